@@ -1,0 +1,97 @@
+package actions
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+const defaultSendBacks = 3
+
+func deny() *lang.Action {
+	return &lang.Action{
+		Name: "deny",
+		Doc: "Refuses the event and ends the hook. The reason reaches Claude, or the person where Claude is not involved. " +
+			"In after, it withholds a tool's result or the model's response.",
+		Example: `tool: Bash
+when: e.command startsWith "sudo "
+do:
+  - deny: Ask me to run this myself.`,
+		Keys: []lang.Key{
+			{Name: "reason", Required: true, Doc: "Say why, and what to do instead."},
+			{Name: "max", Form: lang.CountForm, AllowNone: true, Doc: "On stop: how many times in a row Claude is sent back. 3 unless given; none for no limit."},
+		},
+		Answers: true,
+		Check:   checkDeny,
+		Run:     runDeny,
+	}
+}
+
+func checkDeny(site *lang.Site) {
+	for _, event := range site.Events {
+		switch {
+		case !event.Is(lang.Refusable):
+			site.Errorf(site.Pos, "misplaced-action", "%s cannot be refused, so deny would do nothing", event.Title()).
+				Hintf("deny works on %s.", prose.And(eventsWith(lang.Refusable)))
+			return
+		case site.After && !event.Is(lang.Withholds):
+			site.Errorf(site.Pos, "misplaced-action", "in after, it is too late to deny %s", event.Title()).
+				Hintf("Move the step to do.")
+			return
+		}
+	}
+	isStop := func(event *lang.Event) bool { return event.Is(lang.Stopping) }
+	if limit := site.Key("max"); limit != nil && len(site.Events) > 0 && !slices.ContainsFunc(site.Events, isStop) {
+		site.Errorf(limit.Pos, "misplaced-key", "max counts only on stop, where deny sends Claude back to work").Hintf("Remove max.")
+	}
+}
+
+func eventsWith(trait lang.Trait) []string {
+	var titles []string
+	for _, event := range lang.Events() {
+		if event.Is(trait) {
+			titles = append(titles, event.Title())
+		}
+	}
+	return titles
+}
+
+func runDeny(step *lang.Step) (any, error) {
+	if step.Event.Is(lang.Stopping) && !maySendBack(step) {
+		return nil, nil
+	}
+	// The host ignores some refusals that give no reason.
+	reason := cmp.Or(strings.TrimSpace(step.Mod.Mask(step.Args.Text("reason"))), "A mod refused this.")
+	step.Verdict = &protocol.Verdict{Decision: protocol.Deny, Reason: reason}
+	return nil, nil
+}
+
+// sendBacks counts how often each step has sent each agent back in a row.
+type sendBacks map[sender]int
+
+type sender struct {
+	step  lang.Pos
+	agent string
+}
+
+func maySendBack(step *lang.Step) bool {
+	counts := lang.Remember[sendBacks](step.Mod)
+	if *counts == nil {
+		*counts = sendBacks{}
+	}
+	key := sender{step.Pos, lang.Format(step.Fields["agent_id"])}
+	if step.Fields["stop_hook_active"] != true {
+		delete(*counts, key)
+	}
+	(*counts)[key]++
+	limit := step.Args.Int("max", defaultSendBacks)
+	if limit != lang.Unlimited && (*counts)[key] == limit+1 {
+		step.Mod.Toast(step.Task, fmt.Sprintf("Claude may stop: it has been sent back %s in a row.", prose.Count(limit, "time")), 0)
+	}
+	return limit == lang.Unlimited || (*counts)[key] <= limit
+}

@@ -1,0 +1,56 @@
+package actions
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// rowFields are in every row, beside event.
+var rowFields = []string{"v", "t", "mod", "ver", "session", "project"}
+
+func record() *lang.Action {
+	return &lang.Action{
+		Name: "record",
+		Doc:  "Appends a row to the records. Rows hold kinds, counts and lengths, not what anybody wrote.",
+		Example: `on: prompt.submit
+do:
+  - record:
+      event: prompt
+      length: ${{ len(e.text) }}`,
+		Keys: []lang.Key{
+			{Name: "event", Required: true, Doc: "The kind of row, such as force-push."},
+			{Name: "include_text", Form: lang.SwitchForm, Doc: "true lets the row hold text from prompts, commands, tools or the environment."},
+		},
+		Rest:  &lang.Key{Form: lang.ValueForm, Doc: "A field of the row."},
+		Ops:   []protocol.Op{protocol.Record{}, protocol.Session{}},
+		Check: checkRecord,
+		Run:   runRecord,
+	}
+}
+
+func checkRecord(site *lang.Site) {
+	for _, field := range site.Given {
+		switch {
+		case slices.Contains(rowFields, field.Name):
+			site.Errorf(field.Pos, "name-taken", "every row already has a field %q", field.Name).Hintf("Choose another name.")
+		case field.Taint&lang.Private != 0 && !site.Known.Switch("include_text"):
+			site.Errorf(field.ValuePos, "private-text", "this would keep text from a prompt, a command, a tool or the environment in the records").
+				Hintf("Record its len(…) or hash(…) instead. If you do want the text, add \"include_text: true\" to the record.")
+		}
+	}
+}
+
+func runRecord(step *lang.Step) (any, error) {
+	kind := strings.TrimSpace(step.Args.Text("event"))
+	if kind == "" {
+		return nil, errors.New("the kind of row came out empty")
+	}
+	fields := slices.DeleteFunc(slices.Clone(step.Args), func(arg lang.Arg) bool {
+		return arg.Name == "event" || arg.Name == "include_text"
+	})
+	return nil, step.Mod.Record(step.Task, kind, fields)
+}

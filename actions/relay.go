@@ -1,0 +1,148 @@
+package actions
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+const (
+	streamQuiet    = 1500 * time.Millisecond
+	defaultMaxWait = 10 * time.Second
+	maxQueueBytes  = 256 << 10
+)
+
+func relay() *lang.Action {
+	return &lang.Action{
+		Name: "relay",
+		Doc:  "Sends Claude a message as soon as it is idle, which starts a turn. Messages keep their order, and a burst goes as one.",
+		Example: `on: session.start
+do:
+  - spawn:
+      run: tail -n 0 -F build.log
+      lines:
+        - when: line contains "ERROR"
+          relay: ${{ line }}`,
+		Keys: []lang.Key{
+			{Name: "text", Required: true, Doc: "The message. One that comes out blank is dropped."},
+			{Name: "quiet", Form: lang.DurationForm, Doc: "The silence that ends a burst. 1.5s inside lines, else 0."},
+			{Name: "max_wait", Form: lang.DurationForm, Doc: "The longest that a burst is held after its first line. 10s unless given."},
+			{Name: "as_user", Form: lang.SwitchForm, Doc: "true sends it as the person's own words, not as a message from the mod."},
+		},
+		Ops: []protocol.Op{protocol.Sleep{}, protocol.Idle{}, protocol.Submit{}},
+		Run: runRelay,
+	}
+}
+
+func runRelay(step *lang.Step) (any, error) {
+	text := strings.TrimRight(step.Mod.Mask(step.Args.Text("text")), " \t\n")
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	quiet := time.Duration(0)
+	if step.Streaming {
+		quiet = streamQuiet
+	}
+	q := lang.Remember[relayQueue](step.Mod)
+	q.add(relayed{text, step.Args.Switch("as_user"), step.Fault})
+	q.extendBurst(step.Task, step.Args.Duration("quiet", quiet), step.Args.Duration("max_wait", defaultMaxWait))
+	return nil, nil
+}
+
+type relayed struct {
+	text   string
+	asUser bool
+	fault  func(lang.Task, error)
+}
+
+// A relayQueue holds a mod's messages until Claude can take them.
+type relayQueue struct {
+	items []relayed
+	// due is how many of the items are ready to go. The rest are the open burst.
+	due     int
+	bytes   int
+	dropped int
+
+	// The open burst ends at quietAt or lastAt, whichever is first.
+	quietAt, lastAt time.Time
+	// timerAt is when the timer wakes; stopTimer is nil when there is none.
+	timerAt   time.Time
+	stopTimer func()
+	sending   bool
+}
+
+func (q *relayQueue) add(item relayed) {
+	if len(item.text) > maxQueueBytes {
+		item.text = strings.ToValidUTF8(item.text[:maxQueueBytes-len("…")], "") + "…"
+	}
+	q.items = append(q.items, item)
+	for q.bytes += len(item.text); q.bytes > maxQueueBytes; q.dropped++ {
+		q.removeFirst()
+	}
+}
+
+func (q *relayQueue) removeFirst() relayed {
+	first := q.items[0]
+	q.items, q.bytes, q.due = q.items[1:], q.bytes-len(first.text), max(q.due-1, 0)
+	return first
+}
+
+func (q *relayQueue) burstEnd() time.Time {
+	if q.quietAt.Before(q.lastAt) {
+		return q.quietAt
+	}
+	return q.lastAt
+}
+
+// extendBurst keeps one timer running, however many lines arrive.
+func (q *relayQueue) extendBurst(t lang.Task, quiet, maxWait time.Duration) {
+	q.quietAt = t.Now().Add(quiet)
+	if q.stopTimer == nil {
+		q.lastAt = t.Now().Add(maxWait)
+	} else if !q.burstEnd().Before(q.timerAt) {
+		return
+	} else {
+		q.stopTimer()
+	}
+	q.timerAt = q.burstEnd()
+	q.stopTimer = t.Go(func(t lang.Task) {
+		for q.burstEnd().After(t.Now()) {
+			q.timerAt = q.burstEnd()
+			if lang.Sleep(t, q.timerAt.Sub(t.Now())) != nil {
+				return
+			}
+		}
+		q.stopTimer, q.due = nil, len(q.items)
+		if !q.sending {
+			q.send(t)
+		}
+	})
+}
+
+// send delivers all that is due. Whatever piled up while Claude was busy goes
+// together, so that it costs one turn.
+func (q *relayQueue) send(t lang.Task) {
+	q.sending = true
+	defer func() { q.sending = false }()
+	for q.due > 0 {
+		if t.Call(protocol.Idle{}, nil) != nil || q.due == 0 {
+			return
+		}
+		var lines []string
+		if q.dropped > 0 {
+			lines = append(lines, fmt.Sprintf("(%s dropped: too much was waiting.)", prose.Count(q.dropped, "earlier message")))
+			q.dropped = 0
+		}
+		first := q.items[0]
+		for q.due > 0 && q.items[0].asUser == first.asUser {
+			lines = append(lines, q.removeFirst().text)
+		}
+		if err := t.Call(protocol.Submit{Text: strings.Join(lines, "\n"), AsUser: first.asUser}, nil); err != nil {
+			first.fault(t, fmt.Errorf("the message did not reach Claude: %w", err))
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package actions
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+const (
+	defaultTimeout   = 30 * time.Second
+	defaultMaxOutput = 1 << 20
+	// shortestRestart keeps a program that fails at once from spinning.
+	shortestRestart = 100 * time.Millisecond
+)
+
+func spawn() *lang.Action {
+	return &lang.Action{
+		Name: "spawn",
+		Doc: "Runs a program, never through a shell unless you write one. " +
+			"With as, a failure is yours to look at; without, it is a fault.",
+		Example: `on: session.start
+do:
+  - spawn: git branch --show-current
+    as: branch
+  - when: trim(branch.stdout) == "main"
+    toast: You are working on main.`,
+		Keys: []lang.Key{
+			{Name: "run", Form: lang.CommandForm, Doc: "The program and its arguments, as a line or a list. A filled-in value is always one argument; a list gives one for each item."},
+			{Name: "shell", Form: lang.ScriptForm, Doc: "A script for sh, in place of run. Pass values to it through env."},
+			{Name: "stdin", Form: lang.ValueForm, AllowSecret: true, Doc: "What the program reads. A list or a group of keys is sent as JSON."},
+			{Name: "env", Form: lang.VariablesForm, AllowSecret: true, Doc: "Environment variables to add."},
+			{Name: "cwd", Doc: "The folder to run in. The session's working folder unless given."},
+			{Name: "timeout", Form: lang.DurationForm, AllowNone: true, Doc: "When to give up. 30s unless given; none only in the background."},
+			{Name: "max_output", Form: lang.SizeForm, Doc: "How much it may print before it is stopped; with lines, where a long line is cut. 1 MiB unless given."},
+			{Name: "cache", Form: lang.DurationForm, Doc: "How long the same command's result is used again."},
+			{Name: "id", Doc: "A name. While a program of this name runs, a second start is ignored."},
+			{
+				Name: "lines", Form: lang.StepsForm, Doc: "Steps to run for each line that it prints. The event does not wait, and there is no timeout.",
+				Binds: []lang.Field{lang.Text.Field("line", "The line, without its line break.")},
+			},
+			{Name: "restart", Form: lang.DurationForm, Doc: "Start it again this long after it ends. Needs lines or the background."},
+		},
+		Result: new(lang.ObjectOf(
+			lang.Switch.Field("ok", "It ended with exit code 0."),
+			lang.Number.Field("code", "Its exit code; nil when it did not end by itself."),
+			lang.Text.Field("stdout", "What it printed."),
+			lang.Text.Field("stderr", "What it complained of."),
+			lang.Unknown.Field("json", "stdout read as JSON; nil when it is not."),
+			lang.Text.Field("error", "What went wrong, in words."),
+		)),
+		Ops:   []protocol.Op{protocol.Start{}, protocol.Read{}, protocol.Stop{}, protocol.Sleep{}},
+		Check: checkSpawn,
+		Run:   runSpawn,
+	}
+}
+
+func checkSpawn(site *lang.Site) {
+	conflict := func(key, other, why string) {
+		if given := site.Key(key); given != nil && site.Key(other) != nil {
+			site.Errorf(given.Pos, "keys-conflict", "%s cannot go with %s: %s", key, other, why).Hintf("Remove one of them.")
+		}
+	}
+	conflict("shell", "run", "each says what to run")
+	conflict("timeout", "lines", "a stream runs until it ends or the session does")
+	conflict("cache", "lines", "a stream has no result to keep")
+	conflict("cache", "restart", "a program that restarts has no result to keep")
+
+	run, streams, restarts := site.Key("run"), site.Key("lines") != nil, site.Key("restart") != nil
+	unlimited := site.Known.Duration("timeout", defaultTimeout) == lang.Unlimited
+	site.Lasting = streams || restarts || unlimited
+
+	switch argv := site.Known.Command("run"); {
+	case run == nil && site.Key("shell") == nil:
+		site.Errorf(site.Pos, "missing-key", "spawn needs the key run or shell").Hintf("run names the program and its arguments.")
+	case argv != nil && (len(argv) == 0 || argv[0] == ""):
+		site.Errorf(run.ValuePos, "missing-value", "this names no program")
+	}
+	if site.As != nil && (streams || restarts) {
+		site.Errorf(*site.As, "keys-conflict", "later steps do not wait for a program with lines or restart, so they cannot use its result").
+			Hintf("Remove as.")
+	}
+	if restarts && !streams && !site.Background {
+		site.Errorf(site.Key("restart").Pos, "keys-conflict", "the event cannot wait for a program that restarts").
+			Hintf("Add \"background: true\" to the step.")
+	}
+	if unlimited && !streams && !site.Background {
+		site.Errorf(site.Key("timeout").ValuePos, "keys-conflict", "with no timeout, this could hold Claude Code up for ever").
+			Hintf("Give it a length of time, or add \"background: true\" to the step.")
+	}
+	if site.Known.Duration("timeout", defaultTimeout) == 0 {
+		site.Errorf(site.Key("timeout").ValuePos, "wrong-value", "a timeout of 0 would stop the program at once").
+			Hintf("Give it a length of time, or none.")
+	}
+}
+
+// spawned is what a mod remembers of its programs.
+type spawned struct {
+	running map[string]bool
+	cache   map[string]cachedRun
+}
+
+type cachedRun struct {
+	finished
+	until time.Time
+}
+
+func runSpawn(step *lang.Step) (any, error) {
+	memory := lang.Remember[spawned](step.Mod)
+	if memory.running == nil {
+		*memory = spawned{running: map[string]bool{}, cache: map[string]cachedRun{}}
+	}
+	p, id := programOf(step.Args), step.Args.Text("id")
+	if memory.running[id] {
+		return finished{err: fmt.Errorf("%s is already running", id)}.result(), nil
+	}
+	release := func() {}
+	if id != "" {
+		memory.running[id] = true
+		release = func() { delete(memory.running, id) }
+	}
+
+	if restart := step.Args.Duration("restart", -1); p.lines != nil || restart >= 0 {
+		step.Task.Go(func(t lang.Task) {
+			defer release()
+			supervise(t, p, restart, step.Fault)
+		})
+		return nil, nil
+	}
+	defer release()
+	end := memory.runCached(step.Task, p, step.Args.Duration("cache", 0))
+	return end.result(), end.err
+}
+
+func programOf(args lang.Args) program {
+	p := program{
+		Start:     protocol.Start{Argv: args.Command("run"), Dir: args.Text("cwd"), Env: args.Variables("env")},
+		timeout:   args.Duration("timeout", defaultTimeout),
+		maxOutput: args.Int("max_output", defaultMaxOutput),
+		lines:     args.Steps("lines"),
+	}
+	if script := args.Text("shell"); p.Argv == nil {
+		p.Argv = []string{"sh", "-c", script}
+	}
+	if stdin := args.Value("stdin"); lang.KindOf(stdin) == lang.List || lang.KindOf(stdin) == lang.Object {
+		p.Stdin = lang.JSON(stdin)
+	} else {
+		p.Stdin = lang.Format(stdin)
+	}
+	if p.lines != nil {
+		p.timeout = lang.Unlimited
+	}
+	return p
+}
+
+func (s *spawned) runCached(t lang.Task, p program, keep time.Duration) finished {
+	if keep == 0 {
+		return p.run(t)
+	}
+	for key, kept := range s.cache {
+		if !t.Now().Before(kept.until) {
+			delete(s.cache, key)
+		}
+	}
+	key := lang.JSON([]any{p.Argv, p.Dir, p.Env, p.Stdin})
+	if kept, ok := s.cache[key]; ok {
+		return kept.finished
+	}
+	end := p.run(t)
+	if !end.cancelled() {
+		s.cache[key] = cachedRun{end, t.Now().Add(keep)}
+	}
+	return end
+}
+
+// supervise runs a program that nobody waits for, again and again unless
+// restart is negative. Of several failures in a row it reports the first.
+func supervise(t lang.Task, p program, restart time.Duration, fault func(lang.Task, error)) {
+	for failing := false; ; {
+		end := p.run(t)
+		if end.err != nil && !failing {
+			fault(t, end.err)
+		}
+		failing = end.err != nil
+		if restart < 0 || !end.started || lang.Sleep(t, max(restart, shortestRestart)) != nil {
+			return
+		}
+	}
+}

@@ -1,0 +1,224 @@
+package actions
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// termGrace is how long a program has between TERM and KILL. It must fit in
+// the 1.5 seconds that the host gives the end of a session.
+const termGrace = 700 * time.Millisecond
+
+// A program is one spawn, with its values filled in.
+type program struct {
+	protocol.Start
+	timeout   time.Duration
+	maxOutput int
+	lines     lang.Steps
+}
+
+// finished is how one run of a program ended.
+type finished struct {
+	started        bool
+	exit           *protocol.Exit
+	stdout, stderr string
+	err            error
+}
+
+func (f finished) cancelled() bool { return errors.Is(f.err, lang.ErrCancelled) }
+
+func (f finished) result() map[string]any {
+	result := map[string]any{"ok": f.err == nil, "stdout": f.stdout, "stderr": f.stderr, "error": ""}
+	if f.err != nil {
+		result["error"] = f.err.Error()
+	}
+	if f.exit != nil && f.exit.Signal == "" {
+		result["code"] = f.exit.Code
+		result["json"], _ = lang.ParseJSON([]byte(f.stdout)) // Most output is not JSON.
+	}
+	return result
+}
+
+// run starts the program and reads it to its end.
+func (p program) run(t lang.Task) finished {
+	process, err := p.start(t)
+	if err != nil {
+		return finished{err: err}
+	}
+	c := &child{program: p, process: process}
+	if p.timeout != lang.Unlimited {
+		defer t.Go(func(t lang.Task) {
+			if lang.Sleep(t, p.timeout) == nil {
+				c.stop(t, fmt.Errorf("%s did not finish within %s", p.Argv[0], p.timeout))
+			}
+		})()
+	}
+	end := c.read(t)
+	if end.exit == nil {
+		c.stop(t, end.err)
+		t.CleanUp(c.drain)
+	} else {
+		c.gone()
+	}
+	return end
+}
+
+func (p program) start(t lang.Task) (string, error) {
+	if len(p.Argv) == 0 || p.Argv[0] == "" {
+		return "", errors.New("the command came out empty; an option may need to be set")
+	}
+	var started protocol.Started
+	switch err := t.Call(p.Start, &started); {
+	case err != nil:
+		return "", fmt.Errorf("%s could not be started: %w", p.Argv[0], err)
+	case started.Missing == "cwd":
+		return "", fmt.Errorf("there is no folder %s to run %s in", p.Dir, p.Argv[0])
+	case started.Process == "":
+		return "", fmt.Errorf("the program %s is not installed, or is not on the PATH", p.Argv[0])
+	}
+	return started.Process, nil
+}
+
+// A child is a program that is running.
+type child struct {
+	program
+	process string
+	// stopped says why it was told to end; spare calls off the KILL that follows.
+	stopped error
+	spare   func()
+}
+
+// stop sends TERM now, and KILL unless the program is gone in time.
+func (c *child) stop(t lang.Task, why error) {
+	if c.stopped != nil {
+		return
+	}
+	c.stopped = why
+	c.spare = t.CleanUp(func(t lang.Task) {
+		t.Notify(protocol.Stop{Process: c.process})
+		if lang.Sleep(t, termGrace) == nil {
+			t.Notify(protocol.Stop{Process: c.process, Force: true})
+		}
+	})
+}
+
+func (c *child) gone() {
+	if c.spare != nil {
+		c.spare()
+	}
+}
+
+// drain waits for the end of a program whose output nobody wants any more.
+func (c *child) drain(t lang.Task) {
+	for {
+		var piece protocol.Piece
+		if t.Call(protocol.Read{Process: c.process}, &piece) != nil || piece.Exit != nil {
+			c.gone()
+			return
+		}
+	}
+}
+
+// read collects the program's output, or hands it to the lines steps.
+func (c *child) read(t lang.Task) finished {
+	var stdout, stderr strings.Builder
+	lines := lineBuffer{limit: c.maxOutput}
+	end := finished{started: true}
+	for end.exit == nil && end.err == nil {
+		var piece protocol.Piece
+		if end.err = t.Call(protocol.Read{Process: c.process}, &piece); end.err != nil {
+			break
+		}
+		end.exit = piece.Exit
+		room := c.maxOutput - stdout.Len() - stderr.Len()
+		switch {
+		case c.lines != nil:
+			end.err = c.deliver(t, lines.add(piece))
+		case len(piece.Stdout)+len(piece.Stderr) > room:
+			c.stop(t, fmt.Errorf("%s printed more than its max_output of %d bytes", c.Argv[0], c.maxOutput))
+			fallthrough
+		default:
+			stdout.WriteString(cut(piece.Stdout, room))
+			stderr.WriteString(cut(piece.Stderr, room))
+		}
+	}
+	end.stdout, end.stderr = stdout.String(), stderr.String()
+	switch {
+	case end.cancelled():
+	case c.stopped != nil:
+		end.err = c.stopped
+		if end.exit != nil {
+			end.exit = &protocol.Exit{Signal: "SIGTERM"} // Its own code would hide that it was cut short.
+		}
+	case end.err == nil:
+		end.err = c.judge(end)
+	}
+	return end
+}
+
+func (c *child) deliver(t lang.Task, lines []string) error {
+	for _, line := range lines {
+		if err := c.lines(t, map[string]any{"line": line}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// judge turns a bad exit into an error, quoting the last that the program said.
+func (c *child) judge(end finished) error {
+	switch {
+	case end.exit.Signal != "":
+		return fmt.Errorf("%s was ended by the signal %s", c.Argv[0], end.exit.Signal)
+	case end.exit.Code == 0:
+		return nil
+	}
+	said := cmp.Or(strings.TrimSpace(end.stderr), strings.TrimSpace(end.stdout))
+	if said != "" {
+		said = " (" + prose.Clip(said[strings.LastIndexByte(said, '\n')+1:], 200) + ")"
+	}
+	return fmt.Errorf("%s failed with exit code %d%s", c.Argv[0], end.exit.Code, said)
+}
+
+// cut keeps at most limit bytes, and no half of a character.
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "")
+}
+
+// A lineBuffer puts pieces of stdout together into lines of at most limit bytes.
+type lineBuffer struct {
+	limit   int
+	partial strings.Builder
+	full    bool
+}
+
+// add returns the lines that a piece completes. A last line needs no line
+// break, unless the program was killed in the middle of it.
+func (b *lineBuffer) add(piece protocol.Piece) (lines []string) {
+	text := piece.Stdout
+	if piece.Exit != nil && piece.Exit.Signal == "" && b.partial.Len() > 0 {
+		text = "\n"
+	}
+	for part := range strings.Lines(text) {
+		part, ends := strings.CutSuffix(part, "\n")
+		if room := b.limit - b.partial.Len(); !b.full {
+			b.partial.WriteString(cut(part, room))
+			b.full = len(part) > room
+		}
+		if ends {
+			lines = append(lines, strings.TrimSuffix(b.partial.String(), "\r"))
+			*b = lineBuffer{limit: b.limit}
+		}
+	}
+	return lines
+}

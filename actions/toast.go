@@ -1,0 +1,25 @@
+package actions
+
+import (
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func toast() *lang.Action {
+	return &lang.Action{
+		Name: "toast",
+		Doc:  "Shows the person a passing message. Claude does not see it.",
+		Example: `on: turn.complete
+do:
+  - toast: That took ${{ round(e.durationMs / 1000) }} seconds.`,
+		Keys: []lang.Key{
+			{Name: "text", Required: true, Doc: "The message."},
+			{Name: "duration", Form: lang.DurationForm, Doc: "How long it stays. 4s unless given."},
+		},
+		Ops: []protocol.Op{protocol.Toast{}},
+		Run: func(step *lang.Step) (any, error) {
+			step.Mod.Toast(step.Task, step.Args.Text("text"), step.Args.Duration("duration", 0))
+			return nil, nil
+		},
+	}
+}

@@ -1,0 +1,34 @@
+package prose
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// escapeSequence matches a whole terminal command, so that none of its
+// parameters is left behind as text.
+var escapeSequence = regexp.MustCompile(
+	`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]` +
+		`|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)` +
+		`|\x1b[ -/]*[0-~]`)
+
+// Plain removes everything that a terminal would obey instead of showing.
+// Line breaks and tabs stay.
+func Plain(text string) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !strings.ContainsFunc(text, isControl) {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if isControl(r) {
+			return -1
+		}
+		return r
+	}, escapeSequence.ReplaceAllString(text, ""))
+}
+
+func isControl(r rune) bool {
+	reordersText := '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || reordersText
+}

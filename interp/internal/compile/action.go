@@ -1,0 +1,140 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// use compiles the keys of a step's action, given as n, and returns the type
+// of its result.
+func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
+	action := s.Action
+	c.needs(action.Ops...)
+	site := &lang.Site{Diagnostics: c.problems, Pos: s.Pos, Events: at.hook.Events, After: at.after, Background: at.background}
+	if step.Get("as") != nil {
+		site.As = new(keyPos(step, "as"))
+	}
+
+	var nested []source.Pair
+	var inputs lang.Taint
+	for _, pair := range c.longForm(s, n) {
+		given := lang.Given{Name: pair.Key.Text, Pos: pair.Key.Pos, ValuePos: pair.Value.Pos}
+		if key := c.keyFor(action, pair.Key); key == nil {
+			continue
+		} else if key.Form == lang.StepsForm {
+			nested = append(nested, pair)
+		} else {
+			given.Taint = c.arg(s, site, key, pair, at)
+		}
+		inputs |= given.Taint & lang.Private
+		site.Given = append(site.Given, given)
+	}
+	// What a program prints may repeat whatever it was given.
+	for _, pair := range nested {
+		inner := at.inBackground()
+		for _, name := range findKey(action, pair.Key.Text).Binds {
+			inner.scope.Declare(name.Name, name.Type.Tainted(inputs))
+		}
+		s.Args = append(s.Args, Arg{Name: pair.Key.Text, Steps: c.steps(pair.Value, pair.Key.Text, inner)})
+	}
+
+	if action.Answers && !c.mayAnswer(s, at) {
+		return nil
+	}
+	if action.Check != nil {
+		action.Check(site)
+	}
+	s.Lasting = site.Lasting
+	if action.Result == nil {
+		return nil
+	}
+	return new(action.Result.Tainted(inputs))
+}
+
+// longForm returns an action's keys, however it is written.
+func (c *compiler) longForm(s *Step, n *source.Node) []source.Pair {
+	if n.Kind != source.Map {
+		key := &source.Node{Kind: source.Scalar, Pos: s.Pos, Text: s.Action.Keys[0].Name}
+		return []source.Pair{{Key: key, Value: n}}
+	}
+	for _, key := range s.Action.Keys {
+		if key.Required && n.Get(key.Name) == nil {
+			c.problems.Errorf(s.Pos, "missing-key", "%s needs the key %s", s.Action.Name, key.Name).Hint = key.Doc
+		}
+	}
+	return n.Pairs
+}
+
+func findKey(action *lang.Action, name string) *lang.Key {
+	if i := slices.IndexFunc(action.Keys, func(k lang.Key) bool { return k.Name == name }); i >= 0 {
+		return &action.Keys[i]
+	}
+	return nil
+}
+
+func (c *compiler) keyFor(action *lang.Action, name *source.Node) *lang.Key {
+	if key := findKey(action, name.Text); key != nil {
+		return key
+	}
+	hint := ""
+	if stepSection.has(name.Text) {
+		hint = fmt.Sprintf("It belongs to the step: indent it less, to line up with %s.", action.Name)
+	} else if action.Rest != nil {
+		return action.Rest
+	}
+	keys := section{what: action.Name}
+	for _, key := range action.Keys {
+		keys.keys = append(keys.keys, key.Name)
+	}
+	c.unknownKey(name, keys, hint)
+	return nil
+}
+
+// arg compiles one key of an action, and returns its taint.
+func (c *compiler) arg(s *Step, site *lang.Site, key *lang.Key, pair source.Pair, at place) lang.Taint {
+	name, n := pair.Key.Text, pair.Value
+	what := name
+	if pair.Key.Pos == s.Pos {
+		what = s.Action.Name
+	}
+	if key.Required && n.Kind == source.Scalar && strings.TrimSpace(n.Text) == "" {
+		c.problems.Errorf(n.Pos, "missing-value", "%s is empty", what).Hint = key.Doc
+	}
+	before := len(*c.problems)
+	value, taint := c.value(n, key, what, at.scope)
+	if taint&lang.Secret != 0 && !key.AllowSecret {
+		c.problems.Errorf(n.Pos, "secret-exposed", "this would give away a secret option").
+			Hintf("A secret may go only to a program's env or stdin.")
+	}
+	if (*c.problems)[before:].FirstError() == nil && isConstant(n) {
+		known, err := value(nil)
+		if err != nil {
+			c.problems.Errorf(n.Pos, "wrong-value", "%s", err)
+		}
+		site.Known = append(site.Known, lang.Arg{Name: name, Value: known})
+	}
+	s.Args = append(s.Args, Arg{Name: name, Value: value})
+	return taint
+}
+
+// mayAnswer checks that there is an event for the step to answer.
+func (c *compiler) mayAnswer(s *Step, at place) bool {
+	switch {
+	case at.hook.observes:
+		c.problems.Errorf(s.Pos, "misplaced-action", "a hook on any only watches, so it cannot %s", s.Action.Name).
+			Hintf("Name the events in on.")
+	case at.background:
+		c.problems.Errorf(s.Pos, "misplaced-action", "%s comes too late in the background: the event has already gone on", s.Action.Name)
+	case at.after:
+		at.hook.deniesResult = true
+		return true
+	default:
+		at.hook.denies = true
+		return true
+	}
+	return false
+}

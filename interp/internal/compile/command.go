@@ -1,0 +1,73 @@
+package compile
+
+import (
+	"strings"
+
+	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// command compiles a program and its arguments. A value is always one
+// argument, except that a list standing alone gives one for each item.
+func (c *compiler) command(n *source.Node, what string, scope *exprs.Scope) (Value, lang.Taint) {
+	var words []exprs.Word
+	if n.Kind == source.List {
+		for _, item := range n.Items {
+			if c.expect(item, source.Scalar, "an argument") {
+				words = append(words, exprs.Word{Template: exprs.CompileTemplate(sourceOf(item), scope)})
+			}
+		}
+	} else if c.expect(n, source.Scalar, what) {
+		var err error
+		if words, err = exprs.CompileTemplate(sourceOf(n), scope).Words(); err != nil {
+			c.problems.Errorf(n.Pos, "open-quote", "a quote in this command is never closed").
+				Hintf("An apostrophe counts too: put double quotes around a word that has one.")
+		}
+	}
+
+	var taint lang.Taint
+	values := make([]Value, len(words))
+	for i, word := range words {
+		values[i] = word.Eval
+		taint |= word.Type().DeepTaint()
+	}
+	return func(vars exprs.Vars) (any, error) {
+		results, err := evalAll(values, vars)
+		argv := []string{}
+		for i, result := range results {
+			items, isList := lang.Items(result)
+			if !isList || words[i].Quoted {
+				items = []any{result}
+			}
+			for _, item := range items {
+				argv = append(argv, lang.Format(item))
+			}
+		}
+		return argv, err
+	}, taint
+}
+
+func (c *compiler) script(n *source.Node) Value {
+	if at := strings.Index(n.Text, "${{"); at >= 0 {
+		c.problems.Errorf(n.Locate(at), "expression-in-shell", "${{ }} is not allowed in a shell script, where a value could be run as a command").
+			Hintf("Put the value under env, as in \"FILE: ${{ e.file_path }}\", and write \"$FILE\" here.")
+	}
+	return constant(n.Text)
+}
+
+func (c *compiler) variables(n *source.Node, what string, scope *exprs.Scope) (Value, lang.Taint) {
+	if !c.expect(n, source.Map, what) {
+		return constant(nil), 0
+	}
+	for _, pair := range n.Pairs {
+		c.checkIdentifier(pair.Key, "a variable's name")
+	}
+	var taint lang.Taint
+	value := fields(c, n, func(n *source.Node) Value {
+		value, t := c.value(n, &lang.Key{Form: lang.TextForm}, "a variable", scope)
+		taint |= t
+		return value
+	}, lang.Format)
+	return value, taint
+}

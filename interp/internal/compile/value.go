@@ -1,0 +1,143 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// value compiles n in its key's form. what names the key in a sentence.
+func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *exprs.Scope) (Value, lang.Taint) {
+	switch key.Form {
+	case lang.ValueForm:
+		return c.data(n, scope)
+	case lang.CommandForm:
+		return c.command(n, what, scope)
+	case lang.VariablesForm:
+		return c.variables(n, what, scope)
+	default:
+	}
+	if !c.expect(n, source.Scalar, what) {
+		return constant(nil), 0
+	}
+	if key.Form == lang.ScriptForm {
+		return c.script(n), 0
+	}
+	template := exprs.CompileTemplate(sourceOf(n), scope)
+	if key.Form == lang.DurationForm && template.Type().Kind == lang.Number {
+		c.problems.Errorf(n.Pos, "wrong-value", "%s: this number needs a unit", what).Hintf("For seconds, write s right after the }}.")
+	}
+	return func(vars exprs.Vars) (any, error) {
+		value, err := template.Eval(vars)
+		if err != nil {
+			return nil, err
+		}
+		if value, err = convert(value, key); err != nil {
+			return nil, &exprs.Error{Pos: n.Pos, Message: fmt.Sprintf("%s: %s", what, err)}
+		}
+		return value, nil
+	}, template.Type().DeepTaint()
+}
+
+func convert(value any, key *lang.Key) (any, error) {
+	text := lang.Format(value)
+	unlimited := key.AllowNone && isNone(text)
+	switch {
+	case key.Form == lang.DurationForm && unlimited:
+		return time.Duration(lang.Unlimited), nil
+	case key.Form == lang.DurationForm:
+		return lang.ParseDuration(text)
+	case key.Form == lang.CountForm && unlimited:
+		return lang.Unlimited, nil
+	case key.Form == lang.CountForm:
+		return parseCount(text)
+	case key.Form == lang.SizeForm:
+		return parseSize(text)
+	case key.Form == lang.SwitchForm:
+		return parseSwitch(text)
+	}
+	return text, nil
+}
+
+func constant(value any) Value { return func(exprs.Vars) (any, error) { return value, nil } }
+
+func isConstant(n *source.Node) bool {
+	return !exprs.HasExpression(n.Text) &&
+		!slices.ContainsFunc(n.Items, func(item *source.Node) bool { return !isConstant(item) }) &&
+		!slices.ContainsFunc(n.Pairs, func(pair source.Pair) bool { return !isConstant(pair.Value) })
+}
+
+// data compiles any YAML.
+func (c *compiler) data(n *source.Node, scope *exprs.Scope) (Value, lang.Taint) {
+	var taint lang.Taint
+	part := func(n *source.Node) Value {
+		value, t := c.data(n, scope)
+		taint |= t
+		return value
+	}
+	switch {
+	case n.Kind == source.List:
+		items := make([]Value, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = part(item)
+		}
+		return func(vars exprs.Vars) (any, error) { return evalAll(items, vars) }, taint
+	case n.Kind == source.Map:
+		object := fields(c, n, part, func(value any) any { return value })
+		return object, taint
+	case n.Kind != source.Scalar:
+		return constant(nil), 0
+	case n.Style == source.Plain && !exprs.HasExpression(n.Text):
+		return constant(literal(n.Text)), 0
+	}
+	template := exprs.CompileTemplate(sourceOf(n), scope)
+	return template.Eval, template.Type().DeepTaint()
+}
+
+// literal types an unquoted scalar. It is a number only when it reads back the
+// same, so that 1.10 and 007 lose nothing.
+func literal(text string) any {
+	if text == "true" || text == "false" {
+		return text == "true"
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if value := lang.Normalize(number); err == nil && lang.JSON(value) == text {
+		return value
+	}
+	return text
+}
+
+func evalAll(values []Value, vars exprs.Vars) ([]any, error) {
+	results := make([]any, len(values))
+	for i, value := range values {
+		var err error
+		if results[i], err = value(vars); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// fields compiles a map's values, and gives a map of what finish makes of each.
+func fields[T any](c *compiler, n *source.Node, compile func(*source.Node) Value, finish func(any) T) Value {
+	values := make([]Value, len(n.Pairs))
+	for i, pair := range n.Pairs {
+		if exprs.HasExpression(pair.Key.Text) {
+			c.problems.Errorf(pair.Key.Pos, "not-filled-in", "${{ }} is not filled in inside a key")
+		}
+		values[i] = compile(pair.Value)
+	}
+	return func(vars exprs.Vars) (any, error) {
+		results, err := evalAll(values, vars)
+		object := make(map[string]T, len(results))
+		for i, result := range results {
+			object[n.Pairs[i].Key.Text] = finish(result)
+		}
+		return object, err
+	}
+}

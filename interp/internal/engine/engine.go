@@ -1,0 +1,151 @@
+// Package engine runs compiled mods. It does no I/O and owns no clock: it turns
+// each message from the host into the messages that follow from it.
+//
+// Every event and every piece of background work is a coroutine on the
+// caller's thread. They interleave only where they wait for the host.
+package engine
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// An Engine runs the mods of one client. It is not safe for concurrent use.
+type Engine struct {
+	actions []*lang.Action
+	// chains is nil until the host has said hello.
+	chains map[string]handler
+	zone   *time.Location
+	now    int64
+	// over means that the session has ended for good.
+	over bool
+
+	// lastID numbers both tasks and requests.
+	lastID       int
+	tasks        map[int]*task
+	waiting      map[int]*task // by request
+	ready        []*task
+	afterCleanUp []*task
+	outbox       []protocol.Output
+}
+
+// New returns an engine that waits for its Hello.
+func New(actions []*lang.Action) *Engine {
+	return &Engine{actions: actions, tasks: map[int]*task{}, waiting: map[int]*task{}}
+}
+
+// Receive takes one message, runs all that it can, and returns what the host
+// has to do next.
+func (e *Engine) Receive(in protocol.Input) []protocol.Output {
+	e.now = in.Now
+	if err := e.accept(in); err != nil {
+		e.send(protocol.Output{Fatal: err.Error()})
+	}
+	e.runReady()
+	out := e.outbox
+	e.outbox = nil
+	return out
+}
+
+func (e *Engine) accept(in protocol.Input) error {
+	switch {
+	case in.Hello != nil:
+		return e.load(in.Hello)
+	case e.chains == nil:
+		return errors.New("no mod is loaded")
+	case in.Event != nil:
+		e.start(foreground, in.Event.ID, func(t *task) { e.dispatch(t, in.Event) })
+	case in.Answer != nil:
+		// Nobody waits for an answer that crossed with its Abandon.
+		if t := e.waiting[in.Answer.ID]; t != nil {
+			t.wake(in.Answer)
+		}
+	case in.Cancel != 0:
+		for _, t := range e.tasksWith(foreground) {
+			if t.event == in.Cancel {
+				t.cancel()
+			}
+		}
+	default:
+		return errors.New("a message from the host says nothing")
+	}
+	return nil
+}
+
+func (e *Engine) load(hello *protocol.Hello) error {
+	if hello.Version != protocol.Version {
+		return fmt.Errorf("the plugin speaks protocol %d and its engine speaks %d; build it again", hello.Version, protocol.Version)
+	}
+	var hooks []*hook
+	for _, given := range hello.Mods {
+		modHooks, err := loadMod(given, e.actions)
+		if err != nil {
+			return err
+		}
+		hooks = append(hooks, modHooks...)
+	}
+	e.zone = time.FixedZone("", hello.UTCOffset*60)
+	e.chains = fold(hooks)
+	return nil
+}
+
+// dispatch runs an event's chain and tells the host the verdict.
+func (e *Engine) dispatch(t *task, event *protocol.Event) {
+	verdict := protocol.Verdict{Decision: protocol.Pass}
+	fields, err := decodeFields(event.Fields)
+	if err != nil {
+		e.send(protocol.Output{Fatal: fmt.Sprintf("the %s event makes no sense: %v", event.Name, err)})
+		return
+	}
+	isLast := event.Name == "session.end" && fields["reason"] != "clear" && fields["reason"] != "resume"
+	if isLast {
+		e.over = true
+		for _, t := range e.tasksWith(background) {
+			t.cancel()
+		}
+	}
+	if chain := e.chains[event.Name]; chain != nil {
+		verdict = chain(newRun(t, lang.FindEvent(event.Name), fields)).verdict
+	}
+	if isLast {
+		t.awaitCleanUp()
+	}
+	if !t.cancelled {
+		e.send(protocol.Output{Done: &protocol.Done{Event: event.ID, Verdict: verdict}})
+	}
+}
+
+// tasksWith lists the unfinished tasks of one role, oldest first.
+func (e *Engine) tasksWith(r role) []*task {
+	var tasks []*task
+	for _, id := range slices.Sorted(maps.Keys(e.tasks)) {
+		if t := e.tasks[id]; t.role == r {
+			tasks = append(tasks, t)
+		}
+	}
+	return tasks
+}
+
+func (e *Engine) send(out protocol.Output) { e.outbox = append(e.outbox, out) }
+
+// ask sends a request that expects an answer, and returns its ID.
+func (e *Engine) ask(event int, op protocol.Op) int {
+	e.lastID++
+	e.send(protocol.Output{Request: newRequest(e.lastID, event, op)})
+	return e.lastID
+}
+
+func newRequest(id, event int, op protocol.Op) *protocol.Request {
+	args, err := json.Marshal(op)
+	if err != nil {
+		panic(err) // Ops hold only plain data.
+	}
+	return &protocol.Request{ID: id, Event: event, Op: op.Op(), Args: args}
+}

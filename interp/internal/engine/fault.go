@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// faultToastTime is long enough to read a file name and a cause.
+const faultToastTime = 15 * time.Second
+
+// A fault is a failure at a place in a manifest.
+type fault struct {
+	pos lang.Pos
+	// kind is the action that failed, or "expression".
+	kind string
+	err  error
+}
+
+func (f *fault) Error() string { return f.err.Error() }
+func (f *fault) Unwrap() error { return f.err }
+
+// report records a fault and, the first time for its place, shows it. It
+// returns what was or would have been shown.
+func (f *frame) report(t lang.Task, err error, refused bool) string {
+	at, ok := errors.AsType[*fault](err)
+	if !ok {
+		at = &fault{f.hook.Pos, "expression", err}
+		if located, ok := errors.AsType[*exprs.Error](err); ok {
+			at.pos = located.Pos
+		}
+	}
+	m := f.hook.mod
+	name := f.hook.ID
+	if name == "" {
+		name = f.event.Title()
+	}
+	// The outcomes are the host's words for a hook that threw.
+	outcome, effect := "skipped", ""
+	if refused {
+		outcome, effect = "caught", " It refuses what it cannot check."
+	}
+	message := m.Mask(fmt.Sprintf("The mod %s failed at %s:%d (hook %s): %s.%s", m.name, m.file, at.pos.Line, name, at, effect))
+
+	if !m.shown[at.pos] {
+		m.shown[at.pos] = true
+		m.Toast(t, message, faultToastTime)
+	}
+	// The cause stays out of the row: it may quote a prompt or a command.
+	_ = m.Record(t, "fault", []lang.Arg{ // Its only error is that t was cancelled.
+		{Name: "plugin", Value: m.name},
+		{Name: "hookEvent", Value: f.event.Name},
+		{Name: "outcome", Value: outcome},
+		{Name: "reasonKind", Value: at.kind},
+		{Name: "hook", Value: name},
+		{Name: "line", Value: at.pos.Line},
+	})
+	return message
+}

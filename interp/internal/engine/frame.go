@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// A frame runs one hook's steps for one event, on one task.
+type frame struct {
+	hook   *hook
+	task   *task
+	event  *lang.Event
+	fields map[string]any
+	vars   exprs.Vars
+	// streaming is set for the steps that run per line of a program's output.
+	streaming bool
+	// optional is set inside a step whose failures are silent.
+	optional bool
+}
+
+func newFrame(h *hook, r *run) *frame {
+	vars := exprs.Vars{"e": r.fields, "options": h.mod.options, "mod": h.mod.about}.WithHost(r.task)
+	return &frame{hook: h, task: r.task, event: r.event, fields: r.fields, vars: vars}
+}
+
+// on returns a frame for another task, with its own copy of the names.
+func (f *frame) on(t lang.Task) *frame {
+	g := *f
+	g.task, g.vars = t.(*task), maps.Clone(f.vars).WithHost(t)
+	return &g
+}
+
+// steps runs steps until one answers or faults.
+func (f *frame) steps(steps []*compile.Step) (*protocol.Verdict, error) {
+	for _, s := range steps {
+		if f.task.cancelled {
+			return nil, lang.ErrCancelled
+		}
+		verdict, err := f.step(s)
+		if err != nil && s.Optional && !f.task.cancelled {
+			continue
+		}
+		if verdict != nil || err != nil {
+			return verdict, err
+		}
+	}
+	return nil, nil
+}
+
+func (f *frame) step(s *compile.Step) (*protocol.Verdict, error) {
+	holds, err := s.Hold(f.vars)
+	switch {
+	case err != nil || !holds && s.Else == nil:
+		return nil, err
+	case s.Background:
+		f.detach(s, holds)
+		return nil, nil
+	}
+	return f.body(s, holds)
+}
+
+func (f *frame) body(s *compile.Step, holds bool) (*protocol.Verdict, error) {
+	defer func(outer bool) { f.optional = outer }(f.optional)
+	f.optional = f.optional || s.Optional
+	switch {
+	case !holds:
+		return f.steps(s.Else)
+	case s.Action == nil:
+		return f.steps(s.Do)
+	}
+	return f.act(s)
+}
+
+// detach runs a step without waiting for it. A headless client is kept from
+// exiting under it, unless the step may never end.
+func (f *frame) detach(s *compile.Step, holds bool) {
+	e := f.task.engine
+	if e.over {
+		return
+	}
+	release := func() {}
+	if !s.Lasting {
+		hold := e.ask(0, protocol.Hold{})
+		release = func() { e.send(protocol.Output{Abandon: hold}) }
+	}
+	snapshot := f.on(f.task)
+	f.task.Go(func(t lang.Task) {
+		defer release()
+		g := snapshot.on(t)
+		if _, err := g.body(s, holds); err != nil && !s.Optional && !g.optional {
+			g.recover(err, false)
+		}
+	})
+}
+
+func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
+	blame := func(err error) error { return &fault{s.Pos, s.Action.Name, err} }
+	defer func() {
+		if r := recover(); r != nil {
+			err = blame(fmt.Errorf("modctl has a bug: %v", r))
+		}
+	}()
+	args, err := f.args(s)
+	if err != nil {
+		return nil, err
+	}
+	optional := f.optional
+	step := &lang.Step{
+		Task: f.task, Mod: f.hook.mod, Args: args, Pos: s.Pos,
+		Event: f.event, Fields: f.fields, Streaming: f.streaming,
+		Fault: func(t lang.Task, err error) {
+			if !optional && !errors.Is(err, lang.ErrCancelled) {
+				f.report(t, blame(err), false)
+			}
+		},
+	}
+	result, err := s.Action.Run(step)
+	switch {
+	case f.task.cancelled:
+		return nil, lang.ErrCancelled
+	case s.As != "" && result != nil:
+		f.vars[s.As] = result
+	case err != nil:
+		return nil, blame(err)
+	}
+	return step.Verdict, nil
+}
+
+func (f *frame) args(s *compile.Step) (lang.Args, error) {
+	args := make(lang.Args, len(s.Args))
+	for i, arg := range s.Args {
+		args[i].Name = arg.Name
+		if arg.Value == nil {
+			args[i].Value = f.nested(arg.Steps)
+			continue
+		}
+		var err error
+		if args[i].Value, err = arg.Value(f.vars); err != nil {
+			return nil, err
+		}
+	}
+	return args, nil
+}
+
+// nested lets an action run steps of its own, later and as often as it likes.
+func (f *frame) nested(steps []*compile.Step) lang.Steps {
+	snapshot := f.on(f.task)
+	snapshot.streaming, snapshot.optional = true, false
+	return func(t lang.Task, names map[string]any) error {
+		g := snapshot.on(t)
+		maps.Copy(g.vars, names)
+		if _, err := g.steps(steps); err != nil {
+			g.recover(err, false)
+		}
+		if g.task.cancelled {
+			return lang.ErrCancelled
+		}
+		return nil
+	}
+}

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// rowVersion is that of the rows which hand-written mods keep too.
+const rowVersion = 2
+
+func (m *mod) Record(t lang.Task, kind string, fields []lang.Arg) error {
+	at := t.Now().UTC()
+	var session struct{ ID, Root string }
+	err := t.Call(protocol.Session{Fields: []string{"id", "root"}}, &session)
+	if err == nil {
+		err = t.Call(protocol.Record{Row: row(slices.Concat([]lang.Arg{
+			{Name: "v", Value: rowVersion},
+			{Name: "t", Value: at.Format("2006-01-02T15:04:05.000Z")},
+			{Name: "mod", Value: m.name},
+			{Name: "event", Value: m.masked(kind)},
+			{Name: "ver", Value: m.version},
+			{Name: "session", Value: session.ID},
+			{Name: "project", Value: path.Base(strings.ReplaceAll(session.Root, `\`, "/"))},
+		}, m.maskedArgs(fields)))}, nil)
+	}
+	if errors.Is(err, lang.ErrCancelled) {
+		return err
+	}
+	if err != nil && !m.recordFailed {
+		m.recordFailed = true
+		m.Toast(t, fmt.Sprintf("The mod %s cannot write its records: %v", m.name, err), faultToastTime)
+	}
+	return nil
+}
+
+func (m *mod) maskedArgs(args []lang.Arg) []lang.Arg {
+	masked := slices.Clone(args)
+	for i := range masked {
+		masked[i].Value = m.masked(masked[i].Value)
+	}
+	return masked
+}
+
+// masked hides the secrets in all the text inside a value.
+func (m *mod) masked(value any) any {
+	if text, ok := value.(string); ok {
+		return m.secrets.Replace(text)
+	}
+	if items, ok := lang.Items(value); ok {
+		list := make([]any, len(items))
+		for i, item := range items {
+			list[i] = m.masked(item)
+		}
+		return list
+	}
+	if entries, ok := lang.Entries(value); ok {
+		object := make(map[string]any, len(entries))
+		for key, field := range entries {
+			object[m.secrets.Replace(key)] = m.masked(field)
+		}
+		return object
+	}
+	return value
+}
+
+// row writes fields as one JSON object, in order and without the nil ones.
+func row(fields []lang.Arg) string {
+	var members []string
+	for _, field := range fields {
+		if field.Value != nil {
+			members = append(members, lang.JSON(field.Name)+":"+lang.JSON(field.Value))
+		}
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}

@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// A role says who waits for a task, and so what may cancel it.
+type role uint8
+
+const (
+	// foreground tasks run an event's chain, and end when the host abandons it.
+	foreground role = iota
+	// background tasks end with the session.
+	background
+	// cleanUp tasks hold up the end of the session.
+	cleanUp
+)
+
+// A task is a coroutine. It implements lang.Task.
+type task struct {
+	engine *Engine
+	id     int
+	role   role
+	// event is the host's ID for the event that a foreground task runs.
+	event int
+
+	resume func() (struct{}, bool)
+	yield  func(struct{}) bool
+
+	// request is the one that the task waits on, or 0.
+	request   int
+	answer    *protocol.Answer
+	cancelled bool
+}
+
+// start schedules work as a new task.
+func (e *Engine) start(r role, event int, work func(*task)) *task {
+	e.lastID++
+	t := &task{engine: e, id: e.lastID, role: r, event: event}
+	// A task always runs to its end, so the coroutine needs no stopping.
+	t.resume, _ = iter.Pull(func(yield func(struct{}) bool) {
+		t.yield = yield
+		defer e.finish(t)
+		if !t.cancelled {
+			work(t)
+		}
+	})
+	e.tasks[t.id] = t
+	e.ready = append(e.ready, t)
+	return t
+}
+
+// finish retires a task. A panic in a step is that hook's fault and never gets
+// here; one that does leaves the engine in doubt, so the host must replace it.
+func (e *Engine) finish(t *task) {
+	if r := recover(); r != nil {
+		e.send(protocol.Output{Fatal: fmt.Sprintf("modctl has a bug: %v", r)})
+	}
+	delete(e.tasks, t.id)
+	if t.role == cleanUp {
+		e.ready = append(e.ready, e.afterCleanUp...)
+		e.afterCleanUp = nil
+	}
+}
+
+// runReady runs tasks until every one of them waits.
+func (e *Engine) runReady() {
+	for len(e.ready) > 0 {
+		t := e.ready[0]
+		e.ready = e.ready[1:]
+		t.resume()
+	}
+}
+
+func (t *task) Call(op protocol.Op, answer any) error {
+	if t.cancelled {
+		return lang.ErrCancelled
+	}
+	e := t.engine
+	t.request, t.answer = e.ask(t.event, op), nil
+	e.waiting[t.request] = t
+	t.yield(struct{}{})
+	switch {
+	case t.cancelled:
+		return lang.ErrCancelled
+	case t.answer.Error != "":
+		return errors.New(t.answer.Error)
+	case answer == nil || len(t.answer.Value) == 0:
+		return nil
+	}
+	if err := json.Unmarshal(t.answer.Value, answer); err != nil {
+		return fmt.Errorf("the answer to %s makes no sense: %w", op.Op(), err)
+	}
+	return nil
+}
+
+// wake lets a task that waits in Call go on.
+func (t *task) wake(answer *protocol.Answer) {
+	delete(t.engine.waiting, t.request)
+	t.request, t.answer = 0, answer
+	t.engine.ready = append(t.engine.ready, t)
+}
+
+func (t *task) cancel() {
+	t.cancelled = true
+	if t.request != 0 {
+		t.engine.send(protocol.Output{Abandon: t.request})
+		t.wake(nil)
+	}
+}
+
+func (t *task) Notify(op protocol.Op) {
+	t.engine.send(protocol.Output{Request: newRequest(0, t.event, op)})
+}
+
+func (t *task) Now() time.Time { return time.UnixMilli(t.engine.now).In(t.engine.zone) }
+
+func (t *task) Go(work func(lang.Task)) (cancel func()) {
+	if t.engine.over {
+		return func() {}
+	}
+	return t.engine.start(background, 0, func(t *task) { work(t) }).cancel
+}
+
+func (t *task) CleanUp(work func(lang.Task)) (cancel func()) {
+	return t.engine.start(cleanUp, 0, func(t *task) { work(t) }).cancel
+}
+
+// awaitCleanUp returns once no clean-up task is left.
+func (t *task) awaitCleanUp() {
+	// Tasks that were just cancelled go first, to start their clean-ups.
+	t.engine.ready = append(t.engine.ready, t)
+	t.yield(struct{}{})
+	for len(t.engine.tasksWith(cleanUp)) > 0 {
+		t.engine.afterCleanUp = append(t.engine.afterCleanUp, t)
+		t.yield(struct{}{})
+	}
+}

@@ -1,0 +1,176 @@
+package exprs
+
+import (
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+func (w *walker) call(node *ast.Node, n *ast.CallNode) lang.Type {
+	switch callee := n.Callee.(type) {
+	case *ast.IdentifierNode:
+		if f := findFunction(callee.Value); f != nil {
+			return w.function(node, f, n.Arguments)
+		}
+		d := w.errorf(callee, "unknown-function", "there is no function %q", callee.Value)
+		if nearest, ok := prose.Nearest(callee.Value, functionNames()); ok {
+			d.Hintf("Did you mean %s?", nearest)
+		}
+	case *ast.MemberNode:
+		return w.method(callee, n.Arguments)
+	default:
+		w.errorf(n, "unknown-function", "this is not a function")
+	}
+	w.walkAll(n.Arguments)
+	return lang.Type{}
+}
+
+// walkAll returns the taint of all the nodes together.
+func (w *walker) walkAll(nodes []ast.Node) (taint lang.Taint) {
+	for i := range nodes {
+		taint |= w.walk(&nodes[i]).DeepTaint()
+	}
+	return taint
+}
+
+// method allows the methods of times and durations, the only values that have any.
+func (w *walker) method(callee *ast.MemberNode, args []ast.Node) lang.Type {
+	owner := w.walk(&callee.Node)
+	name := ""
+	if key, ok := callee.Property.(*ast.StringNode); ok {
+		name = key.Value
+	}
+	_, ofTime := reflect.TypeFor[time.Time]().MethodByName(name)
+	_, ofDuration := reflect.TypeFor[time.Duration]().MethodByName(name)
+	if owner.Kind != lang.Unknown || !ofTime && !ofDuration {
+		w.errorf(callee.Property, "unknown-function", "%s(…) cannot follow a dot", name).
+			Hintf("Tests on text stand between the two, as in e.command contains \"push\". Functions come first, as in lower(e.text).")
+	}
+	return lang.Type{Taint: owner.DeepTaint() | w.walkAll(args)}
+}
+
+func (w *walker) function(node *ast.Node, f *Function, args []ast.Node) lang.Type {
+	result := f.Result
+	if least := len(f.Params) - f.Optional; len(args) < least || len(args) > len(f.Params) {
+		w.errorf(*node, "expression-type", "%s is given %s", f.Name, prose.Count(len(args), "value")).
+			Hintf("It is written %s.", f.Signature())
+		w.walkAll(args)
+		return result
+	}
+	for i := range args {
+		if t := w.expect(&args[i], f.Params[i].Type.Kind, f.Name); !f.Conceals {
+			result.Taint |= t.DeepTaint()
+		}
+	}
+	callHelper(node, functionHelper(f), slices.Concat([]ast.Node{hostNode()}, args)...)
+	return result
+}
+
+// builtin types a call of one of expr's own functions.
+func (w *walker) builtin(node *ast.Node, n *ast.BuiltinNode) lang.Type {
+	if f := findFunction(n.Name); f != nil {
+		return w.function(node, f, n.Arguments)
+	}
+	declared := builtin.Builtins[builtin.Index[n.Name]]
+	if declared.Predicate && len(n.Arguments) > 0 {
+		return w.predicate(n)
+	}
+	params, result := signatureOf(declared)
+	var first lang.Type
+	for i := range n.Arguments {
+		want := lang.Unknown
+		if i < len(params) {
+			want = params[i]
+		}
+		t := w.expect(&n.Arguments[i], want, n.Name)
+		if i == 0 {
+			first = t
+		}
+		result.Taint |= t.DeepTaint()
+	}
+	switch n.Name {
+	case "hasPrefix", "hasSuffix", "type":
+		result.Taint = 0
+	case "first", "last":
+		return itemOf(first)
+	case "take", "reverse", "uniq", "sort":
+		return first
+	}
+	return result
+}
+
+// predicate types the functions that take a list and something to do with each item.
+func (w *walker) predicate(n *ast.BuiltinNode) lang.Type {
+	list := w.expect(&n.Arguments[0], lang.List, n.Name)
+	item := itemOf(list)
+	body := item
+	if len(n.Arguments) > 1 {
+		w.items = append(w.items, item)
+		if p, ok := n.Arguments[1].(*ast.PredicateNode); ok && !slices.Contains([]string{"map", "sum", "groupBy", "sortBy", "reduce"}, n.Name) {
+			w.expect(&p.Node, lang.Switch, "the test in "+n.Name)
+		} else {
+			body = w.walk(&n.Arguments[1])
+		}
+		w.items = w.items[:len(w.items)-1]
+		body.Taint |= w.walkAll(n.Arguments[2:])
+	}
+	switch n.Name {
+	case "all", "none", "any", "one":
+		return lang.Switch.Type()
+	case "count", "findIndex", "findLastIndex":
+		return lang.Number.Type()
+	case "sum":
+		return lang.Number.Type().Tainted(body.DeepTaint())
+	case "filter", "sortBy":
+		return lang.ListOf(item)
+	case "find", "findLast":
+		return item
+	case "map":
+		return lang.ListOf(body)
+	}
+	return lang.Type{Taint: item.DeepTaint() | body.DeepTaint()}
+}
+
+func itemOf(list lang.Type) lang.Type {
+	if list.Kind == lang.List && list.Item != nil {
+		return list.Item.Tainted(list.Taint)
+	}
+	return lang.Type{Taint: list.DeepTaint()}
+}
+
+// signatureOf gives the kinds on which all of a builtin's overloads agree.
+func signatureOf(f *builtin.Function) (params []lang.Kind, result lang.Type) {
+	switch f.Name {
+	case "first", "last", "take", "reverse", "uniq", "sort", "flatten":
+		return []lang.Kind{lang.List}, result
+	case "abs", "log2", "ceil", "floor", "round":
+		return []lang.Kind{lang.Number}, lang.Number.Type()
+	case "int", "float":
+		return nil, lang.Number.Type()
+	}
+	for i, overload := range f.Types {
+		if out := kindOfType(overload.Out(0)); i == 0 {
+			result.Kind = out
+		} else if out != result.Kind {
+			result.Kind = lang.Unknown
+		}
+		for p := range overload.NumIn() {
+			if kind := kindOfType(overload.In(p)); p == len(params) {
+				params = append(params, kind)
+			} else if kind != params[p] {
+				params[p] = lang.Unknown
+			}
+		}
+	}
+	return params, result
+}
+
+func kindOfType(t reflect.Type) lang.Kind {
+	return lang.KindOf(reflect.Zero(t).Interface())
+}

@@ -1,0 +1,111 @@
+package exprs
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/expr-lang/expr/builtin"
+
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A Function is one that the language adds to expr's own, or puts in the place
+// of one of them.
+type Function struct {
+	Name   string
+	Doc    string
+	Params []lang.Field
+	// Optional is how many of the last parameters may be left out.
+	Optional int
+	Result   lang.Type
+	// Conceals means that the result gives away nothing private.
+	Conceals bool
+	// Run gets arguments of the declared kinds, or nil for an absent number.
+	Run func(host Host, args []any) (any, error)
+}
+
+// Signature shows how the function is called.
+func (f *Function) Signature() string {
+	return f.Name + "(" + strings.Join(lang.ObjectOf(f.Params...).FieldNames(), ", ") + ")"
+}
+
+// Functions lists the language's functions.
+func Functions() []*Function { return slices.Clone(functions) }
+
+var anyValue = []lang.Field{lang.Unknown.Field("value", "")}
+
+var functions = []*Function{
+	{
+		Name: "len", Doc: "How many characters, items or fields there are; 0 for nil.",
+		Params: anyValue, Result: lang.Number.Type(), Conceals: true,
+		Run: func(_ Host, args []any) (any, error) { return length(args[0]) },
+	},
+	{
+		Name: "hash", Doc: "A 12-character fingerprint, to tell whether two texts are the same without recording them.",
+		Params: anyValue, Result: lang.Text.Type(), Conceals: true,
+		Run: func(_ Host, args []any) (any, error) {
+			sum := sha256.Sum256([]byte(lang.Format(args[0])))
+			return hex.EncodeToString(sum[:6]), nil
+		},
+	},
+	{
+		Name: "string", Doc: "The value as text, as ${{ }} would show it.",
+		Params: anyValue, Result: lang.Text.Type(),
+		Run: func(_ Host, args []any) (any, error) { return lang.Format(args[0]), nil },
+	},
+	{
+		Name: "now", Doc: "The present time. now().Hour() is the local hour.",
+		Run: func(host Host, _ []any) (any, error) { return host.Now(), nil },
+	},
+	sortedEntries("keys", "The names of its fields, sorted.", func(key string, _ any) any { return key }),
+	sortedEntries("values", "The values of its fields, sorted by name.", func(_ string, value any) any { return value }),
+	sortedEntries("toPairs", "Its fields as [name, value] pairs, sorted by name.", func(key string, value any) any { return []any{key, value} }),
+}
+
+func length(value any) (int, error) {
+	if text, ok := value.(string); ok || value == nil {
+		return utf8.RuneCountInString(text), nil
+	}
+	if items, ok := lang.Items(value); ok {
+		return len(items), nil
+	}
+	if entries, ok := lang.Entries(value); ok {
+		return len(entries), nil
+	}
+	return 0, fmt.Errorf("len needs text or a list, but got %s", lang.KindOf(value))
+}
+
+func sortedEntries(name, doc string, pick func(key string, value any) any) *Function {
+	return &Function{
+		Name: name, Doc: doc,
+		Params: []lang.Field{lang.Object.Field("group", "")}, Result: lang.ListOf(lang.Type{}),
+		Run: func(_ Host, args []any) (any, error) {
+			entries, _ := lang.Entries(args[0])
+			picked := make([]any, 0, len(entries))
+			for _, key := range slices.Sorted(maps.Keys(entries)) {
+				picked = append(picked, pick(key, entries[key]))
+			}
+			return picked, nil
+		},
+	}
+}
+
+func findFunction(name string) *Function {
+	if i := slices.IndexFunc(functions, func(f *Function) bool { return f.Name == name }); i >= 0 {
+		return functions[i]
+	}
+	return nil
+}
+
+func functionNames() []string {
+	names := slices.Clone(builtin.Names)
+	for _, f := range functions {
+		names = append(names, f.Name)
+	}
+	return names
+}

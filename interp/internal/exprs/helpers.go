@@ -1,0 +1,144 @@
+package exprs
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/vm/runtime"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// The functions that rewritten expressions call. None of these names can be
+// written in a manifest.
+const (
+	memberHelper    = "<member>"
+	fetchHelper     = "<fetch>"
+	orderHelper     = "<order>"
+	remainderHelper = "<remainder>"
+	sliceHelper     = "<slice>"
+)
+
+func functionHelper(f *Function) string { return "<" + f.Name + "()>" }
+
+func callHelper(node *ast.Node, name string, args ...ast.Node) {
+	ast.Patch(node, &ast.CallNode{Callee: &ast.IdentifierNode{Value: name}, Arguments: args})
+}
+
+func hostNode() ast.Node { return &ast.IdentifierNode{Value: hostVar} }
+
+var helpers = sync.OnceValue(func() conf.FunctionsTable {
+	table := conf.FunctionsTable{}
+	add := func(name string, run func(args ...any) (any, error)) {
+		table[name] = &builtin.Function{Name: name, Func: run}
+	}
+	add(memberHelper, func(args ...any) (any, error) { return member(args[0], args[1], args[2]), nil })
+	add(fetchHelper, func(args ...any) (any, error) { return fetch(args[0].(Host), args[1].(string), args[2].(string)) })
+	add(orderHelper, func(args ...any) (any, error) { return order(args[0].(string), args[1], args[2]), nil })
+	add(remainderHelper, func(args ...any) (any, error) { return remainder(args[0], args[1]) })
+	add(sliceHelper, func(args ...any) (any, error) { return slice(args[0], args[1], args[2]), nil })
+	for _, f := range functions {
+		add(functionHelper(f), func(args ...any) (any, error) { return f.call(args[0].(Host), args[1:]) })
+	}
+	return table
+})
+
+func newConfig() *conf.Config {
+	config := conf.CreateNew()
+	config.Functions = helpers()
+	return config
+}
+
+func (f *Function) call(host Host, args []any) (any, error) {
+	for i, arg := range args {
+		if want, got := f.Params[i].Type.Kind, lang.KindOf(arg); !fits(got.Type(), want) {
+			return nil, fmt.Errorf("%s needs %s, but got %s", f.Name, want, got)
+		}
+	}
+	return f.Run(host, args)
+}
+
+// member reads a field or an item. Whatever has no such part gives nil.
+func member(owner, key, absent any) any {
+	if index, ok := lang.Normalize(key).(int); ok {
+		if items, ok := lang.Items(owner); ok {
+			if index < 0 {
+				index += len(items)
+			}
+			if index < 0 || index >= len(items) {
+				return nil
+			}
+			return items[index]
+		}
+	}
+	entries, ok := lang.Entries(owner)
+	if !ok {
+		return nil
+	}
+	if value := entries[lang.Format(key)]; value != nil {
+		return value
+	}
+	return absent
+}
+
+func fetch(host Host, root, name string) (any, error) {
+	if root == "env" {
+		var value string
+		err := host.Call(protocol.Env{Name: name}, &value)
+		return value, err
+	}
+	var session map[string]any
+	err := host.Call(protocol.Session{Fields: []string{name}}, &session)
+	return lang.Normalize(session[name]), err
+}
+
+// order compares. What is absent is neither more nor less than anything.
+func order(operator string, a, b any) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	switch operator {
+	case "<":
+		return runtime.Less(a, b)
+	case ">":
+		return runtime.More(a, b)
+	case "<=":
+		return runtime.LessOrEqual(a, b)
+	}
+	return runtime.MoreOrEqual(a, b)
+}
+
+// remainder is %, which in expr refuses the result of a division.
+func remainder(a, b any) (any, error) {
+	if lang.KindOf(a) != lang.Number || lang.KindOf(b) != lang.Number {
+		return nil, fmt.Errorf("%% needs numbers, but got %s and %s", lang.KindOf(a), lang.KindOf(b))
+	}
+	divisor := runtime.ToFloat64(b)
+	if divisor == 0 {
+		return nil, errors.New("% cannot divide by zero")
+	}
+	return lang.Normalize(math.Mod(runtime.ToFloat64(a), divisor)), nil
+}
+
+// slice is x[from:to]. It cuts text between characters, where expr cuts bytes.
+func slice(value, from, to any) any {
+	if value == nil {
+		return nil
+	}
+	if from == nil {
+		from = 0
+	}
+	if to == nil {
+		to = math.MaxInt32
+	}
+	if text, ok := value.(string); ok {
+		return string(runtime.Slice([]rune(text), from, to).([]rune))
+	}
+	return runtime.Slice(value, from, to)
+}

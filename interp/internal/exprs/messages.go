@@ -1,0 +1,71 @@
+package exprs
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/expr-lang/expr/file"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+var (
+	unexpectedToken = regexp.MustCompile(`^unexpected token \w+\("(.*)"\)$`)
+	badOperands     = regexp.MustCompile(`^invalid operation: (\S+(?: \{\})?) (\S+) (\S+(?: \{\})?)$`)
+	badConversion   = regexp.MustCompile(`^interface conversion: interface \{\} is (.+), not (.+)$`)
+	badNumber       = regexp.MustCompile(`(?s)^invalid operation: (?:int|float)\((.*)\)$`)
+)
+
+func reportSyntax(src Source, err error, problems *lang.Diagnostics) {
+	located, ok := errors.AsType[*file.Error](err)
+	if !ok {
+		problems.Errorf(src.Locate(0), "expression-syntax", "%s", err)
+		return
+	}
+	pos := src.at(located.Location)
+	switch match := unexpectedToken.FindStringSubmatch(located.Message); {
+	case strings.HasSuffix(located.Message, "EOF"), located.Message == "unexpected end of expression":
+		problems.Errorf(src.Locate(len(src.Text)), "expression-syntax", "the expression ends too early").
+			Hintf("Look for a missing value or closing bracket.")
+	case located.Message == "literal not terminated":
+		problems.Errorf(pos, "expression-syntax", "this quote is never closed")
+	case match != nil:
+		problems.Errorf(pos, "expression-syntax", "the expression cannot go on with %s here", match[1])
+	default:
+		problems.Errorf(pos, "expression-syntax", "%s", located.Message)
+	}
+}
+
+// plainWords rewrites the messages of expr and Go that authors are likely to meet.
+func plainWords(message string) string {
+	if m := badNumber.FindStringSubmatch(message); m != nil {
+		return "\"" + prose.Clip(m[1], 40) + "\" is not a number"
+	}
+	if m := badOperands.FindStringSubmatch(message); m != nil {
+		return m[2] + " cannot be used on " + kindOfGoType(m[1]) + " and " + kindOfGoType(m[3])
+	}
+	if m := badConversion.FindStringSubmatch(message); m != nil {
+		return "got " + kindOfGoType(m[1]) + " where it needs " + kindOfGoType(m[2])
+	}
+	return prose.Clip(message, 200)
+}
+
+func kindOfGoType(name string) string {
+	switch {
+	case name == "string":
+		return lang.Text.String()
+	case name == "int", name == "float64":
+		return lang.Number.String()
+	case name == "bool":
+		return lang.Switch.String()
+	case name == "<nil>", name == "nil":
+		return "a missing value"
+	case strings.HasPrefix(name, "[]"):
+		return lang.List.String()
+	case strings.HasPrefix(name, "map["):
+		return lang.Object.String()
+	}
+	return name
+}

@@ -1,0 +1,142 @@
+package exprs
+
+import (
+	"strings"
+
+	"github.com/modctl/modctl/interp/lang"
+)
+
+const (
+	opener = "${{"
+	closer = "}}"
+)
+
+// A Template is text in which expressions are filled in.
+type Template []part
+
+// A part is an expression, or else literal text.
+type part struct {
+	expr *Expr
+	text Source
+}
+
+// HasExpression reports whether text would have anything filled in.
+func HasExpression(text string) bool { return strings.Contains(text, opener) }
+
+// CompileTemplate compiles text with ${{ }} in it.
+func CompileTemplate(src Source, scope *Scope) Template {
+	var t Template
+	for at := 0; at < len(src.Text); {
+		literal, _, found := strings.Cut(src.Text[at:], opener)
+		open := at + len(literal)
+		if literal != "" {
+			t = append(t, part{text: src.slice(at, open)})
+		}
+		if !found {
+			break
+		}
+		from := open + len(opener)
+		length := expressionLength(src.Text[from:])
+		switch {
+		case length < 0:
+			scope.Problems.Errorf(src.Locate(open), "unclosed-expression", "this ${{ is never closed").
+				Hintf("End it with }}, and check that its quotes come in pairs.")
+			return append(t, part{expr: &Expr{}})
+		case strings.TrimSpace(src.Text[from:from+length]) == "":
+			scope.Problems.Errorf(src.Locate(open), "expression-syntax", "there is nothing inside this ${{ }}")
+			t = append(t, part{expr: &Expr{}})
+		default:
+			t = append(t, part{expr: Compile(src.slice(from, from+length), scope)})
+		}
+		at = from + length + len(closer)
+	}
+	return t
+}
+
+// expressionLength finds the }} that ends an expression, past any that stand
+// in quotes or close the expression's own braces. It returns -1 without one.
+func expressionLength(text string) int {
+	var quote byte
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quote != 0 && quote != '`' && c == '\\':
+			i++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'' || c == '`':
+			quote = c
+		case c == '{':
+			depth++
+		case c == '}' && depth > 0:
+			depth--
+		case strings.HasPrefix(text[i:], closer):
+			return i
+		}
+	}
+	return -1
+}
+
+// CompileCondition compiles a bare expression, or one inside a single ${{ }}.
+func CompileCondition(src Source, scope *Scope) *Expr {
+	trimmed := strings.TrimSpace(src.Text)
+	if inner, ok := strings.CutPrefix(trimmed, opener); ok && expressionLength(inner) == len(inner)-len(closer) {
+		from := strings.Index(src.Text, opener) + len(opener)
+		src = src.slice(from, from+len(inner)-len(closer))
+	}
+	e := Compile(src, scope)
+	if !fits(e.Type, lang.Switch) {
+		scope.Problems.Errorf(src.Locate(0), "not-a-condition", "a condition must be true or false, but this is %s", e.Type.Kind).
+			Hintf("Compare it with something, using ==, != or contains.")
+	}
+	return e
+}
+
+// Only returns the expression when it is the whole template, which then keeps its type.
+func (t Template) Only() *Expr {
+	if len(t) == 1 {
+		return t[0].expr
+	}
+	return nil
+}
+
+// Constant reports whether there is nothing to fill in.
+func (t Template) Constant() bool {
+	return len(t) == 0 || len(t) == 1 && t[0].expr == nil
+}
+
+// Type is the type of what Eval gives.
+func (t Template) Type() lang.Type {
+	if only := t.Only(); only != nil {
+		return only.Type
+	}
+	text := lang.Text.Type()
+	for _, p := range t {
+		if p.expr != nil {
+			text.Taint |= p.expr.Type.DeepTaint()
+		}
+	}
+	return text
+}
+
+// Eval fills the template in. What is filled in is never evaluated again.
+func (t Template) Eval(vars Vars) (any, error) {
+	if only := t.Only(); only != nil {
+		return only.Eval(vars)
+	}
+	var text strings.Builder
+	for _, p := range t {
+		if p.expr == nil {
+			text.WriteString(p.text.Text)
+			continue
+		}
+		value, err := p.expr.Eval(vars)
+		if err != nil {
+			return nil, err
+		}
+		text.WriteString(lang.Format(value))
+	}
+	return text.String(), nil
+}

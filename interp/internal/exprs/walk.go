@@ -1,0 +1,169 @@
+package exprs
+
+import (
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A walker works out the type of each part of an expression, reports what
+// cannot work, and rewrites the tree in place.
+type walker struct {
+	source Source
+	scope  *Scope
+	// items holds the type of # for each enclosing predicate.
+	items []lang.Type
+}
+
+func (w *walker) pos(node ast.Node) lang.Pos { return w.source.at(node.Location()) }
+
+func (w *walker) errorf(node ast.Node, check, format string, args ...any) *lang.Diagnostic {
+	return w.scope.Problems.Errorf(w.pos(node), check, format, args...)
+}
+
+func (w *walker) walk(node *ast.Node) lang.Type {
+	switch n := (*node).(type) {
+	case *ast.NilNode:
+		return lang.Nothing.Type()
+	case *ast.StringNode:
+		return lang.Text.Type()
+	case *ast.IntegerNode, *ast.FloatNode:
+		return lang.Number.Type()
+	case *ast.BoolNode:
+		return lang.Switch.Type()
+	case *ast.IdentifierNode:
+		return w.name(n)
+	case *ast.MemberNode:
+		return w.member(node, n)
+	case *ast.ChainNode:
+		return w.walk(&n.Node)
+	case *ast.UnaryNode:
+		return w.unary(n)
+	case *ast.BinaryNode:
+		return w.binary(node, n)
+	case *ast.CallNode:
+		return w.call(node, n)
+	case *ast.BuiltinNode:
+		return w.builtin(node, n)
+	case *ast.PredicateNode:
+		return w.walk(&n.Node)
+	case *ast.PointerNode:
+		return w.pointer(n)
+	case *ast.ConditionalNode:
+		w.expect(&n.Cond, lang.Switch, "the test of a choice")
+		return w.walk(&n.Exp1).Or(w.walk(&n.Exp2))
+	case *ast.SliceNode:
+		return w.slice(node, n)
+	case *ast.ArrayNode:
+		return w.list(n)
+	case *ast.MapNode:
+		return w.object(n)
+	case *ast.VariableDeclaratorNode:
+		return w.let(n)
+	case *ast.SequenceNode:
+		var last lang.Type
+		for i := range n.Nodes {
+			last = w.walk(&n.Nodes[i])
+		}
+		return last
+	}
+	return lang.Type{}
+}
+
+// expect walks a node that must be of one kind, and makes nil read as that
+// kind's empty value. user names what needs it, for the message.
+func (w *walker) expect(node *ast.Node, want lang.Kind, user string) lang.Type {
+	original := *node
+	t := w.walk(node)
+	if !fits(t, want) {
+		w.errorf(original, "expression-type", "%s needs %s, but this is %s", user, want, t.Kind)
+	}
+	emptyIfNil(node, want)
+	return t
+}
+
+func fits(t lang.Type, want lang.Kind) bool {
+	return t.Kind == want || t.Kind == lang.Unknown || t.Kind == lang.Nothing || want == lang.Unknown
+}
+
+// emptyIfNil rewrites x as (x ?? empty), for kinds that have an empty value.
+func emptyIfNil(node *ast.Node, kind lang.Kind) {
+	switch (*node).(type) {
+	case *ast.StringNode, *ast.BoolNode, *ast.ArrayNode, *ast.UnaryNode:
+		return
+	}
+	if empty := emptyNode(kind); empty != nil {
+		ast.Patch(node, &ast.BinaryNode{Operator: "??", Left: *node, Right: empty})
+	}
+}
+
+func emptyNode(kind lang.Kind) ast.Node {
+	switch kind {
+	case lang.Text:
+		return &ast.StringNode{}
+	case lang.Switch:
+		return &ast.BoolNode{}
+	case lang.List:
+		return &ast.ArrayNode{}
+	default:
+		return nil
+	}
+}
+
+func (w *walker) pointer(n *ast.PointerNode) lang.Type {
+	switch {
+	case n.Name == "index":
+		return lang.Number.Type()
+	case len(w.items) == 0:
+		return lang.Type{}
+	case n.Name == "":
+		return w.items[len(w.items)-1]
+	}
+	return lang.Type{Taint: w.items[len(w.items)-1].DeepTaint()}
+}
+
+func (w *walker) slice(node *ast.Node, n *ast.SliceNode) lang.Type {
+	t := w.walk(&n.Node)
+	args := []ast.Node{n.Node}
+	for _, bound := range []ast.Node{n.From, n.To} {
+		if bound == nil {
+			bound = &ast.NilNode{}
+		}
+		w.expect(&bound, lang.Number, "a slice")
+		args = append(args, bound)
+	}
+	callHelper(node, sliceHelper, args...)
+	t.Choices = nil
+	return t
+}
+
+func (w *walker) list(n *ast.ArrayNode) lang.Type {
+	item := lang.Nothing.Type()
+	for i := range n.Nodes {
+		item = item.Or(w.walk(&n.Nodes[i]))
+	}
+	return lang.ListOf(item)
+}
+
+func (w *walker) object(n *ast.MapNode) lang.Type {
+	t, field := lang.Object.Type(), lang.Nothing.Type()
+	for _, entry := range n.Pairs {
+		if pair, ok := entry.(*ast.PairNode); ok {
+			t.Taint |= w.walk(&pair.Key).DeepTaint()
+			field = field.Or(w.walk(&pair.Value))
+		}
+	}
+	t.Item = &field
+	return t
+}
+
+func (w *walker) let(n *ast.VariableDeclaratorNode) lang.Type {
+	if _, taken := w.scope.Lookup(n.Name); taken {
+		w.errorf(n, "name-taken", "%q already has a meaning here", n.Name).Hintf("Choose another name.")
+	}
+	value, outer := w.walk(&n.Value), w.scope
+	w.scope = outer.Nested()
+	defer func() { w.scope = outer }()
+	w.scope.Declare(n.Name, value)
+	return w.walk(&n.Expr)
+}

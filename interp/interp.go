@@ -1,0 +1,61 @@
+// Package interp turns a manifest into a chain of hooks, and runs it.
+//
+//	text → parse (positions) → check (types, effects) → chain ⇄ host
+//
+// It knows no action and no host. Actions are handed to it, and a host talks
+// to it in the messages of package protocol.
+package interp
+
+import (
+	"errors"
+
+	"github.com/modctl/modctl/internal/textfile"
+	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/engine"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// Loaded is the result of loading a manifest.
+type Loaded struct {
+	// Text is the manifest in UTF-8 with "\n", which positions refer to.
+	Text string
+	// Manifest is nil when any of the problems is an error.
+	Manifest *lang.Manifest
+	// Problems come in file order.
+	Problems lang.Diagnostics
+}
+
+// Load checks the content of a manifest file, exactly as an Engine will.
+// defaultName applies when the manifest gives no name.
+func Load(data []byte, defaultName string, actions []*lang.Action) Loaded {
+	text, err := textfile.Decode(data)
+	loaded := Loaded{Text: text}
+	if err != nil {
+		pos := lang.Pos{Line: 1, Col: 1}
+		if at, ok := errors.AsType[*textfile.EncodingError](err); ok {
+			pos = lang.Pos{Line: at.Line, Col: at.Col}
+		}
+		loaded.Problems.Errorf(pos, "encoding", "this character is saved in an old Windows or Mac encoding").
+			Hintf("Save the file again, choosing UTF-8 as its encoding.")
+		return loaded
+	}
+	mod, problems := compile.Compile(text, defaultName, actions)
+	if loaded.Problems = problems; mod != nil {
+		loaded.Manifest = &mod.Manifest
+	}
+	return loaded
+}
+
+// An Engine runs mods for one client. It does no I/O, owns no clock, and is
+// not safe for concurrent use.
+type Engine struct {
+	engine *engine.Engine
+}
+
+// NewEngine returns an engine that waits for a protocol.Hello.
+func NewEngine(actions []*lang.Action) *Engine { return &Engine{engine.New(actions)} }
+
+// Receive takes one message from the host, runs until all work waits for the
+// host again, and returns the messages for the host.
+func (e *Engine) Receive(in protocol.Input) []protocol.Output { return e.engine.Receive(in) }

@@ -1,0 +1,114 @@
+package lang
+
+import "github.com/modctl/modctl/interp/protocol"
+
+// An Action is something that a step can do. Its declaration drives the
+// checker and the reference pages.
+type Action struct {
+	Name string
+	Doc  string
+	// Example is a complete hook that uses the action.
+	Example string
+
+	// Keys are those of the long form. The short form fills the first.
+	Keys []Key
+	// Rest describes keys of the author's own choosing, if there may be any.
+	Rest *Key
+	// Result is what "as" names. An action without one takes no "as".
+	Result *Type
+	// Answers means that the action gives the event's verdict and ends the hook.
+	Answers bool
+	// Ops lists what it may ask of the host.
+	Ops []protocol.Op
+
+	// Check, if set, reports what is wrong with one use of the action.
+	Check func(*Site)
+	// Run performs it. When it returns both a result and an error, a step
+	// with "as" gets the result and goes on; any other error is a fault.
+	Run func(*Step) (result any, err error)
+}
+
+// A Key is one entry in an action's long form.
+type Key struct {
+	Name string
+	Form Form
+	Doc  string
+	// Required keys must be given, and not as empty text.
+	Required bool
+	// AllowNone lets a duration or count be "none", which reads as Unlimited.
+	AllowNone bool
+	// AllowSecret lets the value derive from a secret option.
+	AllowSecret bool
+	// Binds lists the names that nested steps can read.
+	Binds []Field
+}
+
+// A Form is how a key's value is written. Each has its getter in Args.
+type Form uint8
+
+// The forms.
+const (
+	// TextForm is text with ${{ }} filled in.
+	TextForm Form = iota
+	// ValueForm is any YAML, with ${{ }} filled in throughout.
+	ValueForm
+	// ScriptForm is text in which ${{ }} is refused.
+	ScriptForm
+	// CommandForm is a program and its arguments: text to split, or a list.
+	CommandForm
+	// VariablesForm maps the names of environment variables to text.
+	VariablesForm
+	// DurationForm is a length of time with its unit.
+	DurationForm
+	// SizeForm is a number of bytes, with or without a unit.
+	SizeForm
+	// CountForm is a whole number from 1.
+	CountForm
+	// SwitchForm is true or false.
+	SwitchForm
+	// StepsForm is a list of steps that the action runs in the background.
+	StepsForm
+)
+
+// Unlimited is the value of a duration or count given as "none".
+const Unlimited = -1
+
+// A Site is one use of an action in a manifest, as Action.Check sees it.
+type Site struct {
+	*Diagnostics
+	// Pos is where the action is named.
+	Pos Pos
+	// Events are those that the hook is on.
+	Events []*Event
+	// After means that the step stands in the hook's after.
+	After bool
+	// Background means that the event does not wait for the step.
+	Background bool
+	// As is where the step names its result, or nil.
+	As *Pos
+	// Given describes the keys that are written, in order.
+	Given []Given
+	// Known holds the values that involve no expression.
+	Known Args
+
+	// Lasting is for Check to set when the step may run for the rest of the
+	// session, so that a headless client does not wait for it.
+	Lasting bool
+}
+
+// Given describes a key as it is written.
+type Given struct {
+	Name          string
+	Pos, ValuePos Pos
+	Taint         Taint
+}
+
+// Key returns the named key, or nil when it is not given.
+func (s *Site) Key(name string) *Given {
+	for i := range s.Given {
+		if s.Given[i].Name == name {
+			return &s.Given[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+package lang
+
+import "time"
+
+// An Arg is a key with its value filled in.
+type Arg struct {
+	Name  string
+	Value any
+}
+
+// Args are a step's keys in the order written. Each getter suits one Form, and
+// returns the zero value or its fallback for a key that is not given.
+type Args []Arg
+
+// Steps runs nested steps with the names that their key binds. Their faults
+// are reported where they happen; the only error is ErrCancelled.
+type Steps func(t Task, names map[string]any) error
+
+func argOr[T any](args Args, name string, fallback T) T {
+	for _, arg := range args {
+		if value, ok := arg.Value.(T); ok && arg.Name == name {
+			return value
+		}
+	}
+	return fallback
+}
+
+// Text returns a key of TextForm or ScriptForm.
+func (a Args) Text(name string) string { return argOr(a, name, "") }
+
+// Value returns a key of ValueForm.
+func (a Args) Value(name string) any { return argOr[any](a, name, nil) }
+
+// Command returns a key of CommandForm.
+func (a Args) Command(name string) []string { return argOr[[]string](a, name, nil) }
+
+// Variables returns a key of VariablesForm.
+func (a Args) Variables(name string) map[string]string { return argOr[map[string]string](a, name, nil) }
+
+// Duration returns a key of DurationForm.
+func (a Args) Duration(name string, fallback time.Duration) time.Duration {
+	return argOr(a, name, fallback)
+}
+
+// Int returns a key of SizeForm or CountForm.
+func (a Args) Int(name string, fallback int) int { return argOr(a, name, fallback) }
+
+// Switch returns a key of SwitchForm.
+func (a Args) Switch(name string) bool { return argOr(a, name, false) }
+
+// Steps returns a key of StepsForm.
+func (a Args) Steps(name string) Steps { return argOr[Steps](a, name, nil) }

@@ -1,0 +1,57 @@
+package lang
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	day = 24 * time.Hour
+	// longestDuration is just under what a JavaScript timer can count.
+	longestDuration = 24 * day
+)
+
+var (
+	durationPart  = regexp.MustCompile(`^(\d*\.?\d+)\s*([a-z]*)\s*`)
+	durationUnits = map[string]time.Duration{
+		"ms": time.Millisecond, "millisecond": time.Millisecond,
+		"s": time.Second, "sec": time.Second, "second": time.Second,
+		"m": time.Minute, "min": time.Minute, "minute": time.Minute,
+		"h": time.Hour, "hr": time.Hour, "hour": time.Hour,
+		"d": day, "day": day,
+	}
+)
+
+// ParseDuration reads a length of time such as "1.5s", "1m30s" or "2 minutes".
+func ParseDuration(text string) (time.Duration, error) {
+	rest := strings.ToLower(strings.Join(strings.Fields(text), " "))
+	if number, err := strconv.ParseFloat(rest, 64); err == nil && number == 0 {
+		return 0, nil
+	} else if err == nil && number > 0 {
+		return 0, fmt.Errorf("%s needs a unit; write %[1]ss for seconds or %[1]sms for milliseconds", rest)
+	}
+	var total float64
+	for first := true; first || rest != ""; first = false {
+		match := durationPart.FindStringSubmatch(rest)
+		if match == nil || unitOf(match[2]) == 0 {
+			return 0, fmt.Errorf("%q is not a length of time; write it like 500ms, 10s, 5m or 1h", text)
+		}
+		number, _ := strconv.ParseFloat(match[1], 64)
+		total += number * float64(unitOf(match[2]))
+		rest = rest[len(match[0]):]
+	}
+	if total > float64(longestDuration) {
+		return 0, fmt.Errorf("%s is longer than the limit of 24 days", text)
+	}
+	return time.Duration(total).Round(time.Millisecond), nil
+}
+
+func unitOf(name string) time.Duration {
+	if unit, ok := durationUnits[name]; ok {
+		return unit
+	}
+	return durationUnits[strings.TrimSuffix(name, "s")]
+}

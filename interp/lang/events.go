@@ -1,0 +1,272 @@
+package lang
+
+import "slices"
+
+var (
+	privateText  = Text.Type().Tainted(Private)
+	privateValue = Unknown.Type().Tainted(Private)
+
+	agentID = Text.Field("agentId", "The subagent in which this happens; empty in the main conversation.")
+	turnID  = Text.Field("turnId", "Names the turn.")
+	origin  = ObjectOf(
+		Text.Field("kind", "composer when typed at the terminal, sdk under claude -p, plugin, task-notification and others."),
+		Text.Field("name", "The plugin that sent it."),
+	).Named("origin", "Where it came from.")
+	provider = ObjectOf(
+		Text.Field("plugin", "The plugin's name; engine for Claude Code itself."),
+		Text.Field("tier", "core, builtin, user, prepend or append."),
+	).Named("provider", "Who provides this type of subagent.")
+	usage = ObjectOf(
+		Text.Field("model", "The model that answered."),
+		Number.Field("input_tokens", "Tokens read, not counting the cache."),
+		Number.Field("output_tokens", "Tokens written."),
+		Number.Field("cache_read_input_tokens", "Tokens read from the cache."),
+		Number.Field("cache_creation_input_tokens", "Tokens written to the cache."),
+	).Named("usage", "The tokens that it took.")
+	contextBlocks = ListOf(ObjectOf(
+		Text.Field("name", "Such as claudeMd or currentDate."),
+		privateText.Named("text", "What Claude reads."),
+	)).Named("blocks", "The pieces of context.")
+	refusal = privateText.Named("deny", "The reason, when something beneath refused.")
+
+	toolFields = []Field{
+		Text.Field("tool", "The tool's name, such as Bash."),
+		Text.Field("tool_use_id", "Names this call."),
+		agentID,
+	}
+	decisions = OneOf("allow", "ask", "deny")
+)
+
+var events = slices.Concat(sessionEvents, turnEvents, promptEvents, toolEvents, classicEvents)
+
+var sessionEvents = []*Event{
+	{
+		Name: "session.start",
+		Doc:  "Claude Code has started, or the mod was reloaded. /clear does not raise it.",
+		Fields: []Field{
+			Text.Field("cwd", "The working folder."),
+			Text.Field("surface", "Where the session is drawn, such as terminal; empty under claude -p."),
+			Switch.Field("isInteractive", "Whether a person is at the prompt."),
+		},
+	},
+	{
+		Name: "session.end",
+		Doc:  "The conversation ends. All mods together get about 1.5 seconds.",
+		Fields: []Field{
+			OneOf("clear", "resume", "logout", "prompt_input_exit", "unload", "other").
+				Named("reason", "Why. After clear and resume, Claude Code goes on running."),
+			Text.Field("sessionId", "The session that ends."),
+		},
+	},
+	{
+		Name: "session.measure",
+		Doc:  "The context, cost or rate limits have moved, as after each turn.",
+		Fields: []Field{
+			ObjectOf(
+				Number.Field("tokens", "Tokens in use."),
+				Number.Field("window", "Tokens that fit."),
+				Number.Field("percent", "How full it is, from 0 to 100."),
+			).Named("context", "The context window."),
+			ObjectOf(Number.Field("usd", "In US dollars.")).Named("cost", "The estimated cost so far."),
+			ListOf(ObjectOf(
+				Text.Field("kind", "Which limit."),
+				Number.Field("percentUsed", "From 0 to 100."),
+				Text.Field("resetsAt", "When it starts afresh."),
+			)).Named("rateLimits", "A subscription's limits."),
+			ListOf(Text.Type()).Named("changed", "Which of these moved."),
+		},
+	},
+	{
+		Name:   "session.compact",
+		Doc:    "The conversation is about to be summarised.",
+		Traits: Refusable,
+		Fields: []Field{
+			OneOf("manual", "auto", "plugin", "precompute").Named("trigger", "What asked for it."),
+			privateText.Named("instructions", "The text after /compact."),
+			ListOf(privateValue).Named("messages", "The conversation."),
+			agentID,
+		},
+		Result: []Field{
+			Number.Field("tokensBefore", "The size before."),
+			Number.Field("tokensAfter", "The size after."),
+			privateText.Named("skip", "The reason, when something beneath refused."),
+		},
+	},
+	{
+		Name: "session.state",
+		Doc:  "Claude Code has become busy or idle, or waits for the person.",
+		Fields: []Field{
+			OneOf("busy", "waiting", "idle").Named("status", "What it is doing now."),
+			Text.Field("waitingFor", "Such as permission prompt."),
+		},
+	},
+	{
+		Name:   "command.run",
+		Doc:    "A slash command is about to run.",
+		Traits: Refusable,
+		Fields: []Field{
+			Text.Field("command", "Its name, without the slash."),
+			privateText.Named("args", "What was typed after the name."),
+			origin,
+		},
+		Result: []Field{privateText.Named("text", "What the command printed.")},
+	},
+}
+
+var turnEvents = []*Event{
+	{
+		Name:   "turn.start",
+		Doc:    "Claude starts working on a prompt.",
+		Traits: MainOnly,
+		Fields: []Field{privateText.Named("text", "The prompt."), turnID, agentID},
+	},
+	{
+		Name:   "turn.step",
+		Doc:    "A request is about to go to the model. A turn has one more than it has rounds of tool calls.",
+		Traits: Refusable | FailsClosed | Withholds | NotInAny,
+		Fields: []Field{
+			Text.Field("model", "The model that is asked."),
+			Unknown.Field("effort", "low, medium, high, xhigh, max or a number."),
+			Number.Field("index", "The request's place in the turn, from 0."),
+			Number.Field("messageCount", "How many messages it carries."),
+			turnID, agentID,
+		},
+		Result: []Field{
+			privateText.Named("answer", "The text of the response."),
+			ListOf(ObjectOf(
+				Text.Field("name", "The tool."),
+				privateValue.Named("input", "Its arguments."),
+			)).Named("toolUses", "The tool calls that the response asks for."),
+			Text.Field("stopReason", "Such as end_turn or tool_use."),
+			usage,
+		},
+	},
+	{
+		Name:   "turn.complete",
+		Doc:    "Claude has finished a turn.",
+		Traits: MainOnly,
+		Fields: []Field{
+			privateText.Named("answer", "Claude's last words."),
+			Number.Field("durationMs", "How long the turn took, in milliseconds."),
+			OneOf("answer", "aborted", "refusal", "error").Named("reason", "How it ended."),
+			Switch.Field("isAborted", "Whether the person interrupted it."),
+			usage, turnID, agentID,
+		},
+		Result: []Field{privateText.Named("text", "The answer as shown.")},
+	},
+	{
+		Name:   "agent.offer",
+		Doc:    "A type of subagent is offered to Claude. Denying hides it; nobody is shown the reason.",
+		Traits: Refusable | FailsClosed,
+		Fields: []Field{
+			Text.Field("agent", "The type, such as Explore."),
+			Text.Field("description", "What Claude is told about it."),
+			Text.Field("source", "Such as built-in or plugin."),
+			provider,
+		},
+		Result: []Field{Switch.Field("isOffered", "Whether Claude sees it.")},
+	},
+	{
+		Name:   "agent.spawn",
+		Doc:    "A subagent is about to start.",
+		Traits: Refusable | FailsClosed,
+		Fields: []Field{
+			Text.Field("subagentType", "Its type, such as Explore."),
+			privateText.Named("prompt", "Its task."),
+			privateText.Named("description", "The task in a few words."),
+			Text.Field("model", "The model asked for, if any."),
+			Text.Field("parentModel", "The model of whoever starts it."),
+			Text.Field("permissionMode", "Such as default or plan."),
+			Switch.Field("background", "Whether Claude goes on without waiting."),
+			Switch.Field("fork", "Whether it inherits the conversation."),
+			Text.Field("tool_use_id", "The call that starts it."),
+			provider,
+			agentID.Type.Named("parentAgentId", agentID.Doc),
+		},
+		Result: []Field{
+			Text.Field("agentId", "Names the new subagent."),
+			Text.Field("model", "The model that it runs on."),
+			refusal,
+		},
+	},
+}
+
+var promptEvents = []*Event{
+	{
+		Name:   "prompt.submit",
+		Doc:    "A prompt is about to reach Claude. A refusal's reason is shown to the person.",
+		Traits: Refusable | FailsClosed,
+		Fields: []Field{
+			privateText.Named("text", "The prompt."),
+			origin,
+			ListOf(privateValue).Named("attachments", "Images and documents sent with it."),
+			Text.Field("turnId", "The turn that was running when it was sent, if any."),
+		},
+		Result: []Field{
+			privateText.Named("text", "The prompt as it entered."),
+			privateText.Named("drop", "The reason, when something beneath refused."),
+		},
+	},
+	{
+		Name:   "prompt.mention",
+		Doc:    "A file that a prompt names with @ is about to be read for Claude.",
+		Traits: Refusable | FailsClosed,
+		Fields: []Field{
+			privateText.Named("mention", "What followed the @."),
+			privateText.Named("path", "The file's full path."),
+			agentID,
+		},
+		Result: []Field{Text.Field("type", "How the file was attached; empty when it was not."), refusal},
+	},
+	{
+		Name:   "prompt.context",
+		Doc:    "The context that opens a conversation, such as CLAUDE.md, is gathered.",
+		Fields: []Field{contextBlocks},
+		Result: []Field{contextBlocks},
+	},
+	{
+		Name: "prompt.compose",
+		Doc:  "The system prompt is put together.",
+		Fields: []Field{
+			Text.Field("model", "The model that it is for."),
+			ListOf(Text.Type()).Named("tools", "The tools on offer."),
+		},
+		Result: []Field{ListOf(ObjectOf(
+			Text.Field("id", "Names the section."),
+			privateText.Named("text", "What Claude reads."),
+		)).Named("sections", "The system prompt.")},
+	},
+}
+
+var toolEvents = []*Event{
+	{
+		Name:   "tool.call",
+		Doc:    "Claude is about to use a tool. The tool's arguments are fields of e, such as e.command.",
+		Traits: Refusable | FailsClosed | Withholds | AboutTool,
+		Fields: toolFields,
+		Result: []Field{
+			Switch.Field("ran", "The call was not refused, by a mod or by the person."),
+			Switch.Field("ok", "It ran and did not fail."),
+			privateText.Named("text", "The result as Claude reads it."),
+			privateText.Named("stdout", "What a shell command printed."),
+			privateText.Named("stderr", "What a shell command complained of."),
+			privateValue.Named("result", "The tool's own record."),
+			Switch.Field("isError", "Claude reads the result as an error."),
+			refusal,
+		},
+	},
+	{
+		Name:   "tool.check",
+		Doc:    "Claude Code decides whether a tool call needs the person's approval. It has the tool's arguments too.",
+		Traits: Refusable | FailsClosed | AboutTool,
+		Fields: slices.Concat(toolFields, []Field{
+			Switch.Field("isReadOnly", "The tool says that this call changes nothing."),
+			decisions.Named("ceiling", "The most that the organisation permits, if it has said."),
+		}),
+		Result: []Field{
+			decisions.Named("decision", "What was decided beneath."),
+			privateText.Named("reason", "Why."),
+			Text.Field("rule", "The permission rule that decided."),
+		},
+	},
+}

@@ -1,0 +1,60 @@
+package lang
+
+import (
+	"slices"
+)
+
+// A Manifest is what a host needs to know about a valid mod.
+type Manifest struct {
+	Name, Description, Version      string
+	Author, License, Homepage, Icon string
+	Keywords                        []string
+	Options                         []Option
+
+	// Triggers says which events can concern the mod.
+	Triggers []Trigger
+	// Ops names every protocol.Op that the mod's steps may ask for, sorted.
+	Ops []string
+	// Reads lists what its expressions read, such as "env.HOME" or
+	// "result.ran", sorted. A bare name stands for all its fields.
+	Reads []string
+}
+
+// ReadsField reports whether an expression may read this field of a name.
+func (m *Manifest) ReadsField(name, field string) bool {
+	return slices.Contains(m.Reads, name) || slices.Contains(m.Reads, name+"."+field)
+}
+
+// An Option is a setting chosen by whoever installs the mod.
+type Option struct {
+	Name, Description string
+	Type              OptionType
+	// Default is a string, number, bool or []string, or nil when there is none.
+	Default any
+	Choices []string
+	Secret  bool
+}
+
+// An OptionType is the sort of value that an option takes.
+type OptionType string
+
+// The option types.
+const (
+	TextOption    OptionType = "text"
+	NumberOption  OptionType = "number"
+	SwitchOption  OptionType = "switch"
+	ListOption    OptionType = "list"
+	CommandOption OptionType = "command"
+)
+
+// A Trigger is the outline of a hook: enough for a host to skip events that
+// cannot match, and to refuse the right ones when the engine is gone.
+type Trigger struct {
+	Event string
+	// Tools is a regular expression, to be matched without regard to case and
+	// valid in both Go and JavaScript. It is empty when any tool may match.
+	Tools string
+	// Guards means that a fault refuses the event, and GuardsResult that a
+	// fault after it withholds the result.
+	Guards, GuardsResult bool
+}

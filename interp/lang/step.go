@@ -1,0 +1,77 @@
+package lang
+
+import (
+	"errors"
+	"time"
+
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// ErrCancelled is what a Task's calls return once its work has been abandoned.
+// It is never a fault.
+var ErrCancelled = errors.New("cancelled")
+
+// A Task is one line of work in the engine. Only one runs at a time, and it
+// gives way only inside Call, so tasks share state without locks.
+type Task interface {
+	// Call asks the host to perform op, waits, and decodes the answer into
+	// answer unless that is nil.
+	Call(op protocol.Op, answer any) error
+	// Notify asks the host to perform op and does not wait.
+	Notify(op protocol.Op)
+	// Now is the host's clock at its latest message.
+	Now() time.Time
+	// Go starts background work, unless the session is over. The work is
+	// cancelled when the session ends for good.
+	Go(work func(Task)) (cancel func())
+	// CleanUp starts work that the end of the session waits for.
+	CleanUp(work func(Task)) (cancel func())
+}
+
+// Sleep waits on the host's clock.
+func Sleep(t Task, d time.Duration) error {
+	return t.Call(protocol.Sleep{Millis: max(d.Milliseconds(), 0)}, nil)
+}
+
+// A Mod is a running mod, as its actions see it.
+type Mod interface {
+	// Toast shows text, with secrets masked and terminal commands removed.
+	// A duration of 0 leaves it to the host.
+	Toast(t Task, text string, d time.Duration)
+	// Record appends a row to the records. A failed write is no error.
+	Record(t Task, kind string, fields []Arg) error
+	// Mask makes text fit to show: no secrets, and no terminal commands.
+	Mask(text string) string
+	// Memory is where actions keep things while the engine runs; see Remember.
+	Memory() map[any]any
+}
+
+// Remember returns the mod's one value of type T.
+func Remember[T any](m Mod) *T {
+	key := (*T)(nil)
+	value, ok := m.Memory()[key].(*T)
+	if !ok {
+		value = new(T)
+		m.Memory()[key] = value
+	}
+	return value
+}
+
+// A Step is one run of an action.
+type Step struct {
+	Task Task
+	Mod  Mod
+	Args Args
+	// Pos is where the action is named, which tells one step from another.
+	Pos Pos
+	// Event and Fields are the event that the hook runs for, and its e.
+	Event  *Event
+	Fields map[string]any
+	// Streaming means that the step runs for a line of a program's output.
+	Streaming bool
+	// Fault reports a failure that comes to light after Run has returned.
+	Fault func(Task, error)
+
+	// Verdict is for an action that answers to set.
+	Verdict *protocol.Verdict
+}

@@ -1,0 +1,115 @@
+package protocol
+
+// An Op is something that the engine asks its host to do.
+type Op interface {
+	// Op is the name under which it travels.
+	Op() string
+}
+
+// Next runs the chain beneath the mod. The answer is an Outcome.
+type Next struct {
+	// Buffer holds a streamed result back until the event is Done.
+	Buffer bool `json:"buffer,omitempty"`
+}
+
+// An Outcome is what the chain beneath came to.
+type Outcome struct {
+	// Result is the host's own result for the event.
+	Result map[string]any `json:"result,omitempty"`
+	// Error is set when the chain threw.
+	Error string `json:"error,omitempty"`
+	// Ran tells a tool that failed from one that never started.
+	Ran bool `json:"ran,omitempty"`
+}
+
+// Toast shows the person a passing message.
+type Toast struct {
+	Text string `json:"text"`
+	// Millis is how long it stays; 0 leaves that to the host.
+	Millis int64 `json:"ms,omitempty"`
+}
+
+// Sleep is answered after a while.
+type Sleep struct {
+	Millis int64 `json:"ms"`
+}
+
+// Hold keeps a headless client from exiting until the engine abandons it.
+// It is never answered.
+type Hold struct{}
+
+// Idle is answered once Claude is not in a turn.
+type Idle struct{}
+
+// Submit sends Claude a message, and is answered when it has been taken up.
+type Submit struct {
+	Text   string `json:"text"`
+	AsUser bool   `json:"asUser,omitempty"`
+}
+
+// Record appends one line of JSON to the records.
+type Record struct {
+	Row string `json:"row"`
+}
+
+// Session reads facts about the session. The answer maps each field to its value.
+type Session struct {
+	Fields []string `json:"fields"`
+}
+
+// Env reads an environment variable. The answer is its text, empty when unset.
+type Env struct {
+	Name string `json:"name"`
+}
+
+// Start launches a program. The answer is a Started.
+type Start struct {
+	Argv  []string          `json:"argv"`
+	Dir   string            `json:"cwd,omitempty"`
+	Env   map[string]string `json:"env,omitempty"`
+	Stdin string            `json:"stdin,omitempty"`
+}
+
+// Started names a running program, or says why there is none.
+type Started struct {
+	Process string `json:"process,omitempty"`
+	// Missing is "program" or "cwd" when that does not exist.
+	Missing string `json:"missing,omitempty"`
+}
+
+// Read waits for a program's next output. The answer is a Piece.
+type Read struct {
+	Process string `json:"process"`
+}
+
+// A Piece is some of a program's output, cut anywhere, or its end.
+type Piece struct {
+	Stdout string `json:"stdout,omitempty"`
+	Stderr string `json:"stderr,omitempty"`
+	Exit   *Exit  `json:"exit,omitempty"`
+}
+
+// An Exit is how a program ended.
+type Exit struct {
+	Code   int    `json:"code"`
+	Signal string `json:"signal,omitempty"`
+}
+
+// Stop ends a program and its children: with TERM, or with KILL when forced.
+type Stop struct {
+	Process string `json:"process"`
+	Force   bool   `json:"force,omitempty"`
+}
+
+func (Next) Op() string    { return "next" }
+func (Toast) Op() string   { return "toast" }
+func (Sleep) Op() string   { return "sleep" }
+func (Hold) Op() string    { return "hold" }
+func (Idle) Op() string    { return "idle" }
+func (Submit) Op() string  { return "submit" }
+func (Record) Op() string  { return "record" }
+func (Session) Op() string { return "session" }
+func (Env) Op() string     { return "env" }
+func (Start) Op() string   { return "start" }
+func (Read) Op() string    { return "read" }
+func (Stop) Op() string    { return "stop" }

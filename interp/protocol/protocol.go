@@ -1,0 +1,101 @@
+// Package protocol defines the messages between the engine and its host.
+//
+// The engine does no I/O and owns no clock. The host tells it of events, it
+// asks the host for every effect, and the host answers. Each message is one
+// line of JSON.
+package protocol
+
+import "encoding/json"
+
+// Version changes whenever an older host and a newer engine would
+// misunderstand each other.
+const Version = 1
+
+// MaxEventBytes is the size of the largest event that the engine accepts.
+const MaxEventBytes = 32 << 20
+
+// An Input is a message from the host. Exactly one field besides Now is set.
+type Input struct {
+	// Now is the host's clock, in milliseconds since 1970.
+	Now int64 `json:"now"`
+
+	Hello  *Hello  `json:"hello,omitempty"`
+	Event  *Event  `json:"event,omitempty"`
+	Answer *Answer `json:"answer,omitempty"`
+	// Cancel names an event that the host has abandoned. It gets no Done.
+	Cancel int `json:"cancel,omitempty"`
+}
+
+// Hello is the first message. It carries the mods, outermost first.
+type Hello struct {
+	Version int   `json:"version"`
+	Mods    []Mod `json:"mods"`
+	// UTCOffset is the local time zone, in minutes east of Greenwich.
+	UTCOffset int `json:"utcOffset"`
+}
+
+// A Mod is a manifest and the settings of whoever installed it.
+type Mod struct {
+	// Name applies when the manifest gives none.
+	Name    string         `json:"name"`
+	File    string         `json:"file"`
+	Source  string         `json:"source"`
+	Dir     string         `json:"dir"`
+	Options map[string]any `json:"options"`
+}
+
+// An Event asks the engine to run its chain. The host picks the ID, above 0.
+type Event struct {
+	ID     int             `json:"id"`
+	Name   string          `json:"name"`
+	Fields json.RawMessage `json:"fields"`
+}
+
+// An Answer settles a Request.
+type Answer struct {
+	ID    int             `json:"id"`
+	Value json.RawMessage `json:"value,omitempty"`
+	Error string          `json:"error,omitempty"`
+}
+
+// An Output is a message from the engine. Exactly one field is set.
+type Output struct {
+	Request *Request `json:"request,omitempty"`
+	Done    *Done    `json:"done,omitempty"`
+	// Abandon names a request whose answer is no longer wanted.
+	Abandon int `json:"abandon,omitempty"`
+	// Fatal says why the engine cannot go on.
+	Fatal string `json:"fatal,omitempty"`
+}
+
+// A Request asks the host to perform an Op.
+type Request struct {
+	// ID is 0 when the engine expects no answer.
+	ID int `json:"id,omitempty"`
+	// Event is the event that waits for this request, or 0 for background work.
+	Event int             `json:"event,omitempty"`
+	Op    string          `json:"op"`
+	Args  json.RawMessage `json:"args"`
+}
+
+// Done ends an event. On Pass, a host that was not asked for Next runs the
+// chain beneath by itself, which saves a round trip.
+type Done struct {
+	Event int `json:"event"`
+	Verdict
+}
+
+// A Verdict is what the chain decided about an event.
+type Verdict struct {
+	Decision Decision `json:"decision"`
+	Reason   string   `json:"reason,omitempty"`
+}
+
+// A Decision is the kind of a Verdict.
+type Decision string
+
+// The decisions.
+const (
+	Pass Decision = "pass"
+	Deny Decision = "deny"
+)
