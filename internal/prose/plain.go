@@ -32,3 +32,13 @@ func isControl(r rune) bool {
 	reordersText := '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
 	return unicode.IsControl(r) && r != '\n' && r != '\t' || reordersText
 }
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+
+// ShellWord quotes text, if it needs that, as one word of a command to copy.
+func ShellWord(text string) string {
+	if text = Plain(text); plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"slices"
+	"strings"
 )
 
 // A Manifest is what a host needs to know about a valid mod.
@@ -23,6 +24,17 @@ type Manifest struct {
 // ReadsField reports whether an expression may read this field of a name.
 func (m *Manifest) ReadsField(name, field string) bool {
 	return slices.Contains(m.Reads, name) || slices.Contains(m.Reads, name+"."+field)
+}
+
+// Variables lists the environment variables that expressions read.
+func (m *Manifest) Variables() []string {
+	var names []string
+	for _, read := range m.Reads {
+		if name, ok := strings.CutPrefix(read, "env."); ok {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // An Option is a setting chosen by whoever installs the mod.

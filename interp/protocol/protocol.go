@@ -45,6 +45,7 @@ type Mod struct {
 }
 
 // An Event asks the engine to run its chain. The host picks the ID, above 0.
+// One with no hooks passes at once, which lets a host wait for the engine to catch up.
 type Event struct {
 	ID     int             `json:"id"`
 	Name   string          `json:"name"`

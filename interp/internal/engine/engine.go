@@ -28,12 +28,12 @@ type Engine struct {
 	over bool
 
 	// lastID numbers both tasks and requests.
-	lastID       int
-	tasks        map[int]*task
-	waiting      map[int]*task // by request
-	ready        []*task
-	afterCleanUp []*task
-	outbox       []protocol.Output
+	lastID           int
+	tasks            map[int]*task
+	waiting          map[int]*task // by request
+	ready            []*task
+	afterCleanUp     []*task
+	outbox, verdicts []protocol.Output
 }
 
 // New returns an engine that waits for its Hello.
@@ -49,8 +49,9 @@ func (e *Engine) Receive(in protocol.Input) []protocol.Output {
 		e.send(protocol.Output{Fatal: err.Error()})
 	}
 	e.runReady()
-	out := e.outbox
-	e.outbox = nil
+	// Verdicts go last: a client may exit on one, and must know by then what is left to do.
+	out := slices.Concat(e.outbox, e.verdicts)
+	e.outbox, e.verdicts = nil, nil
 	return out
 }
 
@@ -118,7 +119,7 @@ func (e *Engine) dispatch(t *task, event *protocol.Event) {
 		t.awaitCleanUp()
 	}
 	if !t.cancelled {
-		e.send(protocol.Output{Done: &protocol.Done{Event: event.ID, Verdict: verdict}})
+		e.verdicts = append(e.verdicts, protocol.Output{Done: &protocol.Done{Event: event.ID, Verdict: verdict}})
 	}
 }
 

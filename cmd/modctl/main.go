@@ -1,0 +1,41 @@
+// Modctl turns a YAML list of hooks into a Claude Code mod, and checks and tests it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+
+	"github.com/modctl/modctl/internal/prose"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := newRoot().ExecuteContext(ctx)
+	stop()
+	os.Exit(exitCode(err))
+}
+
+// errFindings ends a command that has printed what is wrong.
+var errFindings = errors.New("there are findings")
+
+// A failure is an error of a command that was called rightly.
+type failure struct{ error }
+
+// exitCode prints err, and returns 0 when all is well, 1 for findings and
+// failures, and 2 for a wrong call.
+func exitCode(err error) int {
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, errFindings) {
+		return 1
+	}
+	fmt.Fprintln(os.Stderr, "modctl:", prose.Plain(err.Error()))
+	if _, ok := errors.AsType[failure](err); ok {
+		return 1
+	}
+	return 2
+}

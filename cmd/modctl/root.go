@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+func newRoot() *cobra.Command {
+	s := new(settings)
+	root := &cobra.Command{
+		Use:   "modctl",
+		Short: "Write mods for Claude Code in YAML",
+		Example: `  modctl validate mod.yaml
+  modctl build mod.yaml -o out
+  claude --plugin-dir out`,
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return s.load(cmd) },
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return wrongCall(cmd, "%v", err) })
+	addSettingFlags(root.PersistentFlags())
+	root.AddCommand(newValidate(s), newBuild(s), newServe())
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func wrongCall(cmd *cobra.Command, format string, args ...any) error {
+	return fmt.Errorf("%s\nUsage: %s\nSee \"%s --help\"", fmt.Sprintf(format, args...), cmd.UseLine(), cmd.CommandPath())
+}
+
+// needPaths is the argument check of a command that takes PATH….
+func needPaths(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return wrongCall(cmd, "%s needs a mod's file or folder", cmd.Name())
+	}
+	return nil
+}
+
+// expand turns the paths on a command line into files, each once.
+func expand(paths []string, find func(string) ([]string, error)) ([]string, error) {
+	var files []string
+	seen := map[string]bool{}
+	for _, path := range paths {
+		found, err := find(path)
+		if _, statErr := os.Stat(path); statErr != nil {
+			return nil, err
+		} else if err != nil {
+			return nil, failure{err}
+		}
+		for _, file := range found {
+			if clean := filepath.Clean(file); !seen[clean] {
+				seen[clean] = true
+				files = append(files, file)
+			}
+		}
+	}
+	return files, nil
+}

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/serve"
+	"github.com/modctl/modctl/interp"
+)
+
+func newServe() *cobra.Command {
+	return &cobra.Command{
+		Use:    "serve",
+		Short:  "Run the engine for a plugin, over stdin and stdout",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		// A mistake in the person's settings must not take their mods down.
+		PersistentPreRun: func(*cobra.Command, []string) {},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			signal.Reset(os.Interrupt)
+			if err := serve.Run(interp.NewEngine(actions.All()), cmd.InOrStdin(), cmd.OutOrStdout()); err != nil {
+				return failure{err}
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,254 @@
+/** @import { Caught, Dispatch, Fields, Host, Next, Outcome, Pending, Plan, StreamNext, Verdict } from './types.js' */
+import { startDetachedLoop } from './detach.js'
+import { Effects } from './effects.js'
+import { Engine } from './engine.js'
+import { describe, ignore } from './pipe.js'
+import { refusal, refusedResponse } from './refusals.js'
+
+const PASS = { decision: 'pass' }
+const TROUBLE_TOAST_MS = 15_000
+
+/**
+ * Forwards Claude Code's events to the engine and gives back its verdicts.
+ *
+ * It decides two things only: to skip the engine for an event that no hook can
+ * match, and, when the engine is gone, to refuse what a guard might match.
+ */
+export class Bridge {
+  #plan
+  #options
+  #triggers
+  #detach = startDetachedLoop()
+  #effects
+  /** @type {Engine | undefined} */
+  #engine
+  /** @type {Fields | undefined} The event that started the session. */
+  #start
+  /** @type {Set<string>} The troubles that the person has been told of. */
+  #told = new Set()
+  /** @type {Map<unknown, boolean>} Whether each awaited tool call got to run. */
+  #ran = new Map()
+
+  /**
+   * @param {Plan} plan
+   * @param {Fields} options
+   */
+  constructor(plan, options) {
+    this.#plan = plan
+    this.#options = options
+    this.#effects = new Effects(plan.name, this.#detach)
+    this.#triggers = plan.triggers.map((trigger) => ({ ...trigger, tools: new RegExp(trigger.tools ?? '', 'i') }))
+  }
+
+  /**
+   * @param {Host} host
+   * @param {Fields} e
+   * @param {Next} next
+   */
+  async forward(host, e, next) {
+    try {
+      return await this.#decide(host, e, next)
+    } finally {
+      if (next.event === 'session.end' || (next.event === 'turn.complete' && !e.agentId)) {
+        this.#effects.inTurn = false
+        await this.#engine?.becomeIdle(host).catch(ignore)
+      }
+    }
+  }
+
+  /**
+   * @param {Host} host
+   * @param {Fields} e
+   * @param {Next} next
+   */
+  async #decide(host, e, next) {
+    const first = await this.#consult(host, e, next)
+    if (!('judge' in first)) return first.decision === 'deny' ? refusal(next.event, first.reason ?? '') : next(e)
+
+    this.#ran.set(e.tool_use_id, false)
+    const beneath = next(e)
+    const outcome = await outcomeOf(beneath)
+    const ran = this.#ran.get(e.tool_use_id)
+    this.#ran.delete(e.tool_use_id)
+    const verdict = await first.judge({ ...outcome, ran })
+    return verdict.decision === 'deny' ? refusal(next.event, verdict.reason ?? '') : beneath
+  }
+
+  /**
+   * `forward` for a model request, whose response is a stream.
+   *
+   * @param {Host} host
+   * @param {Fields} e
+   * @param {StreamNext} next
+   */
+  async *forwardStream(host, e, next) {
+    const first = await this.#consult(host, e, next)
+    if (!('judge' in first)) return yield* first.decision === 'deny' ? refusedResponse(e, first.reason ?? '') : next(e)
+
+    /** @type {Fields[]} */
+    const held = []
+    /** @type {Promise<Fields>} */
+    let beneath
+    try {
+      beneath = Promise.resolve(first.buffer ? await collect(next(e), held) : yield* next(e))
+    } catch (error) {
+      beneath = Promise.reject(error)
+    }
+    const verdict = await first.judge(await outcomeOf(beneath))
+    if (verdict.decision === 'deny') return yield* refusedResponse(e, verdict.reason ?? '')
+    yield* held
+    return await beneath
+  }
+
+  /**
+   * Stands in for `forward` when that threw or overran, which would otherwise
+   * let a guarded event through.
+   *
+   * @param {Host} host
+   * @param {Fields} e
+   * @param {Next & Caught} next
+   */
+  async rescue(host, e, next) {
+    const verdict = this.#withoutEngine(host, e, next, next.error.message ?? 'it took too long', next.called)
+    return verdict.decision === 'deny' ? refusal(next.event, verdict.reason ?? '') : next(e)
+  }
+
+  /**
+   * @param {Host} host
+   * @param {Fields} e
+   * @param {StreamNext & Caught} next
+   */
+  async *rescueStream(host, e, next) {
+    const verdict = this.#withoutEngine(host, e, next, next.error.message ?? 'it took too long', next.called)
+    return yield* verdict.decision === 'deny' ? refusedResponse(e, verdict.reason ?? '') : next(e)
+  }
+
+  /**
+   * Only `tool.run` tells a tool that failed from one that the person declined.
+   *
+   * @param {Fields} e
+   */
+  noteRun(e) {
+    if (this.#ran.has(e.tool_use_id)) this.#ran.set(e.tool_use_id, true)
+  }
+
+  /**
+   * @param {Host} host
+   * @param {Fields} e
+   * @param {Dispatch} dispatch
+   * @returns {Promise<Verdict | Pending>}
+   */
+  async #consult(host, e, dispatch) {
+    const { event, signal } = dispatch
+    this.#effects.observe(event, e)
+    const windsDown = event === 'session.end' && this.#engine && !this.#engine.lost
+    if (event !== 'session.start' && !windsDown && this.#matching(event, e).length === 0) return PASS
+    try {
+      const engine = this.#liveEngine(host)
+      if (event === 'session.start') this.#start = e
+      const id = engine.begin(event, e, signal)
+      const step = await engine.advance(host, id)
+      if ('decision' in step) return step
+      const judge = async (/** @type {Outcome} */ outcome) => {
+        try {
+          engine.answer(step, { value: outcome })
+          return /** @type {Verdict} */ (await engine.advance(host, id))
+        } catch (error) {
+          engine.cancel(id)
+          return this.#withoutEngine(host, e, dispatch, describe(error), true)
+        }
+      }
+      return { buffer: step.args.buffer === true, judge }
+    } catch (error) {
+      return this.#withoutEngine(host, e, dispatch, describe(error), false)
+    }
+  }
+
+  /**
+   * @param {string} event
+   * @param {Fields} e
+   */
+  #matching(event, e) {
+    return this.#triggers.filter((trigger) => trigger.event === event && trigger.tools.test(String(e.tool)))
+  }
+
+  /** @param {Host} host */
+  #liveEngine(host) {
+    if (this.#engine && !this.#engine.lost) return this.#engine
+    const engine = new Engine(host, this.#detach, this.#plan, this.#options, this.#effects, (why) => this.#tell(host, why))
+    this.#engine = engine
+    // The lost engine took its streams with it, so the session starts again, as after a reload.
+    const start = this.#start
+    if (start) this.#detach(() => restart(host, engine, start)).catch(ignore)
+    return engine
+  }
+
+  /**
+   * @param {Host} host
+   * @param {Fields} e
+   * @param {Dispatch} dispatch
+   * @param {string} why
+   * @param {boolean} afterNext
+   * @returns {Verdict}
+   */
+  #withoutEngine(host, e, { event, signal }, why, afterNext) {
+    if (!signal.aborted) this.#tell(host, why)
+    const guarded = this.#matching(event, e).some((trigger) => (afterNext ? trigger.guardsResult : trigger.guards))
+    return guarded ? { decision: 'deny', reason: this.#trouble(why) } : PASS
+  }
+
+  /** @param {string} why */
+  #trouble(why) {
+    const { name } = this.#plan
+    const guards = this.#triggers.some((trigger) => trigger.guards) ? ' It refuses what it cannot check.' : ''
+    return `The mod ${name} failed: ${why}.${guards} If this goes on, build it again, or turn it off with /plugin or by leaving out its --plugin-dir.`
+  }
+
+  /**
+   * @param {Host} host
+   * @param {string} why
+   */
+  #tell(host, why) {
+    if (this.#told.has(why)) return
+    this.#told.add(why)
+    host.toast(this.#trouble(why), TROUBLE_TOAST_MS)
+  }
+}
+
+/**
+ * @param {Host} host
+ * @param {Engine} engine
+ * @param {Fields} start
+ */
+async function restart(host, engine, start) {
+  const id = engine.begin('session.start', start)
+  const step = await engine.advance(host, id)
+  if ('decision' in step) return
+  engine.answer(step, { value: {} })
+  await engine.advance(host, id)
+}
+
+/**
+ * @param {Promise<Fields>} beneath
+ * @returns {Promise<Outcome>}
+ */
+function outcomeOf(beneath) {
+  return beneath.then(
+    (result) => ({ result }),
+    (error) => ({ error: describe(error) }),
+  )
+}
+
+/**
+ * Reads a stream to its end into `chunks`, and returns its result.
+ *
+ * @param {AsyncGenerator<Fields, Fields>} stream
+ * @param {Fields[]} chunks
+ */
+async function collect(stream, chunks) {
+  for (;;) {
+    const { done, value } = await stream.next()
+    if (done) return value
+    chunks.push(value)
+  }
+}

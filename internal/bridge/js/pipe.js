@@ -1,0 +1,35 @@
+/** @import { Host } from './types.js' */
+
+// One send holds 4 MiB, and a UTF-16 unit takes at most 3 bytes.
+const UNITS_PER_SEND = 1 << 20
+
+/**
+ * Writes text of any length to a child.
+ *
+ * @param {Host} host
+ * @param {string} token
+ * @param {string} text
+ * @param {() => void} [onProgress]
+ */
+export async function sendAll(host, token, text, onProgress) {
+  for (let from = 0; from < text.length; ) {
+    let to = Math.min(from + UNITS_PER_SEND, text.length)
+    if ((text.codePointAt(to - 1) ?? 0) > 0xffff) to--
+    await host.send({ token, text: text.slice(from, to) })
+    onProgress?.()
+    from = to
+  }
+}
+
+/**
+ * The words of an error, without the call that Claude Code puts before them.
+ *
+ * @param {unknown} error
+ */
+export function describe(error) {
+  const message = error instanceof Object && 'message' in error ? String(error.message) : String(error)
+  return message.replace(/^[\w-]+: \$\.\S+?\(.*?\) (failed( to start)?: )?/, '') || 'no reason was given'
+}
+
+/** For a failure that changes nothing, such as closing a child that has exited. */
+export function ignore() {}

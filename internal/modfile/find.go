@@ -1,0 +1,137 @@
+package modfile
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/modctl/modctl/internal/outdir"
+)
+
+// Find lists the manifests that path stands for: itself, its mod.yaml, or the
+// mods that it collects. A collection is the YAML files directly in a folder
+// and the mod folders anywhere below it.
+func Find(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	if !info.IsDir() {
+		return []string{path}, nil
+	}
+	var found []string
+	err = walk(path, func(name string, entry fs.DirEntry) error {
+		if !entry.IsDir() {
+			if IsYAML(name) && filepath.Dir(name) == filepath.Clean(path) {
+				found = append(found, name)
+			}
+			return nil
+		}
+		manifest, err := InFolder(name)
+		if manifest == "" {
+			return err
+		}
+		found = append(found, manifest)
+		return fs.SkipDir
+	})
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("there is no mod in %s: a mod is a .yaml file, or a folder with mod.yaml in it", path)
+	}
+	return found, err
+}
+
+// InFolder returns the path of dir's own mod.yaml, or "" when it has none.
+func InFolder(dir string) (string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return "", explain(dir, err)
+	}
+	found := ""
+	for _, entry := range entries {
+		if entry.IsDir() || !isFolderManifest(entry.Name()) {
+			continue
+		}
+		if found != "" {
+			return "", fmt.Errorf("%s has both %s and %s; keep one of them", dir, filepath.Base(found), entry.Name())
+		}
+		found = filepath.Join(dir, entry.Name())
+	}
+	return found, nil
+}
+
+// FindTests lists the session tests that path stands for: itself, or those in
+// and below its folder. Beside a one-file mod, they are those that start with its name.
+func FindTests(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, explain(path, err)
+	case !info.IsDir() && !IsYAML(path):
+		return []string{path}, nil
+	}
+	dir, belongs := path, func(string) bool { return true }
+	if !info.IsDir() {
+		dir = filepath.Dir(path)
+		belongs = func(test string) bool {
+			manifest, _ := ForTest(test)
+			return manifest == filepath.Clean(path)
+		}
+	}
+	var found []string
+	err = walk(dir, func(name string, entry fs.DirEntry) error {
+		if !entry.IsDir() && IsTest(name) && belongs(name) {
+			found = append(found, name)
+		}
+		return nil
+	})
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("there is no test for %s: a test is a .txtar file beside the mod", path)
+	}
+	return found, err
+}
+
+// ForTest returns the manifest that a session test is about, or "". It is the
+// YAML file beside it with the same name up to the first dot, or else the
+// mod.yaml of its folder or of the one above.
+func ForTest(test string) (string, error) {
+	dir := filepath.Dir(test)
+	name, _, _ := strings.Cut(filepath.Base(test), ".")
+	entries, _ := os.ReadDir(dir) // InFolder reports the error.
+	for _, entry := range entries {
+		if IsYAML(entry.Name()) && stem(entry.Name()) == name {
+			return filepath.Join(dir, entry.Name()), nil
+		}
+	}
+	if manifest, err := InFolder(dir); manifest != "" || err != nil {
+		return manifest, err
+	}
+	return InFolder(filepath.Join(dir, ".."))
+}
+
+// walk visits what is in and below dir, without hidden files, installed
+// packages and built plugins.
+func walk(dir string, visit func(name string, entry fs.DirEntry) error) error {
+	// The final separator makes WalkDir follow dir when it is a link.
+	start := filepath.Clean(dir) + string(filepath.Separator)
+	return filepath.WalkDir(start, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return explain(name, err)
+		case name == start || !isForeign(name, entry):
+			return visit(filepath.Clean(name), entry)
+		case entry.IsDir():
+			return fs.SkipDir
+		}
+		return nil
+	})
+}
+
+func isForeign(name string, entry fs.DirEntry) bool {
+	if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
+		return true
+	}
+	_, err := os.Stat(filepath.Join(name, outdir.Ledger))
+	return entry.IsDir() && err == nil
+}
