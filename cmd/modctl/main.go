@@ -9,9 +9,11 @@ import (
 	"os/signal"
 
 	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/standin"
 )
 
 func main() {
+	standin.TakeOver()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := newRoot().ExecuteContext(ctx)
 	stop()

@@ -24,7 +24,7 @@ func newRoot() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return wrongCall(cmd, "%v", err) })
 	addSettingFlags(root.PersistentFlags())
-	root.AddCommand(newValidate(s), newBuild(s), newServe())
+	root.AddCommand(newValidate(s), newTest(s), newBuild(s), newServe())
 	return root
 }
 

@@ -33,6 +33,7 @@ type need struct {
 var (
 	processCalls = []string{
 		"open: ({ argv, cwd, env }) => $.process.open({ argv, cwd, env })",
+		"run: ({ argv, cwd, env, stdin }) => $.process.run(argv, { cwd, env, stdin })",
 		"send: (args) => $.process.send(args)",
 		"read: (args) => $.process.read(args)",
 		"close: (args) => $.process.close(args)",

@@ -22,8 +22,6 @@ export class Bridge {
   #effects
   /** @type {Engine | undefined} */
   #engine
-  /** @type {Fields | undefined} The event that started the session. */
-  #start
   /** @type {Set<string>} The troubles that the person has been told of. */
   #told = new Set()
   /** @type {Map<unknown, boolean>} Whether each awaited tool call got to run. */
@@ -144,8 +142,7 @@ export class Bridge {
     const windsDown = event === 'session.end' && this.#engine && !this.#engine.lost
     if (event !== 'session.start' && !windsDown && this.#matching(event, e).length === 0) return PASS
     try {
-      const engine = this.#liveEngine(host)
-      if (event === 'session.start') this.#start = e
+      const engine = this.#liveEngine(host, event)
       const id = engine.begin(event, e, signal)
       const step = await engine.advance(host, id)
       if ('decision' in step) return step
@@ -172,14 +169,17 @@ export class Bridge {
     return this.#triggers.filter((trigger) => trigger.event === event && trigger.tools.test(String(e.tool)))
   }
 
-  /** @param {Host} host */
-  #liveEngine(host) {
+  /**
+   * @param {Host} host
+   * @param {string} event
+   */
+  #liveEngine(host, event) {
     if (this.#engine && !this.#engine.lost) return this.#engine
     const engine = new Engine(host, this.#detach, this.#plan, this.#options, this.#effects, (why) => this.#tell(host, why))
     this.#engine = engine
     // The lost engine took its streams with it, so the session starts again, as after a reload.
-    const start = this.#start
-    if (start) this.#detach(() => restart(host, engine, start)).catch(ignore)
+    const { start, exiting } = this.#effects
+    if (start && !exiting && event !== 'session.start') this.#detach(() => restart(host, engine, start)).catch(ignore)
     return engine
   }
 
@@ -192,7 +192,7 @@ export class Bridge {
    * @returns {Verdict}
    */
   #withoutEngine(host, e, { event, signal }, why, afterNext) {
-    if (!signal.aborted) this.#tell(host, why)
+    if (!signal.aborted && !this.#effects.exiting) this.#tell(host, why)
     const guarded = this.#matching(event, e).some((trigger) => (afterNext ? trigger.guardsResult : trigger.guards))
     return guarded ? { decision: 'deny', reason: this.#trouble(why) } : PASS
   }
@@ -211,7 +211,7 @@ export class Bridge {
   #tell(host, why) {
     if (this.#told.has(why)) return
     this.#told.add(why)
-    host.toast(this.#trouble(why), TROUBLE_TOAST_MS)
+    this.#effects.toast(host, this.#trouble(why), TROUBLE_TOAST_MS)
   }
 }
 

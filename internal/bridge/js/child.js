@@ -1,5 +1,8 @@
-/** @import { Detach, Host, Output } from './types.js' */
+/** @import { Detach, Host, Listener } from './types.js' */
 import { describe, ignore, sendAll } from './pipe.js'
+
+// What Claude Code says of a child once it has begun to exit or to unload the plugin.
+const EXITING = /^aborted$|no longer running/
 
 /** The engine as a held child process, spoken to in JSON lines. */
 export class ChildTransport {
@@ -16,14 +19,18 @@ export class ChildTransport {
    * @param {Host} host
    * @param {Detach} detach
    * @param {string[]} argv
-   * @param {{ message(output: Output): void, progress(): void, lost(why: string): void }} listener
+   * @param {Listener} listener
    */
   constructor(host, detach, argv, listener) {
     this.#host = host
     this.#detach = detach
     this.#listener = listener
     this.#token = detach(async () => (await host.open({ argv })).token)
-    void detach(() => this.#read().catch((error) => listener.lost(`could not be run (${describe(error)})`)))
+    detach(() => this.#read()).catch((error) => {
+      const why = describe(error)
+      if (EXITING.test(why)) listener.dismissed()
+      else listener.lost(`could not be run (${why})`)
+    })
   }
 
   /** @param {string} line */

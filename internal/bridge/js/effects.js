@@ -1,24 +1,26 @@
-/** @import { Detach, Fields, Host, Request } from './types.js' */
-import { describe, ignore, sendAll } from './pipe.js'
+/** @import { Detach, Fields, Host, Program, Request } from './types.js' */
+import { Programs } from './programs.js'
 import { Records } from './records.js'
 
 /** Performs the engine's requests, and keeps what they need to know of the session. */
 export class Effects {
   /** Whether Claude is working. The bridge clears it, with `Engine.becomeIdle`. */
   inTurn = false
-  #detach
+  /** Whether Claude Code is on its way out. */
+  exiting = false
+  /** @type {Fields | undefined} The event that started the session. */
+  start
+  programs
   #records
-  /** @type {Set<string>} */
-  #programs = new Set()
-  /** @type {boolean | undefined} */
-  #interactive
+  /** @type {(() => void)[]} Claude Code drops a toast from before `session.start`. */
+  #earlyToasts = []
 
   /**
    * @param {string} name
    * @param {Detach} detach
    */
   constructor(name, detach) {
-    this.#detach = detach
+    this.programs = new Programs(detach)
     this.#records = new Records(name, detach)
   }
 
@@ -27,7 +29,11 @@ export class Effects {
    * @param {Fields} e
    */
   observe(event, e) {
-    if (event === 'session.start') this.#interactive = e.isInteractive === true
+    if (event === 'session.start') {
+      this.start = e
+      for (const show of this.#earlyToasts.splice(0)) show()
+    }
+    if (event === 'session.end' && e.reason !== 'clear' && e.reason !== 'resume') this.exiting = true
     if (event === 'turn.start' && !e.agentId) this.inTurn = true
   }
 
@@ -40,7 +46,7 @@ export class Effects {
   async perform(host, { op, args }, signal) {
     switch (op) {
       case 'toast':
-        return host.toast(String(args.text), args.ms ? Number(args.ms) : undefined)
+        return this.toast(host, String(args.text), args.ms ? Number(args.ms) : undefined)
       case 'sleep':
         return host.sleep(Number(args.ms), signal)
       case 'hold':
@@ -56,19 +62,24 @@ export class Effects {
       case 'env':
         return (await host.env[String(args.name)]?.()) ?? ''
       case 'start':
-        return this.#start(host, /** @type {Program} */ (args), signal)
+        return this.programs.start(host, /** @type {Program} */ (args), signal, this.exiting)
       case 'read':
-        return this.#read(host, String(args.process))
+        return this.programs.read(host, String(args.process))
       case 'stop':
-        return this.#stop(host, String(args.process), args.force === true)
+        return this.programs.stop(host, String(args.process), args.force === true)
       default:
         throw new Error(`this plugin cannot ${op}; build it again`)
     }
   }
 
-  /** @param {Host} host */
-  endPrograms(host) {
-    for (const token of this.#programs) this.#detach(() => this.#stop(host, token, true)).catch(ignore)
+  /**
+   * @param {Host} host
+   * @param {string} text
+   * @param {number} [ms]
+   */
+  toast(host, text, ms) {
+    if (this.start) host.toast(text, ms)
+    else this.#earlyToasts.push(() => host.toast(text, ms))
   }
 
   /**
@@ -83,59 +94,9 @@ export class Effects {
       root: host.sessionRoot,
       model: host.sessionModel,
       configDir: () => configDir(host),
-      interactive: async () => this.#interactive ?? (await host.sessionSurface()) === 'terminal',
+      interactive: async () => this.start?.isInteractive ?? (await host.sessionSurface()) === 'terminal',
     }
     return Object.fromEntries(await Promise.all(fields.map(async (field) => [field, await readers[field]?.()])))
-  }
-
-  /**
-   * @typedef {{ argv: string[], cwd?: string, env?: Record<string, string>, stdin?: string }} Program
-   *
-   * @param {Host} host
-   * @param {Program} program
-   * @param {AbortSignal} signal
-   */
-  async #start(host, { stdin = '', ...program }, signal) {
-    const env = { ...(await host.hookEnv()), ...program.env }
-    let token
-    try {
-      // Detached, so that an interrupt leaves it to the engine to send TERM first.
-      token = (await this.#detach(() => host.open({ ...program, env }))).token
-    } catch (error) {
-      if (!describe(error).includes('ENOENT')) throw error
-      return { missing: program.cwd && !(await host.exists(program.cwd)) ? 'cwd' : 'program' }
-    }
-    this.#programs.add(token)
-    // A program may exit without reading its input.
-    this.#detach(() => sendAll(host, token, stdin).then(() => host.end({ token }))).catch(ignore)
-    if (signal.aborted) await this.#detach(() => this.#stop(host, token, true))
-    return { process: token }
-  }
-
-  /**
-   * @param {Host} host
-   * @param {string} token
-   */
-  async #read(host, token) {
-    const piece = await host.read({ token })
-    if (!('exit' in piece)) return { [piece.stream]: piece.text }
-    this.#programs.delete(token)
-    return { exit: piece.exit }
-  }
-
-  /**
-   * @param {Host} host
-   * @param {string} token
-   * @param {boolean} force
-   */
-  async #stop(host, token, force) {
-    if (force) {
-      this.#programs.delete(token)
-      return host.close({ token }).catch(ignore)
-    }
-    // Windows has no process groups.
-    const term = (/** @type {string} */ to) => host.signal({ token, signal: 'SIGTERM', to })
-    return term('group').catch(() => term('child').catch(ignore))
   }
 }
 

@@ -2,6 +2,7 @@
 /** @import { Effects } from './effects.js' */
 import { ChildTransport } from './child.js'
 import { describe, ignore } from './pipe.js'
+import { ReplayTransport } from './replay.js'
 
 // The engine answers in milliseconds. Silence is counted in ticks, not by the
 // clock, so that a laptop's sleep does not look like a hang.
@@ -69,10 +70,15 @@ export class Engine {
     this.#effects = effects
     this.#onLost = onLost
     const root = host.pluginRoot()
-    this.#transport = new ChildTransport(host, detach, [`${root}/${plan.engine}`, 'serve'], {
+    const Transport = effects.exiting ? ReplayTransport : ChildTransport
+    this.#transport = new Transport(host, detach, [`${root}/${plan.engine}`, 'serve'], {
       message: (output) => this.#receive(output),
       progress: () => (this.#silentTicks = 0),
       lost: (why) => this.#lose(`its engine ${why}`),
+      dismissed: () => {
+        effects.exiting = true
+        this.#lose('Claude Code is exiting')
+      },
     })
     const mod = { name: plan.name, file: plan.file, source: plan.source, dir: `${root}/${plan.dir}`, options }
     this.#send({ hello: { version: plan.protocol, mods: [mod], utcOffset: -new Date().getTimezoneOffset() } })
@@ -212,7 +218,9 @@ export class Engine {
     for (const exchange of this.#exchanges.values()) exchange.put(new Error(why))
     this.#exchanges.clear()
     for (const request of this.#requests.values()) request.abort()
-    this.#effects.endPrograms(this.#host)
+    // When exiting, Claude Code gives the programs their time to clean up.
+    if (this.#effects.exiting) return
+    this.#effects.programs.killAll(this.#host)
     this.#onLost(why)
   }
 }

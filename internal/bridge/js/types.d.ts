@@ -17,6 +17,8 @@ export interface Caught {
   error: { kind: string; message?: string }
 }
 
+export type Program = { argv: string[]; cwd?: string; env?: Record<string, string>; stdin?: string }
+
 export type Piece = { stream: string; text: string } | { exit: { code: number | null; signal: string | null } }
 
 /**
@@ -39,7 +41,8 @@ export interface Host {
   rename(from: string, to: string): Promise<void>
   exists(path: string): Promise<boolean>
   hookEnv(): Promise<Record<string, string>>
-  open(program: { argv: string[]; cwd?: string; env?: Record<string, string> }): Promise<{ token: string }>
+  run(program: Program): Promise<{ exitCode: number; stdout: string; stderr: string }>
+  open(program: Program): Promise<{ token: string }>
   send(args: { token: string; text: string }): Promise<void>
   end(args: { token: string }): Promise<void>
   read(args: { token: string }): Promise<Piece>
@@ -85,6 +88,16 @@ export interface Output {
   done?: Verdict & { event: number }
   abandon?: number
   fatal?: string
+}
+
+/** What a transport tells of the engine. */
+export interface Listener {
+  message(output: Output): void
+  /** The engine has taken in more of a long message. */
+  progress(): void
+  lost(why: string): void
+  /** Claude Code has ended the engine, because it is exiting. */
+  dismissed(): void
 }
 
 /** What the chain beneath came to. */

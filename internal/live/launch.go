@@ -1,0 +1,113 @@
+// Package live plays sessions in a real Claude Code, in a scratch HOME, against
+// a scripted model. It needs no account and spends no tokens.
+package live
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/modctl/modctl/internal/bridge"
+	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/model"
+	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/standin"
+)
+
+//go:embed all:witness
+var witnessFiles embed.FS
+
+const witnessName = "modctl-witness"
+
+// Programs are the two that a live session runs.
+type Programs struct {
+	Claude, Modctl string
+}
+
+// Start builds the stage's mod and starts Claude Code with it. Its files go
+// under scratch, and its HOME is the stage's.
+func Start(ctx context.Context, programs Programs, stage session.Stage, scratch string) (_ *Client, err error) {
+	ctx, stop := context.WithCancel(ctx)
+	c := &Client{stage: stage, ctx: ctx, stop: stop, gone: make(chan struct{}), rowsRead: map[string]int{}}
+	defer func() {
+		if err != nil {
+			c.Close()
+		}
+	}()
+	plugin, witness := filepath.Join(scratch, "plugin"), filepath.Join(scratch, "witness")
+	if err := bridge.Build(stage.Mod, programs.Modctl, plugin); err != nil {
+		return nil, err
+	}
+	files, _ := fs.Sub(witnessFiles, "witness") // It is embedded.
+	if err := os.CopyFS(witness, files); err != nil {
+		return nil, err
+	}
+	if c.model, err = model.Listen(c.playModel); err != nil {
+		return nil, err
+	}
+	if c.standIns, err = standin.Listen(programs.Modctl, filepath.Join(scratch, "bin"), stage.Programs, c.shellCall); err != nil {
+		return nil, err
+	}
+	if err := c.standIns.Install(); err != nil {
+		return nil, err
+	}
+	if err := c.launch(programs.Claude, witness, plugin); err != nil {
+		return nil, fmt.Errorf("cannot start Claude Code: %w", err)
+	}
+	if err := c.control("initialize"); err != nil {
+		return nil, err
+	}
+	return c, c.Settle()
+}
+
+func (c *Client) launch(claude, witness, plugin string) error {
+	sandbox, err := client.Sandbox(c.stage.Env["HOME"], c.stage.Dir, c.model.URL)
+	if err != nil {
+		return err
+	}
+	c.standIns.Configure(sandbox)
+	env := maps.Clone(c.stage.Env)
+	maps.Copy(env, sandbox)
+
+	settings, err := json.Marshal(map[string]any{
+		// Otherwise it would depend on the command whether the person is asked.
+		"permissions":   map[string]any{"ask": []string{"Bash"}},
+		"pluginConfigs": map[string]any{c.stage.Mod.Manifest.Name: map[string]any{"options": c.stage.Options}},
+	})
+	if err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(c.ctx, claude, "-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
+		"--permission-mode", "default", "--permission-prompt-tool", "stdio", "--settings", string(settings),
+		"--plugin-dir", witness, "--plugin-dir", plugin)
+	cmd.Dir, cmd.Env, cmd.Stderr = c.stage.Dir, client.Environ(env), &c.stderr
+	// TERM is a person quitting: the session ends properly, even in mid-turn.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = 10 * time.Second
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	c.input, c.pending = json.NewEncoder(stdin), true
+	go func() {
+		defer close(c.gone)
+		c.listen(stdout)
+		_ = cmd.Wait() // An early end shows in Settle, with what it said.
+	}()
+	return nil
+}

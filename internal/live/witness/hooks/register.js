@@ -1,0 +1,94 @@
+// Sits above the mod in a live test, changes nothing, and reports what becomes
+// of each event. The test thus believes Claude Code, not the mod's own engine.
+
+/**
+ * @typedef {Record<string, unknown>} Fields
+ * @typedef {{ ui: { log(text: string): void } }} Dollar
+ * @typedef {{ event: string, trace: { plugin: string, returned?: Fields }[] }} Dispatch
+ * @typedef {Dispatch & ((e: Fields) => Promise<Fields>)} Next
+ * @typedef {Dispatch & ((e: Fields) => AsyncGenerator<Fields, Fields>)} StreamNext
+ */
+
+/**
+ * @param {Dollar} $
+ * @param {Fields} report
+ */
+function tell($, report) {
+  $.ui.log(JSON.stringify(report, (_, value) => (typeof value === 'string' ? value.slice(0, 2000) : value)))
+}
+
+/**
+ * The reason, if the result is a refusal.
+ *
+ * @param {Dispatch} dispatch
+ * @param {Fields} result
+ */
+function refusal({ event, trace }, result) {
+  const own = trace.find((link) => link.plugin === 'engine')?.returned
+  switch (event) {
+    case 'tool.check':
+      return result.decision === 'deny' ? result.reason : undefined
+    case 'agent.offer':
+      return result.isOffered ? undefined : ''
+    case 'prompt.mention':
+      return own ? undefined : String(result.deny ?? result.context)
+    case 'command.run':
+      return own ? undefined : result.text
+    case 'turn.step':
+      return result.stopReason && !result.usage && own?.answer !== result.answer ? result.answer : undefined
+    default:
+      return result.deny ?? result.drop ?? result.skip ?? result.block
+  }
+}
+
+/**
+ * @param {Dollar} $
+ * @param {Fields} e
+ * @param {Next} next
+ */
+async function watch($, e, next) {
+  const { event } = next
+  const relayed = event === 'prompt.submit' && Object(e.origin).kind === 'plugin'
+  tell($, { event, entering: true, relayed, e: event === 'session.compact' ? {} : e })
+  let denied
+  try {
+    const result = await next(e)
+    denied = refusal(next, result)
+    return result
+  } finally {
+    tell($, { event, denied, e: { agent: e.agent, agentId: e.agentId } })
+  }
+}
+
+/**
+ * @param {Dollar} $
+ * @param {Fields} e
+ * @param {StreamNext} next
+ */
+async function* watchStream($, e, next) {
+  const result = yield* next(e)
+  tell($, { event: 'turn.step', denied: refusal(next, result) })
+  return result
+}
+
+/** @param {(event: string, hook: typeof watch | typeof watchStream) => unknown} on */
+export function register(on) {
+  on('session.start', watch)
+  on('session.end', watch)
+  on('session.measure', watch)
+  on('session.compact', watch)
+  on('session.state', watch)
+  on('command.run', watch)
+  on('turn.start', watch)
+  on('turn.step', watchStream)
+  on('turn.complete', watch)
+  on('agent.offer', watch)
+  on('agent.spawn', watch)
+  on('prompt.submit', watch)
+  on('prompt.mention', watch)
+  on('tool.call', watch)
+  on('tool.check', watch)
+  on('tool.run', watch)
+  on('classic.Stop', watch)
+  on('classic.SubagentStop', watch)
+}

@@ -1,0 +1,150 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// A phrase is one kind of step.
+//
+// In its pattern, a word in capitals takes one word or quoted text; with … it
+// takes all that is left, and in brackets it may be left out. "a" and "the" are
+// optional, and letter case does not matter.
+type phrase struct {
+	pattern string
+	doc     string
+	run     func(p *player, args []string) error
+}
+
+// A Topic is a group of steps, for the manual.
+type Topic struct {
+	Title string
+	// Steps pairs each pattern with what it does.
+	Steps [][2]string
+}
+
+type group struct {
+	title   string
+	kind    stepKind
+	phrases []phrase
+}
+
+type stepKind uint8
+
+const (
+	// A setting comes before the session starts.
+	setting stepKind = iota
+	// An arrangement changes what will happen, and makes nothing happen.
+	arrangement
+	move
+	check
+)
+
+func vocabulary() []group {
+	return []group{
+		{"Before the session", setting, settings()},
+		{"Arranging things", arrangement, arrangements()},
+		{"Making things happen", move, slices.Concat(personMoves(), agentMoves(), worldMoves())},
+		{"Checking", check, slices.Concat(verdictChecks(), effectChecks(), programChecks())},
+	}
+}
+
+// Vocabulary lists every step.
+func Vocabulary() []Topic {
+	var topics []Topic
+	for _, g := range vocabulary() {
+		topic := Topic{Title: g.title}
+		for _, ph := range g.phrases {
+			topic.Steps = append(topic.Steps, [2]string{ph.pattern, ph.doc})
+		}
+		topics = append(topics, topic)
+	}
+	return topics
+}
+
+func isPlaceholder(token string) bool { return token == strings.ToUpper(token) }
+
+// match returns the words that the pattern's placeholders take. When the words
+// begin like the pattern but there are too many or too few, it reports near.
+func (ph phrase) match(words []string) (args []string, ok, near bool) {
+	tokens := strings.Fields(ph.pattern)
+	for i, token := range tokens {
+		switch {
+		case !isPlaceholder(token) && len(words) > 0 && strings.EqualFold(token, words[0]):
+			words = words[1:]
+		case token == "a" || token == "the":
+		case !isPlaceholder(token):
+			return nil, false, false
+		case len(words) == 0 && token[0] != '[':
+			return nil, false, !slices.ContainsFunc(tokens[i:], func(t string) bool { return !isPlaceholder(t) })
+		case strings.Contains(token, "…"):
+			args, words = append(args, words...), nil
+		case len(words) > 0:
+			args, words = append(args, words[0]), words[1:]
+		}
+	}
+	return args, len(words) == 0, true
+}
+
+// findPhrase returns the first phrase that the words fit.
+func findPhrase(words []string) (phrase, stepKind, []string, error) {
+	if strings.EqualFold(words[0], "and") {
+		words[0] = "then"
+	}
+	var near, all []string
+	for _, g := range vocabulary() {
+		for _, ph := range g.phrases {
+			args, ok, isNear := ph.match(words)
+			if ok {
+				return ph, g.kind, args, nil
+			}
+			if all = append(all, ph.pattern); isNear {
+				near = append(near, ph.pattern)
+			}
+		}
+	}
+	if len(near) > 0 {
+		return phrase{}, 0, nil, fmt.Errorf("this step is written: %s\nText with spaces in it needs single quotes around it", near[0])
+	}
+	closest := slices.MinFunc(all, func(a, b string) int { return distance(words, a) - distance(words, b) })
+	return phrase{}, 0, nil, fmt.Errorf("there is no such step; the closest is: %s\n\"modctl test --help\" lists them all", closest)
+}
+
+// distance is how far the words are from a pattern, with its placeholders filled in.
+func distance(words []string, pattern string) int {
+	isArticle := func(word string) bool { return word == "a" || word == "the" }
+	tokens := slices.DeleteFunc(strings.Fields(pattern), isArticle)
+	words = slices.DeleteFunc(slices.Clone(words), isArticle)
+	// A pattern with more of its own words is the likelier of two that fit as well.
+	total := 0
+	for i, token := range tokens {
+		switch {
+		case isPlaceholder(token):
+		case i < len(words):
+			total += 3*min(levenshtein.ComputeDistance(token, strings.ToLower(words[i])), 3) - 4
+		default:
+			total += 5
+		}
+	}
+	return total
+}
+
+// named splits words such as exit=1 into a map. With keys, no others are allowed.
+func named(words []string, keys ...string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, word := range words {
+		key, value, ok := strings.Cut(word, "=")
+		if !ok || len(keys) > 0 && !slices.Contains(keys, key) {
+			want := "NAME="
+			if len(keys) > 0 {
+				want = strings.Join(keys, "=… or ") + "="
+			}
+			return nil, fmt.Errorf("%q is not of the form %s…\nText with spaces in it needs single quotes around it", word, want)
+		}
+		values[key] = value
+	}
+	return values, nil
+}

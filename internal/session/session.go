@@ -1,0 +1,84 @@
+// Package session describes a scripted session: the moves that a test can
+// make, and what it can see. The simulator and the real client both play it.
+package session
+
+import (
+	"errors"
+	"time"
+
+	"github.com/modctl/modctl/internal/modfile"
+)
+
+// A Stage is all that a session is played with.
+type Stage struct {
+	Mod     *modfile.Mod
+	Options map[string]any
+	Env     map[string]string
+	// Dir is where Claude Code is started, and Root the folder around it that
+	// the test owns.
+	Dir, Root string
+	Log       *Log
+	Programs  *Programs
+}
+
+// A Client is a Claude Code with one mod in it, and a script for its model.
+// Its moves return once it has come to rest.
+type Client interface {
+	// Say sends a prompt or a slash command.
+	Say(text string) error
+	// Respond plays the model's answer to the request that an agent waits on.
+	Respond(agent Agent, response Response) error
+	// Away makes permission dialogs stay open. Otherwise they are approved at once.
+	Away()
+	// Decide answers the open permission dialog.
+	Decide(approve bool) error
+	Interrupt() error
+	Exit() error
+	Wait(d time.Duration) error
+	// Raise makes up an event.
+	Raise(event string, fields map[string]any) error
+
+	// Settle lets the client react to a change in its programs.
+	Settle() error
+	// Eventually reports whether a condition holds, or comes to soon enough.
+	Eventually(holds func() bool) bool
+	State() State
+	Close()
+}
+
+// State is what a client at rest is waiting for.
+type State struct {
+	// Asking tells which agents wait for the model.
+	Asking map[Agent]bool
+	// Held means that the last move waits for a program or for the person.
+	Held   bool
+	Dialog bool
+	Exited bool
+}
+
+// An Agent is one of the conversations in a session.
+type Agent string
+
+// The agents. With several subagents, Subagent is the one that asked last.
+const (
+	Claude   Agent = "claude"
+	Subagent Agent = "subagent"
+)
+
+// A Response is the model's: text that ends its turn, or tool calls.
+type Response struct {
+	Text  string
+	Calls []Call
+}
+
+// A Call is a use of a tool. Shell commands never really run: they print
+// Prints and end with Code.
+type Call struct {
+	Tool   string
+	Input  map[string]any
+	Prints string
+	Code   int
+}
+
+// ErrOnlySim marks a move that the real client cannot be made to play.
+var ErrOnlySim = errors.New("only the simulator can play this step; put [sim] in front of it")
