@@ -101,12 +101,13 @@ func (q *relayQueue) burstEnd() time.Time {
 // extendBurst keeps one timer running, however many lines arrive.
 func (q *relayQueue) extendBurst(t lang.Task, quiet, maxWait time.Duration) {
 	q.quietAt = t.Now().Add(quiet)
-	if q.stopTimer == nil {
+	switch {
+	case q.stopTimer == nil:
 		q.lastAt = t.Now().Add(maxWait)
-	} else if !q.burstEnd().Before(q.timerAt) {
-		return
-	} else {
+	case q.burstEnd().Before(q.timerAt):
 		q.stopTimer()
+	default:
+		return
 	}
 	q.timerAt = q.burstEnd()
 	q.stopTimer = t.Go(func(t lang.Task) {

@@ -13,7 +13,7 @@ func toast() *lang.Action {
 do:
   - toast: That took ${{ round(e.durationMs / 1000) }} seconds.`,
 		Keys: []lang.Key{
-			{Name: "text", Required: true, Doc: "The message."},
+			{Name: "text", Required: true, Doc: "The message. A terminal shows about 120 characters of it."},
 			{Name: "duration", Form: lang.DurationForm, Doc: "How long it stays. 4s unless given."},
 		},
 		Ops: []protocol.Op{protocol.Toast{}},

@@ -36,7 +36,7 @@ var (
 		"run: ({ argv, cwd, env, stdin }) => $.process.run(argv, { cwd, env, stdin })",
 		"send: (args) => $.process.send(args)",
 		"read: (args) => $.process.read(args)",
-		"close: (args) => $.process.close(args)",
+		"signal: (args) => $.process.signal(args)",
 	}
 	configVariables = []string{"CLAUDE_CONFIG_DIR", "HOME", "USERPROFILE"}
 )
@@ -44,6 +44,7 @@ var (
 // engineNeeds is what it takes to hold the engine and to say when it fails.
 var engineNeeds = need{
 	calls: append([]string{
+		"log: (text) => $.ui.log(text)",
 		"pluginRoot: () => $.plugin.root",
 		"sleep: (ms, signal) => $.clock.sleep(ms, { signal })",
 		"toast: (text, timeoutMs) => $.ui.toast(text, { timeoutMs })",
@@ -72,7 +73,6 @@ var needs = map[string]need{
 		calls: []string{
 			"hookEnv: () => $.process.hookEnv()",
 			"end: (args) => $.process.end(args)",
-			"signal: (args) => $.process.signal(args)",
 			"exists: (path) => $.fs.exists(path)",
 		},
 		events: []string{"session.end"},

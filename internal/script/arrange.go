@@ -87,9 +87,9 @@ func (p *player) setOption(args []string) (err error) {
 
 // typed reads a word as a value of some kind. Of an unknown kind, it is JSON if it can be.
 func typed(word string, kind lang.Kind) (any, error) {
-	value, err := lang.ParseJSON([]byte(word))
+	value, _ := lang.ParseJSON([]byte(word)) // It is nil when it is not JSON.
 	switch {
-	case kind == lang.Text, kind == lang.Unknown && err != nil:
+	case kind == lang.Text, kind == lang.Unknown && value == nil:
 		return word, nil
 	case kind != lang.Unknown && lang.KindOf(value) != kind:
 		return nil, fmt.Errorf("%q is not %s", word, kind)

@@ -50,7 +50,7 @@ func (c *Client) raise(name string, e fields, a *agent, core func() protocol.Out
 	}
 	if x.next != nil {
 		if beneath := core(); !a.isInterrupted() {
-			c.answer(x.next, beneath, nil)
+			c.answer(x.next, beneath)
 		}
 		if !await(func() bool { return x.verdict != nil }) {
 			return outcome{}
@@ -75,8 +75,8 @@ func (c *Client) seeDenial(event string, e fields, reason string) {
 }
 
 // notify raises an event that has nothing beneath it.
-func (c *Client) notify(name string, e fields) outcome {
-	return c.raise(name, e, nil, giving(e))
+func (c *Client) notify(name string, e fields) {
+	c.raise(name, e, nil, giving(e))
 }
 
 func giving(result fields) func() protocol.Outcome {
@@ -106,25 +106,20 @@ func (c *Client) send(in protocol.Input) {
 		default:
 			c.wanted[r.ID] = true
 			c.spawn(func() {
-				value, err := c.perform(r, func() bool { return !c.wanted[r.ID] })
+				value := c.perform(r, func() bool { return !c.wanted[r.ID] })
 				if r.ID != 0 && c.wanted[r.ID] {
 					delete(c.wanted, r.ID)
-					c.answer(r, value, err)
+					c.answer(r, value)
 				}
 			})
 		}
 	}
 }
 
-func (c *Client) answer(r *protocol.Request, value any, err error) {
-	answer := &protocol.Answer{ID: r.ID}
-	if err == nil {
-		answer.Value, err = json.Marshal(value)
-	}
-	if err != nil {
-		answer.Error = err.Error()
-	}
-	c.send(protocol.Input{Answer: answer})
+func (c *Client) answer(r *protocol.Request, value any) {
+	data, err := json.Marshal(value)
+	c.broken = errors.Join(c.broken, err)
+	c.send(protocol.Input{Answer: &protocol.Answer{ID: r.ID, Value: data}})
 }
 
 func args[T protocol.Op](r *protocol.Request) (op T) {
@@ -133,7 +128,7 @@ func args[T protocol.Op](r *protocol.Request) (op T) {
 }
 
 // perform does what the bridge would.
-func (c *Client) perform(r *protocol.Request, abandoned func() bool) (any, error) {
+func (c *Client) perform(r *protocol.Request, abandoned func() bool) any {
 	manifest := c.stage.Mod.Manifest
 	if r.Op != (protocol.Env{}).Op() && !slices.Contains(manifest.Ops, r.Op) {
 		c.broken = fmt.Errorf("modctl has a bug: the engine asks to %s, which a plugin for this mod could not do", r.Op)
@@ -155,13 +150,13 @@ func (c *Client) perform(r *protocol.Request, abandoned func() bool) (any, error
 		return fields{
 			"id": c.sessionID(), "cwd": c.stage.Dir, "root": c.stage.Dir, "configDir": c.configDir(),
 			"model": modelName, "interactive": false,
-		}, nil
+		}
 	case protocol.Env{}.Op():
-		return c.stage.Env[args[protocol.Env](r).Name], nil
+		return c.stage.Env[args[protocol.Env](r).Name]
 	case protocol.Start{}.Op():
-		return c.start(args[protocol.Start](r)), nil
+		return c.start(args[protocol.Start](r))
 	case protocol.Read{}.Op():
-		return c.read(c.processes[args[protocol.Read](r).Process], abandoned), nil
+		return c.read(c.processes[args[protocol.Read](r).Process], abandoned)
 	case protocol.Stop{}.Op():
 		if stop := args[protocol.Stop](r); stop.Force {
 			c.processes[stop.Process].Kill()
@@ -169,7 +164,7 @@ func (c *Client) perform(r *protocol.Request, abandoned func() bool) (any, error
 			c.processes[stop.Process].Terminate()
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 func (c *Client) configDir() string { return filepath.Join(c.stage.Env["HOME"], ".claude") }

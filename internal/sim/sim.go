@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/modctl/modctl/actions"
@@ -111,8 +112,8 @@ func (c *Client) Respond(who session.Agent, response session.Response) error {
 }
 
 func (c *Client) asker(who session.Agent) *agent {
-	for i := len(c.asking) - 1; i >= 0; i-- {
-		if a := c.asking[i]; (a == &c.main) == (who == session.Claude) {
+	for _, a := range slices.Backward(c.asking) {
+		if (a == &c.main) == (who == session.Claude) {
 			return a
 		}
 	}

@@ -27,6 +27,8 @@ type Toast struct {
 	Text string `json:"text"`
 	// Millis is how long it stays; 0 leaves that to the host.
 	Millis int64 `json:"ms,omitempty"`
+	// Trouble must be read whole, so a host that cuts toasts short keeps it elsewhere too.
+	Trouble bool `json:"trouble,omitempty"`
 }
 
 // Sleep is answered after a while.

@@ -6,7 +6,6 @@ import { describe, ignore } from './pipe.js'
 import { refusal, refusedResponse } from './refusals.js'
 
 const PASS = { decision: 'pass' }
-const TROUBLE_TOAST_MS = 15_000
 
 /**
  * Forwards Claude Code's events to the engine and gives back its verdicts.
@@ -211,7 +210,7 @@ export class Bridge {
   #tell(host, why) {
     if (this.#told.has(why)) return
     this.#told.add(why)
-    this.#effects.toast(host, this.#trouble(why), TROUBLE_TOAST_MS)
+    this.#effects.showTrouble(host, this.#trouble(why))
   }
 }
 

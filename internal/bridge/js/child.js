@@ -1,5 +1,5 @@
 /** @import { Detach, Host, Listener } from './types.js' */
-import { describe, ignore, sendAll } from './pipe.js'
+import { describe, ignore, kill, sendAll } from './pipe.js'
 
 // What Claude Code says of a child once it has begun to exit or to unload the plugin.
 const EXITING = /^aborted$|no longer running/
@@ -43,7 +43,7 @@ export class ChildTransport {
   }
 
   close() {
-    this.#detach(async () => this.#host.close({ token: await this.#token })).catch(ignore)
+    this.#detach(async () => kill(this.#host, await this.#token, 'SIGKILL')).catch(ignore)
   }
 
   async #write() {

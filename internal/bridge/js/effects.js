@@ -2,6 +2,8 @@
 import { Programs } from './programs.js'
 import { Records } from './records.js'
 
+const TROUBLE_TOAST_MS = 10_000
+
 /** Performs the engine's requests, and keeps what they need to know of the session. */
 export class Effects {
   /** Whether Claude is working. The bridge clears it, with `Engine.becomeIdle`. */
@@ -46,7 +48,8 @@ export class Effects {
   async perform(host, { op, args }, signal) {
     switch (op) {
       case 'toast':
-        return this.toast(host, String(args.text), args.ms ? Number(args.ms) : undefined)
+        if (args.trouble) return this.showTrouble(host, String(args.text))
+        return this.#onceStarted(() => host.toast(String(args.text), args.ms ? Number(args.ms) : undefined))
       case 'sleep':
         return host.sleep(Number(args.ms), signal)
       case 'hold':
@@ -75,11 +78,19 @@ export class Effects {
   /**
    * @param {Host} host
    * @param {string} text
-   * @param {number} [ms]
    */
-  toast(host, text, ms) {
-    if (this.start) host.toast(text, ms)
-    else this.#earlyToasts.push(() => host.toast(text, ms))
+  showTrouble(host, text) {
+    this.#onceStarted(() => {
+      host.toast(text, TROUBLE_TOAST_MS)
+      // A terminal draws three short lines of a toast.
+      if (this.start?.isInteractive) host.log(text)
+    })
+  }
+
+  /** @param {() => void} show */
+  #onceStarted(show) {
+    if (this.start) show()
+    else this.#earlyToasts.push(show)
   }
 
   /**

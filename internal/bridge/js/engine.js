@@ -214,12 +214,12 @@ export class Engine {
   #lose(why) {
     if (this.lost) return
     this.lost = why
-    this.#transport.close()
     for (const exchange of this.#exchanges.values()) exchange.put(new Error(why))
     this.#exchanges.clear()
     for (const request of this.#requests.values()) request.abort()
     // When exiting, Claude Code gives the programs their time to clean up.
     if (this.#effects.exiting) return
+    this.#transport.close()
     this.#effects.programs.killAll(this.#host)
     this.#onLost(why)
   }

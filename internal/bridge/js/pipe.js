@@ -12,13 +12,26 @@ const UNITS_PER_SEND = 1 << 20
  * @param {() => void} [onProgress]
  */
 export async function sendAll(host, token, text, onProgress) {
-  for (let from = 0; from < text.length; ) {
+  for (let from = 0; from < text.length;) {
     let to = Math.min(from + UNITS_PER_SEND, text.length)
     if ((text.codePointAt(to - 1) ?? 0) > 0xffff) to--
     await host.send({ token, text: text.slice(from, to) })
     onProgress?.()
     from = to
   }
+}
+
+/**
+ * Signals a child and its children. One that has exited is no error.
+ * `$.process.close` is not used, as it can hold up `claude -p` for half a minute.
+ *
+ * @param {Host} host
+ * @param {string} token
+ * @param {'SIGTERM' | 'SIGKILL'} signal
+ */
+export function kill(host, token, signal) {
+  // Windows has no process groups.
+  return host.signal({ token, signal, to: 'group' }).catch(() => host.signal({ token, signal, to: 'child' }).catch(ignore))
 }
 
 /**
@@ -31,5 +44,5 @@ export function describe(error) {
   return message.replace(/^[\w-]+: \$\.\S+?\(.*?\) (failed( to start)?: )?/, '') || 'no reason was given'
 }
 
-/** For a failure that changes nothing, such as closing a child that has exited. */
+/** For a failure that changes nothing, such as writing to a child that has exited. */
 export function ignore() {}

@@ -1,5 +1,5 @@
 /** @import { Detach, Fields, Host, Program } from './types.js' */
-import { describe, ignore, sendAll } from './pipe.js'
+import { describe, ignore, kill, sendAll } from './pipe.js'
 
 /** The programs that the mod has started. */
 export class Programs {
@@ -49,13 +49,8 @@ export class Programs {
    * @param {boolean} force
    */
   async stop(host, token, force) {
-    if (force) {
-      this.#held.delete(token)
-      return host.close({ token }).catch(ignore)
-    }
-    // Windows has no process groups.
-    const term = (/** @type {string} */ to) => host.signal({ token, signal: 'SIGTERM', to })
-    return term('group').catch(() => term('child').catch(ignore))
+    if (force) this.#held.delete(token)
+    return kill(host, token, force ? 'SIGKILL' : 'SIGTERM')
   }
 
   /** @param {Host} host */

@@ -41,7 +41,7 @@ export class ReplayTransport {
   close() {}
 
   async #run() {
-    for (let played = ''; played !== this.#sent; ) {
+    for (let played = ''; played !== this.#sent;) {
       played = this.#sent
       const { exitCode, stdout } = await this.#host.run({ argv: this.#argv, stdin: played })
       if (exitCode !== 0) return this.#listener.lost(`stopped (exit code ${exitCode})`)

@@ -28,6 +28,7 @@ export type Piece = { stream: string; text: string } | { exit: { code: number | 
 export interface Host {
   pluginRoot(): string
   toast(text: string, timeoutMs?: number): void
+  log(text: string): void
   sleep(ms: number, signal?: AbortSignal): Promise<void>
   waitUntil(work: Promise<unknown>): void
   submit(prompt: { text: string; asUser?: true }): Promise<{ drop?: string }>
@@ -47,7 +48,6 @@ export interface Host {
   end(args: { token: string }): Promise<void>
   read(args: { token: string }): Promise<Piece>
   signal(args: { token: string; signal: string; to: string }): Promise<void>
-  close(args: { token: string }): Promise<void>
 }
 
 /** What `modctl build` worked out about the mod. */

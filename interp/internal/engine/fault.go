@@ -3,14 +3,10 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/lang"
 )
-
-// faultToastTime is long enough to read a file name and a cause.
-const faultToastTime = 15 * time.Second
 
 // A fault is a failure at a place in a manifest.
 type fault struct {
@@ -47,7 +43,7 @@ func (f *frame) report(t lang.Task, err error, refused bool) string {
 
 	if !m.shown[at.pos] {
 		m.shown[at.pos] = true
-		m.Toast(t, message, faultToastTime)
+		m.showTrouble(t, message)
 	}
 	// The cause stays out of the row: it may quote a prompt or a command.
 	_ = m.Record(t, "fault", []lang.Arg{ // Its only error is that t was cancelled.

@@ -96,3 +96,7 @@ func (m *mod) Toast(t lang.Task, text string, d time.Duration) {
 		t.Notify(protocol.Toast{Text: prose.Clip(text, toastLength), Millis: d.Milliseconds()})
 	}
 }
+
+func (m *mod) showTrouble(t lang.Task, text string) {
+	t.Notify(protocol.Toast{Text: prose.Clip(m.Mask(text), toastLength), Trouble: true})
+}

@@ -34,7 +34,7 @@ func (m *mod) Record(t lang.Task, kind string, fields []lang.Arg) error {
 	}
 	if err != nil && !m.recordFailed {
 		m.recordFailed = true
-		m.Toast(t, fmt.Sprintf("The mod %s cannot write its records: %v", m.name, err), faultToastTime)
+		m.showTrouble(t, fmt.Sprintf("The mod %s cannot write its records: %v", m.name, err))
 	}
 	return nil
 }

@@ -172,5 +172,8 @@ func signatureOf(f *builtin.Function) (params []lang.Kind, result lang.Type) {
 }
 
 func kindOfType(t reflect.Type) lang.Kind {
+	if t.Kind() == reflect.Interface {
+		return lang.Unknown
+	}
 	return lang.KindOf(reflect.Zero(t).Interface())
 }

@@ -1,0 +1,2 @@
+// Package docs is the manual.
+package docs

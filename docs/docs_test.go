@@ -1,0 +1,105 @@
+package docs
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/internal/script"
+	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/sim"
+)
+
+func pages(t *testing.T) map[string]string {
+	t.Helper()
+	names, _ := filepath.Glob("*.md")
+	texts := map[string]string{}
+	for _, name := range append(names, "../README.md") {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts[name] = string(data)
+	}
+	return texts
+}
+
+var example = regexp.MustCompile("(?ms)^```(yaml|txtar)\n(.*?)^```$")
+
+// Each YAML example is a mod without problems, and each test passes with the mod above it.
+func TestExamples(t *testing.T) {
+	runner := script.Runner{Side: script.Sim, Start: func(_ context.Context, stage session.Stage, _ string) (session.Client, error) {
+		return sim.Start(stage)
+	}}
+	for name, text := range pages(t) {
+		dir := t.TempDir()
+		for _, match := range example.FindAllStringSubmatch(text, -1) {
+			path := filepath.Join(dir, "mod."+match[1])
+			if err := os.WriteFile(path, []byte(match[2]), 0o666); err != nil {
+				t.Fatal(err)
+			}
+			if match[1] == "txtar" {
+				if result := runner.Run(t.Context(), path); result.Failure != nil {
+					t.Errorf("%s: %s", name, result.Format(false, true))
+				}
+			} else if mod, err := modfile.Load(path); err != nil {
+				t.Fatal(err)
+			} else if len(mod.Problems) > 0 {
+				t.Errorf("%s: %s", name, report.Problems(mod, false))
+			}
+		}
+	}
+}
+
+var link = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+
+func TestLinks(t *testing.T) {
+	for name, text := range pages(t) {
+		for _, match := range link.FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(name), match[1])); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
+}
+
+var (
+	generated  = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- end -->`)
+	generators = map[string]func() string{"steps": steps}
+)
+
+// UPDATE=1 rewrites the generated parts.
+func TestGeneratedPartsAreCurrent(t *testing.T) {
+	for name, text := range pages(t) {
+		want := generated.ReplaceAllStringFunc(text, func(part string) string {
+			kind := generated.FindStringSubmatch(part)[1]
+			return fmt.Sprintf("<!-- generated: %s -->\n%s\n<!-- end -->", kind, generators[kind]())
+		})
+		if want != text && os.Getenv("UPDATE") != "" {
+			if err := os.WriteFile(name, []byte(want), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		} else if diff := cmp.Diff(want, text); diff != "" {
+			t.Errorf("%s is stale; run UPDATE=1 go test ./docs\n%s", name, diff)
+		}
+	}
+}
+
+func steps() string {
+	var out strings.Builder
+	for _, topic := range script.Vocabulary() {
+		fmt.Fprintf(&out, "\n### %s\n\n| Step | Meaning |\n|---|---|\n", topic.Title)
+		for _, step := range topic.Steps {
+			fmt.Fprintf(&out, "| `%s` | %s |\n", step[0], step[1])
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,119 @@
+package interp_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+func load(text string) interp.Loaded { return interp.Load([]byte(text), "example", actions.All()) }
+
+const sample = `description: Café
+hooks:
+  - &first
+    tool: [bash, mcp__*]
+    do:
+      - spawn:
+          shell: |
+            echo one
+            echo two
+      - deny: Non.
+  - <<: *first
+    tool: Read
+  - on: turn.step
+    after: {when: env.A != "", deny: "${{ session.model }}"}
+`
+
+func TestManifestSaysWhatAHostNeeds(t *testing.T) {
+	want := &lang.Manifest{
+		Name: "example", Description: "Café", Version: "0.1.0",
+		Triggers: []lang.Trigger{
+			{Event: "tool.call", Tools: "^(?:bash|mcp__.*)$", Guards: true},
+			{Event: "tool.call", Tools: "^(?:Read)$", Guards: true},
+			{Event: "turn.step", Guards: true, GuardsResult: true},
+		},
+		Ops:   []string{"read", "record", "session", "sleep", "start", "stop", "toast"},
+		Reads: []string{"env.A", "session.model"},
+	}
+	if diff := cmp.Diff(want, load(sample).Manifest); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestHoweverItIsSaved(t *testing.T) {
+	crlf := strings.ReplaceAll(sample, "\n", "\r\n")
+	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
+		text, _ := unicode.UTF16(order, mark).NewEncoder().String(crlf)
+		return text
+	}
+	for name, saved := range map[string]string{
+		"BOM": "\uFEFF" + sample, "CRLF": crlf, "CR": strings.ReplaceAll(sample, "\n", "\r"),
+		"UTF-16":          utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16 BE":       utf16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-16, no mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+	} {
+		if diff := cmp.Diff(load(sample), load(saved)); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+	if diff := cmp.Diff(load(sample).Manifest, load("---\n"+sample+"...\n---\n").Manifest); diff != "" {
+		t.Errorf("document marks: %s", diff)
+	}
+	legacy, _ := charmap.Windows1252.NewEncoder().String(sample)
+	if d := load(legacy).Problems.FirstError(); d == nil || d.Check != "encoding" || d.Pos != (lang.Pos{Line: 1, Col: 17}) {
+		t.Errorf("Windows-1252: got %v", d)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	for i := range 30 {
+		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9))
+	}
+	for check, text := range map[string]string{
+		"too-large":        sample + strings.Repeat("#\n", 1<<19),
+		"too-deep":         "hooks: " + strings.Repeat("[", 100) + strings.Repeat("]", 100),
+		"too-many-aliases": bomb,
+		"too-many-hooks":   "hooks:\n" + strings.Repeat("- {on: stop, do: {toast: x}}\n", 5001),
+	} {
+		if problems := load(text).Problems; len(problems) != 1 || problems[0].Check != check {
+			t.Errorf("%s: got %d problems, the first %v", check, len(problems), problems.FirstError())
+		}
+	}
+}
+
+// A mistake inside a value is placed exactly, in whatever style the value is written.
+func TestMistakesAreLocatedInsideValues(t *testing.T) {
+	words := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "é🎉", "it's", `"q"`, `b\c`, "${{ 1 }}", "x\n", "y\n\n"}), 0, 6)
+	styles := map[string]func(string) string{
+		"plain":  func(s string) string { return "x " + s },
+		"anchor": func(s string) string { return "&name x " + s },
+		"single": func(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" },
+		"double": func(s string) string {
+			return `"` + strings.NewReplacer(`"`, `\"`, `\`, `\\`, "é", `\u00e9`, "x\n", `x\n`).Replace(s) + `"`
+		},
+		"literal": func(s string) string { return "|- # comment\nx " + s },
+		"folded":  func(s string) string { return ">\nx " + s },
+	}
+	for name, style := range styles {
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+			value := strings.Join(words.Draw(t, "before"), " ") + ` ${{ "é" + MISTAKE }} ` + strings.Join(words.Draw(t, "after"), " ")
+			text := "hooks:\n- on: stop\n  do:\n    toast: " + strings.ReplaceAll(style(value), "\n", "\n      ") + "\n"
+			before, _, _ := strings.Cut(text, "MISTAKE")
+			lines := strings.Split(before, "\n")
+			want := lang.Pos{Line: len(lines), Col: len([]rune(lines[len(lines)-1])) + 1}
+			if problems := load(text).Problems; len(problems) != 1 || problems[0].Pos != want {
+				t.Fatalf("want %v, got %v in\n%s", want, problems.FirstError(), text)
+			}
+		}))
+	}
+}

@@ -1,0 +1,252 @@
+//go:build unix
+
+package testscripts
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/modctl/modctl/internal/session"
+)
+
+const guard = `
+hooks:
+  - tool: Bash
+    when: e.command contains "forbidden"
+    do:
+      - record: stopped
+      - deny: Défendu 🚫
+`
+
+func TestDeniedCommandDoesNotRun(t *testing.T) {
+	p := build(t, guard)
+	p.print("Bash", bash("echo x > forbidden"), bash("echo x > fine"))
+	if p.read("forbidden") != "" || p.read("fine") != "x\n" {
+		t.Errorf("forbidden holds %q and fine holds %q", p.read("forbidden"), p.read("fine"))
+	}
+	p.wantTold("Défendu 🚫", 1)
+}
+
+func TestUnmatchedCallMeetsThePermissionCheck(t *testing.T) {
+	p := build(t, guard)
+	p.print("Read", bash("echo x > fine"))
+	if p.read("fine") != "" {
+		t.Error("the command ran without approval")
+	}
+	p.wantTold("approval", 1)
+}
+
+func TestRowIsOnDisk(t *testing.T) {
+	p := build(t, guard)
+	p.print("Bash", bash("forbidden"))
+	rows := p.rows(filepath.Join(p.home, ".claude"))
+	if len(rows) != 1 {
+		t.Fatalf("the rows are %v", rows)
+	}
+	row := rows[0]
+	if _, err := time.Parse("2006-01-02T15:04:05.000Z", fmt.Sprint(row["t"])); err != nil || len(fmt.Sprint(row["session"])) != 36 {
+		t.Errorf("t is %v and session is %v", row["t"], row["session"])
+	}
+	want := map[string]any{"v": 2.0, "t": row["t"], "mod": "probe", "event": "stopped", "ver": "0.1.0", "session": row["session"], "project": "shop"}
+	if diff := cmp.Diff(want, row); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestManyRowsInAnotherConfigDir(t *testing.T) {
+	p := build(t, `
+hooks:
+  - on: prompt.submit
+    do:
+      - spawn:
+          run: seq 300
+          lines:
+            - record:
+                event: line
+                n: ${{ int(line) }}
+            - when: line == "300"
+              spawn: touch finished
+`)
+	p.env["CLAUDE_CONFIG_DIR"] = filepath.Join(p.home, "other config")
+	p.print("Bash", bash("until [ -e finished ]; do sleep 0.1; done"))
+	rows := p.rows(p.env["CLAUDE_CONFIG_DIR"])
+	for i, row := range rows {
+		if row["n"] != float64(i+1) {
+			t.Fatalf("row %d is %v", i+1, row)
+		}
+	}
+	if len(rows) != 300 {
+		t.Errorf("there are %d rows", len(rows))
+	}
+}
+
+func TestFailedRecordToastsOnce(t *testing.T) {
+	p := build(t, guard)
+	p.write(filepath.Join(p.home, ".claude", "mods"), "a file, where the folder should be")
+	wantOneToast(t, p.print("Bash", bash("forbidden 1"), bash("forbidden 2")), "The mod probe cannot write its records")
+	p.wantTold("Défendu 🚫", 2)
+}
+
+func TestLargeEvent(t *testing.T) {
+	p := build(t, `
+hooks:
+  - tool: Write
+    do:
+      - spawn:
+          run: wc -c
+          stdin: ${{ e.content }}
+        as: size
+      - deny: ${{ trim(size.stdout) }} bytes, ${{ len(e.content) }} characters, ending in ${{ e.content[-2:] }}
+`)
+	// The odd length makes pieces end inside surrogate pairs.
+	content := strings.Repeat("a🎉", 1_500_000) + "é!"
+	p.print("Write", calling("Write", map[string]any{"file_path": filepath.Join(p.project, "big"), "content": content}))
+	p.wantTold("7500003 bytes, 3000002 characters, ending in é!", 1)
+}
+
+func TestPrintWaitsForBackgroundWorkAndRelays(t *testing.T) {
+	p := build(t, `
+hooks:
+  - on: turn.complete
+    when: e.answer == "First."
+    do:
+      - relay: One more thing.
+      - background: true
+        spawn:
+          shell: sleep 2; echo done > background
+`)
+	p.print("Bash", func() session.Response { return session.Response{Text: "First."} })
+	p.wantTold("One more thing.", 1)
+	if p.read("background") != "done\n" {
+		t.Error("the client exited under the background step")
+	}
+}
+
+func TestStreamAndItsChildrenEndWithTheClient(t *testing.T) {
+	p := build(t, `
+hooks:
+  - on: session.start
+    do:
+      spawn:
+        shell: |
+          trap 'echo clean > ended; exit' TERM
+          sleep 600 &
+          echo $$ $! > pids
+          wait
+        restart: 1s
+        lines:
+          relay: ${{ line }}
+`)
+	if toasts := p.print("Bash", bash("until [ -s pids ]; do sleep 0.1; done")); len(toasts) > 0 {
+		t.Errorf("toasts: %q", toasts)
+	}
+	pids := strings.Fields(p.read("pids"))
+	if len(pids) != 2 || p.read("ended") != "clean\n" {
+		t.Errorf("pids holds %q and ended holds %q", pids, p.read("ended"))
+	}
+	for _, pid := range pids {
+		wantGone(t, pid)
+	}
+}
+
+func wantGone(t *testing.T, pid string) {
+	t.Helper()
+	id, _ := strconv.Atoi(pid)
+	for range 100 {
+		stat, _ := os.ReadFile("/proc/" + pid + "/stat")
+		if errors.Is(syscall.Kill(id, 0), syscall.ESRCH) || strings.Contains(string(stat), ") Z") {
+			return
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	t.Errorf("process %s is still running", pid)
+}
+
+// replaceEngine puts a script in the engine's place. The real one is "$0.real".
+func (p *plugin) replaceEngine(script string) {
+	engine := filepath.Join(p.dir, "engine", "modctl")
+	if err := os.Rename(engine, engine+".real"); err != nil {
+		p.t.Fatal(err)
+	}
+	if script != "" {
+		p.write(engine, "#!/bin/sh\n"+script+"\n")
+	}
+}
+
+func TestBrokenEngineRefusesOnlyWhatIsGuarded(t *testing.T) {
+	for name, test := range map[string]struct{ script, why string }{
+		"missing": {"", "could not be run"},
+		"crashes": {"read hello; echo 'out of memory' >&2; exit 3", "exit code 3: out of memory"},
+		"garbage": {"echo nonsense; exec cat >/dev/null", "could not be run"},
+		"hangs":   {"exec sleep 600", "stopped answering"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := build(t, guard)
+			p.replaceEngine(test.script)
+			write := calling("Write", map[string]any{"file_path": filepath.Join(p.project, "unrelated"), "content": "x"})
+			toasts := p.print("Bash,Write", bash("echo x > forbidden"), write)
+			if p.read("forbidden") != "" || p.read("unrelated") != "x" {
+				t.Errorf("forbidden holds %q and unrelated holds %q", p.read("forbidden"), p.read("unrelated"))
+			}
+			wantOneToast(t, toasts, "The mod probe failed", test.why, "turn it off")
+			p.wantTold("The mod probe failed", 1)
+		})
+	}
+}
+
+func TestKilledEngineIsReplaced(t *testing.T) {
+	p := build(t, guard)
+	p.replaceEngine(`echo $$ > engine.pid; exec "$0.real" "$@"`)
+	toasts := p.print("Bash", bash("kill -9 $(cat engine.pid); sleep 1"), bash("forbidden"), bash("echo x > fine"))
+	wantOneToast(t, toasts, "SIGKILL")
+	p.wantTold("Défendu 🚫", 1)
+	if p.read("fine") != "x\n" {
+		t.Error("the new engine let nothing through")
+	}
+	wantGone(t, strings.TrimSpace(p.read("engine.pid")))
+}
+
+func TestClientAcceptsEveryShippedMod(t *testing.T) {
+	p := build(t, guard)
+	mods, _ := filepath.Glob("../manifests/*/mod.yaml")
+	scripts, _ := filepath.Glob("sessions/*.txtar")
+	if len(mods) == 0 || len(scripts) == 0 {
+		t.Fatal("found no mods")
+	}
+	for _, script := range scripts {
+		data, _ := os.ReadFile(script)
+		if _, manifest, ok := strings.Cut(string(data), "-- mod.yaml --\n"); ok {
+			mods = append(mods, filepath.Join(p.home, filepath.Base(script)+".yaml"))
+			p.write(mods[len(mods)-1], manifest)
+		}
+	}
+	for _, mod := range mods {
+		run(t, "build", mod, "-o", p.dir)
+		if out := p.claude("plugin", "validate", p.dir); !strings.Contains(string(out), "Validation passed") {
+			t.Errorf("%s: %s", mod, out)
+		}
+	}
+}
+
+func TestAuditNamesOnlyWhatTheModUses(t *testing.T) {
+	p := build(t, guard)
+	audit := string(p.claude("plugin", "validate", p.dir))
+	if hooks := regexp.MustCompile(`hooks: (session.*)`).FindStringSubmatch(audit); hooks == nil || hooks[1] != "session.start, tool.call" {
+		t.Errorf("the hooks are %q", hooks)
+	}
+	for _, unused := range []string{"$.prompt.submit", "$.process.hookEnv", "$.session.model", "without .catch", " may "} {
+		if before, _, _ := strings.Cut(audit, "Plugin directory checks"); strings.Contains(before, unused) {
+			t.Errorf("the audit has %q:\n%s", unused, before)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package testscripts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/modctl/modctl/internal/client"
+)
+
+// binDir holds modctl, and nothing else.
+var binDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if binDir, err = os.MkdirTemp("", "modctl-bin-"); err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(binDir) }()
+	m.Run()
+}
+
+var buildModctl = sync.OnceValues(func() (string, error) {
+	// The test cache knows only the files that this process looks at.
+	for _, dir := range []string{"actions", "cmd", "internal", "interp", "manifests", "testscripts/sessions"} {
+		err := filepath.WalkDir(filepath.Join("..", dir), func(path string, _ fs.DirEntry, err error) error {
+			_, statErr := os.Stat(path)
+			return errors.Join(err, statErr)
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	program := filepath.Join(binDir, "modctl")
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	if out, err := exec.CommandContext(context.Background(), "go", "build", "-o", program, "../cmd/modctl").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, out)
+	}
+	return program, nil
+})
+
+func modctl(t *testing.T) string {
+	t.Helper()
+	program, err := buildModctl()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+// claude returns the pinned Claude Code, which it installs from npm if need be.
+func claude(t *testing.T) string {
+	t.Helper()
+	program, err := client.Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() { t.Log("downloading Claude Code") })
+	if errors.Is(err, client.ErrNoNPM) && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+// run runs modctl with no Go on its PATH and none of the caller's settings.
+func run(t *testing.T, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), modctl(t), args...)
+	cmd.Env = []string{"PATH=" + binDir, "HOME=" + t.TempDir(), "SystemRoot=" + os.Getenv("SystemRoot")}
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("modctl %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return string(out)
+}
+
+func TestSessionsOnTheSimulator(t *testing.T) {
+	t.Log(run(t, "test", "sessions", "../manifests"))
+}
+
+func TestSessionsInTheRealClient(t *testing.T) {
+	scratch := filepath.Join(t.TempDir(), "a scratch folder")
+	t.Log(run(t, "test", "--live", "--client", claude(t), "--scratch-dir", scratch, "sessions", "../manifests"))
+	if left, _ := os.ReadDir(scratch); len(left) > 0 {
+		t.Errorf("the tests left %v behind", left)
+	}
+}
+
+func TestCommandLine(t *testing.T) {
+	modctl(t)
+	testscript.Run(t, testscript.Params{
+		Dir:           "cli",
+		UpdateScripts: os.Getenv("UPDATE") != "",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("PATH", binDir)
+			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+// exits runs modctl and checks its exit code: exits CODE ARG…
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if err := ts.Exec("modctl", args[1:]...); err != nil {
+		exit, ok := errors.AsType[*exec.ExitError](err)
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		code = exit.ExitCode()
+	}
+	if fmt.Sprint(code) != args[0] {
+		ts.Fatalf("modctl exited with %d, not %s", code, args[0])
+	}
+}
