@@ -2,7 +2,6 @@ package actions
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,8 +9,6 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-const defaultSendBacks = 3
 
 func deny() *lang.Action {
 	return &lang.Action{
@@ -62,36 +59,11 @@ func eventsWith(trait lang.Trait) []string {
 }
 
 func runDeny(step *lang.Step) (any, error) {
-	if step.Event.Is(lang.Stopping) && !maySendBack(step) {
+	if step.Event.Is(lang.Stopping) && !step.Mod.MaySendBack(step.Task, step.Pos, step.Fields, step.Args.Int("max", lang.DefaultSendBacks)) {
 		return nil, nil
 	}
 	// The host ignores some refusals that give no reason.
 	reason := cmp.Or(strings.TrimSpace(step.Mod.Mask(step.Args.Text("reason"))), "A mod refused this.")
 	step.Verdict = &protocol.Verdict{Decision: protocol.Deny, Reason: reason}
 	return nil, nil
-}
-
-// sendBacks counts how often each step has sent each agent back in a row.
-type sendBacks map[sender]int
-
-type sender struct {
-	step  lang.Pos
-	agent string
-}
-
-func maySendBack(step *lang.Step) bool {
-	counts := lang.Remember[sendBacks](step.Mod)
-	if *counts == nil {
-		*counts = sendBacks{}
-	}
-	key := sender{step.Pos, lang.Format(step.Fields["agent_id"])}
-	if step.Fields["stop_hook_active"] != true {
-		delete(*counts, key)
-	}
-	(*counts)[key]++
-	limit := step.Args.Int("max", defaultSendBacks)
-	if limit != lang.Unlimited && (*counts)[key] == limit+1 {
-		step.Mod.Toast(step.Task, fmt.Sprintf("Claude may stop: it has been sent back %s in a row.", prose.Count(limit, "time")), 0)
-	}
-	return limit == lang.Unlimited || (*counts)[key] <= limit
 }

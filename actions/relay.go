@@ -142,7 +142,11 @@ func (q *relayQueue) send(t lang.Task) {
 		for q.due > 0 && q.items[0].asUser == first.asUser {
 			lines = append(lines, q.removeFirst().text)
 		}
-		if err := t.Call(protocol.Submit{Text: strings.Join(lines, "\n"), AsUser: first.asUser}, nil); err != nil {
+		text := strings.Join(lines, "\n")
+		if strings.HasPrefix(strings.TrimSpace(text), "/") {
+			text = "(Relayed, not a command.)\n" + text // The host refuses what looks like one.
+		}
+		if err := t.Call(protocol.Submit{Text: text, AsUser: first.asUser}, nil); err != nil {
 			first.fault(t, fmt.Errorf("the message did not reach Claude: %w", err))
 		}
 	}

@@ -34,8 +34,8 @@ do:
 			{Name: "cwd", Doc: "The folder to run in. The session's working folder unless given."},
 			{Name: "timeout", Form: lang.DurationForm, AllowNone: true, Doc: "When to give up. 30s unless given; none only in the background."},
 			{Name: "max_output", Form: lang.SizeForm, Doc: "How much it may print before it is stopped; with lines, where a long line is cut. 1 MiB unless given."},
-			{Name: "cache", Form: lang.DurationForm, Doc: "How long the same command's result is used again."},
-			{Name: "id", Doc: "A name. While a program of this name runs, a second start is ignored."},
+			{Name: "cache", Form: lang.DurationForm, Doc: "How long the same command's result is used again, a failure too."},
+			{Name: "id", Doc: "A name. While a program of this name runs, a second start is ignored; in a guard that waits for it, that is a failure."},
 			{
 				Name: "lines", Form: lang.StepsForm, Doc: "Steps to run for each line that it prints. The event does not wait, and there is no timeout.",
 				Binds: []lang.Field{lang.Text.Field("line", "The line, without its line break.")},
@@ -51,6 +51,7 @@ do:
 			lang.Text.Field("error", "What went wrong, in words."),
 		)),
 		Ops:   []protocol.Op{protocol.Start{}, protocol.Read{}, protocol.Stop{}, protocol.Sleep{}},
+		Reads: []string{"session.cwd"},
 		Check: checkSpawn,
 		Run:   runSpawn,
 	}
@@ -111,9 +112,13 @@ func runSpawn(step *lang.Step) (any, error) {
 	if memory.running == nil {
 		*memory = spawned{running: map[string]bool{}, cache: map[string]cachedRun{}}
 	}
-	p, id := programOf(step.Args), step.Args.Text("id")
+	p, id := programOf(step), step.Args.Text("id")
 	if memory.running[id] {
-		return finished{err: fmt.Errorf("%s is already running", id)}.result(), nil
+		ignored := finished{err: fmt.Errorf("%s is already running", id)}
+		if step.Guards && p.lines == nil {
+			return ignored.result(), ignored.err // A guard must not pass what it has not checked.
+		}
+		return ignored.result(), nil
 	}
 	release := func() {}
 	if id != "" {
@@ -133,12 +138,14 @@ func runSpawn(step *lang.Step) (any, error) {
 	return end.result(), end.err
 }
 
-func programOf(args lang.Args) program {
+func programOf(step *lang.Step) program {
+	args := step.Args
 	p := program{
 		Start:     protocol.Start{Argv: args.Command("run"), Dir: args.Text("cwd"), Env: args.Variables("env")},
 		timeout:   args.Duration("timeout", defaultTimeout),
 		maxOutput: args.Int("max_output", defaultMaxOutput),
 		lines:     args.Steps("lines"),
+		hide:      step.Mod.HideSecrets,
 	}
 	if script := args.Text("shell"); p.Argv == nil {
 		p.Argv = []string{"sh", "-c", script}
@@ -151,6 +158,7 @@ func programOf(args lang.Args) program {
 	if p.lines != nil {
 		p.timeout = lang.Unlimited
 	}
+	p.TimeoutMillis = max(p.timeout.Milliseconds(), 0)
 	return p
 }
 
@@ -163,12 +171,16 @@ func (s *spawned) runCached(t lang.Task, p program, keep time.Duration) finished
 			delete(s.cache, key)
 		}
 	}
-	key := lang.JSON([]any{p.Argv, p.Dir, p.Env, p.Stdin})
+	var session map[string]any
+	if err := t.Call(protocol.Session{Fields: []string{"cwd"}}, &session); err != nil {
+		return finished{err: err}
+	}
+	key := lang.JSON([]any{p.Argv, session["cwd"], p.Dir, p.Env, p.Stdin})
 	if kept, ok := s.cache[key]; ok {
 		return kept.finished
 	}
 	end := p.run(t)
-	if !end.cancelled() {
+	if end.started && !end.cancelled() {
 		s.cache[key] = cachedRun{end, t.Now().Add(keep)}
 	}
 	return end

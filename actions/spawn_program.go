@@ -22,6 +22,12 @@ type program struct {
 	timeout   time.Duration
 	maxOutput int
 	lines     lang.Steps
+	// hide takes secrets out of its output, before anything can cut one in half.
+	hide func(string) string
+}
+
+func (p program) timedOut() error {
+	return fmt.Errorf("%s did not finish within %s", p.Argv[0], p.timeout)
 }
 
 // finished is how one run of a program ended.
@@ -54,9 +60,10 @@ func (p program) run(t lang.Task) finished {
 	}
 	c := &child{program: p, process: process}
 	if p.timeout != lang.Unlimited {
-		defer t.Go(func(t lang.Task) {
+		// A clean-up, since the hooks of a session's end have timeouts too.
+		defer t.CleanUp(func(t lang.Task) {
 			if lang.Sleep(t, p.timeout) == nil {
-				c.stop(t, fmt.Errorf("%s did not finish within %s", p.Argv[0], p.timeout))
+				c.stop(t, p.timedOut())
 			}
 		})()
 	}
@@ -78,6 +85,8 @@ func (p program) start(t lang.Task) (string, error) {
 	switch err := t.Call(p.Start, &started); {
 	case err != nil:
 		return "", fmt.Errorf("%s could not be started: %w", p.Argv[0], err)
+	case started.TimedOut:
+		return "", p.timedOut()
 	case started.Missing == "cwd":
 		return "", fmt.Errorf("there is no folder %s to run %s in", p.Dir, p.Argv[0])
 	case started.Process == "":
@@ -141,6 +150,10 @@ func (c *child) read(t lang.Task) finished {
 		switch {
 		case c.lines != nil:
 			end.err = c.deliver(t, lines.add(piece))
+			if piece.Stderr != "" { // Only the latest is kept, to explain a failure.
+				stderr.Reset()
+				stderr.WriteString(piece.Stderr)
+			}
 		case len(piece.Stdout)+len(piece.Stderr) > room:
 			c.stop(t, fmt.Errorf("%s printed more than its max_output of %d bytes", c.Argv[0], c.maxOutput))
 			fallthrough
@@ -149,7 +162,7 @@ func (c *child) read(t lang.Task) finished {
 			stderr.WriteString(cut(piece.Stderr, room))
 		}
 	}
-	end.stdout, end.stderr = stdout.String(), stderr.String()
+	end.stdout, end.stderr = c.hide(stdout.String()), c.hide(stderr.String())
 	switch {
 	case end.cancelled():
 	case c.stopped != nil:
@@ -165,7 +178,7 @@ func (c *child) read(t lang.Task) finished {
 
 func (c *child) deliver(t lang.Task, lines []string) error {
 	for _, line := range lines {
-		if err := c.lines(t, map[string]any{"line": line}); err != nil {
+		if err := c.lines(t, map[string]any{"line": c.hide(line)}); err != nil {
 			return err
 		}
 	}
@@ -185,40 +198,4 @@ func (c *child) judge(end finished) error {
 		said = " (" + prose.Clip(said[strings.LastIndexByte(said, '\n')+1:], 200) + ")"
 	}
 	return fmt.Errorf("%s failed with exit code %d%s", c.Argv[0], end.exit.Code, said)
-}
-
-// cut keeps at most limit bytes, and no half of a character.
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "")
-}
-
-// A lineBuffer puts pieces of stdout together into lines of at most limit bytes.
-type lineBuffer struct {
-	limit   int
-	partial strings.Builder
-	full    bool
-}
-
-// add returns the lines that a piece completes. A last line needs no line
-// break, unless the program was killed in the middle of it.
-func (b *lineBuffer) add(piece protocol.Piece) (lines []string) {
-	text := piece.Stdout
-	if piece.Exit != nil && piece.Exit.Signal == "" && b.partial.Len() > 0 {
-		text = "\n"
-	}
-	for part := range strings.Lines(text) {
-		part, ends := strings.CutSuffix(part, "\n")
-		if room := b.limit - b.partial.Len(); !b.full {
-			b.partial.WriteString(cut(part, room))
-			b.full = len(part) > room
-		}
-		if ends {
-			lines = append(lines, strings.TrimSuffix(b.partial.String(), "\r"))
-			*b = lineBuffer{limit: b.limit}
-		}
-	}
-	return lines
 }

@@ -14,7 +14,12 @@ do:
   - toast: That took ${{ round(e.durationMs / 1000) }} seconds.`,
 		Keys: []lang.Key{
 			{Name: "text", Required: true, Doc: "The message. A terminal shows about 120 characters of it."},
-			{Name: "duration", Form: lang.DurationForm, Doc: "How long it stays. 4s unless given."},
+			{Name: "duration", Form: lang.DurationForm, Doc: "How long it stays. 4s unless given; a minute at most."},
+		},
+		Check: func(site *lang.Site) {
+			if site.Known.Duration("duration", 0) > lang.LongestToast {
+				site.Errorf(site.Key("duration").ValuePos, "wrong-value", "Claude Code shows a toast for a minute at most").Hintf("Write 60s, or less.")
+			}
 		},
 		Ops: []protocol.Op{protocol.Toast{}},
 		Run: func(step *lang.Step) (any, error) {

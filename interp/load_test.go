@@ -42,7 +42,7 @@ func TestManifestSaysWhatAHostNeeds(t *testing.T) {
 			{Event: "turn.step", Guards: true, GuardsResult: true},
 		},
 		Ops:   []string{"read", "record", "session", "sleep", "start", "stop", "toast"},
-		Reads: []string{"env.A", "session.model"},
+		Reads: []string{"env.A", "session.cwd", "session.model"},
 	}
 	if diff := cmp.Diff(want, load(sample).Manifest); diff != "" {
 		t.Error(diff)

@@ -216,6 +216,38 @@ func TestKilledEngineIsReplaced(t *testing.T) {
 	wantGone(t, strings.TrimSpace(p.read("engine.pid")))
 }
 
+func TestStreamOutlivesItsEngine(t *testing.T) {
+	p := build(t, `
+hooks:
+  - on: session.start
+    do:
+      spawn:
+        shell: echo $$ >> pids; exec sleep 600
+        lines:
+          relay: ${{ line }}
+`)
+	p.replaceEngine(`echo $$ > engine.pid; exec "$0.real" "$@"`)
+	p.print("Bash", bash("until [ -s pids ]; do sleep 0.1; done; kill -9 $(cat engine.pid); for i in $(seq 200); do [ $(wc -l < pids) = 2 ] && echo restarted && break; sleep 0.1; done"))
+	p.wantTold("restarted", 1)
+	for pid := range strings.FieldsSeq(p.read("pids")) {
+		wantGone(t, pid)
+	}
+}
+
+func TestRunawayChildDoesNotOutlastTheTimeout(t *testing.T) {
+	p := build(t, `
+hooks:
+  - tool: Bash
+    do:
+      - spawn:
+          shell: setsid sh -c 'until [ -e over ] || [ ! -e README ]; do sleep 0.1; done' & sleep 600
+          timeout: 1s
+        as: slow
+      - toast: ${{ slow.error }}
+`)
+	wantOneToast(t, p.print("Bash", bash("touch over")), "did not finish within 1s")
+}
+
 func TestClientAcceptsEveryShippedMod(t *testing.T) {
 	p := build(t, guard)
 	mods, _ := filepath.Glob("../manifests/*/mod.yaml")

@@ -33,7 +33,7 @@ type need struct {
 var (
 	processCalls = []string{
 		"open: ({ argv, cwd, env }) => $.process.open({ argv, cwd, env })",
-		"run: ({ argv, cwd, env, stdin }) => $.process.run(argv, { cwd, env, stdin })",
+		"run: ({ argv, cwd, env, stdin, timeoutMs }) => $.process.run(argv, { cwd, env, stdin, timeoutMs })",
 		"send: (args) => $.process.send(args)",
 		"read: (args) => $.process.read(args)",
 		"signal: (args) => $.process.signal(args)",

@@ -20,6 +20,8 @@ type Action struct {
 	Answers bool
 	// Ops lists what it may ask of the host.
 	Ops []protocol.Op
+	// Reads lists the fields of session that it may ask for, such as "session.cwd".
+	Reads []string
 
 	// Check, if set, reports what is wrong with one use of the action.
 	Check func(*Site)

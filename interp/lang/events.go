@@ -248,7 +248,7 @@ var toolEvents = []*Event{
 			Switch.Field("ran", "The call was not refused, by a mod or by the person."),
 			Switch.Field("ok", "It ran and did not fail."),
 			privateText.Named("text", "The result as Claude reads it."),
-			privateText.Named("stdout", "What a shell command printed."),
+			privateText.Named("stdout", "What a shell command printed. After a failure, its complaints too."),
 			privateText.Named("stderr", "What a shell command complained of."),
 			privateValue.Named("result", "The tool's own record."),
 			Switch.Field("isError", "Claude reads the result as an error."),

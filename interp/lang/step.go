@@ -7,6 +7,12 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
+// LongestToast is the duration past which Claude Code drops a toast.
+const LongestToast = time.Minute
+
+// DefaultSendBacks is how often in a row a step keeps an agent from stopping.
+const DefaultSendBacks = 3
+
 // ErrCancelled is what a Task's calls return once its work has been abandoned.
 // It is never a fault.
 var ErrCancelled = errors.New("cancelled")
@@ -42,6 +48,11 @@ type Mod interface {
 	Record(t Task, kind string, fields []Arg) error
 	// Mask makes text fit to show: no secrets, and no terminal commands.
 	Mask(text string) string
+	// HideSecrets replaces the values of secret options, and changes nothing else.
+	HideSecrets(text string) string
+	// MaySendBack counts one more refusal, by the step at pos, to let the agent
+	// of a stop event stop. It reports whether that is within the limit.
+	MaySendBack(t Task, pos Pos, stop map[string]any, limit int) bool
 	// Memory is where actions keep things while the engine runs; see Remember.
 	Memory() map[any]any
 }
@@ -67,6 +78,8 @@ type Step struct {
 	// Event and Fields are the event that the hook runs for, and its e.
 	Event  *Event
 	Fields map[string]any
+	// Guards means that the event waits for the step, and is refused if it faults.
+	Guards bool
 	// Streaming means that the step runs for a line of a program's output.
 	Streaming bool
 	// Fault reports a failure that comes to light after Run has returned.

@@ -70,6 +70,8 @@ type Start struct {
 	Dir   string            `json:"cwd,omitempty"`
 	Env   map[string]string `json:"env,omitempty"`
 	Stdin string            `json:"stdin,omitempty"`
+	// TimeoutMillis is for a host that can only run the program to its end, and so could not Stop it.
+	TimeoutMillis int64 `json:"timeoutMs,omitempty"`
 }
 
 // Started names a running program, or says why there is none.
@@ -77,6 +79,8 @@ type Started struct {
 	Process string `json:"process,omitempty"`
 	// Missing is "program" or "cwd" when that does not exist.
 	Missing string `json:"missing,omitempty"`
+	// TimedOut means that the host has applied TimeoutMillis.
+	TimedOut bool `json:"timedOut,omitempty"`
 }
 
 // Read waits for a program's next output. The answer is a Piece.
@@ -98,6 +102,7 @@ type Exit struct {
 }
 
 // Stop ends a program and its children: with TERM, or with KILL when forced.
+// After KILL a Read gives the Exit, even if a runaway child holds the pipes open.
 type Stop struct {
 	Process string `json:"process"`
 	Force   bool   `json:"force,omitempty"`

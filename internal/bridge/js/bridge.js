@@ -6,6 +6,7 @@ import { describe, ignore } from './pipe.js'
 import { refusal, refusedResponse } from './refusals.js'
 
 const PASS = { decision: 'pass' }
+const MAX_REVIVALS = 3
 
 /**
  * Forwards Claude Code's events to the engine and gives back its verdicts.
@@ -21,6 +22,7 @@ export class Bridge {
   #effects
   /** @type {Engine | undefined} */
   #engine
+  #revivals = 0
   /** @type {Set<string>} The troubles that the person has been told of. */
   #told = new Set()
   /** @type {Map<unknown, boolean>} Whether each awaited tool call got to run. */
@@ -174,7 +176,7 @@ export class Bridge {
    */
   #liveEngine(host, event) {
     if (this.#engine && !this.#engine.lost) return this.#engine
-    const engine = new Engine(host, this.#detach, this.#plan, this.#options, this.#effects, (why) => this.#tell(host, why))
+    const engine = new Engine(host, this.#detach, this.#plan, this.#options, this.#effects, (why) => this.#mourn(host, why))
     this.#engine = engine
     // The lost engine took its streams with it, so the session starts again, as after a reload.
     const { start, exiting } = this.#effects
@@ -193,7 +195,21 @@ export class Bridge {
   #withoutEngine(host, e, { event, signal }, why, afterNext) {
     if (!signal.aborted && !this.#effects.exiting) this.#tell(host, why)
     const guarded = this.#matching(event, e).some((trigger) => (afterNext ? trigger.guardsResult : trigger.guards))
-    return guarded ? { decision: 'deny', reason: this.#trouble(why) } : PASS
+    return guarded ? { decision: 'deny', reason: signal.aborted ? 'Interrupted.' : this.#trouble(why) } : PASS
+  }
+
+  /**
+   * The next event replaces a lost engine. A mod that streams may get no next
+   * event, so its engine is replaced at once, a few times.
+   *
+   * @param {Host} host
+   * @param {string} why
+   */
+  #mourn(host, why) {
+    this.#tell(host, why)
+    if (this.#effects.programs.running && this.#revivals++ < MAX_REVIVALS) {
+      void this.#detach(async () => this.#liveEngine(host, ''))
+    }
   }
 
   /** @param {string} why */

@@ -15,7 +15,8 @@ export function startDetachedLoop() {
   void (async () => {
     for (;;) {
       await new Promise((resolve) => (wake = () => resolve(undefined)))
-      for (const job of jobs.splice(0)) job()
+      // A job may add another.
+      while (jobs.length > 0) jobs.shift()?.()
     }
   })()
   return (job) =>

@@ -45,7 +45,7 @@ export class Effects {
    * @param {AbortSignal} signal Aborts when the engine abandons the request.
    * @returns {Promise<unknown>}
    */
-  async perform(host, { op, args }, signal) {
+  async perform(host, { id, op, args }, signal) {
     switch (op) {
       case 'toast':
         if (args.trouble) return this.showTrouble(host, String(args.text))
@@ -65,7 +65,7 @@ export class Effects {
       case 'env':
         return (await host.env[String(args.name)]?.()) ?? ''
       case 'start':
-        return this.programs.start(host, /** @type {Program} */ (args), signal, this.exiting)
+        return this.programs.start(host, /** @type {Program} */ (args), id, this.exiting)
       case 'read':
         return this.programs.read(host, String(args.process))
       case 'stop':

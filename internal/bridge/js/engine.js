@@ -172,8 +172,14 @@ export class Engine {
     if (event) this.#exchanges.get(event)?.put(output)
     else if (output.request?.op === 'idle' && this.#effects.inTurn) this.#awaitingIdle.push(output.request)
     else if (output.request) void this.#perform(this.#host, output.request)
-    else if (output.abandon) this.#requests.get(output.abandon)?.abort()
+    else if (output.abandon) this.#abandon(output.abandon)
     else this.#lose(output.fatal ?? 'its engine said something that makes no sense')
+  }
+
+  /** @param {number} request */
+  #abandon(request) {
+    this.#requests.get(request)?.abort()
+    this.#effects.programs.abandon(this.#host, request)
   }
 
   /**
@@ -220,7 +226,7 @@ export class Engine {
     // When exiting, Claude Code gives the programs their time to clean up.
     if (this.#effects.exiting) return
     this.#transport.close()
-    this.#effects.programs.killAll(this.#host)
     this.#onLost(why)
+    this.#effects.programs.killAll(this.#host)
   }
 }

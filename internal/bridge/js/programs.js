@@ -1,75 +1,122 @@
 /** @import { Detach, Fields, Host, Program } from './types.js' */
 import { describe, ignore, kill, sendAll } from './pipe.js'
 
+const KILLED = { exit: { signal: 'SIGKILL' } }
+
 /** The programs that the mod has started. */
 export class Programs {
   #detach
-  /** @type {Set<string>} */
-  #held = new Set()
+  /** @type {Map<string, () => void>} The running ones, each with a way to end a pending read. */
+  #held = new Map()
   /** @type {Map<string, Fields[]>} The unread output of those that have been run to their end. */
   #finished = new Map()
+  /** @type {Map<number | undefined, Promise<string>>} By request, those that the engine has not yet read from. */
+  #unclaimed = new Map()
 
   /** @param {Detach} detach */
   constructor(detach) {
     this.#detach = detach
   }
 
+  get running() {
+    return this.#held.size > 0
+  }
+
   /**
    * @param {Host} host
    * @param {Program} program
-   * @param {AbortSignal} signal Aborts when the engine no longer wants it.
+   * @param {number | undefined} request
    * @param {boolean} exiting Claude Code is exiting, and holds no more children.
    */
-  async start(host, program, signal, exiting) {
-    const complete = { ...program, env: { ...(await host.hookEnv()), ...program.env } }
+  async start(host, program, request, exiting) {
+    const started = host.hookEnv().then((env) => {
+      const complete = { ...program, env: { ...env, ...program.env } }
+      return exiting ? this.#runToEnd(host, complete) : this.#open(host, complete)
+    })
+    this.#unclaimed.set(request, started)
     try {
-      return { process: exiting ? await this.#runToEnd(host, complete) : await this.#open(host, complete, signal) }
+      return { process: `${request} ${await started}` }
     } catch (error) {
+      this.#unclaimed.delete(request)
+      if (describe(error).includes('still running after')) return { timedOut: true }
       if (!describe(error).includes('ENOENT')) throw error
       return { missing: program.cwd && !(await host.exists(program.cwd)) ? 'cwd' : 'program' }
     }
   }
 
   /**
+   * Kills a program whose start the engine gave up on, perhaps just as it was answered.
+   *
    * @param {Host} host
-   * @param {string} token
+   * @param {number} request
    */
-  async read(host, token) {
+  abandon(host, request) {
+    this.#unclaimed.get(request)?.then((token) => this.#kill(host, token), ignore)
+    this.#unclaimed.delete(request)
+  }
+
+  /**
+   * @param {Host} host
+   * @param {string} process
+   * @returns {Promise<unknown>}
+   */
+  async read(host, process) {
+    const token = this.#claim(process)
     const unread = this.#finished.get(token)
     if (unread) return unread.length > 1 ? unread.shift() : unread[0]
-    const piece = await host.read({ token })
-    if (!('exit' in piece)) return { [piece.stream]: piece.text }
-    this.#held.delete(token)
-    return { exit: piece.exit }
+    if (!this.#held.has(token)) return KILLED
+    return new Promise((resolve, reject) => {
+      this.#held.set(token, () => resolve(KILLED))
+      host.read({ token }).then((piece) => {
+        if ('exit' in piece) this.#held.delete(token)
+        resolve('exit' in piece ? piece : { [piece.stream]: piece.text })
+      }, reject)
+    })
+  }
+
+  /**
+   * @param {Host} host
+   * @param {string} process
+   * @param {boolean} force
+   */
+  stop(host, process, force) {
+    const token = this.#claim(process)
+    return force ? this.#kill(host, token) : kill(host, token, 'SIGTERM')
+  }
+
+  /** @param {Host} host */
+  killAll(host) {
+    for (const request of this.#unclaimed.keys()) this.abandon(host, Number(request))
+    for (const token of this.#held.keys()) void this.#kill(host, token)
+  }
+
+  /** @param {string} process */
+  #claim(process) {
+    const [request, token = ''] = process.split(/ (.*)/)
+    this.#unclaimed.delete(Number(request))
+    return token
   }
 
   /**
    * @param {Host} host
    * @param {string} token
-   * @param {boolean} force
    */
-  async stop(host, token, force) {
-    if (force) this.#held.delete(token)
-    return kill(host, token, force ? 'SIGKILL' : 'SIGTERM')
-  }
-
-  /** @param {Host} host */
-  killAll(host) {
-    for (const token of this.#held) void this.#detach(() => this.stop(host, token, true))
+  async #kill(host, token) {
+    await this.#detach(() => kill(host, token, 'SIGKILL'))
+    this.#held.get(token)?.()
+    this.#held.delete(token)
   }
 
   /**
    * @param {Host} host
    * @param {Program} program
-   * @param {AbortSignal} signal
    */
-  async #open(host, program, signal) {
+  async #open(host, program) {
     // Detached, so that an interrupt leaves it to the engine to send TERM first.
     const { token } = await this.#detach(() => host.open(program))
-    this.#held.add(token)
+    this.#held.set(token, ignore)
     // A program may exit without reading its input.
     this.#detach(() => sendAll(host, token, program.stdin ?? '').then(() => host.end({ token }))).catch(ignore)
-    if (signal.aborted) await this.#detach(() => this.stop(host, token, true))
     return token
   }
 
@@ -78,7 +125,7 @@ export class Programs {
    * @param {Program} program
    */
   async #runToEnd(host, program) {
-    const { exitCode, stdout, stderr } = await host.run(program)
+    const { exitCode, stdout, stderr } = await host.run({ ...program, timeoutMs: Math.min(program.timeoutMs ?? 5000, 5000) })
     const token = `finished-${this.#finished.size}`
     this.#finished.set(token, [{ stdout }, { stderr }, { exit: { code: exitCode } }])
     return token

@@ -17,7 +17,7 @@ export interface Caught {
   error: { kind: string; message?: string }
 }
 
-export type Program = { argv: string[]; cwd?: string; env?: Record<string, string>; stdin?: string }
+export type Program = { argv: string[]; cwd?: string; env?: Record<string, string>; stdin?: string; timeoutMs?: number }
 
 export type Piece = { stream: string; text: string } | { exit: { code: number | null; signal: string | null } }
 

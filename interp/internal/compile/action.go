@@ -14,6 +14,7 @@ import (
 func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	action := s.Action
 	c.needs(action.Ops...)
+	c.reads(action.Reads...)
 	site := &lang.Site{Diagnostics: c.problems, Pos: s.Pos, Events: at.hook.Events, After: at.after, Background: at.background}
 	if step.Get("as") != nil {
 		site.As = new(keyPos(step, "as"))

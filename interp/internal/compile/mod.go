@@ -111,6 +111,12 @@ func (c *compiler) needs(ops ...protocol.Op) {
 	}
 }
 
+func (c *compiler) reads(names ...string) {
+	for _, name := range names {
+		c.scope.Reads[name] = true
+	}
+}
+
 var (
 	validName    = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 	reservedName = regexp.MustCompile(`^(claude|anthropics?)(-|$)|^cc-plugin-|official-(claude|anthropic)|(claude|anthropic)-official`)

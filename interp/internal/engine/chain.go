@@ -135,6 +135,9 @@ func (f *frame) recover(err error, guards bool) *protocol.Verdict {
 	if errors.Is(err, lang.ErrCancelled) {
 		return nil
 	}
+	if guards && f.event.Is(lang.Stopping) {
+		guards = f.hook.mod.MaySendBack(f.task, f.hook.Pos, f.fields, lang.DefaultSendBacks)
+	}
 	message := f.report(f.task, err, guards)
 	if !guards {
 		return nil

@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -32,6 +33,8 @@ func eventFields(event *lang.Event, raw map[string]any) map[string]any {
 	return fields
 }
 
+var exitCodeLine = regexp.MustCompile(`^Exit code \d+\n?`)
+
 // refusalFields names the field of the host's result that holds a refusal.
 var refusalFields = map[string]string{
 	"tool.call": "deny", "tool.check": "reason", "prompt.submit": "drop", "prompt.mention": "deny",
@@ -57,6 +60,10 @@ func resultFields(event *lang.Event, out outcome) map[string]any {
 		failed := raw["isError"] == true || out.beneath.Error != ""
 		ran := raw["deny"] == nil && (out.beneath.Ran || !failed)
 		fields["stdout"], fields["stderr"] = record["stdout"], record["stderr"]
+		if text, _ := raw["text"].(string); failed {
+			// Of a failed command, the host keeps only what Claude reads.
+			fields["stdout"] = exitCodeLine.ReplaceAllString(text, "")
+		}
 		fields["ran"], fields["ok"] = ran, ran && !failed
 	}
 	fields["raw"], fields["error"] = raw, out.beneath.Error

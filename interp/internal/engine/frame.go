@@ -114,6 +114,7 @@ func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
 	step := &lang.Step{
 		Task: f.task, Mod: f.hook.mod, Args: args, Pos: s.Pos,
 		Event: f.event, Fields: f.fields, Streaming: f.streaming,
+		Guards: f.task.role == foreground && f.hook.Guards(f.event),
 		Fault: func(t lang.Task, err error) {
 			if !optional && !errors.Is(err, lang.ErrCancelled) {
 				f.report(t, blame(err), false)

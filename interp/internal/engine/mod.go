@@ -24,6 +24,7 @@ type mod struct {
 	options, about      map[string]any
 	secrets             *strings.Replacer
 	memory              map[any]any
+	sendBacks           map[sender]int
 	// shown has the places whose faults the person has seen.
 	shown        map[lang.Pos]bool
 	recordFailed bool
@@ -37,7 +38,7 @@ func loadMod(given protocol.Mod, actions []*lang.Action) ([]*hook, error) {
 	m := &mod{
 		name: plan.Name, version: plan.Version, file: given.File,
 		about:  map[string]any{"name": plan.Name, "version": plan.Version, "dir": given.Dir},
-		memory: map[any]any{}, shown: map[lang.Pos]bool{},
+		memory: map[any]any{}, shown: map[lang.Pos]bool{}, sendBacks: map[sender]int{},
 	}
 	if err := m.setOptions(plan.Options, given.Options); err != nil {
 		return nil, err
@@ -87,13 +88,30 @@ func (m *mod) setOptions(options []lang.Option, settings map[string]any) error {
 
 func (m *mod) Memory() map[any]any { return m.memory }
 
-func (m *mod) Mask(text string) string {
-	return m.secrets.Replace(prose.Plain(m.secrets.Replace(text)))
+func (m *mod) HideSecrets(text string) string { return m.secrets.Replace(text) }
+
+func (m *mod) Mask(text string) string { return m.HideSecrets(prose.Plain(m.HideSecrets(text))) }
+
+type sender struct {
+	step  lang.Pos
+	agent string
+}
+
+func (m *mod) MaySendBack(t lang.Task, pos lang.Pos, stop map[string]any, limit int) bool {
+	key := sender{pos, lang.Format(stop["agent_id"])}
+	if stop["stop_hook_active"] != true {
+		delete(m.sendBacks, key)
+	}
+	m.sendBacks[key]++
+	if limit != lang.Unlimited && m.sendBacks[key] == limit+1 {
+		m.Toast(t, fmt.Sprintf("Claude may stop: it has been sent back %s in a row.", prose.Count(limit, "time")), 0)
+	}
+	return limit == lang.Unlimited || m.sendBacks[key] <= limit
 }
 
 func (m *mod) Toast(t lang.Task, text string, d time.Duration) {
 	if text = strings.TrimSpace(m.Mask(text)); text != "" {
-		t.Notify(protocol.Toast{Text: prose.Clip(text, toastLength), Millis: d.Milliseconds()})
+		t.Notify(protocol.Toast{Text: prose.Clip(text, toastLength), Millis: min(d, lang.LongestToast).Milliseconds()})
 	}
 }
 

@@ -4,7 +4,7 @@
 /**
  * @typedef {Record<string, unknown>} Fields
  * @typedef {{ ui: { log(text: string): void } }} Dollar
- * @typedef {{ event: string, trace: { plugin: string, returned?: Fields }[] }} Dispatch
+ * @typedef {{ event: string, signal: AbortSignal, trace: { plugin: string, returned?: Fields }[] }} Dispatch
  * @typedef {Dispatch & ((e: Fields) => Promise<Fields>)} Next
  * @typedef {Dispatch & ((e: Fields) => AsyncGenerator<Fields, Fields>)} StreamNext
  */
@@ -53,7 +53,7 @@ async function watch($, e, next) {
   let denied
   try {
     const result = await next(e)
-    denied = refusal(next, result)
+    if (!next.signal.aborted) denied = refusal(next, result)
     return result
   } finally {
     tell($, { event, denied, e: { agent: e.agent, agentId: e.agentId } })
