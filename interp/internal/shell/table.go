@@ -1,0 +1,156 @@
+package shell
+
+import (
+	_ "embed"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+//go:embed programs.txt
+var programsText string
+
+// A program is what is known of a program, or of one of its subcommands.
+type program struct {
+	name        string
+	parent      *program
+	subcommands map[string]*program
+	flags       map[string]*flagSpec
+	// traits holds the values of each @trait of programs.txt.
+	traits map[string][]string
+}
+
+type flagSpec struct {
+	// means lists the names under which it matches.
+	means      []string
+	takesValue bool
+	risky      bool
+}
+
+// unknown stands for every program that is not in the table.
+var unknown = new(program)
+
+func (p *program) has(trait string) bool { return p.traits[trait] != nil }
+
+// inherits reports whether p or a program above it has a trait.
+func (p *program) inherits(trait string) bool {
+	return p != nil && (p.has(trait) || p.parent.inherits(trait))
+}
+
+// ownWords is how many words a wrapper takes for itself.
+func (p *program) ownWords() int {
+	n, _ := strconv.Atoi(strings.Join(p.traits["wraps"], "")) // None are given as "".
+	return n
+}
+
+// flag looks a spelling up. With anywhere, it may be one that goes before the subcommand.
+func (p *program) flag(spelling string, anywhere bool) *flagSpec {
+	for at := p; at != nil; at = at.parent {
+		if spec := at.flags[spelling]; spec != nil && (at == p || anywhere || !at.has("before")) {
+			return spec
+		}
+	}
+	if !strings.HasPrefix(spelling, "--") || !p.inherits("abbrev") {
+		return nil
+	}
+	var only *flagSpec
+	for full, spec := range p.flags {
+		if strings.HasPrefix(full, spelling) {
+			if only != nil && only != spec {
+				return nil
+			}
+			only = spec
+		}
+	}
+	return only
+}
+
+var versionSuffix = regexp.MustCompile(`^(python|pip)\d\.\d+$`)
+
+// lookUp returns a program's usual name, and what is known of it.
+func lookUp(name string) (string, *program) {
+	if strings.HasPrefix(name, "p") {
+		name = versionSuffix.ReplaceAllString(name, "$1")
+	}
+	if p := table().subcommands[name]; p != nil {
+		return p.name, p
+	}
+	return name, unknown
+}
+
+// table has the programs as its subcommands.
+var table = sync.OnceValue(func() *program {
+	root := new(program)
+	for line := range strings.Lines(strings.ReplaceAll(programsText, "\n    ", " ")) {
+		words := strings.Fields(line)
+		if len(words) == 0 || words[0][0] == '#' {
+			continue
+		}
+		names := len(words)
+		if i := slices.IndexFunc(words, func(w string) bool { return strings.ContainsRune("-!@{", rune(w[0])) }); i >= 0 {
+			names = i
+		}
+		parent := root
+		for _, name := range words[:names-1] {
+			parent = parent.child(name, parent != root)
+		}
+		groups := []string{words[names-1]}
+		if slices.Contains(words, "@apart") {
+			groups = strings.Split(groups[0], ",")
+		}
+		for _, spellings := range groups {
+			parent.child(spellings, parent != root).describe(words[names:])
+		}
+	}
+	return root
+})
+
+func (p *program) child(spellings string, inherit bool) *program {
+	names := strings.Split(spellings, ",")
+	child := p.subcommands[names[0]]
+	if child == nil {
+		child = &program{name: names[0], flags: map[string]*flagSpec{}, traits: map[string][]string{}}
+	}
+	if inherit {
+		child.parent = p
+	}
+	if p.subcommands == nil {
+		p.subcommands = map[string]*program{}
+	}
+	for _, name := range names {
+		p.subcommands[name] = child
+	}
+	return child
+}
+
+func (p *program) describe(words []string) {
+	for _, word := range words {
+		switch word[0] {
+		case '@':
+			trait, value, _ := strings.Cut(word[1:], ":")
+			p.traits[trait] = append(p.traits[trait], value)
+		case '-', '!':
+			p.addFlag(word)
+		default:
+			p.child(strings.Trim(word, "{}"), true)
+		}
+	}
+}
+
+func (p *program) addFlag(word string) {
+	spec := new(flagSpec)
+	word, spec.risky = strings.CutPrefix(word, "!")
+	word, spec.takesValue = strings.CutSuffix(word, "=")
+	word, means, isShorthand := strings.Cut(word, ">")
+	spellings := strings.Split(word, ",")
+	// The longest spelling names it, and the first of those that are as long.
+	spec.means = []string{slices.MaxFunc(spellings, func(a, b string) int { return len(a) - len(b) })}
+	if isShorthand {
+		spec.means = strings.Split(means, "+")
+	}
+	for _, spelling := range spellings {
+		p.flags[spelling] = spec
+	}
+}

@@ -1,0 +1,146 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// words gives the arguments that words come to, after braces and quote removal.
+func (r *reader) words(words []*syntax.Word) (args []string) {
+	for _, w := range words {
+		for _, w := range r.braces(w) {
+			text := r.text(w)
+			// Only a variable outside quotes is split.
+			if _, isBare := w.Parts[0].(*syntax.ParamExp); isBare && len(w.Parts) == 1 {
+				args = slices.AppendSeq(args, strings.FieldsSeq(text))
+			} else {
+				args = append(args, text)
+			}
+		}
+	}
+	return args
+}
+
+func (r *reader) braces(w *syntax.Word) []*syntax.Word {
+	const maxWords, maxLength = 256, 1024
+	split := &syntax.Word{Parts: slices.Clone(w.Parts)}
+	if w.End().Offset()-w.Pos().Offset() > maxLength || !syntax.SplitBraces(split) {
+		return []*syntax.Word{w}
+	}
+	var words []*syntax.Word
+	for one, err := range expand.BracesSeq(nil, split) {
+		if r.budget -= 16; err != nil || len(words) == maxWords || r.budget < 0 {
+			r.doesMore = true
+			break
+		}
+		if len(one.Parts) > 0 {
+			words = append(words, one)
+		}
+	}
+	return words
+}
+
+// text removes a word's quotes.
+func (r *reader) text(w *syntax.Word) string {
+	if w == nil {
+		return ""
+	}
+	var text strings.Builder
+	for _, part := range w.Parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			text.WriteString(unescape(p.Value, ""))
+		case *syntax.SglQuoted:
+			text.WriteString(singleQuoted(p))
+		case *syntax.DblQuoted:
+			text.WriteString(r.quoted(p.Parts, "$`\\\"\n"))
+		default:
+			text.WriteString(r.expansion(part))
+		}
+	}
+	return text.String()
+}
+
+func singleQuoted(q *syntax.SglQuoted) string {
+	if !q.Dollar {
+		return q.Value
+	}
+	text, err := expand.Literal(nil, &syntax.Word{Parts: []syntax.WordPart{q}})
+	if err != nil {
+		return unknowable
+	}
+	return text
+}
+
+// quoted reads text in which a backslash escapes only some characters.
+func (r *reader) quoted(parts []syntax.WordPart, escapable string) string {
+	var text strings.Builder
+	for _, part := range parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			text.WriteString(unescape(lit.Value, escapable))
+		} else {
+			text.WriteString(r.expansion(part))
+		}
+	}
+	return text.String()
+}
+
+// unescape removes the backslashes before the escapable characters, or before any when that is empty.
+func unescape(text, escapable string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && (escapable == "" || strings.IndexByte(escapable, text[i+1]) >= 0) {
+			if i++; text[i] == '\n' {
+				continue
+			}
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}
+
+// expansion guesses a variable from the line's own assignments. Otherwise it
+// keeps the name, so that the pattern "rm -rf $HOME" can match.
+func (r *reader) expansion(part syntax.WordPart) string {
+	p, ok := part.(*syntax.ParamExp)
+	if !ok || p.Param == nil {
+		return unknowable + "…"
+	}
+	isPlain := !p.Excl && !p.Length && p.Index == nil && p.Slice == nil && p.Repl == nil && p.Exp == nil
+	if value, known := r.variables[p.Param.Value]; known && isPlain && r.budget > 0 {
+		// The guess is good enough to refuse by, but not to approve by.
+		r.doesMore, r.budget = true, r.budget-len(value)
+		return value
+	}
+	return unknowable + "$" + p.Param.Value
+}
+
+// hasPlainName reports whether a program's base name is written out, with no
+// expansion or wildcard in it.
+func hasPlainName(w *syntax.Word) bool {
+	plain := true
+	var visit func(parts []syntax.WordPart, quoted bool)
+	visit = func(parts []syntax.WordPart, quoted bool) {
+		for _, part := range parts {
+			switch p := part.(type) {
+			case *syntax.Lit:
+				base := p.Value[strings.LastIndex(p.Value, "/")+1:]
+				plain = (plain || base != p.Value) && (quoted || base == "[" || !strings.ContainsAny(base, "*?["))
+			case *syntax.SglQuoted:
+				plain = plain || strings.Contains(p.Value, "/")
+			case *syntax.DblQuoted:
+				visit(p.Parts, true)
+			default:
+				plain = false
+			}
+		}
+	}
+	visit(w.Parts, false)
+	return plain
+}
