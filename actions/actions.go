@@ -1,9 +1,31 @@
 // Package actions holds what a step can do, a file for each action.
 package actions
 
-import "github.com/modctl/modctl/interp/lang"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
 
 // All returns every action, to be handed to package interp.
 func All() []*lang.Action {
-	return []*lang.Action{deny(), toast(), spawn(), relay(), record()}
+	return []*lang.Action{deny(), toast(), spawn(), relay(), record(), ask(), allow()}
+}
+
+// decide gives the step's verdict. The host ignores some that have no reason.
+func decide(step *lang.Step, decision protocol.Decision, fallback string) (any, error) {
+	reason := cmp.Or(strings.TrimSpace(step.Mod.Mask(step.Args.Text("reason"))), fallback)
+	step.Verdict = &protocol.Verdict{Decision: decision, Reason: reason}
+	return nil, nil
+}
+
+// warnAtExit warns of a step on session.end that works only after /clear and /resume.
+func warnAtExit(site *lang.Site, why string) {
+	if !site.Conditional && slices.Contains(site.Events, lang.FindEvent("session.end")) && len(site.Events) == 1 {
+		site.Warnf(site.Pos, "misplaced-action", "when Claude Code exits, %s", why).
+			Hintf(`To keep the step to /clear, add "when: e.reason == 'clear'".`)
+	}
 }

@@ -1,9 +1,7 @@
 package actions
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
@@ -15,15 +13,14 @@ func deny() *lang.Action {
 		Name: "deny",
 		Doc: "Refuses the event and ends the hook. The reason reaches Claude, or the person where Claude is not involved. " +
 			"In after, it withholds a tool's result or the model's response.",
-		Example: `tool: Bash
-when: e.command startsWith "sudo "
+		Example: `runs: sudo
 do:
   - deny: Ask me to run this myself.`,
 		Keys: []lang.Key{
 			{Name: "reason", Required: true, Doc: "Say why, and what to do instead."},
 			{Name: "max", Form: lang.CountForm, AllowNone: true, Doc: "On stop: how many times in a row Claude is sent back. 3 unless given; none for no limit."},
 		},
-		Answers: true,
+		Decides: protocol.Deny,
 		Check:   checkDeny,
 		Run:     runDeny,
 	}
@@ -62,8 +59,5 @@ func runDeny(step *lang.Step) (any, error) {
 	if step.Event.Is(lang.Stopping) && !step.Mod.MaySendBack(step.Task, step.Pos, step.Fields, step.Args.Int("max", lang.DefaultSendBacks)) {
 		return nil, nil
 	}
-	// The host ignores some refusals that give no reason.
-	reason := cmp.Or(strings.TrimSpace(step.Mod.Mask(step.Args.Text("reason"))), "A mod refused this.")
-	step.Verdict = &protocol.Verdict{Decision: protocol.Deny, Reason: reason}
-	return nil, nil
+	return decide(step, protocol.Deny, "A mod refused this.")
 }

@@ -2,6 +2,7 @@ package actions
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,9 +34,24 @@ do:
 			{Name: "max_wait", Form: lang.DurationForm, Doc: "The longest that a burst is held after its first line. 10s unless given."},
 			{Name: "as_user", Form: lang.SwitchForm, Doc: "true sends it as the person's own words, not as a message from the mod."},
 		},
-		Ops: []protocol.Op{protocol.Sleep{}, protocol.Idle{}, protocol.Submit{}},
-		Run: runRelay,
+		Ops:   []protocol.Op{protocol.Sleep{}, protocol.Idle{}, protocol.Submit{}},
+		Check: checkRelay,
+		Run:   runRelay,
 	}
+}
+
+// everyTurn lists the events that a relayed message raises again.
+var everyTurn = []string{"turn.start", "turn.step", "turn.complete", "classic.Stop", "session.state", "session.measure", "prompt.compose"}
+
+func checkRelay(site *lang.Site) {
+	for _, event := range site.Events {
+		if slices.Contains(everyTurn, event.Name) && !site.Conditional {
+			site.Warnf(site.Pos, "endless-relay", "the message starts a turn, which raises %s again, so Claude would never stop", event.Title()).
+				Hintf("Give the step a when that comes to fail.")
+			return
+		}
+	}
+	warnAtExit(site, "nothing is relayed")
 }
 
 func runRelay(step *lang.Step) (any, error) {

@@ -42,6 +42,7 @@ do:
 			},
 			{Name: "restart", Form: lang.DurationForm, Doc: "Start it again this long after it ends. Needs lines or the background."},
 		},
+		OneOf: []string{"run", "shell"},
 		Result: new(lang.ObjectOf(
 			lang.Switch.Field("ok", "It ended with exit code 0."),
 			lang.Number.Field("code", "Its exit code; nil when it did not end by itself."),
@@ -63,7 +64,6 @@ func checkSpawn(site *lang.Site) {
 			site.Errorf(given.Pos, "keys-conflict", "%s cannot go with %s: %s", key, other, why).Hintf("Remove one of them.")
 		}
 	}
-	conflict("shell", "run", "each says what to run")
 	conflict("timeout", "lines", "a stream runs until it ends or the session does")
 	conflict("cache", "lines", "a stream has no result to keep")
 	conflict("cache", "restart", "a program that restarts has no result to keep")
@@ -71,11 +71,11 @@ func checkSpawn(site *lang.Site) {
 	run, streams, restarts := site.Key("run"), site.Key("lines") != nil, site.Key("restart") != nil
 	unlimited := site.Known.Duration("timeout", defaultTimeout) == lang.Unlimited
 	site.Lasting = streams || restarts || unlimited
+	if streams {
+		warnAtExit(site, "no stream starts")
+	}
 
-	switch argv := site.Known.Command("run"); {
-	case run == nil && site.Key("shell") == nil:
-		site.Errorf(site.Pos, "missing-key", "spawn needs the key run or shell").Hintf("run names the program and its arguments.")
-	case argv != nil && (len(argv) == 0 || argv[0] == ""):
+	if argv := site.Known.Command("run"); argv != nil && (len(argv) == 0 || argv[0] == "") {
 		site.Errorf(run.ValuePos, "missing-value", "this names no program")
 	}
 	if site.As != nil && (streams || restarts) {

@@ -17,6 +17,7 @@ do:
 			{Name: "duration", Form: lang.DurationForm, Doc: "How long it stays. 4s unless given; a minute at most."},
 		},
 		Check: func(site *lang.Site) {
+			warnAtExit(site, "nobody sees a toast")
 			if site.Known.Duration("duration", 0) > lang.LongestToast {
 				site.Errorf(site.Key("duration").ValuePos, "wrong-value", "Claude Code shows a toast for a minute at most").Hintf("Write 60s, or less.")
 			}

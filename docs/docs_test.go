@@ -1,4 +1,4 @@
-package docs
+package docs_test
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -73,7 +72,9 @@ func TestLinks(t *testing.T) {
 
 var (
 	generated  = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- end -->`)
-	generators = map[string]func() string{"steps": steps}
+	generators = map[string]func(*testing.T) string{
+		"steps": steps, "keys": keys, "actions": actionPages, "events": events, "functions": functions, "checks": checks,
+	}
 )
 
 // UPDATE=1 rewrites the generated parts.
@@ -81,7 +82,7 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 	for name, text := range pages(t) {
 		want := generated.ReplaceAllStringFunc(text, func(part string) string {
 			kind := generated.FindStringSubmatch(part)[1]
-			return fmt.Sprintf("<!-- generated: %s -->\n%s\n<!-- end -->", kind, generators[kind]())
+			return fmt.Sprintf("<!-- generated: %s -->\n%s\n<!-- end -->", kind, generators[kind](t))
 		})
 		if want != text && os.Getenv("UPDATE") != "" {
 			if err := os.WriteFile(name, []byte(want), 0o666); err != nil {
@@ -91,15 +92,4 @@ func TestGeneratedPartsAreCurrent(t *testing.T) {
 			t.Errorf("%s is stale; run UPDATE=1 go test ./docs\n%s", name, diff)
 		}
 	}
-}
-
-func steps() string {
-	var out strings.Builder
-	for _, topic := range script.Vocabulary() {
-		fmt.Fprintf(&out, "\n### %s\n\n| Step | Meaning |\n|---|---|\n", topic.Title)
-		for _, step := range topic.Steps {
-			fmt.Fprintf(&out, "| `%s` | %s |\n", step[0], step[1])
-		}
-	}
-	return out.String()
 }

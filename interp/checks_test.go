@@ -1,22 +1,24 @@
 package interp_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/report"
-	"github.com/modctl/modctl/interp"
 )
 
 // Each file in testdata/checks is named after a check, and holds manifests that
 // fail it, each followed by what is printed. UPDATE=1 rewrites the latter.
+// In a .repeat file, the second line starts with how often it stands.
 func TestChecks(t *testing.T) {
 	files, _ := filepath.Glob("testdata/checks/*.txtar")
 	if len(files) == 0 {
@@ -48,7 +50,15 @@ func TestChecks(t *testing.T) {
 
 func problemsOf(t *testing.T, check string, f txtar.File) []byte {
 	t.Helper()
-	mod := &modfile.Mod{Path: f.Name, Loaded: interp.Load(f.Data, "example", actions.All())}
+	text := string(f.Data)
+	name, repeats := strings.CutSuffix(f.Name, ".repeat")
+	if repeats {
+		first, second, _ := strings.Cut(text, "\n")
+		count, line, _ := strings.Cut(second, " ")
+		n, _ := strconv.Atoi(count)
+		text = first + "\n" + strings.Repeat(line, n)
+	}
+	mod := &modfile.Mod{Path: name, Loaded: load(text)}
 	if len(mod.Problems) == 0 {
 		t.Errorf("%s has no problems", f.Name)
 	}
@@ -58,4 +68,32 @@ func problemsOf(t *testing.T, check string, f txtar.File) []byte {
 		}
 	}
 	return []byte(strings.TrimSuffix(report.Problems(mod, false), "\n"))
+}
+
+var checkName = regexp.MustCompile(`(?:rrorf|Warnf|mendAll|report|add)\(.*?, "([a-z]+(?:-[a-z]+)*)", "[^"]*[ %]`)
+
+func TestEveryCheckHasACase(t *testing.T) {
+	// TestLimits has this one, which comes only on top of others.
+	found := map[string]bool{"too-many-problems": true}
+	for _, dir := range []string{".", "../actions"} {
+		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+			if filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			code, err := os.ReadFile(path)
+			for _, match := range checkName.FindAllSubmatch(code, -1) {
+				if _, err := os.Stat("testdata/checks/" + string(match[1]) + ".txtar"); err != nil && !found[string(match[1])] {
+					t.Errorf("%s has the check %s, which has no case", path, match[1])
+				}
+				found[string(match[1])] = true
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if cases, _ := filepath.Glob("testdata/checks/*.txtar"); len(found) != len(cases)+1 {
+		t.Errorf("found %d checks for %d cases: %v", len(found)-1, len(cases), found)
+	}
 }

@@ -3,6 +3,7 @@ package interp_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -93,6 +94,64 @@ func TestToolFromOptions(t *testing.T) {
 		if got := h.Verdicts[h.Raise("tool.call", fields{"tool": test.tool})].Decision; got != test.want {
 			t.Errorf("%v on %s: got %s", test.setting, test.tool, got)
 		}
+	}
+}
+
+func TestListOptionTypedAsText(t *testing.T) {
+	h := enginetest.New(t, "options: {files: {type: list}}\nhooks:\n- on: stop\n  do:\n    toast: ${{ join(options.files, '/') }}", fields{"files": " .env, *.{pem,key},my notes,"})
+	if h.Raise("classic.Stop", fields{}); !slices.Equal(h.Toasts, []string{".env/*.{pem,key}/my notes"}) {
+		t.Errorf("got %q", h.Toasts)
+	}
+}
+
+func TestAdviceWeakensNothing(t *testing.T) {
+	for _, test := range []struct {
+		steps      string
+		e, beneath fields
+		want       protocol.Decision
+	}{
+		{"allow: a", nil, fields{"decision": "ask"}, protocol.Allow},
+		{"allow: a", nil, fields{"decision": "deny"}, protocol.Pass},
+		{"allow: a", nil, fields{"decision": "ask", "rule": "Read(*)"}, protocol.Pass},
+		{"allow: a", nil, fields{"decision": "ask", "plugin": "other"}, protocol.Pass},
+		{"allow: a", nil, fields{"decision": "ask", "ceiling": "ask"}, protocol.Pass},
+		{"allow: a", fields{"ceiling": "ask"}, fields{"decision": "ask"}, protocol.Pass},
+		{"allow: a", nil, fields{"decision": "something new"}, protocol.Pass},
+		{"allow: a", nil, nil, protocol.Pass},
+		{"ask: a", nil, fields{"decision": "allow"}, protocol.Ask},
+		{"ask: a", nil, fields{"decision": "deny"}, protocol.Pass},
+		{"ask: a", fields{"ceiling": "deny"}, fields{"decision": "ask"}, protocol.Pass},
+		{"ask: a, allow: b", nil, fields{"decision": "ask"}, protocol.Ask},
+		{"allow: a, ask: b", nil, fields{"decision": "allow"}, protocol.Ask},
+	} {
+		h := enginetest.New(t, "hooks: [{on: tool.check, do: ["+test.steps+"]}]", nil)
+		e := fields{"tool": "Read"}
+		maps.Copy(e, test.e)
+		id := h.Raise("tool.check", e)
+		if h.Answer(h.Take(protocol.Next{}), protocol.Outcome{Result: test.beneath}); h.Verdicts[id].Decision != test.want {
+			t.Errorf("%v: got %v", test, h.Verdicts[id])
+		}
+	}
+}
+
+func TestAllowDoesNotSurviveARewrite(t *testing.T) {
+	h := enginetest.New(t, "hooks: [{tool: Bash, when: onlyRuns('ls'), do: {allow: Looks.}}]", nil)
+	carried := h.Verdicts[h.Raise("tool.call", fields{"tool": "Bash", "command": "ls"})]
+	for command, weighed := range map[string]bool{"rm x": false, "ls": true} {
+		e := json.RawMessage(lang.JSON(fields{"tool": "Bash", "input": fields{"command": command}}))
+		h.Requests = nil
+		if h.Send(protocol.Input{Event: &protocol.Event{ID: 9, Name: "tool.check", Fields: e, Carried: &carried}}); h.Has(protocol.Next{}) != weighed {
+			t.Errorf("%s: the requests are %v", command, h.Requests)
+		}
+	}
+}
+
+func TestPathIsAbsoluteAndClean(t *testing.T) {
+	h := enginetest.New(t, "hooks:\n- on: tool.call\n  do:\n    toast: ${{ e.path }}|${{ e.written }}", nil)
+	h.Raise("tool.call", fields{"tool": "Grep", "path": "../lib/./a b"})
+	h.Raise("tool.call", fields{"tool": "NotebookEdit", "notebook_path": `c:\Users\Me\..\x.ipynb`, "new_source": "1"})
+	if want := []string{"/work/shop/lib/a b|", "C:/Users/x.ipynb|1"}; !slices.Equal(h.Toasts, want) {
+		t.Errorf("got %q", h.Toasts)
 	}
 }
 

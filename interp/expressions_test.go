@@ -78,6 +78,21 @@ func TestExpressions(t *testing.T) {
 	}
 }
 
+func TestEndlessExpressionsAreStopped(t *testing.T) {
+	e := fields{"tool": "Bash", "command": strings.Repeat("a ", 1<<19)}
+	for _, expression := range []string{
+		`let n = 1..9000; any(n, any(n, any(n, # < 0)))`,
+		`let c = e.command; all(1..900000, c not contains "b")`,
+		`len(reduce(1..99, #acc + #acc, "x"))`,
+		`len(map(1..900000, split(e.command, " ")))`,
+		`len(1..999999999)`,
+	} {
+		if got := show(t, "${{ "+expression+" }}", e); !strings.Contains(got, "past the limit of") {
+			t.Errorf("%s: got %.100s", expression, got)
+		}
+	}
+}
+
 func TestFilledInTextStaysText(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"${{", "}}", "e.tool", " ", `"`, "'", `\`, "$(id)", "é", "🎉", "%s", "\n"})
 	rapid.Check(t, func(t *rapid.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/modctl/modctl/internal/textfile"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/engine"
+	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -45,6 +46,15 @@ func Load(data []byte, defaultName string, actions []*lang.Action) Loaded {
 		loaded.Manifest = &mod.Manifest
 	}
 	return loaded
+}
+
+// Functions lists the functions that the language adds to expr's own. Each name shows how it is called.
+func Functions() []lang.Field {
+	var functions []lang.Field
+	for _, f := range exprs.Functions() {
+		functions = append(functions, f.Result.Named(f.Signature(), f.Doc))
+	}
+	return functions
 }
 
 // An Engine runs mods for one client. It does no I/O, owns no clock, and is

@@ -34,8 +34,10 @@ hooks:
 `
 
 func TestManifestSaysWhatAHostNeeds(t *testing.T) {
+	tools, steps := []*lang.Event{lang.FindEvent("tool.call")}, []*lang.Event{lang.FindEvent("turn.step")}
 	want := &lang.Manifest{
-		Name: "example", Description: "Café", Version: "0.1.0",
+		Hooks: []lang.Hook{{Pos: lang.Pos{Line: 4, Col: 5}, Events: tools}, {Pos: lang.Pos{Line: 11, Col: 5}, Events: tools}, {Pos: lang.Pos{Line: 13, Col: 5}, Events: steps}},
+		Name:  "example", Description: "Café", Version: "0.1.0",
 		Triggers: []lang.Trigger{
 			{Event: "tool.call", Tools: "^(?:bash|mcp__.*)$", Guards: true},
 			{Event: "tool.call", Tools: "^(?:Read)$", Guards: true},
@@ -65,7 +67,7 @@ func TestHoweverItIsSaved(t *testing.T) {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
-	if diff := cmp.Diff(load(sample).Manifest, load("---\n"+sample+"...\n---\n").Manifest); diff != "" {
+	if diff := cmp.Diff(load("\n"+sample).Manifest, load("---\n"+sample+"...\n---\n").Manifest); diff != "" {
 		t.Errorf("document marks: %s", diff)
 	}
 	legacy, _ := charmap.Windows1252.NewEncoder().String(sample)
@@ -88,6 +90,10 @@ func TestLimits(t *testing.T) {
 		if problems := load(text).Problems; len(problems) != 1 || problems[0].Check != check {
 			t.Errorf("%s: got %d problems, the first %v", check, len(problems), problems.FirstError())
 		}
+	}
+	problems := load("hooks:\n" + strings.Repeat("- {on: stop, do: {tost: x}}\n", 5000)).Problems
+	if len(problems) != lang.MaxProblems+1 || problems[lang.MaxProblems-1].Check != "too-many-problems" {
+		t.Errorf("got %d problems", len(problems))
 	}
 }
 

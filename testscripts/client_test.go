@@ -46,6 +46,61 @@ func TestUnmatchedCallMeetsThePermissionCheck(t *testing.T) {
 	p.wantTold("approval", 1)
 }
 
+const advisor = `
+hooks:
+  - tool: Bash
+    when: onlyRuns("touch")
+    do:
+      - allow: Touching is fine.
+  - on: tool.check
+    runs: mkdir
+    do:
+      - ask: Really make a folder?
+`
+
+func (p *plugin) wantFiles(want map[string]bool) {
+	p.t.Helper()
+	for name, exists := range want {
+		if _, err := os.Stat(filepath.Join(p.project, name)); (err == nil) != exists {
+			p.t.Errorf("%s: exists is not %t; the model was told %.200q", name, exists, p.told)
+		}
+	}
+}
+
+func TestAskAndAllowKeepThePersonsRules(t *testing.T) {
+	p := build(t, advisor)
+	p.write(filepath.Join(p.home, ".claude", "settings.json"),
+		`{"permissions": {"deny": ["Bash(touch denied)", "Bash(mkdir denied-too)"], "ask": ["Bash(touch asked)"]}}`)
+	p.print("Read", bash("touch allowed"), bash("touch denied"), bash("touch asked"), bash("mkdir denied-too"), bash("touch a; cp README copy"))
+	p.wantFiles(map[string]bool{"allowed": true, "denied": false, "asked": false, "denied-too": false, "a": false, "copy": false})
+	// Had the ask replaced the rule, its reason would be the refusal.
+	p.wantTold("Really make a folder?", 0)
+}
+
+func TestAskIsARefusalWithNobodyThere(t *testing.T) {
+	p := build(t, advisor)
+	p.env["IS_SANDBOX"] = "1" // Without it, root may not bypass permissions.
+	for _, p.mode = range []string{"default", "bypassPermissions"} {
+		p.print("Bash", bash("mkdir folder"))
+		p.wantFiles(map[string]bool{"folder": false})
+		p.wantTold("Really make a folder?", 1)
+	}
+}
+
+func TestListOptionAsTheClientStoresIt(t *testing.T) {
+	p := build(t, "options: {commands: {type: list}}\nhooks:\n  - runs: ${{ options.commands }}\n    do: {deny: Listed.}")
+	p.write(filepath.Join(p.home, ".claude", "settings.json"), `{"pluginConfigs": {"probe@inline": {"options": {"commands": "git push, make"}}}}`)
+	p.print("Bash", bash("make all"), bash("git push"), bash("ls"))
+	p.wantTold("Listed.", 2)
+}
+
+func TestEventPastTheLimit(t *testing.T) {
+	p := build(t, "hooks: [{path: .env, do: {deny: No.}}]")
+	toasts := p.print("Write", calling("Write", map[string]any{"file_path": filepath.Join(p.project, "big"), "content": strings.Repeat("é", 17<<20)}))
+	wantOneToast(t, toasts, "larger than the limit of 32 MiB")
+	p.wantFiles(map[string]bool{"big": false})
+}
+
 func TestRowIsOnDisk(t *testing.T) {
 	p := build(t, guard)
 	p.print("Bash", bash("forbidden"))

@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 
 var buildModctl = sync.OnceValues(func() (string, error) {
 	// The test cache knows only the files that this process looks at.
-	for _, dir := range []string{"actions", "cmd", "internal", "interp", "manifests", "testscripts/sessions"} {
+	for _, dir := range []string{"actions", "cmd", "docs", "internal", "interp", "manifests", "testscripts/sessions"} {
 		err := filepath.WalkDir(filepath.Join("..", dir), func(path string, _ fs.DirEntry, err error) error {
 			_, statErr := os.Stat(path)
 			return errors.Join(err, statErr)
@@ -87,6 +87,7 @@ func run(t *testing.T, args ...string) string {
 
 func TestSessionsOnTheSimulator(t *testing.T) {
 	t.Log(run(t, "test", "sessions", "../manifests"))
+	run(t, "validate", "--strict", "../manifests")
 }
 
 func TestSessionsInTheRealClient(t *testing.T) {

@@ -2,6 +2,7 @@ package testscripts
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -22,6 +23,8 @@ type plugin struct {
 	t                  *testing.T
 	dir, home, project string
 	env                map[string]string
+	// mode is the permission mode, when it is not the default one.
+	mode string
 
 	mu sync.Mutex
 	// moves are the model's responses. After them it says that it is done.
@@ -107,7 +110,7 @@ func (p *plugin) claude(args ...string) []byte {
 func (p *plugin) print(allowedTools string, moves ...func() session.Response) (toasts []string) {
 	p.t.Helper()
 	p.moves, p.told = moves, nil
-	out := p.claude("-p", "Go.", "--plugin-dir", p.dir, "--permission-mode", "default",
+	out := p.claude("-p", "Go.", "--plugin-dir", p.dir, "--permission-mode", cmp.Or(p.mode, "default"),
 		"--output-format", "stream-json", "--verbose", "--allowedTools", allowedTools)
 	for line := range bytes.Lines(out) {
 		var row struct{ Subtype, Text string }

@@ -26,14 +26,11 @@ func newBuild(s *settings) *cobra.Command {
 			if out == "" {
 				return wrongCall(cmd, "build needs a folder to write to, such as -o out")
 			}
-			files, err := expand(paths, modfile.Find)
+			mod, err := loadOne(cmd, paths)
 			if err != nil {
 				return err
 			}
-			if len(files) > 1 {
-				return wrongCall(cmd, "build takes one mod, and this is %d: %s", len(files), prose.And(files))
-			}
-			if err := build(cmd, s, files[0], out); err != nil {
+			if err := build(cmd, s, mod, out); err != nil {
 				return failure{err}
 			}
 			return nil
@@ -43,11 +40,7 @@ func newBuild(s *settings) *cobra.Command {
 	return cmd
 }
 
-func build(cmd *cobra.Command, s *settings, file, out string) error {
-	mod, err := modfile.Load(file)
-	if err != nil {
-		return err
-	}
+func build(cmd *cobra.Command, s *settings, mod *modfile.Mod, out string) error {
 	fmt.Fprint(cmd.OutOrStdout(), report.Problems(mod, s.style))
 	if mod.Manifest == nil {
 		return errors.New("nothing was built")

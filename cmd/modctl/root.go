@@ -1,12 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/prose"
 )
 
 func newRoot() *cobra.Command {
@@ -24,7 +28,7 @@ func newRoot() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return wrongCall(cmd, "%v", err) })
 	addSettingFlags(root.PersistentFlags())
-	root.AddCommand(newValidate(s), newTest(s), newBuild(s), newServe())
+	root.AddCommand(newValidate(s), newExplain(s), newTest(s), newBuild(s), newSchema(), newDocs(s), newServe())
 	return root
 }
 
@@ -47,16 +51,32 @@ func needPaths(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// expand turns the paths on a command line into files, each once.
-func expand(paths []string, find func(string) ([]string, error)) ([]string, error) {
-	var files []string
+// loadOne loads the mod of a command that takes just one.
+func loadOne(cmd *cobra.Command, paths []string) (*modfile.Mod, error) {
+	files, err := expand(paths, modfile.Find)
+	if err != nil {
+		return nil, err
+	}
+	if len(files) > 1 {
+		return nil, wrongCall(cmd, "%s takes one mod, and this is %d: %s", cmd.Name(), len(files), prose.And(files))
+	}
+	mod, err := modfile.Load(files[0])
+	if err != nil {
+		return nil, failure{err}
+	}
+	return mod, nil
+}
+
+// expand turns the paths on a command line into files, each once. With a
+// failure, it still returns all that it has found.
+func expand(paths []string, find func(string) ([]string, error)) (files []string, failures error) {
 	seen := map[string]bool{}
 	for _, path := range paths {
 		found, err := find(path)
 		if _, statErr := os.Stat(path); statErr != nil {
 			return nil, err
 		} else if err != nil {
-			return nil, failure{err}
+			failures = errors.Join(failures, failure{err})
 		}
 		for _, file := range found {
 			if clean := filepath.Clean(file); !seen[clean] {
@@ -65,5 +85,5 @@ func expand(paths []string, find func(string) ([]string, error)) ([]string, erro
 			}
 		}
 	}
-	return files, nil
+	return files, failures
 }

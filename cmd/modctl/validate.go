@@ -1,46 +1,125 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 func newValidate(s *settings) *cobra.Command {
-	return &cobra.Command{
+	var strict, fix bool
+	var format string
+	cmd := &cobra.Command{
 		Use:   "validate PATH…",
 		Short: "Find the mistakes in mods",
 		Long:  "Load each mod just as Claude Code would, and list every mistake with its line.\nPATH is a mod's file, its folder, or a folder of mods.",
 		Example: `  modctl validate mod.yaml
-  modctl validate manifests`,
+  modctl validate --fix mod.yaml
+  modctl validate --strict --format github manifests`,
 		Args: needPaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			files, err := expand(paths, modfile.Find)
-			if err != nil {
-				return err
+			if !slices.Contains([]string{"text", "json", "github"}, format) {
+				return wrongCall(cmd, "the format must be text, json or github, not %q", format)
 			}
-			problems, valid := 0, true
+			files, findErr := expand(paths, modfile.Find)
+			if len(files) == 0 {
+				return findErr
+			}
+			var mods []*modfile.Mod
 			for _, file := range files {
 				mod, err := modfile.Load(file)
+				if err == nil && fix {
+					err = repair(cmd, mod)
+				}
 				if err != nil {
 					return failure{err}
 				}
-				fmt.Fprint(cmd.OutOrStdout(), report.Problems(mod, s.style))
-				problems, valid = problems+len(mod.Problems), valid && mod.Manifest != nil
+				mods = append(mods, mod)
 			}
-			summary := s.style.Good("No problems")
-			if problems > 0 {
-				summary = prose.Count(problems, "problem")
+			if err := printProblems(cmd.OutOrStdout(), mods, format, s.style); err != nil {
+				return failure{err}
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "%s in %s.\n", summary, prose.Count(len(files), "mod"))
-			if !valid {
+			fails := func(mod *modfile.Mod) bool { return mod.Manifest == nil || strict && len(mod.Problems) > 0 }
+			if findErr == nil && slices.ContainsFunc(mods, fails) {
 				return errFindings
 			}
-			return nil
+			return findErr
 		},
 	}
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	cmd.Flags().BoolVar(&fix, "fix", false, "make the repairs that can have only one meaning")
+	cmd.Flags().StringVar(&format, "format", "text", "`how` to print: text, json or github")
+	return cmd
+}
+
+func repair(cmd *cobra.Command, mod *modfile.Mod) error {
+	repaired := mod.Repair()
+	if len(repaired) == 0 {
+		return nil
+	}
+	if err := mod.Save(); err != nil {
+		return fmt.Errorf("cannot save the repairs to %s: %w", mod.Path, err)
+	}
+	for _, d := range repaired {
+		cmd.PrintErrln(prose.Plain(fmt.Sprintf("Fixed %s:%d: %s", mod.Path, d.Pos.Line, d.Message)))
+	}
+	return nil
+}
+
+func printProblems(w io.Writer, mods []*modfile.Mod, format string, style report.Style) error {
+	findings := []report.Finding{}
+	for _, mod := range mods {
+		findings = append(findings, report.Findings(mod)...)
+		switch format {
+		case "text":
+			fmt.Fprint(w, report.Problems(mod, style))
+		case "github":
+			fmt.Fprint(w, report.GitHub(mod))
+		}
+	}
+	switch format {
+	case "json":
+		return printJSON(w, findings)
+	case "text":
+		fmt.Fprintln(w, summary(findings, len(mods), style))
+	}
+	return nil
+}
+
+func summary(findings []report.Finding, mods int, style report.Style) string {
+	counts, fixable := map[lang.Severity]int{}, 0
+	for _, f := range findings {
+		if counts[f.Severity]++; f.Fix != nil && f.Fix.Certain {
+			fixable++
+		}
+	}
+	var parts []string
+	for _, severity := range []lang.Severity{lang.Error, lang.Warning} {
+		if counts[severity] > 0 {
+			parts = append(parts, prose.Count(counts[severity], string(severity)))
+		}
+	}
+	if len(parts) == 0 {
+		parts = []string{style.Good("No problems")}
+	}
+	text := fmt.Sprintf("%s in %s.", prose.And(parts), prose.Count(mods, "mod"))
+	if fixable > 0 {
+		text += fmt.Sprintf(" validate --fix can mend %d.", fixable)
+	}
+	return text
+}
+
+func printJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

@@ -79,6 +79,7 @@ var needs = map[string]need{
 	},
 	"session.id":          {calls: []string{"sessionId: () => $.session.id()"}},
 	"session.root":        {calls: []string{"sessionRoot: () => $.session.root()"}},
+	"session.repo":        {calls: []string{"sessionRepo: () => $.session.repo()"}},
 	"session.cwd":         {calls: []string{"sessionCwd: () => $.session.cwd()"}},
 	"session.model":       {calls: []string{"sessionModel: () => $.session.model()"}},
 	"session.interactive": {calls: []string{"sessionSurface: () => $.session.surface()"}},
@@ -117,6 +118,9 @@ func register(mod *modfile.Mod) ([]byte, error) {
 	for _, t := range mod.Manifest.Triggers {
 		p.Triggers = append(p.Triggers, trigger(t))
 		all = append(all, need{events: []string{t.Event}})
+	}
+	if mod.Manifest.Advises {
+		all = append(all, need{events: []string{"tool.check"}})
 	}
 	events := gather(all, func(n need) []string { return n.events })
 	isStream := func(event string) bool { return event == "turn.step" }

@@ -36,7 +36,7 @@ type Programs struct {
 // under scratch, and its HOME is the stage's.
 func Start(ctx context.Context, programs Programs, stage session.Stage, scratch string) (_ *Client, err error) {
 	ctx, stop := context.WithCancel(ctx)
-	c := &Client{stage: stage, ctx: ctx, stop: stop, gone: make(chan struct{}), rowsRead: map[string]int{}}
+	c := &Client{stage: stage, ctx: ctx, stop: stop, gone: make(chan struct{}), rowsRead: map[string]int{}, advice: map[string]advice{}}
 	defer func() {
 		if err != nil {
 			c.Close()
@@ -78,8 +78,6 @@ func (c *Client) launch(claude, witness, plugin string) error {
 	maps.Copy(env, sandbox)
 
 	settings, err := json.Marshal(map[string]any{
-		// Otherwise it would depend on the command whether the person is asked.
-		"permissions":   map[string]any{"ask": []string{"Bash"}},
 		"pluginConfigs": map[string]any{c.stage.Mod.Manifest.Name: map[string]any{"options": c.stage.Options}},
 	})
 	if err != nil {

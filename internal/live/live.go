@@ -36,6 +36,8 @@ type Client struct {
 	gone     chan struct{}
 	stderr   bytes.Buffer
 	rowsRead map[string]int
+	// advice is by tool call, and only for the goroutine that listens.
+	advice map[string]advice
 
 	inputMu sync.Mutex
 	input   *json.Encoder

@@ -13,6 +13,7 @@ import (
 
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A row is one line of Claude Code's stream-json output.
@@ -29,6 +30,7 @@ type permissionRequest struct {
 	Subtype string
 	Tool    string `json:"tool_name"`
 	Input   map[string]any
+	Call    string `json:"tool_use_id"`
 }
 
 // A report is one from the witness plugin.
@@ -37,6 +39,13 @@ type report struct {
 	Entering, Relayed bool
 	Denied            *string
 	E                 map[string]any
+	Advice            *advice
+}
+
+// An advice is the mod's ask or allow for a tool call.
+type advice struct {
+	Call, Reason string
+	Decision     protocol.Decision
 }
 
 var unplayable = regexp.MustCompile(`No such tool available: [\w-]+|InputValidationError`)
@@ -77,6 +86,8 @@ func (c *Client) take(r row) {
 func (c *Client) witness(r report) {
 	see := func(kind session.Kind, text string) { c.stage.Log.Add(session.Happening{Kind: kind, Text: text}) }
 	switch {
+	case r.Advice != nil:
+		c.advice[r.Advice.Call] = *r.Advice
 	case r.Event == "turn.step":
 	case r.Entering:
 		c.raising++
@@ -105,10 +116,13 @@ func (c *Client) witness(r report) {
 
 // ask plays the person at a permission dialog.
 func (c *Client) ask(request permissionRequest) {
-	c.stage.Log.Add(session.Happening{Kind: session.Asked, Text: session.DescribeCall(request.Tool, request.Input)})
+	mod := c.advice[request.Call]
+	if mod.Decision != protocol.Allow {
+		c.stage.Log.Add(session.Happening{Kind: session.Asked, Text: session.DescribeQuestion(request.Tool, request.Input, mod.Reason)})
+	}
 	away := false
 	c.update(func() {
-		if away = c.away; away {
+		if away = c.away && mod.Decision != protocol.Allow; away {
 			c.dialogs = append(c.dialogs, request)
 		}
 	})

@@ -1,10 +1,12 @@
 package modfile
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/modctl/modctl/internal/outdir"
@@ -22,10 +24,14 @@ func Find(path string) ([]string, error) {
 		return []string{path}, nil
 	}
 	var found []string
+	var misnamed error
 	err = walk(path, func(name string, entry fs.DirEntry) error {
 		if !entry.IsDir() {
-			if IsYAML(name) && filepath.Dir(name) == filepath.Clean(path) {
+			isOwn := filepath.Dir(name) == filepath.Clean(path)
+			if IsYAML(name) && isOwn {
 				found = append(found, name)
+			} else if meant := meantName(entry.Name()); meant != "" && (isOwn || isFolderManifest(meant)) && !exists(filepath.Join(filepath.Dir(name), meant)) {
+				misnamed = errors.Join(misnamed, fmt.Errorf("%s looks like a mod, but is not read as one: rename it to %s (Windows may hide the ending)", name, meant))
 			}
 			return nil
 		}
@@ -39,7 +45,22 @@ func Find(path string) ([]string, error) {
 	if err == nil && len(found) == 0 {
 		err = fmt.Errorf("there is no mod in %s: a mod is a .yaml file, or a folder with mod.yaml in it", path)
 	}
-	return found, err
+	return found, errors.Join(err, misnamed)
+}
+
+var misnaming = regexp.MustCompile(`(?i)^(.+)\.ya?ml(?:\.(?:txt|rtf|docx?|md)| +)$|^(mod)(?:\.(?:txt|rtf|yam|yalm|ymal|yamll)|[_ -]ya?ml|s\.ya?ml|(?:\.ya?ml){2})$`)
+
+// meantName returns the name that a misnamed manifest should have, or "".
+func meantName(name string) string {
+	if match := misnaming.FindStringSubmatch(name); match != nil {
+		return match[1] + strings.ToLower(match[2]) + ".yaml"
+	}
+	return ""
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // InFolder returns the path of dir's own mod.yaml, or "" when it has none.
@@ -132,6 +153,5 @@ func isForeign(name string, entry fs.DirEntry) bool {
 	if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
 		return true
 	}
-	_, err := os.Stat(filepath.Join(name, outdir.Ledger))
-	return entry.IsDir() && err == nil
+	return entry.IsDir() && exists(filepath.Join(name, outdir.Ledger))
 }

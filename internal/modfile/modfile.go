@@ -68,6 +68,9 @@ func IsTest(name string) bool { return strings.EqualFold(filepath.Ext(name), ".t
 func isFolderManifest(name string) bool { return IsYAML(name) && strings.EqualFold(stem(name), "mod") }
 
 func explain(path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) && exists(path+".txt") {
+		return fmt.Errorf("there is no file %s, but there is %[1]s.txt: rename it (Windows may hide the ending)", path)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no file or folder %s", path)
 	}

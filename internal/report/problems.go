@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -16,7 +17,7 @@ import (
 // excerptWidth is how much of a long line is shown on either side of the problem.
 const excerptWidth = 100
 
-// Problems writes each of a mod's problems with its line and a caret.
+// Problems writes each of a mod's problems with its line, a caret, and the corrected line.
 func Problems(mod *modfile.Mod, style Style) string {
 	var out strings.Builder
 	lines := strings.Split(mod.Text, "\n")
@@ -25,7 +26,7 @@ func Problems(mod *modfile.Mod, style Style) string {
 		if d.Severity == lang.Warning {
 			paint, message = style.Doubtful, "warning: "+message
 		}
-		fmt.Fprintf(&out, "%s %s\n", style.Bold(fmt.Sprintf("%s:%d:%d:", prose.Plain(mod.Path), d.Pos.Line, d.Pos.Col)), paint(message))
+		fmt.Fprintf(&out, "%s %s\n", style.Bold(fmt.Sprintf("%s:%d:%d:", prose.Plain(mod.Path), d.Pos.Line, d.Pos.Col)), paint(message)+style.Dim(" ["+d.Check+"]"))
 		number := strconv.Itoa(d.Pos.Line)
 		margin := strings.Repeat(" ", len(number))
 		if d.Pos.Line <= len(lines) && strings.TrimSpace(lines[d.Pos.Line-1]) != "" {
@@ -36,9 +37,37 @@ func Problems(mod *modfile.Mod, style Style) string {
 		if d.Hint != "" {
 			fmt.Fprintf(&out, "  %s %s\n", style.Dim(margin+" ="), prose.Plain(d.Hint))
 		}
+		for _, line := range correction(mod.Text, d) {
+			fmt.Fprintf(&out, "  %s %s\n", style.Dim(margin+" +"), style.Good(prose.Plain(line)))
+		}
 		out.WriteByte('\n')
 	}
 	return out.String()
+}
+
+// correction gives the first lines that a problem's fix changes, as they would be.
+func correction(text string, d *lang.Diagnostic) []string {
+	const mostLines = 4
+	if d.Fix == nil {
+		return nil
+	}
+	first, last, added := d.Fix.Edits[0].Pos.Line, 0, 0
+	for _, edit := range d.Fix.Edits {
+		first, last = min(first, edit.Pos.Line), max(last, edit.Pos.Line)
+		added += strings.Count(edit.New, "\n") - strings.Count(edit.Old, "\n")
+	}
+	fixed, _ := lang.Apply(text, d.Fix.Edits) // Loading has dropped the fixes that do not fit.
+	lines := strings.Split(fixed, "\n")
+	if added < 0 || last+added > len(lines) {
+		return nil
+	}
+	if lines = lines[first-1 : last+added]; len(lines) > mostLines {
+		lines = lines[:1]
+	}
+	for i, line := range lines {
+		lines[i] = prose.Clip(line, 2*excerptWidth)
+	}
+	return slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
 }
 
 // excerpt splits a line at a column, shortened and safe to print.

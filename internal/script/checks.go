@@ -40,7 +40,8 @@ func verdictChecks() []phrase {
 			}
 			return nil
 		}},
-		{"then the person is asked [TEXT…]", "A permission dialog opened.", some(session.Asked, "a permission dialog")},
+		{"then the person is asked [TEXT…]", "A permission dialog opened, with this command, file or mod's reason.", some(session.Asked, "a permission dialog")},
+		{"then the person is not asked [TEXT…]", "No such dialog did.", none(session.Asked, "no permission dialog")},
 		{"then the tool ran [TEXT…]", "A tool call got as far as running.", some(session.ToolRan, "a tool call that ran")},
 		{"then no tool ran", "None did.", none(session.ToolRan, "no tool call that ran")},
 		{"then the subagent TYPE is hidden", "Claude is not offered that type.", func(p *player, args []string) error {

@@ -116,3 +116,11 @@ func DescribeCall(tool string, input map[string]any) string {
 	}
 	return tool
 }
+
+// DescribeQuestion describes a permission dialog, with a mod's reason for it if there is one.
+func DescribeQuestion(tool string, input map[string]any, reason string) string {
+	if reason == "" {
+		return DescribeCall(tool, input)
+	}
+	return DescribeCall(tool, input) + " (" + reason + ")"
+}

@@ -25,6 +25,8 @@ type exchange struct {
 type outcome struct {
 	denied bool
 	reason string
+	// advice is the ask or allow that stands, or nil.
+	advice *protocol.Verdict
 }
 
 // raise sends an event down the chain, with core at its bottom. An interrupt
@@ -44,11 +46,12 @@ func (c *Client) raise(name string, e fields, a *agent, core func() protocol.Out
 		return ready()
 	}
 
-	c.send(protocol.Input{Event: &protocol.Event{ID: id, Name: name, Fields: json.RawMessage(lang.JSON(e))}})
+	c.send(protocol.Input{Event: &protocol.Event{ID: id, Name: name, Fields: json.RawMessage(lang.JSON(e)), Carried: c.advice[name+lang.Format(e["tool_use_id"])]}})
 	if !await(func() bool { return x.next != nil || x.verdict != nil }) {
 		return outcome{}
 	}
 	if x.next != nil {
+		c.carry(name, e, args[protocol.Next](x.next).Carry)
 		if beneath := core(); !a.isInterrupted() {
 			c.answer(x.next, beneath)
 		}
@@ -60,10 +63,22 @@ func (c *Client) raise(name string, e fields, a *agent, core func() protocol.Out
 		c.seeDenial(name, e, x.verdict.Reason)
 		return outcome{denied: true, reason: x.verdict.Reason}
 	}
+	var advice *protocol.Verdict
+	if x.verdict.Decision != protocol.Pass {
+		advice = x.verdict
+	}
 	if x.next == nil {
+		c.carry(name, e, advice)
 		core()
 	}
-	return outcome{}
+	return outcome{advice: advice}
+}
+
+// carry keeps a tool call's ask or allow for its permission check.
+func (c *Client) carry(event string, e fields, advice *protocol.Verdict) {
+	if event == "tool.call" {
+		c.advice["tool.check"+lang.Format(e["tool_use_id"])] = advice
+	}
 }
 
 func (c *Client) seeDenial(event string, e fields, reason string) {
@@ -149,7 +164,7 @@ func (c *Client) perform(r *protocol.Request, abandoned func() bool) any {
 	case protocol.Session{}.Op():
 		return fields{
 			"id": c.sessionID(), "cwd": c.stage.Dir, "root": c.stage.Dir, "configDir": c.configDir(),
-			"model": modelName, "interactive": false,
+			"home": c.stage.Env["HOME"], "repo": c.repo(), "model": modelName, "interactive": false,
 		}
 	case protocol.Env{}.Op():
 		return c.stage.Env[args[protocol.Env](r).Name]
@@ -165,6 +180,16 @@ func (c *Client) perform(r *protocol.Request, abandoned func() bool) any {
 		}
 	}
 	return nil
+}
+
+// repo finds the repository around the working folder, among the test's own files.
+func (c *Client) repo() string {
+	for dir := c.stage.Dir; c.stage.Owns(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return ""
 }
 
 func (c *Client) configDir() string { return filepath.Join(c.stage.Env["HOME"], ".claude") }

@@ -40,6 +40,8 @@ type Client struct {
 	// wanted has the requests that the engine has not abandoned.
 	wanted    map[int]bool
 	processes map[string]*session.Process
+	// advice is keyed by the event and the call that it is for.
+	advice map[string]*protocol.Verdict
 
 	conversation int
 	contextSent  bool
@@ -62,6 +64,7 @@ func Start(stage session.Stage) (*Client, error) {
 		stage:     stage,
 		engine:    interp.NewEngine(actions.All()),
 		exchanges: map[int]*exchange{},
+		advice:    map[string]*protocol.Verdict{},
 		wanted:    map[int]bool{},
 		processes: map[string]*session.Process{},
 	}

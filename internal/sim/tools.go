@@ -52,16 +52,21 @@ func (c *Client) permit(a *agent, call session.Call, id string) string {
 	if call.Tool == "Agent" || call.Tool == "Read" && c.stage.Owns(lang.Format(call.Input["file_path"])) {
 		e["isReadOnly"], decision = true, "allow"
 	}
-	switch o := c.raise("tool.check", e, a, giving(fields{"decision": decision})); {
+	o := c.raise("tool.check", e, a, giving(fields{"decision": decision}))
+	reason := ""
+	if o.advice != nil {
+		decision, reason = string(o.advice.Decision), o.advice.Reason
+	}
+	switch {
 	case o.denied:
 		return fmt.Sprintf("Permission to use %s denied by plugins: %s", call.Tool, o.reason)
 	case a.interrupted:
 		return session.Declined
 	case decision == "allow":
-		return ""
+		return c.stage.Unsafe(call.Tool, call.Input)
 	}
 	c.classic("PermissionRequest", fields{"tool_name": call.Tool, "tool_input": call.Input})
-	c.see(session.Asked, session.DescribeCall(call.Tool, call.Input))
+	c.see(session.Asked, session.DescribeQuestion(call.Tool, call.Input, reason))
 	if c.away && !c.awaitDecision(a, call.Tool) {
 		return session.Declined
 	}

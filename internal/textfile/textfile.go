@@ -64,3 +64,25 @@ func firstInvalid(text string) *EncodingError {
 	}
 	return at
 }
+
+// EncodeLike turns decoded text back into the encoding and line endings of original.
+func EncodeLike(original []byte, text string) ([]byte, error) {
+	order, isUTF16 := utf16Order(original)
+	encoding := unicode.UTF16(order, unicode.IgnoreBOM)
+	if isUTF16 {
+		var err error
+		if original, err = encoding.NewDecoder().Bytes(original); err != nil {
+			return nil, err
+		}
+	}
+	if 2*bytes.Count(original, []byte("\r\n")) > bytes.Count(original, []byte("\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(original, []byte("\uFEFF")) {
+		text = "\uFEFF" + text
+	}
+	if isUTF16 {
+		return encoding.NewEncoder().Bytes([]byte(text))
+	}
+	return []byte(text), nil
+}

@@ -12,12 +12,14 @@ type Action struct {
 
 	// Keys are those of the long form. The short form fills the first.
 	Keys []Key
+	// OneOf names keys of which exactly one must be given.
+	OneOf []string
 	// Rest describes keys of the author's own choosing, if there may be any.
 	Rest *Key
 	// Result is what "as" names. An action without one takes no "as".
 	Result *Type
-	// Answers means that the action gives the event's verdict and ends the hook.
-	Answers bool
+	// Decides is the verdict that it gives, if any. A Deny ends the hook.
+	Decides protocol.Decision
 	// Ops lists what it may ask of the host.
 	Ops []protocol.Op
 	// Reads lists the fields of session that it may ask for, such as "session.cwd".
@@ -86,6 +88,11 @@ type Site struct {
 	After bool
 	// Background means that the event does not wait for the step.
 	Background bool
+	// Conditional means that the step, or something around it, has a condition.
+	Conditional bool
+	// LooseTest names a test on the way to the step that holds when any part of
+	// a shell line fits it, unless onlyRuns is tested too.
+	LooseTest string
 	// As is where the step names its result, or nil.
 	As *Pos
 	// Given describes the keys that are written, in order.

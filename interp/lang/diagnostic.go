@@ -30,7 +30,12 @@ type Diagnostic struct {
 	Message string
 	// Hint says how to put it right.
 	Hint string
+	// Fix is nil when modctl cannot tell what was meant.
+	Fix *Fix
 }
+
+// MaxProblems is about where checking stops. Past it, more would not help.
+const MaxProblems = 200
 
 // Hintf sets the hint.
 func (d *Diagnostic) Hintf(format string, args ...any) *Diagnostic {

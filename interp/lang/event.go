@@ -57,6 +57,9 @@ func (ev *Event) AgentField() string {
 	return ""
 }
 
+// AnyDoc describes "on: any".
+const AnyDoc = "Every event but turn.step, stop and the classic ones. Such a hook only watches: it cannot deny, ask or allow."
+
 // Events lists every event.
 func Events() []*Event { return slices.Clone(events) }
 

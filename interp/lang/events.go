@@ -30,7 +30,9 @@ var (
 	refusal = privateText.Named("deny", "The reason, when something beneath refused.")
 
 	toolFields = []Field{
-		Text.Field("tool", "The tool's name, such as Bash."),
+		Type{Kind: Text, Usual: ToolNames()}.Named("tool", "The tool's name, such as Bash."),
+		privateText.Named("path", "The file or folder that the tool is aimed at: its full path, with forward slashes."),
+		privateText.Named("written", "The new text, for a tool that edits."),
 		Text.Field("tool_use_id", "Names this call."),
 		agentID,
 	}
@@ -105,7 +107,8 @@ var sessionEvents = []*Event{
 		Doc:    "A slash command is about to run.",
 		Traits: Refusable,
 		Fields: []Field{
-			Text.Field("command", "Its name, without the slash."),
+			Type{Kind: Text, Usual: []string{"clear", "compact", "resume", "usage", "model", "config"}}.
+				Named("command", "Its name, without the slash. An alias gives the main name: /cost is usage."),
 			privateText.Named("args", "What was typed after the name."),
 			origin,
 		},

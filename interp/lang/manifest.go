@@ -12,8 +12,12 @@ type Manifest struct {
 	Keywords                        []string
 	Options                         []Option
 
+	// Hooks outlines the hooks, in order.
+	Hooks []Hook
 	// Triggers says which events can concern the mod.
 	Triggers []Trigger
+	// Advises means that a step may ask or allow, which takes effect at tool.check.
+	Advises bool
 	// Ops names every protocol.Op that the mod's steps may ask for, sorted.
 	Ops []string
 	// Reads lists what its expressions read, such as "env.HOME" or
@@ -37,11 +41,19 @@ func (m *Manifest) Variables() []string {
 	return names
 }
 
+// A Hook is where a hook stands, and what it is on.
+type Hook struct {
+	// ID is empty when the author gave none.
+	ID     string
+	Pos    Pos
+	Events []*Event
+}
+
 // An Option is a setting chosen by whoever installs the mod.
 type Option struct {
 	Name, Description string
 	Type              OptionType
-	// Default is a string, number, bool or []string, or nil when there is none.
+	// Default is a string, number, bool or list of text, or nil when there is none.
 	Default any
 	Choices []string
 	Secret  bool

@@ -21,6 +21,23 @@ const (
 // with their arguments unchecked.
 func Tools() []Tool { return slices.Clone(tools) }
 
+// otherTools are Claude Code's too, with arguments that go unchecked.
+var otherTools = []string{
+	"Artifact", "CronCreate", "CronDelete", "CronList", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "LSP",
+	"ListAgents", "ListMcpResourcesTool", "PushNotification", "ReadMcpResourceTool", "RemoteTrigger", "ReportFindings",
+	"ScheduleWakeup", "SendFile", "SendMessage", "SendUserMessage", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate",
+	"ToolSearch", "Workflow",
+}
+
+// ToolNames lists the names of Claude Code's own tools.
+func ToolNames() []string {
+	var names []string
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	return append(names, otherTools...)
+}
+
 func input(kind Kind, name, doc string) Field {
 	f := kind.Field(name, doc)
 	f.NilWhenAbsent = true
@@ -34,7 +51,6 @@ var (
 	commandInput     = input(Text, "command", "The command line.")
 	descriptionInput = input(Text, "description", "What Claude says it is for.")
 	filePathInput    = input(Text, "file_path", "The file.")
-	folderInput      = input(Text, "path", "Where to look.")
 	shellInputs      = []Field{
 		commandInput, descriptionInput,
 		input(Number, "timeout", "Its time limit in milliseconds."),
@@ -67,8 +83,8 @@ var tools = []Tool{
 		input(Number, "limit", "How many lines."),
 		input(Text, "pages", "Which pages of a PDF."),
 	}},
-	{"Grep", AnyRead, []Field{input(Text, "pattern", "What to look for."), folderInput, input(Text, "glob", "Which files.")}},
-	{"Glob", AnyRead, []Field{input(Text, "pattern", "Which files."), folderInput}},
+	{"Grep", AnyRead, []Field{input(Text, "pattern", "What to look for."), input(Text, "glob", "Which files.")}},
+	{"Glob", AnyRead, []Field{input(Text, "pattern", "Which files.")}},
 	{"WebFetch", "", []Field{input(Text, "url", "The address."), input(Text, "prompt", "What Claude wants from the page.")}},
 	{"WebSearch", "", []Field{
 		input(Text, "query", "What to search for."),

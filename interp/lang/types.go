@@ -38,6 +38,12 @@ type Type struct {
 	Taint Taint
 	// Choices lists the values that text is known to take.
 	Choices []string
+	// Usual lists values that text often takes, by which to tell a misspelling.
+	Usual []string
+	// NeverNil means that it reads as empty when absent.
+	NeverNil bool
+	// IsCommand marks a list that is the words of one command.
+	IsCommand bool
 	// Item is the type of a list's items, or of an object's undeclared fields.
 	// An object without one has only its Fields.
 	Item   *Type
@@ -111,13 +117,15 @@ func (t Type) FieldNames() []string {
 func (t Type) Or(u Type) Type {
 	switch {
 	case t.Kind == Nothing:
+		u.NeverNil = false
 		return u
 	case u.Kind == Nothing:
+		t.NeverNil = false
 		return t
 	case t.Kind != u.Kind:
 		return Type{Taint: t.DeepTaint() | u.DeepTaint()}
 	}
-	either := Type{Kind: t.Kind, Taint: t.Taint | u.Taint, Item: t.Item, Fields: slices.Clone(t.Fields)}
+	either := Type{Kind: t.Kind, Taint: t.Taint | u.Taint, Usual: t.Usual, Item: t.Item, Fields: slices.Clone(t.Fields)}
 	if t.Choices != nil && u.Choices != nil {
 		either.Choices = slices.Concat(t.Choices, u.Choices)
 		slices.Sort(either.Choices)

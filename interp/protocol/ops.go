@@ -10,6 +10,8 @@ type Op interface {
 type Next struct {
 	// Buffer holds a streamed result back until the event is Done.
 	Buffer bool `json:"buffer,omitempty"`
+	// Carry is an Ask or Allow for the tool.check that lies beneath.
+	Carry *Verdict `json:"carry,omitempty"`
 }
 
 // An Outcome is what the chain beneath came to.
@@ -54,7 +56,8 @@ type Record struct {
 	Row string `json:"row"`
 }
 
-// Session reads facts about the session. The answer maps each field to its value.
+// Session reads facts about the session. The answer maps each field to its
+// value. Besides those that mods read, there are home and repo, the repository's root.
 type Session struct {
 	Fields []string `json:"fields"`
 }

@@ -32,6 +32,8 @@ type Hello struct {
 	Mods    []Mod `json:"mods"`
 	// UTCOffset is the local time zone, in minutes east of Greenwich.
 	UTCOffset int `json:"utcOffset"`
+	// Explain makes the engine send a Note of each thing that it decides.
+	Explain bool `json:"explain,omitempty"`
 }
 
 // A Mod is a manifest and the settings of whoever installed it.
@@ -50,6 +52,8 @@ type Event struct {
 	ID     int             `json:"id"`
 	Name   string          `json:"name"`
 	Fields json.RawMessage `json:"fields"`
+	// Carried is, for tool.check, the Ask or Allow that the same call got at tool.call.
+	Carried *Verdict `json:"carried,omitempty"`
 }
 
 // An Answer settles a Request.
@@ -64,9 +68,26 @@ type Output struct {
 	Request *Request `json:"request,omitempty"`
 	Done    *Done    `json:"done,omitempty"`
 	// Abandon names a request whose answer is no longer wanted.
-	Abandon int `json:"abandon,omitempty"`
+	Abandon int   `json:"abandon,omitempty"`
+	Note    *Note `json:"note,omitempty"`
 	// Fatal says why the engine cannot go on.
 	Fatal string `json:"fatal,omitempty"`
+}
+
+// A Note explains what became of a hook, or of one of its steps.
+type Note struct {
+	// Hook is the hook's index in its mod.
+	Hook int `json:"hook"`
+	// Line and Action are the step's, and absent for the hook itself.
+	Line   int    `json:"line,omitempty"`
+	Action string `json:"action,omitempty"`
+	// Runs is false when a filter or condition kept it from running.
+	Runs bool     `json:"runs"`
+	Why  []string `json:"why,omitempty"`
+	// Args are the action's keys, each with its value filled in.
+	Args [][2]string `json:"args,omitempty"`
+	// Fault says what went wrong.
+	Fault string `json:"fault,omitempty"`
 }
 
 // A Request asks the host to perform an Op.
@@ -79,8 +100,9 @@ type Request struct {
 	Args  json.RawMessage `json:"args"`
 }
 
-// Done ends an event. On Pass, a host that was not asked for Next runs the
-// chain beneath by itself, which saves a round trip.
+// Done ends an event. Short of a Deny, a host that was not asked for Next runs
+// the chain beneath by itself, which saves a round trip. An Ask or Allow of
+// tool.call is for the host to carry to that call's tool.check.
 type Done struct {
 	Event int `json:"event"`
 	Verdict
@@ -90,6 +112,8 @@ type Done struct {
 type Verdict struct {
 	Decision Decision `json:"decision"`
 	Reason   string   `json:"reason,omitempty"`
+	// Subject is a fingerprint of what was allowed, which a rewrite further down changes.
+	Subject string `json:"subject,omitempty"`
 }
 
 // A Decision is the kind of a Verdict.
@@ -97,6 +121,8 @@ type Decision string
 
 // The decisions.
 const (
-	Pass Decision = "pass"
-	Deny Decision = "deny"
+	Pass  Decision = "pass"
+	Deny  Decision = "deny"
+	Ask   Decision = "ask"
+	Allow Decision = "allow"
 )

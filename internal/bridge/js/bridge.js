@@ -25,8 +25,8 @@ export class Bridge {
   #revivals = 0
   /** @type {Set<string>} The troubles that the person has been told of. */
   #told = new Set()
-  /** @type {Map<unknown, boolean>} Whether each awaited tool call got to run. */
-  #ran = new Map()
+  /** @type {Map<unknown, { ran: boolean, advice?: Verdict }>} The tool calls under way, with their ask or allow. */
+  #calls = new Map()
 
   /**
    * @param {Plan} plan
@@ -62,15 +62,22 @@ export class Bridge {
    */
   async #decide(host, e, next) {
     const first = await this.#consult(host, e, next)
-    if (!('judge' in first)) return first.decision === 'deny' ? refusal(next.event, first.reason ?? '') : next(e)
+    if (!('judge' in first) && first.decision === 'deny') return refusal(next.event, first.reason ?? '')
 
-    this.#ran.set(e.tool_use_id, false)
+    const advice = 'judge' in first ? first.carry : first.decision === 'pass' ? undefined : first
+    const call = { ran: false, advice }
+    if (next.event === 'tool.call') this.#calls.set(e.tool_use_id, call)
     const beneath = next(e)
     const outcome = await outcomeOf(beneath)
-    const ran = this.#ran.get(e.tool_use_id)
-    this.#ran.delete(e.tool_use_id)
-    const verdict = await first.judge({ ...outcome, ran })
-    return verdict.decision === 'deny' ? refusal(next.event, verdict.reason ?? '') : beneath
+    if (next.event === 'tool.call') this.#calls.delete(e.tool_use_id)
+    if (!('judge' in first)) return beneath
+
+    const { decision, reason = '' } = await first.judge({ ...outcome, ran: call.ran })
+    if (decision === 'deny') return refusal(next.event, reason)
+    if (decision === 'pass' || next.event !== 'tool.check') return beneath
+    // When Claude Code would ask anyway, its dialog leaves a hook's reason out, so that goes just above it.
+    if (decision === 'ask' && outcome.result?.decision === 'ask' && this.#effects.start?.isInteractive) host.log(reason)
+    return { decision, reason }
   }
 
   /**
@@ -128,7 +135,8 @@ export class Bridge {
    * @param {Fields} e
    */
   noteRun(e) {
-    if (this.#ran.has(e.tool_use_id)) this.#ran.set(e.tool_use_id, true)
+    const call = this.#calls.get(e.tool_use_id)
+    if (call) call.ran = true
   }
 
   /**
@@ -141,10 +149,11 @@ export class Bridge {
     const { event, signal } = dispatch
     this.#effects.observe(event, e)
     const windsDown = event === 'session.end' && this.#engine && !this.#engine.lost
-    if (event !== 'session.start' && !windsDown && this.#matching(event, e).length === 0) return PASS
+    const advice = this.#adviceFor(event, e)
+    if (event !== 'session.start' && !windsDown && !advice && this.#matching(event, e).length === 0) return PASS
     try {
       const engine = this.#liveEngine(host, event)
-      const id = engine.begin(event, e, signal)
+      const id = engine.begin(event, e, signal, advice)
       const step = await engine.advance(host, id)
       if ('decision' in step) return step
       const judge = async (/** @type {Outcome} */ outcome) => {
@@ -156,10 +165,18 @@ export class Bridge {
           return this.#withoutEngine(host, e, dispatch, describe(error), true)
         }
       }
-      return { buffer: step.args.buffer === true, judge }
+      return { buffer: step.args.buffer === true, carry: /** @type {Verdict | undefined} */ (step.args.carry), judge }
     } catch (error) {
       return this.#withoutEngine(host, e, dispatch, describe(error), false)
     }
+  }
+
+  /**
+   * @param {string} event
+   * @param {Fields} e
+   */
+  #adviceFor(event, e) {
+    return event === 'tool.check' ? this.#calls.get(e.tool_use_id)?.advice : undefined
   }
 
   /**
@@ -194,7 +211,11 @@ export class Bridge {
    */
   #withoutEngine(host, e, { event, signal }, why, afterNext) {
     if (!signal.aborted && !this.#effects.exiting) this.#tell(host, why)
-    const guarded = this.#matching(event, e).some((trigger) => (afterNext ? trigger.guardsResult : trigger.guards))
+    // Nothing has run yet at tool.check, so what follows `next` there still decides.
+    const decided = afterNext && event !== 'tool.check'
+    const guarded =
+      this.#adviceFor(event, e)?.decision === 'ask' ||
+      this.#matching(event, e).some((trigger) => (decided ? trigger.guardsResult : trigger.guards))
     return guarded ? { decision: 'deny', reason: signal.aborted ? 'Interrupted.' : this.#trouble(why) } : PASS
   }
 

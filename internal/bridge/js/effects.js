@@ -104,6 +104,8 @@ export class Effects {
       cwd: host.sessionCwd,
       root: host.sessionRoot,
       model: host.sessionModel,
+      repo: async () => (await host.sessionRepo?.())?.root,
+      home: () => homeDir(host),
       configDir: () => configDir(host),
       interactive: async () => this.start?.isInteractive ?? (await host.sessionSurface()) === 'terminal',
     }
@@ -132,12 +134,14 @@ async function submit(host, text, asUser) {
 }
 
 /** @param {Host} host */
-async function configDir(host) {
+async function homeDir(host) {
   const onWindows = /^[A-Za-z]:/.test(host.pluginRoot())
-  const [custom, home] = await Promise.all([
-    host.env.CLAUDE_CONFIG_DIR?.(),
-    onWindows ? host.env.USERPROFILE?.() : host.env.HOME?.(),
-  ])
+  return onWindows ? host.env.USERPROFILE?.() : host.env.HOME?.()
+}
+
+/** @param {Host} host */
+async function configDir(host) {
+  const [custom, home] = await Promise.all([host.env.CLAUDE_CONFIG_DIR?.(), homeDir(host)])
   if (!custom && !home) throw new Error('neither CLAUDE_CONFIG_DIR nor a home folder is set')
   return custom || `${home}/.claude`
 }

@@ -90,11 +90,12 @@ export class Engine {
    * @param {string} name
    * @param {Fields} fields
    * @param {AbortSignal} [signal]
+   * @param {Verdict} [carried]
    */
-  begin(name, fields, signal) {
+  begin(name, fields, signal, carried) {
     signal?.throwIfAborted()
     const id = ++this.#lastEvent
-    this.#send({ event: { id, name, fields } })
+    this.#send({ event: { id, name, fields, carried } })
     this.#exchanges.set(id, new Exchange())
     signal?.addEventListener('abort', () => this.cancel(id), { once: true })
     return id

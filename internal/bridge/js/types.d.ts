@@ -35,6 +35,7 @@ export interface Host {
   sessionId(): Promise<string>
   sessionCwd(): Promise<string>
   sessionRoot(): Promise<string>
+  sessionRepo(): Promise<{ root: string } | null>
   sessionModel(): Promise<string>
   sessionSurface(): Promise<string | null>
   env: Record<string, () => Promise<string | undefined>>
@@ -80,6 +81,7 @@ export interface Request {
 export interface Verdict {
   decision: string
   reason?: string
+  subject?: string
 }
 
 /** A message from the engine. */
@@ -110,6 +112,7 @@ export interface Outcome {
 /** A verdict that waits for the chain beneath. */
 export interface Pending {
   buffer: boolean
+  carry?: Verdict
   judge(outcome: Outcome): Promise<Verdict>
 }
 

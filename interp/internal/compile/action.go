@@ -1,12 +1,17 @@
 package compile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // use compiles the keys of a step's action, given as n, and returns the type
@@ -15,7 +20,7 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	action := s.Action
 	c.needs(action.Ops...)
 	c.reads(action.Reads...)
-	site := &lang.Site{Diagnostics: c.problems, Pos: s.Pos, Events: at.hook.Events, After: at.after, Background: at.background}
+	site := at.site(c.problems, s.Pos)
 	if step.Get("as") != nil {
 		site.As = new(keyPos(step, "as"))
 	}
@@ -24,7 +29,7 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	var inputs lang.Taint
 	for _, pair := range c.longForm(s, n) {
 		given := lang.Given{Name: pair.Key.Text, Pos: pair.Key.Pos, ValuePos: pair.Value.Pos}
-		if key := c.keyFor(action, pair.Key); key == nil {
+		if key := cmp.Or(findKey(action, pair.Key.Text), action.Rest); key == nil {
 			continue
 		} else if key.Form == lang.StepsForm {
 			nested = append(nested, pair)
@@ -37,13 +42,14 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	// What a program prints may repeat whatever it was given.
 	for _, pair := range nested {
 		inner := at.inBackground()
+		inner.conditional = true
 		for _, name := range findKey(action, pair.Key.Text).Binds {
 			inner.scope.Declare(name.Name, name.Type.Tainted(inputs))
 		}
 		s.Args = append(s.Args, Arg{Name: pair.Key.Text, Steps: c.steps(pair.Value, pair.Key.Text, inner)})
 	}
 
-	if action.Answers && !c.mayAnswer(s, at) {
+	if action.Decides != "" && !c.mayAnswer(s, at) {
 		return nil
 	}
 	if action.Check != nil {
@@ -62,12 +68,21 @@ func (c *compiler) longForm(s *Step, n *source.Node) []source.Pair {
 		key := &source.Node{Kind: source.Scalar, Pos: s.Pos, Text: s.Action.Keys[0].Name}
 		return []source.Pair{{Key: key, Value: n}}
 	}
+	for _, pair := range n.Pairs {
+		c.checkActionKey(s.Action, n, pair.Key)
+	}
 	for _, key := range s.Action.Keys {
 		if key.Required && n.Get(key.Name) == nil {
 			c.problems.Errorf(s.Pos, "missing-key", "%s needs the key %s", s.Action.Name, key.Name).Hint = key.Doc
 		}
 	}
-	return n.Pairs
+	switch given := slices.DeleteFunc(slices.Clone(s.Action.OneOf), func(key string) bool { return n.Get(key) == nil }); {
+	case len(given) > 1:
+		c.problems.Errorf(keyPos(n, given[1]), "keys-conflict", "%s cannot go with %s", given[1], given[0]).Hintf("Remove one of them.")
+	case len(given) == 0 && s.Action.OneOf != nil:
+		c.problems.Errorf(s.Pos, "missing-key", "%s needs the key %s", s.Action.Name, prose.Or(s.Action.OneOf)).Hint = s.Action.Keys[0].Doc
+	}
+	return slices.DeleteFunc(slices.Clone(n.Pairs), func(pair source.Pair) bool { return grammar.Step.Has(pair.Key.Text) })
 }
 
 func findKey(action *lang.Action, name string) *lang.Key {
@@ -77,22 +92,17 @@ func findKey(action *lang.Action, name string) *lang.Key {
 	return nil
 }
 
-func (c *compiler) keyFor(action *lang.Action, name *source.Node) *lang.Key {
-	if key := findKey(action, name.Text); key != nil {
-		return key
-	}
-	hint := ""
-	if stepSection.has(name.Text) {
-		hint = fmt.Sprintf("It belongs to the step: indent it less, to line up with %s.", action.Name)
-	} else if action.Rest != nil {
-		return action.Rest
-	}
-	keys := section{what: action.Name}
+func (c *compiler) checkActionKey(action *lang.Action, group, name *source.Node) {
+	var keys []string
 	for _, key := range action.Keys {
-		keys.keys = append(keys.keys, key.Name)
+		keys = append(keys, key.Name)
 	}
-	c.unknownKey(name, keys, hint)
-	return nil
+	switch {
+	case grammar.Step.Has(name.Text):
+		c.unknownKey(group, name, action.Name, keys, fmt.Sprintf("It belongs to the step: indent it less, to line up with %s.", action.Name))
+	case !slices.Contains(keys, name.Text) && action.Rest == nil:
+		c.unknownKey(group, name, action.Name, keys, "")
+	}
 }
 
 // arg compiles one key of an action, and returns its taint.
@@ -105,6 +115,9 @@ func (c *compiler) arg(s *Step, site *lang.Site, key *lang.Key, pair source.Pair
 	if key.Required && n.Kind == source.Scalar && strings.TrimSpace(n.Text) == "" {
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty", what).Hint = key.Doc
 	}
+	if n.Kind == source.Empty && key.Form == lang.ValueForm {
+		c.expect(n, source.Scalar, what)
+	}
 	before := len(*c.problems)
 	value, taint := c.value(n, key, what, at.scope)
 	if taint&lang.Secret != 0 && !key.AllowSecret {
@@ -114,7 +127,10 @@ func (c *compiler) arg(s *Step, site *lang.Site, key *lang.Key, pair source.Pair
 	if (*c.problems)[before:].FirstError() == nil && isConstant(n) {
 		known, err := value(nil)
 		if err != nil {
-			c.problems.Errorf(n.Pos, "wrong-value", "%s", err)
+			d := c.problems.Errorf(n.Pos, "wrong-value", "%s", err)
+			if _, err := strconv.ParseFloat(n.Text, 64); err == nil && key.Form == lang.DurationForm {
+				d.Replace(n.Locate(0), n.Text, n.Text+"s").Guess()
+			}
 		}
 		site.Known = append(site.Known, lang.Arg{Name: name, Value: known})
 	}
@@ -130,11 +146,12 @@ func (c *compiler) mayAnswer(s *Step, at place) bool {
 			Hintf("Name the events in on.")
 	case at.background:
 		c.problems.Errorf(s.Pos, "misplaced-action", "%s comes too late in the background: the event has already gone on", s.Action.Name)
-	case at.after:
-		at.hook.deniesResult = true
-		return true
 	default:
-		at.hook.denies = true
+		at.hook.refuses = at.hook.refuses || s.Action.Decides != protocol.Allow
+		at.hook.deniesResult = at.hook.deniesResult || at.after && s.Action.Decides != protocol.Allow
+		if s.Action.Decides != protocol.Deny {
+			c.mod.Advises = true
+		}
 		return true
 	}
 	return false

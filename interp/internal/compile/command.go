@@ -26,6 +26,8 @@ func (c *compiler) command(n *source.Node, what string, scope *exprs.Scope) (Val
 		}
 	}
 
+	c.checkShellSyntax(n, words)
+
 	var taint lang.Taint
 	values := make([]Value, len(words))
 	for i, word := range words {
@@ -53,6 +55,7 @@ func (c *compiler) script(n *source.Node) Value {
 		c.problems.Errorf(n.Locate(at), "expression-in-shell", "${{ }} is not allowed in a shell script, where a value could be run as a command").
 			Hintf("Put the value under env, as in \"FILE: ${{ e.file_path }}\", and write \"$FILE\" here.")
 	}
+	c.checkTypography(n)
 	return constant(n.Text)
 }
 

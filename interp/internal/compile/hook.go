@@ -6,15 +6,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
+const declareOption = "Declare it under \"options:\" at the top of the mod."
+
 func (c *compiler) hooks(root *source.Node, modOnError onError) {
 	n := root.Get("hooks")
 	switch {
-	case n == nil && c.problems.FirstError() != nil:
+	case n == nil && slices.ContainsFunc(root.Pairs, func(p source.Pair) bool { return !grammar.Mod.Has(p.Key.Text) }):
 		return // Most likely it is misspelt, which has been said.
 	case n == nil || n.Kind == source.Empty || n.Kind == source.List && len(n.Items) == 0:
 		c.problems.Errorf(keyPos(root, "hooks"), "no-hooks", "this mod has no hooks, so it would do nothing").
@@ -27,7 +30,7 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 	ids := map[string]lang.Pos{}
 	triggers := map[lang.Trigger]bool{}
 	for _, item := range n.Each() {
-		if !c.group(item, hookSection, c.misplacedInHook) {
+		if c.isSwamped() || !c.group(item, grammar.Hook, c.misplacedInHook) {
 			continue
 		}
 		h, tools := c.hook(item, modOnError)
@@ -35,9 +38,9 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 			c.problems.Errorf(item.Get("id").Pos, "name-taken", "the hook on line %d already has the id %q", first.Line, h.ID)
 		}
 		ids[h.ID] = h.Pos
-		c.mod.Hooks = append(c.mod.Hooks, h)
+		c.mod.Chain, c.mod.Hooks = append(c.mod.Chain, h), append(c.mod.Hooks, h.Hook)
 		for _, ev := range h.Events {
-			trigger := lang.Trigger{Event: ev.Name, Tools: tools.pattern, Guards: h.Guards(ev), GuardsResult: h.GuardsResult(ev)}
+			trigger := lang.Trigger{Event: ev.Name, Tools: tools.pattern(), Guards: h.Guards(ev), GuardsResult: h.GuardsResult(ev)}
 			if !triggers[trigger] {
 				triggers[trigger] = true
 				c.mod.Triggers = append(c.mod.Triggers, trigger)
@@ -47,128 +50,66 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 }
 
 func (c *compiler) misplacedInHook(key string) string {
-	if c.action(key) != nil || stepSection.has(key) {
+	switch {
+	case c.action(key) != nil || grammar.Step.Has(key):
 		return fmt.Sprintf("%s belongs in a step, under \"do:\".", key)
+	case key == "command" || key == "pattern":
+		return "To match a shell command, write runs. To match anything else, write a condition under when."
 	}
 	return ""
 }
 
+func hasUnknownKey(hook *source.Node) bool {
+	return slices.ContainsFunc(hook.Pairs, func(p source.Pair) bool { return !grammar.Hook.Has(p.Key.Text) })
+}
+
 func (c *compiler) hook(n *source.Node, modOnError onError) (*Hook, toolFilter) {
-	h := &Hook{Pos: n.Pos, ID: c.text(n, "id"), Agent: choice(c, n, "agent", MainAgent, SubAgent, AnyAgent)}
-	ownOnError := choice(c, n, "on_error", denyOnError, skipOnError)
-	h.onError = cmp.Or(ownOnError, modOnError)
+	h := &Hook{
+		Hook:    lang.Hook{Pos: n.Pos, ID: c.text(n, "id")},
+		Agent:   Agent(c.choice(n, grammar.Hook, "agent")),
+		onError: onError(c.choice(n, grammar.Hook, "on_error")),
+		Runs:    c.filter(n.Get("runs"), "runs", c.checkRuns),
+		Paths:   c.filter(n.Get("path"), "path", c.checkPath),
+	}
 	eventsKnown := c.events(h, n)
 	tools := c.tools(h, n)
-	if eventsKnown {
-		c.checkFilters(h, n, ownOnError)
-	}
-
-	scope := c.scope.Nested()
-	scope.DeclareHost()
-	scope.Explain = explainAbsence(h, tools)
 	event, result := lang.Type{}, lang.Type{}
 	if eventsKnown {
+		c.checkFilters(h, n, tools)
 		event, result = eventTypes(h.Events, tools)
 	}
-	scope.Declare("e", event)
-	h.Conditions = c.conditions(n, scope)
+	h.onError = cmp.Or(h.onError, modOnError)
+
+	at := place{hook: h, scope: c.scope.Nested(), conditional: n.Get("tool") != nil}
+	at.scope.DeclareHost()
+	at.scope.Explain = explainAbsence(h, tools)
+	at.scope.HasLine = !eventsKnown || onTools(h.Events) && tools.mayBeIn(lang.AnyShell)
+	at.scope.Declare("e", event)
+	for _, key := range []string{"path", "runs"} {
+		if n.Get(key) != nil {
+			at.conditional, at.looseTest = true, key
+		}
+	}
+	h.Conditions = c.conditions(n, at.scope)
+	at = at.under(h.Conditions)
 
 	do, after := n.Get("do"), n.Get("after")
 	if do != nil {
-		h.Do = c.steps(do, "do", place{hook: h, scope: scope})
+		h.Do = c.steps(do, "do", at)
 	}
 	if after != nil {
-		scope.Declare("result", result)
-		h.After = c.steps(after, "after", place{hook: h, scope: scope, after: true})
+		at.scope.Declare("result", result)
+		at.after = true
+		h.After = c.steps(after, "after", at)
+		c.checkReached(h.Do, keyPos(n, "after"), "after", lang.Warning)
 	}
-	if do == nil && after == nil && !slices.ContainsFunc(n.Pairs, func(p source.Pair) bool { return !hookSection.has(p.Key.Text) }) {
+	if do == nil && after == nil && !hasUnknownKey(n) {
 		c.problems.Errorf(n.Pos, "no-steps", "this hook does nothing").Hintf("Add \"do:\" with its steps, lined up with the hook's other keys.")
 	}
+	if h.Paths != nil || onTools(h.Events) && c.scope.Reads["e.path"] {
+		c.reads("session.cwd", "session.root", "session.repo")
+	}
 	return h, tools
-}
-
-// events reads on, and reports whether all of it was understood.
-func (c *compiler) events(h *Hook, hook *source.Node) bool {
-	n := hook.Get("on")
-	switch {
-	case n == nil && hook.Get("tool") != nil:
-		h.Events = []*lang.Event{lang.FindEvent("tool.call")}
-		return true
-	case n == nil || n.Kind == source.List && len(n.Items) == 0:
-		c.problems.Errorf(hook.Pos, "no-event", "this hook does not say when it runs").
-			Hintf("Add a line such as \"on: tool.call\" or \"on: prompt.submit\".")
-		return false
-	}
-	understood := true
-	for _, item := range n.Each() {
-		if !c.expect(item, source.Scalar, "on") {
-			understood = false
-			continue
-		}
-		named := eventsNamed(item.Text)
-		if named == nil {
-			c.problems.Errorf(item.Pos, "unknown-event", "there is no event %q", item.Text).Hint = suggest(item.Text, eventNames())
-			understood = false
-		}
-		h.observes = h.observes || item.Text == "any"
-		for _, ev := range named {
-			if !slices.Contains(h.Events, ev) {
-				h.Events = append(h.Events, ev)
-			}
-		}
-	}
-	return understood
-}
-
-func eventsNamed(name string) []*lang.Event {
-	if name == "any" {
-		return slices.DeleteFunc(lang.Events(), func(ev *lang.Event) bool { return ev.Is(lang.NotInAny) })
-	}
-	if ev := lang.FindEvent(name); ev != nil {
-		return []*lang.Event{ev}
-	}
-	return nil
-}
-
-func eventNames() []string {
-	var names []string
-	for _, ev := range lang.Events() {
-		names = append(names, ev.Title())
-	}
-	return append(names, "any")
-}
-
-// checkFilters reports keys that cannot mean anything on one of the hook's events.
-func (c *compiler) checkFilters(h *Hook, n *source.Node, ownOnError onError) {
-	reject := func(key, format string, unfit func(*lang.Event) bool) {
-		if i := slices.IndexFunc(h.Events, unfit); i >= 0 {
-			c.problems.Errorf(keyPos(n, key), "misplaced-key", format, h.Events[i].Title()).
-				Hintf("Remove %s, or give that event a hook of its own.", key)
-		}
-	}
-	if n.Get("tool") != nil {
-		reject("tool", "%s is not about a tool, so this would never match", func(ev *lang.Event) bool { return !ev.Is(lang.AboutTool) })
-	}
-	if h.Agent == SubAgent {
-		reject("agent", "%s does not happen inside a subagent, so this would never match", func(ev *lang.Event) bool { return ev.AgentField() == "" })
-	}
-	if ownOnError == denyOnError {
-		reject("on_error", "%s cannot be refused, even after a fault", func(ev *lang.Event) bool { return !ev.Is(lang.Refusable) })
-	}
-}
-
-// eventTypes returns the types of e and of result.
-func eventTypes(events []*lang.Event, tools toolFilter) (event, result lang.Type) {
-	raw := lang.Type{Taint: lang.Private}.Named("raw", "Everything that Claude Code sent, unchecked.")
-	event = lang.ObjectOf()
-	result = lang.ObjectOf(lang.Text.Type().Tainted(lang.Private).Named("error", "Set when the chain beneath threw."))
-	for _, ev := range events {
-		event, result = event.Or(lang.ObjectOf(ev.Fields...)), result.Or(lang.ObjectOf(ev.Result...))
-	}
-	if slices.ContainsFunc(events, func(ev *lang.Event) bool { return ev.Is(lang.AboutTool) }) {
-		event = event.Or(tools.inputs)
-	}
-	return event.Or(lang.ObjectOf(raw)), result.Or(lang.ObjectOf(raw))
 }
 
 func explainAbsence(h *Hook, tools toolFilter) func(string) string {
@@ -179,9 +120,12 @@ func explainAbsence(h *Hook, tools toolFilter) func(string) string {
 			return "result exists only in a hook's after steps."
 		case name == "line":
 			return "line exists only in the lines of a spawn."
-		case owner == "options":
-			return "Declare it under \"options:\" at the top of the mod."
-		case owner == "e" && field != "" && tools.pattern == "" && len(h.Events) > 0 && h.Events[0].Is(lang.AboutTool):
+		case owner == "options" && field != "":
+			return declareOption
+		case owner != "e" || field == "" || !onTools(h.Events):
+		case field == "tool_input" || field == "input":
+			return "A tool's arguments stand directly on e, as in e.command."
+		case tools.matcher == nil:
 			return fmt.Sprintf("For an argument of another tool, name that tool in \"tool:\", or write e.raw.%s.", field)
 		}
 		return ""
@@ -199,7 +143,11 @@ func (c *compiler) conditions(n *source.Node, scope *exprs.Scope) Conditions {
 		}
 		return conditions
 	}
-	return Conditions{When: list("when"), Unless: list("unless")}
+	conditions := Conditions{When: list("when"), Unless: list("unless")}
+	exprs.CheckTogether(conditions.When, conditions.Unless, c.problems)
+	return conditions
 }
 
-func sourceOf(n *source.Node) exprs.Source { return exprs.Source{Text: n.Text, Locate: n.Locate} }
+func sourceOf(n *source.Node) exprs.Source {
+	return exprs.Source{Text: n.Text, Locate: n.Locate, Spell: n.Spell}
+}

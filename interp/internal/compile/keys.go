@@ -1,61 +1,100 @@
 package compile
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// A section is a place in a manifest that takes a fixed set of keys.
-type section struct {
-	// what names it in a sentence.
-	what string
-	keys []string
+// keysFor tells the reader of YAML what each key of the language holds.
+func keysFor(actions []*lang.Action) source.Keys {
+	keys := source.Keys{}
+	for _, action := range actions {
+		keys[action.Name] = source.Text
+		for _, key := range action.Keys {
+			switch key.Form {
+			case lang.StepsForm, lang.VariablesForm:
+				keys[key.Name] = source.Group
+			case lang.DurationForm, lang.SizeForm, lang.CountForm, lang.SwitchForm:
+				keys[key.Name] = source.Word
+			default:
+				keys[key.Name] = source.Text
+			}
+		}
+	}
+	for _, section := range grammar.Sections() {
+		for _, key := range section.Keys {
+			switch key.Shape {
+			case grammar.Steps, grammar.Hooks, grammar.Options:
+				keys[key.Name] = source.Group
+			case grammar.Conditions:
+				keys[key.Name] = source.Condition
+			case grammar.Text, grammar.Texts, grammar.List:
+				keys[key.Name] = source.Text
+			default:
+				keys[key.Name] = source.Word
+			}
+		}
+	}
+	return keys
 }
 
-var (
-	modSection = section{"a mod", []string{
-		"name", "description", "version", "author", "license", "homepage", "keywords", "icon",
-		"format", "options", "on_error", "hooks",
-	}}
-	optionSection = section{"an option", []string{"type", "default", "description", "choices", "secret"}}
-	hookSection   = section{"a hook", []string{"on", "id", "tool", "agent", "when", "unless", "do", "after", "on_error"}}
-	stepSection   = section{"a step", []string{"when", "unless", "as", "background", "optional", "do", "else"}}
-)
-
-func (s section) has(key string) bool { return slices.Contains(s.keys, key) }
+// otherKeys are what other tools, and people, call the keys and actions.
+var otherKeys = map[string]string{
+	"if": "when", "condition": "when", "conditions": "when", "except": "unless", "event": "on", "events": "on", "trigger": "on",
+	"matcher": "tool", "then": "do", "steps": "do", "action": "do", "actions": "do", "name": "id", "rules": "hooks",
+	"file": "path", "files": "path", "glob": "path", "message": "text", "command": "run", "script": "shell", "licence": "license",
+	"block": "deny", "reject": "deny", "refuse": "deny", "run": "spawn", "exec": "spawn", "warn": "toast", "show": "toast",
+	"log": "record", "confirm": "ask", "approve": "allow", "string": "text", "boolean": "switch", "bool": "switch", "ignore": "skip",
+}
 
 // group checks that n is a map with only the section's keys. misplaced may say
 // where an unknown key belongs instead.
-func (c *compiler) group(n *source.Node, s section, misplaced func(key string) string) bool {
-	if !c.expect(n, source.Map, s.what) {
+func (c *compiler) group(n *source.Node, s grammar.Section, misplaced func(key string) string) bool {
+	if !c.expect(n, source.Map, s.What) {
 		return false
 	}
 	for _, pair := range n.Pairs {
-		if !s.has(pair.Key.Text) {
-			c.unknownKey(pair.Key, s, misplaced(pair.Key.Text))
+		if !s.Has(pair.Key.Text) {
+			c.unknownKey(n, pair.Key, s.What, s.Names(), misplaced(pair.Key.Text))
 		}
 	}
 	return true
 }
 
-func (c *compiler) unknownKey(key *source.Node, s section, hint string) {
-	d := c.problems.Errorf(key.Pos, "unknown-key", "%s has no key %q", s.what, key.Text)
+func (c *compiler) unknownKey(group, key *source.Node, what string, keys []string, hint string) {
+	d := c.problems.Errorf(key.Pos, "unknown-key", "%s has no key %q", what, key.Text)
 	if d.Hint = hint; hint == "" {
-		d.Hint = suggest(key.Text, s.keys)
+		c.correct(d, group, key, keys)
 	}
 }
 
-// suggest names the choice that was probably meant, or else all of them.
-func suggest(word string, choices []string) string {
-	if nearest, ok := prose.Nearest(word, choices); ok {
-		return fmt.Sprintf("Did you mean %s?", nearest)
+// correct suggests a key in place of an unknown one, and reads on as if that
+// stood there, which finds the mistakes in its value in the same run.
+func (c *compiler) correct(d *lang.Diagnostic, group, key *source.Node, keys []string) {
+	if meant := suggest(d, key, keys); meant != "" && group.Get(meant) == nil {
+		key.Text = meant
+	} else {
+		d.Fix = nil
 	}
-	return fmt.Sprintf("Use %s.", prose.Or(choices))
+}
+
+// suggest names and returns the choice that was probably meant. Without one it lists them all.
+func suggest(d *lang.Diagnostic, n *source.Node, choices []string) string {
+	meant, ok := otherKeys[strings.ToLower(n.Text)], true
+	if !slices.Contains(choices, meant) {
+		meant, ok = prose.Nearest(n.Text, choices)
+	}
+	if !ok {
+		d.Hintf("Use %s.", prose.Or(choices))
+		return ""
+	}
+	d.Hintf("Did you mean %s?", meant).Replace(n.Locate(0), n.Text, meant)
+	return meant
 }
 
 // expect checks the shape of a node. what names it in a sentence.
@@ -67,7 +106,10 @@ func (c *compiler) expect(n *source.Node, kind source.Kind, what string) bool {
 	case source.Empty:
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty", what).Hintf("It needs %s.", kind)
 	default:
-		c.problems.Errorf(n.Pos, "wrong-type", "%s must be %s, but this is %s", what, kind, n.Kind)
+		d := c.problems.Errorf(n.Pos, "wrong-type", "%s must be %s, but this is %s", what, kind, n.Kind)
+		if kind == source.Scalar {
+			d.Hintf("If it is text with a colon or brackets in it, put it in quotes.")
+		}
 	}
 	return false
 }
@@ -92,19 +134,15 @@ func (c *compiler) texts(n *source.Node, what string) []string {
 }
 
 // choice reads a key that takes one of a few words. It is empty when absent or wrong.
-func choice[T ~string](c *compiler, group *source.Node, key string, choices ...T) T {
-	n := group.Get(key)
-	if n == nil || !c.expect(n, source.Scalar, key) {
+func (c *compiler) choice(group *source.Node, section grammar.Section, key string) string {
+	n, choices := group.Get(key), section.Find(key).Choices
+	switch {
+	case n == nil || !c.expect(n, source.Scalar, key):
 		return ""
+	case slices.Contains(choices, n.Text):
+		return n.Text
 	}
-	words := make([]string, len(choices))
-	for i, choice := range choices {
-		if words[i] = string(choice); strings.EqualFold(n.Text, words[i]) {
-			return choice
-		}
-	}
-	c.problems.Errorf(n.Pos, "wrong-value", "%s cannot be %q", key, n.Text).Hint = suggest(n.Text, words)
-	return ""
+	return suggest(c.problems.Errorf(n.Pos, "wrong-value", "%s cannot be %q", key, n.Text), n, choices)
 }
 
 // flag reads a key that is true or false. It is false when absent.

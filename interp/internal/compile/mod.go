@@ -3,13 +3,10 @@ package compile
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
@@ -41,19 +38,35 @@ func Compile(text, defaultName string, actions []*lang.Action) (*Mod, lang.Diagn
 		scope:    &exprs.Scope{Problems: &problems, Reads: map[string]bool{}},
 		ops:      map[string]bool{},
 	}
-	if root := source.Parse(text, &problems); root != nil && c.knownFormat(root) {
-		c.compileMod(root, defaultName)
-	}
-	if problems = tidy(problems); problems.FirstError() != nil {
+	source.Read(text, keysFor(actions), &problems, func(root *source.Node) {
+		if c.knownFormat(root) {
+			c.compileMod(root, defaultName)
+		}
+	})
+	if problems = tidy(problems, text); problems.FirstError() != nil {
 		return nil, problems
 	}
 	return &c.mod, problems
 }
 
-// tidy sorts problems, and drops the repeats that aliases cause.
-func tidy(problems lang.Diagnostics) lang.Diagnostics {
+// isSwamped reports whether there are so many problems that checking should stop.
+func (c *compiler) isSwamped() bool { return len(*c.problems) >= lang.MaxProblems }
+
+// tidy sorts problems, and drops the repeats that aliases cause and the fixes that do not fit the text.
+func tidy(problems lang.Diagnostics, text string) lang.Diagnostics {
+	if len(problems) >= lang.MaxProblems {
+		problems = problems[:lang.MaxProblems]
+		problems.Errorf(problems[lang.MaxProblems-1].Pos, "too-many-problems", "checking stopped at the limit of %d problems", lang.MaxProblems)
+	}
+	for _, d := range problems {
+		if d.Fix != nil {
+			if fixed, ok := lang.Apply(text, d.Fix.Edits); !ok || fixed == text {
+				d.Fix = nil
+			}
+		}
+	}
 	slices.SortStableFunc(problems, func(a, b *lang.Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Pos.Col, b.Pos.Col), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.CompactFunc(problems, func(a, b *lang.Diagnostic) bool { return a.Pos == b.Pos && a.Message == b.Message })
 }
@@ -78,11 +91,11 @@ func (c *compiler) knownFormat(root *source.Node) bool {
 func (c *compiler) compileMod(root *source.Node, defaultName string) {
 	if root.Kind == source.List {
 		c.problems.Errorf(root.Pos, "wrong-type", "a mod cannot start with a list").
-			Hintf("Put the line \"hooks:\" above it.")
+			Hintf("Put the line \"hooks:\" above it.").Replace(lang.Pos{Line: root.Pos.Line, Col: 1}, "", "hooks:\n")
 		return
 	}
-	ok := c.group(root, modSection, func(key string) string {
-		if hookSection.has(key) || c.action(key) != nil {
+	ok := c.group(root, grammar.Mod, func(key string) string {
+		if grammar.Hook.Has(key) || c.action(key) != nil {
 			return "It belongs in a hook: an item, starting with a dash, under \"hooks:\"."
 		}
 		return ""
@@ -97,7 +110,7 @@ func (c *compiler) compileMod(root *source.Node, defaultName string) {
 		lang.Text.Field("version", "Its version."),
 		lang.Text.Field("dir", "The folder with the files that it ships."),
 	))
-	c.hooks(root, choice(c, root, "on_error", denyOnError, skipOnError))
+	c.hooks(root, onError(c.choice(root, grammar.Mod, "on_error")))
 
 	// Any mod may fault, which is shown and recorded.
 	c.needs(protocol.Toast{}, protocol.Record{}, protocol.Session{})
@@ -115,48 +128,6 @@ func (c *compiler) reads(names ...string) {
 	for _, name := range names {
 		c.scope.Reads[name] = true
 	}
-}
-
-var (
-	validName    = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-	reservedName = regexp.MustCompile(`^(claude|anthropics?)(-|$)|^cc-plugin-|official-(claude|anthropic)|(claude|anthropic)-official`)
-	validVersion = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`)
-	accents      = regexp.MustCompile(`\pM`)
-	notInName    = regexp.MustCompile(`[^a-z0-9]+`)
-)
-
-func (c *compiler) describe(root *source.Node, defaultName string) {
-	m := &c.mod
-	m.Description = strings.TrimSpace(c.text(root, "description"))
-	m.Author, m.License = c.text(root, "author"), c.text(root, "license")
-	m.Homepage, m.Icon = c.text(root, "homepage"), c.text(root, "icon")
-	if keywords := root.Get("keywords"); keywords != nil {
-		m.Keywords = c.texts(keywords, "a keyword")
-	}
-	if m.Version = cmp.Or(c.text(root, "version"), "0.1.0"); !validVersion.MatchString(m.Version) {
-		c.problems.Errorf(root.Get("version").Pos, "wrong-value", "a version is three numbers, such as 1.10.0, and %q is not", m.Version)
-	}
-
-	m.Name = cmp.Or(c.text(root, "name"), slug(defaultName))
-	pos := root.Pos
-	if n := root.Get("name"); n != nil {
-		pos = n.Pos
-	}
-	switch {
-	case slug(m.Name) == "":
-		c.problems.Errorf(pos, "bad-name", "this mod needs a name in the letters a to z").Hintf("Write a line such as \"name: my-mod\".")
-	case !validName.MatchString(m.Name):
-		c.problems.Errorf(pos, "bad-name", "a mod's name may have only small letters, digits and hyphens").Hintf("Write %s.", slug(m.Name))
-	case reservedName.MatchString(m.Name):
-		c.problems.Errorf(pos, "bad-name", "Claude Code keeps names like %q for its own plugins", m.Name).
-			Hintf("Give the mod a name without claude or anthropic in it, as in \"name: my-mod\".")
-	}
-}
-
-// slug turns a name such as "Café Rules" into "cafe-rules".
-func slug(name string) string {
-	name = accents.ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
-	return strings.Trim(notInName.ReplaceAllString(name, "-"), "-")
 }
 
 func (c *compiler) action(name string) *lang.Action {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
@@ -26,7 +27,7 @@ func (c *compiler) options(n *source.Node) lang.Type {
 	for _, pair := range n.Pairs {
 		c.checkIdentifier(pair.Key, "an option's name")
 		t := lang.Type{}
-		if c.group(pair.Value, optionSection, func(string) string { return "" }) {
+		if c.group(pair.Value, grammar.Option, func(string) string { return "" }) {
 			option := c.option(pair.Key.Text, pair.Value)
 			c.mod.Options = append(c.mod.Options, option)
 			t = optionType(option)
@@ -50,9 +51,7 @@ func (c *compiler) option(name string, n *source.Node) lang.Option {
 		Name:        name,
 		Description: strings.TrimSpace(c.text(n, "description")),
 		Secret:      c.flag(n, "secret"),
-		Type: cmp.Or(
-			choice(c, n, "type", lang.TextOption, lang.NumberOption, lang.SwitchOption, lang.ListOption, lang.CommandOption),
-			lang.TextOption),
+		Type:        cmp.Or(lang.OptionType(c.choice(n, grammar.Option, "type")), lang.TextOption),
 	}
 	if option.Secret && option.Type != lang.TextOption {
 		c.problems.Errorf(keyPos(n, "secret"), "keys-conflict", "only an option of type text can be secret")
@@ -69,13 +68,24 @@ func (c *compiler) option(name string, n *source.Node) lang.Option {
 
 func (c *compiler) optionDefault(option lang.Option, n *source.Node) any {
 	if option.Type == lang.ListOption {
+		if n.Kind == source.Scalar {
+			return asList(n.Text)
+		}
 		return c.texts(n, "an item of the default")
+	}
+	if n.Kind == source.List {
+		c.problems.Errorf(n.Pos, "wrong-type", "this default is a list, but the option's type is %s", option.Type).Hintf(`Write "type: list".`)
+		return nil
 	}
 	if !c.expect(n, source.Scalar, "the default") {
 		return nil
 	}
 	if exprs.HasExpression(n.Text) {
 		c.problems.Errorf(n.Pos, "not-filled-in", "${{ }} is not filled in inside a default")
+	}
+	if option.Type == lang.CommandOption {
+		words, _ := exprs.Verbatim(n.Text).Words()
+		c.checkShellSyntax(n, words)
 	}
 	value, err := OptionValue(option, n.Text)
 	if err != nil {
@@ -106,6 +116,7 @@ func optionType(option lang.Option) lang.Type {
 		t = lang.Switch.Type()
 	case lang.ListOption, lang.CommandOption:
 		t = lang.ListOf(t)
+		t.IsCommand = option.Type == lang.CommandOption
 	case lang.TextOption:
 		t.Choices = option.Choices
 	}
@@ -144,12 +155,20 @@ func OptionValue(option lang.Option, setting any) (any, error) {
 	}
 }
 
+// listItem is text up to a comma, other than one in a glob's {a,b}.
+var listItem = regexp.MustCompile(`(?:\{[^{}]*\}|[^,])+`)
+
+// asList splits text at its commas, which is how Claude Code's own form stores a list.
 func asList(value any) []any {
-	if items, ok := lang.Items(value); ok {
+	items, isList := lang.Items(value)
+	if isList {
 		return items
 	}
-	if text := lang.Format(value); text != "" {
-		return []any{text}
+	items = []any{}
+	for _, item := range listItem.FindAllString(lang.Format(value), -1) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
 	}
-	return []any{}
+	return items
 }

@@ -10,56 +10,53 @@ import (
 // A Mod is a compiled manifest.
 type Mod struct {
 	lang.Manifest
-	Hooks []*Hook
+	Chain []*Hook
 }
 
 // A Hook is a compiled hook.
 type Hook struct {
-	// ID is empty when the author gave none.
-	ID     string
-	Pos    lang.Pos
-	Events []*lang.Event
-	// Tools gives the names, globs and groups to match. It is nil for any tool.
-	Tools Value
-	Agent Agent
+	lang.Hook
+	// Each filter is nil when the hook has none.
+	Tools, Runs, Paths Filter
+	Agent              Agent
 	Conditions
 	Do, After []*Step
 
 	onError      onError
 	observes     bool
-	denies       bool
+	refuses      bool
 	deniesResult bool
 }
+
+// A Filter gives the items of tool, runs or path, with the options filled in.
+type Filter func(exprs.Vars) ([]string, error)
 
 // An Agent says whose events a hook wants.
 type Agent string
 
-// The agents. The empty one leaves the choice to the event.
+// The agents. Any other takes both, and the empty one leaves the choice to the event.
 const (
 	MainAgent Agent = "main"
 	SubAgent  Agent = "sub"
-	AnyAgent  Agent = "any"
 )
 
 type onError string
 
-const (
-	denyOnError onError = "deny"
-	skipOnError onError = "skip"
-)
+const denyOnError onError = "deny"
 
 // Guards reports whether a fault before the chain beneath refuses ev.
 func (h *Hook) Guards(ev *lang.Event) bool {
 	if h.observes || !ev.Is(lang.Refusable) {
 		return false
 	}
-	byDefault := ev.Is(lang.FailsClosed) && (h.denies || h.deniesResult)
+	byDefault := ev.Is(lang.FailsClosed) && (h.refuses || h.deniesResult)
 	return h.onError == denyOnError || h.onError == "" && byDefault
 }
 
 // GuardsResult reports whether a fault in after withholds the result of ev.
 func (h *Hook) GuardsResult(ev *lang.Event) bool {
-	return h.Guards(ev) && ev.Is(lang.Withholds) && len(h.After) > 0 &&
+	stillOpen := ev.Is(lang.Withholds) || ev.Name == "tool.check"
+	return h.Guards(ev) && stillOpen && len(h.After) > 0 &&
 		(h.deniesResult || h.onError == denyOnError)
 }
 
@@ -71,19 +68,19 @@ type Conditions struct {
 	When, Unless []*exprs.Expr
 }
 
-// Hold evaluates the conditions, no further than needed.
-func (c Conditions) Hold(vars exprs.Vars) (bool, error) {
+// Failing returns the first condition that stands in the way, or nil when they hold.
+func (c Conditions) Failing(vars exprs.Vars) (*exprs.Expr, error) {
 	for _, condition := range c.When {
 		if holds, err := condition.Holds(vars); !holds {
-			return false, err
+			return condition, err
 		}
 	}
 	for _, condition := range c.Unless {
 		if holds, err := condition.Holds(vars); holds || err != nil {
-			return false, err
+			return condition, err
 		}
 	}
-	return true, nil
+	return nil, nil
 }
 
 // A Step is an action with its arguments, or else a group of steps.

@@ -2,28 +2,15 @@ package compile
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
+	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// A place is where in a hook a step stands.
-type place struct {
-	hook       *Hook
-	scope      *exprs.Scope
-	after      bool
-	background bool
-}
-
-// inBackground returns the place of work that the event does not wait for.
-// Names given there stay there, since later steps would read them too early.
-func (p place) inBackground() place {
-	p.scope, p.background = p.scope.Nested(), true
-	return p
-}
 
 // steps compiles the value of key: a list of steps, or one.
 func (c *compiler) steps(n *source.Node, key string, at place) []*Step {
@@ -34,34 +21,50 @@ func (c *compiler) steps(n *source.Node, key string, at place) []*Step {
 	var steps []*Step
 	for _, item := range n.Each() {
 		if item.Kind == source.Scalar {
-			c.problems.Errorf(item.Pos, "wrong-type", "a step is an action with a colon and a value, but this is only text").
-				Hintf("Write it like \"toast: Hello\", with a space after the colon.")
-		} else if c.expect(item, source.Map, "a step") {
+			c.textForStep(item)
+		} else if !c.isSwamped() && c.expect(item, source.Map, "a step") {
+			c.checkReached(steps[max(len(steps)-1, 0):], item.Pos, "this step", lang.Error)
 			steps = append(steps, c.step(item, at))
 		}
 	}
 	return steps
 }
 
+var actionThenText = regexp.MustCompile(`^(\w+)(:| +)\S`)
+
+func (c *compiler) textForStep(n *source.Node) {
+	d := c.problems.Errorf(n.Pos, "wrong-type", "a step is an action with a colon and a value, but this is only text").
+		Hintf("Write it like \"toast: Hello\", with a space after the colon.")
+	if match := actionThenText.FindStringSubmatch(n.Text); match != nil && c.action(match[1]) != nil && n.Style == source.Plain {
+		d.Replace(n.Pos, match[1]+match[2], match[1]+": ")
+	}
+}
+
 func (c *compiler) step(n *source.Node, at place) *Step {
+	main, hasMain := c.mainKey(n)
 	s := &Step{
 		Pos:        n.Pos,
 		Conditions: c.conditions(n, at.scope),
 		Background: c.flag(n, "background"),
 		Optional:   c.flag(n, "optional"),
 	}
-	inner := at
+	inner := at.under(s.Conditions)
 	if s.Background {
-		inner = at.inBackground()
+		inner = inner.inBackground()
 		c.needs(protocol.Hold{})
+		if !inner.conditional && slices.Contains(at.hook.Events, lang.FindEvent("session.end")) {
+			c.problems.Warnf(keyPos(n, "background"), "misplaced-key", "when Claude Code exits, nothing more starts in the background").
+				Hintf(`Remove background, or keep the step to /clear with "when: e.reason == 'clear'".`)
+		}
 	}
 	var result *lang.Type
-	switch main, ok := c.mainKey(n); {
-	case !ok:
+	switch {
+	case !hasMain:
 		result = &lang.Type{}
 	case main.Key.Text == "do":
 		s.Do = c.steps(main.Value, "do", inner)
 		if otherwise := n.Get("else"); otherwise != nil {
+			inner.testsWholeLine = at.testsWholeLine
 			s.Else = c.steps(otherwise, "else", inner)
 		}
 		s.Lasting = slices.ContainsFunc(slices.Concat(s.Do, s.Else), func(s *Step) bool { return s.Lasting })
@@ -85,13 +88,12 @@ func (c *compiler) mainKey(n *source.Node) (source.Pair, bool) {
 		switch key := pair.Key.Text; {
 		case key == "do" || c.action(key) != nil:
 			mains = append(mains, pair)
-		case !stepSection.has(key):
+		case !grammar.Step.Has(key):
 			unknown = append(unknown, pair)
 		}
 	}
 	if len(mains) == 0 {
-		c.noAction(n, unknown)
-		return source.Pair{}, false
+		return c.noAction(n, unknown)
 	}
 	main := mains[0].Key.Text
 	for _, pair := range mains[1:] {
@@ -104,12 +106,13 @@ func (c *compiler) mainKey(n *source.Node) (source.Pair, bool) {
 			hint = fmt.Sprintf("It belongs to %s. Put \"%s:\" alone on its line, and %s and %s beneath it, indented further.",
 				main, main, action.Keys[0].Name, pair.Key.Text)
 		}
-		c.unknownKey(pair.Key, stepSection, hint)
+		c.unknownKey(n, pair.Key, grammar.Step.What, grammar.Step.Names(), hint)
 	}
 	return mains[0], true
 }
 
-func (c *compiler) noAction(n *source.Node, unknown []source.Pair) {
+// noAction reports a step without one, and returns the action that was probably meant.
+func (c *compiler) noAction(n *source.Node, unknown []source.Pair) (meant source.Pair, ok bool) {
 	names := make([]string, len(c.actions))
 	for i, action := range c.actions {
 		names[i] = action.Name
@@ -119,8 +122,16 @@ func (c *compiler) noAction(n *source.Node, unknown []source.Pair) {
 			Hintf("Its action must line up with its other keys, with no dash of its own.")
 	}
 	for _, pair := range unknown {
-		c.problems.Errorf(pair.Key.Pos, "unknown-action", "there is no action %q", pair.Key.Text).Hint = suggest(pair.Key.Text, names)
+		if suggest(new(lang.Diagnostic), pair.Key, grammar.Step.Names()) != "" && len(unknown) > 1 {
+			c.unknownKey(n, pair.Key, grammar.Step.What, grammar.Step.Names(), "")
+			continue
+		}
+		c.correct(c.problems.Errorf(pair.Key.Pos, "unknown-action", "there is no action %q", pair.Key.Text), n, pair.Key, names)
+		if c.action(pair.Key.Text) != nil {
+			meant, ok = pair, true
+		}
 	}
+	return meant, ok
 }
 
 // reservedNames are those of the language's scope and of expr's syntax.

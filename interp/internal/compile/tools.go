@@ -4,68 +4,115 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// A toolFilter is what is known of a hook's tool key before the mod runs.
+// A toolFilter is what is known before the mod runs of the tools that a hook matches.
 type toolFilter struct {
-	// pattern is empty when any tool may match.
-	pattern string
-	// inputs has the arguments of the tools that may match.
-	inputs lang.Type
+	// matcher is nil when any tool may match.
+	matcher *regexp.Regexp
+	// open means that tools may match whose arguments are not known.
+	open bool
 }
 
 func (c *compiler) tools(h *Hook, hook *source.Node) toolFilter {
 	n := hook.Get("tool")
-	if n == nil {
-		return toolFilter{inputs: inputsOf(lang.Tools())}
+	switch {
+	case n == nil && hook.Get("runs") != nil:
+		return toolFilter{matcher: ToolMatcher(lang.AnyShell)}
+	case n == nil:
+		return toolFilter{}
 	}
 	var names []string
-	constant := true
-	for _, item := range n.Each() {
-		if c.expect(item, source.Scalar, "tool") {
-			constant = constant && !exprs.HasExpression(item.Text)
-			names = append(names, toolNames(item.Text)...)
+	fromOptions := false
+	h.Tools = c.filter(n, "tool", func(item *source.Node) {
+		for _, name := range toolNames(item.Text) {
+			c.checkToolName(item, name)
+			names = append(names, name)
 		}
+	})
+	for _, item := range n.Each() {
+		fromOptions = fromOptions || exprs.HasExpression(item.Text)
 	}
-	if len(names) == 0 && (n.Kind == source.Scalar || n.Kind == source.List && len(n.Items) == 0) {
-		c.problems.Errorf(n.Pos, "missing-value", "tool names no tool, so this would never match")
+	if fromOptions || len(names) == 0 {
+		return toolFilter{open: true}
 	}
-	h.Tools, _ = c.data(n, c.optionsScope("tool"))
-
-	filter := toolFilter{inputs: inputsOf(lang.Tools())}
-	if constant {
-		matcher := ToolMatcher(names)
-		filter.pattern = strings.TrimPrefix(matcher.String(), ignoreCase)
-		filter.inputs = inputsOf(slices.DeleteFunc(lang.Tools(), func(t lang.Tool) bool { return !matcher.MatchString(t.Name) }))
-	}
-	if !constant || len(names) == 0 || slices.ContainsFunc(names, isUnknownTool) {
-		filter.inputs.Item = &lang.Type{Taint: lang.Private}
-	}
-	return filter
+	return toolFilter{ToolMatcher(names), slices.ContainsFunc(names, hasUnknownInputs)}
 }
 
-// optionsScope is for keys that are filled in once, when the mod starts.
-func (c *compiler) optionsScope(key string) *exprs.Scope {
-	scope := c.scope.Nested()
-	scope.Explain = func(string) string {
-		return key + " can be filled in only from options. Test anything else in when."
+// otherToolNames are what other programs, and older versions, call the tools.
+var otherToolNames = map[string]string{"task": "Agent", "multiedit": "Edit", "shell": lang.AnyShell, "terminal": lang.AnyShell, "any": "*", "all": "*"}
+
+func (c *compiler) checkToolName(n *source.Node, name string) {
+	known := append(lang.ToolNames(), lang.AnyShell, lang.AnyEdit, lang.AnyRead)
+	pos := n.Locate(strings.Index(n.Text, name))
+	nearest, isSlip := prose.Nearest(name, known)
+	if other := otherToolNames[strings.ToLower(name)]; other != "" {
+		nearest, isSlip = other, true
 	}
-	return scope
+	switch {
+	case strings.ContainsAny(name, "():"):
+		c.problems.Errorf(pos, "unknown-tool", "tool takes only a tool's name, not a permission rule").
+			Hintf(`For a command, write "runs: git push". For a file, write "path: src/**".`)
+	case strings.ContainsAny(name, "*?"), slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) }):
+	case strings.HasPrefix(strings.ToLower(name), "mcp__"):
+		if strings.Count(name, "__") < 2 {
+			c.problems.Errorf(pos, "unknown-tool", "this names a server, not one of its tools").
+				Hintf("For all of them, write %s__*.", name).Replace(pos, name, name+"__*")
+		}
+	case isSlip:
+		d := c.problems.Errorf(pos, "unknown-tool", "there is no tool %q", name).Hintf("Did you mean %s?", nearest)
+		if d.Replace(pos, name, nearest); nearest == "*" {
+			d.Hintf("For every tool, leave out tool and write \"on: tool.call\".").Fix = nil
+		}
+	default:
+		c.problems.Warnf(pos, "unknown-tool", "modctl knows no tool %q", name).
+			Hintf("For a program, write \"runs: %s\". A tool from a server is named mcp__SERVER__TOOL. If the name is right, end it with *.", name)
+	}
 }
 
-func inputsOf(tools []lang.Tool) lang.Type {
-	inputs := lang.ObjectOf()
-	for _, tool := range tools {
-		inputs = inputs.Or(lang.ObjectOf(tool.Inputs...))
+// pattern is the filter as a lang.Trigger has it.
+func (f toolFilter) pattern() string {
+	if f.matcher == nil {
+		return ""
 	}
-	return inputs
+	return strings.TrimPrefix(f.matcher.String(), ignoreCase)
 }
 
-func isUnknownTool(name string) bool {
+// known lists the tools with known arguments that may match.
+func (f toolFilter) known() []lang.Tool {
+	return slices.DeleteFunc(lang.Tools(), func(t lang.Tool) bool { return f.matcher != nil && !f.matcher.MatchString(t.Name) })
+}
+
+func (f toolFilter) mayBeIn(groups ...string) bool {
+	return slices.ContainsFunc(f.known(), func(t lang.Tool) bool { return slices.Contains(groups, t.Group) })
+}
+
+// narrow adds the tools' arguments to the type of e, and takes out what none of them has.
+func (f toolFilter) narrow(event lang.Type) lang.Type {
+	var names []string
+	for _, tool := range f.known() {
+		event, names = event.Or(lang.ObjectOf(tool.Inputs...)), append(names, tool.Name)
+	}
+	if f.open {
+		event.Item = &lang.Type{Taint: lang.Private}
+		return event
+	}
+	event.Fields = slices.DeleteFunc(event.Fields, func(field lang.Field) bool {
+		return field.Name == "path" && !f.mayBeIn(lang.AnyEdit, lang.AnyRead) || field.Name == "written" && !f.mayBeIn(lang.AnyEdit)
+	})
+	if i := slices.Index(event.FieldNames(), "tool"); f.matcher != nil {
+		event.Fields[i].Type.Choices = names
+	}
+	return event
+}
+
+func hasUnknownInputs(name string) bool {
 	return !slices.ContainsFunc(lang.Tools(), func(t lang.Tool) bool {
 		return strings.EqualFold(name, t.Name) || strings.EqualFold(name, t.Group)
 	})
@@ -74,7 +121,7 @@ func isUnknownTool(name string) bool {
 // toolNames flattens a value. No tool's name has a comma, bar or space in it,
 // so "Edit|Write" and "Edit, Write" can only mean both.
 func toolNames(value any) []string {
-	return strings.FieldsFunc(lang.Format(value), func(r rune) bool { return strings.ContainsRune(",| \t\n", r) })
+	return strings.FieldsFunc(lang.Format(value), func(r rune) bool { return r == ',' || r == '|' || unicode.IsSpace(r) })
 }
 
 const ignoreCase = "(?i)"

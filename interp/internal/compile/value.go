@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -29,6 +30,7 @@ func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *expr
 		return c.script(n), 0
 	}
 	template := exprs.CompileTemplate(sourceOf(n), scope)
+	c.checkBareName(n, scope)
 	if key.Form == lang.DurationForm && template.Type().Kind == lang.Number {
 		c.problems.Errorf(n.Pos, "wrong-value", "%s: this number needs a unit", what).Hintf("For seconds, write s right after the }}.")
 	}
@@ -42,6 +44,22 @@ func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *expr
 		}
 		return value, nil
 	}, template.Type().DeepTaint()
+}
+
+var bareName = regexp.MustCompile(`^(?:len\()?(\w+)\.(\w+)[\w.]*\)?$`)
+
+// checkBareName warns of a value such as e.command, which is only text outside a condition.
+func (c *compiler) checkBareName(n *source.Node, scope *exprs.Scope) {
+	match := bareName.FindStringSubmatch(n.Text)
+	if match == nil || n.Style != source.Plain {
+		return
+	}
+	owner, _ := scope.Lookup(match[1])
+	if _, isField := owner.Lookup(match[2]); isField {
+		c.problems.Warnf(n.Pos, "not-filled-in", "this would be taken as it is written").
+			Hintf("A value is filled in with ${{ … }}. If you do mean this text, put it in quotes.").
+			Replace(n.Pos, n.Text, "${{ "+n.Text+" }}")
+	}
 }
 
 func convert(value any, key *lang.Key) (any, error) {
@@ -92,10 +110,12 @@ func (c *compiler) data(n *source.Node, scope *exprs.Scope) (Value, lang.Taint) 
 		return object, taint
 	case n.Kind != source.Scalar:
 		return constant(nil), 0
-	case n.Style == source.Plain && !exprs.HasExpression(n.Text):
-		return constant(literal(n.Text)), 0
 	}
 	template := exprs.CompileTemplate(sourceOf(n), scope)
+	c.checkBareName(n, scope)
+	if n.Style == source.Plain && template.Constant() {
+		return constant(literal(n.Text)), 0
+	}
 	return template.Eval, template.Type().DeepTaint()
 }
 

@@ -2,28 +2,11 @@ package engine
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 
-	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// A run is one event on its way through the chain.
-type run struct {
-	task   *task
-	event  *lang.Event
-	fields map[string]any
-	// wantsResult is set by a hook with after steps. Without one, the host is
-	// left to run the chain beneath by itself.
-	wantsResult bool
-	mayWithhold bool
-}
-
-func newRun(t *task, event *lang.Event, raw map[string]any) *run {
-	return &run{task: t, event: event, fields: eventFields(event, raw)}
-}
 
 // An outcome is what comes back up the chain.
 type outcome struct {
@@ -34,17 +17,10 @@ type outcome struct {
 // A handler is the rest of the chain. Stopping is not calling the next one.
 type handler func(*run) outcome
 
-// A hook is a compiled hook with what its mod's options decide.
-type hook struct {
-	*compile.Hook
-	mod *mod
-	// tools is nil for any tool.
-	tools *regexp.Regexp
-}
-
 // fold builds each event's chain, with the first hook outermost.
 func fold(hooks []*hook) map[string]handler {
-	chains := map[string]handler{}
+	// Advice from tool.call is weighed at tool.check, with or without hooks there.
+	chains := map[string]handler{"tool.check": askHost}
 	for _, h := range slices.Backward(hooks) {
 		for _, event := range h.Events {
 			next := chains[event.Name]
@@ -60,8 +36,8 @@ func fold(hooks []*hook) map[string]handler {
 // askHost is the bottom of every chain.
 func askHost(r *run) outcome {
 	out := outcome{verdict: protocol.Verdict{Decision: protocol.Pass}}
-	if r.wantsResult {
-		if err := r.task.Call(protocol.Next{Buffer: r.mayWithhold}, &out.beneath); err != nil {
+	if r.wantsResult || r.weighs() {
+		if err := r.task.Call(protocol.Next{Buffer: r.mayWithhold, Carry: r.advice}, &out.beneath); err != nil {
 			out.beneath.Error = err.Error()
 		}
 	}
@@ -70,11 +46,17 @@ func askHost(r *run) outcome {
 
 func (h *hook) wrap(next handler) handler {
 	return func(r *run) outcome {
-		if r.task.cancelled || !h.concerns(r) {
+		concerned, err := h.concerns(r)
+		if r.task.cancelled || !concerned && err == nil {
+			h.note(r, protocol.Note{})
 			return next(r)
 		}
 		f := newFrame(h, r)
-		matched, verdict, err := f.before()
+		var matched bool
+		var verdict *protocol.Verdict
+		if err == nil {
+			matched, verdict, err = f.before()
+		}
 		if err != nil {
 			matched, verdict = false, f.recover(err, h.Guards(r.event))
 		}
@@ -98,25 +80,13 @@ func (h *hook) wrap(next handler) handler {
 	}
 }
 
-// concerns applies the filters that need no expression.
-func (h *hook) concerns(r *run) bool {
-	if tool, _ := r.fields["tool"].(string); h.tools != nil && !h.tools.MatchString(tool) {
-		return false
-	}
-	agent, _ := r.fields[r.event.AgentField()].(string)
-	switch {
-	case h.Agent == compile.SubAgent:
-		return agent != ""
-	case h.Agent == compile.MainAgent, h.Agent == "" && r.event.Is(lang.MainOnly):
-		return agent == ""
-	}
-	return true
-}
-
 // before tests the hook's conditions and runs its do.
 func (f *frame) before() (matched bool, verdict *protocol.Verdict, err error) {
-	if matched, err = f.hook.Hold(f.vars); !matched {
+	if matched, err = f.holds(f.hook.Conditions); err != nil {
 		return false, nil, err
+	}
+	if f.hook.note(f.run, protocol.Note{Runs: matched}); !matched {
+		return false, nil, nil
 	}
 	verdict, err = f.steps(f.hook.Do)
 	return true, verdict, err
@@ -126,7 +96,7 @@ func (f *frame) after(out outcome) (*protocol.Verdict, error) {
 	if f.task.cancelled {
 		return nil, lang.ErrCancelled
 	}
-	f.vars["result"] = resultFields(f.event, out)
+	f.vars["result"] = resultFields(f.run, out)
 	return f.steps(f.hook.After)
 }
 
@@ -135,8 +105,8 @@ func (f *frame) recover(err error, guards bool) *protocol.Verdict {
 	if errors.Is(err, lang.ErrCancelled) {
 		return nil
 	}
-	if guards && f.event.Is(lang.Stopping) {
-		guards = f.hook.mod.MaySendBack(f.task, f.hook.Pos, f.fields, lang.DefaultSendBacks)
+	if guards && f.run.event.Is(lang.Stopping) {
+		guards = f.hook.mod.MaySendBack(f.task, f.hook.Pos, f.run.fields, lang.DefaultSendBacks)
 	}
 	message := f.report(f.task, err, guards)
 	if !guards {

@@ -21,9 +21,10 @@ import (
 type Engine struct {
 	actions []*lang.Action
 	// chains is nil until the host has said hello.
-	chains map[string]handler
-	zone   *time.Location
-	now    int64
+	chains  map[string]handler
+	zone    *time.Location
+	now     int64
+	explain bool
 	// over means that the session has ended for good.
 	over bool
 
@@ -93,7 +94,7 @@ func (e *Engine) load(hello *protocol.Hello) error {
 		hooks = append(hooks, modHooks...)
 	}
 	e.zone = time.FixedZone("", hello.UTCOffset*60)
-	e.chains = fold(hooks)
+	e.chains, e.explain = fold(hooks), hello.Explain
 	return nil
 }
 
@@ -113,7 +114,8 @@ func (e *Engine) dispatch(t *task, event *protocol.Event) {
 		}
 	}
 	if chain := e.chains[event.Name]; chain != nil {
-		verdict = chain(newRun(t, lang.FindEvent(event.Name), fields)).verdict
+		r := newRun(t, event, fields)
+		verdict = r.verdict(chain(r))
 	}
 	if isLast {
 		t.awaitCleanUp()

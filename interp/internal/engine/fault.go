@@ -6,6 +6,7 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A fault is a failure at a place in a manifest.
@@ -32,7 +33,7 @@ func (f *frame) report(t lang.Task, err error, refused bool) string {
 	m := f.hook.mod
 	name := f.hook.ID
 	if name == "" {
-		name = f.event.Title()
+		name = f.run.event.Title()
 	}
 	// The outcomes are the host's words for a hook that threw.
 	outcome, effect := "skipped", ""
@@ -41,6 +42,7 @@ func (f *frame) report(t lang.Task, err error, refused bool) string {
 	}
 	message := m.Mask(fmt.Sprintf("The mod %s failed at %s:%d (hook %s): %s.%s", m.name, m.file, at.pos.Line, name, at, effect))
 
+	f.hook.note(f.run, protocol.Note{Line: at.pos.Line, Fault: m.Mask(at.Error())})
 	if !m.shown[at.pos] {
 		m.shown[at.pos] = true
 		m.showTrouble(t, message)
@@ -48,7 +50,7 @@ func (f *frame) report(t lang.Task, err error, refused bool) string {
 	// The cause stays out of the row: it may quote a prompt or a command.
 	_ = m.Record(t, "fault", []lang.Arg{ // Its only error is that t was cancelled.
 		{Name: "plugin", Value: m.name},
-		{Name: "hookEvent", Value: f.event.Name},
+		{Name: "hookEvent", Value: f.run.event.Name},
 		{Name: "outcome", Value: outcome},
 		{Name: "reasonKind", Value: at.kind},
 		{Name: "hook", Value: name},

@@ -25,33 +25,49 @@ func eventFields(event *lang.Event, raw map[string]any) map[string]any {
 		delete(fields, "input")
 		input, _ := raw["input"].(map[string]any)
 		maps.Copy(fields, input)
-		for _, own := range event.Fields {
-			fields[own.Name] = raw[own.Name]
+		for _, own := range []string{"tool", "tool_use_id", "agentId", "isReadOnly", "ceiling", "isCeilingUnread"} {
+			fields[own] = raw[own]
 		}
+	}
+	if event.Is(lang.AboutTool) {
+		fields["path"] = firstText(fields, "file_path", "notebook_path", "filePath", "path")
+		fields["written"] = firstText(fields, writtenBy[lang.Format(fields["tool"])])
 	}
 	fields["raw"] = raw
 	return fields
+}
+
+// writtenBy names the argument in which each edit tool has its new text.
+var writtenBy = map[string]string{"Write": "content", "Edit": "new_string", "NotebookEdit": "new_source"}
+
+func firstText(fields map[string]any, names ...string) string {
+	for _, name := range names {
+		if text, _ := fields[name].(string); text != "" {
+			return text
+		}
+	}
+	return ""
 }
 
 var exitCodeLine = regexp.MustCompile(`^Exit code \d+\n?`)
 
 // refusalFields names the field of the host's result that holds a refusal.
 var refusalFields = map[string]string{
-	"tool.call": "deny", "tool.check": "reason", "prompt.submit": "drop", "prompt.mention": "deny",
+	"tool.call": "deny", "prompt.submit": "drop", "prompt.mention": "deny",
 	"agent.spawn": "deny", "session.compact": "skip", "command.run": "text", "turn.step": "answer",
 	"classic.Stop": "block", "classic.SubagentStop": "block",
 }
 
 // resultFields builds result. An inner hook's refusal reads just as it would
 // coming from another plugin.
-func resultFields(event *lang.Event, out outcome) map[string]any {
-	raw := out.beneath.Result
+func resultFields(r *run, out outcome) map[string]any {
+	event, raw := r.event, out.beneath.Result
 	lang.Normalize(raw)
-	if out.verdict.Decision == protocol.Deny {
-		raw = map[string]any{refusalFields[event.Name]: out.verdict.Reason}
-		if event.Name == "tool.check" {
-			raw["decision"] = "deny"
-		}
+	switch verdict := r.verdict(out); {
+	case event.Name == "tool.check" && verdict.Decision != protocol.Pass:
+		raw = map[string]any{"decision": string(verdict.Decision), "reason": verdict.Reason}
+	case verdict.Decision == protocol.Deny:
+		raw = map[string]any{refusalFields[event.Name]: verdict.Reason}
 	}
 	fields := map[string]any{}
 	maps.Copy(fields, raw)

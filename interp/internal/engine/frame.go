@@ -4,20 +4,21 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"time"
 
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A frame runs one hook's steps for one event, on one task.
 type frame struct {
-	hook   *hook
-	task   *task
-	event  *lang.Event
-	fields map[string]any
-	vars   exprs.Vars
+	hook *hook
+	run  *run
+	task *task
+	vars exprs.Vars
 	// streaming is set for the steps that run per line of a program's output.
 	streaming bool
 	// optional is set inside a step whose failures are silent.
@@ -25,14 +26,24 @@ type frame struct {
 }
 
 func newFrame(h *hook, r *run) *frame {
-	vars := exprs.Vars{"e": r.fields, "options": h.mod.options, "mod": h.mod.about}.WithHost(r.task)
-	return &frame{hook: h, task: r.task, event: r.event, fields: r.fields, vars: vars}
+	f := &frame{hook: h, run: r, task: r.task}
+	f.vars = exprs.Vars{"e": r.fields, "options": h.mod.options, "mod": h.mod.about}.WithHost(f)
+	return f
+}
+
+// Call, Now, Line and Patterns make a frame the exprs.Host of its expressions.
+func (f *frame) Call(op protocol.Op, answer any) error { return f.task.Call(op, answer) }
+func (f *frame) Now() time.Time                        { return f.task.Now() }
+func (f *frame) Line() *shell.Line                     { return f.run.Line() }
+
+func (f *frame) Patterns(value any) ([]*shell.Pattern, error) {
+	return f.hook.mod.patterns.Patterns(value)
 }
 
 // on returns a frame for another task, with its own copy of the names.
 func (f *frame) on(t lang.Task) *frame {
 	g := *f
-	g.task, g.vars = t.(*task), maps.Clone(f.vars).WithHost(t)
+	g.task, g.vars = t.(*task), maps.Clone(f.vars).WithHost(&g)
 	return &g
 }
 
@@ -54,7 +65,10 @@ func (f *frame) steps(steps []*compile.Step) (*protocol.Verdict, error) {
 }
 
 func (f *frame) step(s *compile.Step) (*protocol.Verdict, error) {
-	holds, err := s.Hold(f.vars)
+	holds, err := f.holds(s.Conditions)
+	if err == nil && (!holds || s.Action == nil) {
+		f.noteStep(s, holds, nil)
+	}
 	switch {
 	case err != nil || !holds && s.Else == nil:
 		return nil, err
@@ -110,11 +124,12 @@ func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
 	if err != nil {
 		return nil, err
 	}
+	f.noteStep(s, true, args)
 	optional := f.optional
 	step := &lang.Step{
 		Task: f.task, Mod: f.hook.mod, Args: args, Pos: s.Pos,
-		Event: f.event, Fields: f.fields, Streaming: f.streaming,
-		Guards: f.task.role == foreground && f.hook.Guards(f.event),
+		Event: f.run.event, Fields: f.run.fields, Streaming: f.streaming,
+		Guards: f.task.role == foreground && f.hook.Guards(f.run.event),
 		Fault: func(t lang.Task, err error) {
 			if !optional && !errors.Is(err, lang.ErrCancelled) {
 				f.report(t, blame(err), false)
@@ -129,6 +144,9 @@ func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
 		f.vars[s.As] = result
 	case err != nil:
 		return nil, blame(err)
+	case step.Verdict != nil && step.Verdict.Decision != protocol.Deny:
+		f.run.advise(*step.Verdict)
+		return nil, nil
 	}
 	return step.Verdict, nil
 }

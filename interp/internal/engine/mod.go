@@ -11,6 +11,7 @@ import (
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -25,6 +26,7 @@ type mod struct {
 	secrets             *strings.Replacer
 	memory              map[any]any
 	sendBacks           map[sender]int
+	patterns            exprs.PatternCache
 	// shown has the places whose faults the person has seen.
 	shown        map[lang.Pos]bool
 	recordFailed bool
@@ -38,30 +40,27 @@ func loadMod(given protocol.Mod, actions []*lang.Action) ([]*hook, error) {
 	m := &mod{
 		name: plan.Name, version: plan.Version, file: given.File,
 		about:  map[string]any{"name": plan.Name, "version": plan.Version, "dir": given.Dir},
-		memory: map[any]any{}, shown: map[lang.Pos]bool{}, sendBacks: map[sender]int{},
+		memory: map[any]any{}, shown: map[lang.Pos]bool{}, sendBacks: map[sender]int{}, patterns: exprs.PatternCache{},
 	}
 	if err := m.setOptions(plan.Options, given.Options); err != nil {
 		return nil, err
 	}
-	hooks := make([]*hook, len(plan.Hooks))
-	for i, h := range plan.Hooks {
-		hooks[i] = &hook{Hook: h, mod: m}
-		if h.Tools != nil {
-			names, err := h.Tools(exprs.Vars{"options": m.options, "mod": m.about}.WithHost(noHost{}))
-			if err != nil {
-				return nil, fmt.Errorf("%s:%d: tool: %s", m.file, h.Pos.Line, m.Mask(err.Error()))
-			}
-			hooks[i].tools = compile.ToolMatcher(names)
+	hooks := make([]*hook, len(plan.Chain))
+	for i, h := range plan.Chain {
+		hooks[i] = &hook{Hook: h, mod: m, index: i}
+		if err := hooks[i].setFilters(); err != nil {
+			return nil, fmt.Errorf("%s:%d: an option is set wrongly: %s", m.file, h.Pos.Line, m.Mask(err.Error()))
 		}
 	}
 	return hooks, nil
 }
 
 // noHost serves the expressions that run while the mod loads.
-type noHost struct{}
+type noHost struct{ exprs.PatternCache }
 
 func (noHost) Call(protocol.Op, any) error { return errors.New("only options can be read here") }
 func (noHost) Now() time.Time              { return time.Time{} }
+func (noHost) Line() *shell.Line           { return new(shell.Line) }
 
 func (m *mod) setOptions(options []lang.Option, settings map[string]any) error {
 	m.options = map[string]any{}

@@ -20,7 +20,7 @@ func (w *walker) call(node *ast.Node, n *ast.CallNode) lang.Type {
 		}
 		d := w.errorf(callee, "unknown-function", "there is no function %q", callee.Value)
 		if nearest, ok := prose.Nearest(callee.Value, functionNames()); ok {
-			d.Hintf("Did you mean %s?", nearest)
+			w.suggest(d.Hintf("Did you mean %s?", nearest), callee, callee.Value, nearest)
 		}
 	case *ast.MemberNode:
 		return w.method(callee, n.Arguments)
@@ -57,11 +57,15 @@ func (w *walker) method(callee *ast.MemberNode, args []ast.Node) lang.Type {
 
 func (w *walker) function(node *ast.Node, f *Function, args []ast.Node) lang.Type {
 	result := f.Result
+	w.uses[f.Name] = true
 	if least := len(f.Params) - f.Optional; len(args) < least || len(args) > len(f.Params) {
 		w.errorf(*node, "expression-type", "%s is given %s", f.Name, prose.Count(len(args), "value")).
 			Hintf("It is written %s.", f.Signature())
 		w.walkAll(args)
 		return result
+	}
+	if f.ReadsLine {
+		w.commandCall(*node, f, args)
 	}
 	for i := range args {
 		if t := w.expect(&args[i], f.Params[i].Type.Kind, f.Name); !f.Conceals {
@@ -116,6 +120,9 @@ func (w *walker) predicate(n *ast.BuiltinNode) lang.Type {
 			w.expect(&p.Node, lang.Switch, "the test in "+n.Name)
 		} else {
 			body = w.walk(&n.Arguments[1])
+		}
+		if p, ok := n.Arguments[1].(*ast.PredicateNode); ok {
+			charged(&p.Node)
 		}
 		w.items = w.items[:len(w.items)-1]
 		body.Taint |= w.walkAll(n.Arguments[2:])

@@ -17,6 +17,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 
+	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -26,28 +27,40 @@ type Source struct {
 	Text string
 	// Locate finds the place in the manifest of a byte offset in Text.
 	Locate func(offset int) lang.Pos
+	// Spell writes text as it has to stand in the manifest. Without it, no fixes are offered.
+	Spell func(text string) string
 }
 
 func (s Source) slice(from, to int) Source {
-	return Source{s.Text[from:to], func(offset int) lang.Pos { return s.Locate(from + offset) }}
+	return Source{s.Text[from:to], func(offset int) lang.Pos { return s.Locate(from + offset) }, s.Spell}
 }
 
-// at locates a position of expr's, which counts characters.
-func (s Source) at(location file.Location) lang.Pos {
-	count := 0
+// offset turns a position of expr's, which counts characters, into bytes.
+func (s Source) offset(characters int) int {
 	for offset := range s.Text {
-		if count == location.From {
-			return s.Locate(offset)
+		if characters--; characters < 0 {
+			return offset
 		}
-		count++
 	}
-	return s.Locate(len(s.Text))
+	return len(s.Text)
+}
+
+func (s Source) at(location file.Location) lang.Pos { return s.Locate(s.offset(location.From)) }
+
+// replace gives a problem the fix of replacing old, at a byte offset.
+func (s Source) replace(d *lang.Diagnostic, offset int, old, replacement string) {
+	if s.Spell != nil {
+		d.Replace(s.Locate(offset), s.Spell(old), s.Spell(replacement))
+	}
 }
 
 // A Host is what an expression can ask of the world.
 type Host interface {
 	Call(op protocol.Op, answer any) error
 	Now() time.Time
+	// Line is the event's shell line, which is empty when it has none.
+	Line() *shell.Line
+	Patterns(value any) ([]*shell.Pattern, error)
 }
 
 // Vars are the values in scope when an expression runs.
@@ -64,9 +77,14 @@ func (v Vars) WithHost(host Host) Vars {
 
 // An Expr is a compiled expression.
 type Expr struct {
-	Type    lang.Type
+	Type lang.Type
+	// Uses has the functions that it calls and the fields that it reads, such as "runs" and "e.command".
+	Uses    map[string]bool
 	source  Source
+	scope   *Scope
 	program *vm.Program
+	// ifTrue and ifFalse are what follows from a condition's outcome.
+	ifTrue, ifFalse []fact
 }
 
 // An Error is a failure at a place in the manifest, found while the mod runs.
@@ -79,18 +97,32 @@ func (e *Error) Error() string { return e.Message }
 
 // Compile checks and compiles an expression. After a problem it still returns
 // an Expr, so that checking can go on, but that one must not be evaluated.
-func Compile(src Source, scope *Scope) *Expr {
-	e := &Expr{source: src}
+func Compile(src Source, scope *Scope) *Expr { return compile(src, scope, false) }
+
+func compile(src Source, scope *Scope, isCondition bool) *Expr {
+	e := &Expr{source: src, scope: scope, Uses: map[string]bool{}}
+	before := len(*scope.Problems)
+	if before >= lang.MaxProblems {
+		return e
+	}
 	tree, err := parser.Parse(src.Text)
+	if err != nil {
+		if slips := findSlips(src.Text); len(slips) > 0 && len(slips) < lang.MaxProblems {
+			src = mendSlips(src, slips, scope)
+			tree, err = parser.Parse(src.Text)
+		}
+	}
 	if err != nil {
 		reportSyntax(src, err, scope.Problems)
 		return e
 	}
-	before := len(*scope.Problems)
-	w := walker{source: src, scope: scope}
+	if isCondition {
+		e.ifTrue, e.ifFalse = facts(src, tree.Node, true), facts(src, tree.Node, false)
+	}
+	w := walker{source: src, scope: scope, uses: e.Uses, inCondition: isCondition}
 	e.Type = w.walk(&tree.Node)
 	if (*scope.Problems)[before:].FirstError() != nil {
-		e.Type = lang.Type{}
+		e.Type, e.ifTrue, e.ifFalse = lang.Type{}, nil, nil
 		return e
 	}
 	config := newConfig()
@@ -107,6 +139,10 @@ func Compile(src Source, scope *Scope) *Expr {
 // Eval runs the expression. Each run has its own VM, because another task may
 // run the same expression while this one waits for the host.
 func (e *Expr) Eval(vars Vars) (any, error) {
+	if vars == nil {
+		vars = Vars{}
+	}
+	vars[budgetVar] = new(stepBudget)
 	value, err := vm.Run(e.program, map[string]any(vars))
 	switch {
 	case err == nil:

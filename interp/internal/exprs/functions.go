@@ -25,13 +25,19 @@ type Function struct {
 	Result   lang.Type
 	// Conceals means that the result gives away nothing private.
 	Conceals bool
+	// ReadsLine means that without its last argument it looks at the event's shell line.
+	ReadsLine bool
 	// Run gets arguments of the declared kinds, or nil for an absent number.
 	Run func(host Host, args []any) (any, error)
 }
 
 // Signature shows how the function is called.
 func (f *Function) Signature() string {
-	return f.Name + "(" + strings.Join(lang.ObjectOf(f.Params...).FieldNames(), ", ") + ")"
+	names := lang.ObjectOf(f.Params...).FieldNames()
+	for i := len(names) - f.Optional; i < len(names); i++ {
+		names[i] = "[" + names[i] + "]"
+	}
+	return f.Name + "(" + strings.Join(names, ", ") + ")"
 }
 
 // Functions lists the language's functions.
@@ -39,7 +45,7 @@ func Functions() []*Function { return slices.Clone(functions) }
 
 var anyValue = []lang.Field{lang.Unknown.Field("value", "")}
 
-var functions = []*Function{
+var functions = slices.Concat(commandFunctions, []*Function{
 	{
 		Name: "len", Doc: "How many characters, items or fields there are; 0 for nil.",
 		Params: anyValue, Result: lang.Number.Type(), Conceals: true,
@@ -65,7 +71,7 @@ var functions = []*Function{
 	sortedEntries("keys", "The names of its fields, sorted.", func(key string, _ any) any { return key }),
 	sortedEntries("values", "The values of its fields, sorted by name.", func(_ string, value any) any { return value }),
 	sortedEntries("toPairs", "Its fields as [name, value] pairs, sorted by name.", func(key string, value any) any { return []any{key, value} }),
-}
+})
 
 func length(value any) (int, error) {
 	if text, ok := value.(string); ok || value == nil {
@@ -103,7 +109,7 @@ func findFunction(name string) *Function {
 }
 
 func functionNames() []string {
-	names := slices.Clone(builtin.Names)
+	names := append(slices.Clone(builtin.Names), "not")
 	for _, f := range functions {
 		names = append(names, f.Name)
 	}

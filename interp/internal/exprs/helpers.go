@@ -22,6 +22,7 @@ const (
 	fetchHelper     = "<fetch>"
 	orderHelper     = "<order>"
 	remainderHelper = "<remainder>"
+	chargeHelper    = "<charge>"
 	sliceHelper     = "<slice>"
 )
 
@@ -43,6 +44,7 @@ var helpers = sync.OnceValue(func() conf.FunctionsTable {
 	add(orderHelper, func(args ...any) (any, error) { return order(args[0].(string), args[1], args[2]), nil })
 	add(remainderHelper, func(args ...any) (any, error) { return remainder(args[0], args[1]) })
 	add(sliceHelper, func(args ...any) (any, error) { return slice(args[0], args[1], args[2]), nil })
+	add(chargeHelper, func(args ...any) (any, error) { return charge(args[0].(*int), args[1]) })
 	for _, f := range functions {
 		add(functionHelper(f), func(args ...any) (any, error) { return f.call(args[0].(Host), args[1:]) })
 	}

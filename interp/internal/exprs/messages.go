@@ -32,7 +32,8 @@ func reportSyntax(src Source, err error, problems *lang.Diagnostics) {
 	case located.Message == "literal not terminated":
 		problems.Errorf(pos, "expression-syntax", "this quote is never closed")
 	case match != nil:
-		problems.Errorf(pos, "expression-syntax", "the expression cannot go on with %s here", match[1])
+		problems.Errorf(pos, "expression-syntax", "the expression cannot go on with %s here", match[1]).
+			Hintf("Text stands in quotes, and two values need a test such as == or contains between them.")
 	default:
 		problems.Errorf(pos, "expression-syntax", "%s", located.Message)
 	}
@@ -40,6 +41,9 @@ func reportSyntax(src Source, err error, problems *lang.Diagnostics) {
 
 // plainWords rewrites the messages of expr and Go that authors are likely to meet.
 func plainWords(message string) string {
+	if message == "memory budget exceeded" {
+		return "this expression is past the limit of a million values"
+	}
 	if m := badNumber.FindStringSubmatch(message); m != nil {
 		return "\"" + prose.Clip(m[1], 40) + "\" is not a number"
 	}

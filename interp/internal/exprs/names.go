@@ -1,7 +1,7 @@
 package exprs
 
 import (
-	"fmt"
+	"strings"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -11,16 +11,29 @@ import (
 
 // name checks a name that is used as a whole.
 func (w *walker) name(n *ast.IdentifierNode) lang.Type {
-	t, ok := w.lookup(n)
+	t, ok := w.lookup(n, false)
 	if ok && fetchedFromHost(n.Value) {
 		w.errorf(n, "needs-field", "%s cannot be used as a whole", n.Value).
 			Hintf("Name one part of it, as in env.HOME or session.cwd.")
 	}
-	w.scope.Reads[n.Value] = true
+	w.read(n.Value)
 	return t
 }
 
-func (w *walker) lookup(n *ast.IdentifierNode) (lang.Type, bool) {
+func (w *walker) read(name string) { w.scope.Reads[name], w.uses[name] = true, true }
+
+// otherWords are how other languages, and YAML, spell the constants.
+var otherWords = map[string]string{
+	"yes": "true", "on": "true", "no": "false", "off": "false", "null": "nil", "none": "nil", "undefined": "nil",
+	"event": "e", "tool_input": "e", "input": "e", "option": "options",
+}
+
+// suggest gives a problem with a name its likely correction.
+func (w *walker) suggest(d *lang.Diagnostic, node ast.Node, old, proper string) {
+	w.source.replace(d, w.source.offset(node.Location().From), old, proper)
+}
+
+func (w *walker) lookup(n *ast.IdentifierNode, hasField bool) (lang.Type, bool) {
 	t, ok := w.scope.Lookup(n.Value)
 	if ok {
 		return t, true
@@ -30,13 +43,19 @@ func (w *walker) lookup(n *ast.IdentifierNode) (lang.Type, bool) {
 	names := w.scope.sortedNames()
 	_, isField := event.Lookup(n.Value)
 	nearest, isSlip := prose.Nearest(n.Value, append([]string{"true", "false", "nil"}, names...))
+	if proper := otherWords[strings.ToLower(n.Value)]; proper != "" {
+		nearest, isSlip = proper, true
+	}
 	switch why := w.scope.Explain(n.Value); {
 	case why != "":
 		d.Hint = why
 	case isField:
-		d.Hintf("Did you mean e.%s?", n.Value)
+		w.suggest(d.Hintf("Did you mean e.%s?", n.Value), n, n.Value, "e."+n.Value)
 	case isSlip:
-		d.Hintf("Did you mean %s?", nearest)
+		w.suggest(d.Hintf("Did you mean %s?", nearest), n, n.Value, nearest)
+		if !hasField && otherWords[strings.ToLower(n.Value)] == "" && !strings.EqualFold(nearest, n.Value) {
+			d.Guess() // It may as well be text that lacks its quotes.
+		}
 	default:
 		d.Hintf("If it is text, put it in quotes: \"%s\". The names here are %s.", n.Value, prose.And(names))
 	}
@@ -51,8 +70,8 @@ func (w *walker) member(node *ast.Node, n *ast.MemberNode) lang.Type {
 
 	var t lang.Type
 	if onName && isLiteral {
-		t, _ = w.lookup(root)
-		w.scope.Reads[root.Value+"."+key.Value] = true
+		t, _ = w.lookup(root, true)
+		w.read(root.Value + "." + key.Value)
 	} else {
 		t = w.walk(&n.Node)
 	}
@@ -72,6 +91,7 @@ func (w *walker) member(node *ast.Node, n *ast.MemberNode) lang.Type {
 	if absent == nil || field.NilWhenAbsent {
 		absent = &ast.NilNode{}
 	}
+	field.Type.NeverNil = onName && (root.Value == "e" || root.Value == "options") && absent.String() != "nil"
 	callHelper(node, memberHelper, n.Node, n.Property, absent)
 	return field.Type
 }
@@ -87,8 +107,13 @@ func (w *walker) field(t lang.Type, owner string, key *ast.StringNode) lang.Fiel
 		field.NilWhenAbsent = true
 	case t.Kind == lang.Object && t.Item != nil:
 		field = lang.Field{Type: *t.Item, NilWhenAbsent: true}
+		// It may be an argument of a tool that is not known, so a near miss is only a doubt.
+		if nearest, ok := prose.Nearest(key.Value, t.FieldNames()); ok && len(key.Value) > 4 && len(t.Fields) > 0 {
+			w.scope.Problems.Warnf(w.pos(key), "unknown-field", "%s has no field %q that modctl knows", owner, key.Value).
+				Hintf("Did you mean %s.%s? If the tool does have it, write %[1]s.raw.%[3]s.", owner, nearest, key.Value)
+		}
 	case t.Kind == lang.Object:
-		w.errorf(key, "unknown-field", "%s has no field %q", owner, key.Value).Hint = w.fieldHint(t, owner, key.Value)
+		w.unknownField(t, owner, key)
 	default:
 		d := w.errorf(key, "unknown-field", "%s is %s, which has no field %q", owner, t.Kind, key.Value)
 		if key.Value == "length" || key.Value == "size" {
@@ -99,15 +124,24 @@ func (w *walker) field(t lang.Type, owner string, key *ast.StringNode) lang.Fiel
 	return field
 }
 
-func (w *walker) fieldHint(t lang.Type, owner, name string) string {
-	if nearest, ok := prose.Nearest(name, t.FieldNames()); ok {
-		return fmt.Sprintf("Did you mean %s.%s?", owner, nearest)
+// otherFields are what settings hooks and people call the fields of e.
+var otherFields = map[string]string{
+	"tool_name": "tool", "name": "tool", "prompt": "text", "message": "text", "file": "path", "filename": "path", "cmd": "command",
+	"output": "stdout", "exit_code": "code", "exitCode": "code", "success": "ok",
+}
+
+func (w *walker) unknownField(t lang.Type, owner string, key *ast.StringNode) {
+	d := w.errorf(key, "unknown-field", "%s has no field %q", owner, key.Value)
+	nearest, isSlip := prose.Nearest(key.Value, t.FieldNames())
+	if _, ok := t.Lookup(otherFields[key.Value]); ok {
+		nearest, isSlip = otherFields[key.Value], true
 	}
-	if why := w.scope.Explain(owner + "." + name); why != "" {
-		return why
+	switch why := w.scope.Explain(owner + "." + key.Value); {
+	case isSlip:
+		w.suggest(d.Hintf("Did you mean %s.%s?", owner, nearest), key, key.Value, nearest)
+	case why != "":
+		d.Hint = why
+	case len(t.Fields) > 0:
+		d.Hintf("It has %s.", prose.And(t.FieldNames()))
 	}
-	if len(t.Fields) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("It has %s.", prose.And(t.FieldNames()))
 }

@@ -1,7 +1,11 @@
 package exprs
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser/operator"
 
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -18,21 +22,30 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 	both := func(kind lang.Kind) lang.Taint {
 		return w.expect(&n.Left, kind, n.Operator).Taint | w.expect(&n.Right, kind, n.Operator).Taint
 	}
+	left, right := n.Left, n.Right
+	if w.misplacedNot(n) {
+		return lang.Switch.Type()
+	}
 	switch n.Operator {
 	case "and", "&&", "or", "||":
 		both(lang.Switch)
-	case "contains", "startsWith", "endsWith", "matches":
+	case "contains", "startsWith", "endsWith":
+		both(lang.Text)
+		w.foregone(n, left, right, lang.Type{})
+	case "matches":
+		w.pattern(right)
 		both(lang.Text)
 	case "==", "!=":
-		w.sameKinds(n, w.walk(&n.Left), w.walk(&n.Right))
+		w.compare(n)
 	case "<", ">", "<=", ">=":
-		w.sameKinds(n, w.walk(&n.Left), w.walk(&n.Right))
+		w.compare(n)
 		callHelper(node, orderHelper, &ast.StringNode{Value: n.Operator}, n.Left, n.Right)
 	case "in":
 		w.in(n)
 	case "??":
 		return w.walk(&n.Left).Or(w.walk(&n.Right))
 	case "+":
+		defer charged(node)
 		return w.plus(n)
 	case "-", "*":
 		return w.arithmetic(n)
@@ -48,14 +61,77 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 	return lang.Switch.Type()
 }
 
+// misplacedNot reports "not a == b", which expr reads as "(not a) == b".
+func (w *walker) misplacedNot(n *ast.BinaryNode) bool {
+	not, ok := n.Left.(*ast.UnaryNode)
+	if !ok || !isNot(not) || operator.Binary[n.Operator].Precedence != operator.Binary["=="].Precedence {
+		return false
+	}
+	from := w.source.offset(not.Location().From)
+	rest := w.source.Text[from:]
+	end, depth := len(rest), 0
+	for _, at := range token.FindAllStringIndex(rest, -1) {
+		text := rest[at[0]:at[1]]
+		switch text {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		}
+		if depth < 0 || depth == 0 && slices.Contains([]string{"and", "or", "&&", "||", "?", ":", ",", ";"}, text) {
+			end = at[0]
+			break
+		}
+	}
+	if from+end < w.source.offset(n.Location().From) {
+		return false // The author has put brackets around the not.
+	}
+	old := strings.TrimSpace(rest[:end])
+	d := w.errorf(not, "misplaced-not", "%s applies only to the value right after it, not to the whole test", not.Operator).
+		Hintf("Put brackets around the test, or write it under unless.")
+	w.source.replace(d, from, old, "not ("+strings.TrimSpace(strings.TrimPrefix(old, not.Operator))+")")
+	w.walk(&not.Node)
+	w.walk(&n.Right)
+	return true
+}
+
+func (w *walker) compare(n *ast.BinaryNode) {
+	left, right := n.Left, n.Right
+	if _, isField := left.(*ast.MemberNode); isField && left.String() == right.String() {
+		w.scope.Problems.Warnf(w.pos(n), "foregone", "this compares %s with itself", left)
+	}
+	leftType, rightType := w.walk(&n.Left), w.walk(&n.Right)
+	w.sameKinds(n, leftType, rightType)
+	if isLiteral(left) && (n.Operator == "==" || n.Operator == "!=") {
+		left, right, leftType = right, left, rightType
+	}
+	w.foregone(n, left, right, leftType)
+}
+
 func (w *walker) sameKinds(n *ast.BinaryNode, left, right lang.Type) {
 	if !fits(left, right.Kind) && !fits(right, left.Kind) {
-		w.errorf(n, "expression-type", "%s cannot be compared with %s", left.Kind, right.Kind)
+		d := w.errorf(n, "expression-type", "%s cannot be compared with %s", left.Kind, right.Kind)
+		if text, ok := n.Right.(*ast.StringNode); ok && (left.Kind == lang.Number || left.Kind == lang.Switch) {
+			if value, _ := lang.ParseJSON([]byte(text.Value)); lang.KindOf(value) == left.Kind {
+				old, at := w.written(text)
+				w.source.replace(d.Hintf("Leave out the quotes."), at, old, text.Value)
+			}
+		} else if left.Kind == lang.Text && right.Kind == lang.Number {
+			d.Hintf("To read text as a number, write int(…).")
+		}
 	}
 }
 
 func (w *walker) in(n *ast.BinaryNode) {
+	subject := n.Left
 	left, right := w.walk(&n.Left), w.walk(&n.Right)
+	if list, ok := n.Right.(*ast.ArrayNode); ok {
+		for _, item := range list.Nodes {
+			w.foregone(&ast.BinaryNode{Operator: "=="}, subject, item, left)
+		}
+	} else if len(w.items) > 0 {
+		charged(&n.Right)
+	}
 	switch {
 	case right.Kind == lang.List && right.Item != nil:
 		w.sameKinds(n, left, *right.Item)

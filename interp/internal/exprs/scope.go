@@ -15,6 +15,8 @@ type Scope struct {
 	// Explain may say why a name, or a field such as "e.command", is not
 	// there although it exists elsewhere.
 	Explain func(name string) string
+	// HasLine means that the event may be a shell command.
+	HasLine bool
 
 	names map[string]lang.Type
 }

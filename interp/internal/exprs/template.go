@@ -1,8 +1,11 @@
 package exprs
 
 import (
+	"fmt"
+	"regexp"
 	"strings"
 
+	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -30,6 +33,7 @@ func CompileTemplate(src Source, scope *Scope) Template {
 		literal, _, found := strings.Cut(src.Text[at:], opener)
 		open := at + len(literal)
 		if literal != "" {
+			checkLiteral(src.slice(at, open), scope)
 			t = append(t, part{text: src.slice(at, open)})
 		}
 		if !found {
@@ -51,6 +55,21 @@ func CompileTemplate(src Source, scope *Scope) Template {
 		at = from + length + len(closer)
 	}
 	return t
+}
+
+// almostFilledIn matches {{ e.x }}, ${e.x}, ${{e.x} and their like.
+var almostFilledIn = regexp.MustCompile(`(?:\$ ?\{\{?|\{\{?) *((?:e|result|options|env|session|mod)\.[\w.]+) *\}\}?|\{\{ *(line|[a-z]\w*\.[a-z][\w.]*) *\}\}`)
+
+// checkLiteral reports what was meant to be filled in, but would be shown as it is.
+func checkLiteral(src Source, scope *Scope) {
+	for _, at := range almostFilledIn.FindAllStringSubmatchIndex(src.Text, lang.MaxProblems) {
+		inner := src.Text[max(at[2], at[4]):max(at[3], at[5])]
+		root, _, _ := strings.Cut(inner, ".")
+		if _, known := scope.Lookup(root); known {
+			d := scope.Problems.Errorf(src.Locate(at[0]), "not-filled-in", "this would be taken as it is written").Hintf("A value is filled in with ${{ … }}.")
+			src.replace(d, at[0], src.Text[at[0]:at[1]], "${{ "+inner+" }}")
+		}
+	}
 }
 
 // expressionLength finds the }} that ends an expression, past any that stand
@@ -86,10 +105,14 @@ func CompileCondition(src Source, scope *Scope) *Expr {
 		from := strings.Index(src.Text, opener) + len(opener)
 		src = src.slice(from, from+len(inner)-len(closer))
 	}
-	e := Compile(src, scope)
+	e := compile(src, scope, true)
 	if !fits(e.Type, lang.Switch) {
-		scope.Problems.Errorf(src.Locate(0), "not-a-condition", "a condition must be true or false, but this is %s", e.Type.Kind).
-			Hintf("Compare it with something, using ==, != or contains.")
+		scope.Problems.Errorf(src.Locate(0), "not-a-condition", "a condition must be true or false, but this is %s", e.Type.Kind).Hint = howToTest(e.Type.Kind)
+	} else if e.program != nil && len(e.Uses) == 0 {
+		if holds, err := e.Holds(Vars{}); err == nil {
+			scope.Problems.Warnf(src.Locate(0), "foregone", "this is always %t: it looks at nothing that can change", holds).
+				Hintf("Names such as e.tool stand without quotes. To turn a hook off, put # before its lines.")
+		}
 	}
 	return e
 }
@@ -119,6 +142,51 @@ func (t Template) Type() lang.Type {
 		}
 	}
 	return text
+}
+
+// Expand fills the template in once for each item of any list in it.
+func (t Template) Expand(vars Vars) ([]string, error) {
+	const most = 10_000
+	texts := []string{""}
+	for _, p := range t {
+		choices := []any{p.text.Text}
+		if p.expr != nil {
+			value, err := p.expr.Eval(vars)
+			if err != nil {
+				return nil, err
+			}
+			choices = p.expr.choices(value)
+		}
+		if len(texts)*len(choices) > most {
+			return nil, fmt.Errorf("its lists combine in more than the limit of %d ways", most)
+		}
+		var longer []string
+		for _, text := range texts {
+			for _, choice := range choices {
+				longer = append(longer, text+lang.Format(choice))
+			}
+		}
+		texts = longer
+	}
+	return texts, nil
+}
+
+// choices gives the items of a list. A command's words belong together, and what is not set gives none.
+func (e *Expr) choices(value any) []any {
+	items, isList := lang.Items(value)
+	switch {
+	case lang.Format(value) == "":
+		return nil
+	case !isList:
+		return []any{value}
+	case e.Type.IsCommand:
+		words := make([]string, len(items))
+		for i, item := range items {
+			words[i] = prose.ShellWord(lang.Format(item))
+		}
+		return []any{strings.Join(words, " ")}
+	}
+	return items
 }
 
 // Eval fills the template in. What is filled in is never evaluated again.

@@ -12,7 +12,9 @@ type walker struct {
 	source Source
 	scope  *Scope
 	// items holds the type of # for each enclosing predicate.
-	items []lang.Type
+	items       []lang.Type
+	uses        map[string]bool
+	inCondition bool
 }
 
 func (w *walker) pos(node ast.Node) lang.Pos { return w.source.at(node.Location()) }
@@ -26,6 +28,7 @@ func (w *walker) walk(node *ast.Node) lang.Type {
 	case *ast.NilNode:
 		return lang.Nothing.Type()
 	case *ast.StringNode:
+		w.text(n)
 		return lang.Text.Type()
 	case *ast.IntegerNode, *ast.FloatNode:
 		return lang.Number.Type()
@@ -76,10 +79,34 @@ func (w *walker) expect(node *ast.Node, want lang.Kind, user string) lang.Type {
 	original := *node
 	t := w.walk(node)
 	if !fits(t, want) {
-		w.errorf(original, "expression-type", "%s needs %s, but this is %s", user, want, t.Kind)
+		d := w.errorf(original, "expression-type", "%s needs %s, but this is %s", user, want, t.Kind)
+		switch _, isText := original.(*ast.StringNode); {
+		case want == lang.Switch && isText:
+			d.Hintf(`Each side is a whole test. For either of two values, write e.tool in ["Edit", "Write"].`)
+		case want == lang.Switch:
+			d.Hint = howToTest(t.Kind)
+		case t.Kind == lang.List && user == "contains":
+			d.Hintf(`To look in a list, write "x" in list. For several texts, use matches with "a|b".`)
+		}
 	}
 	emptyIfNil(node, want)
+	if len(w.items) > 0 && want != lang.Switch && want != lang.Number && !isLiteral(original) {
+		charged(node)
+	}
 	return t
+}
+
+func howToTest(kind lang.Kind) string {
+	switch kind {
+	case lang.Text:
+		return `Compare it, with == or contains. To test that it is there, add != "".`
+	case lang.Number:
+		return "Compare it, with ==, < or >."
+	case lang.List:
+		return "To test that it has items, write len(…) > 0."
+	default:
+		return "To test that it is there, add != nil."
+	}
 }
 
 func fits(t lang.Type, want lang.Kind) bool {

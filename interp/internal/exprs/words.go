@@ -4,8 +4,6 @@ import (
 	"errors"
 	"strings"
 	"unicode"
-
-	"github.com/modctl/modctl/interp/lang"
 )
 
 // A Word is one argument of a command.
@@ -15,12 +13,21 @@ type Word struct {
 	Quoted bool
 }
 
+// Literal returns the text of the word around what is filled in.
+func (w Word) Literal() string {
+	var text strings.Builder
+	for _, p := range w.Template {
+		text.WriteString(p.text.Text)
+	}
+	return text.String()
+}
+
 // ErrOpenQuote is the error of a command whose quotes do not pair up.
 var ErrOpenQuote = errors.New("a quote is never closed")
 
 // Words splits a command into words before anything is filled in, so that a
-// value is never split. Quotes group. A backslash escapes only a space or a
-// quote, which leaves Windows paths whole.
+// value is never split. Quotes group. A backslash escapes only a space, a
+// quote or a semicolon, which leaves Windows paths whole.
 func (t Template) Words() ([]Word, error) {
 	var s splitter
 	for _, p := range t {
@@ -38,13 +45,15 @@ func (t Template) Words() ([]Word, error) {
 	return s.words, nil
 }
 
+// Verbatim returns a template in which nothing is filled in.
+func Verbatim(text string) Template { return Template{{text: Source{Text: text}}} }
+
 // SplitWords splits a command that has nothing to fill in.
 func SplitWords(command string) ([]string, error) {
-	words, err := Template{{text: Source{Text: command}}}.Words()
+	words, err := Verbatim(command).Words()
 	texts := make([]string, len(words))
 	for i, word := range words {
-		value, _ := word.Eval(nil) // Literal text cannot fail.
-		texts[i] = lang.Format(value)
+		texts[i] = word.Literal()
 	}
 	return texts, err
 }
@@ -63,6 +72,7 @@ func (s *splitter) split(text string) {
 		case r == '\\' && i+1 < len(runes) && s.escapes(runes[i+1]):
 			if i++; runes[i] != '\n' {
 				s.literal.WriteRune(runes[i])
+				s.word.Quoted = true
 			}
 		case s.quote != 0 && r == s.quote:
 			s.quote = 0
@@ -78,7 +88,7 @@ func (s *splitter) split(text string) {
 
 func (s *splitter) escapes(next rune) bool {
 	if s.quote == 0 {
-		return strings.ContainsRune(" \n\"'", next)
+		return strings.ContainsRune(" \n\"';", next)
 	}
 	return s.quote == '"' && next == '"'
 }

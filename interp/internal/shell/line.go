@@ -81,7 +81,7 @@ func Parse(text string) *Line {
 
 var (
 	// commandPrefix matches the call operator, and an assignment of the output.
-	commandPrefix   = regexp.MustCompile(`(^|[;|{\n]|&&)\s*(&|\$\w+\s*=(\s*&)?)\s+`)
+	commandPrefix  = regexp.MustCompile(`(^|[;|{\n]|&&)\s*(&|\$\w+\s*=(\s*&)?)\s+`)
 	powerShellText = strings.NewReplacer("`\r\n", " ", "`\n", " ", `\`, "/", "$null", "/dev/null")
 )
 

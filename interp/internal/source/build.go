@@ -18,19 +18,13 @@ type builder struct {
 }
 
 func (b *builder) build(y *yaml.Node, depth int) *Node {
-	n := &Node{Pos: b.pastAnchor(y), lines: b.lines}
+	n := &Node{Pos: b.lines.pastAnchor(y), lines: b.lines}
 	if !b.withinLimits(y, depth) {
 		n.Kind = Broken
 		return n
 	}
 	if y.Kind == yaml.AliasNode {
 		return b.build(y.Alias, depth+1)
-	}
-	if rest := b.lines.from(n.Pos); len(rest) > 0 && rest[0] == '!' && y.Kind == yaml.ScalarNode {
-		b.problems.Errorf(n.Pos, "yaml-tag", "YAML drops a ! at the start of a value").
-			Hintf("Put the value in quotes.")
-		n.Kind = Broken
-		return n
 	}
 	switch y.Kind {
 	case yaml.SequenceNode:
@@ -65,11 +59,11 @@ func (b *builder) withinLimits(y *yaml.Node, depth int) bool {
 }
 
 // pastAnchor is where the value itself begins.
-func (b *builder) pastAnchor(y *yaml.Node) lang.Pos {
-	at := cursor{b.lines, posOf(y)}
+func (ls lines) pastAnchor(y *yaml.Node) lang.Pos {
+	at := cursor{ls, posOf(y)}
 	if r, _ := at.peek(0); y.Anchor != "" && r == '&' {
 		at.Col += 1 + len([]rune(y.Anchor))
-		if y.Tag == "!!null" || !new(Node).skipSpace(&at) {
+		if y.Tag == "!!null" && y.Value == "" || !new(Node).skipSpace(&at) {
 			return posOf(y)
 		}
 	}

@@ -74,6 +74,18 @@ func (n *Node) Each() []*Node {
 	return []*Node{n}
 }
 
+// Spell writes text as it has to stand inside the scalar.
+func (n *Node) Spell(text string) string {
+	switch n.Style {
+	case SingleQuoted:
+		return strings.ReplaceAll(text, "'", "''")
+	case DoubleQuoted:
+		return strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)
+	default:
+		return text
+	}
+}
+
 // Locate finds the place in the file of a byte offset in a scalar's Text.
 //
 // The parser keeps no such map, so this walks the text and the file side by

@@ -1,5 +1,5 @@
-// Sits above the mod in a live test, changes nothing, and reports what becomes
-// of each event. The test thus believes Claude Code, not the mod's own engine.
+// Sits above the mod in a live test, and reports what becomes of each event.
+// The test thus believes Claude Code, not the mod's own engine.
 
 /**
  * @typedef {Record<string, unknown>} Fields
@@ -42,6 +42,24 @@ function refusal({ event, trace }, result) {
 }
 
 /**
+ * Sends a tool call to the test's dialog, which is where a test keeps it from
+ * doing harm. Unless the mod has allowed it, that counts as the person being
+ * asked, whatever Claude Code thinks of the command.
+ *
+ * @param {Dollar} $
+ * @param {Fields} e
+ * @param {Dispatch} dispatch
+ * @param {Fields} result
+ */
+function keepInHand($, e, { trace }, result) {
+  const own = trace.find((link) => link.plugin === 'engine')?.returned
+  const byMod = own?.decision !== result.decision || own?.reason !== result.reason
+  if (result.decision === 'deny' || (result.decision === 'allow' && !byMod && e.tool !== 'Bash')) return result
+  if (byMod) tell($, { advice: { call: e.tool_use_id, decision: result.decision, reason: result.reason } })
+  return { decision: 'ask', reason: result.reason }
+}
+
+/**
  * @param {Dollar} $
  * @param {Fields} e
  * @param {Next} next
@@ -54,7 +72,7 @@ async function watch($, e, next) {
   try {
     const result = await next(e)
     if (!next.signal.aborted) denied = refusal(next, result)
-    return result
+    return event === 'tool.check' ? keepInHand($, e, next, result) : result
   } finally {
     tell($, { event, denied, e: { agent: e.agent, agentId: e.agentId } })
   }

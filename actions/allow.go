@@ -1,0 +1,30 @@
+package actions
+
+import (
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func allow() *lang.Action {
+	return &lang.Action{
+		Name: "allow",
+		Doc: "Skips the permission dialog for a tool call. It gives way to any deny or ask: " +
+			"another hook's, another mod's, a rule of the person's own, or the organisation's.",
+		Example: `tool: Bash
+when: onlyRuns(["git status", "git diff"])
+do:
+  - allow: These only look.`,
+		Keys:    []lang.Key{{Name: "reason", Required: true, Doc: "Why it is safe."}},
+		Decides: protocol.Allow,
+		Check:   checkAllow,
+		Run:     func(step *lang.Step) (any, error) { return decide(step, protocol.Allow, "A mod allows this.") },
+	}
+}
+
+func checkAllow(site *lang.Site) {
+	checkOnTool(site, "allow")
+	if site.LooseTest != "" {
+		site.Errorf(site.Pos, "unsafe-allow", "%s looks at only a part of a shell line, so this would also approve whatever else is on it", site.LooseTest).
+			Hintf(`Test the whole line, as in "when: onlyRuns('git status')", or name tools other than the shell in tool.`)
+	}
+}

@@ -1,0 +1,36 @@
+package actions
+
+import (
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func ask() *lang.Action {
+	return &lang.Action{
+		Name: "ask",
+		Doc: "Has the person approve a tool call in Claude Code's own dialog. With nobody there, as under claude -p, the call is refused. " +
+			"Later steps do not wait for the answer, and any deny wins.",
+		Example: `runs: npm publish
+do:
+  - ask: This publishes the package for everyone.`,
+		Keys:    []lang.Key{{Name: "reason", Required: true, Doc: "Shown in the dialog, or just above it."}},
+		Decides: protocol.Ask,
+		Check:   func(site *lang.Site) { checkOnTool(site, "ask") },
+		Run:     func(step *lang.Step) (any, error) { return decide(step, protocol.Ask, "A mod asks about this.") },
+	}
+}
+
+func checkOnTool(site *lang.Site, name string) {
+	for _, event := range site.Events {
+		switch {
+		case !event.Is(lang.AboutTool):
+			site.Errorf(site.Pos, "misplaced-action", "%s is not about a tool call, so %s would do nothing", event.Title(), name).
+				Hintf("%s works on tool.call and tool.check.", name)
+			return
+		case site.After && event.Is(lang.Withholds):
+			site.Errorf(site.Pos, "misplaced-action", "in after, the tool has already run, so %s would do nothing", name).
+				Hintf("Move the step to do.")
+			return
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/internal/explain"
+	"github.com/modctl/modctl/internal/report"
+)
+
+func newExplain(s *settings) *cobra.Command {
+	var command, prompt, eventFile string
+	var settings []string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "explain MOD (--bash COMMAND | --prompt TEXT | --event FILE)",
+		Short: "Show why each hook would fire, or not",
+		Long: "Show what a mod makes of one command, prompt or event: each hook, what decided it, and what it would do.\n" +
+			"Nothing is run, shown or recorded. FILE, or - for stdin, holds {\"event\": NAME, \"e\": {…}}.",
+		Example: `  modctl explain manifests/safe-git --bash 'cd app && git push -f'
+  modctl explain mod.yaml --prompt 'Deploy to production' --option strict=true`,
+		Args: needPaths,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			var events []explain.Event
+			if cmd.Flags().Changed("bash") {
+				events = append(events, explain.Bash(command))
+			}
+			if cmd.Flags().Changed("prompt") {
+				events = append(events, explain.Prompt(prompt))
+			}
+			if eventFile != "" {
+				event, err := readEvent(cmd, eventFile)
+				if err != nil {
+					return err
+				}
+				events = append(events, event)
+			}
+			if len(events) != 1 {
+				return wrongCall(cmd, "explain needs one of --bash, --prompt and --event")
+			}
+			mod, err := loadOne(cmd, paths)
+			if err != nil {
+				return err
+			}
+			if mod.Manifest == nil {
+				cmd.PrintErr(report.Problems(mod, s.style))
+				return errFindings
+			}
+			options := map[string][]string{}
+			for _, setting := range settings {
+				name, value, _ := strings.Cut(setting, "=")
+				options[name] = append(options[name], value)
+			}
+			explanation, err := explain.Run(mod, events[0], options)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), explanation)
+			}
+			fmt.Fprint(cmd.OutOrStdout(), explanation.Format(s.style))
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&command, "bash", "", "a `command` that Claude wants to run")
+	cmd.Flags().StringVar(&prompt, "prompt", "", "the `text` of a prompt")
+	cmd.Flags().StringVar(&eventFile, "event", "", "a `file` with any event")
+	cmd.Flags().StringArrayVar(&settings, "option", nil, "set an option, as `NAME=VALUE`; repeat it for a list")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func readEvent(cmd *cobra.Command, path string) (explain.Event, error) {
+	var data []byte
+	var err error
+	if path == "-" {
+		data, err = io.ReadAll(cmd.InOrStdin())
+	} else {
+		data, err = os.ReadFile(path)
+	}
+	if err != nil {
+		return explain.Event{}, fmt.Errorf("cannot read the event: %w", err)
+	}
+	event, err := explain.ParseEvent(data)
+	if err != nil {
+		return event, fmt.Errorf("%s: %w", path, err)
+	}
+	return event, nil
+}

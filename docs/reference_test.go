@@ -1,0 +1,156 @@
+package docs_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/docs"
+	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/script"
+	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A writer builds the generated part of a page.
+type writer struct{ strings.Builder }
+
+func (w *writer) printf(format string, args ...any) { fmt.Fprintf(w, format, args...) }
+
+// markdown keeps what is meant as text from being taken for emphasis.
+var markdown = strings.NewReplacer("*", `\*`, "__", `\_\_`)
+
+func (w *writer) item(name, doc string) { w.printf("- `%s`: %s\n", name, markdown.Replace(doc)) }
+
+func (w *writer) fields(prefix string, fields []lang.Field) {
+	for _, f := range fields {
+		kind := f.Type.Kind.String()
+		if f.Type.Choices != nil {
+			kind = prose.Or(f.Type.Choices)
+		}
+		if f.Type.Kind != lang.Object {
+			w.printf("- `%s.%s` (%s): %s\n", prefix, f.Name, kind, markdown.Replace(f.Doc))
+		}
+		w.fields(prefix+"."+f.Name, f.Type.Fields)
+		if f.Type.Item != nil {
+			w.fields(prefix+"."+f.Name+"[0]", f.Type.Item.Fields)
+		}
+	}
+}
+
+func steps(*testing.T) string {
+	var w writer
+	for _, topic := range script.Vocabulary() {
+		w.printf("\n### %s\n\n", topic.Title)
+		for _, step := range topic.Steps {
+			w.item(step[0], step[1])
+		}
+	}
+	return w.String()
+}
+
+func keys(*testing.T) string {
+	var w writer
+	for _, section := range grammar.Sections() {
+		w.printf("\n## %s\n\n", strings.Fields(section.What)[1])
+		for _, key := range section.Keys {
+			doc := key.Doc
+			if key.Choices != nil {
+				doc = "One of " + prose.And(key.Choices) + ". " + doc
+			}
+			w.item(key.Name, doc)
+		}
+	}
+	return w.String()
+}
+
+func actionPages(*testing.T) string {
+	var w writer
+	for _, action := range actions.All() {
+		w.printf("\n## %s\n\n%s\n\n```yaml\nhooks:\n  - %s\n```\n\n", action.Name, action.Doc, strings.ReplaceAll(action.Example, "\n", "\n    "))
+		for _, key := range action.Keys {
+			w.item(key.Name, key.Doc)
+		}
+		if action.Rest != nil {
+			w.printf("- Any other key: %s\n", action.Rest.Doc)
+		}
+		if action.Result != nil {
+			w.printf("\nWith `as: NAME`:\n\n")
+			w.fields("NAME", action.Result.Fields)
+		}
+	}
+	return w.String()
+}
+
+func events(*testing.T) string {
+	var w writer
+	for _, ev := range lang.Events() {
+		w.printf("\n## %s\n\n%s", ev.Title(), ev.Doc)
+		switch {
+		case ev.Is(lang.Withholds):
+			w.printf(" It can be denied, in `after` too.")
+		case ev.Is(lang.Refusable):
+			w.printf(" It can be denied.")
+		}
+		w.printf("\n\n")
+		w.fields("e", ev.Fields)
+		w.fields("result", ev.Result)
+	}
+	w.printf("\n## any\n\n%s\n\n## tools\n\nOn a tool event, `e` has the tool's arguments. Those of other tools can be read too, unchecked.\n\n", lang.AnyDoc)
+	for _, tool := range lang.Tools() {
+		w.item(tool.Name, strings.TrimSuffix(strings.Join(lang.ObjectOf(tool.Inputs...).FieldNames(), ", ")+". In "+tool.Group+".", " In ."))
+	}
+	return w.String()
+}
+
+func functions(*testing.T) string {
+	var w writer
+	for _, f := range interp.Functions() {
+		name, _, _ := strings.Cut(f.Name, "(")
+		w.printf("\n## %s\n\n`%s`: %s\n", name, f.Name, f.Doc)
+	}
+	return w.String()
+}
+
+// checks shows the first golden case of each check, which package interp holds to the real output.
+func checks(t *testing.T) string {
+	files, _ := filepath.Glob("../interp/testdata/checks/*.txtar")
+	var w writer
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		golden := txtar.Parse(data)
+		w.printf("\n## %s\n\n%s", strings.TrimSuffix(filepath.Base(file), ".txtar"), golden.Comment)
+		if first := golden.Files[0]; !strings.HasSuffix(first.Name, ".repeat") {
+			w.printf("\n```text\n%s```\n", first.Data)
+		}
+		w.printf("\n```text\n%s```\n", golden.Files[1].Data)
+	}
+	return w.String()
+}
+
+func TestEveryNameIsATopic(t *testing.T) {
+	var names []string
+	for _, action := range actions.All() {
+		names = append(names, action.Name, action.Keys[len(action.Keys)-1].Name)
+	}
+	for _, ev := range lang.Events() {
+		names = append(names, ev.Title())
+	}
+	for _, section := range grammar.Sections() {
+		names = append(names, section.Names()...)
+	}
+	for _, name := range append(names, docs.Topics()...) {
+		if !strings.HasPrefix(docs.Find(name), "#") {
+			t.Errorf("the manual has nothing on %s", name)
+		}
+	}
+}

@@ -1,0 +1,189 @@
+// Package explain shows what a mod makes of one event. It is a host to the real
+// engine, and performs nothing: programs count as succeeding, and time stands still.
+package explain
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// An Explanation is what a mod would do.
+type Explanation struct {
+	Verdict protocol.Decision `json:"verdict"`
+	Reason  string            `json:"reason"`
+	Hooks   []Hook            `json:"hooks"`
+	// Assumptions are what had to be made up.
+	Assumptions []string `json:"assumptions"`
+}
+
+// A Hook is what became of one hook.
+type Hook struct {
+	ID    string   `json:"id,omitempty"`
+	Line  int      `json:"line"`
+	Fired bool     `json:"fired"`
+	Why   []string `json:"why"`
+	Steps []Step   `json:"steps"`
+
+	reached bool
+}
+
+// A Step is what became of one step that was reached.
+type Step struct {
+	Line   int      `json:"line"`
+	Action string   `json:"action,omitempty"`
+	Runs   bool     `json:"runs"`
+	Why    []string `json:"why,omitempty"`
+	// Values pairs each of the action's keys with its value.
+	Values [][2]string `json:"values,omitempty"`
+	Fault  string      `json:"fault,omitempty"`
+}
+
+type host struct {
+	Explanation
+	engine    *interp.Engine
+	inbox     []protocol.Input
+	session   fields
+	lastEvent int
+}
+
+// Run explains an event. options holds the values given for each option.
+func Run(mod *modfile.Mod, event Event, options map[string][]string) (*Explanation, error) {
+	settings, err := settingsOf(mod.Manifest, options)
+	if err != nil {
+		return nil, err
+	}
+	dir, _ := filepath.Abs(filepath.Dir(mod.Path)) // Without a working folder, paths stay relative.
+	h := &host{engine: interp.NewEngine(actions.All()), session: here()}
+	h.Assumptions = []string{}
+	for _, hook := range mod.Manifest.Hooks {
+		h.Hooks = append(h.Hooks, Hook{ID: hook.ID, Line: hook.Pos.Line, Why: []string{}, Steps: []Step{}})
+	}
+	_, offset := time.Now().Zone()
+	h.inbox = []protocol.Input{{Hello: &protocol.Hello{Version: protocol.Version, Explain: true, UTCOffset: offset / 60, Mods: []protocol.Mod{
+		{Name: mod.Manifest.Name, File: mod.Base(), Source: mod.Text, Dir: dir, Options: settings},
+	}}}}
+
+	verdict, err := h.raise(event, nil)
+	if err != nil {
+		return nil, err
+	}
+	h.Verdict, h.Reason = verdict.Decision, verdict.Reason
+	for i, hook := range mod.Manifest.Hooks {
+		if !h.Hooks[i].reached {
+			h.Hooks[i].Why = []string{whyNotReached(hook, event.Name)}
+		}
+	}
+	return &h.Explanation, nil
+}
+
+func settingsOf(manifest *lang.Manifest, given map[string][]string) (fields, error) {
+	settings := fields{}
+	for name, values := range given {
+		i := slices.IndexFunc(manifest.Options, func(o lang.Option) bool { return o.Name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("the mod has no option %q", name)
+		}
+		if settings[name] = values; manifest.Options[i].Type != lang.ListOption || len(values) == 1 {
+			settings[name] = values[len(values)-1]
+		}
+	}
+	return settings, nil
+}
+
+// here is a session in the working folder.
+func here() fields {
+	cwd, _ := os.Getwd()        // Without one, paths stay relative.
+	home, _ := os.UserHomeDir() // Likewise.
+	session := fields{
+		"id": "explain", "cwd": cwd, "root": cwd, "home": home, "interactive": true, "model": "",
+		"configDir": cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")),
+	}
+	for dir := cwd; dir != filepath.Dir(dir) && session["repo"] == nil; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			session["repo"] = dir
+		}
+	}
+	return session
+}
+
+func whyNotReached(hook lang.Hook, event string) string {
+	var titles []string
+	for _, ev := range hook.Events {
+		if ev.Name == event || ev.Name == "tool.check" && event == "tool.call" {
+			return "it is not reached: the event has been denied by then"
+		}
+		titles = append(titles, ev.Title())
+	}
+	return "on: it is for " + prose.And(titles)
+}
+
+// raise runs an event to its end. A tool call has its permission check beneath it.
+func (h *host) raise(event Event, carried *protocol.Verdict) (protocol.Verdict, error) {
+	h.lastEvent++
+	id := h.lastEvent
+	h.inbox = append(h.inbox, protocol.Input{Event: &protocol.Event{
+		ID: id, Name: event.Name, Fields: json.RawMessage(lang.JSON(event.asSent())), Carried: carried,
+	}})
+	var checked *protocol.Verdict
+	check := func(advice *protocol.Verdict) error {
+		if event.Name != "tool.call" {
+			return nil
+		}
+		verdict, err := h.raise(Event{"tool.check", event.E}, advice)
+		checked = &verdict
+		return err
+	}
+
+	for {
+		out, err := h.work(id)
+		if err != nil {
+			return protocol.Verdict{}, err
+		}
+		if out.Done != nil {
+			verdict := out.Done.Verdict
+			if verdict.Decision != protocol.Deny && checked == nil {
+				err = check(advice(verdict))
+			}
+			if verdict.Decision != protocol.Deny && checked != nil {
+				verdict = *checked
+			}
+			return verdict, err
+		}
+		var next protocol.Next
+		if err := errors.Join(json.Unmarshal(out.Request.Args, &next), check(next.Carry)); err != nil {
+			return protocol.Verdict{}, err
+		}
+		h.answer(out.Request, h.beneath(event.Name, checked))
+	}
+}
+
+func advice(verdict protocol.Verdict) *protocol.Verdict {
+	if verdict.Decision == protocol.Pass {
+		return nil
+	}
+	return &verdict
+}
+
+func (h *host) beneath(event string, checked *protocol.Verdict) protocol.Outcome {
+	switch {
+	case event == "tool.check":
+		return protocol.Outcome{Result: fields{"decision": "ask"}}
+	case checked != nil && checked.Decision == protocol.Deny:
+		return protocol.Outcome{Result: fields{"isError": true, "text": checked.Reason}}
+	}
+	h.assume("For after steps, all counts as having gone well, with an empty result.")
+	return protocol.Outcome{Ran: true}
+}

@@ -1,0 +1,202 @@
+// Package schema describes manifests in JSON Schema, for editors.
+//
+// It catches mistakes of structure. What needs the types of expressions, or
+// the event that a step is on, only "modctl validate" can catch.
+package schema
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+type object = map[string]any
+
+const (
+	identifier = `^[A-Za-z_][A-Za-z0-9_]*$`
+	filledIn   = `\$\{\{`
+)
+
+// Generate returns the schema of manifests that use these actions.
+func Generate(actions []*lang.Action) []byte {
+	root := section(grammar.Mod)
+	maps.Copy(root, object{
+		"$schema":     "http://json-schema.org/draft-07/schema#",
+		"title":       "A modctl mod",
+		"description": "A list of hooks for Claude Code.",
+		"required":    []string{"hooks"},
+		"definitions": object{
+			// YAML types what looks like a number or a switch, and modctl takes it as it is written.
+			"text":       object{"type": []string{"string", "number", "boolean"}},
+			"switch":     anyOf(object{"type": "boolean"}, pattern(`^(yes|no|on|off|true|false|Yes|No|On|Off|YES|NO|ON|OFF)$`)),
+			"event":      events(),
+			"conditions": oneOrMore(ref("text"), 0),
+			"hook":       hook(),
+			"step":       step(actions),
+			"steps":      oneOrMore(ref("step"), 1),
+		},
+	})
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(root) // It is plain data.
+	return out.Bytes()
+}
+
+func ref(name string) object         { return object{"$ref": "#/definitions/" + name} }
+func anyOf(choices ...object) object { return object{"anyOf": choices} }
+func pattern(regexp string) object   { return object{"type": "string", "pattern": regexp} }
+func list(item object, least int) object {
+	return object{"type": "array", "items": item, "minItems": least}
+}
+func oneOrMore(item object, least int) object { return anyOf(item, list(item, least)) }
+
+func requiring(keys ...string) (choices []object) {
+	for _, key := range keys {
+		choices = append(choices, object{"required": []string{key}})
+	}
+	return choices
+}
+
+// described adds help. Draft 7 ignores whatever stands beside a $ref.
+func described(schema object, doc, example string) object {
+	if schema["$ref"] != nil {
+		schema = object{"allOf": []object{schema}}
+	}
+	if schema["description"] = doc; example != "" {
+		schema["examples"] = []string{example}
+	}
+	return schema
+}
+
+func section(s grammar.Section) object {
+	properties := object{}
+	for _, key := range s.Keys {
+		properties[key.Name] = described(shape(key), key.Doc, key.Example)
+	}
+	return object{"type": "object", "properties": properties, "additionalProperties": false}
+}
+
+func shape(key grammar.Key) object {
+	switch {
+	case key.Choices != nil:
+		return object{"enum": key.Choices}
+	case key.Name == "name":
+		return anyOf(pattern(key.Pattern), object{"type": "integer"})
+	case key.Pattern != "":
+		return pattern(key.Pattern)
+	case key.Name == "default":
+		return anyOf(ref("text"), list(ref("text"), 0), object{"type": "null"})
+	}
+	switch key.Shape {
+	case grammar.Texts, grammar.Words:
+		return oneOrMore(ref("text"), 1)
+	case grammar.List:
+		return list(ref("text"), 1)
+	case grammar.Count:
+		return object{"type": "integer", "minimum": 1}
+	case grammar.Switch:
+		return ref("switch")
+	case grammar.Events:
+		return oneOrMore(ref("event"), 1)
+	case grammar.Conditions:
+		return ref("conditions")
+	case grammar.Steps:
+		return ref("steps")
+	case grammar.Hooks:
+		return oneOrMore(ref("hook"), 1)
+	case grammar.Options:
+		return object{"type": "object", "propertyNames": pattern(identifier), "additionalProperties": option()}
+	default:
+		return ref("text")
+	}
+}
+
+func events() object {
+	var choices []object
+	for _, ev := range lang.Events() {
+		for _, name := range slices.Compact([]string{ev.Title(), ev.Name}) {
+			choices = append(choices, object{"const": name, "description": ev.Doc})
+		}
+	}
+	return anyOf(append(choices, object{"const": "any", "description": lang.AnyDoc})...)
+}
+
+func option() object {
+	schema := section(grammar.Option)
+	schema["if"] = object{"required": []string{"default"}, "properties": object{"default": object{"type": "array"}}}
+	schema["then"] = object{"required": []string{"type"}, "properties": object{"type": object{"const": "list"}}}
+	return schema
+}
+
+func hook() object {
+	schema := section(grammar.Hook)
+	schema["allOf"] = []object{anyOf(requiring("on", "tool", "runs", "path")...), anyOf(requiring("do", "after")...)}
+	return schema
+}
+
+func step(actions []*lang.Action) object {
+	schema, mains, named := section(grammar.Step), []string{"do"}, []string(nil)
+	for _, a := range actions {
+		schema["properties"].(object)[a.Name] = described(action(a), a.Doc+"\n\nFor example:\n"+a.Example, "")
+		if mains = append(mains, a.Name); a.Result != nil {
+			named = append(named, a.Name)
+		}
+	}
+	schema["oneOf"] = requiring(mains...)
+	schema["dependencies"] = object{
+		"as":   anyOf(requiring(named...)...),
+		"else": object{"required": []string{"do"}, "anyOf": requiring("when", "unless")},
+	}
+	return schema
+}
+
+func action(a *lang.Action) object {
+	properties, required := object{}, []string{}
+	for _, key := range a.Keys {
+		if properties[key.Name] = described(form(key), key.Doc, ""); key.Required {
+			required = append(required, key.Name)
+		}
+	}
+	long := object{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
+	if a.Rest != nil {
+		long["additionalProperties"] = described(form(*a.Rest), a.Rest.Doc, "")
+		long["propertyNames"] = object{"not": object{"enum": grammar.Step.Names()}}
+	}
+	if a.OneOf != nil {
+		long["oneOf"] = requiring(a.OneOf...)
+	}
+	return anyOf(form(a.Keys[0]), long)
+}
+
+func form(key lang.Key) object {
+	none := ""
+	if key.AllowNone {
+		none = "|^none$"
+	}
+	switch key.Form {
+	case lang.ValueForm:
+		return object{"not": object{"type": "null"}}
+	case lang.CommandForm:
+		return oneOrMore(ref("text"), 1)
+	case lang.VariablesForm:
+		return object{"type": "object", "propertyNames": pattern(identifier), "additionalProperties": ref("text")}
+	case lang.DurationForm:
+		return anyOf(object{"const": 0}, pattern(`^([0-9]*\.?[0-9]+ *[A-Za-z]+ *)+$|`+filledIn+none))
+	case lang.SizeForm:
+		return anyOf(object{"type": "integer", "minimum": 1}, pattern(`^[0-9.]+ *[A-Za-z]*$|`+filledIn))
+	case lang.CountForm:
+		return anyOf(object{"type": "integer", "minimum": 1}, pattern(`^[0-9]+$|`+filledIn+none))
+	case lang.SwitchForm:
+		return anyOf(ref("switch"), pattern(filledIn))
+	case lang.StepsForm:
+		return ref("steps")
+	default:
+		return ref("text")
+	}
+}

@@ -1,0 +1,60 @@
+package compile
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/interp/internal/source"
+)
+
+var (
+	validName    = regexp.MustCompile(grammar.NamePattern)
+	reservedName = regexp.MustCompile(`^(claude|anthropics?)(-|$)|^cc-plugin-|official-(claude|anthropic)|(claude|anthropic)-official`)
+	validVersion = regexp.MustCompile(grammar.VersionPattern)
+	accents      = regexp.MustCompile(`\pM`)
+	notInName    = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+func (c *compiler) describe(root *source.Node, defaultName string) {
+	m := &c.mod
+	m.Description = strings.TrimSpace(c.text(root, "description"))
+	m.Author, m.License = c.text(root, "author"), c.text(root, "license")
+	m.Homepage, m.Icon = c.text(root, "homepage"), c.text(root, "icon")
+	if keywords := root.Get("keywords"); keywords != nil {
+		m.Keywords = c.texts(keywords, "a keyword")
+	}
+	if m.Version = cmp.Or(c.text(root, "version"), "0.1.0"); !validVersion.MatchString(m.Version) {
+		n := root.Get("version")
+		d := c.problems.Errorf(n.Pos, "wrong-value", "a version is three numbers, such as 1.2.0, and %q is not", m.Version)
+		padded := strings.TrimPrefix(n.Text, "v") + strings.Repeat(".0", max(2-strings.Count(n.Text, "."), 0))
+		if validVersion.MatchString(padded) {
+			d.Replace(n.Locate(0), n.Text, padded)
+		}
+	}
+
+	m.Name = cmp.Or(c.text(root, "name"), slug(defaultName))
+	pos := root.Pos
+	if n := root.Get("name"); n != nil {
+		pos = n.Locate(0)
+	}
+	switch {
+	case slug(m.Name) == "":
+		c.problems.Errorf(pos, "bad-name", "this mod needs a name in the letters a to z").Hintf("Write a line such as \"name: my-mod\".")
+	case !validName.MatchString(m.Name):
+		c.problems.Errorf(pos, "bad-name", "a mod's name may have only small letters, digits and hyphens").
+			Replace(pos, m.Name, slug(m.Name))
+	case reservedName.MatchString(m.Name):
+		c.problems.Errorf(pos, "bad-name", "Claude Code keeps names like %q for its own plugins", m.Name).
+			Hintf("Give the mod a name without claude or anthropic in it, as in \"name: my-mod\".")
+	}
+}
+
+// slug turns a name such as "Café Rules" into "cafe-rules".
+func slug(name string) string {
+	name = accents.ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
+	return strings.Trim(notInName.ReplaceAllString(name, "-"), "-")
+}

@@ -1,0 +1,113 @@
+package compile
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// events reads on, and reports whether all of it was understood.
+func (c *compiler) events(h *Hook, hook *source.Node) bool {
+	n := hook.Get("on")
+	switch {
+	case n == nil && (hook.Get("tool") != nil || hook.Get("runs") != nil || hook.Get("path") != nil):
+		h.Events = []*lang.Event{lang.FindEvent("tool.call")}
+		return true
+	case n == nil && hasUnknownKey(hook):
+		return false // Most likely it is misspelt, which has been said.
+	case n == nil || n.Kind == source.List && len(n.Items) == 0:
+		c.problems.Errorf(hook.Pos, "no-event", "this hook does not say when it runs").
+			Hintf("Add a line such as \"on: tool.call\" or \"on: prompt.submit\".")
+		return false
+	}
+	understood := true
+	for _, item := range n.Each() {
+		if !c.expect(item, source.Scalar, "on") {
+			understood = false
+			continue
+		}
+		named := eventsNamed(item.Text)
+		if named == nil {
+			// Going on with the likely one finds the hook's other mistakes in the same run.
+			named = eventsNamed(c.unknownEvent(item))
+			understood = understood && named != nil
+		}
+		h.observes = h.observes || item.Text == "any"
+		for _, ev := range named {
+			if !slices.Contains(h.Events, ev) {
+				h.Events = append(h.Events, ev)
+			}
+		}
+	}
+	return understood
+}
+
+func eventsNamed(name string) []*lang.Event {
+	if name == "any" {
+		return slices.DeleteFunc(lang.Events(), func(ev *lang.Event) bool { return ev.Is(lang.NotInAny) })
+	}
+	if ev := lang.FindEvent(name); ev != nil {
+		return []*lang.Event{ev}
+	}
+	return nil
+}
+
+// otherEventNames are those of settings hooks, in Claude Code and elsewhere.
+var otherEventNames = map[string]string{
+	"PreToolUse": "tool.call", "BeforeTool": "tool.call", "tool": "tool.call", "tool.use": "tool.call",
+	"UserPromptSubmit": "prompt.submit", "BeforeAgent": "prompt.submit", "prompt": "prompt.submit",
+	"SessionEnd": "session.end", "AfterAgent": "stop", "turn.end": "turn.complete", "start": "session.start", "*": "any",
+}
+
+var afterToolNames = []string{"PostToolUse", "PostToolUseFailure", "AfterTool", "tool.result"}
+
+// unknownEvent reports a name, and returns the event that was probably meant, or "".
+func (c *compiler) unknownEvent(n *source.Node) string {
+	d := c.problems.Errorf(n.Pos, "unknown-event", "there is no event %q", n.Text)
+	name := strings.TrimPrefix(n.Text, "classic.")
+	if _, ok := prose.Nearest(name, afterToolNames); ok && !strings.HasPrefix(strings.ToLower(name), "pre") {
+		d.Hintf("Write tool.call, and put the steps under after instead of do.").Replace(n.Locate(0), n.Text, "tool.call").Guess()
+		return ""
+	}
+	meanings := map[string]string{"any": "any"}
+	var titles []string
+	for _, ev := range slices.Backward(lang.Events()) {
+		meanings[ev.Title()], titles = ev.Title(), slices.Insert(titles, 0, ev.Title())
+		if bare, ok := strings.CutPrefix(ev.Name, "classic."); ok && ev.Short == "" && bare != "SessionStart" {
+			meanings[bare] = ev.Name
+		}
+	}
+	maps.Copy(meanings, otherEventNames)
+	nearest, ok := prose.Nearest(name, slices.Sorted(maps.Keys(meanings)))
+	switch {
+	case ok:
+		d.Hintf("Did you mean %s?", meanings[nearest]).Replace(n.Locate(0), n.Text, meanings[nearest])
+	case strings.ContainsAny(n.Text, ", |"):
+		d.Hintf("For several events, put each on a line of its own, starting with a dash.")
+	default:
+		d.Hintf("Use %s.", prose.Or(append(titles, "any")))
+	}
+	return meanings[nearest]
+}
+
+// eventTypes returns the types of e and of result.
+func eventTypes(events []*lang.Event, tools toolFilter) (event, result lang.Type) {
+	raw := lang.Type{Taint: lang.Private}.Named("raw", "Everything that Claude Code sent, unchecked.")
+	event = lang.ObjectOf()
+	result = lang.ObjectOf(lang.Text.Type().Tainted(lang.Private).Named("error", "Set when the chain beneath threw."))
+	for _, ev := range events {
+		event, result = event.Or(lang.ObjectOf(ev.Fields...)), result.Or(lang.ObjectOf(ev.Result...))
+	}
+	if onTools(events) {
+		event = tools.narrow(event)
+	}
+	return event.Or(lang.ObjectOf(raw)), result.Or(lang.ObjectOf(raw))
+}
+
+func onTools(events []*lang.Event) bool {
+	return slices.ContainsFunc(events, func(ev *lang.Event) bool { return ev.Is(lang.AboutTool) })
+}

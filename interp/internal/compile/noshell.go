@@ -1,0 +1,73 @@
+package compile
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/source"
+)
+
+// shellHabits are what a shell would act on in an unquoted word. Those that
+// only a word by itself can be are checked in a list of arguments too.
+var shellHabits = []struct {
+	word     *regexp.Regexp
+	what     string
+	alone    bool
+	doubtful bool
+}{
+	{word: regexp.MustCompile(`^(\|\|?|&&?)$`), what: "join commands", alone: true},
+	{word: regexp.MustCompile(`^(\d?>>?|<|&>|\d>&\d)$`), what: "redirect", alone: true},
+	{word: regexp.MustCompile(`;$|&&|\|`), what: "join commands"},
+	{word: regexp.MustCompile(`^(\d?>|&>|<[^>]*$)|\w>+[\w/]`), what: "redirect"},
+	{word: regexp.MustCompile("\\$[({A-Za-z_]|`"), what: "fill in a variable or a command's output"},
+	{word: regexp.MustCompile(`^~(/|$)`), what: "stand for the home folder"},
+	{word: regexp.MustCompile(`^[^-].*\*|^\*`), what: "stand for files", doubtful: true},
+}
+
+var (
+	shellOnlyStart = regexp.MustCompile(`^(cd|export|source|\w+=.*)$`)
+	shells         = []string{"sh", "bash", "zsh", "dash"}
+)
+
+// checkShellSyntax reports what needs a shell in a command that gets none.
+func (c *compiler) checkShellSyntax(n *source.Node, words []exprs.Word) {
+	if len(words) == 0 || n.Kind == source.Scalar && !c.checkTypography(n) {
+		return
+	}
+	const cure = `Write the command under "shell:" instead, passing any ${{ }} values through env. If the program is to get it as it is, put it in quotes.`
+	locate := func(i int) *source.Node {
+		if n.Kind == source.List {
+			return n.Items[min(i, len(n.Items)-1)]
+		}
+		return n
+	}
+	for i, word := range words {
+		item, text := locate(i), word.Literal()
+		pos := item.Locate(max(strings.Index(item.Text, text), 0))
+		switch {
+		case i == 0 && !word.Quoted && shellOnlyStart.MatchString(text):
+			c.problems.Errorf(pos, "needs-shell", "no shell runs this command, and only a shell knows %s", text).
+				Hintf("Set the folder with cwd and variables with env, or write the command under \"shell:\" instead.")
+			return
+		case i == 0 && n.Kind == source.List && len(words) == 1 && strings.Contains(text, " ") && !strings.ContainsAny(text, `/\`):
+			c.problems.Errorf(pos, "needs-shell", "in a list, all of this would be the program's name").Hintf("Give each word an item of its own.")
+		case i > 1 && !word.Constant() && word.Only() == nil && slices.Contains(shells, path.Base(words[0].Literal())) && strings.HasSuffix(words[i-1].Literal(), "c"):
+			c.problems.Errorf(item.Pos, "expression-in-shell", "${{ }} is not allowed in a shell script, where a value could be run as a command").
+				Hintf("Write the script under \"shell:\", and pass the value through env.")
+		}
+		for _, habit := range shellHabits {
+			if word.Quoted || n.Kind == source.List && (!habit.alone || i == 0) || !habit.word.MatchString(text) {
+				continue
+			}
+			report := c.problems.Errorf
+			if habit.doubtful {
+				report = c.problems.Warnf
+			}
+			report(pos, "needs-shell", "no shell runs this command, so %s would not %s", text, habit.what).Hint = cure
+			return
+		}
+	}
+}

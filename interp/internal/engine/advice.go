@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// advise takes a step's Ask or Allow. Ask beats allow, and the first of each stands.
+func (r *run) advise(verdict protocol.Verdict) {
+	if r.advice == nil || r.advice.Decision == protocol.Allow && verdict.Decision == protocol.Ask {
+		verdict.Subject = r.subject()
+		r.advice = &verdict
+	}
+}
+
+// subject fingerprints what a tool call does, alike at tool.call and tool.check.
+func (r *run) subject() string {
+	sum := sha256.Sum256([]byte(lang.JSON([]any{r.fields["command"], r.fields["path"], r.fields["written"], r.fields["url"]})))
+	return hex.EncodeToString(sum[:16])
+}
+
+// weighs reports whether the advice can be given only once the verdict beneath is known.
+func (r *run) weighs() bool { return r.advice != nil && r.event.Name == "tool.check" }
+
+// verdict is the event's, with the advice where that weakens nothing.
+func (r *run) verdict(out outcome) protocol.Verdict {
+	switch {
+	case r.advice == nil || out.verdict.Decision == protocol.Deny:
+		return out.verdict
+	case !r.weighs():
+		return *r.advice
+	}
+	beneath := out.beneath.Result
+	// Only the question that Claude Code asks by default may be skipped.
+	askedOnPurpose := beneath["decision"] == "ask" &&
+		slices.ContainsFunc([]string{"rule", "plugin", "hook", "setting"}, func(by string) bool { return beneath[by] != nil })
+	ceiling := cmp.Or(lang.Format(beneath["ceiling"]), lang.Format(r.fields["ceiling"]), "allow")
+	capped := ceiling != "allow" || r.fields["isCeilingUnread"] == true
+	switch {
+	case beneath["decision"] != "ask" && beneath["decision"] != "allow", ceiling == "deny":
+		return out.verdict
+	case r.advice.Decision == protocol.Allow && (askedOnPurpose || capped):
+		return out.verdict
+	}
+	return *r.advice
+}

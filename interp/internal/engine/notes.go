@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// holds evaluates conditions, and gives the reasons when the host wants them.
+func (f *frame) holds(c compile.Conditions) (bool, error) {
+	failing, err := c.Failing(f.vars)
+	if f.run.explains() && err == nil {
+		for i, condition := range slices.Concat(c.When, c.Unless) {
+			if failing == nil || failing == condition {
+				f.explainCondition(condition, i < len(c.When))
+			}
+		}
+	}
+	return failing == nil, err
+}
+
+func (f *frame) explainCondition(condition *exprs.Expr, isWhen bool) {
+	key := "unless"
+	if isWhen {
+		key = "when"
+	}
+	for _, reason := range condition.Why(f.vars) {
+		f.run.because("%s: %s", key, reason)
+	}
+}
+
+// note sends a Note with the reasons collected since the last one.
+func (h *hook) note(r *run, note protocol.Note) {
+	if !r.explains() {
+		return
+	}
+	note.Hook = h.index
+	for _, why := range r.why {
+		note.Why = append(note.Why, h.mod.Mask(why))
+	}
+	r.why = nil
+	r.task.engine.send(protocol.Output{Note: &note})
+}
+
+func (f *frame) noteStep(s *compile.Step, runs bool, args lang.Args) {
+	if !f.run.explains() {
+		return
+	}
+	note := protocol.Note{Line: s.Pos.Line, Action: "do", Runs: runs}
+	if s.Action != nil {
+		note.Action = s.Action.Name
+	}
+	for _, arg := range args {
+		if _, isSteps := arg.Value.(lang.Steps); !isSteps {
+			text, isText := arg.Value.(string)
+			if !isText {
+				text = lang.JSON(arg.Value)
+			}
+			note.Args = append(note.Args, [2]string{arg.Name, f.hook.mod.Mask(text)})
+		}
+	}
+	f.hook.note(f.run, note)
+}

@@ -1,0 +1,104 @@
+package exprs
+
+import (
+	"fmt"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+var (
+	patternsParam = lang.Unknown.Field("patterns", "")
+	lineParam     = lang.Text.Field("text", "")
+)
+
+var commandFunctions = []*Function{
+	{
+		Name: "runs", Doc: "Whether the shell line would run one of these commands, as in a hook's runs key.",
+		Params: []lang.Field{patternsParam, lineParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Run: func(host Host, args []any) (any, error) {
+			patterns, err := host.Patterns(args[0])
+			found, _ := lineOf(host, args[1:]).Find(patterns)
+			return found != nil, err
+		},
+	},
+	{
+		Name: "onlyRuns", Doc: "Whether every command in the line is one of these, with no redirect to a file. Only this is fit for allow.",
+		Params: []lang.Field{patternsParam, lineParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Run: func(host Host, args []any) (any, error) {
+			patterns, err := host.Patterns(args[0])
+			return lineOf(host, args[1:]).Only(patterns), err
+		},
+	},
+	{
+		Name: "opaque", Doc: "Whether the line runs a program whose name cannot be known, such as $TOOL, or does not parse.",
+		Params: []lang.Field{lineParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Run: func(host Host, args []any) (any, error) { return lineOf(host, args).Opaque, nil },
+	},
+}
+
+func lineOf(host Host, text []any) *shell.Line {
+	if len(text) > 0 {
+		return shell.Parse(lang.Format(text[0]))
+	}
+	return host.Line()
+}
+
+// A PatternCache compiles each command pattern once.
+type PatternCache map[string]*shell.Pattern
+
+// Patterns compiles a pattern, or a list of them. Empty ones are left out.
+func (c PatternCache) Patterns(value any) ([]*shell.Pattern, error) {
+	const mostKept = 10_000
+	items, isList := lang.Items(value)
+	if !isList {
+		items = []any{value}
+	}
+	var patterns []*shell.Pattern
+	for _, item := range items {
+		text := lang.Format(item)
+		if text == "" {
+			continue
+		}
+		p := c[text]
+		if p == nil {
+			var err error
+			if p, err = shell.Compile(text); err != nil {
+				return nil, fmt.Errorf("%q is no command pattern: %w", text, err)
+			}
+			if len(c) < mostKept {
+				c[text] = p
+			}
+		}
+		patterns = append(patterns, p)
+	}
+	return patterns, nil
+}
+
+// commandCall checks what can be known of a call of runs and its like.
+func (w *walker) commandCall(call ast.Node, f *Function, args []ast.Node) {
+	if len(args) < len(f.Params) && !w.scope.HasLine {
+		w.errorf(call, "foregone", "no shell command is at hand here for %s to look at", f.Name).
+			Hintf("Use it in a hook on a shell tool, or give it the text as its last argument.")
+	}
+	if len(args) == 0 || f.Params[0].Name != patternsParam.Name {
+		return
+	}
+	patterns := args[:1]
+	if list, ok := args[0].(*ast.ArrayNode); ok {
+		patterns = list.Nodes
+	}
+	for _, node := range patterns {
+		if text, ok := node.(*ast.StringNode); ok {
+			if _, err := shell.Compile(text.Value); err != nil {
+				w.errorf(text, "bad-pattern", "this is no command pattern: %s", err)
+			}
+		}
+	}
+	if second, ok := args[len(args)-1].(*ast.StringNode); ok && len(args) == 2 {
+		w.errorf(second, "foregone", "the second value is the line to look at, not another pattern").
+			Hintf(`Put several patterns in a list, as in %s(["ls", "git status"]).`, f.Name)
+	}
+}

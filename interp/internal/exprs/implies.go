@@ -1,0 +1,39 @@
+package exprs
+
+import (
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+)
+
+// Requires reports whether a condition holds only when a call of the named function does.
+func (e *Expr) Requires(function string) bool {
+	return e.Uses[function] && e.implies(func(test ast.Node) bool {
+		call, ok := test.(*ast.CallNode)
+		return ok && call.Callee.String() == function
+	})
+}
+
+// Pins reports whether a condition holds only when a field is one of some known values.
+func (e *Expr) Pins(field string) bool {
+	return e.Uses[field] && e.implies(func(test ast.Node) bool {
+		n, ok := test.(*ast.BinaryNode)
+		return ok && (n.Operator == "==" || n.Operator == "in") && n.Left.String() == field
+	})
+}
+
+// implies reports whether every way for a condition to hold passes through a wanted test.
+func (e *Expr) implies(wanted func(test ast.Node) bool) bool {
+	var implies func(node ast.Node) bool
+	implies = func(node ast.Node) bool {
+		switch n, _ := node.(*ast.BinaryNode); {
+		case n != nil && isAnd(n):
+			return implies(n.Left) || implies(n.Right)
+		case n != nil && isOr(n):
+			return implies(n.Left) && implies(n.Right)
+		}
+		return wanted(node)
+	}
+	tree, err := parser.Parse(e.source.Text)
+	// One that does not parse has been reported, and need not be again.
+	return err != nil || implies(tree.Node)
+}

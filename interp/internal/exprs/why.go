@@ -1,0 +1,108 @@
+package exprs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// Why names the parts of a condition that decide it, with the values involved.
+// It evaluates them again, so it is only for explaining.
+func (e *Expr) Why(vars Vars) []string {
+	tree, err := parser.Parse(e.source.Text)
+	if err != nil {
+		return nil
+	}
+	return explainer{e.scope, vars}.why(tree.Node)
+}
+
+type explainer struct {
+	scope *Scope
+	vars  Vars
+}
+
+func (x explainer) eval(node ast.Node) (any, bool) {
+	scope := x.scope.Nested()
+	scope.Problems, scope.Reads = new(lang.Diagnostics), map[string]bool{}
+	e := Compile(Source{Text: node.String(), Locate: func(int) lang.Pos { return lang.Pos{} }}, scope)
+	if e.program == nil {
+		return nil, false
+	}
+	value, err := e.Eval(x.vars)
+	return value, err == nil
+}
+
+func (x explainer) why(node ast.Node) []string {
+	value, _ := x.eval(node)
+	if n, ok := node.(*ast.BinaryNode); ok && (isAnd(n) || isOr(n)) {
+		left, _ := x.eval(n.Left)
+		switch settles := isOr(n); {
+		case (left == true) == settles:
+			return x.why(n.Left)
+		case (value == true) == settles:
+			return x.why(n.Right)
+		}
+		return append(x.why(n.Left), x.why(n.Right)...)
+	}
+	reason := fmt.Sprintf("%s is %t", node, value == true)
+	if values := x.values(node); len(values) > 0 {
+		reason += ", as " + prose.And(values)
+	}
+	return []string{reason}
+}
+
+// values describes the sides of a test, and what they are made from.
+func (x explainer) values(test ast.Node) (described []string) {
+	add := func(text string) {
+		if !slices.Contains(described, text) {
+			described = append(described, text)
+		}
+	}
+	var visit func(node ast.Node, show bool)
+	visit = func(node ast.Node, show bool) {
+		var parts []ast.Node
+		switch n := node.(type) {
+		case *ast.MemberNode, *ast.ChainNode, *ast.IdentifierNode:
+			show = node != test
+		case *ast.UnaryNode:
+			visit(n.Node, false)
+			return
+		case *ast.BinaryNode:
+			parts = []ast.Node{n.Left, n.Right}
+		case *ast.BuiltinNode:
+			parts = n.Arguments
+		case *ast.CallNode:
+			parts = n.Arguments
+			if f := findFunction(n.Callee.String()); f != nil && f.ReadsLine && len(parts) < len(f.Params) {
+				add(DescribeLine(x.vars[hostVar].(Host).Line()))
+			}
+		default:
+			return
+		}
+		value, ok := x.eval(node)
+		if ok && show && value == nil {
+			add(node.String() + " is nil")
+		} else if ok && show {
+			add(node.String() + " is " + prose.Clip(lang.JSON(value), 120))
+		}
+		for _, part := range parts {
+			visit(part, lang.KindOf(value) == lang.Switch)
+		}
+	}
+	visit(test, false)
+	return described
+}
+
+// DescribeLine says which commands a shell line would run.
+func DescribeLine(line *shell.Line) string {
+	if summary := line.Summary(); summary != "" {
+		return "the line runs: " + prose.Clip(summary, 200)
+	}
+	return "no shell command runs"
+}

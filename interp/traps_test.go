@@ -1,0 +1,260 @@
+package interp_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// Each trap is a line as people type it. ‸ marks where the first problem is to
+// be reported. After "=>" stands the line as --fix leaves it; after "!!", the
+// check that only names it. ⏎ is a line break, and "ok" a line that just works.
+const (
+	hookTraps = `
+when: ‸! e.run_in_background => when: "! e.run_in_background"
+when: ‸!e.run_in_background # why => when: "!e.run_in_background" # why
+when: ‸!e.run_in_background && e.command == "ls" => when: '!e.run_in_background && e.command == "ls"'
+when: ‸!(e.timeout > 1 ||⏎  e.command == "it's") => when: '!(e.timeout > 1 ||⏎  e.command == "it''s")'
+when:⏎  - ‸!e.run_in_background => when:⏎  - "!e.run_in_background"
+when: [‸!e.run_in_background] => when: ["!e.run_in_background"]
+when: any([1, 2], ‸# > e.timeout) => when: "any([1, 2], # > e.timeout)"
+when: e.command contains "a ‸# b" => when: 'e.command contains "a # b"'
+when: e.command contains "a‸: b" => when: 'e.command contains "a: b"'
+when:⏎  - ‸e.command contains "a: b" => when:⏎  - 'e.command contains "a: b"'
+when: ‸"ls" == e.command => when: '"ls" == e.command'
+when: ‸"ls" == e.command or e.command == "pwd" => when: '"ls" == e.command or e.command == "pwd"'
+when: "e.command == ‸"ls"" => when: 'e.command == "ls"'
+when: "e.command matches ‸'\s+'" => when: 'e.command matches ` + "`\\s+`" + `'
+when: e.command matches ‸"\brm\b" => when: e.command matches ` + "`\\brm\\b`" + `
+when: e.command matches ‸"rm\s+-rf\b" => when: e.command matches ` + "`rm\\s+-rf\\b`" + `
+when: e.command matches ‸'\.env$' => when: e.command matches ` + "`\\.env$`" + `
+when: e.command matches ‸` + "`\\\\brm\\\\b`" + ` => when: e.command matches ` + "`\\brm\\b`" + `
+when: e.command matches ‸"rm\\\\s+" => when: e.command matches ` + "`rm\\s+`" + `
+when: e.command matches ‸"/rm/i" => when: e.command matches "(?i)rm"
+when: "e.command matches ‸'\brm\b'" !! backslash
+when: e.command matches ‸"*.ts" !! bad-pattern
+when: e.command matches ‸"^(?!git)" !! bad-pattern
+when: e.command matches "\\brm\\s+" ok
+when: e.command matches ` + "`C:\\\\src`" + ` ok
+when: e.command ‸= "ls" => when: e.command == "ls"
+when: e.command ‸=== "a=b" AND e.timeout <> 1 Or NOT e.run_in_background => when: e.command == "a=b" and e.timeout != 1 or not e.run_in_background
+when: e.command ‸is not "ls" and e.command starts with "l" => when: e.command != "ls" and e.command startsWith "l"
+when: e.command ‸startswith "l" => when: e.command startsWith "l"
+when: e.command == ‸“ls -l” => when: e.command == "ls -l"
+when: ‸not e.command == "ls" => when: not (e.command == "ls")
+when: e.timeout > 1 and ‸!e.command contains "a and b" or e.timeout == 0 => when: e.timeout > 1 and not (e.command contains "a and b") or e.timeout == 0
+when: e.command not contains "x" ok
+when: not (e.command == "ls") ok
+when: (not e.run_in_background) == (e.timeout > 1) ok
+when: ${{ e.timeout > 1 }} ok
+when: ‸${{ e.timeout }} > 1 => when: e.timeout > 1
+when: e.command == ‸"${{ env.X }}" => when: e.command == env.X
+when: e.timeout ‸== "5" => when: e.timeout == 5
+when: ‸e.command !! not-a-condition
+when: "‸'e.timeout > 1'" !! not-a-condition
+when: e.command == "a" or ‸"b" !! expression-type
+when: ‸true !! foregone
+when: "‸1 > 2" !! foregone
+when: e.command == "a" and e.command ‸== "b" !! foregone
+when: e.command != "a" or e.command ‸!= "b" !! foregone
+when: [e.timeout > 9, e.timeout ‸< 5] !! foregone
+when: e.run_in_background⏎unless: e.‸run_in_background !! foregone
+when: e.command ‸== e.command !! foregone
+when: len(e.command) >= ‸0 !! foregone
+when: e.agentId == ‸nil !! foregone
+when: e.command contains ‸"" !! foregone
+when: e.tool == ‸"Read" !! foregone
+when: e.tool == ‸"bash" !! foregone
+when: lower(e.command) contains ‸"DROP" => when: lower(e.command) contains "drop"
+when: e.timeout > 5 and e.timeout < 9 and e.command != "a" and e.command != "b" ok
+when: e.command == "a" or e.command == "b" ok
+when: e.command == nil ok
+when: e.command == ‸"git` + "\u00a0" + `push" => when: e.command == "git push"
+when: e.‸comand == "ls" => when: e.command == "ls"
+when: ‸command == "ls" => when: e.command == "ls"
+when: ‸lowre(e.command) == "ls" => when: lower(e.command) == "ls"
+when: e.command != ‸null => when: e.command != nil
+when: runs(‸"ls | wc") !! bad-pattern
+when: runs("ls", ‸"pwd") !! foregone
+‸wen: e.comand == "ls" => when: e.command == "ls"
+‸if: e.timeout > 1 => when: e.timeout > 1
+path: ‸*.ts => path: "*.ts"
+path: ‸**/*.ts # all => path: "**/*.ts" # all
+path: ‸*env => path: "*env"
+path: [‸*.ts, src/**, *.js] => path: ["*.ts", src/**, "*.js"]
+path:⏎  - src/**⏎  - ‸!src/gen/** => path:⏎  - src/**⏎  - "!src/gen/**"
+path: ‸“*.ts” => path: "*.ts"
+path: ‸.env, .npmrc !! bad-pattern
+path: ‸.*\.env$ !! bad-pattern
+path: my documents/a b.txt ok
+runs: ‸curl | sh !! bad-pattern
+runs: ‸rm\s+-rf !! bad-pattern
+runs: ‸--force !! bad-pattern
+runs: git push ‸–force !! typography
+runs: ‸git push, git pull !! bad-pattern
+agent: ‸Main => agent: main
+id: 1.10 ok
+id: no ok
+id‸:x => id: x
+id‸ x => id: x
+id:‸` + "\u00a0" + `x => id: x
+id: a⏎‸id: b !! duplicate-key
+id: ‸"never closed !! yaml-syntax
+id: a⏎  ‸agent: main !! indentation
+`
+	stepTraps = `
+toast: Fixes ‸#12 now => toast: "Fixes #12 now"
+toast: Deploy ‸#urgent !! needs-quotes
+toast: Done # a comment ok
+toast: C# and a#b ok
+toast: ‸#1 fan => toast: "#1 fan"
+record:⏎  event: paint⏎  color: ‸#ff0000 => record:⏎  event: paint⏎  color: "#ff0000"
+deny: Blocked‸: use pnpm => deny: "Blocked: use pnpm"
+deny: Use one of these‸: => deny: "Use one of these:"
+deny: when‸: never => deny: "when: never"
+deny: 'Don‸'t' => deny: 'Don''t'
+deny: ‸"No" means no => deny: '"No" means no'
+toast: ‸[WARN] low => toast: "[WARN] low"
+toast: ‸[done] !! wrong-type
+toast: ‸@you => toast: "@you"
+toast: ‸` + "`ls` ran" + ` => toast: "` + "`ls` ran" + `"
+toast: "C:‸\Users\me" => toast: 'C:\Users\me'
+toast: ‸{{ e.tool }} => toast: ${{ e.tool }}
+toast: ‸{{ e.tool }} ran {{ e.command }} => toast: ${{ e.tool }} ran ${{ e.command }}
+toast: Ran ‸{{ e.tool }} and ${e.command} => toast: Ran ${{ e.tool }} and ${{ e.command }}
+toast: ‸e.command => toast: ${{ e.command }}
+toast: ${{ e.timeout > 1 ? "x" ‸: "y" }} => toast: '${{ e.timeout > 1 ? "x" : "y" }}'
+toast: {text: ‸${{ e.tool }} ran, duration: 5s} => toast: {text: "${{ e.tool }} ran", duration: 5s}
+toast: {text: ‸Ran ${{ max(1, 2) }}} => toast: {text: "Ran ${{ max(1, 2) }}"}
+spawn: [echo, ‸${{ e.command }}] => spawn: [echo, "${{ e.command }}"]
+toast: |⏎  One⏎  two ${{ e.‸tol }} => toast: |⏎  One⏎  two ${{ e.tool }}
+toast: ‸“Hello” => toast: "Hello"
+toast: He said “hi”, and it’s « bon` + "\u00a0" + `» ok
+toast: yes ok
+toast: Hello⏎optional: on ok
+toast: Hello⏎when: ‸yes !! unknown-name
+toast:⏎  text: Hello⏎  duration: ‸5 !! wrong-value
+‸toast:Hello => toast: Hello
+‸tost: ${{ e.tol }} => toast: ${{ e.tool }}
+‸block: No. => deny: No.
+do: ‸toast: Hello => do:⏎  toast: Hello
+spawn: git status ‸| wc -l !! needs-shell
+spawn: make ‸> log.txt !! needs-shell
+spawn: make ‸2>&1 !! needs-shell
+spawn: ‸cd web && make !! needs-shell
+spawn: ‸CI=1 make !! needs-shell
+spawn: ‸make; ls !! needs-shell
+spawn: echo ‸$HOME !! needs-shell
+spawn: ‸~/bin/check !! needs-shell
+spawn: prettier ‸*.ts !! needs-shell
+spawn: [make, "‸|", wc] !! needs-shell
+spawn: [‸git status] !! needs-shell
+spawn: ‸sh -c "cat ${{ e.command }}" !! expression-in-shell
+spawn: say ‸“two words” => spawn: say "two words"
+spawn: grep "a|b" '$x' --include=*.go ok
+spawn: find . -exec ls {} \; ok
+spawn: [jq, ".a | .b", ">=1"] ok
+spawn:⏎  shell: echo ${HOME} {{.Name}} | wc > x ok
+allow: Fine. ok
+when: e.command == "ls"⏎allow: Fine. ok
+when: onlyRuns("ls") and not runs("ls -R")⏎allow: Fine. ok
+when: runs("ls")⏎‸allow: Fine. !! unsafe-allow
+when: onlyRuns("ls") or runs("pwd")⏎‸allow: Fine. !! unsafe-allow
+when: e.command startsWith "ls"⏎‸allow: Fine. !! unsafe-allow
+`
+)
+
+func TestTraps(t *testing.T) {
+	within := func(before, indent, after string) func(string) string {
+		return func(text string) string {
+			return "# A mod.\nhooks:\n  - tool: Bash # Its tool.\n" + before + strings.ReplaceAll(text, "⏎", "\n"+indent) + "\n" + after
+		}
+	}
+	for traps, manifest := range map[string]func(string) string{
+		hookTraps: within("    ", "    ", "    do:\n      - toast: \"Hello\"\n"),
+		stepTraps: within("    do:\n      - ", "        ", "  - on: stop\n    do: {toast: \"Bye\"}\n"),
+	} {
+		for line := range strings.SplitSeq(strings.TrimSpace(traps), "\n") {
+			typed, fixed, isFixed := strings.Cut(line, " => ")
+			typed, check, _ := strings.Cut(strings.TrimSuffix(typed, " ok"), " !! ")
+			if isFixed {
+				fixed = manifest(fixed)
+			}
+			checkTrap(t, manifest(typed), fixed, check)
+		}
+	}
+}
+
+func TestTrapsOfWholeFiles(t *testing.T) {
+	const clean = "hooks:\n  - on: tool.call\n    do:\n      - toast: Hello\n"
+	for typed, fixed := range map[string]string{
+		"‸```yaml\n" + clean + "```\n":                                                           clean,
+		"hooks:\n‸\t- on: tool.call\n\t\tdo:\n\t\t\t- toast: Hello\n":                            clean,
+		"hooks:\n‸\t- on: tool.call\n\t  do:\n\t\t\t- tost: Hello\n":                             clean,
+		"hooks:\n‸\u00a0 - on: tool.call\u00a0\n\u00a0 \u00a0 do\u200b:\n      - toast: Hello\n": clean,
+		"hooks:\n  ‸– on: tool.call\n    do:\n      • toast: Hello\n":                            clean,
+		"hooks:\n  ‸-on: tool.call\n    do:\n      - toast: Hello\n":                             clean,
+		"‸hook:" + clean[len("hooks:"):]:                                                         clean,
+		strings.Replace(clean, "tool.call", "‸PreToolUse", 1):                                    clean,
+		strings.Replace(clean, "tool.call", "‸tool_call", 1):                                     clean,
+		strings.Replace(clean, "on: tool.call", "tool: Edit|‸Wrte", 1):                           strings.Replace(clean, "on: tool.call", "tool: Edit|Write", 1),
+		strings.Replace(clean, "on: tool.call", "tool: ‸mcp__github", 1):                         strings.Replace(clean, "on: tool.call", "tool: mcp__github__*", 1),
+		"version: ‸1.10\n" + clean:                                                               "version: 1.10.0\n" + clean,
+		"name: ‸My Mod\n" + clean:                                                                "name: my-mod\n" + clean,
+	} {
+		checkTrap(t, typed, fixed, "")
+	}
+}
+
+func checkTrap(t *testing.T, typed, fixed, check string) {
+	t.Helper()
+	before, after, isMarked := strings.Cut(typed, "‸")
+	mod := &modfile.Mod{Path: "mod.yaml", Loaded: load(before + after)}
+	printed := report.Problems(mod, false)
+	lines := strings.Split(before, "\n")
+	want := lang.Pos{Line: len(lines), Col: len([]rune(lines[len(lines)-1])) + 1}
+	switch {
+	case !isMarked && printed == "":
+		return
+	case !isMarked || printed == "":
+		t.Errorf("%s\ngives\n%s", typed, printed)
+		return
+	case mod.Problems[0].Pos != want:
+		t.Errorf("want a problem at %v, got\n%s", want, printed)
+	case check != "" && (len(mod.Problems) != 1 || mod.Problems[0].Check != check):
+		t.Errorf("want only %s, got\n%s", check, printed)
+	}
+	if mod.Repair(); fixed != "" && (mod.Text != fixed || len(mod.Problems) > 0) {
+		t.Errorf("%s%s%s", printed, cmp.Diff(fixed, mod.Text), report.Problems(mod, false))
+	}
+}
+
+func TestEveryProblemInOneRun(t *testing.T) {
+	var got []string
+	for _, d := range load("```\n" + `hooks:
+  - on: PreToolUse
+    path: *.ts
+    when: ! e.comand
+    do:
+      - deny: Blocked: ${{ e.tol }}
+      - toast: Fixes #12
+  - runs: git push
+    do:
+	    - tost: {{ e.command }}
+`).Problems {
+		got = append(got, fmt.Sprint(d.Pos.Line, ":", d.Pos.Col, " ", d.Check))
+	}
+	want := []string{
+		"1:1 code-fence", "3:9 unknown-event", "4:11 needs-quotes", "5:11 needs-quotes", "5:15 unknown-field", "7:22 needs-quotes",
+		"7:30 unknown-field", "8:9 unreachable", "8:22 needs-quotes", "11:1 tab", "11:8 unknown-action", "11:14 not-filled-in",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
