@@ -23,7 +23,7 @@ linters:
   exclusions:
     rules:
       # The methods of protocol.Op explain themselves.
-      - path: interp/protocol/ops.go
+      - path: interp/protocol/ops
         text: "exported method .*Op should have comment"
 issues:
   max-issues-per-linter: 0

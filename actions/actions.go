@@ -12,7 +12,12 @@ import (
 
 // All returns every action, to be handed to package interp.
 func All() []*lang.Action {
-	return []*lang.Action{deny(), toast(), spawn(), relay(), record(), ask(), allow()}
+	return []*lang.Action{
+		deny(), ask(), allow(), rewrite(), reply(), tell(), relay(),
+		toast(), status(), printLine(), notify(), fill(), openPane(), closePane(),
+		set(), reset(), count(), add(), record(),
+		spawn(), kill(), fetch(), write(), model(),
+	}
 }
 
 // decide gives the step's verdict. The host ignores some that have no reason.

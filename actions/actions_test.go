@@ -20,7 +20,7 @@ func hook(text string) string {
 
 func TestExamplesAreValid(t *testing.T) {
 	for _, action := range actions.All() {
-		loaded := interp.Load([]byte(hook(action.Example)), "example", actions.All())
+		loaded := interp.Load([]byte(action.ExampleMod()), "example", actions.All())
 		for _, d := range loaded.Problems {
 			t.Errorf("%s: %s", action.Name, d.Message)
 		}

@@ -24,7 +24,7 @@ func checkOnTool(site *lang.Site, name string) {
 	for _, event := range site.Events {
 		switch {
 		case !event.Is(lang.AboutTool):
-			site.Errorf(site.Pos, "misplaced-action", "%s is not about a tool call, so %s would do nothing", event.Title(), name).
+			site.Errorf(site.Pos, "misplaced-action", "%s has no permission dialog, so %s would do nothing", event.Title(), name).
 				Hintf("%s works on tool.call and tool.check.", name)
 			return
 		case site.After && event.Is(lang.Withholds):

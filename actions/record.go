@@ -37,7 +37,7 @@ func checkRecord(site *lang.Site) {
 		switch {
 		case slices.Contains(rowFields, field.Name):
 			site.Errorf(field.Pos, "name-taken", "every row already has a field %q", field.Name).Hintf("Choose another name.")
-		case field.Taint&lang.Private != 0 && !site.Known.Switch("include_text"):
+		case field.Type.DeepTaint()&lang.Private != 0 && !site.Known.Switch("include_text"):
 			site.Errorf(field.ValuePos, "private-text", "this would keep text from a prompt, a command, a tool or the environment in the records").
 				Hintf("Record its len(…) or hash(…) instead. If you do want the text, add \"include_text: true\" to the record.")
 		}

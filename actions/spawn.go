@@ -1,7 +1,9 @@
 package actions
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/modctl/modctl/interp/lang"
@@ -32,10 +34,10 @@ do:
 			{Name: "stdin", Form: lang.ValueForm, AllowSecret: true, Doc: "What the program reads. A list or a group of keys is sent as JSON."},
 			{Name: "env", Form: lang.VariablesForm, AllowSecret: true, Doc: "Environment variables to add."},
 			{Name: "cwd", Doc: "The folder to run in. The session's working folder unless given."},
-			{Name: "timeout", Form: lang.DurationForm, AllowNone: true, Doc: "When to give up. 30s unless given; none only in the background."},
+			{Name: "timeout", Form: lang.DurationForm, AllowNone: true, Doc: "When to give up. 30s unless given; none only in a tool or in the background."},
 			{Name: "max_output", Form: lang.SizeForm, Doc: "How much it may print before it is stopped; with lines, where a long line is cut. 1 MiB unless given."},
 			{Name: "cache", Form: lang.DurationForm, Doc: "How long the same command's result is used again, a failure too."},
-			{Name: "id", Doc: "A name. While a program of this name runs, a second start is ignored; in a guard that waits for it, that is a failure."},
+			{Name: "id", Defines: programKind, Doc: "A name, for kill. While a program of this name runs, a second start is ignored; in a guard that waits for it, that is a failure."},
 			{
 				Name: "lines", Form: lang.StepsForm, Doc: "Steps to run for each line that it prints. The event does not wait, and there is no timeout.",
 				Binds: []lang.Field{lang.Text.Field("line", "The line, without its line break.")},
@@ -86,7 +88,7 @@ func checkSpawn(site *lang.Site) {
 		site.Errorf(site.Key("restart").Pos, "keys-conflict", "the event cannot wait for a program that restarts").
 			Hintf("Add \"background: true\" to the step.")
 	}
-	if unlimited && !streams && !site.Background {
+	if unlimited && !streams && !site.Background && !slices.Contains(site.Events, lang.OwnTool) {
 		site.Errorf(site.Key("timeout").ValuePos, "keys-conflict", "with no timeout, this could hold Claude Code up for ever").
 			Hintf("Give it a length of time, or add \"background: true\" to the step.")
 	}
@@ -98,7 +100,7 @@ func checkSpawn(site *lang.Site) {
 
 // spawned is what a mod remembers of its programs.
 type spawned struct {
-	running map[string]bool
+	running map[string]*job
 	cache   map[string]cachedRun
 }
 
@@ -110,20 +112,19 @@ type cachedRun struct {
 func runSpawn(step *lang.Step) (any, error) {
 	memory := lang.Remember[spawned](step.Mod)
 	if memory.running == nil {
-		*memory = spawned{running: map[string]bool{}, cache: map[string]cachedRun{}}
+		*memory = spawned{running: map[string]*job{}, cache: map[string]cachedRun{}}
 	}
 	p, id := programOf(step), step.Args.Text("id")
-	if memory.running[id] {
+	if memory.running[id] != nil {
 		ignored := finished{err: fmt.Errorf("%s is already running", id)}
 		if step.Guards && p.lines == nil {
 			return ignored.result(), ignored.err // A guard must not pass what it has not checked.
 		}
 		return ignored.result(), nil
 	}
-	release := func() {}
+	release := func() { delete(memory.running, id) }
 	if id != "" {
-		memory.running[id] = true
-		release = func() { delete(memory.running, id) }
+		memory.running[id] = p.job
 	}
 
 	if restart := step.Args.Duration("restart", -1); p.lines != nil || restart >= 0 {
@@ -135,25 +136,24 @@ func runSpawn(step *lang.Step) (any, error) {
 	}
 	defer release()
 	end := memory.runCached(step.Task, p, step.Args.Duration("cache", 0))
+	if errors.Is(end.err, errKilled) && !step.Guards {
+		return end.result(), nil
+	}
 	return end.result(), end.err
 }
 
 func programOf(step *lang.Step) program {
 	args := step.Args
 	p := program{
-		Start:     protocol.Start{Argv: args.Command("run"), Dir: args.Text("cwd"), Env: args.Variables("env")},
+		Start:     protocol.Start{Argv: args.Command("run"), Dir: args.Text("cwd"), Env: args.Variables("env"), Stdin: lang.Payload(args.Value("stdin"))},
 		timeout:   args.Duration("timeout", defaultTimeout),
 		maxOutput: args.Int("max_output", defaultMaxOutput),
 		lines:     args.Steps("lines"),
 		hide:      step.Mod.HideSecrets,
+		job:       new(job),
 	}
 	if script := args.Text("shell"); p.Argv == nil {
 		p.Argv = []string{"sh", "-c", script}
-	}
-	if stdin := args.Value("stdin"); lang.KindOf(stdin) == lang.List || lang.KindOf(stdin) == lang.Object {
-		p.Stdin = lang.JSON(stdin)
-	} else {
-		p.Stdin = lang.Format(stdin)
 	}
 	if p.lines != nil {
 		p.timeout = lang.Unlimited
@@ -180,7 +180,7 @@ func (s *spawned) runCached(t lang.Task, p program, keep time.Duration) finished
 		return kept.finished
 	}
 	end := p.run(t)
-	if end.started && !end.cancelled() {
+	if end.started && !end.cancelled() && !p.killed {
 		s.cache[key] = cachedRun{end, t.Now().Add(keep)}
 	}
 	return end
@@ -191,11 +191,20 @@ func (s *spawned) runCached(t lang.Task, p program, keep time.Duration) finished
 func supervise(t lang.Task, p program, restart time.Duration, fault func(lang.Task, error)) {
 	for failing := false; ; {
 		end := p.run(t)
+		if p.killed {
+			return
+		}
 		if end.err != nil && !failing {
 			fault(t, end.err)
 		}
 		failing = end.err != nil
-		if restart < 0 || !end.started || lang.Sleep(t, max(restart, shortestRestart)) != nil {
+		if restart < 0 || !end.started {
+			return
+		}
+		rested := false
+		callOff := t.Go(func(t lang.Task) { rested = lang.Sleep(t, max(restart, shortestRestart)) == nil })
+		err := t.Until(func() bool { return rested || p.killed })
+		if callOff(); err != nil || p.killed {
 			return
 		}
 	}

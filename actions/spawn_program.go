@@ -24,7 +24,17 @@ type program struct {
 	lines     lang.Steps
 	// hide takes secrets out of its output, before anything can cut one in half.
 	hide func(string) string
+	*job
 }
+
+// A job is what kill can reach of a spawn, through all its restarts.
+type job struct {
+	killed bool
+	// current is nil while the program is not running.
+	current *child
+}
+
+var errKilled = errors.New("the program was ended by kill")
 
 func (p program) timedOut() error {
 	return fmt.Errorf("%s did not finish within %s", p.Argv[0], p.timeout)
@@ -59,6 +69,10 @@ func (p program) run(t lang.Task) finished {
 		return finished{err: err}
 	}
 	c := &child{program: p, process: process}
+	if p.current = c; p.killed {
+		c.stop(t, errKilled)
+	}
+	defer func() { p.current = nil }()
 	if p.timeout != lang.Unlimited {
 		// A clean-up, since the hooks of a session's end have timeouts too.
 		defer t.CleanUp(func(t lang.Task) {
@@ -102,6 +116,8 @@ type child struct {
 	// stopped says why it was told to end; spare calls off the KILL that follows.
 	stopped error
 	spare   func()
+	// delivering is set while its lines steps run.
+	delivering bool
 }
 
 // stop sends TERM now, and KILL unless the program is gone in time.
@@ -177,7 +193,12 @@ func (c *child) read(t lang.Task) finished {
 }
 
 func (c *child) deliver(t lang.Task, lines []string) error {
+	c.delivering = true
+	defer func() { c.delivering = false }()
 	for _, line := range lines {
+		if c.killed {
+			break
+		}
 		if err := c.lines(t, map[string]any{"line": c.hide(line)}); err != nil {
 			return err
 		}

@@ -73,9 +73,13 @@ func keys(*testing.T) string {
 func actionPages(*testing.T) string {
 	var w writer
 	for _, action := range actions.All() {
-		w.printf("\n## %s\n\n%s\n\n```yaml\nhooks:\n  - %s\n```\n\n", action.Name, action.Doc, strings.ReplaceAll(action.Example, "\n", "\n    "))
+		w.printf("\n## %s\n\n%s\n\n```yaml\n%s\n```\n\n", action.Name, action.Doc, action.ExampleMod())
 		for _, key := range action.Keys {
-			w.item(key.Name, key.Doc)
+			if action.Whole {
+				w.printf("%s\n", key.Doc)
+			} else {
+				w.item(key.Name, key.Doc)
+			}
 		}
 		if action.Rest != nil {
 			w.printf("- Any other key: %s\n", action.Rest.Doc)
@@ -98,6 +102,9 @@ func events(*testing.T) string {
 		case ev.Is(lang.Refusable):
 			w.printf(" It can be denied.")
 		}
+		if rewrites := rewritten(ev); rewrites != nil {
+			w.printf(" `rewrite` can change %s.", prose.And(rewrites))
+		}
 		w.printf("\n\n")
 		w.fields("e", ev.Fields)
 		w.fields("result", ev.Result)
@@ -106,7 +113,24 @@ func events(*testing.T) string {
 	for _, tool := range lang.Tools() {
 		w.item(tool.Name, strings.TrimSuffix(strings.Join(lang.ObjectOf(tool.Inputs...).FieldNames(), ", ")+". In "+tool.Group+".", " In ."))
 	}
+	w.printf("\n## session\n\nEvery expression can read these.\n\n")
+	w.fields("session", lang.Session.Type.Fields)
+	w.printf("\n## trace\n\nIn `after`, a list of the plugins beneath that have a hook on the event, outermost first.\n\n")
+	w.fields("trace[0]", lang.Trace.Type.Item.Fields)
 	return w.String()
+}
+
+func rewritten(ev *lang.Event) (fields []string) {
+	if ev.Name == "tool.call" {
+		fields = []string{"the tool's arguments"}
+	}
+	for _, name := range ev.Rewrites {
+		fields = append(fields, "`"+name+"`")
+	}
+	for _, name := range ev.RewritesResult {
+		fields = append(fields, "the result's `"+name+"`")
+	}
+	return fields
 }
 
 func functions(*testing.T) string {
@@ -140,7 +164,9 @@ func checks(t *testing.T) string {
 func TestEveryNameIsATopic(t *testing.T) {
 	var names []string
 	for _, action := range actions.All() {
-		names = append(names, action.Name, action.Keys[len(action.Keys)-1].Name)
+		if names = append(names, action.Name); len(action.Keys) > 1 {
+			names = append(names, action.Keys[1].Name)
+		}
 	}
 	for _, ev := range lang.Events() {
 		names = append(names, ev.Title())

@@ -75,6 +75,9 @@ func (p *plugin) read(name string) string {
 func (p *plugin) respond(_ context.Context, request model.Request) session.Response {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if request.Aside {
+		return session.Response{Text: session.Summary}
+	}
 	p.told = append(p.told, request.News...)
 	if len(p.moves) == 0 {
 		return session.Response{Text: "Done."}

@@ -1,7 +1,7 @@
 import js from '@eslint/js'
 
 // A plugin has these globals, and neither Node's nor a browser's.
-const globals = { AbortController: 'readonly', TextEncoder: 'readonly', crypto: 'readonly' }
+const globals = { AbortController: 'readonly', TextEncoder: 'readonly', crypto: 'readonly', h: 'readonly' }
 
 export default [
   js.configs.recommended,

@@ -1,58 +1,88 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/bridge"
+	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/report"
 )
 
 func newBuild(s *settings) *cobra.Command {
-	var out string
+	var out, name string
 	cmd := &cobra.Command{
-		Use:   "build PATH -o DIR",
-		Short: "Turn a mod into a Claude Code plugin",
-		Long:  "Make DIR a plugin that runs the mod at PATH. The plugin carries its own copy of modctl.\nA mod with a mistake builds nothing, and leaves an earlier build as it was.",
+		Use:   "build PATH… -o DIR",
+		Short: "Turn mods into a Claude Code plugin",
+		Long: "Make DIR a plugin that runs the mods at each PATH, the first outermost. The plugin carries its own copy of modctl.\n" +
+			"A mod with a mistake builds nothing, and leaves an earlier build as it was.",
 		Example: `  modctl build mod.yaml -o out
+  modctl build manifests/safe-git manifests/protect-files -o out --name guards
   claude --plugin-dir out`,
 		Args: needPaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if out == "" {
 				return wrongCall(cmd, "build needs a folder to write to, such as -o out")
 			}
-			mod, err := loadOne(cmd, paths)
+			if err := grammar.CheckPluginName(name); err != nil && cmd.Flags().Changed("name") {
+				return wrongCall(cmd, "--name: %v", err)
+			}
+			mods, err := loadAll(paths)
 			if err != nil {
 				return err
 			}
-			if err := build(cmd, s, mod, out); err != nil {
+			if err := build(cmd, s, mods, name, out); err != nil {
 				return failure{err}
 			}
 			return nil
 		},
 	}
 	cmd.Flags().StringVarP(&out, "out", "o", "", "the `folder` that becomes the plugin")
+	cmd.Flags().StringVar(&name, "name", "", "the plugin's `name` (default: the mod's, or for several that of DIR)")
 	return cmd
 }
 
-func build(cmd *cobra.Command, s *settings, mod *modfile.Mod, out string) error {
-	fmt.Fprint(cmd.OutOrStdout(), report.Problems(mod, s.style))
-	if mod.Manifest == nil {
+func build(cmd *cobra.Command, s *settings, mods []*modfile.Mod, name, out string) error {
+	for _, mod := range mods {
+		fmt.Fprint(cmd.OutOrStdout(), report.Problems(mod, s.style))
+	}
+	if slices.ContainsFunc(mods, func(mod *modfile.Mod) bool { return mod.Manifest == nil }) {
 		return errors.New("nothing was built")
+	}
+	pack, err := modfile.NewPack(cmp.Or(name, packName(mods, out)), mods)
+	if err != nil {
+		return err
 	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	if err := bridge.Build(mod, self, out); err != nil {
+	if err := bridge.Build(pack, self, out); err != nil {
 		return err
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Built %s %s. Start Claude Code with it:\n\n  claude --plugin-dir %s\n",
-		s.style.Bold(mod.Manifest.Name), mod.Manifest.Version, prose.ShellWord(out))
+	what := " " + mods[0].Manifest.Version
+	if len(mods) > 1 {
+		what = " from " + prose.Count(len(mods), "mod")
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Built %s%s. Start Claude Code with it:\n\n  claude --plugin-dir %s\n", s.style.Bold(pack.Name), what, prose.ShellWord(out))
 	return nil
+}
+
+func packName(mods []*modfile.Mod, out string) string {
+	if len(mods) == 1 {
+		return mods[0].Manifest.Name
+	}
+	dir, _ := filepath.Abs(out) // Without a working folder, the build fails anyway.
+	if name := grammar.Slug(filepath.Base(dir)); grammar.CheckPluginName(name) == nil {
+		return name
+	}
+	return "mods"
 }

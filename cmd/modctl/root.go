@@ -53,18 +53,33 @@ func needPaths(cmd *cobra.Command, args []string) error {
 
 // loadOne loads the mod of a command that takes just one.
 func loadOne(cmd *cobra.Command, paths []string) (*modfile.Mod, error) {
+	mods, err := loadAll(paths)
+	if err != nil {
+		return nil, err
+	}
+	if len(mods) > 1 {
+		var files []string
+		for _, mod := range mods {
+			files = append(files, mod.Path)
+		}
+		return nil, wrongCall(cmd, "%s takes one mod, and this is %d: %s", cmd.Name(), len(files), prose.And(files))
+	}
+	return mods[0], nil
+}
+
+// loadAll loads the mods at the paths, in order.
+func loadAll(paths []string) ([]*modfile.Mod, error) {
 	files, err := expand(paths, modfile.Find)
 	if err != nil {
 		return nil, err
 	}
-	if len(files) > 1 {
-		return nil, wrongCall(cmd, "%s takes one mod, and this is %d: %s", cmd.Name(), len(files), prose.And(files))
+	mods := make([]*modfile.Mod, len(files))
+	for i, file := range files {
+		if mods[i], err = modfile.Load(file); err != nil {
+			return nil, failure{err}
+		}
 	}
-	mod, err := modfile.Load(files[0])
-	if err != nil {
-		return nil, failure{err}
-	}
-	return mod, nil
+	return mods, nil
 }
 
 // expand turns the paths on a command line into files, each once. With a

@@ -21,7 +21,7 @@ import (
 )
 
 func newTest(s *settings) *cobra.Command {
-	var verbose, inClient bool
+	var verbose, inClient, update bool
 	cmd := &cobra.Command{
 		Use:   "test PATH…",
 		Short: "Play a mod's session tests",
@@ -34,7 +34,7 @@ func newTest(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			runner := script.Runner{Side: script.Sim, Start: startSim, ScratchDir: s.scratchDir}
+			runner := script.Runner{Side: script.Sim, Start: startSim, ScratchDir: s.scratchDir, Update: update}
 			if inClient {
 				programs, err := livePrograms(cmd, s)
 				if err != nil {
@@ -49,6 +49,7 @@ func newTest(s *settings) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "print each session as a transcript")
+	cmd.Flags().BoolVar(&update, "update", false, "rewrite the files in a test that views and other files are compared with")
 	cmd.Flags().BoolVar(&inClient, "live", false, "play in a real Claude Code, against a scripted model")
 	return cmd
 }

@@ -1,9 +1,8 @@
-// Package bridge turns a mod into a Claude Code plugin: a manifest, a copy of
+// Package bridge turns mods into a Claude Code plugin: a manifest, a copy of
 // the engine, and JavaScript that carries events and requests between the two.
 package bridge
 
 import (
-	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"os"
 	"path"
 	"runtime"
-	"strings"
 
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/outdir"
@@ -21,8 +19,26 @@ import (
 //go:embed js/*.js
 var runtimeFiles embed.FS
 
-// shippedDir holds the mod's YAML and the files that it ships.
-const shippedDir = "mod"
+// Claude Code wants each key of a plugin's $.state declared.
+const (
+	typesPath  = "types/index.d.ts"
+	stateTypes = `declare module 'claude-code' {
+  interface PluginState {
+    '%s': { kept: Record<string, string> }
+  }
+}
+`
+)
+
+func keeps(pack *modfile.Pack) bool { return pack.Has(func(m *lang.Manifest) bool { return m.Keeps }) }
+
+// shippedDir holds a mod's YAML and the files that it ships.
+func shippedDir(pack *modfile.Pack, mod *modfile.Mod) string {
+	if len(pack.Mods) == 1 {
+		return "mod"
+	}
+	return "mods/" + mod.Manifest.Name
+}
 
 // enginePath avoids bin/, which claude.ai refuses in a plugin.
 func enginePath() string {
@@ -32,22 +48,27 @@ func enginePath() string {
 	return "engine/modctl"
 }
 
-// Build makes dir a plugin that runs a valid mod. engine is the path of a modctl
+// Build makes dir a plugin that runs the pack. engine is the path of a modctl
 // program, which is copied, so that the plugin outlives it.
-func Build(mod *modfile.Mod, engine, dir string) error {
+func Build(pack *modfile.Pack, engine, dir string) error {
 	program, err := os.ReadFile(engine)
 	if err != nil {
 		return fmt.Errorf("cannot copy modctl into the plugin: %w", err)
 	}
 	files := []outdir.File{{Path: enginePath(), Data: program, Executable: true}}
 
-	shipped, err := mod.Shipped()
-	if err != nil {
-		return err
+	for _, mod := range pack.Mods {
+		shipped, err := mod.Shipped()
+		if err != nil {
+			return err
+		}
+		for _, file := range shipped {
+			file.Path = path.Join(shippedDir(pack, mod), file.Path)
+			files = append(files, file)
+		}
 	}
-	for _, file := range shipped {
-		file.Path = path.Join(shippedDir, file.Path)
-		files = append(files, file)
+	if keeps(pack) {
+		files = append(files, outdir.File{Path: typesPath, Data: fmt.Appendf(nil, stateTypes, pack.Name)})
 	}
 
 	scripts, _ := fs.Glob(runtimeFiles, "js/*.js") // The pattern is valid.
@@ -56,11 +77,11 @@ func Build(mod *modfile.Mod, engine, dir string) error {
 		files = append(files, outdir.File{Path: "hooks/" + path.Base(name), Data: data})
 	}
 
-	entry, err := register(mod)
+	entry, err := register(pack)
 	if err != nil {
 		return err
 	}
-	description, err := json.MarshalIndent(describe(mod.Manifest), "", "  ")
+	description, err := json.MarshalIndent(describe(pack), "", "  ")
 	if err != nil {
 		return err
 	}
@@ -70,48 +91,4 @@ func Build(mod *modfile.Mod, engine, dir string) error {
 		outdir.File{Path: ".claude-plugin/plugin.json", Data: append(description, '\n')},
 		outdir.File{Path: "hooks/register.js", Data: entry},
 	))
-}
-
-// plugin is .claude-plugin/plugin.json.
-type plugin struct {
-	Name        string            `json:"name"`
-	Version     string            `json:"version"`
-	Description string            `json:"description,omitempty"`
-	Author      author            `json:"author,omitzero"`
-	License     string            `json:"license,omitempty"`
-	Homepage    string            `json:"homepage,omitempty"`
-	Keywords    []string          `json:"keywords,omitempty"`
-	UserConfig  map[string]option `json:"userConfig,omitempty"`
-}
-
-type author struct {
-	Name string `json:"name"`
-}
-
-type option struct {
-	Type        string   `json:"type"`
-	Title       string   `json:"title"`
-	Description string   `json:"description"`
-	Default     any      `json:"default,omitempty"`
-	Options     []string `json:"options,omitempty"`
-	Multiple    bool     `json:"multiple,omitempty"`
-	Sensitive   bool     `json:"sensitive,omitempty"`
-}
-
-var hostTypes = map[lang.OptionType]string{lang.NumberOption: "number", lang.SwitchOption: "boolean"}
-
-func describe(m *lang.Manifest) plugin {
-	p := plugin{
-		Name: m.Name, Version: m.Version, Description: m.Description,
-		Author: author{m.Author}, License: m.License, Homepage: m.Homepage, Keywords: m.Keywords,
-		UserConfig: map[string]option{},
-	}
-	for _, o := range m.Options {
-		title := strings.ReplaceAll(o.Name, "_", " ")
-		p.UserConfig[o.Name] = option{
-			Type: cmp.Or(hostTypes[o.Type], "string"), Title: title, Description: cmp.Or(o.Description, title),
-			Default: o.Default, Options: o.Choices, Multiple: o.Type == lang.ListOption, Sensitive: o.Secret,
-		}
-	}
-	return p
 }

@@ -8,6 +8,7 @@ import (
 	"text/template"
 
 	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -21,81 +22,26 @@ var registerTemplate = template.Must(template.New("register.js").
 	}}).
 	Parse(registerSource))
 
-// A need is what the bridge uses of Claude Code for one purpose. Claude Code
-// audits a plugin by reading its calls on $, so only the needed ones are written.
-type need struct {
-	// calls are entries of the Host type in js/types.d.ts.
-	calls     []string
-	events    []string
-	variables []string
-}
-
-var (
-	processCalls = []string{
-		"open: ({ argv, cwd, env }) => $.process.open({ argv, cwd, env })",
-		"run: ({ argv, cwd, env, stdin, timeoutMs }) => $.process.run(argv, { cwd, env, stdin, timeoutMs })",
-		"send: (args) => $.process.send(args)",
-		"read: (args) => $.process.read(args)",
-		"signal: (args) => $.process.signal(args)",
-	}
-	configVariables = []string{"CLAUDE_CONFIG_DIR", "HOME", "USERPROFILE"}
-)
-
-// engineNeeds is what it takes to hold the engine and to say when it fails.
-var engineNeeds = need{
-	calls: append([]string{
-		"log: (text) => $.ui.log(text)",
-		"pluginRoot: () => $.plugin.root",
-		"sleep: (ms, signal) => $.clock.sleep(ms, { signal })",
-		"toast: (text, timeoutMs) => $.ui.toast(text, { timeoutMs })",
-	}, processCalls...),
-	events: []string{"session.start"},
-}
-
-// needs is keyed by the names in a manifest's Ops and Reads.
-var needs = map[string]need{
-	protocol.Hold{}.Op(): {
-		calls:  []string{"waitUntil: (work) => $.session.waitUntil(work)"},
-		events: []string{"session.end"},
-	},
-	protocol.Idle{}.Op():   {events: []string{"turn.start", "turn.complete", "session.end"}},
-	protocol.Submit{}.Op(): {calls: []string{"submit: (prompt) => $.prompt.submit(prompt)"}},
-	protocol.Record{}.Op(): {
-		calls: []string{
-			"write: (path, text) => $.fs.write(path, text)",
-			"rename: (from, to) => $.fs.rename(from, to)",
-			"sessionId: () => $.session.id()",
-			"sessionRoot: () => $.session.root()",
-		},
-		variables: configVariables,
-	},
-	protocol.Start{}.Op(): {
-		calls: []string{
-			"hookEnv: () => $.process.hookEnv()",
-			"end: (args) => $.process.end(args)",
-			"exists: (path) => $.fs.exists(path)",
-		},
-		events: []string{"session.end"},
-	},
-	"session.id":          {calls: []string{"sessionId: () => $.session.id()"}},
-	"session.root":        {calls: []string{"sessionRoot: () => $.session.root()"}},
-	"session.repo":        {calls: []string{"sessionRepo: () => $.session.repo()"}},
-	"session.cwd":         {calls: []string{"sessionCwd: () => $.session.cwd()"}},
-	"session.model":       {calls: []string{"sessionModel: () => $.session.model()"}},
-	"session.interactive": {calls: []string{"sessionSurface: () => $.session.surface()"}},
-	"session.configDir":   {variables: configVariables},
-}
-
 // plan is the Plan type in js/types.d.ts.
 type plan struct {
 	Name          string    `json:"name"`
 	Protocol      int       `json:"protocol"`
 	MaxEventBytes int       `json:"maxEventBytes"`
 	Engine        string    `json:"engine"`
-	Dir           string    `json:"dir"`
+	Traces        bool      `json:"traces,omitempty"`
+	Ticks         bool      `json:"ticks,omitempty"`
+	Panes         []string  `json:"panes"`
 	Triggers      []trigger `json:"triggers"`
-	File          string    `json:"file"`
-	Source        string    `json:"source"`
+	Mods          []packed  `json:"mods"`
+}
+
+type packed struct {
+	Name string `json:"name"`
+	Dir  string `json:"dir"`
+	File string `json:"file"`
+	// Options gives the host's key for each option.
+	Options map[string]string `json:"options"`
+	Source  string            `json:"source"`
 }
 
 type trigger struct {
@@ -105,22 +51,48 @@ type trigger struct {
 	GuardsResult bool   `json:"guardsResult,omitempty"`
 }
 
-// register writes the plugin's entry module.
-func register(mod *modfile.Mod) ([]byte, error) {
+func planOf(pack *modfile.Pack) plan {
 	p := plan{
-		Name: mod.Manifest.Name, Protocol: protocol.Version, MaxEventBytes: protocol.MaxEventBytes,
-		Engine: enginePath(), Dir: shippedDir, File: mod.Base(), Source: mod.Text,
+		Name: pack.Name, Protocol: protocol.Version, MaxEventBytes: protocol.MaxEventBytes, Engine: enginePath(),
+		Traces: pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Reads, "trace") }),
+		Ticks: pack.Has(func(m *lang.Manifest) bool {
+			return slices.ContainsFunc(m.Hooks, func(h lang.Hook) bool { return slices.Contains(h.Events, lang.Timer) })
+		}),
+		Panes: []string{}, Triggers: []trigger{},
 	}
-	all := []need{engineNeeds, {variables: mod.Manifest.Variables()}}
-	for _, name := range slices.Concat(mod.Manifest.Ops, mod.Manifest.Reads) {
+	for _, mod := range pack.Mods {
+		m, options := mod.Manifest, map[string]string{}
+		for _, option := range m.Options {
+			options[option.Name] = pack.OptionKey(mod, option.Name)
+		}
+		p.Mods = append(p.Mods, packed{Name: m.Name, Dir: shippedDir(pack, mod), File: mod.Base(), Options: options, Source: mod.Text})
+		for _, pane := range m.Panes {
+			p.Panes = append(p.Panes, lang.PaneID(m.Name, pane))
+		}
+		for _, t := range m.Triggers {
+			if !slices.Contains(p.Triggers, trigger(t)) {
+				p.Triggers = append(p.Triggers, trigger(t))
+			}
+		}
+	}
+	return p
+}
+
+// register writes the plugin's entry module.
+func register(pack *modfile.Pack) ([]byte, error) {
+	p := planOf(pack)
+	all := []need{engineNeeds, {variables: pack.Gather((*lang.Manifest).Variables)}}
+	for _, name := range pack.Gather(func(m *lang.Manifest) []string { return slices.Concat(m.Ops, m.Reads) }) {
 		all = append(all, needs[name])
 	}
-	for _, t := range mod.Manifest.Triggers {
-		p.Triggers = append(p.Triggers, trigger(t))
+	for _, t := range p.Triggers {
 		all = append(all, need{events: []string{t.Event}})
 	}
-	if mod.Manifest.Advises {
+	if pack.Has(func(m *lang.Manifest) bool { return m.Advises }) {
 		all = append(all, need{events: []string{"tool.check"}})
+	}
+	if keeps(pack) {
+		all = append(all, keeping(pack.Name))
 	}
 	events := gather(all, func(n need) []string { return n.events })
 	isStream := func(event string) bool { return event == "turn.step" }
@@ -131,7 +103,7 @@ func register(mod *modfile.Mod) ([]byte, error) {
 		"Variables": gather(all, func(n need) []string { return n.variables }),
 		"Streams":   slices.ContainsFunc(events, isStream),
 		"Events":    slices.DeleteFunc(events, isStream),
-		"NotesRuns": mod.Manifest.ReadsField("result", "ran"),
+		"HasBand":   pack.Has(func(m *lang.Manifest) bool { return m.HasBand }),
 		"Plan":      p,
 	})
 	return out.Bytes(), err

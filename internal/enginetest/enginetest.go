@@ -4,6 +4,7 @@ package enginetest
 import (
 	"encoding/json"
 	"flag"
+	"maps"
 	"slices"
 	"testing"
 
@@ -35,21 +36,30 @@ type Host struct {
 	Now          int64
 	Toasts, Rows []string
 	Verdicts     map[int]protocol.Verdict
+	Kept         map[string]string
 	// Requests have been neither taken nor abandoned.
 	Requests []protocol.Request
 
-	t      T
-	engine *interp.Engine
-	events int
+	t       T
+	actions []*lang.Action
+	engine  *interp.Engine
+	events  int
 }
 
 // New loads a manifest, as mod.yaml of the mod "test".
 func New(t T, manifest string, options map[string]any, more ...*lang.Action) *Host {
 	t.Helper()
-	h := &Host{t: t, engine: interp.NewEngine(append(actions.All(), more...)), Verdicts: map[int]protocol.Verdict{}}
-	mod := protocol.Mod{Name: "test", File: "mod.yaml", Source: manifest, Options: options}
-	h.Send(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Mods: []protocol.Mod{mod}, UTCOffset: 120}})
+	h := &Host{t: t, Verdicts: map[int]protocol.Verdict{}, Kept: map[string]string{}, actions: append(actions.All(), more...)}
+	h.Load(manifest, options)
 	return h
+}
+
+// Load starts a new engine, as a reload does.
+func (h *Host) Load(manifest string, options map[string]any) {
+	h.t.Helper()
+	h.engine, h.Requests = interp.NewEngine(h.actions), nil
+	mod := protocol.Mod{Name: "test", File: "mod.yaml", Source: manifest, Options: options}
+	h.Send(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Plugin: "test", Kept: maps.Clone(h.Kept), Mods: []protocol.Mod{mod}, UTCOffset: 120}})
 }
 
 // Send gives the engine a message.
@@ -67,6 +77,8 @@ func (h *Host) Send(in protocol.Input) {
 			h.t.Fatalf("the engine gave up: %s", out.Fatal)
 		case out.Done != nil:
 			h.Verdicts[out.Done.Event] = out.Done.Verdict
+		case out.Keep != nil:
+			h.Kept[out.Keep.Key] = out.Keep.Value
 		case r == nil:
 			h.Requests = slices.DeleteFunc(h.Requests, func(r protocol.Request) bool { return r.ID == out.Abandon })
 		case r.Op == protocol.Toast{}.Op():

@@ -5,11 +5,12 @@ package explain
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/modctl/modctl/actions"
@@ -57,6 +58,8 @@ type host struct {
 	inbox     []protocol.Input
 	session   fields
 	lastEvent int
+	// ownTools is how the names of the mod's tools start.
+	ownTools string
 }
 
 // Run explains an event. options holds the values given for each option.
@@ -65,16 +68,22 @@ func Run(mod *modfile.Mod, event Event, options map[string][]string) (*Explanati
 	if err != nil {
 		return nil, err
 	}
-	dir, _ := filepath.Abs(filepath.Dir(mod.Path)) // Without a working folder, paths stay relative.
 	h := &host{engine: interp.NewEngine(actions.All()), session: here()}
 	h.Assumptions = []string{}
 	for _, hook := range mod.Manifest.Hooks {
 		h.Hooks = append(h.Hooks, Hook{ID: hook.ID, Line: hook.Pos.Line, Why: []string{}, Steps: []Step{}})
 	}
 	_, offset := time.Now().Zone()
-	h.inbox = []protocol.Input{{Hello: &protocol.Hello{Version: protocol.Version, Explain: true, UTCOffset: offset / 60, Mods: []protocol.Mod{
-		{Name: mod.Manifest.Name, File: mod.Base(), Source: mod.Text, Dir: dir, Options: settings},
-	}}}}
+	hello := modfile.Alone(mod).Hello(settings)
+	hello.Explain, hello.UTCOffset = true, offset/60
+	h.inbox = []protocol.Input{{Hello: hello}}
+	if tool := lang.Format(event.E["tool"]); slices.Contains(mod.Manifest.Tools, tool) {
+		event.E["tool"] = lang.ToolName(hello.Plugin, tool)
+	}
+	h.ownTools = lang.ToolName(hello.Plugin, "")
+	if slices.ContainsFunc(mod.Manifest.Reads, func(name string) bool { return strings.HasPrefix(name, "state") || strings.HasPrefix(name, "saved") }) {
+		h.assume("state and saved have their first values.")
+	}
 
 	verdict, err := h.raise(event, nil)
 	if err != nil {
@@ -123,7 +132,7 @@ func whyNotReached(hook lang.Hook, event string) string {
 	var titles []string
 	for _, ev := range hook.Events {
 		if ev.Name == event || ev.Name == "tool.check" && event == "tool.call" {
-			return "it is not reached: the event has been denied by then"
+			return "it is not reached: the event has been denied or answered by then"
 		}
 		titles = append(titles, ev.Title())
 	}
@@ -138,11 +147,15 @@ func (h *host) raise(event Event, carried *protocol.Verdict) (protocol.Verdict, 
 		ID: id, Name: event.Name, Fields: json.RawMessage(lang.JSON(event.asSent())), Carried: carried,
 	}})
 	var checked *protocol.Verdict
-	check := func(advice *protocol.Verdict) error {
+	check := func(advice *protocol.Verdict, changes protocol.Changes) error {
+		maps.Copy(event.E, changes.Fields)
 		if event.Name != "tool.call" {
 			return nil
 		}
 		verdict, err := h.raise(Event{"tool.check", event.E}, advice)
+		if isOwn := strings.HasPrefix(lang.Format(event.E["tool"]), h.ownTools); isOwn && err == nil && verdict.Decision == protocol.Allow {
+			verdict, err = h.raise(Event{lang.OwnTool.Name, event.E}, nil)
+		}
 		checked = &verdict
 		return err
 	}
@@ -154,16 +167,17 @@ func (h *host) raise(event Event, carried *protocol.Verdict) (protocol.Verdict, 
 		}
 		if out.Done != nil {
 			verdict := out.Done.Verdict
-			if verdict.Decision != protocol.Deny && checked == nil {
-				err = check(advice(verdict))
+			if !verdict.Decision.Answers() && checked == nil {
+				err = check(advice(verdict), out.Done.Changes)
 			}
-			if verdict.Decision != protocol.Deny && checked != nil {
+			if !verdict.Decision.Answers() && checked != nil {
 				verdict = *checked
 			}
 			return verdict, err
 		}
 		var next protocol.Next
-		if err := errors.Join(json.Unmarshal(out.Request.Args, &next), check(next.Carry)); err != nil {
+		_ = json.Unmarshal(out.Request.Args, &next) // The engine has just encoded it.
+		if err := check(next.Carry, next.Changes); err != nil {
 			return protocol.Verdict{}, err
 		}
 		h.answer(out.Request, h.beneath(event.Name, checked))

@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"os/exec"
 	"slices"
 	"time"
 
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -34,17 +36,40 @@ func (h *host) work(event int) (pause protocol.Output, err error) {
 	return pause, nil
 }
 
-// pretend answers what can be answered without doing anything.
+// pretend answers what can be answered without changing anything.
 func (h *host) pretend(r *protocol.Request) {
+	var args struct {
+		Name, Path string
+		Choices    []string
+	}
+	_ = json.Unmarshal(r.Args, &args) // The engine has just encoded it.
 	switch r.Op {
 	case protocol.Session{}.Op():
 		h.answer(r, h.session)
 	case protocol.Env{}.Op():
-		var env protocol.Env
-		_ = json.Unmarshal(r.Args, &env) // The engine has just encoded it.
-		h.answer(r, os.Getenv(env.Name))
-	case protocol.Record{}.Op():
+		h.answer(r, os.Getenv(args.Name))
+	case protocol.Record{}.Op(), protocol.WriteFile{}.Op(), protocol.Open{}.Op(), protocol.Close{}.Op(),
+		protocol.Command{}.Op(), protocol.Tool{}.Op(), protocol.Load{}.Op():
 		h.answer(r, nil)
+	case protocol.Save{}.Op():
+		h.answer(r, true)
+	case protocol.Stat{}.Op():
+		h.answer(r, disk.Stat(args.Path))
+	case protocol.ReadFile{}.Op():
+		text, _ := disk.Read(args.Path) // What cannot be read counts as not there.
+		h.answer(r, text)
+	case protocol.Which{}.Op():
+		if path, err := exec.LookPath(args.Name); err == nil {
+			h.answer(r, path)
+		} else {
+			h.answer(r, nil)
+		}
+	case protocol.Fetch{}.Op():
+		h.assume("Nothing is fetched. Each address counts as answering 200, with no text.")
+		h.answer(r, protocol.Response{Status: 200})
+	case protocol.Model{}.Op():
+		h.assume("No model is asked. It counts as giving its first choice, or no text.")
+		h.answer(r, append(args.Choices, "")[0])
 	case protocol.Start{}.Op():
 		h.assume("No program is run. Each counts as ending well and printing nothing.")
 		h.answer(r, protocol.Started{Process: "pretended"})

@@ -4,10 +4,8 @@ package live
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -22,44 +20,45 @@ import (
 	"github.com/modctl/modctl/internal/standin"
 )
 
-//go:embed all:witness
-var witnessFiles embed.FS
-
-const witnessName = "modctl-witness"
-
 // Programs are the two that a live session runs.
 type Programs struct {
 	Claude, Modctl string
 }
 
-// Start builds the stage's mod and starts Claude Code with it. Its files go
+// Start builds the stage's mods and starts Claude Code with them. Its files go
 // under scratch, and its HOME is the stage's.
 func Start(ctx context.Context, programs Programs, stage session.Stage, scratch string) (_ *Client, err error) {
 	ctx, stop := context.WithCancel(ctx)
-	c := &Client{stage: stage, ctx: ctx, stop: stop, gone: make(chan struct{}), rowsRead: map[string]int{}, advice: map[string]advice{}}
+	c := &Client{stage: stage, ctx: ctx, stop: stop, gone: make(chan struct{}), rowsRead: map[string]int{}, advice: map[string]advice{}, replies: map[string]chan reply{}}
+	c.takeRows(func(string) {}) // They are an earlier session's.
 	defer func() {
 		if err != nil {
 			c.Close()
 		}
 	}()
-	plugin, witness := filepath.Join(scratch, "plugin"), filepath.Join(scratch, "witness")
-	if err := bridge.Build(stage.Mod, programs.Modctl, plugin); err != nil {
+	if scratch, err = os.MkdirTemp(scratch, "client-"); err != nil {
 		return nil, err
 	}
-	files, _ := fs.Sub(witnessFiles, "witness") // It is embedded.
-	if err := os.CopyFS(witness, files); err != nil {
+	c.plugin = filepath.Join(scratch, "plugin")
+	if err := bridge.Build(stage.Pack, programs.Modctl, c.plugin); err != nil {
+		return nil, err
+	}
+	plugins, err := c.writeOtherPlugins(scratch)
+	if err != nil {
 		return nil, err
 	}
 	if c.model, err = model.Listen(c.playModel); err != nil {
 		return nil, err
 	}
+	c.model.Mux.HandleFunc("/web", c.playWeb)
+	c.model.Mux.HandleFunc("/advice", c.takeAdvice)
 	if c.standIns, err = standin.Listen(programs.Modctl, filepath.Join(scratch, "bin"), stage.Programs, c.shellCall); err != nil {
 		return nil, err
 	}
 	if err := c.standIns.Install(); err != nil {
 		return nil, err
 	}
-	if err := c.launch(programs.Claude, witness, plugin); err != nil {
+	if err := c.launch(programs.Claude, plugins); err != nil {
 		return nil, fmt.Errorf("cannot start Claude Code: %w", err)
 	}
 	if err := c.control("initialize"); err != nil {
@@ -68,7 +67,7 @@ func Start(ctx context.Context, programs Programs, stage session.Stage, scratch 
 	return c, c.Settle()
 }
 
-func (c *Client) launch(claude, witness, plugin string) error {
+func (c *Client) launch(claude string, plugins []string) error {
 	sandbox, err := client.Sandbox(c.stage.Env["HOME"], c.stage.Dir, c.model.URL)
 	if err != nil {
 		return err
@@ -76,16 +75,25 @@ func (c *Client) launch(claude, witness, plugin string) error {
 	c.standIns.Configure(sandbox)
 	env := maps.Clone(c.stage.Env)
 	maps.Copy(env, sandbox)
+	env["CLAUDE_CODE_PLUGIN_DIR_WATCH"], env["CLAUDE_CODE_EFFORT_LEVEL"] = "1", c.stage.Effort
+	if c.stage.Window == session.SmallWindow {
+		env["CLAUDE_CODE_DISABLE_1M_CONTEXT"] = "1"
+	}
 
 	settings, err := json.Marshal(map[string]any{
-		"pluginConfigs": map[string]any{c.stage.Mod.Manifest.Name: map[string]any{"options": c.stage.Options}},
+		"pluginConfigs": map[string]any{c.stage.Pack.Name: map[string]any{"options": c.stage.Options}},
 	})
 	if err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(c.ctx, claude, "-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json",
+	args := []string{
+		"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json", "--model", c.stage.Model,
 		"--permission-mode", "default", "--permission-prompt-tool", "stdio", "--settings", string(settings),
-		"--plugin-dir", witness, "--plugin-dir", plugin)
+	}
+	for _, dir := range plugins {
+		args = append(args, "--plugin-dir", dir)
+	}
+	cmd := exec.CommandContext(c.ctx, claude, args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = c.stage.Dir, client.Environ(env), &c.stderr
 	// TERM is a person quitting: the session ends properly, even in mid-turn.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }

@@ -36,14 +36,17 @@ type Client struct {
 	gone     chan struct{}
 	stderr   bytes.Buffer
 	rowsRead map[string]int
-	// advice is by tool call, and only for the goroutine that listens.
-	advice map[string]advice
+	// plugin is the folder of the mods' plugin.
+	plugin string
 
 	inputMu sync.Mutex
 	input   *json.Encoder
 
 	mu sync.Mutex
 	progress
+	// advice is by tool call.
+	advice  map[string]advice
+	replies map[string]chan reply
 }
 
 // progress is what the client's output and the model's requests have shown.
@@ -60,8 +63,10 @@ type progress struct {
 	dialogs    []permissionRequest
 	away       bool
 	compacting bool
+	reloading  bool
 	exited     bool
 	shell      session.Call
+	panes      []string
 	problem    error
 }
 
@@ -132,7 +137,7 @@ func (c *Client) Decide(approve bool) error {
 // Interrupt implements session.Client.
 func (c *Client) Interrupt() error {
 	c.update(func() {
-		c.pending = c.pending || c.asker(session.Claude) >= 0
+		c.pending, c.mover = c.pending || c.asker(session.Claude) >= 0, session.Claude
 		c.dialogs, c.programsBefore = nil, c.stage.Programs.Count()
 	})
 	return errors.Join(c.control("interrupt"), c.Settle())
@@ -206,7 +211,7 @@ func (c *Client) Eventually(holds func() bool) bool { return c.poll(patience, ho
 
 func (c *Client) poll(limit time.Duration, holds func() bool) bool {
 	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(pollInterval) {
-		if c.readRows(); holds() {
+		if c.takeRows(c.seeRow); holds() {
 			return true
 		}
 	}
@@ -224,6 +229,7 @@ func (c *Client) State() session.State {
 		Asking: map[session.Agent]bool{session.Claude: c.asker(session.Claude) >= 0, session.Subagent: c.asker(session.Subagent) >= 0},
 		Held:   c.busy(),
 		Dialog: len(c.dialogs) > 0,
+		Panes:  c.panes,
 	}
 }
 

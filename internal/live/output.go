@@ -13,7 +13,6 @@ import (
 
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/lang"
-	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A row is one line of Claude Code's stream-json output.
@@ -22,15 +21,10 @@ type row struct {
 	Plugin, Text  string
 	RequestID     string `json:"request_id"`
 	Request       permissionRequest
+	Response      reply
+	Panes         []struct{ ID string }
+	ShownID       string          `json:"shown_id"`
 	ToolUseResult json.RawMessage `json:"tool_use_result"`
-}
-
-type permissionRequest struct {
-	id      string
-	Subtype string
-	Tool    string `json:"tool_name"`
-	Input   map[string]any
-	Call    string `json:"tool_use_id"`
 }
 
 // A report is one from the witness plugin.
@@ -39,13 +33,9 @@ type report struct {
 	Entering, Relayed bool
 	Denied            *string
 	E                 map[string]any
-	Advice            *advice
-}
-
-// An advice is the mod's ask or allow for a tool call.
-type advice struct {
-	Call, Reason string
-	Decision     protocol.Decision
+	// Output is a command's, and Seen something else that the mod has done.
+	Output string
+	Seen   *struct{ What, Text string }
 }
 
 var unplayable = regexp.MustCompile(`No such tool available: [\w-]+|InputValidationError`)
@@ -69,9 +59,25 @@ func (c *Client) listen(stdout io.Reader) {
 
 func (c *Client) take(r row) {
 	var seen report
-	switch {
-	case r.Subtype == "ui_toast" && r.Plugin == c.stage.Mod.Manifest.Name:
-		c.stage.Log.AddToast(r.Plugin, r.Text, c.exited)
+	switch fromMod := r.Plugin == c.stage.Pack.Name; {
+	case r.Subtype == "ui_toast" && fromMod:
+		c.stage.Log.AddToast(c.stage.Pack, r.Text, c.exited)
+	case r.Subtype == "ui_status" && fromMod && !c.exited:
+		c.see(session.Status, r.Text)
+	case r.Subtype == "ui_log" && fromMod:
+		c.see(session.Printed, r.Text)
+	case r.Subtype == "ui_panes":
+		c.panes = nil
+		for _, pane := range r.Panes {
+			if pane.ID != r.ShownID {
+				c.panes = append(c.panes, pane.ID)
+			}
+		}
+		if r.ShownID != "" {
+			c.panes = append(c.panes, r.ShownID)
+		}
+	case r.Type == "control_response" && c.replies[r.Response.RequestID] != nil:
+		c.replies[r.Response.RequestID] <- r.Response
 	case r.Subtype == "ui_log" && r.Plugin == witnessName && json.Unmarshal([]byte(r.Text), &seen) == nil:
 		c.witness(seen)
 	case r.Type == "result" && c.mover == session.Claude:
@@ -83,11 +89,22 @@ func (c *Client) take(r row) {
 	}
 }
 
+func (c *Client) see(kind session.Kind, text string) {
+	c.stage.Log.Add(session.Happening{Kind: kind, Text: text})
+}
+
+// seenAs gives the kind for each of the mod's calls that the witness reports.
+var seenAs = map[string]session.Kind{
+	"ui.notify": session.Notice, "prompt.fill": session.Draft, "command.register": session.Offered, "tool.register": session.Offered,
+}
+
 func (c *Client) witness(r report) {
-	see := func(kind session.Kind, text string) { c.stage.Log.Add(session.Happening{Kind: kind, Text: text}) }
 	switch {
-	case r.Advice != nil:
-		c.advice[r.Advice.Call] = *r.Advice
+	case r.Seen != nil && r.Seen.What == "process.open":
+		// After a reload, the start of the mod's new engine is the only sign.
+		c.pending, c.reloading = c.pending && !c.reloading, false
+	case r.Seen != nil:
+		c.see(seenAs[r.Seen.What], r.Seen.Text)
 	case r.Event == "turn.step":
 	case r.Entering:
 		c.raising++
@@ -98,54 +115,29 @@ func (c *Client) witness(r report) {
 	case r.Event == "session.compact":
 		c.compacting = r.Entering
 	case r.Relayed:
-		see(session.Relayed, lang.Format(r.E["text"]))
+		c.see(session.Relayed, lang.Format(r.E["text"]))
 	case r.Event == "tool.run" && r.Entering:
-		see(session.ToolRan, session.DescribeCall(lang.Format(r.E["tool"]), r.E))
+		c.see(session.ToolRan, session.DescribeCall(lang.Format(r.E["tool"]), r.E))
 	case r.Event == "session.start" && c.mover == "",
 		r.Event == "turn.complete" && r.E["agentId"] != nil && c.mover == session.Subagent:
 		c.pending = false
 	}
 	switch {
-	case r.Denied == nil:
+	case r.Denied == nil, r.Event == "command.run" && c.stage.OwnCommand(lang.Format(r.E["command"])):
 	case r.Event == "agent.offer":
-		see(session.Hidden, lang.Format(r.E["agent"]))
-	case lang.FindEvent(r.Event) != nil:
-		c.stage.Log.Add(session.Happening{Kind: session.Denied, Event: lang.FindEvent(r.Event).Title(), Text: *r.Denied})
+		c.see(session.Hidden, lang.Format(r.E["agent"]))
+	default:
+		c.stage.Log.AddDenial(r.Event, *r.Denied)
+	}
+	if r.Output != "" {
+		c.see(session.Output, r.Output)
 	}
 }
 
-// ask plays the person at a permission dialog.
-func (c *Client) ask(request permissionRequest) {
-	mod := c.advice[request.Call]
-	if mod.Decision != protocol.Allow {
-		c.stage.Log.Add(session.Happening{Kind: session.Asked, Text: session.DescribeQuestion(request.Tool, request.Input, mod.Reason)})
-	}
-	away := false
-	c.update(func() {
-		if away = c.away && mod.Decision != protocol.Allow; away {
-			c.dialogs = append(c.dialogs, request)
-		}
-	})
-	if !away {
-		// In a goroutine, since a client that waits to write reads nothing.
-		go func() { _ = c.decide(request, true) }()
-	}
-}
+func (c *Client) seeRow(row string) { c.see(session.Row, row) }
 
-func (c *Client) decide(request permissionRequest, approve bool) error {
-	decision := map[string]any{"behavior": "deny", "message": session.Declined}
-	if why := c.stage.Unsafe(request.Tool, request.Input); approve && why == "" {
-		decision = map[string]any{"behavior": "allow", "updatedInput": request.Input}
-	} else if approve {
-		decision["message"] = why
-	}
-	return c.write(map[string]any{"type": "control_response", "response": map[string]any{
-		"subtype": "success", "request_id": request.id, "response": decision,
-	}})
-}
-
-// readRows picks up the rows that have reached the disk since it last looked.
-func (c *Client) readRows() {
+// takeRows picks up the rows that have reached the disk since it last looked.
+func (c *Client) takeRows(take func(row string)) {
 	dir := filepath.Join(c.stage.Env["HOME"], ".claude", "mods", "metrics")
 	files, _ := os.ReadDir(dir) // There is no folder before the first row.
 	for _, file := range files {
@@ -154,7 +146,7 @@ func (c *Client) readRows() {
 			continue
 		}
 		for line := range strings.Lines(string(data[c.rowsRead[file.Name()]:])) {
-			c.stage.Log.Add(session.Happening{Kind: session.Row, Text: strings.TrimSpace(line)})
+			take(strings.TrimSpace(line))
 		}
 		c.rowsRead[file.Name()] = len(data)
 	}

@@ -2,6 +2,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -19,9 +20,12 @@ import (
 type Request struct {
 	// Agent is empty for the main conversation.
 	Agent string
-	// News is the text in the request's user messages that the same
+	// News is the text in the request's messages to the model that the same
 	// conversation has not sent before.
-	News []string
+	News          []string
+	Model, System string
+	// Aside means that it has no tools, and so is no part of a conversation.
+	Aside bool
 }
 
 // A Script answers a request. It may wait until ctx ends.
@@ -30,7 +34,9 @@ type Script func(ctx context.Context, request Request) session.Response
 // A Server plays the model.
 type Server struct {
 	// URL is for ANTHROPIC_BASE_URL.
-	URL    string
+	URL string
+	// Mux takes more handlers.
+	Mux    *http.ServeMux
 	script Script
 	http   *http.Server
 	lastID atomic.Int64
@@ -48,6 +54,7 @@ func Listen(script Script) (*Server, error) {
 	}
 	s := &Server{URL: "http://" + listener.Addr().String(), script: script, sent: map[string]map[string]int{}}
 	mux := http.NewServeMux()
+	s.Mux = mux
 	mux.HandleFunc("POST /v1/messages", s.messages)
 	mux.HandleFunc("POST /v1/messages/count_tokens", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `{"input_tokens": %d}`, session.InputTokens)
@@ -65,6 +72,8 @@ type object = map[string]any
 func (s *Server) messages(w http.ResponseWriter, r *http.Request) {
 	var body struct {
 		Model    string
+		Stream   bool
+		System   content
 		Tools    []json.RawMessage
 		Messages []struct {
 			Role    string
@@ -75,20 +84,30 @@ func (s *Server) messages(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	// A request without tools is the client's own, such as for a title.
-	response := session.Response{Text: session.Summary}
-	if len(body.Tools) > 0 {
-		var texts []string
-		for _, message := range body.Messages {
-			if message.Role == "user" {
-				texts = append(texts, message.Content...)
-			}
+	request := Request{Agent: r.Header.Get("X-Claude-Code-Agent-Id"), Model: body.Model, System: strings.Join(body.System, "\n"), Aside: len(body.Tools) == 0}
+	for _, message := range body.Messages {
+		if message.Role != "assistant" {
+			request.News = append(request.News, message.Content...)
 		}
-		agent := r.Header.Get("X-Claude-Code-Agent-Id")
-		news := s.news(r.Header.Get("X-Claude-Code-Session-Id")+agent, texts)
-		response = s.script(r.Context(), Request{Agent: agent, News: news})
 	}
-	s.stream(w, body.Model, response)
+	if !request.Aside {
+		request.News = s.news(r.Header.Get("X-Claude-Code-Session-Id")+request.Agent, request.News)
+	}
+	if response := s.script(r.Context(), request); body.Stream {
+		s.stream(w, cmp.Or(response.Model, body.Model), response)
+	} else {
+		w.Header().Set("Content-Type", "application/json")
+		message := s.message(body.Model, response)
+		message["content"], message["stop_reason"] = []object{{"type": "text", "text": response.Text}}, "end_turn"
+		_ = json.NewEncoder(w).Encode(message) // The client may have gone.
+	}
+}
+
+func (s *Server) message(model string, response session.Response) object {
+	return object{
+		"id": fmt.Sprint("msg_", s.lastID.Add(1)), "type": "message", "role": "assistant", "model": model, "content": []object{},
+		"usage": response.Usage(),
+	}
 }
 
 func (s *Server) news(conversation string, texts []string) (news []string) {
@@ -140,10 +159,7 @@ func (s *Server) stream(w http.ResponseWriter, model string, response session.Re
 		send("content_block_stop", object{"index": index})
 	}
 
-	send("message_start", object{"message": object{
-		"id": fmt.Sprint("msg_", s.lastID.Add(1)), "type": "message", "role": "assistant", "model": model, "content": []object{},
-		"usage": object{"input_tokens": session.InputTokens, "output_tokens": 1},
-	}})
+	send("message_start", object{"message": s.message(model, response)})
 	stop := "tool_use"
 	for i, call := range response.Calls {
 		input, _ := json.Marshal(call.Input) // It is plain data.

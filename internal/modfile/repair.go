@@ -1,13 +1,10 @@
 package modfile
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/textfile"
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -39,32 +36,5 @@ func (m *Mod) Repair() (repaired lang.Diagnostics) {
 	return repaired
 }
 
-// Save replaces the manifest's file with its text, atomically and in the file's own encoding.
-func (m *Mod) Save() error {
-	path, err := filepath.EvalSymlinks(m.Path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	original, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	data, err := textfile.EncodeLike(original, m.Text)
-	if err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".modctl-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temp.Name()) }() // Gone already, unless something failed.
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Chmod(info.Mode().Perm()), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
-}
+// Save replaces the manifest's file with its text.
+func (m *Mod) Save() error { return disk.ReplaceText(m.Path, m.Text) }

@@ -6,6 +6,7 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -16,10 +17,7 @@ import (
 
 type object = map[string]any
 
-const (
-	identifier = `^[A-Za-z_][A-Za-z0-9_]*$`
-	filledIn   = `\$\{\{`
-)
+const filledIn = `\$\{\{`
 
 // Generate returns the schema of manifests that use these actions.
 func Generate(actions []*lang.Action) []byte {
@@ -28,7 +26,7 @@ func Generate(actions []*lang.Action) []byte {
 		"$schema":     "http://json-schema.org/draft-07/schema#",
 		"title":       "A modctl mod",
 		"description": "A list of hooks for Claude Code.",
-		"required":    []string{"hooks"},
+		"anyOf":       requiring("hooks", "commands", "tools", "views"),
 		"definitions": object{
 			// YAML types what looks like a number or a switch, and modctl takes it as it is written.
 			"text":       object{"type": []string{"string", "number", "boolean"}},
@@ -37,7 +35,9 @@ func Generate(actions []*lang.Action) []byte {
 			"conditions": oneOrMore(ref("text"), 0),
 			"hook":       hook(),
 			"step":       step(actions),
-			"steps":      oneOrMore(ref("step"), 1),
+			"steps":      anyOf(ref("step"), list(ref("step"), 1), pattern(grammar.LabelPattern)),
+			"part":       node(),
+			"parts":      oneOrMore(ref("part"), 1),
 		},
 	})
 	var out bytes.Buffer
@@ -76,16 +76,27 @@ func described(schema object, doc, example string) object {
 
 func section(s grammar.Section) object {
 	properties := object{}
+	schema := object{"type": "object", "properties": properties, "additionalProperties": false}
+	var required []string
 	for _, key := range s.Keys {
-		properties[key.Name] = described(shape(key), key.Doc, key.Example)
+		if properties[key.Name] = described(shape(key), key.Doc, key.Example); key.Required {
+			required = append(required, key.Name)
+			schema["required"] = required
+		}
 	}
-	return object{"type": "object", "properties": properties, "additionalProperties": false}
+	return schema
 }
 
 func shape(key grammar.Key) object {
 	switch {
 	case key.Choices != nil:
 		return object{"enum": key.Choices}
+	case key.Shape == grammar.Named:
+		return object{"type": "object", "propertyNames": pattern(cmp.Or(key.Pattern, ".")), "additionalProperties": shape(*key.Entry)}
+	case key.Of == &grammar.Option:
+		return option()
+	case key.Name == "text":
+		return anyOf(ref("text"), object{"type": "null"})
 	case key.Name == "name":
 		return anyOf(pattern(key.Pattern), object{"type": "integer"})
 	case key.Pattern != "":
@@ -110,8 +121,18 @@ func shape(key grammar.Key) object {
 		return ref("steps")
 	case grammar.Hooks:
 		return oneOrMore(ref("hook"), 1)
-	case grammar.Options:
-		return object{"type": "object", "propertyNames": pattern(identifier), "additionalProperties": option()}
+	case grammar.Keys:
+		return section(*key.Of)
+	case grammar.Nodes:
+		return ref("parts")
+	case grammar.Duration:
+		return form(lang.Key{Form: lang.DurationForm})
+	case grammar.Loop:
+		return pattern(`\sin\s`)
+	case grammar.Data:
+		return object{}
+	case grammar.JSONSchema:
+		return object{"type": "object"}
 	default:
 		return ref("text")
 	}
@@ -136,7 +157,18 @@ func option() object {
 
 func hook() object {
 	schema := section(grammar.Hook)
-	schema["allOf"] = []object{anyOf(requiring("on", "tool", "runs", "path")...), anyOf(requiring("do", "after")...)}
+	schema["allOf"] = []object{anyOf(requiring("on", "every", "tool", "runs", "path")...), anyOf(requiring("do", "after")...)}
+	return schema
+}
+
+func node() object {
+	schema := section(grammar.Node)
+	schema["oneOf"] = requiring(grammar.NodeKinds...)
+	dependencies := object{}
+	for style, kinds := range grammar.NodeStyles {
+		dependencies[style] = anyOf(requiring(kinds...)...)
+	}
+	schema["dependencies"] = dependencies
 	return schema
 }
 
@@ -157,6 +189,9 @@ func step(actions []*lang.Action) object {
 }
 
 func action(a *lang.Action) object {
+	if a.Whole {
+		return form(a.Keys[0])
+	}
 	properties, required := object{}, []string{}
 	for _, key := range a.Keys {
 		if properties[key.Name] = described(form(key), key.Doc, ""); key.Required {
@@ -171,6 +206,10 @@ func action(a *lang.Action) object {
 	if a.OneOf != nil {
 		long["oneOf"] = requiring(a.OneOf...)
 	}
+	if len(a.Keys) == 0 || len(required) > 1 {
+		long["minProperties"] = 1
+		return long
+	}
 	return anyOf(form(a.Keys[0]), long)
 }
 
@@ -179,13 +218,22 @@ func form(key lang.Key) object {
 	if key.AllowNone {
 		none = "|^none$"
 	}
+	if key.AllowEmpty {
+		return anyOf(ref("text"), object{"type": "null"})
+	}
 	switch key.Form {
+	case lang.HeadersForm:
+		return object{"type": "object", "additionalProperties": ref("text")}
+	case lang.PlacesForm:
+		return oneOrMore(ref("text"), 1)
+	case lang.AssignmentsForm:
+		return object{"type": "object", "minProperties": 1}
 	case lang.ValueForm:
 		return object{"not": object{"type": "null"}}
 	case lang.CommandForm:
 		return oneOrMore(ref("text"), 1)
 	case lang.VariablesForm:
-		return object{"type": "object", "propertyNames": pattern(identifier), "additionalProperties": ref("text")}
+		return object{"type": "object", "propertyNames": pattern(grammar.IdentifierPattern), "additionalProperties": ref("text")}
 	case lang.DurationForm:
 		return anyOf(object{"const": 0}, pattern(`^([0-9]*\.?[0-9]+ *[A-Za-z]+ *)+$|`+filledIn+none))
 	case lang.SizeForm:

@@ -3,24 +3,12 @@ package script
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/session"
-	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
-
-func settings() []phrase {
-	return []phrase{
-		{"mod FILE", "Names the mod, when it is not the mod.yaml in or beside the test.", (*player).nameMod},
-		{"option NAME VALUE…", "Sets an option. A list takes several values.", (*player).setOption},
-	}
-}
 
 func arrangements() []phrase {
 	return []phrase{
@@ -35,6 +23,28 @@ func arrangements() []phrase {
 		{"program COMMAND hangs", "The same, but it also ignores being asked to stop.", func(p *player, args []string) error {
 			return p.install(args[0], session.Script{KeepsRunning: true, IgnoresTerm: true})
 		}},
+		{"address URL answers [TEXT] [KEY=VALUE…]", "Makes up a server for the addresses that start like this. status=500 makes it fail.", (*player).addressAnswers},
+		{"address URL is down", "It no longer answers, like every address that the test has not made up.", func(p *player, args []string) error {
+			p.stage.World.Serve(args[0], nil)
+			return nil
+		}},
+		{"the small model answers TEXT", "What the action model gets from now on.", func(p *player, args []string) error {
+			p.stage.World.SetSmallModel(args[0])
+			return nil
+		}},
+		{"the context is COUNT tokens", "From now on, each response of the model says so, a subagent's too.", func(p *player, args []string) (err error) {
+			p.reports.Tokens, err = count(args[0])
+			return err
+		}},
+		{"the responses come from MODEL", "From now on, they name this model, whichever was asked.", func(p *player, args []string) error {
+			p.reports.Model = args[0]
+			return nil
+		}},
+		{"the cost is DOLLARS", "Claude Code notices at the end of the turn. For [sim] only.", (*player).setCost},
+		{"the screen is COUNT columns wide", "The width of views: 80 unless set.", func(p *player, args []string) (err error) {
+			p.width, err = count(args[0])
+			return err
+		}},
 		{"the person is away", "From now on, permission dialogs stay open. Otherwise the person approves at once.", func(p *player, _ []string) error {
 			if p.away = true; p.client != nil {
 				p.client.Away()
@@ -42,59 +52,6 @@ func arrangements() []phrase {
 			return nil
 		}},
 	}
-}
-
-func (p *player) nameMod(args []string) error {
-	path := p.ts.MkAbs(args[0])
-	if _, err := os.Stat(path); err != nil {
-		path = filepath.Join(filepath.Dir(p.result.Path), args[0])
-	}
-	found, err := modfile.Find(path)
-	if err != nil {
-		return err
-	}
-	if len(found) > 1 {
-		return fmt.Errorf("%s holds %d mods; name one of them", args[0], len(found))
-	}
-	return p.loadMod(found[0])
-}
-
-func (p *player) setOption(args []string) (err error) {
-	if err := p.needMod(); err != nil {
-		return err
-	}
-	name, values, options := args[0], args[1:], p.stage.Mod.Manifest.Options
-	i := slices.IndexFunc(options, func(o lang.Option) bool { return o.Name == name })
-	if i < 0 {
-		return fmt.Errorf("the mod has no option %s", name)
-	}
-	var value any = values[0]
-	switch option := options[i]; {
-	case option.Type == lang.ListOption:
-		value = values
-	case len(values) > 1:
-		return fmt.Errorf("the option %s takes one value\nText with spaces in it needs single quotes around it", name)
-	case option.Type == lang.NumberOption:
-		value, err = typed(values[0], lang.Number)
-	case option.Type == lang.SwitchOption:
-		value, err = typed(values[0], lang.Switch)
-	case option.Choices != nil && !slices.Contains(option.Choices, values[0]):
-		err = fmt.Errorf("the option %s must be %s", name, prose.Or(option.Choices))
-	}
-	p.stage.Options[name] = value
-	return err
-}
-
-// typed reads a word as a value of some kind. Of an unknown kind, it is JSON if it can be.
-func typed(word string, kind lang.Kind) (any, error) {
-	value, _ := lang.ParseJSON([]byte(word)) // It is nil when it is not JSON.
-	switch {
-	case kind == lang.Text, kind == lang.Unknown && value == nil:
-		return word, nil
-	case kind != lang.Unknown && lang.KindOf(value) != kind:
-		return nil, fmt.Errorf("%q is not %s", word, kind)
-	}
-	return value, nil
 }
 
 func (p *player) programAnswers(args []string) error {
@@ -139,4 +96,40 @@ func exitCode(word string) (int, error) {
 		return 0, fmt.Errorf("an exit code is a number from 0 to 255, and %q is not", word)
 	}
 	return int(code), nil
+}
+
+func (p *player) addressAnswers(args []string) error {
+	response, rest := protocol.Response{Status: 200}, args[1:]
+	if len(rest) > 0 && !strings.HasPrefix(rest[0], "status=") {
+		response.Text, rest = rest[0], rest[1:]
+	}
+	values, err := named(rest, "status")
+	if given, ok := values["status"]; ok {
+		if response.Status, err = count(given); response.Status < 200 || response.Status > 599 {
+			return fmt.Errorf("a status is a number from 200 to 599, and %q is not", given)
+		}
+	}
+	p.stage.World.Serve(args[0], &response)
+	return err
+}
+
+func (p *player) setCost(args []string) error {
+	usd, err := strconv.ParseFloat(args[0], 64)
+	switch {
+	case p.side == Live:
+		return session.ErrOnlySim
+	case err != nil || !(usd >= 0 && usd < 1e9):
+		return fmt.Errorf("a cost is a number such as 1.50, with no $, and %q is not", args[0])
+	}
+	p.stage.World.SetCost(usd)
+	return nil
+}
+
+// count reads a whole number from 1, in which 84k, 84,000 and 84000 are the same.
+func count(word string) (int, error) {
+	n, err := strconv.ParseInt(strings.NewReplacer(",", "", "_", "", "k", "000", "M", "000000").Replace(word), 10, 32)
+	if err != nil || n < 1 {
+		return 0, fmt.Errorf("%q is not a whole number from 1 up", word)
+	}
+	return int(n), nil
 }

@@ -1,9 +1,6 @@
 package script
 
 import (
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/session"
@@ -13,13 +10,19 @@ import (
 // some and none make the checks that look for text in one kind of happening.
 func some(kind session.Kind, what string) func(*player, []string) error {
 	return func(p *player, texts []string) error {
-		return p.expect(p.window, having(kind, texts...), quoting(what, "with", texts))
+		return p.expectTexts(kind, texts, quoting(what, "with", texts))
 	}
 }
 
 func none(kind session.Kind, what string) func(*player, []string) error {
 	return func(p *player, texts []string) error {
-		return p.expectNone(p.window, having(kind, texts...), quoting(what, "with", texts))
+		// A happening that a check has ticked off still counts, unless that check looked for these texts too.
+		for _, h := range p.stage.Log.Since(p.window) {
+			if having(kind, texts...)(h) && !p.wasFoundBy(h, texts) {
+				return &Failure{Expected: quoting(what, "with", texts), Happened: []string{p.describe(h)}}
+			}
+		}
+		return nil
 	}
 }
 
@@ -57,7 +60,7 @@ func effectChecks() []phrase {
 	return []phrase{
 		{"then a toast shows exactly TEXT", "A toast with just this text.", func(p *player, args []string) error {
 			exact := func(h *session.Happening) bool { return h.Kind == session.Toast && h.Text == args[0] }
-			return p.expect(p.window, exact, quoting("a toast", "of just", args))
+			return p.tickOff(p.window, exact, quoting("a toast", "of just", args), args)
 		}},
 		{"then a toast shows [TEXT…]", "A toast with these texts in it, in this order.", some(session.Toast, "a toast")},
 		{"then no toast shows [TEXT…]", "No such toast.", none(session.Toast, "no toast")},
@@ -75,14 +78,20 @@ func effectChecks() []phrase {
 			return p.expectNone(p.window, isRow(kind, nil), strings.TrimSpace("no row "+kind))
 		}},
 		{"then the mod faults [TEXT…]", "The person was told of a fault. A fault that no step expects fails the test.", some(session.Fault, "a fault")},
-		{"then nothing happens", "No refusal, toast, fault, relay, row or program.", nothing},
+		{"then nothing happens", "The mod refused, showed, relayed, recorded, started and fetched nothing.", nothing},
 		{"then nothing else happens", "The same, apart from what the checks above have found.", nothing},
 	}
 }
 
 func (p *player) isTold(texts []string) error {
 	what := quoting("a message to Claude", "with", texts)
-	if p.expect(p.window, having(session.Told, texts...), what) != nil {
+	// Claude Code joins several notes into one message, which may thus satisfy a check for each.
+	for _, h := range p.stage.Log.Since(p.window) {
+		if having(session.Told, texts...)(h) && !p.wasFoundBy(h, texts) {
+			h.Checked = false
+		}
+	}
+	if p.expectTexts(session.Told, texts, what) != nil {
 		failure := p.unmet(p.window, what, true)
 		if p.client.State().Asking[session.Claude] {
 			failure.Message = "A relayed message waits until Claude's turn is over. To end the turn, write: claude answers"
@@ -124,63 +133,31 @@ func isFaultRow(h *session.Happening) bool {
 	return isRow("fault", nil)(h) && rowOf(h)["plugin"] == rowOf(h)["mod"]
 }
 
-func programChecks() []phrase {
-	state := func(running bool, what string) func(*player, []string) error {
+func modelChecks() []phrase {
+	uses := func(who session.Agent) func(*player, []string) error {
 		return func(p *player, args []string) error {
-			if !p.client.Eventually(func() bool { return p.isRunning(args[0]) == running }) {
-				return p.unmet(p.window, fmt.Sprintf(what, args[0]), false)
-			}
-			return nil
+			wanted := having(session.Requested, session.DescribeRequest(who, ""), args[0])
+			return p.expectLatest(p.sessionFrom, having(session.Requested, session.DescribeRequest(who, "")), wanted, "a request to "+args[0])
 		}
 	}
+	offered := func(p *player, check func(int, test, string) error, what, name string) error {
+		return check(p.sessionFrom, func(h *session.Happening) bool { return h.Kind == session.Offered && h.Text == name }, what+" "+name)
+	}
+	command := func(name string) string { return "/" + strings.TrimPrefix(name, "/") }
 	return []phrase{
-		{"then program NAME ran [ARGUMENT…]", "It was started; with arguments, with exactly those.", func(p *player, args []string) error {
-			return p.expect(p.window, func(h *session.Happening) bool {
-				return started(args[0])(h) && (len(args) == 1 || slices.Equal(h.Launch.Argv[1:], args[1:]))
-			}, "that "+(&session.Happening{Kind: session.Started, Launch: session.Launch{Argv: args}}).String())
+		{"then the system prompt says TEXT…", "That of Claude's latest request has these texts.", func(p *player, texts []string) error {
+			return p.expectLatest(p.sessionFrom, having(session.System), having(session.System, texts...), quoting("a system prompt", "with", texts))
 		}},
-		{"then program NAME did not run", "It was not started.", func(p *player, args []string) error {
-			return p.expectNone(p.window, started(args[0]), "that "+args[0]+" is not started")
+		{"then claude uses the model NAME", "Its latest request went to a model with this in its name.", uses(session.Claude)},
+		{"then the subagent uses the model NAME", "The same for a subagent.", uses(session.Subagent)},
+		{"then the small model is asked [TEXT…]", "By the action model.", some(session.Consulted, "a question to the small model")},
+		{"then the command prints TEXT…", "A slash command's output has these texts: a reply, or the reason of a deny.", func(p *player, texts []string) error {
+			return p.expectLatest(p.lastMove, having(session.Output), having(session.Output, texts...), quoting("a command's output", "with", texts))
 		}},
-		{"then program NAME got KEY=VALUE…", "Its latest start had this stdin, cwd or environment variable. A value of * is any but empty.", (*player).programGot},
-		{"then program NAME is running", "It has not ended.", state(true, "that %s is running")},
-		{"then program NAME is not running", "It has ended, or never began.", state(false, "that %s is not running")},
-		{"then program NAME was asked to stop", "It got the chance to clean up.", func(p *player, args []string) error {
-			return p.expect(p.window, having(session.Terminated, args[0]), "that "+args[0]+" is asked to stop")
-		}},
+		{"then the command does not print TEXT…", "It has not.", none(session.Output, "no command's output")},
+		{"then there is a command NAME", "The mod has added it.", func(p *player, args []string) error { return offered(p, p.expect, "the command", command(args[0])) }},
+		{"then there is no command NAME", "It has not.", func(p *player, args []string) error { return offered(p, p.expectNone, "no command", command(args[0])) }},
+		{"then there is a tool NAME", "The mod has added it.", func(p *player, args []string) error { return offered(p, p.expect, "the tool", args[0]) }},
+		{"then there is no tool NAME", "It has not.", func(p *player, args []string) error { return offered(p, p.expectNone, "no tool", args[0]) }},
 	}
-}
-
-func started(name string) test {
-	return func(h *session.Happening) bool { return h.Kind == session.Started && h.Launch.Name() == name }
-}
-
-func (p *player) programGot(args []string) error {
-	wanted, err := named(args[1:])
-	if err != nil {
-		return err
-	}
-	var launch *session.Launch
-	if !p.client.Eventually(func() bool {
-		for _, h := range p.stage.Log.Since(0) {
-			if started(args[0])(h) {
-				launch = &h.Launch
-			}
-		}
-		return launch != nil
-	}) {
-		return p.unmet(0, "that "+args[0]+" has been started", false)
-	}
-	got := maps.Clone(launch.Env)
-	got["stdin"], got["cwd"] = strings.TrimSuffix(launch.Stdin, "\n"), launch.Dir
-	for _, key := range slices.Sorted(maps.Keys(wanted)) {
-		want := wanted[key]
-		if key == "cwd" && want != "*" {
-			want = p.ts.MkAbs(want)
-		}
-		if got[key] != want && (want != "*" || got[key] == "") {
-			return &Failure{Expected: key + "=" + want, Happened: []string{key + "=" + got[key]}}
-		}
-	}
-	return nil
 }

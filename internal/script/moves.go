@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,8 +42,16 @@ func personMoves() []phrase {
 		{"the person types COMMAND", "The same, for /clear, /compact and the like. /resume is for [sim] only.", say},
 		{"the person approves", "Answers the permission dialog that opened while they were away.", decide(true)},
 		{"the person declines", "Refuses it.", decide(false)},
+		{"the person presses LABEL", "Presses the button with this text, in an open pane or the band.", (*player).press},
 		{"the person interrupts", "Presses Esc.", whileOpen(session.Client.Interrupt)},
 		{"the person exits", "Quits Claude Code.", whileOpen(session.Client.Exit)},
+		{"a new session starts", "Quits Claude Code, unless that has happened, and starts it again.", (*player).restart},
+		{"the mod reloads", "As after a new build.", func(p *player, _ []string) error {
+			if err := p.ready(); err != nil {
+				return err
+			}
+			return p.client.Reload()
+		}},
 	}
 }
 
@@ -59,7 +68,7 @@ func agentMoves() []phrase {
 	return []phrase{
 		{"claude runs together COMMAND…", "Several Bash calls in one response.", as(session.Claude, runsTogether)},
 		{"claude runs COMMAND [KEY=VALUE…]", "A Bash call. It never really runs; prints=TEXT and exit=1 say how it turns out.", as(session.Claude, runs)},
-		{"claude calls TOOL [KEY=VALUE…]", "Any tool call, with its arguments. File tools work on the test's own files.", as(session.Claude, calls)},
+		{"claude calls TOOL [KEY=VALUE…]", "Any tool call, with its arguments. File tools work on the test's own files. A list or group is written as JSON.", as(session.Claude, calls)},
 		{"claude starts a subagent TYPE [TASK]", "Such as Explore or Plan.", as(session.Claude, startsSubagent)},
 		{"claude answers [TEXT]", "Ends Claude's turn.", as(session.Claude, answers)},
 		{"the subagent runs COMMAND [KEY=VALUE…]", "A Bash call by the subagent.", as(session.Subagent, runs)},
@@ -109,13 +118,13 @@ func (p *player) ready() error {
 }
 
 func (p *player) say(text string) error {
-	for i := 0; p.client.State().Asking[session.Claude] && i < maxFinishes; i++ {
+	for i := 0; p.client.State().Asking[session.Claude] && i < maxFinishes && !p.isImmediate(text); i++ {
 		p.note("(Claude finishes its turn first.)")
-		if err := p.client.Respond(session.Claude, session.Response{Text: "Done."}); err != nil {
+		if err := p.client.Respond(session.Claude, p.reporting(session.Response{Text: "Done."})); err != nil {
 			return err
 		}
 	}
-	if err := p.ready(); err != nil {
+	if err := p.ready(); err != nil && (!p.isImmediate(text) || errors.Is(err, errExited)) {
 		return err
 	}
 	p.lastMove = p.stage.Log.Len()
@@ -137,7 +146,30 @@ func (p *player) respond(who session.Agent, response session.Response) error {
 		return fmt.Errorf("%s cannot do that, as it has no turn: it was never started, or was refused", who)
 	}
 	p.lastMove = p.stage.Log.Len()
-	return p.client.Respond(who, response)
+	return p.client.Respond(who, p.reporting(response))
+}
+
+func (p *player) reporting(response session.Response) session.Response {
+	response.Tokens, response.Model = p.reports.Tokens, p.reports.Model
+	return response
+}
+
+// isImmediate reports whether text is a command that does not wait for Claude. Only a terminal runs those in mid-turn.
+func (p *player) isImmediate(text string) bool {
+	name, _, _ := strings.Cut(text, " ")
+	name, isCommand := strings.CutPrefix(name, "/")
+	return isCommand && p.side == Sim && p.stage.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Immediate, name) })
+}
+
+func (p *player) restart([]string) error {
+	if !p.client.State().Exited {
+		if err := p.client.Exit(); err != nil {
+			return err
+		}
+	}
+	p.client.Close()
+	p.client, p.sessionFrom = nil, p.stage.Log.Len()
+	return p.begin()
 }
 
 func runs(_ *player, args []string) (session.Response, error) {
@@ -158,7 +190,7 @@ func runsTogether(_ *player, commands []string) (response session.Response, _ er
 }
 
 func calls(p *player, args []string) (session.Response, error) {
-	call, inputs := session.Call{Tool: args[0]}, lang.ObjectOf()
+	call, inputs := session.Call{Tool: cmp.Or(p.stage.OwnTool(args[0]), args[0])}, lang.ObjectOf()
 	tools := lang.Tools()
 	if i := slices.IndexFunc(tools, func(t lang.Tool) bool { return strings.EqualFold(t.Name, args[0]) }); i >= 0 {
 		call.Tool, inputs.Fields = tools[i].Name, tools[i].Inputs

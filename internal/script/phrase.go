@@ -48,7 +48,7 @@ func vocabulary() []group {
 		{"Before the session", setting, settings()},
 		{"Arranging things", arrangement, arrangements()},
 		{"Making things happen", move, slices.Concat(personMoves(), agentMoves(), worldMoves())},
-		{"Checking", check, slices.Concat(verdictChecks(), effectChecks(), programChecks())},
+		{"Checking", check, slices.Concat(verdictChecks(), effectChecks(), screenChecks(), viewChecks("pane"), viewChecks("band"), modelChecks(), programChecks(), addressChecks())},
 	}
 }
 

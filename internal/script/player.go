@@ -14,6 +14,7 @@ import (
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/report"
 	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // A player plays the steps of one script.
@@ -28,10 +29,22 @@ type player struct {
 	// client is nil until the session has started.
 	client session.Client
 	away   bool
+	// reports is what the model's responses say of themselves.
+	reports session.Response
+	width   int
+	// lastView is the one that the transcript has shown last.
+	lastView string
+	side     Side
+	// updates is nil unless the expected views are to be rewritten. It is keyed by file name.
+	updates map[string]string
 
 	// Checks look at the log from window on: what happened since the checks
 	// before them. Verdicts are looked for from lastMove on.
 	window, lastMove int
+	// sessionFrom is where the log of this session starts.
+	sessionFrom int
+	// foundBy has the texts by which checks have ticked happenings off.
+	foundBy map[*session.Happening]string
 	// told is how much of the log is in the transcript.
 	told     int
 	line     int
@@ -41,8 +54,9 @@ type player struct {
 
 func newPlayer(result *Result, scratch string) *player {
 	log := new(session.Log)
-	return &player{result: result, scratch: scratch, stage: session.Stage{
-		Options: map[string]any{}, Log: log, Programs: session.NewPrograms(log),
+	return &player{result: result, scratch: scratch, width: 80, foundBy: map[*session.Happening]string{}, stage: session.Stage{
+		Options: map[string]any{}, Log: log, Programs: session.NewPrograms(log), World: session.NewWorld(log),
+		Window: session.LargeWindow, Model: session.Model, Effort: session.Effort,
 	}}
 }
 
@@ -51,7 +65,7 @@ func (p *player) setUp(env *testscript.Env) error {
 	env.Cd = p.stage.Root
 	env.Setenv("WORK", p.stage.Root)
 	env.Setenv("HOME", p.home())
-	return os.MkdirAll(p.stage.Root, 0o777)
+	return errors.Join(os.MkdirAll(p.stage.Root, 0o777), os.MkdirAll(p.home(), 0o777))
 }
 
 // home has a space in its name, as real ones do.
@@ -103,7 +117,7 @@ func (p *player) begin() (err error) {
 	}
 	p.stage.Dir = filepath.Clean(p.ts.MkAbs("."))
 	p.stage.Env = map[string]string{}
-	for _, name := range p.stage.Mod.Manifest.Variables() {
+	for _, name := range p.stage.Pack.Gather((*lang.Manifest).Variables) {
 		// The real client must stay inside its scratch folder.
 		if value := p.ts.Getenv(name); value != "" && name != "CLAUDE_CONFIG_DIR" {
 			p.stage.Env[name] = value
@@ -122,7 +136,7 @@ func (p *player) begin() (err error) {
 
 // needMod loads the script's mod, unless a step has named one.
 func (p *player) needMod() error {
-	if p.stage.Mod != nil {
+	if p.stage.Pack != nil {
 		return nil
 	}
 	path, err := modfile.InFolder(p.stage.Root)
@@ -135,20 +149,25 @@ func (p *player) needMod() error {
 	if err != nil {
 		return err
 	}
-	return p.loadMod(path)
+	return p.loadMods(path)
 }
 
-func (p *player) loadMod(path string) error {
-	mod, err := modfile.Load(path)
-	if err != nil {
-		return err
+func (p *player) loadMods(paths ...string) (err error) {
+	mods := make([]*modfile.Mod, len(paths))
+	for i, path := range paths {
+		mod, err := modfile.Load(path)
+		if err != nil {
+			return err
+		}
+		if mods[i] = mod; mod.Manifest == nil {
+			mod.Path = strings.TrimPrefix(mod.Path, p.stage.Root+string(filepath.Separator))
+			return fmt.Errorf("the mod has mistakes:\n%s", strings.TrimSpace(report.Problems(mod, false)))
+		}
 	}
-	if mod.Manifest == nil {
-		mod.Path = strings.TrimPrefix(mod.Path, p.stage.Root+string(filepath.Separator))
-		return fmt.Errorf("the mod has mistakes:\n%s", strings.TrimSpace(report.Problems(mod, false)))
+	if p.stage.Pack = modfile.Alone(mods[0]); len(mods) > 1 {
+		p.stage.Pack, err = modfile.NewPack("pack", mods)
 	}
-	p.stage.Mod = mod
-	return nil
+	return err
 }
 
 // transcribe files what has just happened under the current line.
@@ -157,7 +176,7 @@ func (p *player) transcribe() {
 	p.told += len(news)
 	line := &p.result.Lines[p.line-1]
 	for _, h := range news {
-		if h.Kind != session.Told {
+		if !h.Routine() {
 			line.Happenings = append(line.Happenings, p.describe(h))
 		}
 	}
@@ -165,7 +184,7 @@ func (p *player) transcribe() {
 
 // describe shortens the scratch folder, which differs from run to run.
 func (p *player) describe(h *session.Happening) string {
-	return strings.ReplaceAll(h.String(), p.stage.Root, "$WORK")
+	return strings.NewReplacer(p.stage.Root, "$WORK", p.home(), "$HOME").Replace(h.String())
 }
 
 // finish fails a script that ran to its end but shows nothing, or hides a fault.

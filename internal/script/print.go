@@ -8,7 +8,10 @@ import (
 	"github.com/modctl/modctl/internal/report"
 )
 
-const longestHappening = 400
+const (
+	longestLine = 400
+	mostLines   = 80
+)
 
 // LeftOut lists the lines that only the other side plays.
 func (r Result) LeftOut() (lines []Line) {
@@ -30,6 +33,8 @@ func (r Result) Format(style report.Style, transcript bool) string {
 	case r.Skipped != "":
 		fmt.Fprintf(&out, "%s %s: %s\n", style.Doubtful("skip"), path, prose.Plain(r.Skipped))
 		return out.String()
+	case r.Updated != nil:
+		fmt.Fprintf(&out, "%s   %s: updated %s\n", style.Good("ok"), path, prose.Plain(prose.And(r.Updated)))
 	default:
 		fmt.Fprintf(&out, "%s   %s\n", style.Good("ok"), path)
 	}
@@ -60,7 +65,7 @@ func (l Line) format(out *strings.Builder, style report.Style) {
 		fmt.Fprintf(out, "%s  %s\n", number, text)
 	}
 	for _, happening := range l.Happenings {
-		fmt.Fprintf(out, "        %s %s\n", style.Dim("→"), indented(prose.Clip(happening, longestHappening), 10))
+		fmt.Fprintf(out, "        %s %s\n", style.Dim("→"), indented(clipped(happening), 10))
 	}
 }
 
@@ -76,13 +81,25 @@ func (r Result) formatFailure(out *strings.Builder, style report.Style) {
 			happened = nil
 		}
 		for _, text := range f.Happened {
-			happened = append(happened, indented(prose.Clip(text, longestHappening), 2))
+			happened = append(happened, indented(clipped(text), 2))
 		}
 		fmt.Fprintf(out, "    expected: %s\n    happened: %s\n", indented(f.Expected, 14), indented(strings.Join(happened, "\n"), 14))
 	}
 	if f.Message != "" {
 		fmt.Fprintf(out, "    %s\n", indented(f.Message, 4))
 	}
+}
+
+// clipped shortens a happening, but leaves room for a whole view.
+func clipped(text string) string {
+	lines := strings.SplitN(text, "\n", mostLines+1)
+	if len(lines) > mostLines {
+		lines[mostLines] = "…"
+	}
+	for i, line := range lines {
+		lines[i] = prose.Clip(line, longestLine)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func indented(text string, columns int) string {

@@ -34,6 +34,8 @@ type Runner struct {
 	Start func(ctx context.Context, stage session.Stage, scratch string) (session.Client, error)
 	// ScratchDir is where each script gets a folder; empty for the temporary folder.
 	ScratchDir string
+	// Update rewrites the files that a script compares with, where they differ.
+	Update bool
 }
 
 // A Result is how a script went.
@@ -45,6 +47,8 @@ type Result struct {
 	Failure *Failure
 	// Skipped is the reason given to skip.
 	Skipped string
+	// Updated names the files in it that have been rewritten.
+	Updated []string
 }
 
 // A Line is one line of a script, with what happened upon it.
@@ -104,15 +108,19 @@ func (r Runner) run(ctx context.Context, result *Result) error {
 
 	p := newPlayer(result, scratch)
 	p.start = func() (session.Client, error) { return r.Start(ctx, p.stage, scratch) }
+	if p.side = r.Side; r.Update {
+		p.updates = map[string]string{}
+	}
 	defer p.close()
 	t := new(tester)
 	t.Run("", func(t testscript.T) {
 		testscript.RunT(t, testscript.Params{
-			Files:       []string{file},
-			WorkdirRoot: scratch,
-			Setup:       p.setUp,
-			Cmds:        map[string]func(*testscript.TestScript, bool, []string){stepCommand: p.step},
-			Condition:   r.condition,
+			Files:         []string{file},
+			WorkdirRoot:   scratch,
+			Setup:         p.setUp,
+			Cmds:          map[string]func(*testscript.TestScript, bool, []string){stepCommand: p.step},
+			Condition:     r.condition,
+			UpdateScripts: r.Update,
 		})
 	})
 	switch {
@@ -124,7 +132,10 @@ func (r Runner) run(ctx context.Context, result *Result) error {
 		result.Skipped = t.skipped
 		return nil
 	}
-	return p.finish()
+	if err := p.finish(); err != nil || !r.Update {
+		return err
+	}
+	return update(result, prepared, file, p.updates)
 }
 
 // makeScratch resolves links, since the client reports real paths.

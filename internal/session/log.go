@@ -1,12 +1,15 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // A Kind is a sort of happening.
@@ -20,8 +23,21 @@ const (
 	Relayed
 	Row
 	Started
-	// Told is any text that reached the model.
+	Status
+	Printed
+	Notice
+	Draft
+	Fetched
+	Consulted
+	// Told is any text that reached the model, and System the system prompt.
 	Told
+	System
+	// Requested is the agent and the model of a request.
+	Requested
+	// Output is a command's.
+	Output
+	// Offered is a command, with its slash, or a tool.
+	Offered
 	Hidden
 	Terminated
 	Asked
@@ -37,6 +53,8 @@ type Happening struct {
 	Event string
 	// Launch is set for Started.
 	Launch Launch
+	// Details are the method, body and headers of what is Fetched.
+	Details map[string]string
 	// Checked is set once a test has expected it.
 	Checked bool
 }
@@ -44,8 +62,13 @@ type Happening struct {
 // ByMod reports whether "nothing happens" would be untrue with this.
 func (h *Happening) ByMod() bool { return h.Kind < Told }
 
+// Routine reports whether it would only crowd a transcript.
+func (h *Happening) Routine() bool { return h.Kind == Told || h.Kind == System || h.Kind == Requested }
+
 func (h *Happening) String() string {
 	switch h.Kind {
+	case Status:
+		return "the status line shows: " + cmp.Or(h.Text, "nothing")
 	case Denied:
 		return fmt.Sprintf("%s is denied: %s", h.Event, h.Text)
 	case Started:
@@ -58,6 +81,9 @@ func (h *Happening) String() string {
 		return map[Kind]string{
 			Toast: "a toast shows: ", Fault: "the mod faults: ", Relayed: "a message is relayed: ",
 			Row: "a row is recorded: ", Told: "Claude is told: ", Hidden: "a type of subagent is hidden: ",
+			Printed: "the transcript shows: ", Notice: "a notice shows: ", Draft: "the prompt box gets: ", Fetched: "an address is fetched: ",
+			Consulted: "the small model is asked: ", System: "the system prompt says: ", Requested: "a request goes to the model: ",
+			Output: "the command prints: ", Offered: "the mod adds: ",
 			Terminated: "a program is asked to stop: ", Asked: "the person is asked to approve: ", ToolRan: "the tool runs: ",
 		}[h.Kind] + h.Text
 	}
@@ -80,11 +106,19 @@ func (l *Log) Add(h Happening) {
 	l.all = append(l.all, &h)
 }
 
+// AddDenial appends the refusal of an event, given by the host's name for it.
+func (l *Log) AddDenial(event, reason string) {
+	l.Add(Happening{Kind: Denied, Event: cmp.Or(lang.FindEvent(event), lang.OwnTool).Title(), Text: reason})
+}
+
 // AddToast appends a toast, which is a Fault when modctl speaks of the mod.
 // Once the person has exited, nobody sees an ordinary one.
-func (l *Log) AddToast(mod, text string, exited bool) {
+func (l *Log) AddToast(pack *modfile.Pack, text string, exited bool) {
+	isAbout := func(name string) bool {
+		return strings.HasPrefix(text, "The mod "+name+" failed") || strings.HasPrefix(text, "The mod "+name+" cannot write")
+	}
 	switch {
-	case strings.HasPrefix(text, "The mod "+mod+" failed"), strings.HasPrefix(text, "The mod "+mod+" cannot write"):
+	case isAbout(pack.Name) || pack.Has(func(m *lang.Manifest) bool { return isAbout(m.Name) }):
 		l.Add(Happening{Kind: Fault, Text: text})
 	case exited:
 		l.Add(Happening{Kind: Note, Text: "(a toast comes too late to be seen: " + text + ")"})
@@ -124,3 +158,6 @@ func DescribeQuestion(tool string, input map[string]any, reason string) string {
 	}
 	return DescribeCall(tool, input) + " (" + reason + ")"
 }
+
+// DescribeRequest names a request to the model.
+func DescribeRequest(who Agent, model string) string { return string(who) + " asks " + model }

@@ -3,12 +3,10 @@ package sim
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/lang"
@@ -17,21 +15,35 @@ import (
 
 // An exchange is one event's conversation with the engine.
 type exchange struct {
-	next    *protocol.Request
-	verdict *protocol.Verdict
+	next *protocol.Request
+	done *protocol.Done
 }
 
 // An outcome is how an event ended.
 type outcome struct {
-	denied bool
-	reason string
-	// advice is the ask or allow that stands, or nil.
-	advice *protocol.Verdict
+	protocol.Done
+	// result is that from beneath, with the mod's changes. It is nil when the mod has answered.
+	result fields
 }
 
-// raise sends an event down the chain, with core at its bottom. An interrupt
-// of the agent, if one is given, abandons it.
-func (c *Client) raise(name string, e fields, a *agent, core func() protocol.Outcome) outcome {
+func (o outcome) denied() bool { return o.Decision == protocol.Deny }
+
+// advice is the ask or allow that stands, or nil.
+func (o outcome) advice() *protocol.Verdict {
+	if o.Decision == protocol.Ask || o.Decision == protocol.Allow {
+		return &o.Verdict
+	}
+	return nil
+}
+
+// A core is what Claude Code itself does about an event, given with the mod's changes.
+type core func(e fields) protocol.Outcome
+
+// raise sends an event down the chain. An interrupt of the agent, if one is given, abandons it.
+func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome) {
+	if !c.reaches(name) {
+		return outcome{result: bottom(e).Result}
+	}
 	c.lastID++
 	id, x := c.lastID, new(exchange)
 	c.exchanges[id] = x
@@ -45,57 +57,86 @@ func (c *Client) raise(name string, e fields, a *agent, core func() protocol.Out
 		}
 		return ready()
 	}
+	goOn := func(advice *protocol.Verdict, changes protocol.Changes) protocol.Outcome {
+		if name == "tool.call" {
+			c.advice["tool.check"+lang.Format(e["tool_use_id"])] = advice
+		}
+		beneath := bottom(merged(e, changes.Fields))
+		o.result, beneath.Trace = beneath.Result, c.trace(name)
+		return beneath
+	}
 
 	c.send(protocol.Input{Event: &protocol.Event{ID: id, Name: name, Fields: json.RawMessage(lang.JSON(e)), Carried: c.advice[name+lang.Format(e["tool_use_id"])]}})
-	if !await(func() bool { return x.next != nil || x.verdict != nil }) {
+	if !await(func() bool { return x.next != nil || x.done != nil }) {
 		return outcome{}
 	}
 	if x.next != nil {
-		c.carry(name, e, args[protocol.Next](x.next).Carry)
-		if beneath := core(); !a.isInterrupted() {
-			c.answer(x.next, beneath)
+		next := args[protocol.Next](x.next)
+		if beneath := goOn(next.Carry, next.Changes); !a.isInterrupted() {
+			c.answer(x.next, beneath, nil)
 		}
-		if !await(func() bool { return x.verdict != nil }) {
+		if !await(func() bool { return x.done != nil }) {
 			return outcome{}
 		}
 	}
-	if x.verdict.Decision == protocol.Deny {
-		c.seeDenial(name, e, x.verdict.Reason)
-		return outcome{denied: true, reason: x.verdict.Reason}
+	if o.Done = *x.done; o.Result != nil && o.result["isError"] == true && !o.denied() {
+		// Claude Code takes no other text for a failed call than a refusal's.
+		o.Verdict = protocol.Verdict{Decision: protocol.Deny, Reason: lang.Format(o.Result["text"])}
 	}
-	var advice *protocol.Verdict
-	if x.verdict.Decision != protocol.Pass {
-		advice = x.verdict
+	if o.Decision.Answers() {
+		c.seeAnswer(name, e, o)
+		return outcome{Done: o.Done}
 	}
 	if x.next == nil {
-		c.carry(name, e, advice)
-		core()
+		goOn(o.advice(), o.Changes)
 	}
-	return outcome{advice: advice}
+	o.result = merged(o.result, o.Result)
+	return o
 }
 
-// carry keeps a tool call's ask or allow for its permission check.
-func (c *Client) carry(event string, e fields, advice *protocol.Verdict) {
-	if event == "tool.call" {
-		c.advice["tool.check"+lang.Format(e["tool_use_id"])] = advice
-	}
+// reaches reports whether a plugin would hear of the event, so that a missing trigger shows here too.
+func (c *Client) reaches(name string) bool {
+	return strings.HasPrefix(name, "ui.") || name == "session.start" || name == "session.end" || c.stage.Pack.Has(func(m *lang.Manifest) bool {
+		return name == "tool.check" && m.Advises || slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool { return t.Event == name })
+	})
 }
 
-func (c *Client) seeDenial(event string, e fields, reason string) {
-	if event == "agent.offer" {
+func merged(base, changes fields) fields {
+	all := fields{}
+	maps.Copy(all, base)
+	maps.Copy(all, changes)
+	return all
+}
+
+func (c *Client) trace(event string) (links []protocol.Link) {
+	for _, plugin := range c.stage.Neighbours {
+		switch {
+		case plugin.Above:
+		case plugin.FailsOn == event:
+			links = append(links, protocol.Link{Plugin: plugin.Name, Outcome: "skipped"})
+		case event == "session.start":
+			links = append(links, protocol.Link{Plugin: plugin.Name, Outcome: "returned"})
+		}
+	}
+	return links
+}
+
+func (c *Client) seeAnswer(event string, e fields, o outcome) {
+	switch {
+	case event == "agent.offer":
 		c.see(session.Hidden, lang.Format(e["agent"]))
-	} else {
-		c.stage.Log.Add(session.Happening{Kind: session.Denied, Event: lang.FindEvent(event).Title(), Text: reason})
+	// From outside, a command's reply looks just like its refusal.
+	case event == "command.run" && c.stage.OwnCommand(lang.Format(e["command"])), event != "command.run" && !o.denied():
+	default:
+		c.stage.Log.AddDenial(event, o.Reason)
 	}
 }
 
 // notify raises an event that has nothing beneath it.
-func (c *Client) notify(name string, e fields) {
-	c.raise(name, e, nil, giving(e))
-}
+func (c *Client) notify(name string, e fields) outcome { return c.raise(name, e, nil, giving(e)) }
 
-func giving(result fields) func() protocol.Outcome {
-	return func() protocol.Outcome { return protocol.Outcome{Result: result} }
+func giving(result fields) core {
+	return func(fields) protocol.Outcome { return protocol.Outcome{Result: result} }
 }
 
 func (c *Client) classic(name string, e fields) outcome {
@@ -108,119 +149,43 @@ func (c *Client) classic(name string, e fields) outcome {
 
 func (c *Client) send(in protocol.Input) {
 	in.Now = c.now.UnixMilli()
+	wanted := c.wanted // A reload brings a new one.
 	for _, out := range c.engine.Receive(in) {
 		switch r := out.Request; {
 		case out.Fatal != "":
 			c.broken = errors.Join(c.broken, errors.New(out.Fatal))
 		case out.Done != nil:
-			c.exchanges[out.Done.Event].verdict = &out.Done.Verdict
+			c.exchanges[out.Done.Event].done = out.Done
+		case out.Keep != nil:
+			c.kept[out.Keep.Key] = out.Keep.Value
 		case r == nil:
-			delete(c.wanted, out.Abandon)
+			delete(wanted, out.Abandon)
 		case r.Op == protocol.Next{}.Op():
 			c.exchanges[r.Event].next = r
 		default:
-			c.wanted[r.ID] = true
+			wanted[r.ID] = true
 			c.spawn(func() {
-				value := c.perform(r, func() bool { return !c.wanted[r.ID] })
-				if r.ID != 0 && c.wanted[r.ID] {
-					delete(c.wanted, r.ID)
-					c.answer(r, value)
+				value, err := c.perform(r, func() bool { return !wanted[r.ID] })
+				if r.ID != 0 && wanted[r.ID] {
+					delete(wanted, r.ID)
+					c.answer(r, value, err)
 				}
 			})
 		}
 	}
 }
 
-func (c *Client) answer(r *protocol.Request, value any) {
+func (c *Client) answer(r *protocol.Request, value any, failure error) {
 	data, err := json.Marshal(value)
 	c.broken = errors.Join(c.broken, err)
-	c.send(protocol.Input{Answer: &protocol.Answer{ID: r.ID, Value: data}})
+	answer := &protocol.Answer{ID: r.ID, Value: data}
+	if failure != nil {
+		answer.Error = failure.Error()
+	}
+	c.send(protocol.Input{Answer: answer})
 }
 
 func args[T protocol.Op](r *protocol.Request) (op T) {
 	_ = json.Unmarshal(r.Args, &op) // The engine has just encoded it.
 	return op
-}
-
-// perform does what the bridge would.
-func (c *Client) perform(r *protocol.Request, abandoned func() bool) any {
-	manifest := c.stage.Mod.Manifest
-	if r.Op != (protocol.Env{}).Op() && !slices.Contains(manifest.Ops, r.Op) {
-		c.broken = fmt.Errorf("modctl has a bug: the engine asks to %s, which a plugin for this mod could not do", r.Op)
-	}
-	switch r.Op {
-	case protocol.Toast{}.Op():
-		c.stage.Log.AddToast(manifest.Name, args[protocol.Toast](r).Text, c.exited)
-	case protocol.Record{}.Op():
-		c.see(session.Row, args[protocol.Record](r).Row)
-	case protocol.Sleep{}.Op():
-		c.sleep(time.Duration(args[protocol.Sleep](r).Millis)*time.Millisecond, abandoned)
-	case protocol.Hold{}.Op():
-		c.until(abandoned)
-	case protocol.Idle{}.Op():
-		c.until(func() bool { return !c.working || abandoned() })
-	case protocol.Submit{}.Op():
-		c.submit(args[protocol.Submit](r))
-	case protocol.Session{}.Op():
-		return fields{
-			"id": c.sessionID(), "cwd": c.stage.Dir, "root": c.stage.Dir, "configDir": c.configDir(),
-			"home": c.stage.Env["HOME"], "repo": c.repo(), "model": modelName, "interactive": false,
-		}
-	case protocol.Env{}.Op():
-		return c.stage.Env[args[protocol.Env](r).Name]
-	case protocol.Start{}.Op():
-		return c.start(args[protocol.Start](r))
-	case protocol.Read{}.Op():
-		return c.read(c.processes[args[protocol.Read](r).Process], abandoned)
-	case protocol.Stop{}.Op():
-		if stop := args[protocol.Stop](r); stop.Force {
-			c.processes[stop.Process].Kill()
-		} else {
-			c.processes[stop.Process].Terminate()
-		}
-	}
-	return nil
-}
-
-// repo finds the repository around the working folder, among the test's own files.
-func (c *Client) repo() string {
-	for dir := c.stage.Dir; c.stage.Owns(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return ""
-}
-
-func (c *Client) configDir() string { return filepath.Join(c.stage.Env["HOME"], ".claude") }
-
-func (c *Client) start(op protocol.Start) protocol.Started {
-	launch := session.Launch{Argv: op.Argv, Stdin: op.Stdin, Dir: op.Dir, Env: map[string]string{
-		"CLAUDECODE": "1", "CLAUDE_PID": "4242", "CLAUDE_CODE_SESSION_ID": c.sessionID(), "CLAUDE_PROJECT_DIR": c.stage.Dir,
-	}}
-	maps.Copy(launch.Env, op.Env)
-	if !filepath.IsAbs(launch.Dir) {
-		launch.Dir = filepath.Join(c.stage.Dir, launch.Dir)
-	}
-	if _, err := os.Stat(launch.Dir); err != nil {
-		return protocol.Started{Missing: "cwd"}
-	}
-	process := c.stage.Programs.Start(launch)
-	if process == nil {
-		c.see(session.Note, fmt.Sprintf("(%[1]s counts as not installed. To install it, write: program %[1]s answers)", launch.Name()))
-		return protocol.Started{Missing: "program"}
-	}
-	id := c.newID("process")
-	c.processes[id] = process
-	return protocol.Started{Process: id}
-}
-
-func (c *Client) read(process *session.Process, abandoned func() bool) (piece protocol.Piece) {
-	c.until(func() (ready bool) {
-		if !abandoned() {
-			piece, ready = process.Read()
-		}
-		return ready || abandoned()
-	})
-	return piece
 }

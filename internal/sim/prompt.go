@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -39,18 +41,26 @@ func (c *Client) command(text string) bool {
 		return false
 	}
 	name := cmp.Or(commandAliases[match[1]], match[1])
-	c.raise("command.run", fields{"command": name, "args": match[2], "origin": fields{"kind": "sdk"}}, nil, func() protocol.Outcome {
+	if c.stage.OwnCommand(name) && c.offered["/"+name] == nil {
+		c.see(session.Note, "(There is no such command.)")
+		return true
+	}
+	o := c.raise("command.run", fields{"command": name, "args": match[2], "origin": fields{"kind": "sdk"}}, nil, func(e fields) protocol.Outcome {
 		switch name {
 		case "clear", "resume":
 			c.notify("session.end", c.ending(name))
 			c.conversation++
-			c.contextSent, c.main.unsent, c.main.messages = false, nil, 0
+			c.contextSent, c.main = false, agent{model: c.stage.Model}
 			c.classic("SessionStart", fields{"source": name})
 		case "compact":
-			c.compact(match[2])
+			c.compact(lang.Format(e["args"]))
 		}
 		return protocol.Outcome{Result: fields{"text": ""}}
 	})
+	if output := cmp.Or(o.Reason, lang.Format(o.result["text"])); output != "" {
+		c.see(session.Output, output)
+	}
+	c.main.unsent = append(c.main.unsent, o.Context...)
 	return true
 }
 
@@ -60,7 +70,8 @@ func (c *Client) ending(reason string) fields {
 
 func (c *Client) compact(instructions string) {
 	e := fields{"trigger": "manual", "instructions": instructions, "messages": []any{}}
-	c.raise("session.compact", e, nil, func() protocol.Outcome {
+	c.raise("session.compact", e, nil, func(fields) protocol.Outcome {
+		c.contextSent, c.main.tokens, c.main.transcript = false, 0, nil
 		c.classic("PreCompact", fields{"trigger": "manual"})
 		c.classic("SessionStart", fields{"source": "compact"})
 		c.classic("PostCompact", fields{"trigger": "manual", "compact_summary": session.Summary})
@@ -68,27 +79,37 @@ func (c *Client) compact(instructions string) {
 	})
 }
 
-func (c *Client) prompt(text string, origin fields) {
+// gather raises the events that lead up to a turn.
+func (c *Client) gather() {
 	if !c.contextSent {
 		c.contextSent = true
-		c.notify("prompt.context", fields{"blocks": []fields{{"name": "currentDate", "text": c.now.Format("Today's date is 2006-01-02.")}}})
+		o := c.notify("prompt.context", fields{"blocks": []fields{{"name": "currentDate", "text": c.now.Format("Today's date is 2006-01-02.")}}})
+		c.main.unsent = append(c.main.unsent, o.Context...)
 	}
-	c.raise("prompt.compose", fields{"model": modelName, "tools": []string{"Agent", "Bash", "Edit", "Read", "Write"}}, nil,
-		giving(fields{"sections": []fields{{"id": "lean_body", "text": "You are an agent."}}}))
+	const intro = "You are an agent."
+	o := c.raise("prompt.compose", fields{"model": c.stage.Model, "tools": []string{"Agent", "Bash", "Edit", "Read", "Write"}}, nil,
+		giving(fields{"sections": []fields{{"id": "lean_body", "text": intro}}}))
+	c.systemPrompt = strings.Join(append([]string{intro}, o.Context...), "\n\n")
 	for _, agentType := range agentTypes {
-		c.offer(agentType)
-	}
-	attached := c.mentions(text)
-	submitted := c.raise("prompt.submit", fields{"text": text, "wait": false, "origin": origin}, nil, giving(fields{"text": text}))
-	if !submitted.denied {
-		c.main.unsent = append(c.main.unsent, attached...)
-		c.turn(&c.main, text)
+		c.offerAgent(agentType)
 	}
 }
 
-func (c *Client) offer(agentType string) bool {
+func (c *Client) prompt(text string, origin fields) {
+	c.gather()
+	attached := c.mentions(text)
+	o := c.raise("prompt.submit", fields{"text": text, "wait": false, "origin": origin}, nil, func(e fields) protocol.Outcome {
+		return protocol.Outcome{Result: fields{"text": e["text"]}}
+	})
+	if !o.denied() {
+		c.main.unsent = slices.Concat(c.main.unsent, attached, o.Context)
+		c.turn(&c.main, lang.Format(o.result["text"]))
+	}
+}
+
+func (c *Client) offerAgent(agentType string) bool {
 	e := fields{"agent": agentType, "description": "A subagent.", "source": "built-in", "provider": builtIn}
-	return !c.raise("agent.offer", e, nil, giving(fields{"isOffered": true})).denied
+	return !c.raise("agent.offer", e, nil, giving(fields{"isOffered": true})).denied()
 }
 
 // mentions returns what Claude is told of the files that a prompt names.
@@ -99,15 +120,16 @@ func (c *Client) mentions(text string) (attached []string) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(c.stage.Dir, name)
 		}
-		result := fields{}
-		content, err := c.readFile(path)
-		if err == nil {
-			result["type"] = "file"
-		}
-		if o := c.raise("prompt.mention", fields{"mention": name, "path": path}, nil, giving(result)); o.denied {
-			attached = append(attached, o.reason)
-		} else if err == nil {
+		o := c.raise("prompt.mention", fields{"mention": name, "path": path}, nil, func(e fields) protocol.Outcome {
+			content, err := c.readFile(lang.Format(e["path"]))
+			if err != nil {
+				return protocol.Outcome{Result: fields{}}
+			}
 			attached = append(attached, content)
+			return protocol.Outcome{Result: fields{"type": "file"}}
+		})
+		if attached = append(attached, o.Context...); o.denied() {
+			attached = append(attached, o.Reason)
 		}
 	}
 	return attached
@@ -127,13 +149,14 @@ func (c *Client) readFile(path string) (string, error) {
 func (c *Client) submit(op protocol.Submit) {
 	text := op.Text
 	if !op.AsUser {
-		text = strings.Join([]string{"The " + c.stage.Mod.Manifest.Name + " plugin sent a message:", text}, "\n")
+		text = strings.Join([]string{"The " + c.stage.Pack.Name + " plugin sent a message:", text}, "\n")
 	}
 	taken := false
 	c.spawn(func() {
 		c.exclusively(func() {
 			taken = true
 			c.see(session.Relayed, op.Text)
+			c.gather()
 			c.turn(&c.main, text)
 		})
 	})

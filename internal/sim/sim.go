@@ -6,8 +6,9 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/modctl/modctl/actions"
@@ -16,11 +17,8 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-const (
-	modelName = "claude-opus-5-6"
-	// exitTime is what Claude Code gives the hooks of a session's end.
-	exitTime = 1500 * time.Millisecond
-)
+// exitTime is what Claude Code gives the hooks of a session's end.
+const exitTime = 1500 * time.Millisecond
 
 var startTime = time.Date(2030, time.January, 7, 9, 0, 0, 0, time.UTC)
 
@@ -41,11 +39,20 @@ type Client struct {
 	wanted    map[int]bool
 	processes map[string]*session.Process
 	// advice is keyed by the event and the call that it is for.
-	advice map[string]*protocol.Verdict
+	advice  map[string]*protocol.Verdict
+	kept    map[string]string
+	written map[string]time.Time
+	// offered has the commands and tools that the engine has declared.
+	offered map[string]protocol.Op
+	panes   []string
+	// drawings stand until the engine asks for new ones, as on a real screen.
+	drawings map[protocol.Draw][]protocol.Node
 
 	conversation int
 	contextSent  bool
 	main         agent
+	subagents    []*agent
+	systemPrompt string
 	// asking lists the agents that wait for the model, latest last.
 	asking []*agent
 	// working is set while the main conversation deals with a prompt or command.
@@ -62,23 +69,43 @@ func Start(stage session.Stage) (*Client, error) {
 	c := &Client{
 		scheduler: scheduler{now: startTime},
 		stage:     stage,
-		engine:    interp.NewEngine(actions.All()),
+		main:      agent{model: stage.Model},
+		kept:      map[string]string{},
+		written:   map[string]time.Time{},
+		offered:   map[string]protocol.Op{},
 		exchanges: map[int]*exchange{},
 		advice:    map[string]*protocol.Verdict{},
-		wanted:    map[int]bool{},
 		processes: map[string]*session.Process{},
 	}
-	dir, err := filepath.Abs(filepath.Dir(stage.Mod.Path))
-	if err != nil {
-		return nil, err
-	}
-	c.send(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Mods: []protocol.Mod{{
-		Name: stage.Mod.Manifest.Name, File: stage.Mod.Base(), Source: stage.Mod.Text, Dir: dir, Options: stage.Options,
-	}}}})
+	c.startEngine()
 	return c, c.play(func() {
 		c.classic("SessionStart", fields{"source": "startup"})
-		c.notify("session.start", fields{"cwd": stage.Dir, "isInteractive": false})
+		c.sessionStart()
 	})
+}
+
+func (c *Client) startEngine() {
+	c.engine, c.wanted, c.drawings = interp.NewEngine(actions.All()), map[int]bool{}, nil
+	hello := c.stage.Pack.Hello(c.stage.Options)
+	hello.Kept = maps.Clone(c.kept)
+	c.send(protocol.Input{Hello: hello})
+}
+
+func (c *Client) sessionStart() {
+	c.notify("session.start", fields{"cwd": c.stage.Dir, "isInteractive": false})
+}
+
+// Reload implements session.Client.
+func (c *Client) Reload() error {
+	// This lets the old engine's coroutines end. Nobody hears what it says.
+	c.engine.Receive(protocol.Input{Event: &protocol.Event{ID: -1, Name: "session.end", Fields: []byte("{}")}})
+	clear(c.wanted)
+	clear(c.offered)
+	for _, p := range c.processes {
+		p.Kill()
+	}
+	c.startEngine()
+	return c.play(c.sessionStart)
 }
 
 // play runs a move until the client is at rest.
@@ -96,6 +123,11 @@ func (c *Client) Settle() error {
 // Say implements session.Client.
 func (c *Client) Say(text string) error {
 	return c.play(func() {
+		name, _, _ := strings.Cut(text, " ")
+		if command, ok := c.offered[name].(protocol.Command); ok && command.Immediate && c.working {
+			c.command(text)
+			return
+		}
 		c.exclusively(func() {
 			if !c.command(text) {
 				c.prompt(text, fields{"kind": "sdk"})
@@ -179,6 +211,7 @@ func (c *Client) State() session.State {
 		Asking: map[session.Agent]bool{session.Claude: claudeAsks, session.Subagent: c.asker(session.Subagent) != nil},
 		Held:   c.raising > 0 || c.working && !claudeAsks,
 		Dialog: len(c.dialogs) > 0,
+		Panes:  c.panes,
 	}
 }
 

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -22,28 +21,45 @@ type dialog struct{ approved *bool }
 
 // callAll makes an agent's tool calls side by side.
 func (c *Client) callAll(a *agent, calls []session.Call) {
-	told := make([]string, len(calls))
-	c.together(len(calls), func(i int) { told[i] = c.call(a, calls[i]) })
-	a.unsent = append(a.unsent, told...)
+	told, uses := make([][]string, len(calls)), make([]fields, len(calls))
+	c.together(len(calls), func(i int) {
+		told[i] = c.call(a, calls[i])
+		uses[i] = fields{"tool": calls[i].Tool, "input": calls[i].Input, "text": told[i][0]}
+	})
+	a.unsent = append(a.unsent, slices.Concat(told...)...)
+	a.transcript = append(a.transcript, fields{"role": "assistant", "text": "", "toolUses": uses})
 }
 
-// call returns what the model is told of a tool call.
-func (c *Client) call(a *agent, call session.Call) (told string) {
+// call returns what the model is told of a tool call: its result, and any context.
+func (c *Client) call(a *agent, call session.Call) []string {
+	if own := c.stage.OwnTool(call.Tool); own != "" && c.offered[strings.TrimPrefix(own, lang.ToolName(c.stage.Pack.Name, ""))] == nil {
+		return []string{"No such tool available: " + own}
+	}
 	id := c.newID("toolu")
 	e := a.mark(fields{"tool": call.Tool, "tool_use_id": id})
 	maps.Copy(e, call.Input)
-	o := c.raise("tool.call", e, a, func() protocol.Outcome {
-		var beneath protocol.Outcome
+	var context []string
+	o := c.raise("tool.call", e, a, func(e fields) protocol.Outcome {
+		call.Input = maps.Clone(e)
+		maps.DeleteFunc(call.Input, func(name string, _ any) bool { return slices.Contains(lang.HostArguments(), name) })
 		if refusal := c.permit(a, call, id); refusal != "" {
-			beneath.Result = failed(refusal)
-		} else {
-			c.see(session.ToolRan, session.DescribeCall(call.Tool, call.Input))
-			beneath = protocol.Outcome{Result: c.runTool(a, call, id), Ran: true}
+			return protocol.Outcome{Result: failed(refusal)}
 		}
-		told = lang.Format(beneath.Result["text"])
-		return beneath
+		c.see(session.ToolRan, session.DescribeCall(call.Tool, call.Input))
+		if c.stage.OwnTool(call.Tool) == "" {
+			return protocol.Outcome{Result: c.runTool(a, call, id), Ran: true}
+		}
+		served := c.raise(lang.OwnTool.Name, e, a, giving(nil))
+		if context = served.Context; served.denied() {
+			return protocol.Outcome{Result: failed(served.Reason), Ran: true}
+		}
+		return protocol.Outcome{Result: fields{"text": served.Reason, "result": served.Reason}, Ran: true}
 	})
-	return cmp.Or(o.reason, told)
+	text := lang.Format(o.result["text"])
+	if o.Decision.Answers() {
+		text = o.Reason
+	}
+	return slices.Concat([]string{text}, context, o.Context)
 }
 
 // permit is the permission check. It returns why the call may not run, or "".
@@ -54,12 +70,12 @@ func (c *Client) permit(a *agent, call session.Call, id string) string {
 	}
 	o := c.raise("tool.check", e, a, giving(fields{"decision": decision}))
 	reason := ""
-	if o.advice != nil {
-		decision, reason = string(o.advice.Decision), o.advice.Reason
+	if o.advice() != nil {
+		decision, reason = string(o.Decision), o.Reason
 	}
 	switch {
-	case o.denied:
-		return fmt.Sprintf("Permission to use %s denied by plugins: %s", call.Tool, o.reason)
+	case o.denied():
+		return fmt.Sprintf("Permission to use %s denied by plugins: %s", call.Tool, o.Reason)
 	case a.interrupted:
 		return session.Declined
 	case decision == "allow":
@@ -123,28 +139,33 @@ func (c *Client) useFile(call session.Call) (string, error) {
 			content = strings.Replace(old, arg("old_string"), arg("new_string"), 1)
 		}
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return "", err
-	}
-	return "The file " + path + " has been updated.", os.WriteFile(path, []byte(content), 0o666)
+	c.written[path] = c.now
+	return "The file " + path + " has been updated.", disk.Write(protocol.WriteFile{Path: path, Text: content})
 }
 
 func (c *Client) startSubagent(parent *agent, input fields, id string) fields {
 	sub := &agent{id: c.newID("agent"), kind: cmp.Or(lang.Format(input["subagent_type"]), "general-purpose")}
-	if !c.offer(sub.kind) {
+	if !c.offerAgent(sub.kind) {
 		return failed(fmt.Sprintf("Agent type '%s' not found.", sub.kind))
 	}
 	e := fields{
 		"tool_use_id": id, "prompt": input["prompt"], "description": input["description"], "subagentType": sub.kind,
-		"provider": builtIn, "model": input["model"], "parentModel": modelName, "parentAgentId": parent.id,
+		"provider": builtIn, "model": input["model"], "parentModel": parent.model, "parentAgentId": parent.id,
 		"permissionMode": "default", "background": true, "fork": false,
 	}
-	if o := c.raise("agent.spawn", e, parent, giving(fields{"agentId": sub.id, "model": modelName})); o.denied {
-		return failed("Subagent spawn denied by a plugin: " + o.reason)
+	task := ""
+	o := c.raise("agent.spawn", e, parent, func(e fields) protocol.Outcome {
+		sub.kind, sub.description, task = lang.Format(e["subagentType"]), lang.Format(e["description"]), lang.Format(e["prompt"])
+		sub.model, c.subagents = cmp.Or(lang.Format(e["model"]), parent.model), append(c.subagents, sub)
+		return protocol.Outcome{Result: fields{"agentId": sub.id, "model": sub.model}}
+	})
+	if o.result == nil {
+		return failed("Subagent spawn denied by a plugin: " + o.Reason)
 	}
 	c.spawn(func() {
 		c.classic("SubagentStart", fields{"agent_id": sub.id, "agent_type": sub.kind})
-		c.turn(sub, lang.Format(input["prompt"]))
+		c.turn(sub, task)
+		sub.finished = true
 		c.exclusively(func() {
 			c.prompt("<task-notification>The subagent has finished.</task-notification>", fields{"kind": "task-notification"})
 		})

@@ -1,9 +1,11 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -12,8 +14,14 @@ const maxSendBacks = 8
 
 // An agent is the main conversation, or a subagent's.
 type agent struct {
-	// id and kind are empty for the main one.
-	id, kind string
+	// id, kind and description are empty for the main one.
+	id, kind, description string
+	model                 string
+	// tokens and usage are from its latest response.
+	tokens     int
+	usage      fields
+	transcript []fields
+	finished   bool
 	// unsent is what its next model request will carry.
 	unsent      []string
 	messages    int
@@ -31,16 +39,9 @@ func (a *agent) mark(e fields) fields {
 	return e
 }
 
-func usage() fields {
-	return fields{
-		"model": modelName, "input_tokens": session.InputTokens, "output_tokens": session.OutputTokens,
-		"cache_read_input_tokens": 0, "cache_creation_input_tokens": 0,
-	}
-}
-
 func (c *Client) turn(a *agent, text string) {
 	id, began := c.newID("turn"), c.now
-	a.unsent = append(a.unsent, text)
+	a.unsent, a.transcript, a.usage = append(a.unsent, text), append(a.transcript, fields{"role": "user", "text": text}), nil
 	c.notify("turn.start", a.mark(fields{"text": text, "turnId": id}))
 
 	answer := ""
@@ -53,11 +54,12 @@ func (c *Client) turn(a *agent, text string) {
 			c.callAll(a, response.Calls)
 			continue
 		}
+		a.transcript = append(a.transcript, fields{"role": "assistant", "text": answer})
 		stop := c.stop(a, answer, sentBack > 0)
-		if sentBack++; !stop.denied || sentBack > maxSendBacks {
+		if sentBack++; !stop.denied() || sentBack > maxSendBacks {
 			break
 		}
-		a.unsent = append(a.unsent, "Stop hook feedback:\n"+stop.reason)
+		a.unsent = append(a.unsent, "Stop hook feedback:\n"+stop.Reason)
 	}
 	if c.exited {
 		return
@@ -69,23 +71,24 @@ func (c *Client) turn(a *agent, text string) {
 	}
 	c.raise("turn.complete", a.mark(fields{
 		"answer": answer, "durationMs": c.now.Sub(began).Milliseconds(), "isAborted": a.interrupted,
-		"reason": reason, "turnId": id, "usage": usage(),
+		"reason": reason, "turnId": id, "usage": a.usage,
 	}), nil, giving(fields{"text": answer}))
 	if a.id == "" {
-		c.notify("session.measure", fields{
-			"context": fields{"tokens": session.InputTokens, "window": 1_000_000, "percent": 0},
-			"cost":    fields{"usd": 0}, "rateLimits": []any{}, "changed": []string{"context", "cost"},
-		})
+		c.notify("session.measure", merged(c.usage(), fields{"changed": []string{"context", "cost"}}))
 	}
 }
 
 // step makes one model request.
 func (c *Client) step(a *agent, turn string, index int) (response session.Response) {
 	a.messages += len(a.unsent)
-	e := a.mark(fields{"turnId": turn, "index": index, "model": modelName, "effort": "medium", "messageCount": a.messages})
-	o := c.raise("turn.step", e, a, func() protocol.Outcome {
-		response = c.askModel(a)
-		result := fields{"turnId": turn, "index": index, "answer": response.Text, "stopReason": "end_turn", "usage": usage()}
+	e := a.mark(fields{"turnId": turn, "index": index, "model": a.model, "effort": c.stage.Effort, "messageCount": a.messages})
+	o := c.raise("turn.step", e, a, func(e fields) protocol.Outcome {
+		if response = c.askModel(a, lang.Format(e["model"])); a.interrupted {
+			return protocol.Outcome{}
+		}
+		a.tokens = cmp.Or(response.Tokens, session.InputTokens)
+		a.usage = merged(response.Usage(), fields{"model": cmp.Or(response.Model, lang.Format(e["model"]))})
+		result := fields{"turnId": turn, "index": index, "answer": response.Text, "stopReason": "end_turn", "usage": a.usage}
 		uses := []fields{}
 		for _, call := range response.Calls {
 			uses, result["stopReason"] = append(uses, fields{"name": call.Tool, "input": call.Input}), "tool_use"
@@ -93,14 +96,20 @@ func (c *Client) step(a *agent, turn string, index int) (response session.Respon
 		result["toolUses"] = uses
 		return protocol.Outcome{Result: result}
 	})
-	if a.messages++; o.denied {
-		return session.Response{Text: o.reason}
+	if a.messages++; o.denied() {
+		return session.Response{Text: o.Reason}
 	}
 	return response
 }
 
 // askModel waits for the script to play the model.
-func (c *Client) askModel(a *agent) (response session.Response) {
+func (c *Client) askModel(a *agent, model string) (response session.Response) {
+	who := session.Subagent
+	if a == &c.main {
+		who = session.Claude
+		c.see(session.System, c.systemPrompt)
+	}
+	c.see(session.Requested, session.DescribeRequest(who, model))
 	for _, text := range a.unsent {
 		c.see(session.Told, text)
 	}

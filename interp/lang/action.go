@@ -1,24 +1,30 @@
 package lang
 
-import "github.com/modctl/modctl/interp/protocol"
+import (
+	"strings"
+
+	"github.com/modctl/modctl/interp/protocol"
+)
 
 // An Action is something that a step can do. Its declaration drives the
 // checker and the reference pages.
 type Action struct {
 	Name string
 	Doc  string
-	// Example is a complete hook that uses the action.
+	// Example is a complete hook that uses the action, or a whole mod when it needs more.
 	Example string
 
 	// Keys are those of the long form. The short form fills the first.
 	Keys []Key
+	// Whole means that there is no long form: even a group of keys is the first key's value.
+	Whole bool
 	// OneOf names keys of which exactly one must be given.
 	OneOf []string
 	// Rest describes keys of the author's own choosing, if there may be any.
 	Rest *Key
 	// Result is what "as" names. An action without one takes no "as".
 	Result *Type
-	// Decides is the verdict that it gives, if any. A Deny ends the hook.
+	// Decides is the verdict that it gives, if any. A Deny or Reply ends the hook.
 	Decides protocol.Decision
 	// Ops lists what it may ask of the host.
 	Ops []protocol.Op
@@ -39,12 +45,17 @@ type Key struct {
 	Doc  string
 	// Required keys must be given, and not as empty text.
 	Required bool
+	// AllowEmpty lets a required key be empty all the same.
+	AllowEmpty bool
 	// AllowNone lets a duration or count be "none", which reads as Unlimited.
 	AllowNone bool
 	// AllowSecret lets the value derive from a secret option.
 	AllowSecret bool
 	// Binds lists the names that nested steps can read.
 	Binds []Field
+	// Defines and Refers name a kind of thing, such as "program". A value that
+	// refers to one must be among those that the mod defines.
+	Defines, Refers string
 }
 
 // A Form is how a key's value is written. Each has its getter in Args.
@@ -72,7 +83,22 @@ const (
 	SwitchForm
 	// StepsForm is a list of steps that the action runs in the background.
 	StepsForm
+	// AddressForm is a web address, in which filled-in values are escaped.
+	AddressForm
+	// HeadersForm maps the names of HTTP headers to text.
+	HeadersForm
+	// CounterForm is a place that holds a number, such as state.calls.
+	CounterForm
+	// CollectionForm is a place that holds a list, to which the step's value is added.
+	CollectionForm
+	// PlacesForm is one place or a list of them, each of which has a first value.
+	PlacesForm
+	// AssignmentsForm maps places to their new values.
+	AssignmentsForm
 )
+
+// Pane is the kind of thing that a view in a pane defines.
+const Pane = "pane"
 
 // Unlimited is the value of a duration or count given as "none".
 const Unlimited = -1
@@ -84,6 +110,12 @@ type Site struct {
 	Pos Pos
 	// Events are those that the hook is on.
 	Events []*Event
+	// E is the type of e.
+	E Type
+	// Tools are the names and globs that the hook is limited to, or nil.
+	Tools []string
+	// Watches means that the hook is on any, and may change nothing.
+	Watches bool
 	// After means that the step stands in the hook's after.
 	After bool
 	// Background means that the event does not wait for the step.
@@ -103,13 +135,16 @@ type Site struct {
 	// Lasting is for Check to set when the step may run for the rest of the
 	// session, so that a headless client does not wait for it.
 	Lasting bool
+	// Listens is for Check to set to the events that the engine must hear of
+	// for the step's sake, with or without a hook on them.
+	Listens []string
 }
 
 // Given describes a key as it is written.
 type Given struct {
 	Name          string
 	Pos, ValuePos Pos
-	Taint         Taint
+	Type          Type
 }
 
 // Key returns the named key, or nil when it is not given.
@@ -120,4 +155,12 @@ func (s *Site) Key(name string) *Given {
 		}
 	}
 	return nil
+}
+
+// ExampleMod returns the example as a whole mod.
+func (a *Action) ExampleMod() string {
+	if first, _, _ := strings.Cut(a.Example, "\n"); strings.HasSuffix(first, ":") {
+		return a.Example
+	}
+	return "hooks:\n  - " + strings.ReplaceAll(a.Example, "\n", "\n    ")
 }

@@ -25,7 +25,7 @@ func argOr[T any](args Args, name string, fallback T) T {
 	return fallback
 }
 
-// Text returns a key of TextForm or ScriptForm.
+// Text returns a key of TextForm, ScriptForm or AddressForm.
 func (a Args) Text(name string) string { return argOr(a, name, "") }
 
 // Value returns a key of ValueForm.
@@ -34,7 +34,7 @@ func (a Args) Value(name string) any { return argOr[any](a, name, nil) }
 // Command returns a key of CommandForm.
 func (a Args) Command(name string) []string { return argOr[[]string](a, name, nil) }
 
-// Variables returns a key of VariablesForm.
+// Variables returns a key of VariablesForm or HeadersForm.
 func (a Args) Variables(name string) map[string]string { return argOr[map[string]string](a, name, nil) }
 
 // Duration returns a key of DurationForm.
@@ -50,3 +50,27 @@ func (a Args) Switch(name string) bool { return argOr(a, name, false) }
 
 // Steps returns a key of StepsForm.
 func (a Args) Steps(name string) Steps { return argOr[Steps](a, name, nil) }
+
+// Place returns a key of CounterForm or CollectionForm.
+func (a Args) Place(name string) Place { return argOr(a, name, Place{}) }
+
+// Assignments returns a key of AssignmentsForm or PlacesForm.
+func (a Args) Assignments(name string) []Assignment { return argOr[[]Assignment](a, name, nil) }
+
+// A Place is where a value is kept.
+type Place struct {
+	// Text is the place as it is written.
+	Text string
+	// Root is "state", "saved", or empty for a name of the hook's own.
+	Root, Name string
+	// Keys gives the way from the name to a part of its value.
+	Keys func() ([]any, error)
+}
+
+// An Assignment changes the value in a place.
+type Assignment struct {
+	Place
+	// Value may be called again when another session got there first. Without
+	// it, the place gets its first value back.
+	Value func(old any) (any, error)
+}

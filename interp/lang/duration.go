@@ -55,3 +55,25 @@ func unitOf(name string) time.Duration {
 	}
 	return durationUnits[strings.TrimSuffix(name, "s")]
 }
+
+// FormatDuration writes a length of time in its two largest units, as in "1m 5s".
+func FormatDuration(d time.Duration) string {
+	if d < 0 {
+		return "-" + FormatDuration(d.Abs())
+	}
+	if d > 0 && d < time.Second {
+		return fmt.Sprintf("%dms", d.Milliseconds())
+	}
+	d = d.Round(time.Second)
+	units, names := []time.Duration{day, time.Hour, time.Minute, time.Second}, "dhms"
+	for i, unit := range units[:3] {
+		if d >= unit {
+			text := fmt.Sprintf("%d%c", d/unit, names[i])
+			if rest := d % unit / units[i+1]; rest > 0 {
+				text += fmt.Sprintf(" %d%c", rest, names[i+1])
+			}
+			return text
+		}
+	}
+	return fmt.Sprintf("%ds", d/time.Second)
+}

@@ -12,10 +12,13 @@ type Event struct {
 	// Fields are those of e, and Result those of result in after.
 	Fields, Result []Field
 	Traits         Trait
+	// Rewrites and RewritesResult name the fields in which the host honours a
+	// change. A tool's arguments count too, on tool.call.
+	Rewrites, RewritesResult []string
 }
 
 // A Trait is a way in which events differ.
-type Trait uint8
+type Trait uint16
 
 // The traits.
 const (
@@ -33,6 +36,8 @@ const (
 	MainOnly
 	// NotInAny events are left out of "on: any".
 	NotInAny
+	// TakesContext events carry what a step tells Claude.
+	TakesContext
 )
 
 // Is reports whether the event has a trait.
@@ -58,7 +63,7 @@ func (ev *Event) AgentField() string {
 }
 
 // AnyDoc describes "on: any".
-const AnyDoc = "Every event but turn.step, stop and the classic ones. Such a hook only watches: it cannot deny, ask or allow."
+const AnyDoc = "Every event but turn.step, stop and the classic ones. Such a hook only watches: it cannot deny, ask, allow, reply or rewrite."
 
 // Events lists every event.
 func Events() []*Event { return slices.Clone(events) }
@@ -72,3 +77,14 @@ func FindEvent(name string) *Event {
 	}
 	return nil
 }
+
+// The occasions on which steps run, other than the events that on can name.
+var (
+	// Timer is the tick of a hook with every.
+	Timer = &Event{Name: "timer", Short: "a timer"}
+	// OwnTool is the run of one of the mod's tools, once the call is permitted.
+	OwnTool = &Event{Name: "tool.run", Short: "the mod's own tool", Traits: Refusable | FailsClosed | TakesContext}
+	// Draw asks for a view, and Press is that of one of its buttons.
+	Draw  = &Event{Name: "ui.render", Short: "a view"}
+	Press = &Event{Name: "ui.press", Short: "a button"}
+)

@@ -64,24 +64,14 @@ var sessionEvents = []*Event{
 		Name: "session.measure",
 		Doc:  "The context, cost or rate limits have moved, as after each turn.",
 		Fields: []Field{
-			ObjectOf(
-				Number.Field("tokens", "Tokens in use."),
-				Number.Field("window", "Tokens that fit."),
-				Number.Field("percent", "How full it is, from 0 to 100."),
-			).Named("context", "The context window."),
-			ObjectOf(Number.Field("usd", "In US dollars.")).Named("cost", "The estimated cost so far."),
-			ListOf(ObjectOf(
-				Text.Field("kind", "Which limit."),
-				Number.Field("percentUsed", "From 0 to 100."),
-				Text.Field("resetsAt", "When it starts afresh."),
-			)).Named("rateLimits", "A subscription's limits."),
+			contextWindow, cost, rateLimits,
 			ListOf(Text.Type()).Named("changed", "Which of these moved."),
 		},
 	},
 	{
 		Name:   "session.compact",
 		Doc:    "The conversation is about to be summarised.",
-		Traits: Refusable,
+		Traits: Refusable, Rewrites: []string{"instructions"},
 		Fields: []Field{
 			OneOf("manual", "auto", "plugin", "precompute").Named("trigger", "What asked for it."),
 			privateText.Named("instructions", "The text after /compact."),
@@ -105,7 +95,7 @@ var sessionEvents = []*Event{
 	{
 		Name:   "command.run",
 		Doc:    "A slash command is about to run.",
-		Traits: Refusable,
+		Traits: Refusable | TakesContext, Rewrites: []string{"args"}, RewritesResult: []string{"text"},
 		Fields: []Field{
 			Type{Kind: Text, Usual: []string{"clear", "compact", "resume", "usage", "model", "config"}}.
 				Named("command", "Its name, without the slash. An alias gives the main name: /cost is usage."),
@@ -126,7 +116,7 @@ var turnEvents = []*Event{
 	{
 		Name:   "turn.step",
 		Doc:    "A request is about to go to the model. A turn has one more than it has rounds of tool calls.",
-		Traits: Refusable | FailsClosed | Withholds | NotInAny,
+		Traits: Refusable | FailsClosed | Withholds | NotInAny, Rewrites: []string{"model", "effort"},
 		Fields: []Field{
 			Text.Field("model", "The model that is asked."),
 			Unknown.Field("effort", "low, medium, high, xhigh, max or a number."),
@@ -147,7 +137,7 @@ var turnEvents = []*Event{
 	{
 		Name:   "turn.complete",
 		Doc:    "Claude has finished a turn.",
-		Traits: MainOnly,
+		Traits: MainOnly, RewritesResult: []string{"text"},
 		Fields: []Field{
 			privateText.Named("answer", "Claude's last words."),
 			Number.Field("durationMs", "How long the turn took, in milliseconds."),
@@ -155,7 +145,7 @@ var turnEvents = []*Event{
 			Switch.Field("isAborted", "Whether the person interrupted it."),
 			usage, turnID, agentID,
 		},
-		Result: []Field{privateText.Named("text", "The answer as shown.")},
+		Result: []Field{privateText.Named("text", "The answer. A rewritten one is shown beneath it.")},
 	},
 	{
 		Name:   "agent.offer",
@@ -172,7 +162,7 @@ var turnEvents = []*Event{
 	{
 		Name:   "agent.spawn",
 		Doc:    "A subagent is about to start.",
-		Traits: Refusable | FailsClosed,
+		Traits: Refusable | FailsClosed, Rewrites: []string{"subagentType", "prompt", "description", "model"},
 		Fields: []Field{
 			Text.Field("subagentType", "Its type, such as Explore."),
 			privateText.Named("prompt", "Its task."),
@@ -198,7 +188,7 @@ var promptEvents = []*Event{
 	{
 		Name:   "prompt.submit",
 		Doc:    "A prompt is about to reach Claude. A refusal's reason is shown to the person.",
-		Traits: Refusable | FailsClosed,
+		Traits: Refusable | FailsClosed | TakesContext, Rewrites: []string{"text"},
 		Fields: []Field{
 			privateText.Named("text", "The prompt."),
 			origin,
@@ -213,7 +203,7 @@ var promptEvents = []*Event{
 	{
 		Name:   "prompt.mention",
 		Doc:    "A file that a prompt names with @ is about to be read for Claude.",
-		Traits: Refusable | FailsClosed,
+		Traits: Refusable | FailsClosed | TakesContext, Rewrites: []string{"path"},
 		Fields: []Field{
 			privateText.Named("mention", "What followed the @."),
 			privateText.Named("path", "The file's full path."),
@@ -224,12 +214,14 @@ var promptEvents = []*Event{
 	{
 		Name:   "prompt.context",
 		Doc:    "The context that opens a conversation, such as CLAUDE.md, is gathered.",
+		Traits: TakesContext,
 		Fields: []Field{contextBlocks},
 		Result: []Field{contextBlocks},
 	},
 	{
-		Name: "prompt.compose",
-		Doc:  "The system prompt is put together.",
+		Name:   "prompt.compose",
+		Doc:    "The system prompt is put together.",
+		Traits: TakesContext,
 		Fields: []Field{
 			Text.Field("model", "The model that it is for."),
 			ListOf(Text.Type()).Named("tools", "The tools on offer."),
@@ -243,9 +235,10 @@ var promptEvents = []*Event{
 
 var toolEvents = []*Event{
 	{
-		Name:   "tool.call",
-		Doc:    "Claude is about to use a tool. The tool's arguments are fields of e, such as e.command.",
-		Traits: Refusable | FailsClosed | Withholds | AboutTool,
+		Name:     "tool.call",
+		Doc:      "Claude is about to use a tool. The tool's arguments are fields of e, such as e.command.",
+		Traits:   Refusable | FailsClosed | Withholds | AboutTool | TakesContext,
+		Rewrites: []string{"path", "written"}, RewritesResult: []string{"stdout", "stderr", "result"},
 		Fields: toolFields,
 		Result: []Field{
 			Switch.Field("ran", "The call was not refused, by a mod or by the person."),

@@ -12,7 +12,15 @@ type Manifest struct {
 	Keywords                        []string
 	Options                         []Option
 
-	// Hooks outlines the hooks, in order.
+	// Commands, Tools and Panes are the names of the mod's own.
+	Commands, Tools, Panes []string
+	// Immediate has the commands that run in mid-turn.
+	Immediate []string
+	HasBand   bool
+	// Keeps means that the engine has the host keep what must outlive it.
+	Keeps bool
+
+	// Hooks outlines the hooks in order, and then the commands and tools.
 	Hooks []Hook
 	// Triggers says which events can concern the mod.
 	Triggers []Trigger
@@ -81,4 +89,13 @@ type Trigger struct {
 	// Guards means that a fault refuses the event, and GuardsResult that a
 	// fault after it withholds the result.
 	Guards, GuardsResult bool
+}
+
+// ToolName is the name under which Claude calls a plugin's tool.
+func ToolName(plugin, tool string) string { return "mcp__" + plugin + "__" + tool }
+
+// PaneID names a mod's pane among those of all plugins. The host takes 64 characters.
+func PaneID(mod, pane string) string {
+	id := mod + "_" + pane
+	return id[max(len(id)-64, 0):]
 }

@@ -27,6 +27,8 @@ type Task interface {
 	Notify(op protocol.Op)
 	// Now is the host's clock at its latest message.
 	Now() time.Time
+	// Until waits for another task to make something true.
+	Until(holds func() bool) error
 	// Go starts background work, unless the session is over. The work is
 	// cancelled when the session ends for good.
 	Go(work func(Task)) (cancel func())
@@ -44,6 +46,8 @@ type Mod interface {
 	// Toast shows text, with secrets masked and terminal commands removed.
 	// A duration of 0 leaves it to the host.
 	Toast(t Task, text string, d time.Duration)
+	// Status sets the mod's part of the status line.
+	Status(text string)
 	// Record appends a row to the records. A failed write is no error.
 	Record(t Task, kind string, fields []Arg) error
 	// Mask makes text fit to show: no secrets, and no terminal commands.
@@ -68,11 +72,26 @@ func Remember[T any](m Mod) *T {
 	return value
 }
 
+// A Scene is one run of a hook, as its actions see it.
+type Scene interface {
+	// Assign makes all the assignments, in order, or none. No other comes between them.
+	Assign(assignments ...Assignment) error
+	// Tell gives Claude text with the event if that can carry any, and else at the next chance.
+	Tell(text string)
+	// Rewrite changes fields of the event, or in after of the result.
+	Rewrite(fields Args) error
+	// Locate makes a path absolute.
+	Locate(path string) (string, error)
+	// Show opens or closes one of the mod's panes.
+	Show(pane string, open bool) error
+}
+
 // A Step is one run of an action.
 type Step struct {
-	Task Task
-	Mod  Mod
-	Args Args
+	Task  Task
+	Mod   Mod
+	Scene Scene
+	Args  Args
 	// Pos is where the action is named, which tells one step from another.
 	Pos Pos
 	// Event and Fields are the event that the hook runs for, and its e.

@@ -21,6 +21,9 @@ const (
 // with their arguments unchecked.
 func Tools() []Tool { return slices.Clone(tools) }
 
+// HostArguments lists the fields that stand beside a tool's own arguments in the host's events.
+func HostArguments() []string { return []string{"tool", "tool_use_id", "agentId", "requestMeta"} }
+
 // otherTools are Claude Code's too, with arguments that go unchecked.
 var otherTools = []string{
 	"Artifact", "CronCreate", "CronDelete", "CronList", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "LSP",

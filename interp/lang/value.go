@@ -118,6 +118,8 @@ func Format(value any) string {
 		return strconv.FormatFloat(rounded, 'f', -1, 64)
 	case time.Time:
 		return v.Format(time.RFC3339)
+	case time.Duration:
+		return FormatDuration(v)
 	}
 	if items, ok := Items(value); ok {
 		words := make([]string, len(items))
@@ -130,6 +132,14 @@ func Format(value any) string {
 		return JSON(value)
 	}
 	return fmt.Sprint(value)
+}
+
+// Payload writes a value for a program or a service: a list or an object as JSON, all else as text.
+func Payload(value any) string {
+	if kind := KindOf(value); kind == List || kind == Object {
+		return JSON(value)
+	}
+	return Format(value)
 }
 
 // JSON writes a value compactly, with sorted keys and without the nil ones.

@@ -1,5 +1,7 @@
 package protocol
 
+import "encoding/json"
+
 // An Op is something that the engine asks its host to do.
 type Op interface {
 	// Op is the name under which it travels.
@@ -12,6 +14,7 @@ type Next struct {
 	Buffer bool `json:"buffer,omitempty"`
 	// Carry is an Ask or Allow for the tool.check that lies beneath.
 	Carry *Verdict `json:"carry,omitempty"`
+	Changes
 }
 
 // An Outcome is what the chain beneath came to.
@@ -22,6 +25,16 @@ type Outcome struct {
 	Error string `json:"error,omitempty"`
 	// Ran tells a tool that failed from one that never started.
 	Ran bool `json:"ran,omitempty"`
+	// Trace lists the plugins beneath, outermost first.
+	Trace []Link `json:"trace,omitempty"`
+}
+
+// A Link is how one plugin's hook ended.
+type Link struct {
+	Plugin  string  `json:"plugin"`
+	Outcome string  `json:"outcome"`
+	Reason  string  `json:"reason,omitempty"`
+	Millis  float64 `json:"ms"`
 }
 
 // Toast shows the person a passing message.
@@ -111,6 +124,45 @@ type Stop struct {
 	Force   bool   `json:"force,omitempty"`
 }
 
+// Command declares a slash command.
+type Command struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Immediate   bool   `json:"immediate,omitempty"`
+}
+
+// Tool declares a tool for Claude.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Input       json.RawMessage `json:"inputSchema"`
+}
+
+// Fetch makes an HTTP request. The answer is a Response.
+type Fetch struct {
+	URL           string            `json:"url"`
+	Method        string            `json:"method"`
+	Headers       map[string]string `json:"headers,omitempty"`
+	Body          string            `json:"body,omitempty"`
+	TimeoutMillis int64             `json:"timeoutMs"`
+}
+
+// A Response answers a Fetch.
+type Response struct {
+	Status int    `json:"status"`
+	Text   string `json:"text"`
+}
+
+// Model asks a small model. The answer is its text: with Choices, one of them or nothing.
+type Model struct {
+	Prompt  string   `json:"prompt"`
+	Choices []string `json:"choices,omitempty"`
+}
+
+func (Command) Op() string { return "command" }
+func (Tool) Op() string    { return "tool" }
+func (Fetch) Op() string   { return "fetch" }
+func (Model) Op() string   { return "model" }
 func (Next) Op() string    { return "next" }
 func (Toast) Op() string   { return "toast" }
 func (Sleep) Op() string   { return "sleep" }

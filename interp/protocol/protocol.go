@@ -28,8 +28,12 @@ type Input struct {
 
 // Hello is the first message. It carries the mods, outermost first.
 type Hello struct {
-	Version int   `json:"version"`
-	Mods    []Mod `json:"mods"`
+	Version int `json:"version"`
+	// Plugin is the name under which the host knows the mods together.
+	Plugin string `json:"plugin"`
+	Mods   []Mod  `json:"mods"`
+	// Kept has what earlier engines of this client have asked it to Keep.
+	Kept map[string]string `json:"kept,omitempty"`
 	// UTCOffset is the local time zone, in minutes east of Greenwich.
 	UTCOffset int `json:"utcOffset"`
 	// Explain makes the engine send a Note of each thing that it decides.
@@ -69,9 +73,16 @@ type Output struct {
 	Done    *Done    `json:"done,omitempty"`
 	// Abandon names a request whose answer is no longer wanted.
 	Abandon int   `json:"abandon,omitempty"`
+	Keep    *Keep `json:"keep,omitempty"`
 	Note    *Note `json:"note,omitempty"`
 	// Fatal says why the engine cannot go on.
 	Fatal string `json:"fatal,omitempty"`
+}
+
+// Keep has the host hold on to a value until the client exits.
+type Keep struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
 }
 
 // A Note explains what became of a hook, or of one of its steps.
@@ -100,18 +111,32 @@ type Request struct {
 	Args  json.RawMessage `json:"args"`
 }
 
-// Done ends an event. Short of a Deny, a host that was not asked for Next runs
+// Done ends an event. Short of a Deny or Reply, a host that was not asked for Next runs
 // the chain beneath by itself, which saves a round trip. An Ask or Allow of
 // tool.call is for the host to carry to that call's tool.check.
 type Done struct {
 	Event int `json:"event"`
 	Verdict
+	Changes
+	// View answers a request to draw.
+	View []Node `json:"view,omitempty"`
+}
+
+// Changes are what the chain has done to an event that goes on.
+type Changes struct {
+	// Fields replace those of the event, for the chain beneath.
+	Fields map[string]any `json:"fields,omitempty"`
+	// Result replaces fields of the result from beneath.
+	Result map[string]any `json:"result,omitempty"`
+	// Context is for Claude, in the event's own form.
+	Context []string `json:"context,omitempty"`
 }
 
 // A Verdict is what the chain decided about an event.
 type Verdict struct {
 	Decision Decision `json:"decision"`
-	Reason   string   `json:"reason,omitempty"`
+	// Reason is also the text of a Reply.
+	Reason string `json:"reason,omitempty"`
 	// Subject is a fingerprint of what was allowed, which a rewrite further down changes.
 	Subject string `json:"subject,omitempty"`
 }
@@ -125,4 +150,8 @@ const (
 	Deny  Decision = "deny"
 	Ask   Decision = "ask"
 	Allow Decision = "allow"
+	Reply Decision = "reply"
 )
+
+// Answers reports whether the decision takes the place of the chain beneath.
+func (d Decision) Answers() bool { return d == Deny || d == Reply }

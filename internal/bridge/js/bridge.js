@@ -1,10 +1,12 @@
-/** @import { Caught, Dispatch, Fields, Host, Next, Outcome, Pending, Plan, StreamNext, Verdict } from './types.js' */
+/** @import { Caught, Dispatch, Done, Drawing, Fields, Host, Next, Outcome, Pending, Plan, StreamNext, Verdict } from './types.js' */
+import { answer, changedEvent, changedResult, refusedResponse } from './answers.js'
 import { startDetachedLoop } from './detach.js'
 import { Effects } from './effects.js'
 import { Engine } from './engine.js'
 import { describe, ignore } from './pipe.js'
-import { refusal, refusedResponse } from './refusals.js'
+import { elementsOf } from './views.js'
 
+/** @type {Done} */
 const PASS = { decision: 'pass' }
 const MAX_REVIVALS = 3
 
@@ -35,7 +37,7 @@ export class Bridge {
   constructor(plan, options) {
     this.#plan = plan
     this.#options = options
-    this.#effects = new Effects(plan.name, this.#detach)
+    this.#effects = new Effects(plan.name, this.#detach, (host, why) => this.#tell(host, why))
     this.#triggers = plan.triggers.map((trigger) => ({ ...trigger, tools: new RegExp(trigger.tools ?? '', 'i') }))
   }
 
@@ -61,23 +63,77 @@ export class Bridge {
    * @param {Next} next
    */
   async #decide(host, e, next) {
+    const { event } = next
+    // Only `tool.run` tells a tool that failed from one that the person declined.
+    if (event === 'tool.run') Object.assign(this.#calls.get(e.tool_use_id) ?? {}, { ran: true })
     const first = await this.#consult(host, e, next)
-    if (!('judge' in first) && first.decision === 'deny') return refusal(next.event, first.reason ?? '')
+    if (!('judge' in first) && answers(first)) return answer(event, e, first)
 
     const advice = 'judge' in first ? first.carry : first.decision === 'pass' ? undefined : first
     const call = { ran: false, advice }
-    if (next.event === 'tool.call') this.#calls.set(e.tool_use_id, call)
-    const beneath = next(e)
-    const outcome = await outcomeOf(beneath)
-    if (next.event === 'tool.call') this.#calls.delete(e.tool_use_id)
-    if (!('judge' in first)) return beneath
+    if (event === 'tool.call') this.#calls.set(e.tool_use_id, call)
+    const beneath = next(changedEvent(event, e, first))
+    const outcome = await this.#outcomeOf(beneath, next)
+    if (event === 'tool.call') this.#calls.delete(e.tool_use_id)
 
-    const { decision, reason = '' } = await first.judge({ ...outcome, ran: call.ran })
-    if (decision === 'deny') return refusal(next.event, reason)
-    if (decision === 'pass' || next.event !== 'tool.check') return beneath
+    const last = 'judge' in first ? await first.judge({ ...outcome, ran: call.ran }) : first
+    if (answers(last)) return answer(event, e, last)
+    if (last.decision === 'pass' || event !== 'tool.check') return changedResult(event, await beneath, last, this.#plan.name)
+    const { decision, reason = '' } = last
     // When Claude Code would ask anyway, its dialog leaves a hook's reason out, so that goes just above it.
     if (decision === 'ask' && outcome.result?.decision === 'ask' && this.#effects.start?.isInteractive) host.log(reason)
     return { decision, reason }
+  }
+
+  /**
+   * @param {Promise<Fields>} beneath
+   * @param {Dispatch} dispatch
+   * @returns {Promise<Outcome>}
+   */
+  async #outcomeOf(beneath, dispatch) {
+    const settled = await beneath.then(
+      (result) => ({ result }),
+      (error) => ({ error: describe(error) }),
+    )
+    if (!this.#plan.traces) return settled
+    const plugins = dispatch.trace.filter((link) => link.tier !== 'core')
+    return { ...settled, trace: plugins.map(({ plugin, outcome, reason, ms }) => ({ plugin, outcome, reason, ms })) }
+  }
+
+  /**
+   * Draws a pane, or the band with the rows of other plugins.
+   *
+   * @param {Host} host
+   * @param {Drawing} e
+   * @param {Next} next
+   */
+  async draw(host, e, next) {
+    const isBand = e.component !== 'Pane'
+    if (isBand ? e.props.hasSurvey : !this.#plan.panes.includes(e.requestId)) return next(e)
+    const { view = [] } = await this.#converse(host, 'ui.render', { pane: isBand ? '' : e.requestId, width: e.props.bodyColumns })
+    if (isBand && view.length === 0) return next(e)
+    const elements = host.elements(e)
+    const own = elementsOf(elements, view, async (handle) => void (await this.#converse(host, 'ui.press', { handle })))
+    return h(elements.Box, { flexDirection: 'column' }, ...own, isBand ? await next(e) : null)
+  }
+
+  /**
+   * Has the engine deal with an event that has nothing beneath it.
+   *
+   * @param {Host} host
+   * @param {string} event
+   * @param {Fields} fields
+   * @returns {Promise<Done>}
+   */
+  async #converse(host, event, fields) {
+    if (this.#effects.exiting) return PASS
+    try {
+      await this.#effects.memory.recall(host)
+      return await play(host, this.#liveEngine(host, event), event, fields)
+    } catch (error) {
+      this.#tell(host, describe(error))
+      return PASS
+    }
   }
 
   /**
@@ -89,18 +145,19 @@ export class Bridge {
    */
   async *forwardStream(host, e, next) {
     const first = await this.#consult(host, e, next)
-    if (!('judge' in first)) return yield* first.decision === 'deny' ? refusedResponse(e, first.reason ?? '') : next(e)
+    const changed = changedEvent(next.event, e, first)
+    if (!('judge' in first)) return yield* first.decision === 'deny' ? refusedResponse(e, first.reason ?? '') : next(changed)
 
     /** @type {Fields[]} */
     const held = []
     /** @type {Promise<Fields>} */
     let beneath
     try {
-      beneath = Promise.resolve(first.buffer ? await collect(next(e), held) : yield* next(e))
+      beneath = Promise.resolve(first.buffer ? await collect(next(changed), held) : yield* next(changed))
     } catch (error) {
       beneath = Promise.reject(error)
     }
-    const verdict = await first.judge(await outcomeOf(beneath))
+    const verdict = await first.judge(await this.#outcomeOf(beneath, next))
     if (verdict.decision === 'deny') return yield* refusedResponse(e, verdict.reason ?? '')
     yield* held
     return await beneath
@@ -116,7 +173,7 @@ export class Bridge {
    */
   async rescue(host, e, next) {
     const verdict = this.#withoutEngine(host, e, next, next.error.message ?? 'it took too long', next.called)
-    return verdict.decision === 'deny' ? refusal(next.event, verdict.reason ?? '') : next(e)
+    return verdict.decision === 'deny' ? answer(next.event, e, verdict) : next(e)
   }
 
   /**
@@ -130,28 +187,20 @@ export class Bridge {
   }
 
   /**
-   * Only `tool.run` tells a tool that failed from one that the person declined.
-   *
-   * @param {Fields} e
-   */
-  noteRun(e) {
-    const call = this.#calls.get(e.tool_use_id)
-    if (call) call.ran = true
-  }
-
-  /**
    * @param {Host} host
    * @param {Fields} e
    * @param {Dispatch} dispatch
-   * @returns {Promise<Verdict | Pending>}
+   * @returns {Promise<Done | Pending>}
    */
   async #consult(host, e, dispatch) {
     const { event, signal } = dispatch
     this.#effects.observe(event, e)
+    if (event === 'classic.SessionStart') this.#effects.memory.save(host)
     const windsDown = event === 'session.end' && this.#engine && !this.#engine.lost
     const advice = this.#adviceFor(event, e)
     if (event !== 'session.start' && !windsDown && !advice && this.#matching(event, e).length === 0) return PASS
     try {
+      await this.#effects.memory.recall(host)
       const engine = this.#liveEngine(host, event)
       const id = engine.begin(event, e, signal, advice)
       const step = await engine.advance(host, id)
@@ -159,13 +208,13 @@ export class Bridge {
       const judge = async (/** @type {Outcome} */ outcome) => {
         try {
           engine.answer(step, { value: outcome })
-          return /** @type {Verdict} */ (await engine.advance(host, id))
+          return /** @type {Done} */ (await engine.advance(host, id))
         } catch (error) {
           engine.cancel(id)
           return this.#withoutEngine(host, e, dispatch, describe(error), true)
         }
       }
-      return { buffer: step.args.buffer === true, carry: /** @type {Verdict | undefined} */ (step.args.carry), judge }
+      return { ...step.args, judge }
     } catch (error) {
       return this.#withoutEngine(host, e, dispatch, describe(error), false)
     }
@@ -197,7 +246,8 @@ export class Bridge {
     this.#engine = engine
     // The lost engine took its streams with it, so the session starts again, as after a reload.
     const { start, exiting } = this.#effects
-    if (start && !exiting && event !== 'session.start') this.#detach(() => restart(host, engine, start)).catch(ignore)
+    if (start && !exiting && event !== 'session.start')
+      this.#detach(() => play(host, engine, 'session.start', start)).catch(ignore)
     return engine
   }
 
@@ -210,7 +260,7 @@ export class Bridge {
    * @returns {Verdict}
    */
   #withoutEngine(host, e, { event, signal }, why, afterNext) {
-    if (!signal.aborted && !this.#effects.exiting) this.#tell(host, why)
+    if (!signal.aborted) this.#tell(host, why)
     // Nothing has run yet at tool.check, so what follows `next` there still decides.
     const decided = afterNext && event !== 'tool.check'
     const guarded =
@@ -220,7 +270,7 @@ export class Bridge {
   }
 
   /**
-   * The next event replaces a lost engine. A mod that streams may get no next
+   * The next event replaces a lost engine. A mod with a stream or timer may get no next
    * event, so its engine is replaced at once, a few times.
    *
    * @param {Host} host
@@ -228,7 +278,7 @@ export class Bridge {
    */
   #mourn(host, why) {
     this.#tell(host, why)
-    if (this.#effects.programs.running && this.#revivals++ < MAX_REVIVALS) {
+    if ((this.#effects.programs.running || this.#plan.ticks) && this.#revivals++ < MAX_REVIVALS) {
       void this.#detach(async () => this.#liveEngine(host, ''))
     }
   }
@@ -245,34 +295,31 @@ export class Bridge {
    * @param {string} why
    */
   #tell(host, why) {
-    if (this.#told.has(why)) return
+    if (this.#told.has(why) || this.#effects.exiting) return
     this.#told.add(why)
     this.#effects.showTrouble(host, this.#trouble(why))
   }
 }
 
-/**
- * @param {Host} host
- * @param {Engine} engine
- * @param {Fields} start
- */
-async function restart(host, engine, start) {
-  const id = engine.begin('session.start', start)
-  const step = await engine.advance(host, id)
-  if ('decision' in step) return
-  engine.answer(step, { value: {} })
-  await engine.advance(host, id)
+/** @param {Verdict} verdict */
+function answers({ decision }) {
+  return decision === 'deny' || decision === 'reply'
 }
 
 /**
- * @param {Promise<Fields>} beneath
- * @returns {Promise<Outcome>}
+ * Runs an event to its end, with an empty result from beneath.
+ *
+ * @param {Host} host
+ * @param {Engine} engine
+ * @param {string} event
+ * @param {Fields} fields
  */
-function outcomeOf(beneath) {
-  return beneath.then(
-    (result) => ({ result }),
-    (error) => ({ error: describe(error) }),
-  )
+async function play(host, engine, event, fields) {
+  const id = engine.begin(event, fields)
+  const step = await engine.advance(host, id)
+  if ('decision' in step) return step
+  engine.answer(step, { value: {} })
+  return /** @type {Done} */ (await engine.advance(host, id))
 }
 
 /**

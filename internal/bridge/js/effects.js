@@ -1,8 +1,12 @@
 /** @import { Detach, Fields, Host, Program, Request } from './types.js' */
+import { append, readText, stat, which } from './files.js'
+import { Memory } from './memory.js'
+import { ignore } from './pipe.js'
 import { Programs } from './programs.js'
 import { Records } from './records.js'
 
 const TROUBLE_TOAST_MS = 10_000
+const MODEL_MS = 30_000
 
 /** Performs the engine's requests, and keeps what they need to know of the session. */
 export class Effects {
@@ -13,15 +17,22 @@ export class Effects {
   /** @type {Fields | undefined} The event that started the session. */
   start
   programs
+  memory
   #records
-  /** @type {(() => void)[]} Claude Code drops a toast from before `session.start`. */
-  #earlyToasts = []
+  /** @type {(() => void)[]} Claude Code drops what is shown before `session.start`. */
+  #early = []
+  /** @type {Promise<unknown>} */
+  #lastWrite = Promise.resolve()
+  #detach
 
   /**
    * @param {string} name
    * @param {Detach} detach
+   * @param {(host: Host, why: string) => void} onTrouble
    */
-  constructor(name, detach) {
+  constructor(name, detach, onTrouble) {
+    this.memory = new Memory(detach, onTrouble)
+    this.#detach = detach
     this.programs = new Programs(detach)
     this.#records = new Records(name, detach)
   }
@@ -33,7 +44,7 @@ export class Effects {
   observe(event, e) {
     if (event === 'session.start') {
       this.start = e
-      for (const show of this.#earlyToasts.splice(0)) show()
+      for (const show of this.#early.splice(0)) show()
     }
     if (event === 'session.end' && e.reason !== 'clear' && e.reason !== 'resume') this.exiting = true
     if (event === 'turn.start' && !e.agentId) this.inTurn = true
@@ -70,6 +81,40 @@ export class Effects {
         return this.programs.read(host, String(args.process))
       case 'stop':
         return this.programs.stop(host, String(args.process), args.force === true)
+      case 'status':
+        return this.#onceStarted(() => host.status(String(args.text) || undefined))
+      case 'print':
+        return this.#onceStarted(() => host.log(String(args.text)))
+      case 'notify':
+        return this.#onceStarted(() => void host.notify(String(args.text)).catch(ignore))
+      case 'fill':
+        return this.#onceStarted(() => void host.fill({ text: String(args.text), mode: 'append' }).catch(ignore))
+      case 'open':
+        return open(host, args)
+      case 'close':
+        return host.closePane(String(args.id))
+      case 'redraw':
+        return host.redraw()
+      case 'command':
+        return void (await host.addCommand(args))
+      case 'tool':
+        return void (await host.addTool({ ...args, isDeferred: false }))
+      case 'fetch':
+        return fetch(host, args)
+      case 'model':
+        return askModel(host, String(args.prompt), /** @type {string[] | undefined} */ (args.choices), signal)
+      case 'stat':
+        return stat(host, String(args.path))
+      case 'readFile':
+        return readText(host, String(args.path))
+      case 'writeFile':
+        return this.#write(host, String(args.path), String(args.text), args.append === true)
+      case 'which':
+        return which(host, String(args.name), onWindows(host))
+      case 'load':
+        return host.load(String(args.key))
+      case 'save':
+        return (await host.save(String(args.key), String(args.value), Number(args.version))).isSet
       default:
         throw new Error(`this plugin cannot ${op}; build it again`)
     }
@@ -87,10 +132,28 @@ export class Effects {
     })
   }
 
+  /**
+   * Writes in order, and detached, so that an interrupt leaves no file half written.
+   *
+   * @param {Host} host
+   * @param {string} path
+   * @param {string} text
+   * @param {boolean} appends
+   */
+  #write(host, path, text, appends) {
+    const previous = this.#lastWrite
+    const write = this.#detach(async () => {
+      await previous
+      await (appends ? append(host, path, text) : host.write(path, text))
+    })
+    this.#lastWrite = write.catch(ignore)
+    return write
+  }
+
   /** @param {() => void} show */
   #onceStarted(show) {
     if (this.start) show()
-    else this.#earlyToasts.push(show)
+    else this.#early.push(show)
   }
 
   /**
@@ -104,6 +167,10 @@ export class Effects {
       cwd: host.sessionCwd,
       root: host.sessionRoot,
       model: host.sessionModel,
+      usage: () => host.usage(),
+      breakdown: async () => without('gridRows', (await host.usage({ breakdown: 'summary' })).context.breakdown),
+      agents: host.agents,
+      messages: async () => (await host.messages()).map(withoutRecords),
       repo: async () => (await host.sessionRepo?.())?.root,
       home: () => homeDir(host),
       configDir: () => configDir(host),
@@ -133,10 +200,67 @@ async function submit(host, text, asUser) {
   if (drop !== undefined) throw new Error(drop)
 }
 
+/**
+ * @param {Host} host
+ * @param {Fields} pane
+ * @returns {Promise<string>} Why a screen that is there does not show it.
+ */
+async function open(host, { rows, ...pane }) {
+  const { reason = '' } = await host.openPane({ ...pane, closeOnEscape: true, rows: Math.max(Number(rows), 1) })
+  return reason.startsWith('no-surface') ? '' : reason
+}
+
+/**
+ * @param {Host} host
+ * @param {Fields} request
+ */
+async function fetch(host, { url, ...init }) {
+  const { status, text } = await host.fetch(String(url), init)
+  return { status, text }
+}
+
+/**
+ * @param {Host} host
+ * @param {string} prompt
+ * @param {string[] | undefined} choices
+ * @param {AbortSignal} signal
+ */
+async function askModel(host, prompt, choices, signal) {
+  if (choices) {
+    const answered = new AbortController()
+    const late = host.sleep(MODEL_MS, answered.signal).then(() => Promise.reject(new Error('it took too long')))
+    return (await Promise.race([host.classify(prompt, choices), late]).finally(() => answered.abort())) ?? ''
+  }
+  const { text, reason, error } = await host.complete({ model: 'haiku', prompt, timeoutMs: MODEL_MS }, signal)
+  if (text === undefined) throw new Error(reason === 'aborted' ? 'it took too long' : (error ?? reason))
+  return text
+}
+
+/**
+ * @param {string} key
+ * @param {Fields} [fields]
+ */
+function without(key, fields) {
+  return fields && { ...fields, [key]: undefined }
+}
+
+/**
+ * A message has each tool's output three times over. The engine gets it once.
+ *
+ * @param {{ toolUses: Fields[] }} message
+ */
+function withoutRecords(message) {
+  return without('toolResults', { ...message, toolUses: message.toolUses.map((use) => without('result', use)) })
+}
+
+/** @param {Host} host */
+function onWindows(host) {
+  return /^[A-Za-z]:/.test(host.pluginRoot())
+}
+
 /** @param {Host} host */
 async function homeDir(host) {
-  const onWindows = /^[A-Za-z]:/.test(host.pluginRoot())
-  return onWindows ? host.env.USERPROFILE?.() : host.env.HOME?.()
+  return onWindows(host) ? host.env.USERPROFILE?.() : host.env.HOME?.()
 }
 
 /** @param {Host} host */

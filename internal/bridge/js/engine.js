@@ -1,4 +1,4 @@
-/** @import { Detach, Fields, Host, Output, Plan, Request, Verdict } from './types.js' */
+/** @import { Detach, Done, Fields, Host, Output, Plan, Request, Verdict } from './types.js' */
 /** @import { Effects } from './effects.js' */
 import { ChildTransport } from './child.js'
 import { describe, ignore } from './pipe.js'
@@ -80,8 +80,13 @@ export class Engine {
         this.#lose('Claude Code is exiting')
       },
     })
-    const mod = { name: plan.name, file: plan.file, source: plan.source, dir: `${root}/${plan.dir}`, options }
-    this.#send({ hello: { version: plan.protocol, mods: [mod], utcOffset: -new Date().getTimezoneOffset() } })
+    const mods = plan.mods.map((mod) => ({
+      ...mod,
+      dir: `${root}/${mod.dir}`,
+      options: Object.fromEntries(Object.entries(mod.options).map(([name, key]) => [name, options[key]])),
+    }))
+    const utcOffset = -new Date().getTimezoneOffset()
+    this.#send({ hello: { version: plan.protocol, plugin: plan.name, mods, kept: effects.memory.kept, utcOffset } })
   }
 
   /**
@@ -117,7 +122,7 @@ export class Engine {
    *
    * @param {Host} host
    * @param {number} id
-   * @returns {Promise<Verdict | Request>}
+   * @returns {Promise<Done | Request>}
    */
   async advance(host, id) {
     for (;;) {
@@ -173,6 +178,7 @@ export class Engine {
     if (event) this.#exchanges.get(event)?.put(output)
     else if (output.request?.op === 'idle' && this.#effects.inTurn) this.#awaitingIdle.push(output.request)
     else if (output.request) void this.#perform(this.#host, output.request)
+    else if (output.keep) this.#effects.memory.keep(this.#host, output.keep)
     else if (output.abandon) this.#abandon(output.abandon)
     else this.#lose(output.fatal ?? 'its engine said something that makes no sense')
   }

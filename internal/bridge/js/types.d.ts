@@ -7,6 +7,7 @@ export type Fields = Record<string, unknown>
 export interface Dispatch {
   event: string
   signal: AbortSignal
+  trace: (Link & { tier: string })[]
 }
 export type Next = Dispatch & ((e: Fields) => Promise<Fields>)
 export type StreamNext = Dispatch & ((e: Fields) => AsyncGenerator<Fields, Fields>)
@@ -39,7 +40,32 @@ export interface Host {
   sessionModel(): Promise<string>
   sessionSurface(): Promise<string | null>
   env: Record<string, () => Promise<string | undefined>>
-  write(path: string, text: string): Promise<void>
+  usage(args?: { breakdown: 'summary' }): Promise<{ context: { breakdown?: Fields } }>
+  agents(): Promise<Fields[]>
+  messages(): Promise<{ toolUses: Fields[] }[]>
+  status(text: string | undefined): void
+  notify(text: string): Promise<unknown>
+  fill(draft: { text: string; mode: 'append' }): Promise<unknown>
+  openPane(pane: Fields): Promise<{ reason?: string }>
+  closePane(id: string): Promise<void>
+  redraw(): void
+  elements(e: Drawing): Elements
+  addCommand(command: Fields): Promise<unknown>
+  addTool(tool: Fields): Promise<unknown>
+  fetch(url: string, init: Fields): Promise<{ status: number; text: string }>
+  complete(request: Fields, signal: AbortSignal): Promise<{ text?: string; reason?: string; error?: string }>
+  classify(text: string, labels: string[]): Promise<string | undefined>
+  recall?: () => Promise<{ value?: Record<string, string> }>
+  keep(kept: Record<string, string>): Promise<unknown>
+  load(key: string): Promise<{ value?: unknown; version: number }>
+  save(key: string, value: string, ifVersion: number): Promise<{ isSet: boolean }>
+  stat(path: string): Promise<{ kind: string; isLink: boolean; realPath?: string; version?: number }>
+  readFile(path: string, as: 'text' | 'bytes'): Promise<string | { base64: string }>
+  write(
+    path: string,
+    data: string | { base64: string },
+    condition?: { ifVersion: number },
+  ): Promise<{ isSet: boolean } | undefined>
   rename(from: string, to: string): Promise<void>
   exists(path: string): Promise<boolean>
   hookEnv(): Promise<Record<string, string>>
@@ -51,17 +77,19 @@ export interface Host {
   signal(args: { token: string; signal: string; to: string }): Promise<void>
 }
 
-/** What `modctl build` worked out about the mod. */
+/** What `modctl build` worked out about the mods. */
 export interface Plan {
   name: string
   protocol: number
   maxEventBytes: number
-  /** The engine and the mod's files, from the plugin's folder. */
+  /** It and each mod's dir are from the plugin's folder. */
   engine: string
-  dir: string
-  file: string
-  source: string
+  /** Whether a mod reads `trace`, and whether one has a timer. */
+  traces?: boolean
+  ticks?: boolean
+  panes: string[]
   triggers: Trigger[]
+  mods: { name: string; dir: string; file: string; source: string; options: Record<string, string> }[]
 }
 
 export interface Trigger {
@@ -84,10 +112,40 @@ export interface Verdict {
   subject?: string
 }
 
+/** What the chain has done to an event that goes on. */
+export interface Changes {
+  fields?: Fields
+  result?: Fields
+  context?: string[]
+}
+
+export type Done = Verdict & Changes & { view?: Node[] }
+
+/** A part of a view. */
+export interface Node {
+  kind: string
+  text?: string
+  color?: string
+  bold?: boolean
+  dim?: boolean
+  wrap?: string
+  border?: string
+  gap?: number
+  children?: Node[]
+  url?: string
+  key?: string
+  id?: string
+  handle?: number
+}
+
+export type Drawing = { component: string; requestId: string; props: { bodyColumns: number; hasSurvey?: boolean } }
+export type Elements = Record<'Box' | 'Text' | 'Link' | 'Button', unknown>
+
 /** A message from the engine. */
 export interface Output {
   request?: Request
-  done?: Verdict & { event: number }
+  done?: Done & { event: number }
+  keep?: { key: string; value: string }
   abandon?: number
   fatal?: string
 }
@@ -107,14 +165,34 @@ export interface Outcome {
   result?: Fields
   error?: string
   ran?: boolean
+  trace?: Link[]
+}
+
+export interface Link {
+  plugin: string
+  outcome: string
+  reason?: string
+  ms: number
 }
 
 /** A verdict that waits for the chain beneath. */
-export interface Pending {
-  buffer: boolean
+export interface Pending extends Changes {
+  buffer?: boolean
   carry?: Verdict
-  judge(outcome: Outcome): Promise<Verdict>
+  judge(outcome: Outcome): Promise<Done>
 }
 
 /** Runs a job outside of any hook. */
 export type Detach = <T>(job: () => Promise<T>) => Promise<T>
+
+declare global {
+  /** Makes an element of a view. */
+  function h(type: unknown, props: Fields, ...children: unknown[]): Fields
+
+  interface Uint8Array {
+    toBase64(): string
+  }
+  interface Uint8ArrayConstructor {
+    fromBase64(text: string): Uint8Array
+  }
+}

@@ -2,22 +2,15 @@ package compile
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/interp/internal/source"
 )
 
-var (
-	validName    = regexp.MustCompile(grammar.NamePattern)
-	reservedName = regexp.MustCompile(`^(claude|anthropics?)(-|$)|^cc-plugin-|official-(claude|anthropic)|(claude|anthropic)-official`)
-	validVersion = regexp.MustCompile(grammar.VersionPattern)
-	accents      = regexp.MustCompile(`\pM`)
-	notInName    = regexp.MustCompile(`[^a-z0-9]+`)
-)
+var validVersion = regexp.MustCompile(grammar.VersionPattern)
 
 func (c *compiler) describe(root *source.Node, defaultName string) {
 	m := &c.mod
@@ -36,25 +29,19 @@ func (c *compiler) describe(root *source.Node, defaultName string) {
 		}
 	}
 
-	m.Name = cmp.Or(c.text(root, "name"), slug(defaultName))
+	m.Name = cmp.Or(c.text(root, "name"), grammar.Slug(defaultName))
 	pos := root.Pos
 	if n := root.Get("name"); n != nil {
 		pos = n.Locate(0)
 	}
-	switch {
-	case slug(m.Name) == "":
+	switch err := grammar.CheckPluginName(m.Name); {
+	case grammar.Slug(m.Name) == "":
 		c.problems.Errorf(pos, "bad-name", "this mod needs a name in the letters a to z").Hintf("Write a line such as \"name: my-mod\".")
-	case !validName.MatchString(m.Name):
+	case errors.Is(err, grammar.ErrNameForm):
 		c.problems.Errorf(pos, "bad-name", "a mod's name may have only small letters, digits and hyphens").
-			Replace(pos, m.Name, slug(m.Name))
-	case reservedName.MatchString(m.Name):
+			Replace(pos, m.Name, grammar.Slug(m.Name))
+	case err != nil:
 		c.problems.Errorf(pos, "bad-name", "Claude Code keeps names like %q for its own plugins", m.Name).
 			Hintf("Give the mod a name without claude or anthropic in it, as in \"name: my-mod\".")
 	}
-}
-
-// slug turns a name such as "Café Rules" into "cafe-rules".
-func slug(name string) string {
-	name = accents.ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
-	return strings.Trim(notInName.ReplaceAllString(name, "-"), "-")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/modctl/modctl/internal/grammar"
@@ -25,19 +24,26 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 		site.As = new(keyPos(step, "as"))
 	}
 
-	var nested []source.Pair
+	var nested, collections []source.Pair
 	var inputs lang.Taint
 	for _, pair := range c.longForm(s, n) {
 		given := lang.Given{Name: pair.Key.Text, Pos: pair.Key.Pos, ValuePos: pair.Value.Pos}
-		if key := cmp.Or(findKey(action, pair.Key.Text), action.Rest); key == nil {
+		switch key := cmp.Or(findKey(action, pair.Key.Text), action.Rest); {
+		case key == nil:
 			continue
-		} else if key.Form == lang.StepsForm {
+		case key.Form == lang.StepsForm:
 			nested = append(nested, pair)
-		} else {
-			given.Taint = c.arg(s, site, key, pair, at)
+		case key.Form == lang.CollectionForm:
+			collections = append(collections, pair)
+		default:
+			given.Type = c.arg(s, site, key, pair, at)
 		}
-		inputs |= given.Taint & lang.Private
+		inputs |= given.Type.DeepTaint() & lang.Private
 		site.Given = append(site.Given, given)
+	}
+	for _, pair := range collections {
+		item := cmp.Or(site.Key("value"), new(lang.Given)).Type
+		s.Args = append(s.Args, Arg{Name: pair.Key.Text, Value: c.holder(pair.Value, pair.Key.Text, lang.ListOf(item), at.scope)})
 	}
 	// What a program prints may repeat whatever it was given.
 	for _, pair := range nested {
@@ -56,6 +62,7 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 		action.Check(site)
 	}
 	s.Lasting = site.Lasting
+	c.listen(site.Listens...)
 	if action.Result == nil {
 		return nil
 	}
@@ -64,7 +71,17 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 
 // longForm returns an action's keys, however it is written.
 func (c *compiler) longForm(s *Step, n *source.Node) []source.Pair {
-	if n.Kind != source.Map {
+	required := slices.DeleteFunc(slices.Clone(s.Action.Keys), func(key lang.Key) bool { return !key.Required })
+	if hasShortForm := len(s.Action.Keys) > 0 && len(required) < 2; !hasShortForm && n.Kind != source.Map {
+		if c.expect(n, source.Map, s.Action.Name); n.Kind != source.Broken {
+			(*c.problems)[len(*c.problems)-1].Hintf(`Put its keys on the lines beneath it. "modctl docs %s" has an example.`, s.Action.Name)
+		}
+		return nil
+	}
+	if n.Kind == source.Map && len(n.Pairs) == 0 && (len(s.Action.Keys) == 0 || s.Action.Keys[0].Form == lang.AssignmentsForm) {
+		c.problems.Errorf(n.Pos, "missing-value", "%s is empty", s.Action.Name)
+	}
+	if n.Kind != source.Map || s.Action.Whole {
 		key := &source.Node{Kind: source.Scalar, Pos: s.Pos, Text: s.Action.Keys[0].Name}
 		return []source.Pair{{Key: key, Value: n}}
 	}
@@ -105,37 +122,44 @@ func (c *compiler) checkActionKey(action *lang.Action, group, name *source.Node)
 	}
 }
 
-// arg compiles one key of an action, and returns its taint.
-func (c *compiler) arg(s *Step, site *lang.Site, key *lang.Key, pair source.Pair, at place) lang.Taint {
+// arg compiles one key of an action, and returns its type.
+func (c *compiler) arg(s *Step, site *lang.Site, key *lang.Key, pair source.Pair, at place) lang.Type {
 	name, n := pair.Key.Text, pair.Value
 	what := name
 	if pair.Key.Pos == s.Pos {
 		what = s.Action.Name
 	}
-	if key.Required && n.Kind == source.Scalar && strings.TrimSpace(n.Text) == "" {
+	if key.Required && !key.AllowEmpty && key.Form != lang.ValueForm && n.Kind == source.Scalar && strings.TrimSpace(n.Text) == "" {
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty", what).Hint = key.Doc
+	}
+	if n.Kind == source.Empty && key.AllowEmpty {
+		n = &source.Node{Kind: source.Scalar, Pos: n.Pos}
 	}
 	if n.Kind == source.Empty && key.Form == lang.ValueForm {
 		c.expect(n, source.Scalar, what)
 	}
 	before := len(*c.problems)
-	value, taint := c.value(n, key, what, at.scope)
-	if taint&lang.Secret != 0 && !key.AllowSecret {
-		c.problems.Errorf(n.Pos, "secret-exposed", "this would give away a secret option").
-			Hintf("A secret may go only to a program's env or stdin.")
+	value, t := c.value(n, key, what, at.scope)
+	if t.DeepTaint()&lang.Secret != 0 && !key.AllowSecret {
+		c.exposesSecret(n.Pos)
 	}
-	if (*c.problems)[before:].FirstError() == nil && isConstant(n) {
-		known, err := value(nil)
-		if err != nil {
-			d := c.problems.Errorf(n.Pos, "wrong-value", "%s", err)
-			if _, err := strconv.ParseFloat(n.Text, 64); err == nil && key.Form == lang.DurationForm {
-				d.Replace(n.Locate(0), n.Text, n.Text+"s").Guess()
-			}
+	if (*c.problems)[before:].FirstError() == nil {
+		if known, ok := c.known(n, key.Form, value); ok {
+			site.Known = append(site.Known, lang.Arg{Name: name, Value: known})
 		}
-		site.Known = append(site.Known, lang.Arg{Name: name, Value: known})
+		if key.Defines != "" {
+			c.things.define(key.Defines, n.Text)
+		} else if key.Refers != "" {
+			c.things.references = append(c.things.references, reference{key.Refers, n})
+		}
 	}
 	s.Args = append(s.Args, Arg{Name: name, Value: value})
-	return taint
+	return t
+}
+
+func (c *compiler) exposesSecret(pos lang.Pos) {
+	c.problems.Errorf(pos, "secret-exposed", "this would give away a secret option").
+		Hintf("A secret may go only to a program's env or stdin, or to a request's headers.")
 }
 
 // mayAnswer checks that there is an event for the step to answer.
@@ -147,9 +171,10 @@ func (c *compiler) mayAnswer(s *Step, at place) bool {
 	case at.background:
 		c.problems.Errorf(s.Pos, "misplaced-action", "%s comes too late in the background: the event has already gone on", s.Action.Name)
 	default:
-		at.hook.refuses = at.hook.refuses || s.Action.Decides != protocol.Allow
-		at.hook.deniesResult = at.hook.deniesResult || at.after && s.Action.Decides != protocol.Allow
-		if s.Action.Decides != protocol.Deny {
+		refuses := s.Action.Decides == protocol.Deny || s.Action.Decides == protocol.Ask
+		at.hook.refuses = at.hook.refuses || refuses
+		at.hook.deniesResult = at.hook.deniesResult || at.after && refuses
+		if !s.Action.Decides.Answers() {
 			c.mod.Advises = true
 		}
 		return true

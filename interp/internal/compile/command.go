@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/modctl/modctl/interp/internal/exprs"
@@ -10,7 +11,7 @@ import (
 
 // command compiles a program and its arguments. A value is always one
 // argument, except that a list standing alone gives one for each item.
-func (c *compiler) command(n *source.Node, what string, scope *exprs.Scope) (Value, lang.Taint) {
+func (c *compiler) command(n *source.Node, what string, scope *exprs.Scope) (Value, lang.Type) {
 	var words []exprs.Word
 	if n.Kind == source.List {
 		for _, item := range n.Items {
@@ -47,7 +48,7 @@ func (c *compiler) command(n *source.Node, what string, scope *exprs.Scope) (Val
 			}
 		}
 		return argv, err
-	}, taint
+	}, lang.Type{Taint: taint}
 }
 
 func (c *compiler) script(n *source.Node) Value {
@@ -59,18 +60,25 @@ func (c *compiler) script(n *source.Node) Value {
 	return constant(n.Text)
 }
 
-func (c *compiler) variables(n *source.Node, what string, scope *exprs.Scope) (Value, lang.Taint) {
+var headerName = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
+
+// variables compiles a key of VariablesForm or HeadersForm.
+func (c *compiler) variables(n *source.Node, form lang.Form, what string, scope *exprs.Scope) (Value, lang.Type) {
 	if !c.expect(n, source.Map, what) {
-		return constant(nil), 0
+		return constant(nil), lang.Type{}
 	}
 	for _, pair := range n.Pairs {
-		c.checkIdentifier(pair.Key, "a variable's name")
+		if form == lang.VariablesForm {
+			c.checkIdentifier(pair.Key, "a variable's name")
+		} else if !headerName.MatchString(pair.Key.Text) {
+			c.problems.Errorf(pair.Key.Pos, "bad-name", "a header's name may have only letters, digits and hyphens")
+		}
 	}
 	var taint lang.Taint
 	value := fields(c, n, func(n *source.Node) Value {
-		value, t := c.value(n, &lang.Key{Form: lang.TextForm}, "a variable", scope)
-		taint |= t
+		value, t := c.value(n, &lang.Key{Form: lang.TextForm}, "a value in "+what, scope)
+		taint |= t.DeepTaint()
 		return value
 	}, lang.Format)
-	return value, taint
+	return value, lang.Type{Taint: taint}
 }

@@ -13,9 +13,14 @@ import (
 // events reads on, and reports whether all of it was understood.
 func (c *compiler) events(h *Hook, hook *source.Node) bool {
 	n := hook.Get("on")
+	if hook.Get("every") != nil {
+		defer func() { h.Events = append(h.Events, lang.Timer) }()
+	}
 	switch {
 	case n == nil && (hook.Get("tool") != nil || hook.Get("runs") != nil || hook.Get("path") != nil):
 		h.Events = []*lang.Event{lang.FindEvent("tool.call")}
+		return true
+	case n == nil && hook.Get("every") != nil:
 		return true
 	case n == nil && hasUnknownKey(hook):
 		return false // Most likely it is misspelt, which has been said.

@@ -12,12 +12,8 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// filter compiles tool, runs or path, which are filled in once, when the mod
-// starts. check gets each item that has nothing filled in.
-func (c *compiler) filter(n *source.Node, key string, check func(item *source.Node)) Filter {
-	if n == nil {
-		return nil
-	}
+// optionsOnly returns the scope of a key that is filled in once, when the mod starts.
+func (c *compiler) optionsOnly(key string) *exprs.Scope {
 	scope := c.scope.Nested()
 	scope.Explain = func(name string) string {
 		if strings.HasPrefix(name, "options.") {
@@ -25,6 +21,16 @@ func (c *compiler) filter(n *source.Node, key string, check func(item *source.No
 		}
 		return key + " can be filled in only from options. Test anything else in when."
 	}
+	return scope
+}
+
+// filter compiles tool, runs or path, which are filled in once, when the mod
+// starts. check gets each item that has nothing filled in.
+func (c *compiler) filter(n *source.Node, key string, check func(item *source.Node)) Filter {
+	if n == nil {
+		return nil
+	}
+	scope := c.optionsOnly(key)
 	if n.Kind == source.List && len(n.Items) == 0 {
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty, so this would never match", key)
 	}
@@ -124,6 +130,9 @@ func (c *compiler) checkFilters(h *Hook, n *source.Node, tools toolFilter) {
 	}
 	if h.onError == denyOnError {
 		reject("on_error", "%s cannot be refused, even after a fault", func(ev *lang.Event) bool { return !ev.Is(lang.Refusable) })
+	}
+	if n.Get("after") != nil && slices.Equal(h.Events, []*lang.Event{lang.Timer}) {
+		c.problems.Errorf(keyPos(n, "after"), "misplaced-key", "on a timer, nothing happens between do and after").Hintf("Put the steps under do.")
 	}
 	if n.Get("runs") != nil && !tools.mayBeIn(lang.AnyShell) {
 		c.problems.Errorf(keyPos(n, "runs"), "misplaced-key", "none of this hook's tools runs shell commands, so this would never match").Hintf("Remove tool.")

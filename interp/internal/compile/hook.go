@@ -19,6 +19,8 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 	switch {
 	case n == nil && slices.ContainsFunc(root.Pairs, func(p source.Pair) bool { return !grammar.Mod.Has(p.Key.Text) }):
 		return // Most likely it is misspelt, which has been said.
+	case n == nil && (root.Get("commands") != nil || root.Get("tools") != nil || root.Get("views") != nil):
+		return
 	case n == nil || n.Kind == source.Empty || n.Kind == source.List && len(n.Items) == 0:
 		c.problems.Errorf(keyPos(root, "hooks"), "no-hooks", "this mod has no hooks, so it would do nothing").
 			Hintf("List them under the line \"hooks:\", each starting with a dash.")
@@ -28,7 +30,7 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 		return
 	}
 	ids := map[string]lang.Pos{}
-	triggers := map[lang.Trigger]bool{}
+	keys := map[string]int{}
 	for _, item := range n.Each() {
 		if c.isSwamped() || !c.group(item, grammar.Hook, c.misplacedInHook) {
 			continue
@@ -38,15 +40,32 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 			c.problems.Errorf(item.Get("id").Pos, "name-taken", "the hook on line %d already has the id %q", first.Line, h.ID)
 		}
 		ids[h.ID] = h.Pos
-		c.mod.Chain, c.mod.Hooks = append(c.mod.Chain, h), append(c.mod.Hooks, h.Hook)
+		c.pace(h, item, keys)
+		c.add(h)
 		for _, ev := range h.Events {
-			trigger := lang.Trigger{Event: ev.Name, Tools: tools.pattern(), Guards: h.Guards(ev), GuardsResult: h.GuardsResult(ev)}
-			if !triggers[trigger] {
-				triggers[trigger] = true
-				c.mod.Triggers = append(c.mod.Triggers, trigger)
+			if ev == lang.Timer {
+				continue
+			}
+			c.trigger(lang.Trigger{Event: ev.Name, Tools: tools.pattern(), Guards: h.Guards(ev), GuardsResult: h.GuardsResult(ev)})
+			if c.mod.Metrics {
+				c.listen(ev.Name) // A call counts whatever its tool is.
 			}
 		}
 	}
+}
+
+func (c *compiler) add(h *Hook) {
+	c.mod.Chain, c.mod.Hooks = append(c.mod.Chain, h), append(c.mod.Hooks, h.Hook)
+}
+
+// start returns the place at the top of a hook, with the names that all steps and views can use.
+func (c *compiler) start(h *Hook) place {
+	at := place{hook: h, scope: c.scope.Nested()}
+	at.scope.DeclareHost()
+	at.scope.Declare("state", c.kept.typeOf("state"))
+	at.scope.Declare("saved", c.kept.typeOf("saved"))
+	at.scope.Explain = explainAbsence(h, toolFilter{})
+	return at
 }
 
 func (c *compiler) misplacedInHook(key string) string {
@@ -80,8 +99,9 @@ func (c *compiler) hook(n *source.Node, modOnError onError) (*Hook, toolFilter) 
 	}
 	h.onError = cmp.Or(h.onError, modOnError)
 
-	at := place{hook: h, scope: c.scope.Nested(), conditional: n.Get("tool") != nil}
-	at.scope.DeclareHost()
+	at := c.start(h)
+	at.tools = tools.names
+	at.conditional = n.Get("tool") != nil || n.Get("once") != nil && c.choice(n, grammar.Hook, "once") != string(OncePerTurn) || n.Get("cooldown") != nil
 	at.scope.Explain = explainAbsence(h, tools)
 	at.scope.HasLine = !eventsKnown || onTools(h.Events) && tools.mayBeIn(lang.AnyShell)
 	at.scope.Declare("e", event)
@@ -99,6 +119,7 @@ func (c *compiler) hook(n *source.Node, modOnError onError) (*Hook, toolFilter) 
 	}
 	if after != nil {
 		at.scope.Declare("result", result)
+		at.scope.Declare("trace", lang.Trace.Type)
 		at.after = true
 		h.After = c.steps(after, "after", at)
 		c.checkReached(h.Do, keyPos(n, "after"), "after", lang.Warning)
@@ -116,8 +137,14 @@ func explainAbsence(h *Hook, tools toolFilter) func(string) string {
 	return func(name string) string {
 		owner, field, _ := strings.Cut(name, ".")
 		switch {
-		case name == "result":
-			return "result exists only in a hook's after steps."
+		case name == "result" || name == "trace":
+			return name + " exists only in a hook's after steps."
+		case name == "view":
+			return "view exists only in a view."
+		case name == "e":
+			return "There is no event here. Have a hook keep what you need in state."
+		case (owner == "state" || owner == "saved") && field != "":
+			return fmt.Sprintf("Declare it, with its first value, under \"%s:\" at the top of the mod.", owner)
 		case name == "line":
 			return "line exists only in the lines of a spawn."
 		case owner == "options" && field != "":

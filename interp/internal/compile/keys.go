@@ -17,7 +17,7 @@ func keysFor(actions []*lang.Action) source.Keys {
 		keys[action.Name] = source.Text
 		for _, key := range action.Keys {
 			switch key.Form {
-			case lang.StepsForm, lang.VariablesForm:
+			case lang.StepsForm, lang.VariablesForm, lang.HeadersForm:
 				keys[key.Name] = source.Group
 			case lang.DurationForm, lang.SizeForm, lang.CountForm, lang.SwitchForm:
 				keys[key.Name] = source.Word
@@ -25,13 +25,16 @@ func keysFor(actions []*lang.Action) source.Keys {
 				keys[key.Name] = source.Text
 			}
 		}
+		if len(action.Keys) == 0 || action.Keys[0].Form == lang.AssignmentsForm {
+			keys[action.Name] = source.Group
+		}
 	}
 	for _, section := range grammar.Sections() {
 		for _, key := range section.Keys {
 			switch key.Shape {
-			case grammar.Steps, grammar.Hooks, grammar.Options:
+			case grammar.Steps, grammar.Hooks, grammar.Named, grammar.Nodes, grammar.Keys, grammar.JSONSchema:
 				keys[key.Name] = source.Group
-			case grammar.Conditions:
+			case grammar.Conditions, grammar.Loop:
 				keys[key.Name] = source.Condition
 			case grammar.Text, grammar.Texts, grammar.List:
 				keys[key.Name] = source.Text
@@ -50,6 +53,8 @@ var otherKeys = map[string]string{
 	"file": "path", "files": "path", "glob": "path", "message": "text", "command": "run", "script": "shell", "licence": "license",
 	"block": "deny", "reject": "deny", "refuse": "deny", "run": "spawn", "exec": "spawn", "warn": "toast", "show": "toast",
 	"log": "record", "confirm": "ask", "approve": "allow", "string": "text", "boolean": "switch", "bool": "switch", "ignore": "skip",
+	"colour": "color", "interval": "every", "foreach": "for", "each": "for", "increment": "count", "append": "add", "http": "fetch",
+	"context": "tell", "variables": "state", "hotkey": "key", "href": "url", "parameters": "input", "schema": "input",
 }
 
 // group checks that n is a map with only the section's keys. misplaced may say
@@ -63,7 +68,22 @@ func (c *compiler) group(n *source.Node, s grammar.Section, misplaced func(key s
 			c.unknownKey(n, pair.Key, s.What, s.Names(), misplaced(pair.Key.Text))
 		}
 	}
+	for _, key := range s.Keys {
+		if key.Required && n.Get(key.Name) == nil {
+			c.problems.Errorf(n.Pos, "missing-key", "%s needs the key %s", s.What, key.Name).Hint = key.Doc
+		}
+	}
 	return true
+}
+
+func nowhere(string) string { return "" }
+
+// entries returns those of a key that holds names of the author's choosing.
+func (c *compiler) entries(group *source.Node, key string) []source.Pair {
+	if n := group.Get(key); n != nil && c.expect(n, source.Map, key) {
+		return n.Pairs
+	}
+	return nil
 }
 
 func (c *compiler) unknownKey(group, key *source.Node, what string, keys []string, hint string) {

@@ -17,36 +17,54 @@ const (
 	// languageFormat is the newest version of the language that this engine knows.
 	languageFormat = 1
 	maxHooks       = 5000
+	maxPasses      = 6
 )
 
 type compiler struct {
 	actions  []*lang.Action
 	problems *lang.Diagnostics
 	// scope holds the names that every expression in the mod can use.
-	scope *exprs.Scope
-	ops   map[string]bool
-	mod   Mod
+	scope    *exprs.Scope
+	mod      Mod
+	triggers map[lang.Trigger]bool
+	// kept is what is known of state and saved.
+	kept keptTypes
+	// groups are the mod's named steps.
+	groups groups
+	things things
 }
 
 // Compile loads a manifest. defaultName applies when it gives no name. The mod
 // is nil when any of the problems, which come in file order, is an error.
 func Compile(text, defaultName string, actions []*lang.Action) (*Mod, lang.Diagnostics) {
-	var problems lang.Diagnostics
+	// What a step stores can be read further up the file, so a mod with memory
+	// is compiled until all that is known of it has been taken into account.
+	c := pass(text, defaultName, actions, nil)
+	for passes := 1; passes < maxPasses && c.kept.hasNews() && (passes == 1 || c.problems.FirstError() == nil); passes++ {
+		c = pass(text, defaultName, actions, c.kept.assigned)
+	}
+	problems := tidy(*c.problems, text)
+	if problems.FirstError() != nil {
+		return nil, problems
+	}
+	return &c.mod, problems
+}
+
+func pass(text, defaultName string, actions []*lang.Action, learnt map[string]lang.Type) *compiler {
+	problems := new(lang.Diagnostics)
 	c := &compiler{
 		actions:  actions,
-		problems: &problems,
-		scope:    &exprs.Scope{Problems: &problems, Reads: map[string]bool{}},
-		ops:      map[string]bool{},
+		problems: problems,
+		scope:    &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: new(exprs.Lets)},
+		triggers: map[lang.Trigger]bool{},
+		kept:     keptTypes{first: map[string]lang.Type{}, learnt: learnt, assigned: map[string]lang.Type{}},
 	}
-	source.Read(text, keysFor(actions), &problems, func(root *source.Node) {
+	source.Read(text, keysFor(actions), problems, func(root *source.Node) {
 		if c.knownFormat(root) {
 			c.compileMod(root, defaultName)
 		}
 	})
-	if problems = tidy(problems, text); problems.FirstError() != nil {
-		return nil, problems
-	}
-	return &c.mod, problems
+	return c
 }
 
 // isSwamped reports whether there are so many problems that checking should stop.
@@ -104,23 +122,50 @@ func (c *compiler) compileMod(root *source.Node, defaultName string) {
 		return
 	}
 	c.describe(root, defaultName)
-	c.scope.Declare("options", c.options(root.Get("options")))
+	c.mod.Metrics = c.flag(root, "metrics")
+	c.scope.Declare("options", c.options(root))
 	c.scope.Declare("mod", lang.ObjectOf(
 		lang.Text.Field("name", "The mod's name."),
 		lang.Text.Field("version", "Its version."),
 		lang.Text.Field("dir", "The folder with the files that it ships."),
+		c.ownToolNames(root).Named("tools", "The name under which Claude calls each of its tools."),
 	))
+	c.memory(root)
+	c.lets(root)
+	c.namedSteps(root)
 	c.hooks(root, onError(c.choice(root, grammar.Mod, "on_error")))
+	c.commands(root)
+	c.ownTools(root)
+	c.views(root)
+	c.checkNamesakes()
+	c.checkReferences()
+	if c.mod.Metrics {
+		c.listen("turn.complete")
+	}
 
 	// Any mod may fault, which is shown and recorded.
 	c.needs(protocol.Toast{}, protocol.Record{}, protocol.Session{})
-	c.mod.Ops = slices.Sorted(maps.Keys(c.ops))
+	c.mod.Ops = slices.Sorted(maps.Keys(c.scope.Ops))
 	c.mod.Reads = slices.Sorted(maps.Keys(c.scope.Reads))
 }
 
 func (c *compiler) needs(ops ...protocol.Op) {
 	for _, op := range ops {
-		c.ops[op.Op()] = true
+		c.scope.Ops[op.Op()] = true
+	}
+}
+
+func (c *compiler) trigger(trigger lang.Trigger) {
+	if !c.triggers[trigger] {
+		c.triggers[trigger] = true
+		c.mod.Triggers = append(c.mod.Triggers, trigger)
+	}
+}
+
+// listen has the host send events that the engine needs for itself.
+func (c *compiler) listen(events ...string) {
+	for _, event := range events {
+		c.trigger(lang.Trigger{Event: event})
 	}
 }
 

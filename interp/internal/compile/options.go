@@ -16,18 +16,15 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+var identifier = regexp.MustCompile(grammar.IdentifierPattern)
 
 // options compiles the options and returns the type of the name options.
-func (c *compiler) options(n *source.Node) lang.Type {
+func (c *compiler) options(root *source.Node) lang.Type {
 	all := lang.ObjectOf()
-	if n == nil || !c.expect(n, source.Map, "options") {
-		return all
-	}
-	for _, pair := range n.Pairs {
+	for _, pair := range c.entries(root, "options") {
 		c.checkIdentifier(pair.Key, "an option's name")
 		t := lang.Type{}
-		if c.group(pair.Value, grammar.Option, func(string) string { return "" }) {
+		if c.group(pair.Value, grammar.Option, nowhere) {
 			option := c.option(pair.Key.Text, pair.Value)
 			c.mod.Options = append(c.mod.Options, option)
 			t = optionType(option)
@@ -40,7 +37,7 @@ func (c *compiler) options(n *source.Node) lang.Type {
 func (c *compiler) checkIdentifier(n *source.Node, what string) {
 	if !identifier.MatchString(n.Text) {
 		d := c.problems.Errorf(n.Pos, "bad-name", "%s may have only letters, digits and _, and must start with a letter", what)
-		if better := strings.ReplaceAll(slug(n.Text), "-", "_"); identifier.MatchString(better) {
+		if better := strings.ReplaceAll(grammar.Slug(n.Text), "-", "_"); identifier.MatchString(better) {
 			d.Hintf("Write %s.", better)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/lang"
-	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A place is where in a hook a step stands. Its fields are those of lang.Site.
@@ -14,6 +13,7 @@ type place struct {
 	scope                          *exprs.Scope
 	after, background, conditional bool
 	looseTest                      string
+	tools                          []string
 	// testsWholeLine means that onlyRuns has been tested on the way here.
 	testsWholeLine bool
 }
@@ -41,21 +41,27 @@ func (p place) under(c Conditions) place {
 
 func (p place) site(problems *lang.Diagnostics, pos lang.Pos) *lang.Site {
 	site := &lang.Site{Diagnostics: problems, Pos: pos, Events: p.hook.Events, After: p.after, Background: p.background, Conditional: p.conditional}
+	site.E, _ = p.scope.Lookup("e")
+	site.Tools, site.Watches = p.tools, p.hook.observes
 	if p.scope.HasLine && !p.testsWholeLine {
 		site.LooseTest = p.looseTest
 	}
 	return site
 }
 
-// checkReached reports something that stands after steps which always deny.
+// checkReached reports something that stands after steps which always deny or reply.
 func (c *compiler) checkReached(before []*Step, pos lang.Pos, what string, severity lang.Severity) {
-	if i := slices.IndexFunc(before, alwaysDenies); i >= 0 {
-		c.problems.Errorf(pos, "unreachable", "%s would never run: the deny on line %d ends the hook", what, before[i].Pos.Line).
-			Hintf("Put the steps before the deny, or give the deny a when.").Severity = severity
+	if i := slices.IndexFunc(before, alwaysAnswers); i >= 0 {
+		ender := "step"
+		if before[i].Action != nil {
+			ender = before[i].Action.Name
+		}
+		c.problems.Errorf(pos, "unreachable", "%s would never run: the %s on line %d ends the hook", what, ender, before[i].Pos.Line).
+			Hintf("Put the steps before the %s, or give the %[1]s a when.", ender).Severity = severity
 	}
 }
 
-func alwaysDenies(s *Step) bool {
-	denies := s.Action != nil && s.Action.Decides == protocol.Deny || slices.ContainsFunc(s.Do, alwaysDenies)
-	return denies && !s.Background && (len(s.When)+len(s.Unless) == 0 || slices.ContainsFunc(s.Else, alwaysDenies))
+func alwaysAnswers(s *Step) bool {
+	answers := s.Action != nil && s.Action.Decides.Answers() || slices.ContainsFunc(s.Do, alwaysAnswers)
+	return answers && !s.Background && s.Loop == nil && (len(s.When)+len(s.Unless) == 0 || slices.ContainsFunc(s.Else, alwaysAnswers))
 }

@@ -3,14 +3,22 @@
 package compile
 
 import (
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A Mod is a compiled manifest.
 type Mod struct {
 	lang.Manifest
+	// Chain has the hooks, and beneath them the commands and tools.
 	Chain []*Hook
+	Views []*View
+	// State and Saved hold the first values.
+	State, Saved map[string]any
+	Metrics      bool
 }
 
 // A Hook is a compiled hook.
@@ -21,11 +29,37 @@ type Hook struct {
 	Agent              Agent
 	Conditions
 	Do, After []*Step
+	// Every and Cooldown give a time.Duration from the options, or are nil.
+	Every, Cooldown Value
+	Once            Once
+	// Key tells the hook from others across a reload.
+	Key string
+	// Offer is set when the hook serves a command or tool.
+	Offer *Offer
 
 	onError      onError
 	observes     bool
 	refuses      bool
 	deniesResult bool
+}
+
+// Once says when a hook that has run may run again. The empty one is at once.
+type Once string
+
+// The values of once, besides session.
+const (
+	OncePerTurn   Once = "turn"
+	OnceWhileTrue Once = "while-true"
+)
+
+// An Offer is a command or a tool.
+type Offer struct {
+	Name        string
+	Description Value
+	Conditions
+	Immediate bool
+	// Input is a tool's JSON Schema, and nil for a command.
+	Input *jsonschema.Resolved
 }
 
 // A Filter gives the items of tool, runs or path, with the options filled in.
@@ -85,7 +119,8 @@ func (c Conditions) Failing(vars exprs.Vars) (*exprs.Expr, error) {
 
 // A Step is an action with its arguments, or else a group of steps.
 type Step struct {
-	Pos lang.Pos
+	Pos  lang.Pos
+	Loop *Loop
 	Conditions
 	As                   string
 	Background, Optional bool
@@ -96,6 +131,36 @@ type Step struct {
 	Args   []Arg
 
 	Do, Else []*Step
+}
+
+// A Loop repeats a step or a node. Key is empty when only one name is given.
+type Loop struct {
+	Key, Item string
+	Over      *exprs.Expr
+}
+
+// A View is a pane or a band.
+type View struct {
+	// Hook stands for the view in messages, and has its conditions.
+	*Hook
+	Band bool
+	// Title gives text, and Refresh a time.Duration from the options or is nil.
+	Title, Refresh Value
+	Show           []*Node
+	// Reads is as in lang.Manifest, for drawing this view.
+	Reads map[string]bool
+}
+
+// A Node is a part of a view.
+type Node struct {
+	Pos  lang.Pos
+	Loop *Loop
+	Conditions
+	// Draw gives all of it but its children and its handle.
+	Draw     func(exprs.Vars) (protocol.Node, error)
+	Children []*Node
+	// Do is a button's.
+	Do []*Step
 }
 
 // An Arg is a key of an action. It has a Value, or else nested Steps.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/interp/internal/exprs"
@@ -17,6 +18,9 @@ func (c *compiler) steps(n *source.Node, key string, at place) []*Step {
 	if n.Kind == source.Empty || n.Kind == source.List && len(n.Items) == 0 {
 		c.problems.Errorf(n.Pos, "no-steps", "%s has no steps", key).Hintf("List them beneath it, each starting with a dash.")
 		return nil
+	}
+	if n.Kind == source.Scalar && !strings.ContainsAny(n.Text, ": ") {
+		return c.namedGroup(n, at)
 	}
 	var steps []*Step
 	for _, item := range n.Each() {
@@ -35,15 +39,22 @@ var actionThenText = regexp.MustCompile(`^(\w+)(:| +)\S`)
 func (c *compiler) textForStep(n *source.Node) {
 	d := c.problems.Errorf(n.Pos, "wrong-type", "a step is an action with a colon and a value, but this is only text").
 		Hintf("Write it like \"toast: Hello\", with a space after the colon.")
-	if match := actionThenText.FindStringSubmatch(n.Text); match != nil && c.action(match[1]) != nil && n.Style == source.Plain {
+	if c.groups.named[n.Text] != nil {
+		d.Hintf("To run the steps of this name, write do in front of it.").Replace(n.Pos, n.Text, "do: "+n.Text)
+	} else if match := actionThenText.FindStringSubmatch(n.Text); match != nil && c.action(match[1]) != nil && n.Style == source.Plain {
 		d.Replace(n.Pos, match[1]+match[2], match[1]+": ")
 	}
 }
 
 func (c *compiler) step(n *source.Node, at place) *Step {
 	main, hasMain := c.mainKey(n)
+	c.groups.compiled++
+	loop, endLoop := c.loop(n, at.scope)
+	defer endLoop()
+	at.conditional = at.conditional || loop != nil
 	s := &Step{
 		Pos:        n.Pos,
+		Loop:       loop,
 		Conditions: c.conditions(n, at.scope),
 		Background: c.flag(n, "background"),
 		Optional:   c.flag(n, "optional"),
@@ -134,21 +145,13 @@ func (c *compiler) noAction(n *source.Node, unknown []source.Pair) (meant source
 	return meant, ok
 }
 
-// reservedNames are those of the language's scope and of expr's syntax.
-var reservedNames = []string{
-	"e", "result", "trace", "options", "state", "saved", "env", "mod", "session", "view", "line",
-	"true", "false", "nil", "not", "and", "or", "in", "matches", "contains", "startsWith", "endsWith", "let", "if", "else",
-}
-
 func (c *compiler) nameResult(s *Step, n *source.Node, result *lang.Type, scope *exprs.Scope) {
 	name := n.Get("as")
 	if !c.expect(name, source.Scalar, "as") {
 		return
 	}
-	c.checkIdentifier(name, "a name")
 	switch {
-	case slices.Contains(reservedNames, name.Text):
-		c.problems.Errorf(name.Pos, "name-taken", "%q already has a meaning in the language", name.Text).Hintf("Choose another name.")
+	case !c.checkLocal(name.Text, name.Pos):
 		return
 	case result == nil:
 		c.problems.Errorf(keyPos(n, "as"), "misplaced-key", "this step has no result to name").Hintf("Remove as.")
@@ -157,10 +160,6 @@ func (c *compiler) nameResult(s *Step, n *source.Node, result *lang.Type, scope 
 		c.problems.Errorf(keyPos(n, "as"), "keys-conflict", "later steps do not wait for a background step, so they cannot use its result").
 			Hintf("Put this step and those that need it in one do, and give that \"background: true\".")
 	}
-	t := *result
-	if earlier, ok := scope.Lookup(name.Text); ok {
-		t = t.Or(earlier)
-	}
 	s.As = name.Text
-	scope.Declare(s.As, t)
+	declareLocal(scope, s.As, *result)
 }

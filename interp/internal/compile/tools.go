@@ -18,20 +18,22 @@ type toolFilter struct {
 	matcher *regexp.Regexp
 	// open means that tools may match whose arguments are not known.
 	open bool
+	// names are as written, with the mod's own tools in full. They are nil when matcher is.
+	names []string
 }
 
 func (c *compiler) tools(h *Hook, hook *source.Node) toolFilter {
 	n := hook.Get("tool")
 	switch {
 	case n == nil && hook.Get("runs") != nil:
-		return toolFilter{matcher: ToolMatcher(lang.AnyShell)}
+		return toolFilter{matcher: ToolMatcher(lang.AnyShell), names: []string{lang.AnyShell}}
 	case n == nil:
 		return toolFilter{}
 	}
 	var names []string
 	fromOptions := false
 	h.Tools = c.filter(n, "tool", func(item *source.Node) {
-		for _, name := range toolNames(item.Text) {
+		for _, name := range InFull(&c.mod.Manifest, "*", item.Text) {
 			c.checkToolName(item, name)
 			names = append(names, name)
 		}
@@ -42,14 +44,25 @@ func (c *compiler) tools(h *Hook, hook *source.Node) toolFilter {
 	if fromOptions || len(names) == 0 {
 		return toolFilter{open: true}
 	}
-	return toolFilter{ToolMatcher(names), slices.ContainsFunc(names, hasUnknownInputs)}
+	return toolFilter{ToolMatcher(names), slices.ContainsFunc(names, hasUnknownInputs), names}
+}
+
+// InFull writes out the names of the mod's own tools among those of a tool key.
+func InFull(m *lang.Manifest, plugin string, value any) []string {
+	names := toolNames(value)
+	for i, name := range names {
+		if own := slices.IndexFunc(m.Tools, func(own string) bool { return strings.EqualFold(own, name) }); own >= 0 {
+			names[i] = lang.ToolName(plugin, m.Tools[own])
+		}
+	}
+	return names
 }
 
 // otherToolNames are what other programs, and older versions, call the tools.
 var otherToolNames = map[string]string{"task": "Agent", "multiedit": "Edit", "shell": lang.AnyShell, "terminal": lang.AnyShell, "any": "*", "all": "*"}
 
 func (c *compiler) checkToolName(n *source.Node, name string) {
-	known := append(lang.ToolNames(), lang.AnyShell, lang.AnyEdit, lang.AnyRead)
+	known := slices.Concat(lang.ToolNames(), []string{lang.AnyShell, lang.AnyEdit, lang.AnyRead}, c.mod.Tools)
 	pos := n.Locate(strings.Index(n.Text, name))
 	nearest, isSlip := prose.Nearest(name, known)
 	if other := otherToolNames[strings.ToLower(name)]; other != "" {

@@ -13,24 +13,33 @@ import (
 )
 
 // value compiles n in its key's form. what names the key in a sentence.
-func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *exprs.Scope) (Value, lang.Taint) {
+func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *exprs.Scope) (Value, lang.Type) {
 	switch key.Form {
 	case lang.ValueForm:
 		return c.data(n, scope)
 	case lang.CommandForm:
 		return c.command(n, what, scope)
-	case lang.VariablesForm:
-		return c.variables(n, what, scope)
+	case lang.VariablesForm, lang.HeadersForm:
+		return c.variables(n, key.Form, what, scope)
+	case lang.CounterForm:
+		return c.holder(n, what, lang.Number.Type(), scope), lang.Type{}
+	case lang.PlacesForm:
+		return c.places(n, what, scope), lang.Type{}
+	case lang.AssignmentsForm:
+		return c.assignments(n, what, scope), lang.Type{}
 	default:
 	}
 	if !c.expect(n, source.Scalar, what) {
-		return constant(nil), 0
+		return constant(nil), lang.Type{}
 	}
 	if key.Form == lang.ScriptForm {
-		return c.script(n), 0
+		return c.script(n), lang.Text.Type()
 	}
 	template := exprs.CompileTemplate(sourceOf(n), scope)
 	c.checkBareName(n, scope)
+	if key.Form == lang.AddressForm {
+		return template.Address, template.Type()
+	}
 	if key.Form == lang.DurationForm && template.Type().Kind == lang.Number {
 		c.problems.Errorf(n.Pos, "wrong-value", "%s: this number needs a unit", what).Hintf("For seconds, write s right after the }}.")
 	}
@@ -43,7 +52,22 @@ func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *expr
 			return nil, &exprs.Error{Pos: n.Pos, Message: fmt.Sprintf("%s: %s", what, err)}
 		}
 		return value, nil
-	}, template.Type().DeepTaint()
+	}, template.Type()
+}
+
+// known works out a value that has nothing filled in, and reports what is wrong with it.
+func (c *compiler) known(n *source.Node, form lang.Form, value Value) (_ any, ok bool) {
+	if !isConstant(n) {
+		return nil, false
+	}
+	known, err := value(nil)
+	if err != nil {
+		d := c.problems.Errorf(n.Pos, "wrong-value", "%s", err)
+		if number, err := strconv.ParseFloat(n.Text, 64); err == nil && number > 0 && form == lang.DurationForm {
+			d.Replace(n.Locate(0), n.Text, n.Text+"s").Guess()
+		}
+	}
+	return known, true
 }
 
 var bareName = regexp.MustCompile(`^(?:len\()?(\w+)\.(\w+)[\w.]*\)?$`)
@@ -91,39 +115,46 @@ func isConstant(n *source.Node) bool {
 }
 
 // data compiles any YAML.
-func (c *compiler) data(n *source.Node, scope *exprs.Scope) (Value, lang.Taint) {
-	var taint lang.Taint
+func (c *compiler) data(n *source.Node, scope *exprs.Scope) (Value, lang.Type) {
+	var types []lang.Type
 	part := func(n *source.Node) Value {
 		value, t := c.data(n, scope)
-		taint |= t
+		types = append(types, t)
 		return value
 	}
 	switch {
 	case n.Kind == source.List:
-		items := make([]Value, len(n.Items))
+		items, itemType := make([]Value, len(n.Items)), lang.Nothing.Type()
 		for i, item := range n.Items {
 			items[i] = part(item)
+			itemType = itemType.Or(types[i])
 		}
-		return func(vars exprs.Vars) (any, error) { return evalAll(items, vars) }, taint
+		return func(vars exprs.Vars) (any, error) { return evalAll(items, vars) }, lang.ListOf(itemType)
 	case n.Kind == source.Map:
-		object := fields(c, n, part, func(value any) any { return value })
-		return object, taint
+		object, t := fields(c, n, part, func(value any) any { return value }), lang.ObjectOf()
+		for i, pair := range n.Pairs {
+			t.Fields = append(t.Fields, types[i].Named(pair.Key.Text, ""))
+		}
+		return object, t
 	case n.Kind != source.Scalar:
-		return constant(nil), 0
+		return constant(nil), lang.Nothing.Type()
 	}
 	template := exprs.CompileTemplate(sourceOf(n), scope)
 	c.checkBareName(n, scope)
 	if n.Style == source.Plain && template.Constant() {
-		return constant(literal(n.Text)), 0
+		return constant(literal(n.Text)), lang.KindOf(literal(n.Text)).Type()
 	}
-	return template.Eval, template.Type().DeepTaint()
+	return template.Eval, template.Type()
 }
 
 // literal types an unquoted scalar. It is a number only when it reads back the
 // same, so that 1.10 and 007 lose nothing.
 func literal(text string) any {
-	if text == "true" || text == "false" {
+	switch text {
+	case "true", "false":
 		return text == "true"
+	case "nil":
+		return nil
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	if value := lang.Normalize(number); err == nil && lang.JSON(value) == text {

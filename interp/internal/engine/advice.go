@@ -30,7 +30,7 @@ func (r *run) weighs() bool { return r.advice != nil && r.event.Name == "tool.ch
 // verdict is the event's, with the advice where that weakens nothing.
 func (r *run) verdict(out outcome) protocol.Verdict {
 	switch {
-	case r.advice == nil || out.verdict.Decision == protocol.Deny:
+	case r.advice == nil || out.verdict.Decision.Answers():
 		return out.verdict
 	case !r.weighs():
 		return *r.advice

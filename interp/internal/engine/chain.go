@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -12,36 +13,62 @@ import (
 type outcome struct {
 	verdict protocol.Verdict
 	beneath protocol.Outcome
+	// millis is how long it took, for the trace.
+	millis int64
 }
 
 // A handler is the rest of the chain. Stopping is not calling the next one.
 type handler func(*run) outcome
 
-// fold builds each event's chain, with the first hook outermost.
-func fold(hooks []*hook) map[string]handler {
-	// Advice from tool.call is weighed at tool.check, with or without hooks there.
-	chains := map[string]handler{"tool.check": askHost}
-	for _, h := range slices.Backward(hooks) {
-		for _, event := range h.Events {
-			next := chains[event.Name]
-			if next == nil {
-				next = askHost
+// fold builds each event's chain, with the first hook of the first mod outermost.
+func fold(mods []*mod) map[string]handler {
+	chains := map[string]handler{}
+	for _, event := range append(lang.Events(), lang.OwnTool) {
+		chain := askHost
+		for _, m := range slices.Backward(mods) {
+			hooks := slices.DeleteFunc(slices.Clone(m.hooks), func(h *hook) bool { return !slices.Contains(h.Events, event) })
+			for _, h := range slices.Backward(hooks) {
+				chain = h.wrap(chain)
 			}
-			chains[event.Name] = h.wrap(next)
+			if len(hooks) > 0 {
+				chain = m.link(chain)
+			}
 		}
+		chains[event.Name] = chain
 	}
 	return chains
 }
 
+func passOn(*run) outcome { return outcome{verdict: protocol.Verdict{Decision: protocol.Pass}} }
+
 // askHost is the bottom of every chain.
 func askHost(r *run) outcome {
-	out := outcome{verdict: protocol.Verdict{Decision: protocol.Pass}}
+	for _, m := range r.task.engine.mods {
+		m.deliverNotes(r)
+		m.allowOwnTool(r)
+	}
+	out, began := passOn(r), r.task.engine.now
 	if r.wantsResult || r.weighs() {
-		if err := r.task.Call(protocol.Next{Buffer: r.mayWithhold, Carry: r.advice}, &out.beneath); err != nil {
+		if err := r.task.Call(protocol.Next{Buffer: r.mayWithhold, Carry: r.advice, Changes: r.changes}, &out.beneath); err != nil {
 			out.beneath.Error = err.Error()
 		}
+		lang.Normalize(out.beneath.Result)
 	}
+	out.millis = r.task.engine.now - began
 	return out
+}
+
+// link stands above a mod's hooks, where it makes the mod look like a plugin to those further out.
+func (m *mod) link(hooks handler) handler {
+	return func(r *run) outcome {
+		m.countCall(r.event)
+		began := m.engine.now
+		out := hooks(r)
+		millis := m.engine.now - began
+		link := protocol.Link{Plugin: m.Name, Outcome: cmp.Or(r.failed[m], "returned"), Millis: float64(millis - out.millis)}
+		out.beneath.Trace, out.millis = slices.Insert(out.beneath.Trace, 0, link), millis
+		return out
+	}
 }
 
 func (h *hook) wrap(next handler) handler {
@@ -70,7 +97,7 @@ func (h *hook) wrap(next handler) handler {
 		r.wantsResult = true
 		r.mayWithhold = r.mayWithhold || h.MayWithhold(r.event)
 		out := next(r)
-		if verdict, err = f.after(out); err != nil {
+		if verdict, err = f.after(&out); err != nil {
 			verdict = f.recover(err, h.GuardsResult(r.event))
 		}
 		if verdict != nil {
@@ -82,21 +109,26 @@ func (h *hook) wrap(next handler) handler {
 
 // before tests the hook's conditions and runs its do.
 func (f *frame) before() (matched bool, verdict *protocol.Verdict, err error) {
-	if matched, err = f.holds(f.hook.Conditions); err != nil {
+	if matched, err = f.fires(); err != nil {
 		return false, nil, err
 	}
 	if f.hook.note(f.run, protocol.Note{Runs: matched}); !matched {
 		return false, nil, nil
 	}
-	verdict, err = f.steps(f.hook.Do)
+	if f.hook.Offer != nil {
+		verdict, err = f.serve()
+	} else {
+		verdict, err = f.steps(f.hook.Do)
+	}
 	return true, verdict, err
 }
 
-func (f *frame) after(out outcome) (*protocol.Verdict, error) {
+func (f *frame) after(out *outcome) (*protocol.Verdict, error) {
 	if f.task.cancelled {
 		return nil, lang.ErrCancelled
 	}
-	f.vars["result"] = resultFields(f.run, out)
+	f.outcome = out
+	f.vars["result"], f.vars["trace"] = resultFields(f.run, *out), traceFields(f.run.event, out.beneath.Trace)
 	return f.steps(f.hook.After)
 }
 
@@ -106,7 +138,7 @@ func (f *frame) recover(err error, guards bool) *protocol.Verdict {
 		return nil
 	}
 	if guards && f.run.event.Is(lang.Stopping) {
-		guards = f.hook.mod.MaySendBack(f.task, f.hook.Pos, f.run.fields, lang.DefaultSendBacks)
+		guards = f.hook.mod.MaySendBack(f.task, f.hook.Pos, f.fields, lang.DefaultSendBacks)
 	}
 	message := f.report(f.task, err, guards)
 	if !guards {

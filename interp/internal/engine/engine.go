@@ -21,7 +21,11 @@ import (
 type Engine struct {
 	actions []*lang.Action
 	// chains is nil until the host has said hello.
-	chains  map[string]handler
+	chains map[string]handler
+	// plugin is the host's name for the mods together.
+	plugin  string
+	mods    []*mod
+	screen  screen
 	zone    *time.Location
 	now     int64
 	explain bool
@@ -29,11 +33,12 @@ type Engine struct {
 	over bool
 
 	// lastID numbers both tasks and requests.
-	lastID           int
-	tasks            map[int]*task
-	waiting          map[int]*task // by request
-	ready            []*task
-	afterCleanUp     []*task
+	lastID  int
+	tasks   map[int]*task
+	waiting map[int]*task // by request
+	ready   []*task
+	// parked tasks wait in Until.
+	parked           []*task
 	outbox, verdicts []protocol.Output
 }
 
@@ -85,44 +90,17 @@ func (e *Engine) load(hello *protocol.Hello) error {
 	if hello.Version != protocol.Version {
 		return fmt.Errorf("the plugin speaks protocol %d and its engine speaks %d; build it again", hello.Version, protocol.Version)
 	}
-	var hooks []*hook
+	e.plugin, e.zone, e.explain = hello.Plugin, time.FixedZone("", hello.UTCOffset*60), hello.Explain
+	var mods []*mod
 	for _, given := range hello.Mods {
-		modHooks, err := loadMod(given, e.actions)
+		m, err := e.loadMod(given, hello.Kept)
 		if err != nil {
 			return err
 		}
-		hooks = append(hooks, modHooks...)
+		mods = append(mods, m)
 	}
-	e.zone = time.FixedZone("", hello.UTCOffset*60)
-	e.chains, e.explain = fold(hooks), hello.Explain
+	e.mods, e.chains = mods, fold(mods)
 	return nil
-}
-
-// dispatch runs an event's chain and tells the host the verdict.
-func (e *Engine) dispatch(t *task, event *protocol.Event) {
-	verdict := protocol.Verdict{Decision: protocol.Pass}
-	fields, err := decodeFields(event.Fields)
-	if err != nil {
-		e.send(protocol.Output{Fatal: fmt.Sprintf("the %s event makes no sense: %v", event.Name, err)})
-		return
-	}
-	isLast := event.Name == "session.end" && fields["reason"] != "clear" && fields["reason"] != "resume"
-	if isLast {
-		e.over = true
-		for _, t := range e.tasksWith(background) {
-			t.cancel()
-		}
-	}
-	if chain := e.chains[event.Name]; chain != nil {
-		r := newRun(t, event, fields)
-		verdict = r.verdict(chain(r))
-	}
-	if isLast {
-		t.awaitCleanUp()
-	}
-	if !t.cancelled {
-		e.verdicts = append(e.verdicts, protocol.Output{Done: &protocol.Done{Event: event.ID, Verdict: verdict}})
-	}
 }
 
 // tasksWith lists the unfinished tasks of one role, oldest first.
@@ -137,6 +115,9 @@ func (e *Engine) tasksWith(r role) []*task {
 }
 
 func (e *Engine) send(out protocol.Output) { e.outbox = append(e.outbox, out) }
+
+// notify sends a request that belongs to no event, so that it keeps its order among its like.
+func (e *Engine) notify(op protocol.Op) { e.send(protocol.Output{Request: newRequest(0, 0, op)}) }
 
 // ask sends a request that expects an answer, and returns its ID.
 func (e *Engine) ask(event int, op protocol.Op) int {

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/lang"
@@ -33,23 +34,33 @@ func (f *frame) report(t lang.Task, err error, refused bool) string {
 	m := f.hook.mod
 	name := f.hook.ID
 	if name == "" {
-		name = f.run.event.Title()
+		name = strings.TrimPrefix(f.run.event.Title(), "a ")
 	}
 	// The outcomes are the host's words for a hook that threw.
-	outcome, effect := "skipped", ""
-	if refused {
+	outcome, kind, effect := "skipped", "hook ", ""
+	switch {
+	case f.hook.Offer != nil || f.hook.isView:
+		outcome, kind = "caught", ""
+	case refused:
 		outcome, effect = "caught", " It refuses what it cannot check."
+	case f.outcome != nil:
+		outcome = "kept"
 	}
-	message := m.Mask(fmt.Sprintf("The mod %s failed at %s:%d (hook %s): %s.%s", m.name, m.file, at.pos.Line, name, at, effect))
+	if t == f.run.task {
+		f.run.noteFailure(m, outcome)
+	}
+	message := m.Mask(fmt.Sprintf("The mod %s failed at %s:%d (%s): %s.%s", m.Name, m.file, at.pos.Line, kind+name, at, effect))
 
 	f.hook.note(f.run, protocol.Note{Line: at.pos.Line, Fault: m.Mask(at.Error())})
 	if !m.shown[at.pos] {
 		m.shown[at.pos] = true
 		m.showTrouble(t, message)
+	} else if f.run.event == lang.Draw {
+		return message // A view is drawn many times a second.
 	}
 	// The cause stays out of the row: it may quote a prompt or a command.
 	_ = m.Record(t, "fault", []lang.Arg{ // Its only error is that t was cancelled.
-		{Name: "plugin", Value: m.name},
+		{Name: "plugin", Value: m.Name},
 		{Name: "hookEvent", Value: f.run.event.Name},
 		{Name: "outcome", Value: outcome},
 		{Name: "reasonKind", Value: at.kind},

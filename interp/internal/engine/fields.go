@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"regexp"
+	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -29,13 +30,23 @@ func eventFields(event *lang.Event, raw map[string]any) map[string]any {
 			fields[own] = raw[own]
 		}
 	}
+	if event == lang.OwnTool {
+		input := maps.Clone(raw)
+		for _, own := range lang.HostArguments() {
+			delete(input, own)
+		}
+		fields["input"] = input
+	}
 	if event.Is(lang.AboutTool) {
-		fields["path"] = firstText(fields, "file_path", "notebook_path", "filePath", "path")
+		fields["path"] = firstText(fields, pathArguments...)
 		fields["written"] = firstText(fields, writtenBy[lang.Format(fields["tool"])])
 	}
 	fields["raw"] = raw
 	return fields
 }
+
+// pathArguments are those in which tools have their file.
+var pathArguments = []string{"file_path", "notebook_path", "filePath", "path"}
 
 // writtenBy names the argument in which each edit tool has its new text.
 var writtenBy = map[string]string{"Write": "content", "Edit": "new_string", "NotebookEdit": "new_source"}
@@ -62,11 +73,12 @@ var refusalFields = map[string]string{
 // coming from another plugin.
 func resultFields(r *run, out outcome) map[string]any {
 	event, raw := r.event, out.beneath.Result
-	lang.Normalize(raw)
 	switch verdict := r.verdict(out); {
 	case event.Name == "tool.check" && verdict.Decision != protocol.Pass:
 		raw = map[string]any{"decision": string(verdict.Decision), "reason": verdict.Reason}
-	case verdict.Decision == protocol.Deny:
+	case verdict.Decision == protocol.Reply && event.Name == "tool.call":
+		raw = map[string]any{"text": verdict.Reason, "result": map[string]any{"stdout": verdict.Reason}}
+	case verdict.Decision.Answers():
 		raw = map[string]any{refusalFields[event.Name]: verdict.Reason}
 	}
 	fields := map[string]any{}
@@ -84,4 +96,16 @@ func resultFields(r *run, out outcome) map[string]any {
 	}
 	fields["raw"], fields["error"] = raw, out.beneath.Error
 	return fields
+}
+
+func traceFields(event *lang.Event, links []protocol.Link) []any {
+	trace := make([]any, len(links))
+	for i, link := range links {
+		failed := link.Outcome != "returned" && link.Outcome != "passed"
+		trace[i] = map[string]any{
+			"plugin": link.Plugin, "event": event.Name, "outcome": link.Outcome, "reason": link.Reason,
+			"ms": lang.Normalize(link.Millis), "faulted": failed && !strings.HasPrefix(link.Reason, "bypassed"),
+		}
+	}
+	return trace
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/compile"
@@ -25,11 +26,23 @@ type hook struct {
 	tools     *regexp.Regexp
 	runs      []*shell.Pattern
 	paths     paths.Globs
+
+	every, cooldown time.Duration
+	pace
+	// withdrawn is set for a command or tool whose when has failed.
+	withdrawn bool
+	isView    bool
 }
 
-// setFilters fills the options into tool, runs and path.
-func (h *hook) setFilters() (err error) {
-	vars := exprs.Vars{"options": h.mod.options, "mod": h.mod.about}.WithHost(noHost{PatternCache: exprs.PatternCache{}})
+// fillOptions fills them into the keys that are worked out once.
+func (h *hook) fillOptions() (err error) {
+	if h.every, err = h.mod.period(h.Every); err != nil {
+		return err
+	}
+	if h.cooldown, err = h.mod.period(h.Cooldown); err != nil {
+		return err
+	}
+	vars := h.mod.optionVars()
 	fill := func(filter compile.Filter) (texts []string) {
 		if filter != nil && err == nil {
 			texts, err = filter(vars)
@@ -42,7 +55,7 @@ func (h *hook) setFilters() (err error) {
 		return err
 	}
 	if h.Tools != nil {
-		h.tools = compile.ToolMatcher(h.toolNames)
+		h.tools = compile.ToolMatcher(compile.InFull(&h.mod.Manifest, h.mod.engine.plugin, h.toolNames))
 	}
 	for _, text := range globs {
 		glob, err := paths.Compile(text)
@@ -57,6 +70,9 @@ func (h *hook) setFilters() (err error) {
 
 // concerns applies the filters that need no expression.
 func (h *hook) concerns(r *run) (bool, error) {
+	if h.Offer != nil {
+		return h.isCalled(r), nil
+	}
 	if !h.matchesAgent(r) || !h.matchesTool(r) || !h.matchesLine(r) {
 		return false, nil
 	}
@@ -123,7 +139,7 @@ func (h *hook) matchesFile(r *run) (bool, error) {
 		r.because("path: no file is touched")
 		return false, nil
 	}
-	folders, err := r.folders()
+	folders, err := r.folders(r.task)
 	if err != nil {
 		return false, err
 	}

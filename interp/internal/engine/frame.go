@@ -8,6 +8,7 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -18,7 +19,16 @@ type frame struct {
 	hook *hook
 	run  *run
 	task *task
+	*input
 	vars exprs.Vars
+	// outcome is set in after.
+	outcome *outcome
+	// draft has the saved values while an assignment is under way.
+	draft map[string]any
+	// facts, if set, keeps what has been read from the host, for the length of one drawing.
+	facts map[string]any
+	// rounds counts those of all its loops.
+	rounds int
 	// streaming is set for the steps that run per line of a program's output.
 	streaming bool
 	// optional is set inside a step whose failures are silent.
@@ -26,15 +36,37 @@ type frame struct {
 }
 
 func newFrame(h *hook, r *run) *frame {
-	f := &frame{hook: h, run: r, task: r.task}
-	f.vars = exprs.Vars{"e": r.fields, "options": h.mod.options, "mod": h.mod.about}.WithHost(f)
+	f := &frame{hook: h, run: r, task: r.task, input: r.input}
+	f.vars = exprs.Vars{"e": r.fields, "state": h.mod.state, "options": h.mod.options, "mod": h.mod.about}.WithHost(f)
 	return f
 }
 
-// Call, Now, Line and Patterns make a frame the exprs.Host of its expressions.
+// Call, Now and their like make a frame the exprs.Host of its expressions.
 func (f *frame) Call(op protocol.Op, answer any) error { return f.task.Call(op, answer) }
 func (f *frame) Now() time.Time                        { return f.task.Now() }
-func (f *frame) Line() *shell.Line                     { return f.run.Line() }
+func (f *frame) Folders() (paths.Folders, error)       { return f.run.folders(f.task) }
+
+// Locate implements lang.Scene.
+func (f *frame) Locate(path string) (string, error) { return exprs.Locate(f, path) }
+
+func (f *frame) Session(name string) (any, error) {
+	return f.fact("session."+name, func() (any, error) {
+		var session map[string]any
+		err := f.Call(protocol.Session{Fields: []string{name}}, &session)
+		return lang.Normalize(session[name]), err
+	})
+}
+
+func (f *frame) fact(name string, read func() (any, error)) (any, error) {
+	if known, ok := f.facts[name]; ok {
+		return known, nil
+	}
+	value, err := read()
+	if f.facts != nil && err == nil {
+		f.facts[name] = value
+	}
+	return value, err
+}
 
 func (f *frame) Patterns(value any) ([]*shell.Pattern, error) {
 	return f.hook.mod.patterns.Patterns(value)
@@ -43,7 +75,7 @@ func (f *frame) Patterns(value any) ([]*shell.Pattern, error) {
 // on returns a frame for another task, with its own copy of the names.
 func (f *frame) on(t lang.Task) *frame {
 	g := *f
-	g.task, g.vars = t.(*task), maps.Clone(f.vars).WithHost(&g)
+	g.task, g.vars, g.facts = t.(*task), maps.Clone(f.vars).WithHost(&g), nil
 	return &g
 }
 
@@ -53,10 +85,17 @@ func (f *frame) steps(steps []*compile.Step) (*protocol.Verdict, error) {
 		if f.task.cancelled {
 			return nil, lang.ErrCancelled
 		}
-		verdict, err := f.step(s)
-		if err != nil && s.Optional && !f.task.cancelled {
-			continue
+		var verdict *protocol.Verdict
+		spared := func(err error) error {
+			if s.Optional && !f.task.cancelled {
+				return nil
+			}
+			return err
 		}
+		err := spared(f.each(s.Loop, s.Pos, func() (goOn bool, err error) {
+			verdict, err = f.step(s)
+			return verdict == nil, spared(err)
+		}))
 		if verdict != nil || err != nil {
 			return verdict, err
 		}
@@ -124,11 +163,11 @@ func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
 	if err != nil {
 		return nil, err
 	}
-	f.noteStep(s, true, args)
+	defer f.noteStep(s, true, args)
 	optional := f.optional
 	step := &lang.Step{
-		Task: f.task, Mod: f.hook.mod, Args: args, Pos: s.Pos,
-		Event: f.run.event, Fields: f.run.fields, Streaming: f.streaming,
+		Task: f.task, Mod: f.hook.mod, Scene: f, Args: args, Pos: s.Pos,
+		Event: f.run.event, Fields: f.fields, Streaming: f.streaming,
 		Guards: f.task.role == foreground && f.hook.Guards(f.run.event),
 		Fault: func(t lang.Task, err error) {
 			if !optional && !errors.Is(err, lang.ErrCancelled) {
@@ -144,7 +183,7 @@ func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
 		f.vars[s.As] = result
 	case err != nil:
 		return nil, blame(err)
-	case step.Verdict != nil && step.Verdict.Decision != protocol.Deny:
+	case step.Verdict != nil && !step.Verdict.Decision.Answers():
 		f.run.advise(*step.Verdict)
 		return nil, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -21,46 +22,91 @@ const toastLength = 2000
 
 // A mod is a loaded manifest. It implements lang.Mod.
 type mod struct {
-	name, version, file string
-	options, about      map[string]any
-	secrets             *strings.Replacer
-	memory              map[any]any
-	sendBacks           map[sender]int
-	patterns            exprs.PatternCache
+	*compile.Mod
+	engine         *Engine
+	file           string
+	hooks          []*hook
+	views          []*view
+	options, about map[string]any
+	values
+	notes
+	status string
+	// calls counts events since the last turn row.
+	calls     map[string]int
+	timersRun bool
+	secrets   *strings.Replacer
+	memory    map[any]any
+	sendBacks map[sender]int
+	patterns  exprs.PatternCache
 	// shown has the places whose faults the person has seen.
 	shown        map[lang.Pos]bool
 	recordFailed bool
 }
 
-func loadMod(given protocol.Mod, actions []*lang.Action) ([]*hook, error) {
-	plan, problems := compile.Compile(given.Source, given.Name, actions)
+func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, error) {
+	plan, problems := compile.Compile(given.Source, given.Name, e.actions)
 	if d := problems.FirstError(); d != nil {
 		return nil, fmt.Errorf("%s:%d:%d: %s", given.File, d.Pos.Line, d.Pos.Col, d.Message)
 	}
+	tools := map[string]any{}
+	for _, name := range plan.Tools {
+		tools[name] = lang.ToolName(e.plugin, name)
+	}
 	m := &mod{
-		name: plan.Name, version: plan.Version, file: given.File,
-		about:  map[string]any{"name": plan.Name, "version": plan.Version, "dir": given.Dir},
+		Mod: plan, engine: e, file: given.File, calls: map[string]int{},
+		about:  map[string]any{"name": plan.Name, "version": plan.Version, "dir": given.Dir, "tools": tools},
 		memory: map[any]any{}, shown: map[lang.Pos]bool{}, sendBacks: map[sender]int{}, patterns: exprs.PatternCache{},
 	}
 	if err := m.setOptions(plan.Options, given.Options); err != nil {
 		return nil, err
 	}
-	hooks := make([]*hook, len(plan.Chain))
-	for i, h := range plan.Chain {
-		hooks[i] = &hook{Hook: h, mod: m, index: i}
-		if err := hooks[i].setFilters(); err != nil {
-			return nil, fmt.Errorf("%s:%d: an option is set wrongly: %s", m.file, h.Pos.Line, m.Mask(err.Error()))
-		}
+	setWrongly := func(pos lang.Pos, err error) error {
+		return fmt.Errorf("%s:%d: an option is set wrongly: %s", m.file, pos.Line, m.Mask(err.Error()))
 	}
-	return hooks, nil
+	for i, compiled := range plan.Chain {
+		h := &hook{Hook: compiled, mod: m, index: i}
+		if err := h.fillOptions(); err != nil {
+			return nil, setWrongly(h.Pos, err)
+		}
+		h.restorePace(kept)
+		m.hooks = append(m.hooks, h)
+	}
+	for _, compiled := range plan.Views {
+		refresh, err := m.period(compiled.Refresh)
+		if err != nil {
+			return nil, setWrongly(compiled.Pos, err)
+		}
+		m.views = append(m.views, &view{View: compiled, hook: &hook{Hook: compiled.Hook, mod: m, isView: true}, refresh: refresh})
+	}
+	m.restoreState(kept)
+	return m, nil
 }
+
+func (m *mod) optionVars() exprs.Vars {
+	return exprs.Vars{"options": m.options, "mod": m.about}.WithHost(noHost{PatternCache: exprs.PatternCache{}})
+}
+
+// period works out a length of time that may be absent, and is then 0.
+func (m *mod) period(value compile.Value) (time.Duration, error) {
+	if value == nil {
+		return 0, nil
+	}
+	given, err := value(m.optionVars())
+	d, _ := given.(time.Duration)
+	return d, err
+}
+
+var errNoHost = errors.New("only options can be read here")
 
 // noHost serves the expressions that run while the mod loads.
 type noHost struct{ exprs.PatternCache }
 
-func (noHost) Call(protocol.Op, any) error { return errors.New("only options can be read here") }
-func (noHost) Now() time.Time              { return time.Time{} }
-func (noHost) Line() *shell.Line           { return new(shell.Line) }
+func (noHost) Call(protocol.Op, any) error     { return errNoHost }
+func (noHost) Session(string) (any, error)     { return nil, errNoHost }
+func (noHost) Saved() (map[string]any, error)  { return nil, errNoHost }
+func (noHost) Folders() (paths.Folders, error) { return paths.Folders{}, errNoHost }
+func (noHost) Now() time.Time                  { return time.Time{} }
+func (noHost) Line() *shell.Line               { return new(shell.Line) }
 
 func (m *mod) setOptions(options []lang.Option, settings map[string]any) error {
 	m.options = map[string]any{}
@@ -112,6 +158,22 @@ func (m *mod) Toast(t lang.Task, text string, d time.Duration) {
 	if text = strings.TrimSpace(m.Mask(text)); text != "" {
 		t.Notify(protocol.Toast{Text: prose.Clip(text, toastLength), Millis: min(d, lang.LongestToast).Milliseconds()})
 	}
+}
+
+func (m *mod) Status(text string) {
+	text = prose.Clip(strings.NewReplacer("\n", " ", "\t", " ").Replace(strings.TrimSpace(m.Mask(text))), toastLength)
+	// The first is sent even when empty, as an earlier engine may have left a line.
+	if text == m.status && m.engine.screen.hasStatus {
+		return
+	}
+	m.status, m.engine.screen.hasStatus = text, true
+	var parts []string
+	for _, each := range m.engine.mods {
+		if each.status != "" {
+			parts = append(parts, each.status)
+		}
+	}
+	m.engine.notify(protocol.Status{Text: strings.Join(parts, " │ ")})
 }
 
 func (m *mod) showTrouble(t lang.Task, text string) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/lang"
@@ -54,13 +55,24 @@ func (f *frame) noteStep(s *compile.Step, runs bool, args lang.Args) {
 		note.Action = s.Action.Name
 	}
 	for _, arg := range args {
-		if _, isSteps := arg.Value.(lang.Steps); !isSteps {
-			text, isText := arg.Value.(string)
-			if !isText {
-				text = lang.JSON(arg.Value)
+		var text string
+		switch value := arg.Value.(type) {
+		case lang.Steps:
+			continue
+		case string:
+			text = value
+		case lang.Place:
+			text = value.Text
+		case []lang.Assignment:
+			var places []string
+			for _, a := range value {
+				places = append(places, a.Text)
 			}
-			note.Args = append(note.Args, [2]string{arg.Name, f.hook.mod.Mask(text)})
+			text = prose.And(places)
+		default:
+			text = lang.JSON(value)
 		}
+		note.Args = append(note.Args, [2]string{arg.Name, f.hook.mod.Mask(text)})
 	}
 	f.hook.note(f.run, note)
 }

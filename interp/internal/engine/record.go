@@ -22,9 +22,9 @@ func (m *mod) Record(t lang.Task, kind string, fields []lang.Arg) error {
 		err = t.Call(protocol.Record{Row: row(slices.Concat([]lang.Arg{
 			{Name: "v", Value: rowVersion},
 			{Name: "t", Value: at.Format("2006-01-02T15:04:05.000Z")},
-			{Name: "mod", Value: m.name},
+			{Name: "mod", Value: m.Name},
 			{Name: "event", Value: m.masked(kind)},
-			{Name: "ver", Value: m.version},
+			{Name: "ver", Value: m.Version},
 			{Name: "session", Value: session.ID},
 			{Name: "project", Value: path.Base(strings.ReplaceAll(session.Root, `\`, "/"))},
 		}, m.maskedArgs(fields)))}, nil)
@@ -34,7 +34,7 @@ func (m *mod) Record(t lang.Task, kind string, fields []lang.Arg) error {
 	}
 	if err != nil && !m.recordFailed {
 		m.recordFailed = true
-		m.showTrouble(t, fmt.Sprintf("The mod %s cannot write its records: %v", m.name, err))
+		m.showTrouble(t, fmt.Sprintf("The mod %s cannot write its records: %v", m.Name, err))
 	}
 	return nil
 }
@@ -78,4 +78,23 @@ func row(fields []lang.Arg) string {
 		}
 	}
 	return "{" + strings.Join(members, ",") + "}"
+}
+
+func (m *mod) countCall(event *lang.Event) {
+	if m.Metrics {
+		m.calls[event.Name]++
+	}
+}
+
+func (m *mod) recordLoad(t lang.Task) {
+	if m.Metrics {
+		_ = m.Record(t, "loaded", nil) // Its only error is that t was cancelled.
+	}
+}
+
+func (m *mod) recordTurn(t lang.Task) {
+	if calls := m.calls; len(calls) > 0 {
+		m.calls = map[string]int{}
+		_ = m.Record(t, "turn", []lang.Arg{{Name: "hooks", Value: calls}}) // Likewise.
+	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,9 +14,13 @@ import (
 
 // A run is one event on its way through the chain.
 type run struct {
-	task   *task
-	event  *lang.Event
-	fields map[string]any
+	task  *task
+	event *lang.Event
+	// input is the event as the next hook gets it.
+	*input
+	changes protocol.Changes
+	// failed has the mods whose hooks have, with the word for it in a trace.
+	failed map[*mod]string
 	// wantsResult is set by a hook with after steps. Without one, the host is
 	// left to run the chain beneath by itself.
 	wantsResult bool
@@ -23,56 +28,82 @@ type run struct {
 	// advice is the Ask or Allow so far, or nil.
 	advice *protocol.Verdict
 
-	// These are worked out on first use.
-	line  *shell.Line
+	// where is worked out on first use.
 	where *paths.Folders
 	// why collects the reasons for the next Note.
 	why []string
 }
 
+// An input is an event's fields. A rewrite makes a new one, so hooks further out keep theirs.
+type input struct {
+	fields map[string]any
+	// line is parsed on first use.
+	line *shell.Line
+}
+
+// occasion returns a run that no event of the host's stands behind.
+func occasion(t *task, event *lang.Event) *run {
+	return &run{task: t, event: event, input: &input{fields: map[string]any{}}}
+}
+
 func newRun(t *task, event *protocol.Event, raw map[string]any) *run {
-	r := &run{task: t, event: lang.FindEvent(event.Name)}
-	r.fields = eventFields(r.event, raw)
-	if path, _ := r.fields["path"].(string); path != "" {
-		var folders paths.Folders
-		if !paths.IsAbs(path) {
-			folders, _ = r.folders() // A hook with a path asks again, and faults.
-		}
-		r.fields["path"] = folders.Abs(path)
-	}
+	r := &run{task: t, event: cmp.Or(lang.FindEvent(event.Name), lang.OwnTool)}
+	r.take(raw)
 	if carried := event.Carried; carried != nil && (carried.Decision == protocol.Ask || carried.Subject == r.subject()) {
 		r.advice = carried
 	}
 	return r
 }
 
-func (r *run) tool() string {
-	tool, _ := r.fields["tool"].(string)
+// take makes what the host sent, or a changed copy, the input of the hooks to come.
+func (r *run) take(raw map[string]any) {
+	r.input = &input{fields: eventFields(r.event, raw)}
+	if !r.event.Is(lang.AboutTool) {
+		r.line = new(shell.Line)
+	}
+	if path, _ := r.fields["path"].(string); path != "" && r.event != lang.OwnTool {
+		var folders paths.Folders
+		if !paths.IsAbs(path) {
+			folders, _ = r.folders(r.task) // A hook with a path asks again, and faults.
+		}
+		r.fields["path"] = folders.Abs(path)
+	}
+}
+
+func (r *run) noteFailure(m *mod, outcome string) {
+	if r.failed == nil {
+		r.failed = map[*mod]string{}
+	}
+	r.failed[m] = outcome
+}
+
+func (in *input) tool() string {
+	tool, _ := in.fields["tool"].(string)
 	return tool
 }
 
 var shellTools = slices.DeleteFunc(lang.Tools(), func(t lang.Tool) bool { return t.Group != lang.AnyShell })
 
 // Line parses the event's shell line, once for all hooks.
-func (r *run) Line() *shell.Line {
-	if r.line != nil {
-		return r.line
+func (in *input) Line() *shell.Line {
+	if in.line != nil {
+		return in.line
 	}
-	switch command := lang.Format(r.fields["command"]); {
-	case !r.event.Is(lang.AboutTool) || !slices.ContainsFunc(shellTools, func(t lang.Tool) bool { return strings.EqualFold(t.Name, r.tool()) }):
-		r.line = new(shell.Line)
-	case strings.EqualFold(r.tool(), "PowerShell"):
-		r.line = shell.ParsePowerShell(command)
+	switch command := lang.Format(in.fields["command"]); {
+	case !slices.ContainsFunc(shellTools, func(t lang.Tool) bool { return strings.EqualFold(t.Name, in.tool()) }):
+		in.line = new(shell.Line)
+	case strings.EqualFold(in.tool(), "PowerShell"):
+		in.line = shell.ParsePowerShell(command)
 	default:
-		r.line = shell.Parse(command)
+		in.line = shell.Parse(command)
 	}
-	return r.line
+	return in.line
 }
 
-func (r *run) folders() (paths.Folders, error) {
+func (r *run) folders(t lang.Task) (paths.Folders, error) {
 	if r.where == nil {
 		var folders paths.Folders
-		if err := r.task.Call(protocol.Session{Fields: []string{"cwd", "root", "repo", "home"}}, &folders); err != nil {
+		if err := t.Call(protocol.Session{Fields: []string{"cwd", "root", "repo", "home"}}, &folders); err != nil {
 			return folders, fmt.Errorf("the project's folder is not known: %w", err)
 		}
 		r.where = &folders

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/modctl/modctl/interp/lang"
@@ -38,6 +39,8 @@ type task struct {
 	request   int
 	answer    *protocol.Answer
 	cancelled bool
+	// awaited is what the task waits for while it is parked.
+	awaited func() bool
 }
 
 // start schedules work as a new task.
@@ -64,19 +67,38 @@ func (e *Engine) finish(t *task) {
 		e.send(protocol.Output{Fatal: fmt.Sprintf("modctl has a bug: %v", r)})
 	}
 	delete(e.tasks, t.id)
-	if t.role == cleanUp {
-		e.ready = append(e.ready, e.afterCleanUp...)
-		e.afterCleanUp = nil
-	}
 }
 
 // runReady runs tasks until every one of them waits.
 func (e *Engine) runReady() {
-	for len(e.ready) > 0 {
-		t := e.ready[0]
-		e.ready = e.ready[1:]
+	for {
+		var t *task
+		if len(e.ready) > 0 {
+			t, e.ready = e.ready[0], e.ready[1:]
+		} else if i := slices.IndexFunc(e.parked, func(t *task) bool { return t.cancelled || t.awaited() }); i >= 0 {
+			t = e.parked[i]
+			e.parked = slices.Delete(e.parked, i, i+1)
+		} else {
+			return
+		}
 		t.resume()
 	}
+}
+
+func (t *task) Until(holds func() bool) error {
+	if !holds() {
+		t.park(holds)
+	}
+	if t.cancelled {
+		return lang.ErrCancelled
+	}
+	return nil
+}
+
+// park lets every task that is ready go first, and then waits until holds does.
+func (t *task) park(holds func() bool) {
+	t.awaited, t.engine.parked = holds, append(t.engine.parked, t)
+	t.yield(struct{}{})
 }
 
 func (t *task) Call(op protocol.Op, answer any) error {
@@ -133,13 +155,7 @@ func (t *task) CleanUp(work func(lang.Task)) (cancel func()) {
 	return t.engine.start(cleanUp, 0, func(t *task) { work(t) }).cancel
 }
 
-// awaitCleanUp returns once no clean-up task is left.
+// awaitCleanUp returns once no clean-up task is left, not even of the tasks that were just cancelled.
 func (t *task) awaitCleanUp() {
-	// Tasks that were just cancelled go first, to start their clean-ups.
-	t.engine.ready = append(t.engine.ready, t)
-	t.yield(struct{}{})
-	for len(t.engine.tasksWith(cleanUp)) > 0 {
-		t.engine.afterCleanUp = append(t.engine.afterCleanUp, t)
-		t.yield(struct{}{})
-	}
+	t.park(func() bool { return len(t.engine.tasksWith(cleanUp)) == 0 })
 }

@@ -15,11 +15,14 @@ import (
 func (w *walker) call(node *ast.Node, n *ast.CallNode) lang.Type {
 	switch callee := n.Callee.(type) {
 	case *ast.IdentifierNode:
+		if l := w.findLet(callee.Value); l != nil {
+			return w.callLet(node, l, n.Arguments)
+		}
 		if f := findFunction(callee.Value); f != nil {
 			return w.function(node, f, n.Arguments)
 		}
 		d := w.errorf(callee, "unknown-function", "there is no function %q", callee.Value)
-		if nearest, ok := prose.Nearest(callee.Value, functionNames()); ok {
+		if nearest, ok := prose.Nearest(callee.Value, append(functionNames(), w.scope.Lets.names(true)...)); ok {
 			w.suggest(d.Hintf("Did you mean %s?", nearest), callee, callee.Value, nearest)
 		}
 	case *ast.MemberNode:
@@ -64,15 +67,30 @@ func (w *walker) function(node *ast.Node, f *Function, args []ast.Node) lang.Typ
 		w.walkAll(args)
 		return result
 	}
-	if f.ReadsLine {
-		w.commandCall(*node, f, args)
+	if f.Check != nil {
+		f.Check(w, *node, f, args)
+	}
+	if f.Ops != nil && !w.scope.HasHost() {
+		w.errorf(*node, "unknown-function", "%s cannot be used here: this is worked out from the options alone", f.Name)
+	}
+	for _, op := range f.Ops {
+		w.scope.Ops[op.Op()] = true
+	}
+	for _, name := range f.Reads {
+		w.scope.Reads[name] = true
 	}
 	for i := range args {
-		if t := w.expect(&args[i], f.Params[i].Type.Kind, f.Name); !f.Conceals {
+		t := w.expect(&args[i], f.Params[i].Type.Kind, f.Name)
+		if f.ResultOf != nil {
+			result = f.ResultOf(t)
+		} else if !f.Conceals {
 			result.Taint |= t.DeepTaint()
 		}
 	}
 	callHelper(node, functionHelper(f), slices.Concat([]ast.Node{hostNode()}, args)...)
+	if result.Kind == lang.Text {
+		charged(node)
+	}
 	return result
 }
 
@@ -102,9 +120,13 @@ func (w *walker) builtin(node *ast.Node, n *ast.BuiltinNode) lang.Type {
 	case "hasPrefix", "hasSuffix", "type":
 		result.Taint = 0
 	case "first", "last":
-		return itemOf(first)
+		return ItemOf(first)
 	case "take", "reverse", "uniq", "sort":
 		return first
+	case "min", "max":
+		if first.Kind == lang.Number {
+			result.Kind = lang.Number
+		}
 	}
 	return result
 }
@@ -112,7 +134,7 @@ func (w *walker) builtin(node *ast.Node, n *ast.BuiltinNode) lang.Type {
 // predicate types the functions that take a list and something to do with each item.
 func (w *walker) predicate(n *ast.BuiltinNode) lang.Type {
 	list := w.expect(&n.Arguments[0], lang.List, n.Name)
-	item := itemOf(list)
+	item := ItemOf(list)
 	body := item
 	if len(n.Arguments) > 1 {
 		w.items = append(w.items, item)
@@ -144,7 +166,8 @@ func (w *walker) predicate(n *ast.BuiltinNode) lang.Type {
 	return lang.Type{Taint: item.DeepTaint() | body.DeepTaint()}
 }
 
-func itemOf(list lang.Type) lang.Type {
+// ItemOf is the type of any one item of a list.
+func ItemOf(list lang.Type) lang.Type {
 	if list.Kind == lang.List && list.Item != nil {
 		return list.Item.Tainted(list.Taint)
 	}

@@ -11,13 +11,13 @@ import (
 
 var (
 	patternsParam = lang.Unknown.Field("patterns", "")
-	lineParam     = lang.Text.Field("text", "")
+	textParam     = lang.Text.Field("text", "")
 )
 
 var commandFunctions = []*Function{
 	{
 		Name: "runs", Doc: "Whether the shell line would run one of these commands, as in a hook's runs key.",
-		Params: []lang.Field{patternsParam, lineParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true, Check: (*walker).commandCall,
 		Run: func(host Host, args []any) (any, error) {
 			patterns, err := host.Patterns(args[0])
 			found, _ := lineOf(host, args[1:]).Find(patterns)
@@ -26,7 +26,7 @@ var commandFunctions = []*Function{
 	},
 	{
 		Name: "onlyRuns", Doc: "Whether every command in the line is one of these, with no redirect to a file. Only this is fit for allow.",
-		Params: []lang.Field{patternsParam, lineParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true, Check: (*walker).commandCall,
 		Run: func(host Host, args []any) (any, error) {
 			patterns, err := host.Patterns(args[0])
 			return lineOf(host, args[1:]).Only(patterns), err
@@ -34,7 +34,7 @@ var commandFunctions = []*Function{
 	},
 	{
 		Name: "opaque", Doc: "Whether the line runs a program whose name cannot be known, such as $TOOL, or does not parse.",
-		Params: []lang.Field{lineParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Params: []lang.Field{textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true, Check: (*walker).commandCall,
 		Run: func(host Host, args []any) (any, error) { return lineOf(host, args).Opaque, nil },
 	},
 }
@@ -86,15 +86,9 @@ func (w *walker) commandCall(call ast.Node, f *Function, args []ast.Node) {
 	if len(args) == 0 || f.Params[0].Name != patternsParam.Name {
 		return
 	}
-	patterns := args[:1]
-	if list, ok := args[0].(*ast.ArrayNode); ok {
-		patterns = list.Nodes
-	}
-	for _, node := range patterns {
-		if text, ok := node.(*ast.StringNode); ok {
-			if _, err := shell.Compile(text.Value); err != nil {
-				w.errorf(text, "bad-pattern", "this is no command pattern: %s", err)
-			}
+	for _, text := range literalTexts(args[0]) {
+		if _, err := shell.Compile(text.Value); err != nil {
+			w.errorf(text, "bad-pattern", "this is no command pattern: %s", err)
 		}
 	}
 	if second, ok := args[len(args)-1].(*ast.StringNode); ok && len(args) == 2 {

@@ -9,6 +9,7 @@ package exprs
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/expr-lang/expr/checker"
@@ -17,6 +18,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 
+	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -31,7 +33,8 @@ type Source struct {
 	Spell func(text string) string
 }
 
-func (s Source) slice(from, to int) Source {
+// Slice is a part of the text, between two byte offsets.
+func (s Source) Slice(from, to int) Source {
 	return Source{s.Text[from:to], func(offset int) lang.Pos { return s.Locate(from + offset) }, s.Spell}
 }
 
@@ -61,6 +64,11 @@ type Host interface {
 	// Line is the event's shell line, which is empty when it has none.
 	Line() *shell.Line
 	Patterns(value any) ([]*shell.Pattern, error)
+	// Session reads one field of session.
+	Session(name string) (any, error)
+	// Saved reads all the mod's saved values.
+	Saved() (map[string]any, error)
+	Folders() (paths.Folders, error)
 }
 
 // Vars are the values in scope when an expression runs.
@@ -83,6 +91,8 @@ type Expr struct {
 	source  Source
 	scope   *Scope
 	program *vm.Program
+	// lets are those that it names without arguments.
+	lets map[string]*Expr
 	// ifTrue and ifFalse are what follows from a condition's outcome.
 	ifTrue, ifFalse []fact
 }
@@ -100,7 +110,7 @@ func (e *Error) Error() string { return e.Message }
 func Compile(src Source, scope *Scope) *Expr { return compile(src, scope, false) }
 
 func compile(src Source, scope *Scope, isCondition bool) *Expr {
-	e := &Expr{source: src, scope: scope, Uses: map[string]bool{}}
+	e := &Expr{source: src, scope: scope, Uses: map[string]bool{}, lets: map[string]*Expr{}}
 	before := len(*scope.Problems)
 	if before >= lang.MaxProblems {
 		return e
@@ -119,8 +129,11 @@ func compile(src Source, scope *Scope, isCondition bool) *Expr {
 	if isCondition {
 		e.ifTrue, e.ifFalse = facts(src, tree.Node, true), facts(src, tree.Node, false)
 	}
-	w := walker{source: src, scope: scope, uses: e.Uses, inCondition: isCondition}
+	w := walker{source: src, scope: scope, site: scope, uses: e.Uses, lets: e.lets, inCondition: isCondition}
 	e.Type = w.walk(&tree.Node)
+	if scope.uses != nil {
+		maps.Copy(scope.uses, e.Uses)
+	}
 	if (*scope.Problems)[before:].FirstError() != nil {
 		e.Type, e.ifTrue, e.ifFalse = lang.Type{}, nil, nil
 		return e
@@ -142,7 +155,9 @@ func (e *Expr) Eval(vars Vars) (any, error) {
 	if vars == nil {
 		vars = Vars{}
 	}
-	vars[budgetVar] = new(stepBudget)
+	if vars[insideLetVar] == nil {
+		vars[budgetVar] = new(stepBudget)
+	}
 	value, err := vm.Run(e.program, map[string]any(vars))
 	switch {
 	case err == nil:
@@ -164,6 +179,9 @@ func (e *Expr) Holds(vars Vars) (bool, error) {
 }
 
 func (e *Expr) explain(err error) *Error {
+	if inLet, ok := errors.AsType[*Error](err); ok {
+		return inLet
+	}
 	if located, ok := errors.AsType[*file.Error](err); ok {
 		return &Error{e.source.at(located.Location), plainWords(located.Message)}
 	}

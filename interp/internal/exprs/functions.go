@@ -9,9 +9,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A Function is one that the language adds to expr's own, or puts in the place
@@ -27,6 +29,13 @@ type Function struct {
 	Conceals bool
 	// ReadsLine means that without its last argument it looks at the event's shell line.
 	ReadsLine bool
+	// ResultOf, if set, gives the result's type from that of the one argument.
+	ResultOf func(lang.Type) lang.Type
+	// Ops and Reads are what it may ask of the host, as in a lang.Action.
+	Ops   []protocol.Op
+	Reads []string
+	// Check, if set, reports what can be known of one call.
+	Check func(w *walker, call ast.Node, f *Function, args []ast.Node)
 	// Run gets arguments of the declared kinds, or nil for an absent number.
 	Run func(host Host, args []any) (any, error)
 }
@@ -45,7 +54,7 @@ func Functions() []*Function { return slices.Clone(functions) }
 
 var anyValue = []lang.Field{lang.Unknown.Field("value", "")}
 
-var functions = slices.Concat(commandFunctions, []*Function{
+var functions = slices.Concat(commandFunctions, fileFunctions, textFunctions, chartFunctions, timeFunctions, []*Function{
 	{
 		Name: "len", Doc: "How many characters, items or fields there are; 0 for nil.",
 		Params: anyValue, Result: lang.Number.Type(), Conceals: true,
@@ -65,12 +74,18 @@ var functions = slices.Concat(commandFunctions, []*Function{
 		Run: func(_ Host, args []any) (any, error) { return lang.Format(args[0]), nil },
 	},
 	{
-		Name: "now", Doc: "The present time. now().Hour() is the local hour.",
-		Run: func(host Host, _ []any) (any, error) { return host.Now(), nil },
+		Name: "json", Doc: "The text read as JSON; nil when it is not.",
+		Params: []lang.Field{textParam},
+		Run: func(_ Host, args []any) (any, error) {
+			value, _ := lang.ParseJSON([]byte(strings.TrimPrefix(lang.Format(args[0]), "\uFEFF"))) // It is nil when it is not JSON.
+			return value, nil
+		},
 	},
-	sortedEntries("keys", "The names of its fields, sorted.", func(key string, _ any) any { return key }),
-	sortedEntries("values", "The values of its fields, sorted by name.", func(_ string, value any) any { return value }),
-	sortedEntries("toPairs", "Its fields as [name, value] pairs, sorted by name.", func(key string, value any) any { return []any{key, value} }),
+	sortedEntries("keys", "The names of its fields, sorted.", func(key string, _ any) any { return key },
+		func(group lang.Type) lang.Type { return lang.Text.Type().Tainted(group.Taint) }),
+	sortedEntries("values", "The values of its fields, sorted by name.", func(_ string, value any) any { return value }, FieldOf),
+	sortedEntries("toPairs", "Its fields as [name, value] pairs, sorted by name.", func(key string, value any) any { return []any{key, value} },
+		func(group lang.Type) lang.Type { return lang.Type{Taint: group.DeepTaint()} }),
 })
 
 func length(value any) (int, error) {
@@ -86,10 +101,11 @@ func length(value any) (int, error) {
 	return 0, fmt.Errorf("len needs text or a list, but got %s", lang.KindOf(value))
 }
 
-func sortedEntries(name, doc string, pick func(key string, value any) any) *Function {
+func sortedEntries(name, doc string, pick func(key string, value any) any, item func(group lang.Type) lang.Type) *Function {
 	return &Function{
 		Name: name, Doc: doc,
-		Params: []lang.Field{lang.Object.Field("group", "")}, Result: lang.ListOf(lang.Type{}),
+		Params: []lang.Field{lang.Object.Field("group", "")}, Result: lang.List.Type(),
+		ResultOf: func(group lang.Type) lang.Type { return lang.ListOf(item(group)) },
 		Run: func(_ Host, args []any) (any, error) {
 			entries, _ := lang.Entries(args[0])
 			picked := make([]any, 0, len(entries))
@@ -99,6 +115,22 @@ func sortedEntries(name, doc string, pick func(key string, value any) any) *Func
 			return picked, nil
 		},
 	}
+}
+
+// FieldOf is the type of any one field of an object.
+func FieldOf(group lang.Type) lang.Type {
+	if group.Kind == lang.Object && group.Item != nil && len(group.Fields) == 0 {
+		return partOf(group)
+	}
+	return lang.Type{Taint: group.DeepTaint()}
+}
+
+// partOf is the type of t's Item. A count gives away nothing of the name that it is kept under.
+func partOf(t lang.Type) lang.Type {
+	if t.Kind == lang.Object && (t.Item.Kind == lang.Number || t.Item.Kind == lang.Switch) {
+		return *t.Item
+	}
+	return t.Item.Tainted(t.Taint)
 }
 
 func findFunction(name string) *Function {

@@ -24,6 +24,9 @@ const (
 	remainderHelper = "<remainder>"
 	chargeHelper    = "<charge>"
 	sliceHelper     = "<slice>"
+	nameHelper      = "<name>"
+	savedHelper     = "<saved>"
+	letHelper       = "<let>"
 )
 
 func functionHelper(f *Function) string { return "<" + f.Name + "()>" }
@@ -34,6 +37,8 @@ func callHelper(node *ast.Node, name string, args ...ast.Node) {
 
 func hostNode() ast.Node { return &ast.IdentifierNode{Value: hostVar} }
 
+func varsNode() ast.Node { return &ast.IdentifierNode{Value: "$env"} }
+
 var helpers = sync.OnceValue(func() conf.FunctionsTable {
 	table := conf.FunctionsTable{}
 	add := func(name string, run func(args ...any) (any, error)) {
@@ -41,6 +46,9 @@ var helpers = sync.OnceValue(func() conf.FunctionsTable {
 	}
 	add(memberHelper, func(args ...any) (any, error) { return member(args[0], args[1], args[2]), nil })
 	add(fetchHelper, func(args ...any) (any, error) { return fetch(args[0].(Host), args[1].(string), args[2].(string)) })
+	add(nameHelper, func(args ...any) (any, error) { return args[0].(map[string]any)[args[1].(string)], nil })
+	add(savedHelper, func(args ...any) (any, error) { return args[0].(Host).Saved() })
+	add(letHelper, func(args ...any) (any, error) { return args[0].(*letUse).eval(args[1].(map[string]any), args[2:]) })
 	add(orderHelper, func(args ...any) (any, error) { return order(args[0].(string), args[1], args[2]), nil })
 	add(remainderHelper, func(args ...any) (any, error) { return remainder(args[0], args[1]) })
 	add(sliceHelper, func(args ...any) (any, error) { return slice(args[0], args[1], args[2]), nil })
@@ -95,9 +103,7 @@ func fetch(host Host, root, name string) (any, error) {
 		err := host.Call(protocol.Env{Name: name}, &value)
 		return value, err
 	}
-	var session map[string]any
-	err := host.Call(protocol.Session{Fields: []string{name}}, &session)
-	return lang.Normalize(session[name]), err
+	return host.Session(name)
 }
 
 // order compares. What is absent is neither more nor less than anything.
@@ -105,6 +111,7 @@ func order(operator string, a, b any) bool {
 	if a == nil || b == nil {
 		return false
 	}
+	a, b = inMillis(a), inMillis(b)
 	switch operator {
 	case "<":
 		return runtime.Less(a, b)

@@ -31,6 +31,9 @@ func (e *Expr) implies(wanted func(test ast.Node) bool) bool {
 		case n != nil && isOr(n):
 			return implies(n.Left) && implies(n.Right)
 		}
+		if name, ok := node.(*ast.IdentifierNode); ok && e.lets[name.Value] != nil {
+			return e.lets[name.Value].implies(wanted)
+		}
 		return wanted(node)
 	}
 	tree, err := parser.Parse(e.source.Text)

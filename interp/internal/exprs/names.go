@@ -1,17 +1,23 @@
 package exprs
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
 
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // name checks a name that is used as a whole.
-func (w *walker) name(n *ast.IdentifierNode) lang.Type {
-	t, ok := w.lookup(n, false)
+func (w *walker) name(node *ast.Node, n *ast.IdentifierNode) lang.Type {
+	if l := w.findLet(n.Value); l != nil {
+		return w.callLet(node, l, nil)
+	}
+	t, ok := w.lookup(node, n, false)
 	if ok && fetchedFromHost(n.Value) {
 		w.errorf(n, "needs-field", "%s cannot be used as a whole", n.Value).
 			Hintf("Name one part of it, as in env.HOME or session.cwd.")
@@ -33,8 +39,15 @@ func (w *walker) suggest(d *lang.Diagnostic, node ast.Node, old, proper string) 
 	w.source.replace(d, w.source.offset(node.Location().From), old, proper)
 }
 
-func (w *walker) lookup(n *ast.IdentifierNode, hasField bool) (lang.Type, bool) {
+// lookup finds a name, and rewrites it where expr would not read the right value.
+func (w *walker) lookup(node *ast.Node, n *ast.IdentifierNode, hasField bool) (lang.Type, bool) {
 	t, ok := w.scope.Lookup(n.Value)
+	if _, isBuiltin := builtin.Index[n.Value]; ok && isBuiltin && !slices.Contains(w.variables, n.Value) {
+		callHelper(node, nameHelper, varsNode(), &ast.StringNode{Value: n.Value})
+	} else if ok && n.Value == "saved" {
+		w.scope.Ops[protocol.Load{}.Op()] = true
+		callHelper(node, savedHelper, hostNode())
+	}
 	if ok {
 		return t, true
 	}
@@ -67,10 +80,11 @@ func (w *walker) member(node *ast.Node, n *ast.MemberNode) lang.Type {
 	owner := n.Node.String()
 	key, isLiteral := n.Property.(*ast.StringNode)
 	root, onName := n.Node.(*ast.IdentifierNode)
+	onName = onName && w.findLet(root.Value) == nil
 
 	var t lang.Type
 	if onName && isLiteral {
-		t, _ = w.lookup(root, true)
+		t, _ = w.lookup(&n.Node, root, true)
 		w.read(root.Value + "." + key.Value)
 	} else {
 		t = w.walk(&n.Node)
@@ -80,7 +94,7 @@ func (w *walker) member(node *ast.Node, n *ast.MemberNode) lang.Type {
 	if isLiteral {
 		field = w.field(t, owner, key)
 	} else if w.walk(&n.Property); t.Item != nil && len(t.Fields) == 0 {
-		field.Type = t.Item.Tainted(t.Taint)
+		field.Type = partOf(t)
 	}
 
 	if onName && fetchedFromHost(root.Value) {

@@ -12,12 +12,18 @@ type Scope struct {
 	Problems *lang.Diagnostics
 	// Reads collects what the expressions read; see lang.Manifest.Reads.
 	Reads map[string]bool
+	// Ops collects what the expressions may ask of the host.
+	Ops map[string]bool
 	// Explain may say why a name, or a field such as "e.command", is not
 	// there although it exists elsewhere.
 	Explain func(name string) string
 	// HasLine means that the event may be a shell command.
 	HasLine bool
+	// Lets are the mod's named expressions.
+	Lets *Lets
 
+	// uses, if set, collects the Uses of every expression.
+	uses  map[string]bool
 	names map[string]lang.Type
 }
 
@@ -36,9 +42,20 @@ func (s *Scope) Declare(name string, t lang.Type) {
 	s.names[name] = t
 }
 
+// Borrow declares a name for a while, and returns a function that ends that.
+func (s *Scope) Borrow(name string, t lang.Type) (giveBack func()) {
+	earlier, had := s.names[name]
+	s.Declare(name, t)
+	return func() {
+		if delete(s.names, name); had {
+			s.names[name] = earlier
+		}
+	}
+}
+
 // DeclareHost adds the names whose fields are fetched from the host when used.
 func (s *Scope) DeclareHost() {
-	s.Declare("session", Session)
+	s.Declare("session", lang.Session.Type)
 	s.Declare("env", lang.Type{Kind: lang.Object, Item: &lang.Type{Kind: lang.Text, Taint: lang.Private}})
 }
 
@@ -48,16 +65,14 @@ func (s *Scope) Lookup(name string) (lang.Type, bool) {
 	return t, ok
 }
 
-func (s *Scope) sortedNames() []string { return slices.Sorted(maps.Keys(s.names)) }
+// HasHost reports whether expressions here can ask the host.
+func (s *Scope) HasHost() bool {
+	_, ok := s.names["session"]
+	return ok
+}
+
+func (s *Scope) sortedNames() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq(s.Lets.names(false), maps.Keys(s.names))))
+}
 
 func fetchedFromHost(name string) bool { return name == "session" || name == "env" }
-
-// Session is the type of the name session.
-var Session = lang.ObjectOf(
-	lang.Text.Field("id", "Names the conversation; /clear changes it."),
-	lang.Text.Field("cwd", "The working folder."),
-	lang.Text.Field("root", "The project's folder: where Claude Code was started."),
-	lang.Text.Field("configDir", "Claude Code's configuration folder."),
-	lang.Text.Field("model", "The model of the main conversation."),
-	lang.Switch.Field("interactive", "Whether a person is at the prompt."),
-)

@@ -2,6 +2,7 @@ package exprs
 
 import (
 	"fmt"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -33,8 +34,8 @@ func CompileTemplate(src Source, scope *Scope) Template {
 		literal, _, found := strings.Cut(src.Text[at:], opener)
 		open := at + len(literal)
 		if literal != "" {
-			checkLiteral(src.slice(at, open), scope)
-			t = append(t, part{text: src.slice(at, open)})
+			checkLiteral(src.Slice(at, open), scope)
+			t = append(t, part{text: src.Slice(at, open)})
 		}
 		if !found {
 			break
@@ -50,7 +51,7 @@ func CompileTemplate(src Source, scope *Scope) Template {
 			scope.Problems.Errorf(src.Locate(open), "expression-syntax", "there is nothing inside this ${{ }}")
 			t = append(t, part{expr: &Expr{}})
 		default:
-			t = append(t, part{expr: Compile(src.slice(from, from+length), scope)})
+			t = append(t, part{expr: Compile(src.Slice(from, from+length), scope)})
 		}
 		at = from + length + len(closer)
 	}
@@ -58,7 +59,7 @@ func CompileTemplate(src Source, scope *Scope) Template {
 }
 
 // almostFilledIn matches {{ e.x }}, ${e.x}, ${{e.x} and their like.
-var almostFilledIn = regexp.MustCompile(`(?:\$ ?\{\{?|\{\{?) *((?:e|result|options|env|session|mod)\.[\w.]+) *\}\}?|\{\{ *(line|[a-z]\w*\.[a-z][\w.]*) *\}\}`)
+var almostFilledIn = regexp.MustCompile(`(?:\$ ?\{\{?|\{\{?) *((?:e|result|options|env|session|mod|state|saved|view)\.[\w.]+) *\}\}?|\{\{ *(line|[a-z]\w*\.[a-z][\w.]*) *\}\}`)
 
 // checkLiteral reports what was meant to be filled in, but would be shown as it is.
 func checkLiteral(src Source, scope *Scope) {
@@ -74,7 +75,17 @@ func checkLiteral(src Source, scope *Scope) {
 
 // expressionLength finds the }} that ends an expression, past any that stand
 // in quotes or close the expression's own braces. It returns -1 without one.
-func expressionLength(text string) int {
+func expressionLength(text string) int { return lengthUpTo(text, '{', closer) }
+
+// BracketLength is that of the […] with which text starts, or -1.
+func BracketLength(text string) int {
+	if inner, ok := strings.CutPrefix(text, "["); ok && lengthUpTo(inner, '[', "]") > 0 {
+		return lengthUpTo(inner, '[', "]") + len("[]")
+	}
+	return -1
+}
+
+func lengthUpTo(text string, opening byte, end string) int {
 	var quote byte
 	depth := 0
 	for i := 0; i < len(text); i++ {
@@ -87,28 +98,36 @@ func expressionLength(text string) int {
 			}
 		case c == '"' || c == '\'' || c == '`':
 			quote = c
-		case c == '{':
+		case c == opening:
 			depth++
-		case c == '}' && depth > 0:
+		case c == end[0] && depth > 0:
 			depth--
-		case strings.HasPrefix(text[i:], closer):
+		case strings.HasPrefix(text[i:], end):
 			return i
 		}
 	}
 	return -1
 }
 
-// CompileCondition compiles a bare expression, or one inside a single ${{ }}.
-func CompileCondition(src Source, scope *Scope) *Expr {
-	trimmed := strings.TrimSpace(src.Text)
-	if inner, ok := strings.CutPrefix(trimmed, opener); ok && expressionLength(inner) == len(inner)-len(closer) {
+// unwrapped takes away a single ${{ }} around an expression.
+func unwrapped(src Source) Source {
+	if inner, ok := strings.CutPrefix(strings.TrimSpace(src.Text), opener); ok && expressionLength(inner) == len(inner)-len(closer) {
 		from := strings.Index(src.Text, opener) + len(opener)
-		src = src.slice(from, from+len(inner)-len(closer))
+		return src.Slice(from, from+len(inner)-len(closer))
 	}
+	return src
+}
+
+// CompileBare compiles a bare expression, or one inside a single ${{ }}.
+func CompileBare(src Source, scope *Scope) *Expr { return Compile(unwrapped(src), scope) }
+
+// CompileCondition is CompileBare for an expression that must be true or false.
+func CompileCondition(src Source, scope *Scope) *Expr {
+	src = unwrapped(src)
 	e := compile(src, scope, true)
 	if !fits(e.Type, lang.Switch) {
 		scope.Problems.Errorf(src.Locate(0), "not-a-condition", "a condition must be true or false, but this is %s", e.Type.Kind).Hint = howToTest(e.Type.Kind)
-	} else if e.program != nil && len(e.Uses) == 0 {
+	} else if e.program != nil && len(e.Uses) == 0 && len(e.lets) == 0 {
 		if holds, err := e.Holds(Vars{}); err == nil {
 			scope.Problems.Warnf(src.Locate(0), "foregone", "this is always %t: it looks at nothing that can change", holds).
 				Hintf("Names such as e.tool stand without quotes. To turn a hook off, put # before its lines.")
@@ -207,4 +226,30 @@ func (t Template) Eval(vars Vars) (any, error) {
 		text.WriteString(lang.Format(value))
 	}
 	return text.String(), nil
+}
+
+// Address fills in a web address. A value at its start stays as it is, and any
+// other is escaped, so that it cannot add to the address's structure.
+func (t Template) Address(vars Vars) (any, error) {
+	var address strings.Builder
+	inQuery := false
+	for i, p := range t {
+		if p.expr == nil {
+			address.WriteString(p.text.Text)
+			inQuery = inQuery || strings.ContainsAny(p.text.Text, "?#")
+			continue
+		}
+		value, err := p.expr.Eval(vars)
+		switch text := lang.Format(value); {
+		case err != nil:
+			return nil, err
+		case i == 0:
+			address.WriteString(text)
+		case inQuery:
+			address.WriteString(url.QueryEscape(text))
+		default:
+			address.WriteString(strings.NewReplacer("%2F", "/", "@", "%40").Replace(url.PathEscape(text)))
+		}
+	}
+	return strings.TrimSpace(address.String()), nil
 }

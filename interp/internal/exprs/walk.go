@@ -10,7 +10,11 @@ import (
 // cannot work, and rewrites the tree in place.
 type walker struct {
 	source Source
-	scope  *Scope
+	// site is the scope in which the expression stands, and scope has its own let names too.
+	scope, site *Scope
+	lets        map[string]*Expr
+	// variables are the names that the expression gives by itself.
+	variables []string
 	// items holds the type of # for each enclosing predicate.
 	items       []lang.Type
 	uses        map[string]bool
@@ -35,7 +39,7 @@ func (w *walker) walk(node *ast.Node) lang.Type {
 	case *ast.BoolNode:
 		return lang.Switch.Type()
 	case *ast.IdentifierNode:
-		return w.name(n)
+		return w.name(node, n)
 	case *ast.MemberNode:
 		return w.member(node, n)
 	case *ast.ChainNode:
@@ -62,7 +66,7 @@ func (w *walker) walk(node *ast.Node) lang.Type {
 	case *ast.MapNode:
 		return w.object(n)
 	case *ast.VariableDeclaratorNode:
-		return w.let(n)
+		return w.variable(n)
 	case *ast.SequenceNode:
 		var last lang.Type
 		for i := range n.Nodes {
@@ -175,16 +179,21 @@ func (w *walker) list(n *ast.ArrayNode) lang.Type {
 func (w *walker) object(n *ast.MapNode) lang.Type {
 	t, field := lang.Object.Type(), lang.Nothing.Type()
 	for _, entry := range n.Pairs {
-		if pair, ok := entry.(*ast.PairNode); ok {
-			t.Taint |= w.walk(&pair.Key).DeepTaint()
+		pair := entry.(*ast.PairNode)
+		t.Taint |= w.walk(&pair.Key).DeepTaint()
+		if key, ok := pair.Key.(*ast.StringNode); ok {
+			t.Fields = append(t.Fields, w.walk(&pair.Value).Named(key.Value, ""))
+		} else {
 			field = field.Or(w.walk(&pair.Value))
 		}
 	}
-	t.Item = &field
+	if len(t.Fields) < len(n.Pairs) || len(n.Pairs) == 0 {
+		t.Item = &field
+	}
 	return t
 }
 
-func (w *walker) let(n *ast.VariableDeclaratorNode) lang.Type {
+func (w *walker) variable(n *ast.VariableDeclaratorNode) lang.Type {
 	if _, taken := w.scope.Lookup(n.Name); taken {
 		w.errorf(n, "name-taken", "%q already has a meaning here", n.Name).Hintf("Choose another name.")
 	}
@@ -192,5 +201,7 @@ func (w *walker) let(n *ast.VariableDeclaratorNode) lang.Type {
 	w.scope = outer.Nested()
 	defer func() { w.scope = outer }()
 	w.scope.Declare(n.Name, value)
+	w.variables = append(w.variables, n.Name)
+	defer func() { w.variables = w.variables[:len(w.variables)-1] }()
 	return w.walk(&n.Expr)
 }

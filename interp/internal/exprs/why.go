@@ -29,7 +29,7 @@ type explainer struct {
 
 func (x explainer) eval(node ast.Node) (any, bool) {
 	scope := x.scope.Nested()
-	scope.Problems, scope.Reads = new(lang.Diagnostics), map[string]bool{}
+	scope.Problems, scope.Reads, scope.Ops = new(lang.Diagnostics), map[string]bool{}, map[string]bool{}
 	e := Compile(Source{Text: node.String(), Locate: func(int) lang.Pos { return lang.Pos{} }}, scope)
 	if e.program == nil {
 		return nil, false

@@ -49,6 +49,16 @@ func (f Folders) Abs(name string) string {
 	return path.Clean(name)
 }
 
+// Relative gives a path from the project's root, or whole when it lies outside.
+func (f Folders) Relative(name string) string {
+	name, root := f.Abs(name), f.Abs(f.Root)
+	if _, inside := relative(root, name); !inside {
+		return name
+	}
+	parts := strings.Split(name, "/")
+	return path.Join(append([]string{"."}, parts[strings.Count(strings.TrimSuffix(root, "/"), "/")+1:]...)...)
+}
+
 // A Glob is one line of a path key.
 type Glob struct {
 	Text     string

@@ -19,7 +19,7 @@ type line struct {
 	valueAt int
 }
 
-var lineParts = regexp.MustCompile(`^([ \t]*(?:-[ \t]+)*)(?:([\w.-]+|<<):(?:[ \t]+|$))?(?:&[\w-]+ +)?`)
+var lineParts = regexp.MustCompile(`^([ \t]*(?:-[ \t]+)*)(?:([\w.-]+(?:\([\w, ]*\)|\[[^\]:]*\][\w.]*)*|<<):(?:[ \t]+|$))?(?:&[\w-]+ +)?`)
 
 func (d *Document) line(number int) line {
 	if number < 1 || number > len(d.lines) {

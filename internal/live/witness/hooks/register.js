@@ -3,8 +3,9 @@
 
 /**
  * @typedef {Record<string, unknown>} Fields
- * @typedef {{ ui: { log(text: string): void } }} Dollar
- * @typedef {{ event: string, signal: AbortSignal, trace: { plugin: string, returned?: Fields }[] }} Dispatch
+ * @typedef {{ get(name: string): Promise<string> }} Env
+ * @typedef {{ ui: { log(text: string): void }, env: Env, http: { fetch(url: string, init: Fields): Promise<unknown> } }} Dollar
+ * @typedef {{ event: string, origin: { plugin: string }, signal: AbortSignal, trace: { plugin: string, returned?: Fields }[] }} Dispatch
  * @typedef {Dispatch & ((e: Fields) => Promise<Fields>)} Next
  * @typedef {Dispatch & ((e: Fields) => AsyncGenerator<Fields, Fields>)} StreamNext
  */
@@ -51,11 +52,15 @@ function refusal({ event, trace }, result) {
  * @param {Dispatch} dispatch
  * @param {Fields} result
  */
-function keepInHand($, e, { trace }, result) {
+async function keepInHand($, e, { trace }, result) {
   const own = trace.find((link) => link.plugin === 'engine')?.returned
   const byMod = own?.decision !== result.decision || own?.reason !== result.reason
   if (result.decision === 'deny' || (result.decision === 'allow' && !byMod && e.tool !== 'Bash')) return result
-  if (byMod) tell($, { advice: { call: e.tool_use_id, decision: result.decision, reason: result.reason } })
+  if (byMod) {
+    // Not through the log, whose lines may come after the dialog.
+    const body = JSON.stringify({ call: e.tool_use_id, decision: result.decision, reason: result.reason })
+    await $.http.fetch(`${await $.env.get('ANTHROPIC_BASE_URL')}/advice`, { method: 'POST', body })
+  }
   return { decision: 'ask', reason: result.reason }
 }
 
@@ -68,13 +73,14 @@ async function watch($, e, next) {
   const { event } = next
   const relayed = event === 'prompt.submit' && Object(e.origin).kind === 'plugin'
   tell($, { event, entering: true, relayed, e: event === 'session.compact' ? {} : e })
-  let denied
+  let denied, output
   try {
     const result = await next(e)
     if (!next.signal.aborted) denied = refusal(next, result)
-    return event === 'tool.check' ? keepInHand($, e, next, result) : result
+    if (event === 'command.run') output = result.text
+    return event === 'tool.check' ? await keepInHand($, e, next, result) : result
   } finally {
-    tell($, { event, denied, e: { agent: e.agent, agentId: e.agentId } })
+    tell($, { event, denied, output, e: { agent: e.agent, agentId: e.agentId, command: e.command } })
   }
 }
 
@@ -89,7 +95,46 @@ async function* watchStream($, e, next) {
   return result
 }
 
-/** @param {(event: string, hook: typeof watch | typeof watchStream) => unknown} on */
+/**
+ * Reports a call of the mod's that Claude Code prints nothing for.
+ *
+ * @param {Dollar} $
+ * @param {Fields} e
+ * @param {Next} next
+ */
+async function watchCall($, e, next) {
+  const result = await next(e)
+  const text = next.event === 'command.register' ? `/${e.name}` : (e.text ?? e.name)
+  tell($, { seen: { what: next.event, text } })
+  return result
+}
+
+/**
+ * Keeps the mod's web requests on this computer, where the test answers them.
+ *
+ * @param {Dollar} $
+ * @param {Fields} e
+ * @param {Next} next
+ */
+async function divert($, e, next) {
+  if (['engine', 'modctl-witness'].includes(next.origin.plugin)) return next(e)
+  const test = await $.env.get('ANTHROPIC_BASE_URL')
+  return next({ ...e, url: `${test}/web?url=${encodeURIComponent(String(e.url))}` })
+}
+
+/**
+ * Marks the mod's questions, so that the test can tell them from Claude Code's own.
+ *
+ * @param {Dollar} $
+ * @param {Fields} e
+ * @param {Next} next
+ */
+function markQuestion($, e, next) {
+  const model = 'modctl-small'
+  return next(next.event === 'model.classify' ? { ...e, options: { model } } : { ...e, model })
+}
+
+/** @param {(event: string, hook: typeof watch | typeof watchStream) => { catch(rescue: () => Fields): void }} on */
 export function register(on) {
   on('session.start', watch)
   on('session.end', watch)
@@ -109,4 +154,13 @@ export function register(on) {
   on('tool.run', watch)
   on('classic.Stop', watch)
   on('classic.SubagentStop', watch)
+  on('ui.press', watch)
+  on('ui.notify', watchCall)
+  on('prompt.fill', watchCall)
+  on('command.register', watchCall)
+  on('tool.register', watchCall)
+  on('model.complete', markQuestion)
+  on('model.classify', markQuestion)
+  on('process.open', watchCall)
+  on('http.fetch', divert).catch(() => ({ deny: 'A test does not use the network.' }))
 }

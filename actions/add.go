@@ -1,0 +1,41 @@
+package actions
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/modctl/modctl/interp/lang"
+)
+
+func add() *lang.Action {
+	return &lang.Action{
+		Name: "add",
+		Doc:  "Appends a value to a list. None is lost to parallel calls, nor in saved to other sessions.",
+		Example: `state:
+  durations: []
+hooks:
+  - on: turn.complete
+    do:
+      - add:
+          to: state.durations
+          value: ${{ e.durationMs }}
+          keep: 20`,
+		Keys: []lang.Key{
+			{Name: "to", Form: lang.CollectionForm, Required: true, Doc: "Where the list is kept. One that is not there yet starts empty."},
+			{Name: "value", Form: lang.ValueForm, Required: true, Doc: "The new item."},
+			{Name: "keep", Form: lang.CountForm, Doc: "How many of the last items stay. All, unless given."},
+		},
+		Run: func(step *lang.Step) (any, error) {
+			place := step.Args.Place("to")
+			return nil, step.Scene.Assign(lang.Assignment{Place: place, Value: func(old any) (any, error) {
+				items, isList := lang.Items(old)
+				if !isList && old != nil {
+					return nil, fmt.Errorf("%s holds %s, not a list", place.Text, lang.KindOf(old))
+				}
+				items = append(slices.Clip(items), step.Args.Value("value"))
+				return items[max(len(items)-step.Args.Int("keep", math.MaxInt32), 0):], nil
+			}})
+		},
+	}
+}

@@ -1,0 +1,138 @@
+package actions
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// longestFetch is the host's limit.
+const longestFetch = 10 * time.Minute
+
+var methods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
+
+func fetch() *lang.Action {
+	return &lang.Action{
+		Name: "fetch",
+		Doc:  "Makes a web request. With as, a failure is yours to look at; without, it is a fault.",
+		Example: `on: turn.complete
+do:
+  - fetch:
+      url: https://example.com/hooks/done
+      body:
+        seconds: ${{ round(e.durationMs / 1000) }}
+    background: true`,
+		Keys: []lang.Key{
+			{Name: "url", Form: lang.AddressForm, Required: true, Doc: "The address. A value that is filled in after its start is escaped."},
+			{Name: "method", Doc: "GET unless given, or POST when there is a body."},
+			{Name: "headers", Form: lang.HeadersForm, AllowSecret: true, Doc: "Headers to send."},
+			{Name: "body", Form: lang.ValueForm, Doc: "What to send. A list or a group of keys is sent as JSON."},
+			{Name: "timeout", Form: lang.DurationForm, Doc: "When to give up. 30s unless given; 10m at most."},
+		},
+		Result: new(lang.ObjectOf(
+			lang.Switch.Field("ok", "The status is from 200 to 299."),
+			lang.Number.Field("status", "The HTTP status; nil when no answer came."),
+			lang.Text.Field("text", "The body of the answer."),
+			lang.Unknown.Field("json", "text read as JSON; nil when it is not."),
+			lang.Text.Field("error", "What went wrong, in words."),
+		)),
+		Ops:   []protocol.Op{protocol.Fetch{}},
+		Check: checkFetch,
+		Run:   runFetch,
+	}
+}
+
+// fetchChecks say what is wrong with a key, before the mod runs if its value is known by then.
+var fetchChecks = map[string]func(lang.Args) error{
+	"url": func(args lang.Args) error {
+		if u, err := url.Parse(args.Text("url")); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+			return fmt.Errorf("%q is no web address; one starts with https://", prose.Clip(args.Text("url"), 80))
+		}
+		return nil
+	},
+	"method": func(args lang.Args) error {
+		if method := methodOf(args); !slices.Contains(methods, method) {
+			return fmt.Errorf("the method must be %s", prose.Or(methods))
+		} else if args.Value("body") != nil && (method == "GET" || method == "HEAD") {
+			return fmt.Errorf("a %s request cannot have a body", method)
+		}
+		return nil
+	},
+	"timeout": func(args lang.Args) error {
+		if d := args.Duration("timeout", defaultTimeout); d <= 0 || d > longestFetch {
+			return errors.New("the timeout must be more than 0 and at most 10m")
+		}
+		return nil
+	},
+}
+
+func methodOf(args lang.Args) string {
+	fallback := "GET"
+	if args.Value("body") != nil {
+		fallback = "POST"
+	}
+	return cmp.Or(strings.ToUpper(args.Text("method")), fallback)
+}
+
+func checkFetch(site *lang.Site) {
+	for _, known := range site.Known {
+		if check := fetchChecks[known.Name]; check != nil && known.Value != nil {
+			if err := check(site.Known); err != nil {
+				site.Errorf(site.Key(known.Name).ValuePos, "wrong-value", "%s", err)
+			}
+		}
+	}
+}
+
+func runFetch(step *lang.Step) (any, error) {
+	result := map[string]any{"ok": false, "text": "", "error": ""}
+	response, err := request(step)
+	if response != nil {
+		text := step.Mod.HideSecrets(response.Text)
+		result["status"], result["text"] = response.Status, text
+		result["json"], _ = lang.ParseJSON([]byte(strings.TrimPrefix(text, "\uFEFF"))) // Much is not JSON.
+	}
+	if result["ok"] = err == nil; err != nil {
+		result["error"] = step.Mod.HideSecrets(err.Error())
+	}
+	return result, err
+}
+
+func request(step *lang.Step) (*protocol.Response, error) {
+	args := step.Args
+	for _, key := range slices.Sorted(maps.Keys(fetchChecks)) {
+		if err := fetchChecks[key](args); err != nil {
+			return nil, err
+		}
+	}
+	op := protocol.Fetch{
+		URL: args.Text("url"), Method: methodOf(args), Body: lang.Payload(args.Value("body")), Headers: map[string]string{},
+		TimeoutMillis: args.Duration("timeout", defaultTimeout).Milliseconds(),
+	}
+	if kind := lang.KindOf(args.Value("body")); kind == lang.List || kind == lang.Object {
+		op.Headers["content-type"] = "application/json"
+	}
+	for name, value := range args.Variables("headers") {
+		// A line break would start another header.
+		op.Headers[strings.ToLower(name)] = strings.TrimSpace(strings.NewReplacer("\r", " ", "\n", " ").Replace(value))
+	}
+	// Messages name only the server: the rest of an address may be a secret of its own.
+	address, _ := url.Parse(op.URL) // It has been checked.
+	var response protocol.Response
+	if err := step.Task.Call(op, &response); err != nil {
+		return nil, fmt.Errorf("%s did not answer (%s)", address.Host, strings.ReplaceAll(err.Error(), op.URL, address.Host))
+	}
+	if response.Status < 200 || response.Status > 299 {
+		return &response, fmt.Errorf("%s answered with the status %d", address.Host, response.Status)
+	}
+	return &response, nil
+}

@@ -1,0 +1,42 @@
+package actions
+
+import (
+	"github.com/modctl/modctl/interp/lang"
+)
+
+const programKind = "program"
+
+func kill() *lang.Action {
+	return &lang.Action{
+		Name: "kill",
+		Doc: "Ends a program that a spawn with this id has started, and its children: first with TERM, and after a moment with KILL. " +
+			"It is not restarted. When none is running, nothing happens.",
+		Example: `on: session.state
+do:
+  - when: e.status == "busy"
+    spawn:
+      run: caffeinate -i
+      id: awake
+      timeout: none
+    background: true
+  - when: e.status == "idle"
+    kill: awake`,
+		Keys: []lang.Key{{Name: "id", Required: true, Refers: programKind, Doc: "The id of the spawn."}},
+		Run:  runKill,
+	}
+}
+
+func runKill(step *lang.Step) (any, error) {
+	memory, id := lang.Remember[spawned](step.Mod), step.Args.Text("id")
+	j := memory.running[id]
+	if j == nil {
+		return nil, nil
+	}
+	if j.killed = true; j.current != nil {
+		j.current.stop(step.Task, errKilled)
+	}
+	// The next step may start it again. From its own lines, there is no waiting for it.
+	return nil, step.Task.Until(func() bool {
+		return memory.running[id] != j || step.Streaming && j.current != nil && j.current.delivering
+	})
+}

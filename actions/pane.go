@@ -1,0 +1,40 @@
+package actions
+
+import (
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+const paneExample = `views:
+  help:
+    show:
+      - text: Deploys are frozen on Fridays.
+      - button:
+          label: Got it
+          do:
+            - close: help
+commands:
+  rules:
+    do:
+      - open: help`
+
+func openPane() *lang.Action {
+	return paneAction("open", protocol.Open{}, "Opens one of the mod's panes. Esc closes it. "+
+		"Unless a command, a prompt or a button has led to it, Claude Code shows it only in a window of 144 columns or more.")
+}
+
+func closePane() *lang.Action {
+	return paneAction("close", protocol.Close{}, "Closes one of the mod's panes, if it is open.")
+}
+
+func paneAction(name string, op protocol.Op, doc string) *lang.Action {
+	return &lang.Action{
+		Name: name, Doc: doc, Example: paneExample,
+		Keys:  []lang.Key{{Name: "view", Required: true, Refers: lang.Pane, Doc: "Its name under views."}},
+		Ops:   []protocol.Op{op},
+		Check: func(site *lang.Site) { warnAtExit(site, "its panes go too") },
+		Run: func(step *lang.Step) (any, error) {
+			return nil, step.Scene.Show(step.Args.Text("view"), name == "open")
+		},
+	}
+}

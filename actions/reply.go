@@ -1,0 +1,66 @@
+package actions
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func reply() *lang.Action {
+	return &lang.Action{
+		Name: "reply",
+		Doc: "Answers one of the mod's commands or tools, and ends its steps. In a hook, it answers in the place of any command, " +
+			"of a shell command, or of a server's tool, which then does not run.",
+		Example: `on: command.run
+when: e.command == "usage"
+do:
+  - reply: Ask the platform team for this month's figures.`,
+		Keys:    []lang.Key{{Name: "value", Form: lang.ValueForm, Required: true, Doc: "Text. A list or a group of keys is sent as JSON."}},
+		Whole:   true,
+		Decides: protocol.Reply,
+		Check:   checkReply,
+		Run:     runReply,
+	}
+}
+
+func isShell(tool string) bool {
+	return slices.Contains([]string{"bash", "powershell", lang.AnyShell}, strings.ToLower(tool))
+}
+
+func isServers(tool string) bool { return strings.HasPrefix(strings.ToLower(tool), "mcp__") }
+
+func mayBeShell(tool string) bool {
+	return isShell(tool) || strings.ContainsAny(tool, "*?") && !isServers(tool)
+}
+
+// takesText reports whether Claude Code accepts plain text as a tool's result. The others each have a form of their own.
+func takesText(tool string) bool { return isShell(tool) || isServers(tool) }
+
+func checkReply(site *lang.Site) {
+	for _, event := range site.Events {
+		switch {
+		case event != lang.OwnTool && event.Name != "command.run" && event.Name != "tool.call":
+			site.Errorf(site.Pos, "misplaced-action", "%s is no command or tool call, so reply would do nothing", event.Title()).
+				Hintf("To tell Claude something, use tell. To tell the person, use toast or print.")
+		case site.After:
+			site.Errorf(site.Pos, "misplaced-action", "in after, %s has been answered already", event.Title()).Hintf("To change the answer, use rewrite.")
+		case event.Name == "tool.call" && (site.Tools == nil || slices.ContainsFunc(site.Tools, func(tool string) bool { return !takesText(tool) })):
+			site.Errorf(site.Pos, "misplaced-action", "Claude Code takes a reply only in the place of a shell command or a server's tool").
+				Hintf("Name such tools in tool, or use deny.")
+		default:
+			continue
+		}
+		return
+	}
+}
+
+func runReply(step *lang.Step) (any, error) {
+	if tool := lang.Format(step.Fields["tool"]); step.Event.Name == "tool.call" && !takesText(tool) {
+		return nil, fmt.Errorf("the tool %s takes no reply", tool)
+	}
+	step.Verdict = &protocol.Verdict{Decision: protocol.Reply, Reason: strings.TrimRight(step.Mod.Mask(lang.Payload(step.Args.Value("value"))), "\n")}
+	return nil, nil
+}

@@ -1,0 +1,54 @@
+package actions
+
+import (
+	"strings"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func printLine() *lang.Action {
+	return showing(&lang.Action{
+		Name: "print",
+		Doc:  "Adds a line to the transcript, where it stays. Claude does not see it.",
+		Example: `on: turn.complete
+do:
+  - print: That took ${{ elapsed(e.durationMs) }}.`,
+	}, "The line. A terminal shows 2,000 characters of it.", func(text string) protocol.Op { return protocol.Print{Text: text} })
+}
+
+func notify() *lang.Action {
+	return showing(&lang.Action{
+		Name: "notify",
+		Doc:  "Raises a desktop notice, in the way that the person has chosen in Claude Code's settings. Not every terminal shows one.",
+		Example: `on: session.state
+when: e.status == "waiting"
+do:
+  - notify: Claude needs you.`,
+	}, "The notice.", func(text string) protocol.Op { return protocol.Notify{Text: text} })
+}
+
+func fill() *lang.Action {
+	return showing(&lang.Action{
+		Name: "fill",
+		Doc:  "Puts a draft in the prompt box, after whatever the person has typed. It is theirs to send.",
+		Example: `on: turn.complete
+when: e.answer contains "Shall I commit"
+do:
+  - fill: Yes, commit it.`,
+	}, "The draft.", func(text string) protocol.Op { return protocol.Fill{Text: text} })
+}
+
+// showing completes an action that puts text before the person. Having no screen is no fault.
+func showing(action *lang.Action, textDoc string, op func(text string) protocol.Op) *lang.Action {
+	action.Keys = []lang.Key{{Name: "text", Required: true, Doc: textDoc}}
+	action.Ops = []protocol.Op{op("")}
+	action.Check = func(site *lang.Site) { warnAtExit(site, "nothing more is shown") }
+	action.Run = func(step *lang.Step) (any, error) {
+		if text := strings.TrimRight(step.Mod.Mask(step.Args.Text("text")), "\n"); strings.TrimSpace(text) != "" {
+			step.Task.Notify(op(text))
+		}
+		return nil, nil
+	}
+	return action
+}

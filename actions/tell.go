@@ -1,0 +1,40 @@
+package actions
+
+import (
+	"strings"
+
+	"github.com/modctl/modctl/interp/lang"
+)
+
+func tell() *lang.Action {
+	return &lang.Action{
+		Name: "tell",
+		Doc: "Gives Claude something to know, which the person does not see. It goes with a prompt, a mention, a tool's result or a command's output, " +
+			"or on prompt.compose into the system prompt. From session.start it opens every conversation. From anywhere else it waits for the next prompt.",
+		Example: `on: session.start
+do:
+  - tell: This project uses pnpm, and its tests run with pnpm test.`,
+		Keys:  []lang.Key{{Name: "text", Required: true, Doc: "What Claude reads. Text that comes out blank is dropped."}},
+		Check: checkTell,
+		Run: func(step *lang.Step) (any, error) {
+			if text := strings.TrimSpace(step.Mod.Mask(step.Args.Text("text"))); text != "" {
+				step.Scene.Tell(text)
+			}
+			return nil, nil
+		},
+	}
+}
+
+func checkTell(site *lang.Site) {
+	warnAtExit(site, "Claude is told nothing more")
+	for _, event := range site.Events {
+		switch {
+		case event.Name == "session.start":
+			site.Listens = append(site.Listens, "prompt.context", "prompt.submit")
+		case site.Background || !event.Is(lang.TakesContext):
+			site.Listens = append(site.Listens, "prompt.submit")
+		case event.Name == "prompt.submit" && site.After:
+			site.Errorf(site.Pos, "misplaced-action", "in after, the prompt has gone to Claude already, so tell would do nothing").Hintf("Move the step to do.")
+		}
+	}
+}

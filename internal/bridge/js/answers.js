@@ -1,0 +1,113 @@
+// The forms in which Claude Code honours what the engine has decided.
+
+/** @import { Changes, Fields, Verdict } from './types.js' */
+
+/**
+ * The result that takes the place of the chain beneath.
+ *
+ * @param {string} event
+ * @param {Fields} e
+ * @param {Verdict & Changes} verdict A deny or a reply.
+ * @returns {Fields}
+ */
+export function answer(event, e, { decision, reason = '', context }) {
+  if (decision === 'deny') return withContext(event, refusal(event, reason), context)
+  if (event === 'command.run') return withContext(event, reason ? { text: reason } : {}, context)
+  const isServers = String(e.tool).startsWith('mcp__')
+  return withContext(event, { result: isServers ? reason : { stdout: reason, stderr: '', interrupted: false } }, context)
+}
+
+/**
+ * The event for the chain beneath.
+ *
+ * @param {string} event
+ * @param {Fields} e
+ * @param {Changes} changes
+ * @returns {Fields}
+ */
+export function changedEvent(event, e, { fields, context }) {
+  if (event === 'prompt.submit' && context) return { ...e, ...fields, context: [...listOf(e.context), ...context] }
+  return fields ? { ...e, ...fields } : e
+}
+
+/**
+ * The result for the chain above. Unless something has changed, it is the very one that came.
+ *
+ * @param {string} event
+ * @param {Fields} beneath
+ * @param {Changes} changes
+ * @param {string} plugin
+ * @returns {Fields}
+ */
+export function changedResult(event, beneath, { result, context }, plugin) {
+  if (event === 'prompt.context' && context) {
+    return { ...beneath, blocks: [...listOf(beneath.blocks), { name: plugin, text: context.join('\n\n') }] }
+  }
+  if (event === 'prompt.compose' && context) {
+    const section = { id: `${plugin}:notes`, text: context.join('\n\n'), scope: 'session' }
+    return { ...beneath, sections: [...listOf(beneath.sections), section] }
+  }
+  if (!result) return withContext(event, beneath, context)
+  // Claude Code takes no other text for a failed call than a refusal's.
+  return withContext(event, beneath.isError ? { deny: result.text } : { ...beneath, ...result }, context)
+}
+
+/**
+ * @param {string} event
+ * @param {Fields} result
+ * @param {string[]} [context]
+ */
+function withContext(event, result, context) {
+  if (!context || event === 'prompt.submit') return result
+  if (result.deny !== undefined) return { deny: [result.deny, ...context].join('\n\n') }
+  return { ...result, context: [...listOf(result.context), ...context] }
+}
+
+/** @param {unknown} value */
+function listOf(value) {
+  return Array.isArray(value) ? value : []
+}
+
+/**
+ * A refusal, in the form that Claude Code honours for the event.
+ *
+ * @param {string} event
+ * @param {string} reason
+ * @returns {Fields}
+ */
+function refusal(event, reason) {
+  switch (event) {
+    case 'tool.check':
+      return { decision: 'deny', reason }
+    case 'prompt.submit':
+      return { drop: reason }
+    case 'prompt.mention':
+      // The reason of a { deny } goes only to the debug log.
+      return { type: null, context: [reason] }
+    case 'agent.offer':
+      return { isOffered: false }
+    case 'session.compact':
+      return { skip: reason }
+    case 'command.run':
+      return { text: reason }
+    case 'classic.Stop':
+    case 'classic.SubagentStop':
+      return { block: reason }
+    default:
+      return { deny: reason }
+  }
+}
+
+/**
+ * A refused model request: the reason stands in for the response.
+ *
+ * @param {Fields} e
+ * @param {string} reason
+ * @returns {Generator<Fields, Fields>}
+ */
+export function* refusedResponse(e, reason) {
+  const end = { stopReason: 'end_turn', usage: null }
+  yield { kind: 'text', index: 0, text: reason }
+  yield { kind: 'stop', ...end }
+  return { turnId: e.turnId, index: e.index, answer: reason, toolUses: [], ...end }
+}

@@ -1,0 +1,86 @@
+// Package disk reads and writes single files, for modctl and for the hosts that are written in Go.
+package disk
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/modctl/modctl/internal/textfile"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+var errTooLarge = errors.New("the file is past the limit of 4 MiB")
+
+// Stat returns nil for what is not there, or may not be looked at.
+func Stat(path string) *protocol.FileInfo {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	realPath, _ := filepath.EvalSymlinks(path) // It is empty when the way there cannot be read.
+	return &protocol.FileInfo{RealPath: realPath, ModifiedMillis: float64(info.ModTime().UnixMilli())}
+}
+
+// Read returns nil when there is no such file.
+func Read(path string) (*string, error) {
+	info, _ := os.Stat(path)
+	switch {
+	case info == nil || !info.Mode().IsRegular():
+		return nil, nil
+	case info.Size() > protocol.MaxFileBytes:
+		return nil, errTooLarge
+	}
+	data, err := os.ReadFile(path)
+	return new(string(data)), err
+}
+
+// Write writes or appends.
+func Write(op protocol.WriteFile) error {
+	if err := os.MkdirAll(filepath.Dir(op.Path), 0o777); err != nil {
+		return err
+	}
+	mode := os.O_TRUNC
+	if op.Append {
+		if info, err := os.Stat(op.Path); err == nil && info.Size()+int64(len(op.Text)) > protocol.MaxFileBytes {
+			return errTooLarge
+		}
+		mode = os.O_APPEND
+	}
+	file, err := os.OpenFile(op.Path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(op.Text)
+	return errors.Join(err, file.Close())
+}
+
+// ReplaceText replaces a file's text, atomically and in the file's own encoding.
+func ReplaceText(path, text string) error {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	original, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	data, err := textfile.EncodeLike(original, text)
+	if err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), ".modctl-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(temp.Name()) }() // Gone already, unless something failed.
+	_, err = temp.Write(data)
+	if err := errors.Join(err, temp.Chmod(info.Mode().Perm()), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}

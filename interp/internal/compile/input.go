@@ -1,0 +1,120 @@
+package compile
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+var (
+	schemaKinds = map[string]lang.Kind{
+		"string": lang.Text, "number": lang.Number, "integer": lang.Number, "boolean": lang.Switch,
+		"array": lang.List, "object": lang.Object, "null": lang.Nothing,
+	}
+	// ourKinds are what the types of options are called in JSON Schema.
+	ourKinds = map[string]string{"text": "string", "switch": "boolean", "bool": "boolean", "list": "array", "int": "integer"}
+
+	schemaKeywords = strings.Fields(`type description properties required enum items default const title examples format pattern
+		minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems uniqueItems prefixItems
+		contains minContains maxContains additionalProperties patternProperties propertyNames minProperties maxProperties
+		dependentRequired dependentSchemas unevaluatedItems unevaluatedProperties allOf anyOf oneOf not if then else
+		deprecated readOnly writeOnly contentEncoding contentMediaType definitions $schema $id $ref $defs $comment $anchor`)
+)
+
+// inputSchema compiles a tool's input, which may be nil, and returns the type of e.input.
+func (c *compiler) inputSchema(n *source.Node) (*jsonschema.Resolved, lang.Type) {
+	schema, t := new(jsonschema.Schema), lang.ObjectOf()
+	if n != nil {
+		before := len(*c.problems)
+		if !c.expect(n, source.Map, "input") {
+			return nil, lang.Type{}
+		}
+		if t = c.schemaType(n); !isConstant(n) {
+			c.problems.Errorf(n.Pos, "not-filled-in", "${{ }} is not filled in inside a tool's input")
+		}
+		for _, name := range t.FieldNames() {
+			if slices.Contains(lang.HostArguments(), name) {
+				c.problems.Errorf(keyPos(n.Get("properties"), name), "name-taken", "Claude Code uses the name %q itself", name).Hintf("Choose another name.")
+			}
+		}
+		if (*c.problems)[before:].FirstError() != nil {
+			return nil, lang.Type{}
+		}
+		value, _ := c.data(n, c.scope)
+		data, _ := value(nil) // A constant cannot fail.
+		if err := json.Unmarshal([]byte(lang.JSON(data)), schema); err != nil {
+			c.problems.Errorf(n.Pos, "bad-input", "this is no JSON Schema: %s", strings.TrimPrefix(err.Error(), "json: "))
+			return nil, t
+		}
+	}
+	if schema.Type != "" && schema.Type != "object" || schema.Types != nil {
+		c.problems.Errorf(n.Get("type").Pos, "bad-input", "a tool's input is always an object").Hintf("List the arguments by name under properties.")
+		return nil, lang.Type{}
+	}
+	schema.Type = "object"
+	resolved, err := schema.Resolve(nil)
+	if err != nil {
+		c.problems.Errorf(n.Pos, "bad-input", "this is no JSON Schema: %s", err)
+	}
+	return resolved, t
+}
+
+// schemaType returns the type of what a schema describes, and reports what JSON Schema would pass over in silence.
+func (c *compiler) schemaType(n *source.Node) (t lang.Type) {
+	for _, pair := range n.Pairs {
+		if !slices.Contains(schemaKeywords, pair.Key.Text) && !strings.HasPrefix(pair.Key.Text, "x-") {
+			d := c.problems.Errorf(pair.Key.Pos, "bad-input", "JSON Schema has no key %q", pair.Key.Text)
+			if suggest(d, pair.Key, schemaKeywords) == "" {
+				d.Hintf("The names of the arguments go under properties.")
+			}
+		}
+	}
+	if given := n.Get("type"); given != nil {
+		for _, name := range given.Each() {
+			if _, ok := schemaKinds[name.Text]; !ok {
+				d := c.problems.Errorf(name.Pos, "bad-input", "JSON Schema has no type %q", name.Text).Hintf("Use string, number, integer, boolean, array or object.")
+				if proper := ourKinds[name.Text]; proper != "" {
+					d.Replace(name.Locate(0), name.Text, proper)
+				}
+			}
+		}
+		t.Kind = schemaKinds[given.Text]
+	}
+	if choices := n.Get("enum"); choices != nil && t.Kind == lang.Text {
+		t.Choices = c.texts(choices, "a choice")
+	}
+	if items := n.Get("items"); items != nil && t.Kind == lang.List {
+		t.Item = new(c.schemaType(items))
+	}
+	properties := c.entries(n, "properties")
+	for _, pair := range properties {
+		if pair.Value.Kind == source.Scalar && pair.Value.Text != "true" {
+			c.problems.Errorf(pair.Value.Pos, "bad-input", "an argument is described by keys of its own").Hintf(`Write "type: string" on the line beneath its name, indented further.`)
+		}
+		t.Fields = append(t.Fields, lang.Field{Name: pair.Key.Text, Type: c.schemaType(pair.Value), NilWhenAbsent: true})
+	}
+	if more := n.Get("additionalProperties"); properties != nil && t.Kind == lang.Unknown && n.Get("type") == nil || t.Kind == lang.Object {
+		if t.Kind = lang.Object; properties == nil || more != nil && more.Text != "false" {
+			t.Item = &lang.Type{}
+		}
+	}
+	c.checkRequired(n.Get("required"), t)
+	return t
+}
+
+func (c *compiler) checkRequired(n *source.Node, t lang.Type) {
+	if n != nil && n.Kind != source.List {
+		c.problems.Errorf(n.Pos, "bad-input", "required is a list of names").Hintf("It stands beside properties, and lists the arguments that must be given.")
+	} else if n != nil && t.Item == nil && t.Fields != nil {
+		for _, name := range n.Items {
+			if _, ok := t.Lookup(name.Text); !ok {
+				suggest(c.problems.Errorf(name.Pos, "bad-input", "%q is required, but is not among the properties", name.Text), name, t.FieldNames())
+			}
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// A look applies one key of a node.
+type look func(*protocol.Node, exprs.Vars) error
+
+var (
+	plainColors = strings.Fields("black red green yellow blue magenta cyan white gray")
+	themeColors = strings.Fields(`text inverseText inactive subtle suggestion remember success error warning merged claude permission
+		planMode autoAccept promptBorder bashBorder ide diffAdded diffRemoved`)
+	// otherColor takes in the theme's many other names, such as those of session.breakdown.
+	otherColor = regexp.MustCompile(`^(#([0-9A-Fa-f]{3}){1,2}|[a-z]+(Bright|_[A-Z_]+)|)$`)
+	// commonColors are those that people expect and a terminal has no name for.
+	commonColors = map[string]string{"grey": "gray", "orange": "#ff8700", "purple": "#af5fff", "pink": "#ff87d7", "brown": "#af5f00"}
+
+	hotkey  = regexp.MustCompile(`^[a-z0-9]?$`)
+	address = regexp.MustCompile(`^(?i)(https?://|mailto:)\S+$`)
+)
+
+// lookSetters take each key's value as text.
+var lookSetters = map[string]func(n *protocol.Node, text string) error{
+	"text":  func(n *protocol.Node, text string) error { n.Text = text; return nil },
+	"label": func(n *protocol.Node, text string) error { n.Text = text; return nil },
+	"color": setColor,
+	"bold":  func(n *protocol.Node, text string) (err error) { n.Bold, err = parseSwitch(text); return err },
+	"dim":   func(n *protocol.Node, text string) (err error) { n.Dim, err = parseSwitch(text); return err },
+	"wrap": func(n *protocol.Node, text string) (err error) {
+		n.Wrap, err = switchOr(text, "wrap", "truncate-end", "truncate", "truncate-start", "truncate-middle")
+		return err
+	},
+	"border": func(n *protocol.Node, text string) (err error) {
+		n.Border, err = switchOr(text, "round", "", "single", "double", "bold")
+		return err
+	},
+	"gap": func(n *protocol.Node, text string) (err error) {
+		if n.Gap, err = strconv.Atoi(text); err != nil || n.Gap < 0 || n.Gap > 20 {
+			return fmt.Errorf("%q is not a whole number from 0 to 20", text)
+		}
+		return nil
+	},
+	"key": func(n *protocol.Node, text string) error {
+		if n.Key = strings.ToLower(text); !hotkey.MatchString(n.Key) {
+			return fmt.Errorf("%q is not one letter or digit", text)
+		}
+		return nil
+	},
+	"url": func(n *protocol.Node, text string) error {
+		if n.URL = text; !address.MatchString(text) || len(text) > 2048 || prose.Plain(text) != text {
+			return fmt.Errorf("%q is no web address; one starts with https://", prose.Clip(text, 80))
+		}
+		return nil
+	},
+}
+
+func (c *compiler) look(n *source.Node, key string, scope *exprs.Scope) look {
+	form := lang.TextForm
+	if key == "url" {
+		form = lang.AddressForm
+	}
+	before := len(*c.problems)
+	value := c.shown(n, &lang.Key{Form: form}, key, scope)
+	apply := func(node *protocol.Node, vars exprs.Vars) error {
+		text, err := value(vars)
+		if err != nil {
+			return err
+		}
+		if err := lookSetters[key](node, lang.Format(text)); err != nil {
+			return &exprs.Error{Pos: n.Pos, Message: fmt.Sprintf("%s: %s", key, err)}
+		}
+		return nil
+	}
+	if len(*c.problems) == before {
+		c.known(n, form, func(vars exprs.Vars) (any, error) { return nil, apply(new(protocol.Node), vars) })
+	}
+	return apply
+}
+
+func setColor(n *protocol.Node, text string) error {
+	known := slices.Concat(plainColors, themeColors)
+	if i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, text) }); i >= 0 {
+		text = known[i]
+	}
+	n.Color = cmp.Or(commonColors[strings.ToLower(text)], text)
+	if slices.Contains(known, n.Color) || otherColor.MatchString(n.Color) {
+		return nil
+	}
+	if nearest, ok := prose.Nearest(text, known); ok {
+		return fmt.Errorf("there is no colour %q; did you mean %s?", text, nearest)
+	}
+	return fmt.Errorf("there is no colour %q; use %s, or one such as \"#ff8800\"", prose.Clip(text, 40), strings.Join(plainColors, ", "))
+}
+
+// switchOr reads true as on and false as off, and takes those and the others as they are.
+func switchOr(text, on, off string, others ...string) (string, error) {
+	switch isOn, err := parseSwitch(text); {
+	case err == nil && isOn:
+		return on, nil
+	case err == nil:
+		return off, nil
+	case text == on || text == off || slices.Contains(others, text):
+		return text, nil
+	}
+	return "", fmt.Errorf("%q is not true, false, %s", text, prose.Or(others))
+}

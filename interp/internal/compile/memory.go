@@ -1,0 +1,94 @@
+package compile
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// keptTypes work out the types of state and saved. Each map is keyed by a name such as "state.calls".
+type keptTypes struct {
+	names []string
+	// first has the types of the first values.
+	first map[string]lang.Type
+	// assigned has what steps store, and learnt what they did in the pass before.
+	assigned, learnt map[string]lang.Type
+	// namesakes are the plain names that steps set, each with the root that has the same name.
+	namesakes []*target
+}
+
+func (k *keptTypes) hasNews() bool {
+	return len(k.assigned) > 0 && !reflect.DeepEqual(k.assigned, k.learnt)
+}
+
+// typeOf returns the type of state or saved.
+func (k *keptTypes) typeOf(root string) lang.Type {
+	all := lang.ObjectOf()
+	for _, full := range k.names {
+		if name, ok := strings.CutPrefix(full, root+"."); ok {
+			stored, isKnown := k.learnt[full]
+			if k.learnt != nil && !isKnown {
+				stored = lang.Nothing.Type()
+			}
+			all.Fields = append(all.Fields, holding(k.first[full], stored).Named(name, ""))
+		}
+	}
+	return all
+}
+
+// holding returns the type of a place that starts as first and is given stored.
+// It keeps the kind that the author chose, even when stored is not known.
+func holding(first, stored lang.Type) lang.Type {
+	if stored.Kind == lang.Unknown && first.Kind != lang.Nothing {
+		stored = lang.Type{Kind: first.Kind, Taint: stored.Taint}
+		if first.Kind == lang.List || first.Kind == lang.Object {
+			stored.Item = &lang.Type{}
+		}
+	}
+	return loosened(first.Or(stored))
+}
+
+// loosened forgets what held only for the values that the type was taken from.
+func loosened(t lang.Type) lang.Type {
+	if t.Kind == lang.Nothing {
+		return lang.Type{Taint: t.Taint}
+	}
+	t.Choices, t.Usual, t.NeverNil, t.Fields = nil, nil, false, slices.Clone(t.Fields)
+	for i, f := range t.Fields {
+		t.Fields[i] = loosened(f.Type).Named(f.Name, "")
+	}
+	if t.Item != nil {
+		t.Item = new(loosened(*t.Item))
+	} else if t.Kind == lang.Object && len(t.Fields) == 0 {
+		t.Item = &lang.Type{}
+	}
+	return t
+}
+
+// memory compiles the first values of state and saved.
+func (c *compiler) memory(root *source.Node) {
+	firstValues := func(key string) map[string]any {
+		values := map[string]any{}
+		for _, pair := range c.entries(root, key) {
+			c.checkIdentifier(pair.Key, "a name")
+			name, t := key+"."+pair.Key.Text, lang.Type{}
+			if before := len(*c.problems); isConstant(pair.Value) {
+				var value Value
+				if value, t = c.data(pair.Value, c.scope); len(*c.problems) == before {
+					values[pair.Key.Text], _ = value(exprs.Vars{}) // A constant cannot fail.
+				}
+			} else {
+				c.problems.Errorf(pair.Value.Pos, "not-filled-in", "${{ }} is not filled in inside a first value").
+					Hintf("Set it in a hook on session.start.")
+			}
+			c.kept.names, c.kept.first[name] = append(c.kept.names, name), t
+		}
+		return values
+	}
+	c.mod.State, c.mod.Saved = firstValues("state"), firstValues("saved")
+	c.mod.Keeps = len(c.mod.State) > 0
+}

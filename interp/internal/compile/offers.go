@@ -1,0 +1,96 @@
+package compile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+var (
+	validLabel = regexp.MustCompile(grammar.LabelPattern)
+	// builtInCommands are the likeliest clashes. Any other shows as a fault when the mod starts.
+	builtInCommands = strings.Fields(`add-dir agents clear compact config context cost doctor effort exit export help hooks init
+		login logout mcp memory model permissions plan plugin resume rewind status tasks theme usage`)
+)
+
+func (c *compiler) checkLabel(n *source.Node, what string) {
+	if !validLabel.MatchString(n.Text) {
+		d := c.problems.Errorf(n.Pos, "bad-name", "%s may have only letters, digits, - and _, and at most 64 of them", what)
+		if bare := strings.TrimPrefix(n.Text, "/"); validLabel.MatchString(bare) {
+			d.Hintf("Leave out the slash.").Replace(n.Locate(0), n.Text, bare)
+		}
+	}
+}
+
+// offer compiles what commands and tools have in common. It returns nil after a problem.
+func (c *compiler) offer(pair source.Pair, section grammar.Section, event *lang.Event, e lang.Type) *Hook {
+	name, n := pair.Key.Text, pair.Value
+	c.checkLabel(pair.Key, section.What+"'s name")
+	if !c.group(n, section, c.misplacedInHook) {
+		return nil
+	}
+	// A fault takes the place of the answer.
+	h := &Hook{Hook: lang.Hook{ID: name, Pos: pair.Key.Pos, Events: []*lang.Event{event}}, onError: denyOnError}
+	at := c.start(h)
+	h.Offer = &Offer{Name: name, Description: constant(name), Conditions: c.conditions(n, at.scope)}
+	if description := n.Get("description"); description != nil {
+		h.Offer.Description = c.shownText(description, "description", at.scope)
+	}
+	at.scope.Declare("e", e)
+	if at.conditional = true; n.Get("do") != nil {
+		h.Do = c.steps(n.Get("do"), "do", at)
+	}
+	c.add(h)
+	return h
+}
+
+func (c *compiler) commands(root *source.Node) {
+	event := lang.FindEvent("command.run")
+	e, _ := eventTypes([]*lang.Event{event}, toolFilter{})
+	for _, pair := range c.entries(root, "commands") {
+		if slices.Contains(builtInCommands, strings.ToLower(pair.Key.Text)) {
+			c.problems.Errorf(pair.Key.Pos, "name-taken", "Claude Code has a command /%s of its own", pair.Key.Text).Hintf("Choose another name.")
+		}
+		if h := c.offer(pair, grammar.Command, event, e); h != nil {
+			if h.Offer.Immediate = c.flag(pair.Value, "immediate"); h.Offer.Immediate {
+				c.mod.Immediate = append(c.mod.Immediate, h.ID)
+			}
+			c.mod.Commands = append(c.mod.Commands, h.ID)
+			c.needs(protocol.Command{})
+			c.listen(event.Name)
+		}
+	}
+}
+
+// ownToolNames notes the names of the mod's tools, and returns the type of mod.tools.
+func (c *compiler) ownToolNames(root *source.Node) lang.Type {
+	all := lang.ObjectOf()
+	for _, pair := range c.entries(root, "tools") {
+		c.mod.Tools = append(c.mod.Tools, pair.Key.Text)
+		all.Fields = append(all.Fields, lang.Text.Field(pair.Key.Text, ""))
+	}
+	return all
+}
+
+func (c *compiler) ownTools(root *source.Node) {
+	for _, pair := range c.entries(root, "tools") {
+		input, inputType := c.inputSchema(pair.Value.Get("input"))
+		h := c.offer(pair, grammar.Tool, lang.OwnTool, lang.ObjectOf(
+			inputType.Tainted(lang.Private).Named("input", ""),
+			lang.Text.Field("tool", ""), lang.Text.Field("tool_use_id", ""), lang.Text.Field("agentId", ""),
+		))
+		if h == nil {
+			continue
+		}
+		h.Offer.Input = input
+		c.needs(protocol.Tool{})
+		pattern := toolFilter{matcher: ToolMatcher(lang.ToolName("*", h.ID))}.pattern()
+		c.trigger(lang.Trigger{Event: lang.OwnTool.Name, Tools: pattern, Guards: true})
+		c.trigger(lang.Trigger{Event: "tool.check", Tools: pattern})
+	}
+}

@@ -1,0 +1,107 @@
+package compile
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+const (
+	stepGroup = "group of steps"
+	// maxSteps keeps named steps that double each other from filling the memory.
+	maxSteps = 50_000
+)
+
+var letHead = regexp.MustCompile(`^([^()]*)\(([^()]*)\)$`)
+
+func (c *compiler) lets(root *source.Node) {
+	all := map[string]*exprs.Let{}
+	for _, pair := range c.entries(root, "let") {
+		l := &exprs.Let{Name: pair.Key.Text, Pos: pair.Key.Pos, Compile: c.letBody(pair.Value)}
+		if head := letHead.FindStringSubmatch(l.Name); head != nil {
+			l.Name = strings.TrimSpace(head[1])
+			l.Params = strings.FieldsFunc(head[2], func(r rune) bool { return r == ',' || r == ' ' })
+		}
+		for _, name := range append([]string{l.Name}, l.Params...) {
+			c.checkName(name, l.Pos)
+		}
+		if all[l.Name] != nil || l.Params != nil && exprs.IsBuiltin(l.Name) {
+			c.problems.Errorf(l.Pos, "name-taken", "there is already a function or let named %q", l.Name).Hintf("Choose another name.")
+		}
+		if pair.Value.Kind == source.Empty {
+			c.expect(pair.Value, source.Scalar, l.Name)
+		}
+		all[l.Name] = l
+	}
+	c.scope.Lets.All = all
+}
+
+// letBody reads a let as an expression. One with ${{ }} in it is text instead, and a list or group is data.
+func (c *compiler) letBody(n *source.Node) func(*exprs.Scope) (func(exprs.Vars) (any, error), lang.Type, *exprs.Expr) {
+	return func(scope *exprs.Scope) (func(exprs.Vars) (any, error), lang.Type, *exprs.Expr) {
+		if n.Kind != source.Scalar {
+			value, t := c.data(n, scope)
+			return value, t, nil
+		}
+		if exprs.HasExpression(n.Text) {
+			template := exprs.CompileTemplate(sourceOf(n), scope)
+			return template.Eval, template.Type(), template.Only()
+		}
+		before := len(*c.problems)
+		e := exprs.Compile(sourceOf(n), scope)
+		isQuoted := n.Style == source.SingleQuoted || n.Style == source.DoubleQuoted
+		if d := (*c.problems)[before:].FirstError(); d != nil && d.Fix == nil && isQuoted && !strings.ContainsAny(n.Text, `"'(?`) {
+			d.Hintf(`A let is an expression, and YAML takes its outer quotes away. For plain text, write '"%s"'.`, n.Text)
+		}
+		return e.Eval, e.Type, e
+	}
+}
+
+// groups are the entries of steps. Each is compiled anew where it is run, with the names of that place.
+type groups struct {
+	named map[string]*namedGroup
+	// open lists the ones being compiled, outermost first.
+	open     []string
+	compiled int
+}
+
+type namedGroup struct {
+	source.Pair
+	used bool
+}
+
+func (c *compiler) namedSteps(root *source.Node) {
+	c.groups.named = map[string]*namedGroup{}
+	if n := root.Get("steps"); n != nil && n.Kind == source.List {
+		c.problems.Errorf(n.Pos, "wrong-type", "steps holds named groups of steps, and this list has no name").
+			Hintf(`Steps that should run go under "do:" in a hook.`)
+		return
+	}
+	for _, pair := range c.entries(root, "steps") {
+		c.checkLabel(pair.Key, "the name of a "+stepGroup)
+		c.groups.named[pair.Key.Text] = &namedGroup{Pair: pair}
+	}
+}
+
+func (c *compiler) namedGroup(name *source.Node, at place) []*Step {
+	g, open := c.groups.named[name.Text], c.groups.open
+	switch {
+	case g == nil:
+		c.unknownThing(name, stepGroup, slices.Sorted(maps.Keys(c.groups.named)))
+		return nil
+	case slices.Contains(open, name.Text):
+		c.problems.Errorf(name.Pos, "recursion", "%s runs itself: %s", name.Text, strings.Join(append(open[slices.Index(open, name.Text):], name.Text), " → "))
+		return nil
+	case c.groups.compiled > maxSteps:
+		c.problems.Errorf(name.Pos, "too-large", "this mod comes to more than the limit of %d steps, counting each use of named steps", maxSteps)
+		return nil
+	}
+	g.used, c.groups.open = true, append(c.groups.open, name.Text)
+	defer func() { c.groups.open = open }()
+	return c.steps(g.Value, name.Text, at)
+}

@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// maxAttempts is far more than sessions that take turns at the store ever need.
+const maxAttempts = 200
+
+// Assign implements lang.Scene.
+func (f *frame) Assign(all ...lang.Assignment) error {
+	m := f.hook.mod
+	has := func(root string) bool {
+		return slices.ContainsFunc(all, func(a lang.Assignment) bool { return a.Root == root })
+	}
+	// Working out a value can wait for the host, and others must wait with it.
+	if has("state") || has("saved") {
+		if err := f.task.Until(func() bool { return !m.assigning }); err != nil {
+			return err
+		}
+		m.assigning = true
+		defer func() { m.assigning = false }()
+	}
+	before := maps.Clone(f.vars)
+	for range maxAttempts {
+		done, err := f.attempt(all, has("saved"))
+		if f.vars["state"], f.draft = m.state, nil; done {
+			return nil
+		}
+		clear(f.vars)
+		if maps.Copy(f.vars, before); err != nil {
+			return err
+		}
+	}
+	return errors.New("other sessions kept changing the saved values")
+}
+
+// attempt makes the assignments on copies, and puts those in place unless another session was quicker.
+func (f *frame) attempt(all []lang.Assignment, usesSaved bool) (done bool, err error) {
+	m := f.hook.mod
+	var stored map[string]any
+	var version int64
+	if usesSaved {
+		if stored, version, err = m.loadSaved(f.task); err != nil {
+			return false, err
+		}
+		f.draft = merged(m.Saved, stored)
+	}
+	state, changed := maps.Clone(m.state), map[string]any{}
+	f.vars["state"] = state
+	for _, a := range all {
+		switch a.Root {
+		case "state":
+			err = f.assign(state, m.State, a)
+			changed[a.Name] = state[a.Name]
+		case "saved":
+			err = f.assign(f.draft, m.Saved, a)
+			stored[a.Name] = f.draft[a.Name]
+		default:
+			err = f.assign(f.vars, nil, a)
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	commit, err := m.prepareState(changed)
+	if err != nil {
+		return false, err
+	}
+	if usesSaved {
+		if written, err := m.storeSaved(f.task, stored, version); !written {
+			return false, err
+		}
+		m.noteChange("saved", "")
+	}
+	if len(changed) > 0 {
+		commit()
+	}
+	return true, nil
+}
+
+func (f *frame) assign(names, first map[string]any, a lang.Assignment) error {
+	keys, err := a.Keys()
+	if err != nil {
+		return err
+	}
+	updated, err := update(names[a.Name], keys, func(old any) (v any, err error) {
+		if v = firstAt(first[a.Name], keys); a.Value != nil {
+			v, err = a.Value(old)
+		}
+		// A copy, in case it is state as a whole, which changes.
+		if group, ok := v.(map[string]any); ok {
+			v = maps.Clone(group)
+		}
+		if f.run.explains() && err == nil {
+			f.run.because("%s becomes %s", a.Text, prose.Clip(lang.JSON(v), 120))
+		}
+		return v, err
+	})
+	if err == nil {
+		names[a.Name] = updated
+	} else if _, isPlace := errors.AsType[placeError](err); isPlace {
+		err = fmt.Errorf("%s cannot be reached: %w", a.Text, err)
+	}
+	return err
+}
+
+func firstAt(value any, keys []any) any {
+	for _, key := range keys {
+		if items, isList := lang.Items(value); isList {
+			if i, ok := indexIn(items, key); ok {
+				value = items[i]
+				continue
+			}
+		}
+		entries, _ := lang.Entries(value)
+		value = entries[lang.Format(key)]
+	}
+	return value
+}
+
+func indexIn(items []any, key any) (int, bool) {
+	i, ok := lang.Normalize(key).(int)
+	if i < 0 {
+		i += len(items)
+	}
+	return i, ok && i >= 0 && i < len(items)
+}
+
+type placeError struct{ error }
+
+// update returns a copy of value with one part changed. A field that becomes nil is taken out.
+func update(value any, keys []any, change func(old any) (any, error)) (any, error) {
+	if len(keys) == 0 {
+		return change(value)
+	}
+	if items, isList := lang.Items(value); isList {
+		i, ok := indexIn(items, keys[0])
+		if !ok {
+			return nil, placeError{fmt.Errorf("the list has no item %s", lang.JSON(keys[0]))}
+		}
+		item, err := update(items[i], keys[1:], change)
+		return slices.Replace(slices.Clone(items), i, i+1, item), err
+	}
+	entries, isGroup := lang.Entries(value)
+	if !isGroup && value != nil {
+		return nil, placeError{fmt.Errorf("%s has no parts", lang.KindOf(value))}
+	} else if keys[0] == nil {
+		return nil, placeError{errors.New("what stands in [ ] came out as nil")}
+	}
+	key := lang.Format(keys[0])
+	field, err := update(entries[key], keys[1:], change)
+	if field == nil && entries[key] == nil {
+		return value, err
+	}
+	if entries = merged(entries, map[string]any{key: field}); field == nil {
+		delete(entries, key)
+	}
+	return entries, err
+}

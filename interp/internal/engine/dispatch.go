@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// dispatch deals with an event, and tells the host what came of it.
+func (e *Engine) dispatch(t *task, event *protocol.Event) {
+	done := &protocol.Done{Event: event.ID, Verdict: protocol.Verdict{Decision: protocol.Pass}}
+	var err error
+	switch event.Name {
+	case lang.Draw.Name:
+		var draw protocol.Draw
+		if err = json.Unmarshal(event.Fields, &draw); err == nil {
+			done.View = e.draw(t, draw)
+		}
+	case lang.Press.Name:
+		var press protocol.Press
+		if err = json.Unmarshal(event.Fields, &press); err == nil {
+			e.press(t, press.Handle)
+		}
+	default:
+		err = e.raise(t, event, done)
+	}
+	if err != nil {
+		e.send(protocol.Output{Fatal: fmt.Sprintf("the %s event makes no sense: %v", event.Name, err)})
+	} else if !t.cancelled {
+		e.verdicts = append(e.verdicts, protocol.Output{Done: done})
+	}
+}
+
+// raise runs an event's chain.
+func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) error {
+	fields, err := decodeFields(event.Fields)
+	chain := e.chains[event.Name]
+	if err != nil || chain == nil {
+		return err
+	}
+	if event.Name == "session.end" && fields["reason"] != "clear" && fields["reason"] != "resume" {
+		e.over = true
+		for _, t := range e.tasksWith(background) {
+			t.cancel()
+		}
+		defer t.awaitCleanUp()
+	}
+	r := newRun(t, event, fields)
+	done.Verdict = r.verdict(chain(r))
+	done.Changes = r.changes
+	for _, m := range e.mods {
+		m.follow(r)
+	}
+	return nil
+}
+
+// follow does what a mod has to once the hooks of an event have run.
+func (m *mod) follow(r *run) {
+	switch {
+	case r.event.Name == "session.start":
+		m.offer(r.task)
+		m.startTimers(r.task)
+		m.recordLoad(r.task)
+		if len(m.views) > 0 {
+			m.engine.redraw() // What an earlier engine drew is still on the screen.
+		}
+	case r.event.Name == "turn.complete" && lang.Format(r.fields["agentId"]) == "":
+		m.rearmForNextTurn()
+		m.recordTurn(r.task)
+	}
+	m.noteWorld(r.event)
+}

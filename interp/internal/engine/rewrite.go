@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// Rewrite implements lang.Scene. The hook's own later steps see the change too, so that rewrites add up.
+func (f *frame) Rewrite(fields lang.Args) error {
+	if f.outcome != nil {
+		return f.rewriteResult(fields)
+	}
+	known := lang.ObjectOf(f.run.event.Fields...)
+	tools := lang.Tools()
+	if i := slices.IndexFunc(tools, func(t lang.Tool) bool { return t.Name == f.tool() }); i >= 0 {
+		known.Fields = tools[i].Inputs
+	} else if f.run.event.Is(lang.AboutTool) {
+		known = lang.Type{}
+	}
+	changed := map[string]any{}
+	for _, field := range fields {
+		name := f.argumentFor(field.Name)
+		declared, isKnown := known.Lookup(name)
+		if name == "" || known.Kind == lang.Object && !isKnown && f.raw()[name] == nil {
+			return fmt.Errorf("%s has no %s to rewrite", f.tool(), field.Name)
+		}
+		value, err := asKind(field, declared.Type.Kind)
+		if err != nil {
+			return err
+		}
+		changed[name] = value
+	}
+	f.run.changes.Fields = merged(f.run.changes.Fields, changed)
+	f.run.take(merged(f.raw(), changed))
+	f.input, f.vars["e"] = f.run.input, f.run.fields
+	return nil
+}
+
+func (in *input) raw() map[string]any {
+	raw, _ := in.fields["raw"].(map[string]any)
+	return raw
+}
+
+// argumentFor gives the host's name for a field of e, or "" when this tool has no such thing.
+func (f *frame) argumentFor(name string) string {
+	switch {
+	case !f.run.event.Is(lang.AboutTool):
+	case name == "written":
+		return writtenBy[f.tool()]
+	case name == "path":
+		if i := slices.IndexFunc(pathArguments, func(name string) bool { return f.raw()[name] != nil }); i >= 0 {
+			return pathArguments[i]
+		}
+	}
+	return name
+}
+
+// asKind gives a value the shape that the host expects, which would otherwise skip the mod in silence.
+func asKind(field lang.Arg, want lang.Kind) (any, error) {
+	value, _ := lang.ParseJSON([]byte(lang.JSON(field.Value))) // It has just been encoded.
+	switch got := lang.KindOf(value); {
+	case want == lang.Text && got != lang.List && got != lang.Object:
+		return lang.Format(field.Value), nil
+	case want != lang.Unknown && got != want:
+		return nil, fmt.Errorf("%s must be %s, but came out as %s", field.Name, want, got)
+	}
+	return value, nil
+}
+
+func merged(base, changes map[string]any) map[string]any {
+	all := make(map[string]any, len(base)+len(changes))
+	maps.Copy(all, base)
+	maps.Copy(all, changes)
+	return all
+}
+
+func (f *frame) rewriteResult(fields lang.Args) error {
+	out, known := f.outcome, lang.ObjectOf(f.run.event.Result...)
+	for _, field := range fields {
+		declared, _ := known.Lookup(field.Name)
+		value, err := asKind(field, declared.Type.Kind)
+		switch {
+		case err != nil:
+			return err
+		case out.verdict.Decision == protocol.Reply && field.Name != "stderr":
+			out.verdict.Reason = lang.Payload(value)
+		case out.verdict.Decision.Answers(), out.beneath.Error != "", out.beneath.Result["deny"] != nil:
+			// Nothing ran, so there is nothing to change.
+		default:
+			changed, err := f.changedResult(field.Name, value)
+			if err != nil {
+				return err
+			}
+			out.beneath.Result, f.run.changes.Result = merged(out.beneath.Result, changed), merged(f.run.changes.Result, changed)
+		}
+	}
+	f.vars["result"] = resultFields(f.run, *out)
+	return nil
+}
+
+// changedResult gives the fields of the host's result that change with one of result.
+func (f *frame) changedResult(name string, value any) (map[string]any, error) {
+	raw := f.outcome.beneath.Result
+	record, _ := raw["result"].(map[string]any)
+	switch failed := raw["isError"] == true; {
+	case f.run.event.Name != "tool.call":
+		return map[string]any{name: value}, nil
+	case failed && name == "stderr":
+		return nil, nil // It is part of stdout.
+	case failed:
+		text := exitCodeLine.FindString(lang.Format(raw["text"])) + lang.Payload(value)
+		return map[string]any{"text": text, "result": text}, nil
+	case name == "result":
+		return map[string]any{"text": lang.Payload(value), "result": value}, nil
+	case record["stdout"] == nil:
+		return nil, fmt.Errorf("the result of %s has no %s to rewrite", cmp.Or(f.tool(), "this tool"), name)
+	}
+	record = merged(record, map[string]any{name: value})
+	return map[string]any{"text": strings.TrimSpace(lang.Format(record["stdout"]) + "\n" + lang.Format(record["stderr"])), "result": record}, nil
+}

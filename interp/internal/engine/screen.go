@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// usualWidth is for measuring a pane before the host has placed it.
+const usualWidth = 80
+
+// screen is what the engine knows of all that it has had the host show.
+type screen struct {
+	hasStatus bool
+	// buttons are those of the latest drawings, oldest first. lastHandle is that of the last.
+	buttons    []button
+	lastHandle int
+}
+
+// A button keeps the names that were in scope where it was drawn.
+type button struct {
+	frame *frame
+	steps []*compile.Step
+}
+
+type view struct {
+	*compile.View
+	hook    *hook
+	refresh time.Duration
+	// shown is set from a drawing until the host is told to ask again.
+	shown bool
+	// refreshing is set while the timer runs. A view that nobody asks for again starts no other.
+	refreshing bool
+}
+
+func (v *view) paneID() string {
+	if v.Band {
+		return ""
+	}
+	return lang.PaneID(v.hook.mod.Name, v.ID)
+}
+
+// draw returns a pane, or all the bands beneath each other.
+func (e *Engine) draw(t *task, request protocol.Draw) (nodes []protocol.Node) {
+	for _, m := range e.mods {
+		for _, v := range m.views {
+			if v.paneID() == request.Pane {
+				v.shown = true
+				v.keepFresh(t)
+				nodes = append(nodes, v.draw(t, request.Width)...)
+			}
+		}
+	}
+	return nodes
+}
+
+func (v *view) keepFresh(t *task) {
+	if v.refresh == 0 || v.refreshing {
+		return
+	}
+	v.refreshing = true
+	t.Go(func(t lang.Task) {
+		err := lang.Sleep(t, v.refresh)
+		if v.refreshing = false; err == nil && v.shown {
+			v.hook.mod.engine.redraw()
+		}
+	})
+}
+
+func (e *Engine) redraw() {
+	for _, m := range e.mods {
+		for _, v := range m.views {
+			v.shown = false
+		}
+	}
+	e.notify(protocol.Redraw{})
+}
+
+func (m *mod) redrawIf(isStale func(*view) bool) {
+	if slices.ContainsFunc(m.views, func(v *view) bool { return v.shown && isStale(v) }) {
+		m.engine.redraw()
+	}
+}
+
+// noteChange redraws the views that read a value of state, or any of saved.
+func (m *mod) noteChange(root, name string) {
+	m.redrawIf(func(v *view) bool {
+		return v.Reads[root] || v.Reads[root+"."+name] || root == "saved" && v.ReadsWorld()
+	})
+}
+
+func (m *mod) noteWorld(event *lang.Event) {
+	if slices.Contains(compile.WorldEvents, event.Name) {
+		m.redrawIf((*view).ReadsWorld)
+	}
+}
+
+// addButton returns its handle. A press may come for a drawing or two ago, so those are kept.
+func (e *Engine) addButton(b button) int {
+	s := &e.screen
+	if s.lastHandle == 0 {
+		s.lastHandle = int(e.now) * 1000 // Past those of any earlier engine.
+	}
+	s.lastHandle++
+	s.buttons = append(s.buttons[max(len(s.buttons)-2*maxNodes, 0):], b)
+	return s.lastHandle
+}
+
+func (e *Engine) press(t *task, handle int) {
+	i := len(e.screen.buttons) - 1 - (e.screen.lastHandle - handle)
+	if i < 0 || i >= len(e.screen.buttons) {
+		e.redraw()
+		return
+	}
+	b := e.screen.buttons[i]
+	f := b.frame.on(t)
+	f.run, f.rounds = occasion(t, lang.Press), 0
+	if _, err := f.steps(b.steps); err != nil {
+		f.recover(err, false)
+	}
+}
+
+// Show implements lang.Scene.
+func (f *frame) Show(pane string, open bool) error {
+	m := f.hook.mod
+	i := slices.IndexFunc(m.views, func(v *view) bool { return v.ID == pane && !v.Band })
+	if i < 0 {
+		return fmt.Errorf("the mod has no pane %q", prose.Clip(pane, 64))
+	}
+	v := m.views[i]
+	if !open {
+		return f.Call(protocol.Close{ID: v.paneID()}, nil)
+	}
+	title, err := v.Title(newFrame(v.hook, occasion(f.task, lang.Draw)).vars)
+	if err != nil {
+		return err
+	}
+	body := protocol.Node{Children: v.draw(f.task, usualWidth)}
+	// Only the person's own doing may take the keyboard from them.
+	asked := f.task == f.run.task && (f.run.event.Name == "command.run" || f.run.event == lang.Press)
+	op := protocol.Open{
+		ID: v.paneID(), Title: strings.Join(strings.Fields(m.Mask(lang.Format(title))), " "),
+		Rows: heightOf(body), Focus: asked && hasButton(body),
+	}
+	var hidden string
+	if err := f.Call(op, &hidden); err != nil || hidden == "" || m.shown[v.Pos] {
+		return err
+	}
+	m.shown[v.Pos] = true
+	m.Toast(f.task, fmt.Sprintf("The pane %s waits for a wider window, or for a command that opens it.", op.Title), 0)
+	return nil
+}

@@ -1,0 +1,70 @@
+package lang
+
+var (
+	contextWindow = ObjectOf(
+		Number.Field("tokens", "Tokens in use; nil before the first response."),
+		Number.Field("window", "Tokens that fit."),
+		Number.Field("percent", "How full it is, from 0 to 100."),
+	).Named("context", "The context window.")
+	cost       = ObjectOf(Number.Field("usd", "In US dollars.")).Named("cost", "The estimated cost so far.")
+	rateLimits = ListOf(ObjectOf(
+		Text.Field("kind", "Which limit."),
+		Number.Field("percentUsed", "From 0 to 100."),
+		Text.Field("resetsAt", "When it starts afresh."),
+	)).Named("rateLimits", "A subscription's limits.")
+)
+
+// Session is the name session. Each field is read from the host when it is used.
+var Session = ObjectOf(
+	Text.Field("id", "Names the conversation; /clear changes it."),
+	Text.Field("cwd", "The working folder."),
+	Text.Field("root", "The project's folder: where Claude Code was started."),
+	Text.Field("configDir", "Claude Code's configuration folder."),
+	Text.Field("model", "The model of the main conversation."),
+	Switch.Field("interactive", "Whether a person is at the prompt."),
+	ObjectOf(contextWindow, cost, rateLimits, Number.Field("startedAt", "When the session began, for since and clock.")).
+		Named("usage", "What the session has used."),
+	ObjectOf(
+		ListOf(ObjectOf(
+			Text.Field("name", "Such as System prompt or Messages."),
+			Number.Field("tokens", "Its share, estimated."),
+			OneOf("used", "free", "buffer", "deferred").Named("kind", "Only what is used takes up room."),
+			Text.Field("color", "The colour in which /context draws it."),
+			Switch.Field("isDeferred", "It is loaded only when needed."),
+		)).Named("categories", "What fills the context."),
+		Number.Field("totalTokens", "Tokens in use."),
+		Number.Field("maxTokens", "Tokens that fit."),
+		Number.Field("percentage", "How full it is."),
+		Text.Field("model", "The model that it is for."),
+		Switch.Field("isAutoCompactEnabled", "Whether Claude Code compacts by itself."),
+		Number.Field("autoCompactThreshold", "The tokens at which it does."),
+	).Named("breakdown", "The context, as /context breaks it down."),
+	ListOf(ObjectOf(
+		Text.Field("id", "The same as e.agentId in its events."),
+		Text.Field("type", "Such as Explore."),
+		privateText.Named("description", "Its task in a few words."),
+		OneOf("pending", "running", "waiting", "idle", "completed", "failed", "killed").Named("status", "Where it stands."),
+		Text.Field("model", "The model that it runs on."),
+		Number.Field("tokenCount", "The tokens that it has used."),
+	)).Named("agents", "The subagents."),
+	ListOf(ObjectOf(
+		OneOf("user", "assistant").Named("role", "Who wrote it."),
+		privateText.Named("text", "Its text."),
+		ListOf(ObjectOf(
+			Text.Field("tool", "The tool."),
+			privateValue.Named("input", "Its arguments."),
+			privateText.Named("text", "The result as Claude read it."),
+			Switch.Field("isError", "It failed or was refused."),
+		)).Named("toolUses", "The tool calls in it."),
+	)).Named("messages", "The main conversation: its newest 4,096 messages."),
+).Named("session", "")
+
+// Trace is the name trace, which after steps can read.
+var Trace = ListOf(ObjectOf(
+	Text.Field("plugin", "The name of a plugin, or of a mod in the same pack."),
+	Text.Field("event", "The event."),
+	OneOf("returned", "passed", "skipped", "kept", "expired", "caught", "rejected").Named("outcome", "How its hook ended. All but the first two mean that it failed or was passed over."),
+	Text.Field("reason", "Why it was passed over, if it was."),
+	Number.Field("ms", "The time that it took by itself."),
+	Switch.Field("faulted", "It failed, and was not just passed over."),
+)).Named("trace", "")
