@@ -18,7 +18,7 @@ do:
   - deny: Ask me to run this myself.`,
 		Keys: []lang.Key{
 			{Name: "reason", Required: true, Doc: "Say why, and what to do instead."},
-			{Name: "max", Form: lang.CountForm, AllowNone: true, Doc: "On stop: how many times in a row Claude is sent back. 3 unless given; none for no limit."},
+			{Name: "max", Form: lang.CountForm, AllowNone: true, Doc: "On stop: how many times in a row Claude is sent back. 3 unless given; none leaves it to Claude Code, which gives up after 8 unless CLAUDE_CODE_STOP_HOOK_BLOCK_CAP says otherwise."},
 		},
 		Decides: protocol.Deny,
 		Check:   checkDeny,

@@ -11,7 +11,8 @@ func rewrite() *lang.Action {
 	return &lang.Action{
 		Name: "rewrite",
 		Doc: "Changes the event for the hooks and plugins beneath and for Claude Code, or in after changes its result. " +
-			"Later steps see the change. Each event's page says which fields can be rewritten.",
+			"Later steps see the change. The list of events says which fields can be rewritten. " +
+			"Rewritten output of a command that failed looks like a refusal to other plugins and to tests.",
 		Example: `tool: Bash
 when: e.command == "npm test"
 do:

@@ -14,8 +14,8 @@ var files embed.FS
 
 // pages are in reading order. In the reference pages, each ## heading is a topic of its own.
 var (
-	pages      = []string{"writing", "matching", "testing", "commands", "keys", "actions", "events", "functions", "checks"}
-	references = pages[4:]
+	pages      = []string{"writing", "matching", "memory", "offering", "testing", "commands", "keys", "actions", "events", "functions", "checks"}
+	references = pages[6:]
 
 	marker = regexp.MustCompile(`(?m)^<!--.*-->\n`)
 )

@@ -12,6 +12,7 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/docs"
 	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/script"
 	"github.com/modctl/modctl/interp"
@@ -140,6 +141,19 @@ func functions(*testing.T) string {
 		w.printf("\n## %s\n\n`%s`: %s\n", name, f.Name, f.Doc)
 	}
 	return w.String()
+}
+
+func mods(t *testing.T) string {
+	files, _ := filepath.Glob("../manifests/*/mod.yaml")
+	var w writer
+	for _, file := range files {
+		mod, err := modfile.Load(file)
+		if err != nil || mod.Manifest == nil {
+			t.Fatalf("%s does not load: %v", file, err)
+		}
+		w.printf("- [%s](manifests/%[1]s/mod.yaml): %s\n", mod.Manifest.Name, markdown.Replace(mod.Manifest.Description))
+	}
+	return strings.TrimSuffix(w.String(), "\n")
 }
 
 // checks shows the first golden case of each check, which package interp holds to the real output.

@@ -52,6 +52,7 @@ func FuzzTemplate(f *testing.F) {
 	for _, seed := range []string{
 		"plain", "${{ e.command }} and ${{ len(e.command) / 3 }}", `${{ {a: "}}"}.a }}`, "${{ e.raw.list[1:][0] ?? 1 }}", "${{", "${{ 'a }}",
 		"${{ map(e.raw.list, # * 2) | join() }}", "${{ runs('ls', e.command) ? now().Hour() : e.timeout % 2 }}", "${{ let a = 1; not a == 2 AND b }}",
+		"${{ pad(truncate(e.command, 3), -9) + bar(e.timeout, 4) + sparkline(cells([1, 2], 3, 9)) + elapsed(since(0)) }}",
 	} {
 		f.Add(seed)
 	}

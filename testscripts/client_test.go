@@ -69,8 +69,7 @@ func (p *plugin) wantFiles(want map[string]bool) {
 
 func TestAskAndAllowKeepThePersonsRules(t *testing.T) {
 	p := build(t, advisor)
-	p.write(filepath.Join(p.home, ".claude", "settings.json"),
-		`{"permissions": {"deny": ["Bash(touch denied)", "Bash(mkdir denied-too)"], "ask": ["Bash(touch asked)"]}}`)
+	p.settings(`{"permissions": {"deny": ["Bash(touch denied)", "Bash(mkdir denied-too)"], "ask": ["Bash(touch asked)"]}}`)
 	p.print("Read", bash("touch allowed"), bash("touch denied"), bash("touch asked"), bash("mkdir denied-too"), bash("touch a; cp README copy"))
 	p.wantFiles(map[string]bool{"allowed": true, "denied": false, "asked": false, "denied-too": false, "a": false, "copy": false})
 	// Had the ask replaced the rule, its reason would be the refusal.
@@ -89,7 +88,7 @@ func TestAskIsARefusalWithNobodyThere(t *testing.T) {
 
 func TestListOptionAsTheClientStoresIt(t *testing.T) {
 	p := build(t, "options: {commands: {type: list}}\nhooks:\n  - runs: ${{ options.commands }}\n    do: {deny: Listed.}")
-	p.write(filepath.Join(p.home, ".claude", "settings.json"), `{"pluginConfigs": {"probe@inline": {"options": {"commands": "git push, make"}}}}`)
+	p.settings(`{"pluginConfigs": {"probe@inline": {"options": {"commands": "git push, make"}}}}`)
 	p.print("Bash", bash("make all"), bash("git push"), bash("ls"))
 	p.wantTold("Listed.", 2)
 }

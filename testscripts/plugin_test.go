@@ -34,6 +34,28 @@ type plugin struct {
 
 func build(t *testing.T, manifest string) *plugin {
 	t.Helper()
+	p := newPlugin(t)
+	p.rebuild(manifest)
+	return p
+}
+
+// buildShipped builds one of the mods that come with modctl.
+func buildShipped(t *testing.T, name string) *plugin {
+	t.Helper()
+	p := newPlugin(t)
+	run(t, "build", filepath.Join("..", "manifests", name), "-o", p.dir)
+	return p
+}
+
+func (p *plugin) rebuild(manifest string) {
+	p.t.Helper()
+	path := filepath.Join(filepath.Dir(p.dir), "probe.yaml")
+	p.write(path, manifest)
+	run(p.t, "build", path, "-o", p.dir)
+}
+
+func newPlugin(t *testing.T) *plugin {
+	t.Helper()
 	claude(t)
 	t.Parallel()
 	root, err := filepath.EvalSymlinks(t.TempDir())
@@ -42,8 +64,6 @@ func build(t *testing.T, manifest string) *plugin {
 	}
 	p := &plugin{t: t, dir: filepath.Join(root, "my plugin"), home: filepath.Join(root, "Zoë Doe"), project: filepath.Join(root, "shop")}
 	p.write(filepath.Join(p.project, "README"), "")
-	p.write(filepath.Join(root, "probe.yaml"), manifest)
-	run(t, "build", filepath.Join(root, "probe.yaml"), "-o", p.dir)
 
 	server, err := model.Listen(p.respond)
 	if err != nil {
@@ -73,18 +93,33 @@ func (p *plugin) read(name string) string {
 }
 
 func (p *plugin) respond(_ context.Context, request model.Request) session.Response {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	if request.Aside {
 		return session.Response{Text: session.Summary}
 	}
-	p.told = append(p.told, request.News...)
-	if len(p.moves) == 0 {
-		return session.Response{Text: "Done."}
+	move := using(0)
+	p.mu.Lock()
+	if p.told = append(p.told, request.News...); len(p.moves) > 0 {
+		move, p.moves = p.moves[0], p.moves[1:]
 	}
-	move := p.moves[0]
-	p.moves = p.moves[1:]
+	p.mu.Unlock()
 	return move()
+}
+
+// script sets the model's next moves.
+func (p *plugin) script(moves ...func() session.Response) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.moves, p.told = moves, nil
+}
+
+// using ends a turn with so many tokens in the context.
+func using(tokens int) func() session.Response {
+	return func() session.Response { return session.Response{Text: "Done.", Tokens: tokens} }
+}
+
+// settings writes the person's own.
+func (p *plugin) settings(text string) {
+	p.write(filepath.Join(p.home, ".claude", "settings.json"), text)
 }
 
 func calling(tool string, input map[string]any) func() session.Response {
@@ -112,7 +147,7 @@ func (p *plugin) claude(args ...string) []byte {
 // print runs a plain "claude -p" in which the model makes these moves, and returns the toasts.
 func (p *plugin) print(allowedTools string, moves ...func() session.Response) (toasts []string) {
 	p.t.Helper()
-	p.moves, p.told = moves, nil
+	p.script(moves...)
 	out := p.claude("-p", "Go.", "--plugin-dir", p.dir, "--permission-mode", cmp.Or(p.mode, "default"),
 		"--output-format", "stream-json", "--verbose", "--allowedTools", allowedTools)
 	for line := range bytes.Lines(out) {

@@ -28,7 +28,7 @@ func newRoot() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return wrongCall(cmd, "%v", err) })
 	addSettingFlags(root.PersistentFlags())
-	root.AddCommand(newValidate(s), newExplain(s), newTest(s), newBuild(s), newSchema(), newDocs(s), newServe())
+	root.AddCommand(newValidate(s), newExplain(s), newTest(s), newBuild(s), newStats(s), newDoctor(s), newSchema(), newDocs(s), newServe())
 	return root
 }
 
@@ -47,6 +47,13 @@ func wrongCall(cmd *cobra.Command, format string, args ...any) error {
 func needPaths(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return wrongCall(cmd, "%s needs a mod's file or folder", cmd.Name())
+	}
+	return nil
+}
+
+func noArgs(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return wrongCall(cmd, "%s takes only flags, and %q is none", cmd.Name(), args[0])
 	}
 	return nil
 }

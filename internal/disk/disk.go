@@ -84,3 +84,13 @@ func ReplaceText(path, text string) error {
 	}
 	return os.Rename(temp.Name(), path)
 }
+
+// Repository returns the root of the git repository around a folder, or "".
+func Repository(dir string) string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return ""
+}

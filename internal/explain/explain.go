@@ -3,17 +3,17 @@
 package explain
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp"
@@ -114,18 +114,10 @@ func settingsOf(manifest *lang.Manifest, given map[string][]string) (fields, err
 
 // here is a session in the working folder.
 func here() fields {
-	cwd, _ := os.Getwd()        // Without one, paths stay relative.
-	home, _ := os.UserHomeDir() // Likewise.
-	session := fields{
-		"id": "explain", "cwd": cwd, "root": cwd, "home": home, "interactive": true, "model": "",
-		"configDir": cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")),
-	}
-	for dir := cwd; dir != filepath.Dir(dir) && session["repo"] == nil; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			session["repo"] = dir
-		}
-	}
-	return session
+	cwd, _ := os.Getwd()               // Without one, paths stay relative.
+	home, _ := os.UserHomeDir()        // Likewise.
+	configDir, _ := client.ConfigDir() // Likewise.
+	return fields{"id": "explain", "cwd": cwd, "root": cwd, "repo": disk.Repository(cwd), "home": home, "configDir": configDir, "interactive": true, "model": ""}
 }
 
 func whyNotReached(hook lang.Hook, event string) string {

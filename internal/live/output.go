@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/modctl/modctl/internal/client"
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -138,7 +139,7 @@ func (c *Client) seeRow(row string) { c.see(session.Row, row) }
 
 // takeRows picks up the rows that have reached the disk since it last looked.
 func (c *Client) takeRows(take func(row string)) {
-	dir := filepath.Join(c.stage.Env["HOME"], ".claude", "mods", "metrics")
+	dir := client.RecordsDir(filepath.Join(c.stage.Env["HOME"], ".claude"))
 	files, _ := os.ReadDir(dir) // There is no folder before the first row.
 	for _, file := range files {
 		data, err := os.ReadFile(filepath.Join(dir, file.Name()))

@@ -2,8 +2,8 @@ package sim
 
 import (
 	"math"
-	"os"
-	"path/filepath"
+
+	"github.com/modctl/modctl/internal/disk"
 )
 
 // About what a new conversation of the real client holds.
@@ -60,10 +60,8 @@ func (c *Client) breakdown() fields {
 
 // repo finds the repository around the working folder, among the test's own files.
 func (c *Client) repo() string {
-	for dir := c.stage.Dir; c.stage.Owns(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
+	if repo := disk.Repository(c.stage.Dir); c.stage.Owns(repo) {
+		return repo
 	}
 	return ""
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/prose"
@@ -98,8 +97,4 @@ func heightOf(n protocol.Node) (lines int) {
 		lines += 2
 	}
 	return lines
-}
-
-func hasButton(n protocol.Node) bool {
-	return n.Kind == "button" || slices.ContainsFunc(n.Children, hasButton)
 }

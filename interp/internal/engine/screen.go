@@ -146,7 +146,7 @@ func (f *frame) Show(pane string, open bool) error {
 	asked := f.task == f.run.task && (f.run.event.Name == "command.run" || f.run.event == lang.Press)
 	op := protocol.Open{
 		ID: v.paneID(), Title: strings.Join(strings.Fields(m.Mask(lang.Format(title))), " "),
-		Rows: heightOf(body), Focus: asked && hasButton(body),
+		Rows: heightOf(body), Focus: asked,
 	}
 	var hidden string
 	if err := f.Call(op, &hidden); err != nil || hidden == "" || m.shown[v.Pos] {

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/internal/doctor"
+)
+
+func newDoctor(s *settings) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check that this computer is ready for mods",
+		Long: "Check whether Claude Code, Codex and Gemini CLI are usable, whether Claude Code is new enough,\n" +
+			"and whether records can be written. It changes nothing, and prints no key.",
+		Args: noArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			report := doctor.Examine(cmd.Context(), s.client)
+			if asJSON {
+				err = printJSON(cmd.OutOrStdout(), report)
+			} else {
+				fmt.Fprint(cmd.OutOrStdout(), report.Format(s.style))
+			}
+			if err == nil && report.HasProblems() {
+				return errFindings
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}

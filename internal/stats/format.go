@@ -1,0 +1,84 @@
+package stats
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/report"
+)
+
+const (
+	widestTrend   = 30
+	shownOutcomes = 5
+)
+
+// Format writes the report for a person.
+func (r *Report) Format(style report.Style) string {
+	var out strings.Builder
+	if len(r.Mods) == 0 {
+		fmt.Fprintf(&out, "No rows from %s to %s in %s.\n", r.From, r.To, prose.Plain(r.Folder))
+	} else {
+		fmt.Fprintf(&out, "%s from %s to %s.\n\n", prose.Count(r.Rows, "row"), r.From, r.To)
+		r.table(&out, style)
+	}
+	if r.Older > 0 {
+		fmt.Fprintf(&out, "\nLeft out: %s. --days goes further back.\n", prose.Count(r.Older, "older row"))
+	} else if len(r.Mods) == 0 {
+		fmt.Fprintln(&out, `Mods write rows with the action record, or with "metrics: true".`)
+	}
+	if r.Skipped > 0 {
+		fmt.Fprintln(&out, style.Doubtful(fmt.Sprintf("\nSkipped: %s.", prose.Count(r.Skipped, "torn or unreadable line"))))
+	}
+	for _, why := range r.Unread {
+		fmt.Fprintln(&out, style.Bad("Not read: "+why))
+	}
+	return out.String()
+}
+
+func (r *Report) table(out *strings.Builder, style report.Style) {
+	var table strings.Builder
+	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(columns, "mod\tloads\tcalls\tfaults\trows by day")
+	for _, m := range r.Mods {
+		fmt.Fprintf(columns, "%s\t%d\t%d\t%d\t%s\n", m.Name, m.Loads, m.Calls, m.Faults, sparkline(m.Trend))
+	}
+	_ = columns.Flush() // It writes to memory.
+	lines := strings.Split(table.String(), "\n")
+	fmt.Fprintln(out, style.Bold(lines[0]))
+	for i, m := range r.Mods {
+		if fmt.Fprintln(out, lines[i+1]); len(m.Outcomes) > 0 {
+			fmt.Fprintln(out, style.Dim("  "+commonest(m.Outcomes)))
+		}
+	}
+}
+
+func commonest(counts map[string]int) string {
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	var parts []string
+	for _, name := range names[:min(len(names), shownOutcomes)] {
+		parts = append(parts, fmt.Sprintf("%s %d", name, counts[name]))
+	}
+	if more := len(names) - shownOutcomes; more > 0 {
+		parts = append(parts, "and "+prose.Count(more, "more kind"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// sparkline puts several days in a cell when there are too many. A dot is a day with nothing.
+func sparkline(days []int) string {
+	cells := make([]int, min(len(days), widestTrend))
+	for i, n := range days {
+		cells[i*len(cells)/len(days)] += n
+	}
+	levels, top := []rune("·▁▂▃▄▅▆▇█"), max(slices.Max(cells), 1)
+	var line strings.Builder
+	for _, n := range cells {
+		line.WriteRune(levels[(n*8+top-1)/top])
+	}
+	return line.String()
+}

@@ -1,0 +1,191 @@
+// Package stats sums up the rows that mods have recorded.
+package stats
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/modctl/modctl/internal/prose"
+)
+
+// Past these, names are lumped together, so that no file can fill the memory.
+const (
+	mostMods    = 500
+	mostNames   = 200
+	longestName = 64
+	otherName   = "(others)"
+)
+
+// A Query says which rows count.
+type Query struct {
+	// Days counts back from the day of Now, which is one of them, in its time zone.
+	Days int
+	Now  time.Time
+	// Mod and Projects are empty when all count.
+	Mod      string
+	Projects []string
+}
+
+// A Report is the sum of the rows.
+type Report struct {
+	Folder string `json:"folder"`
+	// From and To are the first and the last day.
+	From string `json:"from"`
+	To   string `json:"to"`
+	Mods []*Mod `json:"mods"`
+	// Rows have been counted, Older were from before the first day, and Skipped lines are no rows.
+	Rows    int `json:"rows"`
+	Older   int `json:"older"`
+	Skipped int `json:"skipped"`
+	// Unread says why a file could not be read.
+	Unread []string `json:"unread"`
+}
+
+// A Mod is the sum for one mod or plugin.
+type Mod struct {
+	Name   string `json:"name"`
+	Loads  int    `json:"loads"`
+	Calls  int    `json:"calls"`
+	Faults int    `json:"faults"`
+	// CallsByEvent is from its turn rows, and Outcomes counts the rows of its own kinds.
+	CallsByEvent map[string]int `json:"calls_by_event"`
+	Outcomes     map[string]int `json:"outcomes"`
+	// Trend has the rows of each day, oldest first.
+	Trend []int `json:"trend"`
+
+	// A fault can be recorded twice, by the mod itself and by one that watches it.
+	ownFaults, seenFaults int
+}
+
+// A row is as much of one as counts. A field of another type counts as absent.
+type row struct {
+	T, Mod, Event, Project, Plugin string
+	Hooks                          gjson.Result
+}
+
+// parseRow uses gjson, as encoding/json takes several times as long.
+func parseRow(line string) (r row) {
+	if !gjson.Valid(line) {
+		return r
+	}
+	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "t":
+			r.T = value.Str
+		case "mod":
+			r.Mod = value.Str
+		case "event":
+			r.Event = value.Str
+		case "project":
+			r.Project = value.Str
+		case "plugin":
+			r.Plugin = value.Str
+		case "hooks":
+			r.Hooks = value
+		}
+		return true
+	})
+	return r
+}
+
+type tally struct {
+	Query
+	Report
+	mods map[string]*Mod
+	// starts has the beginning of each day, and of the one after the last.
+	starts []time.Time
+}
+
+func newTally(q Query) *tally {
+	t := &tally{Query: q, mods: map[string]*Mod{}}
+	year, month, day := q.Now.Date()
+	for i := 1 - q.Days; i <= 1; i++ {
+		t.starts = append(t.starts, time.Date(year, month, day+i, 0, 0, 0, 0, q.Now.Location()))
+	}
+	t.From, t.To, t.Unread = t.starts[0].Format(time.DateOnly), q.Now.Format(time.DateOnly), []string{}
+	return t
+}
+
+func (t *tally) take(line []byte) {
+	r := parseRow(string(line))
+	at, err := time.Parse(time.RFC3339, r.T)
+	if err != nil || r.Mod == "" || r.Event == "" {
+		t.Skipped++
+		return
+	}
+	about := r.Mod
+	if r.Event == "fault" {
+		plugin, _, _ := strings.Cut(r.Plugin, "@")
+		about = cmp.Or(plugin, r.Mod)
+	}
+	if t.Mod != "" && about != t.Mod || t.Projects != nil && !slices.Contains(t.Projects, r.Project) {
+		return
+	}
+	day, exact := slices.BinarySearchFunc(t.starts, at, time.Time.Compare)
+	if !exact {
+		day--
+	}
+	if day < 0 {
+		t.Older++
+		return
+	}
+	m := t.mod(about)
+	t.Rows++
+	m.Trend[min(day, t.Days-1)]++ // A clock that runs ahead counts for today.
+	switch {
+	case r.Event == "loaded":
+		m.Loads++
+	case r.Event == "turn":
+		m.countCalls(r.Hooks)
+	case r.Event == "fault" && about == r.Mod:
+		m.ownFaults++
+	case r.Event == "fault":
+		m.seenFaults++
+	default:
+		m.Outcomes[nameIn(m.Outcomes, r.Event, mostNames)]++
+	}
+}
+
+// nameIn makes a name fit to print, and to be a key of names.
+func nameIn[V any](names map[string]V, name string, most int) string {
+	if _, ok := names[name]; ok {
+		return strings.Clone(name) // As a key, a part of the line would keep all of it in memory.
+	}
+	name = strings.Clone(cmp.Or(prose.Clip(strings.Join(strings.Fields(prose.Plain(name)), " "), longestName), otherName))
+	if _, ok := names[name]; !ok && len(names) >= most {
+		return otherName
+	}
+	return name
+}
+
+func (t *tally) mod(name string) *Mod {
+	if name = nameIn(t.mods, name, mostMods); t.mods[name] == nil {
+		t.mods[name] = &Mod{Name: name, CallsByEvent: map[string]int{}, Outcomes: map[string]int{}, Trend: make([]int, t.Days)}
+	}
+	return t.mods[name]
+}
+
+func (m *Mod) countCalls(hooks gjson.Result) {
+	hooks.ForEach(func(event, calls gjson.Result) bool {
+		if calls.Num >= 1 && calls.Num <= math.MaxInt32 {
+			m.Calls += int(calls.Num)
+			m.CallsByEvent[nameIn(m.CallsByEvent, event.Str, mostNames)] += int(calls.Num)
+		}
+		return true
+	})
+}
+
+func (t *tally) report() *Report {
+	t.Mods = []*Mod{}
+	for _, name := range slices.Sorted(maps.Keys(t.mods)) {
+		m := t.mods[name]
+		m.Faults, t.Mods = max(m.ownFaults, m.seenFaults), append(t.Mods, m)
+	}
+	return &t.Report
+}
