@@ -41,7 +41,7 @@ func Load(data []byte, defaultName string, actions []*lang.Action) Loaded {
 			Hintf("Save the file again, choosing UTF-8 as its encoding.")
 		return loaded
 	}
-	mod, problems := compile.Compile(text, defaultName, actions)
+	mod, problems := compile.Compile(text, defaultName, "", actions)
 	if loaded.Problems = problems; mod != nil {
 		loaded.Manifest = &mod.Manifest
 	}

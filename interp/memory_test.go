@@ -218,15 +218,38 @@ func TestLimitsWhileRunning(t *testing.T) {
 	}
 }
 
-func TestNamesThatDoubleEachOtherAreRefused(t *testing.T) {
+func TestNamesThatDoubleEachOtherMeetALimit(t *testing.T) {
 	lets, steps := "let:\n  a0: 1\n", "steps:\n  a0: {toast: x}\n"
 	for i := range 40 {
 		lets += fmt.Sprintf("  a%d: a%d + a%[2]d\n", i+1, i)
 		steps += fmt.Sprintf("  a%d: [{do: a%d}, {do: a%[2]d}]\n", i+1, i)
 	}
-	for _, manifest := range []string{lets + "hooks: [{on: stop, do: {toast: '${{ a40 }}'}}]", steps + "hooks: [{on: stop, do: a40}]"} {
-		if d := load(manifest).Problems.FirstError(); d == nil || d.Check != "too-large" {
-			t.Errorf("got %v", d)
-		}
+	if d := load(steps + "hooks: [{on: stop, do: a40}]").Problems.FirstError(); d == nil || d.Check != "too-large" {
+		t.Errorf("got %v", d)
+	}
+	h := enginetest.New(t, lets+"hooks: [{on: turn.start, do: {toast: '${{ a40 }}'}}]", nil)
+	if h.Raise("turn.start", nil); len(h.Toasts) != 1 || !strings.Contains(h.Toasts[0], "a second's work") {
+		t.Errorf("got %q", h.Toasts)
+	}
+}
+
+// A let is compiled once for places that are alike, and must not be for those that are not.
+func TestALetFitsEachPlace(t *testing.T) {
+	problems := load(`
+let:
+  inner: e.text
+  outer(e2): inner + e2
+hooks:
+  - {on: prompt.submit, do: {toast: '${{ outer("a") }}'}}
+  - {on: prompt.submit, do: {record: {event: x, text: '${{ outer("a") }}'}}}
+  - {on: prompt.submit, do: {toast: '${{ outer(1) }}'}}
+  - {on: stop, do: {toast: '${{ outer("a") }}'}}
+`).Problems
+	var checks []string
+	for _, d := range problems {
+		checks = append(checks, d.Check)
+	}
+	if got := strings.Join(checks, " "); got != "unknown-field expression-type private-text" {
+		t.Errorf("the problems are %s", got)
 	}
 }

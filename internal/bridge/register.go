@@ -42,6 +42,7 @@ type packed struct {
 	// Options gives the host's key for each option.
 	Options map[string]string `json:"options"`
 	Source  string            `json:"source"`
+	Learnt  string            `json:"learnt,omitempty"`
 }
 
 type trigger struct {
@@ -65,7 +66,7 @@ func planOf(pack *modfile.Pack) plan {
 		for _, option := range m.Options {
 			options[option.Name] = pack.OptionKey(mod, option.Name)
 		}
-		p.Mods = append(p.Mods, packed{Name: m.Name, Dir: shippedDir(pack, mod), File: mod.Base(), Options: options, Source: mod.Text})
+		p.Mods = append(p.Mods, packed{Name: m.Name, Dir: shippedDir(pack, mod), File: mod.Base(), Options: options, Source: mod.Text, Learnt: m.Learnt})
 		for _, pane := range m.Panes {
 			p.Panes = append(p.Panes, lang.PaneID(m.Name, pane))
 		}

@@ -36,7 +36,9 @@ type Host struct {
 	Now          int64
 	Toasts, Rows []string
 	Verdicts     map[int]protocol.Verdict
-	Kept         map[string]string
+	// Learnt goes with the next Load.
+	Learnt string
+	Kept   map[string]string
 	// Requests have been neither taken nor abandoned.
 	Requests []protocol.Request
 
@@ -58,7 +60,7 @@ func New(t T, manifest string, options map[string]any, more ...*lang.Action) *Ho
 func (h *Host) Load(manifest string, options map[string]any) {
 	h.t.Helper()
 	h.engine, h.Requests = interp.NewEngine(h.actions), nil
-	mod := protocol.Mod{Name: "test", File: "mod.yaml", Source: manifest, Options: options}
+	mod := protocol.Mod{Name: "test", File: "mod.yaml", Source: manifest, Options: options, Learnt: h.Learnt}
 	h.Send(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Plugin: "test", Kept: maps.Clone(h.Kept), Mods: []protocol.Mod{mod}, UTCOffset: 120}})
 }
 

@@ -96,7 +96,7 @@ func (p *Pack) Hello(settings map[string]any) *protocol.Hello {
 			options[option.Name] = settings[p.OptionKey(mod, option.Name)]
 		}
 		hello.Mods = append(hello.Mods, protocol.Mod{
-			Name: mod.Manifest.Name, File: mod.Base(), Source: mod.Text, Dir: cmp.Or(dir, filepath.Dir(mod.Path)), Options: options,
+			Name: mod.Manifest.Name, File: mod.Base(), Source: mod.Text, Dir: cmp.Or(dir, filepath.Dir(mod.Path)), Options: options, Learnt: mod.Manifest.Learnt,
 		})
 	}
 	return hello

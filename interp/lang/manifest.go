@@ -17,6 +17,8 @@ type Manifest struct {
 	// Immediate has the commands that run in mid-turn.
 	Immediate []string
 	HasBand   bool
+	// Learnt is for protocol.Mod.
+	Learnt string
 	// Keeps means that the engine has the host keep what must outlive it.
 	Keeps bool
 

@@ -34,30 +34,30 @@ const (
 
 // A Type is what is known about a value before the mod runs.
 type Type struct {
-	Kind  Kind
-	Taint Taint
+	Kind  Kind  `json:",omitzero"`
+	Taint Taint `json:",omitzero"`
 	// Choices lists the values that text is known to take.
-	Choices []string
+	Choices []string `json:",omitzero"`
 	// Usual lists values that text often takes, by which to tell a misspelling.
-	Usual []string
+	Usual []string `json:",omitzero"`
 	// NeverNil means that it reads as empty when absent.
-	NeverNil bool
+	NeverNil bool `json:",omitzero"`
 	// IsCommand marks a list that is the words of one command.
-	IsCommand bool
+	IsCommand bool `json:",omitzero"`
 	// Item is the type of a list's items, or of an object's undeclared fields.
 	// An object without one has only its Fields.
-	Item   *Type
-	Fields []Field
+	Item   *Type   `json:",omitzero"`
+	Fields []Field `json:",omitzero"`
 }
 
 // A Field is a named part of an object.
 type Field struct {
 	Name string
 	Type Type
-	Doc  string
+	Doc  string `json:"-"`
 	// NilWhenAbsent overrides the rule that absent text, switches and lists
 	// read as empty.
-	NilWhenAbsent bool
+	NilWhenAbsent bool `json:",omitzero"`
 }
 
 // Type returns the plain type of this kind.

@@ -48,6 +48,8 @@ type Mod struct {
 	Source  string         `json:"source"`
 	Dir     string         `json:"dir"`
 	Options map[string]any `json:"options"`
+	// Learnt, if set, is what checking this source found out, which spares the engine most of that work.
+	Learnt string `json:"learnt,omitempty"`
 }
 
 // An Event asks the engine to run its chain. The host picks the ID, above 0.

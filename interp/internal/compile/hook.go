@@ -62,8 +62,8 @@ func (c *compiler) add(h *Hook) {
 func (c *compiler) start(h *Hook) place {
 	at := place{hook: h, scope: c.scope.Nested()}
 	at.scope.DeclareHost()
-	at.scope.Declare("state", c.kept.typeOf("state"))
-	at.scope.Declare("saved", c.kept.typeOf("saved"))
+	at.scope.Declare("state", c.kept.state)
+	at.scope.Declare("saved", c.kept.saved)
 	at.scope.Explain = explainAbsence(h, toolFilter{})
 	return at
 }

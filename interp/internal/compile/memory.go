@@ -12,7 +12,9 @@ import (
 
 // keptTypes work out the types of state and saved. Each map is keyed by a name such as "state.calls".
 type keptTypes struct {
-	names []string
+	// state and saved are the types for this pass.
+	state, saved lang.Type
+	names        []string
 	// first has the types of the first values.
 	first map[string]lang.Type
 	// assigned has what steps store, and learnt what they did in the pass before.
@@ -22,7 +24,8 @@ type keptTypes struct {
 }
 
 func (k *keptTypes) hasNews() bool {
-	return len(k.assigned) > 0 && !reflect.DeepEqual(k.assigned, k.learnt)
+	next := keptTypes{names: k.names, first: k.first, learnt: k.assigned}
+	return !reflect.DeepEqual(next.typeOf("state"), k.state) || !reflect.DeepEqual(next.typeOf("saved"), k.saved)
 }
 
 // typeOf returns the type of state or saved.
@@ -90,5 +93,6 @@ func (c *compiler) memory(root *source.Node) {
 		return values
 	}
 	c.mod.State, c.mod.Saved = firstValues("state"), firstValues("saved")
+	c.kept.state, c.kept.saved = c.kept.typeOf("state"), c.kept.typeOf("saved")
 	c.mod.Keeps = len(c.mod.State) > 0
 }

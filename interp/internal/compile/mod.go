@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -36,21 +37,31 @@ type compiler struct {
 
 // Compile loads a manifest. defaultName applies when it gives no name. The mod
 // is nil when any of the problems, which come in file order, is an error.
-func Compile(text, defaultName string, actions []*lang.Action) (*Mod, lang.Diagnostics) {
+// learnt is empty, or the Learnt of an earlier Compile of the same text.
+func Compile(text, defaultName, learnt string, actions []*lang.Action) (*Mod, lang.Diagnostics) {
+	var types map[string]lang.Type
+	read := source.Read
+	if json.Unmarshal([]byte(learnt), &types) == nil {
+		read = source.ReadChecked
+	}
 	// What a step stores can be read further up the file, so a mod with memory
 	// is compiled until all that is known of it has been taken into account.
-	c := pass(text, defaultName, actions, nil)
+	c := pass(read, text, defaultName, actions, types)
 	for passes := 1; passes < maxPasses && c.kept.hasNews() && (passes == 1 || c.problems.FirstError() == nil); passes++ {
-		c = pass(text, defaultName, actions, c.kept.assigned)
+		c = pass(read, text, defaultName, actions, c.kept.assigned)
 	}
 	problems := tidy(*c.problems, text)
 	if problems.FirstError() != nil {
 		return nil, problems
 	}
+	data, _ := json.Marshal(c.kept.learnt) // It is plain data.
+	c.mod.Learnt = string(data)
 	return &c.mod, problems
 }
 
-func pass(text, defaultName string, actions []*lang.Action, learnt map[string]lang.Type) *compiler {
+type reader func(text string, keys source.Keys, problems *lang.Diagnostics, use func(root *source.Node))
+
+func pass(read reader, text, defaultName string, actions []*lang.Action, learnt map[string]lang.Type) *compiler {
 	problems := new(lang.Diagnostics)
 	c := &compiler{
 		actions:  actions,
@@ -59,7 +70,7 @@ func pass(text, defaultName string, actions []*lang.Action, learnt map[string]la
 		triggers: map[lang.Trigger]bool{},
 		kept:     keptTypes{first: map[string]lang.Type{}, learnt: learnt, assigned: map[string]lang.Type{}},
 	}
-	source.Read(text, keysFor(actions), problems, func(root *source.Node) {
+	read(text, keysFor(actions), problems, func(root *source.Node) {
 		if c.knownFormat(root) {
 			c.compileMod(root, defaultName)
 		}

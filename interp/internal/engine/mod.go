@@ -44,7 +44,7 @@ type mod struct {
 }
 
 func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, error) {
-	plan, problems := compile.Compile(given.Source, given.Name, e.actions)
+	plan, problems := compile.Compile(given.Source, given.Name, given.Learnt, e.actions)
 	if d := problems.FirstError(); d != nil {
 		return nil, fmt.Errorf("%s:%d:%d: %s", given.File, d.Pos.Line, d.Pos.Col, d.Message)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/expr-lang/expr/checker"
 	"github.com/expr-lang/expr/compiler"
+	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
@@ -138,7 +139,8 @@ func compile(src Source, scope *Scope, isCondition bool) *Expr {
 		e.Type, e.ifTrue, e.ifFalse = lang.Type{}, nil, nil
 		return e
 	}
-	config := newConfig()
+	config := configs.Get().(*conf.Config)
+	defer configs.Put(config)
 	if _, err = checker.Check(tree, config); err == nil {
 		e.program, err = compiler.Compile(tree, config)
 	}

@@ -59,11 +59,12 @@ var helpers = sync.OnceValue(func() conf.FunctionsTable {
 	return table
 })
 
-func newConfig() *conf.Config {
+// configs are lent out one at a time, as each has a cache. Making one takes longer than most expressions do.
+var configs = sync.Pool{New: func() any {
 	config := conf.CreateNew()
 	config.Functions = helpers()
 	return config
-}
+}}
 
 func (f *Function) call(host Host, args []any) (any, error) {
 	for i, arg := range args {

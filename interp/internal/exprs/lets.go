@@ -3,6 +3,7 @@ package exprs
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,10 +19,11 @@ const (
 	insideLetVar = "<inside let>"
 	// maxLetUses keeps lets that double each other from filling the memory.
 	maxLetUses = 20_000
+	mostRecent = 8
 )
 
 // A Let is a named expression. It reads the names of whatever place uses it,
-// so it is compiled anew for each use.
+// so it is compiled for each place in which those differ.
 type Let struct {
 	Name   string
 	Pos    lang.Pos
@@ -29,6 +31,8 @@ type Let struct {
 	// Compile returns an Expr too when the let is a bare expression.
 	Compile func(*Scope) (eval func(Vars) (any, error), t lang.Type, bare *Expr)
 	Used    bool
+
+	recent []*letUse
 }
 
 // Lets are those of one mod.
@@ -36,9 +40,9 @@ type Lets struct {
 	All map[string]*Let
 
 	// open lists the ones being compiled, outermost first, and site is where that one is used.
-	open []string
-	site *Scope
-	uses int
+	open     []string
+	site     *Scope
+	compiled int
 }
 
 func (ls *Lets) names(withParams bool) (names []string) {
@@ -61,7 +65,6 @@ func (w *walker) findLet(name string) *Let {
 func (w *walker) callLet(node *ast.Node, l *Let, args []ast.Node) lang.Type {
 	lets, pos := w.scope.Lets, w.pos(*node)
 	l.Used = true
-	lets.uses++
 	switch {
 	case len(args) != len(l.Params):
 		w.errorf(*node, "expression-type", "%s is given %s", l.Name, prose.Count(len(args), "value")).
@@ -71,40 +74,81 @@ func (w *walker) callLet(node *ast.Node, l *Let, args []ast.Node) lang.Type {
 	case slices.Contains(lets.open, l.Name):
 		w.errorf(*node, "recursion", "%s uses itself: %s", l.Name, strings.Join(append(lets.open[slices.Index(lets.open, l.Name):], l.Name), " → "))
 		return lang.Type{}
-	case lets.uses > maxLetUses:
-		w.errorf(*node, "too-large", "the lets of this mod are used more than the limit of %d times, counting those inside each other", maxLetUses)
+	case lets.compiled > maxLetUses:
+		w.errorf(*node, "too-large", "the lets of this mod are used in more than the limit of %d ways, counting those inside each other", maxLetUses)
 		return lang.Type{}
-	case len(lets.open) == 0:
+	}
+	params := make([]lang.Type, len(args))
+	for i := range args {
+		params[i] = w.walk(&args[i])
+	}
+	if len(lets.open) == 0 {
 		lets.site = w.site
 	}
-	scope := lets.site.Nested()
-	scope.uses = w.uses
-	for i, param := range l.Params {
-		scope.Declare(param, w.walk(&args[i]))
-	}
-
-	before := len(*scope.Problems)
-	lets.open = append(lets.open, l.Name)
-	eval, t, bare := l.Compile(scope)
-	if lets.open = lets.open[:len(lets.open)-1]; len(lets.open) == 0 {
-		for _, d := range (*scope.Problems)[before:] {
-			if d.Check == "unknown-name" || d.Check == "unknown-field" {
-				d.Hint = strings.TrimSpace(fmt.Sprintf("%s This is for the use of %s on line %d.", d.Hint, l.Name, pos.Line))
-			}
-		}
+	use := lets.use(l, params, pos)
+	maps.Copy(w.uses, use.uses)
+	maps.Copy(w.scope.Reads, use.reads)
+	if w.scope.looked != nil {
+		maps.Copy(w.scope.looked, use.looked)
 	}
 	if len(args) == 0 {
-		w.lets[l.Name] = bare
+		w.lets[l.Name] = use.bare
 	}
-	callHelper(node, letHelper, slices.Concat([]ast.Node{&ast.ConstantNode{Value: &letUse{l.Params, eval}}, varsNode()}, args)...)
-	t.NeverNil = false
-	return t
+	callHelper(node, letHelper, slices.Concat([]ast.Node{&ast.ConstantNode{Value: use}, varsNode()}, args)...)
+	return use.result
 }
 
 // A letUse is a let as compiled for one place.
 type letUse struct {
-	params []string
+	let    *Let
 	value  func(Vars) (any, error)
+	result lang.Type
+	bare   *Expr
+	// uses, reads and looked are as in a Scope.
+	uses, reads, looked map[string]bool
+	// It serves any other place that gives the same types to its parameters and to the names looked up.
+	params []lang.Type
+	site   *Scope
+}
+
+func (u *letUse) fits(params []lang.Type, site *Scope) bool {
+	for name := range u.looked {
+		then, was := u.site.names[name]
+		if now, is := site.names[name]; was != is || is && !reflect.DeepEqual(then, now) {
+			return false
+		}
+	}
+	return site.HasLine == u.site.HasLine && reflect.DeepEqual(params, u.params)
+}
+
+// use compiles a let for the present site, unless it has been for one like it.
+func (ls *Lets) use(l *Let, params []lang.Type, pos lang.Pos) *letUse {
+	for _, earlier := range l.recent {
+		if earlier.fits(params, ls.site) {
+			return earlier
+		}
+	}
+	u := &letUse{let: l, params: params, site: ls.site.Nested(), uses: map[string]bool{}, reads: map[string]bool{}, looked: map[string]bool{}}
+	scope := ls.site.Nested()
+	scope.uses, scope.Reads, scope.looked = u.uses, u.reads, u.looked
+	for i, name := range l.Params {
+		scope.Declare(name, params[i])
+	}
+	before := len(*scope.Problems)
+	ls.open, ls.compiled = append(ls.open, l.Name), ls.compiled+1
+	u.value, u.result, u.bare = l.Compile(scope)
+	ls.open, u.result.NeverNil = ls.open[:len(ls.open)-1], false
+
+	problems := (*scope.Problems)[before:]
+	if problems.FirstError() == nil {
+		l.recent = append(l.recent[max(len(l.recent)-mostRecent, 0):], u)
+	}
+	for _, d := range problems {
+		if len(ls.open) == 0 && (d.Check == "unknown-name" || d.Check == "unknown-field") {
+			d.Hint = strings.TrimSpace(fmt.Sprintf("%s This is for the use of %s on line %d.", d.Hint, l.Name, pos.Line))
+		}
+	}
+	return u
 }
 
 func (u *letUse) eval(vars Vars, args []any) (any, error) {
@@ -118,7 +162,7 @@ func (u *letUse) eval(vars Vars, args []any) (any, error) {
 	}
 	own := maps.Clone(site)
 	own[insideLetVar] = site
-	for i, param := range u.params {
+	for i, param := range u.let.Params {
 		own[param] = args[i]
 	}
 	return u.value(own)

@@ -22,9 +22,9 @@ type Scope struct {
 	// Lets are the mod's named expressions.
 	Lets *Lets
 
-	// uses, if set, collects the Uses of every expression.
-	uses  map[string]bool
-	names map[string]lang.Type
+	// Inside a let, uses collects the Uses of every expression, and looked the names that are looked up.
+	uses, looked map[string]bool
+	names        map[string]lang.Type
 }
 
 // Nested returns a scope whose declarations do not reach this one.
@@ -62,12 +62,15 @@ func (s *Scope) DeclareHost() {
 // Lookup returns the type of a name.
 func (s *Scope) Lookup(name string) (lang.Type, bool) {
 	t, ok := s.names[name]
+	if s.looked != nil {
+		s.looked[name] = true
+	}
 	return t, ok
 }
 
 // HasHost reports whether expressions here can ask the host.
 func (s *Scope) HasHost() bool {
-	_, ok := s.names["session"]
+	_, ok := s.Lookup("session")
 	return ok
 }
 

@@ -74,6 +74,17 @@ func Read(text string, keys Keys, problems *lang.Diagnostics, use func(root *Nod
 	}
 }
 
+// ReadChecked is Read for text in which that has found no mistake. It spares the search for them.
+func ReadChecked(text string, keys Keys, problems *lang.Diagnostics, use func(root *Node)) {
+	d := &Document{problems: problems, text: text, lines: splitLines(text)}
+	documents, err := d.decode(text)
+	if err != nil || len(documents) == 0 {
+		Read(text, keys, problems, use)
+	} else if root := d.build(documents); root != nil {
+		use(root)
+	}
+}
+
 func (d *Document) parse() *Node {
 	for {
 		documents, err := d.decode(d.text)
