@@ -2,6 +2,7 @@ package actions
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -23,7 +24,7 @@ hooks:
           keep: 20`,
 		Keys: []lang.Key{
 			{Name: "to", Form: lang.CollectionForm, Required: true, Doc: "Where the list is kept. One that is not there yet starts empty."},
-			{Name: "value", Form: lang.ValueForm, Required: true, Doc: "The new item."},
+			{Name: "value", Form: lang.ValueForm, Required: true, Late: true, Doc: "The new item."},
 			{Name: "keep", Form: lang.CountForm, Doc: "How many of the last items stay. All, unless given."},
 		},
 		Run: func(step *lang.Step) (any, error) {
@@ -33,8 +34,12 @@ hooks:
 				if !isList && old != nil {
 					return nil, fmt.Errorf("%s holds %s, not a list", place.Text, lang.KindOf(old))
 				}
-				items = append(slices.Clip(items), step.Args.Value("value"))
-				return items[max(len(items)-step.Args.Int("keep", math.MaxInt32), 0):], nil
+				item, err := step.Args.Late("value")
+				if group, ok := item.(map[string]any); ok {
+					item = maps.Clone(group) // It may be state as a whole, which changes.
+				}
+				items = append(slices.Clip(items), item)
+				return items[max(len(items)-step.Args.Int("keep", math.MaxInt32), 0):], err
 			}})
 		},
 	}

@@ -11,6 +11,7 @@ import (
 func deny() *lang.Action {
 	return &lang.Action{
 		Name: "deny",
+		Can:  "refuse EVENTS",
 		Doc: "Refuses the event and ends the hook. The reason reaches Claude, or the person where Claude is not involved. " +
 			"In after, it withholds a tool's result or the model's response.",
 		Example: `runs: sudo
@@ -39,6 +40,7 @@ func checkDeny(site *lang.Site) {
 			return
 		}
 	}
+	site.Insists = site.Known.Int("max", 0) == lang.Unlimited
 	isStop := func(event *lang.Event) bool { return event.Is(lang.Stopping) }
 	if limit := site.Key("max"); limit != nil && len(site.Events) > 0 && !slices.ContainsFunc(site.Events, isStop) {
 		site.Errorf(limit.Pos, "misplaced-key", "max counts only on stop, where deny sends Claude back to work").Hintf("Remove max.")

@@ -32,7 +32,7 @@ do:
         seconds: ${{ round(e.durationMs / 1000) }}
     background: true`,
 		Keys: []lang.Key{
-			{Name: "url", Form: lang.AddressForm, Required: true, Doc: "The address. A value that is filled in after its start is escaped."},
+			{Name: "url", Can: "send requests to", Form: lang.AddressForm, Required: true, Doc: "The address. A value that is filled in after its start is escaped."},
 			{Name: "method", Doc: "GET unless given, or POST when there is a body."},
 			{Name: "headers", Form: lang.HeadersForm, AllowSecret: true, Doc: "Headers to send."},
 			{Name: "body", Form: lang.ValueForm, Doc: "What to send. A list or a group of keys is sent as JSON."},

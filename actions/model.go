@@ -13,6 +13,7 @@ import (
 func model() *lang.Action {
 	return &lang.Action{
 		Name: "model",
+		Can:  "ask a small model, which costs tokens",
 		Doc:  "Asks a small, quick model, on the person's account. It sees nothing but the prompt, and gets 30 seconds.",
 		Example: `on: prompt.submit
 do:

@@ -20,6 +20,7 @@ const (
 func relay() *lang.Action {
 	return &lang.Action{
 		Name: "relay",
+		Can:  "send Claude messages, which start turns and cost tokens",
 		Doc:  "Sends Claude a message as soon as it is idle, which starts a turn. Messages keep their order, and a burst goes as one.",
 		Example: `on: session.start
 do:

@@ -12,6 +12,7 @@ import (
 func reply() *lang.Action {
 	return &lang.Action{
 		Name: "reply",
+		Can:  "answer EVENTS",
 		Doc: "Answers one of the mod's commands or tools, and ends its steps. In a hook, it answers in the place of any command, " +
 			"of a shell command, or of a server's tool, which then does not run.",
 		Example: `on: command.run

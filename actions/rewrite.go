@@ -2,6 +2,7 @@ package actions
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
@@ -10,6 +11,7 @@ import (
 func rewrite() *lang.Action {
 	return &lang.Action{
 		Name: "rewrite",
+		Can:  "change EVENTS",
 		Doc: "Changes the event for the hooks and plugins beneath and for Claude Code, or in after changes its result. " +
 			"Later steps see the change. The list of events says which fields can be rewritten. " +
 			"Rewritten output of a command that failed looks like a refusal to other plugins and to tests.",
@@ -19,6 +21,7 @@ do:
   - rewrite:
       command: npm test -- --silent`,
 		Rest:  &lang.Key{Form: lang.ValueForm, Doc: "A field, with its new value."},
+		Reads: []string{"session.cwd"},
 		Check: checkRewrite,
 		Run:   func(step *lang.Step) (any, error) { return nil, step.Scene.Rewrite(step.Args) },
 	}
@@ -55,11 +58,36 @@ func checkRewrite(site *lang.Site) {
 				if nearest, ok := prose.Nearest(given.Name, fields); ok {
 					d.Hintf("Did you mean %s?", nearest).Replace(given.Pos, given.Name, nearest)
 				}
-			} else if want, _ := site.E.Lookup(given.Name); !site.After && !takes(want.Type.Kind, given.Type.Kind) {
-				site.Errorf(given.ValuePos, "expression-type", "%s must be %s, but this is %s", given.Name, want.Type.Kind, given.Type.Kind)
+			} else {
+				checkNewValue(site, given, fields)
 			}
 		}
 	}
+}
+
+func checkNewValue(site *lang.Site, given lang.Given, fields []string) {
+	want, _ := site.E.Lookup(given.Name)
+	known := site.Known.Value(given.Name)
+	switch {
+	case site.After && given.Name == "result" && given.Type.Kind == lang.Text && site.Tools != nil && !slices.ContainsFunc(site.Tools, mayTakeText):
+		d := site.Errorf(given.ValuePos, "bad-rewrite", "this tool's result is a group of fields, and Claude Code takes no text in its place").
+			Hintf("To keep it from Claude, use deny.")
+		if len(fields) > 1 {
+			d.Hintf("Rewrite %s, as in %[1]s: ${{ replace(result.%[1]s, …) }}.", fields[0])
+		}
+	case site.After:
+	case !takes(want.Type.Kind, given.Type.Kind):
+		site.Errorf(given.ValuePos, "expression-type", "%s must be %s, but this is %s", given.Name, want.Type.Kind, given.Type.Kind)
+	case known != nil && want.Type.Choices != nil && !slices.Contains(want.Type.Choices, lang.Format(known)):
+		site.Errorf(given.ValuePos, "wrong-value", "%s must be %s", given.Name, prose.Or(want.Type.Choices))
+	case given.Name == "model" && want.Type.Kind == lang.Text && strings.Contains(lang.Format(known), " "):
+		site.Errorf(given.ValuePos, "wrong-value", "a model's name has no spaces").Hintf("Write haiku, sonnet, opus or a model's full id.")
+	}
+}
+
+// mayTakeText reports whether a name or glob could be a tool that is not Claude Code's own.
+func mayTakeText(tool string) bool {
+	return !slices.ContainsFunc(lang.ToolNames(), func(name string) bool { return strings.EqualFold(name, tool) })
 }
 
 func takes(want, got lang.Kind) bool {
@@ -72,8 +100,11 @@ func rewritable(site *lang.Site, event *lang.Event) []string {
 		return event.RewritesResult
 	case event.Name != "tool.call":
 		return event.Rewrites
-	case site.After && site.Tools != nil && !slices.ContainsFunc(site.Tools, mayBeShell):
-		return []string{"result"}
+	case site.After && site.Tools != nil:
+		return slices.DeleteFunc(slices.Clone(event.RewritesResult), func(field string) bool {
+			mayBeRead := func(tool string) bool { return strings.EqualFold(tool, "Read") || strings.ContainsAny(tool, "*?") }
+			return field == "content" && !slices.ContainsFunc(site.Tools, mayBeRead) || strings.HasPrefix(field, "std") && !slices.ContainsFunc(site.Tools, mayBeShell)
+		})
 	case site.After:
 		return event.RewritesResult
 	}

@@ -14,7 +14,7 @@ hooks:
     do:
       - set:
           state.last: ${{ e.command }}`,
-		Keys:  []lang.Key{{Name: "places", Form: lang.AssignmentsForm, Doc: "Each place with its new value. nil takes an entry such as state.files[e.path] out."}},
+		Keys:  []lang.Key{{Name: "places", Form: lang.AssignmentsForm, Doc: "Each place with its new value. nil takes an entry or item out, such as state.files[e.path] or state.list[0]."}},
 		Whole: true,
 		Run:   assignAll,
 	}

@@ -10,6 +10,7 @@ import (
 func printLine() *lang.Action {
 	return showing(&lang.Action{
 		Name: "print",
+		Can:  "show you messages",
 		Doc:  "Adds a line to the transcript, where it stays. Claude does not see it.",
 		Example: `on: turn.complete
 do:
@@ -20,6 +21,7 @@ do:
 func notify() *lang.Action {
 	return showing(&lang.Action{
 		Name: "notify",
+		Can:  "raise desktop notices",
 		Doc:  "Raises a desktop notice, in the way that the person has chosen in Claude Code's settings. Not every terminal shows one.",
 		Example: `on: session.state
 when: e.status == "waiting"
@@ -31,6 +33,7 @@ do:
 func fill() *lang.Action {
 	return showing(&lang.Action{
 		Name: "fill",
+		Can:  "put drafts in your prompt box",
 		Doc:  "Puts a draft in the prompt box, after whatever the person has typed. It is theirs to send.",
 		Example: `on: turn.complete
 when: e.answer contains "Shall I commit"

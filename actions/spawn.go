@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/modctl/modctl/interp/lang"
@@ -29,11 +30,11 @@ do:
   - when: trim(branch.stdout) == "main"
     toast: You are working on main.`,
 		Keys: []lang.Key{
-			{Name: "run", Form: lang.CommandForm, Doc: "The program and its arguments, as a line or a list. A filled-in value is always one argument; a list gives one for each item."},
-			{Name: "shell", Form: lang.ScriptForm, Doc: "A script for sh, in place of run. Pass values to it through env."},
+			{Name: "run", Can: "run the program", Form: lang.CommandForm, Doc: "The program and its arguments, as a line or a list. A filled-in value is always one argument; a list gives one for each item."},
+			{Name: "shell", Can: "run the shell script", Form: lang.ScriptForm, Doc: "A script for sh, in place of run. Pass values to it through env."},
 			{Name: "stdin", Form: lang.ValueForm, AllowSecret: true, Doc: "What the program reads. A list or a group of keys is sent as JSON."},
 			{Name: "env", Form: lang.VariablesForm, AllowSecret: true, Doc: "Environment variables to add."},
-			{Name: "cwd", Doc: "The folder to run in. The session's working folder unless given."},
+			{Name: "cwd", IsPath: true, Doc: "The folder to run in; ~ is the home folder. The session's working folder unless given."},
 			{Name: "timeout", Form: lang.DurationForm, AllowNone: true, Doc: "When to give up. 30s unless given; none only in a tool or in the background."},
 			{Name: "max_output", Form: lang.SizeForm, Doc: "How much it may print before it is stopped; with lines, where a long line is cut. 1 MiB unless given."},
 			{Name: "cache", Form: lang.DurationForm, Doc: "How long the same command's result is used again, a failure too."},
@@ -125,6 +126,13 @@ func runSpawn(step *lang.Step) (any, error) {
 	release := func() { delete(memory.running, id) }
 	if id != "" {
 		memory.running[id] = p.job
+	}
+	if strings.HasPrefix(p.Dir, "~") {
+		var err error
+		if p.Dir, err = step.Scene.Locate(p.Dir); err != nil {
+			release()
+			return nil, err
+		}
 	}
 
 	if restart := step.Args.Duration("restart", -1); p.lines != nil || restart >= 0 {

@@ -8,6 +8,7 @@ import (
 func status() *lang.Action {
 	return &lang.Action{
 		Name: "status",
+		Can:  "show you messages",
 		Doc:  "Sets the mod's line beneath the prompt, which stays until the next status.",
 		Example: `on: turn.complete
 do:

@@ -9,6 +9,7 @@ import (
 func tell() *lang.Action {
 	return &lang.Action{
 		Name: "tell",
+		Can:  "tell Claude things that you do not see",
 		Doc: "Gives Claude something to know, which the person does not see. It goes with a prompt, a mention, a tool's result or a command's output, " +
 			"or on prompt.compose into the system prompt. From session.start it opens every conversation. From anywhere else it waits for the next prompt.",
 		Example: `on: session.start
@@ -26,13 +27,17 @@ do:
 }
 
 func checkTell(site *lang.Site) {
+	if site.Watches {
+		site.Errorf(site.Pos, "misplaced-action", "a hook on any only watches, so it cannot tell").Hintf("Name the events in on.")
+		return
+	}
 	warnAtExit(site, "Claude is told nothing more")
 	for _, event := range site.Events {
 		switch {
 		case event.Name == "session.start":
 			site.Listens = append(site.Listens, "prompt.context", "prompt.submit")
 		case site.Background || !event.Is(lang.TakesContext):
-			site.Listens = append(site.Listens, "prompt.submit")
+			site.Listens, site.Keeps = append(site.Listens, "prompt.submit"), true
 		case event.Name == "prompt.submit" && site.After:
 			site.Errorf(site.Pos, "misplaced-action", "in after, the prompt has gone to Claude already, so tell would do nothing").Hintf("Move the step to do.")
 		}

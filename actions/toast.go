@@ -8,6 +8,7 @@ import (
 func toast() *lang.Action {
 	return &lang.Action{
 		Name: "toast",
+		Can:  "show you messages",
 		Doc:  "Shows the person a passing message. Claude does not see it.",
 		Example: `on: turn.complete
 do:

@@ -21,7 +21,7 @@ do:
       text: |
         ${{ clock(now()) }} ${{ truncate(e.answer, 80) }}`,
 		Keys: []lang.Key{
-			{Name: "path", Required: true, Doc: "The file, from the working folder. ~ is the home folder."},
+			{Name: "path", IsPath: true, Can: "write the file", Required: true, Doc: "The file, from the working folder. ~ is the home folder."},
 			{Name: "text", Form: lang.ValueForm, Required: true, Doc: "Its content, exactly: with text: | it ends in a line break. A list or a group of keys is written as JSON."},
 			{Name: "append", Form: lang.SwitchForm, Doc: "true adds to the end of the file."},
 		},

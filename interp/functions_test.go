@@ -36,6 +36,8 @@ func TestFunctions(t *testing.T) {
 		`map([0, 250, 999.9, 1000, 59600, 65000, 3600000, 3720000, 93600000, -5000], elapsed(#))`: "0s, 250ms, 999ms, 1s, 1m, 1m 5s, 1h, 1h 2m, 1d 2h, -5s",
 		// The host's clock is at 08:00 in Greenwich, and two hours ahead of it.
 		`[clock(now()), clock(1800000300000), clock("2027-01-15T23:30:00Z"), clock("") == nil]`:    "10:00, 10:05, 01:30, true",
+		`[today(), now().Weekday() == "Friday", now().Month() == 1]`:                               "2027-01-15, true, true",
+		"replacePattern('a1 b22', `\\d+`, '$1')":                                                   "a$1 b$1",
 		`[since("2027-01-15T07:58:55Z"), elapsed(since(now())), minutes(1.5)]`:                     "1m 5s, 0s, 1m 30s",
 		`[since(1799999000000) > minutes(16), since(1799999000000) > minutes(17), since(nil) > 0]`: "true, false, false",
 		`[e.timeout >= minutes(1), e.timeout > minutes(1)]`:                                        "true, false",

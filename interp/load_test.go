@@ -45,6 +45,12 @@ func TestManifestSaysWhatAHostNeeds(t *testing.T) {
 		},
 		Ops:   []string{"read", "record", "session", "sleep", "start", "stop", "toast"},
 		Reads: []string{"env.A", "session.cwd", "session.model"},
+		Abilities: []lang.Ability{
+			{What: "run the shell script", Detail: "echo one echo two"}, {What: "read the environment variable", Detail: "A"},
+			{What: "see Claude's tool calls"}, {What: "see requests to the model"},
+			{What: "refuse Claude's tool calls"}, {What: "refuse requests to the model"},
+		},
+		Learnt: "null",
 	}
 	if diff := cmp.Diff(want, load(sample).Manifest); diff != "" {
 		t.Error(diff)

@@ -48,11 +48,11 @@ hooks:
       - set:
           state.n: ${{ state.n + len(env.WAIT) + 1 }}
           saved.n: ${{ saved.n + len(env.WAIT) + 1 }}
-      - add: {to: saved.log, value: 1}
+      - add: {to: saved.log, value: "${{ len(saved.log) + 1 }}"}
       - count: state.n
   - on: turn.start
     do:
-      - toast: ${{ state.n }} ${{ saved.n }} ${{ len(saved.log) }}
+      - toast: ${{ state.n }} ${{ saved.n }} ${{ len(uniq(saved.log)) }}
 `
 
 // However the calls of two sessions interleave, no change is lost or made twice.
@@ -129,7 +129,7 @@ func jsonValues() *rapid.Generator[any] {
 	inner := rapid.Deferred(func() *rapid.Generator[any] { return value })
 	value = rapid.OneOf(
 		rapid.Bool().AsAny(), rapid.Int32().AsAny(), rapid.Float64Range(-1e6, 1e6).AsAny(), rapid.StringMatching(`[a-z"\\é🎉 <]*`).AsAny(),
-		rapid.SliceOfN(inner, 0, 3).AsAny(), rapid.MapOfN(rapid.StringMatching(`[a-z.]{0,3}`), inner, 0, 3).AsAny(),
+		rapid.SliceOfN(inner, 0, 3).AsAny(), rapid.MapOfN(rapid.StringMatching(`[a-z.]{0,3}|\$ms|\$time|\$pair`), inner, 0, 3).AsAny(),
 	)
 	return value
 }
@@ -188,11 +188,13 @@ func TestAssigningToParts(t *testing.T) {
 		`set: {old: "${{ state }}", state.n: 5, state.any: "${{ old.n }}"}`: `"any":0`,
 		`set: {copy: "${{ state.list }}", "copy[0]": 7}`:                    `"list":[1,2]`,
 		`set: {state.n: "${{ 0 / 0 }}"}`:                                    `"map":{"a":1}}`,
-		`set: {"state.list[2]": 9}`:                                         "the list has no item 2",
-		`count: "state.map[e.raw.none]"`:                                    "came out as nil",
-		`do: [{set: {state.any: text}}, {set: {state.any.part: 1}}]`:        "text has no parts",
-		`do: [{set: {state.any: text}}, {count: state.any}]`:                "holds text, which cannot be counted",
-		`do: [{set: {state.any: 1}}, {add: {to: state.any, value: 1}}]`:     "holds a number, not a list",
+		`set: {"state.list[0]": nil}`:                                       `"list":[2]`,
+		`do: [{add: {to: l, value: "${{ state }}"}}, {count: state.n}, {set: {state.any: "${{ l[0].n }}"}}]`: `"any":0`,
+		`set: {"state.list[2]": 9}`:                                     "the list has no item 2",
+		`count: "state.map[e.raw.none]"`:                                "came out as nil",
+		`do: [{set: {state.any: text}}, {set: {state.any.part: 1}}]`:    "text has no parts",
+		`do: [{set: {state.any: text}}, {count: state.any}]`:            "holds text, which cannot be counted",
+		`do: [{set: {state.any: 1}}, {add: {to: state.any, value: 1}}]`: "holds a number, not a list",
 	} {
 		h := enginetest.New(t, "state: {n: 0, any: nil, list: [1, 2], map: {a: 1}}\nhooks: [{on: turn.start, do: [{"+steps+`}, {toast: "${{ state }}"}]}]`, nil)
 		if h.Raise("turn.start", nil); len(h.Toasts) != 1 || !strings.Contains(h.Toasts[0], want) {
@@ -206,6 +208,10 @@ func TestLimitsWhileRunning(t *testing.T) {
 	for manifest, want := range map[string]string{
 		"state: {l: []}\nhooks: [{on: turn.start, do: {for: i in 1..3, add: {to: state.l, value: " + big + "}}}]":         "state would be past its limit of 2 MiB",
 		"saved: {l: []}\nhooks: [{on: turn.start, do: {for: i in 1..3, add: {to: saved.l, value: " + big + "}}}]":         "saved would be past its limit of 2 MiB",
+		"hooks: [{on: turn.start, do: [{set: {x: a}}, {for: i in 1..40, set: {x: '${{ x }}${{ x }}'}}]}]":                 "limit of 32 MiB",
+		"hooks: [{on: turn.start, do: [{set: {x: [1]}}, {for: i in 1..40, set: {x: '${{ [x, x] }}'}}]}]":                  "limit of a million values",
+		"hooks: [{on: turn.start, do: [{set: {x: [1]}}, {for: i in 1..999, set: {x: '${{ [x] }}'}}]}]":                    "200 levels",
+		"hooks: [{on: turn.start, do: {for: i in 1..50000, add: {to: l, value: 1}}}]":                                     "limit of 100000 rounds",
 		"hooks: [{on: turn.start, do: {for: i in 1..1000, do: {for: j in 1..1000, set: {x: 1}}}}]":                        "limit of 100000 rounds",
 		"hooks: [{on: turn.start, do: [{set: {x: " + big + "}}, {write: {path: a, text: '${{ [x, x, x, x, x] }}'}}]}]":    "limit of 4 MiB",
 		"let: {total(n): 'sum(1..1000, # * n)'}\nhooks: [{on: turn.start, do: {toast: '${{ sum(1..9000, total(#)) }}'}}]": "a second's work",
@@ -230,6 +236,29 @@ func TestNamesThatDoubleEachOtherMeetALimit(t *testing.T) {
 	h := enginetest.New(t, lets+"hooks: [{on: turn.start, do: {toast: '${{ a40 }}'}}]", nil)
 	if h.Raise("turn.start", nil); len(h.Toasts) != 1 || !strings.Contains(h.Toasts[0], "a second's work") {
 		t.Errorf("got %q", h.Toasts)
+	}
+}
+
+// However long its way from name to name, and in whatever order the steps stand, private text does not reach the records.
+func TestPrivateTextIsFollowedThroughNames(t *testing.T) {
+	for _, length := range []int{1, 2, 7, 30} {
+		var first, locals, kept []string
+		for i := length; i > 0; i-- {
+			first = append(first, fmt.Sprintf("s%d: none", i))
+			locals = append(locals, fmt.Sprintf(`s%d: "${{ s%d }}"`, i, i-1))
+			kept = append(kept, fmt.Sprintf(`state.s%d: "${{ state.s%d }}"`, i, i-1))
+		}
+		names := "{s0: none, " + strings.Join(first, ", ") + "}"
+		round := fmt.Sprintf(`[{record: {event: k, a: "${{ s%d }}"}}, {set: {%s, s0: "${{ e.text }}"}}]`, length, strings.Join(locals, ", "))
+		for _, manifest := range []string{
+			fmt.Sprintf("hooks: [{on: prompt.submit, do: [{set: %s}, {for: i in 1..99, do: %s}]}]", names, round),
+			fmt.Sprintf("hooks: [{on: prompt.submit, do: [{set: %s}, {spawn: {run: feed, lines: %s}}]}]", names, round),
+			fmt.Sprintf(`{state: %s, hooks: [{on: prompt.submit, do: [{record: {event: k, a: "${{ state.s%d }}"}}, {set: {%s, state.s0: "${{ e.text }}"}}]}]}`, names, length, strings.Join(kept, ", ")),
+		} {
+			if d := load(manifest).Problems.FirstError(); d == nil || d.Check != "private-text" {
+				t.Errorf("%s gives %v", manifest, d)
+			}
+		}
 	}
 }
 

@@ -75,6 +75,12 @@ when: lower(e.command) contains ‸"DROP" => when: lower(e.command) contains "dr
 when: e.timeout > 5 and e.timeout < 9 and e.command != "a" and e.command != "b" ok
 when: e.command == "a" or e.command == "b" ok
 when: e.command == nil ok
+when: e.description contains ‸"deploy|release" !! foregone
+when: e.command contains "curl|sh" ok
+when: since(now()) > ‸25 !! foregone
+when: clock(now()) < ‸"9:30" => when: clock(now()) < "09:30"
+when: now().Weekday() == ‸"friday" => when: now().Weekday() == "Friday"
+when: now().Weekday() ‸== 5 !! expression-type
 when: e.command == ‸"git` + "\u00a0" + `push" => when: e.command == "git push"
 when: e.‸comand == "ls" => when: e.command == "ls"
 when: ‸command == "ls" => when: e.command == "ls"
@@ -129,6 +135,17 @@ toast: ‸{{ e.tool }} => toast: ${{ e.tool }}
 toast: ‸{{ e.tool }} ran {{ e.command }} => toast: ${{ e.tool }} ran ${{ e.command }}
 toast: Ran ‸{{ e.tool }} and ${e.command} => toast: Ran ${{ e.tool }} and ${{ e.command }}
 toast: ‸e.command => toast: ${{ e.command }}
+toast: ‸e.command has run !! not-filled-in
+toast: ‸upper(e.command) => toast: ${{ upper(e.command) }}
+toast: At ‸{{ clock(now()) }} => toast: At ${{ clock(now()) }}
+toast: file(s) ok
+toast: ${{ now().Format(‸"YYYY-MM-DD") }} !! wrong-value
+toast: ${{ replace(e.command, ‸` + "`sk-\\w+`" + `, "") }} !! bad-pattern
+toast: Done‸\n !! backslash
+write: {path: ‸$HOME/a.txt, text: a} !! not-filled-in
+fetch: {url: "https://a.test", headers: {Authorization: Bearer ‸$TOKEN}} !! not-filled-in
+fetch: {url: "https://a.test", body: ‸'{"text": "${{ e.command }}"}'} !! wrong-value
+count: ‸calls !! bad-place
 toast: ${{ e.timeout > 1 ? "x" ‸: "y" }} => toast: '${{ e.timeout > 1 ? "x" : "y" }}'
 toast: {text: ‸${{ e.tool }} ran, duration: 5s} => toast: {text: "${{ e.tool }} ran", duration: 5s}
 toast: {text: ‸Ran ${{ max(1, 2) }}} => toast: {text: "Ran ${{ max(1, 2) }}"}
@@ -209,6 +226,25 @@ func TestTrapsOfWholeFiles(t *testing.T) {
 		"name: ‸My Mod\n" + clean:                                                                "name: my-mod\n" + clean,
 	} {
 		checkTrap(t, typed, fixed, "")
+	}
+}
+
+func TestTrapsBeyondOneHook(t *testing.T) {
+	for typed, check := range map[string]string{
+		"hooks: [{runs: rm, ‸cooldown: 5m, do: {deny: No.}}]":                                             "keys-conflict",
+		"hooks: [{tool: Read, when: e.path startsWith ‸'src/', do: {deny: No.}}]":                         "foregone",
+		"hooks: [{tool: Read, when: e.path endsWith ‸'*.ts', do: {deny: No.}}]":                           "foregone",
+		"hooks: [{tool: Read, when: e.path == '/etc/hosts' or e.path startsWith 'C:/', do: {deny: No.}}]": "",
+		"hooks: [{on: any, do: {‸tell: Hello}}]":                                                          "misplaced-action",
+		"commands: {‸review: {do: {reply: Hello}}}":                                                       "name-taken",
+		"commands: {standup: {do: {‸tell: Write it.}}}":                                                   "misplaced-action",
+		"state: {busy: ‸no}\nhooks: [{on: stop, do: {toast: x}}]":                                         "wrong-value",
+		"hooks: [{on: turn.step, do: {rewrite: {effort: ‸minimal}}}]":                                     "wrong-value",
+		"hooks: [{on: agent.spawn, do: {rewrite: {model: ‸Haiku 4.5}}}]":                                  "wrong-value",
+		"hooks: [{tool: Read, after: {rewrite: {result: ‸hidden}}}]":                                      "bad-rewrite",
+		"hooks: [{on: stop, do: [{spawn: pwd, as: b}, {when: b.stdout == ‸'main', toast: x}]}]":           "foregone",
+	} {
+		checkTrap(t, typed+"\n", "", check)
 	}
 }
 

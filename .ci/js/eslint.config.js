@@ -1,7 +1,8 @@
 import js from '@eslint/js'
 
 // A plugin has these globals, and neither Node's nor a browser's.
-const globals = { AbortController: 'readonly', TextEncoder: 'readonly', crypto: 'readonly', h: 'readonly' }
+const names = ['AbortController', 'TextDecoder', 'TextEncoder', 'WebAssembly', 'crypto', 'h', 'performance']
+const globals = Object.fromEntries(names.map((name) => [name, 'readonly']))
 
 export default [
   js.configs.recommended,
@@ -9,4 +10,5 @@ export default [
     languageOptions: { globals },
     rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
+  { files: ['internal/market/*.js'], languageOptions: { globals: { document: 'readonly' } } },
 ]

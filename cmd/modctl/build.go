@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,15 +12,15 @@ import (
 	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/report"
 )
 
 func newBuild(s *settings) *cobra.Command {
 	var out, name string
+	var isPortable bool
 	cmd := &cobra.Command{
 		Use:   "build PATH… -o DIR",
 		Short: "Turn mods into a Claude Code plugin",
-		Long: "Make DIR a plugin that runs the mods at each PATH, the first outermost. The plugin carries its own copy of modctl.\n" +
+		Long: "Make DIR a plugin that runs the mods at each PATH, the first outermost. The plugin carries its own engine.\n" +
 			"A mod with a mistake builds nothing, and leaves an earlier build as it was.",
 		Example: `  modctl build mod.yaml -o out
   modctl build manifests/safe-git manifests/protect-files -o out --name guards
@@ -39,7 +37,7 @@ func newBuild(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := build(cmd, s, mods, name, out); err != nil {
+			if err := build(cmd, s, mods, name, out, isPortable); err != nil {
 				return failure{err}
 			}
 			return nil
@@ -47,25 +45,23 @@ func newBuild(s *settings) *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&out, "out", "o", "", "the `folder` that becomes the plugin")
 	cmd.Flags().StringVar(&name, "name", "", "the plugin's `name` (default: the mod's, or for several that of DIR)")
+	cmd.Flags().BoolVar(&isPortable, "portable", false, "make a plugin that runs on any computer, with the engine as WebAssembly")
 	return cmd
 }
 
-func build(cmd *cobra.Command, s *settings, mods []*modfile.Mod, name, out string) error {
-	for _, mod := range mods {
-		fmt.Fprint(cmd.OutOrStdout(), report.Problems(mod, s.style))
-	}
-	if slices.ContainsFunc(mods, func(mod *modfile.Mod) bool { return mod.Manifest == nil }) {
+func build(cmd *cobra.Command, s *settings, mods []*modfile.Mod, name, out string, isPortable bool) error {
+	if !reportProblems(cmd, s, mods) {
 		return errors.New("nothing was built")
 	}
 	pack, err := modfile.NewPack(cmp.Or(name, packName(mods, out)), mods)
 	if err != nil {
 		return err
 	}
-	self, err := os.Executable()
+	engine, err := engineFor(cmd, s, isPortable)
 	if err != nil {
 		return err
 	}
-	if err := bridge.Build(pack, self, out); err != nil {
+	if err := bridge.Build(pack, engine, out); err != nil {
 		return err
 	}
 	what := " " + mods[0].Manifest.Version

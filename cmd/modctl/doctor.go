@@ -14,7 +14,7 @@ func newDoctor(s *settings) *cobra.Command {
 		Use:   "doctor",
 		Short: "Check that this computer is ready for mods",
 		Long: "Check whether Claude Code, Codex and Gemini CLI are usable, whether Claude Code is new enough,\n" +
-			"and whether records can be written. It changes nothing, and prints no key.",
+			"whether records can be written, and whether the installed mods are whole, current and loading.\nIt changes nothing, and prints no key.",
 		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			report := doctor.Examine(cmd.Context(), s.client)

@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/report"
 )
 
 func newRoot() *cobra.Command {
@@ -18,9 +20,11 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "modctl",
 		Short: "Write mods for Claude Code in YAML",
-		Example: `  modctl validate mod.yaml
-  modctl build mod.yaml -o out
-  claude --plugin-dir out`,
+		Example: `  modctl new my-mod
+  modctl test my-mod
+  modctl try my-mod
+  modctl install my-mod
+  modctl publish my-mod --to our-mods`,
 		Version:           version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
@@ -28,11 +32,27 @@ func newRoot() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return wrongCall(cmd, "%v", err) })
 	addSettingFlags(root.PersistentFlags())
-	root.AddCommand(newValidate(s), newExplain(s), newTest(s), newBuild(s), newStats(s), newDoctor(s), newSchema(), newDocs(s), newServe())
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Write a mod:", newNew(s), newValidate(s), newExplain(s), newTest(s), newTry(s), newDocs(s), newSchema())
+	group("Use and share it:", newInstall(s), newUninstall(), newList(s), newStats(s), newDoctor(s), newBuild(s))
+	root.AddCommand(newServe())
 	return root
 }
 
+// released is set by the release command.
+var released string
+
 func version() string {
+	if released != "" {
+		return released
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
@@ -87,6 +107,14 @@ func loadAll(paths []string) ([]*modfile.Mod, error) {
 		}
 	}
 	return mods, nil
+}
+
+// reportProblems prints those of the mods, and reports whether all are valid.
+func reportProblems(cmd *cobra.Command, s *settings, mods []*modfile.Mod) (valid bool) {
+	for _, mod := range mods {
+		fmt.Fprint(cmd.OutOrStdout(), report.Problems(mod, s.style))
+	}
+	return !slices.ContainsFunc(mods, func(mod *modfile.Mod) bool { return mod.Manifest == nil })
 }
 
 // expand turns the paths on a command line into files, each once. With a

@@ -21,7 +21,7 @@ import (
 )
 
 func newTest(s *settings) *cobra.Command {
-	var verbose, inClient, update bool
+	var verbose, inClient, isPortable, update bool
 	cmd := &cobra.Command{
 		Use:   "test PATH…",
 		Short: "Play a mod's session tests",
@@ -35,8 +35,11 @@ func newTest(s *settings) *cobra.Command {
 				return err
 			}
 			runner := script.Runner{Side: script.Sim, Start: startSim, ScratchDir: s.scratchDir, Update: update}
-			if inClient {
+			if inClient || isPortable {
 				programs, err := livePrograms(cmd, s)
+				if err == nil {
+					programs.Engine, err = engineFor(cmd, s, isPortable)
+				}
 				if err != nil {
 					return failure{err}
 				}
@@ -50,6 +53,7 @@ func newTest(s *settings) *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "print each session as a transcript")
 	cmd.Flags().BoolVar(&update, "update", false, "rewrite the files in a test that views and other files are compared with")
+	cmd.Flags().BoolVar(&isPortable, "portable", false, "like --live, on the engine that a published mod gets")
 	cmd.Flags().BoolVar(&inClient, "live", false, "play in a real Claude Code, against a scripted model")
 	return cmd
 }

@@ -1,15 +1,13 @@
-// Package bridge turns mods into a Claude Code plugin: a manifest, a copy of
-// the engine, and JavaScript that carries events and requests between the two.
+// Package bridge turns mods into a Claude Code plugin: a manifest, an
+// engine, and JavaScript that carries events and requests between the two.
 package bridge
 
 import (
 	"embed"
-	"encoding/json"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"runtime"
+	"slices"
 
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/outdir"
@@ -40,27 +38,24 @@ func shippedDir(pack *modfile.Pack, mod *modfile.Mod) string {
 	return "mods/" + mod.Manifest.Name
 }
 
-// enginePath avoids bin/, which claude.ai refuses in a plugin.
-func enginePath() string {
-	if runtime.GOOS == "windows" {
-		return "engine/modctl.exe"
+var hooksFile = outdir.File{Path: "hooks/hooks.json", Data: []byte(`{"modules": ["./register.js"]}` + "\n")}
+
+// Build makes dir a plugin that runs the pack.
+func Build(pack *modfile.Pack, engine Engine, dir string) error {
+	files, err := Files(pack, engine, Describe(pack))
+	if err != nil {
+		return err
 	}
-	return "engine/modctl"
+	return outdir.Write(dir, files)
 }
 
-// Build makes dir a plugin that runs the pack. engine is the path of a modctl
-// program, which is copied, so that the plugin outlives it.
-func Build(pack *modfile.Pack, engine, dir string) error {
-	program, err := os.ReadFile(engine)
-	if err != nil {
-		return fmt.Errorf("cannot copy modctl into the plugin: %w", err)
-	}
-	files := []outdir.File{{Path: enginePath(), Data: program, Executable: true}}
-
+// Files returns those of a plugin that runs the pack, in the order in which to write them.
+func Files(pack *modfile.Pack, engine Engine, about Listing) ([]outdir.File, error) {
+	files := slices.Clone(engine.files)
 	for _, mod := range pack.Mods {
 		shipped, err := mod.Shipped()
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, file := range shipped {
 			file.Path = path.Join(shippedDir(pack, mod), file.Path)
@@ -70,25 +65,15 @@ func Build(pack *modfile.Pack, engine, dir string) error {
 	if keeps(pack) {
 		files = append(files, outdir.File{Path: typesPath, Data: fmt.Appendf(nil, stateTypes, pack.Name)})
 	}
-
 	scripts, _ := fs.Glob(runtimeFiles, "js/*.js") // The pattern is valid.
 	for _, name := range scripts {
 		data, _ := runtimeFiles.ReadFile(name) // It is embedded.
 		files = append(files, outdir.File{Path: "hooks/" + path.Base(name), Data: data})
 	}
-
-	entry, err := register(pack)
-	if err != nil {
-		return err
+	if engine.dependency != "" {
+		about.Dependencies = []string{engine.dependency}
 	}
-	description, err := json.MarshalIndent(describe(pack), "", "  ")
-	if err != nil {
-		return err
-	}
+	entry, err := register(pack, engine)
 	// A running client reloads on a change to these, so they go last.
-	return outdir.Write(dir, append(files,
-		outdir.File{Path: "hooks/hooks.json", Data: []byte(`{"modules": ["./register.js"]}` + "\n")},
-		outdir.File{Path: ".claude-plugin/plugin.json", Data: append(description, '\n')},
-		outdir.File{Path: "hooks/register.js", Data: entry},
-	))
+	return append(files, hooksFile, about.file(), outdir.File{Path: "hooks/register.js", Data: entry}), err
 }

@@ -2,27 +2,34 @@ package bridge
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 
 	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/outdir"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// plugin is .claude-plugin/plugin.json.
-type plugin struct {
-	Name        string            `json:"name"`
-	Version     string            `json:"version"`
-	Description string            `json:"description,omitempty"`
-	Author      author            `json:"author,omitzero"`
-	License     string            `json:"license,omitempty"`
-	Homepage    string            `json:"homepage,omitempty"`
-	Keywords    []string          `json:"keywords,omitempty"`
-	Types       string            `json:"types,omitempty"`
-	UserConfig  map[string]option `json:"userConfig,omitempty"`
+// A Listing is .claude-plugin/plugin.json.
+type Listing struct {
+	Name        string   `json:"name"`
+	Version     string   `json:"version"`
+	Description string   `json:"description,omitempty"`
+	Author      Author   `json:"author,omitzero"`
+	License     string   `json:"license,omitempty"`
+	Homepage    string   `json:"homepage,omitempty"`
+	Keywords    []string `json:"keywords,omitempty"`
+	// Engines has the versions of the client that it needs, and Network the hosts that it reaches.
+	Engines      map[string]string   `json:"engines,omitempty"`
+	Network      map[string][]string `json:"network,omitempty"`
+	Dependencies []string            `json:"dependencies,omitempty"`
+	Types        string              `json:"types,omitempty"`
+	UserConfig   map[string]option   `json:"userConfig,omitempty"`
 }
 
-type author struct {
+// An Author is a name.
+type Author struct {
 	Name string `json:"name"`
 }
 
@@ -38,11 +45,17 @@ type option struct {
 
 var hostTypes = map[lang.OptionType]string{lang.NumberOption: "number", lang.SwitchOption: "boolean"}
 
-func describe(pack *modfile.Pack) plugin {
+func (l Listing) file() outdir.File {
+	data, _ := json.MarshalIndent(l, "", "  ") // It is plain data.
+	return outdir.File{Path: ".claude-plugin/plugin.json", Data: append(data, '\n')}
+}
+
+// Describe returns what the mods say of themselves.
+func Describe(pack *modfile.Pack) Listing {
 	m := pack.Mods[0].Manifest
-	p := plugin{
+	p := Listing{
 		Version: m.Version, Description: m.Description,
-		Author: author{m.Author}, License: m.License, Homepage: m.Homepage, Keywords: m.Keywords,
+		Author: Author{m.Author}, License: m.License, Homepage: m.Homepage, Keywords: m.Keywords,
 	}
 	if len(pack.Mods) > 1 {
 		p = describeSeveral(pack)
@@ -66,7 +79,7 @@ func describe(pack *modfile.Pack) plugin {
 }
 
 // describeSeveral says of a pack only what holds for all its mods.
-func describeSeveral(pack *modfile.Pack) plugin {
+func describeSeveral(pack *modfile.Pack) Listing {
 	shared := func(field func(*lang.Manifest) string) string {
 		if values := pack.Gather(func(m *lang.Manifest) []string { return []string{field(m)} }); len(values) == 1 {
 			return values[0]
@@ -77,10 +90,10 @@ func describeSeveral(pack *modfile.Pack) plugin {
 	for _, mod := range pack.Mods {
 		names = append(names, mod.Manifest.Name+" "+mod.Manifest.Version)
 	}
-	return plugin{
+	return Listing{
 		Version:     cmp.Or(shared(func(m *lang.Manifest) string { return m.Version }), "0.1.0"),
 		Description: "The mods " + prose.And(names) + ".",
-		Author:      author{shared(func(m *lang.Manifest) string { return m.Author })},
+		Author:      Author{shared(func(m *lang.Manifest) string { return m.Author })},
 		License:     shared(func(m *lang.Manifest) string { return m.License }),
 		Keywords:    pack.Gather(func(m *lang.Manifest) []string { return m.Keywords }),
 	}

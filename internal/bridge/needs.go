@@ -35,14 +35,14 @@ var (
 	configVariables = []string{"CLAUDE_CONFIG_DIR", "HOME", "USERPROFILE"}
 )
 
-// engineNeeds is what it takes to hold the engine and to say when it fails.
+// engineNeeds is what it takes to watch the engine and to say when it fails.
 var engineNeeds = need{
-	calls: append([]string{
+	calls: []string{
 		"log: (text) => $.ui.log(text)",
 		"pluginRoot: () => $.plugin.root",
 		"sleep: (ms, signal) => $.clock.sleep(ms, { signal })",
 		"toast: (text, timeoutMs) => $.ui.toast(text, { timeoutMs })",
-	}, processCalls...),
+	},
 	events: []string{"session.start"},
 }
 
@@ -64,11 +64,11 @@ var needs = map[string]need{
 		variables: configVariables,
 	},
 	protocol.Start{}.Op(): {
-		calls: []string{
+		calls: append([]string{
 			"hookEnv: () => $.process.hookEnv()",
 			"end: (args) => $.process.end(args)",
 			"exists: (path) => $.fs.exists(path)",
-		},
+		}, processCalls...),
 		events: []string{"session.end"},
 	},
 	protocol.Status{}.Op():  calling("status: (text) => $.ui.status(text)"),

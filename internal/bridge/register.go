@@ -54,7 +54,7 @@ type trigger struct {
 
 func planOf(pack *modfile.Pack) plan {
 	p := plan{
-		Name: pack.Name, Protocol: protocol.Version, MaxEventBytes: protocol.MaxEventBytes, Engine: enginePath(),
+		Name: pack.Name, Protocol: protocol.Version, MaxEventBytes: protocol.MaxEventBytes, Engine: nativePath(),
 		Traces: pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Reads, "trace") }),
 		Ticks: pack.Has(func(m *lang.Manifest) bool {
 			return slices.ContainsFunc(m.Hooks, func(h lang.Hook) bool { return slices.Contains(h.Events, lang.Timer) })
@@ -80,9 +80,9 @@ func planOf(pack *modfile.Pack) plan {
 }
 
 // register writes the plugin's entry module.
-func register(pack *modfile.Pack) ([]byte, error) {
+func register(pack *modfile.Pack, engine Engine) ([]byte, error) {
 	p := planOf(pack)
-	all := []need{engineNeeds, {variables: pack.Gather((*lang.Manifest).Variables)}}
+	all := []need{engineNeeds, engine.need, {variables: pack.Gather((*lang.Manifest).Variables)}}
 	for _, name := range pack.Gather(func(m *lang.Manifest) []string { return slices.Concat(m.Ops, m.Reads) }) {
 		all = append(all, needs[name])
 	}
@@ -100,12 +100,13 @@ func register(pack *modfile.Pack) ([]byte, error) {
 
 	var out bytes.Buffer
 	err := registerTemplate.Execute(&out, map[string]any{
-		"Calls":     gather(all, func(n need) []string { return n.calls }),
-		"Variables": gather(all, func(n need) []string { return n.variables }),
-		"Streams":   slices.ContainsFunc(events, isStream),
-		"Events":    slices.DeleteFunc(events, isStream),
-		"HasBand":   pack.Has(func(m *lang.Manifest) bool { return m.HasBand }),
-		"Plan":      p,
+		"Calls":      gather(all, func(n need) []string { return n.calls }),
+		"Variables":  gather(all, func(n need) []string { return n.variables }),
+		"Streams":    slices.ContainsFunc(events, isStream),
+		"Events":     slices.DeleteFunc(events, isStream),
+		"HasReactor": engine.hasReactor,
+		"HasBand":    pack.Has(func(m *lang.Manifest) bool { return m.HasBand }),
+		"Plan":       p,
 	})
 	return out.Bytes(), err
 }

@@ -21,8 +21,8 @@ const Version = "2.1.358"
 // ErrNoNPM means that the client is not in the cache and cannot be fetched.
 var ErrNoNPM = errors.New("npm is needed to download Claude Code " + Version + " for live tests; install Node.js, which includes it")
 
-// Install returns the path of the pinned Claude Code in cacheDir, which is the
-// user's cache folder when empty. If it has to download it, it calls announce first.
+// Install returns the path of the pinned Claude Code in cacheDir.
+// If it has to download it, it calls announce first.
 func Install(ctx context.Context, cacheDir string, announce func()) (string, error) {
 	dir, err := installDir(cacheDir)
 	if err != nil {
@@ -54,14 +54,8 @@ func Install(ctx context.Context, cacheDir string, announce func()) (string, err
 }
 
 func installDir(cacheDir string) (string, error) {
-	if cacheDir == "" {
-		userCache, err := os.UserCacheDir()
-		if err != nil {
-			return "", fmt.Errorf("there is no cache folder; name one with --cache-dir: %w", err)
-		}
-		cacheDir = filepath.Join(userCache, "modctl")
-	}
-	return filepath.Abs(filepath.Join(cacheDir, "claude-code-"+Version))
+	cacheDir, err := CacheDir(cacheDir)
+	return filepath.Join(cacheDir, "claude-code-"+Version), err
 }
 
 // download fills dir completely or not at all.

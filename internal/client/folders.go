@@ -20,3 +20,15 @@ func ConfigDir() (string, error) {
 
 // RecordsDir is where mods keep their rows.
 func RecordsDir(configDir string) string { return filepath.Join(configDir, "mods", "metrics") }
+
+// CacheDir returns modctl's cache folder: the one given, or else that in the person's.
+func CacheDir(given string) (string, error) {
+	if given != "" {
+		return filepath.Abs(given)
+	}
+	userCache, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("there is no cache folder; name one with --cache-dir: %w", err)
+	}
+	return filepath.Join(userCache, "modctl"), nil
+}

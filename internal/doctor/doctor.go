@@ -39,6 +39,7 @@ func Examine(ctx context.Context, claude string) *Report {
 	}
 	r.Checks[0], r.Checks[1] = checkVersion(ctx, claude), checkRecords()
 	running.Wait()
+	r.Checks = append(r.Checks, checkInstalled(ctx, claude)...)
 	for _, agent := range agents {
 		if agent != nil {
 			r.Agents = append(r.Agents, *agent)
@@ -56,10 +57,14 @@ func (r *Report) HasProblems() bool {
 // Format writes the report for a person.
 func (r *Report) Format(style report.Style) string {
 	var out strings.Builder
+	width := 12
+	for _, c := range r.Checks {
+		width = max(width, len(c.ID))
+	}
 	line := func(id, status string, paint func(string) string, details, cure string) {
-		fmt.Fprintf(&out, "  %-12s %s %s\n", id, paint(fmt.Sprintf("%-15s", status)), prose.Plain(details))
+		fmt.Fprintf(&out, "  %-*s %s %s\n", width, prose.Plain(id), paint(fmt.Sprintf("%-15s", status)), prose.Plain(details))
 		if cure != "" {
-			fmt.Fprintf(&out, "  %-12s → %s\n", "", prose.Plain(cure))
+			fmt.Fprintf(&out, "  %*s → %s\n", width, "", prose.Plain(cure))
 		}
 	}
 	heading := "Agents"

@@ -191,5 +191,8 @@ func (h *host) beneath(event string, checked *protocol.Verdict) protocol.Outcome
 		return protocol.Outcome{Result: fields{"isError": true, "text": checked.Reason}}
 	}
 	h.assume("For after steps, all counts as having gone well, with an empty result.")
+	if event == "tool.call" {
+		return protocol.Outcome{Ran: true, Result: fields{"result": fields{"stdout": "", "file": fields{"content": ""}}}}
+	}
 	return protocol.Outcome{Ran: true}
 }

@@ -20,9 +20,10 @@ import (
 	"github.com/modctl/modctl/internal/standin"
 )
 
-// Programs are the two that a live session runs.
+// Programs are what a live session runs.
 type Programs struct {
 	Claude, Modctl string
+	Engine         bridge.Engine
 }
 
 // Start builds the stage's mods and starts Claude Code with them. Its files go
@@ -40,7 +41,7 @@ func Start(ctx context.Context, programs Programs, stage session.Stage, scratch 
 		return nil, err
 	}
 	c.plugin = filepath.Join(scratch, "plugin")
-	if err := bridge.Build(stage.Pack, programs.Modctl, c.plugin); err != nil {
+	if err := bridge.Build(stage.Pack, programs.Engine, c.plugin); err != nil {
 		return nil, err
 	}
 	plugins, err := c.writeOtherPlugins(scratch)

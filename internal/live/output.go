@@ -101,8 +101,8 @@ var seenAs = map[string]session.Kind{
 
 func (c *Client) witness(r report) {
 	switch {
-	case r.Seen != nil && r.Seen.What == "process.open":
-		// After a reload, the start of the mod's new engine is the only sign.
+	case r.Seen != nil && r.Seen.What == "plugin.register":
+		// It is the only sign of a reload.
 		c.pending, c.reloading = c.pending && !c.reloading, false
 	case r.Seen != nil:
 		c.see(seenAs[r.Seen.What], r.Seen.Text)

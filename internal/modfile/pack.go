@@ -27,6 +27,9 @@ func NewPack(name string, mods []*Mod) (*Pack, error) {
 	if err := grammar.CheckPluginName(name); err != nil {
 		return nil, err
 	}
+	if err := CheckNames(mods); err != nil {
+		return nil, err
+	}
 	p := &Pack{Name: name, Mods: mods}
 	var clashes []error
 	owners := map[string]string{}
@@ -39,7 +42,6 @@ func NewPack(name string, mods []*Mod) (*Pack, error) {
 	}
 	for _, mod := range mods {
 		m := mod.Manifest
-		claim("the mod "+m.Name, mod, 1)
 		offers := m.Hooks[len(m.Hooks)-len(m.Commands)-len(m.Tools):]
 		for _, offer := range offers {
 			if slices.Contains(offer.Events, lang.OwnTool) {
@@ -57,6 +59,18 @@ func NewPack(name string, mods []*Mod) (*Pack, error) {
 		}
 	}
 	return p, errors.Join(clashes...)
+}
+
+// CheckNames reports two valid mods of the same name.
+func CheckNames(mods []*Mod) error {
+	paths := map[string]string{}
+	for _, mod := range mods {
+		if first, taken := paths[mod.Manifest.Name]; taken {
+			return fmt.Errorf("%s and %s are both named %s; rename one of them", first, mod.Path, mod.Manifest.Name)
+		}
+		paths[mod.Manifest.Name] = mod.Path
+	}
+	return nil
 }
 
 // OptionKey is the name under which the host keeps an option. A plugin has one table of them.

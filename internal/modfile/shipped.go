@@ -1,6 +1,7 @@
 package modfile
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -15,6 +16,12 @@ const maxShippedBytes = 50 << 20
 // folder goes only when the mod reads mod.dir, the one way to reach it.
 func (m *Mod) Shipped() ([]outdir.File, error) {
 	files := []outdir.File{{Path: m.Base(), Data: []byte(m.Text)}}
+	if m.HasFolder() {
+		// A manifest may be a link too.
+		if _, err := m.Beside(m.Base()); err != nil {
+			return nil, err
+		}
+	}
 	if !m.Manifest.ReadsField("mod", "dir") {
 		return files, nil
 	}
@@ -47,4 +54,39 @@ func (m *Mod) Shipped() ([]outdir.File, error) {
 		return err
 	})
 	return files, err
+}
+
+// Neighbours lists the manifest and, up to a limit, the other files that it might ship.
+func (m *Mod) Neighbours() []string {
+	const most = 1000
+	paths := []string{m.Path}
+	if m.HasFolder() {
+		// A folder that cannot be read ships nothing.
+		_ = walk(filepath.Dir(m.Path), func(name string, entry fs.DirEntry) error {
+			if len(paths) == most {
+				return fs.SkipAll
+			} else if !entry.IsDir() {
+				paths = append(paths, name)
+			}
+			return nil
+		})
+	}
+	return paths
+}
+
+// Beside reads a file from the manifest's folder, and follows no link out of that.
+func (m *Mod) Beside(name string) ([]byte, error) {
+	const most = 4 << 20
+	root, err := os.OpenRoot(filepath.Dir(m.Path))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	switch info, err := root.Stat(name); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no file %s beside %s: %w", name, m.Path, fs.ErrNotExist)
+	case err != nil || !info.Mode().IsRegular() || info.Size() > most:
+		return nil, fmt.Errorf("%s must be a plain file of at most 4 MiB inside the folder of %s", name, m.Path)
+	}
+	return root.ReadFile(name)
 }

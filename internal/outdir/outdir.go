@@ -26,6 +26,13 @@ type File struct {
 	Executable bool
 }
 
+func (f File) mode() fs.FileMode {
+	if f.Executable {
+		return 0o777
+	}
+	return 0o666
+}
+
 type ledger struct {
 	Format int      `json:"format"`
 	Files  []string `json:"files"`
@@ -115,15 +122,11 @@ func replace(root *os.Root, files []File) error {
 		if isCurrent(root, file) {
 			continue
 		}
-		mode := fs.FileMode(0o666)
-		if file.Executable {
-			mode = 0o777
-		}
 		changed = append(changed, file)
 		if err := root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
 			return err
 		}
-		if err := root.WriteFile(file.Path+suffix, file.Data, mode); err != nil {
+		if err := root.WriteFile(file.Path+suffix, file.Data, file.mode()); err != nil {
 			return err
 		}
 	}

@@ -1,10 +1,12 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // some and none make the checks that look for text in one kind of happening.
@@ -93,7 +95,7 @@ func (p *player) isTold(texts []string) error {
 	}
 	if p.expectTexts(session.Told, texts, what) != nil {
 		failure := p.unmet(p.window, what, true)
-		if p.client.State().Asking[session.Claude] {
+		if p.client.State().Asking[session.Claude] && slices.Contains(p.stage.Pack.Gather(func(m *lang.Manifest) []string { return m.Ops }), protocol.Submit{}.Op()) {
 			failure.Message = "A relayed message waits until Claude's turn is over. To end the turn, write: claude answers"
 		}
 		return failure

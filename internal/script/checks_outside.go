@@ -81,6 +81,10 @@ func addressChecks() []phrase {
 			if err != nil {
 				return err
 			}
+			for name, value := range maps.Clone(wanted) {
+				delete(wanted, name)
+				wanted[strings.ToLower(name)] = value // The letter case of a header does not count.
+			}
 			var latest *session.Happening
 			err = p.expect(p.window, func(h *session.Happening) bool {
 				if having(session.Fetched, " "+args[0])(h) {

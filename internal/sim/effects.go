@@ -116,6 +116,7 @@ func (c *Client) performOutside(r *protocol.Request) (any, error) {
 			return nil, errors.New("a test writes only in its own folder and home")
 		}
 		c.written[filepath.Clean(op.Path)] = c.now
+		c.see(session.Note, "a file is written: "+op.Path)
 		return nil, disk.Write(op)
 	}
 	return nil, nil

@@ -96,7 +96,7 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 
 // reaches reports whether a plugin would hear of the event, so that a missing trigger shows here too.
 func (c *Client) reaches(name string) bool {
-	return strings.HasPrefix(name, "ui.") || name == "session.start" || name == "session.end" || c.stage.Pack.Has(func(m *lang.Manifest) bool {
+	return strings.HasPrefix(name, "ui.") || name == "session.end" || c.stage.Pack.Has(func(m *lang.Manifest) bool {
 		return name == "tool.check" && m.Advises || slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool { return t.Event == name })
 	})
 }

@@ -117,7 +117,13 @@ func (c *Client) runTool(a *agent, call session.Call, id string) fields {
 		if err != nil {
 			return failed(err.Error())
 		}
+		if call.Tool == "Read" {
+			return fields{"text": text, "result": fields{"type": "text", "file": fields{"filePath": call.Input["file_path"], "content": text}}}
+		}
 		return fields{"text": text, "result": fields{"filePath": call.Input["file_path"]}}
+	}
+	if strings.HasPrefix(call.Tool, "mcp__") {
+		return fields{"text": printed, "result": printed}
 	}
 	return fields{"text": printed, "result": fields{"stdout": printed, "stderr": "", "interrupted": false}}
 }

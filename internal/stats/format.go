@@ -22,6 +22,9 @@ func (r *Report) Format(style report.Style) string {
 	var out strings.Builder
 	if len(r.Mods) == 0 {
 		fmt.Fprintf(&out, "No rows from %s to %s in %s.\n", r.From, r.To, prose.Plain(r.Folder))
+		if r.alike != "" {
+			fmt.Fprintf(&out, "Did you mean --mod %s?\n", prose.Plain(r.alike))
+		}
 	} else {
 		fmt.Fprintf(&out, "%s from %s to %s.\n\n", prose.Count(r.Rows, "row"), r.From, r.To)
 		r.table(&out, style)

@@ -45,6 +45,9 @@ type Report struct {
 	Skipped int `json:"skipped"`
 	// Unread says why a file could not be read.
 	Unread []string `json:"unread"`
+
+	// alike is a mod whose name is close to the one that was asked for.
+	alike string
 }
 
 // A Mod is the sum for one mod or plugin.
@@ -97,13 +100,14 @@ func parseRow(line string) (r row) {
 type tally struct {
 	Query
 	Report
-	mods map[string]*Mod
+	mods     map[string]*Mod
+	compared map[string]bool
 	// starts has the beginning of each day, and of the one after the last.
 	starts []time.Time
 }
 
 func newTally(q Query) *tally {
-	t := &tally{Query: q, mods: map[string]*Mod{}}
+	t := &tally{Query: q, mods: map[string]*Mod{}, compared: map[string]bool{}}
 	year, month, day := q.Now.Date()
 	for i := 1 - q.Days; i <= 1; i++ {
 		t.starts = append(t.starts, time.Date(year, month, day+i, 0, 0, 0, 0, q.Now.Location()))
@@ -123,6 +127,12 @@ func (t *tally) take(line []byte) {
 	if r.Event == "fault" {
 		plugin, _, _ := strings.Cut(r.Plugin, "@")
 		about = cmp.Or(plugin, r.Mod)
+	}
+	if t.Mod != "" && about != t.Mod && t.alike == "" && len(t.compared) < mostNames && !t.compared[about] {
+		t.compared[strings.Clone(about)] = true
+		if _, isSlip := prose.Nearest(t.Mod, []string{about}); isSlip {
+			t.alike = about
+		}
 	}
 	if t.Mod != "" && about != t.Mod || t.Projects != nil && !slices.Contains(t.Projects, r.Project) {
 		return

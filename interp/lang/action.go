@@ -26,6 +26,8 @@ type Action struct {
 	Result *Type
 	// Decides is the verdict that it gives, if any. A Deny or Reply ends the hook.
 	Decides protocol.Decision
+	// Can is its Ability, in which EVENTS stands for what the hook is on. One of its keys may say it instead.
+	Can string
 	// Ops lists what it may ask of the host.
 	Ops []protocol.Op
 	// Reads lists the fields of session that it may ask for, such as "session.cwd".
@@ -51,8 +53,14 @@ type Key struct {
 	AllowNone bool
 	// AllowSecret lets the value derive from a secret option.
 	AllowSecret bool
+	// IsPath marks the name of a file or folder.
+	IsPath bool
+	// Late leaves it to the action to work the value out; see Args.Late.
+	Late bool
 	// Binds lists the names that nested steps can read.
 	Binds []Field
+	// Can is the Ability whose Detail is this key's value.
+	Can string
 	// Defines and Refers name a kind of thing, such as "program". A value that
 	// refers to one must be among those that the mod defines.
 	Defines, Refers string
@@ -138,6 +146,10 @@ type Site struct {
 	// Listens is for Check to set to the events that the engine must hear of
 	// for the step's sake, with or without a hook on them.
 	Listens []string
+	// Keeps is for Check to set when the step leaves something that must outlast a reload.
+	Keeps bool
+	// Insists is for Check to set when the step sends Claude back without limit, as a fault of its hook then does.
+	Insists bool
 }
 
 // Given describes a key as it is written.

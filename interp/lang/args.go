@@ -51,6 +51,11 @@ func (a Args) Switch(name string) bool { return argOr(a, name, false) }
 // Steps returns a key of StepsForm.
 func (a Args) Steps(name string) Steps { return argOr[Steps](a, name, nil) }
 
+// Late works out a key that is declared Late.
+func (a Args) Late(name string) (any, error) {
+	return argOr(a, name, func() (any, error) { return nil, nil })()
+}
+
 // Place returns a key of CounterForm or CollectionForm.
 func (a Args) Place(name string) Place { return argOr(a, name, Place{}) }
 

@@ -119,7 +119,7 @@ var turnEvents = []*Event{
 		Traits: Refusable | FailsClosed | Withholds | NotInAny, Rewrites: []string{"model", "effort"},
 		Fields: []Field{
 			Text.Field("model", "The model that is asked."),
-			Unknown.Field("effort", "low, medium, high, xhigh, max or a number."),
+			Type{Choices: []string{"low", "medium", "high", "xhigh", "max"}}.Named("effort", "How hard the model is to think. Claude Code itself may give a number."),
 			Number.Field("index", "The request's place in the turn, from 0."),
 			Number.Field("messageCount", "How many messages it carries."),
 			turnID, agentID,
@@ -238,7 +238,7 @@ var toolEvents = []*Event{
 		Name:     "tool.call",
 		Doc:      "Claude is about to use a tool. The tool's arguments are fields of e, such as e.command.",
 		Traits:   Refusable | FailsClosed | Withholds | AboutTool | TakesContext,
-		Rewrites: []string{"path", "written"}, RewritesResult: []string{"stdout", "stderr", "result"},
+		Rewrites: []string{"path", "written"}, RewritesResult: []string{"stdout", "stderr", "content", "result"},
 		Fields: toolFields,
 		Result: []Field{
 			Switch.Field("ran", "The call was not refused, by a mod or by the person."),
@@ -246,7 +246,8 @@ var toolEvents = []*Event{
 			privateText.Named("text", "The result as Claude reads it."),
 			privateText.Named("stdout", "What a shell command printed. After a failure, its complaints too."),
 			privateText.Named("stderr", "What a shell command complained of."),
-			privateValue.Named("result", "The tool's own record."),
+			privateText.Named("content", "What Read found in a text file."),
+			privateValue.Named("result", "The tool's own record. A rewritten one needs the same fields; only that of an MCP tool can be text."),
 			Switch.Field("isError", "Claude reads the result as an error."),
 			refusal,
 		},

@@ -17,6 +17,9 @@ type Manifest struct {
 	// Immediate has the commands that run in mid-turn.
 	Immediate []string
 	HasBand   bool
+	// Abilities says all that the mod can do, the weightiest first. Hosts are those known of its addresses.
+	Abilities []Ability
+	Hosts     []string
 	// Learnt is for protocol.Mod.
 	Learnt string
 	// Keeps means that the engine has the host keep what must outlive it.
@@ -50,6 +53,15 @@ func (m *Manifest) Variables() []string {
 	}
 	return names
 }
+
+// An Ability is one thing that a mod can do, in plain words.
+type Ability struct {
+	// What goes on from "It can", and Detail is the author's own text for it, if any.
+	What   string `json:"what"`
+	Detail string `json:"detail,omitempty"`
+}
+
+func (a Ability) String() string { return strings.TrimSpace(a.What + " " + a.Detail) }
 
 // A Hook is where a hook stands, and what it is on.
 type Hook struct {

@@ -147,3 +147,17 @@ func (t Type) Or(u Type) Type {
 	}
 	return either
 }
+
+// SpreadTaint returns the types, each with the taint of them all. It is the
+// safe guess where values pass between them in ways too long to follow.
+func SpreadTaint(types map[string]Type) map[string]Type {
+	var all Taint
+	for _, t := range types {
+		all |= t.DeepTaint()
+	}
+	spread := make(map[string]Type, len(types))
+	for name, t := range types {
+		spread[name] = t.Tainted(all)
+	}
+	return spread
+}

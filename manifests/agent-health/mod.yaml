@@ -7,6 +7,7 @@ state:
   checkedAt: nil
 
 let:
+  isToken(value): type(value) == "string" and value != ""
   isFresh: since(state.checkedAt) < minutes(0.5)
   geminiFolder: '(env.GEMINI_CLI_HOME != "" ? env.GEMINI_CLI_HOME : "~") + "/.gemini"'
 
@@ -80,13 +81,13 @@ steps:
     - when: exists(geminiFolder + "/oauth_creds.json")
       set:
         details: its credentials file holds no token
-    - when: type(oauth.access_token) == "string" and since(oauth.expiry_date) > 0
+    - when: isToken(oauth.access_token) and type(oauth.expiry_date) in ["int", "float"] and since(oauth.expiry_date) > 0
       set:
         status: expired
         details: its login has expired
     - when: >-
-        len(oauth.refresh_token) > 0
-        or len(oauth.access_token) > 0 and status != "expired"
+        isToken(oauth.refresh_token)
+        or isToken(oauth.access_token) and status != "expired"
         or trim(file(geminiFolder + "/gemini-credentials.json")) != ""
       set:
         status: ready

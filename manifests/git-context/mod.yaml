@@ -15,12 +15,14 @@ hooks:
         as: git
       # Outside a repository, git fails and nothing is said.
       - when: git.ok and hash(git.stdout) != state.told
-        do:
-          - tell: |
-              The git branch, and the files that have changed:
-              ${{ truncate(git.stdout, 4000) }}
-          - set:
-              state.told: ${{ hash(git.stdout) }}
+        tell: |
+          The git branch, and the files that have changed:
+          ${{ truncate(git.stdout, 4000) }}
+    after:
+      # Another mod may have refused the prompt, and Claude has then heard nothing.
+      - when: git.ok and result.drop == "" and result.error == ""
+        set:
+          state.told: ${{ hash(git.stdout) }}
 
   - id: new-conversation
     on:

@@ -125,7 +125,7 @@ hooks:
           max: none
       - when: answer.json.decision == "continue"
         deny:
-          reason: '${{ len(answer.json.reason) > 0 ? answer.json.reason : "The controller says that you are not done. Carry on." }}'
+          reason: '${{ string(answer.json.reason) != "" ? answer.json.reason : "The controller says that you are not done. Carry on." }}'
           max: none
 
 commands:

@@ -198,7 +198,9 @@ export class Bridge {
     if (event === 'classic.SessionStart') this.#effects.memory.save(host)
     const windsDown = event === 'session.end' && this.#engine && !this.#engine.lost
     const advice = this.#adviceFor(event, e)
-    if (event !== 'session.start' && !windsDown && !advice && this.#matching(event, e).length === 0) return PASS
+    // A native engine is started at once, to be ready. The portable one would hold up the launch.
+    const warmsUp = event === 'session.start' && !host.converse
+    if (!warmsUp && !windsDown && !advice && this.#matching(event, e).length === 0) return PASS
     try {
       await this.#effects.memory.recall(host)
       const engine = this.#liveEngine(host, event)

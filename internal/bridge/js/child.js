@@ -1,8 +1,5 @@
 /** @import { Detach, Host, Listener } from './types.js' */
-import { describe, ignore, kill, sendAll } from './pipe.js'
-
-// What Claude Code says of a child once it has begun to exit or to unload the plugin.
-const EXITING = /^aborted$|no longer running/
+import { describe, ignore, isDismissal, kill, sendAll } from './pipe.js'
 
 /** The engine as a held child process, spoken to in JSON lines. */
 export class ChildTransport {
@@ -27,9 +24,8 @@ export class ChildTransport {
     this.#listener = listener
     this.#token = detach(async () => (await host.open({ argv })).token)
     detach(() => this.#read()).catch((error) => {
-      const why = describe(error)
-      if (EXITING.test(why)) listener.dismissed()
-      else listener.lost(`could not be run (${why})`)
+      if (isDismissal(error)) listener.dismissed()
+      else listener.lost(`could not be run (${describe(error)})`)
     })
   }
 

@@ -1,7 +1,7 @@
 /** @import { Detach, Fields, Host, Program, Request } from './types.js' */
 import { append, readText, stat, which } from './files.js'
 import { Memory } from './memory.js'
-import { ignore } from './pipe.js'
+import { ignore, isDismissal } from './pipe.js'
 import { Programs } from './programs.js'
 import { Records } from './records.js'
 
@@ -78,7 +78,7 @@ export class Effects {
       case 'start':
         return this.programs.start(host, /** @type {Program} */ (args), id, this.exiting)
       case 'read':
-        return this.programs.read(host, String(args.process))
+        return this.#read(host, String(args.process), signal)
       case 'stop':
         return this.programs.stop(host, String(args.process), args.force === true)
       case 'status':
@@ -130,6 +130,25 @@ export class Effects {
       // A terminal draws three short lines of a toast.
       if (this.start?.isInteractive) host.log(text)
     })
+  }
+
+  /**
+   * Claude Code ends the programs before it raises `session.end`. To an engine
+   * that outlives them, that must not look like their failure.
+   *
+   * @param {Host} host
+   * @param {string} process
+   * @param {AbortSignal} signal
+   */
+  async #read(host, process, signal) {
+    const { exiting } = this
+    try {
+      return await this.programs.read(host, process)
+    } catch (error) {
+      if (exiting || !isDismissal(error)) throw error
+      if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve))
+      throw error
+    }
   }
 
   /**

@@ -1,7 +1,8 @@
-/** @import { Detach, Done, Fields, Host, Output, Plan, Request, Verdict } from './types.js' */
+/** @import { Detach, Done, Fields, Host, Listener, Output, Plan, Request, Verdict } from './types.js' */
 /** @import { Effects } from './effects.js' */
 import { ChildTransport } from './child.js'
 import { describe, ignore } from './pipe.js'
+import { PortableTransport } from './portable.js'
 import { ReplayTransport } from './replay.js'
 
 // The engine answers in milliseconds. Silence is counted in ticks, not by the
@@ -70,8 +71,8 @@ export class Engine {
     this.#effects = effects
     this.#onLost = onLost
     const root = host.pluginRoot()
-    const Transport = effects.exiting ? ReplayTransport : ChildTransport
-    this.#transport = new Transport(host, detach, [`${root}/${plan.engine}`, 'serve'], {
+    /** @type {Listener} */
+    const listener = {
       message: (output) => this.#receive(output),
       progress: () => (this.#silentTicks = 0),
       lost: (why) => this.#lose(`its engine ${why}`),
@@ -79,7 +80,11 @@ export class Engine {
         effects.exiting = true
         this.#lose('Claude Code is exiting')
       },
-    })
+    }
+    const Native = effects.exiting ? ReplayTransport : ChildTransport
+    this.#transport = host.converse
+      ? new PortableTransport(host.converse, detach, root, listener)
+      : new Native(host, detach, [`${root}/${plan.engine}`, 'serve'], listener)
     const mods = plan.mods.map((mod) => ({
       ...mod,
       dir: `${root}/${mod.dir}`,

@@ -46,3 +46,12 @@ export function describe(error) {
 
 /** For a failure that changes nothing, such as writing to a child that has exited. */
 export function ignore() {}
+
+/**
+ * Whether it is what Claude Code says of a child once it has begun to exit, or to unload the plugin.
+ *
+ * @param {unknown} error
+ */
+export function isDismissal(error) {
+  return /^aborted$|no longer running/.test(describe(error))
+}

@@ -27,6 +27,8 @@ export type Piece = { stream: string; text: string } | { exit: { code: number | 
  * mod uses, and the engine asks for no others.
  */
 export interface Host {
+  /** Only a portable plugin has it. */
+  converse?: (letter: Letter) => Promise<string>
   pluginRoot(): string
   toast(text: string, timeoutMs?: number): void
   log(text: string): void
@@ -149,6 +151,9 @@ export interface Output {
   abandon?: number
   fatal?: string
 }
+
+/** Lines for one life of a plugin's portable engine. */
+export type Letter = { plugin: string; life: string; isFirst: boolean; text: string }
 
 /** What a transport tells of the engine. */
 export interface Listener {

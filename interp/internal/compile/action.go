@@ -19,6 +19,7 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	action := s.Action
 	c.needs(action.Ops...)
 	c.reads(action.Reads...)
+	c.canDo(action.Can, at.hook)
 	site := at.site(c.problems, s.Pos)
 	if step.Get("as") != nil {
 		site.As = new(keyPos(step, "as"))
@@ -52,7 +53,9 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 		for _, name := range findKey(action, pair.Key.Text).Binds {
 			inner.scope.Declare(name.Name, name.Type.Tainted(inputs))
 		}
-		s.Args = append(s.Args, Arg{Name: pair.Key.Text, Steps: c.steps(pair.Value, pair.Key.Text, inner)})
+		arg := Arg{Name: pair.Key.Text}
+		c.repeatedly(inner.scope, func() { arg.Steps = c.steps(pair.Value, pair.Key.Text, inner) })
+		s.Args = append(s.Args, arg)
 	}
 
 	if action.Decides != "" && !c.mayAnswer(s, at) {
@@ -61,7 +64,8 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	if action.Check != nil {
 		action.Check(site)
 	}
-	s.Lasting = site.Lasting
+	s.Lasting, c.mod.Keeps = site.Lasting, c.mod.Keeps || site.Keeps
+	at.hook.Insists = at.hook.Insists || site.Insists
 	c.listen(site.Listens...)
 	if action.Result == nil {
 		return nil
@@ -138,6 +142,9 @@ func (c *compiler) arg(s *Step, site *lang.Site, key *lang.Key, pair source.Pair
 	if n.Kind == source.Empty && key.Form == lang.ValueForm {
 		c.expect(n, source.Scalar, what)
 	}
+	if key.IsPath || key.Form == lang.AddressForm || key.Form == lang.HeadersForm {
+		c.checkShellVariables(n)
+	}
 	before := len(*c.problems)
 	value, t := c.value(n, key, what, at.scope)
 	if t.DeepTaint()&lang.Secret != 0 && !key.AllowSecret {
@@ -147,13 +154,14 @@ func (c *compiler) arg(s *Step, site *lang.Site, key *lang.Key, pair source.Pair
 		if known, ok := c.known(n, key.Form, value); ok {
 			site.Known = append(site.Known, lang.Arg{Name: name, Value: known})
 		}
+		c.canWith(key, n)
 		if key.Defines != "" {
 			c.things.define(key.Defines, n.Text)
 		} else if key.Refers != "" {
 			c.things.references = append(c.things.references, reference{key.Refers, n})
 		}
 	}
-	s.Args = append(s.Args, Arg{Name: name, Value: value})
+	s.Args = append(s.Args, Arg{Name: name, Value: value, Late: key.Late})
 	return t
 }
 

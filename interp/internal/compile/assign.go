@@ -132,8 +132,13 @@ func (c *compiler) store(t *target, value lang.Type, scope *exprs.Scope) {
 	isPlain := func(t lang.Type) bool { return t.Kind != lang.Unknown && t.Kind != lang.Nothing }
 	switch {
 	case isKnown && (t.root != "" || len(t.parts) > 0) && isPlain(current) && isPlain(value) && current.Kind != value.Kind:
-		c.problems.Errorf(t.node.Pos, "expression-type", "%s holds %s, and this would make it %s", strings.TrimPrefix(full, "."), current.Kind, value.Kind).
+		d := c.problems.Errorf(t.node.Pos, "expression-type", "%s holds %s, and this would make it %s", strings.TrimPrefix(full, "."), current.Kind, value.Kind).
 			Hintf("Give it a first value of the right kind, such as 0, \"\", false, [] or {}.")
+		if current.Kind == lang.Number && value.Kind == lang.Text {
+			d.Hintf("A sum stands inside ${{ … }}, and float(…) reads text as a number. To keep text there, let its first value be \"\".")
+		} else if current.Kind == lang.Number && value.Kind == lang.List {
+			d.Hintf("add appends to a list. To raise a number, use count, or set it to ${{ %s + … }}.", t.node.Text)
+		}
 	case t.root == "":
 		declareLocal(scope, t.name, loosened(value))
 	case value.DeepTaint()&lang.Secret != 0:
@@ -167,6 +172,11 @@ func (c *compiler) holder(n *source.Node, what string, value lang.Type, scope *e
 	t := c.target(n, what, scope)
 	if t == nil {
 		return constant(nil)
+	}
+	_, isLocal := scope.Lookup(t.name)
+	if t.root == "" && !isLocal && value.Kind == lang.Number && !c.kept.has(t.name) {
+		c.problems.Warnf(n.Pos, "bad-place", "%s by itself starts from 0 again each time the hook runs", t.name).
+			Hintf("To keep counting, declare it under \"state:\" and write state.%s. To count within one run, set it to 0 first.", t.name)
 	}
 	c.store(t, value, scope)
 	return func(vars exprs.Vars) (any, error) { return t.bind(vars), nil }

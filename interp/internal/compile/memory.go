@@ -28,6 +28,11 @@ func (k *keptTypes) hasNews() bool {
 	return !reflect.DeepEqual(next.typeOf("state"), k.state) || !reflect.DeepEqual(next.typeOf("saved"), k.saved)
 }
 
+// has reports whether state or saved has a field of this name.
+func (k *keptTypes) has(name string) bool {
+	return slices.Contains(k.names, "state."+name) || slices.Contains(k.names, "saved."+name)
+}
+
 // typeOf returns the type of state or saved.
 func (k *keptTypes) typeOf(root string) lang.Type {
 	all := lang.ObjectOf()
@@ -78,6 +83,7 @@ func (c *compiler) memory(root *source.Node) {
 		values := map[string]any{}
 		for _, pair := range c.entries(root, key) {
 			c.checkIdentifier(pair.Key, "a name")
+			c.checkFirstValue(pair.Value)
 			name, t := key+"."+pair.Key.Text, lang.Type{}
 			if before := len(*c.problems); isConstant(pair.Value) {
 				var value Value

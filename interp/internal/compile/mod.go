@@ -18,7 +18,7 @@ const (
 	// languageFormat is the newest version of the language that this engine knows.
 	languageFormat = 1
 	maxHooks       = 5000
-	maxPasses      = 6
+	maxPasses      = 8
 )
 
 type compiler struct {
@@ -31,8 +31,9 @@ type compiler struct {
 	// kept is what is known of state and saved.
 	kept keptTypes
 	// groups are the mod's named steps.
-	groups groups
-	things things
+	groups    groups
+	abilities map[lang.Ability]bool
+	things    things
 }
 
 // Compile loads a manifest. defaultName applies when it gives no name. The mod
@@ -50,6 +51,9 @@ func Compile(text, defaultName, learnt string, actions []*lang.Action) (*Mod, la
 	for passes := 1; passes < maxPasses && c.kept.hasNews() && (passes == 1 || c.problems.FirstError() == nil); passes++ {
 		c = pass(read, text, defaultName, actions, c.kept.assigned)
 	}
+	if c.kept.hasNews() && c.problems.FirstError() == nil {
+		c = pass(read, text, defaultName, actions, lang.SpreadTaint(c.kept.assigned))
+	}
 	problems := tidy(*c.problems, text)
 	if problems.FirstError() != nil {
 		return nil, problems
@@ -64,12 +68,14 @@ type reader func(text string, keys source.Keys, problems *lang.Diagnostics, use 
 func pass(read reader, text, defaultName string, actions []*lang.Action, learnt map[string]lang.Type) *compiler {
 	problems := new(lang.Diagnostics)
 	c := &compiler{
-		actions:  actions,
-		problems: problems,
-		scope:    &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: new(exprs.Lets)},
-		triggers: map[lang.Trigger]bool{},
-		kept:     keptTypes{first: map[string]lang.Type{}, learnt: learnt, assigned: map[string]lang.Type{}},
+		actions:   actions,
+		problems:  problems,
+		scope:     &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: new(exprs.Lets)},
+		abilities: map[lang.Ability]bool{},
+		triggers:  map[lang.Trigger]bool{},
+		kept:      keptTypes{first: map[string]lang.Type{}, learnt: learnt, assigned: map[string]lang.Type{}},
 	}
+	c.scope.Can = c.can
 	read(text, keysFor(actions), problems, func(root *source.Node) {
 		if c.knownFormat(root) {
 			c.compileMod(root, defaultName)
@@ -153,6 +159,11 @@ func (c *compiler) compileMod(root *source.Node, defaultName string) {
 	if c.mod.Metrics {
 		c.listen("turn.complete")
 	}
+	hasTimer := slices.ContainsFunc(c.mod.Chain, func(h *Hook) bool { return h.Every != nil })
+	if c.mod.Metrics || hasTimer || len(c.mod.Commands)+len(c.mod.Tools)+len(c.mod.Views) > 0 {
+		c.listen("session.start")
+	}
+	c.listAbilities()
 
 	// Any mod may fault, which is shown and recorded.
 	c.needs(protocol.Toast{}, protocol.Record{}, protocol.Session{})

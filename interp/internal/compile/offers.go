@@ -13,9 +13,16 @@ import (
 
 var (
 	validLabel = regexp.MustCompile(grammar.LabelPattern)
-	// builtInCommands are the likeliest clashes. Any other shows as a fault when the mod starts.
-	builtInCommands = strings.Fields(`add-dir agents clear compact config context cost doctor effort exit export help hooks init
-		login logout mcp memory model permissions plan plugin resume rewind status tasks theme usage`)
+	// builtInCommands are the names that Claude Code 2.1.358 refuses. A newer clash shows as a fault when the mod starts.
+	builtInCommands = strings.Fields(`add-dir agents allowed-tools android auto-mode-setup autocompact background bashes batch bg branch btw bug cd checkpoint
+		checkup chrome claude-api clear code-review color compact config context continue copy cost dataviz debug deep-research diff
+		doctor effort exit export fast feedback fewer-permission-prompts focus fork goal heapdump help hooks ide init insights
+		install-github-app install-slack-app ios keybindings keybindings-help list-agents login logout loop marketplace mcp memory
+		mobile model name new output-style passes peers permissions plan plugin plugin-authoring plugins powerup pro-trial-expired
+		proactive quit radio recap release-notes reload-plugins reload-skills rename reset resume review rewind run
+		run-skill-generator sandbox scroll-speed security-review settings setup-bedrock setup-vertex share simplify skills stats
+		status statusline stickers subtask tasks team-onboarding terminal-setup theme tui undo update-config upgrade usage verify
+		voice workflow-authoring workflow-launch-exec workflows`)
 )
 
 func (c *compiler) checkLabel(n *source.Node, what string) {
@@ -59,6 +66,10 @@ func (c *compiler) commands(root *source.Node) {
 		if h := c.offer(pair, grammar.Command, event, e); h != nil {
 			if h.Offer.Immediate = c.flag(pair.Value, "immediate"); h.Offer.Immediate {
 				c.mod.Immediate = append(c.mod.Immediate, h.ID)
+			}
+			if len(h.Do) == 1 && h.Do[0].Action != nil && h.Do[0].Action.Name == "tell" {
+				c.problems.Warnf(h.Do[0].Pos, "misplaced-action", "this command would show nothing, and Claude would not start on it").
+					Hintf("To have Claude act, use relay. To only leave it a note, add a reply for the person.")
 			}
 			c.mod.Commands = append(c.mod.Commands, h.ID)
 			c.needs(protocol.Command{})

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/modctl/modctl/internal/grammar"
@@ -26,6 +27,10 @@ func (c *compiler) pace(h *Hook, n *source.Node, keys map[string]int) {
 	case h.Once == OnceWhileTrue && len(h.When)+len(h.Unless) == 0:
 		c.problems.Errorf(n.Get("once").Pos, "keys-conflict", "while-true waits for the hook's when to be false, and this hook has none").
 			Hintf(`Add a when, or write "once: session".`)
+	}
+	if h.Cooldown != nil && onTools(h.Events) && slices.ContainsFunc(h.Do, func(s *Step) bool { return s.Action != nil && s.Action.Decides == protocol.Deny }) {
+		c.problems.Warnf(keyPos(n, "cooldown"), "keys-conflict", "during its cooldown this hook denies nothing, so a second try gets through").
+			Hintf("Keep the deny in a hook without cooldown, and the steps that should rest in another one above it.")
 	}
 	if h.Once == "" && h.Cooldown == nil {
 		return

@@ -36,6 +36,8 @@ type Hook struct {
 	Key string
 	// Offer is set when the hook serves a command or tool.
 	Offer *Offer
+	// Insists is as in lang.Site, for any of its steps.
+	Insists bool
 
 	onError      onError
 	observes     bool
@@ -168,6 +170,8 @@ type Arg struct {
 	Name  string
 	Value Value
 	Steps []*Step
+	// Late is as in lang.Key.
+	Late bool
 }
 
 // A Value computes what a key stands for.

@@ -46,7 +46,30 @@ func (c *compiler) textForStep(n *source.Node) {
 	}
 }
 
-func (c *compiler) step(n *source.Node, at place) *Step {
+func (c *compiler) step(n *source.Node, at place) (s *Step) {
+	if n.Get("for") == nil {
+		return c.round(n, at)
+	}
+	c.repeatedly(at.scope, func() { s = c.round(n, at) })
+	return s
+}
+
+// repeatedly compiles steps that run many times, again and again while one
+// round can leave something private or secret in a name for the next.
+func (c *compiler) repeatedly(scope *exprs.Scope, compile func()) {
+	problems := len(*c.problems)
+	for range maxPasses {
+		before := scope.Nested()
+		if compile(); !scope.HasNewTaint(before) || (*c.problems)[problems:].FirstError() != nil || c.groups.compiled > maxSteps {
+			return
+		}
+	}
+	scope.SpreadTaint(func(name string) bool { return !slices.Contains(reservedNames, name) })
+	compile()
+}
+
+// round compiles a step for one round of its loop, if it has one.
+func (c *compiler) round(n *source.Node, at place) *Step {
 	main, hasMain := c.mainKey(n)
 	c.groups.compiled++
 	loop, endLoop := c.loop(n, at.scope)

@@ -2,7 +2,6 @@ package compile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -36,7 +35,7 @@ func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *expr
 		return c.script(n), lang.Text.Type()
 	}
 	template := exprs.CompileTemplate(sourceOf(n), scope)
-	c.checkBareName(n, scope)
+	c.checkMeant(n, scope)
 	if key.Form == lang.AddressForm {
 		return template.Address, template.Type()
 	}
@@ -68,22 +67,6 @@ func (c *compiler) known(n *source.Node, form lang.Form, value Value) (_ any, ok
 		}
 	}
 	return known, true
-}
-
-var bareName = regexp.MustCompile(`^(?:len\()?(\w+)\.(\w+)[\w.]*\)?$`)
-
-// checkBareName warns of a value such as e.command, which is only text outside a condition.
-func (c *compiler) checkBareName(n *source.Node, scope *exprs.Scope) {
-	match := bareName.FindStringSubmatch(n.Text)
-	if match == nil || n.Style != source.Plain {
-		return
-	}
-	owner, _ := scope.Lookup(match[1])
-	if _, isField := owner.Lookup(match[2]); isField {
-		c.problems.Warnf(n.Pos, "not-filled-in", "this would be taken as it is written").
-			Hintf("A value is filled in with ${{ … }}. If you do mean this text, put it in quotes.").
-			Replace(n.Pos, n.Text, "${{ "+n.Text+" }}")
-	}
 }
 
 func convert(value any, key *lang.Key) (any, error) {
@@ -140,7 +123,7 @@ func (c *compiler) data(n *source.Node, scope *exprs.Scope) (Value, lang.Type) {
 		return constant(nil), lang.Nothing.Type()
 	}
 	template := exprs.CompileTemplate(sourceOf(n), scope)
-	c.checkBareName(n, scope)
+	c.checkMeant(n, scope)
 	if n.Style == source.Plain && template.Constant() {
 		return constant(literal(n.Text)), lang.KindOf(literal(n.Text)).Type()
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -20,7 +21,13 @@ func (r *run) advise(verdict protocol.Verdict) {
 
 // subject fingerprints what a tool call does, alike at tool.call and tool.check.
 func (r *run) subject() string {
-	sum := sha256.Sum256([]byte(lang.JSON([]any{r.fields["command"], r.fields["path"], r.fields["written"], r.fields["url"]})))
+	// Between the two, Claude Code tidies the arguments of its own tools.
+	f := r.fields
+	var what any = []any{f["command"], f["path"], f["written"], f["url"], f["dangerouslyDisableSandbox"] == true}
+	if strings.HasPrefix(r.tool(), "mcp__") {
+		what = arguments(r.event, r.raw())
+	}
+	sum := sha256.Sum256([]byte(lang.JSON(what)))
 	return hex.EncodeToString(sum[:16])
 }
 

@@ -104,11 +104,37 @@ func (f *frame) assign(names, first map[string]any, a lang.Assignment) error {
 		return v, err
 	})
 	if err == nil {
+		err = f.weigh(updated, a.Text)
+	}
+	if err == nil {
 		names[a.Name] = updated
 	} else if _, isPlace := errors.AsType[placeError](err); isPlace {
 		err = fmt.Errorf("%s cannot be reached: %w", a.Text, err)
 	}
 	return err
+}
+
+// weigh refuses a value too big to be handled, and counts the handling against the hook's loops.
+func (f *frame) weigh(value any, place string) error {
+	const mostParts, deepest, partsPerRound = 1_000_000, 200, 50
+	parts, bytes := 0, 0
+	var fits func(value any, depth int) bool
+	fits = func(value any, depth int) bool {
+		items, _ := lang.Items(value)
+		if text, ok := value.(string); ok {
+			bytes += len(text)
+		} else if entries, ok := lang.Entries(value); ok {
+			items = slices.Collect(maps.Values(entries))
+		}
+		parts++
+		return parts <= mostParts && bytes <= 64<<20 && depth <= deepest &&
+			!slices.ContainsFunc(items, func(item any) bool { return !fits(item, depth+1) })
+	}
+	if !fits(value, 0) {
+		return fmt.Errorf("%s would be past the limit of a million values, 64 MiB of text or %d levels", place, deepest)
+	}
+	f.rounds += parts / partsPerRound
+	return nil
 }
 
 func firstAt(value any, keys []any) any {
@@ -135,7 +161,7 @@ func indexIn(items []any, key any) (int, bool) {
 
 type placeError struct{ error }
 
-// update returns a copy of value with one part changed. A field that becomes nil is taken out.
+// update returns a copy of value with one part changed. A field or item that becomes nil is taken out.
 func update(value any, keys []any, change func(old any) (any, error)) (any, error) {
 	if len(keys) == 0 {
 		return change(value)
@@ -146,6 +172,9 @@ func update(value any, keys []any, change func(old any) (any, error)) (any, erro
 			return nil, placeError{fmt.Errorf("the list has no item %s", lang.JSON(keys[0]))}
 		}
 		item, err := update(items[i], keys[1:], change)
+		if item == nil {
+			return slices.Delete(slices.Clone(items), i, i+1), err
+		}
 		return slices.Replace(slices.Clone(items), i, i+1, item), err
 	}
 	entries, isGroup := lang.Entries(value)

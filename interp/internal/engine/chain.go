@@ -96,12 +96,22 @@ func (h *hook) wrap(next handler) handler {
 
 		r.wantsResult = true
 		r.mayWithhold = r.mayWithhold || h.MayWithhold(r.event)
+		toldAbove := len(r.changes.Context)
 		out := next(r)
+		if r.task.cancelled {
+			f.afterInterruption()
+			return out
+		}
+		toldBeneath := len(r.changes.Context)
 		if verdict, err = f.after(&out); err != nil {
 			verdict = f.recover(err, h.GuardsResult(r.event))
 		}
 		if verdict != nil {
 			out.verdict = *verdict
+		}
+		if verdict != nil && verdict.Decision == protocol.Deny {
+			// What the hooks beneath told may quote the result that is now withheld.
+			r.changes.Context = slices.Delete(r.changes.Context, toldAbove, toldBeneath)
 		}
 		return out
 	}
@@ -124,12 +134,19 @@ func (f *frame) before() (matched bool, verdict *protocol.Verdict, err error) {
 }
 
 func (f *frame) after(out *outcome) (*protocol.Verdict, error) {
-	if f.task.cancelled {
-		return nil, lang.ErrCancelled
-	}
 	f.outcome = out
 	f.vars["result"], f.vars["trace"] = resultFields(f.run, *out), traceFields(f.run.event, out.beneath.Trace)
 	return f.steps(f.hook.After)
+}
+
+// afterInterruption lets the after steps undo what do began, although nobody waits for them any more.
+func (f *frame) afterInterruption() {
+	f.task.Go(func(t lang.Task) {
+		g := f.on(t)
+		if _, err := g.after(&outcome{beneath: protocol.Outcome{Error: "interrupted"}}); err != nil {
+			g.recover(err, false)
+		}
+	})
 }
 
 // recover reports a fault, and returns the refusal that it causes in a guard.
@@ -137,7 +154,7 @@ func (f *frame) recover(err error, guards bool) *protocol.Verdict {
 	if errors.Is(err, lang.ErrCancelled) {
 		return nil
 	}
-	if guards && f.run.event.Is(lang.Stopping) {
+	if guards && f.run.event.Is(lang.Stopping) && !f.hook.Insists {
 		guards = f.hook.mod.MaySendBack(f.task, f.hook.Pos, f.fields, lang.DefaultSendBacks)
 	}
 	message := f.report(f.task, err, guards)

@@ -31,11 +31,7 @@ func eventFields(event *lang.Event, raw map[string]any) map[string]any {
 		}
 	}
 	if event == lang.OwnTool {
-		input := maps.Clone(raw)
-		for _, own := range lang.HostArguments() {
-			delete(input, own)
-		}
-		fields["input"] = input
+		fields["input"] = arguments(event, raw)
 	}
 	if event.Is(lang.AboutTool) {
 		fields["path"] = firstText(fields, pathArguments...)
@@ -43,6 +39,18 @@ func eventFields(event *lang.Event, raw map[string]any) map[string]any {
 	}
 	fields["raw"] = raw
 	return fields
+}
+
+// arguments returns a tool's own, without the host's fields.
+func arguments(event *lang.Event, raw map[string]any) map[string]any {
+	if event.Name == "tool.check" {
+		raw, _ = raw["input"].(map[string]any)
+	}
+	input := merged(raw, nil)
+	for _, hosts := range lang.HostArguments() {
+		delete(input, hosts)
+	}
+	return input
 }
 
 // pathArguments are those in which tools have their file.
@@ -88,6 +96,9 @@ func resultFields(r *run, out outcome) map[string]any {
 		failed := raw["isError"] == true || out.beneath.Error != ""
 		ran := raw["deny"] == nil && (out.beneath.Ran || !failed)
 		fields["stdout"], fields["stderr"] = record["stdout"], record["stderr"]
+		if file, ok := record["file"].(map[string]any); ok {
+			fields["content"] = file["content"]
+		}
 		if text, _ := raw["text"].(string); failed {
 			// Of a failed command, the host keeps only what Claude reads.
 			fields["stdout"] = exitCodeLine.ReplaceAllString(text, "")

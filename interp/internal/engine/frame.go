@@ -150,6 +150,8 @@ func (f *frame) detach(s *compile.Step, holds bool) {
 			g.recover(err, false)
 		}
 	})
+	// It gets under way before the next step, which may be its kill.
+	f.task.park(func() bool { return true })
 }
 
 func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
@@ -198,6 +200,10 @@ func (f *frame) args(s *compile.Step) (lang.Args, error) {
 			args[i].Value = f.nested(arg.Steps)
 			continue
 		}
+		if arg.Late {
+			args[i].Value = func() (any, error) { return arg.Value(f.vars) }
+			continue
+		}
 		var err error
 		if args[i].Value, err = arg.Value(f.vars); err != nil {
 			return nil, err
@@ -213,6 +219,7 @@ func (f *frame) nested(steps []*compile.Step) lang.Steps {
 	return func(t lang.Task, names map[string]any) error {
 		g := snapshot.on(t)
 		maps.Copy(g.vars, names)
+		snapshot.vars = g.vars // Names last from one line to the next.
 		if _, err := g.steps(steps); err != nil {
 			g.recover(err, false)
 		}

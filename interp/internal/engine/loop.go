@@ -30,7 +30,7 @@ func (f *frame) each(loop *compile.Loop, pos lang.Pos, round func() (goOn bool, 
 	defer func() { f.vars[loop.Key], f.vars[loop.Item] = outerKey, outerItem }()
 	for i, item := range items {
 		if f.rounds++; f.rounds > maxRounds {
-			return &fault{pos, "expression", fmt.Errorf("its loops are past the limit of %d rounds", maxRounds)}
+			return &fault{pos, "expression", fmt.Errorf("its loops are past the limit of %d rounds, in which storing a long list counts for many", maxRounds)}
 		}
 		if f.vars[loop.Key], f.vars[loop.Item] = i, item; keys != nil {
 			f.vars[loop.Key] = keys[i]

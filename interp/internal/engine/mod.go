@@ -79,6 +79,7 @@ func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, erro
 		m.views = append(m.views, &view{View: compiled, hook: &hook{Hook: compiled.Hook, mod: m, isView: true}, refresh: refresh})
 	}
 	m.restoreState(kept)
+	m.restoreNotes(kept)
 	return m, nil
 }
 

@@ -57,7 +57,7 @@ func (f *frame) noteStep(s *compile.Step, runs bool, args lang.Args) {
 	for _, arg := range args {
 		var text string
 		switch value := arg.Value.(type) {
-		case lang.Steps:
+		case lang.Steps, func() (any, error):
 			continue
 		case string:
 			text = value

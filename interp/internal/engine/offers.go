@@ -69,7 +69,9 @@ func (m *mod) allowOwnTool(r *run) {
 func (f *frame) serve() (*protocol.Verdict, error) {
 	silence := ""
 	if schema := f.hook.Offer.Input; schema != nil {
-		if err := schema.Validate(f.fields["input"]); err != nil {
+		input, _ := f.fields["input"].(map[string]any)
+		_ = schema.ApplyDefaults(&input) // Validate names whatever is wrong with it.
+		if err := schema.Validate(lang.Normalize(input)); err != nil {
 			why := strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(err.Error())
 			return &protocol.Verdict{Decision: protocol.Deny, Reason: f.hook.mod.Mask("The arguments do not fit the tool's input schema: " + why)}, nil
 		}

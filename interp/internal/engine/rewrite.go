@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -31,6 +33,11 @@ func (f *frame) Rewrite(fields lang.Args) error {
 			return fmt.Errorf("%s has no %s to rewrite", f.tool(), field.Name)
 		}
 		value, err := asKind(field, declared.Type.Kind)
+		if choices := declared.Type.Choices; choices != nil && !slices.Contains(choices, lang.Format(value)) {
+			err = fmt.Errorf("%s must be %s", field.Name, prose.Or(choices))
+		} else if path, _ := value.(string); path != "" && !paths.IsAbs(path) && (field.Name == "path" || isKnown && slices.Contains(pathArguments, name)) {
+			value, err = f.Locate(path)
+		}
 		if err != nil {
 			return err
 		}
@@ -108,17 +115,24 @@ func (f *frame) rewriteResult(fields lang.Args) error {
 func (f *frame) changedResult(name string, value any) (map[string]any, error) {
 	raw := f.outcome.beneath.Result
 	record, _ := raw["result"].(map[string]any)
+	file, _ := record["file"].(map[string]any)
 	switch failed := raw["isError"] == true; {
 	case f.run.event.Name != "tool.call":
 		return map[string]any{name: value}, nil
-	case failed && name == "stderr":
-		return nil, nil // It is part of stdout.
+	case failed && (name == "stderr" || name == "content"):
+		return nil, nil // The one is part of stdout, and the other was never read.
 	case failed:
 		text := exitCodeLine.FindString(lang.Format(raw["text"])) + lang.Payload(value)
 		return map[string]any{"text": text, "result": text}, nil
+	case name == "result" && record != nil && !strings.HasPrefix(f.tool(), "mcp__") && lang.KindOf(value) != lang.Object:
+		return nil, fmt.Errorf("the result of %s is a group of fields, and Claude Code takes nothing else in its place", f.tool())
+	case name == "content" && file["content"] != nil:
+		return map[string]any{"text": value, "result": merged(record, map[string]any{"file": merged(file, map[string]any{name: value})})}, nil
+	case name == "content" && f.tool() == "Read":
+		return nil, nil // It is an image, or a file that Claude has read already.
 	case name == "result":
 		return map[string]any{"text": lang.Payload(value), "result": value}, nil
-	case record["stdout"] == nil:
+	case record["stdout"] == nil || name == "content":
 		return nil, fmt.Errorf("the result of %s has no %s to rewrite", cmp.Or(f.tool(), "this tool"), name)
 	}
 	record = merged(record, map[string]any{name: value})

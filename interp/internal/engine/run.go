@@ -60,6 +60,8 @@ func (r *run) take(raw map[string]any) {
 	r.input = &input{fields: eventFields(r.event, raw)}
 	if !r.event.Is(lang.AboutTool) {
 		r.line = new(shell.Line)
+	} else if r.fields["input"] == nil && strings.HasPrefix(r.tool(), lang.ToolName(r.task.engine.plugin, "")) {
+		r.fields["input"] = arguments(r.event, raw) // A hook on the mod's own tool may read them as the tool does.
 	}
 	if path, _ := r.fields["path"].(string); path != "" && r.event != lang.OwnTool {
 		var folders paths.Folders

@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/modctl/modctl/interp/lang"
@@ -12,12 +13,17 @@ import (
 const (
 	timeKey   = "$time"
 	lengthKey = "$ms"
+	// pairKey holds the key and value of a group that would look like one of these.
+	pairKey = "$pair"
 )
 
 // encode writes a value so that decode gives it back.
 func encode(value any) string {
-	data, _ := json.Marshal(tagged(value)) // What tagged returns always encodes.
-	return string(data)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(tagged(value)) // What tagged returns always encodes.
+	return strings.TrimSuffix(text.String(), "\n")
 }
 
 func tagged(value any) any {
@@ -34,6 +40,13 @@ func tagged(value any) any {
 	case time.Duration:
 		return map[string]any{lengthKey: v.Milliseconds()}
 	}
+	if entries, _ := lang.Entries(value); len(entries) == 1 {
+		for _, key := range []string{timeKey, lengthKey, pairKey} {
+			if field, ok := entries[key]; ok {
+				return map[string]any{pairKey: []any{key, tagged(field)}}
+			}
+		}
+	}
 	if converted, ok := mapParts(value, tagged); ok {
 		return converted
 	}
@@ -47,6 +60,9 @@ func decode(text string) (any, error) {
 
 func untagged(value any) any {
 	if group, ok := value.(map[string]any); ok && len(group) == 1 {
+		if pair, _ := group[pairKey].([]any); len(pair) == 2 {
+			return map[string]any{lang.Format(pair[0]): untagged(pair[1])}
+		}
 		if millis, ok := group[lengthKey].(int); ok {
 			return time.Duration(millis) * time.Millisecond
 		}

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // maxWaitingBytes bounds what waits for the next prompt. The oldest gives way.
@@ -13,12 +15,14 @@ const maxWaitingBytes = 256 << 10
 type notes struct {
 	// opening starts every conversation, and waiting goes with the next prompt.
 	opening, waiting []string
+	keptNotes        string
 }
 
 // Tell implements lang.Scene.
 func (f *frame) Tell(text string) {
 	n := &f.hook.mod.notes
-	if f.task == f.run.task && f.run.event.Is(lang.TakesContext) {
+	// Without a result to go with, as after an interruption, it is dropped.
+	if isLate := f.outcome != nil && f.run.task.cancelled; (f.task == f.run.task || isLate) && f.run.event.Is(lang.TakesContext) {
 		f.run.changes.Context = append(f.run.changes.Context, text)
 		return
 	}
@@ -34,14 +38,38 @@ func (f *frame) Tell(text string) {
 			break
 		}
 	}
+	f.hook.mod.keepNotes()
 }
 
-func (n *notes) deliverNotes(r *run) {
+func (m *mod) notesKey() string { return m.Name + "/notes" }
+
+func (m *mod) restoreNotes(kept map[string]string) {
+	m.keptNotes = kept[m.notesKey()]
+	_ = json.Unmarshal([]byte(m.keptNotes), &m.waiting) // With nothing kept, nothing waits.
+}
+
+// keepNotes has what waits outlast a reload. The opening notes come again by themselves.
+func (m *mod) keepNotes() {
+	value := ""
+	if waiting := slices.DeleteFunc(slices.Clone(m.waiting), m.isOpening); len(waiting) > 0 {
+		value = lang.JSON(waiting)
+	}
+	if m.Keeps && value != m.keptNotes {
+		m.keptNotes = value
+		m.engine.send(protocol.Output{Keep: &protocol.Keep{Key: m.notesKey(), Value: value}})
+	}
+}
+
+func (n *notes) isOpening(note string) bool { return slices.Contains(n.opening, note) }
+
+func (m *mod) deliverNotes(r *run) {
+	n := &m.notes
 	switch r.event.Name {
 	case "prompt.context":
 		r.changes.Context = append(r.changes.Context, n.opening...)
-		n.waiting = slices.DeleteFunc(n.waiting, func(note string) bool { return slices.Contains(n.opening, note) })
+		n.waiting = slices.DeleteFunc(n.waiting, n.isOpening)
 	case "prompt.submit":
 		r.changes.Context, n.waiting = append(r.changes.Context, n.waiting...), nil
+		m.keepNotes()
 	}
 }

@@ -1,8 +1,10 @@
 package exprs
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
+	"runtime"
 
 	"github.com/expr-lang/expr/ast"
 )
@@ -10,8 +12,8 @@ import (
 // budgetVar holds what is left for the evaluation under way.
 const budgetVar = "<budget>"
 
-// stepBudget is about a second's worth.
-const stepBudget = 4_000_000
+// stepBudget is about a second's worth. The client runs WebAssembly without a JIT, where even the smaller one takes several.
+var stepBudget = cmp.Or(map[string]int{"wasm": 400_000}[runtime.GOARCH], 4_000_000)
 
 var errTooLong = errors.New("this expression is past the limit of about a second's work")
 

@@ -3,6 +3,7 @@ package exprs
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/expr-lang/expr/ast"
@@ -26,7 +27,7 @@ func (w *walker) call(node *ast.Node, n *ast.CallNode) lang.Type {
 			w.suggest(d.Hintf("Did you mean %s?", nearest), callee, callee.Value, nearest)
 		}
 	case *ast.MemberNode:
-		return w.method(callee, n.Arguments)
+		return w.method(node, callee, n.Arguments)
 	default:
 		w.errorf(n, "unknown-function", "this is not a function")
 	}
@@ -43,7 +44,7 @@ func (w *walker) walkAll(nodes []ast.Node) (taint lang.Taint) {
 }
 
 // method allows the methods of times and durations, the only values that have any.
-func (w *walker) method(callee *ast.MemberNode, args []ast.Node) lang.Type {
+func (w *walker) method(node *ast.Node, callee *ast.MemberNode, args []ast.Node) lang.Type {
 	owner := w.walk(&callee.Node)
 	name := ""
 	if key, ok := callee.Property.(*ast.StringNode); ok {
@@ -55,7 +56,20 @@ func (w *walker) method(callee *ast.MemberNode, args []ast.Node) lang.Type {
 		w.errorf(callee.Property, "unknown-function", "%s(…) cannot follow a dot", name).
 			Hintf("Tests on text stand between the two, as in e.command contains \"push\". Functions come first, as in lower(e.text).")
 	}
-	return lang.Type{Taint: owner.DeepTaint() | w.walkAll(args)}
+	if name == "Format" {
+		w.dateLayout(args)
+	}
+	taint := owner.DeepTaint() | w.walkAll(args)
+	// Go gives these two a type of their own, which is equal to no text and no number.
+	switch name {
+	case "Weekday":
+		callHelper(node, functionHelper(findFunction("string")), hostNode(), *node)
+		return lang.OneOf("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+	case "Month":
+		ast.Patch(node, &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{*node}})
+		return lang.Number.Type()
+	}
+	return lang.Type{Taint: taint}
 }
 
 func (w *walker) function(node *ast.Node, f *Function, args []ast.Node) lang.Type {
@@ -76,6 +90,9 @@ func (w *walker) function(node *ast.Node, f *Function, args []ast.Node) lang.Typ
 	for _, op := range f.Ops {
 		w.scope.Ops[op.Op()] = true
 	}
+	if f.Can != "" {
+		w.scope.Can(f.Can, w.outline(args[0]))
+	}
 	for _, name := range f.Reads {
 		w.scope.Reads[name] = true
 	}
@@ -94,6 +111,19 @@ func (w *walker) function(node *ast.Node, f *Function, args []ast.Node) lang.Typ
 	return result
 }
 
+// outline writes an argument for a person: its literal text, and … for what is worked out.
+func (w *walker) outline(node ast.Node) string {
+	switch n := node.(type) {
+	case *ast.StringNode:
+		return n.Value
+	case *ast.BinaryNode:
+		if n.Operator == "+" {
+			return strings.ReplaceAll(w.outline(n.Left)+w.outline(n.Right), "……", "…")
+		}
+	}
+	return "…"
+}
+
 // builtin types a call of one of expr's own functions.
 func (w *walker) builtin(node *ast.Node, n *ast.BuiltinNode) lang.Type {
 	if f := findFunction(n.Name); f != nil {
@@ -103,6 +133,7 @@ func (w *walker) builtin(node *ast.Node, n *ast.BuiltinNode) lang.Type {
 	if declared.Predicate && len(n.Arguments) > 0 {
 		return w.predicate(n)
 	}
+	w.plainArgument(n)
 	params, result := signatureOf(declared)
 	var first lang.Type
 	for i := range n.Arguments {

@@ -22,7 +22,7 @@ var (
 var fileFunctions = []*Function{
 	onFile("exists", "Whether there is such a file or folder.", lang.Switch, func(_ Host, info *protocol.FileInfo) any { return info != nil }),
 	{
-		Name: "file", Doc: "The text of a file of at most 4 MiB; nil when there is none.",
+		Name: "file", Can: "read the file", Doc: "The text of a file of at most 4 MiB; nil when there is none.",
 		Params: []lang.Field{pathParam}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.ReadFile{}}, Reads: folderReads,
 		Run: func(host Host, args []any) (any, error) {
 			name, err := Locate(host, lang.Format(args[0]))

@@ -64,6 +64,12 @@ var textFunctions = []*Function{
 		Check: func(w *walker, _ ast.Node, _ *Function, args []ast.Node) { w.pattern(args[1]) },
 		Run:   capture,
 	},
+	{
+		Name: "replacePattern", Doc: "The text with all that a regular expression finds in it replaced by another text, which is taken as it is.",
+		Params: []lang.Field{textParam, lang.Text.Field("regex", ""), lang.Text.Field("new", "")}, Result: lang.Text.Type(),
+		Check: func(w *walker, _ ast.Node, _ *Function, args []ast.Node) { w.pattern(args[1]) },
+		Run:   replacePattern,
+	},
 }
 
 // number reads an argument that is a number. What is absent or not a number, as 0/0, counts as 0.
@@ -149,4 +155,22 @@ func capture(_ Host, args []any) (any, error) {
 		return found[min(len(found)-1, 1)], nil
 	}
 	return nil, nil
+}
+
+func replacePattern(_ Host, args []any) (any, error) {
+	pattern, err := regexp.Compile(lang.Format(args[1]))
+	if err != nil {
+		return nil, fmt.Errorf("replacePattern: %w", err)
+	}
+	replacement, added := lang.Format(args[2]), 0
+	text := pattern.ReplaceAllStringFunc(lang.Format(args[0]), func(string) string {
+		if added += len(replacement); added > longestText {
+			return ""
+		}
+		return replacement
+	})
+	if added > longestText {
+		return nil, errTextTooLong
+	}
+	return text, nil
 }

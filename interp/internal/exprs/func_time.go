@@ -11,8 +11,12 @@ import (
 
 var timeFunctions = []*Function{
 	{
-		Name: "now", Doc: "The present time. now().Hour() is the local hour.",
+		Name: "now", Doc: "The present time. now().Hour() is the local hour, now().Weekday() a day such as \"Friday\", and now().Month() a number.",
 		Run: func(host Host, _ []any) (any, error) { return host.Now(), nil },
+	},
+	{
+		Name: "today", Doc: "The local date, as in 2026-01-31.", Result: lang.Text.Type(),
+		Run: func(host Host, _ []any) (any, error) { return host.Now().Format(time.DateOnly), nil },
 	},
 	ofTime("clock", "A time on the local clock, as in 14:05.", lang.Text, func(t, now time.Time) any { return t.In(now.Location()).Format("15:04") }),
 	ofTime("since", "How long ago a time was, to compare with minutes(…) or to show with elapsed(…).", lang.Unknown, func(t, now time.Time) any { return now.Sub(t) }),

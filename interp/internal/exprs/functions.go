@@ -34,6 +34,8 @@ type Function struct {
 	// Ops and Reads are what it may ask of the host, as in a lang.Action.
 	Ops   []protocol.Op
 	Reads []string
+	// Can is the lang.Ability whose Detail is the first argument.
+	Can string
 	// Check, if set, reports what can be known of one call.
 	Check func(w *walker, call ast.Node, f *Function, args []ast.Node)
 	// Run gets arguments of the declared kinds, or nil for an absent number.

@@ -3,6 +3,7 @@ package exprs
 import (
 	"errors"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/expr-lang/expr/file"
@@ -45,6 +46,9 @@ func plainWords(message string) string {
 		return "this expression is past the limit of a million values"
 	}
 	if m := badNumber.FindStringSubmatch(message); m != nil {
+		if _, err := strconv.ParseFloat(m[1], 64); err == nil {
+			return "\"" + prose.Clip(m[1], 40) + "\" is not a whole number; float(…) reads it"
+		}
 		return "\"" + prose.Clip(m[1], 40) + "\" is not a number"
 	}
 	if m := badOperands.FindStringSubmatch(message); m != nil {

@@ -30,6 +30,7 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 	case "and", "&&", "or", "||":
 		both(lang.Switch)
 	case "contains", "startsWith", "endsWith":
+		w.mistaken(n.Operator, left, right)
 		both(lang.Text)
 		w.foregone(n, left, right, lang.Type{})
 	case "matches":
@@ -100,6 +101,7 @@ func (w *walker) compare(n *ast.BinaryNode) {
 	if _, isField := left.(*ast.MemberNode); isField && left.String() == right.String() {
 		w.scope.Problems.Warnf(w.pos(n), "foregone", "this compares %s with itself", left)
 	}
+	w.mistaken(n.Operator, left, right)
 	leftType, rightType := w.walk(&n.Left), w.walk(&n.Right)
 	w.sameKinds(n, leftType, rightType)
 	if isLiteral(left) && (n.Operator == "==" || n.Operator == "!=") {
@@ -117,7 +119,7 @@ func (w *walker) sameKinds(n *ast.BinaryNode, left, right lang.Type) {
 				w.source.replace(d.Hintf("Leave out the quotes."), at, old, text.Value)
 			}
 		} else if left.Kind == lang.Text && right.Kind == lang.Number {
-			d.Hintf("To read text as a number, write int(…).")
+			d.Hintf("To read text as a number, write float(…).")
 		}
 	}
 }

@@ -2,6 +2,7 @@ package exprs
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
@@ -14,6 +15,8 @@ type Scope struct {
 	Reads map[string]bool
 	// Ops collects what the expressions may ask of the host.
 	Ops map[string]bool
+	// Can is told of each lang.Ability.
+	Can func(what, detail string)
 	// Explain may say why a name, or a field such as "e.command", is not
 	// there although it exists elsewhere.
 	Explain func(name string) string
@@ -51,6 +54,23 @@ func (s *Scope) Borrow(name string, t lang.Type) (giveBack func()) {
 			s.names[name] = earlier
 		}
 	}
+}
+
+// HasNewTaint reports whether a name with something private or secret in it has changed since before.
+func (s *Scope) HasNewTaint(before *Scope) bool {
+	for name, old := range before.names {
+		if now := s.names[name]; now.DeepTaint() != 0 && !reflect.DeepEqual(now, old) {
+			return true
+		}
+	}
+	return false
+}
+
+// SpreadTaint gives each of some names the taint of them all.
+func (s *Scope) SpreadTaint(among func(name string) bool) {
+	chosen := maps.Clone(s.names)
+	maps.DeleteFunc(chosen, func(name string, _ lang.Type) bool { return !among(name) })
+	maps.Copy(s.names, lang.SpreadTaint(chosen))
 }
 
 // DeclareHost adds the names whose fields are fetched from the host when used.

@@ -1,10 +1,13 @@
 package exprs
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/expr-lang/expr/parser"
 
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
@@ -13,7 +16,11 @@ import (
 const (
 	opener = "${{"
 	closer = "}}"
+	// longestText is the size of the largest event.
+	longestText = 32 << 20
 )
+
+var errTextTooLong = errors.New("this text is past the limit of 32 MiB")
 
 // A Template is text in which expressions are filled in.
 type Template []part
@@ -59,18 +66,28 @@ func CompileTemplate(src Source, scope *Scope) Template {
 }
 
 // almostFilledIn matches {{ e.x }}, ${e.x}, ${{e.x} and their like.
-var almostFilledIn = regexp.MustCompile(`(?:\$ ?\{\{?|\{\{?) *((?:e|result|options|env|session|mod|state|saved|view)\.[\w.]+) *\}\}?|\{\{ *(line|[a-z]\w*\.[a-z][\w.]*) *\}\}`)
+var almostFilledIn = regexp.MustCompile(`(?:\$ ?\{\{?|\{\{?) *((?:e|result|options|env|session|mod|state|saved|view)\.[\w.]+) *\}\}?|\{\{ *(line|[a-z]\w*\.[a-z][\w.]*|[a-z]\w*\([^{}]*\)) *\}\}`)
 
 // checkLiteral reports what was meant to be filled in, but would be shown as it is.
 func checkLiteral(src Source, scope *Scope) {
 	for _, at := range almostFilledIn.FindAllStringSubmatchIndex(src.Text, lang.MaxProblems) {
 		inner := src.Text[max(at[2], at[4]):max(at[3], at[5])]
 		root, _, _ := strings.Cut(inner, ".")
-		if _, known := scope.Lookup(root); known {
+		if _, known := scope.Lookup(root); known || IsCall(inner, scope) {
 			d := scope.Problems.Errorf(src.Locate(at[0]), "not-filled-in", "this would be taken as it is written").Hintf("A value is filled in with ${{ … }}.")
 			src.replace(d, at[0], src.Text[at[0]:at[1]], "${{ "+inner+" }}")
 		}
 	}
+}
+
+// IsCall reports whether text is a call of a function that exists, with nothing around it.
+func IsCall(text string, scope *Scope) bool {
+	name, _, _ := strings.Cut(text, "(")
+	if !strings.HasSuffix(text, ")") || !IsBuiltin(name) && findFunction(name) == nil && scope.Lets.All[name] == nil {
+		return false
+	}
+	_, err := parser.Parse(text)
+	return err == nil && !strings.HasSuffix(text, "(s)")
 }
 
 // expressionLength finds the }} that ends an expression, past any that stand
@@ -223,7 +240,9 @@ func (t Template) Eval(vars Vars) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		text.WriteString(lang.Format(value))
+		if text.WriteString(lang.Format(value)); text.Len() > longestText {
+			return nil, &Error{p.expr.source.Locate(0), errTextTooLong.Error()}
+		}
 	}
 	return text.String(), nil
 }

@@ -161,6 +161,6 @@ export function register(on) {
   on('tool.register', watchCall)
   on('model.complete', markQuestion)
   on('model.classify', markQuestion)
-  on('process.open', watchCall)
+  on('plugin.register', watchCall)
   on('http.fetch', divert).catch(() => ({ deny: 'A test does not use the network.' }))
 }

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/internal/bridge"
+	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/portable"
+)
+
+// engineFor returns what goes into a plugin: this program, or the portable engine.
+func engineFor(cmd *cobra.Command, s *settings, isPortable bool) (bridge.Engine, error) {
+	if isPortable {
+		module, err := portableModule(cmd, s)
+		return bridge.Portable(module), err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return bridge.Engine{}, err
+	}
+	return bridge.Native(self)
+}
+
+func portableModule(cmd *cobra.Command, s *settings) ([]byte, error) {
+	cacheDir, err := client.CacheDir(s.cacheDir)
+	if err != nil {
+		return nil, err
+	}
+	return portable.Engine(cmd.Context(), cacheDir, func() {
+		cmd.PrintErrln("Compiling the portable engine. This happens once, and takes up to a minute.")
+	})
+}

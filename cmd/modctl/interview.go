@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/starter"
+)
+
+// An interviewer asks questions on a terminal. After an error it asks no more.
+type interviewer struct {
+	out   io.Writer
+	lines chan string
+	done  <-chan struct{}
+	err   error
+}
+
+// ask repeats a question until check, if there is one, has nothing against the answer.
+func (v *interviewer) ask(question, preset string, check func(string) error) string {
+	if preset != "" {
+		question += " [" + preset + "]"
+	}
+	for v.err == nil {
+		fmt.Fprint(v.out, question+" ")
+		line, ok := "", false
+		select {
+		case line, ok = <-v.lines:
+		case <-v.done:
+		}
+		answer := cmp.Or(strings.TrimSpace(line), preset)
+		switch {
+		case !ok:
+			fmt.Fprintln(v.out)
+			v.err = errors.New("nothing was written")
+		case check == nil || check(answer) == nil:
+			return answer
+		default:
+			fmt.Fprintf(v.out, "  Sorry: %s.\n", prose.Plain(check(answer).Error()))
+		}
+	}
+	return ""
+}
+
+func interview(cmd *cobra.Command, dir string) (_ string, a starter.Answers, _ error) {
+	v := &interviewer{out: cmd.OutOrStdout(), lines: make(chan string), done: cmd.Context().Done()}
+	go func() {
+		defer close(v.lines)
+		for lines := bufio.NewScanner(cmd.InOrStdin()); lines.Scan(); {
+			v.lines <- lines.Text()
+		}
+	}()
+	if dir == "" {
+		dir = grammar.Slug(v.ask("What shall the mod be called?", "my-mod", func(name string) error {
+			if !isFree(grammar.Slug(name)) {
+				return errors.New("there is already something of that name here")
+			}
+			return grammar.CheckPluginName(grammar.Slug(name))
+		}))
+	}
+	shipped := starter.Shipped()
+	if v.err == nil {
+		fmt.Fprintf(v.out, "\n   1  Refuse a command of your choice.\n")
+		for i, m := range shipped {
+			fmt.Fprintf(v.out, "  %2d  %-18s %s\n", i+2, m.Name, prose.Clip(m.Description, 54))
+		}
+	}
+	v.ask("\nWhich of these is closest to your idea?", "1", func(answer string) error {
+		for i, m := range shipped {
+			if answer == strconv.Itoa(i+2) || answer == m.Name {
+				a.From = m.Name
+			}
+		}
+		if a.From == "" && answer != "1" {
+			return fmt.Errorf("type a number from 1 to %d", len(shipped)+1)
+		}
+		return nil
+	})
+	if a.From == "" {
+		a.Runs = v.ask("Which command shall Claude not run?", starter.DefaultRuns, nil)
+		a.Reason = v.ask("What shall Claude be told?", starter.DefaultReason, nil)
+	}
+	a.Author = v.ask("Who is its author? You can leave this empty.", "", nil)
+	return dir, a, v.err
+}

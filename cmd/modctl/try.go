@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/try"
+)
+
+func newTry(s *settings) *cobra.Command {
+	return &cobra.Command{
+		Use:   "try MOD [-- ARGUMENT…]",
+		Short: "Start Claude Code with a mod, and reload it on every save",
+		Long: "Start your own Claude Code with the mod. Each time that you save it, it is built again.\n" +
+			"After a save with a mistake, the last good version goes on running and Claude Code shows the mistake.\n" +
+			"What follows -- goes to Claude Code.",
+		Example: `  modctl try my-mod
+  modctl try my-mod -- --continue`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			paths, forClaude := args, []string(nil)
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				paths, forClaude = args[:dash], args[dash:]
+			}
+			if err := needPaths(cmd, paths); err != nil {
+				return err
+			}
+			mod, err := loadOne(cmd, paths)
+			if err != nil {
+				return err
+			}
+			if err := runTry(cmd, s, mod, forClaude); err != nil {
+				return failure{err}
+			}
+			return nil
+		},
+	}
+}
+
+func runTry(cmd *cobra.Command, s *settings, mod *modfile.Mod, args []string) error {
+	if !reportProblems(cmd, s, []*modfile.Mod{mod}) {
+		return errors.New("there is no good version to start with")
+	}
+	program, err := exec.LookPath(cmp.Or(s.client, "claude"))
+	if err != nil {
+		return fmt.Errorf("cannot find Claude Code; install it, or name its program with --client: %w", err)
+	}
+	engine, err := engineFor(cmd, s, false)
+	if err != nil {
+		return err
+	}
+	// Ctrl+C is Claude Code's to answer. A closed window or a TERM ends it, and then the clean-up runs.
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	claude := exec.CommandContext(ctx, program, args...)
+	claude.Stdin, claude.Stdout, claude.Stderr = os.Stdin, os.Stdout, os.Stderr
+	claude.Cancel = func() error { return claude.Process.Signal(syscall.SIGTERM) }
+	err = (&try.Session{Path: mod.Path, Engine: engine}).Run(claude)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return fmt.Errorf("claude ended with %s", exit)
+	}
+	return err
+}

@@ -1,0 +1,116 @@
+package doctor
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/installed"
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/textfile"
+)
+
+// A listed plugin is one that "claude plugin list" knows.
+type listed struct {
+	ID, InstallPath string
+	Enabled         bool
+	Errors          []json.RawMessage
+}
+
+// checkInstalled has a check for each mod that modctl has installed.
+func checkInstalled(ctx context.Context, claude string) []Check {
+	mods, _ := installed.List() // With no home folder there are none, which checkRecords tells.
+	if len(mods) == 0 {
+		return nil
+	}
+	var plugins []listed
+	a, _ := ask(ctx, claude, "plugin", "list", "--json")
+	_ = json.Unmarshal([]byte(a.stdout), &plugins) // Without an answer, only the files count.
+
+	checks, slots := make([]Check, len(mods)), make(chan struct{}, runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	for i, m := range mods {
+		running.Go(func() {
+			slots <- struct{}{}
+			defer func() { <-slots }()
+			details, cure := whyBroken(m)
+			if details == "" {
+				details, cure = whyNotLoading(ctx, claude, m, plugins)
+			}
+			if details == "" && m.SourceState == installed.Changed {
+				details, cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
+			}
+			if checks[i] = (Check{ID: "mod " + m.Name, OK: details == "", Details: details, Cure: cure}); details == "" {
+				checks[i].Details = m.Version + " is installed and whole"
+			}
+		})
+	}
+	running.Wait()
+	return checks
+}
+
+func whyBroken(m installed.Mod) (details, cure string) {
+	if m.Problem != "" {
+		return "is broken: " + m.Problem, "Install it again after that."
+	}
+	damaged := m.Receipt.Damaged(m.Folder)
+	if info, err := os.Stat(filepath.Join(m.Folder, "engine", "modctl")); err == nil && info.Mode()&0o100 == 0 {
+		damaged = append(damaged, "engine/modctl")
+	}
+	if len(damaged) > 0 {
+		return "is broken: something has changed or removed " + prose.And(damaged[:min(len(damaged), 3)]), "Run " + m.Reinstall()
+	}
+	return "", ""
+}
+
+func whyNotLoading(ctx context.Context, claude string, m installed.Mod, plugins []listed) (details, cure string) {
+	if file := turnsHooksOff(); file != "" {
+		return "does not load: all hooks are turned off", "Remove disableAllHooks from " + file + "."
+	}
+	if plugins == nil {
+		return "", ""
+	}
+	folder, _ := os.Stat(m.Folder) // It has just been read.
+	i := slices.IndexFunc(plugins, func(p listed) bool {
+		other, err := os.Stat(p.InstallPath)
+		return err == nil && os.SameFile(folder, other)
+	})
+	switch {
+	case i < 0 && m.Scope == "project":
+		return "does not load: Claude Code does not list it", "Start Claude Code in this folder and trust it. If /plugin shows another plugin of this name, remove one of them."
+	case i < 0:
+		return "does not load: Claude Code does not list it", "If /plugin shows another plugin of this name, remove one of them."
+	case len(plugins[i].Errors) > 0:
+		return "does not load: Claude Code reports an error", "Run claude plugin list to see it."
+	case !plugins[i].Enabled:
+		return "does not load: it is turned off", "Run claude plugin enable " + prose.ShellWord(plugins[i].ID)
+	}
+	if a, _ := ask(ctx, claude, "plugin", "validate", m.Folder); !a.ok && !a.late {
+		return "does not load: this Claude Code refuses it", fmt.Sprintf("Run claude update, and then %s", m.Reinstall())
+	}
+	return "", ""
+}
+
+// turnsHooksOff returns the settings file that does, or "".
+func turnsHooksOff() (file string) {
+	configDir, _ := client.ConfigDir() // Without one, there is no such file.
+	// A later one overrides an earlier.
+	for _, path := range []string{filepath.Join(configDir, "settings.json"), ".claude/settings.json", ".claude/settings.local.json"} {
+		data, _ := os.ReadFile(path)
+		text, _ := textfile.Decode(data)
+		var settings struct{ DisableAllHooks *bool }
+		if json.Unmarshal([]byte(text), &settings) != nil || settings.DisableAllHooks == nil {
+			continue
+		}
+		if file = ""; *settings.DisableAllHooks {
+			file = path
+		}
+	}
+	return file
+}

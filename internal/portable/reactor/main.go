@@ -1,0 +1,65 @@
+//go:build wasip1
+
+// Reactor is the engine as a WebAssembly module. One instance serves several
+// plugins, each under a number of its own.
+//
+// The host writes lines of the protocol to where inbox points and calls
+// receive. It then finds as many bytes as that returns where outbox points.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"runtime/debug"
+	"unsafe"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+var (
+	engines = map[int32]*interp.Engine{}
+	in      []byte
+	out     bytes.Buffer
+)
+
+func main() {}
+
+func init() {
+	// The client has no JIT, so a collection costs far more here than the memory that it saves.
+	debug.SetGCPercent(400)
+}
+
+//go:wasmexport inbox
+func inbox(size int32) unsafe.Pointer {
+	in = make([]byte, size)
+	return unsafe.Pointer(unsafe.SliceData(in))
+}
+
+//go:wasmexport outbox
+func outbox() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(out.Bytes())) }
+
+//go:wasmexport receive
+func receive(id int32) int32 {
+	if engines[id] == nil {
+		engines[id] = interp.NewEngine(actions.All())
+	}
+	out.Reset()
+	encoder := json.NewEncoder(&out)
+	for line := range bytes.Lines(in) {
+		var input protocol.Input
+		outputs := []protocol.Output{{Fatal: "a message from the host is not JSON"}}
+		if json.Unmarshal(line, &input) == nil {
+			outputs = engines[id].Receive(input)
+		}
+		for _, output := range outputs {
+			_ = encoder.Encode(output) // It is plain data, written to memory.
+		}
+	}
+	in = nil
+	return int32(out.Len())
+}
+
+//go:wasmexport dismiss
+func dismiss(id int32) { delete(engines, id) }

@@ -1,0 +1,5 @@
+//go:build !release
+
+package portable
+
+var released []byte

@@ -1,0 +1,130 @@
+package compile
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// subjects name events for someone who is to trust a mod. Those left out carry nothing of theirs.
+var subjects = map[string]string{
+	"tool.call": "Claude's tool calls", "tool.check": "Claude's tool calls", "classic.PermissionRequest": "Claude's tool calls",
+	"prompt.submit": "your prompts", "turn.start": "your prompts", "prompt.mention": "the files that you mention",
+	"prompt.context": "Claude's instructions", "prompt.compose": "Claude's instructions",
+	"turn.step": "requests to the model", "turn.complete": "Claude's answers",
+	"classic.Stop": "Claude's stopping", "classic.SubagentStop": "Claude's stopping",
+	"agent.offer": "subagents", "agent.spawn": "subagents", "command.run": "slash commands",
+	"session.compact": "compactions", "classic.PostCompact": "compactions",
+}
+
+// byWeight orders abilities by their first word.
+var byWeight = strings.Fields("run send write approve change answer read look see tell ask refuse have add keep")
+
+func (c *compiler) can(what, detail string) {
+	c.abilities[lang.Ability{What: what, Detail: strings.Join(strings.Fields(prose.Plain(detail)), " ")}] = true
+}
+
+// canDo notes an action's ability. In a command or tool, an answer is just its own.
+func (c *compiler) canDo(what string, h *Hook) {
+	if what != "" && !strings.Contains(what, "EVENTS") {
+		c.can(what, "")
+		return
+	}
+	for _, event := range h.Events {
+		if subject := subjects[event.Name]; what != "" && subject != "" && h.Offer == nil {
+			c.can(strings.Replace(what, "EVENTS", subject, 1), "")
+		}
+	}
+}
+
+var (
+	filledIn   = regexp.MustCompile(`(?s)\$\{\{(.*?)\}\}`)
+	optionOnly = regexp.MustCompile(`^\s*options\.(\w+)\s*$`)
+)
+
+// canWith notes the ability of an action's key.
+func (c *compiler) canWith(key *lang.Key, n *source.Node) {
+	if key.Can == "" {
+		return
+	}
+	if on, err := parseSwitch(n.Text); key.Form == lang.SwitchForm {
+		if on || err != nil {
+			c.can(key.Can, "")
+		}
+		return
+	}
+	var words []string
+	for _, item := range n.Each() {
+		words = append(words, item.Text)
+	}
+	text := strings.Join(words, " ")
+	c.can(key.Can, c.fillInOptions(text, func(o lang.Option) string {
+		if preset := lang.Format(o.Default); preset != "" {
+			return "‹" + preset + ", or what the option " + o.Name + " is set to›"
+		}
+		return "‹what the option " + o.Name + " is set to›"
+	}))
+	if key.Form == lang.AddressForm {
+		address, err := url.Parse(c.fillInOptions(text, func(o lang.Option) string { return lang.Format(o.Default) }))
+		if err == nil && address.Hostname() != "" && !strings.Contains(address.Hostname(), "…") {
+			c.mod.Hosts = append(c.mod.Hosts, address.Hostname())
+		}
+	}
+}
+
+// fillInOptions puts … in the place of all else that is filled in.
+func (c *compiler) fillInOptions(text string, describe func(lang.Option) string) string {
+	return filledIn.ReplaceAllStringFunc(text, func(part string) string {
+		if name := optionOnly.FindStringSubmatch(filledIn.FindStringSubmatch(part)[1]); name != nil {
+			if i := slices.IndexFunc(c.mod.Options, func(o lang.Option) bool { return o.Name == name[1] }); i >= 0 {
+				return describe(c.mod.Options[i])
+			}
+		}
+		return "…"
+	})
+}
+
+func (c *compiler) listAbilities() {
+	m := &c.mod
+	for _, h := range m.Chain {
+		c.canDo("see EVENTS", h)
+	}
+	for read := range c.scope.Reads {
+		if name, ok := strings.CutPrefix(read, "env."); ok {
+			c.can("read the environment variable", name)
+		}
+	}
+	for _, name := range m.Commands {
+		c.can("add the command", "/"+name)
+	}
+	for _, name := range m.Tools {
+		c.can("add a tool, which Claude may call without asking you:", name)
+	}
+	for what, holds := range map[string]bool{
+		"see the whole conversation":               c.scope.Reads["session.messages"],
+		"look for files and programs":              c.scope.Ops[protocol.Stat{}.Op()] || c.scope.Ops[protocol.Which{}.Op()],
+		"keep values from one session to the next": c.scope.Ops[protocol.Save{}.Op()],
+		"keep records on your computer":            m.Metrics,
+		"draw panes or bands":                      len(m.Views) > 0,
+	} {
+		if holds {
+			c.can(what, "")
+		}
+	}
+	weight := func(a lang.Ability) uint {
+		verb, _, _ := strings.Cut(a.What, " ")
+		return uint(slices.Index(byWeight, verb)) // Any other comes last.
+	}
+	m.Abilities = slices.SortedFunc(maps.Keys(c.abilities), func(a, b lang.Ability) int {
+		return cmp.Or(cmp.Compare(weight(a), weight(b)), strings.Compare(a.String(), b.String()))
+	})
+	m.Hosts = slices.Compact(slices.Sorted(slices.Values(m.Hosts)))
+}

@@ -1,0 +1,11 @@
+// Package modctl carries the source of the engine, from which the program
+// compiles the portable one. To use the language from Go, see package interp.
+package modctl
+
+import "embed"
+
+// EngineSource is a module that holds just the engine.
+//
+//go:embed go.mod go.sum actions interp/*.go interp/internal interp/lang interp/protocol
+//go:embed internal/grammar internal/prose internal/textfile internal/portable/reactor
+var EngineSource embed.FS
