@@ -9,3 +9,8 @@ import "embed"
 //go:embed go.mod go.sum actions interp/*.go interp/internal interp/lang interp/protocol
 //go:embed internal/grammar internal/prose internal/textfile internal/portable/reactor
 var EngineSource embed.FS
+
+// License is modctl's own, which is also that of the engine in a plugin.
+//
+//go:embed LICENSE
+var License string

@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/portable"
 )
 
 // binDir holds modctl, and nothing else.
@@ -51,7 +52,7 @@ var buildModctl = sync.OnceValues(func() (string, error) {
 	return program, nil
 })
 
-func modctl(t *testing.T) string {
+func modctl(t testing.TB) string {
 	t.Helper()
 	program, err := buildModctl()
 	if err != nil {
@@ -61,7 +62,7 @@ func modctl(t *testing.T) string {
 }
 
 // claude returns the pinned Claude Code, which it installs from npm if need be.
-func claude(t *testing.T) string {
+func claude(t testing.TB) string {
 	t.Helper()
 	program, err := client.Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() { t.Log("downloading Claude Code") })
 	if errors.Is(err, client.ErrNoNPM) && os.Getenv("CI") == "" {
@@ -73,14 +74,39 @@ func claude(t *testing.T) string {
 	return program
 }
 
-// run runs modctl with no Go on its PATH and none of the caller's settings.
-func run(t *testing.T, args ...string) string {
+func cacheDir() string { return filepath.Join(binDir, ".cache") }
+
+var compileEngine = sync.OnceValue(func() error {
+	_, err := portable.Engine(context.Background(), cacheDir(), func() {})
+	return err
+})
+
+// needPortable fills the cache with the caller's Go, which a scratch home would have to set up anew.
+func needPortable(t testing.TB) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), modctl(t), args...)
-	cmd.Env = []string{"PATH=" + binDir, "HOME=" + t.TempDir(), "SystemRoot=" + os.Getenv("SystemRoot")}
+	if err := compileEngine(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// bareEnv has no Go on its PATH and none of the caller's settings.
+func bareEnv(t testing.TB) []string {
+	t.Helper()
+	return []string{"PATH=" + binDir, "HOME=" + t.TempDir(), "MODCTL_CACHE_DIR=" + cacheDir(), "SystemRoot=" + os.Getenv("SystemRoot")}
+}
+
+func run(t testing.TB, args ...string) string {
+	t.Helper()
+	return runIn(t, "", bareEnv(t), modctl(t), args...)
+}
+
+func runIn(t testing.TB, dir string, env []string, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Dir, cmd.Env = dir, env
 	out, err := cmd.CombinedOutput()
 	if err != nil {
-		t.Fatalf("modctl %s: %v\n%s", strings.Join(args, " "), err, out)
+		t.Fatalf("%s %s: %v\n%s", filepath.Base(program), strings.Join(args, " "), err, out)
 	}
 	return string(out)
 }
@@ -98,14 +124,22 @@ func TestSessionsInTheRealClient(t *testing.T) {
 	}
 }
 
+func TestSessionsOnThePortableEngine(t *testing.T) {
+	needPortable(t)
+	t.Log(run(t, "test", "--portable", "--client", claude(t), "sessions", "../manifests"))
+}
+
 func TestCommandLine(t *testing.T) {
 	modctl(t)
+	needPortable(t)
 	testscript.Run(t, testscript.Params{
 		Dir:           "cli",
 		UpdateScripts: os.Getenv("UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", binDir)
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("ENGINE_CACHE", cacheDir())
+			env.Setenv("SYSTEM_PATH", "/usr/bin:/bin")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},

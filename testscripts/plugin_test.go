@@ -20,7 +20,7 @@ import (
 
 // A plugin is a built mod, with a scratch home and project to run it in.
 type plugin struct {
-	t                  *testing.T
+	t                  testing.TB
 	dir, home, project string
 	env                map[string]string
 	// mode is the permission mode, when it is not the default one.
@@ -58,6 +58,11 @@ func newPlugin(t *testing.T) *plugin {
 	t.Helper()
 	claude(t)
 	t.Parallel()
+	return newHome(t)
+}
+
+func newHome(t testing.TB) *plugin {
+	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -144,12 +149,30 @@ func (p *plugin) claude(args ...string) []byte {
 	return out
 }
 
+// loading gives the arguments that load the plugin, if one has been built.
+func (p *plugin) loading() []string {
+	if _, err := os.Stat(p.dir); err != nil {
+		return nil
+	}
+	return []string{"--plugin-dir", p.dir}
+}
+
+// modctl runs it in the project, as the person whose home this is.
+func (p *plugin) modctl(args ...string) string {
+	p.t.Helper()
+	return runIn(p.t, p.project, p.modctlEnv(), modctl(p.t), args...)
+}
+
+func (p *plugin) modctlEnv() []string {
+	return append(client.Environ(p.env), "MODCTL_CACHE_DIR="+cacheDir(), "MODCTL_CLIENT="+claude(p.t))
+}
+
 // print runs a plain "claude -p" in which the model makes these moves, and returns the toasts.
 func (p *plugin) print(allowedTools string, moves ...func() session.Response) (toasts []string) {
 	p.t.Helper()
 	p.script(moves...)
-	out := p.claude("-p", "Go.", "--plugin-dir", p.dir, "--permission-mode", cmp.Or(p.mode, "default"),
-		"--output-format", "stream-json", "--verbose", "--allowedTools", allowedTools)
+	out := p.claude(append(p.loading(), "-p", "Go.", "--permission-mode", cmp.Or(p.mode, "default"),
+		"--output-format", "stream-json", "--verbose", "--allowedTools", allowedTools)...)
 	for line := range bytes.Lines(out) {
 		var row struct{ Subtype, Text string }
 		if json.Unmarshal(line, &row) == nil && row.Subtype == "ui_toast" {

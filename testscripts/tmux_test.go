@@ -15,7 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modctl/modctl/internal/client"
 	"github.com/modctl/modctl/internal/prose"
 )
 
@@ -37,6 +36,14 @@ func atBothWidths(t *testing.T, test func(t *testing.T, columns int)) {
 
 func (p *plugin) openTerminal(columns int, args ...string) *terminal {
 	p.t.Helper()
+	term := p.openWith(columns, slices.Concat([]string{claude(p.t), "--permission-mode", "acceptEdits"}, p.loading(), args)...)
+	term.want("accept edits on")
+	return term
+}
+
+// openWith runs any program in a terminal.
+func (p *plugin) openWith(columns int, program ...string) *terminal {
+	p.t.Helper()
 	if _, err := exec.LookPath("tmux"); err != nil && os.Getenv("CI") == "" {
 		p.t.Skip("the terminal interface is tested under tmux, which is not installed")
 	}
@@ -46,9 +53,7 @@ func (p *plugin) openTerminal(columns int, args ...string) *terminal {
 		p.t.Fatal(err)
 	}
 	term := &terminal{p, filepath.Join(dir, "socket"), filepath.Join(dir, "tape")}
-	command := slices.Concat(
-		[]string{"env", "-i", "TERM=xterm-256color"}, client.Environ(p.env),
-		[]string{claude(p.t), "--permission-mode", "acceptEdits", "--plugin-dir", p.dir}, args)
+	command := slices.Concat([]string{"env", "-i", "TERM=xterm-256color"}, p.modctlEnv(), program)
 	pid := 0
 	p.t.Cleanup(func() {
 		// It must have stopped writing before its home is removed.
@@ -62,7 +67,6 @@ func (p *plugin) openTerminal(columns int, args ...string) *terminal {
 		p.t.Fatal(err)
 	}
 	term.tmux("pipe-pane", "cat > "+prose.ShellWord(term.tape))
-	term.want("accept edits on")
 	return term
 }
 

@@ -41,7 +41,7 @@ func newRoot() *cobra.Command {
 		}
 	}
 	group("Write a mod:", newNew(s), newValidate(s), newExplain(s), newTest(s), newTry(s), newDocs(s), newSchema())
-	group("Use and share it:", newInstall(s), newUninstall(), newList(s), newStats(s), newDoctor(s), newBuild(s))
+	group("Use and share it:", newInstall(s), newUninstall(), newList(s), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
 	root.AddCommand(newServe())
 	return root
 }

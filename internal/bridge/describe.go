@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"strings"
@@ -46,8 +47,12 @@ type option struct {
 var hostTypes = map[lang.OptionType]string{lang.NumberOption: "number", lang.SwitchOption: "boolean"}
 
 func (l Listing) file() outdir.File {
-	data, _ := json.MarshalIndent(l, "", "  ") // It is plain data.
-	return outdir.File{Path: ".claude-plugin/plugin.json", Data: append(data, '\n')}
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(l) // It is plain data.
+	return outdir.File{Path: ".claude-plugin/plugin.json", Data: data.Bytes()}
 }
 
 // Describe returns what the mods say of themselves.

@@ -82,6 +82,9 @@ func InFolder(dir string) (string, error) {
 	return found, nil
 }
 
+// ErrNoTest is for a mod or folder without tests.
+var ErrNoTest = errors.New("there is no test")
+
 // FindTests lists the session tests that path stands for: itself, or those in
 // and below its folder. Beside a one-file mod, they are those that start with its name.
 func FindTests(path string) ([]string, error) {
@@ -108,7 +111,7 @@ func FindTests(path string) ([]string, error) {
 		return nil
 	})
 	if err == nil && len(found) == 0 {
-		err = fmt.Errorf("there is no test for %s: a test is a .txtar file beside the mod", path)
+		err = fmt.Errorf("%w for %s: a test is a .txtar file beside the mod", ErrNoTest, path)
 	}
 	return found, err
 }
@@ -153,5 +156,5 @@ func isForeign(name string, entry fs.DirEntry) bool {
 	if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
 		return true
 	}
-	return entry.IsDir() && exists(filepath.Join(name, outdir.Ledger))
+	return entry.IsDir() && (exists(filepath.Join(name, outdir.Ledger)) || exists(filepath.Join(name, outdir.Receipt)) && exists(filepath.Join(name, ".claude-plugin")))
 }

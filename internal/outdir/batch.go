@@ -1,6 +1,7 @@
 package outdir
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -79,12 +80,34 @@ func (b *Batch) Close() {
 	_ = b.lock.Unlock() // It ends with the program anyway.
 }
 
-// add returns where to stage a target.
-func (b *Batch) add(target string) (string, error) {
+// Path returns the full one of a target, unless there is a link on the way to it.
+func (b *Batch) Path(target string) (string, error) {
 	for part := target; part != "."; part = path.Dir(part) {
 		if info, err := b.root.Lstat(part); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return "", fmt.Errorf("%s is a link, and modctl writes through none; put the real thing in its place", filepath.Join(b.dir, part))
 		}
+	}
+	return filepath.Join(b.dir, target), nil
+}
+
+// Read returns what a file holds now, and nil when there is none.
+func (b *Batch) Read(target string) ([]byte, error) {
+	full, err := b.Path(target)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := b.root.Lstat(target); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is no plain file; move it away", full)
+	}
+	return b.root.ReadFile(target)
+}
+
+// add returns where to stage a target.
+func (b *Batch) add(target string) (string, error) {
+	if _, err := b.Path(target); err != nil {
+		return "", err
 	}
 	b.targets = append(b.targets, target)
 	return stagedAt(len(b.targets) - 1), b.root.MkdirAll(staging, 0o777)
@@ -92,8 +115,11 @@ func (b *Batch) add(target string) (string, error) {
 
 func stagedAt(i int) string { return path.Join(staging, strconv.Itoa(i)) }
 
-// File stages one file.
+// File stages one file, unless it holds this already.
 func (b *Batch) File(target string, data []byte) error {
+	if old, err := b.Read(target); err != nil || old != nil && bytes.Equal(old, data) {
+		return err
+	}
 	staged, err := b.add(target)
 	if err != nil {
 		return err

@@ -18,6 +18,9 @@ import (
 // Ledger is the file in which a folder lists what modctl wrote there.
 const Ledger = ".modctl-build.json"
 
+// Receipt is the file that does so in an installed or published plugin.
+const Receipt = "modctl.json"
+
 // A File is one file of a generated folder.
 type File struct {
 	// Path is from the folder, with forward slashes.

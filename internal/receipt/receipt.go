@@ -22,7 +22,7 @@ import (
 )
 
 // FileName is the receipt's, in the plugin's folder.
-const FileName = "modctl.json"
+const FileName = outdir.Receipt
 
 // format changes only with a migration, as people keep their plugins for good.
 const format = 1

@@ -1,0 +1,183 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/internal/market"
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/internal/script"
+)
+
+type publication struct {
+	market.Request
+	dryRun, tag bool
+}
+
+func newPublish(s *settings) *cobra.Command {
+	var p publication
+	cmd := &cobra.Command{
+		Use:   "publish PATH… --to DIR",
+		Short: "Put mods into a marketplace, from which others install them",
+		Long: "Make DIR a Claude Code marketplace with these mods, or update it. Whoever installs from it needs no modctl.\n" +
+			"Each mod must have no warning and pass its tests. All is written or nothing, and nothing is pushed.",
+		Example: `  modctl publish my-mod --to our-mods
+  modctl publish my-mod --to our-mods --bump --tag`,
+		Args: needPaths,
+		RunE: func(cmd *cobra.Command, paths []string) (err error) {
+			if p.Dir == "" {
+				return wrongCall(cmd, "publish needs the marketplace's folder, such as --to our-mods")
+			}
+			if p.Mods, err = loadAll(paths); err != nil {
+				return err
+			}
+			p.Module = sync.OnceValues(func() ([]byte, error) { return portableModule(cmd, s) })
+			if err := p.run(cmd, s); err != nil {
+				return failure{err}
+			}
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&p.Dir, "to", "", "the marketplace's `folder`")
+	flags.BoolVar(&p.Bump, "bump", false, "raise the version of each mod that has changed, in its own file too")
+	flags.BoolVar(&p.dryRun, "dry-run", false, "say what would happen, and change nothing")
+	flags.BoolVar(&p.tag, "tag", false, "commit the marketplace's files with git, and tag each version")
+	flags.BoolVar(&p.SelfContained, "self-contained", false, "give each plugin its own engine, as the plugin directory needs")
+	flags.StringVar(&p.Name, "name", "", "a new marketplace's `name` (default: that of DIR)")
+	flags.StringVar(&p.Owner, "owner", "", "`who` keeps a new marketplace (default: the first mod's author)")
+	_ = cmd.MarkFlagDirname("to") // The flag exists.
+	return cmd
+}
+
+func (p *publication) run(cmd *cobra.Command, s *settings) error {
+	draft, err := p.prepare(cmd, s)
+	if err != nil {
+		return fmt.Errorf("%w\nNothing was published", err)
+	}
+	defer draft.Close()
+	out := cmd.OutOrStdout()
+	if !p.dryRun {
+		if err := draft.Commit(); err != nil {
+			return fmt.Errorf("%w\nNothing was published", err)
+		}
+	}
+	for _, r := range draft.Releases {
+		p.printRelease(out, s.style, r)
+	}
+	if draft.ForeignPage {
+		fmt.Fprintln(out, "The marketplace has an index.html that is not modctl's, so it gets no catalogue page.")
+	}
+	if p.dryRun {
+		fmt.Fprintln(out, "\nThis was a dry run: nothing has changed.")
+		return nil
+	}
+	return p.finish(cmd, s.style, draft)
+}
+
+func (p *publication) prepare(cmd *cobra.Command, s *settings) (*market.Draft, error) {
+	if !reportProblems(cmd, s, p.Mods) || slices.ContainsFunc(p.Mods, func(mod *modfile.Mod) bool { return len(mod.Problems) > 0 }) {
+		return nil, errors.New("a mod for others may have no mistake and no warning")
+	}
+	if err := modfile.CheckNames(p.Mods); err != nil {
+		return nil, err
+	}
+	if err := testAll(cmd, s, p.Mods); err != nil {
+		return nil, err
+	}
+	draft, err := market.Prepare(p.Request)
+	if err == nil && p.tag {
+		if err = draft.CheckTags(cmd.Context()); err != nil {
+			draft.Close()
+		}
+	}
+	return draft, err
+}
+
+func testAll(cmd *cobra.Command, s *settings, mods []*modfile.Mod) error {
+	var tests []string
+	for _, mod := range mods {
+		place := mod.Path
+		if mod.HasFolder() {
+			place = filepath.Dir(mod.Path)
+		}
+		found, err := modfile.FindTests(place)
+		if tests = append(tests, found...); errors.Is(err, modfile.ErrNoTest) {
+			fmt.Fprintf(cmd.OutOrStdout(), "%s has no tests.\n", mod.Manifest.Name)
+		} else if err != nil {
+			return err
+		}
+	}
+	if len(tests) == 0 {
+		return nil
+	}
+	defer fmt.Fprintln(cmd.OutOrStdout())
+	err := playAll(cmd, s, script.Runner{Side: script.Sim, Start: startSim, ScratchDir: s.scratchDir}, tests, false)
+	if errors.Is(err, errFindings) {
+		return errors.New("a mod for others must pass its tests")
+	}
+	return err
+}
+
+func (p *publication) printRelease(out io.Writer, style report.Style, r market.Release) {
+	what, verb := style.Bold(r.Name)+" "+r.Version, "Published"
+	if p.dryRun {
+		verb = "Would publish"
+	}
+	switch {
+	case r.Outdated:
+		fmt.Fprintf(out, "%s has not changed. It keeps the engine of the modctl that published it; --bump gives it this one.\n", what)
+	case !r.Written:
+		fmt.Fprintf(out, "%s has not changed.\n", what)
+	case r.Previous == "":
+		fmt.Fprintf(out, "%s %s.\n", verb, what)
+		printAbilities(out, "It can:", r.Can)
+	case r.Previous == r.Version:
+		fmt.Fprintf(out, "%s %s again, as its files had been changed or removed.\n", verb, what)
+	default:
+		fmt.Fprintf(out, "%s %s, after %s.\n", verb, what, prose.Plain(r.Previous))
+		if r.Bumped != "" && !p.dryRun {
+			fmt.Fprintf(out, "  The new version is in %s too.\n", prose.Plain(r.Bumped))
+		}
+		printAbilities(out, style.Doubtful("It can now also:"), r.Gained)
+	}
+}
+
+// finish tags if asked to, and says what comes next.
+func (p *publication) finish(cmd *cobra.Command, style report.Style, draft *market.Draft) error {
+	ctx, out, dir := cmd.Context(), cmd.OutOrStdout(), prose.ShellWord(p.Dir)
+	switch {
+	case p.tag:
+		tags, err := draft.Tag(ctx)
+		if err != nil {
+			return fmt.Errorf("the marketplace is written, but not yet tagged; mend this, and publish again: %w", err)
+		}
+		if len(tags) > 0 {
+			fmt.Fprintf(out, "Committed, and tagged %s.\n", prose.And(tags))
+		}
+		fmt.Fprintf(out, "\nNothing has been pushed. To share it:\n\n  git -C %s push --follow-tags\n", dir)
+	case draft.InRepository(ctx):
+		if ignored := draft.Ignored(ctx); len(ignored) > 0 {
+			fmt.Fprintln(out, style.Doubtful("git is told to ignore "+prose.Plain(ignored[0])+", which the marketplace needs. --tag commits it all the same."))
+		}
+		fmt.Fprintf(out, "\nTo share it, commit %s and push it. --tag makes the commit for you.\n", dir)
+	default:
+		fmt.Fprintf(out, "\nTo share it, put %s into a git repository or a shared folder.\n", dir)
+	}
+	full, _ := filepath.Abs(p.Dir) // It has just been written to.
+	lines := []string{"/plugin marketplace add " + full}
+	for _, r := range draft.Releases {
+		lines = append(lines, "/plugin install "+r.Name+"@"+draft.Name)
+	}
+	fmt.Fprintf(out, "\nOthers then type this in Claude Code, with the repository's address in place of the folder:\n\n  %s\n", prose.Plain(strings.Join(lines, "\n  ")))
+	return nil
+}

@@ -1,0 +1,131 @@
+package market
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/modctl/modctl/internal/textfile"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+const (
+	sectionStart = "<!-- modctl: start. What stands from here to the end mark is written by modctl publish. -->\n"
+	sectionEnd   = "<!-- modctl: end -->\n"
+	// pageMark tells modctl's index.html from anybody else's.
+	pageMark = `<meta name="generator" content="modctl">`
+)
+
+var (
+	section = regexp.MustCompile(`(?ms)^<!-- modctl: start.*?^<!-- modctl: end -->\n?`)
+	// installable keeps an odd name in somebody's entry out of a line that people copy.
+	installable = regexp.MustCompile(`^[\w.-]+@[\w.-]+$`)
+	page        = template.Must(template.ParseFS(pages, "templates/index.html"))
+)
+
+// A card is a plugin in the catalogue. Only modctl's own have a Folder, Keywords and Can.
+type card struct {
+	Name, Version, Description, Install, Folder string
+	Keywords                                    string
+	Can                                         []lang.Ability
+}
+
+type catalogue struct {
+	Name, Description string
+	Plugins           []card
+	// Script is allowed by its ScriptSum, and no other is.
+	Script    template.JS
+	ScriptSum string
+}
+
+func (d *Draft) catalogue() catalogue {
+	script, _ := pages.ReadFile("search.js") // It is embedded.
+	sum := sha256.Sum256(script)
+	c := catalogue{
+		Name: oneLine(d.Name), Description: oneLine(d.index.description()),
+		Script: template.JS(script), ScriptSum: base64.StdEncoding.EncodeToString(sum[:]), //nolint:gosec // It is modctl's own.
+	}
+	for _, e := range d.index.entries() {
+		if e.name() != "" && !strings.HasPrefix(e.name(), enginePrefix) {
+			c.Plugins = append(c.Plugins, d.cardFor(e))
+		}
+	}
+	slices.SortStableFunc(c.Plugins, func(a, b card) int { return strings.Compare(a.Name, b.Name) })
+	return c
+}
+
+func (d *Draft) cardFor(e entry) card {
+	c := card{Name: oneLine(e.name()), Version: oneLine(e.Get("version").Str), Description: oneLine(e.Get("description").Str)}
+	if id := e.name() + "@" + d.Name; installable.MatchString(id) {
+		c.Install = "/plugin install " + id
+	}
+	if i := slices.IndexFunc(d.plugins, func(p *plugin) bool { return p.Name == e.name() }); i >= 0 {
+		c.Folder, c.Can, c.Keywords = folderOf(c.Name), d.plugins[i].Can, strings.Join(d.plugins[i].listing.Keywords, " ")
+	} else if e.isInItsFolder() {
+		if r, _, err := d.published(e.name()); err == nil && r != nil {
+			c.Folder, c.Can, c.Keywords = folderOf(c.Name), r.Can, d.keywordsOf(c.Name)
+		}
+	}
+	return c
+}
+
+func (d *Draft) keywordsOf(plugin string) string {
+	data, _ := d.batch.Read(folderOf(plugin) + "/.claude-plugin/plugin.json") // Without it, there are none.
+	var words []string
+	for _, word := range gjson.GetBytes(data, "keywords").Array() {
+		words = append(words, word.Str)
+	}
+	return strings.Join(words, " ")
+}
+
+func (d *Draft) stageCatalogue() error {
+	c := d.catalogue()
+	if err := d.stageReadme(c); err != nil {
+		return err
+	}
+	old, err := d.batch.Read("index.html")
+	if d.ForeignPage = old != nil && !bytes.Contains(old, []byte(pageMark)); err != nil || d.ForeignPage {
+		return err
+	}
+	var html bytes.Buffer
+	if err := page.Execute(&html, c); err != nil {
+		return err
+	}
+	return d.stageFile("index.html", html.Bytes())
+}
+
+// stageReadme writes only between its marks.
+func (d *Draft) stageReadme(c catalogue) error {
+	old, err := d.batch.Read("README.md")
+	if err != nil {
+		return err
+	}
+	text, err := textfile.Decode(old)
+	if err != nil {
+		return fmt.Errorf("%s: %w", filepath.Join(d.request.Dir, "README.md"), err)
+	}
+	ours := sectionStart + string(render("catalogue.md", c)) + sectionEnd
+	switch at := section.FindStringIndex(text); {
+	case at != nil:
+		text = text[:at[0]] + ours + text[at[1]:]
+	case strings.Contains(text, "<!-- modctl: start"):
+		return fmt.Errorf("%s has lost the line %q; put it back after the list of mods", filepath.Join(d.request.Dir, "README.md"), strings.TrimSpace(sectionEnd))
+	case strings.TrimSpace(text) == "":
+		text = "# " + markdown(c.Name) + "\n\n" + ours
+	default:
+		text = strings.TrimRight(text, "\n") + "\n\n" + ours
+	}
+	data, err := textfile.EncodeLike(old, text)
+	if err != nil {
+		return err
+	}
+	return d.stageFile("README.md", data)
+}

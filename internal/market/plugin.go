@@ -1,0 +1,144 @@
+package market
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/modctl/modctl/internal/bridge"
+	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/outdir"
+	"github.com/modctl/modctl/internal/receipt"
+)
+
+// A plugin is one mod on its way into the marketplace.
+type plugin struct {
+	Release
+	// mod differs from original when its version has been raised.
+	mod, original *modfile.Mod
+	listing       bridge.Listing
+	// given holds the icon and the licence, as far as the author has them.
+	given       []outdir.File
+	now, before *receipt.Receipt
+}
+
+// plan decides what becomes of a mod.
+func (d *Draft) plan(mod *modfile.Mod) (*plugin, error) {
+	before, dir, err := d.published(mod.Manifest.Name)
+	if err != nil {
+		return nil, err
+	}
+	p, err := d.describe(mod)
+	if err != nil || before == nil {
+		return p, err
+	}
+	isSame, isOutdated := p.now.Content == before.Content, before.Toolchain != receipt.Toolchain()
+	order := semver.Compare("v"+p.Version, "v"+before.Version)
+	isDamaged := len(before.Damaged(dir)) > 0
+	switch {
+	case order > 0, isSame && isDamaged && !isOutdated:
+	case isSame && !isDamaged && (!isOutdated || !d.request.Bump):
+		p.now, p.Can, p.Written, p.Outdated = before, before.Can, false, isOutdated
+	case d.request.Bump:
+		bumped, err := mod.WithVersion(nextVersion(before.Version))
+		if err == nil {
+			p, err = d.describe(bumped)
+		}
+		if err != nil {
+			return nil, err
+		}
+		p.original, p.Bumped = mod, mod.Path
+	case order < 0:
+		return nil, fmt.Errorf("%s has the version %s, and %s is published already; raise the version in %s, or add --bump", p.Name, p.Version, before.Version, mod.Path)
+	default:
+		return nil, fmt.Errorf("%s has changed, but its version is still %s, so people would keep the old code; raise the version in %s, or add --bump", p.Name, p.Version, mod.Path)
+	}
+	p.before, p.Previous, p.Gained = before, before.Version, p.now.Gained(before)
+	return p, nil
+}
+
+func nextVersion(version string) string {
+	var major, minor, patch int
+	_, _ = fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch) // What cannot be read counts as 0.
+	return fmt.Sprintf("%d.%d.%d", major, minor, patch+1)
+}
+
+// describe gathers all that the author gives of a plugin.
+func (d *Draft) describe(mod *modfile.Mod) (*plugin, error) {
+	m := mod.Manifest
+	if err := d.checkApart(mod); err != nil {
+		return nil, err
+	}
+	shipped, err := mod.Shipped()
+	if err != nil {
+		return nil, err
+	}
+	p := &plugin{Release: Release{Name: m.Name, Version: m.Version, Can: m.Abilities, Written: true}, mod: mod}
+	if p.given, err = givenFiles(mod); err != nil {
+		return nil, err
+	}
+	p.listing = d.complete(bridge.Describe(modfile.Alone(mod)))
+	if p.listing.License = cmp.Or(m.License, noLicense); m.License == "" && has(p.given, licensePath) {
+		p.listing.License = "SEE LICENSE IN " + licensePath
+	}
+	if len(m.Hosts) > 0 {
+		p.listing.Network = map[string][]string{"hosts": m.Hosts}
+	}
+	form := outdir.File{Path: "/self-contained", Data: fmt.Append(nil, d.request.SelfContained)}
+	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Content: receipt.Digest(slices.Concat(shipped, p.given, []outdir.File{form}))}
+	return p, nil
+}
+
+// complete adds what the plugin directory wants of every plugin.
+func (d *Draft) complete(l bridge.Listing) bridge.Listing {
+	l.Description = cmp.Or(l.Description, "A mod for Claude Code.")
+	l.Author.Name = cmp.Or(l.Author.Name, d.index.owner())
+	l.Engines = map[string]string{"claude-code": ">=" + client.Version}
+	return l
+}
+
+// checkApart keeps a mod that ships its folder from shipping the marketplace.
+func (d *Draft) checkApart(mod *modfile.Mod) error {
+	market := d.dir()
+	folder, _ := filepath.Abs(filepath.Dir(mod.Path))
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = resolved
+	}
+	if inside, err := filepath.Rel(folder, market); err == nil && filepath.IsLocal(inside) && mod.Manifest.ReadsField("mod", "dir") {
+		return fmt.Errorf("%s ships its whole folder, so the marketplace cannot lie inside that; choose a folder beside it", mod.Manifest.Name)
+	}
+	if inside, err := filepath.Rel(filepath.Join(market, "plugins", mod.Manifest.Name), folder); err == nil && filepath.IsLocal(inside) {
+		return fmt.Errorf("%s lies where its plugin goes; move it out of the marketplace's plugins folder", mod.Path)
+	}
+	return nil
+}
+
+func has(files []outdir.File, path string) bool {
+	return slices.ContainsFunc(files, func(f outdir.File) bool { return strings.EqualFold(f.Path, path) })
+}
+
+// filesOf returns those of a plugin, or nil when it stays as it is.
+func (d *Draft) filesOf(p *plugin) ([]outdir.File, error) {
+	if !p.Written {
+		return nil, nil
+	}
+	engine := bridge.Shared(d.engineName())
+	if d.request.SelfContained {
+		module, err := d.request.Module()
+		if err != nil {
+			return nil, err
+		}
+		engine = bridge.Portable(module)
+	}
+	files, err := bridge.Files(modfile.Alone(p.mod), engine, p.listing)
+	if err != nil {
+		return nil, err
+	}
+	readme := outdir.File{Path: "README.md", Data: d.pluginReadme(p)}
+	return p.now.Add(slices.Concat(files, withDefaults(p.given, p.listing), []outdir.File{readme})), nil
+}

@@ -1,0 +1,60 @@
+package market
+
+import (
+	"bytes"
+	"embed"
+	"regexp"
+	"strings"
+	"text/template"
+
+	"github.com/modctl/modctl/internal/bridge"
+	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+//go:embed templates search.js
+var pages embed.FS
+
+var readmes = template.Must(template.New("").Funcs(template.FuncMap{
+	"text": markdown, "line": oneLine, "value": lang.Format, "either": prose.Or, "client": func() string { return client.Version },
+}).ParseFS(pages, "templates/*.md"))
+
+func render(name string, data any) []byte {
+	var out bytes.Buffer
+	if err := readmes.ExecuteTemplate(&out, name, data); err != nil {
+		panic(err) // The templates are embedded, and tested.
+	}
+	return out.Bytes()
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(prose.Plain(text)), " ") }
+
+var (
+	inlineMarks  = regexp.MustCompile("[\\\\`*_\\[\\]|~$#]")
+	leadingMarks = regexp.MustCompile(`^(\d*)([-+=]|[.)](?: |$))`)
+	entities     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+)
+
+// markdown writes text so that it shows as it is, on one line.
+func markdown(text string) string {
+	text = entities.Replace(inlineMarks.ReplaceAllString(oneLine(text), `\$0`))
+	return leadingMarks.ReplaceAllString(text, `$1\$2`)
+}
+
+func (d *Draft) pluginReadme(p *plugin) []byte {
+	return render("plugin.md", struct {
+		bridge.Listing
+		Market        string
+		Mod           *lang.Manifest
+		Source        string
+		SelfContained bool
+	}{p.listing, d.Name, p.mod.Manifest, p.mod.Base(), d.request.SelfContained})
+}
+
+func (d *Draft) engineReadme(l bridge.Listing) []byte {
+	return render("engine.md", struct {
+		bridge.Listing
+		Market string
+	}{l, d.Name})
+}
