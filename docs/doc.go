@@ -14,8 +14,8 @@ var files embed.FS
 
 // pages are in reading order. In the reference pages, each ## heading is a topic of its own.
 var (
-	pages      = []string{"writing", "matching", "memory", "offering", "testing", "commands", "keys", "actions", "events", "functions", "checks"}
-	references = pages[6:]
+	pages      = []string{"tutorial", "writing", "matching", "memory", "offering", "testing", "publishing", "commands", "keys", "actions", "events", "functions", "checks"}
+	references = pages[8:]
 
 	marker = regexp.MustCompile(`(?m)^<!--.*-->\n`)
 )
@@ -72,5 +72,5 @@ func Contents() string {
 		fmt.Fprintf(&out, "  %-10s %s\n", name, title)
 	}
 	return "# The manual\n\n" + out.String() +
-		"\nRead a page with \"modctl docs writing\". The name of an action, event, function, key or check works too,\nas in \"modctl docs spawn\".\n"
+		"\nRead a page with \"modctl docs tutorial\". The name of an action, event, function, key or check works too,\nas in \"modctl docs spawn\".\n"
 }

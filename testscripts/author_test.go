@@ -7,8 +7,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"gopkg.in/yaml.v3"
 
 	"github.com/modctl/modctl/internal/starter"
 )
@@ -136,4 +139,25 @@ func TestTutorial(t *testing.T) {
 	}
 	p.print("Bash", bash("terraform destroy"))
 	p.wantTold("Ask me before you tear anything down.", 1)
+}
+
+// TestCIRecipe runs the steps of the documented workflow that need no GitHub.
+func TestCIRecipe(t *testing.T) {
+	t.Parallel()
+	needPortable(t)
+	page, _ := os.ReadFile("../docs/publishing.md")
+	var workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Name, Run string } }
+	}
+	if err := yaml.Unmarshal(regexp.MustCompile("(?s)```yml\n(.*?)```").FindSubmatch(page)[1], &workflow); err != nil {
+		t.Fatal(err)
+	}
+	script := "set -e; git init -q --bare origin; git clone -q origin team; cd team; modctl new mods/mine; git add .; git commit -qm Mine; git push -qu origin HEAD\n"
+	for _, step := range workflow.Jobs["publish"].Steps {
+		if step.Name == "Check" || step.Name == "Publish" {
+			script += step.Run
+		}
+	}
+	env := slices.Concat(bareEnv(t), gitEnv, []string{"PATH=" + filepath.Dir(modctl(t)) + ":/usr/bin:/bin"})
+	wantIn(t, runIn(t, t.TempDir(), env, "sh", "-c", script+"git -C ../origin ls-tree -r mine--v0.1.0"), "plugins/mine/mod/mod.yaml")
 }

@@ -72,7 +72,10 @@ func (p *publication) run(cmd *cobra.Command, s *settings) error {
 		}
 	}
 	for _, r := range draft.Releases {
-		p.printRelease(out, s.style, r)
+		if p.printRelease(out, s.style, r); r.NewEngine != "" {
+			fmt.Fprintf(out, "  %s If Claude Code then says that it failed to load, its users type:\n    /plugin install %s@%s\n",
+				s.style.Doubtful("It needs a new engine."), r.NewEngine, draft.Name)
+		}
 	}
 	if draft.ForeignPage {
 		fmt.Fprintln(out, "The marketplace has an index.html that is not modctl's, so it gets no catalogue page.")

@@ -30,8 +30,8 @@ var settingNames = []string{"cache-dir", "client", "color", "scratch-dir"}
 func addSettingFlags(flags *pflag.FlagSet) {
 	flags.String("config", "", "the settings `file` (default: modctl/config.yaml in your configuration folder)")
 	flags.String("color", "auto", "`when` to use colour: auto, always or never")
-	flags.String("client", "", "the Claude Code `program` for live tests and doctor (default: a pinned one from npm, and for doctor claude)")
-	flags.String("cache-dir", "", "the `folder` for downloads (default: modctl in your cache folder)")
+	flags.String("client", "", "the Claude Code `program` to use (default: claude, and for live tests a pinned one from npm)")
+	flags.String("cache-dir", "", "the `folder` for downloads and the compiled engine (default: modctl in your cache folder)")
 	flags.String("scratch-dir", "", "the `folder` in which tests run (default: the temporary folder)")
 }
 

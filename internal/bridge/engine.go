@@ -21,6 +21,9 @@ type Engine struct {
 	dependency string
 }
 
+// ModulePath is where a plugin has the WebAssembly module, if it has one.
+const ModulePath = "hooks/engine.wasm"
+
 // nativePath avoids bin/, which claude.ai refuses in a plugin.
 func nativePath() string {
 	if runtime.GOOS == "windows" {
@@ -41,7 +44,7 @@ func Native(program string) (Engine, error) {
 // Portable puts the WebAssembly module into the plugin, which then runs on any computer.
 func Portable(module []byte) Engine {
 	return Engine{
-		files:      []outdir.File{{Path: "hooks/engine.wasm", Data: module}},
+		files:      []outdir.File{{Path: ModulePath, Data: module}},
 		need:       calling(`converse: (letter) => reactor.converse(() => $.wasm.compile("./engine.wasm"), letter)`),
 		hasReactor: true,
 	}
@@ -66,10 +69,9 @@ const reactor = new Reactor()
 export function register(on) {
   on('engine.create', async ($, e, next) => {
     const built = await next(e)
-    return {
-      ...built,
-      NOUN: { converse: (letter) => reactor.converse(() => built.wasm.compile('./engine.wasm'), letter) },
-    }
+    const compile = () => built.wasm.compile('./engine.wasm')
+    void reactor.prepare(compile)
+    return { ...built, NOUN: { converse: (letter) => reactor.converse(compile, letter) } }
   })
 }
 `
@@ -78,7 +80,7 @@ export function register(on) {
 func SharedPlugin(about Listing, module []byte) []outdir.File {
 	reactor, _ := runtimeFiles.ReadFile("js/reactor.js") // It is embedded.
 	return []outdir.File{
-		{Path: "hooks/engine.wasm", Data: module},
+		{Path: ModulePath, Data: module},
 		{Path: "hooks/reactor.js", Data: reactor},
 		hooksFile,
 		about.file(),

@@ -3,17 +3,18 @@ package grammar
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 var (
-	validName    = regexp.MustCompile(NamePattern)
-	reservedName = regexp.MustCompile(`^(claude|anthropics?)(-|$)|^cc-plugin-|official-(claude|anthropic)|(claude|anthropic)-official`)
-	accents      = regexp.MustCompile(`\pM`)
-	notInName    = regexp.MustCompile(`[^a-z0-9]+`)
+	validName    = lazy.Regexp(NamePattern)
+	reservedName = lazy.Regexp(`^(claude|anthropics?)(-|$)|^cc-plugin-|official-(claude|anthropic)|(claude|anthropic)-official`)
+	accents      = lazy.Regexp(`\pM`)
+	notInName    = lazy.Regexp(`[^a-z0-9]+`)
 )
 
 // ErrNameForm is what is wrong with a name that Slug would change.
@@ -22,9 +23,9 @@ var ErrNameForm = errors.New("a name may have only small letters, digits and hyp
 // CheckPluginName says why Claude Code would not take the name of a mod or pack.
 func CheckPluginName(name string) error {
 	switch {
-	case !validName.MatchString(name):
+	case !validName().MatchString(name):
 		return ErrNameForm
-	case reservedName.MatchString(name):
+	case reservedName().MatchString(name):
 		return fmt.Errorf("the name %q is of a kind that Claude Code keeps for its own plugins", name)
 	}
 	return nil
@@ -32,6 +33,6 @@ func CheckPluginName(name string) error {
 
 // Slug turns a name such as "Café Rules" into "cafe-rules".
 func Slug(name string) string {
-	name = accents.ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
-	return strings.Trim(notInName.ReplaceAllString(name, "-"), "-")
+	name = accents().ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
+	return strings.Trim(notInName().ReplaceAllString(name, "-"), "-")
 }

@@ -38,6 +38,8 @@ type Release struct {
 	Written, Outdated bool
 	// Can is all that it can do, and Gained what the previous version could not.
 	Can, Gained []lang.Ability
+	// NewEngine is the plugin that this version depends on, if the previous one did not.
+	NewEngine string
 	// Bumped is the manifest whose version has been raised, or "".
 	Bumped string
 }

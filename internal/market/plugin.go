@@ -59,6 +59,9 @@ func (d *Draft) plan(mod *modfile.Mod) (*plugin, error) {
 		return nil, fmt.Errorf("%s has changed, but its version is still %s, so people would keep the old code; raise the version in %s, or add --bump", p.Name, p.Version, mod.Path)
 	}
 	p.before, p.Previous, p.Gained = before, before.Version, p.now.Gained(before)
+	if p.Written && !d.request.SelfContained && (isOutdated || before.Files[bridge.ModulePath] != "") {
+		p.NewEngine = d.engineName()
+	}
 	return p, nil
 }
 

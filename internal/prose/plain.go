@@ -1,14 +1,15 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 // escapeSequence matches a whole terminal command, so that none of its
 // parameters is left behind as text.
-var escapeSequence = regexp.MustCompile(
+var escapeSequence = lazy.Regexp(
 	`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]` +
 		`|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)` +
 		`|\x1b[ -/]*[0-~]`)
@@ -25,7 +26,7 @@ func Plain(text string) string {
 			return -1
 		}
 		return r
-	}, escapeSequence.ReplaceAllString(text, ""))
+	}, escapeSequence().ReplaceAllString(text, ""))
 }
 
 func isControl(r rune) bool {
@@ -33,11 +34,11 @@ func isControl(r rune) bool {
 	return unicode.IsControl(r) && r != '\n' && r != '\t' || reordersText
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+var plainWord = lazy.Regexp(`^[\pL\pN_@%+=:,./-]+$`)
 
 // ShellWord quotes text, if it needs that, as one word of a command to copy.
 func ShellWord(text string) string {
-	if text = Plain(text); plainWord.MatchString(text) {
+	if text = Plain(text); plainWord().MatchString(text) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

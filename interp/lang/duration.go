@@ -2,10 +2,11 @@ package lang
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 )
 
 var (
-	durationPart  = regexp.MustCompile(`^(\d*\.?\d+)\s*([a-z]*)\s*`)
+	durationPart  = lazy.Regexp(`^(\d*\.?\d+)\s*([a-z]*)\s*`)
 	durationUnits = map[string]time.Duration{
 		"ms": time.Millisecond, "millisecond": time.Millisecond,
 		"s": time.Second, "sec": time.Second, "second": time.Second,
@@ -35,7 +36,7 @@ func ParseDuration(text string) (time.Duration, error) {
 	}
 	var total float64
 	for first := true; first || rest != ""; first = false {
-		match := durationPart.FindStringSubmatch(rest)
+		match := durationPart().FindStringSubmatch(rest)
 		if match == nil || unitOf(match[2]) == 0 {
 			return 0, fmt.Errorf("%q is not a length of time; write it like 500ms, 10s, 5m or 1h", text)
 		}

@@ -20,6 +20,19 @@ export class Reactor {
   /** @type {Map<string, { life: string, engine: number }>} By plugin. */
   #lives = new Map()
   #lastEngine = 0
+  /** @type {Promise<WebAssembly.Module> | undefined} */
+  #module
+
+  /**
+   * Has the module compiled, which goes on beside the client's own start.
+   *
+   * @param {() => Promise<WebAssembly.Module>} compile
+   */
+  prepare(compile) {
+    this.#module ??= Promise.resolve().then(compile)
+    this.#module.catch(() => (this.#module = undefined))
+    return this.#module
+  }
 
   /**
    * Hands lines to a plugin's engine, and returns those that it answers with.
@@ -28,7 +41,7 @@ export class Reactor {
    * @param {Letter} letter
    */
   async converse(compile, { plugin, life, isFirst, text }) {
-    const starting = (this.#instance ??= instantiate(compile))
+    const starting = (this.#instance ??= instantiate(this.prepare(compile)))
     /** @param {unknown} error */
     const giveUp = (error) => {
       // After a trap nothing in it can be trusted. The next first letter starts another.
@@ -58,10 +71,10 @@ export class Reactor {
 /**
  * Gives Go's runtime as much of WASI as it needs: no files, no network and no variables.
  *
- * @param {() => Promise<WebAssembly.Module>} compile
+ * @param {Promise<WebAssembly.Module>} compiling
  */
-async function instantiate(compile) {
-  const module = await compile()
+async function instantiate(compiling) {
+  const module = await compiling
   const memory = () => new DataView(go.memory.buffer)
   /** @type {(count: number, size: number) => void} */
   const none = (count, size) => [count, size].forEach((at) => memory().setUint32(at >>> 0, 0, true))

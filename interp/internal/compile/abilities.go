@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
@@ -46,13 +46,13 @@ func (c *compiler) canDo(what string, h *Hook) {
 }
 
 var (
-	filledIn   = regexp.MustCompile(`(?s)\$\{\{(.*?)\}\}`)
-	optionOnly = regexp.MustCompile(`^\s*options\.(\w+)\s*$`)
+	filledIn   = lazy.Regexp(`(?s)\$\{\{(.*?)\}\}`)
+	optionOnly = lazy.Regexp(`^\s*options\.(\w+)\s*$`)
 )
 
 // canWith notes the ability of an action's key.
 func (c *compiler) canWith(key *lang.Key, n *source.Node) {
-	if key.Can == "" {
+	if key.Can == "" || c.scope.Checked {
 		return
 	}
 	if on, err := parseSwitch(n.Text); key.Form == lang.SwitchForm {
@@ -82,8 +82,8 @@ func (c *compiler) canWith(key *lang.Key, n *source.Node) {
 
 // fillInOptions puts … in the place of all else that is filled in.
 func (c *compiler) fillInOptions(text string, describe func(lang.Option) string) string {
-	return filledIn.ReplaceAllStringFunc(text, func(part string) string {
-		if name := optionOnly.FindStringSubmatch(filledIn.FindStringSubmatch(part)[1]); name != nil {
+	return filledIn().ReplaceAllStringFunc(text, func(part string) string {
+		if name := optionOnly().FindStringSubmatch(filledIn().FindStringSubmatch(part)[1]); name != nil {
 			if i := slices.IndexFunc(c.mod.Options, func(o lang.Option) bool { return o.Name == name[1] }); i >= 0 {
 				return describe(c.mod.Options[i])
 			}

@@ -3,14 +3,14 @@ package compile
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/internal/source"
 )
 
-var validVersion = regexp.MustCompile(grammar.VersionPattern)
+var validVersion = lazy.Regexp(grammar.VersionPattern)
 
 func (c *compiler) describe(root *source.Node, defaultName string) {
 	m := &c.mod
@@ -20,16 +20,25 @@ func (c *compiler) describe(root *source.Node, defaultName string) {
 	if keywords := root.Get("keywords"); keywords != nil {
 		m.Keywords = c.texts(keywords, "a keyword")
 	}
-	if m.Version = cmp.Or(c.text(root, "version"), "0.1.0"); !validVersion.MatchString(m.Version) {
+	if m.Version = cmp.Or(c.text(root, "version"), "0.1.0"); !c.scope.Checked && !validVersion().MatchString(m.Version) {
 		n := root.Get("version")
 		d := c.problems.Errorf(n.Pos, "wrong-value", "a version is three numbers, such as 1.2.0, and %q is not", m.Version)
 		padded := strings.TrimPrefix(n.Text, "v") + strings.Repeat(".0", max(2-strings.Count(n.Text, "."), 0))
-		if validVersion.MatchString(padded) {
+		if validVersion().MatchString(padded) {
 			d.Replace(n.Locate(0), n.Text, padded)
 		}
 	}
 
-	m.Name = cmp.Or(c.text(root, "name"), grammar.Slug(defaultName))
+	if m.Name = c.text(root, "name"); m.Name == "" {
+		m.Name = grammar.Slug(defaultName)
+	}
+	if !c.scope.Checked {
+		c.checkModName(root)
+	}
+}
+
+func (c *compiler) checkModName(root *source.Node) {
+	m := &c.mod
 	pos := root.Pos
 	if n := root.Get("name"); n != nil {
 		pos = n.Locate(0)

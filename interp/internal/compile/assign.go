@@ -2,10 +2,10 @@ package compile
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
@@ -27,8 +27,8 @@ type part struct {
 }
 
 var (
-	targetHead  = regexp.MustCompile(`^(?:(state|saved)\.)?(\w+)`)
-	targetField = regexp.MustCompile(`^\.(\w+)`)
+	targetHead  = lazy.Regexp(`^(?:(state|saved)\.)?(\w+)`)
+	targetField = lazy.Regexp(`^\.(\w+)`)
 )
 
 // target compiles a place. It is nil after a problem.
@@ -36,14 +36,14 @@ func (c *compiler) target(n *source.Node, what string, scope *exprs.Scope) *targ
 	if !c.expect(n, source.Scalar, what) {
 		return nil
 	}
-	head := targetHead.FindStringSubmatch(n.Text)
+	head := targetHead().FindStringSubmatch(n.Text)
 	if head == nil {
 		return c.noPlace(n, what)
 	}
 	t := &target{node: n, root: head[1], name: head[2]}
 	for at := len(head[0]); at < len(n.Text); {
 		rest := n.Text[at:]
-		if field := targetField.FindStringSubmatch(rest); field != nil {
+		if field := targetField().FindStringSubmatch(rest); field != nil {
 			t.parts, at = append(t.parts, part{field: field[1]}), at+len(field[0])
 			continue
 		}

@@ -1,9 +1,9 @@
 package compile
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
@@ -60,7 +60,7 @@ func (c *compiler) script(n *source.Node) Value {
 	return constant(n.Text)
 }
 
-var headerName = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
+var headerName = lazy.Regexp(`^[A-Za-z0-9_.-]+$`)
 
 // variables compiles a key of VariablesForm or HeadersForm.
 func (c *compiler) variables(n *source.Node, form lang.Form, what string, scope *exprs.Scope) (Value, lang.Type) {
@@ -70,7 +70,7 @@ func (c *compiler) variables(n *source.Node, form lang.Form, what string, scope 
 	for _, pair := range n.Pairs {
 		if form == lang.VariablesForm {
 			c.checkIdentifier(pair.Key, "a variable's name")
-		} else if !headerName.MatchString(pair.Key.Text) {
+		} else if !headerName().MatchString(pair.Key.Text) {
 			c.problems.Errorf(pair.Key.Pos, "bad-name", "a header's name may have only letters, digits and hyphens")
 		}
 	}

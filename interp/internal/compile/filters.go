@@ -1,10 +1,10 @@
 package compile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
@@ -40,9 +40,9 @@ func (c *compiler) filter(n *source.Node, key string, check func(item *source.No
 		case !c.expect(item, source.Scalar, key):
 		case strings.Trim(item.Text, " ,|") == "":
 			c.problems.Errorf(item.Pos, "missing-value", "%s is empty, so this would never match", key)
-		case c.checkTypography(item):
+		case c.scope.Checked || c.checkTypography(item):
 			template := exprs.CompileTemplate(sourceOf(item), scope)
-			if templates = append(templates, template); template.Constant() {
+			if templates = append(templates, template); template.Constant() && !c.scope.Checked {
 				check(item)
 			}
 		}
@@ -60,17 +60,17 @@ func (c *compiler) filter(n *source.Node, key string, check func(item *source.No
 }
 
 var (
-	commaList = regexp.MustCompile(`^[^"'{]*?, `)
+	commaList = lazy.Regexp(`^[^"'{]*?, `)
 	// Word processors turn -- into a long dash, and a lone - into a shorter one.
-	longDash     = regexp.MustCompile(`(?:^|\s)([–—])(\w)([\w-]*)`)
-	curlyQuote   = regexp.MustCompile(`[“”]|\B[‘’]\b|\b’\B`)
-	twoFilenames = regexp.MustCompile(`^(\*?\.\w+ +)+\*?\.\w+$`)
+	longDash     = lazy.Regexp(`(?:^|\s)([–—])(\w)([\w-]*)`)
+	curlyQuote   = lazy.Regexp(`[“”]|\B[‘’]\b|\b’\B`)
+	twoFilenames = lazy.Regexp(`^(\*?\.\w+ +)+\*?\.\w+$`)
 )
 
 func (c *compiler) checkRuns(n *source.Node) {
 	if _, err := shell.Compile(n.Text); err != nil {
 		c.problems.Errorf(n.Pos, "bad-pattern", "this is no command pattern: %s", err)
-	} else if commaList.MatchString(n.Text) {
+	} else if commaList().MatchString(n.Text) {
 		c.needsList(n)
 	}
 }
@@ -78,7 +78,7 @@ func (c *compiler) checkRuns(n *source.Node) {
 func (c *compiler) checkPath(n *source.Node) {
 	if _, err := paths.Compile(n.Text); err != nil {
 		c.problems.Errorf(n.Pos, "bad-pattern", "this is no path: %s", err)
-	} else if commaList.MatchString(n.Text) || twoFilenames.MatchString(n.Text) || strings.Contains(strings.TrimSpace(n.Text), "\n") {
+	} else if commaList().MatchString(n.Text) || twoFilenames().MatchString(n.Text) || strings.Contains(strings.TrimSpace(n.Text), "\n") {
 		c.needsList(n)
 	}
 }
@@ -91,7 +91,7 @@ func (c *compiler) needsList(n *source.Node) {
 // checkTypography reports what a word processor has done to a command or a path.
 func (c *compiler) checkTypography(n *source.Node) (ok bool) {
 	var edits []lang.Edit
-	for _, at := range longDash.FindAllStringSubmatchIndex(n.Text, lang.MaxProblems) {
+	for _, at := range longDash().FindAllStringSubmatchIndex(n.Text, lang.MaxProblems) {
 		dashes := "-"
 		if isLong := at[7]-at[6] > 2; isLong {
 			dashes = "--"
@@ -99,7 +99,7 @@ func (c *compiler) checkTypography(n *source.Node) (ok bool) {
 		edits = append(edits, lang.Edit{Pos: n.Locate(at[2]), Old: n.Text[at[2]:at[3]], New: dashes})
 	}
 	certain := len(edits) == 0
-	for _, at := range curlyQuote.FindAllStringIndex(n.Text, lang.MaxProblems) {
+	for _, at := range curlyQuote().FindAllStringIndex(n.Text, lang.MaxProblems) {
 		old, straight := n.Text[at[0]:at[1]], `"`
 		if old == "‘" || old == "’" {
 			straight = "'"

@@ -3,11 +3,11 @@ package compile
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
@@ -23,12 +23,12 @@ var (
 	themeColors = strings.Fields(`text inverseText inactive subtle suggestion remember success error warning merged claude permission
 		planMode autoAccept promptBorder bashBorder ide diffAdded diffRemoved`)
 	// otherColor takes in the theme's many other names, such as those of session.breakdown.
-	otherColor = regexp.MustCompile(`^(#([0-9A-Fa-f]{3}){1,2}|[a-z]+(Bright|_[A-Z_]+)|)$`)
+	otherColor = lazy.Regexp(`^(#([0-9A-Fa-f]{3}){1,2}|[a-z]+(Bright|_[A-Z_]+)|)$`)
 	// commonColors are those that people expect and a terminal has no name for.
 	commonColors = map[string]string{"grey": "gray", "orange": "#ff8700", "purple": "#af5fff", "pink": "#ff87d7", "brown": "#af5f00"}
 
-	hotkey  = regexp.MustCompile(`^[a-z0-9]?$`)
-	address = regexp.MustCompile(`^(?i)(https?://|mailto:)\S+$`)
+	hotkey  = lazy.Regexp(`^[a-z0-9]?$`)
+	address = lazy.Regexp(`^(?i)(https?://|mailto:)\S+$`)
 )
 
 // lookSetters take each key's value as text.
@@ -53,13 +53,13 @@ var lookSetters = map[string]func(n *protocol.Node, text string) error{
 		return nil
 	},
 	"key": func(n *protocol.Node, text string) error {
-		if n.Key = strings.ToLower(text); !hotkey.MatchString(n.Key) {
+		if n.Key = strings.ToLower(text); !hotkey().MatchString(n.Key) {
 			return fmt.Errorf("%q is not one letter or digit", text)
 		}
 		return nil
 	},
 	"url": func(n *protocol.Node, text string) error {
-		if n.URL = text; !address.MatchString(text) || len(text) > 2048 || prose.Plain(text) != text {
+		if n.URL = text; !address().MatchString(text) || len(text) > 2048 || prose.Plain(text) != text {
 			return fmt.Errorf("%q is no web address; one starts with https://", prose.Clip(text, 80))
 		}
 		return nil
@@ -95,7 +95,7 @@ func setColor(n *protocol.Node, text string) error {
 		text = known[i]
 	}
 	n.Color = cmp.Or(commonColors[strings.ToLower(text)], text)
-	if slices.Contains(known, n.Color) || otherColor.MatchString(n.Color) {
+	if slices.Contains(known, n.Color) || otherColor().MatchString(n.Color) {
 		return nil
 	}
 	if nearest, ok := prose.Nearest(text, known); ok {

@@ -1,23 +1,26 @@
 package compile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 )
 
 var (
-	leadingField  = regexp.MustCompile(`^(\w+)\.(\w+)[\w.]*( .*)?$`)
-	handmadeJSON  = regexp.MustCompile(`(?s)^\s*\{\s*".*"\s*:\s*"[^"]*\$\{\{.*\}\s*$`)
-	shellVariable = regexp.MustCompile(`\$(?:([A-Z][A-Z0-9_]+)|\{([A-Z][A-Z0-9_]+)\})|%([A-Z][A-Z_]{3,})%`)
+	leadingField  = lazy.Regexp(`^(\w+)\.(\w+)[\w.]*( .*)?$`)
+	handmadeJSON  = lazy.Regexp(`(?s)^\s*\{\s*".*"\s*:\s*"[^"]*\$\{\{.*\}\s*$`)
+	shellVariable = lazy.Regexp(`\$(?:([A-Z][A-Z0-9_]+)|\{([A-Z][A-Z0-9_]+)\})|%([A-Z][A-Z_]{3,})%`)
 )
 
 // checkMeant warns of a value that is taken as text, but looks meant as something else.
 func (c *compiler) checkMeant(n *source.Node, scope *exprs.Scope) {
-	if handmadeJSON.MatchString(n.Text) {
+	if c.scope.Checked {
+		return
+	}
+	if handmadeJSON().MatchString(n.Text) {
 		c.problems.Warnf(n.Pos, "wrong-value", "this is no longer JSON once a value with a quote or a line break is filled in").
 			Hintf(`Write each key on a line of its own beneath, as in "text: ${{ e.args }}". They are turned into JSON for you.`)
 	}
@@ -29,7 +32,7 @@ func (c *compiler) checkMeant(n *source.Node, scope *exprs.Scope) {
 			Hintf("Write | after the colon, and the text on the lines beneath it. It then ends in a line break.")
 	}
 	isField, isWhole := false, true
-	if match := leadingField.FindStringSubmatch(n.Text); match != nil {
+	if match := leadingField().FindStringSubmatch(n.Text); match != nil {
 		owner, _ := scope.Lookup(match[1])
 		_, isField = owner.Lookup(match[2])
 		isWhole = match[3] == ""
@@ -45,10 +48,13 @@ func (c *compiler) checkMeant(n *source.Node, scope *exprs.Scope) {
 
 // checkShellVariables warns of $HOME and its like, in a value that no shell reads.
 func (c *compiler) checkShellVariables(n *source.Node) {
+	if c.scope.Checked {
+		return
+	}
 	for _, pair := range n.Pairs {
 		c.checkShellVariables(pair.Value)
 	}
-	if at := shellVariable.FindStringSubmatchIndex(n.Text); at != nil {
+	if at := shellVariable().FindStringSubmatchIndex(n.Text); at != nil {
 		written := n.Text[at[0]:at[1]]
 		name := strings.Trim(written, "${}%")
 		c.problems.Warnf(n.Locate(at[0]), "not-filled-in", "%s would be taken as it is written", written).

@@ -41,18 +41,15 @@ type compiler struct {
 // learnt is empty, or the Learnt of an earlier Compile of the same text.
 func Compile(text, defaultName, learnt string, actions []*lang.Action) (*Mod, lang.Diagnostics) {
 	var types map[string]lang.Type
-	read := source.Read
-	if json.Unmarshal([]byte(learnt), &types) == nil {
-		read = source.ReadChecked
-	}
+	checked := json.Unmarshal([]byte(learnt), &types) == nil
 	// What a step stores can be read further up the file, so a mod with memory
 	// is compiled until all that is known of it has been taken into account.
-	c := pass(read, text, defaultName, actions, types)
+	c := pass(checked, text, defaultName, actions, types)
 	for passes := 1; passes < maxPasses && c.kept.hasNews() && (passes == 1 || c.problems.FirstError() == nil); passes++ {
-		c = pass(read, text, defaultName, actions, c.kept.assigned)
+		c = pass(checked, text, defaultName, actions, c.kept.assigned)
 	}
 	if c.kept.hasNews() && c.problems.FirstError() == nil {
-		c = pass(read, text, defaultName, actions, lang.SpreadTaint(c.kept.assigned))
+		c = pass(checked, text, defaultName, actions, lang.SpreadTaint(c.kept.assigned))
 	}
 	problems := tidy(*c.problems, text)
 	if problems.FirstError() != nil {
@@ -63,9 +60,7 @@ func Compile(text, defaultName, learnt string, actions []*lang.Action) (*Mod, la
 	return &c.mod, problems
 }
 
-type reader func(text string, keys source.Keys, problems *lang.Diagnostics, use func(root *source.Node))
-
-func pass(read reader, text, defaultName string, actions []*lang.Action, learnt map[string]lang.Type) *compiler {
+func pass(checked bool, text, defaultName string, actions []*lang.Action, learnt map[string]lang.Type) *compiler {
 	problems := new(lang.Diagnostics)
 	c := &compiler{
 		actions:   actions,
@@ -75,7 +70,11 @@ func pass(read reader, text, defaultName string, actions []*lang.Action, learnt 
 		triggers:  map[lang.Trigger]bool{},
 		kept:      keptTypes{first: map[string]lang.Type{}, learnt: learnt, assigned: map[string]lang.Type{}},
 	}
-	c.scope.Can = c.can
+	c.scope.Can, c.scope.Checked = c.can, checked
+	read := source.Read
+	if checked {
+		read = source.ReadChecked
+	}
 	read(text, keysFor(actions), problems, func(root *source.Node) {
 		if c.knownFormat(root) {
 			c.compileMod(root, defaultName)
@@ -154,8 +153,11 @@ func (c *compiler) compileMod(root *source.Node, defaultName string) {
 	c.commands(root)
 	c.ownTools(root)
 	c.views(root)
-	c.checkNamesakes()
-	c.checkReferences()
+	if !c.scope.Checked {
+		c.checkNamesakes()
+		c.checkReferences()
+		c.listAbilities()
+	}
 	if c.mod.Metrics {
 		c.listen("turn.complete")
 	}
@@ -163,7 +165,6 @@ func (c *compiler) compileMod(root *source.Node, defaultName string) {
 	if c.mod.Metrics || hasTimer || len(c.mod.Commands)+len(c.mod.Tools)+len(c.mod.Views) > 0 {
 		c.listen("session.start")
 	}
-	c.listAbilities()
 
 	// Any mod may fault, which is shown and recorded.
 	c.needs(protocol.Toast{}, protocol.Record{}, protocol.Session{})

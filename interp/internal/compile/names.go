@@ -2,10 +2,10 @@ package compile
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
@@ -47,7 +47,7 @@ func declareLocal(scope *exprs.Scope, name string, t lang.Type) {
 	scope.Declare(name, t)
 }
 
-var loopHead = regexp.MustCompile(`^\s*(?:(\w+)\s*,\s*)?(\w+)\s+in\s+`)
+var loopHead = lazy.Regexp(`^\s*(?:(\w+)\s*,\s*)?(\w+)\s+in\s+`)
 
 // loop compiles the for of a step or node, and declares its names until end is called.
 func (c *compiler) loop(group *source.Node, scope *exprs.Scope) (_ *Loop, end func()) {
@@ -55,7 +55,7 @@ func (c *compiler) loop(group *source.Node, scope *exprs.Scope) (_ *Loop, end fu
 	if n == nil || !c.expect(n, source.Scalar, "for") {
 		return nil, func() {}
 	}
-	head := loopHead.FindStringSubmatch(n.Text)
+	head := loopHead().FindStringSubmatch(n.Text)
 	if head == nil {
 		c.problems.Errorf(n.Pos, "wrong-value", "for needs a name for each item, the word in, and the list").Hintf(`Write it like "for: file in state.files".`)
 		return nil, func() {}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 )
@@ -13,28 +14,28 @@ import (
 // shellHabits are what a shell would act on in an unquoted word. Those that
 // only a word by itself can be are checked in a list of arguments too.
 var shellHabits = []struct {
-	word     *regexp.Regexp
+	word     func() *regexp.Regexp
 	what     string
 	alone    bool
 	doubtful bool
 }{
-	{word: regexp.MustCompile(`^(\|\|?|&&?)$`), what: "join commands", alone: true},
-	{word: regexp.MustCompile(`^(\d?>>?|<|&>|\d>&\d)$`), what: "redirect", alone: true},
-	{word: regexp.MustCompile(`;$|&&|\|`), what: "join commands"},
-	{word: regexp.MustCompile(`^(\d?>|&>|<[^>]*$)|\w>+[\w/]`), what: "redirect"},
-	{word: regexp.MustCompile("\\$[({A-Za-z_]|`"), what: "fill in a variable or a command's output"},
-	{word: regexp.MustCompile(`^~(/|$)`), what: "stand for the home folder"},
-	{word: regexp.MustCompile(`^[^-].*\*|^\*`), what: "stand for files", doubtful: true},
+	{word: lazy.Regexp(`^(\|\|?|&&?)$`), what: "join commands", alone: true},
+	{word: lazy.Regexp(`^(\d?>>?|<|&>|\d>&\d)$`), what: "redirect", alone: true},
+	{word: lazy.Regexp(`;$|&&|\|`), what: "join commands"},
+	{word: lazy.Regexp(`^(\d?>|&>|<[^>]*$)|\w>+[\w/]`), what: "redirect"},
+	{word: lazy.Regexp("\\$[({A-Za-z_]|`"), what: "fill in a variable or a command's output"},
+	{word: lazy.Regexp(`^~(/|$)`), what: "stand for the home folder"},
+	{word: lazy.Regexp(`^[^-].*\*|^\*`), what: "stand for files", doubtful: true},
 }
 
 var (
-	shellOnlyStart = regexp.MustCompile(`^(cd|export|source|\w+=.*)$`)
+	shellOnlyStart = lazy.Regexp(`^(cd|export|source|\w+=.*)$`)
 	shells         = []string{"sh", "bash", "zsh", "dash"}
 )
 
 // checkShellSyntax reports what needs a shell in a command that gets none.
 func (c *compiler) checkShellSyntax(n *source.Node, words []exprs.Word) {
-	if len(words) == 0 || n.Kind == source.Scalar && !c.checkTypography(n) {
+	if c.scope.Checked || len(words) == 0 || n.Kind == source.Scalar && !c.checkTypography(n) {
 		return
 	}
 	const cure = `Write the command under "shell:" instead, passing any ${{ }} values through env. If the program is to get it as it is, put it in quotes.`
@@ -48,7 +49,7 @@ func (c *compiler) checkShellSyntax(n *source.Node, words []exprs.Word) {
 		item, text := locate(i), word.Literal()
 		pos := item.Locate(max(strings.Index(item.Text, text), 0))
 		switch {
-		case i == 0 && !word.Quoted && shellOnlyStart.MatchString(text):
+		case i == 0 && !word.Quoted && shellOnlyStart().MatchString(text):
 			c.problems.Errorf(pos, "needs-shell", "no shell runs this command, and only a shell knows %s", text).
 				Hintf("Set the folder with cwd and variables with env, or write the command under \"shell:\" instead.")
 			return
@@ -59,7 +60,7 @@ func (c *compiler) checkShellSyntax(n *source.Node, words []exprs.Word) {
 				Hintf("Write the script under \"shell:\", and pass the value through env.")
 		}
 		for _, habit := range shellHabits {
-			if word.Quoted || n.Kind == source.List && (!habit.alone || i == 0) || !habit.word.MatchString(text) {
+			if word.Quoted || n.Kind == source.List && (!habit.alone || i == 0) || !habit.word().MatchString(text) {
 				continue
 			}
 			report := c.problems.Errorf

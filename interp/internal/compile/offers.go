@@ -1,18 +1,18 @@
 package compile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 var (
-	validLabel = regexp.MustCompile(grammar.LabelPattern)
+	validLabel = lazy.Regexp(grammar.LabelPattern)
 	// builtInCommands are the names that Claude Code 2.1.358 refuses. A newer clash shows as a fault when the mod starts.
 	builtInCommands = strings.Fields(`add-dir agents allowed-tools android auto-mode-setup autocompact background bashes batch bg branch btw bug cd checkpoint
 		checkup chrome claude-api clear code-review color compact config context continue copy cost dataviz debug deep-research diff
@@ -26,9 +26,9 @@ var (
 )
 
 func (c *compiler) checkLabel(n *source.Node, what string) {
-	if !validLabel.MatchString(n.Text) {
+	if !c.scope.Checked && !validLabel().MatchString(n.Text) {
 		d := c.problems.Errorf(n.Pos, "bad-name", "%s may have only letters, digits, - and _, and at most 64 of them", what)
-		if bare := strings.TrimPrefix(n.Text, "/"); validLabel.MatchString(bare) {
+		if bare := strings.TrimPrefix(n.Text, "/"); validLabel().MatchString(bare) {
 			d.Hintf("Leave out the slash.").Replace(n.Locate(0), n.Text, bare)
 		}
 	}

@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-var identifier = regexp.MustCompile(grammar.IdentifierPattern)
+var identifier = lazy.Regexp(grammar.IdentifierPattern)
 
 // options compiles the options and returns the type of the name options.
 func (c *compiler) options(root *source.Node) lang.Type {
@@ -35,9 +35,9 @@ func (c *compiler) options(root *source.Node) lang.Type {
 }
 
 func (c *compiler) checkIdentifier(n *source.Node, what string) {
-	if !identifier.MatchString(n.Text) {
+	if !c.scope.Checked && !identifier().MatchString(n.Text) {
 		d := c.problems.Errorf(n.Pos, "bad-name", "%s may have only letters, digits and _, and must start with a letter", what)
-		if better := strings.ReplaceAll(grammar.Slug(n.Text), "-", "_"); identifier.MatchString(better) {
+		if better := strings.ReplaceAll(grammar.Slug(n.Text), "-", "_"); identifier().MatchString(better) {
 			d.Hintf("Write %s.", better)
 		}
 	}
@@ -153,7 +153,7 @@ func OptionValue(option lang.Option, setting any) (any, error) {
 }
 
 // listItem is text up to a comma, other than one in a glob's {a,b}.
-var listItem = regexp.MustCompile(`(?:\{[^{}]*\}|[^,])+`)
+var listItem = lazy.Regexp(`(?:\{[^{}]*\}|[^,])+`)
 
 // asList splits text at its commas, which is how Claude Code's own form stores a list.
 func asList(value any) []any {
@@ -162,7 +162,7 @@ func asList(value any) []any {
 		return items
 	}
 	items = []any{}
-	for _, item := range listItem.FindAllString(lang.Format(value), -1) {
+	for _, item := range listItem().FindAllString(lang.Format(value), -1) {
 		if item = strings.TrimSpace(item); item != "" {
 			items = append(items, item)
 		}

@@ -2,10 +2,10 @@ package compile
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
@@ -17,13 +17,13 @@ const (
 	maxSteps = 50_000
 )
 
-var letHead = regexp.MustCompile(`^([^()]*)\(([^()]*)\)$`)
+var letHead = lazy.Regexp(`^([^()]*)\(([^()]*)\)$`)
 
 func (c *compiler) lets(root *source.Node) {
 	all := map[string]*exprs.Let{}
 	for _, pair := range c.entries(root, "let") {
 		l := &exprs.Let{Name: pair.Key.Text, Pos: pair.Key.Pos, Compile: c.letBody(pair.Value)}
-		if head := letHead.FindStringSubmatch(l.Name); head != nil {
+		if head := letHead().FindStringSubmatch(l.Name); head != nil {
 			l.Name = strings.TrimSpace(head[1])
 			l.Params = strings.FieldsFunc(head[2], func(r rune) bool { return r == ',' || r == ' ' })
 		}

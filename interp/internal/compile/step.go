@@ -2,11 +2,11 @@ package compile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
@@ -34,14 +34,14 @@ func (c *compiler) steps(n *source.Node, key string, at place) []*Step {
 	return steps
 }
 
-var actionThenText = regexp.MustCompile(`^(\w+)(:| +)\S`)
+var actionThenText = lazy.Regexp(`^(\w+)(:| +)\S`)
 
 func (c *compiler) textForStep(n *source.Node) {
 	d := c.problems.Errorf(n.Pos, "wrong-type", "a step is an action with a colon and a value, but this is only text").
 		Hintf("Write it like \"toast: Hello\", with a space after the colon.")
 	if c.groups.named[n.Text] != nil {
 		d.Hintf("To run the steps of this name, write do in front of it.").Replace(n.Pos, n.Text, "do: "+n.Text)
-	} else if match := actionThenText.FindStringSubmatch(n.Text); match != nil && c.action(match[1]) != nil && n.Style == source.Plain {
+	} else if match := actionThenText().FindStringSubmatch(n.Text); match != nil && c.action(match[1]) != nil && n.Style == source.Plain {
 		d.Replace(n.Pos, match[1]+match[2], match[1]+": ")
 	}
 }

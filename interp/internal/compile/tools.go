@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/modctl/modctl/internal/prose"
@@ -62,6 +63,9 @@ func InFull(m *lang.Manifest, plugin string, value any) []string {
 var otherToolNames = map[string]string{"task": "Agent", "multiedit": "Edit", "shell": lang.AnyShell, "terminal": lang.AnyShell, "any": "*", "all": "*"}
 
 func (c *compiler) checkToolName(n *source.Node, name string) {
+	if c.scope.Checked {
+		return
+	}
 	known := slices.Concat(lang.ToolNames(), []string{lang.AnyShell, lang.AnyEdit, lang.AnyRead}, c.mod.Tools)
 	pos := n.Locate(strings.Index(n.Text, name))
 	nearest, isSlip := prose.Nearest(name, known)
@@ -155,5 +159,13 @@ func ToolMatcher(value any) *regexp.Regexp {
 			choices = append(choices, wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(name, "?"))))
 		}
 	}
-	return regexp.MustCompile(ignoreCase + "^(?:" + strings.Join(choices, "|") + ")$")
+	pattern := ignoreCase + "^(?:" + strings.Join(choices, "|") + ")$"
+	matcher, ok := matchers.Load(pattern)
+	if !ok {
+		matcher, _ = matchers.LoadOrStore(pattern, regexp.MustCompile(pattern))
+	}
+	return matcher.(*regexp.Regexp)
 }
+
+// matchers has those made so far, as most hooks name the same few tools.
+var matchers sync.Map

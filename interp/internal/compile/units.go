@@ -3,9 +3,10 @@ package compile
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 func isNone(text string) bool { return strings.EqualFold(strings.TrimSpace(text), "none") }
@@ -29,12 +30,12 @@ func parseCount(text string) (int, error) {
 }
 
 var (
-	size      = regexp.MustCompile(`^(\d+(?:\.\d+)?)\s*([a-z]*)$`)
+	size      = lazy.Regexp(`^(\d+(?:\.\d+)?)\s*([a-z]*)$`)
 	sizeUnits = map[string]float64{"": 1, "b": 1, "bytes": 1, "kb": 1e3, "kib": 1 << 10, "mb": 1e6, "mib": 1 << 20}
 )
 
 func parseSize(text string) (int, error) {
-	if match := size.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text))); match != nil {
+	if match := size().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text))); match != nil {
 		number, _ := strconv.ParseFloat(match[1], 64)
 		if bytes := number * sizeUnits[match[2]]; bytes >= 1 && bytes <= math.MaxInt32 {
 			return int(bytes), nil

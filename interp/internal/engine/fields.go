@@ -3,9 +3,9 @@ package engine
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -68,7 +68,7 @@ func firstText(fields map[string]any, names ...string) string {
 	return ""
 }
 
-var exitCodeLine = regexp.MustCompile(`^Exit code \d+\n?`)
+var exitCodeLine = lazy.Regexp(`^Exit code \d+\n?`)
 
 // refusalFields names the field of the host's result that holds a refusal.
 var refusalFields = map[string]string{
@@ -101,7 +101,7 @@ func resultFields(r *run, out outcome) map[string]any {
 		}
 		if text, _ := raw["text"].(string); failed {
 			// Of a failed command, the host keeps only what Claude reads.
-			fields["stdout"] = exitCodeLine.ReplaceAllString(text, "")
+			fields["stdout"] = exitCodeLine().ReplaceAllString(text, "")
 		}
 		fields["ran"], fields["ok"] = ran, ran && !failed
 	}

@@ -122,7 +122,7 @@ func (f *frame) changedResult(name string, value any) (map[string]any, error) {
 	case failed && (name == "stderr" || name == "content"):
 		return nil, nil // The one is part of stdout, and the other was never read.
 	case failed:
-		text := exitCodeLine.FindString(lang.Format(raw["text"])) + lang.Payload(value)
+		text := exitCodeLine().FindString(lang.Format(raw["text"])) + lang.Payload(value)
 		return map[string]any{"text": text, "result": text}, nil
 	case name == "result" && record != nil && !strings.HasPrefix(f.tool(), "mcp__") && lang.KindOf(value) != lang.Object:
 		return nil, fmt.Errorf("the result of %s is a group of fields, and Claude Code takes nothing else in its place", f.tool())

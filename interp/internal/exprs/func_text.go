@@ -11,6 +11,7 @@ import (
 	"github.com/expr-lang/expr/vm/runtime"
 	"github.com/rivo/uniseg"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -116,15 +117,15 @@ func compact(n float64) string {
 }
 
 var (
-	endsInHiss = regexp.MustCompile(`(?:s|x|z|ch|sh)$`)
-	endsInY    = regexp.MustCompile(`[^aeiou]y$`)
+	endsInHiss = lazy.Regexp(`(?:s|x|z|ch|sh)$`)
+	endsInY    = lazy.Regexp(`[^aeiou]y$`)
 )
 
 func pluralOf(word string) string {
 	switch {
-	case endsInHiss.MatchString(word):
+	case endsInHiss().MatchString(word):
 		return word + "es"
-	case endsInY.MatchString(word):
+	case endsInY().MatchString(word):
 		return strings.TrimSuffix(word, "y") + "ies"
 	}
 	return word + "s"

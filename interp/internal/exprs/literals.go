@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 // written returns a text literal as it stands in the source, and its offset.
 func (w *walker) written(n *ast.StringNode) (string, int) {
 	from := w.source.offset(n.Location().From)
-	return token.FindString(w.source.Text[from:]), from
+	return token().FindString(w.source.Text[from:]), from
 }
 
 // text checks a literal for what does not survive being typed between quotes.
@@ -32,29 +34,29 @@ func (w *walker) text(n *ast.StringNode) {
 		d := w.scope.Problems.Warnf(w.pos(n), "odd-space", "this text has a special space in it, from a document, which a plain space does not match").
 			Hintf("Type its spaces again. If you do mean that character, write it as \\u00a0.")
 		w.source.replace(d, at, old, strings.NewReplacer("\u00a0", " ", "\u200b", "").Replace(old))
-	case fillIn.MatchString(n.Value):
+	case fillIn().MatchString(n.Value):
 		d := w.errorf(n, "not-filled-in", "${{ }} is not filled in inside an expression's quotes").
 			Hintf(`Write the value by itself, and join it to other text with +, as in "git " + options.action.`)
-		if match := fillIn.FindStringSubmatch(n.Value); match[0] == n.Value {
+		if match := fillIn().FindStringSubmatch(n.Value); match[0] == n.Value {
 			w.source.replace(d, at, old, match[1])
 		}
 	}
 }
 
 var (
-	fillIn = regexp.MustCompile(`\$\{\{ *((?:e|result|options|env|session|mod)\.[\w.]+) *\}\}`)
+	fillIn = lazy.Regexp(`\$\{\{ *((?:e|result|options|env|session|mod)\.[\w.]+) *\}\}`)
 	// doubled is \\s and its like, but not the \\src of a Windows path.
-	doubled = regexp.MustCompile(`(?:^|[^\\])\\\\(?:[bBdDsSwW](?:[^A-Za-z]|$)|\.[^*+])`)
+	doubled = lazy.Regexp(`(?:^|[^\\])\\\\(?:[bBdDsSwW](?:[^A-Za-z]|$)|\.[^*+])`)
 )
 
 // pattern checks the right side of matches.
 func (w *walker) pattern(node ast.Node) {
 	n, ok := node.(*ast.StringNode)
-	if !ok {
+	if !ok || w.scope.Checked {
 		return
 	}
 	old, at := w.written(n)
-	if doubled.MatchString(n.Value) {
+	if doubled().MatchString(n.Value) {
 		d := w.errorf(n, "backslash", "this doubled backslash looks for a real backslash in the text").
 			Hintf("Between backticks, write each backslash once. For a real one, write [\\\\].")
 		w.source.replace(d, at, old, literal(strings.ReplaceAll(n.Value, `\\`, `\`)))

@@ -2,21 +2,21 @@ package exprs
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/expr-lang/expr/file"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 var (
-	unexpectedToken = regexp.MustCompile(`^unexpected token \w+\("(.*)"\)$`)
-	badOperands     = regexp.MustCompile(`^invalid operation: (\S+(?: \{\})?) (\S+) (\S+(?: \{\})?)$`)
-	badConversion   = regexp.MustCompile(`^interface conversion: interface \{\} is (.+), not (.+)$`)
-	badNumber       = regexp.MustCompile(`(?s)^invalid operation: (?:int|float)\((.*)\)$`)
+	unexpectedToken = lazy.Regexp(`^unexpected token \w+\("(.*)"\)$`)
+	badOperands     = lazy.Regexp(`^invalid operation: (\S+(?: \{\})?) (\S+) (\S+(?: \{\})?)$`)
+	badConversion   = lazy.Regexp(`^interface conversion: interface \{\} is (.+), not (.+)$`)
+	badNumber       = lazy.Regexp(`(?s)^invalid operation: (?:int|float)\((.*)\)$`)
 )
 
 func reportSyntax(src Source, err error, problems *lang.Diagnostics) {
@@ -26,7 +26,7 @@ func reportSyntax(src Source, err error, problems *lang.Diagnostics) {
 		return
 	}
 	pos := src.at(located.Location)
-	switch match := unexpectedToken.FindStringSubmatch(located.Message); {
+	switch match := unexpectedToken().FindStringSubmatch(located.Message); {
 	case strings.HasSuffix(located.Message, "EOF"), located.Message == "unexpected end of expression":
 		problems.Errorf(src.Locate(len(src.Text)), "expression-syntax", "the expression ends too early").
 			Hintf("Look for a missing value or closing bracket.")
@@ -45,16 +45,16 @@ func plainWords(message string) string {
 	if message == "memory budget exceeded" {
 		return "this expression is past the limit of a million values"
 	}
-	if m := badNumber.FindStringSubmatch(message); m != nil {
+	if m := badNumber().FindStringSubmatch(message); m != nil {
 		if _, err := strconv.ParseFloat(m[1], 64); err == nil {
 			return "\"" + prose.Clip(m[1], 40) + "\" is not a whole number; float(…) reads it"
 		}
 		return "\"" + prose.Clip(m[1], 40) + "\" is not a number"
 	}
-	if m := badOperands.FindStringSubmatch(message); m != nil {
+	if m := badOperands().FindStringSubmatch(message); m != nil {
 		return m[2] + " cannot be used on " + kindOfGoType(m[1]) + " and " + kindOfGoType(m[3])
 	}
-	if m := badConversion.FindStringSubmatch(message); m != nil {
+	if m := badConversion().FindStringSubmatch(message); m != nil {
 		return "got " + kindOfGoType(m[1]) + " where it needs " + kindOfGoType(m[2])
 	}
 	return prose.Clip(message, 200)

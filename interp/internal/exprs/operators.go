@@ -71,7 +71,7 @@ func (w *walker) misplacedNot(n *ast.BinaryNode) bool {
 	from := w.source.offset(not.Location().From)
 	rest := w.source.Text[from:]
 	end, depth := len(rest), 0
-	for _, at := range token.FindAllStringIndex(rest, -1) {
+	for _, at := range token().FindAllStringIndex(rest, -1) {
 		text := rest[at[0]:at[1]]
 		switch text {
 		case "(", "[", "{":

@@ -22,6 +22,8 @@ type Scope struct {
 	Explain func(name string) string
 	// HasLine means that the event may be a shell command.
 	HasLine bool
+	// Checked means that the text is known to have no mistake, so that what only looks for one is skipped.
+	Checked bool
 	// Lets are the mod's named expressions.
 	Lets *Lets
 

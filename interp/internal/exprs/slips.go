@@ -1,17 +1,17 @@
 package exprs
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 // token splits an expression that may not parse.
-var token = regexp.MustCompile(`(?is)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|[“”„][^“”"]*[“”"]|[‘’][^‘’']*[‘’']` +
+var token = lazy.Regexp(`(?is)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|[“”„][^“”"]*[“”"]|[‘’][^‘’']*[‘’']` +
 	`|\$\{\{|\}\}|\bis +not\b|\b(?:starts|ends) +with\b|\w+|[=!<>~&|?]+|\S`)
 
 // spellings maps the ways in which other languages say things to expr's.
@@ -33,7 +33,7 @@ type slip struct {
 func findSlips(text string) (slips []slip) {
 	var before, twoBefore string
 	inFillIn := false
-	for _, at := range token.FindAllStringIndex(text, -1) {
+	for _, at := range token().FindAllStringIndex(text, -1) {
 		old := text[at[0]:at[1]]
 		first, _ := utf8.DecodeRuneInString(old)
 		proper := spellings[strings.NewReplacer(" ", "", "_", "").Replace(strings.ToLower(old))]
@@ -58,10 +58,10 @@ func findSlips(text string) (slips []slip) {
 	return slips
 }
 
-var escape = regexp.MustCompile(`(?s)\\(.)`)
+var escape = lazy.Regexp(`(?s)\\(.)`)
 
 func hasBadEscape(quoted string) bool {
-	return slices.ContainsFunc(escape.FindAllStringSubmatch(quoted, -1), func(m []string) bool { return !strings.ContainsAny(m[1], `nrt\"'uUx`) })
+	return slices.ContainsFunc(escape().FindAllStringSubmatch(quoted, -1), func(m []string) bool { return !strings.ContainsAny(m[1], `nrt\"'uUx`) })
 }
 
 // unescapeKnown keeps every backslash but those that plainly escape a quote or another backslash.
@@ -106,7 +106,7 @@ func mendSlips(src Source, slips []slip, scope *Scope) Source {
 	}}
 }
 
-var simpleName = regexp.MustCompile(`^[\w.]+$`)
+var simpleName = lazy.Regexp(`^[\w.]+$`)
 
 // unwrap sets the fix that removes the ${{ }} with which slips start.
 func (s Source) unwrap(d *lang.Diagnostic, slips []slip) {
@@ -114,7 +114,7 @@ func (s Source) unwrap(d *lang.Diagnostic, slips []slip) {
 	if i := slices.IndexFunc(slips, func(s slip) bool { return s.old == "}}" }); i > 0 {
 		old := s.Text[slips[0].at : slips[i].at+len("}}")]
 		inner := strings.TrimSpace(old[len("${{") : len(old)-len("}}")])
-		if !simpleName.MatchString(inner) {
+		if !simpleName().MatchString(inner) {
 			inner = "(" + inner + ")"
 		}
 		s.replace(d, slips[0].at, old, inner)

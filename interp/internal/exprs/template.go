@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/expr-lang/expr/parser"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -66,11 +66,14 @@ func CompileTemplate(src Source, scope *Scope) Template {
 }
 
 // almostFilledIn matches {{ e.x }}, ${e.x}, ${{e.x} and their like.
-var almostFilledIn = regexp.MustCompile(`(?:\$ ?\{\{?|\{\{?) *((?:e|result|options|env|session|mod|state|saved|view)\.[\w.]+) *\}\}?|\{\{ *(line|[a-z]\w*\.[a-z][\w.]*|[a-z]\w*\([^{}]*\)) *\}\}`)
+var almostFilledIn = lazy.Regexp(`(?:\$ ?\{\{?|\{\{?) *((?:e|result|options|env|session|mod|state|saved|view)\.[\w.]+) *\}\}?|\{\{ *(line|[a-z]\w*\.[a-z][\w.]*|[a-z]\w*\([^{}]*\)) *\}\}`)
 
 // checkLiteral reports what was meant to be filled in, but would be shown as it is.
 func checkLiteral(src Source, scope *Scope) {
-	for _, at := range almostFilledIn.FindAllStringSubmatchIndex(src.Text, lang.MaxProblems) {
+	if scope.Checked {
+		return
+	}
+	for _, at := range almostFilledIn().FindAllStringSubmatchIndex(src.Text, lang.MaxProblems) {
 		inner := src.Text[max(at[2], at[4]):max(at[3], at[5])]
 		root, _, _ := strings.Cut(inner, ".")
 		if _, known := scope.Lookup(root); known || IsCall(inner, scope) {

@@ -5,10 +5,11 @@ package paths
 import (
 	"errors"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 // Folders are where relative paths and globs start from.
@@ -18,7 +19,7 @@ type Folders struct {
 	Root, Repo string
 }
 
-var drive = regexp.MustCompile(`^[A-Za-z]:/`)
+var drive = lazy.Regexp(`^[A-Za-z]:/`)
 
 func slashed(name string) string {
 	return strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "//?/")
@@ -27,11 +28,11 @@ func slashed(name string) string {
 // IsAbs reports whether a path needs no Folders to be understood.
 func IsAbs(name string) bool {
 	name = slashed(name)
-	return strings.HasPrefix(name, "/") || drive.MatchString(name)
+	return strings.HasPrefix(name, "/") || drive().MatchString(name)
 }
 
 // Git Bash writes C:\x as /c/x.
-var gitBashDrive = regexp.MustCompile(`^/([A-Za-z])/`)
+var gitBashDrive = lazy.Regexp(`^/([A-Za-z])/`)
 
 // Abs makes a path absolute and clean, with forward slashes.
 func (f Folders) Abs(name string) string {
@@ -40,10 +41,10 @@ func (f Folders) Abs(name string) string {
 		name = slashed(f.Home) + name[1:]
 	case !IsAbs(name):
 		name = slashed(f.Cwd) + "/" + name
-	case drive.MatchString(slashed(f.Cwd)):
-		name = gitBashDrive.ReplaceAllString(name, "$1:/")
+	case drive().MatchString(slashed(f.Cwd)):
+		name = gitBashDrive().ReplaceAllString(name, "$1:/")
 	}
-	if drive.MatchString(name) {
+	if drive().MatchString(name) {
 		return strings.ToUpper(name[:2]) + path.Clean(name[2:])
 	}
 	return path.Clean(name)
@@ -108,7 +109,7 @@ func (g Glob) matches(file string, in Folders) bool {
 	if rest, ok := strings.CutPrefix(pattern+"/", "~/"); ok {
 		return g.matchesUnder(in.Abs("~"), rest, file)
 	}
-	if drive.MatchString(pattern) {
+	if drive().MatchString(pattern) {
 		return g.matchesUnder(pattern[:2], pattern[3:], file)
 	}
 	inProject := false
@@ -140,7 +141,7 @@ func (g Glob) matchesUnder(dir, pattern, file string) bool {
 	if pattern = path.Clean(pattern); !inside || pattern == "." {
 		return inside
 	}
-	if drive.MatchString(file) {
+	if drive().MatchString(file) {
 		pattern = strings.ToLower(pattern)
 	}
 	return doublestar.MatchUnvalidated(pattern+"/**", name)
@@ -148,7 +149,7 @@ func (g Glob) matchesUnder(dir, pattern, file string) bool {
 
 // relative gives file from dir, in small letters on Windows, which ignores case.
 func relative(dir, file string) (string, bool) {
-	if drive.MatchString(file) {
+	if drive().MatchString(file) {
 		dir, file = strings.ToLower(dir), strings.ToLower(file)
 	}
 	name, inside := strings.CutPrefix(file+"/", strings.TrimSuffix(dir, "/")+"/")

@@ -5,11 +5,12 @@ package shell
 
 import (
 	"errors"
-	"regexp"
 	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 const (
@@ -81,14 +82,14 @@ func Parse(text string) *Line {
 
 var (
 	// commandPrefix matches the call operator, and an assignment of the output.
-	commandPrefix  = regexp.MustCompile(`(^|[;|{\n]|&&)\s*(&|\$\w+\s*=(\s*&)?)\s+`)
+	commandPrefix  = lazy.Regexp(`(^|[;|{\n]|&&)\s*(&|\$\w+\s*=(\s*&)?)\s+`)
 	powerShellText = strings.NewReplacer("`\r\n", " ", "`\n", " ", `\`, "/", "$null", "/dev/null")
 )
 
 // ParsePowerShell reads a line of PowerShell, as far as it looks like bash.
 func ParsePowerShell(text string) *Line {
 	text = powerShellText.Replace(text)
-	line := Parse(commandPrefix.ReplaceAllString(text, "$1 "))
+	line := Parse(commandPrefix().ReplaceAllString(text, "$1 "))
 	line.doesMore = line.doesMore || strings.ContainsAny(text, "`$@(){}#‘’“”")
 	return line
 }

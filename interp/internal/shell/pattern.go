@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"mvdan.cc/sh/v3/pattern"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 const maxVariants = 256
@@ -50,11 +52,11 @@ func Compile(text string) (*Pattern, error) {
 	return p, nil
 }
 
-var regexSyntax = regexp.MustCompile(`\\[sbdwSBDW]([+*]|\z)|\\b\w+\\b|^\^|\w\$$|\w\.[*+]\w|^\(|\)$`)
+var regexSyntax = lazy.Regexp(`\\[sbdwSBDW]([+*]|\z)|\\b\w+\\b|^\^|\w\$$|\w\.[*+]\w|^\(|\)$`)
 
 func (p *Pattern) addWord(word string, isProgram bool) error {
 	switch {
-	case isProgram && (word == "" || word[0] == '-' || assignment.MatchString(word)):
+	case isProgram && (word == "" || word[0] == '-' || assignment().MatchString(word)):
 		return errors.New("it must start with the name of a program")
 	case !pattern.HasMeta(word, 0):
 		return nil
@@ -92,7 +94,7 @@ func splitPattern(text string) (words [][]string, err error) {
 		switch unquoted := bare.String(); {
 		case strings.ContainsAny(unquoted, ";&<>") || strings.HasPrefix(unquoted, "|") || strings.HasSuffix(unquoted, "|") || strings.Contains(unquoted, "||"):
 			err = errors.New("it is one command, with no pipe, redirect or ; in it; list each command by itself")
-		case regexSyntax.MatchString(unquoted):
+		case regexSyntax().MatchString(unquoted):
 			err = errors.New("it is a command as you would type it, not a regular expression; use * for any text and a|b for either")
 		case unquoted != "":
 			words = append(words, append(choices, word.String()))

@@ -2,11 +2,12 @@ package shell
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 //go:embed programs.txt
@@ -67,12 +68,12 @@ func (p *program) flag(spelling string, anywhere bool) *flagSpec {
 	return only
 }
 
-var versionSuffix = regexp.MustCompile(`^(python|pip)\d\.\d+$`)
+var versionSuffix = lazy.Regexp(`^(python|pip)\d\.\d+$`)
 
 // lookUp returns a program's usual name, and what is known of it.
 func lookUp(name string) (string, *program) {
 	if strings.HasPrefix(name, "p") {
-		name = versionSuffix.ReplaceAllString(name, "$1")
+		name = versionSuffix().ReplaceAllString(name, "$1")
 	}
 	if p := table().subcommands[name]; p != nil {
 		return p.name, p

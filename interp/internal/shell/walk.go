@@ -2,11 +2,12 @@ package shell
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 // nested reads something one level down, unless that is past the limit.
@@ -36,7 +37,7 @@ func (r *reader) walk(root syntax.Node) {
 		case *syntax.Assign:
 			r.assign(n)
 		case *syntax.WordIter:
-			r.doesMore = r.doesMore || steersPrograms.MatchString(n.Name.Value)
+			r.doesMore = r.doesMore || steersPrograms().MatchString(n.Name.Value)
 			delete(r.variables, n.Name.Value)
 		}
 		if depth >= maxDepth {
@@ -145,8 +146,8 @@ func printed(words []string, in input) string {
 }
 
 var (
-	descriptor = regexp.MustCompile(`^(\d+-?|-)$`)
-	notAFile   = regexp.MustCompile(`^/dev/(null|stdin|stdout|stderr|tty)$`)
+	descriptor = lazy.Regexp(`^(\d+-?|-)$`)
+	notAFile   = lazy.Regexp(`^/dev/(null|stdin|stdout|stderr|tty)$`)
 )
 
 // redirect notes the file that is touched, and returns the text that it gives as stdin.
@@ -165,7 +166,7 @@ func (r *reader) redirect(redirect *syntax.Redirect) (stdin string, ok bool) {
 	default:
 	}
 	file := r.text(redirect.Word)
-	if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && descriptor.MatchString(file) || notAFile.MatchString(file) {
+	if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && descriptor().MatchString(file) || notAFile().MatchString(file) {
 		return "", false
 	}
 	reads := redirect.Op == syntax.RdrIn
@@ -174,7 +175,7 @@ func (r *reader) redirect(redirect *syntax.Redirect) (stdin string, ok bool) {
 	return "", false
 }
 
-var rooted = regexp.MustCompile(`^(/|~|[A-Za-z]:[/\\])`)
+var rooted = lazy.Regexp(`^(/|~|[A-Za-z]:[/\\])`)
 
 // within gives a path from the working folder, past any cd so far.
 func (r *reader) within(file string) string {
@@ -183,14 +184,14 @@ func (r *reader) within(file string) string {
 	} else if rest, ok := strings.CutPrefix(file, unknowable+"$PWD"); ok {
 		file = "." + rest
 	}
-	if rooted.MatchString(file) {
+	if rooted().MatchString(file) {
 		return file
 	}
 	return path.Join(r.dir, file)
 }
 
 // steersPrograms matches the variables with which any command can be made to run anything.
-var steersPrograms = regexp.MustCompile(`^(PATH|IFS|ENV|BASH_ENV|SHELL|HOME|PS4|CDPATH|CC|CXX|GOFLAGS|RUSTC(_WRAPPER)?|NODE_(OPTIONS|PATH)|` +
+var steersPrograms = lazy.Regexp(`^(PATH|IFS|ENV|BASH_ENV|SHELL|HOME|PS4|CDPATH|CC|CXX|GOFLAGS|RUSTC(_WRAPPER)?|NODE_(OPTIONS|PATH)|` +
 	`PYTHON(PATH|HOME|STARTUP)|PERL5(OPT|LIB)|RUBY(OPT|LIB)|LESSOPEN|BROWSER|(LD|DYLD|XDG|GIT_CONFIG|npm_config)_?\w*|` +
 	`GIT_(SSH\w*|EXTERNAL_DIFF|EXEC_PATH|DIR|PROXY_COMMAND)|\w*(PAGER|EDITOR|VISUAL|ASKPASS))$`)
 
@@ -198,7 +199,7 @@ func (r *reader) assign(a *syntax.Assign) {
 	if a.Name == nil || a.Naked {
 		return
 	}
-	r.doesMore = r.doesMore || steersPrograms.MatchString(a.Name.Value)
+	r.doesMore = r.doesMore || steersPrograms().MatchString(a.Name.Value)
 	value := r.text(a.Value)
 	delete(r.variables, a.Name.Value)
 	if !a.Append && a.Array == nil && a.Index == nil && len(value) < 1024 {

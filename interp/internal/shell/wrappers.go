@@ -1,12 +1,13 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
-var assignment = regexp.MustCompile(`^([A-Za-z_]\w*)=`)
+var assignment = lazy.Regexp(`^([A-Za-z_]\w*)=`)
 
 // run adds a command, and whatever it runs in turn.
 func (r *reader) run(words []string, in input) {
@@ -84,8 +85,8 @@ func (r *reader) unwrap(c *Command, in input) {
 // pastAssignments skips the NAME=value words that env and sudo take.
 func (r *reader) pastAssignments(words []string) []string {
 	for ; len(words) > 0; words = words[1:] {
-		if match := assignment.FindStringSubmatch(words[0]); match != nil {
-			r.doesMore = r.doesMore || steersPrograms.MatchString(match[1])
+		if match := assignment().FindStringSubmatch(words[0]); match != nil {
+			r.doesMore = r.doesMore || steersPrograms().MatchString(match[1])
 		} else if words[0] != "-" {
 			break
 		}

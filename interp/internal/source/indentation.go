@@ -1,21 +1,21 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-var leadWithTab = regexp.MustCompile(`^[ -]*\t[ \t-]*`)
+var leadWithTab = lazy.Regexp(`^[ -]*\t[ \t-]*`)
 
 // tabs replaces the tabs in indentation. A tab may stand for 2, 4 or 8 spaces:
 // the fix is certain when all the widths that work give the same mod.
 func (d *Document) tabs(failing line) []lang.Edit {
-	if !leadWithTab.MatchString(failing.text) {
+	if !leadWithTab().MatchString(failing.text) {
 		return nil
 	}
 	var best []lang.Edit
@@ -44,7 +44,7 @@ func (d *Document) expandTabs(failing line, width int) (edits []lang.Edit) {
 		if number != failing.number && !strings.HasPrefix(l.text, "\t") {
 			continue
 		}
-		old, spaces := leadWithTab.FindString(l.text), ""
+		old, spaces := leadWithTab().FindString(l.text), ""
 		for i, r := range old {
 			if r != '\t' {
 				spaces += string(r)

@@ -1,11 +1,11 @@
 package source
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -19,14 +19,14 @@ type line struct {
 	valueAt int
 }
 
-var lineParts = regexp.MustCompile(`^([ \t]*(?:-[ \t]+)*)(?:([\w.-]+(?:\([\w, ]*\)|\[[^\]:]*\][\w.]*)*|<<):(?:[ \t]+|$))?(?:&[\w-]+ +)?`)
+var lineParts = lazy.Regexp(`^([ \t]*(?:-[ \t]+)*)(?:([\w.-]+(?:\([\w, ]*\)|\[[^\]:]*\][\w.]*)*|<<):(?:[ \t]+|$))?(?:&[\w-]+ +)?`)
 
 func (d *Document) line(number int) line {
 	if number < 1 || number > len(d.lines) {
 		return line{number: number}
 	}
 	text := string(d.lines[number-1])
-	match := lineParts.FindStringSubmatch(text)
+	match := lineParts().FindStringSubmatch(text)
 	return line{number, text, match[1], match[2], len(match[0])}
 }
 

@@ -1,12 +1,12 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -48,9 +48,9 @@ func (d *Document) mendMisread(root *yaml.Node) bool {
 }
 
 var (
-	issueNumber = regexp.MustCompile(`^ +#\d`)
-	gluedHash   = regexp.MustCompile(`^ +#[^\s#]`)
-	curlyQuoted = regexp.MustCompile(`^[“”„‘’][^“”„]*[“”‘’]$`)
+	issueNumber = lazy.Regexp(`^ +#\d`)
+	gluedHash   = lazy.Regexp(`^ +#[^\s#]`)
+	curlyQuoted = lazy.Regexp(`^[“”„‘’][^“”„]*[“”‘’]$`)
 )
 
 // misread returns the edits that mend a node, or nil when it is sound.
@@ -69,16 +69,16 @@ func (d *Document) misread(n *yaml.Node, key string, isKey, inFlow bool) []lang.
 		return d.needsQuotes(pos, false, "YAML takes the colon in this value for the end of a key")
 	case isKey:
 		return nil
-	case curlyQuoted.MatchString(n.Value):
+	case curlyQuoted().MatchString(n.Value):
 		return d.straighten(pos, n.Value)
 	}
 	after, ok := d.after(n)
 	switch {
 	case !ok || !strings.HasPrefix(strings.TrimSpace(after), "#"):
 		return nil
-	case n.Value == "" && gluedHash.MatchString(after) && d.keys[key] != Group,
+	case n.Value == "" && gluedHash().MatchString(after) && d.keys[key] != Group,
 		isOpen(n.Value) && !isOpen(n.Value+after),
-		issueNumber.MatchString(after) && d.takesText(key):
+		issueNumber().MatchString(after) && d.takesText(key):
 		l := d.line(pos.Line)
 		return d.needsQuotes(l.pos(l.valueAt+strings.Index(l.text[l.valueAt:], "#")), false, "YAML takes this # for the start of a comment, and drops the rest of the line")
 	}
@@ -101,7 +101,7 @@ func (d *Document) doubtComment(n *yaml.Node, key string) {
 	if n.Kind != yaml.ScalarNode || styleOf(n) != Plain || n.Value == "" || !d.takesText(key) {
 		return
 	}
-	if after, ok := d.after(n); ok && gluedHash.MatchString(after) {
+	if after, ok := d.after(n); ok && gluedHash().MatchString(after) {
 		l := d.line(n.Line)
 		problem := d.problems.Warnf(l.pos(len(l.text)-len(strings.TrimSpace(after+"x"))+1), "needs-quotes", "YAML takes this # for the start of a comment, and drops the rest of the line").
 			Hintf("If it is part of the text, put the value in quotes. If it is a comment, put a space after the #.")

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -15,15 +16,15 @@ const (
 )
 
 var (
-	codeFence = regexp.MustCompile("^(```|~~~)+ *\\w* *$")
+	codeFence = lazy.Regexp("^(```|~~~)+ *\\w* *$")
 	// structure is the part of a line that YAML reads, rather than a person.
-	structure    = regexp.MustCompile(`^[-–—•` + anySpace + `]*(?:[\w` + invisible + `]+[` + anySpace + `]*:[` + anySpace + `]*)?|[` + anySpace + `]+$`)
-	oddCharacter = regexp.MustCompile(`[` + oddSpace + invisible + `]`)
-	isInvisible  = regexp.MustCompile(`[` + invisible + `]`)
-	oddDash      = regexp.MustCompile(`^ *([–—•]) +(\w+):`)
+	structure    = lazy.Regexp(`^[-–—•` + anySpace + `]*(?:[\w` + invisible + `]+[` + anySpace + `]*:[` + anySpace + `]*)?|[` + anySpace + `]+$`)
+	oddCharacter = lazy.Regexp(`[` + oddSpace + invisible + `]`)
+	isInvisible  = lazy.Regexp(`[` + invisible + `]`)
+	oddDash      = lazy.Regexp(`^ *([–—•]) +(\w+):`)
 	// YAML ends a line at these, where an editor does not.
-	oddBreak = regexp.MustCompile(`[\x{85}\x{2028}\x{2029}]`)
-	control  = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]`)
+	oddBreak = lazy.Regexp(`[\x{85}\x{2028}\x{2029}]`)
+	control  = lazy.Regexp(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]`)
 )
 
 // mendPasted deals with what chats and word processors add to text. Each kind
@@ -31,7 +32,7 @@ var (
 func (d *Document) mendPasted() {
 	var fences []lang.Edit
 	for i, runes := range d.lines {
-		if len(runes) >= 3 && (runes[0] == '`' || runes[0] == '~') && codeFence.MatchString(string(runes)) {
+		if len(runes) >= 3 && (runes[0] == '`' || runes[0] == '~') && codeFence().MatchString(string(runes)) {
 			fences = append(fences, lang.Edit{Pos: lang.Pos{Line: i + 1, Col: 1}, Old: string(runes)})
 		}
 	}
@@ -49,11 +50,11 @@ func (d *Document) mendPasted() {
 	var spaces, hidden, dashes []lang.Edit
 	for number := range len(d.lines) {
 		l := d.line(number + 1)
-		for _, part := range structure.FindAllStringIndex(l.text, -1) {
-			spaces = append(spaces, span{l, part[0], part[1]}.matching(oddCharacter)...)
+		for _, part := range structure().FindAllStringIndex(l.text, -1) {
+			spaces = append(spaces, span{l, part[0], part[1]}.matching(oddCharacter())...)
 		}
 		whole := span{l, 0, len(l.text)}
-		hidden = append(append(hidden, whole.matching(oddBreak)...), whole.matching(control)...)
+		hidden = append(append(hidden, whole.matching(oddBreak())...), whole.matching(control())...)
 	}
 	d.mendAll(spaces, "odd-space", "this looks like a space, or like nothing, but is a special character from a document", "Type a plain space in its place")
 	if d.mendAll(hidden, "odd-space", "there is an invisible control character here", "Remove it") != nil {
@@ -61,7 +62,7 @@ func (d *Document) mendPasted() {
 	}
 	for number := range len(d.lines) {
 		l := d.line(number + 1)
-		if at := oddDash.FindStringSubmatchIndex(l.text); at != nil && d.keys[l.text[at[4]:at[5]]] != 0 {
+		if at := oddDash().FindStringSubmatchIndex(l.text); at != nil && d.keys[l.text[at[4]:at[5]]] != 0 {
 			dashes = append(dashes, lang.Edit{Pos: l.pos(at[2]), Old: l.text[at[2]:at[3]], New: "-"})
 		}
 	}
@@ -75,7 +76,7 @@ func (s span) matching(re *regexp.Regexp) (edits []lang.Edit) {
 		old := s.String()[at[0]:at[1]]
 		pos.Col, done = pos.Col+len([]rune(s.String()[done:at[0]])), at[0]
 		edit := lang.Edit{Pos: pos, Old: old, New: " "}
-		if isInvisible.MatchString(old) || control.MatchString(old) || s.from+at[1] == len(s.text) {
+		if isInvisible().MatchString(old) || control().MatchString(old) || s.from+at[1] == len(s.text) {
 			edit.New = ""
 		}
 		edits = append(edits, edit)

@@ -1,10 +1,10 @@
 package source
 
 import (
-	"regexp"
 	"sort"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -21,12 +21,12 @@ func (d *Document) mendSyntax(err error) bool {
 			return d.mend(edits) && d.budget > 0 && len(*d.problems) < lang.MaxProblems
 		}
 	}
-	d.problems.Errorf(l.pos(l.indent()), "yaml-syntax", "YAML cannot read this line: %s", libraryPrefix.ReplaceAllString(err.Error(), "")).
+	d.problems.Errorf(l.pos(l.indent()), "yaml-syntax", "YAML cannot read this line: %s", libraryPrefix().ReplaceAllString(err.Error(), "")).
 		Hintf("If it holds text with punctuation in it, put that text in quotes.")
 	return false
 }
 
-var libraryPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+var libraryPrefix = lazy.Regexp(`^yaml: (line \d+: )?`)
 
 // failingLine returns the first line with which text fails as it does whole, or
 // a line past its end when it parses. yaml.v3 itself often names the line on
@@ -42,7 +42,7 @@ func (d *Document) failingLine(text string) int {
 	if whole == nil {
 		return len(ends) + 1
 	}
-	cause := libraryPrefix.ReplaceAllString(whole.Error(), "")
+	cause := libraryPrefix().ReplaceAllString(whole.Error(), "")
 	return 1 + sort.Search(len(ends)-1, func(i int) bool {
 		_, err := d.decode(text[:ends[i]])
 		// An open quote fails at the end of the text, wherever that is.
@@ -86,9 +86,9 @@ func (d *Document) parsesUpTo(number int) bool {
 }
 
 var (
-	gluedColon = regexp.MustCompile(`^(\w+):\S`)
-	gluedDash  = regexp.MustCompile(`^-(\w+):`)
-	firstWord  = regexp.MustCompile(`^(\w+)(?: +=)?( +|$)`)
+	gluedColon = lazy.Regexp(`^(\w+):\S`)
+	gluedDash  = lazy.Regexp(`^-(\w+):`)
+	firstWord  = lazy.Regexp(`^(\w+)(?: +=)?( +|$)`)
 )
 
 // suspects are the failing line and the one before it, which it may have been read as continuing.
@@ -103,10 +103,10 @@ func (d *Document) suspects(failing line) []line {
 func (d *Document) missingSpace(failing line) []lang.Edit {
 	for _, l := range d.suspects(failing) {
 		rest := l.text[len(l.lead):]
-		if match := gluedColon.FindStringSubmatch(rest); match != nil && d.keys[match[1]] != 0 {
+		if match := gluedColon().FindStringSubmatch(rest); match != nil && d.keys[match[1]] != 0 {
 			return d.insertSpace(l.pos(len(l.lead)+len(match[1])), ":", "a colon needs a space after it")
 		}
-		if match := gluedDash.FindStringSubmatch(rest); match != nil && d.keys[match[1]] != 0 {
+		if match := gluedDash().FindStringSubmatch(rest); match != nil && d.keys[match[1]] != 0 {
 			return d.insertSpace(l.pos(len(l.lead)), "-", "a dash needs a space after it")
 		}
 	}
@@ -120,7 +120,7 @@ func (d *Document) insertSpace(pos lang.Pos, after, message string) []lang.Edit 
 
 func (d *Document) missingColon(failing line) []lang.Edit {
 	for _, l := range d.suspects(failing) {
-		if match := firstWord.FindStringSubmatch(l.text[len(l.lead):]); match != nil && d.keys[match[1]] != 0 {
+		if match := firstWord().FindStringSubmatch(l.text[len(l.lead):]); match != nil && d.keys[match[1]] != 0 {
 			pos := l.pos(len(l.lead) + len(match[1]))
 			problem := d.problems.Errorf(pos, "yaml-syntax", "%s needs a colon after it", match[1])
 			return withFix(problem, true, []lang.Edit{{Pos: pos, Old: strings.TrimRight(match[0][len(match[1]):], " "), New: ":"}})

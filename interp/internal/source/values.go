@@ -2,19 +2,19 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 var (
-	startsWithKey = regexp.MustCompile(`^(?:- +)?(\w+):(?: |$)`)
-	innerColon    = regexp.MustCompile(`:(?:[ \t]|$)`)
-	blockHeader   = regexp.MustCompile(`^[|>][-+\d]*$`)
+	startsWithKey = lazy.Regexp(`^(?:- +)?(\w+):(?: |$)`)
+	innerColon    = lazy.Regexp(`:(?:[ \t]|$)`)
+	blockHeader   = lazy.Regexp(`^[|>][-+\d]*$`)
 	// textThenOperator is the start of a condition such as "a" in list or "b" in list.
-	textThenOperator = regexp.MustCompile(`^("[^"]*"|'[^']*') +(in|not|==|!=|contains|\+) `)
-	yamlEscape       = regexp.MustCompile(`\\["\\]`)
+	textThenOperator = lazy.Regexp(`^("[^"]*"|'[^']*') +(in|not|==|!=|contains|\+) `)
+	yamlEscape       = lazy.Regexp(`\\["\\]`)
 )
 
 // badValue explains a value that YAML trips over.
@@ -24,7 +24,7 @@ func (d *Document) badValue(l line) []lang.Edit {
 		return nil
 	}
 	whole, first, last := span{l, l.valueAt, l.valueAt + len(value)}, value[0], value[len(value)-1]
-	inner := startsWithKey.FindStringSubmatch(value)
+	inner := startsWithKey().FindStringSubmatch(value)
 	switch {
 	case strings.HasPrefix(value, "{{"):
 		return d.lacksDollar(l)
@@ -32,14 +32,14 @@ func (d *Document) badValue(l line) []lang.Edit {
 		return d.needsQuotes(flowQuoting(l)[0].Pos, true, "inside { } or [ ], YAML takes the punctuation in this value for its own")
 	case d.keys[l.key] == Group && (inner != nil || first == '-'), l.key != "" && strings.HasPrefix(value, "- ") && d.keys[l.key] != Text:
 		return d.needsOwnLine(whole)
-	case (first == '"' || first == '\'') && first == last && len(value) > 1 && !textThenOperator.MatchString(value):
+	case (first == '"' || first == '\'') && first == last && len(value) > 1 && !textThenOperator().MatchString(value):
 		return d.badlyQuoted(whole)
 	case first == '"' || first == '\'':
 		return d.needsQuotes(l.pos(l.valueAt), false, "YAML takes the first quotes here for the whole value, but it goes on after them")
-	case strings.ContainsRune("*&!@`%[{|>,?-]}", rune(first)) && !blockHeader.MatchString(value):
+	case strings.ContainsRune("*&!@`%[{|>,?-]}", rune(first)) && !blockHeader().MatchString(value):
 		return d.needsQuotes(l.pos(l.valueAt), false, fmt.Sprintf("a %c at the start of a value has a meaning of its own in YAML", first))
-	case innerColon.MatchString(value):
-		return d.needsQuotes(l.pos(l.valueAt+innerColon.FindStringIndex(value)[0]), false, "YAML takes the colon in this value for the end of a key")
+	case innerColon().MatchString(value):
+		return d.needsQuotes(l.pos(l.valueAt+innerColon().FindStringIndex(value)[0]), false, "YAML takes the colon in this value for the end of a key")
 	}
 	return nil
 }
@@ -73,16 +73,16 @@ func (d *Document) badlyQuoted(s span) []lang.Edit {
 	problem := d.problems.Errorf(inner.pos(inner.from+max(at, 0)), "needs-quotes", "%s", message).Hintf("Put single quotes around the value instead.")
 	edits := append(inner.replacing("'", "''"), lang.Edit{Pos: s.pos(s.from), Old: `"`, New: "'"}, lang.Edit{Pos: s.pos(inner.to), Old: `"`, New: "'"})
 	// A \n may have been meant as a line break, which single quotes would undo.
-	return withFix(problem, !yamlEscape.MatchString(inner.String()) && !strings.Contains(inner.String(), `\n`), edits)
+	return withFix(problem, !yamlEscape().MatchString(inner.String()) && !strings.Contains(inner.String(), `\n`), edits)
 }
 
 // flowItem matches one value inside { } or [ ], with any key before it.
-var flowItem = regexp.MustCompile(`(?:[\w.-]+: +)?("(?:[^"\\]|\\.)*"|'[^']*'|(?:\$\{\{.*?\}\}|[^\s,\[\]{}:]|:\S)(?:\$\{\{.*?\}\}|[^,\[\]{}])*)`)
+var flowItem = lazy.Regexp(`(?:[\w.-]+: +)?("(?:[^"\\]|\\.)*"|'[^']*'|(?:\$\{\{.*?\}\}|[^\s,\[\]{}:]|:\S)(?:\$\{\{.*?\}\}|[^,\[\]{}])*)`)
 
 // flowQuoting gives the edits that quote the values in a line's { } or [ ] which need it.
 func flowQuoting(l line) (edits []lang.Edit) {
 	value := l.value()
-	for _, at := range flowItem.FindAllStringSubmatchIndex(value, -1) {
+	for _, at := range flowItem().FindAllStringSubmatchIndex(value, -1) {
 		item := strings.TrimRight(value[at[2]:at[3]], " ")
 		if !strings.ContainsAny(item[:1], `"'`) && (strings.Contains(item, "${{") || strings.ContainsAny(item[:1], "*!@`%") || strings.Contains(item, "?")) {
 			edits = append(edits, quoting(span{l, l.valueAt + at[2], l.valueAt + at[2] + len(item)})...)
