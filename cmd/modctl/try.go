@@ -65,7 +65,7 @@ func runTry(cmd *cobra.Command, s *settings, mod *modfile.Mod, args []string) er
 	claude.Cancel = func() error { return claude.Process.Signal(syscall.SIGTERM) }
 	err = (&try.Session{Path: mod.Path, Engine: engine}).Run(claude)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return fmt.Errorf("claude ended with %s", exit)
+		return fmt.Errorf("claude ended with %w", exit)
 	}
 	return err
 }

@@ -67,7 +67,8 @@ func licenseText(license, holder string) string {
 	notice := "Copyright (c) " + oneLine(holder) + "\n\n"
 	switch {
 	case strings.EqualFold(license, "MIT"):
-		return "MIT License\n\n" + notice + modctl.License[strings.Index(modctl.License, "Permission is"):]
+		_, terms, _ := strings.Cut(modctl.License, "\n\nPermission")
+		return "MIT License\n\n" + notice + "Permission" + terms
 	case license == noLicense:
 		return notice + "All rights reserved. The author has named no licence for this mod.\n"
 	}

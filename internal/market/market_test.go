@@ -11,8 +11,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/internal/bridge"
-	_ "github.com/modctl/modctl/internal/enginetest" // It seeds the property tests.
+	"github.com/modctl/modctl/internal/enginetest"
 )
+
+func TestMain(m *testing.M) { enginetest.Main(m) }
 
 var authorsText = rapid.StringMatching("([a1 é\"\\\\<>&*_`\\[\\]()#|.+\n-]|<!-- modctl: end -->){0,12}")
 
