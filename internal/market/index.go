@@ -72,8 +72,8 @@ func parseIndex(data []byte) (*index, error) {
 	}
 	x := &index{text: strings.TrimLeft(text, " \t\n"), lineBreak: lineBreakOf(data)}
 	switch plugins := gjson.Get(x.text, "plugins"); {
-	case gjson.Get(x.text, "name").Str == "":
-		return nil, errors.New(`it has no "name"; mend it first`)
+	case !installable.MatchString("mod@" + x.name()):
+		return nil, errors.New(`it needs a "name" of letters, digits and hyphens; mend it first`)
 	case !plugins.Exists():
 		x.text, err = sjson.SetRaw(x.text, "plugins", "[]")
 	case !plugins.IsArray():
