@@ -68,6 +68,9 @@ func install(cmd *cobra.Command, s *settings, mods []*modfile.Mod, project bool)
 			return err
 		}
 		fmt.Fprintf(out, "Installed %s %s in %s.\n", s.style.Bold(now.Name), now.Version, prose.Plain(filepath.Join(place.Dir, now.Name)))
+		if before != nil && before.Source != now.Source && before.Source != "" {
+			fmt.Fprintf(out, "  %s\n", s.style.Doubtful("It takes the place of the mod of that name from "+prose.Plain(before.Source)+"."))
+		}
 		if before == nil {
 			printAbilities(out, "It can:", now.Can)
 		} else {

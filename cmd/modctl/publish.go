@@ -25,6 +25,7 @@ type publication struct {
 
 func newPublish(s *settings) *cobra.Command {
 	var p publication
+	var selfContained bool
 	cmd := &cobra.Command{
 		Use:   "publish PATH… --to DIR",
 		Short: "Put mods into a marketplace, from which others install them",
@@ -36,6 +37,9 @@ func newPublish(s *settings) *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			if p.Dir == "" {
 				return wrongCall(cmd, "publish needs the marketplace's folder, such as --to our-mods")
+			}
+			if p.Dir = expandHome(p.Dir); cmd.Flags().Changed("self-contained") {
+				p.SelfContained = &selfContained
 			}
 			if p.Mods, err = loadAll(paths); err != nil {
 				return err
@@ -52,7 +56,7 @@ func newPublish(s *settings) *cobra.Command {
 	flags.BoolVar(&p.Bump, "bump", false, "raise the version of each mod that has changed, in its own file too")
 	flags.BoolVar(&p.dryRun, "dry-run", false, "say what would happen, and change nothing")
 	flags.BoolVar(&p.tag, "tag", false, "commit the marketplace's files with git, and tag each version")
-	flags.BoolVar(&p.SelfContained, "self-contained", false, "give each plugin its own engine, as the plugin directory needs")
+	flags.BoolVar(&selfContained, "self-contained", false, "give each plugin its own engine, as the plugin directory needs")
 	flags.StringVar(&p.Name, "name", "", "a new marketplace's `name` (default: that of DIR)")
 	flags.StringVar(&p.Owner, "owner", "", "`who` keeps a new marketplace (default: the first mod's author)")
 	_ = cmd.MarkFlagDirname("to") // The flag exists.
@@ -77,8 +81,8 @@ func (p *publication) run(cmd *cobra.Command, s *settings) error {
 				s.style.Doubtful("It needs a new engine."), r.NewEngine, draft.Name)
 		}
 	}
-	if draft.ForeignPage {
-		fmt.Fprintln(out, "The marketplace has an index.html that is not modctl's, so it gets no catalogue page.")
+	for _, remark := range draft.Remarks {
+		fmt.Fprintln(out, s.style.Doubtful(remark))
 	}
 	if p.dryRun {
 		fmt.Fprintln(out, "\nThis was a dry run: nothing has changed.")
@@ -152,6 +156,9 @@ func (p *publication) printRelease(out io.Writer, style report.Style, r market.R
 			fmt.Fprintf(out, "  The new version is in %s too.\n", prose.Plain(r.Bumped))
 		}
 		printAbilities(out, style.Doubtful("It can now also:"), r.Gained)
+	}
+	if len(r.Ships) > 0 {
+		fmt.Fprintf(out, "  %s %s\n", style.Doubtful("These files of its folder go out with it:"), prose.Plain(prose.And(r.Ships)))
 	}
 }
 

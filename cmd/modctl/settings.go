@@ -88,9 +88,10 @@ func mergeConfig(v *viper.Viper) error {
 	return v.MergeConfigMap(file.AllSettings())
 }
 
-// pathSetting expands a leading ~, which no shell has done in a config file.
-func pathSetting(v *viper.Viper, name string) string {
-	path := v.GetString(name)
+func pathSetting(v *viper.Viper, name string) string { return expandHome(v.GetString(name)) }
+
+// expandHome expands a leading ~, which no shell has done in a config file or on Windows.
+func expandHome(path string) string {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

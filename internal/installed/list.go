@@ -35,6 +35,8 @@ type Mod struct {
 	Problem     string         `json:"problem,omitempty"`
 
 	Receipt *receipt.Receipt `json:"-"`
+	// isRenamed means that its source now has another name.
+	isRenamed bool
 }
 
 // List returns the person's mods, and then those of the working folder.
@@ -75,7 +77,7 @@ func (p Place) list() []Mod {
 	return mods
 }
 
-func (m Mod) compare() SourceState {
+func (m *Mod) compare() SourceState {
 	if m.Source == "" {
 		return Unknown
 	}
@@ -84,6 +86,7 @@ func (m Mod) compare() SourceState {
 		return Missing
 	}
 	if source.Manifest != nil {
+		m.isRenamed = source.Manifest.Name != m.Name
 		if content, err := contentOf(source); err == nil && content == m.Receipt.Content {
 			return Unchanged
 		}
@@ -92,13 +95,15 @@ func (m Mod) compare() SourceState {
 }
 
 // Reinstall is the command that brings the mod up to date. Without a source, the plugin's own copy serves.
-func (m Mod) Reinstall() string {
+func (m *Mod) Reinstall() string {
 	source := m.Source
 	if m.SourceState == Missing || m.SourceState == Unknown {
 		source = filepath.Join(m.Folder, "mod")
 	}
-	if m.Scope == "project" {
-		return "modctl install --project " + prose.ShellWord(source)
+	flag := map[string]string{"project": "--project "}[m.Scope]
+	install := "modctl install " + flag + prose.ShellWord(source)
+	if m.isRenamed {
+		return install + "; modctl uninstall " + flag + prose.ShellWord(m.Name)
 	}
-	return "modctl install " + prose.ShellWord(source)
+	return install
 }

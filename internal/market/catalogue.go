@@ -77,10 +77,15 @@ func (d *Draft) cardFor(e entry) card {
 	return c
 }
 
+// listed reads a field of a published plugin's plugin.json.
+func (d *Draft) listed(plugin, field string) gjson.Result {
+	data, _ := d.batch.Read(folderOf(plugin) + "/.claude-plugin/plugin.json") // Without it, the field is absent.
+	return gjson.GetBytes(data, field)
+}
+
 func (d *Draft) keywordsOf(plugin string) string {
-	data, _ := d.batch.Read(folderOf(plugin) + "/.claude-plugin/plugin.json") // Without it, there are none.
 	var words []string
-	for _, word := range gjson.GetBytes(data, "keywords").Array() {
+	for _, word := range d.listed(plugin, "keywords").Array() {
 		words = append(words, word.Str)
 	}
 	return strings.Join(words, " ")
@@ -92,8 +97,11 @@ func (d *Draft) stageCatalogue() error {
 		return err
 	}
 	old, err := d.batch.Read("index.html")
-	if d.ForeignPage = old != nil && !bytes.Contains(old, []byte(pageMark)); err != nil || d.ForeignPage {
+	if err != nil {
 		return err
+	} else if old != nil && !bytes.Contains(old, []byte(pageMark)) {
+		d.remark("The marketplace has an index.html that is not modctl's, so it gets no catalogue page.")
+		return nil
 	}
 	var html bytes.Buffer
 	if err := page.Execute(&html, c); err != nil {

@@ -21,7 +21,7 @@ func (d *Draft) engineName() string {
 
 // stageEngine adds the plugin that the others share. One that is there is never removed: somebody may depend on it.
 func (d *Draft) stageEngine() error {
-	if d.request.SelfContained || !slices.ContainsFunc(d.plugins, func(p *plugin) bool { return !p.Outdated }) {
+	if !slices.ContainsFunc(d.plugins, func(p *plugin) bool { return !p.Outdated && !p.selfContained }) {
 		return nil
 	}
 	listing := d.complete(bridge.Listing{

@@ -3,13 +3,14 @@ package market
 import (
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
-	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,8 @@ const (
 	smallestIcon, largestIcon = 512, 2048
 )
 
+var licenseName = regexp.MustCompile(`(?i)^licen[sc]e(\.txt|\.md)?$`)
+
 // givenFiles returns the icon and the licence, as far as the author has them.
 func givenFiles(mod *modfile.Mod) (files []outdir.File, err error) {
 	if name := mod.Manifest.Icon; name != "" {
@@ -39,11 +42,15 @@ func givenFiles(mod *modfile.Mod) (files []outdir.File, err error) {
 			return nil, fmt.Errorf("the icon %s of %s is no PNG picture; save it as one, or leave icon out", name, mod.Path)
 		} else if size.Width != size.Height || size.Width < smallestIcon || size.Width > largestIcon {
 			return nil, fmt.Errorf("the icon %s of %s has %d by %d pixels, and must be a square of %d to %d", name, mod.Path, size.Width, size.Height, smallestIcon, largestIcon)
+		} else if _, err := png.Decode(bytes.NewReader(data)); err != nil {
+			return nil, fmt.Errorf("the icon %s of %s is damaged; save it again", name, mod.Path)
 		}
 		files = append(files, outdir.File{Path: iconPath, Data: data})
 	}
-	for _, name := range []string{"LICENSE", "LICENSE.txt", "LICENSE.md", "LICENCE", "LICENCE.txt", "LICENCE.md"} {
-		if data, err := mod.Beside(name); mod.HasFolder() && !errors.Is(err, fs.ErrNotExist) {
+	entries, _ := os.ReadDir(filepath.Dir(mod.Path)) // The manifest has just been read from it.
+	for _, entry := range entries {
+		if mod.HasFolder() && licenseName.MatchString(entry.Name()) {
+			data, err := mod.Beside(entry.Name())
 			return append(files, outdir.File{Path: licensePath, Data: data}), err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/receipt"
 )
 
 // Tag is the name by which Claude Code finds this version in a repository.
@@ -78,6 +79,15 @@ func (d *Draft) Tag(ctx context.Context) (tags []string, err error) {
 	for _, path := range d.Paths {
 		paths = append(paths, filepath.Join(d.dir(), path))
 	}
+	// An earlier publish that was never committed may have removed files too.
+	for _, path := range d.Paths {
+		if plugin, ok := strings.CutSuffix(path, "/"+receipt.FileName); ok {
+			gone, _ := git(ctx, d.dir(), "ls-files", "--deleted", "-z", "--", plugin) // The commit fails likewise.
+			for _, file := range strings.FieldsFunc(gone, isNUL) {
+				paths = append(paths, filepath.Join(d.dir(), file))
+			}
+		}
+	}
 	for _, r := range d.Releases {
 		if !d.isTagged(ctx, r) {
 			tags, versions = append(tags, r.Tag()), append(versions, r.Name+" "+r.Version)
@@ -101,6 +111,8 @@ func (d *Draft) Tag(ctx context.Context) (tags []string, err error) {
 	return tags, nil
 }
 
+func isNUL(r rune) bool { return r == 0 }
+
 // within returns the full path of a file that lies in dir, and else "".
 func within(dir, file string) string {
 	full, _ := filepath.Abs(file)
@@ -121,7 +133,7 @@ func commit(ctx context.Context, top string, paths []string, message string) err
 	}
 	changed, err := run([]string{"diff", "--cached", "--name-only", "--no-renames", "-z"}, paths)
 	if err == nil && changed != "" {
-		_, err = run([]string{"commit", "--quiet", "--only", "--message", message}, strings.FieldsFunc(changed, func(r rune) bool { return r == 0 }))
+		_, err = run([]string{"commit", "--quiet", "--only", "--message", message}, strings.FieldsFunc(changed, isNUL))
 	}
 	return err
 }

@@ -21,8 +21,8 @@ type Request struct {
 	Dir  string
 	// Name and Owner are for a new marketplace, and may be empty.
 	Name, Owner string
-	// SelfContained gives each plugin its own engine, in place of one that they share.
-	SelfContained bool
+	// SelfContained gives each plugin its own engine, in place of one that they share. Without it, each stays as it was.
+	SelfContained *bool
 	// Bump raises the version of a mod that would otherwise be refused.
 	Bump bool
 	// Module returns the portable engine. It is called only when a plugin has to be written.
@@ -38,6 +38,8 @@ type Release struct {
 	Written, Outdated bool
 	// Can is all that it can do, and Gained what the previous version could not.
 	Can, Gained []lang.Ability
+	// Ships has the files beside the manifest that the previous version did not have.
+	Ships []string
 	// NewEngine is the plugin that this version depends on, if the previous one did not.
 	NewEngine string
 	// Bumped is the manifest whose version has been raised, or "".
@@ -50,8 +52,8 @@ type Draft struct {
 	Releases []Release
 	// Paths are the files that modctl keeps or has removed, from the marketplace's folder.
 	Paths []string
-	// ForeignPage means that there is an index.html of somebody else's, which stays.
-	ForeignPage bool
+	// Remarks are what its keeper should know, though it stops nothing.
+	Remarks []string
 
 	request Request
 	batch   *outdir.Batch
@@ -94,8 +96,36 @@ func (d *Draft) prepare() (err error) {
 			return err
 		}
 	}
+	d.surveyTheRest()
 	d.Paths = slices.Compact(slices.Sorted(slices.Values(d.Paths)))
 	return nil
+}
+
+// surveyTheRest looks at the plugins that this run leaves alone, as the index names them too.
+func (d *Draft) surveyTheRest() {
+	for _, e := range d.index.entries() {
+		if !e.isInItsFolder() || slices.Contains(d.Paths, folderOf(e.name())+"/"+receipt.FileName) {
+			continue
+		}
+		if r, _, err := d.published(e.name()); err == nil && r == nil {
+			d.remark("%s is listed, but its folder is gone. Publish it again, or take its entry out of %s.", e.name(), indexPath)
+		} else if err == nil {
+			d.notePaths(e.name(), r.Paths())
+		}
+	}
+}
+
+func (d *Draft) remark(format string, args ...any) {
+	d.Remarks = append(d.Remarks, fmt.Sprintf(format, args...))
+}
+
+// notePaths trusts no receipt to stay inside its folder.
+func (d *Draft) notePaths(plugin string, files []string) {
+	for _, file := range files {
+		if path.Clean("/"+file) == "/"+file {
+			d.Paths = append(d.Paths, folderOf(plugin)+"/"+file)
+		}
+	}
 }
 
 func folderOf(plugin string) string { return "plugins/" + plugin }
@@ -116,11 +146,7 @@ func (d *Draft) stageFolder(name string, files []outdir.File, now, before *recei
 	if files != nil {
 		err = d.batch.Folder(folderOf(name), files, before.Paths())
 	}
-	for _, file := range slices.Concat(before.Paths(), now.Paths()) {
-		if full := path.Join(folderOf(name), file); path.Clean("/"+file) == "/"+file {
-			d.Paths = append(d.Paths, full)
-		}
-	}
+	d.notePaths(name, slices.Concat(before.Paths(), now.Paths()))
 	return err
 }
 

@@ -3,7 +3,6 @@ package market
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,8 +22,9 @@ type plugin struct {
 	mod, original *modfile.Mod
 	listing       bridge.Listing
 	// given holds the icon and the licence, as far as the author has them.
-	given       []outdir.File
-	now, before *receipt.Receipt
+	given         []outdir.File
+	now, before   *receipt.Receipt
+	selfContained bool
 }
 
 // plan decides what becomes of a mod.
@@ -33,21 +33,23 @@ func (d *Draft) plan(mod *modfile.Mod) (*plugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := d.describe(mod)
+	p, err := d.describe(mod, before)
 	if err != nil || before == nil {
 		return p, err
 	}
 	isSame, isOutdated := p.now.Content == before.Content, before.Toolchain != receipt.Toolchain()
 	order := semver.Compare("v"+p.Version, "v"+before.Version)
-	isDamaged := len(before.Damaged(dir)) > 0
+	isDamaged, author := len(before.Damaged(dir)) > 0, d.listed(p.Name, "author.name").Str
 	switch {
 	case order > 0, isSame && isDamaged && !isOutdated:
 	case isSame && !isDamaged && (!isOutdated || !d.request.Bump):
 		p.now, p.Can, p.Written, p.Outdated = before, before.Can, false, isOutdated
+	case author != "" && author != d.index.owner() && author != p.listing.Author.Name:
+		return nil, fmt.Errorf("the %s that is published is by %s; give this mod another name, or if it is the same one, raise its version above %s yourself", p.Name, author, before.Version)
 	case d.request.Bump:
 		bumped, err := mod.WithVersion(nextVersion(before.Version))
 		if err == nil {
-			p, err = d.describe(bumped)
+			p, err = d.describe(bumped, before)
 		}
 		if err != nil {
 			return nil, err
@@ -59,7 +61,7 @@ func (d *Draft) plan(mod *modfile.Mod) (*plugin, error) {
 		return nil, fmt.Errorf("%s has changed, but its version is still %s, so people would keep the old code; raise the version in %s, or add --bump", p.Name, p.Version, mod.Path)
 	}
 	p.before, p.Previous, p.Gained = before, before.Version, p.now.Gained(before)
-	if p.Written && !d.request.SelfContained && (isOutdated || before.Files[bridge.ModulePath] != "") {
+	if p.Written && !p.selfContained && (isOutdated || before.Files[bridge.ModulePath] != "") {
 		p.NewEngine = d.engineName()
 	}
 	return p, nil
@@ -72,16 +74,25 @@ func nextVersion(version string) string {
 }
 
 // describe gathers all that the author gives of a plugin.
-func (d *Draft) describe(mod *modfile.Mod) (*plugin, error) {
+func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*plugin, error) {
 	m := mod.Manifest
-	if err := d.checkApart(mod); err != nil {
-		return nil, err
-	}
 	shipped, err := mod.Shipped()
-	if err != nil {
+	if err = cmp.Or(d.checkApart(mod), err, checkFitToShare(mod, shipped)); err != nil {
 		return nil, err
 	}
 	p := &plugin{Release: Release{Name: m.Name, Version: m.Version, Can: m.Abilities, Written: true}, mod: mod}
+	var earlier map[string]string
+	if before != nil {
+		earlier = before.Files
+	}
+	if p.selfContained = earlier[bridge.ModulePath] != ""; d.request.SelfContained != nil {
+		p.selfContained = *d.request.SelfContained
+	}
+	for _, file := range shipped[1:] {
+		if earlier["mod/"+file.Path] == "" {
+			p.Ships = append(p.Ships, file.Path)
+		}
+	}
 	if p.given, err = givenFiles(mod); err != nil {
 		return nil, err
 	}
@@ -92,7 +103,7 @@ func (d *Draft) describe(mod *modfile.Mod) (*plugin, error) {
 	if len(m.Hosts) > 0 {
 		p.listing.Network = map[string][]string{"hosts": m.Hosts}
 	}
-	form := outdir.File{Path: "/self-contained", Data: fmt.Append(nil, d.request.SelfContained)}
+	form := outdir.File{Path: "/self-contained", Data: fmt.Append(nil, p.selfContained)}
 	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Content: receipt.Digest(slices.Concat(shipped, p.given, []outdir.File{form}))}
 	return p, nil
 }
@@ -105,22 +116,6 @@ func (d *Draft) complete(l bridge.Listing) bridge.Listing {
 	return l
 }
 
-// checkApart keeps a mod that ships its folder from shipping the marketplace.
-func (d *Draft) checkApart(mod *modfile.Mod) error {
-	market := d.dir()
-	folder, _ := filepath.Abs(filepath.Dir(mod.Path))
-	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = resolved
-	}
-	if inside, err := filepath.Rel(folder, market); err == nil && filepath.IsLocal(inside) && mod.Manifest.ReadsField("mod", "dir") {
-		return fmt.Errorf("%s ships its whole folder, so the marketplace cannot lie inside that; choose a folder beside it", mod.Manifest.Name)
-	}
-	if inside, err := filepath.Rel(filepath.Join(market, "plugins", mod.Manifest.Name), folder); err == nil && filepath.IsLocal(inside) {
-		return fmt.Errorf("%s lies where its plugin goes; move it out of the marketplace's plugins folder", mod.Path)
-	}
-	return nil
-}
-
 func has(files []outdir.File, path string) bool {
 	return slices.ContainsFunc(files, func(f outdir.File) bool { return strings.EqualFold(f.Path, path) })
 }
@@ -131,7 +126,7 @@ func (d *Draft) filesOf(p *plugin) ([]outdir.File, error) {
 		return nil, nil
 	}
 	engine := bridge.Shared(d.engineName())
-	if d.request.SelfContained {
+	if p.selfContained {
 		module, err := d.request.Module()
 		if err != nil {
 			return nil, err

@@ -49,7 +49,7 @@ func (d *Draft) pluginReadme(p *plugin) []byte {
 		Mod           *lang.Manifest
 		Source        string
 		SelfContained bool
-	}{p.listing, d.Name, p.mod.Manifest, p.mod.Base(), d.request.SelfContained})
+	}{p.listing, d.Name, p.mod.Manifest, p.mod.Base(), p.selfContained})
 }
 
 func (d *Draft) engineReadme(l bridge.Listing) []byte {

@@ -30,6 +30,8 @@ func Find(path string) ([]string, error) {
 			isOwn := filepath.Dir(name) == filepath.Clean(path)
 			if IsYAML(name) && isOwn {
 				found = append(found, name)
+			} else if entry.Type() == fs.ModeSymlink && exists(filepath.Join(name, "mod.yaml")) {
+				misnamed = errors.Join(misnamed, fmt.Errorf("%s is a link to a mod, and links in a folder of mods are not followed: move the mod here, or the link away", name))
 			} else if meant := meantName(entry.Name()); meant != "" && (isOwn || isFolderManifest(meant)) && !exists(filepath.Join(filepath.Dir(name), meant)) {
 				misnamed = errors.Join(misnamed, fmt.Errorf("%s looks like a mod, but is not read as one: rename it to %s (Windows may hide the ending)", name, meant))
 			}
@@ -107,6 +109,8 @@ func FindTests(path string) ([]string, error) {
 	err = walk(dir, func(name string, entry fs.DirEntry) error {
 		if !entry.IsDir() && IsTest(name) && belongs(name) {
 			found = append(found, name)
+		} else if meant := strings.TrimSuffix(name, ".txt"); meant != name && IsTest(meant) && belongs(meant) && !exists(meant) {
+			return fmt.Errorf("%s looks like a test, but is not read as one: rename it to %s (Windows may hide the ending)", name, filepath.Base(meant))
 		}
 		return nil
 	})

@@ -1,0 +1,49 @@
+package market
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/outdir"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+var privateKey = regexp.MustCompile(`(?m)^-----BEGIN [A-Z ]*PRIVATE KEY-----\s*$`)
+
+// checkFitToShare refuses what plainly is not meant for others' eyes.
+func checkFitToShare(mod *modfile.Mod, shipped []outdir.File) error {
+	m := mod.Manifest
+	if strings.HasPrefix(m.Name, enginePrefix) {
+		return fmt.Errorf("names that start with %s are kept for the engine; give %s another", enginePrefix, m.Name)
+	}
+	for _, option := range m.Options {
+		if option.Secret && lang.Format(option.Default) != "" {
+			return fmt.Errorf("the secret option %s has a default, which everybody could read; remove it from %s", option.Name, mod.Path)
+		}
+	}
+	for _, file := range shipped {
+		if privateKey.Match(file.Data) {
+			return fmt.Errorf("%s holds a private key, and would be published with the mod; move it out of the mod's folder", filepath.Join(filepath.Dir(mod.Path), file.Path))
+		}
+	}
+	return nil
+}
+
+// checkApart keeps a mod that ships its folder from shipping the marketplace.
+func (d *Draft) checkApart(mod *modfile.Mod) error {
+	market := d.dir()
+	folder, _ := filepath.Abs(filepath.Dir(mod.Path))
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = resolved
+	}
+	if inside, err := filepath.Rel(folder, market); err == nil && filepath.IsLocal(inside) && mod.Manifest.ReadsField("mod", "dir") {
+		return fmt.Errorf("%s ships its whole folder, so the marketplace cannot lie inside that; choose a folder beside it", mod.Manifest.Name)
+	}
+	if inside, err := filepath.Rel(filepath.Join(market, "plugins", mod.Manifest.Name), folder); err == nil && filepath.IsLocal(inside) {
+		return fmt.Errorf("%s lies where its plugin goes; move it out of the marketplace's plugins folder", mod.Path)
+	}
+	return nil
+}
