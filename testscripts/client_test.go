@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/modctl/modctl/internal/session"
 )
@@ -43,7 +44,7 @@ func TestUnmatchedCallMeetsThePermissionCheck(t *testing.T) {
 	if p.read("fine") != "" {
 		t.Error("the command ran without approval")
 	}
-	p.wantTold("approval", 1)
+	p.wantTold("fine' needs approval", 1)
 }
 
 const advisor = `
@@ -311,9 +312,11 @@ func TestClientAcceptsEveryShippedMod(t *testing.T) {
 	}
 	for _, script := range scripts {
 		data, _ := os.ReadFile(script)
-		if _, manifest, ok := strings.Cut(string(data), "-- mod.yaml --\n"); ok {
-			mods = append(mods, filepath.Join(p.home, filepath.Base(script)+".yaml"))
-			p.write(mods[len(mods)-1], manifest)
+		for _, file := range txtar.Parse(data).Files {
+			if file.Name == "mod.yaml" {
+				mods = append(mods, filepath.Join(p.home, filepath.Base(script), file.Name))
+				p.write(mods[len(mods)-1], string(file.Data))
+			}
 		}
 	}
 	for _, mod := range mods {

@@ -42,7 +42,7 @@ func (c *compiler) filter(n *source.Node, key string, check func(item *source.No
 			c.problems.Errorf(item.Pos, "missing-value", "%s is empty, so this would never match", key)
 		case c.scope.Checked || c.checkTypography(item):
 			template := exprs.CompileTemplate(sourceOf(item), scope)
-			if templates = append(templates, template); template.Constant() && !c.scope.Checked {
+			if templates = append(templates, template); template.Constant() {
 				check(item)
 			}
 		}
@@ -68,6 +68,9 @@ var (
 )
 
 func (c *compiler) checkRuns(n *source.Node) {
+	if c.scope.Checked {
+		return
+	}
 	if _, err := shell.Compile(n.Text); err != nil {
 		c.problems.Errorf(n.Pos, "bad-pattern", "this is no command pattern: %s", err)
 	} else if commaList().MatchString(n.Text) {
@@ -76,6 +79,9 @@ func (c *compiler) checkRuns(n *source.Node) {
 }
 
 func (c *compiler) checkPath(n *source.Node) {
+	if c.scope.Checked {
+		return
+	}
 	if _, err := paths.Compile(n.Text); err != nil {
 		c.problems.Errorf(n.Pos, "bad-pattern", "this is no path: %s", err)
 	} else if commaList().MatchString(n.Text) || twoFilenames().MatchString(n.Text) || strings.Contains(strings.TrimSpace(n.Text), "\n") {
