@@ -148,6 +148,45 @@ func TestFirstEventIsGuardedByModsThatShareAnEngine(t *testing.T) {
 	p.wantFiles(map[string]bool{"fine": true})
 }
 
+func TestSharedEngineLastsAWholeSession(t *testing.T) {
+	needPortable(t)
+	p := newPlugin(t)
+	p.write(filepath.Join(p.project, "counter.yaml"), `
+state: {n: 0}
+hooks:
+  - {runs: forbidden, do: [{count: state.n}, {deny: "Refusal ${{ state.n }}."}]}
+  - {on: session.end, when: e.reason != "clear", do: {record: {event: bye, n: "${{ state.n }}"}}}
+`)
+	p.modctl("publish", "counter.yaml", "--to", "team")
+	p.claude("plugin", "marketplace", "add", filepath.Join(p.project, "team"))
+	p.claude("plugin", "install", "counter@team")
+	term := p.openTerminal(100)
+	wantRefusal := func(n int) {
+		t.Helper()
+		prompt := fmt.Sprint("Round ", n)
+		term.script(bash("forbidden"))
+		term.say(prompt)
+		term.want("❯ "+prompt, "Done")
+		term.wantTold(fmt.Sprintf("Refusal %d.", n), 1)
+	}
+	wantRefusal(1)
+	term.say("/reload-plugins")
+	term.want("Reloaded")
+	wantRefusal(2)
+	term.say("/clear")
+	term.wantGone("Round")
+	wantRefusal(3)
+	term.press("-l", "/exit")
+	term.want("/exit")
+	term.press("Enter")
+	for deadline := time.Now().Add(time.Minute); term.isOpen() && time.Now().Before(deadline); {
+		time.Sleep(100 * time.Millisecond)
+	}
+	if rows := p.rows(filepath.Join(p.home, ".claude")); len(rows) != 1 || rows[0]["n"] != 3.0 {
+		t.Errorf("the rows are %v", rows)
+	}
+}
+
 // Whenever it is killed, each plugin is whole in its old version or its new one, and the next run finishes the job.
 func TestKilledMidway(t *testing.T) {
 	needPortable(t)
