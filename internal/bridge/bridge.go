@@ -40,6 +40,16 @@ func shippedDir(pack *modfile.Pack, mod *modfile.Mod) string {
 
 var hooksFile = outdir.File{Path: "hooks/hooks.json", Data: []byte(`{"modules": ["./register.js"]}` + "\n")}
 
+// scripts are the hand-written part of every plugin.
+func scripts() (files []outdir.File) {
+	names, _ := fs.Glob(runtimeFiles, "js/*.js") // The pattern is valid.
+	for _, name := range names {
+		data, _ := runtimeFiles.ReadFile(name) // It is embedded.
+		files = append(files, outdir.File{Path: "hooks/" + path.Base(name), Data: data})
+	}
+	return files
+}
+
 // Build makes dir a plugin that runs the pack.
 func Build(pack *modfile.Pack, engine Engine, dir string) error {
 	files, err := Files(pack, engine, Describe(pack))
@@ -65,11 +75,7 @@ func Files(pack *modfile.Pack, engine Engine, about Listing) ([]outdir.File, err
 	if keeps(pack) {
 		files = append(files, outdir.File{Path: typesPath, Data: fmt.Appendf(nil, stateTypes, pack.Name)})
 	}
-	scripts, _ := fs.Glob(runtimeFiles, "js/*.js") // The pattern is valid.
-	for _, name := range scripts {
-		data, _ := runtimeFiles.ReadFile(name) // It is embedded.
-		files = append(files, outdir.File{Path: "hooks/" + path.Base(name), Data: data})
-	}
+	files = append(files, scripts()...)
 	if engine.dependency != "" {
 		about.Dependencies = []string{engine.dependency}
 	}

@@ -1,13 +1,12 @@
 package bridge
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/outdir"
+	"github.com/modctl/modctl/internal/plainjson"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -47,12 +46,7 @@ type option struct {
 var hostTypes = map[lang.OptionType]string{lang.NumberOption: "number", lang.SwitchOption: "boolean"}
 
 func (l Listing) file() outdir.File {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(l) // It is plain data.
-	return outdir.File{Path: ".claude-plugin/plugin.json", Data: data.Bytes()}
+	return outdir.File{Path: ".claude-plugin/plugin.json", Data: plainjson.Indented(l)}
 }
 
 // Describe returns what the mods say of themselves.

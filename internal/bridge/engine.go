@@ -3,10 +3,10 @@ package bridge
 import (
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"os"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/modctl/modctl/internal/outdir"
 )
@@ -89,13 +89,11 @@ func SharedPlugin(about Listing, module []byte) []outdir.File {
 }
 
 // Hash tells this bridge from that of another modctl.
-func Hash() string {
+var Hash = sync.OnceValue(func() string {
 	sum := sha256.New()
-	scripts, _ := fs.Glob(runtimeFiles, "js/*.js") // The pattern is valid.
-	for _, name := range scripts {
-		data, _ := runtimeFiles.ReadFile(name) // It is embedded.
-		sum.Write(data)
+	for _, script := range scripts() {
+		sum.Write(script.Data)
 	}
 	fmt.Fprint(sum, registerSource, sharedEntry, needs, engineNeeds)
 	return fmt.Sprintf("%.5x", sum.Sum(nil))
-}
+})

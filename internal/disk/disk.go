@@ -94,3 +94,9 @@ func Repository(dir string) string {
 	}
 	return ""
 }
+
+// Within reports whether path is dir or lies under it.
+func Within(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}

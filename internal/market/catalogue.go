@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/textfile"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -28,7 +29,6 @@ var (
 	section = regexp.MustCompile(`(?ms)^<!-- modctl: start.*?^<!-- modctl: end -->\n?`)
 	// installable keeps an odd name in somebody's entry out of a line that people copy.
 	installable = regexp.MustCompile(`^[\w.-]+@[\w.-]+$`)
-	page        = template.Must(template.ParseFS(pages, "templates/index.html"))
 )
 
 // A card is a plugin in the catalogue. Only modctl's own have a Folder, Keywords and Can.
@@ -50,7 +50,7 @@ func (d *Draft) catalogue() catalogue {
 	script, _ := pages.ReadFile("search.js") // It is embedded.
 	sum := sha256.Sum256(script)
 	c := catalogue{
-		Name: oneLine(d.Name), Description: oneLine(d.index.description()),
+		Name: prose.Line(d.Name), Description: prose.Line(d.index.description()),
 		Script: template.JS(script), ScriptSum: base64.StdEncoding.EncodeToString(sum[:]), //nolint:gosec // It is modctl's own.
 	}
 	for _, e := range d.index.entries() {
@@ -63,7 +63,7 @@ func (d *Draft) catalogue() catalogue {
 }
 
 func (d *Draft) cardFor(e entry) card {
-	c := card{Name: oneLine(e.name()), Version: oneLine(e.Get("version").Str), Description: oneLine(e.Get("description").Str)}
+	c := card{Name: prose.Line(e.name()), Version: prose.Line(e.Get("version").Str), Description: prose.Line(e.Get("description").Str)}
 	if id := e.name() + "@" + d.Name; installable.MatchString(id) {
 		c.Install = "/plugin install " + id
 	}
@@ -104,7 +104,7 @@ func (d *Draft) stageCatalogue() error {
 		return nil
 	}
 	var html bytes.Buffer
-	if err := page.Execute(&html, c); err != nil {
+	if err := template.Must(template.ParseFS(pages, "templates/index.html")).Execute(&html, c); err != nil {
 		return err
 	}
 	return d.stageFile("index.html", html.Bytes())

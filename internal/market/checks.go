@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/outdir"
 	"github.com/modctl/modctl/interp/lang"
@@ -39,10 +40,10 @@ func (d *Draft) checkApart(mod *modfile.Mod) error {
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
 		folder = resolved
 	}
-	if inside, err := filepath.Rel(folder, market); err == nil && filepath.IsLocal(inside) && mod.Manifest.ReadsField("mod", "dir") {
+	if disk.Within(folder, market) && mod.Manifest.ReadsField("mod", "dir") {
 		return fmt.Errorf("%s ships its whole folder, so the marketplace cannot lie inside that; choose a folder beside it", mod.Manifest.Name)
 	}
-	if inside, err := filepath.Rel(filepath.Join(market, "plugins", mod.Manifest.Name), folder); err == nil && filepath.IsLocal(inside) {
+	if disk.Within(filepath.Join(market, folderOf(mod.Manifest.Name)), folder) {
 		return fmt.Errorf("%s lies where its plugin goes; move it out of the marketplace's plugins folder", mod.Path)
 	}
 	return nil

@@ -18,6 +18,7 @@ import (
 	"github.com/modctl/modctl/internal/bridge"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/outdir"
+	"github.com/modctl/modctl/internal/prose"
 )
 
 const (
@@ -71,7 +72,7 @@ func withDefaults(given []outdir.File, l bridge.Listing) []outdir.File {
 
 // licenseText has no year, so that it is the same whenever it is written.
 func licenseText(license, holder string) string {
-	notice := "Copyright (c) " + oneLine(holder) + "\n\n"
+	notice := "Copyright (c) " + prose.Line(holder) + "\n\n"
 	switch {
 	case strings.EqualFold(license, "MIT"):
 		_, terms, _ := strings.Cut(modctl.License, "\n\nPermission")
@@ -79,7 +80,7 @@ func licenseText(license, holder string) string {
 	case license == noLicense:
 		return notice + "All rights reserved. The author has named no licence for this mod.\n"
 	}
-	return notice + "This mod may be used under these terms: " + oneLine(license) + "\n"
+	return notice + "This mod may be used under these terms: " + prose.Line(license) + "\n"
 }
 
 var iconColors = []color.RGBA{

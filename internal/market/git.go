@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/receipt"
 )
@@ -78,9 +79,7 @@ func (d *Draft) Tag(ctx context.Context) (tags []string, err error) {
 	var paths, versions []string
 	for _, path := range d.Paths {
 		paths = append(paths, filepath.Join(d.dir(), path))
-	}
-	// An earlier publish that was never committed may have removed files too.
-	for _, path := range d.Paths {
+		// An earlier publish that was never committed may have removed files too.
 		if plugin, ok := strings.CutSuffix(path, "/"+receipt.FileName); ok {
 			gone, _ := git(ctx, d.dir(), "ls-files", "--deleted", "-z", "--", plugin) // The commit fails likewise.
 			for _, file := range strings.FieldsFunc(gone, isNUL) {
@@ -117,7 +116,7 @@ func isNUL(r rune) bool { return r == 0 }
 func within(dir, file string) string {
 	full, _ := filepath.Abs(file)
 	full, _ = filepath.EvalSymlinks(full)
-	if inside, err := filepath.Rel(dir, full); file == "" || err != nil || !filepath.IsLocal(inside) {
+	if file == "" || !disk.Within(dir, full) {
 		return ""
 	}
 	return full

@@ -12,6 +12,7 @@ import (
 
 	"github.com/modctl/modctl/internal/bridge"
 	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/prose"
 )
 
 func TestMain(m *testing.M) { enginetest.Main(m) }
@@ -23,7 +24,7 @@ func TestMarkdownShowsTextAsItIs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := authorsText.Draw(t, "text")
 		written := markdown(text)
-		if shown := html.UnescapeString(escaped.ReplaceAllString(written, "$1")); shown != oneLine(text) || active.MatchString(escaped.ReplaceAllString(written, "x")) {
+		if shown := html.UnescapeString(escaped.ReplaceAllString(written, "$1")); shown != prose.Line(text) || active.MatchString(escaped.ReplaceAllString(written, "x")) {
 			t.Fatalf("%q shows as %q", written, shown)
 		}
 	})

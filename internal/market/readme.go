@@ -5,6 +5,7 @@ import (
 	"embed"
 	"regexp"
 	"strings"
+	"sync"
 	"text/template"
 
 	"github.com/modctl/modctl/internal/bridge"
@@ -16,19 +17,20 @@ import (
 //go:embed templates search.js
 var pages embed.FS
 
-var readmes = template.Must(template.New("").Funcs(template.FuncMap{
-	"text": markdown, "line": oneLine, "value": lang.Format, "either": prose.Or, "client": func() string { return client.Version },
-}).ParseFS(pages, "templates/*.md"))
+// readmes are parsed on first use, and not at the start of every engine.
+var readmes = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"text": markdown, "line": prose.Line, "value": lang.Format, "either": prose.Or, "client": func() string { return client.Version },
+	}).ParseFS(pages, "templates/*.md"))
+})
 
 func render(name string, data any) []byte {
 	var out bytes.Buffer
-	if err := readmes.ExecuteTemplate(&out, name, data); err != nil {
+	if err := readmes().ExecuteTemplate(&out, name, data); err != nil {
 		panic(err) // The templates are embedded, and tested.
 	}
 	return out.Bytes()
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(prose.Plain(text)), " ") }
 
 var (
 	inlineMarks  = regexp.MustCompile("[\\\\`*_\\[\\]|~$#]")
@@ -38,7 +40,7 @@ var (
 
 // markdown writes text so that it shows as it is, on one line.
 func markdown(text string) string {
-	text = entities.Replace(inlineMarks.ReplaceAllString(oneLine(text), `\$0`))
+	text = entities.Replace(inlineMarks.ReplaceAllString(prose.Line(text), `\$0`))
 	return leadingMarks.ReplaceAllString(text, `$1\$2`)
 }
 

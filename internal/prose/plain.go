@@ -29,6 +29,9 @@ func Plain(text string) string {
 	}, escapeSequence().ReplaceAllString(text, ""))
 }
 
+// Line is Plain on one line, with single spaces.
+func Line(text string) string { return strings.Join(strings.Fields(Plain(text)), " ") }
+
 func isControl(r rune) bool {
 	reordersText := '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
 	return unicode.IsControl(r) && r != '\n' && r != '\t' || reordersText

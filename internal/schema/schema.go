@@ -5,13 +5,12 @@
 package schema
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 
 	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -40,12 +39,7 @@ func Generate(actions []*lang.Action) []byte {
 			"parts":      oneOrMore(ref("part"), 1),
 		},
 	})
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(root) // It is plain data.
-	return out.Bytes()
+	return plainjson.Indented(root)
 }
 
 func ref(name string) object         { return object{"$ref": "#/definitions/" + name} }

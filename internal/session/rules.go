@@ -2,9 +2,9 @@ package session
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -21,13 +21,7 @@ const (
 )
 
 // Owns reports whether path is one of the test's own files.
-func (s Stage) Owns(path string) bool { return Within(s.Root, path) }
-
-// Within reports whether path is dir or lies under it.
-func Within(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}
+func (s Stage) Owns(path string) bool { return disk.Within(s.Root, path) }
 
 // Unsafe says why a test does not let an approved call go ahead, or returns "".
 // In the real client it would really touch a file, or the network.

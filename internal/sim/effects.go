@@ -112,7 +112,7 @@ func (c *Client) performOutside(r *protocol.Request) (any, error) {
 		}
 	case protocol.WriteFile{}.Op():
 		op := args[protocol.WriteFile](r)
-		if !c.stage.Owns(op.Path) && !session.Within(c.stage.Env["HOME"], op.Path) {
+		if !c.stage.Owns(op.Path) && !disk.Within(c.stage.Env["HOME"], op.Path) {
 			return nil, errors.New("a test writes only in its own folder and home")
 		}
 		c.written[filepath.Clean(op.Path)] = c.now
@@ -124,8 +124,8 @@ func (c *Client) performOutside(r *protocol.Request) (any, error) {
 
 // mayRead keeps a test's outcome from depending on the computer that it runs on.
 func (c *Client) mayRead(path string) bool {
-	return c.stage.Owns(path) || session.Within(c.stage.Env["HOME"], path) ||
-		slices.ContainsFunc(c.stage.Pack.Hello(nil).Mods, func(m protocol.Mod) bool { return session.Within(m.Dir, path) })
+	return c.stage.Owns(path) || disk.Within(c.stage.Env["HOME"], path) ||
+		slices.ContainsFunc(c.stage.Pack.Hello(nil).Mods, func(m protocol.Mod) bool { return disk.Within(m.Dir, path) })
 }
 
 // onOwnClock dates a file by the virtual clock: at its last write in the session, or else at the start.

@@ -59,7 +59,7 @@ func Files(a Answers) (files []outdir.File, err error) {
 
 // scalar writes text as a YAML value on one line.
 func scalar(text string) string {
-	data, _ := yaml.Marshal(strings.Join(strings.Fields(prose.Plain(text)), " ")) // It is only text.
+	data, _ := yaml.Marshal(prose.Line(text)) // It is only text.
 	return strings.TrimSpace(string(data))
 }
 
@@ -68,7 +68,7 @@ func literal(text string) string { return scalar(strings.ReplaceAll(text, "${{",
 
 // word writes text as one word of a test.
 func word(text string) string {
-	return "'" + strings.ReplaceAll(strings.Join(strings.Fields(prose.Plain(text)), " "), "'", "''") + "'"
+	return "'" + strings.ReplaceAll(prose.Line(text), "'", "''") + "'"
 }
 
 func heading(a Answers, description string) string {

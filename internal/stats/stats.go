@@ -167,7 +167,7 @@ func nameIn[V any](names map[string]V, name string, most int) string {
 	if _, ok := names[name]; ok {
 		return strings.Clone(name) // As a key, a part of the line would keep all of it in memory.
 	}
-	name = strings.Clone(cmp.Or(prose.Clip(strings.Join(strings.Fields(prose.Plain(name)), " "), longestName), otherName))
+	name = strings.Clone(cmp.Or(prose.Clip(prose.Line(name), longestName), otherName))
 	if _, ok := names[name]; !ok && len(names) >= most {
 		return otherName
 	}

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/modctl/modctl/internal/plainjson"
 )
 
 // ParseJSON decodes a value for use in expressions. Whole numbers become int.
@@ -143,13 +145,7 @@ func Payload(value any) string {
 }
 
 // JSON writes a value compactly, with sorted keys and without the nil ones.
-func JSON(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(encodable(value)) // What encodable returns always encodes.
-	return strings.TrimSuffix(out.String(), "\n")
-}
+func JSON(value any) string { return plainjson.Compact(encodable(value)) }
 
 func encodable(value any) any {
 	switch v := value.(type) {

@@ -29,7 +29,7 @@ var subjects = map[string]string{
 var byWeight = strings.Fields("run send write approve change answer read look see tell ask refuse have add keep")
 
 func (c *compiler) can(what, detail string) {
-	c.abilities[lang.Ability{What: what, Detail: strings.Join(strings.Fields(prose.Plain(detail)), " ")}] = true
+	c.abilities[lang.Ability{What: what, Detail: prose.Line(detail)}] = true
 }
 
 // canDo notes an action's ability. In a command or tool, an answer is just its own.

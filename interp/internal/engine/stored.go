@@ -1,11 +1,10 @@
 package engine
 
 import (
-	"encoding/json"
 	"math"
-	"strings"
 	"time"
 
+	"github.com/modctl/modctl/internal/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -18,13 +17,7 @@ const (
 )
 
 // encode writes a value so that decode gives it back.
-func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(tagged(value)) // What tagged returns always encodes.
-	return strings.TrimSuffix(text.String(), "\n")
-}
+func encode(value any) string { return plainjson.Compact(tagged(value)) }
 
 func tagged(value any) any {
 	switch v := value.(type) {
