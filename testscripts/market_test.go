@@ -238,7 +238,7 @@ func TestKilledMidway(t *testing.T) {
 	}
 }
 
-// BenchmarkLaunch times "claude -p" up to the end of a first turn, in which every one of the mods has had to judge a call.
+// BenchmarkLaunch times "claude -p" with a command, after which only git-context needs its engine, and with a turn in which all do.
 func BenchmarkLaunch(b *testing.B) {
 	for _, c := range []struct {
 		name  string
@@ -251,9 +251,16 @@ func BenchmarkLaunch(b *testing.B) {
 				p.installPublished(c.mods, c.flags...)
 			}
 			p.print("Bash", bash("true"))
-			for b.Loop() {
-				p.print("Bash", bash("true"))
-			}
+			b.Run("command", func(b *testing.B) {
+				for b.Loop() {
+					p.claude("-p", "/usage")
+				}
+			})
+			b.Run("first turn", func(b *testing.B) {
+				for b.Loop() {
+					p.print("Bash", bash("true"))
+				}
+			})
 		})
 	}
 }
