@@ -17,6 +17,8 @@ do:
   - allow: These only look.`,
 		Keys:    []lang.Key{{Name: "reason", Required: true, Doc: "Why it is safe."}},
 		Decides: protocol.Allow,
+		// What it allows is compared with what is about to run.
+		SeesAll: true,
 		Check:   checkAllow,
 		Run:     func(step *lang.Step) (any, error) { return decide(step, protocol.Allow, "A mod allows this.") },
 	}

@@ -20,10 +20,11 @@ when: e.command == "npm test"
 do:
   - rewrite:
       command: npm test -- --silent`,
-		Rest:  &lang.Key{Form: lang.ValueForm, Doc: "A field, with its new value."},
-		Reads: []string{"session.cwd"},
-		Check: checkRewrite,
-		Run:   func(step *lang.Step) (any, error) { return nil, step.Scene.Rewrite(step.Args) },
+		Rest:    &lang.Key{Form: lang.ValueForm, Doc: "A field, with its new value."},
+		Reads:   []string{"session.cwd"},
+		SeesAll: true,
+		Check:   checkRewrite,
+		Run:     func(step *lang.Step) (any, error) { return nil, step.Scene.Rewrite(step.Args) },
 	}
 }
 

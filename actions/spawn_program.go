@@ -16,6 +16,8 @@ import (
 // the 1.5 seconds that the host gives the end of a session.
 const termGrace = 700 * time.Millisecond
 
+const linesAtOnce = 256
+
 // A program is one spawn, with its values filled in.
 type program struct {
 	protocol.Start
@@ -195,7 +197,13 @@ func (c *child) read(t lang.Task) finished {
 func (c *child) deliver(t lang.Task, lines []string) error {
 	c.delivering = true
 	defer func() { c.delivering = false }()
-	for _, line := range lines {
+	for i, line := range lines {
+		// A flood must leave room for the events that wait.
+		if i%linesAtOnce == linesAtOnce-1 {
+			if err := lang.Sleep(t, 0); err != nil {
+				return err
+			}
+		}
 		if c.killed {
 			break
 		}

@@ -1,10 +1,15 @@
 package interp_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"testing"
 
+	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 func BenchmarkStart(b *testing.B) {
@@ -23,6 +28,28 @@ func BenchmarkStart(b *testing.B) {
 			h.Learnt = load(string(manifest)).Manifest.Learnt
 			for b.Loop() {
 				h.Load(string(manifest), nil)
+			}
+		})
+	}
+}
+
+func BenchmarkEvent(b *testing.B) {
+	for _, rules := range []int{20, 1000} {
+		b.Run(fmt.Sprint(rules, " rules"), func(b *testing.B) {
+			manifest := "hooks:\n  - {runs: git push --force, do: {deny: No.}}\n"
+			for i := 1; i < rules; i++ {
+				manifest += fmt.Sprintf("  - {runs: git alias%d --force, do: {deny: No.}}\n", i)
+			}
+			engine := interp.NewEngine(actions.All())
+			engine.Receive(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Mods: []protocol.Mod{{Name: "test", Source: manifest}}}})
+			line := []byte(`{"now":1,"event":{"id":1,"name":"tool.call","fields":{"tool":"Bash","command":"cd web && git push --force-with-lease origin main"}}}`)
+			b.ReportAllocs()
+			for b.Loop() {
+				var in protocol.Input
+				_ = json.Unmarshal(line, &in)
+				for _, out := range engine.Receive(in) {
+					_, _ = json.Marshal(out)
+				}
 			}
 		})
 	}

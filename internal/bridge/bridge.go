@@ -79,7 +79,7 @@ func Files(pack *modfile.Pack, engine Engine, about Listing) ([]outdir.File, err
 	if engine.dependency != "" {
 		about.Dependencies = []string{engine.dependency}
 	}
-	entry, err := register(pack, engine)
+	entry, err := register(pack, engine, planOf(pack))
 	// A running client reloads on a change to these, so they go last.
 	return append(files, hooksFile, about.file(), outdir.File{Path: "hooks/register.js", Data: entry}), err
 }

@@ -32,6 +32,8 @@ type Action struct {
 	Ops []protocol.Op
 	// Reads lists the fields of session that it may ask for, such as "session.cwd".
 	Reads []string
+	// SeesAll means that it needs the whole event and result. Otherwise a host may leave out what no expression reads.
+	SeesAll bool
 
 	// Check, if set, reports what is wrong with one use of the action.
 	Check func(*Site)

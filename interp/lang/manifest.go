@@ -36,6 +36,8 @@ type Manifest struct {
 	// Reads lists what its expressions read, such as "env.HOME" or
 	// "result.ran", sorted. A bare name stands for all its fields.
 	Reads []string
+	// FilterReads are those from which tool, runs and path are filled in.
+	FilterReads []string
 }
 
 // ReadsField reports whether an expression may read this field of a name.

@@ -38,6 +38,10 @@ type Hello struct {
 	UTCOffset int `json:"utcOffset"`
 	// Explain makes the engine send a Note of each thing that it decides.
 	Explain bool `json:"explain,omitempty"`
+	// WantsTriggers makes the engine send them, as they are with these options.
+	WantsTriggers bool `json:"wantsTriggers,omitempty"`
+	// Resumes means that it replaces an engine which was lost. Its session.start then only starts again what ended with that one.
+	Resumes bool `json:"resumes,omitempty"`
 }
 
 // A Mod is a manifest and the settings of whoever installed it.
@@ -77,6 +81,8 @@ type Output struct {
 	Abandon int   `json:"abandon,omitempty"`
 	Keep    *Keep `json:"keep,omitempty"`
 	Note    *Note `json:"note,omitempty"`
+	// Triggers follow a Hello that wants them.
+	Triggers []Trigger `json:"triggers,omitzero"`
 	// Fatal says why the engine cannot go on.
 	Fatal string `json:"fatal,omitempty"`
 }

@@ -1,14 +1,13 @@
 /** @import { Caught, Dispatch, Done, Drawing, Fields, Host, Next, Outcome, Pending, Plan, StreamNext, Verdict } from './types.js' */
 import { answer, changedEvent, changedResult, refusedResponse } from './answers.js'
 import { startDetachedLoop } from './detach.js'
-import { Effects } from './effects.js'
-import { Engine } from './engine.js'
+import { Unheard } from './exchange.js'
+import { Keeper } from './keeper.js'
 import { describe, ignore } from './pipe.js'
 import { elementsOf } from './views.js'
 
 /** @type {Done} */
 const PASS = { decision: 'pass' }
-const MAX_REVIVALS = 3
 
 /**
  * Forwards Claude Code's events to the engine and gives back its verdicts.
@@ -18,15 +17,8 @@ const MAX_REVIVALS = 3
  */
 export class Bridge {
   #plan
-  #options
-  #triggers
-  #detach = startDetachedLoop()
+  #keeper
   #effects
-  /** @type {Engine | undefined} */
-  #engine
-  #revivals = 0
-  /** @type {Set<string>} The troubles that the person has been told of. */
-  #told = new Set()
   /** @type {Map<unknown, { ran: boolean, advice?: Verdict }>} The tool calls under way, with their ask or allow. */
   #calls = new Map()
 
@@ -36,9 +28,19 @@ export class Bridge {
    */
   constructor(plan, options) {
     this.#plan = plan
-    this.#options = options
-    this.#effects = new Effects(plan.name, this.#detach, (host, why) => this.#tell(host, why))
-    this.#triggers = plan.triggers.map((trigger) => ({ ...trigger, tools: new RegExp(trigger.tools ?? '', 'i') }))
+    this.#keeper = new Keeper(plan, options, startDetachedLoop())
+    this.#effects = this.#keeper.effects
+  }
+
+  /**
+   * Whether an event is a tool's, and nothing to this plugin. Most are, so this is kept short.
+   *
+   * @param {string} event
+   * @param {Fields} e
+   */
+  ignores(event, e) {
+    if (event !== 'tool.call' && event !== 'tool.check' && event !== 'tool.run') return false
+    return !this.#calls.has(e.tool_use_id) && !this.#keeper.triggers.mayMatch(event, e)
   }
 
   /**
@@ -52,7 +54,7 @@ export class Bridge {
     } finally {
       if (next.event === 'session.end' || (next.event === 'turn.complete' && !e.agentId)) {
         this.#effects.inTurn = false
-        await this.#engine?.becomeIdle(host).catch(ignore)
+        await this.#keeper.engine?.becomeIdle(host).catch(ignore)
       }
     }
   }
@@ -128,10 +130,9 @@ export class Bridge {
   async #converse(host, event, fields) {
     if (this.#effects.exiting) return PASS
     try {
-      await this.#effects.memory.recall(host)
-      return await play(host, this.#liveEngine(host, event), event, fields)
+      return await (await this.#keeper.liveEngine(host, event)).play(host, event, fields)
     } catch (error) {
-      this.#tell(host, describe(error))
+      this.#keeper.tell(host, describe(error))
       return PASS
     }
   }
@@ -193,33 +194,44 @@ export class Bridge {
    * @returns {Promise<Done | Pending>}
    */
   async #consult(host, e, dispatch) {
-    const { event, signal } = dispatch
+    const { event } = dispatch
+    const { engine, triggers } = this.#keeper
     this.#effects.observe(event, e)
     if (event === 'classic.SessionStart') this.#effects.memory.save(host)
-    const windsDown = event === 'session.end' && this.#engine && !this.#engine.lost
-    const advice = this.#adviceFor(event, e)
+    const windsDown = event === 'session.end' && engine && !engine.lost
     // A native engine is started at once, to be ready. The portable one would hold up the launch.
     const warmsUp = event === 'session.start' && !host.converse
-    if (!warmsUp && !windsDown && !advice && this.#matching(event, e).length === 0) return PASS
-    try {
-      await this.#effects.memory.recall(host)
-      const engine = this.#liveEngine(host, event)
-      const id = engine.begin(event, e, signal, advice)
-      const step = await engine.advance(host, id)
-      if ('decision' in step) return step
-      const judge = async (/** @type {Outcome} */ outcome) => {
-        try {
-          engine.answer(step, { value: outcome })
-          return /** @type {Done} */ (await engine.advance(host, id))
-        } catch (error) {
-          engine.cancel(id)
-          return this.#withoutEngine(host, e, dispatch, describe(error), true)
-        }
+    if (!warmsUp && !windsDown && !this.#adviceFor(event, e) && !triggers.mayMatch(event, e)) return PASS
+    return this.#ask(host, e, dispatch)
+      .catch((error) => (error instanceof Unheard ? this.#ask(host, e, dispatch) : Promise.reject(error)))
+      .catch((error) => this.#withoutEngine(host, e, dispatch, describe(error), false))
+  }
+
+  /**
+   * @param {Host} host
+   * @param {Fields} e
+   * @param {Dispatch} dispatch
+   * @returns {Promise<Done | Pending>}
+   */
+  async #ask(host, e, dispatch) {
+    const { event, signal } = dispatch
+    const engine = await this.#keeper.liveEngine(host, event)
+    const { triggers } = this.#keeper
+    // An allow holds only for the very call that it was given to, so the engine must see all of it.
+    const advice = this.#adviceFor(event, e)
+    const id = engine.begin(event, advice ? e : triggers.fieldsRead(event, e), signal, advice)
+    const step = await engine.advance(host, id)
+    if ('decision' in step) return step
+    const judge = async (/** @type {Outcome} */ { result, ...outcome }) => {
+      try {
+        engine.answer(step, { value: { ...outcome, result: result && triggers.resultRead(event, e, result) } })
+        return await engine.verdict(host, id)
+      } catch (error) {
+        engine.cancel(id)
+        return this.#withoutEngine(host, e, dispatch, describe(error), true)
       }
-      return { ...step.args, judge }
-    } catch (error) {
-      return this.#withoutEngine(host, e, dispatch, describe(error), false)
     }
+    return { ...step.args, judge }
   }
 
   /**
@@ -231,29 +243,6 @@ export class Bridge {
   }
 
   /**
-   * @param {string} event
-   * @param {Fields} e
-   */
-  #matching(event, e) {
-    return this.#triggers.filter((trigger) => trigger.event === event && trigger.tools.test(String(e.tool)))
-  }
-
-  /**
-   * @param {Host} host
-   * @param {string} event
-   */
-  #liveEngine(host, event) {
-    if (this.#engine && !this.#engine.lost) return this.#engine
-    const engine = new Engine(host, this.#detach, this.#plan, this.#options, this.#effects, (why) => this.#mourn(host, why))
-    this.#engine = engine
-    // The lost engine took its streams with it, so the session starts again, as after a reload.
-    const { start, exiting } = this.#effects
-    if (start && !exiting && event !== 'session.start')
-      this.#detach(() => play(host, engine, 'session.start', start)).catch(ignore)
-    return engine
-  }
-
-  /**
    * @param {Host} host
    * @param {Fields} e
    * @param {Dispatch} dispatch
@@ -262,66 +251,19 @@ export class Bridge {
    * @returns {Verdict}
    */
   #withoutEngine(host, e, { event, signal }, why, afterNext) {
-    if (!signal.aborted) this.#tell(host, why)
+    if (!signal.aborted) this.#keeper.tell(host, why)
     // Nothing has run yet at tool.check, so what follows `next` there still decides.
     const decided = afterNext && event !== 'tool.check'
     const guarded =
       this.#adviceFor(event, e)?.decision === 'ask' ||
-      this.#matching(event, e).some((trigger) => (decided ? trigger.guardsResult : trigger.guards))
-    return guarded ? { decision: 'deny', reason: signal.aborted ? 'Interrupted.' : this.#trouble(why) } : PASS
-  }
-
-  /**
-   * The next event replaces a lost engine. A mod with a stream or timer may get no next
-   * event, so its engine is replaced at once, a few times.
-   *
-   * @param {Host} host
-   * @param {string} why
-   */
-  #mourn(host, why) {
-    this.#tell(host, why)
-    if ((this.#effects.programs.running || this.#plan.ticks) && this.#revivals++ < MAX_REVIVALS) {
-      void this.#detach(async () => this.#liveEngine(host, ''))
-    }
-  }
-
-  /** @param {string} why */
-  #trouble(why) {
-    const { name } = this.#plan
-    const guards = this.#triggers.some((trigger) => trigger.guards) ? ' It refuses what it cannot check.' : ''
-    return `The mod ${name} failed: ${why}.${guards} If this goes on, build it again, or turn it off with /plugin or by leaving out its --plugin-dir.`
-  }
-
-  /**
-   * @param {Host} host
-   * @param {string} why
-   */
-  #tell(host, why) {
-    if (this.#told.has(why) || this.#effects.exiting) return
-    this.#told.add(why)
-    this.#effects.showTrouble(host, this.#trouble(why))
+      this.#keeper.triggers.isGuarded(event, e, decided ? 'guardsResult' : 'guards')
+    return guarded ? { decision: 'deny', reason: signal.aborted ? 'Interrupted.' : this.#keeper.trouble(why) } : PASS
   }
 }
 
 /** @param {Verdict} verdict */
 function answers({ decision }) {
   return decision === 'deny' || decision === 'reply'
-}
-
-/**
- * Runs an event to its end, with an empty result from beneath.
- *
- * @param {Host} host
- * @param {Engine} engine
- * @param {string} event
- * @param {Fields} fields
- */
-async function play(host, engine, event, fields) {
-  const id = engine.begin(event, fields)
-  const step = await engine.advance(host, id)
-  if ('decision' in step) return step
-  engine.answer(step, { value: {} })
-  return /** @type {Done} */ (await engine.advance(host, id))
 }
 
 /**

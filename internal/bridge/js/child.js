@@ -1,6 +1,9 @@
 /** @import { Detach, Host, Listener } from './types.js' */
 import { describe, ignore, isDismissal, kill, sendAll } from './pipe.js'
 
+// Twice the largest event, which a rewrite may repeat.
+const LONGEST_LINE = 64 << 20
+
 /** The engine as a held child process, spoken to in JSON lines. */
 export class ChildTransport {
   #host
@@ -67,7 +70,8 @@ export class ChildTransport {
       const lines = piece.text.split('\n')
       lines[0] = partial + lines[0]
       partial = lines.pop() ?? ''
-      for (const line of lines) this.#listener.message(JSON.parse(line))
+      if (partial.length > LONGEST_LINE) return this.#listener.lost('said something that has no end')
+      for (const line of lines) this.#listener.line(line)
     }
   }
 }

@@ -1,6 +1,7 @@
-/** @import { Detach, Done, Fields, Host, Listener, Output, Plan, Request, Verdict } from './types.js' */
+/** @import { Detach, Done, Fields, Host, Listener, Output, Owner, Plan, Request, Verdict } from './types.js' */
 /** @import { Effects } from './effects.js' */
 import { ChildTransport } from './child.js'
+import { Exchange, Unheard } from './exchange.js'
 import { describe, ignore } from './pipe.js'
 import { PortableTransport } from './portable.js'
 import { ReplayTransport } from './replay.js'
@@ -9,32 +10,8 @@ import { ReplayTransport } from './replay.js'
 // clock, so that a laptop's sleep does not look like a hang.
 const TICK_MS = 1000
 const SILENT_TICKS = 6
-
-/** One event's conversation with the engine. */
-class Exchange {
-  /** @type {(Output | Error)[]} */
-  #inbox = []
-  /** @type {(() => void) | undefined} */
-  #wake
-
-  get waiting() {
-    return this.#wake !== undefined
-  }
-
-  /** @param {Output | Error} item */
-  put(item) {
-    this.#inbox.push(item)
-    this.#wake?.()
-    this.#wake = undefined
-  }
-
-  async take() {
-    if (this.#inbox.length === 0) await new Promise((resolve) => (this.#wake = () => resolve(undefined)))
-    const item = /** @type {Output | Error} */ (this.#inbox.shift())
-    if (item instanceof Error) throw item
-    return item
-  }
-}
+const DECISIONS = ['pass', 'deny', 'ask', 'allow', 'reply']
+const NONSENSE = 'its engine said something that makes no sense'
 
 /** One life of the engine. Once it is lost, the bridge makes another. */
 export class Engine {
@@ -44,11 +21,12 @@ export class Engine {
   #detach
   #plan
   #effects
-  #onLost
+  #owner
   #transport
   #lastEvent = 0
   #silentTicks = 0
   #watching = false
+  #hasSpoken = false
   /** @type {Map<number, Exchange>} */
   #exchanges = new Map()
   /** @type {Map<number, AbortController>} */
@@ -60,22 +38,21 @@ export class Engine {
    * @param {Host} host
    * @param {Detach} detach
    * @param {Plan} plan
-   * @param {Fields} options
    * @param {Effects} effects
-   * @param {(why: string) => void} onLost
+   * @param {Owner} owner
    */
-  constructor(host, detach, plan, options, effects, onLost) {
+  constructor(host, detach, plan, effects, owner) {
     this.#host = host
     this.#detach = detach
     this.#plan = plan
     this.#effects = effects
-    this.#onLost = onLost
+    this.#owner = owner
     const root = host.pluginRoot()
     /** @type {Listener} */
     const listener = {
-      message: (output) => this.#receive(output),
+      line: (line) => this.#receive(line),
       progress: () => (this.#silentTicks = 0),
-      lost: (why) => this.#lose(`its engine ${why}`),
+      lost: (why) => this.#lose(`its engine ${why}`, this.#hasSpoken),
       dismissed: () => {
         effects.exiting = true
         this.#lose('Claude Code is exiting')
@@ -85,13 +62,11 @@ export class Engine {
     this.#transport = host.converse
       ? new PortableTransport(host.converse, detach, root, listener)
       : new Native(host, detach, [`${root}/${plan.engine}`, 'serve'], listener)
-    const mods = plan.mods.map((mod) => ({
-      ...mod,
-      dir: `${root}/${mod.dir}`,
-      options: Object.fromEntries(Object.entries(mod.options).map(([name, key]) => [name, options[key]])),
-    }))
-    const utcOffset = -new Date().getTimezoneOffset()
-    this.#send({ hello: { version: plan.protocol, plugin: plan.name, mods, kept: effects.memory.kept, utcOffset } })
+  }
+
+  /** @param {Fields} hello */
+  greet(hello) {
+    this.#send({ hello })
   }
 
   /**
@@ -145,6 +120,34 @@ export class Engine {
   }
 
   /**
+   * `advance`, once the chain beneath has been asked for.
+   *
+   * @param {Host} host
+   * @param {number} id
+   */
+  async verdict(host, id) {
+    const step = await this.advance(host, id)
+    if ('decision' in step) return step
+    this.#lose(NONSENSE)
+    throw new Error(NONSENSE)
+  }
+
+  /**
+   * Runs an event to its end, with an empty result from beneath.
+   *
+   * @param {Host} host
+   * @param {string} name
+   * @param {Fields} fields
+   */
+  async play(host, name, fields) {
+    const id = this.begin(name, fields)
+    const step = await this.advance(host, id)
+    if ('decision' in step) return step
+    this.answer(step, { value: {} })
+    return this.verdict(host, id)
+  }
+
+  /**
    * @param {Request} request
    * @param {{ value?: unknown, error?: string }} answer
    */
@@ -175,17 +178,22 @@ export class Engine {
     this.#transport.send(line)
   }
 
-  /** @param {Output} output */
-  #receive(output) {
+  /** @param {string} line */
+  #receive(line) {
     if (this.lost) return
+    const output = parse(line)
+    if (!output) return this.#lose(NONSENSE, this.#hasSpoken)
+    this.#hasSpoken = true
     this.#silentTicks = 0
+    for (const exchange of this.#exchanges.values()) exchange.mayHaveBegun = true
     const event = output.done?.event ?? output.request?.event
     if (event) this.#exchanges.get(event)?.put(output)
     else if (output.request?.op === 'idle' && this.#effects.inTurn) this.#awaitingIdle.push(output.request)
     else if (output.request) void this.#perform(this.#host, output.request)
     else if (output.keep) this.#effects.memory.keep(this.#host, output.keep)
     else if (output.abandon) this.#abandon(output.abandon)
-    else this.#lose(output.fatal ?? 'its engine said something that makes no sense')
+    else if (output.triggers) this.#owner.triggers(output.triggers)
+    else this.#lose(output.fatal ?? NONSENSE)
   }
 
   /** @param {number} request */
@@ -228,17 +236,40 @@ export class Engine {
     }).catch(ignore)
   }
 
-  /** @param {string} why */
-  #lose(why) {
+  /**
+   * @param {string} why
+   * @param {boolean} [isWorthRetrying] It has worked before, and has not kept its events waiting.
+   */
+  #lose(why, isWorthRetrying) {
     if (this.lost) return
     this.lost = why
-    for (const exchange of this.#exchanges.values()) exchange.put(new Error(why))
+    for (const exchange of this.#exchanges.values())
+      exchange.put(isWorthRetrying && !exchange.mayHaveBegun ? new Unheard(why) : new Error(why))
     this.#exchanges.clear()
     for (const request of this.#requests.values()) request.abort()
     // When exiting, Claude Code gives the programs their time to clean up.
     if (this.#effects.exiting) return
     this.#transport.close()
-    this.#onLost(why)
+    this.#owner.lost(why)
     this.#effects.programs.killAll(this.#host)
+  }
+}
+
+/**
+ * @param {string} line
+ * @returns {Output | undefined} Undefined for what no engine says.
+ */
+function parse(line) {
+  try {
+    const output = JSON.parse(line)
+    const { done, request, keep, abandon, triggers, fatal } = output
+    const isSound = done
+      ? done.event > 0 && DECISIONS.includes(done.decision)
+      : request
+        ? request.op && request.args
+        : keep || abandon || triggers || fatal
+    return isSound ? output : undefined
+  } catch {
+    return undefined
   }
 }

@@ -42,7 +42,7 @@ export class PortableTransport {
       const letter = { plugin: this.#plugin, life: this.#life, isFirst: this.#isFirst, text: this.#unsent }
       ;[this.#isFirst, this.#unsent] = [false, '']
       const answer = await this.#converse(letter)
-      for (const line of answer.split('\n').slice(0, -1)) this.#listener.message(JSON.parse(line))
+      for (const line of answer.split('\n').slice(0, -1)) this.#listener.line(line)
     }
     this.#running = false
   }

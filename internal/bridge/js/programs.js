@@ -1,11 +1,13 @@
 /** @import { Detach, Fields, Host, Program } from './types.js' */
 import { describe, ignore, kill, sendAll } from './pipe.js'
+import { Reaper } from './reaper.js'
 
 const KILLED = { exit: { signal: 'SIGKILL' } }
 
 /** The programs that the mod has started. */
 export class Programs {
   #detach
+  #reaper
   /** @type {Map<string, () => void>} The running ones, each with a way to end a pending read. */
   #held = new Map()
   /** @type {Map<string, Fields[]>} The unread output of those that have been run to their end. */
@@ -16,6 +18,7 @@ export class Programs {
   /** @param {Detach} detach */
   constructor(detach) {
     this.#detach = detach
+    this.#reaper = new Reaper(detach)
   }
 
   get running() {
@@ -68,7 +71,7 @@ export class Programs {
     return new Promise((resolve, reject) => {
       this.#held.set(token, () => resolve(KILLED))
       host.read({ token }).then((piece) => {
-        if ('exit' in piece) this.#held.delete(token)
+        if ('exit' in piece) this.#forget(host, token)
         resolve('exit' in piece ? piece : { [piece.stream]: piece.text })
       }, reject)
     })
@@ -104,7 +107,16 @@ export class Programs {
   async #kill(host, token) {
     await this.#detach(() => kill(host, token, 'SIGKILL'))
     this.#held.get(token)?.()
+    this.#forget(host, token)
+  }
+
+  /**
+   * @param {Host} host
+   * @param {string} token
+   */
+  #forget(host, token) {
     this.#held.delete(token)
+    this.#reaper.forget(host, token)
   }
 
   /**
@@ -113,7 +125,8 @@ export class Programs {
    */
   async #open(host, program) {
     // Detached, so that an interrupt leaves it to the engine to send TERM first.
-    const { token } = await this.#detach(() => host.open(program))
+    const { token, pid } = await this.#detach(() => host.open(program))
+    this.#reaper.watch(host, token, pid)
     this.#held.set(token, ignore)
     // A program may exit without reading its input.
     this.#detach(() => sendAll(host, token, program.stdin ?? '').then(() => host.end({ token }))).catch(ignore)

@@ -47,7 +47,7 @@ export class ReplayTransport {
       if (exitCode !== 0) return this.#listener.lost(`stopped (exit code ${exitCode})`)
       const lines = stdout.split('\n').slice(this.#heard, -1)
       this.#heard += lines.length
-      for (const line of lines) this.#listener.message(JSON.parse(line))
+      for (const line of lines) this.#listener.line(line)
     }
     this.#running = false
   }

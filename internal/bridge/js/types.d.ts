@@ -72,7 +72,7 @@ export interface Host {
   exists(path: string): Promise<boolean>
   hookEnv(): Promise<Record<string, string>>
   run(program: Program): Promise<{ exitCode: number; stdout: string; stderr: string }>
-  open(program: Program): Promise<{ token: string }>
+  open(program: Program): Promise<{ token: string; pid?: number }>
   send(args: { token: string; text: string }): Promise<void>
   end(args: { token: string }): Promise<void>
   read(args: { token: string }): Promise<Piece>
@@ -90,15 +90,30 @@ export interface Plan {
   traces?: boolean
   ticks?: boolean
   panes: string[]
-  triggers: Trigger[]
+  /** They hold while the options in `presumed` have those values, and are absent if they cannot be known in advance. */
+  triggers?: Trigger[]
+  presumed: Fields
+  /** They hold with any options, and stand in until the engine has sent its own. */
+  looseTriggers?: Trigger[]
   mods: { name: string; dir: string; file: string; source: string; options: Record<string, string> }[]
 }
 
+/** Go's package protocol explains this and Clue. */
 export interface Trigger {
   event: string
   tools?: string
+  clues?: Clue[]
+  fields?: string[]
+  result?: string[]
   guards?: boolean
   guardsResult?: boolean
+}
+
+export interface Clue {
+  field: string
+  as: 'text' | 'line' | 'path'
+  anyOf: string[]
+  then?: Clue[]
 }
 
 export interface Request {
@@ -149,6 +164,7 @@ export interface Output {
   done?: Done & { event: number }
   keep?: { key: string; value: string }
   abandon?: number
+  triggers?: Trigger[]
   fatal?: string
 }
 
@@ -157,12 +173,18 @@ export type Letter = { plugin: string; life: string; isFirst: boolean; text: str
 
 /** What a transport tells of the engine. */
 export interface Listener {
-  message(output: Output): void
+  line(line: string): void
   /** The engine has taken in more of a long message. */
   progress(): void
   lost(why: string): void
   /** Claude Code has ended the engine, because it is exiting. */
   dismissed(): void
+}
+
+/** What an engine tells whoever has started it. */
+export interface Owner {
+  lost(why: string): void
+  triggers(triggers: Trigger[]): void
 }
 
 /** What the chain beneath came to. */

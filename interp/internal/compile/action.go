@@ -19,6 +19,7 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	action := s.Action
 	c.needs(action.Ops...)
 	c.reads(action.Reads...)
+	at.hook.SeesAll = at.hook.SeesAll || action.SeesAll
 	c.canDo(action.Can, at.hook)
 	site := at.site(c.problems, s.Pos)
 	if step.Get("as") != nil {

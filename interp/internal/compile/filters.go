@@ -31,6 +31,7 @@ func (c *compiler) filter(n *source.Node, key string, check func(item *source.No
 		return nil
 	}
 	scope := c.optionsOnly(key)
+	scope.Reads = c.filterReads
 	if n.Kind == source.List && len(n.Items) == 0 {
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty, so this would never match", key)
 	}

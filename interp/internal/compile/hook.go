@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 			if ev == lang.Timer {
 				continue
 			}
-			c.trigger(lang.Trigger{Event: ev.Name, Tools: tools.pattern(), Guards: h.Guards(ev), GuardsResult: h.GuardsResult(ev)})
+			c.trigger(lang.Trigger{Event: ev.Name, Tools: ToolPattern(tools.matcher), Guards: h.Guards(ev), GuardsResult: h.GuardsResult(ev)})
 			if c.mod.Metrics {
 				c.listen(ev.Name) // A call counts whatever its tool is.
 			}
@@ -100,7 +101,8 @@ func (c *compiler) hook(n *source.Node, modOnError onError) (*Hook, toolFilter) 
 	h.onError = cmp.Or(h.onError, modOnError)
 
 	at := c.start(h)
-	at.tools = tools.names
+	h.Reads = map[string]bool{}
+	at.tools, at.scope.Reads = tools.names, h.Reads
 	at.conditional = n.Get("tool") != nil || n.Get("once") != nil && c.choice(n, grammar.Hook, "once") != string(OncePerTurn) || n.Get("cooldown") != nil
 	at.scope.Explain = explainAbsence(h, tools)
 	at.scope.HasLine = !eventsKnown || onTools(h.Events) && tools.mayBeIn(lang.AnyShell)
@@ -127,6 +129,7 @@ func (c *compiler) hook(n *source.Node, modOnError onError) (*Hook, toolFilter) 
 	if do == nil && after == nil && !hasUnknownKey(n) {
 		c.problems.Errorf(n.Pos, "no-steps", "this hook does nothing").Hintf("Add \"do:\" with its steps, lined up with the hook's other keys.")
 	}
+	maps.Copy(c.scope.Reads, h.Reads)
 	if h.Paths != nil || onTools(h.Events) && c.scope.Reads["e.path"] {
 		c.reads("session.cwd", "session.root", "session.repo")
 	}

@@ -28,6 +28,8 @@ type compiler struct {
 	scope    *exprs.Scope
 	mod      Mod
 	triggers map[lang.Trigger]bool
+	// filterReads collects what tool, runs and path are filled in from.
+	filterReads map[string]bool
 	// kept is what is known of state and saved.
 	kept keptTypes
 	// groups are the mod's named steps.
@@ -63,12 +65,13 @@ func Compile(text, defaultName, learnt string, actions []*lang.Action) (*Mod, la
 func pass(checked bool, text, defaultName string, actions []*lang.Action, learnt map[string]lang.Type) *compiler {
 	problems := new(lang.Diagnostics)
 	c := &compiler{
-		actions:   actions,
-		problems:  problems,
-		scope:     &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: new(exprs.Lets)},
-		abilities: map[lang.Ability]bool{},
-		triggers:  map[lang.Trigger]bool{},
-		kept:      keptTypes{first: map[string]lang.Type{}, learnt: learnt, assigned: map[string]lang.Type{}},
+		actions:     actions,
+		problems:    problems,
+		scope:       &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: new(exprs.Lets)},
+		abilities:   map[lang.Ability]bool{},
+		triggers:    map[lang.Trigger]bool{},
+		filterReads: map[string]bool{},
+		kept:        keptTypes{first: map[string]lang.Type{}, learnt: learnt, assigned: map[string]lang.Type{}},
 	}
 	c.scope.Can, c.scope.Checked = c.can, checked
 	read := source.Read
@@ -151,6 +154,8 @@ func (c *compiler) compileMod(root *source.Node, defaultName string) {
 	c.namedSteps(root)
 	c.hooks(root, onError(c.choice(root, grammar.Mod, "on_error")))
 	c.commands(root)
+	maps.Copy(c.scope.Reads, c.filterReads)
+	c.mod.FilterReads = slices.Sorted(maps.Keys(c.filterReads))
 	c.ownTools(root)
 	c.views(root)
 	if !c.scope.Checked {
@@ -188,8 +193,16 @@ func (c *compiler) trigger(trigger lang.Trigger) {
 // listen has the host send events that the engine needs for itself.
 func (c *compiler) listen(events ...string) {
 	for _, event := range events {
-		c.trigger(lang.Trigger{Event: event})
+		if c.trigger(lang.Trigger{Event: event}); !slices.Contains(c.mod.Heard, event) {
+			c.mod.Heard = append(c.mod.Heard, event)
+		}
 	}
+}
+
+// serve has the host send the events of a command or tool, whole.
+func (c *compiler) serve(trigger lang.Trigger) {
+	c.trigger(trigger)
+	c.mod.Served = append(c.mod.Served, trigger)
 }
 
 func (c *compiler) reads(names ...string) {

@@ -73,7 +73,7 @@ func (c *compiler) commands(root *source.Node) {
 			}
 			c.mod.Commands = append(c.mod.Commands, h.ID)
 			c.needs(protocol.Command{})
-			c.listen(event.Name)
+			c.serve(lang.Trigger{Event: event.Name})
 		}
 	}
 }
@@ -100,8 +100,8 @@ func (c *compiler) ownTools(root *source.Node) {
 		}
 		h.Offer.Input = input
 		c.needs(protocol.Tool{})
-		pattern := toolFilter{matcher: ToolMatcher(lang.ToolName("*", h.ID))}.pattern()
-		c.trigger(lang.Trigger{Event: lang.OwnTool.Name, Tools: pattern, Guards: true})
-		c.trigger(lang.Trigger{Event: "tool.check", Tools: pattern})
+		pattern := ToolPattern(ToolMatcher(lang.ToolName("*", h.ID)))
+		c.serve(lang.Trigger{Event: lang.OwnTool.Name, Tools: pattern, Guards: true})
+		c.serve(lang.Trigger{Event: "tool.check", Tools: pattern})
 	}
 }

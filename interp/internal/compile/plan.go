@@ -19,6 +19,9 @@ type Mod struct {
 	// State and Saved hold the first values.
 	State, Saved map[string]any
 	Metrics      bool
+	// Served are the triggers of its commands and tools. Heard names the events that the engine needs for itself.
+	Served []lang.Trigger
+	Heard  []string
 }
 
 // A Hook is a compiled hook.
@@ -38,6 +41,9 @@ type Hook struct {
 	Offer *Offer
 	// Insists is as in lang.Site, for any of its steps.
 	Insists bool
+	// Reads is as in lang.Manifest, for this hook. SeesAll is as in lang.Action, for any of its steps.
+	Reads   map[string]bool
+	SeesAll bool
 
 	onError      onError
 	observes     bool

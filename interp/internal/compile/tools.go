@@ -93,12 +93,12 @@ func (c *compiler) checkToolName(n *source.Node, name string) {
 	}
 }
 
-// pattern is the filter as a lang.Trigger has it.
-func (f toolFilter) pattern() string {
-	if f.matcher == nil {
+// ToolPattern writes a ToolMatcher, or nil for any tool, as a lang.Trigger has it.
+func ToolPattern(matcher *regexp.Regexp) string {
+	if matcher == nil {
 		return ""
 	}
-	return strings.TrimPrefix(f.matcher.String(), ignoreCase)
+	return strings.TrimPrefix(matcher.String(), ignoreCase)
 }
 
 // known lists the tools with known arguments that may match.

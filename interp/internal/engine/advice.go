@@ -14,7 +14,9 @@ import (
 // advise takes a step's Ask or Allow. Ask beats allow, and the first of each stands.
 func (r *run) advise(verdict protocol.Verdict) {
 	if r.advice == nil || r.advice.Decision == protocol.Allow && verdict.Decision == protocol.Ask {
-		verdict.Subject = r.subject()
+		if verdict.Decision == protocol.Allow {
+			verdict.Subject = r.subject()
+		}
 		r.advice = &verdict
 	}
 }

@@ -27,11 +27,8 @@ func fold(mods []*mod) map[string]handler {
 		chain := askHost
 		for _, m := range slices.Backward(mods) {
 			hooks := slices.DeleteFunc(slices.Clone(m.hooks), func(h *hook) bool { return !slices.Contains(h.Events, event) })
-			for _, h := range slices.Backward(hooks) {
-				chain = h.wrap(chain)
-			}
 			if len(hooks) > 0 {
-				chain = m.link(chain)
+				chain = m.link(newRoute(hooks, chain))
 			}
 		}
 		chains[event.Name] = chain
@@ -65,56 +62,57 @@ func (m *mod) link(hooks handler) handler {
 		began := m.engine.now
 		out := hooks(r)
 		millis := m.engine.now - began
-		link := protocol.Link{Plugin: m.Name, Outcome: cmp.Or(r.failed[m], "returned"), Millis: float64(millis - out.millis)}
-		out.beneath.Trace, out.millis = slices.Insert(out.beneath.Trace, 0, link), millis
+		if r.wantsResult {
+			link := protocol.Link{Plugin: m.Name, Outcome: cmp.Or(r.failed[m], "returned"), Millis: float64(millis - out.millis)}
+			out.beneath.Trace = slices.Insert(out.beneath.Trace, 0, link)
+		}
+		out.millis = millis
 		return out
 	}
 }
 
-func (h *hook) wrap(next handler) handler {
-	return func(r *run) outcome {
-		concerned, err := h.concerns(r)
-		if r.task.cancelled || !concerned && err == nil {
-			h.note(r, protocol.Note{})
-			return next(r)
-		}
-		f := newFrame(h, r)
-		var matched bool
-		var verdict *protocol.Verdict
-		if err == nil {
-			matched, verdict, err = f.before()
-		}
-		if err != nil {
-			matched, verdict = false, f.recover(err, h.Guards(r.event))
-		}
-		switch {
-		case verdict != nil:
-			return outcome{verdict: *verdict}
-		case !matched || len(h.After) == 0:
-			return next(r)
-		}
+// handle runs a hook that the event concerns. err is set when its filters could not tell.
+func (h *hook) handle(r *run, err error, next handler) outcome {
+	if r.resumes() {
+		h.resume(r)
+		return next(r)
+	}
+	f := newFrame(h, r)
+	var matched bool
+	var verdict *protocol.Verdict
+	if err == nil {
+		matched, verdict, err = f.before()
+	}
+	if err != nil {
+		matched, verdict = false, f.recover(err, h.Guards(r.event))
+	}
+	switch {
+	case verdict != nil:
+		return outcome{verdict: *verdict}
+	case !matched || len(h.After) == 0:
+		return next(r)
+	}
 
-		r.wantsResult = true
-		r.mayWithhold = r.mayWithhold || h.MayWithhold(r.event)
-		toldAbove := len(r.changes.Context)
-		out := next(r)
-		if r.task.cancelled {
-			f.afterInterruption()
-			return out
-		}
-		toldBeneath := len(r.changes.Context)
-		if verdict, err = f.after(&out); err != nil {
-			verdict = f.recover(err, h.GuardsResult(r.event))
-		}
-		if verdict != nil {
-			out.verdict = *verdict
-		}
-		if verdict != nil && verdict.Decision == protocol.Deny {
-			// What the hooks beneath told may quote the result that is now withheld.
-			r.changes.Context = slices.Delete(r.changes.Context, toldAbove, toldBeneath)
-		}
+	r.wantsResult = true
+	r.mayWithhold = r.mayWithhold || h.MayWithhold(r.event)
+	toldAbove := len(r.changes.Context)
+	out := next(r)
+	if r.task.cancelled {
+		f.afterInterruption()
 		return out
 	}
+	toldBeneath := len(r.changes.Context)
+	if verdict, err = f.after(&out); err != nil {
+		verdict = f.recover(err, h.GuardsResult(r.event))
+	}
+	if verdict != nil {
+		out.verdict = *verdict
+	}
+	if verdict != nil && verdict.Decision == protocol.Deny {
+		// What the hooks beneath told may quote the result that is now withheld.
+		r.changes.Context = slices.Delete(r.changes.Context, toldAbove, toldBeneath)
+	}
+	return out
 }
 
 // before tests the hook's conditions and runs its do.

@@ -62,7 +62,9 @@ func (m *mod) follow(r *run) {
 	case r.event.Name == "session.start":
 		m.offer(r.task)
 		m.startTimers(r.task)
-		m.recordLoad(r.task)
+		if !r.resumes() {
+			m.recordLoad(r.task)
+		}
 		if len(m.views) > 0 {
 			m.engine.redraw() // What an earlier engine drew is still on the screen.
 		}

@@ -29,6 +29,8 @@ type Engine struct {
 	zone    *time.Location
 	now     int64
 	explain bool
+	// resumes is as in protocol.Hello.
+	resumes bool
 	// over means that the session has ended for good.
 	over bool
 
@@ -91,6 +93,7 @@ func (e *Engine) load(hello *protocol.Hello) error {
 		return fmt.Errorf("the plugin speaks protocol %d and its engine speaks %d; build it again", hello.Version, protocol.Version)
 	}
 	e.plugin, e.zone, e.explain = hello.Plugin, time.FixedZone("", hello.UTCOffset*60), hello.Explain
+	e.resumes = hello.Resumes
 	var mods []*mod
 	for _, given := range hello.Mods {
 		m, err := e.loadMod(given, hello.Kept)
@@ -100,6 +103,9 @@ func (e *Engine) load(hello *protocol.Hello) error {
 		mods = append(mods, m)
 	}
 	e.mods, e.chains = mods, fold(mods)
+	if hello.WantsTriggers {
+		e.send(protocol.Output{Triggers: e.triggers()})
+	}
 	return nil
 }
 

@@ -33,6 +33,8 @@ type frame struct {
 	streaming bool
 	// optional is set inside a step whose failures are silent.
 	optional bool
+	// resuming is set for the steps that an earlier engine has run already.
+	resuming bool
 }
 
 func newFrame(h *hook, r *run) *frame {
@@ -104,6 +106,9 @@ func (f *frame) steps(steps []*compile.Step) (*protocol.Verdict, error) {
 }
 
 func (f *frame) step(s *compile.Step) (*protocol.Verdict, error) {
+	if f.resuming && !leadsToLasting(s) {
+		return nil, nil
+	}
 	holds, err := f.holds(s.Conditions)
 	if err == nil && (!holds || s.Action == nil) {
 		f.noteStep(s, holds, nil)
@@ -215,7 +220,7 @@ func (f *frame) args(s *compile.Step) (lang.Args, error) {
 // nested lets an action run steps of its own, later and as often as it likes.
 func (f *frame) nested(steps []*compile.Step) lang.Steps {
 	snapshot := f.on(f.task)
-	snapshot.streaming, snapshot.optional = true, false
+	snapshot.streaming, snapshot.optional, snapshot.resuming = true, false, false
 	return func(t lang.Task, names map[string]any) error {
 		g := snapshot.on(t)
 		maps.Copy(g.vars, names)

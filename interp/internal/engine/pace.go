@@ -84,7 +84,7 @@ func (m *mod) startTimers(t lang.Task) {
 
 // tick keeps to the beat, and skips the beats that pass while the steps run or the computer sleeps.
 func (h *hook) tick(t lang.Task) {
-	fire := h.wrap(passOn)
+	fire := newRoute([]*hook{h}, passOn)
 	for due := t.Now(); ; fire(occasion(t.(*task), lang.Timer)) {
 		missed := max(t.Now().Sub(due), 0) / h.every
 		due = due.Add((missed + 1) * h.every)

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"time"
 
@@ -24,7 +23,7 @@ const (
 	cleanUp
 )
 
-// A task is a coroutine. It implements lang.Task.
+// A task is a line of work on a coroutine. It implements lang.Task.
 type task struct {
 	engine *Engine
 	id     int
@@ -32,8 +31,7 @@ type task struct {
 	// event is the host's ID for the event that a foreground task runs.
 	event int
 
-	resume func() (struct{}, bool)
-	yield  func(struct{}) bool
+	*coroutine
 
 	// request is the one that the task waits on, or 0.
 	request   int
@@ -47,9 +45,7 @@ type task struct {
 func (e *Engine) start(r role, event int, work func(*task)) *task {
 	e.lastID++
 	t := &task{engine: e, id: e.lastID, role: r, event: event}
-	// A task always runs to its end, so the coroutine needs no stopping.
-	t.resume, _ = iter.Pull(func(yield func(struct{}) bool) {
-		t.yield = yield
+	t.coroutine = newCoroutine(func() {
 		defer e.finish(t)
 		if !t.cancelled {
 			work(t)
@@ -98,7 +94,7 @@ func (t *task) Until(holds func() bool) error {
 // park lets every task that is ready go first, and then waits until holds does.
 func (t *task) park(holds func() bool) {
 	t.awaited, t.engine.parked = holds, append(t.engine.parked, t)
-	t.yield(struct{}{})
+	t.pause()
 }
 
 func (t *task) Call(op protocol.Op, answer any) error {
@@ -108,7 +104,7 @@ func (t *task) Call(op protocol.Op, answer any) error {
 	e := t.engine
 	t.request, t.answer = e.ask(t.event, op), nil
 	e.waiting[t.request] = t
-	t.yield(struct{}{})
+	t.pause()
 	switch {
 	case t.cancelled:
 		return lang.ErrCancelled

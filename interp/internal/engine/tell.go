@@ -14,8 +14,8 @@ const maxWaitingBytes = 256 << 10
 // notes are what a mod has to tell Claude when the chance comes.
 type notes struct {
 	// opening starts every conversation, and waiting goes with the next prompt.
-	opening, waiting []string
-	keptNotes        string
+	opening, waiting         []string
+	keptOpening, keptWaiting string
 }
 
 // Tell implements lang.Scene.
@@ -41,22 +41,33 @@ func (f *frame) Tell(text string) {
 	f.hook.mod.keepNotes()
 }
 
-func (m *mod) notesKey() string { return m.Name + "/notes" }
+func (m *mod) waitingKey() string { return m.Name + "/notes" }
+func (m *mod) openingKey() string { return m.Name + "/opening" }
 
+// restoreNotes takes over what waits. After a reload, the opening notes come again by themselves.
 func (m *mod) restoreNotes(kept map[string]string) {
-	m.keptNotes = kept[m.notesKey()]
-	_ = json.Unmarshal([]byte(m.keptNotes), &m.waiting) // With nothing kept, nothing waits.
+	m.keptWaiting, m.keptOpening = kept[m.waitingKey()], kept[m.openingKey()]
+	_ = json.Unmarshal([]byte(m.keptWaiting), &m.waiting) // With nothing kept, nothing waits.
+	if m.engine.resumes {
+		_ = json.Unmarshal([]byte(m.keptOpening), &m.opening) // Likewise.
+	}
+	m.keepNotes()
 }
 
-// keepNotes has what waits outlast a reload. The opening notes come again by themselves.
 func (m *mod) keepNotes() {
-	value := ""
-	if waiting := slices.DeleteFunc(slices.Clone(m.waiting), m.isOpening); len(waiting) > 0 {
-		value = lang.JSON(waiting)
+	keep := func(key string, notes []string, kept *string) {
+		value := ""
+		if len(notes) > 0 {
+			value = lang.JSON(notes)
+		}
+		if value != *kept {
+			*kept = value
+			m.engine.send(protocol.Output{Keep: &protocol.Keep{Key: key, Value: value}})
+		}
 	}
-	if m.Keeps && value != m.keptNotes {
-		m.keptNotes = value
-		m.engine.send(protocol.Output{Keep: &protocol.Keep{Key: m.notesKey(), Value: value}})
+	keep(m.openingKey(), m.opening, &m.keptOpening)
+	if m.Keeps {
+		keep(m.waitingKey(), slices.DeleteFunc(slices.Clone(m.waiting), m.isOpening), &m.keptWaiting)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"runtime"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -113,12 +114,24 @@ func (r *reader) script(text string) {
 		r.gaveUp = true
 		return
 	}
-	file, err := syntax.NewParser().Parse(&shallowReader{strings.NewReader(text)}, "")
+	file, err := parse(text)
 	if err != nil {
 		r.plainWords(text)
 		return
 	}
 	r.walk(file)
+}
+
+// parsers are lent out, as making one takes longer than reading most lines.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+func parse(text string) (*syntax.File, error) {
+	if len(text) > maxNesting {
+		return syntax.NewParser().Parse(&shallowReader{strings.NewReader(text)}, "")
+	}
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	return parser.Parse(strings.NewReader(text), "")
 }
 
 // A shallowReader stops the parser, which has no limit of its own, before deep

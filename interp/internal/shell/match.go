@@ -61,11 +61,19 @@ func (p *Pattern) matches(variant []string, c *Command, strict bool) bool {
 }
 
 func (p *Pattern) matchesProgram(word string, c *Command) bool {
-	if glob := programGlob(word); p.globs[glob] != nil {
-		return p.fits(glob, baseName(c.path))
+	name, program := p.programOf(word)
+	if program == nil {
+		return p.fits(programGlob(word), baseName(c.path))
 	}
-	name, _ := lookUp(baseName(unescape(word, "")))
 	return name == c.name
+}
+
+// programOf looks up the first word of a variant. The program is nil when that is a glob.
+func (p *Pattern) programOf(word string) (string, *program) {
+	if len(p.globs) > 0 && p.globs[programGlob(word)] != nil {
+		return "", nil
+	}
+	return lookUp(baseName(unescape(word, "")))
 }
 
 func (p *Pattern) matchesFlag(want, have flag) bool {

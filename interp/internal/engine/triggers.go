@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/internal/clue"
+	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// triggers outlines the loaded mods, with one for all the hooks that differ only in clues and fields.
+func (e *Engine) triggers() []protocol.Trigger {
+	var outlines []lang.Trigger
+	groups := map[lang.Trigger][]protocol.Trigger{}
+	add := func(outline lang.Trigger, t protocol.Trigger) {
+		if groups[outline] == nil {
+			outlines = append(outlines, outline)
+		}
+		groups[outline] = append(groups[outline], t)
+	}
+	for _, m := range e.mods {
+		for _, h := range m.hooks {
+			for _, event := range h.Events {
+				if h.Offer == nil && event != lang.Timer {
+					add(h.outline(event), protocol.Trigger{Clues: h.clues(), Fields: h.fieldsRead(), Result: h.resultRead(event)})
+				}
+			}
+		}
+		for _, outline := range m.Served {
+			add(outline, protocol.Trigger{})
+		}
+		for _, name := range m.Heard {
+			add(lang.Trigger{Event: name}, protocol.Trigger{Fields: fieldsAlwaysRead, Result: resultAlwaysRead})
+		}
+	}
+	all := []protocol.Trigger{}
+	for _, outline := range outlines {
+		all = append(all, join(outline, groups[outline]))
+	}
+	return all
+}
+
+func join(outline lang.Trigger, group []protocol.Trigger) protocol.Trigger {
+	var clues [][]protocol.Clue
+	var fields, result [][]string
+	for _, t := range group {
+		clues, fields, result = append(clues, t.Clues), append(fields, t.Fields), append(result, t.Result)
+	}
+	return protocol.Trigger{
+		Event: outline.Event, Tools: outline.Tools, Guards: outline.Guards, GuardsResult: outline.GuardsResult,
+		Clues: clue.Either(clues...), Fields: union(fields...), Result: union(result...),
+	}
+}
+
+// union joins lists of fields, of which nil stands for all.
+func union(lists ...[]string) []string {
+	if slices.ContainsFunc(lists, func(list []string) bool { return list == nil }) {
+		return nil
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+}
+
+func (h *hook) outline(event *lang.Event) lang.Trigger {
+	tools := h.tools
+	if tools == nil && h.Runs != nil {
+		tools = compile.ToolMatcher(lang.AnyShell)
+	}
+	return lang.Trigger{Event: event.Name, Tools: compile.ToolPattern(tools), Guards: h.Guards(event), GuardsResult: h.GuardsResult(event)}
+}
+
+// clues come from the first test that the hook makes.
+func (h *hook) clues() []protocol.Clue {
+	switch {
+	case h.Runs != nil:
+		return shell.Clues(h.runs)
+	case h.Paths != nil:
+		each := [][]protocol.Clue{shell.RedirectClues()}
+		for _, name := range pathArguments {
+			each = append(each, clue.In(name, protocol.AsPath, h.paths.Clues()...))
+		}
+		return clue.Either(each...)
+	case len(h.When) == 0 || h.Once == compile.OnceWhileTrue: // That has to see its condition fail.
+		return nil
+	}
+	return h.When[0].Clues(fieldClues)
+}
+
+func fieldClues(field string, texts []string) []protocol.Clue {
+	if field == "path" {
+		return nil // It has been cleaned and made absolute.
+	}
+	var each [][]protocol.Clue
+	for _, name := range fieldSources(field) {
+		each = append(each, clue.In(name, protocol.AsText, texts...))
+	}
+	return clue.Either(each...)
+}
+
+// What the engine reads for itself.
+var (
+	fieldsAlwaysRead = append([]string{
+		"tool", "command", "agentId", "agent_id", "parentAgentId", "reason", "stop_hook_active", "ceiling", "isCeilingUnread",
+	}, pathArguments...)
+	resultAlwaysRead = []string{"deny", "isError", "decision", "ceiling", "rule", "plugin", "hook", "setting"}
+)
+
+// fieldSources names the host's fields from which one of e comes. Nil stands for all.
+func fieldSources(field string) []string {
+	switch field {
+	case "", "raw", "input":
+		return nil
+	case "written":
+		return append(slices.Sorted(maps.Values(writtenBy)), field)
+	}
+	return []string{field}
+}
+
+func (h *hook) fieldsRead() []string {
+	return h.sourcesOf("e", fieldsAlwaysRead, fieldSources)
+}
+
+func (h *hook) resultRead(event *lang.Event) []string {
+	return h.sourcesOf("result", resultAlwaysRead, func(field string) []string {
+		switch {
+		case field == "" || field == "raw":
+			return nil
+		case event.Name == "tool.call" && (field == "stdout" || field == "stderr" || field == "content"):
+			return []string{"text", "result", field}
+		}
+		return []string{field}
+	})
+}
+
+func (h *hook) sourcesOf(name string, always []string, sources func(field string) []string) []string {
+	if h.SeesAll {
+		return nil
+	}
+	lists := [][]string{always}
+	for read := range h.Reads {
+		if root, field, _ := strings.Cut(read, "."); root == name {
+			lists = append(lists, sources(field))
+		}
+	}
+	return union(lists...)
+}
