@@ -1,13 +1,14 @@
 package interp_test
 
 import (
-	"encoding/json"
+	"bytes"
 	"fmt"
 	"os"
 	"testing"
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/wire"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -45,11 +46,7 @@ func BenchmarkEvent(b *testing.B) {
 			line := []byte(`{"now":1,"event":{"id":1,"name":"tool.call","fields":{"tool":"Bash","command":"cd web && git push --force-with-lease origin main"}}}`)
 			b.ReportAllocs()
 			for b.Loop() {
-				var in protocol.Input
-				_ = json.Unmarshal(line, &in)
-				for _, out := range engine.Receive(in) {
-					_, _ = json.Marshal(out)
-				}
+				wire.Exchange(engine, line, new(bytes.Buffer))
 			}
 		})
 	}

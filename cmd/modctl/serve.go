@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/serve"
+	"github.com/modctl/modctl/internal/wire"
 	"github.com/modctl/modctl/interp"
 )
 
@@ -21,7 +21,7 @@ func newServe() *cobra.Command {
 		PersistentPreRun: func(*cobra.Command, []string) {},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			signal.Reset(os.Interrupt)
-			if err := serve.Run(interp.NewEngine(actions.All()), cmd.InOrStdin(), cmd.OutOrStdout()); err != nil {
+			if err := wire.Serve(interp.NewEngine(actions.All()), cmd.InOrStdin(), cmd.OutOrStdout()); err != nil {
 				return failure{err}
 			}
 			return nil

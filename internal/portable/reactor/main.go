@@ -9,13 +9,12 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"runtime/debug"
 	"unsafe"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/wire"
 	"github.com/modctl/modctl/interp"
-	"github.com/modctl/modctl/interp/protocol"
 )
 
 var (
@@ -46,16 +45,8 @@ func receive(id int32) int32 {
 		engines[id] = interp.NewEngine(actions.All())
 	}
 	out.Reset()
-	encoder := json.NewEncoder(&out)
 	for line := range bytes.Lines(in) {
-		var input protocol.Input
-		outputs := []protocol.Output{{Fatal: "a message from the host is not JSON"}}
-		if json.Unmarshal(line, &input) == nil {
-			outputs = engines[id].Receive(input)
-		}
-		for _, output := range outputs {
-			_ = encoder.Encode(output) // It is plain data, written to memory.
-		}
+		wire.Exchange(engines[id], line, &out)
 	}
 	in = nil
 	return int32(out.Len())

@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-func decodeFields(data json.RawMessage) (map[string]any, error) {
-	var fields map[string]any
-	err := json.Unmarshal(data, &fields)
-	lang.Normalize(fields)
-	return fields, err
+func decodeFields(data json.RawMessage) (fields map[string]any, err error) {
+	fields = map[string]any{}
+	return fields, plainjson.Read(data, func(r *plainjson.Reader) {
+		r.Object(func(name string) { fields[name] = r.Any() })
+	})
 }
 
 // eventFields builds e from what the host sent.

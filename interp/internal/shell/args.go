@@ -57,7 +57,7 @@ func (r *argReader) read() args {
 	for len(r.unread) > 0 {
 		arg := r.unread[0]
 		isFlag := !flagsOver && len(arg) > 1 && arg[0] == '-'
-		if wraps := r.leaf.has("wraps") || r.leaf.has("evals") || r.leaf.has("shell"); r.unwrap && wraps && !isFlag && arg != "+o" {
+		if r.unwrap && !isFlag && arg != "+o" && (r.leaf.has("wraps") || r.leaf.has("evals") || r.leaf.has("shell")) {
 			if own++; own > r.leaf.ownWords() {
 				r.rest = r.unread
 				break

@@ -40,6 +40,11 @@ func (p *program) inherits(trait string) bool {
 	return p != nil && (p.has(trait) || p.parent.inherits(trait))
 }
 
+// runsOthers reports whether p or a program above it can be given a command to run.
+func (p *program) runsOthers() bool {
+	return p != nil && (p.has("wraps") || p.has("evals") || p.has("shell") || p.has("script") || p.parent.runsOthers())
+}
+
 // ownWords is how many words a wrapper takes for itself.
 func (p *program) ownWords() int {
 	n, _ := strconv.Atoi(strings.Join(p.traits["wraps"], "")) // None are given as "".

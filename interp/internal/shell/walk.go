@@ -70,7 +70,9 @@ func (r *reader) statement(s *syntax.Stmt, in input) (out string) {
 	case *syntax.BinaryCmd:
 		r.chain(cmd, in)
 	case *syntax.CallExpr:
-		r.nested(func() { r.walk(cmd) })
+		if r.nesting > maxNesting || len(cmd.Assigns) > 0 || slices.ContainsFunc(cmd.Args, isCompound) {
+			r.nested(func() { r.walk(cmd) })
+		}
 		if words := r.words(cmd.Args); len(words) > 0 {
 			r.Opaque = r.Opaque || !hasPlainName(cmd.Args[0])
 			r.run(words, in)
@@ -87,6 +89,12 @@ func (r *reader) statement(s *syntax.Stmt, in input) (out string) {
 		r.nested(func() { r.walk(cmd) })
 	}
 	return out
+}
+
+// isCompound reports whether a word is more than bare text, and so may have statements in it.
+func isCompound(w *syntax.Word) bool {
+	_, isBare := w.Parts[0].(*syntax.Lit)
+	return !isBare || len(w.Parts) > 1
 }
 
 // declaration gives the words of export, local and the like.

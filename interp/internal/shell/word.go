@@ -9,8 +9,13 @@ import (
 )
 
 // words gives the arguments that words come to, after braces and quote removal.
-func (r *reader) words(words []*syntax.Word) (args []string) {
+func (r *reader) words(words []*syntax.Word) []string {
+	args := make([]string, 0, len(words))
 	for _, w := range words {
+		if lit, ok := w.Parts[0].(*syntax.Lit); ok && len(w.Parts) == 1 && !strings.Contains(lit.Value, "{") {
+			args = append(args, unescape(lit.Value, ""))
+			continue
+		}
 		for _, w := range r.braces(w) {
 			text := r.text(w)
 			// Only a variable outside quotes is split.

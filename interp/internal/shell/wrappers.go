@@ -39,7 +39,7 @@ func (r *reader) follow(c *Command, in input) {
 		if i := slices.Index(c.argv, "-m"); i >= 0 && !slices.ContainsFunc(c.argv[:i], isWord) {
 			r.run(c.argv[i+1:], in)
 		}
-	case c.program != unknown:
+	case c.program != unknown && c.args().leaf.runsOthers():
 		r.unwrap(c, in)
 	}
 }
