@@ -10,5 +10,9 @@ export default [
     languageOptions: { globals },
     rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
+  {
+    files: ['internal/bridge/testdata/*.js'],
+    languageOptions: { globals: { console: 'readonly', process: 'readonly', setImmediate: 'readonly' } },
+  },
   { files: ['internal/market/*.js'], languageOptions: { globals: { document: 'readonly' } } },
 ]

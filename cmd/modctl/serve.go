@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/signal"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +22,7 @@ func newServe() *cobra.Command {
 		PersistentPreRun: func(*cobra.Command, []string) {},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			signal.Reset(os.Interrupt)
+			runtime.GOMAXPROCS(1) // The engine has one thread, and waking others only delays it.
 			if err := wire.Serve(interp.NewEngine(actions.All()), cmd.InOrStdin(), cmd.OutOrStdout()); err != nil {
 				return failure{err}
 			}

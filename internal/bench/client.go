@@ -31,10 +31,10 @@ const (
 
 // A workload is a kind of tool call under some rules.
 type workload struct {
-	name         string
-	rules, calls int
-	command      string
-	bytes        int
+	name          string
+	rules, calls  int
+	command, file string
+	bytes         int
 }
 
 var workloads = []workload{
@@ -42,8 +42,10 @@ var workloads = []workload{
 	{name: "Bash that needs the engine", rules: 20, calls: 70, command: concerned},
 	{name: "Bash that no rule concerns, 1,000 rules", rules: 1000, calls: 70, command: unconcerned},
 	{name: "Bash that needs the engine, 1,000 rules", rules: 1000, calls: 70, command: concerned},
-	{name: "small Write that needs the engine", rules: 20, calls: 15, bytes: 100},
-	{name: "1 MB Write, its text read by no rule", rules: 20, calls: 15, bytes: 1 << 20},
+	{name: "small Write that no rule concerns", rules: 20, calls: 15, file: "notes", bytes: 100},
+	{name: "1 MB Write that no rule concerns", rules: 20, calls: 15, file: "notes", bytes: 1 << 20},
+	{name: "small Write whose path needs the engine", rules: 20, calls: 15, file: "yarn.lock.old", bytes: 100},
+	{name: "1 MB Write whose path needs the engine", rules: 20, calls: 15, file: "yarn.lock.old", bytes: 1 << 20},
 }
 
 var guards = []string{"hand-written", "native", "portable", "process per event"}
@@ -160,7 +162,7 @@ func (w workload) toolCalls(dir string) []session.Call {
 	for i := range warmUp + w.calls {
 		call := session.Call{Tool: "Bash", Input: map[string]any{"command": w.command}}
 		if w.command == "" {
-			path := filepath.Join(dir, fmt.Sprint("notes.lock.", i))
+			path := filepath.Join(dir, fmt.Sprint(w.file, i))
 			call = session.Call{Tool: "Write", Input: map[string]any{"file_path": path, "content": strings.Repeat("Fifteen letters\n", w.bytes/16)}}
 		}
 		calls = append(calls, call)

@@ -39,8 +39,7 @@ export class Bridge {
    * @param {Fields} e
    */
   ignores(event, e) {
-    if (event !== 'tool.call' && event !== 'tool.check' && event !== 'tool.run') return false
-    return !this.#calls.has(e.tool_use_id) && !this.#keeper.triggers.mayMatch(event, e)
+    return isAboutTool(event) && !this.#calls.has(e.tool_use_id) && !this.#keeper.triggers.of(event, e).mayMatch(e)
   }
 
   /**
@@ -201,7 +200,10 @@ export class Bridge {
     const windsDown = event === 'session.end' && engine && !engine.lost
     // A native engine is started at once, to be ready. The portable one would hold up the launch.
     const warmsUp = event === 'session.start' && !host.converse
-    if (!warmsUp && !windsDown && !this.#adviceFor(event, e) && !triggers.mayMatch(event, e)) return PASS
+    // A tool.call is here because `ignores` has found that it may match.
+    const isWanted =
+      event === 'tool.call' || warmsUp || windsDown || this.#adviceFor(event, e) || triggers.of(event, e).mayMatch(e)
+    if (!isWanted) return PASS
     return this.#ask(host, e, dispatch)
       .catch((error) => (error instanceof Unheard ? this.#ask(host, e, dispatch) : Promise.reject(error)))
       .catch((error) => this.#withoutEngine(host, e, dispatch, describe(error), false))
@@ -216,15 +218,15 @@ export class Bridge {
   async #ask(host, e, dispatch) {
     const { event, signal } = dispatch
     const engine = await this.#keeper.liveEngine(host, event)
-    const { triggers } = this.#keeper
+    const outline = this.#keeper.triggers.of(event, e)
     // An allow holds only for the very call that it was given to, so the engine must see all of it.
     const advice = this.#adviceFor(event, e)
-    const id = engine.begin(event, advice ? e : triggers.fieldsRead(event, e), signal, advice)
+    const id = engine.begin(event, advice ? e : outline.fieldsRead(e), signal, advice)
     const step = await engine.advance(host, id)
     if ('decision' in step) return step
     const judge = async (/** @type {Outcome} */ { result, ...outcome }) => {
       try {
-        engine.answer(step, { value: { ...outcome, result: result && triggers.resultRead(event, e, result) } })
+        engine.answer(step, { value: { ...outcome, result: result && outline.resultRead(result) } })
         return await engine.verdict(host, id)
       } catch (error) {
         engine.cancel(id)
@@ -256,9 +258,14 @@ export class Bridge {
     const decided = afterNext && event !== 'tool.check'
     const guarded =
       this.#adviceFor(event, e)?.decision === 'ask' ||
-      this.#keeper.triggers.isGuarded(event, e, decided ? 'guardsResult' : 'guards')
+      this.#keeper.triggers.of(event, e).isGuarded(e, decided ? 'guardsResult' : 'guards')
     return guarded ? { decision: 'deny', reason: signal.aborted ? 'Interrupted.' : this.#keeper.trouble(why) } : PASS
   }
+}
+
+/** @param {string} event */
+function isAboutTool(event) {
+  return event === 'tool.call' || event === 'tool.check' || event === 'tool.run'
 }
 
 /** @param {Verdict} verdict */

@@ -3,6 +3,7 @@ import { describe, ignore, isDismissal, kill, sendAll } from './pipe.js'
 
 // Twice the largest event, which a rewrite may repeat.
 const LONGEST_LINE = 64 << 20
+const TURNS_TO_A_VERDICT = 20
 
 /** The engine as a held child process, spoken to in JSON lines. */
 export class ChildTransport {
@@ -72,6 +73,8 @@ export class ChildTransport {
       partial = lines.pop() ?? ''
       if (partial.length > LONGEST_LINE) return this.#listener.lost('said something that has no end')
       for (const line of lines) this.#listener.line(line)
+      // The hook that waits goes on first, as asking for more takes a tenth of a millisecond.
+      for (let turn = 0; turn < TURNS_TO_A_VERDICT; turn++) await undefined
     }
   }
 }

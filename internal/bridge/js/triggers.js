@@ -2,94 +2,98 @@
 
 // Past this, looking for many clues would take longer than the engine does.
 const LONGEST_SEARCHED = 1 << 20
-
 // Go and JavaScript disagree on the small form of these letters.
 const ODD_LETTERS = /[\u0130\u017f\u212a]/
 // The ways in which a shell line can hold a word that is not written in it.
 const HIDES_WORDS = /[\\{\0\ue000]|\$null/
 const ABSOLUTE = /^([\\/](?![\\/])|[A-Za-z]:[\\/])/
+const MOST_TOOLS_KEPT = 1000
 
-/** What the engine has said of the events that its hooks can match. Doubt always goes to the engine. */
+/** What the engine has said of the events that its hooks can match. */
 export class Triggers {
-  /** @type {Map<string, (Trigger & { isTool: RegExp })[]>} */
-  #byEvent = new Map()
+  #all
+  /** @type {Map<string, Outline>} */
+  #outlines = new Map()
 
-  /** @param {Trigger[]} triggers */
-  constructor(triggers) {
-    for (const trigger of triggers) {
-      const others = this.#byEvent.get(trigger.event) ?? []
-      this.#byEvent.set(trigger.event, [...others, { ...trigger, isTool: new RegExp(trigger.tools ?? '', 'isu') }])
-    }
+  /** @param {Trigger[]} all */
+  constructor(all) {
+    this.#all = all
   }
 
   get hasGuards() {
-    return [...this.#byEvent.values()].flat().some((trigger) => trigger.guards)
+    return this.#all.some((trigger) => trigger.guards)
   }
 
   /**
    * @param {string} event
    * @param {Fields} e
    */
-  mayMatch(event, e) {
-    return this.#forTool(event, e).some((trigger) => holds(trigger.clues, searcher(event, e)))
+  of(event, e) {
+    const tool = typeof e.tool === 'string' ? e.tool : ''
+    const key = `${event} ${tool}`
+    let outline = this.#outlines.get(key)
+    if (!outline) {
+      const fits = (/** @type {Trigger} */ t) => t.event === event && new RegExp(t.tools ?? '', 'isu').test(tool)
+      outline = new Outline(event, this.#all.filter(fits))
+      if (this.#outlines.size < MOST_TOOLS_KEPT) this.#outlines.set(key, outline)
+    }
+    return outline
+  }
+}
+
+/** The triggers for one event and tool. Doubt always goes to the engine. */
+class Outline {
+  /** There a tool's arguments stand one level down. */
+  #isCheck
+  #triggers
+  #fields
+  #result
+
+  /**
+   * @param {string} event
+   * @param {Trigger[]} triggers
+   */
+  constructor(event, triggers) {
+    this.#isCheck = event === 'tool.check'
+    this.#triggers = triggers
+    this.#fields = union(triggers.map((trigger) => trigger.fields))
+    this.#result = union(triggers.map((trigger) => trigger.result))
+  }
+
+  /** @param {Fields} e */
+  mayMatch(e) {
+    const textFor = searcher(e, this.#isCheck)
+    return this.#triggers.some((trigger) => holds(trigger.clues, textFor))
   }
 
   /**
    * Whether a guard may match, which refuses what it cannot check.
    *
-   * @param {string} event
    * @param {Fields} e
    * @param {'guards' | 'guardsResult'} what
    */
-  isGuarded(event, e, what) {
-    const triggers = this.#forTool(event, e)
-    // A hook that gets the whole event may be one that rewrites it into what a guard refuses.
-    const mayChange = triggers.some((trigger) => !trigger.fields && holds(trigger.clues, searcher(event, e)))
-    return triggers.some((trigger) => trigger[what] && (mayChange || holds(trigger.clues, searcher(event, e))))
+  isGuarded(e, what) {
+    const textFor = searcher(e, this.#isCheck)
+    const matching = this.#triggers.filter((trigger) => holds(trigger.clues, textFor))
+    // A hook that gets the whole event may have rewritten it into what a guard is for.
+    return (matching.some((trigger) => !trigger.fields) ? this.#triggers : matching).some((trigger) => trigger[what])
   }
 
-  /**
-   * Leaves out of an event what no hook reads.
-   *
-   * @param {string} event
-   * @param {Fields} e
-   */
-  fieldsRead(event, e) {
-    const names = this.#namesRead(event, e, 'fields')
-    if (!names) return e
-    // There a tool's arguments stand one level down.
-    return event === 'tool.check' ? { ...pick(e, names), input: pick(Object(e.input), names) } : pick(e, names)
+  /** @param {Fields} e */
+  fieldsRead(e) {
+    if (!this.#fields) return e
+    return this.#isCheck ? { ...pick(e, this.#fields), input: pick(Object(e.input), this.#fields) } : pick(e, this.#fields)
   }
 
-  /**
-   * @param {string} event
-   * @param {Fields} e
-   * @param {Fields} result
-   */
-  resultRead(event, e, result) {
-    const names = this.#namesRead(event, e, 'result')
-    return names ? pick(result, names) : result
+  /** @param {Fields} result */
+  resultRead(result) {
+    return this.#result ? pick(result, this.#result) : result
   }
+}
 
-  /**
-   * @param {string} event
-   * @param {Fields} e
-   * @param {'fields' | 'result'} part
-   * @returns {string[] | undefined} Undefined stands for all.
-   */
-  #namesRead(event, e, part) {
-    const lists = this.#forTool(event, e).map((trigger) => trigger[part])
-    return lists.length === 0 || lists.includes(undefined) ? undefined : /** @type {string[]} */ (lists.flat())
-  }
-
-  /**
-   * @param {string} event
-   * @param {Fields} e
-   */
-  #forTool(event, e) {
-    const tool = typeof e.tool === 'string' ? e.tool : ''
-    return this.#byEvent.get(event)?.filter((trigger) => trigger.isTool.test(tool)) ?? []
-  }
+/** @param {(string[] | undefined)[]} lists Of fields, where undefined stands for all. */
+function union(lists) {
+  return lists.length === 0 || lists.includes(undefined) ? undefined : [...new Set(/** @type {string[]} */ (lists.flat()))]
 }
 
 /**
@@ -127,18 +131,19 @@ function holds(clues, textFor) {
 }
 
 /**
- * @param {string} event
  * @param {Fields} e
+ * @param {boolean} hasInput
  * @returns {(clue: Clue) => string | undefined} The text in which to look for a clue, or undefined when it may be hidden.
  */
-function searcher(event, e) {
+function searcher(e, hasInput) {
   /** @type {Map<string, string | undefined>} */
   const known = new Map()
   return ({ field, as }) => {
     const key = as + field
     if (!known.has(key)) {
-      const texts = [e[field], event === 'tool.check' ? Object(e.input)[field] : undefined].map((value) => searchable(value, as))
-      known.set(key, texts.includes(undefined) ? undefined : texts.join(' '))
+      const own = searchable(e[field], as)
+      const argument = hasInput ? searchable(Object(e.input)[field], as) : ''
+      known.set(key, own === undefined || argument === undefined ? undefined : own + argument)
     }
     return known.get(key)
   }
