@@ -14,8 +14,8 @@ var files embed.FS
 
 // pages are in reading order. In the reference pages, each ## heading is a topic of its own.
 var (
-	pages      = []string{"tutorial", "writing", "matching", "memory", "offering", "testing", "publishing", "commands", "keys", "actions", "events", "functions", "checks"}
-	references = pages[8:]
+	pages      = []string{"tutorial", "writing", "matching", "memory", "offering", "testing", "publishing", "trust", "speed", "commands", "keys", "actions", "events", "functions", "checks"}
+	references = pages[10:]
 
 	marker = regexp.MustCompile(`(?m)^<!--.*-->\n`)
 )

@@ -86,8 +86,31 @@ func TestEndlessExpressionsAreStopped(t *testing.T) {
 		`len(reduce(1..99, #acc + #acc, "x"))`,
 		`len(map(1..900000, split(e.command, " ")))`,
 		`len(1..999999999)`,
+		`len(uniq(1..200000))`,
+		`let a = 1..400000; let b = 1..400000; any(1..100000, a != b)`,
+		`any(1..100000, runs("git push"))`,
+		`any(1..100000, runs("git push", e.command))`,
+		`(e.command + e.command + "c!") matches "(a |a a )+(b*a*){1,40}c$"`,
+		`capture(e.command + e.command + "c!", "(a |a a )+(b*a*){1,40}c$")`,
+		`let a = [e.command, e.command]; let b = [a, a, a, a, a, a, a, a]; let c = [b, b, b, b, b, b, b, b]; toJSON([c, c, c, c, c, c, c, c])`,
 	} {
 		if got := show(t, "${{ "+expression+" }}", e); !strings.Contains(got, "past the limit of") {
+			t.Errorf("%s: got %.100s", expression, got)
+		}
+	}
+}
+
+func TestRegexesOnLongText(t *testing.T) {
+	e := fields{"tool": "Bash", "command": strings.Repeat("a", 100_000) + " Secret_KEY=1 ſ"}
+	for expression, want := range map[string]string{
+		`e.command matches "^(a+)+$"`:                      "false",
+		`e.command matches "(?i)(api|secret)_key="`:        "true",
+		`e.command[:-1] matches "(?i)(api|secret)_key="`:   "true",
+		`e.command matches "(?i)1 s"`:                      "true",
+		`capture(e.command[:-1], "token=(.)") ?? "none"`:   "none",
+		`len(replacePattern(e.command[:-1], "token", ""))`: "100014",
+	} {
+		if got := show(t, "${{ "+expression+" }}", e); got != want {
 			t.Errorf("%s: got %.100s", expression, got)
 		}
 	}

@@ -227,68 +227,6 @@ func wantGone(t *testing.T, pid string) {
 	t.Errorf("process %s is still running", pid)
 }
 
-// replaceEngine puts a script in the engine's place. The real one is "$0.real".
-func (p *plugin) replaceEngine(script string) {
-	engine := filepath.Join(p.dir, "engine", "modctl")
-	if err := os.Rename(engine, engine+".real"); err != nil {
-		p.t.Fatal(err)
-	}
-	if script != "" {
-		p.write(engine, "#!/bin/sh\n"+script+"\n")
-	}
-}
-
-func TestBrokenEngineRefusesOnlyWhatIsGuarded(t *testing.T) {
-	for name, test := range map[string]struct{ script, why string }{
-		"missing": {"", "could not be run"},
-		"crashes": {"read hello; echo 'out of memory' >&2; exit 3", "exit code 3: out of memory"},
-		"garbage": {"echo nonsense; exec cat >/dev/null", "could not be run"},
-		"hangs":   {"exec sleep 600", "stopped answering"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			p := build(t, guard)
-			p.replaceEngine(test.script)
-			write := calling("Write", map[string]any{"file_path": filepath.Join(p.project, "unrelated"), "content": "x"})
-			toasts := p.print("Bash,Write", bash("echo x > forbidden"), write)
-			if p.read("forbidden") != "" || p.read("unrelated") != "x" {
-				t.Errorf("forbidden holds %q and unrelated holds %q", p.read("forbidden"), p.read("unrelated"))
-			}
-			wantOneToast(t, toasts, "The mod probe failed", test.why, "turn it off")
-			p.wantTold("The mod probe failed", 1)
-		})
-	}
-}
-
-func TestKilledEngineIsReplaced(t *testing.T) {
-	p := build(t, guard)
-	p.replaceEngine(`echo $$ > engine.pid; exec "$0.real" "$@"`)
-	toasts := p.print("Bash", bash("kill -9 $(cat engine.pid); sleep 1"), bash("forbidden"), bash("echo x > fine"))
-	wantOneToast(t, toasts, "SIGKILL")
-	p.wantTold("Défendu 🚫", 1)
-	if p.read("fine") != "x\n" {
-		t.Error("the new engine let nothing through")
-	}
-	wantGone(t, strings.TrimSpace(p.read("engine.pid")))
-}
-
-func TestStreamOutlivesItsEngine(t *testing.T) {
-	p := build(t, `
-hooks:
-  - on: session.start
-    do:
-      spawn:
-        shell: echo $$ >> pids; exec sleep 600
-        lines:
-          relay: ${{ line }}
-`)
-	p.replaceEngine(`echo $$ > engine.pid; exec "$0.real" "$@"`)
-	p.print("Bash", bash("until [ -s pids ]; do sleep 0.1; done; kill -9 $(cat engine.pid); for i in $(seq 200); do [ $(wc -l < pids) = 2 ] && echo restarted && break; sleep 0.1; done"))
-	p.wantTold("restarted", 1)
-	for pid := range strings.FieldsSeq(p.read("pids")) {
-		wantGone(t, pid)
-	}
-}
-
 func TestRunawayChildDoesNotOutlastTheTimeout(t *testing.T) {
 	p := build(t, `
 hooks:

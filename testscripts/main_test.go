@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -46,11 +48,16 @@ var buildModctl = sync.OnceValues(func() (string, error) {
 	if runtime.GOOS == "windows" {
 		program += ".exe"
 	}
-	if out, err := exec.CommandContext(context.Background(), "go", "build", "-o", program, "../cmd/modctl").CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(context.Background(), "go", "build", fmt.Sprint("-race=", hasRaceDetector()), "-o", program, "../cmd/modctl").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
 	}
 	return program, nil
 })
+
+func hasRaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 func modctl(t testing.TB) string {
 	t.Helper()

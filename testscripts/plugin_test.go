@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -24,7 +26,10 @@ type plugin struct {
 	dir, home, project string
 	env                map[string]string
 	// mode is the permission mode, when it is not the default one.
-	mode string
+	mode       string
+	isPortable bool
+	// above are the arguments that load other plugins.
+	above []string
 
 	mu sync.Mutex
 	// moves are the model's responses. After them it says that it is done.
@@ -51,7 +56,7 @@ func (p *plugin) rebuild(manifest string) {
 	p.t.Helper()
 	path := filepath.Join(filepath.Dir(p.dir), "probe.yaml")
 	p.write(path, manifest)
-	run(p.t, "build", path, "-o", p.dir)
+	run(p.t, "build", path, "-o", p.dir, fmt.Sprint("--portable=", p.isPortable))
 }
 
 func newPlugin(t *testing.T) *plugin {
@@ -154,7 +159,7 @@ func (p *plugin) loading() []string {
 	if _, err := os.Stat(p.dir); err != nil {
 		return nil
 	}
-	return []string{"--plugin-dir", p.dir}
+	return slices.Concat(p.above, []string{"--plugin-dir", p.dir})
 }
 
 // modctl runs it in the project, as the person whose home this is.
@@ -167,13 +172,45 @@ func (p *plugin) modctlEnv() []string {
 	return append(client.Environ(p.env), "MODCTL_CACHE_DIR="+cacheDir(), "MODCTL_CLIENT="+claude(p.t))
 }
 
+func (p *plugin) printing(allowedTools string) []string {
+	return append(p.loading(), "-p", "Go.", "--permission-mode", cmp.Or(p.mode, "default"),
+		"--output-format", "stream-json", "--verbose", "--allowedTools", allowedTools)
+}
+
+// launch starts "claude -p", for the test to kill or wait for.
+func (p *plugin) launch(allowedTools string) *exec.Cmd {
+	p.t.Helper()
+	cmd := exec.CommandContext(p.t.Context(), claude(p.t), p.printing(allowedTools)...)
+	cmd.Dir, cmd.Env = p.project, client.Environ(p.env)
+	if err := cmd.Start(); err != nil {
+		p.t.Fatal(err)
+	}
+	return cmd
+}
+
+func (p *plugin) await(what string, holds func() bool) {
+	p.t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// neighbour installs a plugin of hand-written JavaScript, above the mod.
+func (p *plugin) neighbour(hooks string) {
+	dir := filepath.Join(p.home, "neighbour")
+	p.write(filepath.Join(dir, ".claude-plugin", "plugin.json"), `{"name": "neighbour"}`)
+	p.write(filepath.Join(dir, "hooks", "hooks.json"), `{"modules": ["./register.js"]}`)
+	p.write(filepath.Join(dir, "hooks", "register.js"), "export function register(on) {\n"+hooks+"\n}\n")
+	p.above = []string{"--plugin-dir", dir}
+}
+
 // print runs a plain "claude -p" in which the model makes these moves, and returns the toasts.
 func (p *plugin) print(allowedTools string, moves ...func() session.Response) (toasts []string) {
 	p.t.Helper()
 	p.script(moves...)
-	out := p.claude(append(p.loading(), "-p", "Go.", "--permission-mode", cmp.Or(p.mode, "default"),
-		"--output-format", "stream-json", "--verbose", "--allowedTools", allowedTools)...)
-	for line := range bytes.Lines(out) {
+	for line := range bytes.Lines(p.claude(p.printing(allowedTools)...)) {
 		var row struct{ Subtype, Text string }
 		if json.Unmarshal(line, &row) == nil && row.Subtype == "ui_toast" {
 			toasts = append(toasts, row.Text)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,7 @@ func newServe() *cobra.Command {
 		PersistentPreRun: func(*cobra.Command, []string) {},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			signal.Reset(os.Interrupt)
+			debug.SetMemoryLimit(wire.MemoryLimit)
 			runtime.GOMAXPROCS(1) // The engine has one thread, and waking others only delays it.
 			if err := wire.Serve(interp.NewEngine(actions.All()), cmd.InOrStdin(), cmd.OutOrStdout()); err != nil {
 				return failure{err}

@@ -36,9 +36,11 @@ type Host struct {
 	Now          int64
 	Toasts, Rows []string
 	Verdicts     map[int]protocol.Verdict
-	// Learnt goes with the next Load.
-	Learnt string
-	Kept   map[string]string
+	Contexts     map[int][]string
+	// Learnt and Resumes go with the next Load.
+	Learnt  string
+	Resumes bool
+	Kept    map[string]string
 	// Requests have been neither taken nor abandoned.
 	Requests []protocol.Request
 
@@ -51,7 +53,7 @@ type Host struct {
 // New loads a manifest, as mod.yaml of the mod "test".
 func New(t T, manifest string, options map[string]any, more ...*lang.Action) *Host {
 	t.Helper()
-	h := &Host{t: t, Verdicts: map[int]protocol.Verdict{}, Kept: map[string]string{}, actions: append(actions.All(), more...)}
+	h := &Host{t: t, Verdicts: map[int]protocol.Verdict{}, Contexts: map[int][]string{}, Kept: map[string]string{}, actions: append(actions.All(), more...)}
 	h.Load(manifest, options)
 	return h
 }
@@ -61,7 +63,7 @@ func (h *Host) Load(manifest string, options map[string]any) {
 	h.t.Helper()
 	h.engine, h.Requests = interp.NewEngine(h.actions), nil
 	mod := protocol.Mod{Name: "test", File: "mod.yaml", Source: manifest, Options: options, Learnt: h.Learnt}
-	h.Send(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Plugin: "test", Kept: maps.Clone(h.Kept), Mods: []protocol.Mod{mod}, UTCOffset: 120}})
+	h.Send(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Plugin: "test", Kept: maps.Clone(h.Kept), Mods: []protocol.Mod{mod}, UTCOffset: 120, Resumes: h.Resumes}})
 }
 
 // Send gives the engine a message.
@@ -78,7 +80,7 @@ func (h *Host) Send(in protocol.Input) {
 		case out.Fatal != "":
 			h.t.Fatalf("the engine gave up: %s", out.Fatal)
 		case out.Done != nil:
-			h.Verdicts[out.Done.Event] = out.Done.Verdict
+			h.Verdicts[out.Done.Event], h.Contexts[out.Done.Event] = out.Done.Verdict, out.Done.Context
 		case out.Keep != nil:
 			h.Kept[out.Keep.Key] = out.Keep.Value
 		case r == nil:

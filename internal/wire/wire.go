@@ -12,6 +12,9 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
+// MemoryLimit is for debug.SetMemoryLimit. Near it, an engine collects its garbage sooner.
+const MemoryLimit = 192 << 20
+
 // Serve runs the engine until in ends, as it does when the client dies.
 func Serve(engine *interp.Engine, in io.Reader, out io.Writer) error {
 	lines := bufio.NewScanner(in)

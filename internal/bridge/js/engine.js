@@ -60,7 +60,7 @@ export class Engine {
     }
     const Native = effects.exiting ? ReplayTransport : ChildTransport
     this.#transport = host.converse
-      ? new PortableTransport(host.converse, detach, root, listener)
+      ? new PortableTransport(host, host.converse, detach, root, listener)
       : new Native(host, detach, [`${root}/${plan.engine}`, 'serve'], listener)
   }
 

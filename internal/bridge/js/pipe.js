@@ -2,6 +2,13 @@
 
 // One send holds 4 MiB, and a UTF-16 unit takes at most 3 bytes.
 const UNITS_PER_SEND = 1 << 20
+const PLAIN_WORDS = new Map([
+  ['', 'no reason was given'],
+  ['ENOSPC', 'the disk is full'],
+  ['EDQUOT', 'your share of the disk is full'],
+  ['EROFS', 'the disk is read-only'],
+  ['EACCES', 'permission is denied'],
+])
 
 /**
  * Writes text of any length to a child.
@@ -13,12 +20,22 @@ const UNITS_PER_SEND = 1 << 20
  */
 export async function sendAll(host, token, text, onProgress) {
   for (let from = 0; from < text.length;) {
-    let to = Math.min(from + UNITS_PER_SEND, text.length)
-    if ((text.codePointAt(to - 1) ?? 0) > 0xffff) to--
+    const to = cutAt(text, from + UNITS_PER_SEND)
     await host.send({ token, text: text.slice(from, to) })
     onProgress?.()
     from = to
   }
+}
+
+/**
+ * The place at or just before `index` where text can be cut without halving a character.
+ *
+ * @param {string} text
+ * @param {number} index
+ */
+export function cutAt(text, index) {
+  if (index >= text.length) return text.length
+  return (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index
 }
 
 /**
@@ -41,7 +58,8 @@ export function kill(host, token, signal) {
  */
 export function describe(error) {
   const message = error instanceof Object && 'message' in error ? String(error.message) : String(error)
-  return message.replace(/^[\w-]+: \$\.\S+?\(.*?\) (failed( to start)?: )?/, '') || 'no reason was given'
+  const words = message.replace(/^[\w-]+: \$\.\S+?\(.*?\) (failed( to start)?: )?/, '')
+  return PLAIN_WORDS.get(words) ?? words
 }
 
 /** For a failure that changes nothing, such as writing to a child that has exited. */

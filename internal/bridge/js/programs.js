@@ -1,8 +1,10 @@
 /** @import { Detach, Fields, Host, Program } from './types.js' */
-import { describe, ignore, kill, sendAll } from './pipe.js'
+import { cutAt, describe, ignore, kill, sendAll } from './pipe.js'
 import { Reaper } from './reaper.js'
 
 const KILLED = { exit: { signal: 'SIGKILL' } }
+// The engine gets no more at once, so that a flood leaves room for events.
+const LONGEST_PIECE = 32 << 10
 
 /** The programs that the mod has started. */
 export class Programs {
@@ -12,6 +14,8 @@ export class Programs {
   #held = new Map()
   /** @type {Map<string, Fields[]>} The unread output of those that have been run to their end. */
   #finished = new Map()
+  /** @type {Map<string, { stream: string, text: string }>} What is left of a long piece. */
+  #rests = new Map()
   /** @type {Map<number | undefined, Promise<string>>} By request, those that the engine has not yet read from. */
   #unclaimed = new Map()
 
@@ -68,13 +72,26 @@ export class Programs {
     const unread = this.#finished.get(token)
     if (unread) return unread.length > 1 ? unread.shift() : unread[0]
     if (!this.#held.has(token)) return KILLED
+    const rest = this.#rests.get(token)
+    if (rest) return this.#nextPart(token, rest)
     return new Promise((resolve, reject) => {
       this.#held.set(token, () => resolve(KILLED))
       host.read({ token }).then((piece) => {
         if ('exit' in piece) this.#forget(host, token)
-        resolve('exit' in piece ? piece : { [piece.stream]: piece.text })
+        resolve('exit' in piece ? piece : this.#nextPart(token, piece))
       }, reject)
     })
+  }
+
+  /**
+   * @param {string} token
+   * @param {{ stream: string, text: string }} piece
+   */
+  #nextPart(token, { stream, text }) {
+    const end = cutAt(text, LONGEST_PIECE)
+    if (end < text.length) this.#rests.set(token, { stream, text: text.slice(end) })
+    else this.#rests.delete(token)
+    return { [stream]: text.slice(0, end) }
   }
 
   /**
@@ -116,6 +133,7 @@ export class Programs {
    */
   #forget(host, token) {
     this.#held.delete(token)
+    this.#rests.delete(token)
     this.#reaper.forget(host, token)
   }
 

@@ -2,6 +2,8 @@
 
 // Past this, looking for many clues would take longer than the engine does.
 const LONGEST_SEARCHED = 1 << 20
+// A longer line may be past one of the engine's limits, which is a fault.
+const LONGEST_LINE = 16_000
 // Go and JavaScript disagree on the small form of these letters.
 const ODD_LETTERS = /[\u0130\u017f\u212a]/
 // The ways in which a shell line can hold a word that is not written in it.
@@ -163,7 +165,7 @@ function searchable(value, reading) {
     case 'path':
       return ABSOLUTE.test(value) ? text : undefined
     case 'line':
-      if (HIDES_WORDS.test(text) || (text.includes('$') && text.includes('='))) return undefined
+      if (text.length > LONGEST_LINE || HIDES_WORDS.test(text) || (text.includes('$') && text.includes('='))) return undefined
       // The commonest redirect touches no file.
       return text.replace(/2>&1(?= |$)/g, '2&1').replace(/["'$]/g, '')
   }

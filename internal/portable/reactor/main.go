@@ -28,6 +28,7 @@ func main() {}
 func init() {
 	// The client has no JIT, so a collection costs far more here than the memory that it saves.
 	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(wire.MemoryLimit)
 }
 
 //go:wasmexport inbox

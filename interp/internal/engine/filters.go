@@ -73,8 +73,11 @@ func (h *hook) concerns(r *run) (bool, error) {
 	if h.Offer != nil {
 		return h.isCalled(r), nil
 	}
-	if !h.matchesAgent(r) || !h.matchesTool(r) || !h.matchesLine(r) {
+	if !h.matchesAgent(r) || !h.matchesTool(r) {
 		return false, nil
+	}
+	if !h.matchesLine(r) {
+		return false, r.Line().Unread
 	}
 	return h.matchesFile(r)
 }
@@ -137,7 +140,7 @@ func (h *hook) matchesFile(r *run) (bool, error) {
 	}
 	if len(files) == 0 {
 		r.because("path: no file is touched")
-		return false, nil
+		return false, r.Line().Unread
 	}
 	folders, err := r.folders(r.task)
 	if err != nil {
@@ -158,7 +161,7 @@ func (h *hook) matchesFile(r *run) (bool, error) {
 		}
 	}
 	r.because("path: %s", strings.Join(misses, "; "))
-	return false, nil
+	return false, r.Line().Unread
 }
 
 func orNothing(choices []string) string { return cmp.Or(prose.Or(choices), "nothing") }

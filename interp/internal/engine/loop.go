@@ -9,8 +9,11 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// maxRounds bounds the loops of one run of a hook, which no clock can stop.
-const maxRounds = 100_000
+// These bound the loops of one run of a hook, which no clock can stop.
+const (
+	maxRounds  = 100_000
+	maxSeconds = 2
+)
 
 // each calls round for every item of a loop, with its names set. Without a loop it calls it once.
 func (f *frame) each(loop *compile.Loop, pos lang.Pos, round func() (goOn bool, err error)) error {
@@ -28,7 +31,11 @@ func (f *frame) each(loop *compile.Loop, pos lang.Pos, round func() (goOn bool, 
 	}
 	outerKey, outerItem := f.vars[loop.Key], f.vars[loop.Item]
 	defer func() { f.vars[loop.Key], f.vars[loop.Item] = outerKey, outerItem }()
+	began := f.vars.Seconds()
 	for i, item := range items {
+		if f.vars.Seconds()-began > maxSeconds {
+			return &fault{pos, "expression", fmt.Errorf("this loop is past the limit of about %d seconds' work", maxSeconds)}
+		}
 		if f.rounds++; f.rounds > maxRounds {
 			return &fault{pos, "expression", fmt.Errorf("its loops are past the limit of %d rounds, in which storing a long list counts for many", maxRounds)}
 		}

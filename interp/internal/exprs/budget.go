@@ -1,7 +1,6 @@
 package exprs
 
 import (
-	"cmp"
 	"errors"
 	"reflect"
 	"runtime"
@@ -9,31 +8,95 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-// budgetVar holds what is left for the evaluation under way.
-const budgetVar = "<budget>"
+const (
+	// budgetVar holds what is left for the evaluation under way, and spentVar what those before it have used.
+	budgetVar = "<budget>"
+	spentVar  = "<spent>"
 
-// stepBudget is about a second's worth. The client runs WebAssembly without a JIT, where even the smaller one takes several.
-var stepBudget = cmp.Or(map[string]int{"wasm": 400_000}[runtime.GOARCH], 4_000_000)
+	bytesPerStep = 32
+	itemsPerStep = 4
+)
+
+// stepBudget is about a second's worth, of which each value that is charged for takes stepsPerValue.
+// The client runs WebAssembly without a JIT, and so far more slowly.
+var stepBudget, stepsPerValue = func() (int, int) {
+	if runtime.GOARCH == "wasm" {
+		return 400_000, 5
+	}
+	return 4_000_000, 1
+}()
 
 var errTooLong = errors.New("this expression is past the limit of about a second's work")
 
-// charged makes a node count against the budget, by the size of its value.
-// Nothing else can stop a loop that is running.
-func charged(node *ast.Node) {
-	callHelper(node, chargeHelper, &ast.IdentifierNode{Value: budgetVar}, *node)
+// Seconds is about how long all the evaluations with these values have taken.
+func (v Vars) Seconds() float64 {
+	spent, _ := v[spentVar].(int)
+	return float64(spent) / float64(stepBudget)
 }
 
+func budgetNode() ast.Node { return &ast.IdentifierNode{Value: budgetVar} }
+
+func spend(budget *int, steps int) error {
+	if *budget -= steps; *budget < 0 {
+		return errTooLong
+	}
+	return nil
+}
+
+// charged makes a node count against the budget, by the size of its value.
+// Nothing else can stop a loop that is running.
+func charged(node *ast.Node) { callHelper(node, chargeHelper, budgetNode(), *node) }
+
 func charge(budget *int, value any) (any, error) {
-	*budget--
+	steps := stepsPerValue
 	switch v := reflect.ValueOf(value); v.Kind() {
 	case reflect.String:
-		*budget -= v.Len() / 32
+		steps += v.Len() / bytesPerStep
 	case reflect.Slice, reflect.Map:
-		*budget -= v.Len() / 4
+		steps += v.Len() / itemsPerStep
 	default:
 	}
-	if *budget < 0 {
-		return nil, errTooLong
+	return value, spend(budget, steps)
+}
+
+// weighed is charged, for all that is inside the value too. A list can hold one
+// part many times over, and so be far larger than the memory that it takes.
+func weighed(node *ast.Node) { callHelper(node, weighHelper, budgetNode(), *node) }
+
+func weigh(budget *int, value any) (any, error) {
+	size, most := 0, *budget*bytesPerStep
+	var add func(any)
+	add = func(value any) {
+		if size += bytesPerStep / itemsPerStep; size > most {
+			return
+		}
+		switch v := value.(type) {
+		case string:
+			size += len(v)
+		case []int:
+			size += len(v) * bytesPerStep / itemsPerStep
+		case []string:
+			for _, item := range v {
+				size += len(item) + bytesPerStep/itemsPerStep
+			}
+		case []any:
+			for _, item := range v {
+				add(item)
+			}
+		case map[string]any:
+			for _, field := range v {
+				add(field)
+			}
+		}
 	}
-	return value, nil
+	add(value)
+	return value, spend(budget, stepsPerValue+size/bytesPerStep)
+}
+
+// pairs charges for comparing each item of a list with each other.
+func pairs(budget *int, list any) (any, error) {
+	if v := reflect.ValueOf(list); v.Kind() == reflect.Slice {
+		return list, spend(budget, v.Len()*v.Len()/32)
+	}
+	return list, nil
 }

@@ -63,7 +63,7 @@ func (w *walker) method(node *ast.Node, callee *ast.MemberNode, args []ast.Node)
 	// Go gives these two a type of their own, which is equal to no text and no number.
 	switch name {
 	case "Weekday":
-		callHelper(node, functionHelper(findFunction("string")), hostNode(), *node)
+		callHelper(node, functionHelper(findFunction("string")), hostNode(), budgetNode(), *node)
 		return lang.OneOf("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 	case "Month":
 		ast.Patch(node, &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{*node}})
@@ -104,7 +104,7 @@ func (w *walker) function(node *ast.Node, f *Function, args []ast.Node) lang.Typ
 			result.Taint |= t.DeepTaint()
 		}
 	}
-	callHelper(node, functionHelper(f), slices.Concat([]ast.Node{hostNode()}, args)...)
+	callHelper(node, functionHelper(f), slices.Concat([]ast.Node{hostNode(), budgetNode()}, args)...)
 	if result.Kind == lang.Text {
 		charged(node)
 	}
@@ -152,7 +152,12 @@ func (w *walker) builtin(node *ast.Node, n *ast.BuiltinNode) lang.Type {
 		result.Taint = 0
 	case "first", "last":
 		return ItemOf(first)
-	case "take", "reverse", "uniq", "sort":
+	case "uniq":
+		if len(n.Arguments) == 1 {
+			callHelper(&n.Arguments[0], pairsHelper, budgetNode(), n.Arguments[0])
+		}
+		return first
+	case "take", "reverse", "sort":
 		return first
 	case "min", "max":
 		if first.Kind == lang.Number {
@@ -175,7 +180,7 @@ func (w *walker) predicate(n *ast.BuiltinNode) lang.Type {
 			body = w.walk(&n.Arguments[1])
 		}
 		if p, ok := n.Arguments[1].(*ast.PredicateNode); ok {
-			charged(&p.Node)
+			weighed(&p.Node)
 		}
 		w.items = w.items[:len(w.items)-1]
 		body.Taint |= w.walkAll(n.Arguments[2:])

@@ -1,6 +1,7 @@
 package exprs
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/expr-lang/expr/ast"
@@ -18,32 +19,57 @@ var commandFunctions = []*Function{
 	{
 		Name: "runs", Doc: "Whether the shell line would run one of these commands, as in a hook's runs key.",
 		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true, Check: (*walker).commandCall,
-		Run: func(host Host, args []any) (any, error) {
-			patterns, err := host.Patterns(args[0])
-			found, _ := lineOf(host, args[1:]).Find(patterns)
-			return found != nil, err
-		},
+		Run: runs,
 	},
 	{
 		Name: "onlyRuns", Doc: "Whether every command in the line is one of these, with no redirect to a file. Only this is fit for allow.",
 		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true, Check: (*walker).commandCall,
-		Run: func(host Host, args []any) (any, error) {
-			patterns, err := host.Patterns(args[0])
-			return lineOf(host, args[1:]).Only(patterns), err
-		},
+		Run: onlyRuns,
 	},
 	{
 		Name: "opaque", Doc: "Whether the line runs a program whose name cannot be known, such as $TOOL, or does not parse.",
 		Params: []lang.Field{textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true, Check: (*walker).commandCall,
-		Run: func(host Host, args []any) (any, error) { return lineOf(host, args).Opaque, nil },
+		Run: opaque,
 	},
 }
 
-func lineOf(host Host, text []any) *shell.Line {
-	if len(text) > 0 {
-		return shell.Parse(lang.Format(text[0]))
+// lineOf returns the text that is given, or else the event's line, and pays for matching so many patterns with it.
+func lineOf(c call, text []any, patterns int) (*shell.Line, error) {
+	var line *shell.Line
+	if len(text) == 0 {
+		line = c.Line()
+	} else {
+		given := lang.Format(text[0])
+		if err := spend(c.budget, len(given)); err != nil {
+			return nil, err
+		}
+		line = shell.Parse(given)
 	}
-	return host.Line()
+	return line, spend(c.budget, line.Size()*patterns)
+}
+
+func runs(c call, args []any) (any, error) {
+	patterns, err := c.Patterns(args[0])
+	line, tooLong := lineOf(c, args[1:], len(patterns))
+	if err := cmp.Or(err, tooLong); err != nil {
+		return nil, err
+	}
+	if found, _ := line.Find(patterns); found != nil {
+		return true, nil
+	}
+	return false, line.Unread
+}
+
+func onlyRuns(c call, args []any) (any, error) {
+	patterns, err := c.Patterns(args[0])
+	line, tooLong := lineOf(c, args[1:], len(patterns))
+	err = cmp.Or(err, tooLong)
+	return err == nil && line.Only(patterns), err
+}
+
+func opaque(c call, args []any) (any, error) {
+	line, err := lineOf(c, args, 0)
+	return err == nil && line.Opaque, err
 }
 
 // A PatternCache compiles each command pattern once.

@@ -158,7 +158,13 @@ func (e *Expr) Eval(vars Vars) (any, error) {
 		vars = Vars{}
 	}
 	if vars[insideLetVar] == nil {
-		vars[budgetVar] = new(stepBudget)
+		left := stepBudget
+		vars[budgetVar] = &left
+		defer func() {
+			if before, _ := vars[spentVar].(int); left < stepBudget {
+				vars[spentVar] = before + stepBudget - left
+			}
+		}()
 	}
 	value, err := vm.Run(e.program, map[string]any(vars))
 	switch {

@@ -13,7 +13,7 @@ var chartFunctions = []*Function{
 	{
 		Name: "bar", Doc: "A bar of so many cells, filled to a percentage: ████░░░░░░.",
 		Params: []lang.Field{lang.Number.Field("percent", ""), lang.Number.Field("cells", "")}, Result: lang.Text.Type(), Conceals: true,
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(_ call, args []any) (any, error) {
 			width := whole(args[1], 0, widest)
 			filled := whole(number(args[0])*float64(width)/100, 0, width)
 			return strings.Repeat("█", filled) + strings.Repeat("░", width-filled), nil
@@ -45,7 +45,7 @@ func amounts(function string, list any) ([]float64, error) {
 	return numbers, nil
 }
 
-func sparkline(_ Host, args []any) (any, error) {
+func sparkline(_ call, args []any) (any, error) {
 	values, err := amounts("sparkline", args[0])
 	if len(values) == 0 {
 		return "", err
@@ -63,7 +63,7 @@ func sparkline(_ Host, args []any) (any, error) {
 }
 
 // cells rounds where each part ends, not its length, so that the errors do not add up.
-func cells(_ Host, args []any) (any, error) {
+func cells(_ call, args []any) (any, error) {
 	parts, err := amounts("cells", args[0])
 	sum := 0.0
 	for _, part := range parts {

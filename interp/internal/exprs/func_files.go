@@ -24,7 +24,7 @@ var fileFunctions = []*Function{
 	{
 		Name: "file", Can: "read the file", Doc: "The text of a file of at most 4 MiB; nil when there is none.",
 		Params: []lang.Field{pathParam}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.ReadFile{}}, Reads: folderReads,
-		Run: func(host Host, args []any) (any, error) {
+		Run: func(host call, args []any) (any, error) {
 			name, err := Locate(host, lang.Format(args[0]))
 			var text *string
 			if err == nil && name != "" {
@@ -65,7 +65,7 @@ var fileFunctions = []*Function{
 	{
 		Name: "relative", Doc: "The path from the project's folder. One outside it stays whole.",
 		Params: []lang.Field{pathParam}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Session{}}, Reads: folderReads,
-		Run: func(host Host, args []any) (any, error) {
+		Run: func(host call, args []any) (any, error) {
 			folders, err := host.Folders()
 			if args[0] == "" {
 				return "", err
@@ -76,7 +76,7 @@ var fileFunctions = []*Function{
 	{
 		Name: "basename", Doc: "The last part of a path.",
 		Params: []lang.Field{pathParam}, Result: lang.Text.Type(),
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(_ call, args []any) (any, error) {
 			name := strings.TrimRight(lang.Format(args[0]), `/\`)
 			return name[strings.LastIndexAny(name, `/\`)+1:], nil
 		},
@@ -84,7 +84,7 @@ var fileFunctions = []*Function{
 	{
 		Name: "which", Doc: "The path of a program on the PATH, without running it; nil when it is not installed.",
 		Params: []lang.Field{lang.Text.Field("program", "")}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Which{}},
-		Run: func(host Host, args []any) (found any, err error) {
+		Run: func(host call, args []any) (found any, err error) {
 			if args[0] != "" {
 				err = host.Call(protocol.Which{Name: lang.Format(args[0])}, &found)
 			}
@@ -113,14 +113,14 @@ func onFile(name, doc string, result lang.Kind, pick func(Host, *protocol.FileIn
 	return &Function{
 		Name: name, Doc: doc, Params: []lang.Field{pathParam}, Result: result.Type(), Conceals: result != lang.Text,
 		Ops: []protocol.Op{protocol.Stat{}}, Reads: folderReads,
-		Run: func(host Host, args []any) (any, error) {
+		Run: func(host call, args []any) (any, error) {
 			info, err := stat(host, lang.Format(args[0]))
 			return pick(host, info), err
 		},
 	}
 }
 
-func findUp(host Host, args []any) (any, error) {
+func findUp(host call, args []any) (any, error) {
 	folders, err := host.Folders()
 	if err != nil || args[0] == "" {
 		return nil, err
@@ -136,7 +136,7 @@ func findUp(host Host, args []any) (any, error) {
 	}
 }
 
-func glob(host Host, args []any) (any, error) {
+func glob(host call, args []any) (any, error) {
 	items, isList := lang.Items(args[1])
 	if !isList {
 		items = []any{args[1]}

@@ -1,9 +1,7 @@
 package exprs
 
 import (
-	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -32,7 +30,7 @@ var textFunctions = []*Function{
 	{
 		Name: "plural", Doc: `A count with its word, as in 1 file or 2 files. For an irregular word add its plural, as in plural(n, "child", "children").`,
 		Params: []lang.Field{numberParam, lang.Text.Field("word", ""), lang.Text.Field("words", "")}, Optional: 1, Result: lang.Text.Type(),
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(_ call, args []any) (any, error) {
 			n, word := number(args[0]), lang.Format(args[1])
 			if n != 1 {
 				word = lang.Format(append(args, pluralOf(word))[2])
@@ -43,15 +41,18 @@ var textFunctions = []*Function{
 	{
 		Name: "truncate", Doc: "The text cut to at most n columns, ending in … when something is cut.",
 		Params: []lang.Field{anyText, numberParam}, Result: lang.Text.Type(),
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(_ call, args []any) (any, error) {
 			return truncate(lang.Format(args[0]), whole(args[1], 0, math.MaxInt32)), nil
 		},
 	},
 	{
 		Name: "pad", Doc: "The text filled up to n columns with spaces on its right, or for a negative n on its left.",
 		Params: []lang.Field{anyText, numberParam}, Result: lang.Text.Type(),
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(c call, args []any) (any, error) {
 			text, n := lang.Format(args[0]), whole(args[1], -widest, widest)
+			if err := spend(c.budget, len(text)/2); err != nil {
+				return nil, err
+			}
 			spaces := strings.Repeat(" ", max(max(n, -n)-uniseg.StringWidth(text), 0))
 			if n < 0 {
 				return spaces + text, nil
@@ -89,7 +90,7 @@ func whole(arg any, least, most int) int {
 func ofNumber(name, param, doc string, write func(float64) string) *Function {
 	return &Function{
 		Name: name, Doc: doc, Params: []lang.Field{lang.Number.Field(param, "")}, Result: lang.Text.Type(),
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(_ call, args []any) (any, error) {
 			if args[0] == nil {
 				return "", nil
 			}
@@ -145,33 +146,4 @@ func truncate(text string, columns int) string {
 		}
 	}
 	return text
-}
-
-func capture(_ Host, args []any) (any, error) {
-	pattern, err := regexp.Compile(lang.Format(args[1]))
-	if err != nil {
-		return nil, fmt.Errorf("capture: %w", err)
-	}
-	if found := pattern.FindStringSubmatch(lang.Format(args[0])); found != nil {
-		return found[min(len(found)-1, 1)], nil
-	}
-	return nil, nil
-}
-
-func replacePattern(_ Host, args []any) (any, error) {
-	pattern, err := regexp.Compile(lang.Format(args[1]))
-	if err != nil {
-		return nil, fmt.Errorf("replacePattern: %w", err)
-	}
-	replacement, added := lang.Format(args[2]), 0
-	text := pattern.ReplaceAllStringFunc(lang.Format(args[0]), func(string) string {
-		if added += len(replacement); added > longestText {
-			return ""
-		}
-		return replacement
-	})
-	if added > longestText {
-		return nil, errTextTooLong
-	}
-	return text, nil
 }

@@ -12,23 +12,23 @@ import (
 var timeFunctions = []*Function{
 	{
 		Name: "now", Doc: "The present time. now().Hour() is the local hour, now().Weekday() a day such as \"Friday\", and now().Month() a number.",
-		Run: func(host Host, _ []any) (any, error) { return host.Now(), nil },
+		Run: func(host call, _ []any) (any, error) { return host.Now(), nil },
 	},
 	{
 		Name: "today", Doc: "The local date, as in 2026-01-31.", Result: lang.Text.Type(),
-		Run: func(host Host, _ []any) (any, error) { return host.Now().Format(time.DateOnly), nil },
+		Run: func(host call, _ []any) (any, error) { return host.Now().Format(time.DateOnly), nil },
 	},
 	ofTime("clock", "A time on the local clock, as in 14:05.", lang.Text, func(t, now time.Time) any { return t.In(now.Location()).Format("15:04") }),
 	ofTime("since", "How long ago a time was, to compare with minutes(…) or to show with elapsed(…).", lang.Unknown, func(t, now time.Time) any { return now.Sub(t) }),
 	{
 		Name: "minutes", Doc: "A length of time, as in since(state.checked) > minutes(5).",
 		Params: []lang.Field{numberParam},
-		Run:    func(_ Host, args []any) (any, error) { return fromMillis(number(args[0]) * 60_000), nil },
+		Run:    func(_ call, args []any) (any, error) { return fromMillis(number(args[0]) * 60_000), nil },
 	},
 	{
 		Name: "elapsed", Doc: "A length of time, or a number of milliseconds, in words: 1m 5s.",
 		Params: []lang.Field{lang.Unknown.Field("length", "")}, Result: lang.Text.Type(),
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(_ call, args []any) (any, error) {
 			switch millis := inMillis(args[0]); lang.KindOf(millis) {
 			case lang.Nothing:
 				return "", nil
@@ -46,7 +46,7 @@ var timeFunctions = []*Function{
 func ofTime(name, doc string, result lang.Kind, of func(t, now time.Time) any) *Function {
 	return &Function{
 		Name: name, Doc: doc, Params: []lang.Field{lang.Unknown.Field("time", "")}, Result: result.Type(), Conceals: true,
-		Run: func(host Host, args []any) (any, error) {
+		Run: func(host call, args []any) (any, error) {
 			switch given := args[0].(type) {
 			case nil:
 				return nil, nil

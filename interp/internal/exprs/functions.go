@@ -39,7 +39,13 @@ type Function struct {
 	// Check, if set, reports what can be known of one call.
 	Check func(w *walker, call ast.Node, f *Function, args []ast.Node)
 	// Run gets arguments of the declared kinds, or nil for an absent number.
-	Run func(host Host, args []any) (any, error)
+	Run func(host call, args []any) (any, error)
+}
+
+// A call is what a function can draw on. One whose work grows faster than its arguments pays from the budget.
+type call struct {
+	Host
+	budget *int
 }
 
 // Signature shows how the function is called.
@@ -60,12 +66,12 @@ var functions = slices.Concat(commandFunctions, fileFunctions, textFunctions, ch
 	{
 		Name: "len", Doc: "How many characters, items or fields there are; 0 for nil.",
 		Params: anyValue, Result: lang.Number.Type(), Conceals: true,
-		Run: func(_ Host, args []any) (any, error) { return length(args[0]) },
+		Run: func(_ call, args []any) (any, error) { return length(args[0]) },
 	},
 	{
 		Name: "hash", Doc: "A 12-character fingerprint, to tell whether two texts are the same without recording them.",
 		Params: anyValue, Result: lang.Text.Type(), Conceals: true,
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(_ call, args []any) (any, error) {
 			sum := sha256.Sum256([]byte(lang.Format(args[0])))
 			return hex.EncodeToString(sum[:6]), nil
 		},
@@ -73,12 +79,12 @@ var functions = slices.Concat(commandFunctions, fileFunctions, textFunctions, ch
 	{
 		Name: "string", Doc: "The value as text, as ${{ }} would show it.",
 		Params: anyValue, Result: lang.Text.Type(),
-		Run: func(_ Host, args []any) (any, error) { return lang.Format(args[0]), nil },
+		Run: func(_ call, args []any) (any, error) { return lang.Format(args[0]), nil },
 	},
 	{
 		Name: "json", Doc: "The text read as JSON; nil when it is not.",
 		Params: []lang.Field{textParam},
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(_ call, args []any) (any, error) {
 			value, _ := lang.ParseJSON([]byte(strings.TrimPrefix(lang.Format(args[0]), "\uFEFF"))) // It is nil when it is not JSON.
 			return value, nil
 		},
@@ -108,7 +114,7 @@ func sortedEntries(name, doc string, pick func(key string, value any) any, item 
 		Name: name, Doc: doc,
 		Params: []lang.Field{lang.Object.Field("group", "")}, Result: lang.List.Type(),
 		ResultOf: func(group lang.Type) lang.Type { return lang.ListOf(item(group)) },
-		Run: func(_ Host, args []any) (any, error) {
+		Run: func(_ call, args []any) (any, error) {
 			entries, _ := lang.Entries(args[0])
 			picked := make([]any, 0, len(entries))
 			for _, key := range slices.Sorted(maps.Keys(entries)) {

@@ -23,6 +23,9 @@ const (
 	orderHelper     = "<order>"
 	remainderHelper = "<remainder>"
 	chargeHelper    = "<charge>"
+	weighHelper     = "<weigh>"
+	pairsHelper     = "<pairs>"
+	matchesHelper   = "<matches>"
 	sliceHelper     = "<slice>"
 	nameHelper      = "<name>"
 	savedHelper     = "<saved>"
@@ -53,8 +56,11 @@ var helpers = sync.OnceValue(func() conf.FunctionsTable {
 	add(remainderHelper, func(args ...any) (any, error) { return remainder(args[0], args[1]) })
 	add(sliceHelper, func(args ...any) (any, error) { return slice(args[0], args[1], args[2]), nil })
 	add(chargeHelper, func(args ...any) (any, error) { return charge(args[0].(*int), args[1]) })
+	add(weighHelper, func(args ...any) (any, error) { return weigh(args[0].(*int), args[1]) })
+	add(pairsHelper, func(args ...any) (any, error) { return pairs(args[0].(*int), args[1]) })
+	add(matchesHelper, func(args ...any) (any, error) { return matches(args[0].(*int), args[1], args[2]) })
 	for _, f := range functions {
-		add(functionHelper(f), func(args ...any) (any, error) { return f.call(args[0].(Host), args[1:]) })
+		add(functionHelper(f), func(args ...any) (any, error) { return f.call(call{args[0].(Host), args[1].(*int)}, args[2:]) })
 	}
 	return table
 })
@@ -66,13 +72,13 @@ var configs = sync.Pool{New: func() any {
 	return config
 }}
 
-func (f *Function) call(host Host, args []any) (any, error) {
+func (f *Function) call(c call, args []any) (any, error) {
 	for i, arg := range args {
 		if want, got := f.Params[i].Type.Kind, lang.KindOf(arg); !fits(got.Type(), want) {
 			return nil, fmt.Errorf("%s needs %s, but got %s", f.Name, want, got)
 		}
 	}
-	return f.Run(host, args)
+	return f.Run(c, args)
 }
 
 // member reads a field or an item. Whatever has no such part gives nil.

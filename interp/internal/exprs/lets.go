@@ -153,8 +153,8 @@ func (ls *Lets) use(l *Let, params []lang.Type, pos lang.Pos) *letUse {
 
 func (u *letUse) eval(vars Vars, args []any) (any, error) {
 	const cost = 50
-	if *vars[budgetVar].(*int) -= cost; *vars[budgetVar].(*int) < 0 {
-		return nil, errTooLong
+	if err := spend(vars[budgetVar].(*int), cost); err != nil {
+		return nil, err
 	}
 	site, inside := vars[insideLetVar].(Vars)
 	if !inside {

@@ -36,8 +36,11 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 	case "matches":
 		w.pattern(right)
 		both(lang.Text)
+		callHelper(node, matchesHelper, budgetNode(), n.Left, n.Right)
 	case "==", "!=":
-		w.compare(n)
+		if w.compare(n); len(w.items) > 0 && !isLiteral(left) && !isLiteral(right) {
+			weighed(&n.Left)
+		}
 	case "<", ">", "<=", ">=":
 		w.compare(n)
 		callHelper(node, orderHelper, &ast.StringNode{Value: n.Operator}, n.Left, n.Right)

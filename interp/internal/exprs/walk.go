@@ -1,6 +1,8 @@
 package exprs
 
 import (
+	"slices"
+
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/modctl/modctl/interp/lang"
@@ -62,8 +64,12 @@ func (w *walker) walk(node *ast.Node) lang.Type {
 	case *ast.SliceNode:
 		return w.slice(node, n)
 	case *ast.ArrayNode:
+		if !isConstant(n) {
+			defer weighed(node)
+		}
 		return w.list(n)
 	case *ast.MapNode:
+		defer weighed(node)
 		return w.object(n)
 	case *ast.VariableDeclaratorNode:
 		return w.variable(n)
@@ -166,6 +172,10 @@ func (w *walker) slice(node *ast.Node, n *ast.SliceNode) lang.Type {
 	callHelper(node, sliceHelper, args...)
 	t.Choices = nil
 	return t
+}
+
+func isConstant(list *ast.ArrayNode) bool {
+	return !slices.ContainsFunc(list.Nodes, func(item ast.Node) bool { return !isLiteral(item) })
 }
 
 func (w *walker) list(n *ast.ArrayNode) lang.Type {

@@ -4,8 +4,11 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,10 +17,13 @@ import (
 	"github.com/modctl/modctl/internal/lazy"
 )
 
+// maxParsed bounds the text that is parsed for one line, nested scripts included. WebAssembly is far slower.
+var maxParsed = cmp.Or(map[string]int{"wasm": 128 << 10}[runtime.GOARCH], 1<<20)
+
 const (
 	maxNesting = 200
-	// maxParsed bounds the text that is parsed for one line, nested scripts included.
-	maxParsed = 4 << 20
+	// maxPlainWords bounds the text that is read without being parsed.
+	maxPlainWords = 1 << 14
 	// unknowable marks the place of text that only running the line would tell.
 	unknowable = "\uE000"
 )
@@ -29,8 +35,18 @@ type Line struct {
 	Files []string
 	// Opaque means that a program's name cannot be known, or that the text does not parse.
 	Opaque bool
+	// Unread names the limit past which some of it lies. Not to find a command then means nothing.
+	Unread error
 	// doesMore means that it does more than run its commands, such as write a file.
 	doesMore bool
+}
+
+// Size counts the words of its commands.
+func (l *Line) Size() (words int) {
+	for _, c := range l.Commands {
+		words += 1 + len(c.argv)
+	}
+	return words
 }
 
 // A Command is one program with its arguments. A wrapper such as sudo and the
@@ -74,6 +90,9 @@ func baseName(path string) string {
 
 // Parse reads a line of bash.
 func Parse(text string) *Line {
+	if len(text) > maxParsed {
+		return &Line{Opaque: true, Unread: fmt.Errorf("this command is longer than the limit of %d KiB", maxParsed>>10)}
+	}
 	r := &reader{Line: new(Line), budget: maxParsed, variables: map[string]string{}}
 	if r.script(text); r.gaveUp {
 		r.plainWords(text)
@@ -89,6 +108,9 @@ var (
 
 // ParsePowerShell reads a line of PowerShell, as far as it looks like bash.
 func ParsePowerShell(text string) *Line {
+	if len(text) > maxParsed {
+		return Parse(text)
+	}
 	text = powerShellText.Replace(text)
 	line := Parse(commandPrefix().ReplaceAllString(text, "$1 "))
 	line.doesMore = line.doesMore || strings.ContainsAny(text, "`$@(){}#‘’“”")
@@ -99,6 +121,8 @@ func ParsePowerShell(text string) *Line {
 type reader struct {
 	*Line
 	nesting, budget int
+	// wrapped and plainWordsRead count words.
+	wrapped, plainWordsRead int
 	// gaveUp means that some of the line lies past a limit.
 	gaveUp bool
 	// variables holds the values that were last assigned in plain text.
@@ -150,18 +174,27 @@ var quoteMarks = strings.NewReplacer(`"`, "", `'`, "", "\\\n", " ")
 
 // plainWords reads text that does not parse: any word may start a command.
 func (r *reader) plainWords(text string) {
-	const maxArguments, maxCommands = 64, 1 << 18
+	const maxArguments = 64
 	r.Opaque = true
+	seen := map[string]bool{}
 	for part := range strings.FieldsFuncSeq(quoteMarks.Replace(text), func(c rune) bool { return strings.ContainsRune(";&|()`\n", c) }) {
+		if seen[part] {
+			continue
+		}
+		seen[part] = true
 		words := strings.Fields(strings.ReplaceAll(part, ">", " > "))
+		if len(words) > maxPlainWords {
+			words = slices.Compact(words) // Deep nesting is mostly one word, over and over.
+		}
 		for i, word := range words {
+			if r.plainWordsRead++; r.plainWordsRead > maxPlainWords {
+				r.Unread = fmt.Errorf("this command does not parse, and is past the limit of %d words for one that does not", maxPlainWords)
+				return
+			}
 			if i > 0 && words[i-1] == ">" {
 				r.Files = append(r.Files, word)
 			}
-			// Past the limit, only well-known programs are kept.
-			if c := newCommand(words[i:min(len(words), i+maxArguments)]); len(r.Commands) < maxCommands || c.program != unknown {
-				r.Commands = append(r.Commands, c)
-			}
+			r.Commands = append(r.Commands, newCommand(words[i:min(len(words), i+maxArguments)]))
 		}
 	}
 }

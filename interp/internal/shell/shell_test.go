@@ -28,7 +28,12 @@ func compile(t enginetest.T, texts ...string) (patterns []*shell.Pattern) {
 
 func runs(t enginetest.T, pattern string, line *shell.Line) bool {
 	t.Helper()
-	found, _ := line.Find(compile(t, pattern))
+	patterns := compile(t, pattern)
+	found, _ := line.Find(patterns)
+	var index shell.Index
+	if index.Add(7, patterns); found != nil && !slices.Equal(index.Candidates(line), []int{7}) {
+		t.Fatalf("the index hides that %q matches %s", pattern, found)
+	}
 	return found != nil
 }
 

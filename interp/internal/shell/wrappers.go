@@ -14,6 +14,11 @@ func (r *reader) run(words []string, in input) {
 	if len(words) == 0 {
 		return
 	}
+	// Each wrapper has all the words behind it for its arguments.
+	if r.wrapped += len(words); r.wrapped > maxParsed {
+		r.gaveUp = true
+		return
+	}
 	c := newCommand(words)
 	r.Commands = append(r.Commands, c)
 	before := len(r.Commands)
@@ -39,7 +44,7 @@ func (r *reader) follow(c *Command, in input) {
 		if i := slices.Index(c.argv, "-m"); i >= 0 && !slices.ContainsFunc(c.argv[:i], isWord) {
 			r.run(c.argv[i+1:], in)
 		}
-	case c.program != unknown && c.args().leaf.runsOthers():
+	case c.program.runsOthers() || c.program.subcommands != nil && c.args().leaf.runsOthers():
 		r.unwrap(c, in)
 	}
 }
