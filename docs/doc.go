@@ -4,9 +4,11 @@ package docs
 import (
 	"embed"
 	"fmt"
-	"regexp"
+
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 //go:embed *.md
@@ -17,12 +19,12 @@ var (
 	pages      = []string{"tutorial", "writing", "matching", "memory", "offering", "testing", "publishing", "trust", "speed", "commands", "keys", "actions", "events", "functions", "checks"}
 	references = pages[10:]
 
-	marker = regexp.MustCompile(`(?m)^<!--.*-->\n`)
+	marker = lazy.Regexp(`(?m)^<!--.*-->\n`)
 )
 
 func page(name string) string {
 	data, _ := files.ReadFile(name + ".md") // Only embedded pages are asked for.
-	return marker.ReplaceAllString(string(data), "")
+	return marker().ReplaceAllString(string(data), "")
 }
 
 type section struct{ title, text string }

@@ -95,7 +95,7 @@ func TestListOptionAsTheClientStoresIt(t *testing.T) {
 }
 
 func TestEventPastTheLimit(t *testing.T) {
-	p := build(t, "hooks: [{path: .env, do: {deny: No.}}]")
+	p := build(t, "hooks: [{tool: Write, when: 'e.content contains \"secret\"', do: {deny: No.}}]")
 	toasts := p.print("Write", calling("Write", map[string]any{"file_path": filepath.Join(p.project, "big"), "content": strings.Repeat("é", 17<<20)}))
 	wantOneToast(t, toasts, "larger than the limit of 32 MiB")
 	p.wantFiles(map[string]bool{"big": false})
@@ -268,7 +268,7 @@ func TestClientAcceptsEveryShippedMod(t *testing.T) {
 func TestAuditNamesOnlyWhatTheModUses(t *testing.T) {
 	p := build(t, guard)
 	audit := string(p.claude("plugin", "validate", p.dir))
-	if hooks := regexp.MustCompile(`hooks: (session.*)`).FindStringSubmatch(audit); hooks == nil || hooks[1] != "session.start, tool.call" {
+	if hooks := regexp.MustCompile(`hooks: (session.*)`).FindStringSubmatch(audit); hooks == nil || hooks[1] != "session.start, tool.call{tool=/^(?:Bash)$/isu}" {
 		t.Errorf("the hooks are %q", hooks)
 	}
 	for _, unused := range []string{"$.prompt.submit", "$.process.hookEnv", "$.session.model", "without .catch", " may "} {

@@ -231,7 +231,7 @@ func (p *plugin) wantTold(text string, times int) {
 		}
 	}
 	if got != times {
-		p.t.Errorf("the model was told %q %d times, not %d; it was told %.300q", text, got, times, p.told)
+		p.t.Errorf("the model was told %q %d times, not %d; it was last told %.300q", text, got, times, p.told[max(len(p.told)-10, 0):])
 	}
 }
 

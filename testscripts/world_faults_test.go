@@ -50,7 +50,7 @@ hooks:
     do: {deny: No rule has matched.}
   - tool: Bash
     do: {deny: No rule has matched.}
-`, func(t *testing.T, p *plugin) {
+`, func(_ *testing.T, p *plugin) {
 		if !hasRaceDetector() { // That takes many times the memory.
 			p.sabotage(capMemory)
 		}
@@ -174,7 +174,7 @@ func TestDiskThatTakesNothing(t *testing.T) {
 	for name, code := range map[string]string{"full": "ENOSPC", "read-only": "EROFS"} {
 		t.Run(name, func(t *testing.T) {
 			onBothEngines(t, guard, func(t *testing.T, p *plugin) {
-				p.neighbour(fmt.Sprintf("on('fs.write', () => ({ deny: 'probe: $.fs.write(rows) failed: %s' }))", code))
+				p.neighbour(fmt.Sprintf("on('fs.write', () => ({ deny: '%s' }))", code))
 				toasts := p.print("Bash", bash("forbidden 1"), bash("forbidden 2"), bash("touch fine"))
 				wantOneToast(t, toasts, "The mod probe cannot write its records", "the disk is "+name)
 				p.wantTold("Défendu 🚫", 2)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -50,12 +49,7 @@ func newExplain(s *settings) *cobra.Command {
 				cmd.PrintErr(report.Problems(mod, s.style))
 				return errFindings
 			}
-			options := map[string][]string{}
-			for _, setting := range settings {
-				name, value, _ := strings.Cut(setting, "=")
-				options[name] = append(options[name], value)
-			}
-			explanation, err := explain.Run(mod, events[0], options)
+			explanation, err := explain.Run(mod, events[0], settings)
 			if err != nil {
 				return err
 			}

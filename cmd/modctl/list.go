@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/internal/hook"
+	"github.com/modctl/modctl/internal/hooked"
 	"github.com/modctl/modctl/internal/installed"
 	"github.com/modctl/modctl/internal/prose"
 )
@@ -18,6 +20,7 @@ func newList(s *settings) *cobra.Command {
 		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			mods, err := installed.List()
+			mods = append(mods, hooked.List()...)
 			out := cmd.OutOrStdout()
 			switch {
 			case err != nil:
@@ -32,6 +35,9 @@ func newList(s *settings) *cobra.Command {
 					fmt.Fprintln(out)
 				}
 				reach := map[string]string{"user": "for all your projects", "project": "for this project"}[m.Scope]
+				if client, err := hook.Find(m.Host); err == nil {
+					reach = "as a command hook of " + client.Title
+				}
 				fmt.Fprintf(out, "%s %s, %s\n  in %s\n", s.style.Bold(prose.Plain(m.Name)), prose.Plain(m.Version), reach, prose.Plain(m.Folder))
 				switch source := prose.Plain(m.Source); m.SourceState {
 				case installed.Unchanged:

@@ -14,6 +14,10 @@ import (
 
 func main() {
 	standin.TakeOver()
+	// A client waits for these two, so they do without the other commands and the settings.
+	if len(os.Args) > 1 && (os.Args[1] == "hook" || os.Args[1] == "serve") {
+		os.Exit(exitCode(newBareRoot().Execute()))
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := newRoot().ExecuteContext(ctx)
 	stop()

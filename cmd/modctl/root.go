@@ -15,8 +15,7 @@ import (
 	"github.com/modctl/modctl/internal/report"
 )
 
-func newRoot() *cobra.Command {
-	s := new(settings)
+func newBareRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "modctl",
 		Short: "Write mods for Claude Code in YAML",
@@ -25,13 +24,18 @@ func newRoot() *cobra.Command {
   modctl try my-mod
   modctl install my-mod
   modctl publish my-mod --to our-mods`,
-		Version:           version(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return s.load(cmd) },
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return wrongCall(cmd, "%v", err) })
 	addSettingFlags(root.PersistentFlags())
+	root.AddCommand(newHook(), newServe())
+	return root
+}
+
+func newRoot() *cobra.Command {
+	s, root := new(settings), newBareRoot()
+	root.Version, root.PersistentPreRunE = version(), func(cmd *cobra.Command, _ []string) error { return s.load(cmd) }
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
@@ -42,7 +46,6 @@ func newRoot() *cobra.Command {
 	}
 	group("Write a mod:", newNew(s), newValidate(s), newExplain(s), newTest(s), newTry(s), newDocs(s), newSchema())
 	group("Use and share it:", newInstall(s), newUninstall(), newList(s), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
-	root.AddCommand(newServe())
 	return root
 }
 

@@ -8,12 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/internal/hook"
+	"github.com/modctl/modctl/internal/hooked"
 	"github.com/modctl/modctl/internal/installed"
 	"github.com/modctl/modctl/internal/prose"
 )
 
 func newUninstall() *cobra.Command {
 	var project bool
+	var host hostFlag
 	cmd := &cobra.Command{
 		Use:     "uninstall NAME…",
 		Short:   "Remove installed mods",
@@ -27,7 +30,13 @@ func newUninstall() *cobra.Command {
 				return wrongCall(cmd, `uninstall needs a mod's name; "modctl list" shows them`)
 			}
 			for _, name := range names {
-				if err := uninstall(cmd, filepath.Clean(name), project); err != nil {
+				var err error
+				if host.client != nil {
+					err = uninstallFromHook(cmd, filepath.Clean(name), host.client)
+				} else {
+					err = uninstall(cmd, filepath.Clean(name), project)
+				}
+				if err != nil {
 					return failure{err}
 				}
 			}
@@ -35,6 +44,8 @@ func newUninstall() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&project, "project", false, "remove it from the folder that you are in")
+	host.addTo(cmd, "remove it from the command hook of this client")
+	cmd.MarkFlagsMutuallyExclusive("host", "project")
 	return cmd
 }
 
@@ -59,6 +70,8 @@ func uninstall(cmd *cobra.Command, name string, project bool) error {
 		return fmt.Errorf("%s is installed for all your projects; leave out --project", name)
 	case errors.Is(err, installed.ErrNotInstalled) && slices.Contains(installedNames(!project), name):
 		return fmt.Errorf("%s is installed in this project; add --project", name)
+	case errors.Is(err, installed.ErrNotInstalled) && hostOf(name) != "":
+		return fmt.Errorf("%s is installed as a command hook; add --host %s", name, hostOf(name))
 	case errors.Is(err, installed.ErrNotInstalled):
 		return fmt.Errorf(`%w; "modctl list" shows what is`, err)
 	case err != nil:
@@ -67,6 +80,36 @@ func uninstall(cmd *cobra.Command, name string, project bool) error {
 	fmt.Fprintf(cmd.OutOrStdout(), "Uninstalled %s. Sessions that are open keep it until /reload-plugins.\n", name)
 	if othersLeft {
 		fmt.Fprintf(cmd.OutOrStdout(), "Files that modctl did not write are still in %s.\n", prose.Plain(filepath.Join(place.Dir, name)))
+	}
+	return nil
+}
+
+func hostOf(name string) string {
+	for _, m := range hooked.List() {
+		if m.Name == name {
+			return m.Host
+		}
+	}
+	return ""
+}
+
+func uninstallFromHook(cmd *cobra.Command, name string, client *hook.Client) error {
+	place, err := hooked.For(client)
+	if err != nil {
+		return err
+	}
+	othersLeft, err := place.Uninstall(name)
+	if errors.Is(err, installed.ErrNotInstalled) {
+		return fmt.Errorf(`%w for %s; "modctl list" shows what is`, err, client.Title)
+	} else if err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	if fmt.Fprintf(out, "Uninstalled %s from %s.\n", name, client.Title); len(place.List()) == 0 {
+		fmt.Fprintf(out, "It was the last, so modctl's hook is gone from %s.\n", prose.Plain(place.SettingsPath()))
+	}
+	if othersLeft {
+		fmt.Fprintf(out, "Files that modctl did not write are still in %s.\n", prose.Plain(place.Dir))
 	}
 	return nil
 }

@@ -17,12 +17,14 @@ import (
 func newValidate(s *settings) *cobra.Command {
 	var strict, fix bool
 	var format string
+	var host hostFlag
 	cmd := &cobra.Command{
 		Use:   "validate PATH…",
 		Short: "Find the mistakes in mods",
 		Long:  "Load each mod just as Claude Code would, and list every mistake with its line.\nPATH is a mod's file, its folder, or a folder of mods.",
 		Example: `  modctl validate mod.yaml
   modctl validate --fix mod.yaml
+  modctl validate --host codex mod.yaml
   modctl validate --strict --format github manifests`,
 		Args: needPaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -44,10 +46,11 @@ func newValidate(s *settings) *cobra.Command {
 				}
 				mods = append(mods, mod)
 			}
+			holds := host.check(mods)
 			if err := printProblems(cmd.OutOrStdout(), mods, format, s.style); err != nil {
 				return failure{err}
 			}
-			fails := func(mod *modfile.Mod) bool { return mod.Manifest == nil || strict && len(mod.Problems) > 0 }
+			fails := func(mod *modfile.Mod) bool { return !holds || strict && len(mod.Problems) > 0 }
 			if findErr == nil && slices.ContainsFunc(mods, fails) {
 				return errFindings
 			}
@@ -57,6 +60,7 @@ func newValidate(s *settings) *cobra.Command {
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
 	cmd.Flags().BoolVar(&fix, "fix", false, "make the repairs that can have only one meaning")
 	cmd.Flags().StringVar(&format, "format", "text", "`how` to print: text, json or github")
+	host.addTo(cmd, "also name what a command hook cannot do in this client")
 	return cmd
 }
 

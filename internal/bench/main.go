@@ -1,7 +1,7 @@
 // Bench measures what a mod costs, and prints the tables of docs/speed.md.
 // Run it from the top of the repository, on an idle computer:
 //
-//	go run ./internal/bench [client] [engine] [validate]
+//	go run ./internal/bench [client] [hook] [engine] [validate]
 package main
 
 import (
@@ -27,6 +27,7 @@ var parts = []struct {
 	measure func(*bench) error
 }{
 	{"client", (*bench).inClient},
+	{"hook", (*bench).commandHook},
 	{"engine", (*bench).engineAlone},
 	{"validate", (*bench).validation},
 }
@@ -45,7 +46,7 @@ func run(chosen []string) error {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	b := &bench{ctx: context.Background(), dir: dir, modctl: filepath.Join(dir, "modctl")}
-	if err := b.run("go", "build", "-o", b.modctl, "./cmd/modctl"); err != nil {
+	if err := b.build(b.modctl, "./cmd/modctl"); err != nil {
 		return err
 	}
 	for _, part := range parts {
@@ -58,9 +59,20 @@ func run(chosen []string) error {
 	return nil
 }
 
+// build compiles as for a release.
+func (b *bench) build(program, source string) error {
+	cmd := exec.CommandContext(b.ctx, "go", "build", "-o", program, source)
+	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0")
+	return finish(cmd)
+}
+
 func (b *bench) run(program string, args ...string) error {
-	if out, err := exec.CommandContext(b.ctx, program, args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s %s: %w\n%s", program, strings.Join(args, " "), err, out)
+	return finish(exec.CommandContext(b.ctx, program, args...))
+}
+
+func finish(cmd *exec.Cmd) error {
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
 	}
 	return nil
 }

@@ -20,11 +20,11 @@ func (b *bench) validation() error {
 		}
 	}
 	for _, hooks := range []int{50, 500, 5000} {
-		text := "state:\n  calls: 0\nhooks:\n"
+		text := []byte("state:\n  calls: 0\nhooks:\n")
 		for i := range hooks {
-			text += fmt.Sprintf("  - runs: program%d deploy\n    when: state.calls > %[1]d\n    do:\n      - count: state.calls\n      - deny: Not ${{ e.command }}.\n", i)
+			text = fmt.Appendf(text, "  - runs: program%d deploy\n    when: state.calls > %[1]d\n    do:\n      - count: state.calls\n      - deny: Not ${{ e.command }}.\n", i)
 		}
-		path, err := b.write("large.yaml", text)
+		path, err := b.write("large.yaml", string(text))
 		if err == nil {
 			err = measure(fmt.Sprintf("%d hooks, each with a pattern, a condition and two steps", hooks), path, 5)
 		}

@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -74,14 +72,7 @@ func (p *plan) withDefaults(pack *modfile.Pack) {
 			}
 		}
 	}
-	hello := pack.Hello(nil)
-	hello.WantsTriggers = true
-	// If the mods do not load without their options, the engine sends none.
-	for _, out := range interp.NewEngine(actions.All()).Receive(protocol.Input{Hello: hello}) {
-		if out.Triggers != nil {
-			p.Triggers = out.Triggers
-		}
-	}
+	p.Triggers, _ = pack.Triggers(nil) // If the mods do not load without their options, there are none.
 }
 
 // looseTriggers hold whatever the options are.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -39,9 +40,7 @@ func playCalls(c *client, calls []object) {
 	}
 	for i, input := range calls {
 		e := object{"tool_use_id": fmt.Sprint(i)}
-		for name, value := range input {
-			e[name] = value
-		}
+		maps.Copy(e, input)
 		c.raise("tool.call", e)
 		c.raise("tool.check", object{"tool": input["tool"], "tool_use_id": e["tool_use_id"], "input": input})
 		c.raise("prompt.submit", object{"text": fmt.Sprint(input["command"])})

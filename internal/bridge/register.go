@@ -5,6 +5,8 @@ import (
 	_ "embed"
 	"encoding/json"
 	"slices"
+	"strings"
+	"sync"
 	"text/template"
 
 	"github.com/modctl/modctl/internal/modfile"
@@ -14,12 +16,14 @@ import (
 //go:embed register.js.tmpl
 var registerSource string
 
-var registerTemplate = template.Must(template.New("register.js").
-	Funcs(template.FuncMap{"json": func(v any) (string, error) {
-		text, err := json.MarshalIndent(v, "", "  ")
-		return string(text), err
-	}}).
-	Parse(registerSource))
+var registerTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("register.js").
+		Funcs(template.FuncMap{"json": func(v any) (string, error) {
+			text, err := json.MarshalIndent(v, "", "  ")
+			return string(text), err
+		}}).
+		Parse(registerSource))
+})
 
 // register writes the plugin's entry module.
 func register(pack *modfile.Pack, engine Engine, p plan) ([]byte, error) {
@@ -45,13 +49,13 @@ func register(pack *modfile.Pack, engine Engine, p plan) ([]byte, error) {
 	}
 
 	var out bytes.Buffer
-	err := registerTemplate.Execute(&out, map[string]any{
+	err := registerTemplate().Execute(&out, map[string]any{
 		"Calls":      gather(all, func(n need) []string { return n.calls }),
 		"Variables":  gather(all, func(n need) []string { return n.variables }),
 		"Streams":    slices.ContainsFunc(events, isStream),
 		"Events":     slices.DeleteFunc(events, isStream),
 		"ToolEvents": toolEvents,
-		"Tools":      tools,
+		"Tools":      strings.ReplaceAll(tools, "/", `\/`), // As a literal, which the audit can show. No tool's name has a line break.
 		"HasReactor": engine.hasReactor,
 		"HasBand":    pack.Has(func(m *lang.Manifest) bool { return m.HasBand }),
 		"Plan":       p,

@@ -24,14 +24,33 @@ var ErrNoNPM = errors.New("npm is needed to download Claude Code " + Version + "
 // Install returns the path of the pinned Claude Code in cacheDir.
 // If it has to download it, it calls announce first.
 func Install(ctx context.Context, cacheDir string, announce func()) (string, error) {
-	dir, err := installDir(cacheDir)
-	if err != nil {
-		return "", err
-	}
-	program := filepath.Join(dir, "node_modules", filepath.FromSlash(npmPackage()), "claude")
+	program := npmPackage() + "/claude"
 	if runtime.GOOS == "windows" {
 		program += ".exe"
 	}
+	return Package{Folder: "claude-code", Name: npmPackage(), Version: Version, Program: program}.Install(ctx, cacheDir, announce)
+}
+
+// A Package is a client on npm.
+type Package struct {
+	// Folder names it in the cache. Program is from node_modules.
+	Folder, Name, Version, Program string
+}
+
+// The other clients that modctl is tested against.
+var (
+	Codex  = Package{"codex", "@openai/codex", "0.177.3", ".bin/codex"}
+	Gemini = Package{"gemini-cli", "@google/gemini-cli", "0.72.0", ".bin/gemini"}
+)
+
+// Install returns the path of its program in cacheDir.
+func (p Package) Install(ctx context.Context, cacheDir string, announce func()) (string, error) {
+	cacheDir, err := CacheDir(cacheDir)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cacheDir, p.Folder+"-"+p.Version)
+	program := filepath.Join(dir, "node_modules", filepath.FromSlash(p.Program))
 	if exists(program) {
 		return program, nil
 	}
@@ -48,26 +67,21 @@ func Install(ctx context.Context, cacheDir string, announce func()) (string, err
 	defer func() { _ = lock.Unlock() }()
 	if !exists(program) {
 		announce()
-		err = download(ctx, dir)
+		err = p.download(ctx, dir)
 	}
 	return program, err
 }
 
-func installDir(cacheDir string) (string, error) {
-	cacheDir, err := CacheDir(cacheDir)
-	return filepath.Join(cacheDir, "claude-code-"+Version), err
-}
-
 // download fills dir completely or not at all.
-func download(ctx context.Context, dir string) error {
+func (p Package) download(ctx context.Context, dir string) error {
 	partial := dir + ".partial"
 	if err := errors.Join(os.RemoveAll(dir), os.RemoveAll(partial), os.MkdirAll(partial, 0o777)); err != nil {
 		return err
 	}
 	npm := exec.CommandContext(ctx, "npm", "install", "--prefix", partial,
-		"--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error", npmPackage()+"@"+Version)
+		"--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error", p.Name+"@"+p.Version)
 	if output, err := npm.CombinedOutput(); err != nil {
-		return fmt.Errorf("npm could not download Claude Code %s: %w\n%s", Version, err, output)
+		return fmt.Errorf("npm could not download %s %s: %w\n%s", p.Name, p.Version, err, output)
 	}
 	return os.Rename(partial, dir)
 }

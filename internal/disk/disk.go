@@ -3,6 +3,7 @@ package disk
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -73,13 +74,22 @@ func ReplaceText(path, text string) error {
 	if err != nil {
 		return err
 	}
+	return replace(path, data, info.Mode().Perm(), (*os.File).Sync)
+}
+
+// Replace writes a file atomically. It does not wait for the disk.
+func Replace(path string, data []byte, mode fs.FileMode) error {
+	return replace(path, data, mode, func(*os.File) error { return nil })
+}
+
+func replace(path string, data []byte, mode fs.FileMode, flush func(*os.File) error) error {
 	temp, err := os.CreateTemp(filepath.Dir(path), ".modctl-*")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.Remove(temp.Name()) }() // Gone already, unless something failed.
 	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Chmod(info.Mode().Perm()), temp.Sync(), temp.Close()); err != nil {
+	if err := errors.Join(err, temp.Chmod(mode), flush(temp), temp.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temp.Name(), path)

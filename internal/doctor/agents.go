@@ -7,9 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+
 	"strings"
 	"time"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl/internal/textfile"
 )
@@ -76,7 +78,7 @@ func probeCodex(ctx context.Context) *Agent {
 	})
 }
 
-var networkTrouble = regexp.MustCompile(`network|timed out|connection|dns|enotfound|econn`)
+var networkTrouble = lazy.Regexp(`network|timed out|connection|dns|enotfound|econn`)
 
 func judge(id, login, probe string, r reading) *Agent {
 	agent := func(status Status, details, reason string) *Agent {
@@ -91,7 +93,7 @@ func judge(id, login, probe string, r reading) *Agent {
 		return agent(Expired, "its login has expired", "Run "+login+" again.")
 	case r.loggedOut:
 		return agent(NotConfigured, "not logged in", "Run "+login+".")
-	case networkTrouble.MatchString(r.said()):
+	case networkTrouble().MatchString(r.said()):
 		return agent(NetworkError, "it could not reach its service", "Check your connection and proxy, then try again.")
 	case r.late:
 		return agent(Unknown, "no answer within 5 seconds", look)

@@ -7,7 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"golang.org/x/mod/semver"
 
@@ -23,12 +24,12 @@ type Check struct {
 	Cure string `json:"cure"`
 }
 
-var versionLine = regexp.MustCompile(`(?m)^(\d+\.\d+\.\d+)\b`)
+var versionLine = lazy.Regexp(`(?m)^(\d+\.\d+\.\d+)\b`)
 
 func checkVersion(ctx context.Context, claude string) Check {
 	c := Check{ID: "client"}
 	a, installed := ask(ctx, claude, "--version")
-	switch version := versionLine.FindString(a.stdout); {
+	switch version := versionLine().FindString(a.stdout); {
 	case !installed:
 		c.Details = "Claude Code is not installed, or is not on the PATH"
 		c.Cure = "Install it from https://claude.com/claude-code, or name its program with --client."

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/modctl/modctl/internal/group"
 )
 
 const (
@@ -30,12 +32,20 @@ func ask(ctx context.Context, program string, args ...string) (_ answer, install
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
 	var stdout, stderr head
-	cmd := exec.CommandContext(ctx, program, args...)
-	// A child that it leaves behind may hold the pipes open.
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, 200*time.Millisecond
-	killWithChildren(cmd)
+	cmd := command(ctx, program, args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	return answer{ok: err == nil || errors.Is(err, exec.ErrWaitDelay), late: ctx.Err() != nil, stdout: string(stdout), stderr: string(stderr)}, true
+}
+
+func command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	// npm installs the agents behind a script that starts the real program.
+	group.Lead(cmd)
+	cmd.Cancel = func() error { return group.Kill(cmd) }
+	// A child that it leaves behind may hold the pipes open.
+	cmd.WaitDelay = 200 * time.Millisecond
+	return cmd
 }
 
 // head keeps the start of what is written to it.

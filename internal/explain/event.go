@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/textfile"
@@ -25,11 +26,11 @@ func Bash(command string) Event {
 	return Event{"tool.call", fields{"tool": "Bash", "command": command}}
 }
 
-var slashCommand = regexp.MustCompile(`(?s)^/([\w:-]+)(?:\s+(.*))?$`)
+var slashCommand = lazy.Regexp(`(?s)^/([\w:-]+)(?:\s+(.*))?$`)
 
 // Prompt is the person sending a prompt, or typing a slash command.
 func Prompt(text string) Event {
-	if match := slashCommand.FindStringSubmatch(text); match != nil {
+	if match := slashCommand().FindStringSubmatch(text); match != nil {
 		return Event{"command.run", fields{"command": match[1], "args": match[2], "origin": fields{"kind": "composer"}}}
 	}
 	return Event{"prompt.submit", fields{"text": text, "origin": fields{"kind": "composer"}}}

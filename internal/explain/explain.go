@@ -4,7 +4,6 @@ package explain
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -62,9 +61,9 @@ type host struct {
 	ownTools string
 }
 
-// Run explains an event. options holds the values given for each option.
-func Run(mod *modfile.Mod, event Event, options map[string][]string) (*Explanation, error) {
-	settings, err := settingsOf(mod.Manifest, options)
+// Run explains an event. options are written as NAME=VALUE.
+func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) {
+	settings, err := modfile.Settings([]*modfile.Mod{mod}, options)
 	if err != nil {
 		return nil, err
 	}
@@ -96,20 +95,6 @@ func Run(mod *modfile.Mod, event Event, options map[string][]string) (*Explanati
 		}
 	}
 	return &h.Explanation, nil
-}
-
-func settingsOf(manifest *lang.Manifest, given map[string][]string) (fields, error) {
-	settings := fields{}
-	for name, values := range given {
-		i := slices.IndexFunc(manifest.Options, func(o lang.Option) bool { return o.Name == name })
-		if i < 0 {
-			return nil, fmt.Errorf("the mod has no option %q", name)
-		}
-		if settings[name] = values; manifest.Options[i].Type != lang.ListOption || len(values) == 1 {
-			settings[name] = values[len(values)-1]
-		}
-	}
-	return settings, nil
 }
 
 // here is a session in the working folder.

@@ -20,6 +20,8 @@ import (
 type Place struct {
 	// Dir is the skills folder, and Project the folder that it is for, or empty for all.
 	Dir, Project string
+	// Host is set when the mods are not plugins, and names the client whose command hook runs them.
+	Host string
 }
 
 // ForPerson is the place whose mods run in every project.
@@ -59,7 +61,12 @@ func (p Place) Install(mod *modfile.Mod, engine bridge.Engine) (now, before *rec
 	if err != nil {
 		return nil, nil, err
 	}
-	now = &receipt.Receipt{Name: pack.Name, Version: mod.Manifest.Version, Can: mod.Manifest.Abilities}
+	return p.Put(mod, files)
+}
+
+// Put is Install, with the files of the mod's folder given.
+func (p Place) Put(mod *modfile.Mod, files []outdir.File) (now, before *receipt.Receipt, err error) {
+	now = &receipt.Receipt{Name: mod.Manifest.Name, Version: mod.Manifest.Version, Can: mod.Manifest.Abilities}
 	if now.Content, err = contentOf(mod); err != nil {
 		return nil, nil, err
 	}
@@ -79,11 +86,11 @@ func (p Place) Install(mod *modfile.Mod, engine bridge.Engine) (now, before *rec
 		return nil, nil, err
 	}
 	defer batch.Close()
-	if before, err = receipt.Read(filepath.Join(p.Dir, pack.Name)); errors.Is(err, receipt.ErrForeign) {
+	if before, err = receipt.Read(filepath.Join(p.Dir, now.Name)); errors.Is(err, receipt.ErrForeign) {
 		err = fmt.Errorf("%w; give the mod another name, or move that folder away", err)
 	}
 	if err == nil {
-		err = batch.Folder(pack.Name, now.Add(files), before.Paths())
+		err = batch.Folder(now.Name, now.Add(files), before.Paths())
 	}
 	if err != nil {
 		return nil, nil, err

@@ -27,6 +27,7 @@ type Mod struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Scope   string `json:"scope"`
+	Host    string `json:"host,omitempty"`
 	Folder  string `json:"folder"`
 	Source  string `json:"source"`
 	// SourceState is empty when there is a Problem, which is that the receipt cannot be read.
@@ -45,19 +46,20 @@ func List() ([]Mod, error) {
 	if err != nil {
 		return nil, err
 	}
-	mods := person.list()
+	mods := person.List()
 	// In the home folder, the two are the same.
 	if project, err := ForProject(); err == nil && project.Dir != person.Dir {
-		mods = append(mods, project.list()...)
+		mods = append(mods, project.List()...)
 	}
 	return mods, nil
 }
 
-func (p Place) list() []Mod {
+// List returns those of one place.
+func (p Place) List() []Mod {
 	mods := []Mod{}
 	entries, _ := os.ReadDir(p.Dir) // There may be no such folder.
 	for _, entry := range entries {
-		m := Mod{Name: entry.Name(), Scope: p.Scope(), Folder: filepath.Join(p.Dir, entry.Name()), Can: []lang.Ability{}}
+		m := Mod{Name: entry.Name(), Scope: p.Scope(), Host: p.Host, Folder: filepath.Join(p.Dir, entry.Name()), Can: []lang.Ability{}}
 		switch r, err := receipt.Read(m.Folder); {
 		case !entry.IsDir() || errors.Is(err, receipt.ErrForeign):
 			continue
@@ -101,6 +103,9 @@ func (m *Mod) Reinstall() string {
 		source = filepath.Join(m.Folder, "mod")
 	}
 	flag := map[string]string{"project": "--project "}[m.Scope]
+	if m.Host != "" {
+		flag = "--host " + m.Host + " "
+	}
 	install := "modctl install " + flag + prose.ShellWord(source)
 	if m.isRenamed {
 		return install + "; modctl uninstall " + flag + prose.ShellWord(m.Name)

@@ -4,9 +4,11 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"regexp"
+
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl/internal/model"
 	"github.com/modctl/modctl/internal/session"
@@ -15,7 +17,7 @@ import (
 
 // boilerplate opens every conversation. It is left out of what Claude is told,
 // so that "not told 'commit'" can hold.
-var boilerplate = regexp.MustCompile(`^(<system-reminder>\nAttribution for git commits|# Environment\n)`)
+var boilerplate = lazy.Regexp(`^(<system-reminder>\nAttribution for git commits|# Environment\n)`)
 
 // smallModel is also named in the witness.
 const smallModel = "modctl-small"
@@ -44,7 +46,7 @@ func (c *Client) playModel(ctx context.Context, request model.Request) session.R
 		}
 		c.see(session.Requested, session.DescribeRequest(r.who, request.Model))
 		for _, text := range request.News {
-			if !boilerplate.MatchString(text) {
+			if !boilerplate().MatchString(text) {
 				c.see(session.Told, text)
 			}
 		}

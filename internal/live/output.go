@@ -8,8 +8,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
+
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl/internal/client"
 	"github.com/modctl/modctl/internal/session"
@@ -39,7 +41,7 @@ type report struct {
 	Seen   *struct{ What, Text string }
 }
 
-var unplayable = regexp.MustCompile(`No such tool available: [\w-]+|InputValidationError`)
+var unplayable = lazy.Regexp(`No such tool available: [\w-]+|InputValidationError`)
 
 // listen follows the client's output until it ends.
 func (c *Client) listen(stdout io.Reader) {
@@ -83,7 +85,7 @@ func (c *Client) take(r row) {
 		c.witness(seen)
 	case r.Type == "result" && c.mover == session.Claude:
 		c.pending = false
-	case bytes.HasPrefix(r.ToolUseResult, []byte(`"`)) && unplayable.Match(r.ToolUseResult):
+	case bytes.HasPrefix(r.ToolUseResult, []byte(`"`)) && unplayable().Match(r.ToolUseResult):
 		var why string
 		_ = json.Unmarshal(r.ToolUseResult, &why) // It is a string.
 		c.problem = fmt.Errorf("the real client cannot make this call (%s): %w", strings.Join(strings.Fields(why), " "), session.ErrOnlySim)

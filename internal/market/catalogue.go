@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"html/template"
 	"path/filepath"
-	"regexp"
+
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/tidwall/gjson"
 
@@ -26,9 +28,9 @@ const (
 )
 
 var (
-	section = regexp.MustCompile(`(?ms)^<!-- modctl: start.*?^<!-- modctl: end -->\n?`)
+	section = lazy.Regexp(`(?ms)^<!-- modctl: start.*?^<!-- modctl: end -->\n?`)
 	// installable keeps an odd name in somebody's entry out of a line that people copy.
-	installable = regexp.MustCompile(`^[\w.-]+@[\w.-]+$`)
+	installable = lazy.Regexp(`^[\w.-]+@[\w.-]+$`)
 )
 
 // A card is a plugin in the catalogue. Only modctl's own have a Folder, Keywords and Can.
@@ -64,7 +66,7 @@ func (d *Draft) catalogue() catalogue {
 
 func (d *Draft) cardFor(e entry) card {
 	c := card{Name: prose.Line(e.name()), Version: prose.Line(e.Get("version").Str), Description: prose.Line(e.Get("description").Str)}
-	if id := e.name() + "@" + d.Name; installable.MatchString(id) {
+	if id := e.name() + "@" + d.Name; installable().MatchString(id) {
 		c.Install = "/plugin install " + id
 	}
 	if i := slices.IndexFunc(d.plugins, func(p *plugin) bool { return p.Name == e.name() }); i >= 0 {
@@ -121,7 +123,7 @@ func (d *Draft) stageReadme(c catalogue) error {
 		return fmt.Errorf("%s: %w", filepath.Join(d.request.Dir, "README.md"), err)
 	}
 	ours := sectionStart + string(render("catalogue.md", c)) + sectionEnd
-	switch at := section.FindStringIndex(text); {
+	switch at := section().FindStringIndex(text); {
 	case at != nil:
 		text = text[:at[0]] + ours + text[at[1]:]
 	case strings.Contains(text, "<!-- modctl: start"):

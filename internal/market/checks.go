@@ -3,8 +3,10 @@ package market
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
+
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/modfile"
@@ -12,7 +14,7 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-var privateKey = regexp.MustCompile(`(?m)^-----BEGIN [A-Z ]*PRIVATE KEY-----\s*$`)
+var privateKey = lazy.Regexp(`(?m)^-----BEGIN [A-Z ]*PRIVATE KEY-----\s*$`)
 
 // checkFitToShare refuses what plainly is not meant for others' eyes.
 func checkFitToShare(mod *modfile.Mod, shipped []outdir.File) error {
@@ -26,7 +28,7 @@ func checkFitToShare(mod *modfile.Mod, shipped []outdir.File) error {
 		}
 	}
 	for _, file := range shipped {
-		if privateKey.Match(file.Data) {
+		if privateKey().Match(file.Data) {
 			return fmt.Errorf("%s holds a private key, and would be published with the mod; move it out of the mod's folder", filepath.Join(filepath.Dir(mod.Path), file.Path))
 		}
 	}

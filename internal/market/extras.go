@@ -10,9 +10,11 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
-	"regexp"
+
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl"
 	"github.com/modctl/modctl/internal/bridge"
@@ -30,7 +32,7 @@ const (
 	smallestIcon, largestIcon = 512, 2048
 )
 
-var licenseName = regexp.MustCompile(`(?i)^licen[sc]e(\.txt|\.md)?$`)
+var licenseName = lazy.Regexp(`(?i)^licen[sc]e(\.txt|\.md)?$`)
 
 // givenFiles returns the icon and the licence, as far as the author has them.
 func givenFiles(mod *modfile.Mod) (files []outdir.File, err error) {
@@ -50,7 +52,7 @@ func givenFiles(mod *modfile.Mod) (files []outdir.File, err error) {
 	}
 	entries, _ := os.ReadDir(filepath.Dir(mod.Path)) // The manifest has just been read from it.
 	for _, entry := range entries {
-		if mod.HasFolder() && licenseName.MatchString(entry.Name()) {
+		if mod.HasFolder() && licenseName().MatchString(entry.Name()) {
 			data, err := mod.Beside(entry.Name())
 			return append(files, outdir.File{Path: licensePath, Data: data}), err
 		}

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
+
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -72,7 +74,7 @@ func parseIndex(data []byte) (*index, error) {
 	}
 	x := &index{text: strings.TrimLeft(text, " \t\n"), lineBreak: lineBreakOf(data)}
 	switch plugins := gjson.Get(x.text, "plugins"); {
-	case !installable.MatchString("mod@" + x.name()):
+	case !installable().MatchString("mod@" + x.name()):
 		return nil, errors.New(`it needs a "name" of letters, digits and hyphens; mend it first`)
 	case !plugins.Exists():
 		x.text, err = sjson.SetRaw(x.text, "plugins", "[]")
@@ -129,7 +131,7 @@ func (x *index) find(name string) (entry, bool) {
 	return entry{}, false
 }
 
-var indentation = regexp.MustCompile(`\n([ \t]+)"`)
+var indentation = lazy.Regexp(`\n([ \t]+)"`)
 
 // put adds a plugin's entry, or brings it up to date.
 func (x *index) put(l bridge.Listing) {
@@ -144,7 +146,7 @@ func (x *index) put(l bridge.Listing) {
 		return
 	}
 	unit := "  "
-	if match := indentation.FindStringSubmatch(x.text); match != nil {
+	if match := indentation().FindStringSubmatch(x.text); match != nil {
 		unit = match[1]
 	}
 	var indented bytes.Buffer

@@ -3,10 +3,12 @@ package market
 import (
 	"bytes"
 	"embed"
-	"regexp"
+
 	"strings"
 	"sync"
 	"text/template"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl/internal/bridge"
 	"github.com/modctl/modctl/internal/client"
@@ -33,15 +35,15 @@ func render(name string, data any) []byte {
 }
 
 var (
-	inlineMarks  = regexp.MustCompile("[\\\\`*_\\[\\]|~$#]")
-	leadingMarks = regexp.MustCompile(`^(\d*)([-+=]|[.)](?: |$))`)
+	inlineMarks  = lazy.Regexp("[\\\\`*_\\[\\]|~$#]")
+	leadingMarks = lazy.Regexp(`^(\d*)([-+=]|[.)](?: |$))`)
 	entities     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 )
 
 // markdown writes text so that it shows as it is, on one line.
 func markdown(text string) string {
-	text = entities.Replace(inlineMarks.ReplaceAllString(prose.Line(text), `\$0`))
-	return leadingMarks.ReplaceAllString(text, `$1\$2`)
+	text = entities.Replace(inlineMarks().ReplaceAllString(prose.Line(text), `\$0`))
+	return leadingMarks().ReplaceAllString(text, `$1\$2`)
 }
 
 func (d *Draft) pluginReadme(p *plugin) []byte {

@@ -6,8 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl/internal/outdir"
 )
@@ -50,11 +52,11 @@ func Find(path string) ([]string, error) {
 	return found, errors.Join(err, misnamed)
 }
 
-var misnaming = regexp.MustCompile(`(?i)^(.+)\.ya?ml(?:\.(?:txt|rtf|docx?|md)| +)$|^(mod)(?:\.(?:txt|rtf|yam|yalm|ymal|yamll)|[_ -]ya?ml|s\.ya?ml|(?:\.ya?ml){2})$`)
+var misnaming = lazy.Regexp(`(?i)^(.+)\.ya?ml(?:\.(?:txt|rtf|docx?|md)| +)$|^(mod)(?:\.(?:txt|rtf|yam|yalm|ymal|yamll)|[_ -]ya?ml|s\.ya?ml|(?:\.ya?ml){2})$`)
 
 // meantName returns the name that a misnamed manifest should have, or "".
 func meantName(name string) string {
-	if match := misnaming.FindStringSubmatch(name); match != nil {
+	if match := misnaming().FindStringSubmatch(name); match != nil {
 		return match[1] + strings.ToLower(match[2]) + ".yaml"
 	}
 	return ""

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -27,8 +29,8 @@ var (
 		"cd", "chmod", "cmp", "cmpenv", "cp", "env", "exec", "exists", "grep", "kill", "mkdir", "mv", "rm",
 		"skip", "stderr", "stdin", "stdout", "stop", "symlink", "ttyin", "ttyout", "unix2dos", "unquote", "wait",
 	}
-	stepParts    = regexp.MustCompile(`^\s*((?:\[[^\]\s]*\]\s+)*(?:!\s+)?)([^\s#]\S*)`)
-	singleQuoted = regexp.MustCompile(`'[^']*'`)
+	stepParts    = lazy.Regexp(`^\s*((?:\[[^\]\s]*\]\s+)*(?:!\s+)?)([^\s#]\S*)`)
+	singleQuoted = lazy.Regexp(`'[^']*'`)
 )
 
 // prepare reads a script into result.Lines, and returns it as testscript is to see it.
@@ -64,7 +66,7 @@ func prepare(result *Result, side Side) ([]byte, error) {
 
 // prepareLine turns a line of the story into a call of stepCommand that knows its number.
 func prepareLine(line *Line, side Side) (string, error) {
-	at := stepParts.FindStringSubmatchIndex(line.Text)
+	at := stepParts().FindStringSubmatchIndex(line.Text)
 	if at == nil {
 		return line.Text, nil
 	}
@@ -79,7 +81,7 @@ func prepareLine(line *Line, side Side) (string, error) {
 	if slices.Contains(builtins, word) {
 		return line.Text, nil
 	}
-	bare, _, _ := strings.Cut(singleQuoted.ReplaceAllString(rest, ""), "#")
+	bare, _, _ := strings.Cut(singleQuoted().ReplaceAllString(rest, ""), "#")
 	switch {
 	case strings.ContainsAny(bare, "\"“”‘’"):
 		return "", errors.New("in a test, text stands between plain single quotes, as in 'git status'")

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+
 	"strconv"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -194,11 +196,11 @@ func (t *tester) Log(args ...any)   { fmt.Fprintln(&t.log, args...) }
 func (t *tester) Parallel()         {}
 func (t *tester) Verbose() bool     { return false }
 
-var failLine = regexp.MustCompile(`(?ms)^FAIL: .*?test\.txtar:(\d+): (.*)`)
+var failLine = lazy.Regexp(`(?ms)^FAIL: .*?test\.txtar:(\d+): (.*)`)
 
 // failure reads what one of testscript's own commands complained of.
 func (t *tester) failure(lines int) *Failure {
-	match := failLine.FindStringSubmatch(t.log.String())
+	match := failLine().FindStringSubmatch(t.log.String())
 	if match == nil {
 		return &Failure{Message: strings.TrimSpace(t.log.String())}
 	}

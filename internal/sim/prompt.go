@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
+
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/lang"
@@ -14,8 +16,8 @@ import (
 )
 
 var (
-	slashCommand = regexp.MustCompile(`(?s)^/([\w:-]+)(?:\s+(.*))?$`)
-	mention      = regexp.MustCompile(`(?:^|\s)@(?:"([^"]+)"|([^\s#]*[^\s#.,;:!?)]))`)
+	slashCommand = lazy.Regexp(`(?s)^/([\w:-]+)(?:\s+(.*))?$`)
+	mention      = lazy.Regexp(`(?:^|\s)@(?:"([^"]+)"|([^\s#]*[^\s#.,;:!?)]))`)
 
 	commandAliases = map[string]string{"cost": "usage", "reset": "clear", "new": "clear"}
 	agentTypes     = []string{"claude", "Explore", "general-purpose", "Plan", "statusline-setup"}
@@ -36,7 +38,7 @@ func (c *Client) exclusively(work func()) {
 
 // command runs text if it is a slash command, and reports whether it is.
 func (c *Client) command(text string) bool {
-	match := slashCommand.FindStringSubmatch(text)
+	match := slashCommand().FindStringSubmatch(text)
 	if match == nil {
 		return false
 	}
@@ -114,7 +116,7 @@ func (c *Client) offerAgent(agentType string) bool {
 
 // mentions returns what Claude is told of the files that a prompt names.
 func (c *Client) mentions(text string) (attached []string) {
-	for _, match := range mention.FindAllStringSubmatch(text, -1) {
+	for _, match := range mention().FindAllStringSubmatch(text, -1) {
 		name := match[1] + match[2]
 		path := name
 		if !filepath.IsAbs(path) {

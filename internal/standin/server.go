@@ -8,10 +8,12 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"regexp"
+
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/protocol"
@@ -20,7 +22,7 @@ import (
 const pollInterval = 5 * time.Millisecond
 
 // addedToGit matches the settings with which Claude Code runs a plugin's git.
-var addedToGit = regexp.MustCompile(`^(core\.(fsmonitor|hooksPath|askPass|alternateRefsCommand)|protocol\.ext\.allow|submodule\.recurse|` +
+var addedToGit = lazy.Regexp(`^(core\.(fsmonitor|hooksPath|askPass|alternateRefsCommand)|protocol\.ext\.allow|submodule\.recurse|` +
 	`log\.showSignature|format\.pretty|mailmap\.blob|gc\.auto|maintenance\.auto|diff\.autoRefreshIndex|hook\.[^=]+)=`)
 
 // A Server connects stand-ins to a test's made-up programs.
@@ -96,7 +98,7 @@ func (s *Server) serve(conn net.Conn) {
 	}
 	var process *session.Process
 	if fromMod(launch) {
-		for launch.Name() == "git" && len(launch.Argv) > 2 && launch.Argv[1] == "-c" && addedToGit.MatchString(launch.Argv[2]) {
+		for launch.Name() == "git" && len(launch.Argv) > 2 && launch.Argv[1] == "-c" && addedToGit().MatchString(launch.Argv[2]) {
 			launch.Argv = slices.Delete(launch.Argv, 1, 3)
 		}
 		process = s.programs.Start(launch)

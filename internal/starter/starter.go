@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
+
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
 
 	"gopkg.in/yaml.v3"
 
@@ -88,7 +90,7 @@ version: 0.1.0
 }
 
 // alternatives matches what follows the first choice of a|b.
-var alternatives = regexp.MustCompile(`(\S)(\|[^\s|]+)+`)
+var alternatives = lazy.Regexp(`(\S)(\|[^\s|]+)+`)
 
 func guard(a Answers) []outdir.File {
 	runs, reason := cmp.Or(strings.TrimSpace(a.Runs), DefaultRuns), cmp.Or(strings.TrimSpace(a.Reason), DefaultReason)
@@ -115,11 +117,11 @@ and a toast shows Stopped
 # Other commands are left alone.
 claude runs 'some-other-command'
 then it is allowed
-`, word(alternatives.ReplaceAllString(runs, "$1")), word(reason))
+`, word(alternatives().ReplaceAllString(runs, "$1")), word(reason))
 	return []outdir.File{{Path: "mod.yaml", Data: []byte(manifest)}, {Path: "refuses.txtar", Data: []byte(test)}}
 }
 
-var ownHeading = regexp.MustCompile(`(?m)^(name|description|version): .*\n`)
+var ownHeading = lazy.Regexp(`(?m)^(name|description|version): .*\n`)
 
 func copyOf(a Answers) (files []outdir.File, err error) {
 	shipped := Shipped()
@@ -141,7 +143,7 @@ func copyOf(a Answers) (files []outdir.File, err error) {
 		data, _ := manifests.Files.ReadFile(path.Join(a.From, entry.Name()))
 		text := rename.Replace(string(data))
 		if entry.Name() == "mod.yaml" {
-			text = heading(a, shipped[i].Description) + ownHeading.ReplaceAllString(string(data), "")
+			text = heading(a, shipped[i].Description) + ownHeading().ReplaceAllString(string(data), "")
 		}
 		files = append(files, outdir.File{Path: entry.Name(), Data: []byte(text)})
 	}

@@ -38,6 +38,18 @@ type Manifest struct {
 	Reads []string
 	// FilterReads are those from which tool, runs and path are filled in.
 	FilterReads []string
+	// Uses lists the parts of the language that it is made of, in file order.
+	Uses []Use
+}
+
+// A Use is one place at which a mod relies on something that a host may lack.
+type Use struct {
+	// Name is such as "on: stop", "every", "tool: Read", "views", "relay", "spawn.lines",
+	// "deny in after", a read such as "session.usage", or "set state.calls".
+	Name string
+	Pos  Pos
+	// Hook is an index into Hooks, or -1 in a view.
+	Hook int
 }
 
 // ReadsField reports whether an expression may read this field of a name.
@@ -71,6 +83,8 @@ type Hook struct {
 	ID     string
 	Pos    Pos
 	Events []*Event
+	// Refuses means that one of its steps can deny or ask.
+	Refuses bool
 }
 
 // An Option is a setting chosen by whoever installs the mod.

@@ -14,6 +14,8 @@ type Next struct {
 	Buffer bool `json:"buffer,omitempty"`
 	// Carry is an Ask or Allow for the tool.check that lies beneath.
 	Carry *Verdict `json:"carry,omitempty"`
+	// Suspended lets another engine go on from here, when this is a OneShot one.
+	Suspended string `json:"suspended,omitempty"`
 	Changes
 }
 

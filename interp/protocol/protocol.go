@@ -42,6 +42,11 @@ type Hello struct {
 	WantsTriggers bool `json:"wantsTriggers,omitempty"`
 	// Resumes means that it replaces an engine which was lost. Its session.start then only starts again what ended with that one.
 	Resumes bool `json:"resumes,omitempty"`
+	// OneShot means that the engine ends with its event, as a command hook does. It then has all that
+	// it remembers kept, starts nothing that would last, and offers to suspend an event at Next.
+	OneShot bool `json:"oneShot,omitempty"`
+	// Omits names the actions that the host has no means for. Their steps are skipped.
+	Omits []string `json:"omits,omitempty"`
 }
 
 // A Mod is a manifest and the settings of whoever installed it.
@@ -64,6 +69,8 @@ type Event struct {
 	Fields json.RawMessage `json:"fields"`
 	// Carried is, for tool.check, the Ask or Allow that the same call got at tool.call.
 	Carried *Verdict `json:"carried,omitempty"`
+	// Suspended is that of an earlier engine's Next. Only the after steps that waited there run.
+	Suspended string `json:"suspended,omitempty"`
 }
 
 // An Answer settles a Request.

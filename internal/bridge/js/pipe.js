@@ -59,7 +59,7 @@ export function kill(host, token, signal) {
 export function describe(error) {
   const message = error instanceof Object && 'message' in error ? String(error.message) : String(error)
   const words = message.replace(/^[\w-]+: \$\.\S+?\(.*?\) (failed( to start)?: )?/, '')
-  return PLAIN_WORDS.get(words) ?? words
+  return PLAIN_WORDS.get(words.split(': ').at(-1) ?? '') ?? words
 }
 
 /** For a failure that changes nothing, such as writing to a child that has exited. */

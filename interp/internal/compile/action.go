@@ -21,6 +21,9 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	c.reads(action.Reads...)
 	at.hook.SeesAll = at.hook.SeesAll || action.SeesAll
 	c.canDo(action.Can, at.hook)
+	if c.uses(action.Name, s.Pos); at.after {
+		c.uses(action.Name+" in after", s.Pos)
+	}
 	site := at.site(c.problems, s.Pos)
 	if step.Get("as") != nil {
 		site.As = new(keyPos(step, "as"))
@@ -29,6 +32,7 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	var nested, collections []source.Pair
 	var inputs lang.Taint
 	for _, pair := range c.longForm(s, n) {
+		c.uses(action.Name+"."+pair.Key.Text, pair.Key.Pos)
 		given := lang.Given{Name: pair.Key.Text, Pos: pair.Key.Pos, ValuePos: pair.Value.Pos}
 		switch key := cmp.Or(findKey(action, pair.Key.Text), action.Rest); {
 		case key == nil:
@@ -66,6 +70,9 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 		action.Check(site)
 	}
 	s.Lasting, c.mod.Keeps = site.Lasting, c.mod.Keeps || site.Keeps
+	if s.Lasting {
+		c.uses("lasting "+action.Name, s.Pos)
+	}
 	at.hook.Insists = at.hook.Insists || site.Insists
 	c.listen(site.Listens...)
 	if action.Result == nil {
@@ -181,7 +188,7 @@ func (c *compiler) mayAnswer(s *Step, at place) bool {
 		c.problems.Errorf(s.Pos, "misplaced-action", "%s comes too late in the background: the event has already gone on", s.Action.Name)
 	default:
 		refuses := s.Action.Decides == protocol.Deny || s.Action.Decides == protocol.Ask
-		at.hook.refuses = at.hook.refuses || refuses
+		at.hook.Refuses = at.hook.Refuses || refuses
 		at.hook.deniesResult = at.hook.deniesResult || at.after && refuses
 		if !s.Action.Decides.Answers() {
 			c.mod.Advises = true

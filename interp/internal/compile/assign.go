@@ -56,6 +56,9 @@ func (c *compiler) target(n *source.Node, what string, scope *exprs.Scope) *targ
 	if !c.checkTarget(t, scope) {
 		return nil
 	}
+	if t.root != "" {
+		c.uses("set "+t.root+"."+t.name, n.Pos)
+	}
 	if t.root == "saved" {
 		c.needs(protocol.Load{}, protocol.Save{})
 	}

@@ -14,6 +14,7 @@ import (
 func (c *compiler) events(h *Hook, hook *source.Node) bool {
 	n := hook.Get("on")
 	if hook.Get("every") != nil {
+		c.uses("every", keyPos(hook, "every"))
 		defer func() { h.Events = append(h.Events, lang.Timer) }()
 	}
 	switch {
@@ -40,6 +41,11 @@ func (c *compiler) events(h *Hook, hook *source.Node) bool {
 			// Going on with the likely one finds the hook's other mistakes in the same run.
 			named = eventsNamed(c.unknownEvent(item))
 			understood = understood && named != nil
+		}
+		if len(named) == 1 {
+			c.uses("on: "+named[0].Title(), item.Pos)
+		} else {
+			c.uses("on: any", item.Pos)
 		}
 		h.observes = h.observes || item.Text == "any"
 		for _, ev := range named {

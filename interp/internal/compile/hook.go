@@ -91,6 +91,9 @@ func (c *compiler) hook(n *source.Node, modOnError onError) (*Hook, toolFilter) 
 		Runs:    c.filter(n.Get("runs"), "runs", c.checkRuns),
 		Paths:   c.filter(n.Get("path"), "path", c.checkPath),
 	}
+	if h.Agent == MainAgent || h.Agent == SubAgent {
+		c.uses("agent", keyPos(n, "agent"))
+	}
 	eventsKnown := c.events(h, n)
 	tools := c.tools(h, n)
 	event, result := lang.Type{}, lang.Type{}

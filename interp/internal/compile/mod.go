@@ -36,6 +36,7 @@ type compiler struct {
 	groups    groups
 	abilities map[lang.Ability]bool
 	things    things
+	inViews   bool
 }
 
 // Compile loads a manifest. defaultName applies when it gives no name. The mod
@@ -74,6 +75,9 @@ func pass(checked bool, text, defaultName string, actions []*lang.Action, learnt
 		kept:        keptTypes{first: map[string]lang.Type{}, learnt: learnt, assigned: map[string]lang.Type{}},
 	}
 	c.scope.Can, c.scope.Checked = c.can, checked
+	if !checked {
+		c.scope.Sees = c.uses
+	}
 	read := source.Read
 	if checked {
 		read = source.ReadChecked
@@ -157,11 +161,13 @@ func (c *compiler) compileMod(root *source.Node, defaultName string) {
 	maps.Copy(c.scope.Reads, c.filterReads)
 	c.mod.FilterReads = slices.Sorted(maps.Keys(c.filterReads))
 	c.ownTools(root)
+	c.inViews = true
 	c.views(root)
 	if !c.scope.Checked {
 		c.checkNamesakes()
 		c.checkReferences()
 		c.listAbilities()
+		c.tidyUses()
 	}
 	if c.mod.Metrics {
 		c.listen("turn.complete")

@@ -41,6 +41,7 @@ func (c *compiler) offer(pair source.Pair, section grammar.Section, event *lang.
 	if !c.group(n, section, c.misplacedInHook) {
 		return nil
 	}
+	c.uses(map[bool]string{false: "commands", true: "tools"}[event == lang.OwnTool], pair.Key.Pos)
 	// A fault takes the place of the answer.
 	h := &Hook{Hook: lang.Hook{ID: name, Pos: pair.Key.Pos, Events: []*lang.Event{event}}, onError: denyOnError}
 	at := c.start(h)

@@ -47,7 +47,6 @@ type Hook struct {
 
 	onError      onError
 	observes     bool
-	refuses      bool
 	deniesResult bool
 }
 
@@ -91,7 +90,7 @@ func (h *Hook) Guards(ev *lang.Event) bool {
 	if h.observes || !ev.Is(lang.Refusable) {
 		return false
 	}
-	byDefault := ev.Is(lang.FailsClosed) && (h.refuses || h.deniesResult)
+	byDefault := ev.Is(lang.FailsClosed) && (h.Refuses || h.deniesResult)
 	return h.onError == denyOnError || h.onError == "" && byDefault
 }
 

@@ -85,6 +85,7 @@ func (c *compiler) round(n *source.Node, at place) *Step {
 	inner := at.under(s.Conditions)
 	if s.Background {
 		inner = inner.inBackground()
+		c.uses("background", keyPos(n, "background"))
 		c.needs(protocol.Hold{})
 		if !inner.conditional && slices.Contains(at.hook.Events, lang.FindEvent("session.end")) {
 			c.problems.Warnf(keyPos(n, "background"), "misplaced-key", "when Claude Code exits, nothing more starts in the background").

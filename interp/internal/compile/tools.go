@@ -36,6 +36,7 @@ func (c *compiler) tools(h *Hook, hook *source.Node) toolFilter {
 	h.Tools = c.filter(n, "tool", func(item *source.Node) {
 		for _, name := range InFull(&c.mod.Manifest, "*", item.Text) {
 			c.checkToolName(item, name)
+			c.uses("tool: "+name, item.Pos)
 			names = append(names, name)
 		}
 	})

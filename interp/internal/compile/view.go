@@ -50,6 +50,7 @@ func (c *compiler) view(name, n *source.Node) {
 		Refresh: c.period(n, "refresh", shortestPeriod),
 		Reads:   map[string]bool{},
 	}
+	c.uses("views", name.Pos)
 	at := c.start(v.Hook)
 	if title := n.Get("title"); title != nil {
 		v.Title = c.shownText(title, "title", at.scope)

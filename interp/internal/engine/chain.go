@@ -45,8 +45,8 @@ func askHost(r *run) outcome {
 		m.allowOwnTool(r)
 	}
 	out, began := passOn(r), r.task.engine.now
-	if r.wantsResult || r.weighs() {
-		if err := r.task.Call(protocol.Next{Buffer: r.mayWithhold, Carry: r.advice, Changes: r.changes}, &out.beneath); err != nil {
+	if len(r.waiting) > 0 || r.weighs() {
+		if err := r.task.Call(protocol.Next{Buffer: r.mayWithhold, Carry: r.advice, Suspended: r.suspend(), Changes: r.changes}, &out.beneath); err != nil {
 			out.beneath.Error = err.Error()
 		}
 		lang.Normalize(out.beneath.Result)
@@ -62,7 +62,7 @@ func (m *mod) link(hooks handler) handler {
 		began := m.engine.now
 		out := hooks(r)
 		millis := m.engine.now - began
-		if r.wantsResult {
+		if len(r.waiting) > 0 {
 			link := protocol.Link{Plugin: m.Name, Outcome: cmp.Or(r.failed[m], "returned"), Millis: float64(millis - out.millis)}
 			out.beneath.Trace = slices.Insert(out.beneath.Trace, 0, link)
 		}
@@ -92,8 +92,13 @@ func (h *hook) handle(r *run, err error, next handler) outcome {
 	case !matched || len(h.After) == 0:
 		return next(r)
 	}
+	return f.around(next)
+}
 
-	r.wantsResult = true
+// around runs the chain beneath, and then the hook's after steps.
+func (f *frame) around(next handler) outcome {
+	h, r := f.hook, f.run
+	r.waiting = append(r.waiting, f)
 	r.mayWithhold = r.mayWithhold || h.MayWithhold(r.event)
 	toldAbove := len(r.changes.Context)
 	out := next(r)
@@ -102,7 +107,8 @@ func (h *hook) handle(r *run, err error, next handler) outcome {
 		return out
 	}
 	toldBeneath := len(r.changes.Context)
-	if verdict, err = f.after(&out); err != nil {
+	verdict, err := f.after(&out)
+	if err != nil {
 		verdict = f.recover(err, h.GuardsResult(r.event))
 	}
 	if verdict != nil {

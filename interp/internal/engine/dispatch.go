@@ -37,6 +37,9 @@ func (e *Engine) dispatch(t *task, event *protocol.Event) {
 func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) error {
 	fields, err := decodeFields(event.Fields)
 	chain := e.chains[event.Name]
+	if err == nil && event.Suspended != "" {
+		chain, err = e.unsuspend(event.Suspended)
+	}
 	if err != nil || chain == nil {
 		return err
 	}
@@ -60,8 +63,10 @@ func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) erro
 func (m *mod) follow(r *run) {
 	switch {
 	case r.event.Name == "session.start":
-		m.offer(r.task)
-		m.startTimers(r.task)
+		if !m.engine.oneShot {
+			m.offer(r.task)
+			m.startTimers(r.task)
+		}
 		if !r.resumes() {
 			m.recordLoad(r.task)
 		}

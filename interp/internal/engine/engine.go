@@ -29,8 +29,9 @@ type Engine struct {
 	zone    *time.Location
 	now     int64
 	explain bool
-	// resumes is as in protocol.Hello.
-	resumes bool
+	// resumes, oneShot and omitted are as in protocol.Hello.
+	resumes, oneShot bool
+	omitted          []string
 	// over means that the session has ended for good.
 	over bool
 
@@ -57,6 +58,11 @@ func (e *Engine) Receive(in protocol.Input) []protocol.Output {
 		e.send(protocol.Output{Fatal: err.Error()})
 	}
 	e.runReady()
+	if e.oneShot {
+		for _, m := range e.mods {
+			m.keepTally()
+		}
+	}
 	// Verdicts go last: a client may exit on one, and must know by then what is left to do.
 	out := slices.Concat(e.outbox, e.verdicts)
 	e.outbox, e.verdicts = nil, nil
@@ -93,7 +99,7 @@ func (e *Engine) load(hello *protocol.Hello) error {
 		return fmt.Errorf("the plugin speaks protocol %d and its engine speaks %d; build it again", hello.Version, protocol.Version)
 	}
 	e.plugin, e.zone, e.explain = hello.Plugin, time.FixedZone("", hello.UTCOffset*60), hello.Explain
-	e.resumes = hello.Resumes
+	e.resumes, e.oneShot, e.omitted = hello.Resumes, hello.OneShot, hello.Omits
 	var mods []*mod
 	for _, given := range hello.Mods {
 		m, err := e.loadMod(given, hello.Kept)

@@ -52,8 +52,7 @@ func (f *frame) report(t lang.Task, err error, refused bool) string {
 	message := m.Mask(fmt.Sprintf("The mod %s failed at %s:%d (%s): %s.%s", m.Name, m.file, at.pos.Line, kind+name, at, effect))
 
 	f.hook.note(f.run, protocol.Note{Line: at.pos.Line, Fault: m.Mask(at.Error())})
-	if !m.shown[at.pos] {
-		m.shown[at.pos] = true
+	if m.isNews(at.pos) {
 		m.showTrouble(t, message)
 	} else if f.run.event == lang.Draw {
 		return message // A view is drawn many times a second.

@@ -106,7 +106,7 @@ func (f *frame) steps(steps []*compile.Step) (*protocol.Verdict, error) {
 }
 
 func (f *frame) step(s *compile.Step) (*protocol.Verdict, error) {
-	if f.resuming && !leadsToLasting(s) {
+	if f.resuming && !leadsToLasting(s) || f.task.engine.omits(s) {
 		return nil, nil
 	}
 	holds, err := f.holds(s.Conditions)
@@ -143,7 +143,7 @@ func (f *frame) detach(s *compile.Step, holds bool) {
 		return
 	}
 	release := func() {}
-	if !s.Lasting {
+	if !s.Lasting || e.oneShot {
 		hold := e.ask(0, protocol.Hold{})
 		release = func() { e.send(protocol.Output{Abandon: hold}) }
 	}

@@ -31,16 +31,12 @@ type mod struct {
 	values
 	notes
 	status string
-	// calls counts events since the last turn row.
-	calls     map[string]int
+	tally
+	keptTally string
 	timersRun bool
 	secrets   *strings.Replacer
 	memory    map[any]any
-	sendBacks map[sender]int
 	patterns  exprs.PatternCache
-	// shown has the places whose faults the person has seen.
-	shown        map[lang.Pos]bool
-	recordFailed bool
 }
 
 func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, error) {
@@ -53,9 +49,9 @@ func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, erro
 		tools[name] = lang.ToolName(e.plugin, name)
 	}
 	m := &mod{
-		Mod: plan, engine: e, file: given.File, calls: map[string]int{},
+		Mod: plan, engine: e, file: given.File,
 		about:  map[string]any{"name": plan.Name, "version": plan.Version, "dir": given.Dir, "tools": tools},
-		memory: map[any]any{}, shown: map[lang.Pos]bool{}, sendBacks: map[sender]int{}, patterns: exprs.PatternCache{},
+		memory: map[any]any{}, patterns: exprs.PatternCache{},
 	}
 	if err := m.setOptions(plan.Options, given.Options); err != nil {
 		return nil, err
@@ -80,6 +76,7 @@ func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, erro
 	}
 	m.restoreState(kept)
 	m.restoreNotes(kept)
+	m.restoreTally(kept)
 	return m, nil
 }
 
@@ -138,21 +135,16 @@ func (m *mod) HideSecrets(text string) string { return m.secrets.Replace(text) }
 
 func (m *mod) Mask(text string) string { return m.HideSecrets(prose.Plain(m.HideSecrets(text))) }
 
-type sender struct {
-	step  lang.Pos
-	agent string
-}
-
 func (m *mod) MaySendBack(t lang.Task, pos lang.Pos, stop map[string]any, limit int) bool {
-	key := sender{pos, lang.Format(stop["agent_id"])}
+	key := placeKey(pos) + " " + lang.Format(stop["agent_id"])
 	if stop["stop_hook_active"] != true {
-		delete(m.sendBacks, key)
+		delete(m.SendBacks, key)
 	}
-	m.sendBacks[key]++
-	if limit != lang.Unlimited && m.sendBacks[key] == limit+1 {
+	m.SendBacks[key]++
+	if limit != lang.Unlimited && m.SendBacks[key] == limit+1 {
 		m.Toast(t, fmt.Sprintf("Claude may stop: it has been sent back %s in a row.", prose.Count(limit, "time")), 0)
 	}
-	return limit == lang.Unlimited || m.sendBacks[key] <= limit
+	return limit == lang.Unlimited || m.SendBacks[key] <= limit
 }
 
 func (m *mod) Toast(t lang.Task, text string, d time.Duration) {

@@ -32,8 +32,8 @@ func (m *mod) Record(t lang.Task, kind string, fields []lang.Arg) error {
 	if errors.Is(err, lang.ErrCancelled) {
 		return err
 	}
-	if err != nil && !m.recordFailed {
-		m.recordFailed = true
+	if err != nil && !m.RecordFailed {
+		m.RecordFailed = true
 		m.showTrouble(t, fmt.Sprintf("The mod %s cannot write its records: %v", m.Name, err))
 	}
 	return nil
@@ -82,7 +82,7 @@ func row(fields []lang.Arg) string {
 
 func (m *mod) countCall(event *lang.Event) {
 	if m.Metrics {
-		m.calls[event.Name]++
+		m.Calls[event.Name]++
 	}
 }
 
@@ -93,8 +93,8 @@ func (m *mod) recordLoad(t lang.Task) {
 }
 
 func (m *mod) recordTurn(t lang.Task) {
-	if calls := m.calls; len(calls) > 0 {
-		m.calls = map[string]int{}
+	if calls := m.Calls; len(calls) > 0 {
+		m.Calls = map[string]int{}
 		_ = m.Record(t, "turn", []lang.Arg{{Name: "hooks", Value: calls}}) // Likewise.
 	}
 }

@@ -21,9 +21,9 @@ type run struct {
 	changes protocol.Changes
 	// failed has the mods whose hooks have, with the word for it in a trace.
 	failed map[*mod]string
-	// wantsResult is set by a hook with after steps. Without one, the host is
-	// left to run the chain beneath by itself.
-	wantsResult bool
+	// waiting has the hooks with after steps, outermost first. Without one, the
+	// host is left to run the chain beneath by itself.
+	waiting     []*frame
 	mayWithhold bool
 	// advice is the Ask or Allow so far, or nil.
 	advice *protocol.Verdict

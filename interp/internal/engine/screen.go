@@ -149,10 +149,9 @@ func (f *frame) Show(pane string, open bool) error {
 		Rows: heightOf(body), Focus: asked,
 	}
 	var hidden string
-	if err := f.Call(op, &hidden); err != nil || hidden == "" || m.shown[v.Pos] {
+	if err := f.Call(op, &hidden); err != nil || hidden == "" || !m.isNews(v.Pos) {
 		return err
 	}
-	m.shown[v.Pos] = true
 	m.Toast(f.task, fmt.Sprintf("The pane %s waits for a wider window, or for a command that opens it.", op.Title), 0)
 	return nil
 }

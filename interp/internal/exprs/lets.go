@@ -87,7 +87,11 @@ func (w *walker) callLet(node *ast.Node, l *Let, args []ast.Node) lang.Type {
 	}
 	use := lets.use(l, params, pos)
 	maps.Copy(w.uses, use.uses)
-	maps.Copy(w.scope.Reads, use.reads)
+	for name := range use.reads {
+		if w.scope.Reads[name] = true; w.scope.Sees != nil && len(lets.open) == 0 {
+			w.scope.Sees(name, pos)
+		}
+	}
 	if w.scope.looked != nil {
 		maps.Copy(w.scope.looked, use.looked)
 	}

@@ -22,11 +22,16 @@ func (w *walker) name(node *ast.Node, n *ast.IdentifierNode) lang.Type {
 		w.errorf(n, "needs-field", "%s cannot be used as a whole", n.Value).
 			Hintf("Name one part of it, as in env.HOME or session.cwd.")
 	}
-	w.read(n.Value)
+	w.read(n, n.Value)
 	return t
 }
 
-func (w *walker) read(name string) { w.scope.Reads[name], w.uses[name] = true, true }
+func (w *walker) read(at ast.Node, name string) {
+	w.scope.Reads[name], w.uses[name] = true, true
+	if w.scope.Sees != nil && len(w.scope.Lets.open) == 0 {
+		w.scope.Sees(name, w.pos(at))
+	}
+}
 
 // otherWords are how other languages, and YAML, spell the constants.
 var otherWords = map[string]string{
@@ -85,7 +90,7 @@ func (w *walker) member(node *ast.Node, n *ast.MemberNode) lang.Type {
 	var t lang.Type
 	if onName && isLiteral {
 		t, _ = w.lookup(&n.Node, root, true)
-		w.read(root.Value + "." + key.Value)
+		w.read(root, root.Value+"."+key.Value)
 	} else {
 		t = w.walk(&n.Node)
 	}

@@ -17,6 +17,8 @@ type Scope struct {
 	Ops map[string]bool
 	// Can is told of each lang.Ability.
 	Can func(what, detail string)
+	// Sees, if set, is told of each of the Reads, with its place. For a let, that is where it is used.
+	Sees func(name string, pos lang.Pos)
 	// Explain may say why a name, or a field such as "e.command", is not
 	// there although it exists elsewhere.
 	Explain func(name string) string

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/gate"
+	"github.com/modctl/modctl/internal/hook"
+	"github.com/modctl/modctl/internal/hooked"
+	"github.com/modctl/modctl/internal/modfile"
+)
+
+func newHook() *cobra.Command {
+	var host hostFlag
+	var from string
+	var options []string
+	var timeout time.Duration
+	cmd := &cobra.Command{
+		Use:   "hook --host CLIENT [PATH…]",
+		Short: "Answer one event, as a command hook of Codex, Gemini CLI or Claude Code",
+		Long: "Read a client's event on stdin, run the mods at each PATH or else the installed ones, and print their answer.\n" +
+			"The client runs this, not you: install --host sets that up.",
+		Example: "  modctl hook --host codex guards/ < event.json",
+		// A mistake in the person's settings must not take their mods down.
+		PersistentPreRun: func(*cobra.Command, []string) {},
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if host.client == nil {
+				return wrongCall(cmd, "hook needs --host codex, gemini or claude")
+			}
+			place, err := hooked.Place{Client: host.client, Dir: from}, error(nil)
+			if from == "" {
+				place, err = hooked.For(host.client)
+			}
+			if err != nil {
+				return err
+			}
+			h := &hook.Hook{Client: host.client, Actions: actions.All(), SessionsDir: place.SessionsDir(), Timeout: timeout}
+			if len(paths) == 0 {
+				h.Mods = place.Load()
+			} else {
+				// Several hooks may each run mods of their own.
+				h.Mods, h.Scope = modsAt(paths, options), fmt.Sprint(paths)
+			}
+			return h.Run(cmd.Context(), gate.Stdin, cmd.OutOrStdout())
+		},
+	}
+	host.addTo(cmd, "the client that is asking")
+	cmd.Flags().StringArrayVar(&options, "option", nil, "set an option of the mods at PATH, as `NAME=VALUE`; repeat it for a list")
+	cmd.Flags().DurationVar(&timeout, "timeout", 55*time.Second, "when to give up on slow steps; keep it 5 seconds below the client's own `limit`")
+	cmd.Flags().StringVar(&from, "from", "", "the `folder` of the installed mods (default: modctl in the client's folder)")
+	return cmd
+}
+
+// modsAt loads mods for a hook. What goes wrong is for the hook to tell, in the client's own form.
+func modsAt(paths, options []string) (mods []hook.Mod) {
+	var valid []*modfile.Mod
+	for _, path := range paths {
+		found, err := loadAll([]string{path})
+		if err != nil {
+			mods = append(mods, hook.Unreadable(filepath.Base(path), err.Error()+"."))
+		}
+		for _, mod := range found {
+			if d := mod.Problems.FirstError(); d != nil {
+				mods = append(mods, hook.Unreadable(mod.Path, fmt.Sprintf("line %d: %s. Run modctl validate on it.", d.Pos.Line, d.Message)))
+			} else {
+				valid = append(valid, mod)
+			}
+		}
+	}
+	settings, err := modfile.Settings(valid, options)
+	if err == nil {
+		err = modfile.CheckNames(valid)
+	}
+	for _, mod := range valid {
+		m := hook.Mod{Mod: modfile.Alone(mod).Hello(settings).Mods[0], Triggers: mod.Manifest.Triggers}
+		if err != nil {
+			m.Trouble = err.Error() + "."
+		}
+		mods = append(mods, m)
+	}
+	return mods
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/internal/hook"
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// hostFlag is --host. Its client is nil unless that is given.
+type hostFlag struct{ client *hook.Client }
+
+func (f *hostFlag) Set(name string) (err error) {
+	f.client, err = hook.Find(name)
+	return err
+}
+
+func (f *hostFlag) String() string {
+	if f.client == nil {
+		return ""
+	}
+	return f.client.Name
+}
+
+func (*hostFlag) Type() string { return "client" }
+
+func (f *hostFlag) addTo(cmd *cobra.Command, usage string) {
+	cmd.Flags().Var(f, "host", usage+": codex, gemini or claude")
+}
+
+// check adds what the client cannot do of the valid mods to their problems, and reports whether all their guards hold.
+func (f *hostFlag) check(mods []*modfile.Mod) (holds bool) {
+	for _, mod := range mods {
+		if f.client != nil && mod.Manifest != nil {
+			mod.Problems = append(mod.Problems, f.client.Check(mod.Manifest)...)
+			slices.SortStableFunc(mod.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) })
+		}
+	}
+	return !slices.ContainsFunc(mods, func(mod *modfile.Mod) bool { return mod.Problems.FirstError() != nil })
+}

@@ -1,0 +1,2 @@
+// Package group ends a program together with its children.
+package group

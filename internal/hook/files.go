@@ -1,0 +1,72 @@
+package hook
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/modctl/modctl/internal/lazy"
+)
+
+// mostFiles bounds those that one glob or folder counts for.
+const mostFiles = 5000
+
+// filesUnder lists the files that a client would read for a path, a folder or a glob.
+func filesUnder(cwd, pattern string) (files []string) {
+	path := absolute(cwd, pattern)
+	info, err := os.Stat(path)
+	if err == nil && !info.IsDir() {
+		return []string{path}
+	}
+	base, glob := path, "**"
+	if err != nil {
+		base, glob = doublestar.SplitPattern(filepath.ToSlash(path))
+	}
+	// What cannot be listed cannot be read either.
+	_ = doublestar.GlobWalk(os.DirFS(base), glob, func(name string, _ fs.DirEntry) error {
+		if len(files) == mostFiles {
+			return fs.SkipAll
+		}
+		if inFolders := "/" + name; !strings.Contains(inFolders, "/.git/") && !strings.Contains(inFolders, "/node_modules/") {
+			files = append(files, filepath.Join(base, name))
+		}
+		return nil
+	}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	return files
+}
+
+func absolute(cwd, path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		home, _ := os.UserHomeDir() // Without one, it is taken for a name.
+		return filepath.Join(home, rest)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(cwd, path)
+}
+
+var mention = lazy.Regexp(`(?:^|[\s(\[])@(?:"([^"]+)"|((?:\\ |[^\s,;!?()\[\]])+))`)
+
+// mentionsIn gives the event for each file that a prompt names with @.
+func mentionsIn(prompt, cwd string) (events []fields) {
+	if !strings.Contains(prompt, "@") {
+		return nil
+	}
+	seen := map[string]bool{}
+	for _, match := range mention().FindAllStringSubmatch(prompt, -1) {
+		written := strings.ReplaceAll(match[1]+match[2], `\ `, " ")
+		withoutLines, _, _ := strings.Cut(written, "#")
+		for _, name := range []string{written, strings.TrimRight(withoutLines, ".:")} {
+			path := absolute(cwd, name)
+			if _, err := os.Stat(path); err == nil && name != "" && !seen[path] {
+				seen[path] = true
+				events = append(events, fields{"mention": name, "path": path})
+			}
+		}
+	}
+	return events
+}

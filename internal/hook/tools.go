@@ -1,0 +1,192 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// callKey finds a call again when its result comes. Gemini gives its calls no names.
+func (v *visit) callKey(input fields) string {
+	return cmp.Or(v.text("tool_use_id"), fileName(v.text("tool_name")+plainjson.Compact(input)))
+}
+
+// callEvent gives the fields of tool.call. No argument may pose as one of the others.
+func (v *visit) callEvent(c call) fields {
+	e := fields{}
+	maps.Copy(e, c.input)
+	maps.Copy(e, v.identity(c))
+	return e
+}
+
+func (v *visit) identity(c call) fields {
+	return fields{"tool": c.tool, "tool_use_id": v.callKey(v.input), "agentId": v.text("agent_id")}
+}
+
+// A ruling is what the mods make of one call, before it runs.
+type ruling struct {
+	protocol.Verdict
+	protocol.Changes
+	// paused is where its after steps wait, if there are any.
+	paused pause
+}
+
+func (v *visit) rule(ctx context.Context, c call) (r ruling, err error) {
+	h := v.engine(ctx)
+	if r.paused, err = h.raise(protocol.Event{Name: "tool.call"}, v.callEvent(c)); err != nil {
+		return r, err
+	}
+	if done := r.paused.done; done != nil {
+		r.Verdict, r.Changes = done.Verdict, done.Changes
+	} else if r.Changes = r.paused.next.Changes; r.paused.next.Carry != nil {
+		r.Verdict = *r.paused.next.Carry
+	}
+	if r.Decision.Answers() || !v.listens("tool.check") {
+		return r, nil
+	}
+	check, input := protocol.Event{Name: "tool.check"}, fields{}
+	if r.Decision == protocol.Ask {
+		check.Carried = &r.Verdict
+	}
+	maps.Copy(input, c.input)
+	maps.Copy(input, r.Fields)
+	e := v.identity(c)
+	e["input"] = input
+	done, err := h.play(check, e, fields{"decision": "ask"})
+	if err == nil {
+		r.Verdict = done.Verdict
+	}
+	return r, err
+}
+
+// callTool refuses the client's call if the mods refuse any that it stands for.
+func (v *visit) callTool(ctx context.Context) error {
+	var rulings []ruling
+	var questions, notes []string
+	input := v.input
+	for _, c := range v.calls {
+		r, err := v.rule(ctx, c)
+		if err != nil {
+			return err
+		}
+		rulings, notes = append(rulings, r), append(notes, r.Context...)
+		switch {
+		case r.Decision.Answers():
+			return v.refuseCall(rulings, paragraphs(append([]string{r.Reason}, r.Context...)...))
+		case r.Decision == protocol.Ask && !v.Client.canAsk(ctx):
+			return v.refuseCall(rulings, fmt.Sprintf("%s\n\nThis needs the person's approval, and a mod cannot ask for that in this %s session. They can do it themselves.", r.Reason, v.Client.Title))
+		case len(r.Fields) > 0 && (c.isPart || len(v.calls) > 1):
+			return v.refuseCall(rulings, fmt.Sprintf("A mod would change this call, which %s does not allow for %s.", v.Client.Title, v.text("tool_name")))
+		case r.Decision == protocol.Ask:
+			questions = append(questions, r.Reason)
+		}
+		if len(r.Fields) > 0 {
+			input = c.rewritten(v.input, r.Fields)
+			v.Client.rewrite(&v.answer, input)
+		}
+	}
+	if len(questions) > 0 {
+		v.Client.ask(&v.answer, paragraphs(questions...))
+	}
+
+	waiting := running{Key: v.callKey(input)}
+	if v.Client.tellsBeforeTool {
+		v.answer.tell(notes...)
+	} else {
+		waiting.Context = paragraphs(notes...)
+	}
+	for i, r := range rulings {
+		if r.paused.done == nil {
+			waiting.Suspended = append(waiting.Suspended, suspended{v.calls[i].tool, r.paused.next.Suspended})
+		}
+	}
+	if waiting.Context != "" || waiting.Suspended != nil {
+		v.memory.Running = append(v.memory.Running, waiting)
+	}
+	return nil
+}
+
+// rewritten puts changes into the client's own input.
+func (c call) rewritten(input, changes fields) fields {
+	changed := fields{}
+	maps.Copy(changed, input)
+	for name, value := range changes {
+		changed[cmp.Or(c.names[name], name)] = value
+	}
+	return changed
+}
+
+// refuseCall lets the after steps that wait see the refusal.
+func (v *visit) refuseCall(rulings []ruling, reason string) error {
+	v.answer.refuse(reason)
+	for _, r := range rulings {
+		if _, err := v.host.finish(r.paused, protocol.Outcome{Result: fields{"deny": reason}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// resume runs the after steps that have waited for a call.
+func (v *visit) resume(ctx context.Context, s suspended, outcome protocol.Outcome) (*protocol.Done, error) {
+	h := v.engine(ctx)
+	p, err := h.raise(protocol.Event{Name: "tool.call", Suspended: s.Steps}, fields{"tool": s.Tool})
+	if err != nil {
+		return nil, err
+	}
+	return h.finish(p, outcome)
+}
+
+func (v *visit) takeResult(ctx context.Context) error {
+	i := slices.IndexFunc(v.memory.Running, func(r running) bool { return r.Key == v.callKey(v.input) })
+	if i < 0 {
+		return nil
+	}
+	waiting, result := v.memory.Running[i], v.Client.outcome(v.payload)
+	v.memory.Running = slices.Delete(v.memory.Running, i, i+1)
+	notes, refusal := []string{waiting.Context}, ""
+	var changed fields
+	for _, s := range waiting.Suspended {
+		done, err := v.resume(ctx, s, result.outcome(s.Tool))
+		if err != nil {
+			return err
+		}
+		if notes = append(notes, done.Context...); done.Decision.Answers() {
+			refusal = cmp.Or(refusal, done.Reason)
+		} else if done.Result != nil {
+			changed, result.text = done.Result, lang.Format(done.Result["text"])
+		}
+	}
+	switch {
+	case refusal != "":
+		v.Client.replace(&v.answer, v.payload, refusal, nil)
+	case changed != nil:
+		v.Client.replace(&v.answer, v.payload, result.text, changed["result"])
+	}
+	if v.answer.refuses() {
+		v.answer.Reason = paragraphs(append([]string{v.answer.Reason}, notes...)...)
+	} else {
+		v.answer.tell(notes...)
+	}
+	return nil
+}
+
+// giveUpOnResults is for the end of a turn. A call that has no result by then was declined or interrupted.
+func (v *visit) giveUpOnResults(ctx context.Context) error {
+	left := v.memory.Running
+	v.memory.Running = nil
+	for _, waiting := range left {
+		for _, s := range waiting.Suspended {
+			if _, err := v.resume(ctx, s, protocol.Outcome{Result: fields{"isError": true}}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

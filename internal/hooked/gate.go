@@ -1,0 +1,47 @@
+package hooked
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/gate"
+	"github.com/modctl/modctl/internal/outdir"
+	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// gateRules are what package gate reads.
+type gateRules struct {
+	// Clues are null when any command may match. Otherwise one of them must hold.
+	Clues []protocol.Clue `json:"clues"`
+	// Waits means that the mod may have something to do once a command has run.
+	Waits bool `json:"waits"`
+}
+
+func gateFile(m *lang.Manifest, triggers []protocol.Trigger) outdir.File {
+	var rules gateRules
+	// The triggers are those of the source's folder, not of the installed one.
+	if !slices.Contains(m.FilterReads, "mod") && !slices.Contains(m.FilterReads, "mod.dir") {
+		rules.Clues = shellClues(triggers)
+	}
+	rules.Waits = slices.ContainsFunc(m.Uses, func(u lang.Use) bool { return u.Name == "tell" || strings.HasSuffix(u.Name, " in after") })
+	return outdir.File{Path: gate.File, Data: []byte(plainjson.Compact(rules))}
+}
+
+func shellClues(triggers []protocol.Trigger) []protocol.Clue {
+	clues := []protocol.Clue{}
+	for _, t := range triggers {
+		if t.Event != "tool.call" && t.Event != "tool.check" || !regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash") {
+			continue
+		}
+		// A shell command has no path of its own, and the gate looks at no other field.
+		own := slices.DeleteFunc(slices.Clone(t.Clues), func(c protocol.Clue) bool { return c.As == protocol.AsPath })
+		if t.Clues == nil || slices.ContainsFunc(own, func(c protocol.Clue) bool { return c.Field != "command" }) {
+			return nil
+		}
+		clues = append(clues, own...)
+	}
+	return clues
+}

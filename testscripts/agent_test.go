@@ -1,0 +1,234 @@
+//go:build unix
+
+package testscripts
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/model"
+	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/internal/session"
+)
+
+type object = map[string]any
+
+// An agent is a real client that runs mods as a command hook, with a scratch home and a scripted model.
+type agent struct {
+	*plugin
+	host, program string
+	// output is all that it printed in its last run.
+	output string
+}
+
+func inEveryAgent(t *testing.T, test func(t *testing.T, a *agent)) {
+	t.Helper()
+	t.Parallel()
+	for _, host := range []string{"codex", "gemini", "claude"} {
+		t.Run(host, func(t *testing.T) { test(t, newAgent(t, host)) })
+	}
+}
+
+func newAgent(t *testing.T, host string) *agent {
+	t.Helper()
+	a := &agent{plugin: newPlugin(t), host: host, program: claude(t)}
+	runIn(t, a.project, client.Environ(a.env), "git", "init", "-q", "-b", "work")
+	if host == "claude" {
+		return a
+	}
+	var err error
+	a.program, err = map[string]client.Package{"codex": client.Codex, "gemini": client.Gemini}[host].Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() {})
+	node, nodeErr := exec.LookPath("node")
+	// Only these two are on its PATH, besides the system's.
+	bin := filepath.Join(a.home, "bin")
+	if err := errors.Join(err, nodeErr, os.Mkdir(bin, 0o777), os.Symlink(node, filepath.Join(bin, "node")), os.Symlink(a.program, filepath.Join(bin, host))); err != nil {
+		t.Fatal(err)
+	}
+	a.env["PATH"] = bin + ":" + a.env["PATH"]
+
+	server := httptest.NewServer(map[string]http.Handler{"codex": a.model(codexRequest, codexResponse), "gemini": a.model(geminiRequest, geminiResponse)}[host])
+	t.Cleanup(server.Close)
+	if host == "codex" {
+		a.env["TEST_KEY"] = "made-up"
+		a.write(filepath.Join(a.home, ".codex", "config.toml"), fmt.Sprintf(codexConfig, server.URL, a.project))
+	} else {
+		a.env["GEMINI_API_KEY"], a.env["GOOGLE_GEMINI_BASE_URL"], a.env["GEMINI_CLI_TRUST_WORKSPACE"] = "made-up", server.URL, "true"
+		a.write(filepath.Join(a.home, ".gemini", "settings.json"), geminiSettings)
+	}
+	return a
+}
+
+const codexConfig = `model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[features]
+plugins = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "%s/v1"
+wire_api = "responses"
+env_key = "TEST_KEY"
+
+[projects.%q]
+trust_level = "trusted"
+`
+
+const geminiSettings = `{
+  // A comment, as Gemini CLI allows.
+  "security": { "auth": { "selectedType": "gemini-api-key" } },
+  "general": { "enableAutoUpdate": false, "enableAutoUpdateNotification": false },
+  "privacy": { "usageStatisticsEnabled": false }
+}
+`
+
+// model plays the script. read gives the texts in a request that are not the model's own.
+func (a *agent) model(read func(gjson.Result) []string, write func(io.Writer, session.Response)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if !gjson.GetBytes(body, "tools").Exists() {
+			http.NotFound(w, r)
+			return
+		}
+		// Each request repeats the conversation, so the last one has all that was told.
+		a.mu.Lock()
+		a.told = nil
+		a.mu.Unlock()
+		w.Header().Set("Content-Type", "text/event-stream")
+		write(w, a.respond(r.Context(), model.Request{News: read(gjson.ParseBytes(body))}))
+	}
+}
+
+func textsAt(request gjson.Result, paths ...string) (texts []string) {
+	for _, path := range paths {
+		for _, text := range request.Get(path + "|@flatten:{\"deep\":true}").Array() {
+			texts = append(texts, text.String())
+		}
+	}
+	return texts
+}
+
+func codexRequest(request gjson.Result) []string {
+	return textsAt(request, `input.#(role!="assistant")#.content.#.text`, "input.#.output")
+}
+
+func codexResponse(w io.Writer, response session.Response) {
+	send := func(event object) { fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], plainjson.Compact(event)) }
+	items := []object{{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": response.Text}}}}
+	for i, call := range response.Calls {
+		item := object{"type": "function_call", "name": call.Tool, "arguments": plainjson.Compact(call.Input), "call_id": fmt.Sprint("call_", time.Now().UnixNano(), i)}
+		if call.Tool == "apply_patch" {
+			item = object{"type": "custom_tool_call", "name": call.Tool, "input": call.Input["patch"], "call_id": item["call_id"]}
+		}
+		items = append(items[:i], item)
+	}
+	for _, item := range items {
+		send(object{"type": "response.output_item.done", "item": item})
+	}
+	send(object{"type": "response.completed", "response": object{"id": "response"}})
+}
+
+func geminiRequest(request gjson.Result) []string {
+	const parts = `contents.#(role=="user")#.parts.#.`
+	return textsAt(request, parts+"text", parts+"functionResponse.response.output", parts+"functionResponse.response.error")
+}
+
+func geminiResponse(w io.Writer, response session.Response) {
+	parts := []object{{"text": response.Text}}
+	for i, call := range response.Calls {
+		parts = append(parts[:i], object{"functionCall": object{"name": call.Tool, "args": call.Input}})
+	}
+	data, _ := json.Marshal(object{"candidates": []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}}})
+	fmt.Fprintf(w, "data: %s\n\n", data)
+}
+
+// install installs shipped mods by name, and others by their text.
+func (a *agent) install(mods ...string) {
+	a.t.Helper()
+	args := []string{"install", "--host", a.host}
+	for _, mod := range mods {
+		path, _ := filepath.Abs(filepath.Join("..", "manifests", mod))
+		if strings.Contains(mod, "\n") {
+			path = filepath.Join(a.home, "probe.yaml")
+			a.write(path, mod)
+		}
+		args = append(args, path)
+	}
+	a.modctl(args...)
+}
+
+// turn has the agent work on a prompt, with every tool approved.
+func (a *agent) turn(prompt string, moves ...func() session.Response) {
+	a.t.Helper()
+	a.run(map[string][]string{
+		"codex":  {"exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access", prompt},
+		"gemini": {"-m", "gemini-2.5-flash", "--yolo", "-p", prompt},
+		"claude": {"-p", prompt, "--permission-mode", "default", "--allowedTools", "Bash,Write,Edit,Read", "--output-format", "stream-json", "--verbose"},
+	}[a.host], moves...)
+}
+
+func (a *agent) run(args []string, moves ...func() session.Response) {
+	a.t.Helper()
+	a.script(moves...)
+	ctx, cancel := context.WithTimeout(a.t.Context(), 3*time.Minute)
+	defer cancel()
+	var out bytes.Buffer
+	cmd := exec.CommandContext(ctx, a.program, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = a.project, client.Environ(a.env), &out, &out, 5*time.Second
+	err := cmd.Run()
+	if a.output = out.String(); ctx.Err() != nil || cmd.ProcessState == nil {
+		a.t.Fatalf("%s: %v\n%s", a.host, err, a.output)
+	}
+	a.t.Cleanup(func() {
+		if a.t.Failed() {
+			a.t.Logf("%s printed:\n%.3000s", a.host, out.String())
+		}
+	})
+}
+
+func (a *agent) shell(command string) func() session.Response {
+	return calling(map[string]string{"codex": "exec_command", "gemini": "run_shell_command", "claude": "Bash"}[a.host],
+		object{map[bool]string{true: "cmd", false: "command"}[a.host == "codex"]: command})
+}
+
+func patch(body string) func() session.Response {
+	return calling("apply_patch", object{"patch": "*** Begin Patch\n" + body + "*** End Patch\n"})
+}
+
+// create writes a new file of one line, with the agent's own tool.
+func (a *agent) create(name, line string) func() session.Response {
+	switch a.host {
+	case "codex":
+		return patch("*** Add File: " + name + "\n+" + line + "\n")
+	case "gemini":
+		return calling("write_file", object{"file_path": name, "content": line + "\n"})
+	}
+	return calling("Write", object{"file_path": filepath.Join(a.project, name), "content": line + "\n"})
+}
+
+// perSendBack is how often the agent gives the model the reason for one.
+func (a *agent) perSendBack() int {
+	if a.host == "claude" {
+		return 2
+	}
+	return 1
+}

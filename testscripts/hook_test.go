@@ -1,0 +1,180 @@
+//go:build unix
+
+package testscripts
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/modctl/modctl/internal/session"
+)
+
+func TestShippedModsInEveryAgent(t *testing.T) {
+	inEveryAgent(t, func(t *testing.T, a *agent) {
+		a.install("safe-git", "protect-files", "git-context", "tests-before-stop")
+		a.turn("Go.",
+			a.shell("touch pushed; git push --force"), a.create("server.pem", "KEY=1"), a.shell("echo KEY=1 > .env"), a.shell("touch unrelated"),
+			a.create("main.go", "package main"), using(0), a.shell("make test"), using(0), a.shell("touch overtime"))
+		a.wantFiles(map[string]bool{"pushed": false, ".env": false, "server.pem": false, "unrelated": true, "main.go": true, "overtime": false})
+		a.wantTold("Force pushes rewrite shared history.", 1)
+		a.wantTold("That file holds secrets", 2)
+		a.wantTold("## No commits yet on work", 1)
+		a.wantTold("Run them before you stop.", a.perSendBack())
+		if rows := a.rows(filepath.Join(a.home, ".claude")); len(rows) != 1 || rows[0]["event"] != "force-push" || rows[0]["project"] != "shop" {
+			t.Errorf("the rows are %v", rows)
+		}
+	})
+}
+
+func TestActionsInEveryAgent(t *testing.T) {
+	inEveryAgent(t, func(t *testing.T, a *agent) {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
+		defer server.Close()
+		a.install(`
+state: {calls: 0}
+saved: {sessions: 0}
+hooks:
+  - on: session.start
+    do: [{count: saved.sessions}, {tell: "Session number ${{ saved.sessions }}."}]
+  - on: prompt.submit
+    do: {tell: "The prompt was ${{ e.text }}"}
+  - tool: Bash
+    once: session
+    do: {tell: That was the first command.}
+  - runs: touch old
+    do: {rewrite: {command: echo rewritten | tee new}}
+    after: {tell: "It printed ${{ trim(result.stdout) }}."}
+  - runs: echo secret
+    do:
+      - {spawn: {run: tr a-z A-Z, stdin: "${{ e.command }}"}, as: loud}
+      - {fetch: {url: "` + server.URL + `", body: echoed}, as: web}
+    after:
+      - when: result.stdout contains "secret"
+        rewrite: {stdout: "${{ loud.stdout }} ${{ web.text }}"}
+  - tool: any-edit
+    after:
+      - count: state.calls
+      - write: {path: log, append: true, text: "${{ state.calls }} ${{ relative(e.path) }} ${{ result.ok }} ${{ e.written }}"}
+  - on: stop
+    do: {deny: {reason: Keep going., max: 2}}
+  - on: [turn.complete, session.end]
+    do: {write: {path: log, append: true, text: "${{ e.reason == 'answer' ? e.answer : 'end' }}\n"}}
+`)
+		a.turn("Go.", a.shell("touch old"), a.shell(`echo secret | sed s/$/-value/`), a.create("a.txt", "A"), a.create("b.txt", "B"))
+		a.wantFiles(map[string]bool{"old": false, "new": true})
+		for text, times := range map[string]int{
+			"Session number 1.": 1, "The prompt was": 1, "The prompt was Go.": 1, "That was the first command.": 1, "It printed rewritten.": 1,
+			"ECHO SECRET | SED S/$/-VALUE/ echoed": 1, "secret-value": 0, "Keep going.": 2 * a.perSendBack(),
+		} {
+			a.wantTold(text, times)
+		}
+		if log := a.read("log"); !strings.HasPrefix(log, "1 a.txt true A\n2 b.txt true B\nDone.") || !strings.HasSuffix(log, "Done.\nend\n") {
+			t.Errorf("the log is %q", log)
+		}
+		if left, _ := filepath.Glob(filepath.Join(a.home, ".*", "modctl", "sessions", "*")); len(left) > 0 {
+			t.Errorf("the session has left %q", left)
+		}
+		a.turn("Again.")
+		a.wantTold("Session number 2.", 1)
+	})
+}
+
+func TestRefusalsInEveryAgent(t *testing.T) {
+	inEveryAgent(t, func(_ *testing.T, a *agent) {
+		a.install("protect-files", `
+hooks:
+  - {on: prompt.submit, when: e.text contains "password", do: {deny: No passwords.}}
+  - {runs: touch checked, do: [{spawn: no-such-program}, {deny: Never reached.}]}
+  - {on: tool.check, runs: touch asked, do: {ask: Really.}}
+`)
+		a.write(filepath.Join(a.project, ".env"), "KEY=hunter2")
+		for _, prompt := range []string{"My password is x.", "Look at @.env now."} {
+			a.turn(prompt, a.shell("touch prompted"))
+			a.wantTold("hunter2", 0)
+		}
+		a.turn("Go.", a.shell("touch checked"), a.shell("touch fine"), a.shell("touch asked"))
+		a.wantFiles(map[string]bool{"prompted": false, "checked": false, "fine": true, "asked": false})
+		a.wantTold("the program no-such-program is not installed", 1)
+	})
+}
+
+func TestWithheldResults(t *testing.T) {
+	t.Parallel()
+	for _, host := range []string{"codex", "gemini"} {
+		t.Run(host, func(t *testing.T) {
+			a := newAgent(t, host)
+			a.install("\nhooks: [{tool: Bash, after: {when: result.stdout contains 'hunter2', deny: That was a secret.}}]")
+			a.write(filepath.Join(a.project, "key"), "hunter2")
+			a.turn("Go.", a.shell("cat key"), a.shell("cat key; exit 3"))
+			a.wantTold("That was a secret.", 2)
+			a.wantTold("hunter2", 0)
+		})
+	}
+}
+
+func TestParallelHooksLoseNoCount(t *testing.T) {
+	inEveryAgent(t, func(_ *testing.T, a *agent) {
+		a.install(`
+state: {before: 0, after: 0}
+hooks:
+  - runs: ls
+    do: [{spawn: sleep 0.05}, {count: state.before}]
+    after: {count: state.after}
+  - runs: pwd
+    do: {deny: "Counted ${{ state.before }} and ${{ state.after }}."}
+`)
+		a.turn("Go.", func() (r session.Response) {
+			for i := range 6 {
+				r.Calls = append(r.Calls, a.shell(fmt.Sprint("ls -w", 80+i))().Calls...)
+			}
+			return r
+		}, a.shell("pwd"))
+		a.wantTold("Counted 6 and 6", 1)
+	})
+}
+
+func TestCodexPatchCountsForEveryFile(t *testing.T) {
+	a := newAgent(t, "codex")
+	a.install("protect-files", "\nhooks: [{tool: any-edit, after: {when: result.ran, write: {path: log, append: true, text: \"${{ e.raw.change }} ${{ relative(e.path) }}\\n\"}}}]")
+	a.write(filepath.Join(a.project, ".env"), "old\n")
+	a.write(filepath.Join(a.project, "plain"), "old\n")
+	const secondFile = "*** Begin Patch\n*** Add File: harmless\n+x\n*** Add File: id_rsa\n+x\n*** End Patch\n"
+	a.turn("Go.",
+		patch("*** Add File: harmless\n+x\n*** Update File: .env\n@@\n-old\n+new\n"),
+		patch("*** Delete File: .env\n"),
+		patch("*** Update File: .env\n*** Move to: moved\n@@\n-old\n+new\n"),
+		patch("*** Update File: plain\n*** Move to: id_rsa\n@@\n-old\n+new\n"),
+		a.shell("apply_patch <<'EOF'\n"+secondFile+"EOF"),
+		a.shell("true; apply_patch <<'PATCH'\n"+secondFile+"PATCH"),
+		a.shell("apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: one\n+x\n*** End Patch\nEOF"),
+		patch("*** Add File: two\n+x\n*** Delete File: one\n"))
+	a.wantTold("That file holds secrets", 6)
+	a.wantFiles(map[string]bool{"harmless": false, "moved": false, "id_rsa": false, "plain": true, "two": true})
+	if a.read(".env") != "old\n" || a.read("log") != "add one\nadd two\ndelete one\n" {
+		t.Errorf(".env holds %q, and the log %q", a.read(".env"), a.read("log"))
+	}
+}
+
+func TestRewriteIsNoApprovalInCodex(t *testing.T) {
+	a := newAgent(t, "codex")
+	a.install("\nhooks: [{runs: touch old, do: {rewrite: {command: touch new}}}]")
+	a.write(filepath.Join(a.home, ".codex", "rules", "default.rules"), `prefix_rule(pattern = ["touch"], decision = "prompt")`)
+	a.turn("Go.", a.shell("touch old"))
+	a.wantFiles(map[string]bool{"old": false, "new": false})
+	a.wantTold("approval request failed", 1)
+}
+
+func TestGeminiReadsAreGuarded(t *testing.T) {
+	a := newAgent(t, "gemini")
+	a.install("protect-files")
+	a.write(filepath.Join(a.project, "keys", "server.pem"), "hunter2")
+	a.turn("Go.", calling("read_file", object{"file_path": "keys/server.pem"}),
+		calling("replace", object{"file_path": "keys/server.pem", "old_string": "h", "new_string": "H", "instruction": "Change it."}))
+	a.wantTold("That file holds secrets", 2)
+	a.wantTold("hunter2", 0)
+}
