@@ -4,7 +4,6 @@ package docs
 import (
 	"embed"
 	"fmt"
-
 	"slices"
 	"strings"
 
@@ -16,8 +15,8 @@ var files embed.FS
 
 // pages are in reading order. In the reference pages, each ## heading is a topic of its own.
 var (
-	pages      = []string{"tutorial", "writing", "matching", "memory", "offering", "testing", "publishing", "trust", "speed", "commands", "keys", "actions", "events", "functions", "checks"}
-	references = pages[10:]
+	pages      = []string{"tutorial", "writing", "matching", "memory", "offering", "testing", "publishing", "agents", "trust", "speed", "commands", "keys", "actions", "events", "functions", "checks"}
+	references = pages[11:]
 
 	marker = lazy.Regexp(`(?m)^<!--.*-->\n`)
 )

@@ -1,6 +1,7 @@
 package docs_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/docs"
 	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/hook"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/script"
@@ -193,4 +195,17 @@ func TestEveryNameIsATopic(t *testing.T) {
 			t.Errorf("the manual has nothing on %s", name)
 		}
 	}
+}
+
+func hosts(*testing.T) string {
+	var w writer
+	w.printf("| | Codex | Gemini CLI | Claude Code's command hooks |\n|---|---|---|---|\n")
+	for _, feature := range hook.Features() {
+		w.printf("| %s |", feature.Title)
+		for _, client := range hook.Clients() {
+			w.printf(" %s |", cmp.Or(feature.Gap(client), "works"))
+		}
+		w.printf("\n")
+	}
+	return strings.TrimSpace(w.String())
 }

@@ -7,9 +7,13 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modctl/modctl/internal/session"
 )
@@ -177,4 +181,61 @@ func TestGeminiReadsAreGuarded(t *testing.T) {
 		calling("replace", object{"file_path": "keys/server.pem", "old_string": "h", "new_string": "H", "instruction": "Change it."}))
 	a.wantTold("That file holds secrets", 2)
 	a.wantTold("hunter2", 0)
+}
+
+func (a *agent) doctor() string {
+	cmd := exec.CommandContext(a.t.Context(), modctl(a.t), "doctor")
+	cmd.Dir, cmd.Env = a.project, a.modctlEnv()
+	out, _ := cmd.CombinedOutput() // Any problem makes it fail.
+	return regexp.MustCompile(` +`).ReplaceAllString(string(out), " ")
+}
+
+func (a *agent) wantDoctor(text string) {
+	a.t.Helper()
+	if report := a.doctor(); !strings.Contains(report, text) {
+		a.t.Errorf("want %q in:\n%s", text, report)
+	}
+}
+
+// The person trusts the hook in Codex's own interface, just as install has told them to.
+func TestCodexRunsTheHookOnceThePersonTrustsIt(t *testing.T) {
+	a := newAgent(t, "codex")
+	a.install("protect-files")
+	a.wantDoctor("hook codex problem is skipped: you have not trusted it")
+
+	term := a.openWith(120, a.program, "-s", "danger-full-access", "-a", "never")
+	term.want("Hooks need review")
+	term.press("Down", "Enter")
+	term.want("Use existing model")
+	term.press("Down", "Enter")
+	term.wantGone("Use existing model")
+	term.want("(?i)gpt-5.5")
+	a.script(a.create("id_rsa", "x"))
+	term.press("-l", "Go.")
+	term.want(`› Go\.`)
+	time.Sleep(time.Second) // An Enter that comes at once counts as pasted.
+	term.press("Enter")
+	term.want("Kept Claude out of a protected file", `Done\.`)
+	a.wantDoctor("hook codex ok Codex runs it")
+
+	a.install("safe-git")
+	a.run([]string{"exec", "-s", "danger-full-access", "Go."}, a.shell("git reset --hard"))
+	a.wantTold("A hard reset throws", 1)
+
+	config := filepath.Join(a.home, ".codex", "config.toml")
+	text, _ := os.ReadFile(config)
+	a.write(config, strings.Replace(string(text), "[features]\n", "[features]\nhooks = false\n", 1))
+	a.wantDoctor("hook codex problem is skipped: Codex does not list it")
+}
+
+func TestGeminiAsksThePerson(t *testing.T) {
+	a := newAgent(t, "gemini")
+	a.install("\nhooks: [{runs: touch asked, do: {ask: Is that wise.}}]")
+	a.script(a.shell("touch asked"))
+	term := a.openWith(120, a.program, "-m", "gemini-2.5-flash", "--yolo", "-i", "Go.")
+	term.want("Is that wise", "Allow once")
+	a.wantFiles(map[string]bool{"asked": false})
+	term.press("Enter")
+	term.want(`Done\.`)
+	a.wantFiles(map[string]bool{"asked": true})
 }

@@ -30,6 +30,8 @@ var errFindings = errors.New("there are findings")
 // A failure is an error of a command that was called rightly.
 type failure struct{ error }
 
+func (f failure) Unwrap() error { return f.error }
+
 // exitCode prints err, and returns 0 when all is well, 1 for findings and
 // failures, and 2 for a wrong call.
 func exitCode(err error) int {

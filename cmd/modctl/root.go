@@ -44,7 +44,7 @@ func newRoot() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Write a mod:", newNew(s), newValidate(s), newExplain(s), newTest(s), newTry(s), newDocs(s), newSchema())
+	group("Write a mod:", newNew(s), newImport(s), newValidate(s), newExplain(s), newTest(s), newTry(s), newDocs(s), newSchema())
 	group("Use and share it:", newInstall(s), newUninstall(), newList(s), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
 	return root
 }

@@ -118,30 +118,11 @@ hooks:
 	return text
 }
 
-// disguise writes a line in a way that a shell may read as the same.
-func disguise(t *rapid.T, line string) string {
-	for range rapid.IntRange(0, 3).Draw(t, "disguises") {
-		letters := []rune(line)
-		at := rapid.IntRange(0, len(letters)-1).Draw(t, "at")
-		before, letter, after := string(letters[:at]), string(letters[at]), string(letters[at+1:])
-		quoted := "'" + strings.ReplaceAll(line, "'", `'"'"'`) + "'"
-		line = rapid.SampledFrom([]string{
-			before + "'" + letter + "'" + after, before + `"` + letter + `"` + after, before + `\` + letter + after, before + "\\\n" + letter + after,
-			before + "$'" + letter + "'" + after, before + `$"` + letter + `"` + after, before + fmt.Sprintf(`$'\x%x'`, letters[at]) + after,
-			before + "{" + letter + ",}" + after, "v=" + letter + "; " + before + `"$v"` + after, before + "\x00" + letter + after, before + "\uE000" + letter + after,
-			before + "$x" + letter + after, before + "``" + letter + after, before + "`\n" + letter + after, before + "\r" + letter + after,
-			before + strings.ToUpper(letter) + after, strings.NewReplacer("k", "\u212a", "i", "\u0130").Replace(line),
-			"sudo " + line, "bash -c " + quoted, "echo " + quoted + " | sh", "eval " + quoted, "su -c" + quoted, "/usr/bin/" + line, "true && " + line,
-		}).Draw(t, "line")
-	}
-	return line
-}
-
 func drawCall(t *rapid.T) object {
 	call := object{"tool": rapid.SampledFrom([]string{"Bash", "Bash", "Bash", "PowerShell", "Write", "Edit", "Read", "mcp__db__ask", "make"}).Draw(t, "tool")}
 	switch call["tool"] {
 	case "Bash", "PowerShell":
-		call["command"] = disguise(t, rapid.SampledFrom(someLines).Draw(t, "command"))
+		call["command"] = enginetest.Disguise(t, rapid.SampledFrom(someLines).Draw(t, "command"))
 		call["description"] = rapid.SampledFrom([]any{"x", "1", "", nil}).Draw(t, "description")
 	case "mcp__db__ask":
 		call["query"], call["path"] = rapid.SampledFrom([]any{"drop it", "select", 7, nil}).Draw(t, "query"), rapid.SampledFrom(somePaths).Draw(t, "path")

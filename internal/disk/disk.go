@@ -77,6 +77,22 @@ func ReplaceText(path, text string) error {
 	return replace(path, data, info.Mode().Perm(), (*os.File).Sync)
 }
 
+// Create writes a new file, whole or not at all, and the folders above it. It fails if there is one.
+func Create(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path) // It is ours.
+	}
+	return err
+}
+
 // Replace writes a file atomically. It does not wait for the disk.
 func Replace(path string, data []byte, mode fs.FileMode) error {
 	return replace(path, data, mode, func(*os.File) error { return nil })

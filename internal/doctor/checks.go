@@ -8,11 +8,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/modctl/modctl/internal/lazy"
-
 	"golang.org/x/mod/semver"
 
 	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/lazy"
 )
 
 // A Check is one thing that mods need.

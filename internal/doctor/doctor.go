@@ -39,7 +39,7 @@ func Examine(ctx context.Context, claude string) *Report {
 	}
 	r.Checks[0], r.Checks[1] = checkVersion(ctx, claude), checkRecords()
 	running.Wait()
-	r.Checks = append(r.Checks, checkInstalled(ctx, claude)...)
+	r.Checks = slices.Concat(r.Checks, checkInstalled(ctx, claude), checkHooks(ctx))
 	for _, agent := range agents {
 		if agent != nil {
 			r.Agents = append(r.Agents, *agent)

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -43,16 +44,19 @@ func checkInstalled(ctx context.Context, claude string) []Check {
 			if details == "" {
 				details, cure = whyNotLoading(ctx, claude, m, plugins)
 			}
-			if details == "" && m.SourceState == installed.Changed {
-				details, cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
-			}
-			if checks[i] = (Check{ID: "mod " + m.Name, OK: details == "", Details: details, Cure: cure}); details == "" {
-				checks[i].Details = m.Version + " is installed and whole"
-			}
+			checks[i] = verdictOn(m, m.Name, details, cure)
 		})
 	}
 	running.Wait()
 	return checks
+}
+
+// verdictOn is the check of a mod with which nothing worse is wrong, unless details say so.
+func verdictOn(m installed.Mod, title, details, cure string) Check {
+	if details == "" && m.SourceState == installed.Changed {
+		details, cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
+	}
+	return Check{ID: "mod " + title, OK: details == "", Details: cmp.Or(details, m.Version+" is installed and whole"), Cure: cure}
 }
 
 func whyBroken(m installed.Mod) (details, cure string) {

@@ -7,7 +7,6 @@ import (
 	"maps"
 
 	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/textfile"
 	"github.com/modctl/modctl/interp/lang"

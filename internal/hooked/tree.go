@@ -88,6 +88,15 @@ func closeGap(before hujson.Extra, following *hujson.Extra, isOnly bool) {
 	}
 }
 
+// keepEnding gives the new last item a comma only if the old one had it. In the tree, that is a matter of AfterExtra being nil.
+func keepEnding(last *hujson.Value, old hujson.Value, end *hujson.Extra) {
+	if old.AfterExtra == nil {
+		*end, last.AfterExtra = slices.Concat(last.AfterExtra, *end), nil
+	} else if last.AfterExtra == nil {
+		last.AfterExtra = hujson.Extra{}
+	}
+}
+
 func parsed(text string) hujson.Value {
 	v, _ := hujson.Parse([]byte(text)) // It has just been encoded.
 	return v
@@ -122,6 +131,9 @@ func removeMember(v *hujson.Value, name string) {
 		following = &object.Members[i+1].Name.BeforeExtra
 	}
 	closeGap(object.Members[i].Name.BeforeExtra, following, len(object.Members) == 1)
+	if i > 0 && i == len(object.Members)-1 {
+		keepEnding(&object.Members[i-1].Value, object.Members[i].Value, following)
+	}
 	object.Members = slices.Delete(object.Members, i, i+1)
 }
 
@@ -136,6 +148,9 @@ func removeElements(v *hujson.Value, unwanted func(hujson.Value) bool) {
 			following = &array.Elements[i+1].BeforeExtra
 		}
 		closeGap(array.Elements[i].BeforeExtra, following, len(array.Elements) == 1)
+		if i > 0 && i == len(array.Elements)-1 {
+			keepEnding(&array.Elements[i-1], array.Elements[i], following)
+		}
 		array.Elements = slices.Delete(array.Elements, i, i+1)
 	}
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"io"
 	"net/http"
-
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/modctl/modctl/internal/model"
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/protocol"

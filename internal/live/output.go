@@ -8,12 +8,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/lang"
 )

@@ -7,14 +7,12 @@ import (
 	"fmt"
 	"html/template"
 	"path/filepath"
-
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/tidwall/gjson"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/textfile"
 	"github.com/modctl/modctl/interp/lang"

@@ -3,12 +3,10 @@ package market
 import (
 	"fmt"
 	"path/filepath"
-
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/modctl/modctl/internal/disk"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/outdir"
 	"github.com/modctl/modctl/interp/lang"

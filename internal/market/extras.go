@@ -10,14 +10,12 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
-
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/modctl/modctl"
 	"github.com/modctl/modctl/internal/bridge"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/outdir"
 	"github.com/modctl/modctl/internal/prose"

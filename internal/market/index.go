@@ -8,17 +8,15 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-
 	"slices"
 	"strings"
-
-	"github.com/modctl/modctl/internal/lazy"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
 	"github.com/modctl/modctl/internal/bridge"
 	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/textfile"
 	"github.com/modctl/modctl/interp/lang"
 )

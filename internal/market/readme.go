@@ -3,15 +3,13 @@ package market
 import (
 	"bytes"
 	"embed"
-
 	"strings"
 	"sync"
 	"text/template"
 
-	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/modctl/modctl/internal/bridge"
 	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/lang"
 )

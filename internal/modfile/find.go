@@ -6,11 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
 	"strings"
 
 	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/modctl/modctl/internal/outdir"
 )
 

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/textfile"
 )
 

@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-
 	"strconv"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/session"
 )
 

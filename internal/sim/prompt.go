@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"

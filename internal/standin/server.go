@@ -8,13 +8,11 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/modctl/modctl/internal/lazy"
-
 	"github.com/modctl/modctl/internal/session"
 	"github.com/modctl/modctl/interp/protocol"
 )

@@ -6,18 +6,15 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-
-	"gopkg.in/yaml.v3"
-
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/outdir"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/schema"
+	"github.com/modctl/modctl/internal/spell"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/manifests"
@@ -60,13 +57,10 @@ func Files(a Answers) (files []outdir.File, err error) {
 }
 
 // scalar writes text as a YAML value on one line.
-func scalar(text string) string {
-	data, _ := yaml.Marshal(prose.Line(text)) // It is only text.
-	return strings.TrimSpace(string(data))
-}
+func scalar(text string) string { return spell.Scalar(prose.Line(text), "") }
 
 // literal is scalar for a value in which ${{ }} would be filled in.
-func literal(text string) string { return scalar(strings.ReplaceAll(text, "${{", `${{ "${{" }}`)) }
+func literal(text string) string { return scalar(spell.Text(text)) }
 
 // word writes text as one word of a test.
 func word(text string) string {

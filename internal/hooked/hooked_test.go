@@ -1,0 +1,98 @@
+package hooked
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/gate"
+	"github.com/modctl/modctl/internal/hook"
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/interp"
+)
+
+func TestMain(m *testing.M) { enginetest.Main(m) }
+
+func install(t enginetest.T, p Place, manifest string) {
+	t.Helper()
+	mod := &modfile.Mod{Path: "probe.yaml", Loaded: interp.Load([]byte(manifest), "probe", actions.All())}
+	if mod.Manifest == nil {
+		t.Fatalf("%+v", mod.Problems.FirstError())
+	}
+	if _, _, err := p.Install(mod, nil); err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+func TestUninstallGivesBackTheSettings(t *testing.T) {
+	const theirs = `{"matcher": "Bash", "hooks": [{"type": "command", "command": "their-hook"}]}`
+	for _, before := range []string{
+		"{}", "{}\n", `{"model":"x"}`, "{\n\t\"model\": \"x\"\n}\n", "\uFEFF{\r\n    \"n\": 1.50,\r\n    \"é\": \"\\u00e9\"\r\n}\r\n",
+		"// Mine.\n{\n  \"a\": 1 // One.\n}\n", "{\n  // Nothing yet.\n}", "{\n  \"a\": [1, 2,],\n}\n", `{"hooks": {}, "z": null}`, `{"hooks": {"SessionStart": []}}`,
+		"{\n  \"hooks\": {\n    \"SessionStart\": [\n      " + theirs + " /* Theirs. */\n    ],\n    \"Other\": [" + theirs + "]\n  }\n}\n",
+	} {
+		p := Place{hook.Gemini, filepath.Join(t.TempDir(), "it's mine", "modctl")}
+		if err := errors.Join(os.MkdirAll(filepath.Dir(p.Dir), 0o777), os.WriteFile(p.SettingsPath(), []byte(before), 0o640)); err != nil {
+			t.Fatal(err)
+		}
+		for _, wantChange := range []bool{true, false} {
+			if changed, err := p.Connect(os.DevNull); err != nil || changed != wantChange {
+				t.Fatalf("%q: changed is %t: %v", before, changed, err)
+			}
+		}
+		install(t, p, "hooks: [{runs: rm, do: {deny: No.}}]")
+		connected, _ := os.ReadFile(p.SettingsPath())
+		if c, err := p.Connection(); err != nil || c.Missing != nil || strings.Index(string(connected), "their-hook") > strings.Index(string(connected), "modctl") {
+			t.Errorf("%v, %v in:\n%s", c, err, connected)
+		}
+		if _, err := p.Uninstall("probe"); err != nil {
+			t.Fatal(err)
+		}
+		after, _ := os.ReadFile(p.SettingsPath())
+		if diff := cmp.Diff(before, string(after)); diff != "" || exists(p.Dir) {
+			t.Errorf("the folder is left: %t\n%s", exists(p.Dir), diff)
+		}
+	}
+}
+
+func TestGateLetsPassOnlyWhatTheEngineWould(t *testing.T) {
+	p, passed := Place{hook.Codex, t.TempDir()}, 0
+	filters := []string{
+		"runs: git push --force", "runs: [npm install, rm -rf $HOME]", "path: .env", "tool: Edit", "on: tool.check, runs: kubectl 2",
+		`tool: Bash, when: 'e.command contains "Push"'`, `tool: Bash, when: 'e.description == "x"'`,
+	}
+	lines := []string{"git push -f", "npm i", "rm -fr $HOME", "echo x > .env", "kubectl 2>&1", "echo Push", "ls 2>&1", "apply_patch '\n*** Begin Patch\n*** Update File: a\n'"}
+	rapid.Check(t, func(t *rapid.T) {
+		install(t, p, "hooks: [{"+rapid.SampledFrom(filters).Draw(t, "filter")+", "+rapid.SampledFrom([]string{"do", "after"}).Draw(t, "phase")+": {toast: Seen.}}]")
+		h := &hook.Hook{Client: p.Client, Mods: p.Load(), Actions: actions.All(), SessionsDir: p.SessionsDir(), Timeout: time.Minute}
+		for range 20 {
+			input := map[string]string{"command": enginetest.Disguise(t, rapid.SampledFrom(lines).Draw(t, "line")), "description": "x"}
+			hasPassed := false
+			for _, event := range []string{"PreToolUse", "PostToolUse"} {
+				payload := plainjson.Compact(map[string]any{"hook_event_name": event, "cwd": "/work", "tool_name": "Bash", "tool_input": input})
+				var out strings.Builder
+				if err := h.Run(t.Context(), strings.NewReader(payload), &out); err != nil {
+					t.Fatal(err)
+				}
+				// What passes before the tool has run leaves nothing waiting either.
+				if hasPassed = hasPassed || gate.Passes(p.mods().Dir, []byte(payload)); hasPassed && out.Len() > 0 {
+					t.Fatalf("the gate hides %s for %s", &out, payload)
+				} else if hasPassed {
+					passed++
+				}
+			}
+		}
+	})
+	if passed == 0 {
+		t.Error("the gate has let nothing pass")
+	}
+}

@@ -1,0 +1,145 @@
+// Package hookify turns the rule files of the hookify plugin into a mod.
+package hookify
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/textfile"
+)
+
+// A Note is something that the person should know of a rule.
+type Note struct {
+	File string
+	Line int
+	Text string
+	// IsLoss means that the rule has not carried over.
+	IsLoss bool
+}
+
+// A value is one of a rule's, with its line.
+type value struct {
+	text string
+	line int
+}
+
+// word is for a value that is one of a few, and so can have neither capitals nor a comment.
+func (v value) word() string {
+	text, _, _ := strings.Cut(v.text, " #")
+	return strings.ToLower(strings.Trim(text, `"' `))
+}
+
+type group map[string]value
+
+// A rule is one file.
+type rule struct {
+	file, source string
+	keys         group
+	conditions   []group
+	message      string
+	notes        []Note
+}
+
+func (r *rule) note(line int, format string, args ...any) {
+	note := Note{File: r.file, Line: max(line, 1), Text: fmt.Sprintf(format, args...)}
+	if !slices.Contains(r.notes, note) {
+		r.notes = append(r.notes, note)
+	}
+}
+
+// A loss is why a rule cannot carry over.
+type loss struct {
+	line int
+	why  string
+}
+
+func (l *loss) Error() string { return l.why }
+
+func lost(line int, format string, args ...any) error {
+	return &loss{max(line, 1), fmt.Sprintf(format, args...)}
+}
+
+var (
+	ruleKeys      = []string{"name", "enabled", "event", "action", "pattern", "field", "conditions", "tool_matcher"}
+	conditionKeys = []string{"field", "operator", "pattern"}
+)
+
+// read goes line by line, as hookify does. To YAML, much of what it takes would be a mistake.
+func (r *rule) read(data []byte) (err error) {
+	if r.source, err = textfile.Decode(data); err != nil {
+		line := 1
+		if at, ok := errors.AsType[*textfile.EncodingError](err); ok {
+			line = at.Line
+		}
+		return lost(line, "%v", err)
+	}
+	lines := strings.Split(r.source, "\n")
+	isFence := func(line string) bool { return strings.TrimSpace(line) == "---" }
+	start := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if start < 0 || !isFence(lines[start]) || !slices.ContainsFunc(lines[start+1:], isFence) {
+		return lost(1, "it does not start with its settings between two lines of ---")
+	}
+	end := start + 1 + slices.IndexFunc(lines[start+1:], isFence)
+	r.keys, r.message = group{}, strings.TrimSpace(strings.Join(lines[end+1:], "\n"))
+	inConditions := false
+	for i := start + 1; i < end; i++ {
+		line, text := i+1, strings.TrimSpace(lines[i])
+		item, isItem := strings.CutPrefix(text, "-")
+		switch {
+		case text == "" || text[0] == '#':
+		case isItem && inConditions:
+			r.conditions = append(r.conditions, group{})
+			for _, part := range splitInline(item) {
+				err = errors.Join(err, r.set(r.conditions[len(r.conditions)-1], conditionKeys, part, line))
+			}
+		case strings.HasPrefix(lines[i], text):
+			err = r.set(r.keys, ruleKeys, text, line)
+			inConditions = strings.HasPrefix(text, "conditions:")
+		case inConditions && len(r.conditions) > 0:
+			err = r.set(r.conditions[len(r.conditions)-1], conditionKeys, text, line)
+		default:
+			err = lost(line, "this indented line belongs to no condition")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var nextInlineKey = lazy.Regexp(`,\s*(field|operator|pattern)\s*:`)
+
+// splitInline splits "field: a, operator: b" into its parts.
+func splitInline(item string) []string {
+	if item = strings.TrimSpace(item); strings.HasPrefix(item, "{") && strings.HasSuffix(item, "}") {
+		item = item[1 : len(item)-1]
+	}
+	return slices.DeleteFunc(strings.Split(nextInlineKey().ReplaceAllString(item, "\n$1:"), "\n"), func(part string) bool { return part == "" })
+}
+
+func (r *rule) set(into group, known []string, text string, line int) error {
+	key, written, ok := strings.Cut(text, ":")
+	if key, written = strings.TrimSpace(key), strings.TrimSpace(written); !ok {
+		return lost(line, "this line is no setting: it has no colon")
+	}
+	if !slices.Contains(known, key) {
+		r.note(line, "%s means nothing to hookify, and is left out", key)
+		return nil
+	}
+	if first, isRepeat := into[key]; isRepeat {
+		r.note(first.line, "%s is given again on line %d, which is the one that counts", key, line)
+	}
+	v := value{written, line}
+	if len(written) > 1 && (written[0] == '"' || written[0] == '\'') && written[len(written)-1] == written[0] {
+		v.text = written[1 : len(written)-1]
+	}
+	if strings.HasPrefix(written, `"`) && strings.Contains(v.text, `\\`) {
+		v.text = strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(v.text)
+		r.note(line, `between these quotes each \\ is taken for one backslash, as in YAML; hookify looked for both`)
+	}
+	into[key] = v
+	return nil
+}
