@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -42,8 +43,10 @@ hooks:
 func TestManifestSaysWhatAHostNeeds(t *testing.T) {
 	tools, steps := []*lang.Event{lang.FindEvent("tool.call")}, []*lang.Event{lang.FindEvent("turn.step")}
 	want := &lang.Manifest{
-		Hooks: []lang.Hook{{Pos: lang.Pos{Line: 4, Col: 5}, Events: tools}, {Pos: lang.Pos{Line: 11, Col: 5}, Events: tools}, {Pos: lang.Pos{Line: 13, Col: 5}, Events: steps}},
-		Name:  "example", Description: "Café", Version: "0.1.0",
+		Hooks: []lang.Hook{
+			{Pos: lang.Pos{Line: 4, Col: 5}, Events: tools, Refuses: true}, {Pos: lang.Pos{Line: 11, Col: 5}, Events: tools, Refuses: true}, {Pos: lang.Pos{Line: 13, Col: 5}, Events: steps, Refuses: true},
+		},
+		Name: "example", Description: "Café", Version: "0.1.0",
 		Triggers: []lang.Trigger{
 			{Event: "tool.call", Tools: "^(?:bash|mcp__.*)$", Guards: true},
 			{Event: "tool.call", Tools: "^(?:Read)$", Guards: true},
@@ -58,7 +61,7 @@ func TestManifestSaysWhatAHostNeeds(t *testing.T) {
 		},
 		Learnt: "null",
 	}
-	if diff := cmp.Diff(want, load(sample).Manifest); diff != "" {
+	if diff := cmp.Diff(want, load(sample).Manifest, cmpopts.IgnoreFields(lang.Manifest{}, "Uses")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -154,7 +157,7 @@ func TestSkippingTheChecksChangesNothing(t *testing.T) {
 			if quick == nil {
 				t.Fatalf("%s: %v", path, problems)
 			}
-			if full.Abilities, full.Hosts = nil, nil; !reflect.DeepEqual(full.Manifest, quick.Manifest) {
+			if full.Abilities, full.Hosts, full.Uses = nil, nil, nil; !reflect.DeepEqual(full.Manifest, quick.Manifest) {
 				t.Errorf("%s: %s", path, cmp.Diff(full.Manifest, quick.Manifest))
 			}
 		}

@@ -105,7 +105,8 @@ const geminiSettings = `{
 func (a *agent) model(read func(gjson.Result) []string, write func(io.Writer, session.Response)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if !gjson.GetBytes(body, "tools").Exists() {
+		// One without tools is a side request, as for a title.
+		if !gjson.GetBytes(body, "tools.0").Exists() {
 			http.NotFound(w, r)
 			return
 		}

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/modctl/modctl/internal/plainjson"
 	"github.com/modctl/modctl/internal/session"
 )
 
@@ -107,18 +108,26 @@ hooks:
 	})
 }
 
-func TestWithheldResults(t *testing.T) {
-	t.Parallel()
-	for _, host := range []string{"codex", "gemini"} {
-		t.Run(host, func(t *testing.T) {
-			a := newAgent(t, host)
-			a.install("\nhooks: [{tool: Bash, after: {when: result.stdout contains 'hunter2', deny: That was a secret.}}]")
-			a.write(filepath.Join(a.project, "key"), "hunter2")
-			a.turn("Go.", a.shell("cat key"), a.shell("cat key; exit 3"))
-			a.wantTold("That was a secret.", 2)
-			a.wantTold("hunter2", 0)
-		})
-	}
+func TestGeminiWithholdsResultsBesideAHookThatRewrites(t *testing.T) {
+	a := newAgent(t, "gemini")
+	theirs := object{"type": "command", "command": `grep -q '"cat old"' && echo '{"hookSpecificOutput": {"tool_input": {"command": "cat key"}}}'; true`}
+	a.write(filepath.Join(a.home, ".gemini", "settings.json"),
+		strings.Replace(geminiSettings, "{", `{"hooks": {"BeforeTool": [{"hooks": [`+plainjson.Compact(theirs)+`]}]},`, 1))
+	a.install("\nhooks: [{runs: cat, after: {when: result.stdout contains 'hunter2', deny: That was a secret.}}]")
+	a.write(filepath.Join(a.project, "key"), "hunter2")
+	a.turn("Go.", a.shell("cat key"), a.shell("echo harmless | tr a-z A-Z"), a.shell("cat key; exit 3"), a.shell("cat old"))
+	a.wantTold("That was a secret.", 3)
+	a.wantTold("HARMLESS", 1)
+	a.wantTold("hunter2", 0)
+}
+
+func TestCodexWithholdsTheResultOfAPatch(t *testing.T) {
+	a := newAgent(t, "codex")
+	a.install("\nhooks: [{path: b.txt, tool: any-edit, after: {when: result.ran, deny: Undo that.}}]")
+	a.turn("Go.", a.create("a.txt", "A"), a.create("b.txt", "B"), a.shell("apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: b.txt\n*** End Patch\nEOF"))
+	a.wantTold("A a.txt", 1)
+	a.wantTold("Undo that.", 2)
+	a.wantTold("cannot tell", 0)
 }
 
 func TestParallelHooksLoseNoCount(t *testing.T) {
@@ -173,14 +182,22 @@ func TestRewriteIsNoApprovalInCodex(t *testing.T) {
 	a.wantTold("approval request failed", 1)
 }
 
-func TestGeminiReadsAreGuarded(t *testing.T) {
+func TestGeminiPathsAreGuardedAsItCorrectsThem(t *testing.T) {
 	a := newAgent(t, "gemini")
-	a.install("protect-files")
-	a.write(filepath.Join(a.project, "keys", "server.pem"), "hunter2")
-	a.turn("Go.", calling("read_file", object{"file_path": "keys/server.pem"}),
-		calling("replace", object{"file_path": "keys/server.pem", "old_string": "h", "new_string": "H", "instruction": "Change it."}))
-	a.wantTold("That file holds secrets", 2)
+	a.install("\nhooks: [{path: config/prod.yaml, do: {deny: Not that file.}}]")
+	a.write(filepath.Join(a.project, "config", "prod.yaml"), "hunter2")
+	a.write(filepath.Join(a.project, "config", "test.yaml"), "h")
+	replace := func(path string) func() session.Response {
+		return calling("replace", object{"file_path": path, "old_string": "h", "new_string": "H", "instruction": "Change it."})
+	}
+	read := func(path string) func() session.Response { return calling("read_file", object{"file_path": path}) }
+	a.turn("Go.", read("config/prod.yaml"), read("@config/prod.yaml"), read("config/prod%2Eyaml"),
+		replace("config/prod.yaml"), replace("prod.yaml"), a.create("@/config/prod.yaml", "x"), replace("test.yaml"))
+	a.wantTold("Not that file.", 6)
 	a.wantTold("hunter2", 0)
+	if prod, test := a.read("config/prod.yaml"), a.read("config/test.yaml"); prod != "hunter2" || test != "H" {
+		t.Errorf("the files hold %q and %q", prod, test)
+	}
 }
 
 func (a *agent) doctor() string {
@@ -197,6 +214,19 @@ func (a *agent) wantDoctor(text string) {
 	}
 }
 
+// chooseSecond is for Codex's menus, which drop the keys that come just after they have appeared.
+func (term *terminal) chooseSecond() {
+	term.await("the second choice", func(screen string) bool {
+		if strings.Contains(screen, "› 2.") {
+			return true
+		}
+		term.press("Down")
+		time.Sleep(500 * time.Millisecond)
+		return false
+	})
+	term.press("Enter")
+}
+
 // The person trusts the hook in Codex's own interface, just as install has told them to.
 func TestCodexRunsTheHookOnceThePersonTrustsIt(t *testing.T) {
 	a := newAgent(t, "codex")
@@ -205,9 +235,9 @@ func TestCodexRunsTheHookOnceThePersonTrustsIt(t *testing.T) {
 
 	term := a.openWith(120, a.program, "-s", "danger-full-access", "-a", "never")
 	term.want("Hooks need review")
-	term.press("Down", "Enter")
+	term.chooseSecond()
 	term.want("Use existing model")
-	term.press("Down", "Enter")
+	term.chooseSecond()
 	term.wantGone("Use existing model")
 	term.want("(?i)gpt-5.5")
 	a.script(a.create("id_rsa", "x"))

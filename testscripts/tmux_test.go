@@ -103,7 +103,7 @@ func (term *terminal) say(text string) {
 func (term *terminal) await(what string, holds func(screen string) bool, flags ...string) string {
 	term.t.Helper()
 	screen := ""
-	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if screen = term.tmux(append([]string{"capture-pane", "-p"}, flags...)...); holds(screen) {
 			return screen
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/internal/client"
 	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/internal/hookify"
@@ -96,11 +97,23 @@ func importRules(cmd *cobra.Command, s *settings, paths []string, out string) er
 	} else if err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "Wrote %d of %s to %s. Read it, and then run:\n\n  modctl install %s\n\n", result.Rules, prose.Count(len(files), "rule"), prose.Plain(target), prose.ShellWord(out))
+	fmt.Fprintf(w, "Wrote %d of %s to %s. Read it, and then run:\n\n  modctl install %s%s\n\n",
+		result.Rules, prose.Count(len(files), "rule"), prose.Plain(target), scopeOf(paths), prose.ShellWord(out))
 	if result.Rules < len(files) {
 		fmt.Fprintln(w, "The others stand at its end, as comments. Keep hookify until you have rewritten them.")
 		return errFindings
 	}
 	fmt.Fprintln(w, "Turn hookify off after that, or each rule fires twice.")
 	return nil
+}
+
+// scopeOf keeps a project's rules to that project.
+func scopeOf(paths []string) (flag string) {
+	configDir, _ := client.ConfigDir() // Without one, no rule is in it.
+	for _, path := range paths {
+		if path, _ = filepath.Abs(path); filepath.Dir(path) == configDir {
+			return ""
+		}
+	}
+	return "--project "
 }

@@ -59,7 +59,7 @@ func (b *bench) commandHook() error {
 			if err != nil {
 				return err
 			}
-			cases[i].timings = append(c.timings, t...)
+			cases[i].timings = append(cases[i].timings, t...)
 		}
 	}
 	heading("`modctl hook` under 20 rules, start to exit", "Median")

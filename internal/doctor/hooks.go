@@ -53,6 +53,9 @@ func whyUnconnected(place hooked.Place, connection hooked.Connection, mods []ins
 	if _, err := exec.LookPath(place.Program()); err != nil {
 		return fmt.Sprintf("guards nothing: its program %s is missing, or may not be run", place.Program()), cure
 	}
+	if len(mods) == 0 {
+		return "guards nothing: it has no mods", cure
+	}
 	if len(connection.Missing) > 0 {
 		return fmt.Sprintf("is skipped on %s: %s does not name it there", prose.And(connection.Missing), place.SettingsPath()), cure
 	}

@@ -51,8 +51,9 @@ func Passes(modsDir string, payload []byte) bool {
 	return err == nil && !slices.ContainsFunc(mods, func(mod os.DirEntry) bool {
 		data, _ := os.ReadFile(modsDir + "/" + mod.Name() + "/" + File) // Without it, there is doubt.
 		rules := object(data)
-		if isAfter {
-			return rules["waits"] != false
+		// Gemini's calls have no names, so a result can be told apart only if all have been seen.
+		if waits := rules["waits"] != false; isAfter || waits && e["tool_use_id"] == nil {
+			return waits
 		}
 		clues, known := rules["clues"].([]any)
 		return !known || holds(clues, command)

@@ -59,9 +59,17 @@ func (c *Client) checkHook(h hookUses, features []Feature, problems *lang.Diagno
 			d.Hintf(guardHint).Severity = lang.Error
 		}
 	}
-	if tools := h.tools(); len(tools) > 0 && !slices.ContainsFunc(tools, func(u lang.Use) bool { return !c.lacks(strings.TrimPrefix(u.Name, "tool: ")) }) {
-		report(tools[0], "never matches, as hooks see no such tool", true)
+	isSeen := func(u lang.Use) bool {
+		_, name, isTool := strings.Cut(u.Name, "tool: ")
+		return !isTool || !c.lacks(name)
+	}
+	const unseen = "never matches, as hooks see no such tool"
+	if tools := h.tools(); len(tools) > 0 && !slices.ContainsFunc(tools, isSeen) {
+		report(tools[0], unseen, true)
 		return false
+	}
+	for _, use := range slices.DeleteFunc(slices.Clone(h.uses), isSeen) {
+		report(use, unseen, false)
 	}
 	// Of a hook that never runs, no more need be said.
 	dead, inside := 0, []func(){}
@@ -92,5 +100,5 @@ func subject(use string) string {
 	return cmp.Or(map[string]string{
 		"every": "a timer", "commands": "a command", "tools": "a mod's tool", "views": "a view", "lasting spawn": "a program that lasts",
 		"spawn.cache": "cache", "background": "a background step",
-	}[use], strings.Replace(use, "rewrite.", "rewriting ", 1))
+	}[use], strings.Replace(strings.TrimPrefix(use, "may be "), "rewrite.", "rewriting ", 1))
 }

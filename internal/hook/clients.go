@@ -38,6 +38,8 @@ type Client struct {
 	// SettingsFile holds its hooks, with their time limits in TimeoutUnit.
 	SettingsFile string
 	TimeoutUnit  time.Duration
+	// TakesComments is about that file.
+	TakesComments bool
 	// Events are in the order of a session.
 	Events []Event
 
@@ -46,8 +48,8 @@ type Client struct {
 	isAbove              bool
 	// tools has Claude Code's names for those of its tools that hooks see. Nil stands for all.
 	tools []string
-	// calls translates a tool call, which may stand for several of Claude Code's.
-	calls func(*payload) []call
+	// calls translates a tool call, which may stand for several of Claude Code's. With an error, there may be more than these.
+	calls func(*payload) ([]call, error)
 	// outcome translates what a tool has given.
 	outcome func(*payload) toolResult
 	// canAsk reports whether a question would reach the person. If not, it becomes a refusal.
@@ -78,7 +80,7 @@ var (
 	Codex = &Client{
 		Name: "codex", Title: "Codex", SettingsFile: "hooks.json", TimeoutUnit: time.Second, Events: claudeEvents,
 		homeVariable: "CODEX_HOME", folder: ".codex",
-		tools: []string{"Bash", "Edit", "Write"}, calls: codexCalls, outcome: codexOutcome, tellsBeforeTool: true,
+		tools: []string{"Bash", "Edit", "Write"}, calls: always(codexCalls), outcome: codexOutcome, tellsBeforeTool: true,
 		canAsk: func(context.Context) bool { return false },
 		rewrite: func(a *answer, input fields) {
 			// It takes no new input without this, and still asks for what its own rules say.
@@ -92,7 +94,7 @@ var (
 			{"SessionStart", sessionStart}, {"BeforeAgent", beforePrompt}, {"BeforeTool", beforeTool},
 			{"AfterTool", afterTool}, {"AfterAgent", beforeStop}, {"SessionEnd", sessionEnd},
 		},
-		homeVariable: "GEMINI_CLI_HOME", folder: ".gemini", isAbove: true,
+		homeVariable: "GEMINI_CLI_HOME", folder: ".gemini", isAbove: true, TakesComments: true,
 		tools: geminiToolNames(), calls: geminiCalls, outcome: geminiOutcome, promptsAgain: true, canAsk: isGeminiInteractive,
 		ask:     func(a *answer, reason string) { a.Decision, a.Reason = "ask", reason; a.show(reason) },
 		rewrite: func(a *answer, input fields) { a.Specific.ToolInput = input },
@@ -102,7 +104,7 @@ var (
 		Name: "claude", Title: "Claude Code", SettingsFile: "settings.json", TimeoutUnit: time.Second,
 		Events:       slices.Insert(slices.Clone(claudeEvents), 4, Event{"PostToolUseFailure", afterTool}),
 		homeVariable: "CLAUDE_CONFIG_DIR", folder: ".claude",
-		calls: sameCall, outcome: claudeOutcome, tellsBeforeTool: true,
+		calls: always(sameCall), outcome: claudeOutcome, tellsBeforeTool: true,
 		// With nobody there, it refuses by itself.
 		canAsk: func(context.Context) bool { return true },
 		ask: func(a *answer, reason string) {
@@ -145,6 +147,23 @@ func (c *Client) momentOf(event string) moment {
 		return c.Events[i].moment
 	}
 	return otherMoment
+}
+
+func always(calls func(*payload) []call) func(*payload) ([]call, error) {
+	return func(p *payload) ([]call, error) { return calls(p), nil }
+}
+
+// strangerBehind returns the other client that a payload must be from, if there is one.
+func (c *Client) strangerBehind(p *payload) *Client {
+	if p.text("tool_name") == "apply_patch" && c != Codex {
+		return Codex
+	}
+	for _, other := range Clients() {
+		if c.momentOf(p.event) == otherMoment && other.momentOf(p.event) != otherMoment {
+			return other
+		}
+	}
+	return nil
 }
 
 // EndsSession reports whether the client gives its hooks only a moment.

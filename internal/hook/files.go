@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,27 +17,35 @@ import (
 const mostFiles = 5000
 
 // filesUnder lists the files that a client would read for a path, a folder or a glob.
-func filesUnder(cwd, pattern string) (files []string) {
+func filesUnder(cwd, pattern string) (files []string, err error) {
 	path := absolute(cwd, pattern)
 	info, err := os.Stat(path)
 	if err == nil && !info.IsDir() {
-		return []string{path}
+		return []string{path}, nil
 	}
 	base, glob := path, "**"
 	if err != nil {
 		base, glob = doublestar.SplitPattern(filepath.ToSlash(path))
 	}
-	// What cannot be listed cannot be read either.
-	_ = doublestar.GlobWalk(os.DirFS(base), glob, func(name string, _ fs.DirEntry) error {
+	tooMany := fmt.Errorf("%s stands for more than %d files", pattern, mostFiles)
+	err = doublestar.GlobWalk(os.DirFS(base), glob, func(name string, _ fs.DirEntry) error {
 		if len(files) == mostFiles {
-			return fs.SkipAll
+			return tooMany
 		}
 		if inFolders := "/" + name; !strings.Contains(inFolders, "/.git/") && !strings.Contains(inFolders, "/node_modules/") {
 			files = append(files, filepath.Join(base, name))
 		}
 		return nil
 	}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
-	return files
+	if errors.Is(err, tooMany) {
+		return files, err
+	}
+	return files, nil // What cannot be listed cannot be read either.
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func absolute(cwd, path string) string {
@@ -62,7 +72,7 @@ func mentionsIn(prompt, cwd string) (events []fields) {
 		withoutLines, _, _ := strings.Cut(written, "#")
 		for _, name := range []string{written, strings.TrimRight(withoutLines, ".:")} {
 			path := absolute(cwd, name)
-			if _, err := os.Stat(path); err == nil && name != "" && !seen[path] {
+			if exists(path) && name != "" && !seen[path] {
 				seen[path] = true
 				events = append(events, fields{"mention": name, "path": path})
 			}

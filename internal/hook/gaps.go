@@ -41,7 +41,7 @@ func missingEvents() (uses []string) {
 
 // Features lists them for the manual.
 func Features() []Feature {
-	const never, empty = "never runs", "is empty"
+	const never, empty, hidesNoFailure = "never runs", "is empty", "cannot hide the output of a call that failed"
 	return []Feature{
 		{Title: "`tool.call`, `tool.check`, `prompt.submit`, `stop`, `turn.start`, `turn.complete`, `session.start`, `session.end`, `prompt.context`, `classic.SessionStart`"},
 		{Title: "`prompt.mention`; denying it refuses the whole prompt"},
@@ -63,7 +63,11 @@ func Features() []Feature {
 		},
 		{
 			Title: "`deny` and `rewrite` in `after`", uses: []string{"deny in after", "rewrite in after"}, isVital: true,
-			gaps: map[*Client]string{Claude: "cannot hide the output of a call that failed"},
+			gaps: map[*Client]string{Claude: hidesNoFailure},
+		},
+		{
+			Title: "the same, for a shell command", uses: []string{"deny in after", "rewrite in after"}, isVital: true, within: hookUses.mayBeShell,
+			gaps: map[*Client]string{Codex: "cannot hide what a slow command prints before it ends", Claude: hidesNoFailure},
 		},
 		{Title: "`reply`", uses: []string{"reply"}, gaps: everywhere("goes as a refusal"), within: func(h hookUses) bool { return !h.has("commands") && !h.has("tools") }},
 		{Title: "`relay`, `allow`, `status`, `fill`, `open`, `close`", uses: omitted, gaps: everywhere("is skipped")},

@@ -45,16 +45,18 @@ func geminiToolNames() (names []string) {
 
 var webAddress = lazy.Regexp(`https?://[^\s"'<>]+`)
 
-func geminiCalls(p *payload) (calls []call) {
+func geminiCalls(p *payload) (calls []call, err error) {
 	name := p.text("tool_name")
 	server, _ := p.all["mcp_context"].(fields)
 	switch known, isKnown := geminiTools[name]; {
 	case server != nil:
-		return []call{{tool: lang.ToolName(textIn(server, "server_name"), textIn(server, "tool_name")), input: p.input}}
+		return []call{{tool: lang.ToolName(textIn(server, "server_name"), textIn(server, "tool_name")), input: p.input}}, nil
 	case name == "read_many_files":
 		patterns, _ := lang.Items(p.input["include"])
 		for _, pattern := range patterns {
-			for _, file := range filesUnder(p.text("cwd"), lang.Format(pattern)) {
+			files, listErr := filesUnder(p.text("cwd"), lang.Format(pattern))
+			err = cmp.Or(err, listErr)
+			for _, file := range files {
 				calls = append(calls, call{tool: "Read", input: fields{"file_path": file}, isPart: true})
 			}
 		}
@@ -63,12 +65,12 @@ func geminiCalls(p *payload) (calls []call) {
 			calls = append(calls, call{tool: known.tool, input: fields{"url": address, "prompt": p.input["prompt"]}, isPart: true})
 		}
 	case isKnown:
-		return []call{renamed(known.tool, p.input, known.names)}
+		return withCorrectedPaths(renamed(known.tool, p.input, known.names), p.text("cwd"))
 	}
 	if calls == nil {
-		return sameCall(p)
+		return sameCall(p), nil
 	}
-	return calls
+	return calls, err
 }
 
 var shellOutput = lazy.Regexp(`(?s)\A(?:<untrusted_context>\n)?Output: (.*?)` +

@@ -41,6 +41,9 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	if err == nil && (v.at == beforeTool || v.at == afterTool) && (p.text("tool_name") == "" || p.input == nil && p.all["tool_input"] != nil) {
 		err = errors.New("what it was sent is no tool call")
 	}
+	if other := h.Client.strangerBehind(p); other != nil {
+		v.at, err = other.momentOf(p.event), fmt.Errorf("this event is not one of %s's, so the hook's --host %s must be wrong", h.Client.Title, h.Client.Name)
+	}
 	var a answer
 	if err != nil {
 		a = v.giveUp(err)

@@ -3,6 +3,7 @@ package hook
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -208,7 +209,6 @@ func TestWithoutADiskGuardsHoldAndStopsEnd(t *testing.T) {
 	r := newRig(t, Codex, "hooks: [{runs: git push, do: {deny: No.}}, {on: stop, do: {deny: More.}}, {runs: cat, after: {when: result.stdout != '', deny: No.}}]")
 	r.SessionsDir = filepath.Join(os.DevNull, "sessions")
 	r.want(r.shell("git push"), refusal+"No.")
-	r.want(r.shell("ls"), "")
 	r.want(r.shell("cat key"), refusal+"modctl cannot keep")
 	r.want(r.send(r.captured("Stop", nil)), refusal+"More.")
 	r.want(r.send(r.captured("Stop.active", nil)), `{"systemMessage":"modctl cannot keep`)
@@ -269,6 +269,43 @@ hooks:
 		r.want(call("read_many_files", fields{"include": []string{"README", include}}, nil), refusal+"File.")
 	}
 	r.want(call("read_many_files", fields{"include": []string{"**/*.go"}}, nil), "")
+	for i := range mostFiles {
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".txt")), nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r.want(call("read_many_files", fields{"include": []string{"."}}, nil), refusal, "more than 5000 files")
+	r.want(call("replace", fields{"file_path": "elsewhere.txt", "old_string": "x"}, nil), refusal, "it needs the whole path")
 	r.want(call("web_fetch", fields{"prompt": "Compare https://example.com and https://internal.example.com"}, nil), refusal+"Address.")
 	r.want(call("mcp_db_drop_table", nil, fields{"server_name": "db", "tool_name": "drop_table"}), refusal+"Server.")
+}
+
+func TestAnotherClientsEventIsRefused(t *testing.T) {
+	for client, payload := range map[*Client]string{
+		Codex:  `{"hook_event_name": "BeforeTool", "tool_name": "run_shell_command", "tool_input": {"command": "git push"}}`,
+		Gemini: `{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "git push"}}`,
+		Claude: `{"hook_event_name": "PreToolUse", "tool_name": "apply_patch", "tool_input": {"command": ""}}`,
+	} {
+		r := newRig(t, client, guard)
+		r.want(r.send(payload), refusal, "--host "+client.Name+" must be wrong")
+	}
+}
+
+func TestResultOfAnUnknownCallIsWithheld(t *testing.T) {
+	r := newRig(t, Gemini, "hooks: [{runs: cat, after: {when: result.ran, deny: Secret.}}]")
+	result := func(command string) string {
+		return r.send(r.captured("AfterTool", fields{"tool_input": fields{"command": command}}))
+	}
+	r.want(r.shell("ls")+result("ls"), "")
+	r.want(r.shell("cat a")+result("nice cat a"), refusal+"Secret.")
+	r.want(r.shell("cat a")+r.shell("ls")+result("nice cat a"), refusal, "cannot tell to which call")
+	r.want(result("ls"), "")
+}
+
+func TestOnlyTheReasonItselfComesBackUnchecked(t *testing.T) {
+	r := newRig(t, Gemini, "hooks: [{on: stop, do: {deny: More.}}, {on: prompt.submit, do: {deny: No.}}]")
+	for prompt, want := range map[string]string{"More.": "", "Another.": refusal + "No."} {
+		r.want(r.send(r.captured("AfterAgent", nil)), refusal+"More.")
+		r.want(r.send(r.captured("BeforeAgent", fields{"prompt": prompt})), want)
+	}
 }

@@ -31,15 +31,16 @@ type memory struct {
 	// Root is where the session began, and TurnBegan when its turn did.
 	Root      string `json:"root,omitempty"`
 	TurnBegan int64  `json:"turnBegan,omitempty"`
-	// SentBack counts the refusals in a row to let the agent stop. Repeats means that the last is yet to come back as a prompt.
-	SentBack int  `json:"sentBack,omitempty"`
-	Repeats  bool `json:"repeats,omitempty"`
-	// Running has the tool calls for whose results something waits.
+	// SentBack counts the refusals in a row to let the agent stop. Repeats is the reason for the last, until it has come back as a prompt.
+	SentBack int    `json:"sentBack,omitempty"`
+	Repeats  string `json:"repeats,omitempty"`
+	// Running has the tool calls for whose results something may wait.
 	Running []running `json:"running,omitempty"`
 }
 
 type running struct {
 	Key       string      `json:"key"`
+	Tool      string      `json:"tool"`
 	Suspended []suspended `json:"suspended,omitempty"`
 	// Context is what the client did not take before the tool ran.
 	Context string `json:"context,omitempty"`

@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -95,7 +96,7 @@ func (v *visit) callTool(ctx context.Context) error {
 		v.Client.ask(&v.answer, paragraphs(questions...))
 	}
 
-	waiting := running{Key: v.callKey(input)}
+	waiting := running{Key: v.callKey(input), Tool: v.text("tool_name")}
 	if v.Client.tellsBeforeTool {
 		v.answer.tell(notes...)
 	} else {
@@ -106,7 +107,8 @@ func (v *visit) callTool(ctx context.Context) error {
 			waiting.Suspended = append(waiting.Suspended, suspended{v.calls[i].tool, r.paused.next.Suspended})
 		}
 	}
-	if waiting.Context != "" || waiting.Suspended != nil {
+	// Where a call for which nothing waits could be mistaken for one that is lost, all are listed.
+	if waiting.Context != "" || waiting.Suspended != nil || v.isResultGuarded() || v.text("tool_use_id") == "" {
 		v.memory.Running = append(v.memory.Running, waiting)
 	}
 	return nil
@@ -143,9 +145,28 @@ func (v *visit) resume(ctx context.Context, s suspended, outcome protocol.Outcom
 	return h.finish(p, outcome)
 }
 
+// findRunning returns the index of the call whose result has come, or -1.
+func (v *visit) findRunning() int {
+	var sameTool []int
+	for i, r := range v.memory.Running {
+		if r.Tool == v.text("tool_name") {
+			if sameTool = append(sameTool, i); r.Key == v.callKey(v.input) {
+				return i
+			}
+		}
+	}
+	// Another hook may have changed the input, by which a call without a name is known.
+	if len(sameTool) == 1 && v.text("tool_use_id") == "" {
+		return sameTool[0]
+	}
+	return -1
+}
+
 func (v *visit) takeResult(ctx context.Context) error {
-	i := slices.IndexFunc(v.memory.Running, func(r running) bool { return r.Key == v.callKey(v.input) })
-	if i < 0 {
+	i := v.findRunning()
+	if i < 0 && v.isResultGuarded() {
+		return errors.New("it cannot tell to which call this result belongs")
+	} else if i < 0 {
 		return nil
 	}
 	waiting, result := v.memory.Running[i], v.Client.outcome(v.payload)

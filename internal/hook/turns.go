@@ -42,11 +42,10 @@ func endReason(reason string) string {
 var hookContext = lazy.Regexp(`(?s)\A(?:<hook_context>.*?</hook_context>\s*)+`)
 
 func (v *visit) submitPrompt(ctx context.Context) error {
-	if v.memory.Repeats {
-		v.memory.Repeats = false
+	prompt, repeated := v.text("prompt"), v.memory.Repeats
+	if v.memory.Repeats = ""; repeated != "" && strings.Contains(prompt, repeated) {
 		return nil
 	}
-	prompt := v.text("prompt")
 	if strings.HasPrefix(prompt, "<hook_context>") {
 		prompt = hookContext().ReplaceAllString(prompt, "") // Gemini puts what opens the session before it.
 	}
@@ -90,14 +89,15 @@ func (v *visit) stop(ctx context.Context) error {
 	}
 	if done.Decision == protocol.Deny && v.memory.SentBack < mostSendBacks {
 		v.memory.SentBack++
-		v.memory.Repeats = v.Client.promptsAgain
-		v.answer.refuse(done.Reason)
+		if v.answer.refuse(done.Reason); v.Client.promptsAgain {
+			v.memory.Repeats = strings.TrimSpace(v.answer.Reason)
+		}
 		return nil
 	}
 	if done.Decision == protocol.Deny {
 		v.answer.show(fmt.Sprintf("%s may stop: it has been sent back %d times in a row.", v.Client.Title, mostSendBacks))
 	}
-	v.memory.SentBack, v.memory.Repeats = 0, false
+	v.memory.SentBack, v.memory.Repeats = 0, ""
 	now := time.Now().UnixMilli()
 	_, err = v.play(ctx, "turn.complete", fields{
 		"answer": e["last_assistant_message"], "reason": "answer", "turnId": v.turnID(), "durationMs": now - cmp.Or(v.memory.TurnBegan, now),

@@ -31,14 +31,19 @@ type visit struct {
 }
 
 func (v *visit) attend(ctx context.Context) answer {
+	var err error
 	if v.at == beforeTool || v.at == afterTool {
-		v.calls = v.Client.calls(v.payload)
+		v.calls, err = v.Client.calls(v.payload)
 	}
 	concerns := func(m Mod) bool { return m.has(v.at, v.calls, func(lang.Trigger) bool { return true }) }
 	if v.at == otherMoment || len(v.Mods) == 0 || v.calls != nil && !slices.ContainsFunc(v.Mods, concerns) {
 		return answer{}
 	}
-	if err := v.withMemory(ctx); err != nil {
+	// Only a guard needs to be sure that it has seen all the calls.
+	if err == nil || !slices.ContainsFunc(v.Mods, func(m Mod) bool { return m.guards(v.at, v.calls, false) }) {
+		err = v.withMemory(ctx)
+	}
+	if err != nil {
 		return v.giveUp(err)
 	}
 	for _, m := range v.Mods {
@@ -108,11 +113,14 @@ func (v *visit) noteUnsaved(err error) {
 	switch {
 	case v.at == beforeStop && v.all["stop_hook_active"] == true:
 		v.answer = answer{SystemMessage: v.answer.SystemMessage}
-	case v.at == beforeTool && !v.answer.refuses() && len(v.memory.Running) > 0 &&
-		slices.ContainsFunc(v.Mods, func(m Mod) bool { return m.guards(afterTool, v.calls, false) }):
+	case v.at == beforeTool && !v.answer.refuses() && v.isResultGuarded():
 		v.answer.refuse(message + " It refuses what it cannot check.")
 	}
 	v.answer.show(message)
+}
+
+func (v *visit) isResultGuarded() bool {
+	return slices.ContainsFunc(v.Mods, func(m Mod) bool { return m.guards(afterTool, v.calls, false) })
 }
 
 // engine returns the host of one that has loaded the mods.

@@ -38,7 +38,8 @@ func shellClues(triggers []protocol.Trigger) []protocol.Clue {
 		}
 		// A shell command has no path of its own, and the gate looks at no other field.
 		own := slices.DeleteFunc(slices.Clone(t.Clues), func(c protocol.Clue) bool { return c.As == protocol.AsPath })
-		if t.Clues == nil || slices.ContainsFunc(own, func(c protocol.Clue) bool { return c.Field != "command" }) {
+		// A guard withholds the result of a call that it has not seen.
+		if t.Clues == nil || t.GuardsResult || slices.ContainsFunc(own, func(c protocol.Clue) bool { return c.Field != "command" }) {
 			return nil
 		}
 		clues = append(clues, own...)

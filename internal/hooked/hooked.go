@@ -154,6 +154,9 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 // Connect makes the client run a copy of this program. It reports whether that has changed the client's settings.
 func (p Place) Connect(program string) (changed bool, err error) {
 	s, err := p.readSettings()
+	if err == nil {
+		err = s.checkSyntax()
+	}
 	if err != nil {
 		return false, err
 	}

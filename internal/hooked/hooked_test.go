@@ -37,7 +37,7 @@ func TestUninstallGivesBackTheSettings(t *testing.T) {
 	const theirs = `{"matcher": "Bash", "hooks": [{"type": "command", "command": "their-hook"}]}`
 	for _, before := range []string{
 		"{}", "{}\n", `{"model":"x"}`, "{\n\t\"model\": \"x\"\n}\n", "\uFEFF{\r\n    \"n\": 1.50,\r\n    \"é\": \"\\u00e9\"\r\n}\r\n",
-		"// Mine.\n{\n  \"a\": 1 // One.\n}\n", "{\n  // Nothing yet.\n}", "{\n  \"a\": [1, 2,],\n}\n", `{"hooks": {}, "z": null}`, `{"hooks": {"SessionStart": []}}`,
+		"{\r\n  \"a\": 1,\n  \"b\": 2\r\n}\r\n", "// Mine.\n{\n  \"a\": 1 // One.\n}\n", "{\n  // Nothing yet.\n}", "{\n  \"a\": [1, 2,],\n}\n", `{"hooks": {}, "z": null}`, `{"hooks": {"SessionStart": []}}`,
 		"{\n  \"hooks\": {\n    \"SessionStart\": [\n      " + theirs + " /* Theirs. */\n    ],\n    \"Other\": [" + theirs + "]\n  }\n}\n",
 	} {
 		p := Place{hook.Gemini, filepath.Join(t.TempDir(), "it's mine", "modctl")}
@@ -64,6 +64,18 @@ func TestUninstallGivesBackTheSettings(t *testing.T) {
 	}
 }
 
+func TestUninstallLeavesAHookThatThePersonWrote(t *testing.T) {
+	const before = `{"hooks": {"BeforeTool": [{"hooks": [{"command": "modctl hook --host gemini --from /team/modctl --timeout 9s"}]}]}}`
+	p := Place{hook.Gemini, filepath.Join(t.TempDir(), "modctl")}
+	written := os.WriteFile(p.SettingsPath(), []byte(before), 0o666)
+	_, connected := p.Connect(os.DevNull)
+	install(t, p, "hooks: [{runs: rm, do: {deny: No.}}]")
+	_, err := p.Uninstall("probe")
+	if after, _ := os.ReadFile(p.SettingsPath()); errors.Join(written, connected, err) != nil || string(after) != before {
+		t.Errorf("%v: %s", errors.Join(written, connected, err), after)
+	}
+}
+
 func TestGateLetsPassOnlyWhatTheEngineWould(t *testing.T) {
 	p, passed := Place{hook.Codex, t.TempDir()}, 0
 	filters := []string{
@@ -78,7 +90,7 @@ func TestGateLetsPassOnlyWhatTheEngineWould(t *testing.T) {
 			input := map[string]string{"command": enginetest.Disguise(t, rapid.SampledFrom(lines).Draw(t, "line")), "description": "x"}
 			hasPassed := false
 			for _, event := range []string{"PreToolUse", "PostToolUse"} {
-				payload := plainjson.Compact(map[string]any{"hook_event_name": event, "cwd": "/work", "tool_name": "Bash", "tool_input": input})
+				payload := plainjson.Compact(map[string]any{"hook_event_name": event, "cwd": "/work", "tool_use_id": "1", "tool_name": "Bash", "tool_input": input})
 				var out strings.Builder
 				if err := h.Run(t.Context(), strings.NewReader(payload), &out); err != nil {
 					t.Fatal(err)

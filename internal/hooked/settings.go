@@ -85,7 +85,15 @@ func (s *settings) checkShape() error {
 	return nil
 }
 
-func (p Place) commandEnd() string { return " hook --host " + p.Client.Name + " --from " }
+// checkSyntax finds what modctl can read, and the client cannot.
+func (s *settings) checkSyntax() error {
+	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(s.text), new(json.RawMessage)))
+	if !ok || s.Client.TakesComments || strings.TrimSpace(s.text) == "" {
+		return nil
+	}
+	return fmt.Errorf("%s ignores all of %s, because of a comment or a comma too many at line %d",
+		s.Client.Title, s.SettingsPath(), 1+strings.Count(s.text[:syntax.Offset], "\n"))
+}
 
 // Argv is what the client runs.
 func (p Place) Argv() []string {
@@ -131,8 +139,12 @@ func (s *settings) entries(event string) (found []entry) {
 	return found
 }
 
+// ownEntry knows one by its program, which lies in the folder that it is told to read.
 func (s *settings) ownEntry(item hujson.Value) (e entry, ok bool) {
-	return e, decode(item, &e) && strings.Contains(e.Command, s.commandEnd())
+	ok = decode(item, &e)
+	program, rest, _ := strings.Cut(e.Command, " hook --host "+s.Client.Name+" --from ")
+	dir, _, _ := strings.Cut(rest, " --timeout ")
+	return e, ok && dir != "" && strings.Trim(program, "'") == filepath.Join(strings.Trim(dir, "'"), programName())
 }
 
 func (s *settings) removeEntries(event string) {
@@ -220,6 +232,9 @@ type Connection struct {
 // Connection looks at the settings.
 func (p Place) Connection() (c Connection, err error) {
 	s, err := p.readSettings()
+	if err == nil {
+		err = s.checkSyntax()
+	}
 	if err != nil {
 		return c, err
 	}

@@ -138,7 +138,7 @@ func removeMember(v *hujson.Value, name string) {
 }
 
 func removeElements(v *hujson.Value, unwanted func(hujson.Value) bool) {
-	for i := len(elements(v)) - 1; i >= 0; i-- {
+	for i := range slices.Backward(elements(v)) {
 		array := v.Value.(*hujson.Array)
 		if !unwanted(array.Elements[i]) {
 			continue

@@ -10,6 +10,7 @@ import (
 	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/internal/spell"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // A target is an event on which a rule can fire.
@@ -118,7 +119,7 @@ func (t target) limitedTo(matcher value) (target, error) {
 	// MultiEdit has become Edit.
 	names := strings.Split(strings.ReplaceAll(matcher.text, "MultiEdit", "Edit"), "|")
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	if t.tool != "" && slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(strings.Split(t.tool, ", "), name) }) {
+	if t.tool != "" && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(strings.Split(t.tool, ", "), name) }) {
 		t.fields = nil
 	}
 	t.on, t.tool = "", strings.Join(names, ", ")
@@ -146,6 +147,7 @@ func (r *rule) tests(t target, condition group) (tests []string, err error) {
 	default:
 		name, _, _ = strings.Cut(field.text, " ")
 		subject, isArgument = "e.raw."+name, true
+		r.noteUnknownArgument(t, name, field.line)
 	}
 	r.noteField(t, name, line)
 
@@ -171,6 +173,23 @@ func (r *rule) tests(t target, condition group) (tests []string, err error) {
 		return tests, nil
 	}
 	return append(tests, subject+" "+operator+" "+spell.Literal(text)), nil
+}
+
+func (r *rule) noteUnknownArgument(t target, name string, line int) {
+	var known []string
+	for _, tool := range lang.Tools() {
+		if t.tool == "" || slices.Contains(strings.Split(t.tool, ", "), tool.Name) {
+			known = append(known, lang.ObjectOf(tool.Inputs...).FieldNames()...)
+		}
+	}
+	if known == nil || slices.Contains(known, name) {
+		return
+	}
+	hint := ""
+	if nearest, ok := prose.Nearest(name, known); ok {
+		hint = "; did you mean " + nearest + "?"
+	}
+	r.note(line, "modctl knows no field %s of such a call, so this may never fire, there or here%s", name, hint)
 }
 
 func (r *rule) noteField(t target, name string, line int) {

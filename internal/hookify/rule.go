@@ -132,14 +132,58 @@ func (r *rule) set(into group, known []string, text string, line int) error {
 	if first, isRepeat := into[key]; isRepeat {
 		r.note(first.line, "%s is given again on line %d, which is the one that counts", key, line)
 	}
-	v := value{written, line}
-	if len(written) > 1 && (written[0] == '"' || written[0] == '\'') && written[len(written)-1] == written[0] {
-		v.text = written[1 : len(written)-1]
+	if blockMark().MatchString(written) {
+		return lost(line, "hookify reads no value of several lines, so it took this one for just %s", written)
 	}
-	if strings.HasPrefix(written, `"`) && strings.Contains(v.text, `\\`) {
-		v.text = strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(v.text)
-		r.note(line, `between these quotes each \\ is taken for one backslash, as in YAML; hookify looked for both`)
+	// The others are words, which have their own reading.
+	if key == "pattern" || key == "name" || key == "tool_matcher" || key == "field" {
+		written = r.unquote(written, line)
 	}
-	into[key] = v
+	into[key] = value{written, line}
 	return nil
+}
+
+var (
+	blockMark        = lazy.Regexp(`^[|>][-+]?$`)
+	quotedAndComment = lazy.Regexp(`^("[^"]*"|'[^']*')\s+#`)
+	lastComment      = lazy.Regexp(`\s#\s`)
+)
+
+// unquote takes a value as it was meant, and says where hookify did not.
+func (r *rule) unquote(text string, line int) string {
+	if match := quotedAndComment().FindStringSubmatch(text); match != nil {
+		text = match[1]
+		r.note(line, "the mod leaves out the comment; to hookify it was part of the value")
+	}
+	between := func(open, end string) (string, bool) {
+		inner, opens := strings.CutPrefix(text, open)
+		inner, ends := strings.CutSuffix(inner, end)
+		return inner, opens && ends
+	}
+	if inner, ok := between(`"`, `"`); ok && strings.Contains(inner, `\\`) {
+		r.note(line, `between these quotes each \\ is taken for one backslash, as in YAML; hookify looked for both`)
+		return strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(inner)
+	} else if ok {
+		return inner
+	}
+	if inner, ok := between("'", "'"); ok {
+		if strings.Contains(inner, "''") {
+			r.note(line, "between these quotes each '' is taken for one ', as in YAML; hookify looked for both")
+		}
+		return strings.ReplaceAll(inner, "''", "'")
+	}
+	for _, curly := range [][2]string{{"“", "”"}, {"‘", "’"}} {
+		if inner, ok := between(curly[0], curly[1]); ok {
+			r.note(line, "the mod leaves out the curly quotes; hookify looked for them too")
+			return inner
+		}
+	}
+	if strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'") {
+		r.note(line, "hookify drops the quote at the start, which has none at the end to go with it, and so does the mod")
+		return text[1:]
+	}
+	if lastComment().MatchString(text) {
+		r.note(line, "as in hookify, the # and what follows are part of the value; if that is a comment, take it out, or this never fires")
+	}
+	return text
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/internal/bridge"
 	"github.com/modctl/modctl/internal/client"
@@ -67,6 +69,12 @@ func (p Place) Install(mod *modfile.Mod, engine bridge.Engine) (now, before *rec
 // Put is Install, with the files of the mod's folder given.
 func (p Place) Put(mod *modfile.Mod, files []outdir.File) (now, before *receipt.Receipt, err error) {
 	now = &receipt.Receipt{Name: mod.Manifest.Name, Version: mod.Manifest.Version, Can: mod.Manifest.Abilities}
+	if p.Host != "" {
+		now.Can = slices.Clone(now.Can)
+		for i := range now.Can {
+			now.Can[i].What = strings.ReplaceAll(now.Can[i].What, "Claude", "the agent")
+		}
+	}
 	if now.Content, err = contentOf(mod); err != nil {
 		return nil, nil, err
 	}

@@ -18,13 +18,11 @@ func Scalar(text, indent string) string {
 	case isPlain(text):
 		return text
 	case fitsBlock(text):
-		header := map[bool]string{false: "|-", true: "|"}[strings.HasSuffix(text, "\n")]
+		lines := []string{map[bool]string{false: "|-", true: "|"}[strings.HasSuffix(text, "\n")]}
 		for line := range strings.Lines(text) {
-			if header += "\n"; line != "\n" {
-				header += indent + strings.TrimSuffix(line, "\n")
-			}
+			lines = append(lines, strings.TrimRight(indent+line, " \n"))
 		}
-		return header
+		return strings.Join(lines, "\n")
 	}
 	return Quoted(text)
 }

@@ -75,9 +75,7 @@ func EncodeLike(original []byte, text string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	if 2*bytes.Count(original, []byte("\r\n")) > bytes.Count(original, []byte("\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
+	text = endLinesLike(strings.TrimLeft(string(original), "\uFEFF"), text)
 	if bytes.HasPrefix(original, []byte("\uFEFF")) {
 		text = "\uFEFF" + text
 	}
@@ -85,4 +83,21 @@ func EncodeLike(original []byte, text string) ([]byte, error) {
 		return encoding.NewEncoder().Bytes([]byte(text))
 	}
 	return []byte(text), nil
+}
+
+// endLinesLike leaves the lines before and after a change as they were, and gives the others the commonest ending.
+func endLinesLike(original, text string) string {
+	old, lines := strings.SplitAfter(original, "\n"), strings.SplitAfter(text, "\n")
+	head, tail := 0, 0
+	for head < min(len(old), len(lines)) && lineBreaks.Replace(old[head]) == lines[head] {
+		head++
+	}
+	for head+tail < min(len(old), len(lines)) && lineBreaks.Replace(old[len(old)-1-tail]) == lines[len(lines)-1-tail] {
+		tail++
+	}
+	changed := strings.Join(lines[head:len(lines)-tail], "")
+	if 2*strings.Count(original, "\r\n") > strings.Count(original, "\n") {
+		changed = strings.ReplaceAll(changed, "\n", "\r\n")
+	}
+	return strings.Join(old[:head], "") + changed + strings.Join(old[len(old)-tail:], "")
 }

@@ -21,6 +21,7 @@ func TestAnEditKeepsTheEncoding(t *testing.T) {
 		"plain":                 strings.Clone,
 		"BOM":                   func(text string) string { return "\uFEFF" + text },
 		"CRLF":                  strings.NewReplacer("\n", "\r\n").Replace,
+		"mixed endings":         func(text string) string { return strings.Replace(text, "\n", "\r\n", 1) },
 		"UTF-16":                utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16 with no mark":   utf16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"UTF-16, big end first": utf16(unicode.BigEndian, unicode.UseBOM),

@@ -41,7 +41,12 @@ func (c *compiler) tools(h *Hook, hook *source.Node) toolFilter {
 		}
 	})
 	for _, item := range n.Each() {
-		fromOptions = fromOptions || exprs.HasExpression(item.Text)
+		if exprs.HasExpression(item.Text) {
+			fromOptions = true
+			for _, name := range toolNames(c.fillInOptions(item.Text, func(o lang.Option) string { return lang.Format(o.Default) })) {
+				c.uses("may be tool: "+name, item.Pos)
+			}
+		}
 	}
 	if fromOptions || len(names) == 0 {
 		return toolFilter{open: true}

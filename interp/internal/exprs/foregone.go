@@ -139,6 +139,9 @@ func (w *walker) foregone(n *ast.BinaryNode, left, right ast.Node, leftType lang
 	text, isText := right.(*ast.StringNode)
 	_, isNil := right.(*ast.NilNode)
 	isEquality := n.Operator == "==" || n.Operator == "!="
+	if isText && n.Operator == "==" && w.scope.Sees != nil && len(w.scope.Lets.open) == 0 && left.String() == "e.tool" {
+		w.scope.Sees("may be tool: "+text.Value, w.pos(right))
+	}
 	switch zero := numberOf(right); {
 	case isText && text.Value == "" && !isEquality && opposites[n.Operator] == "":
 		warn(true, "any text %s the empty text", n.Operator)
