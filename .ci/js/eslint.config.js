@@ -15,4 +15,6 @@ export default [
     languageOptions: { globals: { console: 'readonly', process: 'readonly', setImmediate: 'readonly' } },
   },
   { files: ['internal/market/*.js'], languageOptions: { globals: { document: 'readonly' } } },
+  // tsc knows the browser's names.
+  { files: ['internal/editor/page/*.js'], rules: { 'no-undef': 'off' } },
 ]

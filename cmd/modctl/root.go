@@ -19,7 +19,8 @@ func newBareRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "modctl",
 		Short: "Write mods for Claude Code in YAML",
-		Example: `  modctl new my-mod
+		Example: `  modctl edit
+  modctl new my-mod
   modctl test my-mod
   modctl try my-mod
   modctl install my-mod
@@ -44,7 +45,7 @@ func newRoot() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Write a mod:", newNew(s), newImport(s), newValidate(s), newExplain(s), newTest(s), newTry(s), newDocs(s), newSchema())
+	group("Write a mod:", newEdit(s), newNew(s), newImport(s), newValidate(s), newExplain(s), newTest(s), newTry(s), newDocs(s), newSchema())
 	group("Use and share it:", newInstall(s), newUninstall(), newList(s), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
 	return root
 }

@@ -82,12 +82,16 @@ func Create(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
+	// The empty file claims the name, and shows which permissions a new one gets.
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
+	info, err := file.Stat()
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = replace(path, data, info.Mode().Perm(), (*os.File).Sync)
+	}
+	if err != nil {
 		_ = os.Remove(path) // It is ours.
 	}
 	return err

@@ -36,9 +36,12 @@ func Load(path string) (*Mod, error) {
 	if err != nil {
 		return nil, explain(path, err)
 	}
-	mod := &Mod{Path: path}
-	mod.Loaded = interp.Load(data, mod.defaultName(), actions.All())
-	return mod, nil
+	return FromText(path, data), nil
+}
+
+// FromText checks what would be the content of a file.
+func FromText(path string, data []byte) *Mod {
+	return &Mod{path, interp.Load(data, DefaultName(path), actions.All())}
 }
 
 // Base is the manifest's file name.
@@ -47,11 +50,12 @@ func (m *Mod) Base() string { return filepath.Base(m.Path) }
 // HasFolder reports whether the folder around the manifest belongs to the mod.
 func (m *Mod) HasFolder() bool { return isFolderManifest(m.Base()) }
 
-func (m *Mod) defaultName() string {
-	if dir, err := filepath.Abs(filepath.Dir(m.Path)); err == nil && m.HasFolder() {
+// DefaultName is that of a mod at this path which gives none.
+func DefaultName(path string) string {
+	if dir, err := filepath.Abs(filepath.Dir(path)); err == nil && isFolderManifest(filepath.Base(path)) {
 		return filepath.Base(dir)
 	}
-	return stem(m.Base())
+	return stem(filepath.Base(path))
 }
 
 func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }

@@ -3,9 +3,7 @@ package modfile
 import (
 	"slices"
 
-	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/disk"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -31,7 +29,7 @@ func (m *Mod) Repair() (repaired lang.Diagnostics) {
 			break
 		}
 		seen[text], repaired = true, append(repaired, mended...)
-		m.Loaded = interp.Load([]byte(text), m.defaultName(), actions.All())
+		*m = *FromText(m.Path, []byte(text))
 	}
 	return repaired
 }

@@ -16,7 +16,7 @@ func (m *Mod) WithVersion(version string) (*Mod, error) {
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(m.Text), &document) == nil && len(document.Content) == 1 {
 		if text, ok := lang.Apply(m.Text, []lang.Edit{m.versionEdit(document.Content[0], version)}); ok {
-			changed := &Mod{Path: m.Path, Loaded: interp.Load([]byte(text), m.defaultName(), actions.All())}
+			changed := &Mod{Path: m.Path, Loaded: interp.Load([]byte(text), DefaultName(m.Path), actions.All())}
 			if changed.Manifest != nil && changed.Manifest.Version == version {
 				return changed, nil
 			}

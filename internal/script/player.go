@@ -24,6 +24,7 @@ type player struct {
 	start   func() (session.Client, error)
 	ts      *testscript.TestScript
 	failure *Failure
+	watch   func(line int, news []*session.Happening)
 
 	stage session.Stage
 	// client is nil until the session has started.
@@ -174,6 +175,9 @@ func (p *player) loadMods(paths ...string) (err error) {
 func (p *player) transcribe() {
 	news := p.stage.Log.Since(p.told)
 	p.told += len(news)
+	if p.watch != nil && p.client != nil {
+		p.watch(p.line, news)
+	}
 	line := &p.result.Lines[p.line-1]
 	for _, h := range news {
 		if !h.Routine() {

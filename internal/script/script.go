@@ -36,6 +36,8 @@ type Runner struct {
 	ScratchDir string
 	// Update rewrites the files that a script compares with, where they differ.
 	Update bool
+	// Watch, if set, is called after each step in a session, with the step's line and what has happened upon it.
+	Watch func(line int, news []*session.Happening)
 }
 
 // A Result is how a script went.
@@ -111,6 +113,7 @@ func (r Runner) run(ctx context.Context, result *Result) error {
 	if p.side = r.Side; r.Update {
 		p.updates = map[string]string{}
 	}
+	p.watch = r.Watch
 	defer p.close()
 	t := new(tester)
 	t.Run("", func(t testscript.T) {

@@ -51,9 +51,9 @@ type Happening struct {
 	Text string
 	// Event is what was denied.
 	Event string
-	// Launch is set for Started.
+	// Launch is set for Started, and for the Note on a program that is not installed.
 	Launch Launch
-	// Details are the method, body and headers of what is Fetched.
+	// Details are the method, body and headers of what is Fetched. On the simulator, Asked has a mod's reason there.
 	Details map[string]string
 	// Checked is set once a test has expected it.
 	Checked bool

@@ -28,6 +28,8 @@ type Stage struct {
 	Log       *Log
 	Programs  *Programs
 	World     *World
+	// Explain, if set, hears why each hook and step runs or not. Only the simulator tells.
+	Explain func(protocol.Note)
 }
 
 // A Neighbour is another plugin, written by hand. It hooks session.start, and throws on FailsOn.

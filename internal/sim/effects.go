@@ -151,7 +151,8 @@ func (c *Client) start(op protocol.Start) protocol.Started {
 	}
 	process := c.stage.Programs.Start(launch)
 	if process == nil {
-		c.see(session.Note, fmt.Sprintf("(%[1]s counts as not installed. To install it, write: program %[1]s answers)", launch.Name()))
+		text := fmt.Sprintf("(%[1]s counts as not installed. To install it, write: program %[1]s answers)", launch.Name())
+		c.stage.Log.Add(session.Happening{Kind: session.Note, Text: text, Launch: launch})
 		return protocol.Started{Missing: "program"}
 	}
 	id := c.newID("process")

@@ -158,6 +158,8 @@ func (c *Client) send(in protocol.Input) {
 			c.exchanges[out.Done.Event].done = out.Done
 		case out.Keep != nil:
 			c.kept[out.Keep.Key] = out.Keep.Value
+		case out.Note != nil:
+			c.stage.Explain(*out.Note)
 		case r == nil:
 			delete(wanted, out.Abandon)
 		case r.Op == protocol.Next{}.Op():

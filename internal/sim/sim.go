@@ -87,7 +87,7 @@ func Start(stage session.Stage) (*Client, error) {
 func (c *Client) startEngine() {
 	c.engine, c.wanted, c.drawings = interp.NewEngine(actions.All()), map[int]bool{}, nil
 	hello := c.stage.Pack.Hello(c.stage.Options)
-	hello.Kept = maps.Clone(c.kept)
+	hello.Kept, hello.Explain = maps.Clone(c.kept), c.stage.Explain != nil
 	c.send(protocol.Input{Hello: hello})
 }
 

@@ -82,7 +82,7 @@ func (c *Client) permit(a *agent, call session.Call, id string) string {
 		return c.stage.Unsafe(call.Tool, call.Input)
 	}
 	c.classic("PermissionRequest", fields{"tool_name": call.Tool, "tool_input": call.Input})
-	c.see(session.Asked, session.DescribeQuestion(call.Tool, call.Input, reason))
+	c.stage.Log.Add(session.Happening{Kind: session.Asked, Text: session.DescribeQuestion(call.Tool, call.Input, reason), Details: map[string]string{"reason": reason}})
 	if c.away && !c.awaitDecision(a, call.Tool) {
 		return session.Declined
 	}

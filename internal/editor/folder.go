@@ -1,0 +1,148 @@
+package editor
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/modctl/modctl/internal/disk"
+	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/textfile"
+)
+
+// largestFile is well past a manifest's own limit.
+const largestFile = 4 << 20
+
+var errOutside = errors.New("is outside the folder that modctl edit was started for")
+
+// A conflictError means that a file is not as it was when the page got it.
+type conflictError struct{ file, version string }
+
+func (c *conflictError) Error() string { return c.file + " has changed on disk" }
+
+// A folder is all that the editor may touch. Its files are named from it, with forward slashes.
+type folder struct {
+	dir string
+	// only is the manifest that the editor was started for, if there is one.
+	only   string
+	saving sync.Mutex
+}
+
+func openFolder(target string) (f *folder, err error) {
+	if target, err = filepath.Abs(target); err != nil {
+		return nil, err
+	}
+	info, statErr := os.Stat(target)
+	f = &folder{dir: target}
+	switch manifest, _ := modfile.InFolder(target); {
+	case statErr != nil && !errors.Is(statErr, fs.ErrNotExist):
+		return nil, statErr
+	case modfile.IsYAML(target) && (info == nil || !info.IsDir()):
+		f.dir, f.only = filepath.Dir(target), filepath.Base(target)
+	case info == nil:
+		f.only = "mod.yaml"
+	case !info.IsDir():
+		return nil, fmt.Errorf("%s is not a mod: its name does not end in .yaml", target)
+	case manifest != "":
+		f.only = filepath.Base(manifest)
+	}
+	f.dir = resolved(f.dir)
+	return f, nil
+}
+
+// resolved follows the links in a path whose end need not exist.
+func resolved(path string) string {
+	if found, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+		return cmp.Or(found, path)
+	}
+	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
+}
+
+// locate refuses all but a manifest inside the folder, also by way of a link.
+func (f *folder) locate(file string) (string, error) {
+	path := filepath.Join(f.dir, filepath.FromSlash(file))
+	if !filepath.IsLocal(file) || !disk.Within(f.dir, resolved(path)) || !disk.Within(f.dir, resolved(filepath.Dir(path))) {
+		return "", fmt.Errorf("%s %w", file, errOutside)
+	}
+	if !modfile.IsYAML(file) {
+		return "", fmt.Errorf("%s is not a mod: its name does not end in .yaml", file)
+	}
+	return path, nil
+}
+
+// mods lists the manifests in it.
+func (f *folder) mods() []string {
+	files := []string{}
+	found, _ := modfile.Find(f.dir) // There may be none.
+	for _, path := range found {
+		if file, err := filepath.Rel(f.dir, path); err == nil {
+			files = append(files, filepath.ToSlash(file))
+		}
+	}
+	return files
+}
+
+// read gives no version for a file that is not there.
+func (f *folder) read(file string) (text, version string, err error) {
+	path, err := f.locate(file)
+	if err != nil {
+		return "", "", err
+	}
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", "", nil
+	case err == nil && (!info.Mode().IsRegular() || info.Size() > largestFile):
+		return "", "", fmt.Errorf("%s is too large for a mod, or no plain file", file)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", "", err
+	}
+	if text, err = textfile.Decode(data); err != nil {
+		return "", "", fmt.Errorf("%s: %w", file, err)
+	}
+	return text, fmt.Sprintf("%x", sha256.Sum256(data)), nil
+}
+
+// write saves a text over the version that the page has seen, in the file's own encoding. It returns the new version.
+func (f *folder) write(file, text, seen string) (version string, err error) {
+	f.saving.Lock()
+	defer f.saving.Unlock()
+	old, version, err := f.read(file)
+	path, _ := f.locate(file) // read has said so.
+	switch {
+	case err != nil || version != "" && old == text:
+		return version, err
+	case version != seen:
+		return "", &conflictError{file, version}
+	case version == "":
+		err = disk.Create(path, []byte(text))
+	default:
+		err = disk.ReplaceText(path, text)
+	}
+	if err != nil {
+		return "", err
+	}
+	_, version, err = f.read(file)
+	return version, err
+}
+
+// addTest writes a new file beside a manifest, and returns its name.
+func (f *folder) addTest(manifest, stem, text string) (string, error) {
+	path, err := f.locate(manifest)
+	for n := 1; n < 1000 && (err == nil || errors.Is(err, fs.ErrExist)); n++ {
+		name := stem + ".txtar"
+		if n > 1 {
+			name = fmt.Sprintf("%s-%d.txtar", stem, n)
+		}
+		if err = disk.Create(filepath.Join(filepath.Dir(path), name), []byte(text)); err == nil {
+			return name, nil
+		}
+	}
+	return "", err
+}

@@ -1,0 +1,114 @@
+import { byHand, firstControl, remover, spot, textBox } from './controls.js'
+import { button, h, select } from './dom.js'
+import { arrange, fill } from './editing.js'
+import { problemList } from './problems.js'
+import { idOf, redraw, state } from './state.js'
+
+/** @import { Scope } from './controls.js' */
+
+/** @type {(kind: string | undefined) => Test[]} */
+const testsFor = (kind) => state.welcome?.tests.filter((test) => test.kind === kind) ?? []
+
+/** @type {(name: Name) => Simple} */
+const firstTestOf = (name) => ({
+  field: name.text,
+  test: testsFor(name.kind)[name.choices ? 2 : 0]?.name ?? '',
+  value: name.choices?.[0] ?? '',
+})
+
+/** @type {(path: Path, simple: Simple, names: Name[]) => Child} */
+function picked(path, simple, names) {
+  const kind = simple.test.split(' ')[0]
+  const name = names.find(({ text }) => text === simple.field) ?? { text: simple.field, help: '', kind }
+  const fields = [...new Set([...names.filter((other) => other.kind), name])]
+  // The parts are changed in place, as another may be set before this is drawn again.
+  const set = (/** @type {Partial<Simple>} */ part) => fill({ op: 'set', path, simple: { ...Object.assign(simple, part) } })
+  /** @type {Handler} */
+  const setField = ({ currentTarget }) => {
+    const next = fields.find(({ text }) => text === currentTarget.value)
+    if (next) set(next.kind === kind ? { field: next.text } : firstTestOf(next))
+  }
+  const choices = `${idOf(path)}--choices`
+  return [
+    select(
+      fields.map(({ text }) => ({ value: text, label: text })),
+      { 'aria-label': 'What to test', value: simple.field, onchange: setField },
+    ),
+    select(
+      testsFor(kind).map((test) => ({ value: test.name, label: test.label })),
+      {
+        'aria-label': 'Test',
+        value: simple.test,
+        onchange: ({ currentTarget }) => set({ test: currentTarget.value }),
+      },
+    ),
+    kind !== 'switch' &&
+      h('input', {
+        'aria-label': 'Value',
+        list: name.choices && choices,
+        typed: simple.value,
+        oninput: ({ currentTarget }) => set({ value: currentTarget.value }),
+      }),
+    h(
+      'datalist',
+      { id: choices },
+      name.choices?.map((value) => h('option', { value })),
+    ),
+  ]
+}
+
+/** @type {(condition: Condition, scope: Scope) => Tree} */
+function conditionRow(condition, { claims, names }) {
+  const { path, simple, text } = condition
+  const [id, problems] = [idOf(path), claims.take(condition)]
+  const isPicked = simple && !state.typed.has(id)
+  const onchange = (/** @type {string} */ value) => (state.typed.add(id), fill({ op: 'set', path, value }))
+  const typed = () =>
+    textBox(
+      { value: text, onchange, names, isExpression: true },
+      { 'aria-label': 'Condition', 'aria-invalid': problems.length > 0 },
+    )
+  const toggle = () => {
+    if (!state.typed.delete(id)) state.typed.add(id)
+    state.focus = firstControl(path)
+    redraw()
+  }
+  return h(
+    'li.condition',
+    spot(condition),
+    h(
+      'div.row',
+      {},
+      h('span.joint', {}, condition.isUnless ? 'unless' : 'if'),
+      h('div.parts', {}, condition.isByHand ? byHand(condition) : isPicked ? picked(path, simple, names) : typed()),
+      remover('this condition', path),
+    ),
+    h(
+      'p.help',
+      {},
+      isPicked ? names.find((name) => name.text === simple.field)?.help : 'Start typing a name to see what there is.',
+      simple && [' ', button(isPicked ? 'Type it instead' : 'Pick it instead', toggle, '.link')],
+    ),
+    problemList(problems),
+  )
+}
+
+/** @type {(conditions: Conditions, scope: Scope) => Tree} */
+export const conditionList = ({ list }, scope) =>
+  h(
+    'ul.conditions',
+    {},
+    list.map((condition) => conditionRow(condition, scope)),
+  )
+
+/** @type {(conditions: Conditions, scope: Scope) => Tree} */
+export function conditionAdders({ path, list }, { names }) {
+  const name = names.find(({ kind }) => kind)
+  /** @type {(label: string, isUnless: boolean) => Child} */
+  const adder = (label, isUnless) => {
+    const to = [...path.slice(0, -1), isUnless ? 'unless' : 'when']
+    const focus = firstControl([...to, list.filter((condition) => Boolean(condition.isUnless) === isUnless).length])
+    return name && button(label, () => arrange({ op: 'addItem', path: to, simple: firstTestOf(name) }, focus), '.add')
+  }
+  return h('div.adders', {}, adder('Add a condition', false), adder('Add an exception', true))
+}

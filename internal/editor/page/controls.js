@@ -1,0 +1,70 @@
+// The small parts that all forms are made of.
+
+import { dismiss, steer, suggest } from './complete.js'
+import { button, h } from './dom.js'
+import { arrange } from './editing.js'
+import { showLine } from './source.js'
+import { idOf } from './state.js'
+
+/** @typedef {{claims: import('./problems.js').Claims, names: Name[]}} Scope What a part of a form needs to know of the whole. */
+
+/**
+ * A box for text, which grows with it.
+ * @param {{value: string, onchange: (value: string) => void, names?: Name[], isExpression?: boolean, isList?: boolean}} text
+ * @param {Props} props
+ */
+export function textBox({ value, onchange, names = [], isExpression = false, isList = false }, props) {
+  return h('textarea' + (isExpression || isList ? '.code' : ''), {
+    rows: value.trimEnd().split('\n').length,
+    spellcheck: 'false',
+    typed: value,
+    ...(names.length > 0 && { 'aria-autocomplete': 'list', 'aria-controls': 'suggestions' }),
+    ...props,
+    onblur: dismiss,
+    onclick: dismiss,
+    oninput: ({ currentTarget }) => {
+      onchange(currentTarget.value)
+      suggest(/** @type {HTMLTextAreaElement} */ (currentTarget), names, isExpression)
+    },
+    onkeydown: (event) => {
+      const takesLines = isList || event.shiftKey || event.currentTarget.value.includes('\n')
+      if (!steer(event) && event.key === 'Enter' && !takesLines) event.preventDefault()
+    },
+  })
+}
+
+/** @type {(place: Place) => Props} They let the YAML show where the person is. */
+export const spot = ({ path, from, to }) => ({ 'data-at': idOf(path), 'data-from': from, 'data-to': to })
+
+/** @type {(path: Path) => string} A selector for the first control of a part. */
+export const firstControl = (path) => `[data-at="${idOf(path)}"] :is(textarea, input, select)`
+
+/** @type {(sign: string, label: string, onclick: Handler, props?: Props) => Tree} */
+export const icon = (sign, label, onclick, props) =>
+  button(sign, onclick, '.icon', { 'aria-label': label, title: label, ...props })
+
+/** @type {(what: string, path: Path) => Tree} */
+export const remover = (what, path) => icon('✕', `Remove ${what}`, () => arrange({ op: 'remove', path }))
+
+/** @type {(what: string, path: Path, count: number) => Tree} The buttons of an item in a list. */
+export function movers(what, path, count) {
+  const at = Number(path.at(-1))
+  const sibling = (/** @type {number} */ i) => [...path.slice(0, -1), i]
+  /** @type {(sign: string, way: string, to: number) => Tree} */
+  const mover = (sign, way, to) => {
+    const canMove = to >= 0 && to < count
+    const move = () => canMove && arrange({ op: 'swap', path: sibling(Math.min(at, to)) }, `#${idOf(sibling(to))}--${way}`)
+    return icon(sign, `Move ${what} ${way}`, move, { id: `${idOf(path)}--${way}`, 'aria-disabled': !canMove })
+  }
+  return h('div.movers', {}, count > 1 && [mover('↑', 'up', at - 1), mover('↓', 'down', at + 1)], remover(what, path))
+}
+
+/** @type {(place: Place) => Tree} */
+export function byHand({ from }) {
+  return h(
+    'p.by-hand',
+    {},
+    'This has no form. ',
+    button(from ? `Edit it in the YAML, at line ${from}` : 'Write it in the YAML', () => showLine(from), '.link'),
+  )
+}

@@ -1,0 +1,95 @@
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/yamledit"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// timer stands among the events for a hook that has only every.
+const timer = "timer"
+
+func firstSentence(doc string) string {
+	sentence, _, _ := strings.Cut(doc, ". ")
+	return strings.TrimSuffix(sentence, ".")
+}
+
+// eventChoices has those that can be refused first, as most mods are about them.
+func eventChoices() (choices []Choice) {
+	events := lang.Events()
+	rank := func(e *lang.Event) int {
+		return slices.IndexFunc([]bool{e.Is(lang.AboutTool), e.Name == "prompt.submit" || e.Name == "classic.Stop", e.Is(lang.Refusable), true}, func(holds bool) bool { return holds })
+	}
+	slices.SortStableFunc(events, func(a, b *lang.Event) int { return rank(a) - rank(b) })
+	for _, event := range events {
+		choices = append(choices, Choice{event.Title(), firstSentence(event.Doc), event.Doc})
+	}
+	return append(choices, Choice{timer, "Some time has passed", grammar.Hook.Find("every").Doc}, Choice{"any", "Anything happens", lang.AnyDoc})
+}
+
+// eventNames are those of on, or the one that the hook's other keys imply.
+func eventNames(hook *yamledit.Node) (names []string) {
+	for _, n := range hook.At("on").Each() {
+		names = append(names, n.Text)
+	}
+	switch {
+	case names != nil:
+		return names
+	case cmp.Or(hook.At("tool"), hook.At("runs"), hook.At("path")) != nil:
+		return []string{"tool.call"}
+	case hook.At("every") != nil:
+		return []string{timer}
+	}
+	return []string{""}
+}
+
+func eventsOf(hook *yamledit.Node) (events []*lang.Event) {
+	for _, name := range eventNames(hook) {
+		if event := lang.FindEvent(name); event != nil {
+			events = append(events, event)
+		}
+	}
+	return events
+}
+
+func (b *Builder) hook(root *yamledit.Node, path yamledit.Path, n *yamledit.Node) Hook {
+	h := Hook{Place: placeOf(path, n), Title: n.At("id").String()}
+	if h.IsByHand = n.Shared || n.At("<<") != nil || n.Kind != yamledit.Map && n.Kind != yamledit.Empty; h.IsByHand {
+		return h
+	}
+	names, events := eventNames(n), eventsOf(n)
+	for i, name := range names {
+		f := Field{Label: "Event", Widget: ChoiceWidget, Choices: eventChoices()}.of(path.With("on", i), &yamledit.Node{Kind: yamledit.Scalar, Text: name})
+		if given := n.At("on").Each(); i < len(given) {
+			f.Place = placeOf(f.Path, given[i])
+		}
+		h.Events = append(h.Events, f)
+	}
+	all := func(holds func(*lang.Event) bool) bool {
+		return len(events) > 0 && !slices.ContainsFunc(events, func(e *lang.Event) bool { return !holds(e) })
+	}
+	onTools := all(func(e *lang.Event) bool { return e.Is(lang.AboutTool) })
+	fits := map[string]bool{
+		"tool": onTools, "runs": onTools, "path": all(func(e *lang.Event) bool { return e.Is(lang.AboutTool) || e.Name == "prompt.mention" }),
+		"every": names[0] == timer,
+	}
+	for _, key := range grammar.Hook.Keys {
+		isMain, isFilter := fits[key.Name]
+		if key.Shape != grammar.Events && key.Shape != grammar.Conditions && key.Shape != grammar.Steps && (!isFilter || isMain || n.At(key.Name) != nil) {
+			f := keyField(path, n, key)
+			f.IsExtra = !isFilter
+			h.Fields = append(h.Fields, f)
+		}
+	}
+	h.Names, h.AfterNames = namesIn(root, n, false), namesIn(root, n, true)
+	h.Conditions = conditionsOf(path, n)
+	h.Do = b.steps(path.With("do"), n.At("do"), b.actionsFor(n, "do"))
+	if names[0] != timer || n.At("after") != nil {
+		h.After = new(b.steps(path.With("after"), n.At("after"), b.actionsFor(n, "after")))
+	}
+	return h
+}
