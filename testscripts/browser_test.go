@@ -112,7 +112,9 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	if err := chromedp.Do(b.ctx, steps...); err != nil {
 		b.t.Fatal(err)
 	}
-	b.await("the page", func() bool { return evaluate[bool](b, `document.body.ariaBusy === "false"`) })
+	b.await("the page", func() bool {
+		return evaluate[bool](b, `document.querySelector("[aria-busy=false], dialog[open]") !== null`)
+	})
 }
 
 func evaluate[T any](b *browser, script string) T {

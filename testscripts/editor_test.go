@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/google/go-cmp/cmp"
 
@@ -33,12 +34,12 @@ func TestEditorMakesAWorkingModFromBlank(t *testing.T) {
 	b.fill("it would run the command", "git push --force")
 	b.click("Add a step")
 	b.look("actions")
-	b.click("toast")
+	b.click("deny")
+	b.press("Not here: it's shared history.")
+	b.click("Add a step", "toast")
 	b.press("Stopped ${{ e.comm")
 	b.look("completion")
 	b.press(kb.Enter)
-	b.click("Add a step", "deny")
-	b.press("Not here: it's shared history.")
 	b.wantYAML(`name: no-force
 description: Stops force pushes.
 
@@ -58,6 +59,8 @@ hooks:
 	b.fill("Claude runs", "git push -f"+kb.Enter)
 	b.want("Refused", "Reason Not here: it's shared history.", "Toast Stopped git push -f", "Hook 1 fired")
 	b.look("try")
+	b.do(chromedp.EmulateViewport(1280, 850))
+	b.look("wide")
 	b.click("Save as a test", "Save")
 	b.want("Saved no-force/mod.yaml.")
 	b.modctl("validate", "--strict", "no-force")

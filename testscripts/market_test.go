@@ -238,7 +238,7 @@ func TestKilledMidway(t *testing.T) {
 	}
 }
 
-// BenchmarkLaunch times "claude -p" with a command, after which only git-context needs its engine, and with a turn in which all do.
+// BenchmarkLaunch times "claude -p" with a slash command, and with a turn.
 func BenchmarkLaunch(b *testing.B) {
 	for _, c := range []struct {
 		name  string

@@ -67,7 +67,7 @@ func (e editing) apply(edit Edit, path yamledit.Path) (err error) {
 		return e.Append(path, yamledit.Pair("on", yamledit.Text("tool.call")), true, following(path)...)
 	case "addStep":
 		if action := e.action(edit.Value); action != nil {
-			return e.add(path, newStep(action))
+			return e.addStep(path, action)
 		}
 	case "addItem":
 		return e.add(path, yamledit.Text(edit.Value))
@@ -171,6 +171,15 @@ func (e editing) add(path yamledit.Path, item *yamledit.Node) error {
 		return e.Set(actual, item, following(path)...)
 	}
 	return e.Append(actual, item, false, following(path)...)
+}
+
+func (e editing) addStep(path yamledit.Path, action *lang.Action) error {
+	old := e.Root.At(e.actual(path)...)
+	at, count := e.addAt(old), len(old.Each())
+	if err := e.add(path, newStep(action)); err != nil || at == count {
+		return err
+	}
+	return e.Swap(e.actual(path.With(at)))
 }
 
 // setLines changes only the items that differ, so that the others keep their comments.

@@ -16,6 +16,8 @@ type Steps struct {
 	Place
 	List    []Step   `json:"list"`
 	Actions []Choice `json:"actions"`
+	// AddAt is the index that a new one gets.
+	AddAt int `json:"addAt"`
 	// IsByHand is for the name of a group of steps, and for an alias.
 	IsByHand bool `json:"isByHand,omitempty"`
 }
@@ -24,6 +26,7 @@ type Steps struct {
 type Step struct {
 	Place
 	Title      string     `json:"title"`
+	Summary    string     `json:"summary"`
 	Help       string     `json:"help"`
 	IsByHand   bool       `json:"isByHand,omitempty"`
 	Fields     []Field    `json:"fields"`
@@ -87,12 +90,24 @@ func texts(values []string) (nodes []*yamledit.Node) {
 
 func (b *Builder) steps(path yamledit.Path, n *yamledit.Node, actions []Choice) Steps {
 	s := Steps{Place: placeOf(path, n), List: []Step{}, Actions: actions, IsByHand: n != nil && (n.Shared || n.Kind == yamledit.Scalar)}
+	s.AddAt = b.addAt(n)
 	for i, item := range n.Each() {
 		if !s.IsByHand {
 			s.List = append(s.List, b.step(path.With(i), item, actions))
 		}
 	}
 	return s
+}
+
+// addAt is at the end, unless the last step always ends the hook, so that nothing after it would run.
+func (b *Builder) addAt(steps *yamledit.Node) int {
+	all := steps.Each()
+	if last := len(all) - 1; last >= 0 && len(all[last].Keys) == 1 {
+		if action := b.action(all[last].Keys[0].Text); action != nil && action.Decides.Answers() {
+			return last
+		}
+	}
+	return len(all)
 }
 
 func (b *Builder) step(path yamledit.Path, n *yamledit.Node, actions []Choice) Step {
@@ -104,9 +119,10 @@ func (b *Builder) step(path yamledit.Path, n *yamledit.Node, actions []Choice) S
 	s.Conditions = conditionsOf(path, n)
 	action := b.action(n.Keys[i].Text)
 	if action != nil {
-		s.Title, s.Help, s.Fields = action.Name, action.Doc, b.actionFields(path.With(action.Name), n.Items[i], action, actions)
+		s.Title, s.Summary, s.Help = action.Name, firstSentence(action.Doc), action.Doc
+		s.Fields = b.actionFields(path.With(action.Name), n.Items[i], action, actions)
 	} else {
-		s.Title = "group"
+		s.Title, s.Summary = "group", "Steps that share their conditions"
 		for _, part := range [][2]string{{"do", "Steps"}, {"else", "Otherwise"}} {
 			steps := b.steps(path.With(part[0]), n.At(part[0]), actions)
 			s.Fields = append(s.Fields, Field{Place: steps.Place, Label: part[1], Widget: StepsWidget, Steps: &steps, IsExtra: part[0] == "else"})

@@ -76,7 +76,8 @@ func (d *Doc) replace(path Path, value *Node) error {
 	first, more, isSeveral := strings.Cut(value.render(d.column(old.entry), parent.Kind == List), "\n")
 	comment := d.text[to:d.lineEnd(to)]
 	if head := d.text[from:d.lineEnd(from)]; to > d.lineEnd(from) && strings.Contains(head, " #") && !strings.ContainsAny(head, `"'`) {
-		comment = head[strings.Index(head, " #"):] + comment
+		_, note, _ := strings.Cut(head, " #")
+		comment = " #" + note + comment
 	}
 	if first += comment; isSeveral {
 		first += "\n" + more

@@ -105,7 +105,7 @@ changes.addEventListener('change', () => {
   if (!draft) shownForms = null
   drawKeepingFocus(byId('app'), [draft && checked ? editor(draft, checked) : welcome && gallery(welcome), notice()])
   document.title = draft && checked ? `${isChanged() ? '• ' : ''}${checked.file} – modctl edit` : 'modctl edit'
-  document.body.ariaBusy = String(isBusy() && !byId('question').hasAttribute('open'))
+  byId('app').ariaBusy = String(isBusy())
   if (isBusy()) return
   const wanted = state.focus && document.querySelector(state.focus)
   if (wanted instanceof HTMLElement) wanted.focus()
@@ -113,7 +113,6 @@ changes.addEventListener('change', () => {
   spotlight()
 })
 
-byId('question').addEventListener('toggle', redraw)
 document.addEventListener('focusin', spotlight)
 document.addEventListener('keydown', (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key !== 's' || !state.draft) return

@@ -56,7 +56,7 @@ export function fieldRow(field, scope) {
   const explain = () => (state.explained.delete(id) || state.explained.add(id), redraw())
   const explainer = icon('?', `Explain: ${field.label}`, explain, { title: help, 'aria-expanded': isExplained })
   return h(
-    'div.field' + (field.steps ? '.stacked' : ''),
+    'div.field' + (group ? '.stacked' : ''),
     { ...spot(field), ...(group && { role: 'group', 'aria-label': field.label }) },
     group || field.widget === 'byHand' ? h('span.label', {}, field.label) : h('label.label', { for: id }, field.label),
     h(
@@ -96,7 +96,7 @@ function stepCard(step, count, scope) {
     'div.heading',
     {},
     h('h4', {}, step.title),
-    h('p.help', { title: step.help }, step.help),
+    h('p.help', { title: step.help }, step.summary),
     movers(`the step ${step.title}`, step.path, count),
   )
   return h('li.step', spot(step), heading, body, problemList(scope.claims.take(step)))
@@ -110,7 +110,7 @@ export function stepList(steps, scope) {
     /** @type {Handler} */
     const onclick = ({ currentTarget }) => {
       currentTarget.closest('details')?.removeAttribute('open')
-      arrange({ op: 'addStep', path, value }, firstControl([...path, list.length]))
+      arrange({ op: 'addStep', path, value }, firstControl([...path, steps.addAt]))
     }
     return h('li', {}, h('button.choice', { type: 'button', onclick }, h('strong', {}, value), h('span', {}, label)))
   })
@@ -120,6 +120,11 @@ export function stepList(steps, scope) {
       {},
       list.map((step) => stepCard(step, list.length, scope)),
     ),
-    h('details.menu', {}, h('summary.add', {}, 'Add a step'), h('ul.choices', {}, choices)),
+    h(
+      'details.menu',
+      { ontoggle: ({ currentTarget }) => currentTarget.scrollIntoView({ block: 'nearest' }) },
+      h('summary.add', {}, 'Add a step'),
+      h('ul.choices', {}, choices),
+    ),
   ]
 }

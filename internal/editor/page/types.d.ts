@@ -8,8 +8,8 @@ type Test = { name: string; kind: string; label: string }
 type Simple = { field: string; test: string; value: string }
 type Condition = Place & { isUnless?: boolean; isByHand?: boolean; text: string; simple?: Simple }
 type Conditions = { path: Path; list: Condition[] }
-type Steps = Place & { list: Step[]; actions: Choice[]; isByHand?: boolean }
-type Step = Place & { title: string; help: string; isByHand?: boolean; fields: Field[]; conditions: Conditions }
+type Steps = Place & { list: Step[]; actions: Choice[]; addAt: number; isByHand?: boolean }
+type Step = Place & { title: string; summary: string; help: string; isByHand?: boolean; fields: Field[]; conditions: Conditions }
 
 type Field = Place & {
   label: string
