@@ -60,6 +60,7 @@ func TestRulesKeepTheirMeaning(t *testing.T) {
 		"event: bash\npattern: “wipefs”":                              {{bash("wipefs")}, {bash("ls")}},
 		"event: bash\npattern: 'say ''hi'' now'":                      {{bash("say 'hi' now")}, {bash("say hi now")}},
 		"event: file\ntool_matcher: Write|NotebookEdit\npattern: KEY": {{write("/a", "KEY"), {"tool": "NotebookEdit", "new_source": "KEY"}}, {edit("", "KEY")}},
+		"event: bash\npattern: git\u00a0push":                         {{bash("git push")}, {bash("git pull")}},
 		"event: bash\nenabled: false\npattern: x":                     {nil, {bash("x")}},
 		condition("bash", "command", "contains", "Sudo"):              {{bash("Sudo x")}, {bash("sudo x")}},
 		condition("bash", "command", "equals", "ls"):                  {{bash("ls")}, {bash("ls -l")}},

@@ -151,6 +151,10 @@ var (
 
 // unquote takes a value as it was meant, and says where hookify did not.
 func (r *rule) unquote(text string, line int) string {
+	if strings.Contains(text, "\u00a0") {
+		text = strings.ReplaceAll(text, "\u00a0", " ")
+		r.note(line, "the mod takes each no-break space here for a plain one; hookify did not")
+	}
 	if match := quotedAndComment().FindStringSubmatch(text); match != nil {
 		text = match[1]
 		r.note(line, "the mod leaves out the comment; to hookify it was part of the value")
