@@ -118,6 +118,45 @@ func TestEditorKeepsFormsAndYAMLInStep(t *testing.T) {
 	b.wantYAML(head + steps)
 }
 
+func TestEditorFormsSayWhatTheYAMLDoes(t *testing.T) {
+	b := openEditor(t, newPlugin(t))
+	const head = "name: my-mod\n\nstate:\n  edits: 5\n\nhooks:\n"
+	b.click("Start from blank", "Add a step", "count")
+	b.press("state.calls")
+	b.click("Fix it")
+	b.want("No problems")
+
+	// The value is typed while the name is still on its way.
+	evaluate[bool](b, `document.querySelector("details").open = true`)
+	b.fill("Value of calls", kb.End)
+	b.press(kb.Tab, kb.ModifierShift)
+	b.press(kb.Backspace)
+	b.press("s", kb.ModifierCtrl)
+	b.want("Nothing was saved")
+	b.press("edits" + kb.Tab + "5")
+	b.fill("Kept in", "state.edits")
+
+	// A field that goes with its value does not hand the caret to the next.
+	b.fill("it would run the command", "ls")
+	b.fill("it touches the file", ".env")
+	b.fill("Event", "A file that")
+	b.fill("it would run the command", kb.Backspace)
+	b.press("x")
+	b.wantYAML(head + "  - on: prompt.mention\n    path: .env\n    do:\n      - count: state.edits\n")
+
+	b.fill("Event", "Some time")
+	b.fill("it touches the file", kb.Backspace)
+	b.click("Add a condition")
+	b.fill("Value", "60,000")
+	b.want("a number cannot be compared with text")
+	b.wantYAML(head + "  - every: 5m\n    when: state.edits > \"60,000\"\n    do:\n      - count: state.edits\n")
+	b.click("Remove this condition")
+	b.press("z", kb.ModifierCtrl)
+	if got := b.valueOf("Value"); got != "60,000" {
+		t.Errorf("after undo, the value is %q", got)
+	}
+}
+
 func TestEditorOverwritesNothingUnasked(t *testing.T) {
 	p := newPlugin(t)
 	const text, path = "name: mine\nhooks: [{runs: rm, do: {deny: No.}}]\n", "mine/mod.yaml"

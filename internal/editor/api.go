@@ -109,23 +109,33 @@ func (e *Editor) edit(_ context.Context, c change) (_ checked, err error) {
 	if c.Edit != nil {
 		c.Text, err = e.forms.Apply(c.Text, *c.Edit)
 	} else if c.Fix != nil {
-		c.Text, err = fix(e.load(c.draft), *c.Fix)
+		c.Text, err = e.fix(e.load(c.draft), *c.Fix)
 	}
 	if err != nil {
 		return checked{}, err
 	}
 	mod := e.load(c.draft)
 	result := checked{Text: c.Text, File: e.fileFor(c.draft), Form: e.forms.Build(c.Text), Problems: append([]report.Finding{}, report.Findings(mod)...)}
+	for i, d := range mod.Problems {
+		if form.Declaration(mod.Text, d) != nil {
+			result.Problems[i].Fix = &report.Fix{Edits: []report.Edit{}}
+		}
+	}
 	if mod.Manifest != nil {
 		result.Can = append([]lang.Ability{}, mod.Manifest.Abilities...)
 	}
 	return result, nil
 }
 
-func fix(mod *modfile.Mod, problem int) (string, error) {
-	if problem >= 0 && problem < len(mod.Problems) && mod.Problems[problem].Fix != nil {
-		if text, ok := lang.Apply(mod.Text, mod.Problems[problem].Fix.Edits); ok {
-			return text, nil
+func (e *Editor) fix(mod *modfile.Mod, problem int) (string, error) {
+	if problem >= 0 && problem < len(mod.Problems) {
+		d := mod.Problems[problem]
+		if edit := form.Declaration(mod.Text, d); edit != nil {
+			return e.forms.Apply(mod.Text, *edit)
+		} else if d.Fix != nil {
+			if text, ok := lang.Apply(mod.Text, d.Fix.Edits); ok {
+				return text, nil
+			}
 		}
 	}
 	return "", errors.New("that problem has no fix any more")

@@ -89,7 +89,9 @@ func simple(text string) *Simple {
 	if binary, ok := node.(*ast.BinaryNode); ok {
 		node, s.Field, s.Test, s.Value = binary.Left, binary.Left.String(), "number "+not+binary.Operator, binary.Right.String()
 		if literal, isText := binary.Right.(*ast.StringNode); isText {
-			s.Test, s.Value = "text "+not+binary.Operator, literal.Value
+			if s.Value = literal.Value; !strings.ContainsAny(binary.Operator, "<>") {
+				s.Test = "text " + not + binary.Operator
+			}
 		} else if !isNumber(s.Value) {
 			return nil
 		}
@@ -124,10 +126,9 @@ func (s Simple) expression() (string, error) {
 	switch value := cmp.Or(strings.TrimSpace(s.Value), "0"); {
 	case tests[i].Kind == "switch":
 		return strings.TrimSpace(tests[i].operator + " " + s.Field), nil
-	case tests[i].Kind == "text":
-		return s.Field + " " + tests[i].operator + " " + spell.Literal(s.Value), nil
-	case isNumber(strings.TrimSuffix(value, ".")):
+	case tests[i].Kind == "number" && isNumber(strings.TrimSuffix(value, ".")):
 		return s.Field + " " + tests[i].operator + " " + strings.TrimSuffix(value, "."), nil
 	}
-	return "", fmt.Errorf("%q is not a number; write it like 1500 or 0.5", s.Value)
+	// What is no number goes in as it was typed, for the validator to speak of.
+	return s.Field + " " + tests[i].operator + " " + spell.Literal(s.Value), nil
 }

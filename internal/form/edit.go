@@ -238,7 +238,8 @@ func (e editing) remove(path yamledit.Path) error {
 		}
 	}
 	// Without on, a hook's last filter has been what names its event.
-	if len(path) == 3 && path[0] == "hooks" && e.Root.At(e.actual(path[:2].With("on"))...) == nil && slices.Contains([]any{"tool", "runs", "path"}, path[2]) {
+	if len(path) == 3 && path[0] == "hooks" && e.Root.At(e.actual(path[:2].With("on"))...) == nil && e.Root.At(e.actual(path[:2].With("every"))...) == nil &&
+		slices.Contains([]any{"tool", "runs", "path"}, path[2]) {
 		hook := e.Root.At(e.actual(path[:2])...)
 		if len(slices.DeleteFunc([]*yamledit.Node{hook.At("tool"), hook.At("runs"), hook.At("path")}, func(n *yamledit.Node) bool { return n == nil })) == 1 {
 			if err := e.set(path[:2].With("on"), "tool.call"); err != nil {

@@ -104,7 +104,7 @@ func NewBuilder(actions []*lang.Action) *Builder {
 var labels = map[string]string{
 	"tool": "the tool is", "runs": "it would run the command", "path": "it touches the file", "id": "Name of this hook", "agent": "Whose events",
 	"once": "Only once per", "cooldown": "Rest for", "on_error": "After a fault", "every": "Every", "for": "Repeat for",
-	"as": "Name the result", "background": "Do not wait", "optional": "Ignore a failure", "state": "Remembered for the session", "saved": "Remembered for good",
+	"place": "Kept in", "places": "Names and their values", "as": "Name the result", "background": "Do not wait", "optional": "Ignore a failure", "state": "Remembered for the session", "saved": "Remembered for good",
 }
 
 func label(key string) string {

@@ -25,8 +25,16 @@ func (all *names) add(prefix string, fields ...lang.Field) {
 		text := prefix + f.Name
 		if f.Type.Kind == lang.Object && len(f.Type.Fields) > 0 {
 			all.add(text+".", f.Type.Fields...)
-		} else if !slices.ContainsFunc(*all, func(n Name) bool { return n.Text == text }) {
-			*all = append(*all, Name{text, f.Doc, kinds[f.Type.Kind], slices.Concat(f.Type.Choices, f.Type.Usual)})
+		} else {
+			all.keep(Name{text, f.Doc, kinds[f.Type.Kind], slices.Concat(f.Type.Choices, f.Type.Usual)})
+		}
+	}
+}
+
+func (all *names) keep(more ...Name) {
+	for _, name := range more {
+		if !slices.ContainsFunc(*all, func(n Name) bool { return n.Text == name.Text }) {
+			*all = append(*all, name)
 		}
 	}
 }
@@ -74,17 +82,23 @@ func (all *names) addToolFields(event *lang.Event, hook *yamledit.Node) {
 		named = []string{lang.AnyShell}
 	}
 	groups := map[string]bool{}
+	var inputs names
 	for _, tool := range lang.Tools() {
 		if named == nil && tool.Group != "" || slices.Contains(named, strings.ToLower(tool.Name)) || slices.Contains(named, tool.Group) {
-			all.add("e.", tool.Inputs...)
+			inputs.add("e.", tool.Inputs...)
 			groups[tool.Group] = true
 		}
+	}
+	// The command is the likeliest to be wanted, and the other arguments the least.
+	if i := slices.IndexFunc(inputs, func(n Name) bool { return n.Text == "e.command" }); i >= 0 {
+		all.keep(inputs[i])
 	}
 	for _, f := range event.Fields {
 		if lacks := f.Name == "path" && !groups[lang.AnyRead] || f.Name == "written"; !lacks || groups[lang.AnyEdit] || len(groups) == 0 {
 			all.add("e.", f)
 		}
 	}
+	all.keep(inputs...)
 }
 
 func kindOf(section string, n *yamledit.Node) lang.Kind {

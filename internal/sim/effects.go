@@ -113,7 +113,7 @@ func (c *Client) performOutside(r *protocol.Request) (any, error) {
 	case protocol.WriteFile{}.Op():
 		op := args[protocol.WriteFile](r)
 		if !c.stage.Owns(op.Path) && !disk.Within(c.stage.Env["HOME"], op.Path) {
-			return nil, errors.New("a test writes only in its own folder and home")
+			return nil, ErrWritesOutside
 		}
 		c.written[filepath.Clean(op.Path)] = c.now
 		c.see(session.Note, "a file is written: "+op.Path)
@@ -169,3 +169,6 @@ func (c *Client) read(process *session.Process, abandoned func() bool) (piece pr
 	})
 	return piece
 }
+
+// ErrWritesOutside is a limit of the simulator, and no fault of the mod's.
+var ErrWritesOutside = errors.New("a test writes only in its own folder and home")

@@ -44,7 +44,7 @@ func (m Move) describe() (title string, steps []string, err error) {
 	case m.Kind == "stop":
 		return "Claude wants to stop", []string{"claude answers"}, nil
 	case m.Kind == "context" && m.Amount > 0 && m.Amount <= 100:
-		return fmt.Sprintf("The context is %d%% full", m.Amount), []string{fmt.Sprintf("the context is %d tokens", session.LargeWindow/100*m.Amount), "claude answers"}, nil
+		return fmt.Sprintf("Claude answers, with the context %d%% full", m.Amount), []string{fmt.Sprintf("the context is %d tokens", session.LargeWindow/100*m.Amount), "claude answers"}, nil
 	case m.Kind == "time" && m.Amount > 0 && m.Amount <= int(longestWait.Seconds()):
 		return "The clock moves on by " + lang.FormatDuration(m.wait()), []string{"time passes " + lang.FormatDuration(m.wait())}, nil
 	}

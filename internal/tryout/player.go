@@ -34,7 +34,7 @@ func (p *player) play(ctx context.Context, path string, moves []Move) error {
 		if err != nil {
 			return err
 		}
-		p.Turns = append(p.Turns, Turn{Title: title, move: move, Effects: []Effect{}, Hooks: []Hook{}})
+		p.Turns = append(p.Turns, Turn{Title: title, move: move, rewritten: map[string]string{}, Effects: []Effect{}, Hooks: []Hook{}})
 		lines = append(lines, steps...)
 		turnAt[len(lines)] = i
 	}
@@ -78,7 +78,7 @@ func (p *player) take(t *Turn, news []*session.Happening) {
 	}
 	for _, h := range news {
 		h := *h
-		h.Text = strings.NewReplacer(p.stage.Root, placeholder, p.stage.Env["HOME"], placeholder).Replace(h.Text)
+		h.Text = p.tidy(h.Text)
 		t.news = append(t.news, &h)
 		p.arrange(&h)
 		switch kind := effectKinds[h.Kind]; {
@@ -87,7 +87,9 @@ func (p *player) take(t *Turn, news []*session.Happening) {
 		case h.Kind == session.Asked && h.Details["reason"] != "":
 			t.Verdict, t.Reason = "asked", h.Details["reason"]
 		case h.Kind == session.Started:
-			t.add(kind, strings.Join(h.Launch.Argv, " "))
+			t.add(kind, p.tidy(strings.Join(h.Launch.Argv, " ")))
+		case h.Kind == session.Fault && strings.Contains(h.Text, sim.ErrWritesOutside.Error()):
+			t.add("limit", "A write outside the project and ~ cannot be tried here, so it counts as failed.")
 		case kind != "":
 			t.add(kind, h.Text)
 		}
@@ -98,6 +100,11 @@ func (p *player) take(t *Turn, news []*session.Happening) {
 	p.takeNotes(t)
 	p.Views = p.draw()
 	t.views, p.notes = p.Views, nil
+}
+
+// tidy takes the scratch folders out of a text.
+func (p *player) tidy(text string) string {
+	return strings.NewReplacer(p.stage.Root, placeholder, p.stage.Env["HOME"], placeholder).Replace(text)
 }
 
 func (t *Turn) add(kind, text string) {
@@ -111,11 +118,16 @@ func (p *player) takeNotes(t *Turn) {
 	for _, note := range p.notes {
 		hook := p.manifest.Hooks[note.Hook]
 		for i, why := range note.Why {
-			note.Why[i] = strings.ReplaceAll(why, p.stage.Root, placeholder)
+			note.Why[i] = p.tidy(why)
 		}
 		switch i := slices.IndexFunc(t.Hooks, func(h Hook) bool { return h.Line == hook.Pos.Line }); {
 		case note.Line > 0 && note.Runs && (note.Action == "tell" || note.Action == "write") && len(note.Args) > 0:
-			t.add(note.Action, strings.ReplaceAll(note.Args[0][1], p.stage.Root, placeholder))
+			t.add(note.Action, p.tidy(note.Args[0][1]))
+		case note.Line > 0 && note.Runs && note.Action == "rewrite":
+			for _, arg := range note.Args {
+				t.rewritten[arg[0]] = p.tidy(arg[1])
+				t.add(note.Action, arg[0]+" becomes "+p.tidy(arg[1]))
+			}
 		case note.Line > 0 && !note.Runs && i >= 0 && len(t.Hooks[i].Why) < mostShown:
 			for _, why := range note.Why {
 				t.Hooks[i].Why = append(t.Hooks[i].Why, fmt.Sprintf("its %s on line %d is skipped, by %s", note.Action, note.Line, why))

@@ -66,6 +66,11 @@ func (t Turn) checks() (checks []string) {
 		checks = append(checks, "the person is asked"+steady(t.Reason))
 	case "allowed":
 		checks = append(checks, "it is allowed")
+		if command := steady(t.rewritten["command"]); command != "" && t.move.Kind == "command" {
+			checks = append(checks, "the tool ran"+command)
+		} else if text := steady(t.rewritten["text"]); text != "" && t.move.Kind == "prompt" {
+			checks = append(checks, "claude is told"+text)
+		}
 	}
 	status := ""
 	for _, h := range t.news {
@@ -73,11 +78,13 @@ func (t Turn) checks() (checks []string) {
 		switch text := steady(h.Text); {
 		case h.Kind == session.Fault:
 			checks = append(checks, textChecks[h.Kind])
-		case len(checks) >= mostShown:
+		case len(checks) >= mostShown && h.Kind != session.Status:
 		case h.Kind == session.Status && h.Text == "":
 			status = "the status line is empty"
 		case h.Kind == session.Status && text != "":
 			status = "the status line shows" + text
+		case h.Kind == session.Status:
+			status = ""
 		case h.Kind == session.Row:
 			row, _ := lang.ParseJSON([]byte(h.Text)) // The engine has written it.
 			fields, _ := lang.Entries(row)

@@ -40,6 +40,8 @@ type Turn struct {
 
 	move Move
 	news []*session.Happening
+	// rewritten has the last value of each field that the mod has changed.
+	rewritten map[string]string
 	// views are those on the screen after it.
 	views []View
 }

@@ -3,6 +3,7 @@ package tryout
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -69,6 +70,13 @@ views:
 	}
 }
 
+func TestRewriteIsShownAndChecked(t *testing.T) {
+	s := play(t, "hooks: [{runs: npm, do: {rewrite: {command: pnpm install}}}]", Move{Kind: "command", Text: "npm install"})
+	if diff := cmp.Diff([]Effect{{"rewrite", "command becomes pnpm install"}}, s.Turns[1].Effects); diff != "" || !strings.Contains(s.Test(""), "and the tool ran 'pnpm install'") {
+		t.Errorf("%s\n%s", diff, s.Test(""))
+	}
+}
+
 func TestNothingIsReallyDone(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("it has fetched") }))
 	defer server.Close()
@@ -93,8 +101,19 @@ hooks:
 
 func TestSavedTestPasses(t *testing.T) {
 	shipped, _ := fs.Glob(manifests.Files, "*/mod.yaml")
+	mods := map[string]string{"changing": `
+hooks:
+  - {on: prompt.submit, do: [{status: Working}, {rewrite: {text: "${{ e.text }} Be brief."}}]}
+  - {on: turn.complete, do: {status: "${{ elapsed(e.durationMs) }} last turn"}}
+  - {runs: npm install, do: {rewrite: {command: pnpm install}}}
+  - {runs: make, do: [{write: {path: /elsewhere/log, text: x}}, {toast: Written.}]}
+`}
+	for _, name := range shipped {
+		text, _ := manifests.Files.ReadFile(name)
+		mods[path.Dir(name)] = string(text)
+	}
 	// With no controller, that one refuses every prompt.
-	shipped = slices.DeleteFunc(shipped, func(name string) bool { return path.Dir(name) == "supervised" })
+	delete(mods, "supervised")
 	moves := rapid.SampledFrom([]Move{
 		{Kind: "command", Text: "git push -f"}, {Kind: "command", Text: "npm install 'a b' # $HOME ${X}"}, {Kind: "command", Text: "make test"},
 		{Kind: "edit", Path: ".env", Text: "it's"}, {Kind: "edit", Path: "src/a b.go", Text: "-- x --"}, {Kind: "prompt", Text: "Fix it."},
@@ -105,12 +124,11 @@ func TestSavedTestPasses(t *testing.T) {
 		return sim.Start(stage)
 	}}
 	rapid.Check(t, func(t *rapid.T) {
-		name := rapid.SampledFrom(shipped).Draw(t, "mod")
-		text, _ := manifests.Files.ReadFile(name)
-		test := play(t, string(text), rapid.SliceOfN(moves, 1, 4).Draw(t, "moves")...).Test("")
-		dir := filepath.Join(root, path.Dir(name))
+		name := rapid.OneOf(rapid.Just("changing"), rapid.SampledFrom(slices.Sorted(maps.Keys(mods)))).Draw(t, "mod")
+		test := play(t, mods[name], rapid.SliceOfN(moves, 1, 4).Draw(t, "moves")...).Test("")
+		dir := filepath.Join(root, name)
 		_ = os.MkdirAll(dir, 0o777)
-		_ = os.WriteFile(filepath.Join(dir, "mod.yaml"), text, 0o666)
+		_ = os.WriteFile(filepath.Join(dir, "mod.yaml"), []byte(mods[name]), 0o666)
 		_ = os.WriteFile(filepath.Join(dir, "saved.txtar"), []byte(test), 0o666)
 		if failure := runner.Run(context.Background(), filepath.Join(dir, "saved.txtar")).Failure; failure != nil {
 			t.Fatalf("%+v\n%s", failure, test)

@@ -1,7 +1,7 @@
 import { abilitiesPanel } from './abilities.js'
 import { call } from './api.js'
 import { button, byId, drawKeepingFocus, h } from './dom.js'
-import { replay, stepThrough } from './editing.js'
+import { check, replay, stepThrough } from './editing.js'
 import { forms } from './forms.js'
 import { gallery } from './gallery.js'
 import { install, isChanged, leave, open, save } from './keeping.js'
@@ -109,16 +109,22 @@ changes.addEventListener('change', () => {
   if (isBusy()) return
   const wanted = state.focus && document.querySelector(state.focus)
   if (wanted instanceof HTMLElement) wanted.focus()
+  if (wanted instanceof HTMLInputElement) wanted.select()
   state.focus = ''
   spotlight()
 })
 
 document.addEventListener('focusin', spotlight)
 document.addEventListener('keydown', (event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.key !== 's' || !state.draft) return
+  if (!(event.ctrlKey || event.metaKey) || !state.draft) return
+  const isTyping = event.target instanceof HTMLTextAreaElement || event.target instanceof HTMLInputElement
+  if (event.key === 's') save()
+  else if (event.key.toLowerCase() === 'z' && !isTyping) stepThrough(event.shiftKey ? 'redo' : 'undo')
+  else return
   event.preventDefault()
-  save()
 })
+// A field that was refused goes back to what the text has.
+document.addEventListener('focusout', () => state.isRefused && setTimeout(() => inTurn(() => check())))
 window.addEventListener('beforeunload', (event) => isChanged() && event.preventDefault())
 
 inTurn(async () => {

@@ -34,7 +34,7 @@ function accept(name) {
   const { control, word, closing } = offer
   const start = control.selectionStart - word.length
   control.setRangeText(name.text + closing, start, control.selectionStart)
-  control.selectionStart = control.selectionEnd = start + name.text.length
+  control.selectionStart = control.selectionEnd = start + name.text.length + (name.text.endsWith('(') ? 0 : closing.length)
   control.dispatchEvent(new Event('input'))
   show(null)
 }

@@ -18,6 +18,9 @@ const firstTestOf = (name) => ({
 
 /** @type {(path: Path, simple: Simple, names: Name[]) => Child} */
 function picked(path, simple, names) {
+  // A number that is mistyped stands in the YAML as text.
+  if (names.find(({ text }) => text === simple.field)?.kind === 'number')
+    simple.test = simple.test.replace(/^text (?=[=!]=)/, 'number ')
   const kind = simple.test.split(' ')[0]
   const name = names.find(({ text }) => text === simple.field) ?? { text: simple.field, help: '', kind }
   const fields = [...new Set([...names.filter((other) => other.kind), name])]
@@ -45,6 +48,7 @@ function picked(path, simple, names) {
     kind !== 'switch' &&
       h('input', {
         'aria-label': 'Value',
+        placeholder: kind === 'number' ? 'such as 1500' : undefined,
         list: name.choices && choices,
         typed: simple.value,
         oninput: ({ currentTarget }) => set({ value: currentTarget.value }),

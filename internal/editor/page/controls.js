@@ -8,6 +8,10 @@ import { idOf } from './state.js'
 
 /** @typedef {{claims: import('./problems.js').Claims, names: Name[]}} Scope What a part of a form needs to know of the whole. */
 
+let cameByTab = false
+document.addEventListener('keydown', ({ key }) => (cameByTab = key === 'Tab'), true)
+document.addEventListener('keyup', () => (cameByTab = false), true)
+
 /**
  * A box for text, which grows with it.
  * @param {{value: string, onchange: (value: string) => void, names?: Name[], isExpression?: boolean, isList?: boolean}} text
@@ -22,6 +26,10 @@ export function textBox({ value, onchange, names = [], isExpression = false, isL
     ...props,
     onblur: dismiss,
     onclick: dismiss,
+    // As in a plain input, Tab selects what it comes to.
+    onfocus: ({ currentTarget }) => {
+      if (cameByTab && !isList) /** @type {HTMLTextAreaElement} */ (currentTarget).select()
+    },
     oninput: ({ currentTarget }) => {
       onchange(currentTarget.value)
       suggest(/** @type {HTMLTextAreaElement} */ (currentTarget), names, isExpression)
@@ -37,14 +45,18 @@ export function textBox({ value, onchange, names = [], isExpression = false, isL
 export const spot = ({ path, from, to }) => ({ 'data-at': idOf(path), 'data-from': from, 'data-to': to })
 
 /** @type {(path: Path) => string} A selector for the first control of a part. */
-export const firstControl = (path) => `[data-at="${idOf(path)}"] :is(textarea, input, select)`
+export const firstControl = (path) => `[data-at="${idOf(path)}"] :is(textarea, input, select, button.add)`
 
 /** @type {(sign: string, label: string, onclick: Handler, props?: Props) => Tree} */
 export const icon = (sign, label, onclick, props) =>
   button(sign, onclick, '.icon', { 'aria-label': label, title: label, ...props })
 
 /** @type {(what: string, path: Path) => Tree} */
-export const remover = (what, path) => icon('✕', `Remove ${what}`, () => arrange({ op: 'remove', path }))
+export const remover = (what, path) =>
+  icon('✕', `Remove ${what}`, ({ detail }) => {
+    // The second half of a double click would meet the next one's button.
+    if (detail < 2) arrange({ op: 'remove', path })
+  })
 
 /** @type {(what: string, path: Path, count: number) => Tree} The buttons of an item in a list. */
 export function movers(what, path, count) {

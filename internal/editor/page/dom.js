@@ -15,6 +15,12 @@ export function h(tag, props, ...children) {
 /** @type {(child: Child) => (Tree | string)[]} */
 const flatten = (child) => (Array.isArray(child) ? child.flatMap(flatten) : child ? [child] : [])
 
+/** @type {(tree: Tree) => string} */
+const nameOf = ({ tag }) => tag.replace(/\..*/, '')
+
+/** @type {(tree: Tree | string | undefined) => string} A node is used again for a tree of its kind. */
+const kindOf = (tree) => (typeof tree === 'object' ? nameOf(tree) + (tree.props['data-key'] ?? '') : '')
+
 /** @type {WeakMap<Node, Tree>} */
 const drawn = new WeakMap()
 
@@ -25,7 +31,6 @@ const drawn = new WeakMap()
  */
 export function draw(parent, content) {
   const children = flatten(content)
-  const kindOf = (/** @type {Tree | string | undefined} */ tree) => (typeof tree === 'object' ? tree.tag.split('.')[0] : '')
   let node = parent.firstChild
   children.forEach((child, i) => {
     // A part that has gone is taken out, and does not push out those after it.
@@ -34,7 +39,7 @@ export function draw(parent, content) {
       node = parent.childNodes[i] ?? null
     }
     if (!node || kindOf(drawn.get(node)) !== kindOf(child)) {
-      node = parent.insertBefore(kindOf(child) ? document.createElement(kindOf(child) ?? '') : new Text(), node)
+      node = parent.insertBefore(typeof child === 'string' ? new Text() : document.createElement(nameOf(child)), node)
     }
     if (typeof child !== 'string') update(/** @type {HTMLElement} */ (node), child)
     else if (node.textContent !== child) node.textContent = child
@@ -82,8 +87,12 @@ export function drawKeepingFocus(parent, content) {
   for (let element = document.activeElement; element; element = element.parentElement) around.push(element)
   draw(parent, content)
   if (around[0]?.isConnected !== false) return
-  const controls = around.find((element) => element.isConnected)?.querySelectorAll('button, summary') ?? []
-  const nearest = [...controls].findLast((control) => control.checkVisibility())
+  const lastIn = (/** @type {Element} */ part) =>
+    [...part.querySelectorAll('button, summary')].findLast((control) => control.checkVisibility())
+  const nearest = around
+    .filter((part) => part.isConnected)
+    .map(lastIn)
+    .find(Boolean)
   if (nearest instanceof HTMLElement) nearest.focus({ preventScroll: true })
 }
 

@@ -27,6 +27,7 @@ export async function check(change = {}, key = '') {
   const checked = await call('edit', { ...draft, ...change })
   if (draft !== state.draft || draft.text !== sent) return // It has been typed over, and will be checked again.
   setText(draft, checked.text, key)
+  state.isRefused = false
   state.checked = checked
   state.form = checked.form ?? state.form
   tell('')
@@ -49,12 +50,27 @@ export async function replay() {
 export async function begin(draft) {
   const fresh = { checked: null, form: null, undo: [], redo: [], typed: new Set(), moves: [], session: null, tab: 'source' }
   Object.assign(state, fresh, { draft, savedText: draft.text, focus: 'h1' })
+  lastKey = ''
   await check()
 }
 
 /** @type {(edit: Edit) => void} Sets a value, as it is typed or picked. */
 export function fill(edit) {
-  inTurn(() => check({ edit }, idOf(edit.path)), edit.op + idOf(edit.path))
+  inTurn(() => take(edit, idOf(edit.path)), edit.op + idOf(edit.path))
+}
+
+/** @type {(path: Path, name: string) => void} The path is changed in place, as edits of the value may be waiting with it. */
+export function rename(path, name) {
+  inTurn(async () => {
+    await take({ op: 'rename', path, value: name }, 'a name in ' + idOf(path.slice(0, -1)))
+    path[path.length - 1] = name.trim()
+  })
+}
+
+/** @type {(edit: Edit, key: string) => Promise<void>} */
+async function take(edit, key) {
+  state.isRefused = true
+  await check({ edit }, key)
 }
 
 /** @type {(edit: Edit, focus?: string) => void} Adds, moves or removes a part. */

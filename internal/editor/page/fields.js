@@ -3,7 +3,7 @@
 import { conditionAdders, conditionList } from './conditions.js'
 import { byHand, firstControl, icon, movers, remover, spot, textBox } from './controls.js'
 import { button, h, select } from './dom.js'
-import { arrange, fill } from './editing.js'
+import { arrange, fill, rename } from './editing.js'
 import { problemList } from './problems.js'
 import { idOf, redraw, state } from './state.js'
 
@@ -34,8 +34,8 @@ function pairList({ path, pairs = [], example }, scope) {
   const rows = pairs.map((pair) => {
     const problems = scope.claims.take(pair)
     /** @type {Handler} */
-    const onchange = ({ currentTarget }) => arrange({ op: 'rename', path: pair.path, value: currentTarget.value })
-    const name = h('input.code', { 'aria-label': 'Name', typed: pair.label, onchange })
+    const oninput = ({ currentTarget }) => rename(pair.path, currentTarget.value)
+    const name = h('input.code', { 'aria-label': 'Name', typed: pair.label, oninput })
     const value = control(pair, scope, { 'aria-label': `Value of ${pair.label}`, 'aria-invalid': problems.length > 0 })
     return h('li.pair', spot(pair), h('div.row', {}, name, value, remover(pair.label, pair.path)), problemList(problems))
   })
@@ -57,7 +57,7 @@ export function fieldRow(field, scope) {
   const explainer = icon('?', `Explain: ${field.label}`, explain, { title: help, 'aria-expanded': isExplained })
   return h(
     'div.field' + (group ? '.stacked' : ''),
-    { ...spot(field), ...(group && { role: 'group', 'aria-label': field.label }) },
+    { ...spot(field), 'data-key': id, ...(group && { role: 'group', 'aria-label': field.label }) },
     group || field.widget === 'byHand' ? h('span.label', {}, field.label) : h('label.label', { for: id }, field.label),
     h(
       'div.content',
@@ -102,6 +102,13 @@ function stepCard(step, count, scope) {
   return h('li.step', spot(step), heading, body, problemList(scope.claims.take(step)))
 }
 
+/** @type {Handler} */
+function closeOnEscape({ key, currentTarget }) {
+  if (key !== 'Escape') return
+  currentTarget.removeAttribute('open')
+  currentTarget.querySelector('summary')?.focus()
+}
+
 /** @type {(steps: Steps, scope: Scope) => Child} */
 export function stepList(steps, scope) {
   if (steps.isByHand) return byHand(steps)
@@ -122,7 +129,7 @@ export function stepList(steps, scope) {
     ),
     h(
       'details.menu',
-      { ontoggle: ({ currentTarget }) => currentTarget.scrollIntoView({ block: 'nearest' }) },
+      { ontoggle: ({ currentTarget }) => currentTarget.scrollIntoView({ block: 'nearest' }), onkeydown: closeOnEscape },
       h('summary.add', {}, 'Add a step'),
       h('ul.choices', {}, choices),
     ),

@@ -33,6 +33,7 @@ export function save() {
 async function write(version) {
   const { draft } = state
   if (!draft) return false
+  if (state.isRefused) throw new Error('Nothing was saved, as the field that you are in cannot be taken as it is')
   try {
     const saved = await call('save', { ...draft, version: version ?? draft.version })
     Object.assign(draft, { file: saved.file, version: saved.version })

@@ -23,6 +23,8 @@ export const state = {
   moves: [],
   /** @type {Session | null} */
   session: null,
+  /** What the focused field shows has not gone into the text. */
+  isRefused: false,
   tab: 'source',
   notice: { text: '', isBad: false },
   /** A selector for what gets the focus, once it is there. */

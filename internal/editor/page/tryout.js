@@ -18,6 +18,8 @@ const next = { kind: 'command', command: '', path: '', content: '', prompt: '', 
 const effectNames = {
   toast: 'Toast',
   fault: 'Fault',
+  limit: 'Not tried',
+  rewrite: 'Changed',
   relay: 'Sent to Claude',
   tell: 'Told to Claude',
   row: 'Recorded',
@@ -110,7 +112,11 @@ function moveForm() {
 /** @type {(hook: Reached) => Tree} */
 function reached({ name, line: at, fired, why }) {
   const number = (state.form?.hooks.findIndex(({ from, to }) => at >= from && at <= to) ?? -1) + 1
-  const title = button(number ? `Hook ${number}${name && ` (${name})`}` : `Line ${at}`, () => showLine(at), '.link')
+  const title = button(
+    number ? `Hook ${number}${name && ` (${name})`}` : `The command at line ${at}`,
+    () => showLine(at),
+    '.link',
+  )
   return h(
     'li' + (fired ? '.fired' : ''),
     {},
