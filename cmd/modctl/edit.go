@@ -34,7 +34,7 @@ func newEdit(s *settings) *cobra.Command {
 				return failure{err}
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "The editor is at\n\n  %s\n\nKeep that address to yourself. Press Ctrl+C here when you are done.\n", s.style.Bold(e.URL()))
-			if !noBrowser && openBrowser(e.URL()) != nil {
+			if !noBrowser && openBrowser(e.LaunchURL()) != nil {
 				fmt.Fprintln(cmd.OutOrStdout(), "No browser could be opened, so copy the address into one.")
 			}
 			if err := e.Serve(cmd.Context()); err != nil {

@@ -174,7 +174,7 @@ func (e *Editor) saveTest(ctx context.Context, t trial) (savedTest, error) {
 	stem := cmp.Or(fmt.Sprintf("%.40s", strings.Join(words[:min(len(words), 4)], "-")), "session")
 	if mod := e.load(t.draft); !mod.HasFolder() {
 		modFile = mod.Base()
-		stem = strings.TrimSuffix(modFile, path.Ext(modFile)) + "-" + stem
+		stem = strings.TrimSuffix(modFile, path.Ext(modFile)) + "." + stem
 	}
 	// A new mod's test must not land beside another mod.
 	if _, version, _ := e.folder.read(file); t.File == "" && version != "" {

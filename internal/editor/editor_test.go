@@ -119,6 +119,16 @@ func TestStrangersAreRefused(t *testing.T) {
 	}
 }
 
+func TestLaunchAddressWorksOnce(t *testing.T) {
+	r := serve(t, t.TempDir())
+	address := r.LaunchURL()
+	for _, want := range []int{http.StatusOK, http.StatusForbidden} {
+		if status, _, _ := r.send(http.MethodGet, address, "", func(*http.Request) {}); status != want || strings.Contains(address, r.token) {
+			t.Errorf("%s gives %d, not %d", address, status, want)
+		}
+	}
+}
+
 func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 	outside, inside := t.TempDir(), t.TempDir()
 	secret := filepath.Join(outside, "secret.yaml")
@@ -185,10 +195,10 @@ func TestFileThatHasChangedIsNotOverwritten(t *testing.T) {
 
 func TestSavedTestTakesTheNameOfNoOther(t *testing.T) {
 	r := serve(t, filepath.Join(t.TempDir(), "guard.yaml"))
-	r.write("guard-rm-x.txtar", "# Theirs.")
+	r.write("guard.rm-x.txtar", "# Theirs.")
 	r.call("saveTest", trial{draft{Text: guard}, []tryout.Move{{Kind: "command", Text: "rm x"}}}, http.StatusOK)
-	r.wantFile("guard-rm-x.txtar", "# Theirs.")
-	r.wantFile("guard-rm-x-2.txtar", `# Saved from modctl edit. Play it with: modctl test -v .
+	r.wantFile("guard.rm-x.txtar", "# Theirs.")
+	r.wantFile("guard.rm-x-2.txtar", `# Saved from modctl edit. Play it with: modctl test -v .
 mod 'guard.yaml'
 
 the session starts
@@ -197,4 +207,8 @@ claude runs 'rm x'
 then it is denied 'No.'
 and no toast shows
 `)
+	r.write("guard.yaml", guard)
+	if mod, err := modfile.ForTest(filepath.Join(r.folder.dir, "guard.rm-x-2.txtar")); filepath.Base(mod) != "guard.yaml" {
+		t.Errorf("it counts as a test of %q: %v", mod, err)
+	}
 }

@@ -15,6 +15,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/modctl/modctl/actions"
@@ -42,6 +43,8 @@ type Editor struct {
 	install  func(*modfile.Mod) error
 	listener net.Listener
 	token    string
+	// ticket leads to the token, until it has been used.
+	ticket atomic.Pointer[string]
 }
 
 // Listen starts an editor on a free port of this computer alone. target is a mod's
@@ -55,11 +58,27 @@ func Listen(ctx context.Context, target string, install func(*modfile.Mod) error
 	if err != nil {
 		return nil, err
 	}
-	return &Editor{folder, form.NewBuilder(actions.All()), install, listener, strings.ToLower(rand.Text())}, nil
+	return &Editor{folder: folder, forms: form.NewBuilder(actions.All()), install: install, listener: listener, token: strings.ToLower(rand.Text())}, nil
 }
 
 // URL is the page's address. Whoever has it can use the editor.
 func (e *Editor) URL() string { return "http://" + e.listener.Addr().String() + "/" + e.token + "/" }
+
+// LaunchURL leads to URL just once. It is for a browser's command line, which other people on this computer can read.
+func (e *Editor) LaunchURL() string {
+	ticket := strings.ToLower(rand.Text())
+	e.ticket.Store(&ticket)
+	return "http://" + e.listener.Addr().String() + "/" + ticket
+}
+
+func isSame(given, secret string) bool {
+	return subtle.ConstantTimeCompare([]byte(given), []byte(secret)) == 1
+}
+
+func (e *Editor) redeem(given string) bool {
+	ticket := e.ticket.Load()
+	return ticket != nil && isSame(given, *ticket) && e.ticket.CompareAndSwap(ticket, nil)
+}
 
 // Serve runs until ctx ends.
 func (e *Editor) Serve(ctx context.Context) error {
@@ -98,11 +117,11 @@ func (e *Editor) guard(next http.Handler) http.Handler {
 		}
 		host, origin := e.listener.Addr().String(), r.Header.Get("Origin")
 		token, _, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		switch {
-		case r.Host != host || origin != "" && origin != "http://"+host || subtle.ConstantTimeCompare([]byte(token), []byte(e.token)) != 1:
-			http.Error(w, "Open the whole address that modctl edit has printed. It is a new one at each start.", http.StatusForbidden)
-		case !hasSlash:
+		switch isOwn := r.Host == host && (origin == "" || origin == "http://"+host); {
+		case isOwn && !hasSlash && (isSame(token, e.token) || e.redeem(token)):
 			http.Redirect(w, r, e.URL(), http.StatusFound)
+		case !isOwn || !isSame(token, e.token):
+			http.Error(w, "Open the whole address that modctl edit has printed. It is a new one at each start.", http.StatusForbidden)
 		default:
 			next.ServeHTTP(w, r)
 		}

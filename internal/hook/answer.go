@@ -60,37 +60,3 @@ func (a *answer) refuses() bool { return a.Decision == "block" }
 func replaceByRefusal(a *answer, _ *payload, text string, _ any) {
 	a.refuse(cmp.Or(paragraphs(text), "(no output)"))
 }
-
-// replaceRecord is for Claude Code, which takes only a record of the tool's own shape. Without one, the result is withheld.
-func replaceRecord(a *answer, p *payload, text string, record any) {
-	if record == nil {
-		a.refuse(text)
-		record = blanked("", p.all["tool_response"])
-	}
-	if p.event == "PostToolUse" {
-		a.Specific.UpdatedToolOutput = record
-	}
-}
-
-// blanked takes the text out of a record, except what tells its shape.
-func blanked(name string, value any) any {
-	switch v := value.(type) {
-	case string:
-		if name != "type" && name != "status" {
-			return ""
-		}
-	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = blanked(name, item)
-		}
-		return list
-	case fields:
-		group := fields{}
-		for key, field := range v {
-			group[key] = blanked(key, field)
-		}
-		return group
-	}
-	return value
-}

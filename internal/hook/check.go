@@ -63,13 +63,12 @@ func (c *Client) checkHook(h hookUses, features []Feature, problems *lang.Diagno
 		_, name, isTool := strings.Cut(u.Name, "tool: ")
 		return !isTool || !c.lacks(name)
 	}
-	const unseen = "never matches, as hooks see no such tool"
 	if tools := h.tools(); len(tools) > 0 && !slices.ContainsFunc(tools, isSeen) {
-		report(tools[0], unseen, true)
+		report(tools[0], c.whyUnseen(tools[0]), true)
 		return false
 	}
 	for _, use := range slices.DeleteFunc(slices.Clone(h.uses), isSeen) {
-		report(use, unseen, false)
+		report(use, c.whyUnseen(use), false)
 	}
 	// Of a hook that never runs, no more need be said.
 	dead, inside := 0, []func(){}
@@ -91,6 +90,13 @@ func (c *Client) checkHook(h hookUses, features []Feature, problems *lang.Diagno
 		}
 	}
 	return dead == 0 && !h.has("lasting spawn")
+}
+
+func (c *Client) whyUnseen(tool lang.Use) string {
+	if c == Codex && strings.HasSuffix(strings.ToLower(tool.Name), "read") {
+		return "matches only images, as other files are read through the shell"
+	}
+	return "never matches, as hooks see no such tool"
 }
 
 func subject(use string) string {

@@ -17,8 +17,12 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// lastWords is how long the engine has, once time is up, to say at which line.
-const lastWords = 2 * time.Second
+const (
+	// lastWords is how long the engine has, once time is up, to say at which line.
+	lastWords = 2 * time.Second
+	// endTimeout leaves time to clean up within the three seconds that a client gives the end of a session.
+	endTimeout = 2 * time.Second
+)
 
 // A Hook answers one event.
 type Hook struct {
@@ -34,10 +38,13 @@ type Hook struct {
 // Run reads a payload and writes the answer, which is nothing when no mod has an opinion.
 // Whatever goes wrong, it answers in time: a client takes a hook's failure for consent.
 func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, h.Timeout, fmt.Errorf("the hook is past its limit of %s", lang.FormatDuration(h.Timeout)))
-	defer cancel()
 	p, err := readPayload(in)
-	v := &visit{Hook: h, payload: p, at: h.Client.momentOf(p.event)}
+	v, limit := &visit{Hook: h, payload: p, at: h.Client.momentOf(p.event)}, h.Timeout
+	if v.at == sessionEnd {
+		limit = min(limit, endTimeout)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the hook is past its limit of %s", lang.FormatDuration(limit)))
+	defer cancel()
 	if err == nil && (v.at == beforeTool || v.at == afterTool) && (p.text("tool_name") == "" || p.input == nil && p.all["tool_input"] != nil) {
 		err = errors.New("what it was sent is no tool call")
 	}

@@ -309,3 +309,18 @@ func TestOnlyTheReasonItselfComesBackUnchecked(t *testing.T) {
 		r.want(r.send(r.captured("BeforeAgent", fields{"prompt": prompt})), want)
 	}
 }
+
+func TestSubagentsCallOutlastsTheTurn(t *testing.T) {
+	r := newRig(t, Claude, "hooks: [{tool: Bash, after: {toast: 'Ran: ${{ result.ran }}'}}]")
+	call := fields{"agent_id": "a1", "tool_use_id": "t1"}
+	r.want(r.send(r.captured("PreToolUse", call))+r.send(r.captured("Stop", nil)), "")
+	r.want(r.send(r.captured("PostToolUse", call)), "Ran: true")
+}
+
+func TestSlowStepAtTheEndIsCutShort(t *testing.T) {
+	r := newRig(t, Codex, "metrics: true\nhooks: [{on: session.end, do: {spawn: {run: sleep 600, timeout: 5m}}}]")
+	r.send(r.captured("SessionEnd", nil))
+	files, _ := filepath.Glob(filepath.Join(os.Getenv("CLAUDE_CONFIG_DIR"), "mods", "metrics", "*"))
+	rows, _ := os.ReadFile(strings.Join(files, ""))
+	r.want(string(rows), `"fault"`)
+}

@@ -39,8 +39,10 @@ type memory struct {
 }
 
 type running struct {
-	Key       string      `json:"key"`
-	Tool      string      `json:"tool"`
+	Key  string `json:"key"`
+	Tool string `json:"tool"`
+	// Agent is empty for the main conversation.
+	Agent     string      `json:"agent,omitempty"`
 	Suspended []suspended `json:"suspended,omitempty"`
 	// Context is what the client did not take before the tool ran.
 	Context string `json:"context,omitempty"`

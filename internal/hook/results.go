@@ -73,11 +73,16 @@ func (v *visit) takeResult(ctx context.Context) error {
 	return nil
 }
 
-// giveUpOnResults is for the end of a turn. A call that has no result by then was declined or interrupted.
+// giveUpOnResults is for the end of a turn. A call that has no result by then was declined or interrupted,
+// unless it is a subagent's, which may work on in the background.
 func (v *visit) giveUpOnResults(ctx context.Context) error {
 	left := v.memory.Running
 	v.memory.Running = nil
 	for _, waiting := range left {
+		if waiting.Agent != "" {
+			v.memory.Running = append(v.memory.Running, waiting)
+			continue
+		}
 		for _, s := range waiting.Suspended {
 			if _, err := v.resume(ctx, s, protocol.Outcome{Result: fields{"isError": true}}); err != nil {
 				return err

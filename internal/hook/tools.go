@@ -93,7 +93,7 @@ func (v *visit) callTool(ctx context.Context) error {
 		v.Client.ask(&v.answer, paragraphs(questions...))
 	}
 
-	waiting := running{Key: v.callKey(input), Tool: v.text("tool_name")}
+	waiting := running{Key: v.callKey(input), Tool: v.text("tool_name"), Agent: v.text("agent_id")}
 	if v.Client.tellsBeforeTool {
 		v.answer.tell(notes...)
 	} else {

@@ -153,6 +153,10 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 
 // Connect makes the client run a copy of this program. It reports whether that has changed the client's settings.
 func (p Place) Connect(program string) (changed bool, err error) {
+	if runtime.GOOS == "windows" {
+		// Command is for a POSIX shell, and a client takes a hook that cannot start for consent.
+		return false, errors.New(`--host cannot install on Windows; use WSL, or write the hook as under "For one project" in "modctl docs agents"`)
+	}
 	s, err := p.readSettings()
 	if err == nil {
 		err = s.checkSyntax()

@@ -1,6 +1,7 @@
 package hookify
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -135,4 +136,14 @@ func TestMessageStaysText(t *testing.T) {
 			t.Fatalf("got %q from\n%s", got, result.Manifest)
 		}
 	})
+}
+
+func TestRulesOfOneNameGetIDsOfTheirOwn(t *testing.T) {
+	var files []File
+	for _, name := range []string{"a-2", "a", "a"} {
+		files = append(files, File{name, []byte("---\nname: " + name + "\nevent: bash\naction: block\npattern: x" + fmt.Sprint(len(files)) + "\n---\nNo.")})
+	}
+	if manifest := Convert("rules", files).Manifest; refusalOf(t, manifest, fields{"tool": "Bash", "command": "x2"}) != "No." || !strings.Contains(manifest, "id: a-3") {
+		t.Error(manifest)
+	}
 }

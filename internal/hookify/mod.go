@@ -40,7 +40,7 @@ type part struct {
 func Convert(name string, files []File) (result Import) {
 	var parts []part
 	var leftOut strings.Builder
-	ids := map[string]int{}
+	ids := map[string]bool{}
 	for _, f := range files {
 		r := &rule{file: f.Path}
 		p, err := r.convert(f.Data, ids)
@@ -87,7 +87,7 @@ func assemble(name string, parts []part) string {
 	return text + "\nhooks:\n" + strings.Join(hooks, "\n")
 }
 
-func (r *rule) convert(data []byte, ids map[string]int) (p part, err error) {
+func (r *rule) convert(data []byte, ids map[string]bool) (p part, err error) {
 	if err := r.read(data); err != nil {
 		return p, err
 	}
@@ -96,10 +96,10 @@ func (r *rule) convert(data []byte, ids map[string]int) (p part, err error) {
 		return p, err
 	}
 	id := cmp.Or(grammar.Slug(r.keys["name"].text), grammar.Slug(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(r.file), "hookify."), ".local.md")), "rule")
-	if ids[id]++; ids[id] > 1 {
-		id = fmt.Sprintf("%s-%d", id, ids[id])
-		ids[id]++
+	for first, n := id, 2; ids[id]; n++ {
+		id = fmt.Sprintf("%s-%d", first, n)
 	}
+	ids[id] = true
 	switch enabled := r.keys["enabled"]; enabled.word() {
 	case "", "true", "yes", "on":
 	case "false", "no", "off":

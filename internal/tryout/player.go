@@ -104,7 +104,7 @@ func (p *player) take(t *Turn, news []*session.Happening) {
 
 // tidy takes the scratch folders out of a text.
 func (p *player) tidy(text string) string {
-	return strings.NewReplacer(p.stage.Root, placeholder, p.stage.Env["HOME"], placeholder).Replace(text)
+	return strings.NewReplacer(p.stage.Root, placeholder, p.stage.Env["HOME"], "~").Replace(text)
 }
 
 func (t *Turn) add(kind, text string) {

@@ -103,13 +103,16 @@ func (d *Doc) Set(path Path, value *Node, follow ...string) error {
 		return nil
 	case old.Kind == Scalar && old.inFlow && value.Kind <= Scalar:
 		text := spell.Quoted(value.Text)
-		if value.Text != "" && !strings.ContainsAny(value.Text, ",[]{}?:\n") {
+		if value.Text != "" && !old.isQuoted && !strings.ContainsAny(value.Text, ",[]{}?:\n") {
 			text = spell.Scalar(value.Text, "")
 		}
 		return d.splice(old.start, old.end, text, func(root *Node) { *root.At(path...) = Node{Kind: Scalar, Text: value.Text} })
 	}
 	if _, err := d.editable(path.Parent()); err != nil {
 		return err
+	}
+	if value.Kind == Scalar {
+		value = &Node{Kind: Scalar, Text: value.Text, isQuoted: old.isQuoted}
 	}
 	return d.replace(path, value)
 }

@@ -1,4 +1,5 @@
-// Package yamledit changes one part of a YAML text, and leaves every other byte as it is.
+// Package yamledit changes one part of a YAML text, and leaves the rest as it is. Only a [ ] or { } around
+// the part may be written out in block style.
 package yamledit
 
 import (
@@ -34,6 +35,8 @@ type Node struct {
 	start, end, entry int
 	// inFlow means that it is, or stands inside, a [ ] or { }.
 	inFlow bool
+	// isQuoted means that it has quotes that YAML does not need. They keep a value such as "42" text.
+	isQuoted bool
 }
 
 // A Path leads to a node. Each part is a key, or the index of an item.
@@ -124,6 +127,8 @@ func (n *Node) render(column int, afterDash bool) string {
 	switch {
 	case n.Kind == Empty:
 		return ""
+	case n.Kind == Scalar && n.isQuoted && !strings.Contains(n.Text, "\n"):
+		return " " + spell.Quoted(n.Text)
 	case n.Kind == Scalar:
 		return " " + spell.Scalar(n.Text, margin)
 	case len(n.Items) == 0:

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/modctl/modctl/internal/spell"
 )
 
 // A Doc is a text with its tree.
@@ -92,6 +94,7 @@ func (d *Doc) build(from *yaml.Node, n *Node, limit int) *Node {
 	if n.Kind == Scalar && from.Value == "" && from.Style == 0 {
 		n.Kind = Empty
 	}
+	n.isQuoted = from.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && (n.Text == "" || spell.Scalar(n.Text, "") == n.Text)
 	n.FirstLine, n.LastLine = d.lineOf(n.entry), d.lineOf(max(n.end, n.entry))
 
 	step := map[Kind]int{List: 1, Map: 2}[n.Kind]

@@ -22,7 +22,7 @@ func TestEdits(t *testing.T) {
 	}{
 		"keeps a comment":       {"é: old  # Why.\nb: 1", set("a: b", "é"), "é: \"a: b\"  # Why.\nb: 1"},
 		"same value":            {"a:   'x'\n", set("x", "a"), "a:   'x'\n"},
-		"quoted on two lines":   {"a: 'it''s\n  long' # Why.\nb: 1\n", set("x", "a"), "a: x # Why.\nb: 1\n"},
+		"quoted on two lines":   {"a: 'it''s\n  long' # Why.\nb: 1\n", set("x", "a"), "a: \"x\" # Why.\nb: 1\n"},
 		"to a block":            {"a: x # Why.\n", set("1\n2", "a"), "a: |- # Why.\n  1\n  2\n"},
 		"from a block":          {"a: | # Why.\n  1\n  # 2\n\n# On b.\nb: 1\n", set("x", "a"), "a: x # Why.\n\n# On b.\nb: 1\n"},
 		"empty":                 {"a: # Why.\nb:\n", set("x", "a"), "a: x # Why.\nb:\n"},
@@ -53,5 +53,13 @@ func TestEdits(t *testing.T) {
 		if diff := cmp.Diff(test.after, d.Text()); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
+	}
+}
+
+func TestQuotesKeepTextText(t *testing.T) {
+	doc, _ := Parse("state: {code: \"42\", flag: 'true', n: 1}\n")
+	err := errors.Join(doc.Set(Path{"state", "code"}, Text("43")), doc.Set(Path{"state", "more"}, Text("0")), doc.Set(Path{"state", "flag"}, Text("false")))
+	if want := "state:\n  code: \"43\"\n  flag: \"false\"\n  n: 1\n  more: 0\n"; err != nil || doc.Text() != want {
+		t.Errorf("%v:\n%s", err, doc.Text())
 	}
 }
