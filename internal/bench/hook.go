@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -34,12 +35,13 @@ func (b *bench) commandHook() error {
 	}
 
 	cases := []struct {
-		name, command string
-		argv          []string
+		name, tool, command string
+		argv                []string
 		timings
 	}{
 		{name: "an empty Go program", argv: []string{filepath.Join(b.dir, "empty", "empty")}},
 		{name: "a command that no rule concerns", command: unconcerned, argv: place.Argv()},
+		{name: "a tool that no rule concerns", tool: "apply_patch", argv: place.Argv()},
 		{name: "a command that needs the engine", command: concerned, argv: place.Argv()},
 		{name: "a command that is refused", command: "git push --force", argv: place.Argv()},
 		{name: "the same, with the mod given by its path", command: "git push --force", argv: []string{b.modctl, "hook", "--host", "codex", source}},
@@ -47,7 +49,7 @@ func (b *bench) commandHook() error {
 	for range 300 {
 		for i, c := range cases {
 			payload := plainjson.Compact(map[string]any{
-				"hook_event_name": "PreToolUse", "session_id": "1", "cwd": b.dir, "tool_name": "Bash", "tool_input": map[string]string{"command": c.command},
+				"hook_event_name": "PreToolUse", "session_id": "1", "cwd": b.dir, "tool_name": cmp.Or(c.tool, "Bash"), "tool_input": map[string]string{"command": c.command},
 			})
 			t, err := repeat(1, func() error {
 				out, err := run(c.argv, payload)

@@ -1,4 +1,4 @@
-// Package gate ends an installed command hook at once, for a shell command that no mod can match.
+// Package gate ends an installed command hook at once, for a tool call that no mod can match.
 //
 // A client starts modctl anew for each event, and initialising its packages takes longer than all
 // of a small program. So this runs in init, and imports so little that it comes before most of them.
@@ -39,18 +39,22 @@ func init() {
 func Passes(modsDir string, payload []byte) bool {
 	e := object(payload)
 	input, _ := e["tool_input"].(map[string]any)
+	tool, _ := e["tool_name"].(string)
 	command, isText := input["command"].(string)
 	isBefore := e["hook_event_name"] == "PreToolUse" || e["hook_event_name"] == "BeforeTool"
 	isAfter := e["hook_event_name"] == "PostToolUse" || e["hook_event_name"] == "AfterTool"
-	isShell := (e["tool_name"] == "Bash" || e["tool_name"] == "run_shell_command") && e["mcp_context"] == nil
+	isShell := tool == "Bash" || tool == "run_shell_command"
 	// A patch in a command counts for the files in it too.
-	if !isShell || !isText || !isBefore && !isAfter || strings.Contains(command, "*** Begin Patch") {
+	if tool == "" || input == nil || !isBefore && !isAfter || isShell && (!isText || e["mcp_context"] != nil || strings.Contains(command, "*** Begin Patch")) {
 		return false
 	}
 	mods, err := os.ReadDir(modsDir)
 	return err == nil && !slices.ContainsFunc(mods, func(mod os.DirEntry) bool {
 		data, _ := os.ReadFile(modsDir + "/" + mod.Name() + "/" + File) // Without it, there is doubt.
 		rules := object(data)
+		if shells, known := rules["shells"].([]any); !isShell {
+			return !known || slices.Contains(shells, any(strings.ToLower(tool)))
+		}
 		// Gemini's calls have no names, so a result can be told apart only if all have been seen.
 		if waits := rules["waits"] != false; isAfter || waits && e["tool_use_id"] == nil {
 			return waits

@@ -16,6 +16,8 @@ import (
 type gateRules struct {
 	// Clues are null when any command may match. Otherwise one of them must hold.
 	Clues []protocol.Clue `json:"clues"`
+	// Shells, unless null, are the only tools that the mod concerns, in small letters.
+	Shells []string `json:"shells"`
 	// Waits means that the mod may have something to do once a command has run.
 	Waits bool `json:"waits"`
 }
@@ -24,16 +26,33 @@ func gateFile(m *lang.Manifest, triggers []protocol.Trigger) outdir.File {
 	var rules gateRules
 	// The triggers are those of the source's folder, not of the installed one.
 	if !slices.Contains(m.FilterReads, "mod") && !slices.Contains(m.FilterReads, "mod.dir") {
-		rules.Clues = shellClues(triggers)
+		rules.Clues, rules.Shells = shellClues(triggers), onlyShells(triggers)
 	}
 	rules.Waits = slices.ContainsFunc(m.Uses, func(u lang.Use) bool { return u.Name == "tell" || strings.HasSuffix(u.Name, " in after") })
 	return outdir.File{Path: gate.File, Data: []byte(plainjson.Compact(rules))}
 }
 
+func isAboutTools(t protocol.Trigger) bool { return t.Event == "tool.call" || t.Event == "tool.check" }
+
+func onlyShells(triggers []protocol.Trigger) (shells []string) {
+	for _, tool := range lang.Tools() {
+		if tool.Group == lang.AnyShell {
+			shells = append(shells, strings.ToLower(tool.Name))
+		}
+	}
+	for _, t := range triggers {
+		names := strings.Split(strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(t.Tools), "^(?:"), ")$"), "|")
+		if isAboutTools(t) && slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(shells, name) }) {
+			return nil
+		}
+	}
+	return shells
+}
+
 func shellClues(triggers []protocol.Trigger) []protocol.Clue {
 	clues := []protocol.Clue{}
 	for _, t := range triggers {
-		if t.Event != "tool.call" && t.Event != "tool.check" || !regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash") {
+		if !isAboutTools(t) || !regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash") {
 			continue
 		}
 		// A shell command has no path of its own, and the gate looks at no other field.

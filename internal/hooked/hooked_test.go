@@ -79,7 +79,7 @@ func TestUninstallLeavesAHookThatThePersonWrote(t *testing.T) {
 func TestGateLetsPassOnlyWhatTheEngineWould(t *testing.T) {
 	p, passed := Place{hook.Codex, t.TempDir()}, 0
 	filters := []string{
-		"runs: git push --force", "runs: [npm install, rm -rf $HOME]", "path: .env", "tool: Edit", "on: tool.check, runs: kubectl 2",
+		"runs: git push --force", "runs: [npm install, rm -rf $HOME]", "path: .env", "tool: Edit", "tool: [Bash, '*ead']", "on: tool.call", "on: tool.check, runs: kubectl 2",
 		`tool: Bash, when: 'e.command contains "Push"'`, `tool: Bash, when: 'e.description == "x"'`,
 	}
 	lines := []string{"git push -f", "npm i", "rm -fr $HOME", "echo x > .env", "kubectl 2>&1", "echo Push", "ls 2>&1", "apply_patch '\n*** Begin Patch\n*** Update File: a\n'"}
@@ -88,9 +88,12 @@ func TestGateLetsPassOnlyWhatTheEngineWould(t *testing.T) {
 		h := &hook.Hook{Client: p.Client, Mods: p.Load(), Actions: actions.All(), SessionsDir: p.SessionsDir(), Timeout: time.Minute}
 		for range 20 {
 			input := map[string]string{"command": enginetest.Disguise(t, rapid.SampledFrom(lines).Draw(t, "line")), "description": "x"}
-			hasPassed := false
+			tool, hasPassed := rapid.SampledFrom([]string{"Bash", "Bash", "Bash", "PowerShell", "Edit", "Read"}).Draw(t, "tool"), false
+			if tool == "Edit" || tool == "Read" {
+				input["file_path"] = ".env"
+			}
 			for _, event := range []string{"PreToolUse", "PostToolUse"} {
-				payload := plainjson.Compact(map[string]any{"hook_event_name": event, "cwd": "/work", "tool_use_id": "1", "tool_name": "Bash", "tool_input": input})
+				payload := plainjson.Compact(map[string]any{"hook_event_name": event, "cwd": "/work", "tool_use_id": "1", "tool_name": tool, "tool_input": input})
 				var out strings.Builder
 				if err := h.Run(t.Context(), strings.NewReader(payload), &out); err != nil {
 					t.Fatal(err)
