@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/modctl/modctl/internal/disk"
 )
 
 // Version is the Claude Code that modctl is tested against.
@@ -51,7 +53,7 @@ func (p Package) Install(ctx context.Context, cacheDir string, announce func()) 
 	}
 	dir := filepath.Join(cacheDir, p.Folder+"-"+p.Version)
 	program := filepath.Join(dir, "node_modules", filepath.FromSlash(p.Program))
-	if exists(program) {
+	if disk.Exists(program) {
 		return program, nil
 	}
 	if _, err := exec.LookPath("npm"); err != nil {
@@ -65,7 +67,7 @@ func (p Package) Install(ctx context.Context, cacheDir string, announce func()) 
 		return "", err
 	}
 	defer func() { _ = lock.Unlock() }()
-	if !exists(program) {
+	if !disk.Exists(program) {
 		announce()
 		err = p.download(ctx, dir)
 	}
@@ -95,13 +97,8 @@ func npmPackage() string {
 		cpu = "x64"
 	}
 	name := fmt.Sprintf("@anthropic-ai/claude-code-%s-%s", system, cpu)
-	if exists("/etc/alpine-release") {
+	if disk.Exists("/etc/alpine-release") {
 		name += "-musl"
 	}
 	return name
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -13,6 +13,12 @@ import (
 
 var errTooLarge = errors.New("the file is past the limit of 4 MiB")
 
+// Exists reports whether a path leads to something that may be looked at.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // Stat returns nil for what is not there, or may not be looked at.
 func Stat(path string) *protocol.FileInfo {
 	info, err := os.Stat(path)

@@ -78,11 +78,14 @@ func (e *Editor) open(_ context.Context, d draft) (_ draft, err error) {
 
 // fileFor is where a draft is saved: where it has been, or else in a folder named after it.
 func (e *Editor) fileFor(d draft) string {
+	if file := cmp.Or(d.File, e.folder.only); file != "" {
+		return file
+	}
 	name := ""
-	if doc, err := yamledit.Parse(d.Text); err == nil && d.File == "" {
+	if doc, err := yamledit.Parse(d.Text); err == nil {
 		name = grammar.Slug(doc.Root.At("name").String())
 	}
-	return cmp.Or(d.File, e.folder.only, cmp.Or(name, defaultName)+"/mod.yaml")
+	return cmp.Or(name, defaultName) + "/mod.yaml"
 }
 
 func (e *Editor) load(d draft) *modfile.Mod {

@@ -16,8 +16,11 @@ var (
 
 // Declaration returns the edit that mends a problem by declaring a remembered name, as 0. It is nil for any other problem.
 func Declaration(text string, d *lang.Diagnostic) *Edit {
-	name, lines := undeclared().FindStringSubmatch(d.Message), strings.Split(text, "\n")
-	if name == nil || d.Fix != nil || d.Pos.Line > len(lines) || holdsMore().MatchString(lines[d.Pos.Line-1]) {
+	name := undeclared().FindStringSubmatch(d.Message)
+	if name == nil || d.Fix != nil {
+		return nil
+	}
+	if lines := strings.Split(text, "\n"); d.Pos.Line > len(lines) || holdsMore().MatchString(lines[d.Pos.Line-1]) {
 		return nil
 	}
 	return &Edit{Op: "addPair", Path: yamledit.Path{name[1]}, Value: name[2]}

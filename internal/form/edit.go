@@ -237,15 +237,21 @@ func (e editing) remove(path yamledit.Path) error {
 			actual = actual.Parent()
 		}
 	}
-	// Without on, a hook's last filter has been what names its event.
-	if len(path) == 3 && path[0] == "hooks" && e.Root.At(e.actual(path[:2].With("on"))...) == nil && e.Root.At(e.actual(path[:2].With("every"))...) == nil &&
-		slices.Contains([]any{"tool", "runs", "path"}, path[2]) {
-		hook := e.Root.At(e.actual(path[:2])...)
-		if len(slices.DeleteFunc([]*yamledit.Node{hook.At("tool"), hook.At("runs"), hook.At("path")}, func(n *yamledit.Node) bool { return n == nil })) == 1 {
-			if err := e.set(path[:2].With("on"), "tool.call"); err != nil {
-				return err
-			}
+	if e.namesItsEvent(path) {
+		if err := e.set(path[:2].With("on"), "tool.call"); err != nil {
+			return err
 		}
 	}
 	return e.Remove(actual)
+}
+
+// namesItsEvent reports whether a path is that of a filter which alone says what its hook is on.
+func (e editing) namesItsEvent(path yamledit.Path) bool {
+	filters := []any{"tool", "runs", "path"}
+	if len(path) != 3 || path[0] != "hooks" || !slices.Contains(filters, path[2]) {
+		return false
+	}
+	hook := e.Root.At(e.actual(path[:2])...)
+	given := slices.DeleteFunc(filters, func(key any) bool { return hook.At(key) == nil })
+	return len(given) == 1 && hook.At("on") == nil && hook.At("every") == nil
 }

@@ -63,7 +63,6 @@ type Field struct {
 type Choice struct {
 	Value string `json:"value"`
 	Label string `json:"label"`
-	Help  string `json:"help,omitempty"`
 }
 
 // A Hook reads as a sentence: when its events happen, only if its fields and conditions hold, then its steps.
@@ -147,9 +146,9 @@ func keyField(path yamledit.Path, group *yamledit.Node, key grammar.Key) Field {
 	f := Field{Label: label(key.Name), Widget: TextWidget, Help: key.Doc, Example: key.Example}
 	switch {
 	case key.Choices != nil:
-		f.Widget, f.Choices = ChoiceWidget, []Choice{{"", "(not set)", ""}}
+		f.Widget, f.Choices = ChoiceWidget, []Choice{{"", "(not set)"}}
 		for _, choice := range key.Choices {
-			f.Choices = append(f.Choices, Choice{choice, choice, ""})
+			f.Choices = append(f.Choices, Choice{choice, choice})
 		}
 	case key.Shape == grammar.Switch:
 		f.Widget = SwitchWidget
@@ -187,7 +186,7 @@ func (f Field) of(path yamledit.Path, n *yamledit.Node) Field {
 		f.Widget, f.Value = TextWidget, n.Text
 	default:
 		if f.Value = n.Text; f.Widget == ChoiceWidget && !slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == n.Text }) {
-			f.Choices = append(slices.Clip(f.Choices), Choice{n.Text, n.Text, ""})
+			f.Choices = append(slices.Clip(f.Choices), Choice{n.Text, n.Text})
 		}
 	}
 	return f

@@ -26,9 +26,9 @@ func eventChoices() (choices []Choice) {
 	}
 	slices.SortStableFunc(events, func(a, b *lang.Event) int { return rank(a) - rank(b) })
 	for _, event := range events {
-		choices = append(choices, Choice{event.Title(), firstSentence(event.Doc), event.Doc})
+		choices = append(choices, Choice{event.Title(), firstSentence(event.Doc)})
 	}
-	return append(choices, Choice{timer, "Some time has passed", grammar.Hook.Find("every").Doc}, Choice{"any", "Anything happens", lang.AnyDoc})
+	return append(choices, Choice{timer, "Some time has passed"}, Choice{"any", "Anything happens"})
 }
 
 // eventNames are those of on, or the one that the hook's other keys imply.

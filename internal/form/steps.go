@@ -74,7 +74,7 @@ func (b *Builder) actionsFor(hook *yamledit.Node, phase string) (choices []Choic
 		_ = doc.Append(yamledit.Path{"hooks"}, probe, false) // Were it to fail, the action would be offered.
 		isMisplaced := func(d *lang.Diagnostic) bool { return d.Check == "misplaced-action" && d.Severity == lang.Error }
 		if !slices.ContainsFunc(interp.Load([]byte(doc.Text()), "probe", b.actions).Problems, isMisplaced) {
-			choices = append(choices, Choice{action.Name, firstSentence(action.Doc), action.Doc})
+			choices = append(choices, Choice{action.Name, firstSentence(action.Doc)})
 		}
 	}
 	b.fitting.Store(key, choices)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/modctl/modctl/internal/client"
 	"github.com/modctl/modctl/internal/disk"
+	"github.com/modctl/modctl/internal/wire"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -32,40 +33,40 @@ func (h *host) perform(r *protocol.Request) {
 		h.holds[r.ID] = true
 		return
 	case protocol.Sleep{}.Op():
-		h.later(r, func(ctx context.Context) (any, error) { return nil, sleep(ctx, args[protocol.Sleep](r)) })
+		h.later(r, func(ctx context.Context) (any, error) { return nil, sleep(ctx, wire.Args[protocol.Sleep](r)) })
 		return
 	case protocol.Read{}.Op():
-		h.later(r, h.running[args[protocol.Read](r).Process].read)
+		h.later(r, h.running[wire.Args[protocol.Read](r).Process].read)
 		return
 	case protocol.Fetch{}.Op():
-		h.later(r, func(ctx context.Context) (any, error) { return fetch(ctx, args[protocol.Fetch](r)) })
+		h.later(r, func(ctx context.Context) (any, error) { return fetch(ctx, wire.Args[protocol.Fetch](r)) })
 		return
 	case protocol.Toast{}.Op(), protocol.Print{}.Op(), protocol.Notify{}.Op():
-		h.show(args[protocol.Toast](r).Text)
+		h.show(wire.Args[protocol.Toast](r).Text)
 	case protocol.Session{}.Op():
 		value = h.facts()
 	case protocol.Env{}.Op():
-		value = os.Getenv(args[protocol.Env](r).Name)
+		value = os.Getenv(wire.Args[protocol.Env](r).Name)
 	case protocol.Start{}.Op():
-		value, err = h.start(h.ctx, args[protocol.Start](r), h.cwd)
+		value, err = h.start(h.ctx, wire.Args[protocol.Start](r), h.cwd)
 	case protocol.Stop{}.Op():
-		h.stop(args[protocol.Stop](r))
+		h.stop(wire.Args[protocol.Stop](r))
 	case protocol.Record{}.Op():
-		err = h.record(args[protocol.Record](r).Row)
+		err = h.record(wire.Args[protocol.Record](r).Row)
 	case protocol.Stat{}.Op():
-		value = disk.Stat(args[protocol.Stat](r).Path)
+		value = disk.Stat(wire.Args[protocol.Stat](r).Path)
 	case protocol.ReadFile{}.Op():
-		value, err = disk.Read(args[protocol.ReadFile](r).Path)
+		value, err = disk.Read(wire.Args[protocol.ReadFile](r).Path)
 	case protocol.WriteFile{}.Op():
-		err = disk.Write(args[protocol.WriteFile](r))
+		err = disk.Write(wire.Args[protocol.WriteFile](r))
 	case protocol.Which{}.Op():
-		if path, err := exec.LookPath(args[protocol.Which](r).Name); err == nil {
+		if path, err := exec.LookPath(wire.Args[protocol.Which](r).Name); err == nil {
 			value = path
 		}
 	case protocol.Load{}.Op():
-		value, err = useSaved(h.ctx, args[protocol.Load](r).Key, nil)
+		value, err = useSaved(h.ctx, wire.Args[protocol.Load](r).Key, nil)
 	case protocol.Save{}.Op():
-		op := args[protocol.Save](r)
+		op := wire.Args[protocol.Save](r)
 		var before protocol.Stored
 		before, err = useSaved(h.ctx, op.Key, &op.Stored)
 		value = before.Version == op.Version

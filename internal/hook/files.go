@@ -41,11 +41,6 @@ func filesUnder(cwd, pattern string) (files []string, err error) {
 	return files, nil // What cannot be listed cannot be read either.
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 func absolute(cwd, path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		home, _ := os.UserHomeDir() // Without one, it is taken for a name.

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+
+	"github.com/modctl/modctl/internal/disk"
 )
 
 // withCorrectedPaths gives a call for each path that Gemini may take its own for. It corrects a path only after its hooks have seen it.
@@ -20,7 +22,7 @@ func withCorrectedPaths(c call, cwd string) (calls []call, err error) {
 		return []call{c}, nil
 	}
 	paths := []string{withoutMark(cwd, strings.ReplaceAll(written, "\x00", ""))}
-	if c.tool == "Edit" && c.input["old_string"] != "" && !filepath.IsAbs(paths[0]) && !exists(absolute(cwd, decoded(paths[0]))) {
+	if c.tool == "Edit" && c.input["old_string"] != "" && !filepath.IsAbs(paths[0]) && !disk.Exists(absolute(cwd, decoded(paths[0]))) {
 		if found := filesEndingIn(cwd, paths[0]); found != nil {
 			paths = found
 		} else {
@@ -51,7 +53,7 @@ func withoutMark(cwd, path string) string {
 	rest, isMarked := strings.CutPrefix(path, "@")
 	bare := strings.TrimLeft(rest, `/\`)
 	first, _, _ := strings.Cut(filepath.ToSlash(bare), "/")
-	if !isMarked || bare == "" || exists(absolute(cwd, path)) || rest == bare && exists(absolute(cwd, "@"+first)) {
+	if !isMarked || bare == "" || disk.Exists(absolute(cwd, path)) || rest == bare && disk.Exists(absolute(cwd, "@"+first)) {
 		return path
 	}
 	return bare

@@ -2,11 +2,11 @@ package hook
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"time"
 
 	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/internal/wire"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -103,7 +103,7 @@ func (h *host) take(out protocol.Output, p *pause) error {
 	case r == nil:
 		h.callOff(out.Abandon)
 	case r.Op == protocol.Next{}.Op():
-		p.request, p.next = r.ID, args[protocol.Next](r)
+		p.request, p.next = r.ID, wire.Args[protocol.Next](r)
 	default:
 		h.perform(r)
 	}
@@ -116,11 +116,6 @@ func (h *host) callOff(request int) {
 	}
 	delete(h.waiting, request)
 	delete(h.holds, request)
-}
-
-func args[T protocol.Op](r *protocol.Request) (op T) {
-	_ = json.Unmarshal(r.Args, &op) // The engine has just encoded it.
-	return op
 }
 
 func answerOf(request int, value any, err error) protocol.Answer {

@@ -3,6 +3,7 @@ package hook
 import (
 	"strings"
 
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/lazy"
 )
 
@@ -19,7 +20,7 @@ func mentionsIn(prompt, cwd string) (events []fields) {
 		withoutLines, _, _ := strings.Cut(written, "#")
 		for _, name := range []string{written, strings.TrimRight(withoutLines, ".:")} {
 			path := absolute(cwd, name)
-			if exists(path) && name != "" && !seen[path] {
+			if disk.Exists(path) && name != "" && !seen[path] {
 				seen[path] = true
 				events = append(events, fields{"mention": name, "path": path})
 			}

@@ -25,7 +25,7 @@ func (v *visit) findRunning() int {
 	var sameTool []int
 	for i, r := range v.memory.Running {
 		if r.Tool == v.text("tool_name") {
-			if sameTool = append(sameTool, i); r.Key == v.callKey(v.input) {
+			if sameTool = append(sameTool, i); r.Key == v.key {
 				return i
 			}
 		}

@@ -12,7 +12,10 @@ import (
 
 // callKey finds a call again when its result comes. Gemini gives its calls no names.
 func (v *visit) callKey(input fields) string {
-	return cmp.Or(v.text("tool_use_id"), fileName(v.text("tool_name")+plainjson.Compact(input)))
+	if id := v.text("tool_use_id"); id != "" {
+		return id
+	}
+	return fileName(v.text("tool_name") + plainjson.Compact(input))
 }
 
 // callEvent gives the fields of tool.call. No argument may pose as one of the others.
@@ -24,7 +27,7 @@ func (v *visit) callEvent(c call) fields {
 }
 
 func (v *visit) identity(c call) fields {
-	return fields{"tool": c.tool, "tool_use_id": v.callKey(v.input), "agentId": v.text("agent_id")}
+	return fields{"tool": c.tool, "tool_use_id": v.key, "agentId": v.text("agent_id")}
 }
 
 // A ruling is what the mods make of one call, before it runs.

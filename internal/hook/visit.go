@@ -20,8 +20,9 @@ type visit struct {
 	*Hook
 	*payload
 	at moment
-	// calls are those that a tool's event stands for.
+	// calls are those that a tool's event stands for, and key is its callKey.
 	calls          []call
+	key            string
 	onFirstProgram func()
 
 	answer answer
@@ -93,8 +94,10 @@ func (v *visit) dispatch(ctx context.Context) error {
 	case beforePrompt:
 		return v.submitPrompt(ctx)
 	case beforeTool:
+		v.key = v.callKey(v.input)
 		return v.callTool(ctx)
 	case afterTool:
+		v.key = v.callKey(v.input)
 		return v.takeResult(ctx)
 	case beforeStop:
 		return v.stop(ctx)

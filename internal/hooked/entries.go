@@ -61,7 +61,7 @@ func (s *settings) ownEntry(item hujson.Value) (e entry, ok bool) {
 	ok = decode(item, &e)
 	program, rest, _ := strings.Cut(e.Command, " hook --host "+s.Client.Name+" --from ")
 	dir, _, _ := strings.Cut(rest, " --timeout ")
-	return e, ok && dir != "" && strings.Trim(program, "'") == filepath.Join(strings.Trim(dir, "'"), programName())
+	return e, ok && dir != "" && strings.Trim(program, "'") == filepath.Join(strings.Trim(dir, "'"), programName)
 }
 
 func (s *settings) removeEntries(event string) {

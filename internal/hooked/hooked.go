@@ -49,10 +49,10 @@ func (p Place) SettingsPath() string {
 	return filepath.Join(filepath.Dir(p.Dir), p.Client.SettingsFile)
 }
 
-func programName() string { return "modctl" + map[string]string{"windows": ".exe"}[runtime.GOOS] }
+const programName = "modctl"
 
 // Program is the copy of modctl that the client runs.
-func (p Place) Program() string { return filepath.Join(p.Dir, programName()) }
+func (p Place) Program() string { return filepath.Join(p.Dir, programName) }
 
 func (p Place) mods() installed.Place {
 	return installed.Place{Dir: filepath.Join(p.Dir, "mods"), Host: p.Client.Name}
@@ -157,10 +157,7 @@ func (p Place) Connect(program string) (changed bool, err error) {
 		// Command is for a POSIX shell, and a client takes a hook that cannot start for consent.
 		return false, errors.New(`--host cannot install on Windows; use WSL, or write the hook as under "For one project" in "modctl docs agents"`)
 	}
-	s, err := p.readSettings()
-	if err == nil {
-		err = s.checkSyntax()
-	}
+	s, err := p.readAsClient()
 	if err != nil {
 		return false, err
 	}
@@ -181,9 +178,10 @@ func (p Place) Connect(program string) (changed bool, err error) {
 // Uninstall removes a mod, and with the last one the hook. It reports whether other files are left in the mod's folder.
 func (p Place) Uninstall(name string) (othersLeft bool, err error) {
 	s, settingsErr := p.readSettings()
-	isLast := len(p.List()) == 1 && p.List()[0].Name == name
-	if isLast && settingsErr != nil {
-		return false, settingsErr
+	if settingsErr != nil {
+		if mods := p.List(); len(mods) == 1 && mods[0].Name == name {
+			return false, settingsErr
+		}
 	}
 	// A hook that has been left without mods is taken out all the same.
 	if othersLeft, err = p.mods().Uninstall(name); len(p.List()) > 0 || settingsErr != nil {

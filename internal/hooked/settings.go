@@ -82,13 +82,17 @@ func (s *settings) checkShape() error {
 	return nil
 }
 
-// checkSyntax finds what modctl can read, and the client cannot.
-func (s *settings) checkSyntax() error {
+// readAsClient also refuses what modctl can read, and the client cannot.
+func (p Place) readAsClient() (*settings, error) {
+	s, err := p.readSettings()
+	if err != nil {
+		return nil, err
+	}
 	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(s.text), new(json.RawMessage)))
 	if !ok || s.Client.TakesComments || strings.TrimSpace(s.text) == "" {
-		return nil
+		return s, nil
 	}
-	return fmt.Errorf("%s ignores all of %s, because of a comment or a comma too many at line %d",
+	return nil, fmt.Errorf("%s ignores all of %s, because of a comment or a comma too many at line %d",
 		s.Client.Title, s.SettingsPath(), 1+strings.Count(s.text[:syntax.Offset], "\n"))
 }
 
@@ -167,10 +171,7 @@ type Connection struct {
 
 // Connection looks at the settings.
 func (p Place) Connection() (c Connection, err error) {
-	s, err := p.readSettings()
-	if err == nil {
-		err = s.checkSyntax()
-	}
+	s, err := p.readAsClient()
 	if err != nil {
 		return c, err
 	}
@@ -184,10 +185,11 @@ func (p Place) Connection() (c Connection, err error) {
 	return c, nil
 }
 
-// ReadJSON reads a client's settings, which may have comments. It reports whether it could.
-func ReadJSON(path string, value any) bool {
+// ReadJSON reads a client's settings, which may have comments. If it cannot, value stays as it is.
+func ReadJSON(path string, value any) {
 	data, _ := os.ReadFile(path)     // Nothing does not parse.
 	text, _ := textfile.Decode(data) // Likewise.
-	tree, err := hujson.Parse([]byte(text))
-	return err == nil && decode(tree, value)
+	if tree, err := hujson.Parse([]byte(text)); err == nil {
+		decode(tree, value)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/outdir"
 )
@@ -30,9 +31,9 @@ func Find(path string) ([]string, error) {
 			isOwn := filepath.Dir(name) == filepath.Clean(path)
 			if IsYAML(name) && isOwn {
 				found = append(found, name)
-			} else if entry.Type() == fs.ModeSymlink && exists(filepath.Join(name, "mod.yaml")) {
+			} else if entry.Type() == fs.ModeSymlink && disk.Exists(filepath.Join(name, "mod.yaml")) {
 				misnamed = errors.Join(misnamed, fmt.Errorf("%s is a link to a mod, and links in a folder of mods are not followed: move the mod here, or the link away", name))
-			} else if meant := meantName(entry.Name()); meant != "" && (isOwn || isFolderManifest(meant)) && !exists(filepath.Join(filepath.Dir(name), meant)) {
+			} else if meant := meantName(entry.Name()); meant != "" && (isOwn || isFolderManifest(meant)) && !disk.Exists(filepath.Join(filepath.Dir(name), meant)) {
 				misnamed = errors.Join(misnamed, fmt.Errorf("%s looks like a mod, but is not read as one: rename it to %s (Windows may hide the ending)", name, meant))
 			}
 			return nil
@@ -58,11 +59,6 @@ func meantName(name string) string {
 		return match[1] + strings.ToLower(match[2]) + ".yaml"
 	}
 	return ""
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // InFolder returns the path of dir's own mod.yaml, or "" when it has none.
@@ -109,7 +105,7 @@ func FindTests(path string) ([]string, error) {
 	err = walk(dir, func(name string, entry fs.DirEntry) error {
 		if !entry.IsDir() && IsTest(name) && belongs(name) {
 			found = append(found, name)
-		} else if meant := strings.TrimSuffix(name, ".txt"); meant != name && IsTest(meant) && belongs(meant) && !exists(meant) {
+		} else if meant := strings.TrimSuffix(name, ".txt"); meant != name && IsTest(meant) && belongs(meant) && !disk.Exists(meant) {
 			return fmt.Errorf("%s looks like a test, but is not read as one: rename it to %s (Windows may hide the ending)", name, filepath.Base(meant))
 		}
 		return nil
@@ -160,5 +156,5 @@ func isForeign(name string, entry fs.DirEntry) bool {
 	if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
 		return true
 	}
-	return entry.IsDir() && (exists(filepath.Join(name, outdir.Ledger)) || exists(filepath.Join(name, outdir.Receipt)) && exists(filepath.Join(name, ".claude-plugin")))
+	return entry.IsDir() && (disk.Exists(filepath.Join(name, outdir.Ledger)) || disk.Exists(filepath.Join(name, outdir.Receipt)) && disk.Exists(filepath.Join(name, ".claude-plugin")))
 }

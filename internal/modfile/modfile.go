@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/interp"
 )
 
@@ -72,7 +73,7 @@ func IsTest(name string) bool { return strings.EqualFold(filepath.Ext(name), ".t
 func isFolderManifest(name string) bool { return IsYAML(name) && strings.EqualFold(stem(name), "mod") }
 
 func explain(path string, err error) error {
-	if errors.Is(err, fs.ErrNotExist) && exists(path+".txt") {
+	if errors.Is(err, fs.ErrNotExist) && disk.Exists(path+".txt") {
 		return fmt.Errorf("there is no file %s, but there is %[1]s.txt: rename it (Windows may hide the ending)", path)
 	}
 	if errors.Is(err, fs.ErrNotExist) {

@@ -6,8 +6,6 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -16,7 +14,7 @@ func (m *Mod) WithVersion(version string) (*Mod, error) {
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(m.Text), &document) == nil && len(document.Content) == 1 {
 		if text, ok := lang.Apply(m.Text, []lang.Edit{m.versionEdit(document.Content[0], version)}); ok {
-			changed := &Mod{Path: m.Path, Loaded: interp.Load([]byte(text), DefaultName(m.Path), actions.All())}
+			changed := FromText(m.Path, []byte(text))
 			if changed.Manifest != nil && changed.Manifest.Version == version {
 				return changed, nil
 			}

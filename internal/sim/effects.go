@@ -12,6 +12,7 @@ import (
 
 	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/wire"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -28,45 +29,45 @@ func (c *Client) perform(r *protocol.Request, abandoned func() bool) (any, error
 		c.broken = fmt.Errorf("modctl has a bug: the engine asks to %s, which a plugin for this mod could not do", r.Op)
 	}
 	if kind, ok := shownAs[r.Op]; ok && !c.exited {
-		c.see(kind, args[protocol.Print](r).Text)
+		c.see(kind, wire.Args[protocol.Print](r).Text)
 	}
 	switch r.Op {
 	case protocol.Toast{}.Op():
-		c.stage.Log.AddToast(c.stage.Pack, args[protocol.Toast](r).Text, c.exited)
+		c.stage.Log.AddToast(c.stage.Pack, wire.Args[protocol.Toast](r).Text, c.exited)
 	case protocol.Record{}.Op():
-		c.see(session.Row, args[protocol.Record](r).Row)
+		c.see(session.Row, wire.Args[protocol.Record](r).Row)
 	case protocol.Sleep{}.Op():
-		c.sleep(time.Duration(args[protocol.Sleep](r).Millis)*time.Millisecond, abandoned)
+		c.sleep(time.Duration(wire.Args[protocol.Sleep](r).Millis)*time.Millisecond, abandoned)
 	case protocol.Hold{}.Op():
 		c.until(abandoned)
 	case protocol.Idle{}.Op():
 		c.until(func() bool { return !c.working || abandoned() })
 	case protocol.Submit{}.Op():
-		c.submit(args[protocol.Submit](r))
+		c.submit(wire.Args[protocol.Submit](r))
 	case protocol.Session{}.Op():
 		return c.facts(), nil
 	case protocol.Env{}.Op():
-		return c.stage.Env[args[protocol.Env](r).Name], nil
+		return c.stage.Env[wire.Args[protocol.Env](r).Name], nil
 	case protocol.Start{}.Op():
-		return c.start(args[protocol.Start](r)), nil
+		return c.start(wire.Args[protocol.Start](r)), nil
 	case protocol.Read{}.Op():
-		return c.read(c.processes[args[protocol.Read](r).Process], abandoned), nil
+		return c.read(c.processes[wire.Args[protocol.Read](r).Process], abandoned), nil
 	case protocol.Stop{}.Op():
-		if stop := args[protocol.Stop](r); stop.Force {
+		if stop := wire.Args[protocol.Stop](r); stop.Force {
 			c.processes[stop.Process].Kill()
 		} else {
 			c.processes[stop.Process].Terminate()
 		}
 	case protocol.Command{}.Op():
-		c.offer("/"+args[protocol.Command](r).Name, args[protocol.Command](r))
+		c.offer("/"+wire.Args[protocol.Command](r).Name, wire.Args[protocol.Command](r))
 	case protocol.Tool{}.Op():
-		c.offer(args[protocol.Tool](r).Name, args[protocol.Tool](r))
+		c.offer(wire.Args[protocol.Tool](r).Name, wire.Args[protocol.Tool](r))
 	case protocol.Open{}.Op():
-		id := args[protocol.Open](r).ID
+		id := wire.Args[protocol.Open](r).ID
 		c.closePane(id)
 		c.panes = append(c.panes, id)
 	case protocol.Close{}.Op():
-		c.closePane(args[protocol.Close](r).ID)
+		c.closePane(wire.Args[protocol.Close](r).ID)
 	case protocol.Redraw{}.Op():
 		c.drawings = nil
 	default:
@@ -85,33 +86,33 @@ func (c *Client) performOutside(r *protocol.Request) (any, error) {
 	world := c.stage.World
 	switch r.Op {
 	case protocol.Load{}.Op():
-		return world.Load(args[protocol.Load](r).Key), nil
+		return world.Load(wire.Args[protocol.Load](r).Key), nil
 	case protocol.Save{}.Op():
-		return world.Save(args[protocol.Save](r)), nil
+		return world.Save(wire.Args[protocol.Save](r)), nil
 	case protocol.Fetch{}.Op():
-		if response := world.Fetch(args[protocol.Fetch](r)); response != nil {
+		if response := world.Fetch(wire.Args[protocol.Fetch](r)); response != nil {
 			return response, nil
 		}
 		return nil, errors.New("it is down")
 	case protocol.Model{}.Op():
-		if text, ok := world.AskSmallModel(args[protocol.Model](r).Prompt); ok {
+		if text, ok := world.AskSmallModel(wire.Args[protocol.Model](r).Prompt); ok {
 			return text, nil
 		}
 		return nil, errors.New("the test does not say what the small model answers")
 	case protocol.Which{}.Op():
-		if name := args[protocol.Which](r).Name; slices.Contains(c.stage.Programs.Names(), name) {
+		if name := wire.Args[protocol.Which](r).Name; slices.Contains(c.stage.Programs.Names(), name) {
 			return "/usr/bin/" + name, nil
 		}
 	case protocol.Stat{}.Op():
-		if path := args[protocol.Stat](r).Path; c.mayRead(path) {
+		if path := wire.Args[protocol.Stat](r).Path; c.mayRead(path) {
 			return c.onOwnClock(disk.Stat(path)), nil
 		}
 	case protocol.ReadFile{}.Op():
-		if path := args[protocol.ReadFile](r).Path; c.mayRead(path) {
+		if path := wire.Args[protocol.ReadFile](r).Path; c.mayRead(path) {
 			return disk.Read(path)
 		}
 	case protocol.WriteFile{}.Op():
-		op := args[protocol.WriteFile](r)
+		op := wire.Args[protocol.WriteFile](r)
 		if !c.stage.Owns(op.Path) && !disk.Within(c.stage.Env["HOME"], op.Path) {
 			return nil, ErrWritesOutside
 		}

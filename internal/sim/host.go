@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/wire"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -71,7 +72,7 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 		return outcome{}
 	}
 	if x.next != nil {
-		next := args[protocol.Next](x.next)
+		next := wire.Args[protocol.Next](x.next)
 		if beneath := goOn(next.Carry, next.Changes); !a.isInterrupted() {
 			c.answer(x.next, beneath, nil)
 		}
@@ -185,9 +186,4 @@ func (c *Client) answer(r *protocol.Request, value any, failure error) {
 		answer.Error = failure.Error()
 	}
 	c.send(protocol.Input{Answer: answer})
-}
-
-func args[T protocol.Op](r *protocol.Request) (op T) {
-	_ = json.Unmarshal(r.Args, &op) // The engine has just encoded it.
-	return op
 }

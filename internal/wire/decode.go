@@ -69,3 +69,9 @@ func readAnswer(r *plainjson.Reader) *protocol.Answer {
 	}
 	return a
 }
+
+// Args reads those of a request, for a host in the engine's own process.
+func Args[T protocol.Op](r *protocol.Request) (op T) {
+	_ = json.Unmarshal(r.Args, &op) // The engine has just encoded it.
+	return op
+}

@@ -2,7 +2,7 @@
 
 type Path = (string | number)[]
 type Place = { path: Path; from: number; to: number }
-type Choice = { value: string; label: string; help?: string }
+type Choice = { value: string; label: string }
 type Name = { text: string; help: string; kind?: string; choices?: string[] }
 type Test = { name: string; kind: string; label: string }
 type Simple = { field: string; test: string; value: string }

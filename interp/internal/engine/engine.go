@@ -145,3 +145,11 @@ func newRequest(id, event int, op protocol.Op) *protocol.Request {
 	}
 	return &protocol.Request{ID: id, Event: event, Op: op.Op(), Args: args}
 }
+
+// keep has the host keep a value, unless that is the one which it has kept already.
+func (e *Engine) keep(key, value string, kept *string) {
+	if value != *kept {
+		*kept = value
+		e.send(protocol.Output{Keep: &protocol.Keep{Key: key, Value: value}})
+	}
+}

@@ -10,7 +10,6 @@ import (
 	"github.com/modctl/modctl/internal/plainjson"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/lang"
-	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A tally is what a mod counts for itself. Only an engine that ends with its event has it kept.
@@ -46,10 +45,7 @@ func (m *mod) keepTally() {
 	if t := m.tally; len(t.Calls)+len(t.SendBacks)+len(t.Shown) > 0 || t.RecordFailed {
 		value = plainjson.Compact(t)
 	}
-	if value != m.keptTally {
-		m.keptTally = value
-		m.engine.send(protocol.Output{Keep: &protocol.Keep{Key: m.tallyKey(), Value: value}})
-	}
+	m.engine.keep(m.tallyKey(), value, &m.keptTally)
 }
 
 // omits reports whether the host has no means for a step.

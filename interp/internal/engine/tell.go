@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
-	"github.com/modctl/modctl/interp/protocol"
 )
 
 // maxWaitingBytes bounds what waits for the next prompt. The oldest gives way.
@@ -55,19 +54,15 @@ func (m *mod) restoreNotes(kept map[string]string) {
 }
 
 func (m *mod) keepNotes() {
-	keep := func(key string, notes []string, kept *string) {
-		value := ""
-		if len(notes) > 0 {
-			value = lang.JSON(notes)
+	encoded := func(notes []string) string {
+		if len(notes) == 0 {
+			return ""
 		}
-		if value != *kept {
-			*kept = value
-			m.engine.send(protocol.Output{Keep: &protocol.Keep{Key: key, Value: value}})
-		}
+		return lang.JSON(notes)
 	}
-	keep(m.openingKey(), m.opening, &m.keptOpening)
+	m.engine.keep(m.openingKey(), encoded(m.opening), &m.keptOpening)
 	if m.Keeps {
-		keep(m.waitingKey(), slices.DeleteFunc(slices.Clone(m.waiting), m.isOpening), &m.keptWaiting)
+		m.engine.keep(m.waitingKey(), encoded(slices.DeleteFunc(slices.Clone(m.waiting), m.isOpening)), &m.keptWaiting)
 	}
 }
 

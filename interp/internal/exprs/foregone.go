@@ -139,7 +139,7 @@ func (w *walker) foregone(n *ast.BinaryNode, left, right ast.Node, leftType lang
 	text, isText := right.(*ast.StringNode)
 	_, isNil := right.(*ast.NilNode)
 	isEquality := n.Operator == "==" || n.Operator == "!="
-	if isText && n.Operator == "==" && w.scope.Sees != nil && len(w.scope.Lets.open) == 0 && left.String() == "e.tool" {
+	if isText && n.Operator == "==" && w.notesUses() && left.String() == "e.tool" {
 		w.scope.Sees("may be tool: "+text.Value, w.pos(right))
 	}
 	switch zero := numberOf(right); {

@@ -88,7 +88,7 @@ func (w *walker) callLet(node *ast.Node, l *Let, args []ast.Node) lang.Type {
 	use := lets.use(l, params, pos)
 	maps.Copy(w.uses, use.uses)
 	for name := range use.reads {
-		if w.scope.Reads[name] = true; w.scope.Sees != nil && len(lets.open) == 0 {
+		if w.scope.Reads[name] = true; w.notesUses() {
 			w.scope.Sees(name, pos)
 		}
 	}

@@ -28,10 +28,13 @@ func (w *walker) name(node *ast.Node, n *ast.IdentifierNode) lang.Type {
 
 func (w *walker) read(at ast.Node, name string) {
 	w.scope.Reads[name], w.uses[name] = true, true
-	if w.scope.Sees != nil && len(w.scope.Lets.open) == 0 {
+	if w.notesUses() {
 		w.scope.Sees(name, w.pos(at))
 	}
 }
+
+// notesUses reports whether Sees is to be told. What a let reads counts where the let is used.
+func (w *walker) notesUses() bool { return w.scope.Sees != nil && len(w.scope.Lets.open) == 0 }
 
 // otherWords are how other languages, and YAML, spell the constants.
 var otherWords = map[string]string{
