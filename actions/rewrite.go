@@ -88,7 +88,8 @@ func checkNewValue(site *lang.Site, given lang.Given, fields []string) {
 
 // mayTakeText reports whether a name or glob could be a tool that is not Claude Code's own.
 func mayTakeText(tool string) bool {
-	return !slices.ContainsFunc(lang.ToolNames(), func(name string) bool { return strings.EqualFold(name, tool) })
+	_, isBuiltIn := lang.FindTool(tool)
+	return !isBuiltIn
 }
 
 func takes(want, got lang.Kind) bool {
@@ -103,11 +104,15 @@ func rewritable(site *lang.Site, event *lang.Event) []string {
 		return event.Rewrites
 	case site.After && site.Tools != nil:
 		return slices.DeleteFunc(slices.Clone(event.RewritesResult), func(field string) bool {
-			mayBeRead := func(tool string) bool { return strings.EqualFold(tool, "Read") || strings.ContainsAny(tool, "*?") }
+			mayBeRead := func(tool string) bool {
+				return slices.Contains([]string{"read", "grep"}, strings.ToLower(tool)) || strings.ContainsAny(tool, "*?")
+			}
 			return field == "content" && !slices.ContainsFunc(site.Tools, mayBeRead) || strings.HasPrefix(field, "std") && !slices.ContainsFunc(site.Tools, mayBeShell)
 		})
 	case site.After:
 		return event.RewritesResult
 	}
-	return slices.DeleteFunc(site.E.FieldNames(), func(name string) bool { return name == "raw" || slices.Contains(lang.HostArguments(), name) })
+	return slices.DeleteFunc(site.E.FieldNames(), func(name string) bool {
+		return name == "raw" || slices.Contains(slices.Concat(lang.HostArguments(), lang.WorkedOutFields()), name)
+	})
 }

@@ -116,6 +116,7 @@ func events(*testing.T) string {
 	for _, tool := range lang.Tools() {
 		w.item(tool.Name, strings.TrimSuffix(strings.Join(lang.ObjectOf(tool.Inputs...).FieldNames(), ", ")+". In "+tool.Group+".", " In ."))
 	}
+	w.printf("\nClaude Code's other tools are %s.\n", markdown.Replace(prose.And(lang.ToolNames()[len(lang.Tools()):])))
 	w.printf("\n## session\n\nEvery expression can read these.\n\n")
 	w.fields("session", lang.Session.Type.Fields)
 	w.printf("\n## trace\n\nIn `after`, a list of the plugins beneath that have a hook on the event, outermost first.\n\n")
@@ -153,7 +154,7 @@ func mods(t *testing.T) string {
 		if err != nil || mod.Manifest == nil {
 			t.Fatalf("%s does not load: %v", file, err)
 		}
-		w.printf("- [%s](manifests/%[1]s/mod.yaml): %s\n", mod.Manifest.Name, markdown.Replace(mod.Manifest.Description))
+		w.printf("- [%s](manifests/%[1]s/mod.yaml): %s\n", mod.Manifest.Name, markdown.Replace(strings.TrimSpace(mod.Manifest.Description+" "+mod.Manifest.Limits)))
 	}
 	return strings.TrimSuffix(w.String(), "\n")
 }

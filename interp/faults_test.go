@@ -47,7 +47,7 @@ func TestLineThatCannotBeReadIsAFault(t *testing.T) {
 			strings.Repeat("a ", 1<<19+1):          "longer than the limit of 1024 KiB",
 			"( " + strings.Repeat("a b ", 1<<13+1): "limit of 16384 words",
 		} {
-			h := enginetest.New(t, "hooks: [{do: {deny: No.}, "+filter+"}]", nil)
+			h := enginetest.New(t, "hooks: [{do: {deny: No.}, "+filter+"}]", nil).In(t.TempDir(), t.TempDir())
 			if got := h.Verdicts[h.Raise("tool.call", fields{"tool": "Bash", "command": command})]; got.Decision != protocol.Deny || !strings.Contains(got.Reason, want) {
 				t.Errorf("%s: want %q, got %v", filter, want, got)
 			}

@@ -163,3 +163,39 @@ func TestSkippingTheChecksChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatNothingUsesIsCheckedButAddsNothing(t *testing.T) {
+	loaded := load(`
+let:
+  spare(x): lenght(x) > ceiling_given and e.comand == env.HOME
+steps:
+  greet:
+    - tost: Hello
+    - spawn: make ${{ given.elsewhere }}
+    - deny: No.
+hooks:
+  - on: stop
+    do:
+      - toast: Done
+`)
+	var got []string
+	for _, d := range loaded.Problems {
+		got = append(got, fmt.Sprint(d.Pos.Line, " ", d.Severity, " ", d.Check))
+	}
+	want := []string{"3 warning unused", "3 warning unknown-function", "3 warning unknown-field", "5 warning unused", "6 warning unknown-action"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatal(diff)
+	}
+	if m := loaded.Manifest; len(m.Abilities) != 1 || len(m.Reads) > 0 || slices.Contains(m.Ops, "start") {
+		t.Errorf("it can %v, reads %v and asks for %v", m.Abilities, m.Reads, m.Ops)
+	}
+}
+
+func TestItCanNamesEveryEventThatCarriesPrivateText(t *testing.T) {
+	for _, event := range lang.Events() {
+		m := load("hooks: [{on: " + event.Name + ", do: {toast: x}}]").Manifest
+		if lang.ObjectOf(event.Fields...).DeepTaint() != 0 && len(m.Abilities) == 0 {
+			t.Errorf("a hook on %s can do nothing", event.Name)
+		}
+	}
+}

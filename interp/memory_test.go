@@ -7,6 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/modctl/modctl/internal/enginetest"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -280,5 +282,25 @@ hooks:
 	}
 	if got := strings.Join(checks, " "); got != "unknown-field expression-type private-text" {
 		t.Errorf("the problems are %s", got)
+	}
+}
+
+func TestWhatIsKeptAsNilEqualsNil(t *testing.T) {
+	for value, empty := range map[string]string{"text": `""`, "[1]": "[]", "true": "false", "{a: b}": "nil"} {
+		h := enginetest.New(t, `
+state: {note: nil, last: {name: nil}}
+let:
+  isUnset(x): x == nil
+hooks:
+  - on: stop
+    do:
+      - toast: ${{ state.note == nil }} ${{ isUnset(state.last.name) }} ${{ type(state.note) == "nil" }} ${{ state.note == `+empty+` }}
+      - set: {state.note: `+value+`, state.last.name: `+value+`}
+`, nil)
+		h.Raise("classic.Stop", nil)
+		h.Raise("classic.Stop", nil)
+		if diff := cmp.Diff([]string{"true true true true", "false false false false"}, h.Toasts); diff != "" {
+			t.Errorf("with %s: %s", value, diff)
+		}
 	}
 }

@@ -86,7 +86,9 @@ when: e.‸comand == "ls" => when: e.command == "ls"
 when: ‸command == "ls" => when: e.command == "ls"
 when: ‸lowre(e.command) == "ls" => when: lower(e.command) == "ls"
 when: e.command != ‸null => when: e.command != nil
-when: runs(‸"ls | wc") !! bad-pattern
+when: runs("ls | wc") ok
+when: onlyRuns(‸"ls | wc") !! bad-pattern
+when: runs(‸"ls && wc") !! bad-pattern
 when: runs("ls", ‸"pwd") !! foregone
 ‸wen: e.comand == "ls" => when: e.command == "ls"
 ‸if: e.timeout > 1 => when: e.timeout > 1
@@ -99,7 +101,28 @@ path: ‸“*.ts” => path: "*.ts"
 path: ‸.env, .npmrc !! bad-pattern
 path: ‸.*\.env$ !! bad-pattern
 path: my documents/a b.txt ok
-runs: ‸curl | sh !! bad-pattern
+runs: curl | sh ok
+runs: ‸curl | !! bad-pattern
+runs: ‸DROP TABLE !! bad-pattern
+runs: ‸delete from users !! bad-pattern
+runs: ‸.env !! bad-pattern
+runs: GIT push ok
+runs: ‸HUSKY=0 !! bad-pattern
+‸except: --dry-run !! misplaced-key
+runs: git clean⏎except: ‸-n, --dry-run !! bad-pattern
+runs: git clean⏎except: ‸—dry-run !! typography
+domain: ‸!github.com => domain: "!github.com"
+domain: https://github.com/ ok
+domain: ‸github.com/acme !! bad-pattern
+domain: ‸localhost:3000 !! bad-pattern
+domain: ‸github.com, python.org !! bad-pattern
+branch: ‸origin/main !! bad-pattern
+branch: ‸main, master !! bad-pattern
+branch: main|master ok
+contains: ‸TODO|FIXME !! bad-pattern
+contains: ‸TODO, FIXME !! bad-pattern
+contains: "Hello, world" ok
+writes: ‸*.ts => writes: "*.ts"
 runs: ‸rm\s+-rf !! bad-pattern
 runs: ‸--force !! bad-pattern
 runs: git push ‸–force !! typography
@@ -178,6 +201,9 @@ spawn: grep "a|b" '$x' --include=*.go ok
 spawn: find . -exec ls {} \; ok
 spawn: [jq, ".a | .b", ">=1"] ok
 spawn:⏎  shell: echo ${HOME} {{.Name}} | wc > x ok
+deny: “Stop‸: ask in # ops first” => deny: "“Stop: ask in # ops first”"
+deny: “Ask in ‸# ops first” => deny: "“Ask in # ops first”"
+deny: "See a‸\/b" => deny: "See a/b"
 allow: Fine. ok
 when: e.command == "ls"⏎allow: Fine. ok
 when: onlyRuns("ls") and not runs("ls -R")⏎allow: Fine. ok
@@ -231,20 +257,75 @@ func TestTrapsOfWholeFiles(t *testing.T) {
 
 func TestTrapsBeyondOneHook(t *testing.T) {
 	for typed, check := range map[string]string{
-		"hooks: [{runs: rm, ‸cooldown: 5m, do: {deny: No.}}]":                                             "keys-conflict",
-		"hooks: [{tool: Read, when: e.path startsWith ‸'src/', do: {deny: No.}}]":                         "foregone",
-		"hooks: [{tool: Read, when: e.path endsWith ‸'*.ts', do: {deny: No.}}]":                           "foregone",
-		"hooks: [{tool: Read, when: e.path == '/etc/hosts' or e.path startsWith 'C:/', do: {deny: No.}}]": "",
-		"hooks: [{on: any, do: {‸tell: Hello}}]":                                                          "misplaced-action",
-		"commands: {‸review: {do: {reply: Hello}}}":                                                       "name-taken",
-		"commands: {standup: {do: {‸tell: Write it.}}}":                                                   "misplaced-action",
-		"state: {busy: ‸no}\nhooks: [{on: stop, do: {toast: x}}]":                                         "wrong-value",
-		"hooks: [{on: turn.step, do: {rewrite: {effort: ‸minimal}}}]":                                     "wrong-value",
-		"hooks: [{on: agent.spawn, do: {rewrite: {model: ‸Haiku 4.5}}}]":                                  "wrong-value",
-		"hooks: [{tool: Read, after: {rewrite: {result: ‸hidden}}}]":                                      "bad-rewrite",
-		"hooks: [{on: stop, do: [{spawn: pwd, as: b}, {when: b.stdout == ‸'main', toast: x}]}]":           "foregone",
+		"hooks: [{runs: rm, ‸cooldown: 5m, do: {deny: No.}}]":                                                                                   "keys-conflict",
+		"hooks: [{tool: Read, when: e.path startsWith ‸'src/', do: {deny: No.}}]":                                                               "foregone",
+		"hooks: [{tool: Read, when: e.path endsWith ‸'*.ts', do: {deny: No.}}]":                                                                 "foregone",
+		"hooks: [{tool: Read, when: e.path == '/etc/hosts' or e.path startsWith 'C:/', do: {deny: No.}}]":                                       "",
+		"hooks: [{‸tool: any-edit, path: src/**, do: {deny: No.}}]":                                                                             "loophole",
+		"hooks: [{‸tool: Read, path: .env, do: {deny: No.}}]":                                                                                   "loophole",
+		"hooks: [{tool: any-edit, path: src/**, after: {toast: '${{ e.path }}'}}]":                                                              "",
+		"hooks: [{tool: any-edit, path: docs/**, do: {allow: Fine.}}]":                                                                          "",
+		"hooks: [{tool: any-edit, when: ‸e.content contains 'x', do: {deny: No.}}]":                                                             "loophole",
+		"hooks: [{tool: any-edit, when: e.content + e.new_string contains 'x', do: {deny: No.}}]":                                               "",
+		"hooks: [{tool: '*', unless: ‸e.isReadOnly, do: {deny: No.}}]":                                                                          "loophole",
+		"hooks: [{on: [tool.call, tool.check], unless: ‸e.isReadOnly, do: {deny: No.}}]":                                                        "loophole",
+		"hooks: [{on: tool.check, unless: e.isReadOnly, do: {deny: No.}}]":                                                                      "",
+		"hooks: [{tool: WebFetch, unless: e.url contains ‸'github.com', do: {deny: No.}}]":                                                      "loophole",
+		"hooks: [{tool: WebFetch, unless: e.url startsWith 'https://github.com/', do: {deny: No.}}]":                                            "",
+		"hooks: [{on: command.run, when: e.command == ‸'/branch', do: {reply: x}}]":                                                             "foregone",
+		"hooks: [{on: command.run, when: e.command == ‸'standup', do: {reply: x}}]":                                                             "foregone",
+		"hooks: [{on: command.run, when: \"e.command in ['clear', ‸'cost']\", do: {toast: x}}]":                                                 "foregone",
+		"hooks: [{on: command.run, when: e.raw.command == 'standup', do: {toast: x}}]":                                                          "",
+		"hooks: [{tool: Bash, when: onlyRuns('git push origin'), do: {‸allow: x}}, {runs: git push, do: {deny: x}}]":                            "overruled",
+		"hooks: [{tool: Bash, when: onlyRuns('git push origin'), do: {allow: x}}, {runs: git push, except: origin, do: {deny: x}}]":             "",
+		"hooks: [{tool: Bash, do: [{when: e.command == 'ls', ‸allow: x}, {deny: x}]}]":                                                          "overruled",
+		"hooks: [{tool: any-edit, path: docs/a.md, do: {‸allow: x}}, {writes: docs, do: {ask: x}}]":                                             "overruled",
+		"hooks: [{writes: docs, do: {‸allow: x}}]":                                                                                              "unsafe-allow",
+		"hooks: [{domain: go.dev, do: {‸allow: x}}]":                                                                                            "unsafe-allow",
+		"hooks: [{branch: topic, do: {‸allow: x}}]":                                                                                             "unsafe-allow",
+		"hooks: [{tool: Read, ‸writes: docs, do: {toast: x}}]":                                                                                  "misplaced-key",
+		"hooks: [{on: stop, ‸contains: x, do: {toast: x}}]":                                                                                     "misplaced-key",
+		"hooks: [{tool: Agent, when: e.isolation == 'remote', do: {deny: No.}}, {tool: SendUserFile, when: len(e.files) > 1, do: {deny: No.}}]": "",
+		"hooks: [{on: any, do: {‸tell: Hello}}]":                                                                                                "misplaced-action",
+		"commands: {‸review: {do: {reply: Hello}}}":                                                                                             "name-taken",
+		"commands: {standup: {do: {‸tell: Write it.}}}":                                                                                         "misplaced-action",
+		"state: {busy: ‸no}\nhooks: [{on: stop, do: {toast: x}}]":                                                                               "wrong-value",
+		"hooks: [{on: turn.step, do: {rewrite: {effort: ‸minimal}}}]":                                                                           "wrong-value",
+		"hooks: [{on: agent.spawn, do: {rewrite: {model: ‸Haiku 4.5}}}]":                                                                        "wrong-value",
+		"hooks: [{tool: Read, after: {rewrite: {result: ‸hidden}}}]":                                                                            "bad-rewrite",
+		"hooks: [{on: stop, do: [{spawn: pwd, as: b}, {when: b.stdout == ‸'main', toast: x}]}]":                                                 "foregone",
 	} {
 		checkTrap(t, typed+"\n", "", check)
+	}
+}
+
+func TestFixLeavesAloneWhatMayBeMeantOtherwise(t *testing.T) {
+	const start = "hooks:\n  - on: stop\n    do:\n"
+	for _, typed := range []string{
+		start + "      - toast: ${{ files('*.md') }}\n",
+		start + "      - toast: One\n\t- toast: Two\n",
+		start + "      - toast: |\n          \tOne\n          Two\n",
+		"hooks:\n\t- on: stop\n\t\tdo:\n\t\t\t- toast: |\n\t\t\t\t\tall:\n\t\t\t\t\t\tmake\n",
+		start + `      - toast: "a\/b \d"` + "\n",
+		start + `      - toast: "caf\u00e9 \d"` + "\n",
+	} {
+		mod := &modfile.Mod{Path: "mod.yaml", Loaded: load(typed)}
+		if mod.Repair(); mod.Text != typed || len(mod.Problems) == 0 {
+			t.Errorf("%s\nbecomes\n%s", typed, mod.Text)
+		}
+	}
+}
+
+// Finding each by a parse of its own, Repair would give up long before the last.
+func TestFixQuotesAThousandColons(t *testing.T) {
+	const block = "      - toast: |\n          toast: Stays: as it is\n"
+	manifest := func(step string) string { return "hooks:\n  - on: stop\n    do:\n" + strings.Repeat(step+block, 1000) }
+	mod := &modfile.Mod{Path: "mod.yaml", Loaded: load(manifest("      - toast: Note: this\n"))}
+	if len(mod.Problems) < lang.MaxProblems {
+		t.Errorf("one reading finds only %d", len(mod.Problems))
+	}
+	if mod.Repair(); mod.Text != manifest("      - toast: \"Note: this\"\n") {
+		t.Errorf("%d problems are left", len(mod.Problems))
 	}
 }
 

@@ -268,7 +268,7 @@ func TestClientAcceptsEveryShippedMod(t *testing.T) {
 func TestAuditNamesOnlyWhatTheModUses(t *testing.T) {
 	p := build(t, guard)
 	audit := string(p.claude("plugin", "validate", p.dir))
-	if hooks := regexp.MustCompile(`hooks: (session.*)`).FindStringSubmatch(audit); hooks == nil || hooks[1] != `session.start, tool.call{tool=/"^(?:Bash)$"/isu}` {
+	if hooks := regexp.MustCompile(`hooks: (classic.*)`).FindStringSubmatch(audit); hooks == nil || hooks[1] != `classic.PreSkillShellCommand, session.start, tool.call{tool=/"^(?:Bash)$"/isu}` {
 		t.Errorf("the hooks are %q", hooks)
 	}
 	for _, unused := range []string{"$.prompt.submit", "$.process.hookEnv", "$.session.model", "without .catch", " may "} {

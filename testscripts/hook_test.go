@@ -36,6 +36,35 @@ func TestShippedModsInEveryAgent(t *testing.T) {
 	})
 }
 
+func TestFiltersInEveryAgent(t *testing.T) {
+	inEveryAgent(t, func(_ *testing.T, a *agent) {
+		a.install("protect-files", `
+hooks:
+  - {writes: generated/**, do: {deny: Change the generator.}}
+  - {writes: "*.ts", contains: todo, do: {deny: Finish it first.}}
+  - {runs: touch, except: excepted, branch: work, writes: "on-*", do: {deny: Not on this branch.}}
+  - {domain: "!github.com", do: {deny: Not that site.}}
+  - {runs: HUSKY=0 echo | tee, do: {deny: Not that pipeline.}}
+`)
+		a.write(filepath.Join(a.project, ".env"), "KEY=hunter2")
+		a.write(filepath.Join(a.project, "generated", "old"), "")
+		a.write(filepath.Join(a.project, "notes"), "KEY="+madeUpKey)
+		a.turn("Go.",
+			a.shell("cat .e*"), a.shell("grep -r KEY ."), a.create("generated/new", "x"), a.shell("mv generated moved"), a.create("a.ts", "// TODO"),
+			a.create("b.ts", "// Done"), a.shell("touch on-work"), a.shell("touch on-other excepted"),
+			a.shell("touch fetched; false && curl files.example"), a.shell("HUSKY=0 echo | tee piped"))
+		a.wantFiles(map[string]bool{
+			"generated/new": false, "moved": false, "a.ts": false, "b.ts": true, "on-work": false, "on-other": true, "fetched": false, "piped": false,
+		})
+		for text, times := range map[string]int{
+			"That file holds secrets": 1, "hunter2": 0, madeUpKey: 0, "KEY=[masked GitHub token]": 1, "Change the generator.": 2, "Finish it first.": 1,
+			"Not on this branch.": 1, "Not that site.": 1, "Not that pipeline.": 1,
+		} {
+			a.wantTold(text, times)
+		}
+	})
+}
+
 func TestActionsInEveryAgent(t *testing.T) {
 	inEveryAgent(t, func(t *testing.T, a *agent) {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))

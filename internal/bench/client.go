@@ -42,10 +42,8 @@ var workloads = []workload{
 	{name: "Bash that needs the engine", rules: 20, calls: 70, command: concerned},
 	{name: "Bash that no rule concerns, 1,000 rules", rules: 1000, calls: 70, command: unconcerned},
 	{name: "Bash that needs the engine, 1,000 rules", rules: 1000, calls: 70, command: concerned},
-	{name: "small Write that no rule concerns", rules: 20, calls: 15, file: "notes", bytes: 100},
-	{name: "1 MB Write that no rule concerns", rules: 20, calls: 15, file: "notes", bytes: 1 << 20},
-	{name: "small Write whose path needs the engine", rules: 20, calls: 15, file: "yarn.lock.old", bytes: 100},
-	{name: "1 MB Write whose path needs the engine", rules: 20, calls: 15, file: "yarn.lock.old", bytes: 1 << 20},
+	{name: "small Write under a path rule", rules: 20, calls: 15, file: "notes", bytes: 100},
+	{name: "1 MB Write under a path rule", rules: 20, calls: 15, file: "notes", bytes: 1 << 20},
 }
 
 var guards = []string{"hand-written", "native", "portable", "process per event"}

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -85,6 +86,7 @@ var needs = map[string]need{
 		"classify: (text, labels) => $.model.classify(text, labels)",
 	),
 	protocol.Stat{}.Op():      calling(statCall),
+	protocol.List{}.Op():      calling("list: (path) => $.fs.list(path)"),
 	protocol.ReadFile{}.Op():  calling(readCall),
 	protocol.WriteFile{}.Op(): calling(statCall, readCall, writeCall),
 	protocol.Which{}.Op():     {calls: []string{statCall}, variables: []string{"PATH", "PATHEXT"}},
@@ -104,6 +106,19 @@ var needs = map[string]need{
 	"session.model":       calling("sessionModel: () => $.session.model()"),
 	"session.interactive": calling("sessionSurface: () => $.session.surface()"),
 	"session.configDir":   {variables: configVariables},
+}
+
+// skillNeeds is what it takes for a trigger to hold inside skills too. js/skills.js says why.
+func skillNeeds(t protocol.Trigger, p plan) need {
+	switch {
+	case t.Event == "tool.call" && t.Guards && regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash"):
+		return need{events: []string{"classic.PreSkillShellCommand"}}
+	case t.Event == "prompt.submit" && p.BuiltInSkills != nil:
+		return need{events: []string{"classic.UserPromptExpansion", "command.run"}, calls: []string{"commands: () => $.command.list()"}}
+	case t.Event == "prompt.submit":
+		return need{events: []string{"classic.UserPromptExpansion"}}
+	}
+	return need{}
 }
 
 // keeping is what it takes for values to outlive a reload. /clear empties $.state, so it is filled again then.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/slash"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -17,6 +18,7 @@ type plan struct {
 	Engine        string             `json:"engine"`
 	Traces        bool               `json:"traces,omitempty"`
 	Ticks         bool               `json:"ticks,omitempty"`
+	BuiltInSkills []string           `json:"builtInSkills,omitempty"`
 	Panes         []string           `json:"panes"`
 	Triggers      []protocol.Trigger `json:"triggers,omitzero"`
 	Presumed      map[string]any     `json:"presumed"`
@@ -53,8 +55,17 @@ func planOf(pack *modfile.Pack) plan {
 			p.Panes = append(p.Panes, lang.PaneID(m.Name, pane))
 		}
 	}
+	if pack.Has(rewritesPrompts) {
+		p.BuiltInSkills = slash.Skills()
+	}
 	p.withDefaults(pack)
 	return p
+}
+
+func rewritesPrompts(m *lang.Manifest) bool {
+	return slices.ContainsFunc(m.Uses, func(u lang.Use) bool {
+		return u.Name == "rewrite.text" && u.Hook >= 0 && slices.Contains(m.Hooks[u.Hook].Events, lang.FindEvent("prompt.submit"))
+	})
 }
 
 // withDefaults works out the triggers for the options' defaults, which most people keep.

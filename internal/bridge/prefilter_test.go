@@ -68,7 +68,7 @@ var (
 		"runs: git push --force", "runs: [npm install, rm -rf /]", "runs: git --no-verify", "runs: npm|pnpm inst*", "runs: '*sh -o x'",
 		"runs: python -m pip", "runs: docker compose down", "runs: rm -rf $HOME", "runs: 'cat /dev/null'", "runs: '${{ options.commands }}'",
 		"runs: kubectl --context prod", "runs: 'g[i]t p?sh'", "runs: Kubectl '2'",
-		"path: .env", "path: ['*.{go,js}', '!vendor/']", "path: secrets/", "path: ['!*.md']", "path: a/../b", "path: '${{ options.commands }}'",
+		"path: .env", "reads: .env", "contains: key", "runs: docker rm", "runs: 'A=1 git | sh'", "runs: git push, except: -f", "path: ['*.{go,js}', '!vendor/']", "path: secrets/", "path: ['!*.md']", "path: a/../b", "path: '${{ options.commands }}'",
 		"tool: Bash, when: 'e.command contains \"Push\" or e.description == \"x\"'", "tool: any-shell, when: 'runs([\"git push\", \"npm i\"]) and true'",
 		"tool: any-edit, when: 'e.written matches \"(?i)keys?|token\"'", "tool: Bash, when: isForced", "tool: '*', when: 'e.path endsWith \"secrets/key\"'",
 		"tool: '${{ options.commands }}'", "tool: mcp__*, when: 'e.query startsWith \"drop\"'", "tool: Bash, when: 'int(e.description) > 0 and e.command contains \"never\"'",
@@ -178,7 +178,7 @@ func TestWhatReachesTheEngine(t *testing.T) {
 	}{
 		{"runs: git push --force", []object{bash("ls -l"), bash("git status -s"), bash("git push"), write("/git push -f")}, []object{bash("g'i't push -f"), bash(`g\it push -f`)}},
 		{"runs: '${{ options.commands }}'", []object{bash("ls")}, []object{bash("make")}},
-		{"path: '*.{go,js}'", []object{write("/work/a.md"), bash("make 2>&1")}, []object{write("/work/a.go"), write("a.md"), bash("ls > a")}},
+		{"runs: rm, writes: '*.go'", []object{write("/work/a.go"), bash("make")}, []object{bash("rm a.go")}},
 		{"tool: Bash, when: 'e.command matches \"^curl|wget\"'", []object{bash("ls")}, []object{bash("wget x")}},
 		{"tool: Bash, when: 'e.command contains \"curl\"', once: while-true", nil, []object{bash("ls")}},
 	} {

@@ -32,7 +32,7 @@ func register(pack *modfile.Pack, engine Engine, p plan) ([]byte, error) {
 		all = append(all, needs[name])
 	}
 	for _, t := range p.LooseTriggers {
-		all = append(all, need{events: []string{t.Event}})
+		all = append(all, need{events: []string{t.Event}}, skillNeeds(t, p))
 	}
 	if pack.Has(func(m *lang.Manifest) bool { return m.Advises }) {
 		all = append(all, need{events: []string{"tool.check"}})

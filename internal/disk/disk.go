@@ -26,7 +26,23 @@ func Stat(path string) *protocol.FileInfo {
 		return nil
 	}
 	realPath, _ := filepath.EvalSymlinks(path) // It is empty when the way there cannot be read.
-	return &protocol.FileInfo{RealPath: realPath, ModifiedMillis: float64(info.ModTime().UnixMilli())}
+	return &protocol.FileInfo{RealPath: realPath, ModifiedMillis: float64(info.ModTime().UnixMilli()), Kind: kindOf(info.Mode())}
+}
+
+// List returns nil for what cannot be listed.
+func List(dir string) (entries []protocol.Entry) {
+	found, _ := os.ReadDir(dir)
+	for _, entry := range found {
+		entries = append(entries, protocol.Entry{Name: entry.Name(), Kind: kindOf(entry.Type()), IsLink: entry.Type()&fs.ModeSymlink != 0})
+	}
+	return entries
+}
+
+func kindOf(mode fs.FileMode) string {
+	if mode.IsDir() {
+		return protocol.Folder
+	}
+	return ""
 }
 
 // Read returns nil when there is no such file.

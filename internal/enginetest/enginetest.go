@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -41,6 +42,8 @@ type Host struct {
 	Learnt  string
 	Resumes bool
 	Kept    map[string]string
+	// Folders, if set, are the session's, and make the host look at the real disk by itself.
+	Folders map[string]any
 	// Requests have been neither taken nor abandoned.
 	Requests []protocol.Request
 
@@ -72,7 +75,7 @@ func (h *Host) Send(in protocol.Input) {
 	in.Now = h.Now
 	var answers []func()
 	for _, out := range h.engine.Receive(in) {
-		var args struct{ Text, Row string }
+		var args struct{ Text, Row, Path string }
 		if out.Request != nil {
 			_ = json.Unmarshal(out.Request.Args, &args) // The engine has just encoded it.
 		}
@@ -87,6 +90,8 @@ func (h *Host) Send(in protocol.Input) {
 			h.Requests = slices.DeleteFunc(h.Requests, func(r protocol.Request) bool { return r.ID == out.Abandon })
 		case r.Op == protocol.Toast{}.Op():
 			h.Toasts = append(h.Toasts, args.Text)
+		case h.Folders != nil && looks[r.Op] != nil:
+			answers = append(answers, func() { h.Answer(*r, looks[r.Op](h, args.Path)) })
 		case r.Op == protocol.Session{}.Op():
 			answers = append(answers, func() { h.Answer(*r, map[string]any{"id": "s1", "root": "/work/shop", "cwd": "/work/shop/web"}) })
 		case r.Op == protocol.Record{}.Op():
@@ -99,6 +104,34 @@ func (h *Host) Send(in protocol.Input) {
 	for _, answer := range answers {
 		answer()
 	}
+}
+
+var looks = map[string]func(h *Host, path string) any{
+	protocol.Session{}.Op():  func(h *Host, _ string) any { return h.Folders },
+	protocol.Env{}.Op():      func(h *Host, _ string) any { return h.Folders["home"] },
+	protocol.Stat{}.Op():     func(_ *Host, path string) any { return disk.Stat(path) },
+	protocol.List{}.Op():     func(_ *Host, path string) any { return disk.List(path) },
+	protocol.ReadFile{}.Op(): func(_ *Host, path string) any { text, _ := disk.Read(path); return text },
+}
+
+// In makes dir the project and the working folder, on the real disk. Every environment variable is then home.
+func (h *Host) In(home, dir string) *Host {
+	h.Folders = map[string]any{"cwd": dir, "root": dir, "repo": disk.Repository(dir), "home": home, "configDir": home + "/.claude"}
+	return h
+}
+
+// Judge gives the verdict on a tool call, which goes well if it gets to run.
+func (h *Host) Judge(call map[string]any) protocol.Verdict {
+	h.t.Helper()
+	id := h.Raise("tool.call", call)
+	if h.Has(protocol.Next{}) {
+		h.Answer(h.Take(protocol.Next{}), protocol.Outcome{Ran: true, Result: map[string]any{"result": map[string]any{"stdout": ""}}})
+	}
+	verdict, ok := h.Verdicts[id]
+	if !ok {
+		h.t.Fatalf("%v has no verdict; the engine asks %s", call, h.encode(h.Requests))
+	}
+	return verdict
 }
 
 // Raise sends an event and returns its ID. They count from 1.

@@ -15,6 +15,7 @@ import (
 	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/slash"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -84,6 +85,10 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 		h.assume("state and saved have their first values.")
 	}
 
+	if name := lang.Format(event.E["command"]); event.Name == "command.run" && onlyAsPrompt(mod.Manifest, name) {
+		h.assume("/" + name + " counts as a skill, whose text is a prompt.")
+		event = Event{"prompt.submit", fields{"text": strings.TrimSpace("/" + name + " " + lang.Format(event.E["args"])), "origin": event.E["origin"]}}
+	}
 	verdict, err := h.raise(event, nil)
 	if err != nil {
 		return nil, err
@@ -95,6 +100,14 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 		}
 	}
 	return &h.Explanation, nil
+}
+
+// onlyAsPrompt reports whether a command may be a skill, and would concern the mod only as a prompt.
+func onlyAsPrompt(m *lang.Manifest, command string) bool {
+	hears := func(event string) bool {
+		return slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool { return t.Event == event })
+	}
+	return hears("prompt.submit") && !hears("command.run") && (slices.Contains(slash.Skills(), command) || !slices.Contains(slash.BuiltIn(), command))
 }
 
 // here is a session in the working folder.

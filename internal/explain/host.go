@@ -55,6 +55,8 @@ func (h *host) pretend(r *protocol.Request) {
 		h.answer(r, true)
 	case protocol.Stat{}.Op():
 		h.answer(r, disk.Stat(args.Path))
+	case protocol.List{}.Op():
+		h.answer(r, disk.List(args.Path))
 	case protocol.ReadFile{}.Op():
 		text, _ := disk.Read(args.Path) // What cannot be read counts as not there.
 		h.answer(r, text)

@@ -247,7 +247,10 @@ func (e editing) remove(path yamledit.Path) error {
 
 // namesItsEvent reports whether a path is that of a filter which alone says what its hook is on.
 func (e editing) namesItsEvent(path yamledit.Path) bool {
-	filters := []any{"tool", "runs", "path"}
+	var filters []any
+	for _, filter := range grammar.Filters {
+		filters = append(filters, filter.Name)
+	}
 	if len(path) != 3 || path[0] != "hooks" || !slices.Contains(filters, path[2]) {
 		return false
 	}

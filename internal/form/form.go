@@ -102,6 +102,8 @@ func NewBuilder(actions []*lang.Action) *Builder {
 // labels are for the keys whose names do not read as words of a sentence.
 var labels = map[string]string{
 	"tool": "the tool is", "runs": "it would run the command", "path": "it touches the file", "id": "Name of this hook", "agent": "Whose events",
+	"except": "but not with", "reads": "it reads the file", "writes": "it changes the file", "contains": "its text contains",
+	"branch": "the git branch is", "domain": "it reaches the site",
 	"once": "Only once per", "cooldown": "Rest for", "on_error": "After a fault", "every": "Every", "for": "Repeat for",
 	"place": "Kept in", "places": "Names and their values", "as": "Name the result", "background": "Do not wait", "optional": "Ignore a failure", "state": "Remembered for the session", "saved": "Remembered for good",
 }

@@ -1,7 +1,6 @@
 package form
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -39,7 +38,9 @@ func eventNames(hook *yamledit.Node) (names []string) {
 	switch {
 	case names != nil:
 		return names
-	case cmp.Or(hook.At("tool"), hook.At("runs"), hook.At("path")) != nil:
+	case slices.ContainsFunc(grammar.Filters, func(f grammar.Filter) bool {
+		return hook.At(f.Name) != nil && (f.About != "" || hook.At("every") == nil)
+	}):
 		return []string{"tool.call"}
 	case hook.At("every") != nil:
 		return []string{timer}
@@ -72,16 +73,16 @@ func (b *Builder) hook(root *yamledit.Node, path yamledit.Path, n *yamledit.Node
 	all := func(holds func(*lang.Event) bool) bool {
 		return len(events) > 0 && !slices.ContainsFunc(events, func(e *lang.Event) bool { return !holds(e) })
 	}
-	onTools := all(func(e *lang.Event) bool { return e.Is(lang.AboutTool) })
-	fits := map[string]bool{
-		"tool": onTools, "runs": onTools, "path": all(func(e *lang.Event) bool { return e.Is(lang.AboutTool) || e.Name == "prompt.mention" }),
-		"every": names[0] == timer,
+	fits := map[string]bool{"every": names[0] == timer}
+	for _, filter := range grammar.Filters {
+		fits[filter.Name] = all(filter.Fits) && (filter.Name != "except" || n.At("runs") != nil)
 	}
 	for _, key := range grammar.Hook.Keys {
 		isMain, isFilter := fits[key.Name]
 		if key.Shape != grammar.Events && key.Shape != grammar.Conditions && key.Shape != grammar.Steps && (!isFilter || isMain || n.At(key.Name) != nil) {
 			f := keyField(path, n, key)
-			f.IsExtra = !isFilter
+			isRare := key.Name == "branch" || fits["tool"] && slices.Contains([]string{"reads", "writes", "contains", "domain"}, key.Name)
+			f.IsExtra = !isFilter || isRare && n.At(key.Name) == nil
 			h.Fields = append(h.Fields, f)
 		}
 	}

@@ -94,7 +94,9 @@ func (all *names) addToolFields(event *lang.Event, hook *yamledit.Node) {
 		all.keep(inputs[i])
 	}
 	for _, f := range event.Fields {
-		if lacks := f.Name == "path" && !groups[lang.AnyRead] || f.Name == "written"; !lacks || groups[lang.AnyEdit] || len(groups) == 0 {
+		if lacks := f.Name == "path" && !groups[lang.AnyRead] || f.Name == "written"; f.Name == "commands" && len(groups) > 0 && !groups[lang.AnyShell] {
+			continue
+		} else if !lacks || groups[lang.AnyEdit] || len(groups) == 0 {
 			all.add("e.", f)
 		}
 	}

@@ -18,6 +18,9 @@ import (
 // File is the one in an installed mod's folder that says what the gate may let pass.
 const File = "gate.json"
 
+// Format is that of File. What an older modctl has written lets nothing pass, as its clues may miss what this one sees.
+const Format = 2
+
 // longestPayload is far past any whose command is short enough to be looked at.
 const longestPayload = 256 << 10
 
@@ -52,6 +55,9 @@ func Passes(modsDir string, payload []byte) bool {
 	return err == nil && !slices.ContainsFunc(mods, func(mod os.DirEntry) bool {
 		data, _ := os.ReadFile(modsDir + "/" + mod.Name() + "/" + File) // Without it, there is doubt.
 		rules := object(data)
+		if rules["format"] != Format {
+			return true
+		}
 		if shells, known := rules["shells"].([]any); !isShell {
 			return !known || slices.Contains(shells, any(strings.ToLower(tool)))
 		}
@@ -85,7 +91,7 @@ func holds(clues []any, command string) bool {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(text+" ", "2>&1 ", "2&1 "))
+	}, text)
 
 	var anyHolds func(clues []any) bool
 	anyHolds = func(clues []any) bool {

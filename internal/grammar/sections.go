@@ -18,6 +18,7 @@ var (
 var Mod = Section{"a mod", []Key{
 	{Name: "name", Shape: Word, Doc: "Small letters, digits and hyphens. Unless given, the name of the file or folder.", Example: "safe-git", Pattern: NamePattern},
 	{Name: "description", Shape: Text, Doc: "What the mod does, in a sentence.", Example: "Keeps Claude from rewriting shared history."},
+	{Name: "limits", Shape: Text, Doc: "What it does not see or do. A published mod's README and catalogue entry show it.", Example: "It does not see what a script does."},
 	{Name: "version", Shape: Word, Doc: "Three numbers. 0.1.0 unless given.", Example: "1.2.0", Pattern: VersionPattern},
 	{Name: "author", Shape: Text, Doc: "Who wrote it.", Example: "The platform team"},
 	{Name: "license", Shape: Text, Doc: "The terms on which others may use it.", Example: "MIT"},
@@ -53,12 +54,18 @@ var Option = Section{"an option", []Key{
 
 // Hook is one item of hooks.
 var Hook = Section{"a hook", []Key{
-	{Name: "on", Shape: Events, Doc: "An event, or a list of them. tool.call when left out beside tool, runs or path.", Example: "prompt.submit"},
+	{Name: "on", Shape: Events, Doc: "An event, or a list of them. tool.call when left out beside a filter, such as tool, runs or path.", Example: "prompt.submit"},
 	{Name: "every", Shape: Duration, Doc: "Runs the hook on a timer, first after one such period. It may stand beside on.", Example: "5m"},
 	{Name: "id", Shape: Text, Doc: "The hook's name in messages.", Example: "force-push"},
 	{Name: "tool", Shape: Words, Doc: "Only these tools, in any letter case: names, globs such as mcp__github__*, or any-shell, any-edit and any-read.", Example: "Bash"},
 	{Name: "runs", Shape: Texts, Doc: "Only shell lines that would run one of these commands.", Example: "git push --force"},
-	{Name: "path", Shape: Texts, Doc: "Only these files, written as in .gitignore. It sees file tools, @ mentions and shell redirects.", Example: "src/**"},
+	{Name: "except", Shape: Texts, Doc: "Beside runs: leaves out each command that has these flags or words, or that matches this pattern.", Example: "--dry-run"},
+	{Name: "path", Shape: Texts, Doc: "Only calls that read or write these files, written as in .gitignore. It sees file tools, shell commands and @ mentions.", Example: "src/**"},
+	{Name: "reads", Shape: Texts, Doc: "Only calls that read these files.", Example: ".env"},
+	{Name: "writes", Shape: Texts, Doc: "Only calls that create, change, move or delete these files.", Example: "src/generated/**"},
+	{Name: "contains", Shape: Texts, Doc: "Only prompts, shell lines and newly written text with one of these plain texts in them, in any letter case.", Example: "console.log"},
+	{Name: "branch", Shape: Texts, Doc: "Only these git branches: where a push goes, or else the one checked out where the command runs or the file lies.", Example: "main"},
+	{Name: "domain", Shape: Texts, Doc: "Only calls that reach these sites, or ones beneath them. Put ! before a site to leave it out.", Example: "github.com"},
 	{Name: "agent", Shape: Word, Doc: "Whose events count. main for turn.start and turn.complete unless given, else any.", Example: "sub", Choices: []string{"main", "sub", "any"}},
 	when, unless,
 	{Name: "once", Shape: Word, Doc: "Runs it once until Claude Code exits, once in each turn, or once each time that its conditions come true.", Example: "turn", Choices: []string{"session", "turn", "while-true"}},

@@ -48,6 +48,8 @@ func (r toolResult) outcome(tool string) protocol.Outcome {
 		record = fields{"stdout": r.text, "stderr": ""}
 	case tool == "Read":
 		record = fields{"file": fields{"content": r.text}}
+	case tool == "Grep":
+		record = fields{"content": r.text}
 	default:
 		record = r.text
 	}

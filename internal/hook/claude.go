@@ -13,7 +13,9 @@ func claudeOutcome(p *payload) toolResult {
 	record, _ := p.all["tool_response"].(fields)
 	file, _ := record["file"].(fields)
 	text := strings.TrimSpace(textIn(record, "stdout") + "\n" + textIn(record, "stderr") + textIn(file, "content"))
-	if record["stdout"] == nil && file["content"] == nil {
+	if lines, ok := record["content"].(string); ok && p.text("tool_name") == "Grep" {
+		text = lines
+	} else if record["stdout"] == nil && file["content"] == nil {
 		text = lang.Payload(p.all["tool_response"])
 	}
 	return toolResult{text: text, record: p.all["tool_response"]}

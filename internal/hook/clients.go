@@ -70,6 +70,9 @@ type Event struct {
 	moment moment
 }
 
+// inlineCommand is Claude Code's event for a shell command inside a skill. It takes only a refusal, and no result follows.
+const inlineCommand = "PreSkillShellCommand"
+
 var claudeEvents = []Event{
 	{"SessionStart", sessionStart}, {"UserPromptSubmit", beforePrompt}, {"PreToolUse", beforeTool},
 	{"PostToolUse", afterTool}, {"Stop", beforeStop}, {"SessionEnd", sessionEnd},
@@ -102,7 +105,7 @@ var (
 	}
 	Claude = &Client{
 		Name: "claude", Title: "Claude Code", SettingsFile: "settings.json", TimeoutUnit: time.Second,
-		Events:       slices.Insert(slices.Clone(claudeEvents), 4, Event{"PostToolUseFailure", afterTool}),
+		Events:       slices.Insert(slices.Clone(claudeEvents), 4, Event{"PostToolUseFailure", afterTool}, Event{inlineCommand, beforeTool}),
 		homeVariable: "CLAUDE_CONFIG_DIR", folder: ".claude",
 		calls: always(sameCall), outcome: claudeOutcome, tellsBeforeTool: true,
 		// With nobody there, it refuses by itself.

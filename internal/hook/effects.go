@@ -55,6 +55,8 @@ func (h *host) perform(r *protocol.Request) {
 		err = h.record(wire.Args[protocol.Record](r).Row)
 	case protocol.Stat{}.Op():
 		value = disk.Stat(wire.Args[protocol.Stat](r).Path)
+	case protocol.List{}.Op():
+		value = disk.List(wire.Args[protocol.List](r).Path)
 	case protocol.ReadFile{}.Op():
 		value, err = disk.Read(wire.Args[protocol.ReadFile](r).Path)
 	case protocol.WriteFile{}.Op():

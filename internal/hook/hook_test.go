@@ -324,3 +324,10 @@ func TestSlowStepAtTheEndIsCutShort(t *testing.T) {
 	rows, _ := os.ReadFile(strings.Join(files, ""))
 	r.want(string(rows), `"fault"`)
 }
+
+func TestRewriteKeepsLongNumbers(t *testing.T) {
+	r := newRig(t, Claude, "hooks: [{tool: mcp__db__get, do: {rewrite: {table: users}}, after: {rewrite: {result: '${{ {id: result.result.id, name: nil} }}'}}}]")
+	call := `"session_id": "s", "tool_use_id": "t", "tool_name": "mcp__db__get", "tool_input": {"id": 1234567890123456789, "more": [12345678901234567890123, 0.1234567890123456789]}`
+	r.want(r.send(`{"hook_event_name": "PreToolUse", `+call+`}`), `"id":1234567890123456789`, `[12345678901234567890123,0.1234567890123456789]`, `"table":"users"`)
+	r.want(r.send(`{"hook_event_name": "PostToolUse", "tool_response": {"id": 1234567890123456789, "name": "x"}, `+call+`}`), `{"id":1234567890123456789}`)
+}

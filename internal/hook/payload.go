@@ -2,6 +2,8 @@ package hook
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +21,24 @@ type payload struct {
 	event string
 	// input is a tool's, as the client has it.
 	input fields
+	// data is all of it, as it came.
+	data []byte
+}
+
+// rewritten puts changes into the tool's input. The rest stays as it was written, down to the digits of a long number.
+func (p *payload) rewritten(changes fields, names map[string]string) fields {
+	var sent struct {
+		Input map[string]json.RawMessage `json:"tool_input"`
+	}
+	_ = json.Unmarshal(p.data, &sent) // It has been read before.
+	input := fields{}
+	for name, value := range sent.Input {
+		input[name] = value
+	}
+	for name, value := range changes {
+		input[cmp.Or(names[name], name)] = value
+	}
+	return input
 }
 
 func (p *payload) text(name string) string { return textIn(p.all, name) }
@@ -41,6 +61,7 @@ func readPayload(in io.Reader) (*payload, error) {
 		err = fmt.Errorf("this event is larger than the limit of %d MiB", protocol.MaxEventBytes>>20)
 	default:
 		data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+		p.data = data
 		if plainjson.Read(data, func(r *plainjson.Reader) { r.Object(func(name string) { p.all[name] = r.Any() }) }) != nil {
 			err = errors.New("what it was sent is not a JSON object")
 		}

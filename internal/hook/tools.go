@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -80,17 +79,22 @@ func (v *visit) callTool(ctx context.Context) error {
 		switch {
 		case r.Decision.Answers():
 			return v.refuseCall(rulings, paragraphs(append([]string{r.Reason}, r.Context...)...))
-		case r.Decision == protocol.Ask && !v.Client.canAsk(ctx):
+		case r.Decision == protocol.Ask && (v.event == inlineCommand || !v.Client.canAsk(ctx)):
 			return v.refuseCall(rulings, fmt.Sprintf("%s\n\nThis needs the person's approval, and a mod cannot ask for that in this %s session. They can do it themselves.", r.Reason, v.Client.Title))
-		case len(r.Fields) > 0 && (c.isPart || len(v.calls) > 1):
+		case len(r.Fields) > 0 && (c.isPart || len(v.calls) > 1 || v.event == inlineCommand):
 			return v.refuseCall(rulings, fmt.Sprintf("A mod would change this call, which %s does not allow for %s.", v.Client.Title, v.text("tool_name")))
 		case r.Decision == protocol.Ask:
 			questions = append(questions, r.Reason)
 		}
 		if len(r.Fields) > 0 {
-			input = c.rewritten(v.input, r.Fields)
-			v.Client.rewrite(&v.answer, input)
+			changed := v.rewritten(r.Fields, c.names)
+			v.Client.rewrite(&v.answer, changed)
+			// The result's payload will have it as decoded.
+			_ = plainjson.Read([]byte(plainjson.Compact(changed)), func(r *plainjson.Reader) { input, _ = r.Any().(fields) }) // It has just been encoded.
 		}
+	}
+	if v.event == inlineCommand {
+		return nil
 	}
 	if len(questions) > 0 {
 		v.Client.ask(&v.answer, paragraphs(questions...))
@@ -112,16 +116,6 @@ func (v *visit) callTool(ctx context.Context) error {
 		v.memory.Running = append(v.memory.Running, waiting)
 	}
 	return nil
-}
-
-// rewritten puts changes into the client's own input.
-func (c call) rewritten(input, changes fields) fields {
-	changed := fields{}
-	maps.Copy(changed, input)
-	for name, value := range changes {
-		changed[cmp.Or(c.names[name], name)] = value
-	}
-	return changed
 }
 
 // refuseCall lets the after steps that wait see the refusal.

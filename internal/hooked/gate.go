@@ -14,6 +14,7 @@ import (
 
 // gateRules are what package gate reads.
 type gateRules struct {
+	Format int `json:"format"`
 	// Clues are null when any command may match. Otherwise one of them must hold.
 	Clues []protocol.Clue `json:"clues"`
 	// Shells, unless null, are the only tools that the mod concerns, in small letters.
@@ -23,7 +24,7 @@ type gateRules struct {
 }
 
 func gateFile(m *lang.Manifest, triggers []protocol.Trigger) outdir.File {
-	var rules gateRules
+	rules := gateRules{Format: gate.Format}
 	// The triggers are those of the source's folder, not of the installed one.
 	if !slices.Contains(m.FilterReads, "mod") && !slices.Contains(m.FilterReads, "mod.dir") {
 		rules.Clues, rules.Shells = shellClues(triggers), onlyShells(triggers)
@@ -55,13 +56,11 @@ func shellClues(triggers []protocol.Trigger) []protocol.Clue {
 		if !isAboutTools(t) || !regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash") {
 			continue
 		}
-		// A shell command has no path of its own, and the gate looks at no other field.
-		own := slices.DeleteFunc(slices.Clone(t.Clues), func(c protocol.Clue) bool { return c.As == protocol.AsPath })
 		// A guard withholds the result of a call that it has not seen.
-		if t.Clues == nil || t.GuardsResult || slices.ContainsFunc(own, func(c protocol.Clue) bool { return c.Field != "command" }) {
+		if t.Clues == nil || t.GuardsResult || slices.ContainsFunc(t.Clues, func(c protocol.Clue) bool { return c.Field != "command" }) {
 			return nil
 		}
-		clues = append(clues, own...)
+		clues = append(clues, t.Clues...)
 	}
 	return clues
 }

@@ -12,12 +12,14 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/enginetest"
 	"github.com/modctl/modctl/internal/gate"
 	"github.com/modctl/modctl/internal/hook"
 	"github.com/modctl/modctl/internal/modfile"
 	"github.com/modctl/modctl/internal/plainjson"
 	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 func TestMain(m *testing.M) { enginetest.Main(m) }
@@ -73,6 +75,19 @@ func TestUninstallLeavesAHookThatThePersonWrote(t *testing.T) {
 	_, err := p.Uninstall("probe")
 	if after, _ := os.ReadFile(p.SettingsPath()); errors.Join(written, connected, err) != nil || string(after) != before {
 		t.Errorf("%v: %s", errors.Join(written, connected, err), after)
+	}
+}
+
+func TestGateOfAnOlderModctlLetsNothingPass(t *testing.T) {
+	mods := t.TempDir()
+	const clues = `"clues": [{"field": "command", "as": "line", "anyOf": ["<", ">"]}], "shells": null, "waits": false`
+	for rules, passes := range map[string]bool{"{" + clues + "}": false, `{"format": 2, ` + clues + "}": true} {
+		if err := disk.Write(protocol.WriteFile{Path: filepath.Join(mods, "guard", gate.File), Text: rules}); err != nil {
+			t.Fatal(err)
+		}
+		if gate.Passes(mods, []byte(`{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_use_id": "t", "tool_input": {"command": "cat .env"}}`)) != passes {
+			t.Errorf("with %s, passing is not %t", rules, passes)
+		}
 	}
 }
 

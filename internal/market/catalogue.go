@@ -31,10 +31,10 @@ var (
 	installable = lazy.Regexp(`^[\w.-]+@[\w.-]+$`)
 )
 
-// A card is a plugin in the catalogue. Only modctl's own have a Folder, Keywords and Can.
+// A card is a plugin in the catalogue. Only modctl's own have a Folder, Keywords, Limits and Can.
 type card struct {
 	Name, Version, Description, Install, Folder string
-	Keywords                                    string
+	Keywords, Limits                            string
 	Can                                         []lang.Ability
 }
 
@@ -69,9 +69,11 @@ func (d *Draft) cardFor(e entry) card {
 	}
 	if i := slices.IndexFunc(d.plugins, func(p *plugin) bool { return p.Name == e.name() }); i >= 0 {
 		c.Folder, c.Can, c.Keywords = folderOf(c.Name), d.plugins[i].Can, strings.Join(d.plugins[i].listing.Keywords, " ")
+		c.Limits = prose.Line(d.plugins[i].now.Limits)
 	} else if e.isInItsFolder() {
 		if r, _, err := d.published(e.name()); err == nil && r != nil {
 			c.Folder, c.Can, c.Keywords = folderOf(c.Name), r.Can, d.keywordsOf(c.Name)
+			c.Limits = prose.Line(r.Limits)
 		}
 	}
 	return c

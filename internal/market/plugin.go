@@ -104,7 +104,7 @@ func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*plugin, er
 		p.listing.Network = map[string][]string{"hosts": m.Hosts}
 	}
 	form := outdir.File{Path: "/self-contained", Data: fmt.Append(nil, p.selfContained)}
-	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Content: receipt.Digest(slices.Concat(shipped, p.given, []outdir.File{form}))}
+	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Limits: m.Limits, Content: receipt.Digest(slices.Concat(shipped, p.given, []outdir.File{form}))}
 	return p, nil
 }
 

@@ -122,6 +122,9 @@ func (r *Reader) Any() any {
 		return r.Text()
 	case '0':
 		token, _ := r.token('0')
+		if n, err := strconv.Atoi(token.String()); err == nil {
+			return n
+		}
 		f, _ := strconv.ParseFloat(token.String(), 64) // Out of range, it is an infinity.
 		if f == math.Trunc(f) && math.Abs(f) <= 1<<53 {
 			return int(f)

@@ -38,6 +38,8 @@ type Receipt struct {
 	Content   string         `json:"content"`
 	Toolchain string         `json:"toolchain"`
 	Can       []lang.Ability `json:"can"`
+	// Limits are the mod's own, for the catalogue.
+	Limits string `json:"limits,omitempty"`
 	// Files has the sum of each.
 	Files map[string]string `json:"files"`
 }

@@ -126,7 +126,7 @@ func shape(key grammar.Key) object {
 	case grammar.Data:
 		return object{}
 	case grammar.JSONSchema:
-		return object{"type": "object"}
+		return object{"type": "object", "properties": object{"properties": object{"type": "object"}}}
 	default:
 		return ref("text")
 	}
@@ -151,7 +151,11 @@ func option() object {
 
 func hook() object {
 	schema := section(grammar.Hook)
-	schema["allOf"] = []object{anyOf(requiring("on", "every", "tool", "runs", "path")...), anyOf(requiring("do", "after")...)}
+	occasions := []string{"on", "every"}
+	for _, filter := range grammar.Filters {
+		occasions = append(occasions, filter.Name)
+	}
+	schema["allOf"] = []object{anyOf(requiring(occasions...)...), anyOf(requiring("do", "after")...)}
 	return schema
 }
 

@@ -3,6 +3,8 @@ package script
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -40,6 +42,7 @@ func arrangements() []phrase {
 			p.reports.Model = args[0]
 			return nil
 		}},
+		{"the branch is NAME", "Makes the test's folder a git repository, with that branch checked out.", (*player).setBranch},
 		{"the cost is DOLLARS", "Claude Code notices at the end of the turn. For [sim] only.", (*player).setCost},
 		{"the screen is COUNT columns wide", "The width of views: 80 unless set.", func(p *player, args []string) (err error) {
 			p.width, err = count(args[0])
@@ -52,6 +55,14 @@ func arrangements() []phrase {
 			return nil
 		}},
 	}
+}
+
+func (p *player) setBranch(args []string) error {
+	gitDir := p.ts.MkAbs(".git")
+	return errors.Join(
+		os.MkdirAll(filepath.Join(gitDir, "objects"), 0o777), os.MkdirAll(filepath.Join(gitDir, "refs"), 0o777),
+		os.WriteFile(filepath.Join(gitDir, "HEAD"), []byte("ref: refs/heads/"+args[0]+"\n"), 0o666),
+	)
 }
 
 func (p *player) programAnswers(args []string) error {

@@ -191,9 +191,8 @@ func runsTogether(_ *player, commands []string) (response session.Response, _ er
 
 func calls(p *player, args []string) (session.Response, error) {
 	call, inputs := session.Call{Tool: cmp.Or(p.stage.OwnTool(args[0]), args[0])}, lang.ObjectOf()
-	tools := lang.Tools()
-	if i := slices.IndexFunc(tools, func(t lang.Tool) bool { return strings.EqualFold(t.Name, args[0]) }); i >= 0 {
-		call.Tool, inputs.Fields = tools[i].Name, tools[i].Inputs
+	if tool, ok := lang.FindTool(args[0]); ok {
+		call.Tool, inputs.Fields = tool.Name, tool.Inputs
 	}
 	var err error
 	call.Input, err = typedFields(args[1:], inputs)

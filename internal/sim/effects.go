@@ -107,6 +107,10 @@ func (c *Client) performOutside(r *protocol.Request) (any, error) {
 		if path := wire.Args[protocol.Stat](r).Path; c.mayRead(path) {
 			return c.onOwnClock(disk.Stat(path)), nil
 		}
+	case protocol.List{}.Op():
+		if path := wire.Args[protocol.List](r).Path; c.mayRead(path) {
+			return disk.List(path), nil
+		}
 	case protocol.ReadFile{}.Op():
 		if path := wire.Args[protocol.ReadFile](r).Path; c.mayRead(path) {
 			return disk.Read(path)

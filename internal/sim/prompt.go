@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/disk"
 	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/slash"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -17,9 +19,8 @@ var (
 	slashCommand = lazy.Regexp(`(?s)^/([\w:-]+)(?:\s+(.*))?$`)
 	mention      = lazy.Regexp(`(?:^|\s)@(?:"([^"]+)"|([^\s#]*[^\s#.,;:!?)]))`)
 
-	commandAliases = map[string]string{"cost": "usage", "reset": "clear", "new": "clear"}
-	agentTypes     = []string{"claude", "Explore", "general-purpose", "Plan", "statusline-setup"}
-	builtIn        = fields{"plugin": "engine", "tier": "core"}
+	agentTypes = []string{"claude", "Explore", "general-purpose", "Plan", "statusline-setup"}
+	builtIn    = fields{"plugin": "engine", "tier": "core"}
 )
 
 // exclusively waits until the main conversation is free, and keeps it for work.
@@ -40,7 +41,7 @@ func (c *Client) command(text string) bool {
 	if match == nil {
 		return false
 	}
-	name := cmp.Or(commandAliases[match[1]], match[1])
+	name := slash.MainName(match[1])
 	if c.stage.OwnCommand(name) && c.offered["/"+name] == nil {
 		c.see(session.Note, "(There is no such command.)")
 		return true
@@ -54,6 +55,10 @@ func (c *Client) command(text string) bool {
 			c.classic("SessionStart", fields{"source": name})
 		case "compact":
 			c.compact(lang.Format(e["args"]))
+		default:
+			if disk.Exists(filepath.Join(c.stage.Dir, ".claude", "skills", name, "SKILL.md")) {
+				c.prompt(strings.TrimSpace("/"+name+" "+lang.Format(e["args"])), fields{"kind": "sdk"})
+			}
 		}
 		return protocol.Outcome{Result: fields{"text": ""}}
 	})

@@ -122,6 +122,9 @@ func (c *Client) runTool(a *agent, call session.Call, id string) fields {
 		}
 		return fields{"text": text, "result": fields{"filePath": call.Input["file_path"]}}
 	}
+	if call.Tool == "Grep" {
+		return fields{"text": printed, "result": fields{"mode": "content", "content": printed}}
+	}
 	if strings.HasPrefix(call.Tool, "mcp__") {
 		return fields{"text": printed, "result": printed}
 	}

@@ -33,6 +33,15 @@ var (
 		Type{Kind: Text, Usual: ToolNames()}.Named("tool", "The tool's name, such as Bash."),
 		privateText.Named("path", "The file or folder that the tool is aimed at: its full path, with forward slashes."),
 		privateText.Named("written", "The new text, for a tool that edits."),
+		ListOf(privateText).Named("reads", "The files that the call reads, by their full paths."),
+		ListOf(privateText).Named("writes", "The files that it creates, changes, moves or deletes."),
+		ListOf(privateText).Named("deletes", "Those of them that it deletes or moves away."),
+		ListOf(ObjectOf(
+			privateText.Named("program", "Its name, without the folder."),
+			ListOf(privateText).Named("args", "Its arguments."),
+			Type{Kind: Object, Item: &privateText}.Named("env", "The variables that the line sets for it."),
+			privateText.Named("dir", "The folder that it works in."),
+		)).Named("commands", "Each single command of a shell line."),
 		Text.Field("tool_use_id", "Names this call."),
 		agentID,
 	}
@@ -97,8 +106,7 @@ var sessionEvents = []*Event{
 		Doc:    "A slash command is about to run.",
 		Traits: Refusable | TakesContext, Rewrites: []string{"args"}, RewritesResult: []string{"text"},
 		Fields: []Field{
-			Type{Kind: Text, Usual: []string{"clear", "compact", "resume", "usage", "model", "config"}}.
-				Named("command", "Its name, without the slash. An alias gives the main name: /cost is usage."),
+			Text.Field("command", "Its name, without the slash. An alias gives the main name: /cost is usage."),
 			privateText.Named("args", "What was typed after the name."),
 			origin,
 		},
@@ -187,7 +195,7 @@ var turnEvents = []*Event{
 var promptEvents = []*Event{
 	{
 		Name:   "prompt.submit",
-		Doc:    "A prompt is about to reach Claude. A refusal's reason is shown to the person.",
+		Doc:    "A prompt is about to reach Claude, or a skill with text after its name. A refusal's reason is shown to the person.",
 		Traits: Refusable | FailsClosed | TakesContext, Rewrites: []string{"text"},
 		Fields: []Field{
 			privateText.Named("text", "The prompt."),
@@ -246,7 +254,7 @@ var toolEvents = []*Event{
 			privateText.Named("text", "The result as Claude reads it."),
 			privateText.Named("stdout", "What a shell command printed. After a failure, its complaints too."),
 			privateText.Named("stderr", "What a shell command complained of."),
-			privateText.Named("content", "What Read found in a text file."),
+			privateText.Named("content", "What Read found in a text file, or the lines that Grep found."),
 			privateValue.Named("result", "The tool's own record. A rewritten one needs the same fields; only that of an MCP tool can be text."),
 			Switch.Field("isError", "Claude reads the result as an error."),
 			refusal,

@@ -9,8 +9,10 @@ import (
 type Manifest struct {
 	Name, Description, Version      string
 	Author, License, Homepage, Icon string
-	Keywords                        []string
-	Options                         []Option
+	// Limits says what it does not see or do.
+	Limits   string
+	Keywords []string
+	Options  []Option
 
 	// Commands, Tools and Panes are the names of the mod's own.
 	Commands, Tools, Panes []string

@@ -1,6 +1,11 @@
 package lang
 
-import "slices"
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
 
 // A Tool is one of Claude Code's own tools.
 type Tool struct {
@@ -17,19 +22,41 @@ const (
 	AnyRead  = "any-read"
 )
 
-// Tools lists the tools whose arguments are known. Hooks work on others too,
-// with their arguments unchecked.
+// Tools lists the common tools, whose arguments are all known. Hooks work on others too.
 func Tools() []Tool { return slices.Clone(tools) }
 
 // HostArguments lists the fields that stand beside a tool's own arguments in the host's events.
 func HostArguments() []string { return []string{"tool", "tool_use_id", "agentId", "requestMeta"} }
 
-// otherTools are Claude Code's too, with arguments that go unchecked.
-var otherTools = []string{
-	"Artifact", "CronCreate", "CronDelete", "CronList", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "LSP",
-	"ListAgents", "ListMcpResourcesTool", "PushNotification", "ReadMcpResourceTool", "RemoteTrigger", "ReportFindings",
-	"ScheduleWakeup", "SendFile", "SendMessage", "SendUserMessage", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate",
-	"ToolSearch", "Workflow",
+//go:embed tools.txt
+var otherToolsText string
+
+// otherTools are the rest of Claude Code's. They change often, so each may have more arguments than are listed.
+var otherTools = sync.OnceValue(func() (all []Tool) {
+	kinds := map[string]Kind{"": Text, "number": Number, "switch": Switch, "list": List, "any": Unknown}
+	for line := range strings.Lines(strings.ReplaceAll(otherToolsText, "\n    ", " ")) {
+		if words := strings.Fields(line); words[0] != "#" {
+			tool := Tool{Name: words[0]}
+			for _, word := range words[1:] {
+				name, kind, _ := strings.Cut(word, ":")
+				tool.Inputs = append(tool.Inputs, input(kinds[kind], name, ""))
+			}
+			all = append(all, tool)
+		}
+	}
+	return all
+})
+
+// FindTool looks up one of Claude Code's own tools, in any letter case.
+func FindTool(name string) (Tool, bool) {
+	isNamed := func(t Tool) bool { return strings.EqualFold(t.Name, name) }
+	if i := slices.IndexFunc(tools, isNamed); i >= 0 {
+		return tools[i], true
+	}
+	if i := slices.IndexFunc(otherTools(), isNamed); i >= 0 {
+		return otherTools()[i], true
+	}
+	return Tool{}, false
 }
 
 // ToolNames lists the names of Claude Code's own tools.
@@ -38,8 +65,16 @@ func ToolNames() []string {
 	for _, tool := range tools {
 		names = append(names, tool.Name)
 	}
-	return append(names, otherTools...)
+	for line := range strings.Lines(otherToolsText) {
+		if name, _, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); name != "" && name != "#" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
+
+// WorkedOutFields lists the fields of a tool call that modctl works out, and that are no arguments.
+func WorkedOutFields() []string { return []string{"reads", "writes", "deletes", "commands"} }
 
 func input(kind Kind, name, doc string) Field {
 	f := kind.Field(name, doc)
@@ -65,7 +100,11 @@ var (
 var tools = []Tool{
 	{"Bash", AnyShell, shellInputs},
 	{"PowerShell", AnyShell, shellInputs},
-	{"Monitor", AnyShell, []Field{commandInput, descriptionInput, input(Number, "timeout_ms", "Its time limit in milliseconds.")}},
+	{"Monitor", AnyShell, []Field{
+		commandInput, descriptionInput,
+		input(Number, "timeout_ms", "Its time limit in milliseconds."),
+		input(Unknown, "ws", "A WebSocket to watch in place of a command, with its url."),
+	}},
 	{"Edit", AnyEdit, []Field{
 		filePathInput,
 		input(Text, "old_string", "The text to replace."),
@@ -85,10 +124,24 @@ var tools = []Tool{
 		input(Number, "offset", "The first line."),
 		input(Number, "limit", "How many lines."),
 		input(Text, "pages", "Which pages of a PDF."),
+		input(Switch, "allow_large", "Whether it may read past the usual limit."),
 	}},
-	{"Grep", AnyRead, []Field{input(Text, "pattern", "What to look for."), input(Text, "glob", "Which files.")}},
+	{"Grep", AnyRead, []Field{
+		input(Text, "pattern", "What to look for."),
+		input(Text, "glob", "Which files."),
+		input(Text, "type", "Which kind of files, such as js."),
+		input(Text, "output_mode", "content, files_with_matches or count."),
+		input(Number, "context", "How many lines to show around each match."),
+		input(Number, "head_limit", "How many results to show."),
+		input(Number, "offset", "How many results to pass over."),
+		input(Switch, "multiline", "Whether a match may span lines."),
+	}},
 	{"Glob", AnyRead, []Field{input(Text, "pattern", "Which files.")}},
-	{"WebFetch", "", []Field{input(Text, "url", "The address."), input(Text, "prompt", "What Claude wants from the page.")}},
+	{"WebFetch", "", []Field{
+		input(Text, "url", "The address."),
+		input(Text, "prompt", "What Claude wants from the page."),
+		input(Number, "offset", "Where in the page to go on."),
+	}},
 	{"WebSearch", "", []Field{
 		input(Text, "query", "What to search for."),
 		input(List, "allowed_domains", "The only sites to search."),
@@ -99,8 +152,19 @@ var tools = []Tool{
 		input(Text, "prompt", "The subagent's task."),
 		input(Text, "subagent_type", "Its type, such as Explore."),
 		input(Text, "model", "The model asked for."),
+		input(Text, "effort", "How hard it is to think."),
+		input(Text, "isolation", "worktree when it gets a git work tree of its own, or remote."),
+		input(Switch, "run_in_background", "Whether Claude goes on without waiting."),
+		input(Text, "name", "The name under which it can be sent messages."),
+		input(Text, "team_name", "No longer used."),
+		input(Text, "mode", "No longer used."),
 	}},
 	{"Skill", "", []Field{input(Text, "skill", "The skill's name."), input(Text, "args", "What is passed to it.")}},
-	{"AskUserQuestion", "", []Field{input(List, "questions", "The questions.")}},
+	{"AskUserQuestion", "", []Field{
+		input(List, "questions", "The questions."),
+		input(Unknown, "answers", "The person's answers, by question."),
+		input(Unknown, "annotations", "Their notes, by question."),
+		input(Unknown, "metadata", "Where the questions come from."),
+	}},
 	{"TodoWrite", "", []Field{input(List, "todos", "The whole list.")}},
 }

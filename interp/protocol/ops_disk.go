@@ -13,6 +13,23 @@ type FileInfo struct {
 	// RealPath has every link followed.
 	RealPath       string  `json:"realPath"`
 	ModifiedMillis float64 `json:"mtimeMs"`
+	// Kind is Folder for one, and anything else for the rest.
+	Kind string `json:"kind,omitempty"`
+}
+
+// Folder is the Kind of a folder.
+const Folder = "dir"
+
+// List is answered with the Entries of a folder, or null when it cannot be listed.
+type List struct {
+	Path string `json:"path"`
+}
+
+// An Entry is a name in a folder. The Kind of a link is not that of what it leads to.
+type Entry struct {
+	Name   string `json:"name"`
+	Kind   string `json:"kind,omitempty"`
+	IsLink bool   `json:"isLink,omitempty"`
 }
 
 // ReadFile is answered with a file's text, or null when there is no file.
@@ -51,6 +68,7 @@ type Save struct {
 }
 
 func (Stat) Op() string      { return "stat" }
+func (List) Op() string      { return "list" }
 func (ReadFile) Op() string  { return "readFile" }
 func (WriteFile) Op() string { return "writeFile" }
 func (Which) Op() string     { return "which" }

@@ -37,6 +37,6 @@ const (
 	AsText Reading = "text"
 	// AsLine is a shell line, which can put a word together from quoted parts, escapes, braces and variables.
 	AsLine Reading = "line"
-	// AsPath is a file, the start of whose path is hidden unless it is absolute.
+	// AsPath is a file, the start of whose path is hidden unless it is absolute. No clue has it: a link can hide all of a path.
 	AsPath Reading = "path"
 )

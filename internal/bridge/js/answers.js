@@ -64,7 +64,7 @@ function withContext(event, result, context) {
 }
 
 /** @param {unknown} value */
-function listOf(value) {
+export function listOf(value) {
   return Array.isArray(value) ? value : []
 }
 
@@ -92,6 +92,8 @@ function refusal(event, reason) {
       return { text: reason }
     case 'classic.Stop':
     case 'classic.SubagentStop':
+    case 'classic.PreSkillShellCommand':
+    case 'classic.UserPromptExpansion':
       return { block: reason }
     default:
       return { deny: reason }

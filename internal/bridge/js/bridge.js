@@ -4,6 +4,7 @@ import { startDetachedLoop } from './detach.js'
 import { Unheard } from './exchange.js'
 import { Keeper } from './keeper.js'
 import { describe, ignore } from './pipe.js'
+import { guardedAs, INLINE_COMMAND, Skills } from './skills.js'
 import { elementsOf } from './views.js'
 
 /** @type {Done} */
@@ -19,6 +20,7 @@ export class Bridge {
   #plan
   #keeper
   #effects
+  #skills
   /** @type {Map<unknown, { ran: boolean, advice?: Verdict }>} The tool calls under way, with their ask or allow. */
   #calls = new Map()
 
@@ -30,6 +32,11 @@ export class Bridge {
     this.#plan = plan
     this.#keeper = new Keeper(plan, options, startDetachedLoop())
     this.#effects = this.#keeper.effects
+    const isAsked = (/** @type {unknown} */ call) => {
+      const advice = this.#calls.get(call)?.advice
+      return advice?.decision === 'ask' ? advice.reason : undefined
+    }
+    this.#skills = new Skills((host, e, next) => this.#decide(host, e, next), isAsked, plan.builtInSkills)
   }
 
   /**
@@ -39,6 +46,7 @@ export class Bridge {
    * @param {Fields} e
    */
   ignores(event, e) {
+    if (event === INLINE_COMMAND) [event, e] = guardedAs(event, e)
     return isAboutTool(event) && !this.#calls.has(e.tool_use_id) && !this.#keeper.triggers.of(event, e).mayMatch(e)
   }
 
@@ -49,7 +57,7 @@ export class Bridge {
    */
   async forward(host, e, next) {
     try {
-      return await this.#decide(host, e, next)
+      return await this.#skills.handle(host, e, next)
     } finally {
       if (next.event === 'session.end' || (next.event === 'turn.complete' && !e.agentId)) {
         this.#effects.inTurn = false
@@ -172,7 +180,9 @@ export class Bridge {
    * @param {Next & Caught} next
    */
   async rescue(host, e, next) {
-    const verdict = this.#withoutEngine(host, e, next, next.error.message ?? 'it took too long', next.called)
+    const [event, fields] = guardedAs(next.event, e)
+    const dispatch = { event, signal: next.signal, trace: [] }
+    const verdict = this.#withoutEngine(host, fields, dispatch, next.error.message ?? 'it took too long', next.called)
     return verdict.decision === 'deny' ? answer(next.event, e, verdict) : next(e)
   }
 

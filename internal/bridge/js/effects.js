@@ -105,6 +105,8 @@ export class Effects {
         return askModel(host, String(args.prompt), /** @type {string[] | undefined} */ (args.choices), signal)
       case 'stat':
         return stat(host, String(args.path))
+      case 'list':
+        return host.list(String(args.path))
       case 'readFile':
         return readText(host, String(args.path))
       case 'writeFile':

@@ -8,7 +8,6 @@ const LONGEST_LINE = 16_000
 const ODD_LETTERS = /[\u0130\u017f\u212a]/
 // The ways in which a shell line can hold a word that is not written in it.
 const HIDES_WORDS = /[\\{\0\ue000]|\$null/
-const ABSOLUTE = /^([\\/](?![\\/])|[A-Za-z]:[\\/])/
 const MOST_TOOLS_KEPT = 1000
 
 /** What the engine has said of the events that its hooks can match. */
@@ -162,11 +161,8 @@ function searchable(value, reading) {
   switch (reading) {
     case 'text':
       return text
-    case 'path':
-      return ABSOLUTE.test(value) ? text : undefined
     case 'line':
       if (text.length > LONGEST_LINE || HIDES_WORDS.test(text) || (text.includes('$') && text.includes('='))) return undefined
-      // The commonest redirect touches no file.
-      return text.replace(/2>&1(?= |$)/g, '2&1').replace(/["'$]/g, '')
+      return text.replace(/["'$]/g, '')
   }
 }

@@ -62,6 +62,8 @@ export interface Host {
   load(key: string): Promise<{ value?: unknown; version: number }>
   save(key: string, value: string, ifVersion: number): Promise<{ isSet: boolean }>
   stat(path: string): Promise<{ kind: string; isLink: boolean; realPath?: string; version?: number }>
+  list(path: string): Promise<Fields[]>
+  commands(): Promise<{ name: string; source: string }[]>
   readFile(path: string, as: 'text' | 'bytes'): Promise<string | { base64: string }>
   write(
     path: string,
@@ -89,6 +91,8 @@ export interface Plan {
   /** Whether a mod reads `trace`, and whether one has a timer. */
   traces?: boolean
   ticks?: boolean
+  /** Given only when a mod rewrites prompts. */
+  builtInSkills?: string[]
   panes: string[]
   /** They hold while the options in `presumed` have those values, and are absent if they cannot be known in advance. */
   triggers?: Trigger[]
@@ -111,7 +115,7 @@ export interface Trigger {
 
 export interface Clue {
   field: string
-  as: 'text' | 'line' | 'path'
+  as: 'text' | 'line'
   anyOf: string[]
   then?: Clue[]
 }

@@ -23,6 +23,7 @@ var subjects = map[string]string{
 	"classic.Stop": "Claude's stopping", "classic.SubagentStop": "Claude's stopping",
 	"agent.offer": "subagents", "agent.spawn": "subagents", "command.run": "slash commands",
 	"session.compact": "compactions", "classic.PostCompact": "compactions",
+	"classic.Notification": "Claude Code's notices to you",
 }
 
 // byWeight orders abilities by their first word.
@@ -110,7 +111,6 @@ func (c *compiler) listAbilities() {
 	}
 	for what, holds := range map[string]bool{
 		"see the whole conversation":               c.scope.Reads["session.messages"],
-		"look for files and programs":              c.scope.Ops[protocol.Stat{}.Op()] || c.scope.Ops[protocol.Which{}.Op()],
 		"keep values from one session to the next": c.scope.Ops[protocol.Save{}.Op()],
 		"keep records on your computer":            m.Metrics,
 		"draw panes or bands":                      len(m.Views) > 0,

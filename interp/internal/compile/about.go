@@ -15,6 +15,7 @@ var validVersion = lazy.Regexp(grammar.VersionPattern)
 func (c *compiler) describe(root *source.Node, defaultName string) {
 	m := &c.mod
 	m.Description = strings.TrimSpace(c.text(root, "description"))
+	m.Limits = strings.TrimSpace(c.text(root, "limits"))
 	m.Author, m.License = c.text(root, "author"), c.text(root, "license")
 	m.Homepage, m.Icon = c.text(root, "homepage"), c.text(root, "icon")
 	if keywords := root.Get("keywords"); keywords != nil {

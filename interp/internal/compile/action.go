@@ -20,6 +20,11 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 	c.needs(action.Ops...)
 	c.reads(action.Reads...)
 	at.hook.SeesAll = at.hook.SeesAll || action.SeesAll
+	at.hook.actions = append(at.hook.actions, action)
+	if at.after && onTools(at.hook.Events) && (action.SeesAll || action.Decides == protocol.Deny) {
+		at.hook.ChangesResult = true
+		c.needs(protocol.ReadFile{}, protocol.WriteFile{}) // A large result is in a file too.
+	}
 	c.canDo(action.Can, at.hook)
 	if c.uses(action.Name, s.Pos); at.after {
 		c.uses(action.Name+" in after", s.Pos)

@@ -18,7 +18,9 @@ func (c *compiler) events(h *Hook, hook *source.Node) bool {
 		defer func() { h.Events = append(h.Events, lang.Timer) }()
 	}
 	switch {
-	case n == nil && (hook.Get("tool") != nil || hook.Get("runs") != nil || hook.Get("path") != nil):
+	case n == nil && hook.Get("every") != nil && hook.Get("tool") == nil && slices.Equal(h.filterKeys, []string{"branch"}):
+		return true
+	case n == nil && (hook.Get("tool") != nil || h.IsFiltered()):
 		h.Events = []*lang.Event{lang.FindEvent("tool.call")}
 		return true
 	case n == nil && hook.Get("every") != nil:

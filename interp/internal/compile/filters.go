@@ -1,15 +1,18 @@
 package compile
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/internal/lazy"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // optionsOnly returns the scope of a key that is filled in once, when the mod starts.
@@ -24,7 +27,38 @@ func (c *compiler) optionsOnly(key string) *exprs.Scope {
 	return scope
 }
 
-// filter compiles tool, runs or path, which are filled in once, when the mod
+// filters compiles all but tool, and returns the items that are written out.
+func (c *compiler) filters(h *Hook, n *source.Node) outline {
+	written := outline{texts: map[string][]string{}}
+	h.filters = map[string]Filter{}
+	for _, filter := range grammar.Filters {
+		if key := filter.Name; key != "tool" && n.Get(key) != nil {
+			h.filterKeys = append(h.filterKeys, key)
+			h.filters[key] = c.filter(n.Get(key), key, func(item *source.Node) { c.checkItem(key, item, &written) })
+		}
+	}
+	return written
+}
+
+// needsForFilters notes what the host must be able to tell of a call.
+func (c *compiler) needsForFilters(h *Hook) {
+	readsFiles := onTools(h.Events) && slices.ContainsFunc(lang.WorkedOutFields(), func(name string) bool { return h.Reads["e."+name] })
+	looksAtFiles := readsFiles || slices.ContainsFunc(h.filterKeys, func(key string) bool { return FileFilters[key] != 0 || key == "branch" })
+	if looksAtFiles {
+		c.needs(protocol.Stat{}, protocol.List{})
+	}
+	if h.Has("branch") {
+		c.needs(workspace.BranchOps...)
+	}
+	if h.Has("contains") && onTools(h.Events) {
+		c.needs(protocol.ReadFile{})
+	}
+	if looksAtFiles || onTools(h.Events) && (h.Reads["e.path"] || h.Has("contains")) {
+		c.reads("session.cwd", "session.root", "session.repo")
+	}
+}
+
+// filter compiles a key that is filled in once, when the mod
 // starts. check gets each item that has nothing filled in.
 func (c *compiler) filter(n *source.Node, key string, check func(item *source.Node)) Filter {
 	if n == nil {
@@ -39,9 +73,9 @@ func (c *compiler) filter(n *source.Node, key string, check func(item *source.No
 	for _, item := range n.Each() {
 		switch {
 		case !c.expect(item, source.Scalar, key):
-		case strings.Trim(item.Text, " ,|") == "":
+		case item.Text == "" || strings.Trim(item.Text, " ,|") == "" && key != "contains":
 			c.problems.Errorf(item.Pos, "missing-value", "%s is empty, so this would never match", key)
-		case c.scope.Checked || c.checkTypography(item):
+		case c.scope.Checked || key == "contains" || c.checkTypography(item):
 			template := exprs.CompileTemplate(sourceOf(item), scope)
 			if templates = append(templates, template); template.Constant() {
 				check(item)
@@ -65,29 +99,58 @@ var (
 	// Word processors turn -- into a long dash, and a lone - into a shorter one.
 	longDash     = lazy.Regexp(`(?:^|\s)([–—])(\w)([\w-]*)`)
 	curlyQuote   = lazy.Regexp(`[“”]|\B[‘’]\b|\b’\B`)
+	regexInText  = lazy.Regexp(`\w\|\w|\w\\\.\w|\\[sdw][+*]|\\b\w+\\b|\w\.\*\w|^\*.*\w\*$`)
+	wordList     = lazy.Regexp(`^[\w.]+(, [\w.]+)+$`)
+	sqlStart     = lazy.Regexp(`(?i)^(drop|truncate|alter|create) (table|database|schema)\b|^(delete from|insert into)\b`)
+	capitals     = lazy.Regexp(`^[A-Z]{3,}$`)
+	fileName     = lazy.Regexp(`^\.\w+$|^\*\.(env|pem|key|json|ya?ml|md|ts|txt)$`)
 	twoFilenames = lazy.Regexp(`^(\*?\.\w+ +)+\*?\.\w+$`)
 )
 
-func (c *compiler) checkRuns(n *source.Node) {
+func (c *compiler) checkItem(key string, n *source.Node, written *outline) {
 	if c.scope.Checked {
 		return
 	}
-	if _, err := shell.Compile(n.Text); err != nil {
-		c.problems.Errorf(n.Pos, "bad-pattern", "this is no command pattern: %s", err)
-	} else if commaList().MatchString(n.Text) {
+	what, err := written.add(key, n.Text)
+	written.texts[key] = append(written.texts[key], n.Text)
+	isSeveralFiles := twoFilenames().MatchString(n.Text) || strings.Contains(strings.TrimSpace(n.Text), "\n")
+	switch {
+	case err != nil:
+		c.problems.Errorf(n.Pos, "bad-pattern", "this is no %s: %s", what, err)
+	case key == "contains":
+		c.checkPlainText(n)
+	case commaList().MatchString(n.Text) || FileFilters[key] != 0 && isSeveralFiles:
 		c.needsList(n)
+	case key == "runs":
+		c.checkProgram(n, written.Runs[len(written.Runs)-1])
 	}
 }
 
-func (c *compiler) checkPath(n *source.Node) {
-	if c.scope.Checked {
+func (c *compiler) checkPlainText(n *source.Node) {
+	switch {
+	case regexInText().MatchString(n.Text):
+		c.problems.Warnf(n.Pos, "bad-pattern", "contains looks for this very text, and takes no wildcard or regular expression").
+			Hintf("Put each text on a line of its own, starting with a dash. For a regular expression, use matches in when.")
+	case n.Style == source.Plain && wordList().MatchString(n.Text):
+		c.problems.Warnf(n.Pos, "bad-pattern", "this would be taken as a single text, with its commas").
+			Hintf("Put each on a line of its own, starting with a dash. If you do mean this text, put it in quotes.")
+	}
+}
+
+// checkProgram warns of a pattern that starts with something which no computer has as a program.
+func (c *compiler) checkProgram(n *source.Node, p *shell.Pattern) {
+	hint := ""
+	switch program, isKnown := p.Program(); {
+	case sqlStart().MatchString(n.Text) || !isKnown && capitals().MatchString(program):
+		hint = fmt.Sprintf(`For text that is given to a program, write "contains: %s", and name the program under runs, as in "runs: psql".`, n.Text)
+	case strings.Contains(program, "://"):
+		hint = "For a site, use the hook's domain key."
+	case !isKnown && fileName().MatchString(program):
+		hint = "For a file, use the hook's path key."
+	default:
 		return
 	}
-	if _, err := paths.Compile(n.Text); err != nil {
-		c.problems.Errorf(n.Pos, "bad-pattern", "this is no path: %s", err)
-	} else if commaList().MatchString(n.Text) || twoFilenames().MatchString(n.Text) || strings.Contains(strings.TrimSpace(n.Text), "\n") {
-		c.needsList(n)
-	}
+	c.problems.Warnf(n.Pos, "bad-pattern", "a pattern starts with a program, and %s is none", strings.Fields(n.Text)[0]).Hint = hint
 }
 
 func (c *compiler) needsList(n *source.Node) {
@@ -128,10 +191,9 @@ func (c *compiler) checkFilters(h *Hook, n *source.Node, tools toolFilter) {
 				Hintf("Remove %s, or give that event a hook of its own.", key)
 		}
 	}
-	notTool := func(ev *lang.Event) bool { return !ev.Is(lang.AboutTool) }
-	reject("tool", "%s is not about a tool, so this would never match", notTool)
-	reject("runs", "%s is not about a shell command, so this would never match", notTool)
-	reject("path", "%s is not about a file, so this would never match", func(ev *lang.Event) bool { return notTool(ev) && ev.Name != "prompt.mention" })
+	for _, filter := range grammar.Filters {
+		reject(filter.Name, "%s is not about "+filter.About+", so this would never match", func(ev *lang.Event) bool { return !filter.Fits(ev) })
+	}
 	if h.Agent == SubAgent {
 		reject("agent", "%s does not happen inside a subagent, so this would never match", func(ev *lang.Event) bool { return ev.AgentField() == "" })
 	}
@@ -141,10 +203,32 @@ func (c *compiler) checkFilters(h *Hook, n *source.Node, tools toolFilter) {
 	if n.Get("after") != nil && slices.Equal(h.Events, []*lang.Event{lang.Timer}) {
 		c.problems.Errorf(keyPos(n, "after"), "misplaced-key", "on a timer, nothing happens between do and after").Hintf("Put the steps under do.")
 	}
-	if n.Get("runs") != nil && !tools.mayBeIn(lang.AnyShell) {
+	if h.Has("except") && !h.Has("runs") {
+		c.problems.Errorf(keyPos(n, "except"), "misplaced-key", "except takes commands out of runs, and this hook has no runs").
+			Hintf("To leave out a file, site or branch, put ! before it in its list. For anything else, use unless.")
+	}
+	c.checkToolsFit(h, n, tools)
+}
+
+// checkToolsFit reports a filter that holds for none of the hook's tools.
+func (c *compiler) checkToolsFit(h *Hook, n *source.Node, tools toolFilter) {
+	if h.Has("runs") && !tools.mayBeIn(lang.AnyShell) {
 		c.problems.Errorf(keyPos(n, "runs"), "misplaced-key", "none of this hook's tools runs shell commands, so this would never match").Hintf("Remove tool.")
 	}
-	if n.Get("path") != nil && !tools.open && !tools.mayBeIn(lang.AnyShell, lang.AnyEdit, lang.AnyRead) {
-		c.problems.Errorf(keyPos(n, "path"), "misplaced-key", "none of this hook's tools works on files, so this would never match")
+	if tools.open || tools.matcher == nil || tools.mayBeIn(lang.AnyShell) {
+		return
+	}
+	for _, need := range []struct {
+		key, what string
+		isMet     bool
+	}{
+		{"path", "works on files", tools.mayBeIn(lang.AnyEdit, lang.AnyRead)},
+		{"reads", "reads files", tools.mayBeIn(lang.AnyRead)},
+		{"writes", "writes files", tools.mayBeIn(lang.AnyEdit)},
+		{"domain", "is given an address", tools.matcher.MatchString("WebFetch")},
+	} {
+		if h.Has(need.key) && !need.isMet {
+			c.problems.Errorf(keyPos(n, need.key), "misplaced-key", "none of this hook's tools %s, so this would never match", need.what)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 const declareOption = "Declare it under \"options:\" at the top of the mod."
@@ -32,11 +33,14 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 	}
 	ids := map[string]lang.Pos{}
 	keys := map[string]int{}
+	var outlines []outline
 	for _, item := range n.Each() {
 		if c.isSwamped() || !c.group(item, grammar.Hook, c.misplacedInHook) {
 			continue
 		}
-		h, tools := c.hook(item, modOnError)
+		o := c.hook(item, modOnError)
+		h, tools := o.Hook, o.tools
+		outlines = append(outlines, o)
 		if first, taken := ids[h.ID]; taken && h.ID != "" {
 			c.problems.Errorf(item.Get("id").Pos, "name-taken", "the hook on line %d already has the id %q", first.Line, h.ID)
 		}
@@ -52,6 +56,9 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 				c.listen(ev.Name) // A call counts whatever its tool is.
 			}
 		}
+	}
+	if !c.scope.Checked && c.mod.Advises && c.problems.FirstError() == nil {
+		c.checkOverruled(outlines)
 	}
 }
 
@@ -83,14 +90,13 @@ func hasUnknownKey(hook *source.Node) bool {
 	return slices.ContainsFunc(hook.Pairs, func(p source.Pair) bool { return !grammar.Hook.Has(p.Key.Text) })
 }
 
-func (c *compiler) hook(n *source.Node, modOnError onError) (*Hook, toolFilter) {
+func (c *compiler) hook(n *source.Node, modOnError onError) outline {
 	h := &Hook{
 		Hook:    lang.Hook{Pos: n.Pos, ID: c.text(n, "id")},
 		Agent:   Agent(c.choice(n, grammar.Hook, "agent")),
 		onError: onError(c.choice(n, grammar.Hook, "on_error")),
-		Runs:    c.filter(n.Get("runs"), "runs", c.checkRuns),
-		Paths:   c.filter(n.Get("path"), "path", c.checkPath),
 	}
+	written := c.filters(h, n)
 	if h.Agent == MainAgent || h.Agent == SubAgent {
 		c.uses("agent", keyPos(n, "agent"))
 	}
@@ -110,10 +116,8 @@ func (c *compiler) hook(n *source.Node, modOnError onError) (*Hook, toolFilter) 
 	at.scope.Explain = explainAbsence(h, tools)
 	at.scope.HasLine = !eventsKnown || onTools(h.Events) && tools.mayBeIn(lang.AnyShell)
 	at.scope.Declare("e", event)
-	for _, key := range []string{"path", "runs"} {
-		if n.Get(key) != nil {
-			at.conditional, at.looseTest = true, key
-		}
+	if h.IsFiltered() {
+		at.conditional, at.looseTest = true, h.filterKeys[0]
 	}
 	h.Conditions = c.conditions(n, at.scope)
 	at = at.under(h.Conditions)
@@ -133,10 +137,24 @@ func (c *compiler) hook(n *source.Node, modOnError onError) (*Hook, toolFilter) 
 		c.problems.Errorf(n.Pos, "no-steps", "this hook does nothing").Hintf("Add \"do:\" with its steps, lined up with the hook's other keys.")
 	}
 	maps.Copy(c.scope.Reads, h.Reads)
-	if h.Paths != nil || onTools(h.Events) && c.scope.Reads["e.path"] {
-		c.reads("session.cwd", "session.root", "session.repo")
+	c.needsForFilters(h)
+	if n.Get("on") == nil && h.guardsReading() {
+		h.Events = append(h.Events, lang.FindEvent("prompt.mention"))
+		for _, action := range h.actions {
+			c.canDo(action.Can, h)
+		}
 	}
-	return h, tools
+	c.checkLoopholes(h, n, tools)
+	written.Hook, written.tools = h, tools
+	return written
+}
+
+// guardsReading reports whether a hook keeps files from being read, in a way that suits an @ mention too.
+func (h *Hook) guardsReading() bool {
+	isOther := func(key string) bool { return key != "path" && key != "reads" && key != "branch" }
+	needsTool := func(a *lang.Action) bool { return a.SeesAll || a.Decides != "" && a.Decides != protocol.Deny }
+	return (h.Has("path") || h.Has("reads")) && h.decides(protocol.Deny) && h.Tools == nil && h.After == nil && h.readsOnly("path") &&
+		!slices.ContainsFunc(h.filterKeys, isOther) && !slices.ContainsFunc(h.actions, needsTool)
 }
 
 func explainAbsence(h *Hook, tools toolFilter) func(string) string {
@@ -156,6 +174,8 @@ func explainAbsence(h *Hook, tools toolFilter) func(string) string {
 		case owner == "options" && field != "":
 			return declareOption
 		case owner != "e" || field == "" || !onTools(h.Events):
+		case field == "isReadOnly":
+			return explainReadOnly
 		case field == "tool_input" || field == "input":
 			return "A tool's arguments stand directly on e, as in e.command."
 		case tools.matcher == nil:

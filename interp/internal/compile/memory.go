@@ -42,7 +42,7 @@ func (k *keptTypes) typeOf(root string) lang.Type {
 			if k.learnt != nil && !isKnown {
 				stored = lang.Nothing.Type()
 			}
-			all.Fields = append(all.Fields, holding(k.first[full], stored).Named(name, ""))
+			all.Fields = append(all.Fields, keptField(name, holding(k.first[full], stored)))
 		}
 	}
 	return all
@@ -60,6 +60,11 @@ func holding(first, stored lang.Type) lang.Type {
 	return loosened(first.Or(stored))
 }
 
+// keptField declares one that can be nil, whatever else it is set to.
+func keptField(name string, t lang.Type) lang.Field {
+	return lang.Field{Name: name, Type: t, NilWhenAbsent: true}
+}
+
 // loosened forgets what held only for the values that the type was taken from.
 func loosened(t lang.Type) lang.Type {
 	if t.Kind == lang.Nothing {
@@ -67,7 +72,7 @@ func loosened(t lang.Type) lang.Type {
 	}
 	t.Choices, t.Usual, t.NeverNil, t.Fields = nil, nil, false, slices.Clone(t.Fields)
 	for i, f := range t.Fields {
-		t.Fields[i] = loosened(f.Type).Named(f.Name, "")
+		t.Fields[i] = keptField(f.Name, loosened(f.Type))
 	}
 	if t.Item != nil {
 		t.Item = new(loosened(*t.Item))

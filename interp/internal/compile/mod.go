@@ -153,6 +153,7 @@ func (c *compiler) compileMod(root *source.Node, defaultName string) {
 		lang.Text.Field("dir", "The folder with the files that it ships."),
 		c.ownToolNames(root).Named("tools", "The name under which Claude calls each of its tools."),
 	))
+	c.scope.Commands = commandNames(root)
 	c.memory(root)
 	c.lets(root)
 	c.namedSteps(root)

@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -134,16 +133,7 @@ func (c *compiler) checkReferences() {
 				Hintf(`Add a command with the step "open: %s". To show it above the prompt all the time, write "in: band".`, v.ID)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.scope.Lets.All)) {
-		if l := c.scope.Lets.All[name]; !l.Used {
-			c.problems.Warnf(l.Pos, "unused", "no expression uses %s", name).Hintf("Use it, or remove it.")
-		}
-	}
-	for name, g := range c.groups.named {
-		if !g.used {
-			c.problems.Warnf(g.Key.Pos, "unused", "nothing runs the steps %s", name).Hintf(`Run them with "do: %s", or remove them.`, name)
-		}
-	}
+	c.checkUnused()
 }
 
 // unknownThing reports a name, and returns the one that was probably meant.

@@ -6,24 +6,13 @@ import (
 
 	"github.com/modctl/modctl/internal/grammar"
 	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/slash"
 	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-var (
-	validLabel = lazy.Regexp(grammar.LabelPattern)
-	// builtInCommands are the names that Claude Code 2.1.358 refuses. A newer clash shows as a fault when the mod starts.
-	builtInCommands = strings.Fields(`add-dir agents allowed-tools android auto-mode-setup autocompact background bashes batch bg branch btw bug cd checkpoint
-		checkup chrome claude-api clear code-review color compact config context continue copy cost dataviz debug deep-research diff
-		doctor effort exit export fast feedback fewer-permission-prompts focus fork goal heapdump help hooks ide init insights
-		install-github-app install-slack-app ios keybindings keybindings-help list-agents login logout loop marketplace mcp memory
-		mobile model name new output-style passes peers permissions plan plugin plugin-authoring plugins powerup pro-trial-expired
-		proactive quit radio recap release-notes reload-plugins reload-skills rename reset resume review rewind run
-		run-skill-generator sandbox scroll-speed security-review settings setup-bedrock setup-vertex share simplify skills stats
-		status statusline stickers subtask tasks team-onboarding terminal-setup theme tui undo update-config upgrade usage verify
-		voice workflow-authoring workflow-launch-exec workflows`)
-)
+var validLabel = lazy.Regexp(grammar.LabelPattern)
 
 func (c *compiler) checkLabel(n *source.Node, what string) {
 	if !c.scope.Checked && !validLabel().MatchString(n.Text) {
@@ -57,11 +46,21 @@ func (c *compiler) offer(pair source.Pair, section grammar.Section, event *lang.
 	return h
 }
 
+// commandNames lists the mod's own.
+func commandNames(root *source.Node) (names []string) {
+	if n := root.Get("commands"); n != nil {
+		for _, pair := range n.Pairs {
+			names = append(names, pair.Key.Text)
+		}
+	}
+	return names
+}
+
 func (c *compiler) commands(root *source.Node) {
 	event := lang.FindEvent("command.run")
 	e, _ := eventTypes([]*lang.Event{event}, toolFilter{})
 	for _, pair := range c.entries(root, "commands") {
-		if slices.Contains(builtInCommands, strings.ToLower(pair.Key.Text)) {
+		if slices.Contains(slash.BuiltIn(), strings.ToLower(pair.Key.Text)) {
 			c.problems.Errorf(pair.Key.Pos, "name-taken", "Claude Code has a command /%s of its own", pair.Key.Text).Hintf("Choose another name.")
 		}
 		if h := c.offer(pair, grammar.Command, event, e); h != nil {

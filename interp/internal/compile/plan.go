@@ -3,6 +3,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/modctl/modctl/interp/internal/exprs"
@@ -27,9 +29,9 @@ type Mod struct {
 // A Hook is a compiled hook.
 type Hook struct {
 	lang.Hook
-	// Each filter is nil when the hook has none.
-	Tools, Runs, Paths Filter
-	Agent              Agent
+	// Tools is nil when the hook has no such filter. The others come from Matchers.
+	Tools Filter
+	Agent Agent
 	Conditions
 	Do, After []*Step
 	// Every and Cooldown give a time.Duration from the options, or are nil.
@@ -44,7 +46,13 @@ type Hook struct {
 	// Reads is as in lang.Manifest, for this hook. SeesAll is as in lang.Action, for any of its steps.
 	Reads   map[string]bool
 	SeesAll bool
+	// ChangesResult means that an after step may deny or rewrite.
+	ChangesResult bool
 
+	filters    map[string]Filter
+	filterKeys []string
+	// actions are those of all its steps.
+	actions      []*lang.Action
 	onError      onError
 	observes     bool
 	deniesResult bool
@@ -69,7 +77,7 @@ type Offer struct {
 	Input *jsonschema.Resolved
 }
 
-// A Filter gives the items of tool, runs or path, with the options filled in.
+// A Filter gives the items of a key such as runs, with the options filled in.
 type Filter func(exprs.Vars) ([]string, error)
 
 // An Agent says whose events a hook wants.
@@ -84,6 +92,13 @@ const (
 type onError string
 
 const denyOnError onError = "deny"
+
+// IsFiltered reports whether the hook has a filter other than tool.
+func (h *Hook) IsFiltered() bool { return len(h.filterKeys) > 0 }
+
+func (h *Hook) decides(decision protocol.Decision) bool {
+	return slices.ContainsFunc(h.actions, func(a *lang.Action) bool { return a.Decides == decision })
+}
 
 // Guards reports whether a fault before the chain beneath refuses ev.
 func (h *Hook) Guards(ev *lang.Event) bool {

@@ -123,11 +123,22 @@ func (f toolFilter) narrow(event lang.Type) lang.Type {
 		event, names = event.Or(lang.ObjectOf(tool.Inputs...)), append(names, tool.Name)
 	}
 	if f.open {
+		for _, name := range f.names {
+			tool, _ := lang.FindTool(name)
+			event = event.Or(lang.ObjectOf(tool.Inputs...))
+		}
+		// Such a tool may have an argument of the same name, of any kind.
+		for i, field := range event.Fields {
+			if slices.Contains(lang.WorkedOutFields(), field.Name) {
+				event.Fields[i].Type = lang.Type{Taint: lang.Private}
+			}
+		}
 		event.Item = &lang.Type{Taint: lang.Private}
 		return event
 	}
 	event.Fields = slices.DeleteFunc(event.Fields, func(field lang.Field) bool {
-		return field.Name == "path" && !f.mayBeIn(lang.AnyEdit, lang.AnyRead) || field.Name == "written" && !f.mayBeIn(lang.AnyEdit)
+		return field.Name == "path" && !f.mayBeIn(lang.AnyEdit, lang.AnyRead) || field.Name == "commands" && !f.mayBeIn(lang.AnyShell) ||
+			field.Name == "written" && !f.mayBeIn(lang.AnyEdit)
 	})
 	if i := slices.Index(event.FieldNames(), "tool"); f.matcher != nil {
 		event.Fields[i].Type.Choices = names

@@ -50,6 +50,9 @@ func askHost(r *run) outcome {
 			out.beneath.Error = err.Error()
 		}
 		lang.Normalize(out.beneath.Result)
+		if r.event.Name == "tool.call" {
+			r.readOverflow(&out.beneath)
+		}
 	}
 	out.millis = r.task.engine.now - began
 	return out
@@ -123,7 +126,10 @@ func (f *frame) around(next handler) outcome {
 
 // before tests the hook's conditions and runs its do.
 func (f *frame) before() (matched bool, verdict *protocol.Verdict, err error) {
-	if matched, err = f.fires(); err != nil {
+	if err = f.workOutFields(); err == nil {
+		matched, err = f.fires()
+	}
+	if err != nil {
 		return false, nil, err
 	}
 	if f.hook.note(f.run, protocol.Note{Runs: matched}); !matched {
@@ -140,6 +146,9 @@ func (f *frame) before() (matched bool, verdict *protocol.Verdict, err error) {
 func (f *frame) after(out *outcome) (*protocol.Verdict, error) {
 	f.outcome = out
 	f.vars["result"], f.vars["trace"] = resultFields(f.run, *out), traceFields(f.run.event, out.beneath.Trace)
+	if err := f.workOutFields(); err != nil {
+		return nil, err
+	}
 	return f.steps(f.hook.After)
 }
 

@@ -53,6 +53,7 @@ func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) erro
 	r := newRun(t, event, fields)
 	done.Verdict = r.verdict(chain(r))
 	done.Changes = r.changes
+	r.writeOverflow(done)
 	for _, m := range e.mods {
 		m.follow(r)
 	}

@@ -99,6 +99,8 @@ func resultFields(r *run, out outcome) map[string]any {
 		fields["stdout"], fields["stderr"] = record["stdout"], record["stderr"]
 		if file, ok := record["file"].(map[string]any); ok {
 			fields["content"] = file["content"]
+		} else if r.tool() == "Grep" {
+			fields["content"] = record["content"]
 		}
 		if text, _ := raw["text"].(string); failed {
 			// Of a failed command, the host keeps only what Claude reads.

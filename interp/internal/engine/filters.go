@@ -11,8 +11,8 @@ import (
 	"github.com/modctl/modctl/internal/prose"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -24,8 +24,7 @@ type hook struct {
 
 	toolNames []string
 	tools     *regexp.Regexp
-	runs      []*shell.Pattern
-	paths     paths.Globs
+	compile.Matchers
 
 	every, cooldown time.Duration
 	pace
@@ -43,32 +42,23 @@ func (h *hook) fillOptions() (err error) {
 		return err
 	}
 	vars := h.mod.optionVars()
-	fill := func(filter compile.Filter) (texts []string) {
-		if filter != nil && err == nil {
-			texts, err = filter(vars)
-		}
-		return texts
-	}
-	h.toolNames = fill(h.Tools)
-	runs, globs := fill(h.Runs), fill(h.Paths)
-	if err != nil {
-		return err
-	}
 	if h.Tools != nil {
+		if h.toolNames, err = h.Tools(vars); err != nil {
+			return err
+		}
 		h.tools = compile.ToolMatcher(compile.InFull(&h.mod.Manifest, h.mod.engine.plugin, h.toolNames))
 	}
-	for _, text := range globs {
-		glob, err := paths.Compile(text)
-		if err != nil {
-			return fmt.Errorf("%q is no path: %w", text, err)
-		}
-		h.paths = append(h.paths, glob)
-	}
-	h.runs, err = h.mod.patterns.Patterns(runs)
+	h.Matchers, err = h.Hook.Matchers(vars)
 	return err
 }
 
-// concerns applies the filters that need no expression.
+// A match is what the filters have found so far, of which branch judges the last.
+type match struct {
+	commands []*shell.Command
+	files    []workspace.File
+}
+
+// concerns applies the filters, which need no expression.
 func (h *hook) concerns(r *run) (bool, error) {
 	if h.Offer != nil {
 		return h.isCalled(r), nil
@@ -76,10 +66,16 @@ func (h *hook) concerns(r *run) (bool, error) {
 	if !h.matchesAgent(r) || !h.matchesTool(r) {
 		return false, nil
 	}
-	if !h.matchesLine(r) {
-		return false, r.Line().Unread
+	var m match
+	for _, test := range []func(*hook, *run, *match) (bool, error){
+		(*hook).matchesLine, (*hook).matchesDomain, (*hook).matchesFiles, (*hook).matchesText, (*hook).matchesBranch,
+	} {
+		if holds, err := test(h, r, &m); !holds {
+			// Not to find something in a line that was not read to its end means nothing.
+			return false, cmp.Or(err, r.Line().Unread)
+		}
 	}
-	return h.matchesFile(r)
+	return true, nil
 }
 
 func (h *hook) matchesAgent(r *run) bool {
@@ -113,55 +109,95 @@ func (h *hook) matchesTool(r *run) bool {
 	return matches
 }
 
-func (h *hook) matchesLine(r *run) bool {
-	if h.Runs == nil {
-		return true
-	}
-	command, pattern := r.Line().Find(h.runs)
-	if r.explains() && command != nil {
-		r.because("runs: %q matches %s", pattern.Text, prose.Clip(command.String(), 200))
-	} else if r.explains() {
-		var texts []string
-		for _, p := range h.runs {
-			texts = append(texts, fmt.Sprintf("%q", p.Text))
-		}
-		r.because("runs: it wants %s, and %s", orNothing(texts), exprs.DescribeLine(r.Line()))
-	}
-	return command != nil
-}
-
-func (h *hook) matchesFile(r *run) (bool, error) {
-	if h.Paths == nil {
+func (h *hook) matchesLine(r *run, m *match) (bool, error) {
+	if !h.Has("runs") {
 		return true, nil
 	}
-	files := r.Line().Files
-	if path, _ := r.fields["path"].(string); path != "" {
-		files = append(slices.Clip(files), path)
+	found := r.Line().FindAll(h.Runs)
+	if found == nil && r.explains() {
+		var texts []string
+		for _, p := range h.Runs {
+			texts = append(texts, p.Text)
+		}
+		r.because("runs: it wants %s, and %s", quoted(texts), exprs.DescribeLine(r.Line()))
 	}
-	if len(files) == 0 {
-		r.because("path: no file is touched")
-		return false, r.Line().Unread
-	}
-	folders, err := r.folders(r.task)
-	if err != nil {
-		return false, err
-	}
-	var misses []string
-	for _, file := range files {
-		file = folders.Abs(file)
-		matched, by := h.paths.Match(file, folders)
-		switch {
-		case matched:
-			r.because("path: %s is among %s", file, cmp.Or(by, "those not excluded"))
-			return true, nil
-		case by != "":
-			misses = append(misses, fmt.Sprintf("%s is left out by %s", file, by))
-		case r.explains():
-			misses = append(misses, file+" matches none of its globs")
+	excepted := map[*shell.Command]*shell.Pattern{}
+	if found != nil && h.Except != nil {
+		for _, e := range r.Line().FindAll(h.Except) {
+			excepted[e.Command] = e.Pattern
 		}
 	}
-	r.because("path: %s", strings.Join(misses, "; "))
-	return false, r.Line().Unread
+	for _, f := range found {
+		by := excepted[f.Command]
+		if by == nil {
+			m.commands = append(m.commands, f.Command)
+		}
+		switch {
+		case !r.explains():
+		case by != nil:
+			r.because("except: %q takes out %s", by.Text, prose.Clip(f.Command.String(), 200))
+		case len(m.commands) == 1:
+			r.because("runs: %q matches %s", f.Pattern.Text, prose.Clip(f.Command.String(), 200))
+		}
+	}
+	return m.commands != nil, nil
+}
+
+func (h *hook) matchesDomain(r *run, _ *match) (bool, error) {
+	if !h.Has("domain") {
+		return true, nil
+	}
+	var misses []string
+	for _, host := range r.hosts() {
+		matched, by := h.Domains.Match(host)
+		if matched {
+			r.because("domain: %s is among %s", host, cmp.Or(by, "those not excluded"))
+			return true, nil
+		}
+		misses = append(misses, miss(host, by, "is none of its sites"))
+	}
+	r.because("domain: %s", summary(misses, "no site is reached"))
+	return false, nil
+}
+
+// approvesAll reports whether the filters hold for all that a call reaches, and not only for a part, as an allow needs.
+func (h *hook) approvesAll(r *run) bool {
+	if h.Has("domain") && slices.ContainsFunc(r.hosts(), func(host string) bool { matched, _ := h.Domains.Match(host); return !matched }) {
+		return false
+	}
+	for key, globs := range h.Globs {
+		files, err := r.files()
+		if err != nil || slices.ContainsFunc(files, func(file workspace.File) bool {
+			return file.Access&compile.FileFilters[key] != 0 && !r.disk.Covers(globs, file)
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+func miss(name, excludedBy, otherwise string) string {
+	if excludedBy != "" {
+		return name + " is left out by " + excludedBy
+	}
+	return name + " " + otherwise
+}
+
+// summary joins the first few reasons.
+func summary(reasons []string, none string) string {
+	const most = 5
+	if reasons = slices.Compact(reasons); len(reasons) > most {
+		reasons = append(reasons[:most:most], "…")
+	}
+	return cmp.Or(strings.Join(reasons, "; "), none)
+}
+
+func quoted(texts []string) string {
+	all := make([]string, len(texts))
+	for i, text := range texts {
+		all[i] = fmt.Sprintf("%q", text)
+	}
+	return orNothing(all)
 }
 
 func orNothing(choices []string) string { return cmp.Or(prose.Or(choices), "nothing") }

@@ -191,7 +191,11 @@ func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
 	case err != nil:
 		return nil, blame(err)
 	case step.Verdict != nil && !step.Verdict.Decision.Answers():
-		f.run.advise(*step.Verdict)
+		if step.Verdict.Decision != protocol.Allow || f.hook.approvesAll(f.run) {
+			f.run.advise(*step.Verdict)
+		} else {
+			f.run.because("it is left out, as the call also reaches what the hook's filters do not name")
+		}
 		return nil, nil
 	}
 	return step.Verdict, nil

@@ -46,7 +46,7 @@ func (f *frame) Rewrite(fields lang.Args) error {
 	f.run.changes.Fields = merged(f.run.changes.Fields, changed)
 	f.run.take(merged(f.raw(), changed))
 	f.input, f.vars["e"] = f.run.input, f.run.fields
-	return nil
+	return f.workOutFields()
 }
 
 func (in *input) raw() map[string]any {
@@ -92,9 +92,11 @@ func (f *frame) rewriteResult(fields lang.Args) error {
 	for _, field := range fields {
 		declared, _ := known.Lookup(field.Name)
 		value, err := asKind(field, declared.Type.Kind)
-		switch {
+		switch current, _ := f.vars["result"].(map[string]any); {
 		case err != nil:
 			return err
+		case lang.KindOf(value) == lang.Text && value == current[field.Name]:
+			// Unchanged, a failed command stays a failure and not a refusal.
 		case out.verdict.Decision == protocol.Reply && field.Name != "stderr":
 			out.verdict.Reason = lang.Payload(value)
 		case out.verdict.Decision.Answers(), out.beneath.Error != "", out.beneath.Result["deny"] != nil:
@@ -106,8 +108,8 @@ func (f *frame) rewriteResult(fields lang.Args) error {
 			}
 			out.beneath.Result, f.run.changes.Result = merged(out.beneath.Result, changed), merged(f.run.changes.Result, changed)
 		}
+		f.vars["result"] = resultFields(f.run, *out)
 	}
-	f.vars["result"] = resultFields(f.run, *out)
 	return nil
 }
 
@@ -128,8 +130,10 @@ func (f *frame) changedResult(name string, value any) (map[string]any, error) {
 		return nil, fmt.Errorf("the result of %s is a group of fields, and Claude Code takes nothing else in its place", f.tool())
 	case name == "content" && file["content"] != nil:
 		return map[string]any{"text": value, "result": merged(record, map[string]any{"file": merged(file, map[string]any{name: value})})}, nil
-	case name == "content" && f.tool() == "Read":
-		return nil, nil // It is an image, or a file that Claude has read already.
+	case name == "content" && f.tool() == "Grep" && record["content"] != nil:
+		return map[string]any{"text": value, "result": merged(record, map[string]any{name: value})}, nil
+	case name == "content" && (f.tool() == "Read" || f.tool() == "Grep"):
+		return nil, nil // It is an image, a file that Claude has read already, or only names of files.
 	case name == "result":
 		return map[string]any{"text": lang.Payload(value), "result": value}, nil
 	case record["stdout"] == nil || name == "content":

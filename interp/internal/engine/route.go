@@ -23,7 +23,7 @@ type route struct {
 func newRoute(hooks []*hook, beneath handler) handler {
 	rt := &route{hooks: hooks, beneath: beneath, byTool: map[string][]int{}}
 	for i, h := range hooks {
-		rt.byCommand.Add(i, h.runs)
+		rt.byCommand.Add(i, h.Runs)
 	}
 	return func(r *run) outcome { return rt.follow(r, rt.candidates(r)) }
 }
@@ -58,7 +58,7 @@ func (rt *route) candidates(r *run) []int {
 	}
 	forTool, known := rt.byTool[r.tool()]
 	if !known {
-		forTool = rt.where(func(h *hook) bool { return h.Runs == nil && h.matchesTool(r) })
+		forTool = rt.where(func(h *hook) bool { return !h.Has("runs") && h.matchesTool(r) })
 		if len(rt.byTool) < maxToolsKept {
 			rt.byTool[r.tool()] = forTool
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -30,6 +31,8 @@ type run struct {
 
 	// where is worked out on first use.
 	where *paths.Folders
+	// overflow is set when the result is in a file too.
+	overflow *overflow
 	// why collects the reasons for the next Note.
 	why []string
 }
@@ -37,8 +40,10 @@ type run struct {
 // An input is an event's fields. A rewrite makes a new one, so hooks further out keep theirs.
 type input struct {
 	fields map[string]any
-	// line is parsed on first use.
-	line *shell.Line
+	// These are worked out on first use.
+	disk    *workspace.Workspace
+	line    *shell.Line
+	touched *[]workspace.File
 }
 
 // occasion returns a run that no event of the host's stands behind.
@@ -86,13 +91,17 @@ func (in *input) tool() string {
 
 var shellTools = slices.DeleteFunc(lang.Tools(), func(t lang.Tool) bool { return t.Group != lang.AnyShell })
 
+func (in *input) isShell() bool {
+	return slices.ContainsFunc(shellTools, func(t lang.Tool) bool { return strings.EqualFold(t.Name, in.tool()) })
+}
+
 // Line parses the event's shell line, once for all hooks.
 func (in *input) Line() *shell.Line {
 	if in.line != nil {
 		return in.line
 	}
 	switch command := lang.Format(in.fields["command"]); {
-	case !slices.ContainsFunc(shellTools, func(t lang.Tool) bool { return strings.EqualFold(t.Name, in.tool()) }):
+	case !in.isShell():
 		in.line = new(shell.Line)
 	case strings.EqualFold(in.tool(), "PowerShell"):
 		in.line = shell.ParsePowerShell(command)

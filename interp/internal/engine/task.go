@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -113,7 +114,9 @@ func (t *task) Call(op protocol.Op, answer any) error {
 	case answer == nil || len(t.answer.Value) == 0:
 		return nil
 	}
-	if err := json.Unmarshal(t.answer.Value, answer); err != nil {
+	decoder := json.NewDecoder(bytes.NewReader(t.answer.Value))
+	decoder.UseNumber() // A result that is rewritten must keep its long numbers.
+	if err := decoder.Decode(answer); err != nil {
 		return fmt.Errorf("the answer to %s makes no sense: %w", op.Op(), err)
 	}
 	return nil

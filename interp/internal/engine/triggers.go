@@ -66,7 +66,7 @@ func union(lists ...[]string) []string {
 
 func (h *hook) outline(event *lang.Event) lang.Trigger {
 	tools := h.tools
-	if tools == nil && h.Runs != nil {
+	if tools == nil && h.Has("runs") {
 		tools = compile.ToolMatcher(lang.AnyShell)
 	}
 	return lang.Trigger{Event: event.Name, Tools: compile.ToolPattern(tools), Guards: h.Guards(event), GuardsResult: h.GuardsResult(event)}
@@ -75,14 +75,10 @@ func (h *hook) outline(event *lang.Event) lang.Trigger {
 // clues come from the first test that the hook makes.
 func (h *hook) clues() []protocol.Clue {
 	switch {
-	case h.Runs != nil:
-		return shell.Clues(h.runs)
-	case h.Paths != nil:
-		each := [][]protocol.Clue{shell.RedirectClues()}
-		for _, name := range pathArguments {
-			each = append(each, clue.In(name, protocol.AsPath, h.paths.Clues()...))
-		}
-		return clue.Either(each...)
+	case h.Has("runs"):
+		return shell.Clues(h.Runs)
+	case h.IsFiltered() || h.readsWorkedOut():
+		return nil
 	case len(h.When) == 0 || h.Once == compile.OnceWhileTrue: // That has to see its condition fail.
 		return nil
 	}
@@ -119,11 +115,22 @@ func fieldSources(field string) []string {
 	return []string{field}
 }
 
+func (h *hook) readsWorkedOut() bool {
+	return slices.ContainsFunc(lang.WorkedOutFields(), func(name string) bool { return h.Reads["e."+name] })
+}
+
 func (h *hook) fieldsRead() []string {
+	// Any argument may name a file or a site.
+	if !h.Has("runs") && (h.IsFiltered() || h.readsWorkedOut()) {
+		return nil
+	}
 	return h.sourcesOf("e", fieldsAlwaysRead, fieldSources)
 }
 
 func (h *hook) resultRead(event *lang.Event) []string {
+	if h.ChangesResult {
+		return nil
+	}
 	return h.sourcesOf("result", resultAlwaysRead, func(field string) []string {
 		switch {
 		case field == "" || field == "raw":

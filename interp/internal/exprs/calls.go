@@ -24,7 +24,7 @@ func (w *walker) call(node *ast.Node, n *ast.CallNode) lang.Type {
 		}
 		d := w.errorf(callee, "unknown-function", "there is no function %q", callee.Value)
 		if nearest, ok := prose.Nearest(callee.Value, append(functionNames(), w.scope.Lets.names(true)...)); ok {
-			w.suggest(d.Hintf("Did you mean %s?", nearest), callee, callee.Value, nearest)
+			w.suggestNear(d.Hintf("Did you mean %s?", nearest), callee, callee.Value, nearest)
 		}
 	case *ast.MemberNode:
 		return w.method(node, callee, n.Arguments)
@@ -89,6 +89,9 @@ func (w *walker) function(node *ast.Node, f *Function, args []ast.Node) lang.Typ
 	}
 	for _, op := range f.Ops {
 		w.scope.Ops[op.Op()] = true
+	}
+	if f.Looks {
+		w.scope.Can("look for files and programs", "")
 	}
 	if f.Can != "" {
 		w.scope.Can(f.Can, w.outline(args[0]))

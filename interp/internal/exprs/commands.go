@@ -54,7 +54,7 @@ func runs(c call, args []any) (any, error) {
 	if err := cmp.Or(err, tooLong); err != nil {
 		return nil, err
 	}
-	if found, _ := line.Find(patterns); found != nil {
+	if line.FindAll(patterns) != nil {
 		return true, nil
 	}
 	return false, line.Unread
@@ -113,8 +113,10 @@ func (w *walker) commandCall(call ast.Node, f *Function, args []ast.Node) {
 		return
 	}
 	for _, text := range literalTexts(args[0]) {
-		if _, err := shell.Compile(text.Value); err != nil {
+		if p, err := shell.Compile(text.Value); err != nil {
 			w.errorf(text, "bad-pattern", "this is no command pattern: %s", err)
+		} else if p.IsPipeline() && f.Name == "onlyRuns" {
+			w.errorf(text, "bad-pattern", "onlyRuns judges each command by itself, and takes no pipeline").Hintf("List the commands one by one.")
 		}
 	}
 	if second, ok := args[len(args)-1].(*ast.StringNode); ok && len(args) == 2 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modctl/modctl/internal/textfile"
 	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -41,7 +42,7 @@ var fileFunctions = []*Function{
 	},
 	{
 		Name: "findUp", Doc: "The path of the nearest file of this name in the working folder or above it; nil when there is none.",
-		Params: []lang.Field{lang.Text.Field("name", "")}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Stat{}}, Reads: folderReads,
+		Params: []lang.Field{lang.Text.Field("name", "")}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Stat{}}, Reads: folderReads, Looks: true,
 		Run: findUp,
 	},
 	onFile("realpath", "The full path, with links followed; nil when nothing is there.", lang.Text, func(_ Host, info *protocol.FileInfo) any {
@@ -59,7 +60,7 @@ var fileFunctions = []*Function{
 	{
 		Name: "glob", Doc: "Whether a path is among those that a glob, or a list of them, names, as in a hook's path key.",
 		Params: []lang.Field{pathParam, patternsParam}, Result: lang.Switch.Type(), Conceals: true,
-		Ops: []protocol.Op{protocol.Session{}}, Reads: folderReads, Check: (*walker).globCall,
+		Ops: []protocol.Op{protocol.Session{}, protocol.Stat{}}, Reads: folderReads, Check: (*walker).globCall,
 		Run: glob,
 	},
 	{
@@ -83,7 +84,7 @@ var fileFunctions = []*Function{
 	},
 	{
 		Name: "which", Doc: "The path of a program on the PATH, without running it; nil when it is not installed.",
-		Params: []lang.Field{lang.Text.Field("program", "")}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Which{}},
+		Params: []lang.Field{lang.Text.Field("program", "")}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Which{}}, Looks: true,
 		Run: func(host call, args []any) (found any, err error) {
 			if args[0] != "" {
 				err = host.Call(protocol.Which{Name: lang.Format(args[0])}, &found)
@@ -112,7 +113,7 @@ func stat(host Host, name string) (info *protocol.FileInfo, err error) {
 func onFile(name, doc string, result lang.Kind, pick func(Host, *protocol.FileInfo) any) *Function {
 	return &Function{
 		Name: name, Doc: doc, Params: []lang.Field{pathParam}, Result: result.Type(), Conceals: result != lang.Text,
-		Ops: []protocol.Op{protocol.Stat{}}, Reads: folderReads,
+		Ops: []protocol.Op{protocol.Stat{}}, Reads: folderReads, Looks: true,
 		Run: func(host call, args []any) (any, error) {
 			info, err := stat(host, lang.Format(args[0]))
 			return pick(host, info), err
@@ -144,7 +145,7 @@ func glob(host call, args []any) (any, error) {
 	var globs paths.Globs
 	for _, item := range items {
 		if text := lang.Format(item); text != "" {
-			g, err := paths.Compile(text)
+			g, err := compileGlob(text)
 			if err != nil {
 				return nil, fmt.Errorf("%q is no path: %w", text, err)
 			}
@@ -152,9 +153,18 @@ func glob(host call, args []any) (any, error) {
 		}
 	}
 	folders, err := host.Folders()
-	matched, _ := globs.Match(folders.Abs(lang.Format(args[0])), folders)
-	return matched && args[0] != "", err
+	if err != nil || args[0] == "" {
+		return false, err
+	}
+	name := folders.Abs(lang.Format(args[0]))
+	matched, _ := globs.Match(paths.Target{Path: name}, folders)
+	if globs.NeedTops() {
+		matched, _ = workspace.New(host, folders).Match(globs, workspace.File{Path: name})
+	}
+	return matched, nil
 }
+
+var compileGlob = cached(paths.Compile)
 
 func (w *walker) globCall(_ ast.Node, _ *Function, args []ast.Node) {
 	for _, text := range literalTexts(args[1]) {

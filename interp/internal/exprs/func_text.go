@@ -10,6 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/interp/internal/secrets"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -71,6 +72,19 @@ var textFunctions = []*Function{
 		Params: []lang.Field{textParam, lang.Text.Field("regex", ""), lang.Text.Field("new", "")}, Result: lang.Text.Type(),
 		Check: func(w *walker, _ ast.Node, _ *Function, args []ast.Node) { w.pattern(args[1]) },
 		Run:   replacePattern,
+	},
+	{
+		Name: "secrets", Doc: `The kinds of key or token that are in the text, such as ["GitHub token"]. It knows them by their form, and so no passwords.`,
+		Params: []lang.Field{textParam}, Result: lang.ListOf(lang.Text.Type()), Conceals: true,
+		Run: func(_ call, args []any) (any, error) {
+			kinds, _ := lang.Items(secrets.Kinds(lang.Format(args[0])))
+			return kinds, nil
+		},
+	},
+	{
+		Name: "redact", Doc: "The text with each such key or token masked, as in [masked GitHub token].",
+		Params: []lang.Field{textParam}, Result: lang.Text.Type(),
+		Run: func(_ call, args []any) (any, error) { return secrets.Redact(lang.Format(args[0])), nil },
 	},
 }
 

@@ -36,6 +36,8 @@ type Function struct {
 	Reads []string
 	// Can is the lang.Ability whose Detail is the first argument.
 	Can string
+	// Looks means that it tells the mod which files or programs there are.
+	Looks bool
 	// Check, if set, reports what can be known of one call.
 	Check func(w *walker, call ast.Node, f *Function, args []ast.Node)
 	// Run gets arguments of the declared kinds, or nil for an absent number.

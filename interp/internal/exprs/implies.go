@@ -40,3 +40,31 @@ func (e *Expr) implies(wanted func(test ast.Node) bool) bool {
 	// One that does not parse has been reported, and need not be again.
 	return err != nil || implies(tree.Node)
 }
+
+// PinnedLines lists the shell lines that conditions name in onlyRuns, or compare e.command with.
+func PinnedLines(conditions []*Expr) (lines []string) {
+	for _, e := range conditions {
+		tree, err := parser.Parse(e.source.Text)
+		if err != nil {
+			continue
+		}
+		ast.Find(tree.Node, func(node ast.Node) bool {
+			var texts []*ast.StringNode
+			switch n := node.(type) {
+			case *ast.CallNode:
+				if n.Callee.String() == "onlyRuns" && len(n.Arguments) == 1 {
+					texts = literalTexts(n.Arguments[0])
+				}
+			case *ast.BinaryNode:
+				if (n.Operator == "==" || n.Operator == "in") && n.Left.String() == "e.command" {
+					texts = literalTexts(n.Right)
+				}
+			}
+			for _, text := range texts {
+				lines = append(lines, text.Value)
+			}
+			return false
+		})
+	}
+	return lines
+}

@@ -47,6 +47,13 @@ func (w *walker) suggest(d *lang.Diagnostic, node ast.Node, old, proper string) 
 	w.source.replace(d, w.source.offset(node.Location().From), old, proper)
 }
 
+// suggestNear is suggest for a name that is only close. With a letter more or less, another thing may be meant, as files is not file.
+func (w *walker) suggestNear(d *lang.Diagnostic, node ast.Node, old, proper string) {
+	if w.suggest(d, node, old, proper); !strings.EqualFold(old, proper) && (strings.HasPrefix(old, proper) || strings.HasPrefix(proper, old)) {
+		d.Guess()
+	}
+}
+
 // lookup finds a name, and rewrites it where expr would not read the right value.
 func (w *walker) lookup(node *ast.Node, n *ast.IdentifierNode, hasField bool) (lang.Type, bool) {
 	t, ok := w.scope.Lookup(n.Value)
@@ -130,7 +137,7 @@ func (w *walker) field(t lang.Type, owner string, key *ast.StringNode) lang.Fiel
 	case t.Kind == lang.Object && t.Item != nil:
 		field = lang.Field{Type: *t.Item, NilWhenAbsent: true}
 		// It may be an argument of a tool that is not known, so a near miss is only a doubt.
-		if nearest, ok := prose.Nearest(key.Value, t.FieldNames()); ok && len(key.Value) > 4 && len(t.Fields) > 0 {
+		if nearest, ok := prose.Nearest(key.Value, t.FieldNames()); ok && len(key.Value) > 4 && len(t.Fields) > 0 && (owner != "e" || !slices.Contains(lang.WorkedOutFields(), nearest)) {
 			w.scope.Problems.Warnf(w.pos(key), "unknown-field", "%s has no field %q that modctl knows", owner, key.Value).
 				Hintf("Did you mean %s.%s? If the tool does have it, write %[1]s.raw.%[3]s.", owner, nearest, key.Value)
 		}
@@ -160,7 +167,7 @@ func (w *walker) unknownField(t lang.Type, owner string, key *ast.StringNode) {
 	}
 	switch why := w.scope.Explain(owner + "." + key.Value); {
 	case isSlip:
-		w.suggest(d.Hintf("Did you mean %s.%s?", owner, nearest), key, key.Value, nearest)
+		w.suggestNear(d.Hintf("Did you mean %s.%s?", owner, nearest), key, key.Value, nearest)
 	case why != "":
 		d.Hint = why
 	case len(t.Fields) > 0:

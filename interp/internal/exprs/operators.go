@@ -101,16 +101,31 @@ func (w *walker) misplacedNot(n *ast.BinaryNode) bool {
 
 func (w *walker) compare(n *ast.BinaryNode) {
 	left, right := n.Left, n.Right
+	leftIsKept, rightIsKept := isKept(left), isKept(right)
 	if _, isField := left.(*ast.MemberNode); isField && left.String() == right.String() {
 		w.scope.Problems.Warnf(w.pos(n), "foregone", "this compares %s with itself", left)
 	}
 	w.mistaken(n.Operator, left, right)
 	leftType, rightType := w.walk(&n.Left), w.walk(&n.Right)
 	w.sameKinds(n, leftType, rightType)
+	// What is kept as nil equals nil, and the empty value too.
+	if leftIsKept && isEmpty(right) {
+		emptyIfNil(&n.Left, rightType.Kind)
+	} else if rightIsKept && isEmpty(left) {
+		emptyIfNil(&n.Right, leftType.Kind)
+	}
 	if isLiteral(left) && (n.Operator == "==" || n.Operator == "!=") {
 		left, right, leftType = right, left, rightType
 	}
 	w.foregone(n, left, right, leftType)
+}
+
+func isKept(node ast.Node) bool {
+	return strings.HasPrefix(node.String(), "state.") || strings.HasPrefix(node.String(), "saved.")
+}
+
+func isEmpty(node ast.Node) bool {
+	return slices.Contains([]string{`""`, "false", "[]"}, node.String())
 }
 
 func (w *walker) sameKinds(n *ast.BinaryNode, left, right lang.Type) {
@@ -129,6 +144,11 @@ func (w *walker) sameKinds(n *ast.BinaryNode, left, right lang.Type) {
 
 func (w *walker) in(n *ast.BinaryNode) {
 	subject := n.Left
+	if list, ok := n.Right.(*ast.ArrayNode); ok && subject.String() == "e.command" {
+		for _, item := range list.Nodes {
+			w.mistaken("==", subject, item)
+		}
+	}
 	left, right := w.walk(&n.Left), w.walk(&n.Right)
 	if list, ok := n.Right.(*ast.ArrayNode); ok {
 		for _, item := range list.Nodes {

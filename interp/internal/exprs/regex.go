@@ -6,14 +6,12 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/modctl/modctl/interp/internal/clue"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 const (
-	mostRegexesKept = 1000
 	// shortText takes less time to search than to look over.
 	shortText = 1 << 10
 	// regexWorkPerStep is in bytes of text times instructions, which bounds a search that never backtracks.
@@ -27,29 +25,15 @@ type regex struct {
 	clues        []string
 }
 
-var regexes = struct {
-	sync.Mutex
-	kept map[string]*regex
-}{kept: map[string]*regex{}}
-
-func compileRegex(pattern string) (*regex, error) {
-	regexes.Lock()
-	defer regexes.Unlock()
-	if re := regexes.kept[pattern]; re != nil {
-		return re, nil
-	}
+var compileRegex = cached(func(pattern string) (*regex, error) {
 	compiled, err := regexp.Compile(pattern)
 	if err != nil {
 		return nil, err
 	}
 	tree, _ := syntax.Parse(pattern, syntax.Perl) // It has just been compiled.
 	program, _ := syntax.Compile(tree.Simplify()) // Likewise.
-	if len(regexes.kept) == mostRegexesKept {
-		clear(regexes.kept)
-	}
-	regexes.kept[pattern] = &regex{compiled, len(program.Inst), clue.OfRegexp(pattern)}
-	return regexes.kept[pattern], nil
-}
+	return &regex{compiled, len(program.Inst), clue.OfRegexp(pattern)}, nil
+})
 
 // search returns the pattern, once a search of the text has been paid for. It is nil when it can find nothing there.
 func search(budget *int, text, pattern string) (*regex, error) {

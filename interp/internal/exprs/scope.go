@@ -26,6 +26,8 @@ type Scope struct {
 	HasLine bool
 	// Checked means that the text is known to have no mistake, so that what only looks for one is skipped.
 	Checked bool
+	// Commands are the mod's own slash commands.
+	Commands []string
 	// Lets are the mod's named expressions.
 	Lets *Lets
 

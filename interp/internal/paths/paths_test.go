@@ -20,7 +20,7 @@ func matches(t *testing.T, list, file string, in Folders) bool {
 		}
 		globs = append(globs, g)
 	}
-	matched, _ := globs.Match(in.Abs(file), in)
+	matched, _ := globs.Match(Target{Path: in.Abs(file)}, in)
 	return matched
 }
 

@@ -29,7 +29,7 @@ func spell(t *rapid.T, word string) string {
 
 func simpleCommand(t *rapid.T) string {
 	words := []string{rapid.SampledFrom([]string{"alpha", "beta"}).Draw(t, "program")}
-	words = append(words, rapid.SliceOfN(rapid.SampledFrom([]string{"go", "go", "stay", "-x", "-yx", "-y", "--", "alpha"}), 0, 4).Draw(t, "args")...)
+	words = append(words, rapid.SliceOfN(rapid.SampledFrom([]string{"go", "go", "stay", "-x", "-yx", "-y", "--", "alpha.md"}), 0, 4).Draw(t, "args")...)
 	for i := range words {
 		words[i] = spell(t, words[i])
 	}

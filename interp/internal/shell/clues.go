@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,9 +17,6 @@ func Clues(patterns []*Pattern) []protocol.Clue {
 	}
 	return clue.Either(each...)
 }
-
-// RedirectClues says what a line must have in it to touch a file.
-func RedirectClues() []protocol.Clue { return clue.In("command", protocol.AsLine, "<", ">") }
 
 func (p *Pattern) clues() (clues []protocol.Clue) {
 	for i := range slices.Backward(p.variants[0]) {
@@ -45,12 +43,12 @@ func (p *Pattern) spellings(variant []string, i int) []string {
 		texts = []string{name}
 	case i == 0:
 		texts = table().spellingsOf(program)
-	case program == nil, word == "--", strings.HasPrefix(word, "+"), program.has("shell") && isFlagLike(word):
+	case program == nil, program.hasSynonyms(), strings.Contains(word, "$"), word == "--", strings.HasPrefix(word, "+"), program.has("shell") && isFlagLike(word):
 		return []string{""}
 	case len(word) > 1 && word[0] == '-':
 		return []string{"-"} // A flag has too many spellings.
 	default:
-		texts = append(program.aliases(func(spelling string) bool { return p.fits(word, spelling) }), word)
+		texts = append(program.aliases(func(spelling string) bool { return p.fits(word, spelling) }), cleanPath(word))
 	}
 	for i, text := range texts {
 		texts[i] = clue.OfGlob(text, isLetter)
@@ -68,6 +66,10 @@ func (p *program) spellingsOf(sub *program) (spellings []string) {
 		}
 	}
 	return spellings
+}
+
+func (p *program) hasSynonyms() bool {
+	return p != nil && (p.has("also") || slices.ContainsFunc(slices.Collect(maps.Values(p.subcommands)), (*program).hasSynonyms))
 }
 
 // aliases lists all spellings of the subcommands, at any depth, that have a wanted one.

@@ -25,10 +25,10 @@ func (x *Index) Add(number int, patterns []*Pattern) {
 			word := ""
 			// Further on, a word may turn out to be a flag's value.
 			if len(variant) > 1 && !isFlagLike(variant[1]) && p.globs[variant[1]] == nil {
-				word = unescape(variant[1], "")
+				word = cleanPath(unescape(variant[1], ""))
 			}
 			x.add(name, word, number)
-			if sub := program.subcommands[word]; sub != nil {
+			if sub := program.subcommand(word); sub != nil {
 				x.add(name, sub.name, number)
 			}
 		}
@@ -62,7 +62,7 @@ func (x *Index) Candidates(l *Line) []int {
 		}
 		found = append(found, byWord[""]...)
 		for _, w := range c.args().words {
-			if found = append(found, byWord[strings.ReplaceAll(w.text, unknowable, "")]...); w.usual != w.text {
+			if found = append(found, byWord[cleanPath(shown(w.text))]...); w.usual != w.text {
 				found = append(found, byWord[w.usual]...)
 			}
 			if len(found) > 1<<16 { // A long line finds the same ones again and again.

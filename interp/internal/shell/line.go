@@ -15,77 +15,46 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/interp/internal/paths"
 )
 
 // maxParsed bounds the text that is parsed for one line, nested scripts included. WebAssembly is far slower.
 var maxParsed = cmp.Or(map[string]int{"wasm": 128 << 10}[runtime.GOARCH], 1<<20)
 
 const (
-	maxNesting = 200
+	maxNesting   = 200
+	maxVariables = 500
 	// maxPlainWords bounds the text that is read without being parsed.
 	maxPlainWords = 1 << 14
 	// unknowable marks the place of text that only running the line would tell.
 	unknowable = "\uE000"
 )
 
+var errTooManyVariables = fmt.Errorf("this command is past the limit of %d environment variables", maxVariables)
+
 // A Line is what a shell line would do.
 type Line struct {
 	Commands []*Command
-	// Files are those that it redirects to or from. Relative ones are from the working folder.
-	Files []string
 	// Opaque means that a program's name cannot be known, or that the text does not parse.
 	Opaque bool
 	// Unread names the limit past which some of it lies. Not to find a command then means nothing.
 	Unread error
 	// doesMore means that it does more than run its commands, such as write a file.
 	doesMore bool
+	// redirects are the files that the shell itself opens.
+	redirects []paths.File
+	// looped has the variables of the loops whose every round has been guessed, each with its $.
+	looped []string
 }
 
 // Size counts the words of its commands.
 func (l *Line) Size() (words int) {
 	for _, c := range l.Commands {
-		words += 1 + len(c.argv)
+		if words++; !c.IsGuess {
+			words += len(c.argv)
+		}
 	}
 	return words
-}
-
-// A Command is one program with its arguments. A wrapper such as sudo and the
-// command behind it are two.
-type Command struct {
-	// path is the program as written, and name its usual name.
-	path, name string
-	program    *program
-	argv       []string
-	// transparent is set for a harmless wrapper whose command is in the line too.
-	transparent bool
-	parsed      *args
-}
-
-// String shows the command after quote removal.
-func (c *Command) String() string {
-	return strings.ReplaceAll(strings.Join(append([]string{c.path}, c.argv...), " "), unknowable, "")
-}
-
-func (c *Command) args() args {
-	if c.parsed == nil {
-		c.parsed = new((&argReader{args: args{leaf: c.program}, unread: c.argv}).read())
-	}
-	return *c.parsed
-}
-
-func newCommand(words []string) *Command {
-	c := &Command{path: words[0], argv: words[1:]}
-	c.name, c.program = lookUp(baseName(words[0]))
-	return c
-}
-
-// baseName folds case, as Windows and macOS do.
-func baseName(path string) string {
-	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
-	for _, suffix := range []string{".exe", ".cmd", ".bat"} {
-		name = strings.TrimSuffix(name, suffix)
-	}
-	return name
 }
 
 // Parse reads a line of bash.
@@ -127,8 +96,16 @@ type reader struct {
 	gaveUp bool
 	// variables holds the values that were last assigned in plain text.
 	variables map[string]string
-	// dir is where cd has led, from the working folder.
-	dir string
+	scope
+	// guessing is set while the commands that are found are guesses, and searching while those come from a program's arguments.
+	guessing, searching bool
+}
+
+func (r *reader) add(words []string) *Command {
+	c := newCommand(words)
+	c.Index, c.scope, c.IsGuess = len(r.Commands), r.scope, r.guessing
+	r.Commands = append(r.Commands, c)
+	return c
 }
 
 // script reads text that a shell would run.
@@ -143,6 +120,8 @@ func (r *reader) script(text string) {
 		r.plainWords(text)
 		return
 	}
+	defer func(was bool) { r.searching = was }(r.searching)
+	r.searching = false
 	r.walk(file)
 }
 
@@ -186,15 +165,16 @@ func (r *reader) plainWords(text string) {
 		if len(words) > maxPlainWords {
 			words = slices.Compact(words) // Deep nesting is mostly one word, over and over.
 		}
+		start := len(r.Commands)
 		for i, word := range words {
 			if r.plainWordsRead++; r.plainWordsRead > maxPlainWords {
 				r.Unread = fmt.Errorf("this command does not parse, and is past the limit of %d words for one that does not", maxPlainWords)
 				return
 			}
 			if i > 0 && words[i-1] == ">" {
-				r.Files = append(r.Files, word)
+				r.redirects = append(r.redirects, paths.File{Path: word, Access: paths.Write, Index: len(r.Commands)})
 			}
-			r.Commands = append(r.Commands, newCommand(words[i:min(len(words), i+maxArguments)]))
+			r.add(words[i:min(len(words), i+maxArguments)]).from = span{0, start}
 		}
 	}
 }

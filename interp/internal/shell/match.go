@@ -6,17 +6,39 @@ import (
 	"strings"
 )
 
-// Find returns the first command that one of the patterns matches, and that
-// pattern. Both are nil when there is none.
-func (l *Line) Find(patterns []*Pattern) (*Command, *Pattern) {
+// A Match is a command, with the first pattern that it fits.
+type Match struct {
+	Command *Command
+	Pattern *Pattern
+}
+
+// FindAll returns the commands that one of the patterns matches, in order.
+func (l *Line) FindAll(patterns []*Pattern) (all []Match) {
+	feeders := map[*Pattern][]int{}
 	for _, c := range l.Commands {
-		for _, p := range patterns {
-			if slices.ContainsFunc(p.variants, func(variant []string) bool { return p.matches(variant, c, false) }) {
-				return c, p
-			}
+		if i := slices.IndexFunc(patterns, func(p *Pattern) bool { return l.matches(p, c, feeders) }); i >= 0 {
+			all = append(all, Match{c, patterns[i]})
 		}
 	}
-	return nil, nil
+	return all
+}
+
+// matches tests a pattern with its pipeline. feeders caches the places of the commands that each stage matches.
+func (l *Line) matches(p *Pattern, c *Command, feeders map[*Pattern][]int) bool {
+	if matches := p.matches(c, false); !matches || p.from == nil {
+		return matches
+	}
+	places, known := feeders[p.from]
+	if !known {
+		for i, other := range l.Commands {
+			if l.matches(p.from, other, feeders) {
+				places = append(places, i)
+			}
+		}
+		feeders[p.from] = places
+	}
+	first, _ := slices.BinarySearch(places, c.from.start)
+	return first < len(places) && places[first] < c.from.end
 }
 
 // Only reports whether the line does nothing but run commands that the
@@ -25,15 +47,10 @@ func (l *Line) Only(patterns []*Pattern) bool {
 	if l.Opaque || l.doesMore || len(l.Commands) == 0 {
 		return false
 	}
-	for _, c := range l.Commands {
-		matched := slices.ContainsFunc(patterns, func(p *Pattern) bool {
-			return slices.ContainsFunc(p.variants, func(variant []string) bool { return p.matches(variant, c, true) })
-		})
-		if !matched && (!c.transparent || !isInstalled(c.path)) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(l.Commands, func(c *Command) bool {
+		matched := slices.ContainsFunc(patterns, func(p *Pattern) bool { return p.from == nil && p.matches(c, true) })
+		return !matched && !c.IsGuess && (!c.transparent || !isInstalled(c.path))
+	})
 }
 
 // isInstalled tells a system's program from a file in the project that has its name.
@@ -42,9 +59,27 @@ func isInstalled(program string) bool {
 	return slices.Contains([]string{"", "/bin/", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/"}, dir)
 }
 
-// matches tests one variant. When strict, doubt counts against the match.
-func (p *Pattern) matches(variant []string, c *Command, strict bool) bool {
-	if !p.matchesProgram(variant[0], c) || strict && !isInstalled(c.path) && variant[0] != c.path {
+// matches tests one command. When strict, doubt counts against the match.
+func (p *Pattern) matches(c *Command, strict bool) bool {
+	return slices.ContainsFunc(p.variants, func(variant []string) bool { return p.matchesVariant(variant, c, strict) }) && p.matchesEnv(c)
+}
+
+func (p *Pattern) matchesEnv(c *Command) bool {
+	for _, choices := range p.env {
+		if !slices.ContainsFunc(choices, func(choice string) bool {
+			name, _, _ := strings.Cut(choice, "=")
+			value, isSet := c.env.lookUp(name)
+			return isSet && p.fits(choice, name+"="+value)
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Pattern) matchesVariant(variant []string, c *Command, strict bool) bool {
+	// A version or a scope makes it another package, whatever its program is called.
+	if !p.matchesProgram(variant[0], c) || strict && (!isInstalled(c.path) || strings.Contains(c.path, "@")) && variant[0] != c.path {
 		return false
 	}
 	have := c.args()
@@ -54,10 +89,20 @@ func (p *Pattern) matches(variant []string, c *Command, strict bool) bool {
 			return false
 		}
 	}
-	if strict && slices.ContainsFunc(have.flags, func(h flag) bool { _, named := want.find(h.name); return h.risky && !named }) {
-		return false
-	}
-	return p.matchesWords(want.words, have, c.program.subcommands != nil, strict)
+	return (!strict || !isRisky(have, want)) && p.matchesWords(want.words, c, strict)
+}
+
+// isRisky reports whether a command can run or write more than a pattern shows.
+func isRisky(have, want args) bool {
+	p, operands := have.leaf, have.operands()
+	return slices.ContainsFunc(have.flags, func(f flag) bool { return have.isRisky(f) && !want.has(f.name) }) ||
+		p.has("output") && len(operands) > max(len(want.operands()), 1) ||
+		p.risky != nil && slices.ContainsFunc(append(have.values("skip"), operands[:min(len(operands), 1)]...), p.risky().MatchString)
+}
+
+func (a args) isRisky(f flag) bool {
+	changes := slices.Contains(a.leaf.traits["writes"], f.name) || slices.Contains(a.leaf.traits["deletes"], f.name)
+	return changes || f.spec != nil && (f.spec.risky || a.holds(f.spec.roles["write"]) && f.value != "-" && !notAFile().MatchString(f.value))
 }
 
 func (p *Pattern) matchesProgram(word string, c *Command) bool {
@@ -78,30 +123,39 @@ func (p *Pattern) programOf(word string) (string, *program) {
 
 func (p *Pattern) matchesFlag(want, have flag) bool {
 	switch {
+	case p.globs[want.text] != nil && (p.fits(want.text, have.text) || p.fits(want.text, have.spelling)):
+		return true
 	case !p.fits(want.name, have.name):
 		return false
 	case !want.hasValue:
-		return true
+		// --dry-run=false is no dry run.
+		return !p.isAnywhere || have.value != "false" && have.value != "none"
 	case have.hasValue:
-		return p.fits(want.value, have.value)
+		return p.fitsWord(want.value, have.value)
 	}
-	return have.next != "" && p.fits(want.value, have.next)
+	return have.next != "" && p.fitsWord(want.value, have.next)
 }
 
-func (p *Pattern) matchesWords(want []word, have args, hasSubcommands, strict bool) bool {
+func (p *Pattern) matchesWords(want []word, c *Command, strict bool) bool {
+	have := c.args()
 	words := have.words
 	for i, w := range want {
 		// "--context prod" also matches --context=prod when the flag is not known.
 		if f, ok := have.find(w.after); ok && f.hasValue && p.fits(w.text, f.value) {
 			continue
 		}
-		at := slices.IndexFunc(words, func(h word) bool { return p.fits(w.text, h.text) || p.fits(w.usual, h.usual) })
+		at := slices.IndexFunc(words, func(h word) bool {
+			isInPlace := (h.afterDashes || !w.afterDashes) && (!strict || !h.isValue)
+			return isInPlace && (p.fitsWord(w.text, h.text) || p.fits(w.usual, h.usual))
+		})
 		if at < 0 {
 			return false
 		}
+		between := slices.DeleteFunc(slices.Clone(words[:at]), func(h word) bool { return h.isValue || h.maybeValue && !strict })
+		isSubcommand := i == 0 && w.after == "" && c.program.subcommands != nil && !p.isAnywhere
+		isInGroup := len(between) == 1 && c.program.has("groups") && !w.isSubcommand
 		// To approve, "gh pr view" must not be found in "gh pr merge view".
-		anchored := hasSubcommands && i == 0 && w.after == "" || strict
-		if anchored && slices.ContainsFunc(words[:at], func(h word) bool { return strict || !h.maybeValue }) {
+		if len(between) > 0 && (strict || isSubcommand && !isInGroup) {
 			return false
 		}
 		words = words[at+1:]
@@ -113,11 +167,12 @@ func (p *Pattern) matchesWords(want []word, have args, hasSubcommands, strict bo
 func (l *Line) Summary() string {
 	const most = 5
 	var commands []string
-	for _, c := range l.Commands[:min(len(l.Commands), most)] {
-		commands = append(commands, c.String())
-	}
-	if len(l.Commands) > most {
-		commands = append(commands, "…")
+	for _, c := range l.Commands {
+		if len(commands) == most && !c.IsGuess {
+			return strings.Join(commands, "; ") + "; …"
+		} else if !c.IsGuess {
+			commands = append(commands, c.String())
+		}
 	}
 	return strings.Join(commands, "; ")
 }

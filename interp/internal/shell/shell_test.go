@@ -29,10 +29,10 @@ func compile(t enginetest.T, texts ...string) (patterns []*shell.Pattern) {
 func runs(t enginetest.T, pattern string, line *shell.Line) bool {
 	t.Helper()
 	patterns := compile(t, pattern)
-	found, _ := line.Find(patterns)
+	found := line.FindAll(patterns)
 	var index shell.Index
 	if index.Add(7, patterns); found != nil && !slices.Equal(index.Candidates(line), []int{7}) {
-		t.Fatalf("the index hides that %q matches %s", pattern, found)
+		t.Fatalf("the index hides that %q matches %s", pattern, found[0].Command)
 	}
 	return found != nil
 }
@@ -278,6 +278,53 @@ kill -9
 
 export AWS_*
 + export AWS_KEY=1
+
+git push -f*
++ git push -uf
+- git push --follow-tags
+
+git -c *
+- git switch -c spike
+
+HUSKY=0|false git commit
++ sudo HUSKY=false git commit
++ export HUSKY=0 && bash -c 'git commit'
++ export HUSKY=1; HUSKY=0; git commit
+- HUSKY=0; git commit
+- HUSKY=0 true; git commit
+
+curl | sh
++ curl x | gunzip | (cd /tmp && sh)
++ true && curl x |& sh
++ sh < <(curl x)
+- sh x.sh | curl -d @- x
+- curl x | cat && sh x.sh
+
+git log | grep | wc
++ git log | grep x | wc -l
+- git log | wc -l | grep x
+
+rm -r build/*
++ rm -r ./build/a/
+
+psql DROP*
++ psql -c 'DROP TABLE x'
+
+docker container rm -f
++ docker -H x rm -f web
+- docker container ls -f x
+
+docker compose down
++ docker-compose -f x.yml down
+
+kubectl delete namespace
++ kubectl delete ns/shop
+- kubectl delete pod ns
+
+terraform
++ aws-vault exec prod -- terraform plan
+- brew install terraform
+- which terraform
 `
 
 func TestRuns(t *testing.T) {
@@ -328,6 +375,38 @@ func TestOnlyRuns(t *testing.T) {
 	}
 }
 
+func TestOnlyRunsRefusesFlagsThatRunOrWrite(t *testing.T) {
+	for plain, risky := range map[string][]string{
+		"git ls-remote":  {"--upload-pack=x", "--upload-pa x", "--exec=x"},
+		"git blame a":    {"--output=x"},
+		"git stash list": {"--output x"},
+		"rg a":           {"--pre x", "--pre=x", "--hostname-bin x"},
+		"sort a":         {"-o x", "-ro x", "--out=x", "--compress-program=x"},
+		"npm test":       {"--node-options=x", "--node-opt x", "--script-shell x", "--userconfig x"},
+		"sed -n 1p a":    {"-i", "-e '1w x'", "-e 's/a/b/e'"},
+		"uniq a":         {"x"},
+		"tree":           {"-o x"},
+		"fd a":           {"-x rm"},
+		"go test":        {"-exec x", "-coverprofile=x"},
+		"curl a":         {"-o x", "-O"},
+		"make test":      {"--eval=x", "-f x"},
+		"awk":            {`'BEGIN {system("x")}'`, `'{print > "x"}'`},
+	} {
+		patterns := compile(t, plain)
+		if !shell.Parse(plain + " --verbose").Only(patterns) {
+			t.Errorf("%s is refused", plain)
+		}
+		for _, flags := range risky {
+			if shell.Parse(plain + " " + flags).Only(patterns) {
+				t.Errorf("%s %s is approved", plain, flags)
+			}
+			if !shell.Parse(plain+" "+flags).Only(compile(t, plain+" "+flags)) && !strings.Contains(flags, "'") {
+				t.Errorf("%s %s is refused, though the pattern names it", plain, flags)
+			}
+		}
+	}
+}
+
 func TestOpaque(t *testing.T) {
 	nest := func(n int) string { return strings.Repeat("echo $(", n) + "ls" + strings.Repeat(")", n) }
 	for line, want := range map[string]bool{
@@ -353,13 +432,6 @@ func TestLinesPastTheLimitsAreMatchedByTheirWords(t *testing.T) {
 	}
 }
 
-func TestFiles(t *testing.T) {
-	got := shell.Parse(`echo >a 2>&1 >>"b c" <d >/dev/null; (cd sub && cat <<<x >e); bash -c 'ls &>~/f' >$HOME/g; cd /etc; : >h`).Files
-	if want := []string{"a", "b c", "d", "sub/e", "~/g", "~/f", "/etc/h"}; !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
-	}
-}
-
 func FuzzPatterns(f *testing.F) {
 	for _, e := range examples(f) {
 		f.Add(e.Pattern, e.Command)
@@ -376,7 +448,7 @@ func FuzzPatterns(f *testing.F) {
 			return
 		}
 		for _, line := range []*shell.Line{shell.Parse(command), shell.ParsePowerShell(command)} {
-			if found, _ := line.Find([]*shell.Pattern{p}); found == nil && line.Only([]*shell.Pattern{p}) {
+			if line.FindAll([]*shell.Pattern{p}) == nil && line.Only([]*shell.Pattern{p}) {
 				t.Error("it only runs what it does not run")
 			}
 		}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	_ "embed"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,8 @@ type program struct {
 	flags       map[string]*flagSpec
 	// traits holds the values of each @trait of programs.txt.
 	traits map[string][]string
+	// risky matches a script that can run or write. It is nil for most.
+	risky func() *regexp.Regexp
 }
 
 type flagSpec struct {
@@ -28,6 +31,8 @@ type flagSpec struct {
 	means      []string
 	takesValue bool
 	risky      bool
+	// roles says what its value is, each with its conditions.
+	roles map[string][]string
 }
 
 // unknown stands for every program that is not in the table.
@@ -45,10 +50,17 @@ func (p *program) runsOthers() bool {
 	return p != nil && (p.has("wraps") || p.has("evals") || p.has("shell") || p.has("script") || p.parent.runsOthers())
 }
 
-// ownWords is how many words a wrapper takes for itself.
-func (p *program) ownWords() int {
-	n, _ := strconv.Atoi(strings.Join(p.traits["wraps"], "")) // None are given as "".
+// number is the value of a trait that counts words, or 0.
+func (p *program) number(trait string) int {
+	n, _ := strconv.Atoi(strings.Join(p.traits[trait], "")) // None are given as "".
 	return n
+}
+
+func (p *program) subcommand(spelling string) *program {
+	if p.has("kinds") {
+		spelling, _, _ = strings.Cut(spelling, "/")
+	}
+	return p.subcommands[spelling]
 }
 
 // flag looks a spelling up. With anywhere, it may be one that goes before the subcommand.
@@ -62,12 +74,14 @@ func (p *program) flag(spelling string, anywhere bool) *flagSpec {
 		return nil
 	}
 	var only *flagSpec
-	for full, spec := range p.flags {
-		if strings.HasPrefix(full, spelling) {
-			if only != nil && only != spec {
-				return nil
+	for at := p; at != nil && only == nil && (at == p || !at.has("before")); at = at.parent {
+		for full, spec := range at.flags {
+			if strings.HasPrefix(full, spelling) {
+				if only != nil && only != spec {
+					return nil
+				}
+				only = spec
 			}
-			only = spec
 		}
 	}
 	return only
@@ -89,7 +103,7 @@ func lookUp(name string) (string, *program) {
 // table has the programs as its subcommands.
 var table = sync.OnceValue(func() *program {
 	root := new(program)
-	for line := range strings.Lines(strings.ReplaceAll(programsText, "\n    ", " ")) {
+	for line := range strings.Lines(strings.NewReplacer("|\n    ", "|", "\n    ", " ").Replace(programsText)) {
 		words := strings.Fields(line)
 		if len(words) == 0 || words[0][0] == '#' {
 			continue
@@ -102,11 +116,7 @@ var table = sync.OnceValue(func() *program {
 		for _, name := range words[:names-1] {
 			parent = parent.child(name, parent != root)
 		}
-		groups := []string{words[names-1]}
-		if slices.Contains(words, "@apart") {
-			groups = strings.Split(groups[0], ",")
-		}
-		for _, spellings := range groups {
+		for spellings := range strings.SplitSeq(words[names-1], "|") {
 			parent.child(spellings, parent != root).describe(words[names:])
 		}
 	}
@@ -136,7 +146,9 @@ func (p *program) describe(words []string) {
 		switch word[0] {
 		case '@':
 			trait, value, _ := strings.Cut(word[1:], ":")
-			p.traits[trait] = append(p.traits[trait], value)
+			if p.traits[trait] = append(p.traits[trait], value); trait == "risky" {
+				p.risky = lazy.Regexp(value)
+			}
 		case '-', '!':
 			p.addFlag(word)
 		default:
@@ -148,7 +160,14 @@ func (p *program) describe(words []string) {
 func (p *program) addFlag(word string) {
 	spec := new(flagSpec)
 	word, spec.risky = strings.CutPrefix(word, "!")
-	word, spec.takesValue = strings.CutSuffix(word, "=")
+	word, roles, takesValue := strings.Cut(word, "=")
+	if spec.takesValue = takesValue; roles != "" {
+		spec.roles = map[string][]string{}
+		for role := range strings.SplitSeq(roles, "+") {
+			name, condition, _ := strings.Cut(role, ":")
+			spec.roles[name] = append(spec.roles[name], condition)
+		}
+	}
 	word, means, isShorthand := strings.Cut(word, ">")
 	spellings := strings.Split(word, ",")
 	// The longest spelling names it, and the first of those that are as long.

@@ -1,13 +1,13 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/interp/internal/paths"
 )
 
 // nested reads something one level down, unless that is past the limit.
@@ -19,6 +19,19 @@ func (r *reader) nested(read func()) {
 	r.nesting++
 	read()
 	r.nesting--
+}
+
+// subshell reads what cannot change the folder or the environment of later commands.
+func (r *reader) subshell(read func()) {
+	defer func(outer scope) { r.scope = outer }(r.scope)
+	read()
+}
+
+// guess reads what the line may run. That is good enough to refuse by, and has no bearing on an approval.
+func (r *reader) guess(read func()) {
+	defer func(opaque, doesMore, guessing bool) { r.Opaque, r.doesMore, r.guessing = opaque, doesMore, guessing }(r.Opaque, r.doesMore, r.guessing)
+	r.guessing = true
+	r.subshell(read)
 }
 
 // walk finds the statements in and below a node.
@@ -34,6 +47,11 @@ func (r *reader) walk(root syntax.Node) {
 		case *syntax.Stmt:
 			r.statement(n, input{})
 			return false
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			if node != root {
+				r.subshell(func() { r.walk(node) })
+				return false
+			}
 		case *syntax.Assign:
 			r.assign(n)
 		case *syntax.WordIter:
@@ -49,19 +67,25 @@ func (r *reader) walk(root syntax.Node) {
 	})
 }
 
-// An input is what a command reads on stdin.
+// An input is what a command gets from the line.
 type input struct {
-	// given is false for the terminal.
+	// given is false when stdin is the terminal.
 	given bool
 	text  string
+	// substitutions are the commands in its arguments.
+	substitutions span
 }
 
 // statement reads one statement, and returns what it prints, as far as that is known.
 func (r *reader) statement(s *syntax.Stmt, in input) (out string) {
+	defer func(outer span) { r.from = outer }(r.from)
 	for _, redirect := range s.Redirs {
-		r.walk(redirect)
+		before := len(r.Commands)
+		if r.walk(redirect); len(r.Commands) > before {
+			r.from = span{before, len(r.Commands)}
+		}
 		if text, ok := r.redirect(redirect); ok {
-			in = input{true, text}
+			in = input{given: true, text: text}
 		}
 	}
 	out = unknowable
@@ -70,25 +94,70 @@ func (r *reader) statement(s *syntax.Stmt, in input) (out string) {
 	case *syntax.BinaryCmd:
 		r.chain(cmd, in)
 	case *syntax.CallExpr:
-		if r.nesting > maxNesting || len(cmd.Assigns) > 0 || slices.ContainsFunc(cmd.Args, isCompound) {
-			r.nested(func() { r.walk(cmd) })
-		}
-		if words := r.words(cmd.Args); len(words) > 0 {
-			r.Opaque = r.Opaque || !hasPlainName(cmd.Args[0])
-			r.run(words, in)
-			out = printed(words, in)
-		}
+		out = r.call(cmd, in)
 	case *syntax.Subshell:
-		dir := r.dir
-		r.nested(func() { r.walk(cmd) })
-		r.dir = dir
+		r.subshell(func() { r.nested(func() { r.walk(cmd) }) })
 	case *syntax.DeclClause:
-		r.Commands = append(r.Commands, newCommand(r.declaration(cmd)))
+		c := r.add(r.declaration(cmd))
 		r.nested(func() { r.walk(cmd) })
+		r.export(c)
+	case *syntax.ForClause:
+		r.nested(func() { r.walk(cmd) })
+		r.guessRounds(cmd)
 	default:
 		r.nested(func() { r.walk(cmd) })
 	}
 	return out
+}
+
+func (r *reader) call(cmd *syntax.CallExpr, in input) (out string) {
+	before := len(r.Commands)
+	if r.nesting > maxNesting || len(cmd.Assigns) > 0 || slices.ContainsFunc(cmd.Args, isCompound) {
+		r.nested(func() { r.walk(cmd) })
+	}
+	in.substitutions = span{before, len(r.Commands)}
+	words, outer := r.words(cmd.Args), r.env
+	for _, a := range cmd.Assigns {
+		if _, isExported := r.env.lookUp(a.Name.Value); isExported || len(words) > 0 {
+			r.setEnv(a.Name.Value, r.text(a.Value), true)
+		}
+	}
+	if len(words) == 0 {
+		return unknowable
+	}
+	r.Opaque = r.Opaque || !hasPlainName(cmd.Args[0])
+	r.run(words, in)
+	if in.substitutions.end > before && !r.guessing {
+		r.guess(func() {
+			if filled := r.words(cmd.Args); !slices.Equal(filled, words) {
+				r.run(filled, in)
+			}
+		})
+	}
+	if len(cmd.Assigns) > 0 {
+		r.env = outer
+	}
+	return printed(words, in)
+}
+
+// guessRounds reads a loop again for each of its first items.
+func (r *reader) guessRounds(loop *syntax.ForClause) {
+	const mostRounds = 16
+	over, ok := loop.Loop.(*syntax.WordIter)
+	if !ok || r.guessing {
+		return
+	}
+	r.guess(func() {
+		items := r.words(over.Items)
+		if name := "$" + over.Name.Value; len(items) > 0 && len(items) <= mostRounds && len(r.looped) < mostRounds && !slices.Contains(r.looped, name) {
+			r.looped = append(r.looped, name)
+		}
+		for _, item := range items[:min(len(items), mostRounds)] {
+			r.variables[over.Name.Value] = item
+			r.nested(func() { r.walk(&syntax.Block{Stmts: loop.Do}) })
+		}
+	})
+	delete(r.variables, over.Name.Value)
 }
 
 // isCompound reports whether a word is more than bare text, and so may have statements in it.
@@ -125,41 +194,26 @@ func (r *reader) chain(last *syntax.BinaryCmd, in input) {
 		links = append(links, link)
 	}
 	r.nested(func() {
+		start, outer := len(r.Commands), r.from
 		out := r.statement(links[len(links)-1].X, in)
 		for _, link := range slices.Backward(links) {
-			out = r.statement(link.Y, input{link.Op == syntax.Pipe || link.Op == syntax.PipeAll, out})
+			isPipe := link.Op == syntax.Pipe || link.Op == syntax.PipeAll
+			if r.from = outer; isPipe {
+				r.from = span{start, len(r.Commands)}
+			}
+			out = r.statement(link.Y, input{given: isPipe, text: out})
 		}
 	})
 }
 
-var escapedBreaks = strings.NewReplacer(`\n`, "\n", `\t`, "\t")
-
-// printed is the output of the commands that people pipe into a shell.
-func printed(words []string, in input) string {
-	switch args := words[1:]; {
-	case baseName(words[0]) == "cat" && len(args) == 0 && in.given:
-		return in.text
-	case baseName(words[0]) == "echo":
-		for len(args) > 0 && slices.Contains([]string{"-e", "-n", "-en", "-ne"}, args[0]) {
-			args = args[1:]
-		}
-		return escapedBreaks.Replace(strings.Join(args, " "))
-	case baseName(words[0]) == "printf" && len(args) > 0:
-		if strings.Contains(args[0], "%") {
-			return strings.Join(args[1:], "\n")
-		}
-		return escapedBreaks.Replace(args[0])
-	}
-	return unknowable
-}
-
 var (
 	descriptor = lazy.Regexp(`^(\d+-?|-)$`)
-	notAFile   = lazy.Regexp(`^/dev/(null|stdin|stdout|stderr|tty)$`)
+	notAFile   = lazy.Regexp(`^/dev/(null|stdin|stdout|stderr|tty|fd/\d+)$`)
 )
 
 // redirect notes the file that is touched, and returns the text that it gives as stdin.
 func (r *reader) redirect(redirect *syntax.Redirect) (stdin string, ok bool) {
+	access := paths.Write
 	switch redirect.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
 		if redirect.Hdoc == nil {
@@ -171,46 +225,17 @@ func (r *reader) redirect(redirect *syntax.Redirect) (stdin string, ok bool) {
 		return r.quoted(redirect.Hdoc.Parts, "$`\\\n"), true
 	case syntax.WordHdoc:
 		return r.text(redirect.Word), true
+	case syntax.RdrIn:
+		access = paths.Read
+	case syntax.RdrInOut:
+		access = paths.Read | paths.Write
 	default:
 	}
 	file := r.text(redirect.Word)
 	if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && descriptor().MatchString(file) || notAFile().MatchString(file) {
 		return "", false
 	}
-	reads := redirect.Op == syntax.RdrIn
-	r.doesMore = r.doesMore || !reads || strings.HasPrefix(file, "/dev/")
-	r.Files = append(r.Files, strings.ReplaceAll(r.within(file), unknowable, ""))
+	r.doesMore = r.doesMore || access != paths.Read || strings.HasPrefix(file, "/dev/")
+	r.redirects = r.appendFile(r.redirects, r.dir, paths.File{Path: file, Access: access, Index: len(r.Commands)})
 	return "", false
-}
-
-var rooted = lazy.Regexp(`^(/|~|[A-Za-z]:[/\\])`)
-
-// within gives a path from the working folder, past any cd so far.
-func (r *reader) within(file string) string {
-	if rest, ok := strings.CutPrefix(file, unknowable+"$HOME"); ok {
-		file = "~" + rest
-	} else if rest, ok := strings.CutPrefix(file, unknowable+"$PWD"); ok {
-		file = "." + rest
-	}
-	if rooted().MatchString(file) {
-		return file
-	}
-	return path.Join(r.dir, file)
-}
-
-// steersPrograms matches the variables with which any command can be made to run anything.
-var steersPrograms = lazy.Regexp(`^(PATH|IFS|ENV|BASH_ENV|SHELL|HOME|PS4|CDPATH|CC|CXX|GOFLAGS|RUSTC(_WRAPPER)?|NODE_(OPTIONS|PATH)|` +
-	`PYTHON(PATH|HOME|STARTUP)|PERL5(OPT|LIB)|RUBY(OPT|LIB)|LESSOPEN|BROWSER|(LD|DYLD|XDG|GIT_CONFIG|npm_config)_?\w*|` +
-	`GIT_(SSH\w*|EXTERNAL_DIFF|EXEC_PATH|DIR|PROXY_COMMAND)|\w*(PAGER|EDITOR|VISUAL|ASKPASS))$`)
-
-func (r *reader) assign(a *syntax.Assign) {
-	if a.Name == nil || a.Naked {
-		return
-	}
-	r.doesMore = r.doesMore || steersPrograms().MatchString(a.Name.Value)
-	value := r.text(a.Value)
-	delete(r.variables, a.Name.Value)
-	if !a.Append && a.Array == nil && a.Index == nil && len(value) < 1024 {
-		r.variables[a.Name.Value] = value
-	}
 }

@@ -18,8 +18,9 @@ func (r *reader) words(words []*syntax.Word) []string {
 		}
 		for _, w := range r.braces(w) {
 			text := r.text(w)
-			// Only a variable outside quotes is split.
-			if _, isBare := w.Parts[0].(*syntax.ParamExp); isBare && len(w.Parts) == 1 {
+			// Only a variable or substitution outside quotes is split.
+			_, isVariable := w.Parts[0].(*syntax.ParamExp)
+			if _, isOutput := w.Parts[0].(*syntax.CmdSubst); (isVariable || isOutput) && len(w.Parts) == 1 {
 				args = slices.AppendSeq(args, strings.FieldsSeq(text))
 			} else {
 				args = append(args, text)
@@ -113,6 +114,9 @@ func unescape(text, escapable string) string {
 // expansion guesses a variable from the line's own assignments. Otherwise it
 // keeps the name, so that the pattern "rm -rf $HOME" can match.
 func (r *reader) expansion(part syntax.WordPart) string {
+	if s, ok := part.(*syntax.CmdSubst); ok {
+		return r.substitution(s)
+	}
 	p, ok := part.(*syntax.ParamExp)
 	if !ok || p.Param == nil {
 		return unknowable + "…"

@@ -1,13 +1,10 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/modctl/modctl/internal/lazy"
 )
-
-var assignment = lazy.Regexp(`^([A-Za-z_]\w*)=`)
 
 // run adds a command, and whatever it runs in turn.
 func (r *reader) run(words []string, in input) {
@@ -19,11 +16,10 @@ func (r *reader) run(words []string, in input) {
 		r.gaveUp = true
 		return
 	}
-	c := newCommand(words)
-	r.Commands = append(r.Commands, c)
-	before := len(r.Commands)
+	c := r.add(words)
+	c.stdin = in.text
 	r.nested(func() { r.follow(c, in) })
-	c.transparent = c.program.has("harmless") && len(r.Commands) > before
+	c.transparent = c.program.has("harmless") && len(r.Commands) > c.Index+1
 }
 
 func (r *reader) follow(c *Command, in input) {
@@ -32,10 +28,14 @@ func (r *reader) follow(c *Command, in input) {
 		// As in $SUDO rm, it may come to nothing, or to a wrapper.
 		r.Opaque = true
 		r.run(c.argv, in)
-	case c.name == "cd" && len(c.argv) > 0:
-		r.dir = r.within(c.argv[len(c.argv)-1])
+	case c.name == "cd" || c.name == "pushd" || c.name == "popd":
+		r.changeDir(c)
+	case c.name == "unset":
+		for _, name := range c.argv {
+			r.setEnv(name, "", false)
+		}
 	case c.name == "source" || c.name == ".":
-		r.scriptFile(c.argv, in)
+		r.scriptFile(c, c.argv, in)
 	case c.name == "find":
 		r.findActions(c.argv)
 	case c.name == "cmd" && len(c.argv) > 1 && strings.EqualFold(strings.TrimLeft(c.argv[0], "/"), "c"):
@@ -44,21 +44,108 @@ func (r *reader) follow(c *Command, in input) {
 		if i := slices.Index(c.argv, "-m"); i >= 0 && !slices.ContainsFunc(c.argv[:i], isWord) {
 			r.run(c.argv[i+1:], in)
 		}
-	case c.program.runsOthers() || c.program.subcommands != nil && c.args().leaf.runsOthers():
+	case c.program == unknown:
+		r.search(c.argv, in)
+	case c.name == "eval":
 		r.unwrap(c, in)
+	default:
+		r.subshell(func() { r.followTraits(c, in) })
 	}
 }
 
 func isWord(arg string) bool { return !strings.HasPrefix(arg, "-") }
 
-// unwrap follows a program's traits.
-func (r *reader) unwrap(c *Command, in input) {
-	a := (&argReader{args: args{leaf: c.program}, unread: c.argv, unwrap: true}).read()
-	p := a.leaf
-	if slices.ContainsFunc(p.traits["quiet"], func(name string) bool { _, ok := a.find(name); return ok }) {
+func (r *reader) changeDir(c *Command) {
+	to := "~"
+	if operands := c.args().operands(); len(operands) > 0 {
+		to = operands[len(operands)-1]
+	}
+	if to == "-" || c.name == "popd" {
+		r.dir, r.lastDir = r.lastDir, r.dir
+	} else {
+		r.dir, r.lastDir = within(r.dir, to), r.dir
+	}
+}
+
+func (r *reader) followTraits(c *Command, in input) {
+	p := c.program
+	if p.subcommands != nil {
+		p = c.args().leaf
+	}
+	if p.has("also") {
+		r.guessSynonym(c, strings.Split(p.traits["also"][0], "+"), in)
+	}
+	switch r.isRemote = r.isRemote || p.has("remote"); {
+	case p.has("mayrun"):
+		r.dir = c.workDir(c.args())
+		r.search(c.argv[c.pastSubcommands():], in)
+	case p.runsOthers() && (r.isRemote || p.has("guess")):
+		r.guess(func() { r.unwrap(c, in) })
+	case p.runsOthers():
+		r.unwrap(c, in)
+	}
+}
+
+// pastSubcommands counts the arguments up to the last subcommand.
+func (c *Command) pastSubcommands() (count int) {
+	for _, w := range c.args().words {
+		if w.isSubcommand {
+			count = w.index + 1
+		}
+	}
+	return count
+}
+
+// guessSynonym runs a command again, with other words for its program and subcommands.
+func (r *reader) guessSynonym(c *Command, head []string, in input) {
+	first := 0
+	if i := slices.IndexFunc(c.args().words, func(w word) bool { return w.isSubcommand }); i >= 0 {
+		first = c.args().words[i].index
+	}
+	words := slices.Concat(head[:1], c.argv[:first], head[1:], c.argv[c.pastSubcommands():])
+	// Two that stand for each other must not go round.
+	if c.Index == 0 || !slices.Equal(r.Commands[c.Index-1].argv, words[1:]) {
+		r.guess(func() { r.run(words, in) })
+	}
+}
+
+// search takes each of the first words for the start of a command, so that a wrapper which is not known hides nothing.
+func (r *reader) search(args []string, in input) {
+	const mostStarts = 32
+	if r.searching || len(args) == 0 {
 		return
 	}
-	r.doesMore = r.doesMore || p.has("harmless") && slices.ContainsFunc(a.flags, func(f flag) bool { return f.risky })
+	r.searching = true
+	for i, starts := 0, 0; i < len(args) && starts < mostStarts; i++ {
+		if isFlagLike(args[i]) || strings.ContainsAny(args[i], " \n="+unknowable) {
+			continue
+		}
+		starts++
+		r.guess(func() {
+			first := i
+			for first > 0 && assignment().MatchString(args[first-1]) {
+				first--
+			}
+			r.pastAssignments(args[first:i])
+			if _, p := lookUp(baseName(args[i])); p == unknown {
+				r.add(args[i:])
+			} else if !p.has("commonword") {
+				r.run(args[i:], in)
+			}
+		})
+	}
+	r.searching = false
+}
+
+// unwrap follows a program that is given a command to run.
+func (r *reader) unwrap(c *Command, in input) {
+	a := c.ownArgs()
+	p := a.leaf
+	if a.holds(p.traits["quiet"]) {
+		return
+	}
+	r.doesMore = r.doesMore || p.has("harmless") && slices.ContainsFunc(a.flags, a.isRisky)
+	r.dir = c.workDir(a)
 	for _, name := range p.traits["script"] {
 		if f, ok := a.find(name); ok {
 			// What follows the script may be more of it, as with env -S and pwsh -Command.
@@ -70,49 +157,59 @@ func (r *reader) unwrap(c *Command, in input) {
 			return
 		}
 	}
-	switch _, hasScript := a.find("-c"); {
-	case p.has("shell") && hasScript && len(a.rest) > 0:
+	switch {
+	case p.has("shell") && a.has("-c") && len(a.rest) > 0:
+		c.getsScript(a.rest[0], in)
 		r.script(a.rest[0])
 	case p.has("shell"):
-		if _, readsStdin := a.find("-s"); readsStdin || len(a.rest) == 0 {
+		if a.has("-s") || len(a.rest) == 0 {
 			a.rest = []string{"-"}
 		}
-		r.scriptFile(a.rest, in)
+		r.scriptFile(c, a.rest, in)
 	case p.has("evals") && c.name == "trap":
 		r.script(strings.Join(a.rest[:min(len(a.rest), 1)], ""))
 	case p.has("evals"):
-		r.script(strings.Join(a.rest, " "))
+		c.getsScript(strings.Join(a.rest, " "), in)
+		r.script(strings.Join(a.rest, p.separator()))
 	case p.has("wraps"):
-		r.run(r.pastAssignments(a.rest), in)
+		words := r.pastAssignments(a.rest)
+		r.run(words, in)
+		if items := strings.Fields(shown(in.text)); c.name == "xargs" && in.given && len(items) > 0 {
+			placeholder, _ := a.find("-I")
+			r.guessWith(words, cmp.Or(placeholder.value, "{}"), items)
+		}
 	}
 }
 
-// pastAssignments skips the NAME=value words that env and sudo take.
-func (r *reader) pastAssignments(words []string) []string {
-	for ; len(words) > 0; words = words[1:] {
-		if match := assignment().FindStringSubmatch(words[0]); match != nil {
-			r.doesMore = r.doesMore || steersPrograms().MatchString(match[1])
-		} else if words[0] != "-" {
-			break
-		}
+func (p *program) separator() string {
+	if p.has("each") {
+		return "\n"
 	}
-	return words
+	return " "
+}
+
+// getsScript notes that sh -c "$(curl …)" is fed by curl, just as in a pipeline.
+func (c *Command) getsScript(script string, in input) {
+	if script == unknowable+"…" {
+		c.from = in.substitutions
+	}
 }
 
 // scriptFile follows a shell that is given a file to run. What is in a real
 // file is not part of the line.
-func (r *reader) scriptFile(args []string, in input) {
+func (r *reader) scriptFile(c *Command, args []string, in input) {
 	switch {
 	case len(args) == 0:
 	case (args[0] == "-" || args[0] == "/dev/stdin") && in.given:
 		r.script(in.text)
 	case args[0] == unknowable+"…":
 		r.Opaque = true
+		c.getsScript(args[0], in)
 	}
 }
 
 func (r *reader) findActions(args []string) {
-	for len(args) > 0 {
+	for files := found(args); len(args) > 0; {
 		start := slices.IndexFunc(args, func(arg string) bool { return slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, arg) })
 		if start < 0 {
 			return
@@ -122,7 +219,19 @@ func (r *reader) findActions(args []string) {
 		if end < 0 {
 			end = len(args)
 		}
-		r.run(args[:end], input{})
+		r.subshell(func() { r.run(args[:end], input{}) })
+		if slices.Contains(args[:end], "{}") {
+			r.guessWith(args[:end], "{}", files)
+		}
 		args = args[end:]
 	}
+}
+
+// guessWith runs a command with items in the place of its placeholder, or else at its end.
+func (r *reader) guessWith(words []string, placeholder string, items []string) {
+	if r.guessing || len(words) == 0 {
+		return
+	}
+	at := slices.Index(append(slices.Clip(words), placeholder), placeholder)
+	r.guess(func() { r.run(slices.Concat(words[:at], items, words[min(at+1, len(words)):]), input{}) })
 }

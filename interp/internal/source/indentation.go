@@ -12,7 +12,7 @@ import (
 
 var leadWithTab = lazy.Regexp(`^[ -]*\t[ \t-]*`)
 
-// tabs replaces the tabs in indentation. A tab may stand for 2, 4 or 8 spaces:
+// tabs replaces the tabs in indentation. A tab may stand for 2, 4 or 8 spaces, or reach to where a line above starts:
 // the fix is certain when all the widths that work give the same mod.
 func (d *Document) tabs(failing line) []lang.Edit {
 	if !leadWithTab().MatchString(failing.text) {
@@ -20,7 +20,11 @@ func (d *Document) tabs(failing line) []lang.Edit {
 	}
 	var best []lang.Edit
 	furthest, meanings := 0, map[string]bool{}
-	for _, width := range []int{2, 4, 8} {
+	widths := []int{2, 4, 8}
+	if above := d.suspects(failing)[0]; above.indent() > 0 {
+		widths = slices.DeleteFunc(slices.Concat([]int{above.indent()}, widths, d.columnsAbove(failing)), func(width int) bool { return width == 0 })
+	}
+	for _, width := range widths {
 		edits := d.expandTabs(failing, width)
 		text, _ := lang.Apply(d.text, edits)
 		reached := d.failingLine(text)
@@ -28,13 +32,35 @@ func (d *Document) tabs(failing line) []lang.Edit {
 			best, furthest, meanings = edits, reached, map[string]bool{}
 		}
 		if documents, _ := d.decode(text); reached == furthest {
-			meaning, _ := yaml.Marshal(documents) // It is empty while other mistakes remain.
+			var meaning []byte // It is empty while other mistakes remain.
+			if len(documents) > 0 {
+				meaning, _ = yaml.Marshal(documents[0]) // It has just been read.
+			}
 			meanings[string(meaning)] = true
 		}
 	}
 	problem := d.problems.Errorf(failing.pos(strings.Index(failing.text, "\t")), "tab", "YAML is indented with spaces, and this is a tab").
 		Hintf("Replace the tabs at the start of each line with spaces.")
-	return withFix(problem, len(meanings) == 1, best)
+	changesText := slices.ContainsFunc(best, func(edit lang.Edit) bool { return d.opensBlockWithTab(d.line(edit.Pos.Line)) })
+	if changesText {
+		problem.Hint += " To start the text after a | with a tab, write |2, and indent the text by two spaces more than its key."
+	}
+	return withFix(problem, len(meanings) == 1 && !changesText, best)
+}
+
+// opensBlockWithTab reports whether a line is the first of a block of text in which a tab may be part of that text.
+func (d *Document) opensBlockWithTab(first line) bool {
+	header := d.suspects(first)[0]
+	if !blockHeader().MatchString(header.value()) {
+		return false
+	}
+	indentation := first.text[:len(first.text)-len(strings.TrimLeft(first.text, " \t"))]
+	for l := first; strings.HasPrefix(l.text, indentation) && l.number <= len(d.lines); l = d.line(l.number + 1) {
+		if strings.HasPrefix(l.text, indentation+"\t") {
+			return true
+		}
+	}
+	return !strings.Contains(header.lead, "\t")
 }
 
 // expandTabs leaves alone the tabs that follow spaces on other lines, which may be part of a script.

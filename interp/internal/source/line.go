@@ -68,6 +68,8 @@ func isOpen(text string) bool {
 			if r == quote && before != '\\' {
 				quote = 0
 			}
+		case r == '“' || r == '‘':
+			quote = map[rune]rune{'“': '”', '‘': '’'}[r]
 		case r == '"' || r == '`' || r == '\'' && !unicode.IsLetter(before):
 			quote = r
 		case strings.ContainsRune("([{", r):

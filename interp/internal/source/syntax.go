@@ -18,6 +18,9 @@ func (d *Document) mendSyntax(err error) bool {
 	before := len(*d.problems)
 	for _, diagnose := range []func(line) []lang.Edit{d.tabs, d.leftOpen, d.missingSpace, d.badValue, d.missingColon, d.indentation} {
 		if edits := diagnose(l); len(*d.problems) > before {
+			if len(edits) > 0 && (*d.problems)[before].Check == "needs-quotes" {
+				edits = append(edits, d.laterBadValues(l)...)
+			}
 			return d.mend(edits) && d.budget > 0 && len(*d.problems) < lang.MaxProblems
 		}
 	}

@@ -14,7 +14,7 @@ var (
 	blockHeader   = lazy.Regexp(`^[|>][-+\d]*$`)
 	// textThenOperator is the start of a condition such as "a" in list or "b" in list.
 	textThenOperator = lazy.Regexp(`^("[^"]*"|'[^']*') +(in|not|==|!=|contains|\+) `)
-	yamlEscape       = lazy.Regexp(`\\["\\]`)
+	yamlEscape       = lazy.Regexp(`\\(?:["\\/n]|[tr]\b|u[[:xdigit:]]{4}|x[[:xdigit:]]{2})`)
 )
 
 // badValue explains a value that YAML trips over.
@@ -44,6 +44,34 @@ func (d *Document) badValue(l line) []lang.Edit {
 	return nil
 }
 
+// surelyBad matches the start of a value that can only be text, and that YAML may trip over.
+var surelyBad = lazy.Regexp("^(?:[^\\s*&!|>\\[{#].*:(?:\\s|$)|\\*[^\\w]|[@`%\"'])")
+
+// laterBadValues finds more lines that need quotes. Parsing the whole file again for each would take quadratic time.
+func (d *Document) laterBadValues(first line) (edits []lang.Edit) {
+	for l := first; l.number <= len(d.lines) && len(*d.problems) < lang.MaxProblems; {
+		next := d.line(d.pastValue(l))
+		isOneLine, holds := d.nextLine(l) >= next.number || d.nextLine(l) == l.number, d.keys[l.key]
+		if l.number > first.number && isOneLine && (holds == Text || holds == Condition) && surelyBad().MatchString(l.value()) && !strings.HasSuffix(l.value(), ",") {
+			edits = append(edits, d.badValue(l)...)
+		}
+		l = next
+	}
+	return edits
+}
+
+// pastValue returns the number of the first line after those on which a line's value goes on.
+func (d *Document) pastValue(l line) int {
+	number, parent := l.number+1, len(l.lead)
+	if l.key == "" {
+		parent = l.indent()
+	}
+	for !l.isBlank() && l.value() != "" && number <= len(d.lines) && (d.line(number).isBlank() || d.line(number).indent() > parent) {
+		number++
+	}
+	return number
+}
+
 // startsValue reports whether a line holds the value of a key on the line before.
 func (d *Document) startsValue(l line) bool {
 	before := d.suspects(l)[0]
@@ -66,14 +94,18 @@ func (d *Document) badlyQuoted(s span) []lang.Edit {
 			Hintf("Inside single quotes, write it twice.")
 		return withFix(problem, !strings.Contains(inner.String(), "''"), inner.replacing("'", "''"))
 	}
+	// JSON has this escape, and the YAML that modctl reads has not.
+	if slashes := inner.replacing(`\/`, "/"); slashes != nil && !strings.ContainsAny(strings.ReplaceAll(inner.String(), `\/`, ""), `\"`) {
+		return withFix(d.problems.Errorf(slashes[0].Pos, "backslash", "a slash needs no backslash before it").Hintf("Remove the backslash."), true, slashes)
+	}
 	at, message := strings.Index(inner.String(), `"`), "this quote ends the double quotes around the value"
 	if at < 0 || strings.Contains(inner.String(), `\"`) {
 		at, message = strings.Index(inner.String(), `\`), "inside double quotes, a backslash has a meaning of its own in YAML"
 	}
 	problem := d.problems.Errorf(inner.pos(inner.from+max(at, 0)), "needs-quotes", "%s", message).Hintf("Put single quotes around the value instead.")
 	edits := append(inner.replacing("'", "''"), lang.Edit{Pos: s.pos(s.from), Old: `"`, New: "'"}, lang.Edit{Pos: s.pos(inner.to), Old: `"`, New: "'"})
-	// A \n may have been meant as a line break, which single quotes would undo.
-	return withFix(problem, !yamlEscape().MatchString(inner.String()) && !strings.Contains(inner.String(), `\n`), edits)
+	// An escape may have been meant as one, which single quotes would undo.
+	return withFix(problem, !yamlEscape().MatchString(inner.String()), edits)
 }
 
 // flowItem matches one value inside { } or [ ], with any key before it.

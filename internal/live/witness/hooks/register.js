@@ -154,6 +154,7 @@ export function register(on) {
   on('tool.run', watch)
   on('classic.Stop', watch)
   on('classic.SubagentStop', watch)
+  on('classic.UserPromptExpansion', watch)
   on('ui.press', watch)
   on('ui.notify', watchCall)
   on('prompt.fill', watchCall)

@@ -1,0 +1,104 @@
+// Package secrets finds keys and tokens in text, by the forms that their issuers give them.
+package secrets
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
+)
+
+// A format is one of its prefixes, at the start of a word, and then the rest.
+type format struct {
+	kind     string
+	prefixes []string
+	rest     func() *regexp.Regexp
+}
+
+func declare(kind, prefixes, rest string) format {
+	return format{kind, strings.Split(prefixes, ","), lazy.Regexp("^(?:" + rest + ")")}
+}
+
+var formats = []format{
+	// A search puts the file's name before each line of the body.
+	declare("private key", "BEGIN ", `[A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)?-*(?:(?:\\[rn]|\s)+(?:\S*[:-])?[A-Za-z\d+/=]{16,})*`),
+	declare("Anthropic key", "sk-ant-", `[\w-]{24,}`),
+	declare("OpenAI key", "sk-proj-,sk-svcacct-,sk-admin-", `[\w-]{20,}`),
+	declare("OpenAI key", "sk-", `[A-Za-z\d]{32,}`),
+	declare("AWS key", "AKIA,ASIA", `[A-Z\d]{16}\b`),
+	declare("AWS key", "aws_secret_access_key,AWS_SECRET_ACCESS_KEY,SecretAccessKey", `["']? ?[=:] ?["']?[A-Za-z\d+/]{40}`),
+	declare("GitHub token", "ghp_,gho_,ghu_,ghs_,ghr_", `\w{36,}`),
+	declare("GitHub token", "github_pat_", `\w{36,}`),
+	declare("GitLab token", "glpat-,gldt-,glrt-,glptt-", `[\w-]{20,}(?:\.\w+)*`),
+	declare("Slack token", "xoxb-,xoxp-,xoxa-,xoxr-,xoxs-,xoxe-,xapp-", `\d+-[A-Za-z\d-]{10,}`),
+	declare("Slack token", "hooks.slack.com/services/", `T\w{6,}/B\w{6,}/\w{20,}`),
+	declare("Stripe key", "sk_live_,sk_test_,rk_live_,rk_test_,whsec_", `[A-Za-z\d]{20,}`),
+	declare("Google key", "AIza", `[\w-]{35}`),
+	declare("Google key", "GOCSPX-,ya29.", `[\w-]{24,}`),
+	declare("npm token", "npm_", `[A-Za-z\d]{36,}`),
+	declare("PyPI token", "pypi-AgE", `[\w-]{50,}`),
+	declare("Hugging Face token", "hf_", `[A-Za-z\d]{34,}`),
+	declare("SendGrid key", "SG.", `[\w-]{22}\.[\w-]{43}`),
+	declare("DigitalOcean token", "dop_v1_,doo_v1_", `[\da-f]{64}`),
+}
+
+type finding struct {
+	kind     string
+	from, to int
+}
+
+func find(text string) (found []finding) {
+	for _, f := range formats {
+		for _, prefix := range f.prefixes {
+			for at := 0; ; {
+				distance := strings.Index(text[at:], prefix)
+				if distance < 0 {
+					break
+				}
+				from := at + distance
+				if at = from + len(prefix); !startsWord(text[:from]) {
+					continue
+				}
+				if rest := f.rest().FindString(text[at:]); rest != "" {
+					at += len(rest)
+					found = append(found, finding{f.kind, from, at})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b finding) int { return a.from - b.from })
+	return found
+}
+
+// startsWord reports whether a word can start after some text. In JSON, a line break before it ends in a letter.
+func startsWord(before string) bool {
+	if before == "" || strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, `\t`) {
+		return true
+	}
+	last := before[len(before)-1]
+	return (last < 'a' || last > 'z') && (last < 'A' || last > 'Z') && (last < '0' || last > '9')
+}
+
+// Kinds lists those that are in a text, each once, in the order in which they first stand.
+func Kinds(text string) (kinds []string) {
+	for _, f := range find(text) {
+		if !slices.Contains(kinds, f.kind) {
+			kinds = append(kinds, f.kind)
+		}
+	}
+	return kinds
+}
+
+// Redact puts its kind in the place of each.
+func Redact(text string) string {
+	var out strings.Builder
+	done := 0
+	for _, f := range find(text) {
+		if f.from >= done {
+			out.WriteString(text[done:f.from] + "[masked " + f.kind + "]")
+		}
+		done = max(done, f.to)
+	}
+	return out.String() + text[done:]
+}

@@ -1,0 +1,65 @@
+package secrets_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/interp/internal/secrets"
+)
+
+func TestMain(m *testing.M) { enginetest.Main(m) }
+
+// The keys are made from these forms as the test runs, so that none is in the repository.
+var forms = map[string][]string{
+	"Anthropic key": {`sk-ant-(api03|admin01|oat01)-[\w-]{93}AA`},
+	"OpenAI key":    {`sk-(proj|svcacct)-[\w-]{74}T3BlbkFJ[\w-]{74}`, `sk-[a-zA-Z0-9]{48}`},
+	"AWS key":       {`A[KS]IA[A-Z2-7]{16}`, `aws_secret_access_key = [a-zA-Z0-9/+]{40}`},
+	"GitHub token":  {`gh[pousr]_[a-zA-Z0-9]{36}`, `github_pat_[a-zA-Z0-9]{22}_[a-zA-Z0-9]{59}`},
+	"GitLab token":  {`glpat-[\w-]{20}`},
+	"Slack token":   {`xox[bp]-[0-9]{12}-[0-9]{13}-[a-zA-Z0-9]{24}`, `xapp-1-A[A-Z0-9]{10}-[0-9]{13}-[a-f0-9]{64}`},
+	"Stripe key":    {`[sr]k_(live|test)_[a-zA-Z0-9]{24,99}`},
+	"Google key":    {`AIza[\w-]{35}`, `GOCSPX-[\w-]{28}`},
+	"npm token":     {`npm_[a-zA-Z0-9]{36}`},
+	"private key":   {`BEGIN (RSA |EC |OPENSSH |)PRIVATE KEY-----(\n(key\.pem:2:)?[a-zA-Z0-9+/]{64}){3}`},
+}
+
+func TestKeysAreFoundAndMasked(t *testing.T) {
+	for kind, each := range forms {
+		rapid.Check(t, func(t *rapid.T) {
+			key := rapid.StringMatching(rapid.SampledFrom(each).Draw(t, "form")).Draw(t, "key")
+			before := rapid.SampledFrom([]string{"", "Use ", "KEY=", `{"key": "`, `one\n`, "é", "https://me:"}).Draw(t, "before")
+			after := rapid.SampledFrom([]string{"", " now", `"}`, "\n", "@host"}).Draw(t, "after")
+			text := before + key + after
+			if got := secrets.Kinds(text); !slices.Equal(got, []string{kind}) {
+				t.Fatalf("found %v in %q", got, text)
+			}
+			if got := secrets.Redact(text); got != before+"[masked "+kind+"]"+after {
+				t.Fatalf("%q becomes %q", text, got)
+			}
+		})
+	}
+}
+
+func TestLookAlikesAreNoKeys(t *testing.T) {
+	for _, text := range []string{
+		"Keys start with sk-ant- or ghp_.", "sk-ant-api03-...", "task-" + strings.Repeat("a1", 20), "pip install sk-learn-contrib-lightning-extra-long",
+		"npm_config_registry=x npm_package_dependencies_typescript_eslint_parser", "ASIA and EURASIA", "xoxb-your-token-goes-here", "pk_live_" + strings.Repeat("a", 24),
+		"-----BEGIN PUBLIC KEY-----", "-----BEGIN CERTIFICATE-----", "commit " + strings.Repeat("3f", 20), "AWS_SECRET_ACCESS_KEY=${{ secrets.KEY }}",
+	} {
+		if kinds := secrets.Kinds(text); kinds != nil || secrets.Redact(text) != text {
+			t.Errorf("found %v in %q", kinds, text)
+		}
+	}
+}
+
+func BenchmarkKinds(b *testing.B) {
+	text := strings.Repeat("const task = ask(skip, 'sk-') // BEGIN a line of code\n", 40_000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		secrets.Kinds(text)
+	}
+}

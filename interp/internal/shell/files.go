@@ -1,0 +1,237 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/interp/internal/paths"
+)
+
+// Files lists those that the line redirects to or from, and those that it names to programs.
+func (l *Line) Files() []paths.File {
+	files := slices.Clone(l.redirects)
+	for _, c := range l.Commands {
+		named, dir := c.named()
+		for _, file := range named {
+			if file.Index = c.Index; !isURL().MatchString(file.Path) {
+				files = c.appendFile(files, dir, file)
+			}
+		}
+	}
+	return slices.DeleteFunc(files, func(file paths.File) bool { return l.isFilledIn(file.Path) })
+}
+
+// isFilledIn reports whether text has a loop's variable in it, and so stands again with each of its values.
+func (l *Line) isFilledIn(text string) bool {
+	return l.looped != nil && slices.ContainsFunc(variableName().FindAllString(text, -1), func(name string) bool { return slices.Contains(l.looped, name) })
+}
+
+func (s scope) appendFile(files []paths.File, dir string, file paths.File) []paths.File {
+	if s.isRemote {
+		file.Access &= paths.Read
+	}
+	file.Path = strings.TrimPrefix(file.Path, "file://")
+	if name := shown(file.Path); file.Access == 0 || slices.Contains([]string{"", "-", "{}", "…"}, name) || notAFile().MatchString(name) {
+		return files
+	}
+	file.HasWildcard = strings.ContainsAny(file.Path, "*?[")
+	file.Path, file.Name = shown(within(dir, file.Path)), shown(file.Name)
+	return append(files, file)
+}
+
+var (
+	variableName = lazy.Regexp(`\$\w+`)
+	rooted       = lazy.Regexp(`^(/|~|[A-Za-z]:[/\\])`)
+	// folderVariables are those whose meaning is known well enough.
+	folderVariables = map[string]string{
+		"$HOME": "~", "$USERPROFILE": "~", "$PWD": ".", "$TMPDIR": "/tmp", "$CLAUDE_PROJECT_DIR": paths.Top,
+		"$CLAUDE_CONFIG_DIR": "~/.claude", "$XDG_CONFIG_HOME": "~/.config",
+	}
+)
+
+// withFolder writes out a variable at the start of a path.
+func withFolder(name string) string {
+	first, _, _ := strings.Cut(name, "/")
+	if folder := folderVariables[shown(first)]; folder != "" {
+		return folder + name[len(first):]
+	}
+	return name
+}
+
+// within gives a path from the working folder.
+func within(dir, name string) string {
+	if name = withFolder(name); dir == "" || rooted().MatchString(name) {
+		return name
+	}
+	return dir + "/" + name
+}
+
+// named lists what a command's arguments name, URLs too, and the folder from which that counts.
+func (c *Command) named() (files []paths.File, dir string) {
+	if c.IsGuess && c.program == unknown {
+		return nil, ""
+	}
+	a := c.fileArgs()
+	add := func(access paths.Access, names ...string) {
+		for _, name := range names {
+			files = append(files, paths.File{Path: name, Access: access})
+		}
+	}
+	add(paths.Read, a.values("read")...)
+	add(paths.Write, a.values("write")...)
+	for _, value := range a.values("form") {
+		add(paths.Read, attachment().FindStringSubmatch(value + "@")[1])
+	}
+	if a.leaf.has("code") {
+		files = append(files, filesInCode(strings.Join(append(a.values("code"), c.stdin), "\n"))...)
+	}
+	if a.leaf.has("patch") {
+		for _, match := range patchedFile().FindAllStringSubmatch(c.stdin, -1) {
+			add(paths.Write, match[1])
+		}
+	}
+	switch p := a.leaf.withOperands(); {
+	case p.has("fetches"):
+		add(paths.Read, slices.DeleteFunc(a.operands(), func(url string) bool { return !strings.HasPrefix(url, "file://") })...)
+	case c.name == "find" && a.has("-delete"):
+		add(paths.Write|paths.Delete, found(c.argv)...)
+	case p.has("shell") && !a.has("-c"):
+		add(paths.Read, a.rest...)
+	case !a.holds(p.traits["nofiles"]) && !p.has("wraps") && !p.has("evals") && !p.has("shell"):
+		files = append(files, a.operandFiles(p)...)
+	}
+	return files, c.workDir(a)
+}
+
+// fileArgs reads the arguments of tar czf and dd if=x as the flags that they are.
+func (c *Command) fileArgs() args {
+	if !c.program.has("dashless") {
+		return c.ownArgs()
+	}
+	argv := slices.Clone(c.argv)
+	for i, arg := range argv {
+		if name, _, isKey := strings.Cut(arg, "="); isWord(arg) && (i == 0 || isKey && c.program.flags["-"+name] != nil) {
+			argv[i] = "-" + arg
+		}
+	}
+	return (&argReader{args: args{leaf: c.program}, unread: argv}).read()
+}
+
+// withOperands returns the nearest program that says what it does with its operands, or else p.
+func (p *program) withOperands() *program {
+	for at := p; at != nil; at = at.parent {
+		if slices.ContainsFunc([]string{"reads", "writes", "deletes", "nofiles", "wraps", "evals"}, at.has) {
+			return at
+		}
+	}
+	return p
+}
+
+// operandFiles follows the traits of p.
+func (a args) operandFiles(p *program) (files []paths.File) {
+	access, operands := a.access(p), a.operands()
+	if p.has("dashes") {
+		a.words = slices.DeleteFunc(slices.Clone(a.words), func(w word) bool { return !w.afterDashes })
+		operands = a.operands()
+	}
+	if p.has("skip") && len(a.values("skip")) == 0 && len(operands) > 0 && (!p.has("modes") || !slices.ContainsFunc(a.flags, isMode)) {
+		operands = operands[1:]
+	}
+	target := strings.Join(a.values("target"), "") + "/"
+	switch last := len(operands) - 1; {
+	case p.has("target") && target == "/" && last > 0:
+		if target, operands = operands[last], operands[:last]; last > 1 {
+			target += "/"
+		}
+	case p.has("output") && last > 0:
+		files, operands = append(files, paths.File{Path: operands[last], Access: paths.Write}), operands[:last]
+	case p.has("archive") && last > 0:
+		files, operands = append(files, paths.File{Path: operands[0], Access: paths.Write}), operands[1:]
+	case target == "/":
+		target = ""
+	}
+	for _, name := range operands {
+		if p.has("target") && target != "" {
+			files = append(files, copyOf(name, target))
+		}
+		if base := a.values("base"); base != nil {
+			name = within(base[0], name)
+		}
+		files = append(files, paths.File{Path: p.fileIn(name), Access: access})
+	}
+	for _, glob := range a.values("glob") {
+		for _, dir := range orElse(operands, ".") {
+			if !strings.HasPrefix(glob, "!") {
+				files = append(files, paths.File{Path: dir + "/**/" + glob, Access: paths.Read})
+			}
+		}
+	}
+	for _, f := range a.flags {
+		if f.spec == nil && f.hasValue && access == paths.Read {
+			files = append(files, paths.File{Path: f.value, Access: paths.Read})
+		}
+	}
+	return files
+}
+
+// isMode tells the mode of chmod -x from a flag.
+func isMode(f flag) bool { return f.spec == nil && strings.Contains("-r -w -x", f.name) }
+
+// access is what p does to its operands. Unless the table says otherwise, it reads them.
+func (a args) access(p *program) (access paths.Access) {
+	for trait, means := range map[string]paths.Access{"reads": paths.Read, "writes": paths.Write, "deletes": paths.Write | paths.Delete} {
+		if a.holds(p.traits[trait]) || trait == "reads" && !p.has("reads") && !p.has("writes") && !p.has("deletes") {
+			access |= means
+		}
+	}
+	return access
+}
+
+func copyOf(source, target string) paths.File {
+	name := path.Base(source)
+	if strings.HasSuffix(target, "/") {
+		return paths.File{Path: target + name, Access: paths.Write}
+	}
+	return paths.File{Path: target, Name: name, Access: paths.Write}
+}
+
+var (
+	// attachment finds the file in curl's @file, name=@file and name=<file.
+	attachment  = lazy.Regexp(`(?s)^(?:(?:[\w.-]*=?@|[\w.-]*=<)([^;@]*).|.*)`)
+	patchedFile = lazy.Regexp(`(?m)^(?:\+\+\+|---) (?:[ab]/)?([^\t\n]+)`)
+	// namedValue finds the file in @file and name=file.
+	namedValue = lazy.Regexp(`^(?:[\w.-]+=@?|@)`)
+)
+
+// fileIn gives the path that an operand stands for.
+func (p *program) fileIn(operand string) string {
+	if _, name, ok := strings.Cut(operand, ":"); ok && p.has("revisions") {
+		if strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
+			return name
+		}
+		return paths.Top + "/" + strings.TrimPrefix(name, "/")
+	}
+	if p == unknown {
+		return namedValue().ReplaceAllString(operand, "")
+	}
+	return operand
+}
+
+var (
+	quotedPath = lazy.Regexp("[\"'`]([\\w~@:+*/-]*[./][^\\s\"'`(){}$%\\\\]*\\w)[\"'`]")
+	writesFile = lazy.Regexp(`(?i)write_?(file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(remove|rename)|open\(.*["'](?:[wax]b?|r\+|>+)["']`)
+)
+
+// filesInCode takes each text in a script that looks like a path for a file that it opens.
+func filesInCode(code string) (files []paths.File) {
+	access := paths.Read
+	if code != "" && writesFile().MatchString(code) {
+		access |= paths.Write
+	}
+	for _, match := range quotedPath().FindAllStringSubmatch(code, -1) {
+		files = append(files, paths.File{Path: match[1], Access: access})
+	}
+	return files
+}

@@ -1,0 +1,137 @@
+// Package toolargs finds the files and addresses among the arguments of a tool that is no shell.
+package toolargs
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+var (
+	wordStart = lazy.Regexp(`([a-z])([A-Z])`)
+	// These match names that are written as in snake_case.
+	pathName   = lazy.Regexp(`(^|_)(paths?|files?|filenames?|file_names?|filepaths?|dirs?|director(y|ies)|folders?)$|^(source|src|destination|dest|dst)$`)
+	sourceName = lazy.Regexp(`^(source|src|from|old|input|local)(_|$)`)
+	targetName = lazy.Regexp(`^(destination|dest|dst|target|to|new|out|output|save)(_|$)`)
+	readsName  = lazy.Regexp(`(^|_)(read|get|list|search|find|view|show|open|grep|tree|query|fetch|analyze|upload|send|attach)(_|$)`)
+	writesName = lazy.Regexp(`(^|_)(write|edit|create|update|replace|insert|append|patch|put|set|save|mkdir|download)(_|$)`)
+	removeName = lazy.Regexp(`(^|_)(delete|remove|move|rename|rm|mv)(_|$)`)
+
+	globItem = lazy.Regexp(`(?:\{[^{}]*\}|[^\s,])+`)
+	braces   = lazy.Regexp(`^([^{]*)\{([^{}]*)\}(.*)$`)
+	isURL    = lazy.Regexp(`(?i)^\s*(https?|wss?|s?ftp):\S+\s*$`)
+)
+
+func snakeCase(name string) string {
+	return strings.ToLower(strings.ReplaceAll(wordStart().ReplaceAllString(name, "${1}_$2"), "-", "_"))
+}
+
+// Files lists those in the arguments that are named like paths.
+func Files(tool string, input map[string]any) (files []paths.File) {
+	access := accessOf(tool, input)
+	eachText("", input, func(name, text string) {
+		file := paths.File{Path: text, Access: access}
+		switch name = snakeCase(name); {
+		case strings.HasPrefix(text, "file://") && !strings.Contains(text, "\n") && (pathName().MatchString(name) || strings.HasSuffix(name, "uri") || strings.HasSuffix(name, "url")):
+			file.Path = strings.TrimPrefix(text, "file://")
+			if plain, err := url.PathUnescape(file.Path); err == nil {
+				file.Path = plain
+			}
+		case text == "" || !pathName().MatchString(name) || isURL().MatchString(text):
+			return
+		case targetName().MatchString(name):
+			file.Access = paths.Write
+		case sourceName().MatchString(name) && access&paths.Delete == 0:
+			file.Access = paths.Read
+		case sourceName().MatchString(name):
+			file.Access |= paths.Read
+		}
+		files = append(files, file)
+	})
+	if tool == "Grep" {
+		files = append(files, searched(cmp.Or(lang.Format(input["path"]), "."), lang.Format(input["glob"]))...)
+	}
+	return files
+}
+
+// accessOf goes by its name for a tool of a server. In doubt, it both reads and writes.
+func accessOf(tool string, input map[string]any) paths.Access {
+	known, isKnown := lang.FindTool(tool)
+	name := snakeCase(tool[strings.LastIndex(tool, "__")+1:])
+	switch {
+	case known.Group == lang.AnyEdit && (input["change"] == "delete" || input["change"] == "move" && tool == "Write"):
+		return paths.Write | paths.Delete // A command hook marks the parts of a patch like this.
+	case known.Group == lang.AnyEdit:
+		return paths.Write
+	case isKnown:
+		return paths.Read
+	case removeName().MatchString(name):
+		return paths.Write | paths.Delete
+	case writesName().MatchString(name):
+		return paths.Write
+	case readsName().MatchString(name):
+		return paths.Read
+	}
+	return paths.Read | paths.Write
+}
+
+// searched gives the wildcards for the files that Grep looks into.
+func searched(dir, globs string) (files []paths.File) {
+	for _, glob := range globItem().FindAllString(globs, -1) {
+		choices := []string{glob}
+		if match := braces().FindStringSubmatch(glob); match != nil {
+			choices = strings.Split(match[2], ",")
+			for i, choice := range choices {
+				choices[i] = match[1] + choice + match[3]
+			}
+		}
+		for _, choice := range choices {
+			if !strings.Contains(choice, "/") {
+				choice = "**/" + choice
+			}
+			if !strings.HasPrefix(glob, "!") {
+				files = append(files, paths.File{Path: dir + "/" + choice, HasWildcard: true, Access: paths.Read})
+			}
+		}
+	}
+	return files
+}
+
+// URLs lists the addresses that a tool reaches: its url, or for a tool of a server any argument that is one.
+func URLs(tool string, input map[string]any) (urls []string) {
+	_, isKnown := lang.FindTool(tool)
+	eachText("", input, func(name, text string) {
+		if tool == "WebFetch" && name == "url" || isURL().MatchString(text) && (!isKnown || name == "url") {
+			urls = append(urls, strings.TrimSpace(text))
+		}
+	})
+	return urls
+}
+
+// Texts lists all text in the arguments.
+func Texts(input map[string]any) (texts []string) {
+	eachText("", input, func(_, text string) { texts = append(texts, text) })
+	return texts
+}
+
+// eachText visits the texts in a value, in a fixed order, each with the name that it stands under.
+func eachText(name string, value any, visit func(name, text string)) {
+	switch v := value.(type) {
+	case string:
+		visit(name, v)
+	case []any:
+		for _, item := range v {
+			eachText(name, item, visit)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			eachText(key, v[key], visit)
+		}
+	}
+}

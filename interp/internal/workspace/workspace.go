@@ -1,0 +1,179 @@
+// Package workspace finds out, through the host, where the files of a tool call
+// really are, what its wildcards stand for, and which git branch is checked out.
+package workspace
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// maxLooks bounds the questions to the host. Past it, files are judged by their paths alone.
+const maxLooks = 2000
+
+// A Host answers requests.
+type Host interface {
+	Call(op protocol.Op, answer any) error
+}
+
+// A Workspace is the disk at one moment. It asks each question once.
+type Workspace struct {
+	paths.Folders
+	host  Host
+	looks int
+	infos map[string]*protocol.FileInfo
+	lists map[string][]protocol.Entry
+	heads map[string]string
+}
+
+// New returns one that has asked nothing yet.
+func New(host Host, folders paths.Folders) *Workspace {
+	return &Workspace{Folders: folders, host: host, infos: map[string]*protocol.FileInfo{}, lists: map[string][]protocol.Entry{}, heads: map[string]string{}}
+}
+
+func (w *Workspace) look(op protocol.Op, answer any) {
+	if w.looks++; w.looks <= maxLooks {
+		_ = w.host.Call(op, answer) // What cannot be looked at counts as not there.
+	}
+}
+
+// stat returns nil for what is not there.
+func (w *Workspace) stat(name string) *protocol.FileInfo {
+	info, known := w.infos[name]
+	if !known {
+		w.look(protocol.Stat{Path: name}, &info)
+		w.infos[name] = info
+	}
+	return info
+}
+
+func (w *Workspace) isFolder(name string) bool {
+	info := w.stat(name)
+	return info != nil && info.Kind == protocol.Folder
+}
+
+func (w *Workspace) parent(name string) string { return w.Abs(name + "/..") }
+
+// realPath follows links, also for a file that is not there yet.
+func (w *Workspace) realPath(name string) string {
+	if info := w.stat(name); info != nil && info.RealPath != "" {
+		return w.Abs(info.RealPath)
+	}
+	if parent := w.parent(name); parent != name && w.looks < maxLooks {
+		return path.Join(w.realPath(parent), path.Base(name))
+	}
+	return name
+}
+
+// top returns that of the git work tree around a folder, or "".
+func (w *Workspace) top(dir string) string {
+	for w.stat(path.Join(dir, ".git")) == nil {
+		if dir == w.parent(dir) || w.looks >= maxLooks {
+			return ""
+		}
+		dir = w.parent(dir)
+	}
+	return dir
+}
+
+// Locate makes a path absolute. It may have a paths.Top in it.
+func (w *Workspace) Locate(name string) string {
+	at := strings.LastIndex("/"+name+"/", "/"+paths.Top+"/")
+	if at < 0 {
+		return w.Abs(name)
+	}
+	dir := w.Abs(strings.ReplaceAll("/"+name[:at], "/"+paths.Top+"/", "/./")[1:])
+	if top := w.top(dir); top != "" {
+		dir = top
+	}
+	return w.Abs(dir + name[at+len(paths.Top):])
+}
+
+// A File is one that a call touches.
+type File struct {
+	// Path is absolute.
+	Path   string
+	Access paths.Access
+	// Index is as in paths.File.
+	Index int
+	// IsText marks the text of a wildcard, where that is matched but is no file.
+	IsText bool
+}
+
+// Resolve finds the files that a call's names stand for.
+func (w *Workspace) Resolve(named []paths.File) (files []File) {
+	seen := map[File]bool{}
+	for _, n := range named {
+		add := func(name string, isText bool) {
+			if file := (File{name, n.Access, n.Index, isText}); !seen[file] {
+				seen[file], files = true, append(files, file)
+			}
+		}
+		name := w.Locate(n.Path)
+		if n.Name != "" && w.isFolder(name) {
+			name = path.Join(name, n.Name)
+		}
+		if !n.HasWildcard {
+			add(name, false)
+			continue
+		}
+		found := w.expand(n.Path)
+		// The search for a ** may have stopped short.
+		add(name, len(found) > 0 && !strings.Contains(n.Path, "**"))
+		// The text .env* is meant to take in .env.
+		if bare := strings.ReplaceAll(path.Base(name), "*", ""); strings.Trim(bare, ".") != "" {
+			add(path.Join(path.Dir(name), bare), true)
+		}
+		for _, name := range found {
+			add(name, false)
+		}
+	}
+	return files
+}
+
+// Match reports whether globs name a file, as it is given or where it really is, and which glob decided.
+func (w *Workspace) Match(globs paths.Globs, file File) (matched bool, by string) {
+	for _, t := range w.targets(globs, file) {
+		if globs.NeedTops() {
+			t.Tree = w.top(w.folderOf(t.Path))
+		}
+		isFolder := w.isFolder(file.Path)
+		t.IsFolder, t.IsRemoved = isFolder, file.Access&paths.Delete != 0 && (isFolder || w.stat(file.Path) == nil)
+		if matched, by = globs.Match(t, w.Folders); matched {
+			break
+		}
+	}
+	return matched, by
+}
+
+// Covers is Match for an approval: the file must be among the globs however it is looked at, and in this project.
+func (w *Workspace) Covers(globs paths.Globs, file File) bool {
+	return !slices.ContainsFunc(w.targets(globs, file), func(t paths.Target) bool {
+		matched, _ := globs.Match(t, w.Folders)
+		return !matched
+	})
+}
+
+func (w *Workspace) folderOf(name string) string {
+	if w.isFolder(name) {
+		return name
+	}
+	return w.parent(name)
+}
+
+func (w *Workspace) targets(globs paths.Globs, file File) []paths.Target {
+	given, actual := paths.Target{Path: file.Path}, paths.Target{Path: w.realPath(file.Path)}
+	if actual.Path == given.Path {
+		return []paths.Target{given}
+	}
+	if root := w.realPath(w.Abs(w.Root)); globs.NeedTops() && w.IsWithin(root, actual.Path) {
+		actual.Roots = []string{root}
+		if link, ok := strings.CutSuffix(given.Path, actual.Path[len(root):]); ok {
+			given.Roots = []string{link}
+		}
+	}
+	return []paths.Target{given, actual}
+}
