@@ -1,17 +1,21 @@
 name: format-on-edit
 description: Formats each file that Claude edits, and tells Claude if that fails.
+limits: It does not format files that are changed by a shell command.
 license: MIT
 
 options:
   formatter:
     type: command
     default: prettier --write
-    description: The formatter. The file is added as its last argument.
+    description: The formatter. The file is added as its last argument. The project's own, in node_modules/.bin, comes first.
   files:
     type: list
     default:
       - "*.{js,jsx,ts,tsx,css,json,md}"
     description: The files to format.
+
+let:
+  program: findUp("node_modules/.bin/" + options.formatter[0]) ?? options.formatter[0]
 
 hooks:
   - id: format
@@ -20,7 +24,7 @@ hooks:
     after:
       - when: result.ok
         do:
-          - spawn: ${{ options.formatter }} ${{ e.path }}
+          - spawn: ${{ program }} ${{ options.formatter[1:] }} ${{ e.path }}
             as: formatter
           - unless: formatter.ok
             tell: |

@@ -1,13 +1,16 @@
 name: no-pasted-keys
 description: Stops a prompt that holds a private key or an access token before it is sent.
+limits: >-
+  It knows keys by their form, and so no passwords. It does not look into images or attached files,
+  or at text after a command that is no skill, such as /compact.
 license: MIT
 
 hooks:
-  - on: prompt.submit
-    # Between backticks, a regular expression is taken just as it is written.
-    when: e.text matches `BEGIN [A-Z ]*PRIVATE KEY|\bAKIA[0-9A-Z]{16}\b|\bgh[pousr]_\w{36}`
+  - id: key-in-prompt
+    on: prompt.submit
+    when: len(secrets(e.text)) > 0
     do:
       - record:
           event: key-in-prompt
           length: ${{ len(e.text) }}
-      - deny: That looks like a key, so it was not sent. Put it in a file, and tell Claude the file's name.
+      - deny: That looks like a key (${{ secrets(e.text) }}), so it was not sent. Put it in a file, and tell Claude the file's name.

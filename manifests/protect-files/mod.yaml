@@ -1,6 +1,10 @@
 name: protect-files
-description: Keeps Claude from reading or changing files that hold secrets.
+description: Keeps Claude from reading or changing files that hold secrets, and masks keys that a search turns up.
+limits: >-
+  It does not see a file that a program opens without being given its name, or a whole folder that is copied or packed.
+  When a search hides the names of files, only keys of a known form are masked.
 license: MIT
+on_error: deny # A result that cannot be masked is kept back.
 
 options:
   files:
@@ -8,21 +12,43 @@ options:
     default:
       - .env
       - .env.*
-      - "!.env.example"
-      - "*.pem"
-      - "*.key"
-      - id_rsa
-      - id_ecdsa
-      - id_ed25519
+      - "*.env"
+      - "*.{pem,key,p12,pfx,jks,keystore}"
+      - id_{rsa,dsa,ecdsa,ed25519}
+      - "{.netrc,.pgpass,.pypirc,.git-credentials,.vault-token,.dev.vars,.credentials.json}"
+      - "{credentials.json,secrets.yml,secrets.yaml,secrets.json,*.tfstate}"
+      - ~/{.ssh,.aws,.azure,.gnupg,.npmrc,.my.cnf}
+      - ~/{.kube/config,.docker/config.json,.config/gcloud,.config/gh/hosts.yml}
+      - ~/{.cargo/credentials*,.gem/credentials,.terraform.d/credentials*,.codex/auth.json}
+      - "!*.{example,sample,template,dist,pub}"
+      - "!{example,sample,template}.env"
+      - "!~/{.ssh/config,.ssh/known_hosts,.aws/config}"
+      - "!**/.env/*" # A Python environment.
     description: The files to protect, written as in .gitignore.
 
+let:
+  # A search starts each line with the name of its file.
+  fileOf(line): split(line, ":", 2)[0]
+  maskLine(line): 'line contains ":" and glob(fileOf(line), options.files) ? fileOf(line) + ": [masked]" : line'
+  mask(text): join(map(split(redact(text), "\n"), maskLine(#)), "\n")
+
 hooks:
-  # This sees file tools, @ mentions and shell redirects. It does not see a
-  # file that is named to a program, as in "cat .env".
-  - on:
-      - tool.call
-      - prompt.mention
+  - id: secret-file
     path: ${{ options.files }}
     do:
       - toast: Kept Claude out of a protected file.
       - deny: That file holds secrets, so it may not be read or changed. Ask me for what you need.
+
+  - id: search-tool
+    tool: Grep
+    after:
+      - rewrite:
+          content: ${{ mask(result.content) }}
+
+  - id: search-command
+    runs:
+      - grep|egrep|fgrep|rg|ag|ack
+      - git grep
+    after:
+      - rewrite:
+          stdout: ${{ mask(result.stdout) }}

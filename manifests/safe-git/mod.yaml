@@ -1,5 +1,6 @@
 name: safe-git
-description: Keeps Claude from rewriting shared history or throwing work away.
+description: Keeps Claude from rewriting shared history, throwing work away or skipping a repository's checks.
+limits: It does not see what a script or a git alias does, or edits that are lost by writing over a file.
 license: MIT
 
 options:
@@ -13,42 +14,91 @@ options:
 hooks:
   - id: force-push
     runs:
-      - git push --force
+      - git push --force|--mirror
       - git push +* # A + before a branch forces it too.
+    except: &harmless [--dry-run, --help, -h]
     do:
       - record: force-push
       - deny: Force pushes rewrite shared history. Use --force-with-lease.
 
+  - id: rewritten-history
+    runs:
+      - git filter-branch|filter-repo
+      - git push --delete|--prune
+      - git push :*
+      - git update-ref -d
+    except: *harmless
+    do:
+      - ask: This rewrites or deletes history that others may have.
+
   - id: hard-reset
     runs: git reset --hard
+    except: *harmless
     do:
       - deny: A hard reset throws uncommitted work away. Use git stash, or ask me.
 
   - id: forced-clean
     runs: git clean --force
+    except: *harmless
     do:
       - deny: A forced clean deletes files for good. List them with git clean -n, and ask me.
 
+  - id: discarded-edits
+    runs:
+      - git checkout -- *
+      - git checkout|switch|rm --force
+      - git restore --worktree
+      - git submodule deinit|update --force
+    except: [--cached, --ours, --theirs, --dry-run, --help, -h]
+    do: discards
+
+  # Without --staged, restore overwrites the file. So does checkout, when it names one.
+  - id: restored-files
+    runs: git restore|checkout
+    except: [--staged, --ours, --theirs, -b, -B, --help, -h]
+    when: runs("git restore") or any(e.commands, "checkout" in .args and exists(.dir + "/" + last(.args)))
+    do: discards
+
+  - id: dropped-work
+    runs:
+      - git stash drop|clear
+      - git branch -D
+      - git worktree remove --force
+      - git reflog expire|delete
+      - git gc --prune=now|--prune=all
+      - git prune
+      - rm -r .git|*/.git|.git/*
+    except: [--dry-run, --help, -h, "*.lock"]
+    do:
+      - ask: This deletes saved work, which git then cannot bring back.
+
   - id: no-verify
-    runs: git --no-verify
+    runs:
+      - git --no-verify
+      - git -c core.hooks[Pp]ath=*
+      - git config core.hooks[Pp]ath *
+      - git config --unset core.hooks[Pp]ath
+      - HUSKY=0|HUSKY_SKIP_HOOKS=*|LEFTHOOK=0|LEFTHOOK=false|LEFTHOOK_EXCLUDE=*|SKIP=*|OVERCOMMIT_DISABLE=* git commit|push|merge|rebase
+      - GIT_CONFIG_KEY_0=core.hooks[Pp]ath git
+    except: [--get, --dry-run, --help, -h]
     do:
       - deny: Do not skip the repository's checks. Mend what they complain of.
 
   - id: protected-branch
     runs:
-      - git push ${{ options.protected }}
-      - git push *:${{ options.protected }}
-      - git push *refs/heads/${{ options.protected }}
-      - git push --all|--mirror
+      - git push * ${{ options.protected }}
+      - git push * *:${{ options.protected }}
+    except: *harmless
     do:
       - ask: This pushes to a protected branch.
 
-  # A push that names no branch, or only HEAD, goes to the current one.
   - id: current-branch
     runs: git push
-    when: runs("git push * HEAD") or not runs("git push * *")
+    except: *harmless
+    branch: ${{ options.protected }}
     do:
-      - spawn: git branch --show-current
-        as: branch
-      - when: trim(branch.stdout) in options.protected
-        ask: This pushes to ${{ trim(branch.stdout) }}, a protected branch.
+      - ask: This pushes to a protected branch.
+
+steps:
+  discards:
+    - ask: This throws away edits that are not committed.

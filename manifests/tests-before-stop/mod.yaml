@@ -1,5 +1,6 @@
 name: tests-before-stop
 description: Sends Claude back to run the tests when it has changed source code since they last ran.
+limits: It does not see source code that a build or a generator changes by itself, and it does not ask that the tests pass.
 license: MIT
 
 options:
@@ -11,31 +12,36 @@ options:
   tests:
     type: list
     default:
-      - npm|pnpm|yarn|bun test
+      - npm|pnpm|yarn|bun test*
       - npm|pnpm|yarn|bun run test*
-      - go|cargo|make|mvn|gradle|dotnet test
-      - pytest|jest|vitest|rspec
-      - python|python3 -m pytest|unittest
+      - go|cargo|make|just|mvn|mvnw|gradle|gradlew|dotnet|swift|deno|mix|rake|rails|sbt|bazel|flutter|dart|zig|xcodebuild test
+      - gradle|gradlew|mvn|mvnw|make check|verify|*:test
+      - pytest|unittest|tox|jest|vitest|mocha|rspec|phpunit|pest|ctest
+      - playwright|manage.py|artisan test
+      - python|php *manage.py|artisan test
+      - cargo nextest run
+      - node --test
     description: The commands that count as running the tests.
 
 state:
   untested: false
 
 hooks:
-  - id: edited
-    path: ${{ options.source }}
-    tool: any-edit
-    after:
-      - when: result.ok
-        set:
-          state.untested: true
-
+  # The first hook has the last word, so a line that edits and then tests counts as tested.
   - id: tested
     runs: ${{ options.tests }}
     after:
       # Tests that fail have run all the same, and Claude has seen them fail.
       - when: result.ran
         reset: state.untested
+
+  - id: edited
+    writes: ${{ options.source }}
+    after:
+      # A command that fails may have changed files before that.
+      - when: result.ok or result.ran and len(e.commands) > 0
+        set:
+          state.untested: true
 
   - id: send-back
     on: stop

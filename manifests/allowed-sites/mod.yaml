@@ -1,0 +1,33 @@
+name: allowed-sites
+description: Keeps Claude to a list of sites when it fetches a page, or gives an address to curl, git or an MCP tool.
+limits: It is no firewall. It does not see a web search, a redirect, or a site that a program or script reaches by itself.
+license: MIT
+
+options:
+  sites:
+    type: list
+    default:
+      - localhost
+      - 127.0.0.1
+      - github.com
+      - githubusercontent.com
+      - npmjs.com
+      - npmjs.org
+      - pypi.org
+      - python.org
+      - go.dev
+      - crates.io
+      - docs.rs
+      - developer.mozilla.org
+      - stackoverflow.com
+      - anthropic.com
+      - claude.com
+    description: The sites that Claude may reach, with all that are beneath them.
+
+hooks:
+  - id: other-site
+    domain:
+      - "*"
+      - "!${{ options.sites }}"
+    do:
+      - deny: "That site is not on our list, or its address is not written out. The list is: ${{ options.sites }}."

@@ -1,0 +1,70 @@
+name: safe-shell
+description: Keeps Claude from wiping or opening up your home folder, the system or what lies above the project, from writing to disks, and from piping downloads to a shell.
+limits: It does not see what a script does, a path in a variable that is set elsewhere, or a download that is saved first and then run.
+license: MIT
+
+options:
+  outside:
+    type: list
+    default:
+      - /*
+      - "!/{tmp,var/tmp,var/folders,private/tmp}/*"
+      - "~"
+      - "!~/{tmp,.cache,.npm,.gradle/caches,Library/Caches,Library/Developer/Xcode/DerivedData}"
+      - "!."
+    description: Where Claude may delete folders, or change their permissions, only with your approval.
+
+let:
+  # The disk, your home folder, a folder above the project, or all that is in one of them.
+  isVital(path): any([env.HOME + "/", session.root], hasPrefix(#, trimSuffix(trimSuffix(path, "*"), "/") + "/"))
+  isOutside(path): glob(path, options.outside)
+  isSystem(path): isOutside(path) and glob(path, "/{etc,bin,sbin,boot,lib,lib64,usr/bin,usr/sbin,usr/lib,System}")
+
+hooks:
+  - id: wipe
+    tool: any-shell
+    when: any(e.deletes, isVital(#) or isSystem(#))
+    do:
+      - deny: That would delete my home folder, part of the system, or a folder above the project.
+
+  - id: delete-outside
+    runs: [rm -r, find -delete, find -exec rm, rimraf, Remove-Item]
+    when: any(e.deletes, isOutside(#))
+    do:
+      - ask: This deletes a folder outside the project.
+
+  - id: open-up
+    runs: chmod|chown|chgrp
+    when: any(e.writes, isVital(#) or isSystem(#))
+    do:
+      - deny: Leave the permissions of my home folder and the system as they are.
+
+  - id: open-up-outside
+    runs: [chmod|chown|chgrp -R, chmod 777|666|a+rwx|a+w|o+w]
+    when: any(e.writes, isOutside(#))
+    do:
+      - ask: This changes who may use files outside the project.
+
+  - id: disk-tools
+    runs:
+      - mkfs|mkfs.*|mke2fs|mkswap|wipefs|blkdiscard|fdisk|sfdisk|sgdisk|parted
+      - diskutil erase*|partition*|zero*|reformat
+      - Format-Volume|Clear-Disk
+    except: [--list, -l, --help, --version]
+    do: disk
+
+  - id: disk-files
+    writes: /dev/{sd,hd,vd,xvd,nvme,mmcblk,disk,rdisk,mapper,md}*
+    do: disk
+
+  - id: piped-download
+    runs:
+      - curl|wget|iwr|irm | sh|bash|zsh|dash|ksh|fish|eval|source|.|iex|Invoke-Expression|pwsh
+      - curl|wget | python|node|ruby|perl|php
+    except: [python -c|-m, node|ruby|perl -e|-p, php -r, python|node|ruby|perl|php *.*]
+    do:
+      - deny: Do not run a download unseen. Save it to a file, read it, and ask me.
+
+steps:
+  disk:
+    - deny: That writes to a disk directly, and would destroy what is on it.
