@@ -186,7 +186,7 @@ hooks:
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatal(diff)
 	}
-	if m := loaded.Manifest; len(m.Abilities) != 1 || len(m.Reads) > 0 || slices.Contains(m.Ops, "start") {
+	if m := loaded.Manifest; fmt.Sprint(m.Abilities) != "[see Claude's stopping show you messages]" || len(m.Reads) > 0 || slices.Contains(m.Ops, "start") {
 		t.Errorf("it can %v, reads %v and asks for %v", m.Abilities, m.Reads, m.Ops)
 	}
 }
