@@ -7,7 +7,7 @@ import "embed"
 // EngineSource is a module that holds just the engine.
 //
 //go:embed go.mod go.sum actions interp/*.go interp/internal interp/lang interp/protocol
-//go:embed internal/grammar internal/lazy internal/plainjson internal/prose internal/slash internal/textfile internal/wire internal/portable/reactor
+//go:embed internal/text internal/spec internal/yamltree internal/host/wire internal/host/plugin/portable/reactor
 var EngineSource embed.FS
 
 // License is modctl's own, which is also that of the engine in a plugin.

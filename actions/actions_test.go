@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/dev/enginetest"
 	"github.com/modctl/modctl/interp"
 )
 

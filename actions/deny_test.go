@@ -3,7 +3,7 @@ package actions_test
 import (
 	"testing"
 
-	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/dev/enginetest"
 	"github.com/modctl/modctl/interp/protocol"
 )
 

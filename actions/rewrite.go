@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 

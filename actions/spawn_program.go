@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )

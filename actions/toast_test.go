@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/dev/enginetest"
 )
 
 func TestToastShowsOnlyText(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 //go:embed *.md

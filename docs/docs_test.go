@@ -10,11 +10,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/report"
-	"github.com/modctl/modctl/internal/script"
-	"github.com/modctl/modctl/internal/session"
-	"github.com/modctl/modctl/internal/sim"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/modtest/script"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/modtest/sim"
 )
 
 func pages(t *testing.T) map[string]string {

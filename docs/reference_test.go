@@ -12,11 +12,11 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/docs"
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/hook"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/script"
+	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/modtest/script"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -60,7 +60,7 @@ func steps(*testing.T) string {
 
 func keys(*testing.T) string {
 	var w writer
-	for _, section := range grammar.Sections() {
+	for _, section := range spec.Sections() {
 		w.printf("\n## %s\n\n", strings.Fields(section.What)[1])
 		for _, key := range section.Keys {
 			doc := key.Doc
@@ -188,7 +188,7 @@ func TestEveryNameIsATopic(t *testing.T) {
 	for _, ev := range lang.Events() {
 		names = append(names, ev.Title())
 	}
-	for _, section := range grammar.Sections() {
+	for _, section := range spec.Sections() {
 		names = append(names, section.Names()...)
 	}
 	for _, name := range append(names, docs.Topics()...) {
@@ -201,9 +201,9 @@ func TestEveryNameIsATopic(t *testing.T) {
 func hosts(*testing.T) string {
 	var w writer
 	w.printf("| | Codex | Gemini CLI | Claude Code's command hooks |\n|---|---|---|---|\n")
-	for _, feature := range hook.Features() {
+	for _, feature := range cmdhook.Features() {
 		w.printf("| %s |", feature.Title)
-		for _, client := range hook.Clients() {
+		for _, client := range cmdhook.Clients() {
 			w.printf(" %s |", cmp.Or(feature.Gap(client), "works"))
 		}
 		w.printf("\n")

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/enginetest"
-	"github.com/modctl/modctl/internal/wire"
+	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/host/wire"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/protocol"
 )

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/report"
 )
 
 // Each file in testdata/checks is named after a check, and holds manifests that

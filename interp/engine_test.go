@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/dev/enginetest"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"

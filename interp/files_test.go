@@ -18,7 +18,7 @@ import (
 	"golang.org/x/sys/unix"
 	"pgregory.net/rapid"
 
-	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/dev/enginetest"
 )
 
 // In these commands, A and B stand for files that are there, and N for one that is not.

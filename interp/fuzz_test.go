@@ -9,9 +9,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/enginetest"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )

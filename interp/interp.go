@@ -9,7 +9,7 @@ package interp
 import (
 	"errors"
 
-	"github.com/modctl/modctl/internal/textfile"
+	"github.com/modctl/modctl/internal/text/textfile"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/engine"
 	"github.com/modctl/modctl/interp/internal/exprs"

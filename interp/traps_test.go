@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/interp/lang"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modctl/modctl/internal/enginetest"
-	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/manifests"
 )

@@ -20,10 +20,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/model"
-	"github.com/modctl/modctl/internal/plainjson"
-	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/modtest/fakeapi"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 type object = map[string]any
@@ -115,7 +115,7 @@ func (a *agent) model(read func(gjson.Result) []string, write func(io.Writer, se
 		a.told = nil
 		a.mu.Unlock()
 		w.Header().Set("Content-Type", "text/event-stream")
-		write(w, a.respond(r.Context(), model.Request{News: read(gjson.ParseBytes(body))}))
+		write(w, a.respond(r.Context(), fakeapi.Request{News: read(gjson.ParseBytes(body))}))
 	}
 }
 

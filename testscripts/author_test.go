@@ -13,7 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/modctl/modctl/internal/starter"
+	"github.com/modctl/modctl/internal/mod/scaffold"
 )
 
 func wantIn(t *testing.T, text string, parts ...string) {
@@ -28,7 +28,7 @@ func wantIn(t *testing.T, text string, parts ...string) {
 func TestEveryStartPassesItsTests(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	for _, m := range starter.Shipped() {
+	for _, m := range scaffold.Shipped() {
 		run(t, "new", filepath.Join(dir, "my-"+m.Name), "--from", m.Name)
 	}
 	run(t, "validate", "--strict", dir)

@@ -23,7 +23,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 // A browser is headless Chromium on the page of "modctl edit". It uses the mouse and the keys, and finds controls by their labels.

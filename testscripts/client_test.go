@@ -17,7 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/modtest/session"
 )
 
 const guard = `

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modctl/modctl/internal/portable"
+	"github.com/modctl/modctl/internal/host/plugin/portable"
 )
 
 // wantAllToWork uses a modctl that has no checkout, and returns what it printed.
@@ -60,7 +60,7 @@ git clone --quiet "file://$1/origin" "$1/clone"`
 func TestReleaseArchiveNeedsNoGo(t *testing.T) {
 	needPortable(t)
 	dir := t.TempDir()
-	runIn(t, "..", nil, "go", "run", "./internal/release", "-o", dir, "-only", runtime.GOOS+"/"+runtime.GOARCH, "v1.2.3")
+	runIn(t, "..", nil, "go", "run", "./internal/dev/release", "-o", dir, "-only", runtime.GOOS+"/"+runtime.GOARCH, "v1.2.3")
 	name := "modctl_1.2.3_" + runtime.GOOS + "_" + runtime.GOARCH + ".tar.gz"
 	archive, _ := os.ReadFile(filepath.Join(dir, name))
 	if sums, err := os.ReadFile(filepath.Join(dir, "checksums.txt")); err != nil || string(sums) != fmt.Sprintf("%x  %s\n", sha256.Sum256(archive), name) {

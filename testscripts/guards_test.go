@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modctl/modctl/internal/client"
+	"github.com/modctl/modctl/internal/agent/client"
 	"github.com/modctl/modctl/interp/lang"
 )
 

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modctl/modctl/internal/plainjson"
-	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 func TestShippedModsInEveryAgent(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/modtest/session"
 )
 
 func eventually(t *testing.T, what string, holds func() bool) {

@@ -17,8 +17,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/portable"
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/host/plugin/portable"
 )
 
 // binDir holds modctl, and nothing else.

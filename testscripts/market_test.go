@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modctl/modctl/internal/receipt"
+	"github.com/modctl/modctl/internal/deploy/receipt"
 )
 
 // allFive uses each of the core actions, and counts its refusals from session to session.

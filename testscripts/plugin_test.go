@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/model"
-	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/modtest/fakeapi"
+	"github.com/modctl/modctl/internal/modtest/session"
 )
 
 // A plugin is a built mod, with a scratch home and project to run it in.
@@ -75,7 +75,7 @@ func newHome(t testing.TB) *plugin {
 	p := &plugin{t: t, dir: filepath.Join(root, "my plugin"), home: filepath.Join(root, "Zoë Doe"), project: filepath.Join(root, "shop")}
 	p.write(filepath.Join(p.project, "README"), "")
 
-	server, err := model.Listen(p.respond)
+	server, err := fakeapi.Listen(p.respond)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,7 +102,7 @@ func (p *plugin) read(name string) string {
 	return string(data)
 }
 
-func (p *plugin) respond(_ context.Context, request model.Request) session.Response {
+func (p *plugin) respond(_ context.Context, request fakeapi.Request) session.Response {
 	if request.Aside {
 		return session.Response{Text: session.Summary}
 	}

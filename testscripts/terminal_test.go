@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/modtest/session"
 )
 
 func TestContextMeterInTheTerminal(t *testing.T) {

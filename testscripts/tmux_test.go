@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // A terminal is Claude Code's own interface, under a tmux of the test's own.

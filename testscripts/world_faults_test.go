@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modctl/modctl/internal/session"
+	"github.com/modctl/modctl/internal/modtest/session"
 )
 
 // capMemory ends the engine if it takes more than 512 MiB.

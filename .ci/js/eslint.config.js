@@ -11,10 +11,10 @@ export default [
     rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
   {
-    files: ['internal/bridge/testdata/*.js'],
+    files: ['internal/host/plugin/testdata/*.js'],
     languageOptions: { globals: { console: 'readonly', process: 'readonly', setImmediate: 'readonly' } },
   },
-  { files: ['internal/market/*.js'], languageOptions: { globals: { document: 'readonly' } } },
+  { files: ['internal/deploy/marketplace/*.js'], languageOptions: { globals: { document: 'readonly' } } },
   // tsc knows the browser's names.
   { files: ['internal/editor/page/*.js'], rules: { 'no-undef': 'off' } },
 ]

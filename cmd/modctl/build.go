@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/bridge"
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/host/plugin"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newBuild(s *settings) *cobra.Command {
@@ -30,7 +30,7 @@ func newBuild(s *settings) *cobra.Command {
 			if out == "" {
 				return wrongCall(cmd, "build needs a folder to write to, such as -o out")
 			}
-			if err := grammar.CheckPluginName(name); err != nil && cmd.Flags().Changed("name") {
+			if err := spec.CheckPluginName(name); err != nil && cmd.Flags().Changed("name") {
 				return wrongCall(cmd, "--name: %v", err)
 			}
 			mods, err := loadAll(paths)
@@ -61,7 +61,7 @@ func build(cmd *cobra.Command, s *settings, mods []*modfile.Mod, name, out strin
 	if err != nil {
 		return err
 	}
-	if err := bridge.Build(pack, engine, out); err != nil {
+	if err := plugin.Build(pack, engine, out); err != nil {
 		return err
 	}
 	what := " " + mods[0].Manifest.Version
@@ -77,7 +77,7 @@ func packName(mods []*modfile.Mod, out string) string {
 		return mods[0].Manifest.Name
 	}
 	dir, _ := filepath.Abs(out) // Without a working folder, the build fails anyway.
-	if name := grammar.Slug(filepath.Base(dir)); grammar.CheckPluginName(name) == nil {
+	if name := spec.Slug(filepath.Base(dir)); spec.CheckPluginName(name) == nil {
 		return name
 	}
 	return "mods"

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/editor"
-	"github.com/modctl/modctl/internal/group"
-	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/sys/procgroup"
 )
 
 func newEdit(s *settings) *cobra.Command {
@@ -28,7 +28,7 @@ func newEdit(s *settings) *cobra.Command {
 				return wrongCall(cmd, "edit takes one mod; put quotes around a name with spaces")
 			}
 			e, err := editor.Listen(cmd.Context(), cmp.Or(strings.Join(paths, ""), "."), func(mod *modfile.Mod) error {
-				return install(cmd, s, []*modfile.Mod{mod}, false)
+				return installPlugins(cmd, s, []*modfile.Mod{mod}, false)
 			})
 			if err != nil {
 				return failure{err}
@@ -54,6 +54,6 @@ func openBrowser(address string) error {
 	}
 	// The browser may be started by this, and must outlast Ctrl+C.
 	opener := exec.CommandContext(context.Background(), argv[0], append(argv[1:], address)...)
-	group.Lead(opener)
+	procgroup.Lead(opener)
 	return opener.Start()
 }

@@ -5,22 +5,22 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/bridge"
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/portable"
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/host/plugin"
+	"github.com/modctl/modctl/internal/host/plugin/portable"
 )
 
 // engineFor returns what goes into a plugin: this program, or the portable engine.
-func engineFor(cmd *cobra.Command, s *settings, isPortable bool) (bridge.Engine, error) {
+func engineFor(cmd *cobra.Command, s *settings, isPortable bool) (plugin.Engine, error) {
 	if isPortable {
 		module, err := portableModule(cmd, s)
-		return bridge.Portable(module), err
+		return plugin.Portable(module), err
 	}
 	self, err := os.Executable()
 	if err != nil {
-		return bridge.Engine{}, err
+		return plugin.Engine{}, err
 	}
-	return bridge.Native(self)
+	return plugin.Native(self)
 }
 
 func portableModule(cmd *cobra.Command, s *settings) ([]byte, error) {

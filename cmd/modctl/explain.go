@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/explain"
-	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/internal/host/explain"
+	"github.com/modctl/modctl/internal/mod/report"
 )
 
 func newExplain(s *settings) *cobra.Command {

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/gate"
-	"github.com/modctl/modctl/internal/hook"
-	"github.com/modctl/modctl/internal/hooked"
-	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/deploy/hookinstall"
+	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/host/cmdhook/gate"
+	"github.com/modctl/modctl/internal/mod/modfile"
 )
 
 func newHook() *cobra.Command {
@@ -31,14 +31,14 @@ func newHook() *cobra.Command {
 			if host.client == nil {
 				return wrongCall(cmd, "hook needs --host codex, gemini or claude")
 			}
-			place, err := hooked.Place{Client: host.client, Dir: from}, error(nil)
+			place, err := hookinstall.Place{Client: host.client, Dir: from}, error(nil)
 			if from == "" {
-				place, err = hooked.For(host.client)
+				place, err = hookinstall.For(host.client)
 			}
 			if err != nil {
 				return err
 			}
-			h := &hook.Hook{Client: host.client, Actions: actions.All(), SessionsDir: place.SessionsDir(), Timeout: timeout}
+			h := &cmdhook.Hook{Client: host.client, Actions: actions.All(), SessionsDir: place.SessionsDir(), Timeout: timeout}
 			if len(paths) == 0 {
 				h.Mods = place.Load()
 			} else {
@@ -56,16 +56,16 @@ func newHook() *cobra.Command {
 }
 
 // modsAt loads mods for a hook. What goes wrong is for the hook to tell, in the client's own form.
-func modsAt(paths, options []string) (mods []hook.Mod) {
+func modsAt(paths, options []string) (mods []cmdhook.Mod) {
 	var valid []*modfile.Mod
 	for _, path := range paths {
 		found, err := loadAll([]string{path})
 		if err != nil {
-			mods = append(mods, hook.Unreadable(filepath.Base(path), err.Error()+"."))
+			mods = append(mods, cmdhook.Unreadable(filepath.Base(path), err.Error()+"."))
 		}
 		for _, mod := range found {
 			if d := mod.Problems.FirstError(); d != nil {
-				mods = append(mods, hook.Unreadable(mod.Path, fmt.Sprintf("line %d: %s. Run modctl validate on it.", d.Pos.Line, d.Message)))
+				mods = append(mods, cmdhook.Unreadable(mod.Path, fmt.Sprintf("line %d: %s. Run modctl validate on it.", d.Pos.Line, d.Message)))
 			} else {
 				valid = append(valid, mod)
 			}
@@ -76,7 +76,7 @@ func modsAt(paths, options []string) (mods []hook.Mod) {
 		err = modfile.CheckNames(valid)
 	}
 	for _, mod := range valid {
-		m := hook.Mod{Mod: modfile.Alone(mod).Hello(settings).Mods[0], Triggers: mod.Manifest.Triggers}
+		m := cmdhook.Mod{Mod: modfile.Alone(mod).Hello(settings).Mods[0], Triggers: mod.Manifest.Triggers}
 		if err != nil {
 			m.Trouble = err.Error() + "."
 		}

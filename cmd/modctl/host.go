@@ -5,16 +5,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/hook"
-	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 // hostFlag is --host. Its client is nil unless that is given.
-type hostFlag struct{ client *hook.Client }
+type hostFlag struct{ client *cmdhook.Client }
 
 func (f *hostFlag) Set(name string) (err error) {
-	f.client, err = hook.Find(name)
+	f.client, err = cmdhook.Find(name)
 	return err
 }
 

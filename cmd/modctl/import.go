@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/disk"
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/hookify"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/mod/hookify"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newImport(s *settings) *cobra.Command {
@@ -78,7 +78,7 @@ func importRules(cmd *cobra.Command, s *settings, paths []string, out string) er
 	if !modfile.IsYAML(out) {
 		target, name = filepath.Join(out, "mod.yaml"), filepath.Base(out)
 	}
-	if name = grammar.Slug(name); grammar.CheckPluginName(name) != nil || name == "mod" {
+	if name = spec.Slug(name); spec.CheckPluginName(name) != nil || name == "mod" {
 		name = "hookify-rules"
 	}
 	result, w := hookify.Convert(name, files), cmd.OutOrStdout()

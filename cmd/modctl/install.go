@@ -10,20 +10,20 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/hook"
-	"github.com/modctl/modctl/internal/hooked"
-	"github.com/modctl/modctl/internal/installed"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/receipt"
+	"github.com/modctl/modctl/internal/deploy/hookinstall"
+	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/deploy/receipt"
+	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-func placeFor(project bool) (installed.Place, error) {
+func placeFor(project bool) (install.Place, error) {
 	if project {
-		return installed.ForProject()
+		return install.ForProject()
 	}
-	return installed.ForPerson()
+	return install.ForPerson()
 }
 
 func newInstall(s *settings) *cobra.Command {
@@ -53,7 +53,7 @@ func newInstall(s *settings) *cobra.Command {
 			if host.client != nil {
 				err = installAsHook(cmd, s, mods, host, options)
 			} else {
-				err = install(cmd, s, mods, project)
+				err = installPlugins(cmd, s, mods, project)
 			}
 			if err != nil {
 				return failure{err}
@@ -67,7 +67,7 @@ func newInstall(s *settings) *cobra.Command {
 	return cmd
 }
 
-func install(cmd *cobra.Command, s *settings, mods []*modfile.Mod, project bool) error {
+func installPlugins(cmd *cobra.Command, s *settings, mods []*modfile.Mod, project bool) error {
 	if !reportProblems(cmd, s, mods) {
 		return errors.New("nothing was installed")
 	}
@@ -114,7 +114,7 @@ func installAsHook(cmd *cobra.Command, s *settings, mods []*modfile.Mod, host ho
 			return err
 		}
 	}
-	place, err := hooked.For(host.client)
+	place, err := hookinstall.For(host.client)
 	if err != nil {
 		return err
 	}
@@ -137,7 +137,7 @@ func installAsHook(cmd *cobra.Command, s *settings, mods []*modfile.Mod, host ho
 	switch {
 	case !isNew:
 		fmt.Fprintf(out, "\n%s already has modctl's hook, so this holds from its next event.\n", host.client.Title)
-	case host.client == hook.Codex:
+	case host.client == cmdhook.Codex:
 		fmt.Fprintf(out, "\nAdded modctl's hook to %s.\n%s\n", prose.Plain(place.SettingsPath()),
 			s.style.Doubtful("Codex skips it until you trust it: start codex, type /hooks, and trust each of modctl's hooks."))
 	default:

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/starter"
+	"github.com/modctl/modctl/internal/mod/scaffold"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // An interviewer asks questions on a terminal. After an error it asks no more.
@@ -50,7 +50,7 @@ func (v *interviewer) ask(question, preset string, check func(string) error) str
 	return ""
 }
 
-func interview(cmd *cobra.Command, dir string) (_ string, a starter.Answers, _ error) {
+func interview(cmd *cobra.Command, dir string) (_ string, a scaffold.Answers, _ error) {
 	v := &interviewer{out: cmd.OutOrStdout(), lines: make(chan string), done: cmd.Context().Done()}
 	go func() {
 		defer close(v.lines)
@@ -59,14 +59,14 @@ func interview(cmd *cobra.Command, dir string) (_ string, a starter.Answers, _ e
 		}
 	}()
 	if dir == "" {
-		dir = grammar.Slug(v.ask("What shall the mod be called?", "my-mod", func(name string) error {
-			if !isFree(grammar.Slug(name)) {
+		dir = spec.Slug(v.ask("What shall the mod be called?", "my-mod", func(name string) error {
+			if !isFree(spec.Slug(name)) {
 				return errors.New("there is already something of that name here")
 			}
-			return grammar.CheckPluginName(grammar.Slug(name))
+			return spec.CheckPluginName(spec.Slug(name))
 		}))
 	}
-	shipped := starter.Shipped()
+	shipped := scaffold.Shipped()
 	if v.err == nil {
 		fmt.Fprintf(v.out, "\n   1  Refuse a command of your choice.\n")
 		for i, m := range shipped {
@@ -85,8 +85,8 @@ func interview(cmd *cobra.Command, dir string) (_ string, a starter.Answers, _ e
 		return nil
 	})
 	if a.From == "" {
-		a.Runs = v.ask("Which command shall Claude not run?", starter.DefaultRuns, nil)
-		a.Reason = v.ask("What shall Claude be told?", starter.DefaultReason, nil)
+		a.Runs = v.ask("Which command shall Claude not run?", scaffold.DefaultRuns, nil)
+		a.Reason = v.ask("What shall Claude be told?", scaffold.DefaultReason, nil)
 	}
 	a.Author = v.ask("Who is its author? You can leave this empty.", "", nil)
 	return dir, a, v.err

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/hook"
-	"github.com/modctl/modctl/internal/hooked"
-	"github.com/modctl/modctl/internal/installed"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/deploy/hookinstall"
+	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newList(s *settings) *cobra.Command {
@@ -19,8 +19,8 @@ func newList(s *settings) *cobra.Command {
 		Example: "  modctl list",
 		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			mods, err := installed.List()
-			mods = append(mods, hooked.List()...)
+			mods, err := install.List()
+			mods = append(mods, hookinstall.List()...)
 			out := cmd.OutOrStdout()
 			switch {
 			case err != nil:
@@ -35,18 +35,18 @@ func newList(s *settings) *cobra.Command {
 					fmt.Fprintln(out)
 				}
 				reach := map[string]string{"user": "for all your projects", "project": "for this project"}[m.Scope]
-				if client, err := hook.Find(m.Host); err == nil {
+				if client, err := cmdhook.Find(m.Host); err == nil {
 					reach = "as a command hook of " + client.Title
 				}
 				fmt.Fprintf(out, "%s %s, %s\n  in %s\n", s.style.Bold(prose.Plain(m.Name)), prose.Plain(m.Version), reach, prose.Plain(m.Folder))
 				switch source := prose.Plain(m.Source); m.SourceState {
-				case installed.Unchanged:
+				case install.Unchanged:
 					fmt.Fprintf(out, "  from %s, which has not changed\n", source)
-				case installed.Changed:
+				case install.Changed:
 					fmt.Fprintf(out, "  %s\n", s.style.Doubtful("from "+source+", which has changed; to update, run: "+m.Reinstall()))
-				case installed.Missing:
+				case install.Missing:
 					fmt.Fprintf(out, "  from %s, which is no longer there\n", source)
-				case installed.Unknown:
+				case install.Unknown:
 					fmt.Fprintln(out, "  from outside this project")
 				default:
 					fmt.Fprintf(out, "  %s\n", s.style.Bad(prose.Plain(m.Problem)))

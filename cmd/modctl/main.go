@@ -8,12 +8,12 @@ import (
 	"os"
 	"os/signal"
 
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/standin"
+	"github.com/modctl/modctl/internal/modtest/fakeprog"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func main() {
-	standin.TakeOver()
+	fakeprog.TakeOver()
 	// A client waits for these two, so they do without the other commands and the settings.
 	if len(os.Args) > 1 && (os.Args[1] == "hook" || os.Args[1] == "serve") {
 		os.Exit(exitCode(newBareRoot().Execute()))

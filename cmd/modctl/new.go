@@ -12,16 +12,16 @@ import (
 	"golang.org/x/term"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/outdir"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/starter"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/scaffold"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp"
 )
 
 func newNew(s *settings) *cobra.Command {
-	var a starter.Answers
+	var a scaffold.Answers
 	cmd := &cobra.Command{
 		Use:   "new [FOLDER]",
 		Short: "Start a mod, with a test that passes",
@@ -38,7 +38,7 @@ func newNew(s *settings) *cobra.Command {
 				return wrongCall(cmd, "--runs and --reason cannot go with --from")
 			}
 			dir := strings.Join(args, "")
-			if a == (starter.Answers{}) && term.IsTerminal(int(os.Stdin.Fd())) {
+			if a == (scaffold.Answers{}) && term.IsTerminal(int(os.Stdin.Fd())) {
 				if dir, a, err = interview(cmd, dir); err != nil {
 					return failure{err}
 				}
@@ -49,7 +49,7 @@ func newNew(s *settings) *cobra.Command {
 			if a.Name, err = nameFor(dir); err != nil {
 				return wrongCall(cmd, "%v", err)
 			}
-			files, err := starter.Files(a)
+			files, err := scaffold.Files(a)
 			if err != nil {
 				return err
 			}
@@ -60,12 +60,12 @@ func newNew(s *settings) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&a.From, "from", "", "the `mod` to copy, from those that come with modctl")
-	cmd.Flags().StringVar(&a.Runs, "runs", "", "the `command` to refuse (default: "+starter.DefaultRuns+")")
+	cmd.Flags().StringVar(&a.Runs, "runs", "", "the `command` to refuse (default: "+scaffold.DefaultRuns+")")
 	cmd.Flags().StringVar(&a.Reason, "reason", "", "the `text` that Claude then reads")
 	cmd.Flags().StringVar(&a.Description, "description", "", "what the mod does, in a `sentence`")
 	cmd.Flags().StringVar(&a.Author, "author", "", "your `name`")
 	_ = cmd.RegisterFlagCompletionFunc("from", func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) { // The flag exists.
-		for _, m := range starter.Shipped() {
+		for _, m := range scaffold.Shipped() {
 			names = append(names, cobra.CompletionWithDesc(m.Name, m.Description))
 		}
 		return names, cobra.ShellCompDirectiveNoFileComp
@@ -75,11 +75,11 @@ func newNew(s *settings) *cobra.Command {
 
 func nameFor(dir string) (string, error) {
 	full, err := filepath.Abs(dir)
-	name := grammar.Slug(filepath.Base(full))
+	name := spec.Slug(filepath.Base(full))
 	if err == nil && name == "" {
 		err = errors.New("a mod's name needs some of the letters a to z")
 	}
-	return name, cmp.Or(err, grammar.CheckPluginName(name))
+	return name, cmp.Or(err, spec.CheckPluginName(name))
 }
 
 // isFree reports whether a new mod can go there. Hidden files, as of a new repository, are in nobody's way.

@@ -11,15 +11,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/market"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/report"
-	"github.com/modctl/modctl/internal/script"
+	"github.com/modctl/modctl/internal/deploy/marketplace"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/modtest/script"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 type publication struct {
-	market.Request
+	marketplace.Request
 	dryRun, tag bool
 }
 
@@ -91,7 +91,7 @@ func (p *publication) run(cmd *cobra.Command, s *settings) error {
 	return p.finish(cmd, s.style, draft)
 }
 
-func (p *publication) prepare(cmd *cobra.Command, s *settings) (*market.Draft, error) {
+func (p *publication) prepare(cmd *cobra.Command, s *settings) (*marketplace.Draft, error) {
 	if !reportProblems(cmd, s, p.Mods) || slices.ContainsFunc(p.Mods, func(mod *modfile.Mod) bool { return len(mod.Problems) > 0 }) {
 		return nil, errors.New("a mod for others may have no mistake and no warning")
 	}
@@ -101,7 +101,7 @@ func (p *publication) prepare(cmd *cobra.Command, s *settings) (*market.Draft, e
 	if err := testAll(cmd, s, p.Mods); err != nil {
 		return nil, err
 	}
-	draft, err := market.Prepare(p.Request)
+	draft, err := marketplace.Prepare(p.Request)
 	if err == nil && p.tag {
 		if err = draft.CheckTags(cmd.Context()); err != nil {
 			draft.Close()
@@ -135,7 +135,7 @@ func testAll(cmd *cobra.Command, s *settings, mods []*modfile.Mod) error {
 	return err
 }
 
-func (p *publication) printRelease(out io.Writer, style report.Style, r market.Release) {
+func (p *publication) printRelease(out io.Writer, style report.Style, r marketplace.Release) {
 	what, verb := style.Bold(r.Name)+" "+r.Version, "Published"
 	if p.dryRun {
 		verb = "Would publish"
@@ -163,7 +163,7 @@ func (p *publication) printRelease(out io.Writer, style report.Style, r market.R
 }
 
 // finish tags if asked to, and says what comes next.
-func (p *publication) finish(cmd *cobra.Command, style report.Style, draft *market.Draft) error {
+func (p *publication) finish(cmd *cobra.Command, style report.Style, draft *marketplace.Draft) error {
 	ctx, out, dir := cmd.Context(), cmd.OutOrStdout(), prose.ShellWord(p.Dir)
 	switch {
 	case p.tag:

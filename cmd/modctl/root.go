@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newBareRoot() *cobra.Command {

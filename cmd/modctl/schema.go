@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/schema"
+	"github.com/modctl/modctl/internal/spec/schema"
 )
 
 func newSchema() *cobra.Command {

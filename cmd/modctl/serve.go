@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/wire"
+	"github.com/modctl/modctl/internal/host/wire"
 	"github.com/modctl/modctl/interp"
 )
 

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/spf13/viper"
 
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/report"
-	"github.com/modctl/modctl/internal/textfile"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 // settings are modctl's own. Each comes from its flag, else from MODCTL_NAME,

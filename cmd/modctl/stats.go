@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/disk"
+	"github.com/modctl/modctl/internal/agent/client"
 	"github.com/modctl/modctl/internal/stats"
+	"github.com/modctl/modctl/internal/sys/disk"
 )
 
 const mostDays = 3650

@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/live"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/script"
-	"github.com/modctl/modctl/internal/session"
-	"github.com/modctl/modctl/internal/sim"
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/modtest/live"
+	"github.com/modctl/modctl/internal/modtest/script"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/modtest/sim"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newTest(s *settings) *cobra.Command {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/try"
+	"github.com/modctl/modctl/internal/deploy/watch"
+	"github.com/modctl/modctl/internal/mod/modfile"
 )
 
 func newTry(s *settings) *cobra.Command {
@@ -63,7 +63,7 @@ func runTry(cmd *cobra.Command, s *settings, mod *modfile.Mod, args []string) er
 	claude := exec.CommandContext(ctx, program, args...)
 	claude.Stdin, claude.Stdout, claude.Stderr = os.Stdin, os.Stdout, os.Stderr
 	claude.Cancel = func() error { return claude.Process.Signal(syscall.SIGTERM) }
-	err = (&try.Session{Path: mod.Path, Engine: engine}).Run(claude)
+	err = (&watch.Session{Path: mod.Path, Engine: engine}).Run(claude)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return fmt.Errorf("claude ended with %w", exit)
 	}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/hook"
-	"github.com/modctl/modctl/internal/hooked"
-	"github.com/modctl/modctl/internal/installed"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/deploy/hookinstall"
+	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newUninstall() *cobra.Command {
@@ -50,7 +50,7 @@ func newUninstall() *cobra.Command {
 }
 
 func installedNames(project bool) (names []string) {
-	mods, _ := installed.List() // With no home folder, there are none.
+	mods, _ := install.List() // With no home folder, there are none.
 	for _, m := range mods {
 		if (m.Scope == "project") == project {
 			names = append(names, m.Name)
@@ -66,13 +66,13 @@ func uninstall(cmd *cobra.Command, name string, project bool) error {
 	}
 	othersLeft, err := place.Uninstall(name)
 	switch {
-	case errors.Is(err, installed.ErrNotInstalled) && slices.Contains(installedNames(!project), name) && project:
+	case errors.Is(err, install.ErrNotInstalled) && slices.Contains(installedNames(!project), name) && project:
 		return fmt.Errorf("%s is installed for all your projects; leave out --project", name)
-	case errors.Is(err, installed.ErrNotInstalled) && slices.Contains(installedNames(!project), name):
+	case errors.Is(err, install.ErrNotInstalled) && slices.Contains(installedNames(!project), name):
 		return fmt.Errorf("%s is installed in this project; add --project", name)
-	case errors.Is(err, installed.ErrNotInstalled) && hostOf(name) != "":
+	case errors.Is(err, install.ErrNotInstalled) && hostOf(name) != "":
 		return fmt.Errorf("%s is installed as a command hook; add --host %s", name, hostOf(name))
-	case errors.Is(err, installed.ErrNotInstalled):
+	case errors.Is(err, install.ErrNotInstalled):
 		return fmt.Errorf(`%w; "modctl list" shows what is`, err)
 	case err != nil:
 		return err
@@ -85,7 +85,7 @@ func uninstall(cmd *cobra.Command, name string, project bool) error {
 }
 
 func hostOf(name string) string {
-	for _, m := range hooked.List() {
+	for _, m := range hookinstall.List() {
 		if m.Name == name {
 			return m.Host
 		}
@@ -93,13 +93,13 @@ func hostOf(name string) string {
 	return ""
 }
 
-func uninstallFromHook(cmd *cobra.Command, name string, client *hook.Client) error {
-	place, err := hooked.For(client)
+func uninstallFromHook(cmd *cobra.Command, name string, client *cmdhook.Client) error {
+	place, err := hookinstall.For(client)
 	if err != nil {
 		return err
 	}
 	othersLeft, err := place.Uninstall(name)
-	if errors.Is(err, installed.ErrNotInstalled) {
+	if errors.Is(err, install.ErrNotInstalled) {
 		return fmt.Errorf(`%w for %s; "modctl list" shows what is`, err, client.Title)
 	} else if err != nil {
 		return err

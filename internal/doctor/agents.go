@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/internal/textfile"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 // A Status is whether an agent is usable.

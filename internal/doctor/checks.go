@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 // A Check is one thing that mods need.

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // A Report is all that was found.

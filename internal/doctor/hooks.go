@@ -9,16 +9,16 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/modctl/modctl/internal/hook"
-	"github.com/modctl/modctl/internal/hooked"
-	"github.com/modctl/modctl/internal/installed"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/deploy/hookinstall"
+	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // checkHooks has a check for each client in which modctl is a command hook, and one for each mod there.
 func checkHooks(ctx context.Context) (checks []Check) {
-	for _, client := range hook.Clients() {
-		place, err := hooked.For(client)
+	for _, client := range cmdhook.Clients() {
+		place, err := hookinstall.For(client)
 		if err != nil {
 			continue
 		}
@@ -45,7 +45,7 @@ func checkHooks(ctx context.Context) (checks []Check) {
 	return checks
 }
 
-func whyUnconnected(place hooked.Place, connection hooked.Connection, mods []installed.Mod) (details, cure string) {
+func whyUnconnected(place hookinstall.Place, connection hookinstall.Connection, mods []install.Mod) (details, cure string) {
 	cure = fmt.Sprintf("Install a mod with modctl install --host %s, or take modctl's hooks out of %s.", place.Client.Name, place.SettingsPath())
 	if len(mods) > 0 {
 		cure = "Run " + mods[0].Reinstall()
@@ -63,11 +63,11 @@ func whyUnconnected(place hooked.Place, connection hooked.Connection, mods []ins
 }
 
 // whySkipped gives details without a cure when it cannot tell.
-func whySkipped(ctx context.Context, place hooked.Place) (details, cure string) {
+func whySkipped(ctx context.Context, place hookinstall.Place) (details, cure string) {
 	switch place.Client {
-	case hook.Codex:
+	case cmdhook.Codex:
 		return whyCodexSkips(ctx, place)
-	case hook.Gemini:
+	case cmdhook.Gemini:
 		return whyGeminiSkips(place)
 	}
 	if file := turnsHooksOff(); file != "" {
@@ -76,7 +76,7 @@ func whySkipped(ctx context.Context, place hooked.Place) (details, cure string) 
 	return "", ""
 }
 
-func whyGeminiSkips(place hooked.Place) (details, cure string) {
+func whyGeminiSkips(place hookinstall.Place) (details, cure string) {
 	// A project's settings override the person's.
 	for _, path := range []string{place.SettingsPath(), filepath.Join(".gemini", "settings.json")} {
 		var settings struct {
@@ -85,10 +85,10 @@ func whyGeminiSkips(place hooked.Place) (details, cure string) {
 				Disabled []string
 			}
 		}
-		hooked.ReadJSON(path, &settings)
+		hookinstall.ReadJSON(path, &settings)
 		switch config := settings.HooksConfig; {
-		case slices.Contains(config.Disabled, hooked.HookName):
-			return "is skipped: it is turned off in " + path, "Start gemini, and type /hooks enable " + hooked.HookName
+		case slices.Contains(config.Disabled, hookinstall.HookName):
+			return "is skipped: it is turned off in " + path, "Start gemini, and type /hooks enable " + hookinstall.HookName
 		case config.Enabled != nil && !*config.Enabled:
 			details, cure = "is skipped: all hooks are turned off", "Remove enabled from hooksConfig in "+path+"."
 		case config.Enabled != nil:
@@ -104,7 +104,7 @@ type codexHook struct {
 	Enabled              bool
 }
 
-func whyCodexSkips(ctx context.Context, place hooked.Place) (details, cure string) {
+func whyCodexSkips(ctx context.Context, place hookinstall.Place) (details, cure string) {
 	hooks, answered := listCodexHooks(ctx)
 	hooks = slices.DeleteFunc(hooks, func(h codexHook) bool { return h.Command != place.Command() })
 	switch {

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/installed"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/textfile"
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 // A listed plugin is one that "claude plugin list" knows.
@@ -26,7 +26,7 @@ type listed struct {
 
 // checkInstalled has a check for each mod that modctl has installed.
 func checkInstalled(ctx context.Context, claude string) []Check {
-	mods, _ := installed.List() // With no home folder there are none, which checkRecords tells.
+	mods, _ := install.List() // With no home folder there are none, which checkRecords tells.
 	if len(mods) == 0 {
 		return nil
 	}
@@ -52,14 +52,14 @@ func checkInstalled(ctx context.Context, claude string) []Check {
 }
 
 // verdictOn is the check of a mod with which nothing worse is wrong, unless details say so.
-func verdictOn(m installed.Mod, title, details, cure string) Check {
-	if details == "" && m.SourceState == installed.Changed {
+func verdictOn(m install.Mod, title, details, cure string) Check {
+	if details == "" && m.SourceState == install.Changed {
 		details, cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
 	}
 	return Check{ID: "mod " + title, OK: details == "", Details: cmp.Or(details, m.Version+" is installed and whole"), Cure: cure}
 }
 
-func whyBroken(m installed.Mod) (details, cure string) {
+func whyBroken(m install.Mod) (details, cure string) {
 	if m.Problem != "" {
 		return "is broken: " + m.Problem, "Install it again after that."
 	}
@@ -73,7 +73,7 @@ func whyBroken(m installed.Mod) (details, cure string) {
 	return "", ""
 }
 
-func whyNotLoading(ctx context.Context, claude string, m installed.Mod, plugins []listed) (details, cure string) {
+func whyNotLoading(ctx context.Context, claude string, m install.Mod, plugins []listed) (details, cure string) {
 	if file := turnsHooksOff(); file != "" {
 		return "does not load: all hooks are turned off", "Remove disableAllHooks from " + file + "."
 	}

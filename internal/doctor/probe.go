@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modctl/modctl/internal/group"
+	"github.com/modctl/modctl/internal/sys/procgroup"
 )
 
 const (
@@ -41,8 +41,8 @@ func ask(ctx context.Context, program string, args ...string) (_ answer, install
 func command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	// npm installs the agents behind a script that starts the real program.
-	group.Lead(cmd)
-	cmd.Cancel = func() error { return group.Kill(cmd) }
+	procgroup.Lead(cmd)
+	cmd.Cancel = func() error { return procgroup.Kill(cmd) }
 	// A child that it leaves behind may hold the pipes open.
 	cmd.WaitDelay = 200 * time.Millisecond
 	return cmd

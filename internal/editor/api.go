@@ -9,13 +9,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/modctl/modctl/internal/form"
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/report"
-	"github.com/modctl/modctl/internal/starter"
-	"github.com/modctl/modctl/internal/tryout"
-	"github.com/modctl/modctl/internal/yamledit"
+	"github.com/modctl/modctl/internal/editor/form"
+	"github.com/modctl/modctl/internal/editor/tryout"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/mod/scaffold"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree/yamledit"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/manifests"
 )
@@ -58,11 +58,11 @@ func (e *Editor) start(context.Context, struct{}) (welcome, error) {
 		w.Files = e.folder.mods()
 	} else if _, version, err := e.folder.read(e.folder.only); version != "" || err != nil {
 		w.Open = e.folder.only
-	} else if own := grammar.Slug(modfile.DefaultName(filepath.Join(e.folder.dir, e.folder.only))); grammar.CheckPluginName(own) == nil {
+	} else if own := spec.Slug(modfile.DefaultName(filepath.Join(e.folder.dir, e.folder.only))); spec.CheckPluginName(own) == nil {
 		name = own
 	}
 	w.Blank = "name: " + name + "\n\nhooks:\n  - on: tool.call\n"
-	for _, m := range starter.Shipped() {
+	for _, m := range scaffold.Shipped() {
 		text, _ := manifests.Files.ReadFile(m.Name + "/mod.yaml") // It has just been read.
 		w.Gallery = append(w.Gallery, template{m.Name, m.Description, string(text)})
 	}
@@ -83,7 +83,7 @@ func (e *Editor) fileFor(d draft) string {
 	}
 	name := ""
 	if doc, err := yamledit.Parse(d.Text); err == nil {
-		name = grammar.Slug(doc.Root.At("name").String())
+		name = spec.Slug(doc.Root.At("name").String())
 	}
 	return cmp.Or(name, defaultName) + "/mod.yaml"
 }
@@ -173,7 +173,7 @@ func (e *Editor) saveTest(ctx context.Context, t trial) (savedTest, error) {
 		return savedTest{}, cmp.Or(err, errors.New("try something first"))
 	}
 	file, modFile := e.fileFor(t.draft), ""
-	words := strings.Split(grammar.Slug(cmp.Or(t.Moves[0].Path, t.Moves[0].Text)), "-")
+	words := strings.Split(spec.Slug(cmp.Or(t.Moves[0].Path, t.Moves[0].Text)), "-")
 	stem := cmp.Or(fmt.Sprintf("%.40s", strings.Join(words[:min(len(words), 4)], "-")), "session")
 	if mod := e.load(t.draft); !mod.HasFolder() {
 		modFile = mod.Base()

@@ -13,11 +13,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/modctl/modctl/internal/form"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/plainjson"
-	"github.com/modctl/modctl/internal/tryout"
-	"github.com/modctl/modctl/internal/yamledit"
+	"github.com/modctl/modctl/internal/editor/form"
+	"github.com/modctl/modctl/internal/editor/tryout"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/yamltree/yamledit"
 	"github.com/modctl/modctl/manifests"
 )
 

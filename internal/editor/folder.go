@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/modctl/modctl/internal/disk"
-	"github.com/modctl/modctl/internal/modfile"
-	"github.com/modctl/modctl/internal/textfile"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 // largestFile is well past a manifest's own limit.

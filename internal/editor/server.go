@@ -19,8 +19,8 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/form"
-	"github.com/modctl/modctl/internal/modfile"
+	"github.com/modctl/modctl/internal/editor/form"
+	"github.com/modctl/modctl/internal/mod/modfile"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg

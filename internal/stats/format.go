@@ -8,8 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/report"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 const (

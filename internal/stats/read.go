@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/modctl/modctl/internal/client"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // longestLine is as much as a mod can write to one file.

@@ -14,7 +14,7 @@ import (
 	utf "golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/dev/enginetest"
 	"github.com/modctl/modctl/internal/stats"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 // ParseJSON decodes a value for use in expressions. Whole numbers become int.

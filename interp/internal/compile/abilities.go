@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -52,7 +52,7 @@ var (
 )
 
 // canWith notes the ability of an action's key.
-func (c *compiler) canWith(key *lang.Key, n *source.Node) {
+func (c *compiler) canWith(key *lang.Key, n *yamltree.Node) {
 	if key.Can == "" || c.scope.Checked {
 		return
 	}

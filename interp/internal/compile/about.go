@@ -5,14 +5,14 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 )
 
-var validVersion = lazy.Regexp(grammar.VersionPattern)
+var validVersion = lazy.Regexp(spec.VersionPattern)
 
-func (c *compiler) describe(root *source.Node, defaultName string) {
+func (c *compiler) describe(root *yamltree.Node, defaultName string) {
 	m := &c.mod
 	m.Description = strings.TrimSpace(c.text(root, "description"))
 	m.Limits = strings.TrimSpace(c.text(root, "limits"))
@@ -31,25 +31,25 @@ func (c *compiler) describe(root *source.Node, defaultName string) {
 	}
 
 	if m.Name = c.text(root, "name"); m.Name == "" {
-		m.Name = grammar.Slug(defaultName)
+		m.Name = spec.Slug(defaultName)
 	}
 	if !c.scope.Checked {
 		c.checkModName(root)
 	}
 }
 
-func (c *compiler) checkModName(root *source.Node) {
+func (c *compiler) checkModName(root *yamltree.Node) {
 	m := &c.mod
 	pos := root.Pos
 	if n := root.Get("name"); n != nil {
 		pos = n.Locate(0)
 	}
-	switch err := grammar.CheckPluginName(m.Name); {
-	case grammar.Slug(m.Name) == "":
+	switch err := spec.CheckPluginName(m.Name); {
+	case spec.Slug(m.Name) == "":
 		c.problems.Errorf(pos, "bad-name", "this mod needs a name in the letters a to z").Hintf("Write a line such as \"name: my-mod\".")
-	case errors.Is(err, grammar.ErrNameForm):
+	case errors.Is(err, spec.ErrNameForm):
 		c.problems.Errorf(pos, "bad-name", "a mod's name may have only small letters, digits and hyphens").
-			Replace(pos, m.Name, grammar.Slug(m.Name))
+			Replace(pos, m.Name, spec.Slug(m.Name))
 	case err != nil:
 		c.problems.Errorf(pos, "bad-name", "Claude Code keeps names like %q for its own plugins", m.Name).
 			Hintf("Give the mod a name without claude or anthropic in it, as in \"name: my-mod\".")

@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // use compiles the keys of a step's action, given as n, and returns the type
 // of its result.
-func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
+func (c *compiler) use(s *Step, step, n *yamltree.Node, at place) *lang.Type {
 	action := s.Action
 	c.needs(action.Ops...)
 	c.reads(action.Reads...)
@@ -34,7 +34,7 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 		site.As = new(keyPos(step, "as"))
 	}
 
-	var nested, collections []source.Pair
+	var nested, collections []yamltree.Pair
 	var inputs lang.Taint
 	for _, pair := range c.longForm(s, n) {
 		c.uses(action.Name+"."+pair.Key.Text, pair.Key.Pos)
@@ -87,20 +87,20 @@ func (c *compiler) use(s *Step, step, n *source.Node, at place) *lang.Type {
 }
 
 // longForm returns an action's keys, however it is written.
-func (c *compiler) longForm(s *Step, n *source.Node) []source.Pair {
+func (c *compiler) longForm(s *Step, n *yamltree.Node) []yamltree.Pair {
 	required := slices.DeleteFunc(slices.Clone(s.Action.Keys), func(key lang.Key) bool { return !key.Required })
-	if hasShortForm := len(s.Action.Keys) > 0 && len(required) < 2; !hasShortForm && n.Kind != source.Map {
-		if c.expect(n, source.Map, s.Action.Name); n.Kind != source.Broken {
+	if hasShortForm := len(s.Action.Keys) > 0 && len(required) < 2; !hasShortForm && n.Kind != yamltree.Map {
+		if c.expect(n, yamltree.Map, s.Action.Name); n.Kind != yamltree.Broken {
 			(*c.problems)[len(*c.problems)-1].Hintf(`Put its keys on the lines beneath it. "modctl docs %s" has an example.`, s.Action.Name)
 		}
 		return nil
 	}
-	if n.Kind == source.Map && len(n.Pairs) == 0 && (len(s.Action.Keys) == 0 || s.Action.Keys[0].Form == lang.AssignmentsForm) {
+	if n.Kind == yamltree.Map && len(n.Pairs) == 0 && (len(s.Action.Keys) == 0 || s.Action.Keys[0].Form == lang.AssignmentsForm) {
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty", s.Action.Name)
 	}
-	if n.Kind != source.Map || s.Action.Whole {
-		key := &source.Node{Kind: source.Scalar, Pos: s.Pos, Text: s.Action.Keys[0].Name}
-		return []source.Pair{{Key: key, Value: n}}
+	if n.Kind != yamltree.Map || s.Action.Whole {
+		key := &yamltree.Node{Kind: yamltree.Scalar, Pos: s.Pos, Text: s.Action.Keys[0].Name}
+		return []yamltree.Pair{{Key: key, Value: n}}
 	}
 	for _, pair := range n.Pairs {
 		c.checkActionKey(s.Action, n, pair.Key)
@@ -116,7 +116,7 @@ func (c *compiler) longForm(s *Step, n *source.Node) []source.Pair {
 	case len(given) == 0 && s.Action.OneOf != nil:
 		c.problems.Errorf(s.Pos, "missing-key", "%s needs the key %s", s.Action.Name, prose.Or(s.Action.OneOf)).Hint = s.Action.Keys[0].Doc
 	}
-	return slices.DeleteFunc(slices.Clone(n.Pairs), func(pair source.Pair) bool { return grammar.Step.Has(pair.Key.Text) })
+	return slices.DeleteFunc(slices.Clone(n.Pairs), func(pair yamltree.Pair) bool { return spec.Step.Has(pair.Key.Text) })
 }
 
 func findKey(action *lang.Action, name string) *lang.Key {
@@ -126,13 +126,13 @@ func findKey(action *lang.Action, name string) *lang.Key {
 	return nil
 }
 
-func (c *compiler) checkActionKey(action *lang.Action, group, name *source.Node) {
+func (c *compiler) checkActionKey(action *lang.Action, group, name *yamltree.Node) {
 	var keys []string
 	for _, key := range action.Keys {
 		keys = append(keys, key.Name)
 	}
 	switch {
-	case grammar.Step.Has(name.Text):
+	case spec.Step.Has(name.Text):
 		c.unknownKey(group, name, action.Name, keys, fmt.Sprintf("It belongs to the step: indent it less, to line up with %s.", action.Name))
 	case !slices.Contains(keys, name.Text) && action.Rest == nil:
 		c.unknownKey(group, name, action.Name, keys, "")
@@ -140,20 +140,20 @@ func (c *compiler) checkActionKey(action *lang.Action, group, name *source.Node)
 }
 
 // arg compiles one key of an action, and returns its type.
-func (c *compiler) arg(s *Step, site *lang.Site, key *lang.Key, pair source.Pair, at place) lang.Type {
+func (c *compiler) arg(s *Step, site *lang.Site, key *lang.Key, pair yamltree.Pair, at place) lang.Type {
 	name, n := pair.Key.Text, pair.Value
 	what := name
 	if pair.Key.Pos == s.Pos {
 		what = s.Action.Name
 	}
-	if key.Required && !key.AllowEmpty && key.Form != lang.ValueForm && n.Kind == source.Scalar && strings.TrimSpace(n.Text) == "" {
+	if key.Required && !key.AllowEmpty && key.Form != lang.ValueForm && n.Kind == yamltree.Scalar && strings.TrimSpace(n.Text) == "" {
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty", what).Hint = key.Doc
 	}
-	if n.Kind == source.Empty && key.AllowEmpty {
-		n = &source.Node{Kind: source.Scalar, Pos: n.Pos}
+	if n.Kind == yamltree.Empty && key.AllowEmpty {
+		n = &yamltree.Node{Kind: yamltree.Scalar, Pos: n.Pos}
 	}
-	if n.Kind == source.Empty && key.Form == lang.ValueForm {
-		c.expect(n, source.Scalar, what)
+	if n.Kind == yamltree.Empty && key.Form == lang.ValueForm {
+		c.expect(n, yamltree.Scalar, what)
 	}
 	if key.IsPath || key.Form == lang.AddressForm || key.Form == lang.HeadersForm {
 		c.checkShellVariables(n)

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A target is a place that a step assigns to, such as state.files[e.path].
 type target struct {
-	node       *source.Node
+	node       *yamltree.Node
 	root, name string
 	parts      []part
 }
@@ -32,8 +32,8 @@ var (
 )
 
 // target compiles a place. It is nil after a problem.
-func (c *compiler) target(n *source.Node, what string, scope *exprs.Scope) *target {
-	if !c.expect(n, source.Scalar, what) {
+func (c *compiler) target(n *yamltree.Node, what string, scope *exprs.Scope) *target {
+	if !c.expect(n, yamltree.Scalar, what) {
 		return nil
 	}
 	head := targetHead().FindStringSubmatch(n.Text)
@@ -65,7 +65,7 @@ func (c *compiler) target(n *source.Node, what string, scope *exprs.Scope) *targ
 	return t
 }
 
-func (c *compiler) noPlace(n *source.Node, what string) *target {
+func (c *compiler) noPlace(n *yamltree.Node, what string) *target {
 	d := c.problems.Errorf(n.Pos, "bad-place", "%s needs a place to keep the value, and this is none", what).
 		Hintf("Write it like state.calls, saved.total or state.files[e.path].")
 	if inner, ok := strings.CutPrefix(n.Text, "${{"); ok && strings.Count(inner, "}}") == 1 && strings.HasSuffix(inner, "}}") {
@@ -171,7 +171,7 @@ func (t *target) bind(vars exprs.Vars) lang.Place {
 }
 
 // holder compiles a key of CounterForm or CollectionForm, which is given a value of some type.
-func (c *compiler) holder(n *source.Node, what string, value lang.Type, scope *exprs.Scope) Value {
+func (c *compiler) holder(n *yamltree.Node, what string, value lang.Type, scope *exprs.Scope) Value {
 	t := c.target(n, what, scope)
 	if t == nil {
 		return constant(nil)
@@ -186,7 +186,7 @@ func (c *compiler) holder(n *source.Node, what string, value lang.Type, scope *e
 }
 
 // places compiles a key of PlacesForm.
-func (c *compiler) places(n *source.Node, what string, scope *exprs.Scope) Value {
+func (c *compiler) places(n *yamltree.Node, what string, scope *exprs.Scope) Value {
 	var targets []*target
 	for _, item := range n.Each() {
 		if t := c.target(item, what, scope); t != nil && t.root == "" {
@@ -195,24 +195,24 @@ func (c *compiler) places(n *source.Node, what string, scope *exprs.Scope) Value
 			targets = append(targets, t)
 		}
 	}
-	if n.Kind == source.List && len(n.Items) == 0 {
+	if n.Kind == yamltree.List && len(n.Items) == 0 {
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty", what)
 	}
 	return assigning(targets, make([]Value, len(targets)))
 }
 
 // assignments compiles a key of AssignmentsForm.
-func (c *compiler) assignments(n *source.Node, what string, scope *exprs.Scope) Value {
-	if n.Kind == source.Scalar {
+func (c *compiler) assignments(n *yamltree.Node, what string, scope *exprs.Scope) Value {
+	if n.Kind == yamltree.Scalar {
 		c.problems.Errorf(n.Pos, "wrong-type", "%s needs places with their values, but this is only text", what).
 			Hintf(`Put each on a line of its own beneath it, as in "state.ready: true".`)
 		return constant(nil)
 	}
-	c.expect(n, source.Map, what)
+	c.expect(n, yamltree.Map, what)
 	var targets []*target
 	var values []Value
 	for _, pair := range n.Pairs {
-		if pair.Value.Kind == source.Empty && pair.Value.Text == "" {
+		if pair.Value.Kind == yamltree.Empty && pair.Value.Text == "" {
 			c.problems.Errorf(pair.Key.Pos, "missing-value", "%s is given no value", pair.Key.Text).Hintf(`To empty it, write nil, or use reset.`)
 		}
 		value, valueType := c.data(pair.Value, scope)

@@ -3,23 +3,23 @@ package compile
 import (
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 // command compiles a program and its arguments. A value is always one
 // argument, except that a list standing alone gives one for each item.
-func (c *compiler) command(n *source.Node, what string, scope *exprs.Scope) (Value, lang.Type) {
+func (c *compiler) command(n *yamltree.Node, what string, scope *exprs.Scope) (Value, lang.Type) {
 	var words []exprs.Word
-	if n.Kind == source.List {
+	if n.Kind == yamltree.List {
 		for _, item := range n.Items {
-			if c.expect(item, source.Scalar, "an argument") {
+			if c.expect(item, yamltree.Scalar, "an argument") {
 				words = append(words, exprs.Word{Template: exprs.CompileTemplate(sourceOf(item), scope)})
 			}
 		}
-	} else if c.expect(n, source.Scalar, what) {
+	} else if c.expect(n, yamltree.Scalar, what) {
 		var err error
 		if words, err = exprs.CompileTemplate(sourceOf(n), scope).Words(); err != nil {
 			c.problems.Errorf(n.Pos, "open-quote", "a quote in this command is never closed").
@@ -51,7 +51,7 @@ func (c *compiler) command(n *source.Node, what string, scope *exprs.Scope) (Val
 	}, lang.Type{Taint: taint}
 }
 
-func (c *compiler) script(n *source.Node) Value {
+func (c *compiler) script(n *yamltree.Node) Value {
 	if at := strings.Index(n.Text, "${{"); at >= 0 {
 		c.problems.Errorf(n.Locate(at), "expression-in-shell", "${{ }} is not allowed in a shell script, where a value could be run as a command").
 			Hintf("Put the value under env, as in \"FILE: ${{ e.file_path }}\", and write \"$FILE\" here.")
@@ -63,8 +63,8 @@ func (c *compiler) script(n *source.Node) Value {
 var headerName = lazy.Regexp(`^[A-Za-z0-9_.-]+$`)
 
 // variables compiles a key of VariablesForm or HeadersForm.
-func (c *compiler) variables(n *source.Node, form lang.Form, what string, scope *exprs.Scope) (Value, lang.Type) {
-	if !c.expect(n, source.Map, what) {
+func (c *compiler) variables(n *yamltree.Node, form lang.Form, what string, scope *exprs.Scope) (Value, lang.Type) {
+	if !c.expect(n, yamltree.Map, what) {
 		return constant(nil), lang.Type{}
 	}
 	for _, pair := range n.Pairs {
@@ -75,7 +75,7 @@ func (c *compiler) variables(n *source.Node, form lang.Form, what string, scope 
 		}
 	}
 	var taint lang.Taint
-	value := fields(c, n, func(n *source.Node) Value {
+	value := fields(c, n, func(n *yamltree.Node) Value {
 		value, t := c.value(n, &lang.Key{Form: lang.TextForm}, "a value in "+what, scope)
 		taint |= t.DeepTaint()
 		return value

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 // events reads on, and reports whether all of it was understood.
-func (c *compiler) events(h *Hook, hook *source.Node) bool {
+func (c *compiler) events(h *Hook, hook *yamltree.Node) bool {
 	n := hook.Get("on")
 	if hook.Get("every") != nil {
 		c.uses("every", keyPos(hook, "every"))
@@ -27,14 +27,14 @@ func (c *compiler) events(h *Hook, hook *source.Node) bool {
 		return true
 	case n == nil && hasUnknownKey(hook):
 		return false // Most likely it is misspelt, which has been said.
-	case n == nil || n.Kind == source.List && len(n.Items) == 0:
+	case n == nil || n.Kind == yamltree.List && len(n.Items) == 0:
 		c.problems.Errorf(hook.Pos, "no-event", "this hook does not say when it runs").
 			Hintf("Add a line such as \"on: tool.call\" or \"on: prompt.submit\".")
 		return false
 	}
 	understood := true
 	for _, item := range n.Each() {
-		if !c.expect(item, source.Scalar, "on") {
+		if !c.expect(item, yamltree.Scalar, "on") {
 			understood = false
 			continue
 		}
@@ -79,7 +79,7 @@ var otherEventNames = map[string]string{
 var afterToolNames = []string{"PostToolUse", "PostToolUseFailure", "AfterTool", "tool.result"}
 
 // unknownEvent reports a name, and returns the event that was probably meant, or "".
-func (c *compiler) unknownEvent(n *source.Node) string {
+func (c *compiler) unknownEvent(n *yamltree.Node) string {
 	d := c.problems.Errorf(n.Pos, "unknown-event", "there is no event %q", n.Text)
 	name := strings.TrimPrefix(n.Text, "classic.")
 	if _, ok := prose.Nearest(name, afterToolNames); ok && !strings.HasPrefix(strings.ToLower(name), "pre") {

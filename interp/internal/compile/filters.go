@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/shell"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -28,13 +28,13 @@ func (c *compiler) optionsOnly(key string) *exprs.Scope {
 }
 
 // filters compiles all but tool, and returns the items that are written out.
-func (c *compiler) filters(h *Hook, n *source.Node) outline {
+func (c *compiler) filters(h *Hook, n *yamltree.Node) outline {
 	written := outline{texts: map[string][]string{}}
 	h.filters = map[string]Filter{}
-	for _, filter := range grammar.Filters {
+	for _, filter := range spec.Filters {
 		if key := filter.Name; key != "tool" && n.Get(key) != nil {
 			h.filterKeys = append(h.filterKeys, key)
-			h.filters[key] = c.filter(n.Get(key), key, func(item *source.Node) { c.checkItem(key, item, &written) })
+			h.filters[key] = c.filter(n.Get(key), key, func(item *yamltree.Node) { c.checkItem(key, item, &written) })
 		}
 	}
 	return written
@@ -60,19 +60,19 @@ func (c *compiler) needsForFilters(h *Hook) {
 
 // filter compiles a key that is filled in once, when the mod
 // starts. check gets each item that has nothing filled in.
-func (c *compiler) filter(n *source.Node, key string, check func(item *source.Node)) Filter {
+func (c *compiler) filter(n *yamltree.Node, key string, check func(item *yamltree.Node)) Filter {
 	if n == nil {
 		return nil
 	}
 	scope := c.optionsOnly(key)
 	scope.Reads = c.filterReads
-	if n.Kind == source.List && len(n.Items) == 0 {
+	if n.Kind == yamltree.List && len(n.Items) == 0 {
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty, so this would never match", key)
 	}
 	var templates []exprs.Template
 	for _, item := range n.Each() {
 		switch {
-		case !c.expect(item, source.Scalar, key):
+		case !c.expect(item, yamltree.Scalar, key):
 		case item.Text == "" || strings.Trim(item.Text, " ,|") == "" && key != "contains":
 			c.problems.Errorf(item.Pos, "missing-value", "%s is empty, so this would never match", key)
 		case c.scope.Checked || key == "contains" || c.checkTypography(item):
@@ -107,7 +107,7 @@ var (
 	twoFilenames = lazy.Regexp(`^(\*?\.\w+ +)+\*?\.\w+$`)
 )
 
-func (c *compiler) checkItem(key string, n *source.Node, written *outline) {
+func (c *compiler) checkItem(key string, n *yamltree.Node, written *outline) {
 	if c.scope.Checked {
 		return
 	}
@@ -126,19 +126,19 @@ func (c *compiler) checkItem(key string, n *source.Node, written *outline) {
 	}
 }
 
-func (c *compiler) checkPlainText(n *source.Node) {
+func (c *compiler) checkPlainText(n *yamltree.Node) {
 	switch {
 	case regexInText().MatchString(n.Text):
 		c.problems.Warnf(n.Pos, "bad-pattern", "contains looks for this very text, and takes no wildcard or regular expression").
 			Hintf("Put each text on a line of its own, starting with a dash. For a regular expression, use matches in when.")
-	case n.Style == source.Plain && wordList().MatchString(n.Text):
+	case n.Style == yamltree.Plain && wordList().MatchString(n.Text):
 		c.problems.Warnf(n.Pos, "bad-pattern", "this would be taken as a single text, with its commas").
 			Hintf("Put each on a line of its own, starting with a dash. If you do mean this text, put it in quotes.")
 	}
 }
 
 // checkProgram warns of a pattern that starts with something which no computer has as a program.
-func (c *compiler) checkProgram(n *source.Node, p *shell.Pattern) {
+func (c *compiler) checkProgram(n *yamltree.Node, p *shell.Pattern) {
 	hint := ""
 	switch program, isKnown := p.Program(); {
 	case sqlStart().MatchString(n.Text) || !isKnown && capitals().MatchString(program):
@@ -153,13 +153,13 @@ func (c *compiler) checkProgram(n *source.Node, p *shell.Pattern) {
 	c.problems.Warnf(n.Pos, "bad-pattern", "a pattern starts with a program, and %s is none", strings.Fields(n.Text)[0]).Hint = hint
 }
 
-func (c *compiler) needsList(n *source.Node) {
+func (c *compiler) needsList(n *yamltree.Node) {
 	c.problems.Errorf(n.Pos, "bad-pattern", "this would be taken as a single one").
 		Hintf("Put each on a line of its own, starting with a dash.")
 }
 
 // checkTypography reports what a word processor has done to a command or a path.
-func (c *compiler) checkTypography(n *source.Node) (ok bool) {
+func (c *compiler) checkTypography(n *yamltree.Node) (ok bool) {
 	var edits []lang.Edit
 	for _, at := range longDash().FindAllStringSubmatchIndex(n.Text, lang.MaxProblems) {
 		dashes := "-"
@@ -184,14 +184,14 @@ func (c *compiler) checkTypography(n *source.Node) (ok bool) {
 }
 
 // checkFilters reports keys that cannot mean anything on one of the hook's events.
-func (c *compiler) checkFilters(h *Hook, n *source.Node, tools toolFilter) {
+func (c *compiler) checkFilters(h *Hook, n *yamltree.Node, tools toolFilter) {
 	reject := func(key, format string, unfit func(*lang.Event) bool) {
 		if i := slices.IndexFunc(h.Events, unfit); i >= 0 && n.Get(key) != nil {
 			c.problems.Errorf(keyPos(n, key), "misplaced-key", format, h.Events[i].Title()).
 				Hintf("Remove %s, or give that event a hook of its own.", key)
 		}
 	}
-	for _, filter := range grammar.Filters {
+	for _, filter := range spec.Filters {
 		reject(filter.Name, "%s is not about "+filter.About+", so this would never match", func(ev *lang.Event) bool { return !filter.Fits(ev) })
 	}
 	if h.Agent == SubAgent {
@@ -211,7 +211,7 @@ func (c *compiler) checkFilters(h *Hook, n *source.Node, tools toolFilter) {
 }
 
 // checkToolsFit reports a filter that holds for none of the hook's tools.
-func (c *compiler) checkToolsFit(h *Hook, n *source.Node, tools toolFilter) {
+func (c *compiler) checkToolsFit(h *Hook, n *yamltree.Node, tools toolFilter) {
 	if h.Has("runs") && !tools.mayBeIn(lang.AnyShell) {
 		c.problems.Errorf(keyPos(n, "runs"), "misplaced-key", "none of this hook's tools runs shell commands, so this would never match").Hintf("Remove tool.")
 	}

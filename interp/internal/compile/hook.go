@@ -7,23 +7,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 const declareOption = "Declare it under \"options:\" at the top of the mod."
 
-func (c *compiler) hooks(root *source.Node, modOnError onError) {
+func (c *compiler) hooks(root *yamltree.Node, modOnError onError) {
 	n := root.Get("hooks")
 	switch {
-	case n == nil && slices.ContainsFunc(root.Pairs, func(p source.Pair) bool { return !grammar.Mod.Has(p.Key.Text) }):
+	case n == nil && slices.ContainsFunc(root.Pairs, func(p yamltree.Pair) bool { return !spec.Mod.Has(p.Key.Text) }):
 		return // Most likely it is misspelt, which has been said.
 	case n == nil && (root.Get("commands") != nil || root.Get("tools") != nil || root.Get("views") != nil):
 		return
-	case n == nil || n.Kind == source.Empty || n.Kind == source.List && len(n.Items) == 0:
+	case n == nil || n.Kind == yamltree.Empty || n.Kind == yamltree.List && len(n.Items) == 0:
 		c.problems.Errorf(keyPos(root, "hooks"), "no-hooks", "this mod has no hooks, so it would do nothing").
 			Hintf("List them under the line \"hooks:\", each starting with a dash.")
 		return
@@ -35,7 +35,7 @@ func (c *compiler) hooks(root *source.Node, modOnError onError) {
 	keys := map[string]int{}
 	var outlines []outline
 	for _, item := range n.Each() {
-		if c.isSwamped() || !c.group(item, grammar.Hook, c.misplacedInHook) {
+		if c.isSwamped() || !c.group(item, spec.Hook, c.misplacedInHook) {
 			continue
 		}
 		o := c.hook(item, modOnError)
@@ -78,7 +78,7 @@ func (c *compiler) start(h *Hook) place {
 
 func (c *compiler) misplacedInHook(key string) string {
 	switch {
-	case c.action(key) != nil || grammar.Step.Has(key):
+	case c.action(key) != nil || spec.Step.Has(key):
 		return fmt.Sprintf("%s belongs in a step, under \"do:\".", key)
 	case key == "command" || key == "pattern":
 		return "To match a shell command, write runs. To match anything else, write a condition under when."
@@ -86,15 +86,15 @@ func (c *compiler) misplacedInHook(key string) string {
 	return ""
 }
 
-func hasUnknownKey(hook *source.Node) bool {
-	return slices.ContainsFunc(hook.Pairs, func(p source.Pair) bool { return !grammar.Hook.Has(p.Key.Text) })
+func hasUnknownKey(hook *yamltree.Node) bool {
+	return slices.ContainsFunc(hook.Pairs, func(p yamltree.Pair) bool { return !spec.Hook.Has(p.Key.Text) })
 }
 
-func (c *compiler) hook(n *source.Node, modOnError onError) outline {
+func (c *compiler) hook(n *yamltree.Node, modOnError onError) outline {
 	h := &Hook{
 		Hook:    lang.Hook{Pos: n.Pos, ID: c.text(n, "id")},
-		Agent:   Agent(c.choice(n, grammar.Hook, "agent")),
-		onError: onError(c.choice(n, grammar.Hook, "on_error")),
+		Agent:   Agent(c.choice(n, spec.Hook, "agent")),
+		onError: onError(c.choice(n, spec.Hook, "on_error")),
 	}
 	written := c.filters(h, n)
 	if h.Agent == MainAgent || h.Agent == SubAgent {
@@ -112,7 +112,7 @@ func (c *compiler) hook(n *source.Node, modOnError onError) outline {
 	at := c.start(h)
 	h.Reads = map[string]bool{}
 	at.tools, at.scope.Reads = tools.names, h.Reads
-	at.conditional = n.Get("tool") != nil || n.Get("once") != nil && c.choice(n, grammar.Hook, "once") != string(OncePerTurn) || n.Get("cooldown") != nil
+	at.conditional = n.Get("tool") != nil || n.Get("once") != nil && c.choice(n, spec.Hook, "once") != string(OncePerTurn) || n.Get("cooldown") != nil
 	at.scope.Explain = explainAbsence(h, tools)
 	at.scope.HasLine = !eventsKnown || onTools(h.Events) && tools.mayBeIn(lang.AnyShell)
 	at.scope.Declare("e", event)
@@ -185,11 +185,11 @@ func explainAbsence(h *Hook, tools toolFilter) func(string) string {
 	}
 }
 
-func (c *compiler) conditions(n *source.Node, scope *exprs.Scope) Conditions {
+func (c *compiler) conditions(n *yamltree.Node, scope *exprs.Scope) Conditions {
 	list := func(key string) (conditions []*exprs.Expr) {
 		if given := n.Get(key); given != nil {
 			for _, item := range given.Each() {
-				if c.expect(item, source.Scalar, key) {
+				if c.expect(item, yamltree.Scalar, key) {
 					conditions = append(conditions, exprs.CompileCondition(sourceOf(item), scope))
 				}
 			}
@@ -201,6 +201,6 @@ func (c *compiler) conditions(n *source.Node, scope *exprs.Scope) Conditions {
 	return conditions
 }
 
-func sourceOf(n *source.Node) exprs.Source {
+func sourceOf(n *yamltree.Node) exprs.Source {
 	return exprs.Source{Text: n.Text, Locate: n.Locate, Spell: n.Spell}
 }

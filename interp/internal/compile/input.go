@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -27,11 +27,11 @@ var (
 )
 
 // inputSchema compiles a tool's input, which may be nil, and returns the type of e.input.
-func (c *compiler) inputSchema(n *source.Node) (*jsonschema.Resolved, lang.Type) {
+func (c *compiler) inputSchema(n *yamltree.Node) (*jsonschema.Resolved, lang.Type) {
 	schema, t := new(jsonschema.Schema), lang.ObjectOf()
 	if n != nil {
 		before := len(*c.problems)
-		if !c.expect(n, source.Map, "input") {
+		if !c.expect(n, yamltree.Map, "input") {
 			return nil, lang.Type{}
 		}
 		if t = c.schemaType(n); !isConstant(n) {
@@ -65,7 +65,7 @@ func (c *compiler) inputSchema(n *source.Node) (*jsonschema.Resolved, lang.Type)
 }
 
 // schemaType returns the type of what a schema describes, and reports what JSON Schema would pass over in silence.
-func (c *compiler) schemaType(n *source.Node) (t lang.Type) {
+func (c *compiler) schemaType(n *yamltree.Node) (t lang.Type) {
 	for _, pair := range n.Pairs {
 		if !slices.Contains(schemaKeywords, pair.Key.Text) && !strings.HasPrefix(pair.Key.Text, "x-") {
 			d := c.problems.Errorf(pair.Key.Pos, "bad-input", "JSON Schema has no key %q", pair.Key.Text)
@@ -93,7 +93,7 @@ func (c *compiler) schemaType(n *source.Node) (t lang.Type) {
 	}
 	properties := c.entries(n, "properties")
 	for _, pair := range properties {
-		if pair.Value.Kind == source.Scalar && pair.Value.Text != "true" {
+		if pair.Value.Kind == yamltree.Scalar && pair.Value.Text != "true" {
 			c.problems.Errorf(pair.Value.Pos, "bad-input", "an argument is described by keys of its own").Hintf(`Write "type: string" on the line beneath its name, indented further.`)
 		}
 		t.Fields = append(t.Fields, lang.Field{Name: pair.Key.Text, Type: c.schemaType(pair.Value), NilWhenAbsent: true})
@@ -107,8 +107,8 @@ func (c *compiler) schemaType(n *source.Node) (t lang.Type) {
 	return t
 }
 
-func (c *compiler) checkRequired(n *source.Node, t lang.Type) {
-	if n != nil && n.Kind != source.List {
+func (c *compiler) checkRequired(n *yamltree.Node, t lang.Type) {
+	if n != nil && n.Kind != yamltree.List {
 		c.problems.Errorf(n.Pos, "bad-input", "required is a list of names").Hintf("It stands beside properties, and lists the arguments that must be given.")
 	} else if n != nil && t.Item == nil && t.Fields != nil {
 		for _, name := range n.Items {

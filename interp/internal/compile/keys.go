@@ -4,42 +4,42 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 // keysFor tells the reader of YAML what each key of the language holds.
-func keysFor(actions []*lang.Action) source.Keys {
-	keys := source.Keys{}
+func keysFor(actions []*lang.Action) yamltree.Keys {
+	keys := yamltree.Keys{}
 	for _, action := range actions {
-		keys[action.Name] = source.Text
+		keys[action.Name] = yamltree.Text
 		for _, key := range action.Keys {
 			switch key.Form {
 			case lang.StepsForm, lang.VariablesForm, lang.HeadersForm:
-				keys[key.Name] = source.Group
+				keys[key.Name] = yamltree.Group
 			case lang.DurationForm, lang.SizeForm, lang.CountForm, lang.SwitchForm:
-				keys[key.Name] = source.Word
+				keys[key.Name] = yamltree.Word
 			default:
-				keys[key.Name] = source.Text
+				keys[key.Name] = yamltree.Text
 			}
 		}
 		if len(action.Keys) == 0 || action.Keys[0].Form == lang.AssignmentsForm {
-			keys[action.Name] = source.Group
+			keys[action.Name] = yamltree.Group
 		}
 	}
-	for _, section := range grammar.Sections() {
+	for _, section := range spec.Sections() {
 		for _, key := range section.Keys {
 			switch key.Shape {
-			case grammar.Steps, grammar.Hooks, grammar.Named, grammar.Nodes, grammar.Keys, grammar.JSONSchema:
-				keys[key.Name] = source.Group
-			case grammar.Conditions, grammar.Loop:
-				keys[key.Name] = source.Condition
-			case grammar.Text, grammar.Texts, grammar.List:
-				keys[key.Name] = source.Text
+			case spec.Steps, spec.Hooks, spec.Named, spec.Nodes, spec.Keys, spec.JSONSchema:
+				keys[key.Name] = yamltree.Group
+			case spec.Conditions, spec.Loop:
+				keys[key.Name] = yamltree.Condition
+			case spec.Text, spec.Texts, spec.List:
+				keys[key.Name] = yamltree.Text
 			default:
-				keys[key.Name] = source.Word
+				keys[key.Name] = yamltree.Word
 			}
 		}
 	}
@@ -59,8 +59,8 @@ var otherKeys = map[string]string{
 
 // group checks that n is a map with only the section's keys. misplaced may say
 // where an unknown key belongs instead.
-func (c *compiler) group(n *source.Node, s grammar.Section, misplaced func(key string) string) bool {
-	if !c.expect(n, source.Map, s.What) {
+func (c *compiler) group(n *yamltree.Node, s spec.Section, misplaced func(key string) string) bool {
+	if !c.expect(n, yamltree.Map, s.What) {
 		return false
 	}
 	for _, pair := range n.Pairs {
@@ -79,14 +79,14 @@ func (c *compiler) group(n *source.Node, s grammar.Section, misplaced func(key s
 func nowhere(string) string { return "" }
 
 // entries returns those of a key that holds names of the author's choosing.
-func (c *compiler) entries(group *source.Node, key string) []source.Pair {
-	if n := group.Get(key); n != nil && c.expect(n, source.Map, key) {
+func (c *compiler) entries(group *yamltree.Node, key string) []yamltree.Pair {
+	if n := group.Get(key); n != nil && c.expect(n, yamltree.Map, key) {
 		return n.Pairs
 	}
 	return nil
 }
 
-func (c *compiler) unknownKey(group, key *source.Node, what string, keys []string, hint string) {
+func (c *compiler) unknownKey(group, key *yamltree.Node, what string, keys []string, hint string) {
 	d := c.problems.Errorf(key.Pos, "unknown-key", "%s has no key %q", what, key.Text)
 	if d.Hint = hint; hint == "" {
 		c.correct(d, group, key, keys)
@@ -95,7 +95,7 @@ func (c *compiler) unknownKey(group, key *source.Node, what string, keys []strin
 
 // correct suggests a key in place of an unknown one, and reads on as if that
 // stood there, which finds the mistakes in its value in the same run.
-func (c *compiler) correct(d *lang.Diagnostic, group, key *source.Node, keys []string) {
+func (c *compiler) correct(d *lang.Diagnostic, group, key *yamltree.Node, keys []string) {
 	if meant := suggest(d, key, keys); meant != "" && group.Get(meant) == nil {
 		key.Text = meant
 	} else {
@@ -104,7 +104,7 @@ func (c *compiler) correct(d *lang.Diagnostic, group, key *source.Node, keys []s
 }
 
 // suggest names and returns the choice that was probably meant. Without one it lists them all.
-func suggest(d *lang.Diagnostic, n *source.Node, choices []string) string {
+func suggest(d *lang.Diagnostic, n *yamltree.Node, choices []string) string {
 	meant, ok := otherKeys[strings.ToLower(n.Text)], true
 	if !slices.Contains(choices, meant) {
 		meant, ok = prose.Nearest(n.Text, choices)
@@ -118,16 +118,16 @@ func suggest(d *lang.Diagnostic, n *source.Node, choices []string) string {
 }
 
 // expect checks the shape of a node. what names it in a sentence.
-func (c *compiler) expect(n *source.Node, kind source.Kind, what string) bool {
+func (c *compiler) expect(n *yamltree.Node, kind yamltree.Kind, what string) bool {
 	switch n.Kind {
 	case kind:
 		return true
-	case source.Broken:
-	case source.Empty:
+	case yamltree.Broken:
+	case yamltree.Empty:
 		c.problems.Errorf(n.Pos, "missing-value", "%s is empty", what).Hintf("It needs %s.", kind)
 	default:
 		d := c.problems.Errorf(n.Pos, "wrong-type", "%s must be %s, but this is %s", what, kind, n.Kind)
-		if kind == source.Scalar {
+		if kind == yamltree.Scalar {
 			d.Hintf("If it is text with a colon or brackets in it, put it in quotes.")
 		}
 	}
@@ -135,18 +135,18 @@ func (c *compiler) expect(n *source.Node, kind source.Kind, what string) bool {
 }
 
 // text reads a key that has nothing filled in. It is empty when absent.
-func (c *compiler) text(group *source.Node, key string) string {
-	if n := group.Get(key); n != nil && c.expect(n, source.Scalar, key) {
+func (c *compiler) text(group *yamltree.Node, key string) string {
+	if n := group.Get(key); n != nil && c.expect(n, yamltree.Scalar, key) {
 		return n.Text
 	}
 	return ""
 }
 
 // texts reads one value or a list of them.
-func (c *compiler) texts(n *source.Node, what string) []string {
+func (c *compiler) texts(n *yamltree.Node, what string) []string {
 	texts := []string{}
 	for _, item := range n.Each() {
-		if c.expect(item, source.Scalar, what) {
+		if c.expect(item, yamltree.Scalar, what) {
 			texts = append(texts, item.Text)
 		}
 	}
@@ -154,10 +154,10 @@ func (c *compiler) texts(n *source.Node, what string) []string {
 }
 
 // choice reads a key that takes one of a few words. It is empty when absent or wrong.
-func (c *compiler) choice(group *source.Node, section grammar.Section, key string) string {
+func (c *compiler) choice(group *yamltree.Node, section spec.Section, key string) string {
 	n, choices := group.Get(key), section.Find(key).Choices
 	switch {
-	case n == nil || !c.expect(n, source.Scalar, key):
+	case n == nil || !c.expect(n, yamltree.Scalar, key):
 		return ""
 	case slices.Contains(choices, n.Text):
 		return n.Text
@@ -166,9 +166,9 @@ func (c *compiler) choice(group *source.Node, section grammar.Section, key strin
 }
 
 // flag reads a key that is true or false. It is false when absent.
-func (c *compiler) flag(group *source.Node, key string) bool {
+func (c *compiler) flag(group *yamltree.Node, key string) bool {
 	n := group.Get(key)
-	if n == nil || !c.expect(n, source.Scalar, key) {
+	if n == nil || !c.expect(n, yamltree.Scalar, key) {
 		return false
 	}
 	on, err := parseSwitch(n.Text)
@@ -183,7 +183,7 @@ func (c *compiler) wrongValue(pos lang.Pos, key string, err error) {
 }
 
 // keyPos is where a key of a map is written.
-func keyPos(group *source.Node, key string) lang.Pos {
+func keyPos(group *yamltree.Node, key string) lang.Pos {
 	for _, pair := range group.Pairs {
 		if pair.Key.Text == key {
 			return pair.Key.Pos

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -66,7 +66,7 @@ var lookSetters = map[string]func(n *protocol.Node, text string) error{
 	},
 }
 
-func (c *compiler) look(n *source.Node, key string, scope *exprs.Scope) look {
+func (c *compiler) look(n *yamltree.Node, key string, scope *exprs.Scope) look {
 	form := lang.TextForm
 	if key == "url" {
 		form = lang.AddressForm

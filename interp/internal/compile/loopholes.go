@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // checkLoopholes warns of a hook that is valid, but sees less than its author thinks.
-func (c *compiler) checkLoopholes(h *Hook, n *source.Node, tools toolFilter) {
+func (c *compiler) checkLoopholes(h *Hook, n *yamltree.Node, tools toolFilter) {
 	if c.scope.Checked {
 		return
 	}
@@ -48,7 +48,7 @@ func (h *Hook) readsOnly(fields ...string) bool {
 	})
 }
 
-func (c *compiler) checkMissedShell(h *Hook, n *source.Node, tools toolFilter) {
+func (c *compiler) checkMissedShell(h *Hook, n *yamltree.Node, tools toolFilter) {
 	i := slices.IndexFunc(h.filterKeys, func(key string) bool { return FileFilters[key] != 0 })
 	isAboutFileTools := !h.readsOnly() && !h.Refuses || h.decides(protocol.Allow)
 	if i < 0 || tools.matcher == nil || tools.open || tools.mayBeIn(lang.AnyShell) || isAboutFileTools {

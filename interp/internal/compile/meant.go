@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 )
 
 var (
@@ -16,7 +16,7 @@ var (
 )
 
 // checkMeant warns of a value that is taken as text, but looks meant as something else.
-func (c *compiler) checkMeant(n *source.Node, scope *exprs.Scope) {
+func (c *compiler) checkMeant(n *yamltree.Node, scope *exprs.Scope) {
 	if c.scope.Checked {
 		return
 	}
@@ -24,7 +24,7 @@ func (c *compiler) checkMeant(n *source.Node, scope *exprs.Scope) {
 		c.problems.Warnf(n.Pos, "wrong-value", "this is no longer JSON once a value with a quote or a line break is filled in").
 			Hintf(`Write each key on a line of its own beneath, as in "text: ${{ e.args }}". They are turned into JSON for you.`)
 	}
-	if n.Style != source.Plain {
+	if n.Style != yamltree.Plain {
 		return
 	}
 	if strings.HasSuffix(n.Text, `\n`) {
@@ -47,7 +47,7 @@ func (c *compiler) checkMeant(n *source.Node, scope *exprs.Scope) {
 }
 
 // checkShellVariables warns of $HOME and its like, in a value that no shell reads.
-func (c *compiler) checkShellVariables(n *source.Node) {
+func (c *compiler) checkShellVariables(n *yamltree.Node) {
 	if c.scope.Checked {
 		return
 	}
@@ -63,8 +63,8 @@ func (c *compiler) checkShellVariables(n *source.Node) {
 }
 
 // checkFirstValue warns of yes and no, which are text.
-func (c *compiler) checkFirstValue(n *source.Node) {
-	if i := slices.Index([]string{"no", "yes"}, strings.ToLower(n.Text)); i >= 0 && n.Style == source.Plain {
+func (c *compiler) checkFirstValue(n *yamltree.Node) {
+	if i := slices.Index([]string{"no", "yes"}, strings.ToLower(n.Text)); i >= 0 && n.Style == yamltree.Plain {
 		c.problems.Warnf(n.Pos, "wrong-value", "%s is text here, which a condition cannot test by itself", n.Text).
 			Hintf("Write true or false. If you do mean this text, put it in quotes.").Replace(n.Pos, n.Text, []string{"false", "true"}[i]).Guess()
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -83,7 +83,7 @@ func loosened(t lang.Type) lang.Type {
 }
 
 // memory compiles the first values of state and saved.
-func (c *compiler) memory(root *source.Node) {
+func (c *compiler) memory(root *yamltree.Node) {
 	firstValues := func(key string) map[string]any {
 		values := map[string]any{}
 		for _, pair := range c.entries(root, key) {

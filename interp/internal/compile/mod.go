@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -78,11 +78,11 @@ func pass(checked bool, text, defaultName string, actions []*lang.Action, learnt
 	if !checked {
 		c.scope.Sees = c.uses
 	}
-	read := source.Read
+	read := yamltree.Read
 	if checked {
-		read = source.ReadChecked
+		read = yamltree.ReadChecked
 	}
-	read(text, keysFor(actions), problems, func(root *source.Node) {
+	read(text, keysFor(actions), problems, func(root *yamltree.Node) {
 		if c.knownFormat(root) {
 			c.compileMod(root, defaultName)
 		}
@@ -113,9 +113,9 @@ func tidy(problems lang.Diagnostics, text string) lang.Diagnostics {
 }
 
 // knownFormat is checked first, since a newer mod's keys would all look like mistakes.
-func (c *compiler) knownFormat(root *source.Node) bool {
+func (c *compiler) knownFormat(root *yamltree.Node) bool {
 	n := root.Get("format")
-	if n == nil || !c.expect(n, source.Scalar, "format") {
+	if n == nil || !c.expect(n, yamltree.Scalar, "format") {
 		return true
 	}
 	switch format, err := strconv.Atoi(n.Text); {
@@ -129,14 +129,14 @@ func (c *compiler) knownFormat(root *source.Node) bool {
 	return true
 }
 
-func (c *compiler) compileMod(root *source.Node, defaultName string) {
-	if root.Kind == source.List {
+func (c *compiler) compileMod(root *yamltree.Node, defaultName string) {
+	if root.Kind == yamltree.List {
 		c.problems.Errorf(root.Pos, "wrong-type", "a mod cannot start with a list").
 			Hintf("Put the line \"hooks:\" above it.").Replace(lang.Pos{Line: root.Pos.Line, Col: 1}, "", "hooks:\n")
 		return
 	}
-	ok := c.group(root, grammar.Mod, func(key string) string {
-		if grammar.Hook.Has(key) || c.action(key) != nil {
+	ok := c.group(root, spec.Mod, func(key string) string {
+		if spec.Hook.Has(key) || c.action(key) != nil {
 			return "It belongs in a hook: an item, starting with a dash, under \"hooks:\"."
 		}
 		return ""
@@ -157,7 +157,7 @@ func (c *compiler) compileMod(root *source.Node, defaultName string) {
 	c.memory(root)
 	c.lets(root)
 	c.namedSteps(root)
-	c.hooks(root, onError(c.choice(root, grammar.Mod, "on_error")))
+	c.hooks(root, onError(c.choice(root, spec.Mod, "on_error")))
 	c.commands(root)
 	maps.Copy(c.scope.Reads, c.filterReads)
 	c.mod.FilterReads = slices.Sorted(maps.Keys(c.filterReads))

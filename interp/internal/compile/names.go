@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -19,7 +19,7 @@ var reservedNames = []string{
 
 // checkName reports a name that an author cannot give.
 func (c *compiler) checkName(name string, pos lang.Pos) bool {
-	c.checkIdentifier(&source.Node{Text: name, Pos: pos}, "a name")
+	c.checkIdentifier(&yamltree.Node{Text: name, Pos: pos}, "a name")
 	if slices.Contains(reservedNames, name) {
 		c.problems.Errorf(pos, "name-taken", "%q already has a meaning in the language", name).Hintf("Choose another name.")
 		return false
@@ -49,9 +49,9 @@ func declareLocal(scope *exprs.Scope, name string, t lang.Type) {
 var loopHead = lazy.Regexp(`^\s*(?:(\w+)\s*,\s*)?(\w+)\s+in\s+`)
 
 // loop compiles the for of a step or node, and declares its names until end is called.
-func (c *compiler) loop(group *source.Node, scope *exprs.Scope) (_ *Loop, end func()) {
+func (c *compiler) loop(group *yamltree.Node, scope *exprs.Scope) (_ *Loop, end func()) {
 	n := group.Get("for")
-	if n == nil || !c.expect(n, source.Scalar, "for") {
+	if n == nil || !c.expect(n, yamltree.Scalar, "for") {
 		return nil, func() {}
 	}
 	head := loopHead().FindStringSubmatch(n.Text)
@@ -98,7 +98,7 @@ type things struct {
 
 type reference struct {
 	kind string
-	name *source.Node
+	name *yamltree.Node
 }
 
 func (t *things) define(kind, name string) {
@@ -137,7 +137,7 @@ func (c *compiler) checkReferences() {
 }
 
 // unknownThing reports a name, and returns the one that was probably meant.
-func (c *compiler) unknownThing(n *source.Node, kind string, known []string) string {
+func (c *compiler) unknownThing(n *yamltree.Node, kind string, known []string) string {
 	d := c.problems.Errorf(n.Pos, "unknown-name", "this mod has no %s named %q", kind, n.Text)
 	nearest, isSlip := prose.Nearest(n.Text, known)
 	switch {

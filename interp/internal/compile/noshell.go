@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 )
 
 // shellHabits are what a shell would act on in an unquoted word. Those that
@@ -34,13 +34,13 @@ var (
 )
 
 // checkShellSyntax reports what needs a shell in a command that gets none.
-func (c *compiler) checkShellSyntax(n *source.Node, words []exprs.Word) {
-	if c.scope.Checked || len(words) == 0 || n.Kind == source.Scalar && !c.checkTypography(n) {
+func (c *compiler) checkShellSyntax(n *yamltree.Node, words []exprs.Word) {
+	if c.scope.Checked || len(words) == 0 || n.Kind == yamltree.Scalar && !c.checkTypography(n) {
 		return
 	}
 	const cure = `Write the command under "shell:" instead, passing any ${{ }} values through env. If the program is to get it as it is, put it in quotes.`
-	locate := func(i int) *source.Node {
-		if n.Kind == source.List {
+	locate := func(i int) *yamltree.Node {
+		if n.Kind == yamltree.List {
 			return n.Items[min(i, len(n.Items)-1)]
 		}
 		return n
@@ -53,14 +53,14 @@ func (c *compiler) checkShellSyntax(n *source.Node, words []exprs.Word) {
 			c.problems.Errorf(pos, "needs-shell", "no shell runs this command, and only a shell knows %s", text).
 				Hintf("Set the folder with cwd and variables with env, or write the command under \"shell:\" instead.")
 			return
-		case i == 0 && n.Kind == source.List && len(words) == 1 && strings.Contains(text, " ") && !strings.ContainsAny(text, `/\`):
+		case i == 0 && n.Kind == yamltree.List && len(words) == 1 && strings.Contains(text, " ") && !strings.ContainsAny(text, `/\`):
 			c.problems.Errorf(pos, "needs-shell", "in a list, all of this would be the program's name").Hintf("Give each word an item of its own.")
 		case i > 1 && !word.Constant() && word.Only() == nil && slices.Contains(shells, path.Base(words[0].Literal())) && strings.HasSuffix(words[i-1].Literal(), "c"):
 			c.problems.Errorf(item.Pos, "expression-in-shell", "${{ }} is not allowed in a shell script, where a value could be run as a command").
 				Hintf("Write the script under \"shell:\", and pass the value through env.")
 		}
 		for _, habit := range shellHabits {
-			if word.Quoted || n.Kind == source.List && (!habit.alone || i == 0) || !habit.word().MatchString(text) {
+			if word.Quoted || n.Kind == yamltree.List && (!habit.alone || i == 0) || !habit.word().MatchString(text) {
 				continue
 			}
 			report := c.problems.Errorf

@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/internal/slash"
-	"github.com/modctl/modctl/interp/internal/source"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/slash"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-var validLabel = lazy.Regexp(grammar.LabelPattern)
+var validLabel = lazy.Regexp(spec.LabelPattern)
 
-func (c *compiler) checkLabel(n *source.Node, what string) {
+func (c *compiler) checkLabel(n *yamltree.Node, what string) {
 	if !c.scope.Checked && !validLabel().MatchString(n.Text) {
 		d := c.problems.Errorf(n.Pos, "bad-name", "%s may have only letters, digits, - and _, and at most 64 of them", what)
 		if bare := strings.TrimPrefix(n.Text, "/"); validLabel().MatchString(bare) {
@@ -24,7 +24,7 @@ func (c *compiler) checkLabel(n *source.Node, what string) {
 }
 
 // offer compiles what commands and tools have in common. It returns nil after a problem.
-func (c *compiler) offer(pair source.Pair, section grammar.Section, event *lang.Event, e lang.Type) *Hook {
+func (c *compiler) offer(pair yamltree.Pair, section spec.Section, event *lang.Event, e lang.Type) *Hook {
 	name, n := pair.Key.Text, pair.Value
 	c.checkLabel(pair.Key, section.What+"'s name")
 	if !c.group(n, section, c.misplacedInHook) {
@@ -47,7 +47,7 @@ func (c *compiler) offer(pair source.Pair, section grammar.Section, event *lang.
 }
 
 // commandNames lists the mod's own.
-func commandNames(root *source.Node) (names []string) {
+func commandNames(root *yamltree.Node) (names []string) {
 	if n := root.Get("commands"); n != nil {
 		for _, pair := range n.Pairs {
 			names = append(names, pair.Key.Text)
@@ -56,14 +56,14 @@ func commandNames(root *source.Node) (names []string) {
 	return names
 }
 
-func (c *compiler) commands(root *source.Node) {
+func (c *compiler) commands(root *yamltree.Node) {
 	event := lang.FindEvent("command.run")
 	e, _ := eventTypes([]*lang.Event{event}, toolFilter{})
 	for _, pair := range c.entries(root, "commands") {
 		if slices.Contains(slash.BuiltIn(), strings.ToLower(pair.Key.Text)) {
 			c.problems.Errorf(pair.Key.Pos, "name-taken", "Claude Code has a command /%s of its own", pair.Key.Text).Hintf("Choose another name.")
 		}
-		if h := c.offer(pair, grammar.Command, event, e); h != nil {
+		if h := c.offer(pair, spec.Command, event, e); h != nil {
 			if h.Offer.Immediate = c.flag(pair.Value, "immediate"); h.Offer.Immediate {
 				c.mod.Immediate = append(c.mod.Immediate, h.ID)
 			}
@@ -79,7 +79,7 @@ func (c *compiler) commands(root *source.Node) {
 }
 
 // ownToolNames notes the names of the mod's tools, and returns the type of mod.tools.
-func (c *compiler) ownToolNames(root *source.Node) lang.Type {
+func (c *compiler) ownToolNames(root *yamltree.Node) lang.Type {
 	all := lang.ObjectOf()
 	for _, pair := range c.entries(root, "tools") {
 		c.mod.Tools = append(c.mod.Tools, pair.Key.Text)
@@ -88,10 +88,10 @@ func (c *compiler) ownToolNames(root *source.Node) lang.Type {
 	return all
 }
 
-func (c *compiler) ownTools(root *source.Node) {
+func (c *compiler) ownTools(root *yamltree.Node) {
 	for _, pair := range c.entries(root, "tools") {
 		input, inputType := c.inputSchema(pair.Value.Get("input"))
-		h := c.offer(pair, grammar.Tool, lang.OwnTool, lang.ObjectOf(
+		h := c.offer(pair, spec.Tool, lang.OwnTool, lang.ObjectOf(
 			inputType.Tainted(lang.Private).Named("input", ""),
 			lang.Text.Field("tool", ""), lang.Text.Field("tool_use_id", ""), lang.Text.Field("agentId", ""),
 		))

@@ -8,23 +8,23 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-var identifier = lazy.Regexp(grammar.IdentifierPattern)
+var identifier = lazy.Regexp(spec.IdentifierPattern)
 
 // options compiles the options and returns the type of the name options.
-func (c *compiler) options(root *source.Node) lang.Type {
+func (c *compiler) options(root *yamltree.Node) lang.Type {
 	all := lang.ObjectOf()
 	for _, pair := range c.entries(root, "options") {
 		c.checkIdentifier(pair.Key, "an option's name")
 		t := lang.Type{}
-		if c.group(pair.Value, grammar.Option, nowhere) {
+		if c.group(pair.Value, spec.Option, nowhere) {
 			option := c.option(pair.Key.Text, pair.Value)
 			c.mod.Options = append(c.mod.Options, option)
 			t = optionType(option)
@@ -34,47 +34,47 @@ func (c *compiler) options(root *source.Node) lang.Type {
 	return all
 }
 
-func (c *compiler) checkIdentifier(n *source.Node, what string) {
+func (c *compiler) checkIdentifier(n *yamltree.Node, what string) {
 	if !c.scope.Checked && !identifier().MatchString(n.Text) {
 		d := c.problems.Errorf(n.Pos, "bad-name", "%s may have only letters, digits and _, and must start with a letter", what)
-		if better := strings.ReplaceAll(grammar.Slug(n.Text), "-", "_"); identifier().MatchString(better) {
+		if better := strings.ReplaceAll(spec.Slug(n.Text), "-", "_"); identifier().MatchString(better) {
 			d.Hintf("Write %s.", better)
 		}
 	}
 }
 
-func (c *compiler) option(name string, n *source.Node) lang.Option {
+func (c *compiler) option(name string, n *yamltree.Node) lang.Option {
 	option := lang.Option{
 		Name:        name,
 		Description: strings.TrimSpace(c.text(n, "description")),
 		Secret:      c.flag(n, "secret"),
-		Type:        cmp.Or(lang.OptionType(c.choice(n, grammar.Option, "type")), lang.TextOption),
+		Type:        cmp.Or(lang.OptionType(c.choice(n, spec.Option, "type")), lang.TextOption),
 	}
 	if option.Secret && option.Type != lang.TextOption {
 		c.problems.Errorf(keyPos(n, "secret"), "keys-conflict", "only an option of type text can be secret")
 	}
-	if given := n.Get("default"); given != nil && given.Kind != source.Empty {
+	if given := n.Get("default"); given != nil && given.Kind != yamltree.Empty {
 		option.Default = c.optionDefault(option, given)
 	}
-	if choices := n.Get("choices"); choices != nil && c.expect(choices, source.List, "choices") {
+	if choices := n.Get("choices"); choices != nil && c.expect(choices, yamltree.List, "choices") {
 		option.Choices = c.texts(choices, "a choice")
 		c.checkChoices(option, n)
 	}
 	return option
 }
 
-func (c *compiler) optionDefault(option lang.Option, n *source.Node) any {
+func (c *compiler) optionDefault(option lang.Option, n *yamltree.Node) any {
 	if option.Type == lang.ListOption {
-		if n.Kind == source.Scalar {
+		if n.Kind == yamltree.Scalar {
 			return asList(n.Text)
 		}
 		return c.texts(n, "an item of the default")
 	}
-	if n.Kind == source.List {
+	if n.Kind == yamltree.List {
 		c.problems.Errorf(n.Pos, "wrong-type", "this default is a list, but the option's type is %s", option.Type).Hintf(`Write "type: list".`)
 		return nil
 	}
-	if !c.expect(n, source.Scalar, "the default") {
+	if !c.expect(n, yamltree.Scalar, "the default") {
 		return nil
 	}
 	if exprs.HasExpression(n.Text) {
@@ -94,7 +94,7 @@ func (c *compiler) optionDefault(option lang.Option, n *source.Node) any {
 	return value
 }
 
-func (c *compiler) checkChoices(option lang.Option, n *source.Node) {
+func (c *compiler) checkChoices(option lang.Option, n *yamltree.Node) {
 	switch chosen, _ := option.Default.(string); {
 	case option.Type != lang.TextOption || option.Secret:
 		c.problems.Errorf(keyPos(n, "choices"), "keys-conflict", "only an option of type text that is not secret can have choices")

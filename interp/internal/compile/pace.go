@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/modctl/modctl/internal/grammar"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -18,9 +18,9 @@ import (
 const shortestPeriod = 100 * time.Millisecond
 
 // pace compiles how often a hook runs. keys counts the Keys given out so far.
-func (c *compiler) pace(h *Hook, n *source.Node, keys map[string]int) {
+func (c *compiler) pace(h *Hook, n *yamltree.Node, keys map[string]int) {
 	h.Every, h.Cooldown = c.period(n, "every", shortestPeriod), c.period(n, "cooldown", 0)
-	h.Once = Once(c.choice(n, grammar.Hook, "once"))
+	h.Once = Once(c.choice(n, spec.Hook, "once"))
 	switch {
 	case h.Once == OncePerTurn:
 		c.listen("turn.complete")
@@ -45,7 +45,7 @@ func (c *compiler) pace(h *Hook, n *source.Node, keys map[string]int) {
 	h.Key, c.mod.Keeps = fmt.Sprintf("%s/%d", h.Key, keys[h.Key]), true
 }
 
-func digest(w io.Writer, n *source.Node) {
+func digest(w io.Writer, n *yamltree.Node) {
 	fmt.Fprintf(w, "%q %d %d ", n.Text, len(n.Items), len(n.Pairs))
 	for _, item := range n.Items {
 		digest(w, item)
@@ -57,7 +57,7 @@ func digest(w io.Writer, n *source.Node) {
 }
 
 // period compiles a length of time that only options can fill in. It is nil when not given.
-func (c *compiler) period(group *source.Node, key string, least time.Duration) Value {
+func (c *compiler) period(group *yamltree.Node, key string, least time.Duration) Value {
 	n := group.Get(key)
 	if n == nil {
 		return nil

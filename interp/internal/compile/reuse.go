@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -19,7 +19,7 @@ const (
 
 var letHead = lazy.Regexp(`^([^()]*)\(([^()]*)\)$`)
 
-func (c *compiler) lets(root *source.Node) {
+func (c *compiler) lets(root *yamltree.Node) {
 	all := map[string]*exprs.Let{}
 	for _, pair := range c.entries(root, "let") {
 		l := &exprs.Let{Name: pair.Key.Text, Pos: pair.Key.Pos, Compile: c.letBody(pair.Value)}
@@ -33,8 +33,8 @@ func (c *compiler) lets(root *source.Node) {
 		if all[l.Name] != nil || l.Params != nil && exprs.IsBuiltin(l.Name) {
 			c.problems.Errorf(l.Pos, "name-taken", "there is already a function or let named %q", l.Name).Hintf("Choose another name.")
 		}
-		if pair.Value.Kind == source.Empty {
-			c.expect(pair.Value, source.Scalar, l.Name)
+		if pair.Value.Kind == yamltree.Empty {
+			c.expect(pair.Value, yamltree.Scalar, l.Name)
 		}
 		all[l.Name] = l
 	}
@@ -42,9 +42,9 @@ func (c *compiler) lets(root *source.Node) {
 }
 
 // letBody reads a let as an expression. One with ${{ }} in it is text instead, and a list or group is data.
-func (c *compiler) letBody(n *source.Node) func(*exprs.Scope) (func(exprs.Vars) (any, error), lang.Type, *exprs.Expr) {
+func (c *compiler) letBody(n *yamltree.Node) func(*exprs.Scope) (func(exprs.Vars) (any, error), lang.Type, *exprs.Expr) {
 	return func(scope *exprs.Scope) (func(exprs.Vars) (any, error), lang.Type, *exprs.Expr) {
-		if n.Kind != source.Scalar {
+		if n.Kind != yamltree.Scalar {
 			value, t := c.data(n, scope)
 			return value, t, nil
 		}
@@ -54,7 +54,7 @@ func (c *compiler) letBody(n *source.Node) func(*exprs.Scope) (func(exprs.Vars) 
 		}
 		before := len(*c.problems)
 		e := exprs.Compile(sourceOf(n), scope)
-		isQuoted := n.Style == source.SingleQuoted || n.Style == source.DoubleQuoted
+		isQuoted := n.Style == yamltree.SingleQuoted || n.Style == yamltree.DoubleQuoted
 		if d := (*c.problems)[before:].FirstError(); d != nil && d.Fix == nil && isQuoted && !strings.ContainsAny(n.Text, `"'(?`) {
 			d.Hintf(`A let is an expression, and YAML takes its outer quotes away. For plain text, write '"%s"'.`, n.Text)
 		}
@@ -71,13 +71,13 @@ type groups struct {
 }
 
 type namedGroup struct {
-	source.Pair
+	yamltree.Pair
 	used bool
 }
 
-func (c *compiler) namedSteps(root *source.Node) {
+func (c *compiler) namedSteps(root *yamltree.Node) {
 	c.groups.named = map[string]*namedGroup{}
-	if n := root.Get("steps"); n != nil && n.Kind == source.List {
+	if n := root.Get("steps"); n != nil && n.Kind == yamltree.List {
 		c.problems.Errorf(n.Pos, "wrong-type", "steps holds named groups of steps, and this list has no name").
 			Hintf(`Steps that should run go under "do:" in a hook.`)
 		return
@@ -88,7 +88,7 @@ func (c *compiler) namedSteps(root *source.Node) {
 	}
 }
 
-func (c *compiler) namedGroup(name *source.Node, at place) []*Step {
+func (c *compiler) namedGroup(name *yamltree.Node, at place) []*Step {
 	g, open := c.groups.named[name.Text], c.groups.open
 	switch {
 	case g == nil:

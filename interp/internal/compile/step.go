@@ -5,28 +5,28 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // steps compiles the value of key: a list of steps, or one.
-func (c *compiler) steps(n *source.Node, key string, at place) []*Step {
-	if n.Kind == source.Empty || n.Kind == source.List && len(n.Items) == 0 {
+func (c *compiler) steps(n *yamltree.Node, key string, at place) []*Step {
+	if n.Kind == yamltree.Empty || n.Kind == yamltree.List && len(n.Items) == 0 {
 		c.problems.Errorf(n.Pos, "no-steps", "%s has no steps", key).Hintf("List them beneath it, each starting with a dash.")
 		return nil
 	}
-	if n.Kind == source.Scalar && !strings.ContainsAny(n.Text, ": ") {
+	if n.Kind == yamltree.Scalar && !strings.ContainsAny(n.Text, ": ") {
 		return c.namedGroup(n, at)
 	}
 	var steps []*Step
 	for _, item := range n.Each() {
-		if item.Kind == source.Scalar {
+		if item.Kind == yamltree.Scalar {
 			c.textForStep(item)
-		} else if !c.isSwamped() && c.expect(item, source.Map, "a step") {
+		} else if !c.isSwamped() && c.expect(item, yamltree.Map, "a step") {
 			c.checkReached(steps[max(len(steps)-1, 0):], item.Pos, "this step", lang.Error)
 			steps = append(steps, c.step(item, at))
 		}
@@ -36,17 +36,17 @@ func (c *compiler) steps(n *source.Node, key string, at place) []*Step {
 
 var actionThenText = lazy.Regexp(`^(\w+)(:| +)\S`)
 
-func (c *compiler) textForStep(n *source.Node) {
+func (c *compiler) textForStep(n *yamltree.Node) {
 	d := c.problems.Errorf(n.Pos, "wrong-type", "a step is an action with a colon and a value, but this is only text").
 		Hintf("Write it like \"toast: Hello\", with a space after the colon.")
 	if c.groups.named[n.Text] != nil {
 		d.Hintf("To run the steps of this name, write do in front of it.").Replace(n.Pos, n.Text, "do: "+n.Text)
-	} else if match := actionThenText().FindStringSubmatch(n.Text); match != nil && c.action(match[1]) != nil && n.Style == source.Plain {
+	} else if match := actionThenText().FindStringSubmatch(n.Text); match != nil && c.action(match[1]) != nil && n.Style == yamltree.Plain {
 		d.Replace(n.Pos, match[1]+match[2], match[1]+": ")
 	}
 }
 
-func (c *compiler) step(n *source.Node, at place) (s *Step) {
+func (c *compiler) step(n *yamltree.Node, at place) (s *Step) {
 	if n.Get("for") == nil {
 		return c.round(n, at)
 	}
@@ -69,7 +69,7 @@ func (c *compiler) repeatedly(scope *exprs.Scope, compile func()) {
 }
 
 // round compiles a step for one round of its loop, if it has one.
-func (c *compiler) round(n *source.Node, at place) *Step {
+func (c *compiler) round(n *yamltree.Node, at place) *Step {
 	main, hasMain := c.mainKey(n)
 	c.groups.compiled++
 	loop, endLoop := c.loop(n, at.scope)
@@ -117,13 +117,13 @@ func (c *compiler) round(n *source.Node, at place) *Step {
 }
 
 // mainKey finds the step's one action, or its do.
-func (c *compiler) mainKey(n *source.Node) (source.Pair, bool) {
-	var mains, unknown []source.Pair
+func (c *compiler) mainKey(n *yamltree.Node) (yamltree.Pair, bool) {
+	var mains, unknown []yamltree.Pair
 	for _, pair := range n.Pairs {
 		switch key := pair.Key.Text; {
 		case key == "do" || c.action(key) != nil:
 			mains = append(mains, pair)
-		case !grammar.Step.Has(key):
+		case !spec.Step.Has(key):
 			unknown = append(unknown, pair)
 		}
 	}
@@ -141,13 +141,13 @@ func (c *compiler) mainKey(n *source.Node) (source.Pair, bool) {
 			hint = fmt.Sprintf("It belongs to %s. Put \"%s:\" alone on its line, and %s and %s beneath it, indented further.",
 				main, main, action.Keys[0].Name, pair.Key.Text)
 		}
-		c.unknownKey(n, pair.Key, grammar.Step.What, grammar.Step.Names(), hint)
+		c.unknownKey(n, pair.Key, spec.Step.What, spec.Step.Names(), hint)
 	}
 	return mains[0], true
 }
 
 // noAction reports a step without one, and returns the action that was probably meant.
-func (c *compiler) noAction(n *source.Node, unknown []source.Pair) (meant source.Pair, ok bool) {
+func (c *compiler) noAction(n *yamltree.Node, unknown []yamltree.Pair) (meant yamltree.Pair, ok bool) {
 	names := make([]string, len(c.actions))
 	for i, action := range c.actions {
 		names[i] = action.Name
@@ -157,8 +157,8 @@ func (c *compiler) noAction(n *source.Node, unknown []source.Pair) (meant source
 			Hintf("Its action must line up with its other keys, with no dash of its own.")
 	}
 	for _, pair := range unknown {
-		if suggest(new(lang.Diagnostic), pair.Key, grammar.Step.Names()) != "" && len(unknown) > 1 {
-			c.unknownKey(n, pair.Key, grammar.Step.What, grammar.Step.Names(), "")
+		if suggest(new(lang.Diagnostic), pair.Key, spec.Step.Names()) != "" && len(unknown) > 1 {
+			c.unknownKey(n, pair.Key, spec.Step.What, spec.Step.Names(), "")
 			continue
 		}
 		c.correct(c.problems.Errorf(pair.Key.Pos, "unknown-action", "there is no action %q", pair.Key.Text), n, pair.Key, names)
@@ -169,9 +169,9 @@ func (c *compiler) noAction(n *source.Node, unknown []source.Pair) (meant source
 	return meant, ok
 }
 
-func (c *compiler) nameResult(s *Step, n *source.Node, result *lang.Type, scope *exprs.Scope) {
+func (c *compiler) nameResult(s *Step, n *yamltree.Node, result *lang.Type, scope *exprs.Scope) {
 	name := n.Get("as")
-	if !c.expect(name, source.Scalar, "as") {
+	if !c.expect(name, yamltree.Scalar, "as") {
 		return
 	}
 	switch {

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -23,7 +23,7 @@ type toolFilter struct {
 	names []string
 }
 
-func (c *compiler) tools(h *Hook, hook *source.Node) toolFilter {
+func (c *compiler) tools(h *Hook, hook *yamltree.Node) toolFilter {
 	n := hook.Get("tool")
 	switch {
 	case n == nil && hook.Get("runs") != nil:
@@ -33,7 +33,7 @@ func (c *compiler) tools(h *Hook, hook *source.Node) toolFilter {
 	}
 	var names []string
 	fromOptions := false
-	h.Tools = c.filter(n, "tool", func(item *source.Node) {
+	h.Tools = c.filter(n, "tool", func(item *yamltree.Node) {
 		for _, name := range InFull(&c.mod.Manifest, "*", item.Text) {
 			c.checkToolName(item, name)
 			c.uses("tool: "+name, item.Pos)
@@ -68,7 +68,7 @@ func InFull(m *lang.Manifest, plugin string, value any) []string {
 // otherToolNames are what other programs, and older versions, call the tools.
 var otherToolNames = map[string]string{"task": "Agent", "multiedit": "Edit", "shell": lang.AnyShell, "terminal": lang.AnyShell, "any": "*", "all": "*"}
 
-func (c *compiler) checkToolName(n *source.Node, name string) {
+func (c *compiler) checkToolName(n *yamltree.Node, name string) {
 	if c.scope.Checked {
 		return
 	}

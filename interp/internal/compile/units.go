@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 func isNone(text string) bool { return strings.EqualFold(strings.TrimSpace(text), "none") }

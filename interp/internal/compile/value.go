@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 // value compiles n in its key's form. what names the key in a sentence.
-func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *exprs.Scope) (Value, lang.Type) {
+func (c *compiler) value(n *yamltree.Node, key *lang.Key, what string, scope *exprs.Scope) (Value, lang.Type) {
 	switch key.Form {
 	case lang.ValueForm:
 		return c.data(n, scope)
@@ -28,7 +28,7 @@ func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *expr
 		return c.assignments(n, what, scope), lang.Type{}
 	default:
 	}
-	if !c.expect(n, source.Scalar, what) {
+	if !c.expect(n, yamltree.Scalar, what) {
 		return constant(nil), lang.Type{}
 	}
 	if key.Form == lang.ScriptForm {
@@ -55,7 +55,7 @@ func (c *compiler) value(n *source.Node, key *lang.Key, what string, scope *expr
 }
 
 // known works out a value that has nothing filled in, and reports what is wrong with it.
-func (c *compiler) known(n *source.Node, form lang.Form, value Value) (_ any, ok bool) {
+func (c *compiler) known(n *yamltree.Node, form lang.Form, value Value) (_ any, ok bool) {
 	if !isConstant(n) {
 		return nil, false
 	}
@@ -91,40 +91,40 @@ func convert(value any, key *lang.Key) (any, error) {
 
 func constant(value any) Value { return func(exprs.Vars) (any, error) { return value, nil } }
 
-func isConstant(n *source.Node) bool {
+func isConstant(n *yamltree.Node) bool {
 	return !exprs.HasExpression(n.Text) &&
-		!slices.ContainsFunc(n.Items, func(item *source.Node) bool { return !isConstant(item) }) &&
-		!slices.ContainsFunc(n.Pairs, func(pair source.Pair) bool { return !isConstant(pair.Value) })
+		!slices.ContainsFunc(n.Items, func(item *yamltree.Node) bool { return !isConstant(item) }) &&
+		!slices.ContainsFunc(n.Pairs, func(pair yamltree.Pair) bool { return !isConstant(pair.Value) })
 }
 
 // data compiles any YAML.
-func (c *compiler) data(n *source.Node, scope *exprs.Scope) (Value, lang.Type) {
+func (c *compiler) data(n *yamltree.Node, scope *exprs.Scope) (Value, lang.Type) {
 	var types []lang.Type
-	part := func(n *source.Node) Value {
+	part := func(n *yamltree.Node) Value {
 		value, t := c.data(n, scope)
 		types = append(types, t)
 		return value
 	}
 	switch {
-	case n.Kind == source.List:
+	case n.Kind == yamltree.List:
 		items, itemType := make([]Value, len(n.Items)), lang.Nothing.Type()
 		for i, item := range n.Items {
 			items[i] = part(item)
 			itemType = itemType.Or(types[i])
 		}
 		return func(vars exprs.Vars) (any, error) { return evalAll(items, vars) }, lang.ListOf(itemType)
-	case n.Kind == source.Map:
+	case n.Kind == yamltree.Map:
 		object, t := fields(c, n, part, func(value any) any { return value }), lang.ObjectOf()
 		for i, pair := range n.Pairs {
 			t.Fields = append(t.Fields, types[i].Named(pair.Key.Text, ""))
 		}
 		return object, t
-	case n.Kind != source.Scalar:
+	case n.Kind != yamltree.Scalar:
 		return constant(nil), lang.Nothing.Type()
 	}
 	template := exprs.CompileTemplate(sourceOf(n), scope)
 	c.checkMeant(n, scope)
-	if n.Style == source.Plain && template.Constant() {
+	if n.Style == yamltree.Plain && template.Constant() {
 		return constant(literal(n.Text)), lang.KindOf(literal(n.Text)).Type()
 	}
 	return template.Eval, template.Type()
@@ -158,7 +158,7 @@ func evalAll(values []Value, vars exprs.Vars) ([]any, error) {
 }
 
 // fields compiles a map's values, and gives a map of what finish makes of each.
-func fields[T any](c *compiler, n *source.Node, compile func(*source.Node) Value, finish func(any) T) Value {
+func fields[T any](c *compiler, n *yamltree.Node, compile func(*yamltree.Node) Value, finish func(any) T) Value {
 	values := make([]Value, len(n.Pairs))
 	for i, pair := range n.Pairs {
 		if exprs.HasExpression(pair.Key.Text) {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/grammar"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/exprs"
-	"github.com/modctl/modctl/interp/internal/source"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -24,10 +24,10 @@ func (v *View) ReadsWorld() bool {
 	})
 }
 
-func (c *compiler) views(root *source.Node) {
+func (c *compiler) views(root *yamltree.Node) {
 	for _, pair := range c.entries(root, "views") {
 		c.checkLabel(pair.Key, "a view's name")
-		if c.group(pair.Value, grammar.View, misplacedInView) {
+		if c.group(pair.Value, spec.View, misplacedInView) {
 			c.view(pair.Key, pair.Value)
 		} else {
 			c.things.define(lang.Pane, pair.Key.Text)
@@ -36,16 +36,16 @@ func (c *compiler) views(root *source.Node) {
 }
 
 func misplacedInView(key string) string {
-	if slices.Contains(grammar.NodeKinds, key) {
+	if slices.Contains(spec.NodeKinds, key) {
 		return key + ` belongs in a part, under "show:".`
 	}
 	return ""
 }
 
-func (c *compiler) view(name, n *source.Node) {
+func (c *compiler) view(name, n *yamltree.Node) {
 	v := &View{
 		Hook:    &Hook{Hook: lang.Hook{ID: name.Text, Pos: name.Pos}},
-		Band:    c.choice(n, grammar.View, "in") == "band",
+		Band:    c.choice(n, spec.View, "in") == "band",
 		Title:   constant(name.Text),
 		Refresh: c.period(n, "refresh", shortestPeriod),
 		Reads:   map[string]bool{},
@@ -75,11 +75,11 @@ func (c *compiler) view(name, n *source.Node) {
 }
 
 // shownText compiles text that a person or Claude gets to see.
-func (c *compiler) shownText(n *source.Node, key string, scope *exprs.Scope) Value {
+func (c *compiler) shownText(n *yamltree.Node, key string, scope *exprs.Scope) Value {
 	return c.shown(n, &lang.Key{Form: lang.TextForm}, key, scope)
 }
 
-func (c *compiler) shown(n *source.Node, key *lang.Key, what string, scope *exprs.Scope) Value {
+func (c *compiler) shown(n *yamltree.Node, key *lang.Key, what string, scope *exprs.Scope) Value {
 	value, t := c.value(n, key, what, scope)
 	if t.DeepTaint()&lang.Secret != 0 {
 		c.exposesSecret(n.Pos)
@@ -87,18 +87,18 @@ func (c *compiler) shown(n *source.Node, key *lang.Key, what string, scope *expr
 	return value
 }
 
-func (c *compiler) nodes(n *source.Node, key string, at place) (nodes []*Node) {
-	if n.Kind == source.Empty || n.Kind == source.List && len(n.Items) == 0 {
+func (c *compiler) nodes(n *yamltree.Node, key string, at place) (nodes []*Node) {
+	if n.Kind == yamltree.Empty || n.Kind == yamltree.List && len(n.Items) == 0 {
 		c.problems.Errorf(n.Pos, "missing-value", "%s has no parts", key).Hintf(`List them beneath it, such as "- text: Hello".`)
 		return nil
 	}
 	for _, item := range n.Each() {
-		if item.Kind == source.Scalar {
+		if item.Kind == yamltree.Scalar {
 			d := c.problems.Errorf(item.Pos, "wrong-type", "a part of a view says what it is, but this is only text").Hintf(`Write it like "- text: Hello".`)
-			if n.Kind == source.List && item.Style == source.Plain {
+			if n.Kind == yamltree.List && item.Style == yamltree.Plain {
 				d.Replace(item.Pos, "", "text: ")
 			}
-		} else if !c.isSwamped() && c.group(item, grammar.Node, c.misplacedInNode) {
+		} else if !c.isSwamped() && c.group(item, spec.Node, c.misplacedInNode) {
 			nodes = append(nodes, c.node(item, at))
 		}
 	}
@@ -109,21 +109,21 @@ func (c *compiler) misplacedInNode(key string) string {
 	switch {
 	case c.action(key) != nil:
 		return "A view only shows things. Steps go under the do of a button."
-	case grammar.Button.Has(key) || grammar.Link.Has(key):
+	case spec.Button.Has(key) || spec.Link.Has(key):
 		return "It belongs to a button or link: indent it further."
 	}
 	return ""
 }
 
-func (c *compiler) node(n *source.Node, at place) *Node {
+func (c *compiler) node(n *yamltree.Node, at place) *Node {
 	loop, endLoop := c.loop(n, at.scope)
 	defer endLoop()
 	node := &Node{Pos: n.Pos, Loop: loop, Conditions: c.conditions(n, at.scope)}
 	kind := c.nodeKind(n)
 	var looks []look
-	add := func(group *source.Node, keys ...string) {
+	add := func(group *yamltree.Node, keys ...string) {
 		for _, key := range keys {
-			if given := group.Get(key); given != nil && (given.Kind != source.Empty || key != "text") {
+			if given := group.Get(key); given != nil && (given.Kind != yamltree.Empty || key != "text") {
 				looks = append(looks, c.look(given, key, at.scope))
 			}
 		}
@@ -134,9 +134,9 @@ func (c *compiler) node(n *source.Node, at place) *Node {
 	case kind == "row" || kind == "column":
 		add(n, "border", "gap")
 		node.Children = c.nodes(value, kind, at)
-	case kind == "link" && c.group(value, grammar.Link, nowhere):
+	case kind == "link" && c.group(value, spec.Link, nowhere):
 		add(value, "label", "url")
-	case kind == "button" && c.group(value, grammar.Button, c.misplacedInHook):
+	case kind == "button" && c.group(value, spec.Button, c.misplacedInHook):
 		if add(value, "label", "key"); value.Get("do") != nil {
 			pressed := place{hook: &Hook{Hook: lang.Hook{Events: []*lang.Event{lang.Press}}}, scope: at.scope.Nested(), conditional: true}
 			pressed.scope.Reads = c.scope.Reads
@@ -157,19 +157,19 @@ func (c *compiler) node(n *source.Node, at place) *Node {
 }
 
 // nodeKind finds the one key that says what a node is, or returns "".
-func (c *compiler) nodeKind(n *source.Node) (kind string) {
+func (c *compiler) nodeKind(n *yamltree.Node) (kind string) {
 	for _, pair := range n.Pairs {
-		if key := pair.Key.Text; slices.Contains(grammar.NodeKinds, key) && kind != "" {
+		if key := pair.Key.Text; slices.Contains(spec.NodeKinds, key) && kind != "" {
 			c.problems.Errorf(pair.Key.Pos, "two-actions", "this part is already a %s", kind).Hintf("Give each its own part, starting with a dash.")
-		} else if slices.Contains(grammar.NodeKinds, key) {
+		} else if slices.Contains(spec.NodeKinds, key) {
 			kind = key
 		}
 	}
-	if kind == "" && !slices.ContainsFunc(n.Pairs, func(p source.Pair) bool { return !grammar.Node.Has(p.Key.Text) }) {
-		c.problems.Errorf(n.Pos, "missing-key", "a part needs the key %s", prose.Or(grammar.NodeKinds))
+	if kind == "" && !slices.ContainsFunc(n.Pairs, func(p yamltree.Pair) bool { return !spec.Node.Has(p.Key.Text) }) {
+		c.problems.Errorf(n.Pos, "missing-key", "a part needs the key %s", prose.Or(spec.NodeKinds))
 	}
 	for _, pair := range n.Pairs {
-		if fits := grammar.NodeStyles[pair.Key.Text]; fits != nil && kind != "" && !slices.Contains(fits, kind) {
+		if fits := spec.NodeStyles[pair.Key.Text]; fits != nil && kind != "" && !slices.Contains(fits, kind) {
 			c.problems.Errorf(pair.Key.Pos, "misplaced-key", "%s would do nothing beside %s", pair.Key.Text, kind).Hintf("It goes beside %s.", prose.Or(fits))
 		}
 	}

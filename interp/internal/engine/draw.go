@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"

@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/exprs"
 	"github.com/modctl/modctl/interp/lang"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/lang"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )

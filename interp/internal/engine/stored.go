@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/modctl/modctl/internal/plainjson"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/expr-lang/expr/vm/runtime"
 	"github.com/rivo/uniseg"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/secrets"
 	"github.com/modctl/modctl/interp/lang"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/modctl/modctl/internal/prose"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 // written returns a text literal as it stands in the source, and its offset.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/lazy"
-	"github.com/modctl/modctl/internal/prose"
-	"github.com/modctl/modctl/internal/slash"
+	"github.com/modctl/modctl/internal/spec/slash"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/lang"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 // A Pattern is one item of a list.

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 // Folders are where relative paths and globs start from.

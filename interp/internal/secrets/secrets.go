@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 // A format is one of its prefixes, at the start of a word, and then the rest.

@@ -14,7 +14,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/paths"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/pattern"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 const maxVariants = 256

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modctl/modctl/internal/enginetest"
+	"github.com/modctl/modctl/internal/dev/enginetest"
 	"github.com/modctl/modctl/interp/internal/shell"
 )
 

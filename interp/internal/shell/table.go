@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/modctl/modctl/internal/lazy"
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 //go:embed programs.txt

@@ -1,0 +1,204 @@
+// Package hookinstall installs mods as a command hook, in Codex, Gemini CLI or Claude Code.
+//
+// A client's folder gets one named modctl, with a copy of the program and a
+// folder for each mod. The client's settings get one entry for each event,
+// whatever the mods are, so that a new mod needs no new consent.
+package hookinstall
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/deploy/receipt"
+	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// A Place is where a client's mods are.
+type Place struct {
+	Client *cmdhook.Client
+	Dir    string
+}
+
+// For returns the person's place for a client.
+func For(client *cmdhook.Client) (Place, error) {
+	configDir, err := client.ConfigDir()
+	return Place{client, filepath.Join(configDir, "modctl")}, err
+}
+
+// SessionsDir is for cmdhook.Hook.
+func (p Place) SessionsDir() string { return filepath.Join(p.Dir, "sessions") }
+
+// SettingsPath is the client's file that names the hook.
+func (p Place) SettingsPath() string {
+	return filepath.Join(filepath.Dir(p.Dir), p.Client.SettingsFile)
+}
+
+const programName = "modctl"
+
+// Program is the copy of modctl that the client runs.
+func (p Place) Program() string { return filepath.Join(p.Dir, programName) }
+
+func (p Place) mods() install.Place {
+	return install.Place{Dir: filepath.Join(p.Dir, "mods"), Host: p.Client.Name}
+}
+
+// List returns the mods that are installed.
+func (p Place) List() []install.Mod { return p.mods().List() }
+
+// List returns the mods that are installed for any client.
+func List() (mods []install.Mod) {
+	for _, client := range cmdhook.Clients() {
+		if place, err := For(client); err == nil {
+			mods = append(mods, place.List()...)
+		}
+	}
+	return mods
+}
+
+const (
+	outlineFile = "hook.json"
+	// outlineFormat changes only with a migration.
+	outlineFormat = 1
+)
+
+// An outline is what the hook knows of a mod without loading it, and even when it is damaged.
+type outline struct {
+	Format   int            `json:"format"`
+	File     string         `json:"file"`
+	Sum      string         `json:"sum"`
+	Learnt   string         `json:"learnt"`
+	Options  map[string]any `json:"options"`
+	Triggers []lang.Trigger `json:"triggers"`
+}
+
+func sumOf(source []byte) string { return fmt.Sprintf("%x", sha256.Sum256(source)) }
+
+func readOutline(dir string) (o outline, ok bool) {
+	data, err := os.ReadFile(filepath.Join(dir, outlineFile))
+	return o, err == nil && json.Unmarshal(data, &o) == nil && o.Format == outlineFormat
+}
+
+// Load returns the mods for the hook to run, by name. Those that are damaged have their Trouble.
+func (p Place) Load() (mods []cmdhook.Mod) {
+	entries, err := os.ReadDir(p.mods().Dir)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return []cmdhook.Mod{cmdhook.Unreadable("that is installed", err.Error()+".")}
+	}
+	for _, entry := range entries {
+		name, dir := entry.Name(), filepath.Join(p.mods().Dir, entry.Name())
+		if !entry.IsDir() || strings.HasPrefix(name, ".") {
+			continue
+		}
+		trouble := fmt.Sprintf("its files in %s have been changed or removed. Install it again, or run: modctl uninstall --host %s %s.", dir, p.Client.Name, name)
+		o, ok := readOutline(dir)
+		if !ok && !exists(filepath.Join(dir, outlineFile)) && !exists(filepath.Join(dir, receipt.FileName)) {
+			continue // It holds only what the person had added to a mod that is gone.
+		} else if !ok {
+			mods = append(mods, cmdhook.Unreadable(name, trouble))
+			continue
+		}
+		source, err := os.ReadFile(filepath.Join(dir, "mod", o.File))
+		if err == nil && sumOf(source) == o.Sum {
+			trouble = ""
+		}
+		mods = append(mods, cmdhook.Mod{
+			Mod:      protocol.Mod{Name: name, File: o.File, Source: string(source), Dir: filepath.Join(dir, "mod"), Options: o.Options, Learnt: o.Learnt},
+			Triggers: o.Triggers, Trouble: trouble,
+		})
+	}
+	return mods
+}
+
+// Install puts a valid mod in place, with these settings over those that it had.
+// It returns its receipt, and that of the mod that it replaces, if any.
+func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *receipt.Receipt, err error) {
+	m := mod.Manifest
+	earlier, _ := readOutline(filepath.Join(p.mods().Dir, m.Name))
+	options := map[string]any{}
+	maps.Copy(options, earlier.Options)
+	maps.Copy(options, settings)
+	maps.DeleteFunc(options, func(name string, _ any) bool {
+		return !slices.ContainsFunc(m.Options, func(o lang.Option) bool { return o.Name == name })
+	})
+	triggers, err := modfile.Alone(mod).Triggers(options)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := mod.Shipped()
+	if err != nil {
+		return nil, nil, err
+	}
+	for i := range files {
+		files[i].Path = "mod/" + files[i].Path
+	}
+	o := outline{outlineFormat, mod.Base(), sumOf([]byte(mod.Text)), m.Learnt, options, m.Triggers}
+	return p.mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: plainjson.Indented(o)}, gateFile(m, triggers)))
+}
+
+// Connect makes the client run a copy of this program. It reports whether that has changed the client's settings.
+func (p Place) Connect(program string) (changed bool, err error) {
+	if runtime.GOOS == "windows" {
+		// Command is for a POSIX shell, and a client takes a hook that cannot start for consent.
+		return false, errors.New(`--host cannot install on Windows; use WSL, or write the hook as under "For one project" in "modctl docs agents"`)
+	}
+	s, err := p.readAsClient()
+	if err != nil {
+		return false, err
+	}
+	data, err := os.ReadFile(program)
+	if err != nil {
+		return false, fmt.Errorf("cannot copy modctl: %w", err)
+	}
+	// Options and sessions may hold secrets.
+	if err := errors.Join(os.MkdirAll(filepath.Dir(p.Dir), 0o777), os.MkdirAll(p.Dir, 0o700)); err != nil {
+		return false, err
+	}
+	if err := disk.Replace(p.Program(), data, 0o755); err != nil {
+		return false, err
+	}
+	return s.connect()
+}
+
+// Uninstall removes a mod, and with the last one the hook. It reports whether other files are left in the mod's folder.
+func (p Place) Uninstall(name string) (othersLeft bool, err error) {
+	s, settingsErr := p.readSettings()
+	if settingsErr != nil {
+		if mods := p.List(); len(mods) == 1 && mods[0].Name == name {
+			return false, settingsErr
+		}
+	}
+	// A hook that has been left without mods is taken out all the same.
+	if othersLeft, err = p.mods().Uninstall(name); len(p.List()) > 0 || settingsErr != nil {
+		return othersLeft, err
+	}
+	if err := s.disconnect(); err != nil {
+		return othersLeft, err
+	}
+	for _, path := range []string{p.Program(), p.SessionsDir()} {
+		err = cmp.Or(err, os.RemoveAll(path))
+	}
+	_ = os.Remove(p.mods().Dir) // Only an empty one goes.
+	_ = os.Remove(p.Dir)        // Likewise.
+	return othersLeft, err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

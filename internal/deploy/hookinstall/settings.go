@@ -1,0 +1,195 @@
+package hookinstall
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/textfile"
+)
+
+const (
+	// patience is as long as a fetch may take. The client is told to wait a little longer.
+	patience = 10 * time.Minute
+	// endPatience is as much as every client gives the end of a session.
+	endPatience = 3 * time.Second
+	// HookName is the one under which Gemini CLI lists the hook.
+	HookName = "modctl"
+)
+
+// settings are a client's, as they are written, comments and all.
+type settings struct {
+	Place
+	text string
+	tree hujson.Value
+}
+
+// traces are what uninstall has to know of the settings as they were.
+type traces struct {
+	// MadeFile means that there were none. Empty has the parts that were there, but empty.
+	MadeFile bool     `json:"madeFile,omitempty"`
+	Empty    []string `json:"empty,omitempty"`
+}
+
+func (p Place) tracesPath() string { return filepath.Join(p.Dir, "before.json") }
+
+func (p Place) readSettings() (*settings, error) {
+	s := &settings{Place: p}
+	data, err := os.ReadFile(p.SettingsPath())
+	if err == nil {
+		s.text, err = textfile.Decode(data)
+	}
+	text := s.text
+	if strings.TrimSpace(text) == "" {
+		text = "{}\n"
+	}
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		s.tree, err = hujson.Parse([]byte(text))
+	}
+	if err == nil {
+		err = s.checkShape()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is left as it is, as it cannot be understood: %s", p.SettingsPath(), strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	return s, nil
+}
+
+func (s *settings) checkShape() error {
+	root := &s.tree
+	if _, ok := root.Value.(*hujson.Object); !ok {
+		return errors.New("it does not start with {")
+	}
+	hooks := member(root, "hooks")
+	if hooks != nil && hooks.Value.Kind() != '{' {
+		return errors.New("its hooks do not start with {")
+	}
+	for _, event := range s.Client.Events {
+		if groups := member(hooks, event.Name); groups != nil && groups.Value.Kind() != '[' {
+			return fmt.Errorf("its hooks for %s do not start with [", event.Name)
+		}
+	}
+	return nil
+}
+
+// readAsClient also refuses what modctl can read, and the client cannot.
+func (p Place) readAsClient() (*settings, error) {
+	s, err := p.readSettings()
+	if err != nil {
+		return nil, err
+	}
+	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(s.text), new(json.RawMessage)))
+	if !ok || s.Client.TakesComments || strings.TrimSpace(s.text) == "" {
+		return s, nil
+	}
+	return nil, fmt.Errorf("%s ignores all of %s, because of a comment or a comma too many at line %d",
+		s.Client.Title, s.SettingsPath(), 1+strings.Count(s.text[:syntax.Offset], "\n"))
+}
+
+// connect adds an entry for each event, after the others: Codex knows those by their place.
+func (s *settings) connect() (changed bool, err error) {
+	before := traces{MadeFile: !exists(s.SettingsPath())}
+	indent := indentOf(s.tree)
+	need := func(parent *hujson.Value, name, empty string, depth int) *hujson.Value {
+		if member(parent, name) == nil {
+			addMember(parent, name, empty, indent, depth)
+		} else if isEmpty(member(parent, name)) {
+			before.Empty = append(before.Empty, name)
+		}
+		return member(parent, name)
+	}
+	hooks := need(&s.tree, "hooks", "{}", 1)
+	for _, event := range s.Client.Events {
+		if want := s.entryFor(event); !slices.Equal(s.entries(event.Name), []entry{want}) {
+			groups := need(hooks, event.Name, "[]", 2)
+			s.removeEntries(event.Name)
+			addElement(groups, map[string][]entry{"hooks": {want}}, indent, 3)
+			changed = true
+		}
+	}
+	if !changed {
+		return false, nil
+	}
+	if !exists(s.tracesPath()) {
+		if err := disk.Replace(s.tracesPath(), plainjson.Indented(before), 0o600); err != nil {
+			return false, err
+		}
+	}
+	if before.MadeFile {
+		return true, disk.Replace(s.SettingsPath(), s.tree.Pack(), 0o600)
+	}
+	return true, disk.ReplaceText(s.SettingsPath(), s.tree.String())
+}
+
+func (s *settings) disconnect() (err error) {
+	var before traces
+	data, _ := os.ReadFile(s.tracesPath()) // Without it, more is left behind.
+	_ = json.Unmarshal(data, &before)      // Likewise.
+	had := s.tree.String()
+	tidy := func(parent *hujson.Value, name string) {
+		if isEmpty(member(parent, name)) && !slices.Contains(before.Empty, name) {
+			removeMember(parent, name)
+		}
+	}
+	for _, event := range s.Client.Events {
+		if len(s.entries(event.Name)) > 0 {
+			s.removeEntries(event.Name)
+			tidy(member(&s.tree, "hooks"), event.Name)
+			tidy(&s.tree, "hooks")
+		}
+	}
+	switch text := s.tree.String(); {
+	case text == had:
+	case before.MadeFile && strings.TrimSpace(text) == "{}":
+		err = os.Remove(s.SettingsPath())
+	default:
+		err = disk.ReplaceText(s.SettingsPath(), text)
+	}
+	if err == nil {
+		_ = os.Remove(s.tracesPath()) // There may be none.
+	}
+	return err
+}
+
+// A Connection is what a client's settings say of the hook.
+type Connection struct {
+	// Missing names the events that have no entry, or one for another program.
+	Missing []string
+	// IsNamed means that any event has one.
+	IsNamed bool
+}
+
+// Connection looks at the settings.
+func (p Place) Connection() (c Connection, err error) {
+	s, err := p.readAsClient()
+	if err != nil {
+		return c, err
+	}
+	for _, event := range p.Client.Events {
+		entries := s.entries(event.Name)
+		c.IsNamed = c.IsNamed || len(entries) > 0
+		if !slices.ContainsFunc(entries, func(e entry) bool { return e.Command == p.Command() }) {
+			c.Missing = append(c.Missing, event.Name)
+		}
+	}
+	return c, nil
+}
+
+// ReadJSON reads a client's settings, which may have comments. If it cannot, value stays as it is.
+func ReadJSON(path string, value any) {
+	data, _ := os.ReadFile(path)     // Nothing does not parse.
+	text, _ := textfile.Decode(data) // Likewise.
+	if tree, err := hujson.Parse([]byte(text)); err == nil {
+		decode(tree, value)
+	}
+}

@@ -1,0 +1,199 @@
+// Package marketplace creates and updates a Claude Code marketplace in a folder.
+package marketplace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/modctl/modctl/internal/deploy/receipt"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A Request says what to publish.
+type Request struct {
+	// Mods are valid, and have names of their own.
+	Mods []*modfile.Mod
+	Dir  string
+	// Name and Owner are for a new marketplace, and may be empty.
+	Name, Owner string
+	// SelfContained gives each plugin its own engine, in place of one that they share. Without it, each stays as it was.
+	SelfContained *bool
+	// Bump raises the version of a mod that would otherwise be refused.
+	Bump bool
+	// Module returns the portable engine. It is called only when a plugin has to be written.
+	Module func() ([]byte, error)
+}
+
+// A Release is what becomes of one mod.
+type Release struct {
+	Name, Version string
+	// Previous is the version that was there, if any.
+	Previous string
+	// Written is false when the plugin stays as it is, and Outdated means that another modctl made it.
+	Written, Outdated bool
+	// Can is all that it can do, and Gained what the previous version could not.
+	Can, Gained []lang.Ability
+	// Ships has the files beside the manifest that the previous version did not have.
+	Ships []string
+	// NewEngine is the plugin that this version depends on, if the previous one did not.
+	NewEngine string
+	// Bumped is the manifest whose version has been raised, or "".
+	Bumped string
+}
+
+// A Draft is a marketplace's next state, whole but out of sight until Commit.
+type Draft struct {
+	Name     string
+	Releases []Release
+	// Paths are the files that modctl keeps or has removed, from the marketplace's folder.
+	Paths []string
+	// Remarks are what its keeper should know, though it stops nothing.
+	Remarks []string
+
+	request Request
+	batch   *outdir.Batch
+	index   *index
+	plugins []*staged
+}
+
+// Prepare makes the draft, or says all that stands in the way. Close must follow.
+func Prepare(request Request) (d *Draft, err error) {
+	d = &Draft{request: request}
+	if d.batch, err = outdir.Begin(request.Dir); err != nil {
+		return nil, err
+	}
+	if err := d.prepare(); err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Draft) prepare() (err error) {
+	if d.index, err = d.readIndex(); err != nil {
+		return err
+	}
+	d.Name = d.index.name()
+	for _, mod := range d.request.Mods {
+		p, modErr := d.plan(mod)
+		if err = errors.Join(err, modErr); modErr == nil {
+			d.plugins, d.Releases = append(d.plugins, p), append(d.Releases, p.Release)
+			d.index.put(p.listing)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	// Whenever the program is killed, the index names only what is there, and each plugin finds its engine.
+	steps := []func() error{d.stageEngine, d.stagePlugins(true), d.stageIndex, d.stagePlugins(false), d.stageCatalogue}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	d.surveyTheRest()
+	d.Paths = slices.Compact(slices.Sorted(slices.Values(d.Paths)))
+	return nil
+}
+
+// surveyTheRest looks at the plugins that this run leaves alone, as the index names them too.
+func (d *Draft) surveyTheRest() {
+	for _, e := range d.index.entries() {
+		if !e.isInItsFolder() || slices.Contains(d.Paths, folderOf(e.name())+"/"+receipt.FileName) {
+			continue
+		}
+		if r, _, err := d.published(e.name()); err == nil && r == nil {
+			d.remark("%s is listed, but its folder is gone. Publish it again, or take its entry out of %s.", e.name(), indexPath)
+		} else if err == nil {
+			d.notePaths(e.name(), r.Paths())
+		}
+	}
+}
+
+func (d *Draft) remark(format string, args ...any) {
+	d.Remarks = append(d.Remarks, fmt.Sprintf(format, args...))
+}
+
+// notePaths trusts no receipt to stay inside its folder.
+func (d *Draft) notePaths(plugin string, files []string) {
+	for _, file := range files {
+		if path.Clean("/"+file) == "/"+file {
+			d.Paths = append(d.Paths, folderOf(plugin)+"/"+file)
+		}
+	}
+}
+
+func folderOf(plugin string) string { return "plugins/" + plugin }
+
+// published returns the receipt of one of modctl's plugins, or nil when the name is free.
+func (d *Draft) published(name string) (r *receipt.Receipt, dir string, err error) {
+	if dir, err = d.batch.Path(folderOf(name)); err != nil {
+		return nil, "", err
+	}
+	r, err = receipt.Read(dir)
+	if entry, isListed := d.index.find(name); isListed && !entry.isInItsFolder() || errors.Is(err, receipt.ErrForeign) {
+		err = fmt.Errorf("this marketplace has a plugin named %s that modctl did not publish; give the mod another name", name)
+	}
+	return r, dir, err
+}
+
+func (d *Draft) stageFolder(name string, files []outdir.File, now, before *receipt.Receipt) (err error) {
+	if files != nil {
+		err = d.batch.Folder(folderOf(name), files, before.Paths())
+	}
+	d.notePaths(name, slices.Concat(before.Paths(), now.Paths()))
+	return err
+}
+
+func (d *Draft) stageFile(name string, data []byte) error {
+	d.Paths = append(d.Paths, name)
+	return d.batch.File(name, data)
+}
+
+func (d *Draft) stageIndex() error { return d.stageFile(indexPath, d.index.bytes()) }
+
+func (d *Draft) stagePlugins(areNew bool) func() error {
+	return func() error {
+		for _, p := range d.plugins {
+			if (p.before == nil) != areNew {
+				continue
+			}
+			files, err := d.filesOf(p)
+			if err = cmp.Or(err, d.stageFolder(p.Name, files, p.now, p.before)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// Commit raises the versions in the authors' files, and then puts the draft in place. After a failure, all is as before.
+func (d *Draft) Commit() (err error) {
+	var bumped []*staged
+	for _, p := range d.plugins {
+		if p.Bumped != "" && err == nil {
+			if err = p.mod.Save(); err != nil {
+				err = fmt.Errorf("cannot raise the version in %s: %w", p.Bumped, err)
+			} else {
+				bumped = append(bumped, p)
+			}
+		}
+	}
+	if err == nil {
+		err = d.batch.Commit()
+	}
+	if err != nil {
+		for _, p := range bumped {
+			err = errors.Join(err, p.original.Save())
+		}
+	}
+	return err
+}
+
+// Close throws away what has not been committed.
+func (d *Draft) Close() { d.batch.Close() }

@@ -1,0 +1,142 @@
+package marketplace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/deploy/receipt"
+	"github.com/modctl/modctl/internal/host/plugin"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/sys/outdir"
+)
+
+// A staged mod is one on its way into the marketplace.
+type staged struct {
+	Release
+	// mod differs from original when its version has been raised.
+	mod, original *modfile.Mod
+	listing       plugin.Listing
+	// given holds the icon and the licence, as far as the author has them.
+	given         []outdir.File
+	now, before   *receipt.Receipt
+	selfContained bool
+}
+
+// plan decides what becomes of a mod.
+func (d *Draft) plan(mod *modfile.Mod) (*staged, error) {
+	before, dir, err := d.published(mod.Manifest.Name)
+	if err != nil {
+		return nil, err
+	}
+	p, err := d.describe(mod, before)
+	if err != nil || before == nil {
+		return p, err
+	}
+	isSame, isOutdated := p.now.Content == before.Content, before.Toolchain != receipt.Toolchain()
+	order := semver.Compare("v"+p.Version, "v"+before.Version)
+	isDamaged, author := len(before.Damaged(dir)) > 0, d.listed(p.Name, "author.name").Str
+	switch {
+	case order > 0, isSame && isDamaged && !isOutdated:
+	case isSame && !isDamaged && (!isOutdated || !d.request.Bump):
+		p.now, p.Can, p.Written, p.Outdated = before, before.Can, false, isOutdated
+	case author != "" && author != d.index.owner() && author != p.listing.Author.Name:
+		return nil, fmt.Errorf("the %s that is published is by %s; give this mod another name, or if it is the same one, raise its version above %s yourself", p.Name, author, before.Version)
+	case d.request.Bump:
+		bumped, err := mod.WithVersion(nextVersion(before.Version))
+		if err == nil {
+			p, err = d.describe(bumped, before)
+		}
+		if err != nil {
+			return nil, err
+		}
+		p.original, p.Bumped = mod, mod.Path
+	case order < 0:
+		return nil, fmt.Errorf("%s has the version %s, and %s is published already; raise the version in %s, or add --bump", p.Name, p.Version, before.Version, mod.Path)
+	default:
+		return nil, fmt.Errorf("%s has changed, but its version is still %s, so people would keep the old code; raise the version in %s, or add --bump", p.Name, p.Version, mod.Path)
+	}
+	p.before, p.Previous, p.Gained = before, before.Version, p.now.Gained(before)
+	if p.Written && !p.selfContained && (isOutdated || before.Files[plugin.ModulePath] != "") {
+		p.NewEngine = d.engineName()
+	}
+	return p, nil
+}
+
+func nextVersion(version string) string {
+	var major, minor, patch int
+	_, _ = fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch) // What cannot be read counts as 0.
+	return fmt.Sprintf("%d.%d.%d", major, minor, patch+1)
+}
+
+// describe gathers all that the author gives of a plugin.
+func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, error) {
+	m := mod.Manifest
+	shipped, err := mod.Shipped()
+	if err = cmp.Or(d.checkApart(mod), err, checkFitToShare(mod, shipped)); err != nil {
+		return nil, err
+	}
+	p := &staged{Release: Release{Name: m.Name, Version: m.Version, Can: m.Abilities, Written: true}, mod: mod}
+	var earlier map[string]string
+	if before != nil {
+		earlier = before.Files
+	}
+	if p.selfContained = earlier[plugin.ModulePath] != ""; d.request.SelfContained != nil {
+		p.selfContained = *d.request.SelfContained
+	}
+	for _, file := range shipped[1:] {
+		if earlier["mod/"+file.Path] == "" {
+			p.Ships = append(p.Ships, file.Path)
+		}
+	}
+	if p.given, err = givenFiles(mod); err != nil {
+		return nil, err
+	}
+	p.listing = d.complete(plugin.Describe(modfile.Alone(mod)))
+	if p.listing.License = cmp.Or(m.License, noLicense); m.License == "" && has(p.given, licensePath) {
+		p.listing.License = "SEE LICENSE IN " + licensePath
+	}
+	if len(m.Hosts) > 0 {
+		p.listing.Network = map[string][]string{"hosts": m.Hosts}
+	}
+	form := outdir.File{Path: "/self-contained", Data: fmt.Append(nil, p.selfContained)}
+	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Limits: m.Limits, Content: receipt.Digest(slices.Concat(shipped, p.given, []outdir.File{form}))}
+	return p, nil
+}
+
+// complete adds what the plugin directory wants of every plugin.
+func (d *Draft) complete(l plugin.Listing) plugin.Listing {
+	l.Description = cmp.Or(l.Description, "A mod for Claude Code.")
+	l.Author.Name = cmp.Or(l.Author.Name, d.index.owner())
+	l.Engines = map[string]string{"claude-code": ">=" + client.Version}
+	return l
+}
+
+func has(files []outdir.File, path string) bool {
+	return slices.ContainsFunc(files, func(f outdir.File) bool { return strings.EqualFold(f.Path, path) })
+}
+
+// filesOf returns those of a plugin, or nil when it stays as it is.
+func (d *Draft) filesOf(p *staged) ([]outdir.File, error) {
+	if !p.Written {
+		return nil, nil
+	}
+	engine := plugin.Shared(d.engineName())
+	if p.selfContained {
+		module, err := d.request.Module()
+		if err != nil {
+			return nil, err
+		}
+		engine = plugin.Portable(module)
+	}
+	files, err := plugin.Files(modfile.Alone(p.mod), engine, p.listing)
+	if err != nil {
+		return nil, err
+	}
+	readme := outdir.File{Path: "README.md", Data: d.pluginReadme(p)}
+	return p.now.Add(slices.Concat(files, withDefaults(p.given, p.listing), []outdir.File{readme})), nil
+}

@@ -1,0 +1,62 @@
+package marketplace
+
+import (
+	"bytes"
+	"embed"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/host/plugin"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+//go:embed templates search.js
+var pages embed.FS
+
+// readmes are parsed on first use, and not at the start of every engine.
+var readmes = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"text": markdown, "line": prose.Line, "value": lang.Format, "either": prose.Or, "client": func() string { return client.Version },
+	}).ParseFS(pages, "templates/*.md"))
+})
+
+func render(name string, data any) []byte {
+	var out bytes.Buffer
+	if err := readmes().ExecuteTemplate(&out, name, data); err != nil {
+		panic(err) // The templates are embedded, and tested.
+	}
+	return out.Bytes()
+}
+
+var (
+	inlineMarks  = lazy.Regexp("[\\\\`*_\\[\\]|~$#]")
+	leadingMarks = lazy.Regexp(`^(\d*)([-+=]|[.)](?: |$))`)
+	entities     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+)
+
+// markdown writes text so that it shows as it is, on one line.
+func markdown(text string) string {
+	text = entities.Replace(inlineMarks().ReplaceAllString(prose.Line(text), `\$0`))
+	return leadingMarks().ReplaceAllString(text, `$1\$2`)
+}
+
+func (d *Draft) pluginReadme(p *staged) []byte {
+	return render("plugin.md", struct {
+		plugin.Listing
+		Market        string
+		Mod           *lang.Manifest
+		Source        string
+		SelfContained bool
+	}{p.listing, d.Name, p.mod.Manifest, p.mod.Base(), p.selfContained})
+}
+
+func (d *Draft) engineReadme(l plugin.Listing) []byte {
+	return render("engine.md", struct {
+		plugin.Listing
+		Market string
+	}{l, d.Name})
+}

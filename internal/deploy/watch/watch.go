@@ -1,0 +1,150 @@
+// Package watch runs Claude Code with mods that are built again on every save.
+package watch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/deploy/receipt"
+	"github.com/modctl/modctl/internal/host/plugin"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/internal/text/prose"
+)
+
+// Files are polled, since that alone sees every editor's way of saving, on every kind of disk.
+const pollInterval = 300 * time.Millisecond
+
+// A Session is one run of Claude Code.
+type Session struct {
+	// Path is the manifest's.
+	Path   string
+	Engine plugin.Engine
+	dir    string
+}
+
+// Run returns when Claude Code has ended. It adds its plugins to the command's arguments.
+func (s *Session) Run(claude *exec.Cmd) (err error) {
+	if s.dir, err = os.MkdirTemp("", "modctl-try-"); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(s.dir) }()
+	first := s.read()
+	if err := errors.Join(s.build(first), s.announce("", "")); err != nil {
+		return err
+	}
+	claude.Args = append([]string{claude.Args[0], "--plugin-dir", s.pluginDir(), "--plugin-dir", s.messengerDir()}, claude.Args[1:]...)
+
+	ctx, stop := context.WithCancel(context.Background())
+	watched := make(chan struct{})
+	go func() {
+		defer close(watched)
+		s.watch(ctx, first.digest)
+	}()
+	defer func() { stop(); <-watched }()
+	return claude.Run()
+}
+
+func (s *Session) pluginDir() string    { return filepath.Join(s.dir, "mod") }
+func (s *Session) messengerDir() string { return filepath.Join(s.dir, "messenger") }
+
+// A save is the mod as it is on disk. problem is empty when it can be built.
+type save struct {
+	mod             *modfile.Mod
+	digest, problem string
+}
+
+func (s *Session) read() save {
+	mod, err := modfile.Load(s.Path)
+	var files []outdir.File
+	if err == nil && mod.Manifest == nil {
+		return save{digest: mod.Text, problem: strings.TrimSpace(report.Problems(mod, false))}
+	} else if err == nil {
+		files, err = mod.Shipped()
+	}
+	if err != nil {
+		return save{digest: err.Error(), problem: err.Error()}
+	}
+	return save{mod: mod, digest: receipt.Digest(files)}
+}
+
+func (s *Session) build(saved save) error {
+	if saved.problem != "" {
+		return errors.New(saved.problem)
+	}
+	return plugin.Build(modfile.Alone(saved.mod), s.Engine, s.pluginDir())
+}
+
+// watch acts on a save once it has stood still for a moment, so never on one that is half written.
+func (s *Session) watch(ctx context.Context, current string) {
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	for seen, settled := "", false; ctx.Err() == nil; {
+		select {
+		case <-ctx.Done():
+		case <-ticker.C:
+		}
+		if now := s.stamp(); now != seen {
+			seen, settled = now, false
+		} else if !settled {
+			settled = true
+			if saved := s.read(); saved.digest != current {
+				current = saved.digest
+				_ = s.rebuild(saved) // With the screen in other hands, there is nowhere else to say so.
+			}
+		}
+	}
+}
+
+// stamp changes with the manifest, and with the files beside it.
+func (s *Session) stamp() string {
+	var stamp strings.Builder
+	for _, path := range (&modfile.Mod{Path: s.Path}).Neighbours() {
+		if info, err := os.Stat(path); err == nil {
+			fmt.Fprintln(&stamp, path, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return stamp.String()
+}
+
+func (s *Session) rebuild(saved save) error {
+	if err := s.build(saved); err != nil {
+		return s.announce("The last good version is still running.\n"+err.Error(), filepath.Base(s.Path)+" has a mistake, and its last good version is running")
+	}
+	warnings := report.Problems(saved.mod, false)
+	return s.announce(strings.TrimSpace(fmt.Sprintf("Built %s again at %s.\n%s", saved.mod.Manifest.Name, time.Now().Format(time.TimeOnly), warnings)), "")
+}
+
+const messenger = `const [lines, status] = %s
+
+export function register(on) {
+  on('session.start', ($, e, next) => {
+    for (const line of lines) $.ui.log(line)
+    $.ui.status(status || undefined)
+    return next(e)
+  })
+}
+`
+
+// announce speaks inside Claude Code, which has the screen, through a plugin that it reloads.
+func (s *Session) announce(text, status string) error {
+	const mostLines = 16
+	lines := strings.FieldsFunc(prose.Plain(text), func(r rune) bool { return r == '\n' })
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines], `"modctl validate" shows the rest.`)
+	}
+	data, _ := json.Marshal([]any{append([]string{}, lines...), prose.Plain(status)}) // It is only text.
+	return outdir.Write(s.messengerDir(), []outdir.File{
+		{Path: ".claude-plugin/plugin.json", Data: []byte(`{"name": "modctl"}`)},
+		{Path: "hooks/hooks.json", Data: []byte(`{"modules": ["./register.js"]}`)},
+		{Path: "hooks/register.js", Data: fmt.Appendf(nil, messenger, data)},
+	})
+}

@@ -1,0 +1,192 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/modtest/fakeapi"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/text/plainjson"
+)
+
+//go:embed plugins/*.js
+var plugins embed.FS
+
+const (
+	// rounds are sessions for each guard. The guards take turns, as a computer's speed drifts.
+	rounds = 3
+	warmUp = 5
+)
+
+// A workload is a kind of tool call under some rules.
+type workload struct {
+	name          string
+	rules, calls  int
+	command, file string
+	bytes         int
+}
+
+var workloads = []workload{
+	{name: "Bash that no rule concerns", rules: 20, calls: 70, command: unconcerned},
+	{name: "Bash that needs the engine", rules: 20, calls: 70, command: concerned},
+	{name: "Bash that no rule concerns, 1,000 rules", rules: 1000, calls: 70, command: unconcerned},
+	{name: "Bash that needs the engine, 1,000 rules", rules: 1000, calls: 70, command: concerned},
+	{name: "small Write under a path rule", rules: 20, calls: 15, file: "notes", bytes: 100},
+	{name: "1 MB Write under a path rule", rules: 20, calls: 15, file: "notes", bytes: 1 << 20},
+}
+
+var guards = []string{"hand-written", "native", "portable", "process per event"}
+
+func (b *bench) inClient() error {
+	claude, err := client.Install(b.ctx, "", func() { log.Println("Downloading Claude Code.") })
+	if err != nil {
+		return err
+	}
+	meter, err := b.scripted("meter", "meter.js", "")
+	if err != nil {
+		return err
+	}
+	heading(append([]string{"Added per call, in ms: median / 95th percentile"}, guards...)...)
+	for _, w := range workloads {
+		all := make([]timings, len(guards))
+		for range rounds {
+			for i, guard := range guards {
+				dir, err := b.guard(guard, w)
+				if err != nil {
+					return err
+				}
+				t, err := b.session(claude, w, meter, dir)
+				if err != nil {
+					return fmt.Errorf("%s, %s: %w", w.name, guard, err)
+				}
+				all[i] = append(all[i], t...)
+			}
+		}
+		cells := []string{w.name}
+		for _, t := range all {
+			cells = append(cells, fmt.Sprintf("%.2f / %.2f (%.1f×)", t.median(), t.percentile(95), t.median()/all[0].median()))
+		}
+		row(cells...)
+	}
+	return nil
+}
+
+// guard makes a plugin of that name, and returns its folder.
+func (b *bench) guard(kind string, w workload) (string, error) {
+	text := manifest(rules(w.rules))
+	if w.command == "" {
+		text += lockRule
+	}
+	source, err := b.write("guard.yaml", text)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(b.dir, kind)
+	switch kind {
+	case "native":
+		return dir, b.run(b.modctl, "build", source, "-o", dir)
+	case "portable":
+		return dir, b.run(b.modctl, "build", source, "-o", dir, "--portable")
+	case "hand-written":
+		return b.scripted("guard", "handwritten.js", strings.Join(rules(w.rules), "\n"))
+	}
+	return b.scripted("guard", "process.js", plainjson.Compact(map[string]any{"program": b.modctl, "hello": helloFor(manifest(rules(w.rules)))}))
+}
+
+// scripted makes a plugin of one script, which gets input as an option.
+func (b *bench) scripted(name, script, input string) (string, error) {
+	source, err := plugins.ReadFile("plugins/" + script)
+	option := map[string]string{"type": "string", "title": "Input", "description": "Input", "default": input}
+	for path, text := range map[string]string{
+		".claude-plugin/plugin.json": plainjson.Compact(map[string]any{"name": name, "userConfig": map[string]any{"input": option}}),
+		"hooks/hooks.json":           `{"modules": ["./register.js"]}`,
+		"hooks/register.js":          string(source),
+	} {
+		_, writeErr := b.write(filepath.Join(script, path), text)
+		err = errors.Join(err, writeErr)
+	}
+	return filepath.Join(b.dir, script), err
+}
+
+// session has the real client make the workload's calls, and returns what the guard added to each.
+func (b *bench) session(claude string, w workload, meter, guard string) (timings, error) {
+	home, err := os.MkdirTemp(b.dir, "home-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(home) }()
+	responses := make(chan session.Response, 1)
+	responses <- session.Response{Calls: w.toolCalls(home)}
+	server, err := fakeapi.Listen(func(_ context.Context, request fakeapi.Request) session.Response {
+		if len(responses) > 0 && !request.Aside {
+			return <-responses
+		}
+		return session.Response{Text: "Done."}
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer server.Close()
+	env, err := client.Sandbox(home, home, server.URL)
+	if err != nil {
+		return nil, err
+	}
+	// Calls that only read would otherwise run side by side, and wait for each other.
+	env["CLAUDE_CODE_MAX_TOOL_USE_CONCURRENCY"] = "1"
+	cmd := exec.CommandContext(b.ctx, claude, "--plugin-dir", meter, "--plugin-dir", guard, "-p", "Go.",
+		"--output-format", "stream-json", "--verbose", "--permission-mode", "default", "--allowedTools", "Bash,Write")
+	cmd.Dir, cmd.Env = home, client.Environ(env)
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%w\n%s", err, out[max(len(out)-2000, 0):])
+	}
+	return readings(out, w.calls)
+}
+
+// toolCalls start with one that must be refused, so that a guard which does nothing cannot win.
+func (w workload) toolCalls(dir string) []session.Call {
+	calls := []session.Call{{Tool: "Bash", Input: map[string]any{"command": "git push --force"}}}
+	for i := range warmUp + w.calls {
+		call := session.Call{Tool: "Bash", Input: map[string]any{"command": w.command}}
+		if w.command == "" {
+			path := filepath.Join(dir, fmt.Sprint(w.file, i))
+			call = session.Call{Tool: "Write", Input: map[string]any{"file_path": path, "content": strings.Repeat("Fifteen letters\n", w.bytes/16)}}
+		}
+		calls = append(calls, call)
+	}
+	return calls
+}
+
+func readings(output []byte, calls int) (t timings, err error) {
+	var denied []bool
+	for line := range bytes.Lines(output) {
+		var message struct{ Subtype, Text string }
+		var reading struct {
+			Outcome  string
+			MS       float64
+			IsDenied bool
+		}
+		if json.Unmarshal(line, &message) != nil || message.Subtype != "ui_log" || json.Unmarshal([]byte(message.Text), &reading) != nil {
+			continue
+		}
+		if reading.Outcome != "returned" && reading.Outcome != "passed" {
+			return nil, fmt.Errorf("the guard's outcome was %q", reading.Outcome)
+		}
+		t, denied = append(t, reading.MS), append(denied, reading.IsDenied)
+	}
+	if len(t) != 1+warmUp+calls || !denied[0] || slices.Contains(denied[1:], true) {
+		return nil, fmt.Errorf("only the first of %d calls should be refused, but the refusals were %v", 1+warmUp+calls, denied)
+	}
+	return t[1+warmUp:], nil
+}

@@ -1,0 +1,113 @@
+// Bench measures what a mod costs, and prints the tables of docs/speed.md.
+// Run it from the top of the repository, on an idle computer:
+//
+//	go run ./internal/dev/bench [client] [hook] [engine] [validate]
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A bench is a scratch folder with a fresh modctl in it.
+type bench struct {
+	ctx         context.Context
+	dir, modctl string
+}
+
+var parts = []struct {
+	name    string
+	measure func(*bench) error
+}{
+	{"client", (*bench).inClient},
+	{"hook", (*bench).commandHook},
+	{"engine", (*bench).engineAlone},
+	{"validate", (*bench).validation},
+}
+
+func main() {
+	log.SetFlags(0)
+	if err := run(os.Args[1:]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(chosen []string) error {
+	dir, err := os.MkdirTemp("", "modctl-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	b := &bench{ctx: context.Background(), dir: dir, modctl: filepath.Join(dir, "modctl")}
+	if err := b.build(b.modctl, "./cmd/modctl"); err != nil {
+		return err
+	}
+	for _, part := range parts {
+		if len(chosen) == 0 || slices.Contains(chosen, part.name) {
+			if err := part.measure(b); err != nil {
+				return fmt.Errorf("%s: %w", part.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// build compiles as for a release.
+func (b *bench) build(program, source string) error {
+	cmd := exec.CommandContext(b.ctx, "go", "build", "-o", program, source)
+	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0")
+	return finish(cmd)
+}
+
+func (b *bench) run(program string, args ...string) error {
+	return finish(exec.CommandContext(b.ctx, program, args...))
+}
+
+func finish(cmd *exec.Cmd) error {
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
+	}
+	return nil
+}
+
+// write makes a file in the scratch folder, and returns its path.
+func (b *bench) write(name, text string) (string, error) {
+	path := filepath.Join(b.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path, []byte(text), 0o666)
+}
+
+// timings are in milliseconds.
+type timings []float64
+
+func (t timings) percentile(p int) float64 { return slices.Sorted(slices.Values(t))[(len(t)-1)*p/100] }
+
+func (t timings) median() float64 { return t.percentile(50) }
+
+func repeat(times int, work func() error) (t timings, err error) {
+	for range times {
+		began := time.Now()
+		if err := work(); err != nil {
+			return nil, err
+		}
+		t = append(t, time.Since(began).Seconds()*1000)
+	}
+	return t, nil
+}
+
+func heading(columns ...string) {
+	fmt.Println()
+	row(columns...)
+	fmt.Println(strings.Repeat("|---", len(columns)) + "|")
+}
+
+func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }

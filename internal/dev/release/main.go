@@ -1,0 +1,138 @@
+// Release makes modctl's archives, each with the portable engine inside, and their checksums.
+//
+// Usage, in the repository's folder:
+//
+//	go run ./internal/dev/release [-o dist] [-only linux/amd64] v1.2.3
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/modctl/modctl"
+	"github.com/modctl/modctl/internal/host/plugin/portable"
+	"github.com/modctl/modctl/internal/sys/outdir"
+)
+
+var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+
+func main() {
+	out := flag.String("o", "dist", "the `folder` for the archives")
+	only := flag.String("only", "", "just this `platform`, such as linux/amd64")
+	flag.Parse()
+	if flag.NArg() != 1 || !semver.IsValid(flag.Arg(0)) || *only != "" && !slices.Contains(platforms, *only) {
+		fmt.Fprintf(os.Stderr, "usage: go run ./internal/dev/release [-o dist] [-only %s] v1.2.3\n", strings.Join(platforms, "|"))
+		os.Exit(2)
+	}
+	if *only != "" {
+		platforms = []string{*only}
+	}
+	if err := release(context.Background(), flag.Arg(0), *out); err != nil {
+		fmt.Fprintln(os.Stderr, "release:", err)
+		os.Exit(1)
+	}
+}
+
+func release(ctx context.Context, version, out string) error {
+	readme, err := os.ReadFile("README.md")
+	if err != nil {
+		return fmt.Errorf("run this in the repository's folder: %w", err)
+	}
+	scratch, err := os.MkdirTemp("", "modctl-release-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	overlay, err := overlayEngine(ctx, scratch)
+	if err != nil {
+		return err
+	}
+	var archives []outdir.File
+	var sums []byte
+	for _, platform := range platforms {
+		fmt.Println("Building for", platform)
+		system, cpu, _ := strings.Cut(platform, "/")
+		b := build{ctx: ctx, env: []string{"GOOS=" + system, "GOARCH=" + cpu, "CGO_ENABLED=0"}}
+		program, pack, ending := "modctl", tarball, ".tar.gz"
+		if system == "windows" {
+			program, pack, ending = "modctl.exe", zipped, ".zip"
+		}
+		path := filepath.Join(scratch, program)
+		b.run("build", "-tags=release", "-overlay", overlay, "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid= -X main.released="+version, "-o", path, "./cmd/modctl")
+		notices := b.notices()
+		data, err := os.ReadFile(path)
+		if b.err != nil || err != nil {
+			return errors.Join(b.err, err)
+		}
+		archive := outdir.File{Path: fmt.Sprintf("modctl_%s_%s_%s%s", version[1:], system, cpu, ending)}
+		archive.Data, err = pack([]outdir.File{
+			{Path: program, Data: data, Executable: true}, {Path: "README.md", Data: readme},
+			{Path: "LICENSE", Data: []byte(modctl.License)}, {Path: "THIRD-PARTY-LICENSES", Data: notices},
+		})
+		if err != nil {
+			return err
+		}
+		archives, sums = append(archives, archive), fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive.Data), archive.Path)
+	}
+	return outdir.Write(out, append(archives, outdir.File{Path: "checksums.txt", Data: sums}))
+}
+
+// overlayEngine compiles the engine, and returns the file that has a build see it among the sources.
+func overlayEngine(ctx context.Context, scratch string) (string, error) {
+	fmt.Println("Compiling the portable engine")
+	module, err := portable.Compile(ctx, "go")
+	if err != nil {
+		return "", err
+	}
+	engine, overlay := filepath.Join(scratch, "engine.wasm"), filepath.Join(scratch, "overlay.json")
+	data, _ := json.Marshal(map[string]map[string]string{"Replace": {"internal/host/plugin/portable/engine.wasm": engine}}) // It is only text.
+	return overlay, errors.Join(os.WriteFile(engine, module, 0o666), os.WriteFile(overlay, data, 0o666))
+}
+
+// A build runs Go for one platform. After an error it does nothing more.
+type build struct {
+	ctx context.Context
+	env []string
+	err error
+}
+
+func (b *build) run(args ...string) string {
+	if b.err != nil {
+		return ""
+	}
+	cmd := exec.CommandContext(b.ctx, "go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), b.env...), os.Stderr
+	var out []byte
+	out, b.err = cmd.Output()
+	return string(out)
+}
+
+// notices gathers the licences of the modules in the program, as they ask of whoever passes it on.
+func (b *build) notices() []byte {
+	listed := b.run("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./cmd/modctl")
+	var all bytes.Buffer
+	for _, line := range slices.Compact(slices.Sorted(strings.Lines(listed))) {
+		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
+		entries, _ := os.ReadDir(dir) // An empty line names no folder.
+		for _, entry := range entries {
+			if name := strings.ToUpper(entry.Name()); strings.HasPrefix(name, "LICEN") || strings.HasPrefix(name, "NOTICE") {
+				text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+				fmt.Fprintf(&all, "== %s\n\n%s\n", module, text)
+				b.err = errors.Join(b.err, err)
+			}
+		}
+	}
+	return all.Bytes()
+}

@@ -1,0 +1,260 @@
+package form
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// An Edit is one thing that the person has done in a form.
+type Edit struct {
+	// Op is set, setLines, setEvent, addHook, addStep, addItem, addPair, rename, remove or swap.
+	Op    string        `json:"op"`
+	Path  yamledit.Path `json:"path"`
+	Value string        `json:"value"`
+	// Simple, if set, gives the Value.
+	Simple *Simple `json:"simple"`
+}
+
+// An editing is one Edit under way.
+type editing struct {
+	*Builder
+	*yamledit.Doc
+}
+
+// Apply returns the text with an edit made. After an error, there is none.
+func (b *Builder) Apply(text string, edit Edit) (string, error) {
+	doc, err := yamledit.Parse(text)
+	if err != nil || len(edit.Path) == 0 {
+		return "", errors.New("mend the YAML first")
+	}
+	path := slices.Clone(edit.Path)
+	for i, part := range path {
+		switch part := part.(type) {
+		case float64:
+			path[i] = int(part)
+		case int, string:
+		default:
+			return "", yamledit.ErrByHand
+		}
+	}
+	if err := (editing{b, doc}).apply(edit, path); err != nil {
+		return "", err
+	}
+	return doc.Text(), nil
+}
+
+func (e editing) apply(edit Edit, path yamledit.Path) (err error) {
+	if edit.Simple != nil {
+		if edit.Value, err = edit.Simple.expression(); err != nil {
+			return err
+		}
+	}
+	switch edit.Op {
+	case "set":
+		return e.set(path, edit.Value)
+	case "setLines":
+		return e.setLines(path, edit.Value)
+	case "setEvent":
+		return e.setEvent(path, edit.Value)
+	case "addHook":
+		return e.Append(path, yamledit.Pair("on", yamledit.Text("tool.call")), true, following(path)...)
+	case "addStep":
+		if action := e.action(edit.Value); action != nil {
+			return e.addStep(path, action)
+		}
+	case "addItem":
+		return e.add(path, yamledit.Text(edit.Value))
+	case "addPair", "rename":
+		return e.namePair(path, strings.TrimSpace(edit.Value), edit.Op == "addPair")
+	case "remove":
+		return e.remove(path)
+	case "swap":
+		return e.Swap(e.actual(path))
+	}
+	return fmt.Errorf("the form cannot %s %s", edit.Op, edit.Value)
+}
+
+// following lists the keys before which a new one goes.
+func following(path yamledit.Path) []string {
+	section := spec.Mod
+	switch key := path[len(path)-1]; {
+	case len(path) == 3 && path[0] == "hooks":
+		// A name reads best at the top.
+		section.Keys = slices.Concat([]spec.Key{{Name: "id"}}, spec.Hook.Keys)
+	case len(path) > 1:
+		return map[bool][]string{true: {"do"}}[key == "when" || key == "unless" || key == "for"]
+	}
+	names := section.Names()
+	if i := slices.IndexFunc(names, func(name string) bool { return name == path[len(path)-1] }); i >= 0 {
+		return names[i+1:]
+	}
+	return nil
+}
+
+// mayGo reports whether an emptied field leaves the text. What the form would no longer show stays.
+func (e editing) mayGo(path yamledit.Path) bool {
+	key, isKey := path[len(path)-1].(string)
+	if !isKey || len(path) == 1 {
+		return isKey
+	}
+	if action := e.action(path[len(path)-2]); action != nil {
+		i := slices.IndexFunc(action.Keys, func(k lang.Key) bool { return k.Name == key })
+		return i >= 0 && !action.Keys[i].Required && len(e.actual(path)) > len(e.actual(path.Parent()))
+	}
+	_, inItem := path[len(path)-2].(int)
+	return inItem && e.action(key) == nil && key != "every"
+}
+
+func (e editing) set(path yamledit.Path, value string) error {
+	if old := e.Root.At(e.actual(path)...); value == "" && (old == nil || old.Is(yamledit.Scalar) && old.Text == "") {
+		return nil
+	} else if value == "" && e.mayGo(path) {
+		return e.remove(path)
+	}
+	actual, err := e.lengthen(path)
+	if err != nil {
+		return err
+	}
+	return e.Set(actual, yamledit.Text(value), following(path)...)
+}
+
+func (e editing) add(path yamledit.Path, item *yamledit.Node) error {
+	actual, err := e.lengthen(path)
+	if err != nil {
+		return err
+	}
+	if n := e.Root.At(actual...); item.Kind == yamledit.Scalar && (n == nil || n.Kind == yamledit.Empty) {
+		return e.Set(actual, item, following(path)...)
+	}
+	return e.Append(actual, item, false, following(path)...)
+}
+
+func (e editing) addStep(path yamledit.Path, action *lang.Action) error {
+	old := e.Root.At(e.actual(path)...)
+	at, count := e.addAt(old), len(old.Each())
+	if err := e.add(path, newStep(action)); err != nil || at == count {
+		return err
+	}
+	return e.Swap(e.actual(path.With(at)))
+}
+
+// setLines changes only the items that differ, so that the others keep their comments.
+func (e editing) setLines(path yamledit.Path, value string) error {
+	var want []string
+	for line := range strings.Lines(value) {
+		if line = strings.TrimSpace(line); line != "" {
+			want = append(want, line)
+		}
+	}
+	old := e.Root.At(e.actual(path)...)
+	if len(want) == 0 || len(want) == 1 && !old.Is(yamledit.List) {
+		return e.set(path, strings.Join(want, ""))
+	}
+	have := old.Each()
+	// kept counts the items at the end that stay as they are.
+	kept := 0
+	for kept < min(len(have), len(want)) && have[len(have)-1-kept].Text == want[len(want)-1-kept] {
+		kept++
+	}
+	var errs []error
+	for i := len(have) - kept - 1; i >= len(want)-kept; i-- {
+		errs = append(errs, e.Remove(e.actual(path.With(i))))
+	}
+	for i, line := range want[:len(want)-kept] {
+		if i < len(have)-kept {
+			errs = append(errs, e.Set(e.actual(path.With(i)), yamledit.Text(line)))
+			continue
+		}
+		errs = append(errs, e.add(path, yamledit.Text(line)))
+		for at := i + kept - 1; at >= i; at-- {
+			errs = append(errs, e.Swap(e.actual(path.With(at))))
+		}
+	}
+	return cmp.Or(errs...)
+}
+
+// setEvent takes the path of one of a hook's events. A timer is written as every, with no on.
+func (e editing) setEvent(path yamledit.Path, event string) error {
+	if len(path) != 4 {
+		return yamledit.ErrByHand
+	}
+	hook := e.Root.At(e.actual(path[:2])...)
+	on, every := path.Parent(), path[:2].With("every")
+	switch {
+	case event == timer && hook.At("every") == nil:
+		if err := e.set(every, "5m"); err != nil || hook.At("on") == nil {
+			return err
+		}
+		fallthrough
+	case event == timer && hook.At("on") != nil:
+		return e.remove(path)
+	case event == timer:
+		return nil
+	case hook.At("on") != nil:
+		return e.set(path, event)
+	}
+	if err := e.set(on, event); err != nil || eventNames(hook)[0] != timer {
+		return err
+	}
+	return e.remove(every)
+}
+
+func (e editing) namePair(path yamledit.Path, name string, isNew bool) error {
+	if !isNew {
+		if name == "" || name != path[len(path)-1] && e.Root.At(e.actual(path.Parent().With(name))...) != nil {
+			return errors.New("each needs a name of its own")
+		}
+		return e.Rename(e.actual(path), name)
+	}
+	unique := cmp.Or(name, "name")
+	for n := 2; e.Root.At(e.actual(path.With(unique))...) != nil; n++ {
+		unique = fmt.Sprint(cmp.Or(name, "name"), n)
+	}
+	actual, err := e.lengthen(path.With(unique))
+	if err != nil {
+		return err
+	}
+	if e.Root.At(actual.Parent()...) == nil {
+		return e.Set(actual.Parent(), yamledit.Pair(unique, yamledit.Text("0")), following(path)...)
+	}
+	return e.Set(actual, yamledit.Text("0"))
+}
+
+// remove takes a list or group away with its last entry, unless that is an action or a group's do.
+func (e editing) remove(path yamledit.Path) error {
+	actual := e.actual(path)
+	if len(actual) > 1 {
+		parent := e.Root.At(actual.Parent()...)
+		key, isKey := actual[len(actual)-2].(string)
+		if parent != nil && len(parent.Items) == 1 && isKey && e.action(key) == nil && key != "hooks" && (key != "do" || len(path) <= 4) {
+			actual = actual.Parent()
+		}
+	}
+	if e.namesItsEvent(path) {
+		if err := e.set(path[:2].With("on"), "tool.call"); err != nil {
+			return err
+		}
+	}
+	return e.Remove(actual)
+}
+
+// namesItsEvent reports whether a path is that of a filter which alone says what its hook is on.
+func (e editing) namesItsEvent(path yamledit.Path) bool {
+	var filters []any
+	for _, filter := range spec.Filters {
+		filters = append(filters, filter.Name)
+	}
+	if len(path) != 3 || path[0] != "hooks" || !slices.Contains(filters, path[2]) {
+		return false
+	}
+	hook := e.Root.At(e.actual(path[:2])...)
+	given := slices.DeleteFunc(filters, func(key any) bool { return hook.At(key) == nil })
+	return len(given) == 1 && hook.At("on") == nil && hook.At("every") == nil
+}

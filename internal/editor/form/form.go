@@ -1,0 +1,204 @@
+// Package form shows a manifest as forms, and makes the edits that come from them.
+// All that it knows of the language comes from the tables of keys, events and actions.
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A Form is a whole manifest.
+type Form struct {
+	About []Field `json:"about"`
+	Hooks []Hook  `json:"hooks"`
+	// Others are the parts that have no form.
+	Others []Field `json:"others"`
+}
+
+// A Place is where a part is. Its path goes by lists and long forms, even where the text has a single value.
+type Place struct {
+	Path yamledit.Path `json:"path"`
+	// From and To are its lines, or 0 when it is not there.
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+// A Widget is how a field is shown.
+type Widget string
+
+// The widgets. ByHand is for what can only be changed in the YAML.
+const (
+	TextWidget   Widget = "text"
+	LinesWidget  Widget = "lines"
+	ChoiceWidget Widget = "choice"
+	SwitchWidget Widget = "switch"
+	PairsWidget  Widget = "pairs"
+	StepsWidget  Widget = "steps"
+	ByHand       Widget = "byHand"
+)
+
+// A Field is one key.
+type Field struct {
+	Place
+	Label   string `json:"label"`
+	Widget  Widget `json:"widget"`
+	Help    string `json:"help"`
+	Example string `json:"example"`
+	// Value has one line for each item of a list.
+	Value   string   `json:"value"`
+	Choices []Choice `json:"choices,omitempty"`
+	Pairs   []Field  `json:"pairs,omitempty"`
+	Steps   *Steps   `json:"steps,omitempty"`
+	// IsExtra is for one that most people never need.
+	IsExtra bool `json:"isExtra,omitempty"`
+}
+
+// A Choice is one entry of a menu.
+type Choice struct {
+	Value string `json:"value"`
+	Label string `json:"label"`
+}
+
+// A Hook reads as a sentence: when its events happen, only if its fields and conditions hold, then its steps.
+type Hook struct {
+	Place
+	Title      string     `json:"title"`
+	IsByHand   bool       `json:"isByHand,omitempty"`
+	Events     []Field    `json:"events"`
+	Fields     []Field    `json:"fields"`
+	Conditions Conditions `json:"conditions"`
+	Do         Steps      `json:"do"`
+	After      *Steps     `json:"after,omitempty"`
+	// Names are what an expression can use in do, and in after.
+	Names      []Name `json:"names"`
+	AfterNames []Name `json:"afterNames"`
+}
+
+// A Builder makes forms. It is safe for concurrent use.
+type Builder struct {
+	actions []*lang.Action
+	// examples has each action's value in its own example.
+	examples map[string]*yamledit.Node
+	fitting  sync.Map
+}
+
+// NewBuilder returns one that offers these actions.
+func NewBuilder(actions []*lang.Action) *Builder {
+	b := &Builder{actions: actions, examples: map[string]*yamledit.Node{}}
+	for _, action := range actions {
+		if doc, err := yamledit.Parse(action.ExampleMod()); err == nil {
+			b.examples[action.Name] = findStep(doc.Root, action.Name)
+		}
+	}
+	return b
+}
+
+// labels are for the keys whose names do not read as words of a sentence.
+var labels = map[string]string{
+	"tool": "the tool is", "runs": "it would run the command", "path": "it touches the file", "id": "Name of this hook", "agent": "Whose events",
+	"except": "but not with", "reads": "it reads the file", "writes": "it changes the file", "contains": "its text contains",
+	"branch": "the git branch is", "domain": "it reaches the site",
+	"once": "Only once per", "cooldown": "Rest for", "on_error": "After a fault", "every": "Every", "for": "Repeat for",
+	"place": "Kept in", "places": "Names and their values", "as": "Name the result", "background": "Do not wait", "optional": "Ignore a failure", "state": "Remembered for the session", "saved": "Remembered for good",
+}
+
+func label(key string) string {
+	return cmp.Or(labels[key], strings.ToUpper(key[:1])+strings.ReplaceAll(key[1:], "_", " "))
+}
+
+func placeOf(path yamledit.Path, n *yamledit.Node) Place {
+	if n == nil {
+		return Place{Path: path}
+	}
+	return Place{path, n.FirstLine, n.LastLine}
+}
+
+// Build returns nil for a text that is not a YAML group of keys.
+func (b *Builder) Build(text string) *Form {
+	doc, err := yamledit.Parse(text)
+	if err != nil || doc.Root.Kind != yamledit.Map && doc.Root.Kind != yamledit.Empty {
+		return nil
+	}
+	root, form := doc.Root, &Form{Hooks: []Hook{}, Others: []Field{}}
+	for _, key := range spec.Mod.Keys {
+		f := keyField(nil, root, key)
+		switch {
+		case key.Shape == spec.Hooks || key.Shape == spec.Count:
+		case f.Widget != ByHand || key.Shape != spec.Named:
+			f.IsExtra = key.Name != "name" && key.Name != "description"
+			form.About = append(form.About, f)
+		case f.From > 0:
+			form.Others = append(form.Others, f)
+		}
+	}
+	for i, n := range root.At("hooks").Each() {
+		form.Hooks = append(form.Hooks, b.hook(root, yamledit.Path{"hooks", i}, n))
+	}
+	return form
+}
+
+// keyField makes the field for a key of the grammar.
+func keyField(path yamledit.Path, group *yamledit.Node, key spec.Key) Field {
+	f := Field{Label: label(key.Name), Widget: TextWidget, Help: key.Doc, Example: key.Example}
+	switch {
+	case key.Choices != nil:
+		f.Widget, f.Choices = ChoiceWidget, []Choice{{"", "(not set)"}}
+		for _, choice := range key.Choices {
+			f.Choices = append(f.Choices, Choice{choice, choice})
+		}
+	case key.Shape == spec.Switch:
+		f.Widget = SwitchWidget
+	case key.Shape == spec.Texts || key.Shape == spec.Words:
+		f.Widget = LinesWidget
+	case key.Name == "state" || key.Name == "saved":
+		f.Widget = PairsWidget
+	case key.Shape == spec.Named:
+		f.Widget = ByHand
+	}
+	return f.of(path.With(key.Name), group.At(key.Name))
+}
+
+// of fills a field in. A value that its widget cannot hold is left to the YAML.
+func (f Field) of(path yamledit.Path, n *yamledit.Node) Field {
+	f.Place = placeOf(path, n)
+	isLine := func(item *yamledit.Node) bool {
+		return item.Kind <= yamledit.Scalar && !item.Shared && !strings.Contains(item.Text, "\n")
+	}
+	switch {
+	case n == nil || n.Kind == yamledit.Empty && !n.Shared:
+	case n.Shared:
+		f.Widget = ByHand
+	case f.Widget == PairsWidget && n.Kind == yamledit.Map:
+		f.Pairs = pairsOf(path, n, nil)
+	case f.Widget == LinesWidget && !slices.ContainsFunc(n.Each(), func(item *yamledit.Node) bool { return !isLine(item) }):
+		var lines []string
+		for _, item := range n.Each() {
+			lines = append(lines, item.Text)
+		}
+		f.Value = strings.Join(lines, "\n")
+	case n.Kind != yamledit.Scalar || f.Widget == PairsWidget || f.Widget == LinesWidget:
+		f.Widget = ByHand
+	case f.Widget == SwitchWidget && n.Text != "true" && n.Text != "false":
+		f.Widget, f.Value = TextWidget, n.Text
+	default:
+		if f.Value = n.Text; f.Widget == ChoiceWidget && !slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == n.Text }) {
+			f.Choices = append(slices.Clip(f.Choices), Choice{n.Text, n.Text})
+		}
+	}
+	return f
+}
+
+func pairsOf(path yamledit.Path, group *yamledit.Node, except []lang.Key) (pairs []Field) {
+	for i, key := range group.Keys {
+		if !slices.ContainsFunc(except, func(k lang.Key) bool { return k.Name == key.Text }) {
+			pairs = append(pairs, Field{Label: key.Text, Widget: TextWidget}.of(path.With(key.Text), group.Items[i]))
+		}
+	}
+	return pairs
+}

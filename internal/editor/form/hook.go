@@ -1,0 +1,96 @@
+package form
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// timer stands among the events for a hook that has only every.
+const timer = "timer"
+
+func firstSentence(doc string) string {
+	sentence, _, _ := strings.Cut(doc, ". ")
+	return strings.TrimSuffix(sentence, ".")
+}
+
+// eventChoices has those that can be refused first, as most mods are about them.
+func eventChoices() (choices []Choice) {
+	events := lang.Events()
+	rank := func(e *lang.Event) int {
+		return slices.IndexFunc([]bool{e.Is(lang.AboutTool), e.Name == "prompt.submit" || e.Name == "classic.Stop", e.Is(lang.Refusable), true}, func(holds bool) bool { return holds })
+	}
+	slices.SortStableFunc(events, func(a, b *lang.Event) int { return rank(a) - rank(b) })
+	for _, event := range events {
+		choices = append(choices, Choice{event.Title(), firstSentence(event.Doc)})
+	}
+	return append(choices, Choice{timer, "Some time has passed"}, Choice{"any", "Anything happens"})
+}
+
+// eventNames are those of on, or the one that the hook's other keys imply.
+func eventNames(hook *yamledit.Node) (names []string) {
+	for _, n := range hook.At("on").Each() {
+		names = append(names, n.Text)
+	}
+	switch {
+	case names != nil:
+		return names
+	case slices.ContainsFunc(spec.Filters, func(f spec.Filter) bool {
+		return hook.At(f.Name) != nil && (f.About != "" || hook.At("every") == nil)
+	}):
+		return []string{"tool.call"}
+	case hook.At("every") != nil:
+		return []string{timer}
+	}
+	return []string{""}
+}
+
+func eventsOf(hook *yamledit.Node) (events []*lang.Event) {
+	for _, name := range eventNames(hook) {
+		if event := lang.FindEvent(name); event != nil {
+			events = append(events, event)
+		}
+	}
+	return events
+}
+
+func (b *Builder) hook(root *yamledit.Node, path yamledit.Path, n *yamledit.Node) Hook {
+	h := Hook{Place: placeOf(path, n), Title: n.At("id").String()}
+	if h.IsByHand = n.Shared || n.At("<<") != nil || n.Kind != yamledit.Map && n.Kind != yamledit.Empty; h.IsByHand {
+		return h
+	}
+	names, events := eventNames(n), eventsOf(n)
+	for i, name := range names {
+		f := Field{Label: "Event", Widget: ChoiceWidget, Choices: eventChoices()}.of(path.With("on", i), &yamledit.Node{Kind: yamledit.Scalar, Text: name})
+		if given := n.At("on").Each(); i < len(given) {
+			f.Place = placeOf(f.Path, given[i])
+		}
+		h.Events = append(h.Events, f)
+	}
+	all := func(holds func(*lang.Event) bool) bool {
+		return len(events) > 0 && !slices.ContainsFunc(events, func(e *lang.Event) bool { return !holds(e) })
+	}
+	fits := map[string]bool{"every": names[0] == timer}
+	for _, filter := range spec.Filters {
+		fits[filter.Name] = all(filter.Fits) && (filter.Name != "except" || n.At("runs") != nil)
+	}
+	for _, key := range spec.Hook.Keys {
+		isMain, isFilter := fits[key.Name]
+		if key.Shape != spec.Events && key.Shape != spec.Conditions && key.Shape != spec.Steps && (!isFilter || isMain || n.At(key.Name) != nil) {
+			f := keyField(path, n, key)
+			isRare := key.Name == "branch" || fits["tool"] && slices.Contains([]string{"reads", "writes", "contains", "domain"}, key.Name)
+			f.IsExtra = !isFilter || isRare && n.At(key.Name) == nil
+			h.Fields = append(h.Fields, f)
+		}
+	}
+	h.Names, h.AfterNames = namesIn(root, n, false), namesIn(root, n, true)
+	h.Conditions = conditionsOf(path, n)
+	h.Do = b.steps(path.With("do"), n.At("do"), b.actionsFor(n, "do"))
+	if names[0] != timer || n.At("after") != nil {
+		h.After = new(b.steps(path.With("after"), n.At("after"), b.actionsFor(n, "after")))
+	}
+	return h
+}

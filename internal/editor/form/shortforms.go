@@ -1,0 +1,42 @@
+package form
+
+import (
+	"github.com/modctl/modctl/internal/yamltree/yamledit"
+)
+
+// shortKey is the one that an action's short form fills, if the path ends at an action.
+func (e editing) shortKey(path yamledit.Path) string {
+	if len(path) < 2 {
+		return ""
+	}
+	_, inList := path[len(path)-2].(int)
+	if action := e.action(path[len(path)-1]); inList && action != nil && len(action.Keys) > 0 && !action.Whole {
+		return action.Keys[0].Name
+	}
+	return ""
+}
+
+// actual leaves out of a form's path the parts that the text has in short.
+func (e editing) actual(path yamledit.Path) (actual yamledit.Path) {
+	for i, part := range path {
+		n := e.Root.At(actual...)
+		isShort := n != nil && (part == 0 && n.Kind != yamledit.List || n.Kind != yamledit.Map && part == e.shortKey(path[:i]))
+		if !isShort {
+			actual = actual.With(part)
+		}
+	}
+	return actual
+}
+
+// lengthen is actual, once every action on the way has the form that the path needs.
+func (e editing) lengthen(path yamledit.Path) (yamledit.Path, error) {
+	for i, part := range path {
+		key, at := e.shortKey(path[:i]), e.actual(path[:i])
+		if n := e.Root.At(at...); key != "" && part != key && n != nil && n.Kind != yamledit.Map && n.Kind != yamledit.Empty {
+			if err := e.Nest(at, key); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return e.actual(path), nil
+}

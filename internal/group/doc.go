@@ -1,2 +1,0 @@
-// Package group ends a program together with its children.
-package group

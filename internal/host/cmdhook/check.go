@@ -1,0 +1,110 @@
+package cmdhook
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/interp/lang"
+)
+
+const guardHint = "This hook is a guard, and would not hold there. Put it in a mod of its own, for Claude Code's plugin alone."
+
+// Check names what the client cannot do of a mod. Where a guard would not hold, that is an error.
+func (c *Client) Check(m *lang.Manifest) (problems lang.Diagnostics) {
+	hooks := map[int]hookUses{}
+	for _, use := range m.Uses {
+		h := hooks[use.Hook]
+		if h.uses = append(h.uses, use); use.Hook >= 0 {
+			h.Hook = m.Hooks[use.Hook]
+		}
+		hooks[use.Hook] = h
+	}
+	// unset has what the hooks that never run would have assigned.
+	features, unset := Features(), map[string]lang.Pos{}
+	for _, h := range hooks {
+		if !c.checkHook(h, features, &problems) {
+			for _, use := range h.uses {
+				if name, ok := strings.CutPrefix(use.Name, "set "); ok && (unset[name].Line == 0 || use.Pos.Line < unset[name].Line) {
+					unset[name] = use.Pos
+				}
+			}
+		}
+	}
+	for _, use := range m.Uses {
+		if h := hooks[use.Hook]; unset[use.Name].Line > 0 && h.isGuard() {
+			problems.Errorf(use.Pos, "host", "in %s, %s is not set on line %d", c.hookTitle(), use.Name, unset[use.Name].Line).Hintf(guardHint)
+		}
+	}
+	slices.SortFunc(problems, func(a, b *lang.Diagnostic) int {
+		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Severity, b.Severity))
+	})
+	return slices.CompactFunc(problems, func(a, b *lang.Diagnostic) bool { return a.Pos == b.Pos && a.Message == b.Message })
+}
+
+func (h hookUses) isGuard() bool { return h.Refuses && !h.has("commands") && !h.has("tools") }
+
+func (c *Client) hookTitle() string {
+	if c == Claude {
+		return "Claude Code's command hooks"
+	}
+	return c.Title
+}
+
+// checkHook reports whether all of the hook runs.
+func (c *Client) checkHook(h hookUses, features []Feature, problems *lang.Diagnostics) (runs bool) {
+	report := func(use lang.Use, gap string, isVital bool) {
+		d := problems.Warnf(use.Pos, "host", "in %s, %s %s", c.hookTitle(), subject(use.Name), gap)
+		if isVital && h.isGuard() {
+			d.Hintf(guardHint).Severity = lang.Error
+		}
+	}
+	isSeen := func(u lang.Use) bool {
+		_, name, isTool := strings.Cut(u.Name, "tool: ")
+		return !isTool || !c.lacks(name)
+	}
+	if tools := h.tools(); len(tools) > 0 && !slices.ContainsFunc(tools, isSeen) {
+		report(tools[0], c.whyUnseen(tools[0]), true)
+		return false
+	}
+	for _, use := range slices.DeleteFunc(slices.Clone(h.uses), isSeen) {
+		report(use, c.whyUnseen(use), false)
+	}
+	// Of a hook that never runs, no more need be said.
+	dead, inside := 0, []func(){}
+	for _, use := range h.uses {
+		for _, f := range features {
+			switch gap := f.Gap(c); {
+			case gap == "" || !slices.Contains(f.uses, use.Name) || f.within != nil && !f.within(h):
+			case f.isWhole:
+				dead++
+				report(use, gap, f.isVital)
+			default:
+				inside = append(inside, func() { report(use, gap, f.isVital) })
+			}
+		}
+	}
+	if dead == 0 || dead < len(h.Events) {
+		for _, report := range inside {
+			report()
+		}
+	}
+	return dead == 0 && !h.has("lasting spawn")
+}
+
+func (c *Client) whyUnseen(tool lang.Use) string {
+	if c == Codex && strings.HasSuffix(strings.ToLower(tool.Name), "read") {
+		return "matches only images, as other files are read through the shell"
+	}
+	return "never matches, as hooks see no such tool"
+}
+
+func subject(use string) string {
+	if event, ok := strings.CutPrefix(use, "on: "); ok {
+		return "a hook on " + event
+	}
+	return cmp.Or(map[string]string{
+		"every": "a timer", "commands": "a command", "tools": "a mod's tool", "views": "a view", "lasting spawn": "a program that lasts",
+		"spawn.cache": "cache", "background": "a background step",
+	}[use], strings.Replace(strings.TrimPrefix(use, "may be "), "rewrite.", "rewriting ", 1))
+}

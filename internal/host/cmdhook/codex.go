@@ -1,0 +1,87 @@
+package cmdhook
+
+import (
+	"strings"
+
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+var (
+	runsPatch = lazy.Regexp(`\bapply_?patch\b`)
+	// Codex applies a patch in this form by itself, and raises a call for it. Any other goes to the shell, unseen.
+	isOnlyPatch = lazy.Regexp(`(?s)\Aapply_patch <<'EOF'\n\*\*\* Begin Patch\n.*\n\*\*\* End Patch\nEOF\n?\z`)
+)
+
+func codexCalls(p *payload) []call {
+	text := textIn(p.input, "command")
+	switch p.text("tool_name") {
+	case "apply_patch":
+		return patchCalls(text)
+	case "view_image":
+		return []call{renamed("Read", p.input, map[string]string{"file_path": "path"})}
+	case "Bash":
+		if !strings.Contains(text, "*** Begin Patch") || !runsPatch().MatchString(text) || isOnlyPatch().MatchString(text) && !strings.Contains(text, "\nEOF\n") {
+			break
+		}
+		return append(sameCall(p), patchCalls(text)...)
+	}
+	return sameCall(p)
+}
+
+// A change is what a patch does to one file.
+type change struct {
+	kind, path, movedTo string
+	removed, added      strings.Builder
+}
+
+// patchCalls gives a call for each file that a patch adds, changes, moves or deletes.
+func patchCalls(patch string) (calls []call) {
+	var changes []*change
+	for line := range strings.Lines(patch) {
+		// Codex takes a header with spaces around it, too.
+		header, path, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		switch header {
+		case "*** Add File", "*** Update File", "*** Delete File":
+			changes = append(changes, &change{kind: strings.ToLower(strings.Fields(header)[1]), path: path})
+			continue
+		}
+		if len(changes) == 0 {
+			continue
+		}
+		switch current := changes[len(changes)-1]; {
+		case header == "*** Move to":
+			current.movedTo = path
+		case line[0] == '+':
+			current.added.WriteString(line[1:])
+		case line[0] == '-':
+			current.removed.WriteString(line[1:])
+		}
+	}
+	for _, c := range changes {
+		add := func(tool, path string, input fields) {
+			input["file_path"], input["change"] = strings.TrimSpace(path), c.kind
+			calls = append(calls, call{tool: tool, input: input, isPart: true})
+		}
+		if c.kind != "update" {
+			add("Write", c.path, fields{"content": c.added.String()})
+			continue
+		}
+		if c.movedTo != "" {
+			c.kind = "move"
+			add("Write", c.path, fields{"content": ""})
+			c.path = c.movedTo
+		}
+		add("Edit", c.path, fields{"old_string": strings.TrimSuffix(c.removed.String(), "\n"), "new_string": strings.TrimSuffix(c.added.String(), "\n")})
+	}
+	return calls
+}
+
+var patchFailure = lazy.Regexp(`\AExit code: [1-9]`)
+
+// codexOutcome cannot tell that a shell command has failed, as Codex gives only its output.
+func codexOutcome(p *payload) toolResult {
+	text := strings.TrimRight(lang.Payload(p.all["tool_response"]), "\n")
+	response, _ := p.all["tool_response"].(fields)
+	return toolResult{text: text, failed: response["isError"] == true || p.text("tool_name") == "apply_patch" && patchFailure().MatchString(text)}
+}

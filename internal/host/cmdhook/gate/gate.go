@@ -1,0 +1,110 @@
+// Package gate ends an installed command hook at once, for a tool call that no mod can match.
+//
+// A client starts modctl anew for each event, and initialising its packages takes longer than all
+// of a small program. So this runs in init, and imports so little that it comes before most of them.
+// It only ever lets pass what the engine would. All doubt goes on to main.
+package gate
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/text/plainjson"
+)
+
+// File is the one in an installed mod's folder that says what the gate may let pass.
+const File = "gate.json"
+
+// Format is that of File. What an older modctl has written lets nothing pass, as its clues may miss what this one sees.
+const Format = 2
+
+// longestPayload is far past any whose command is short enough to be looked at.
+const longestPayload = 256 << 10
+
+// Stdin has all that the process was given, as the gate may have read some of os.Stdin.
+var Stdin io.Reader = os.Stdin
+
+func init() {
+	// These are the arguments that install writes.
+	if args := os.Args; len(args) == 8 && args[1] == "hook" && args[2] == "--host" && args[4] == "--from" && args[6] == "--timeout" {
+		payload, err := io.ReadAll(io.LimitReader(os.Stdin, longestPayload))
+		if err == nil && Passes(args[5]+"/mods", payload) {
+			os.Exit(0)
+		}
+		Stdin = io.MultiReader(bytes.NewReader(payload), os.Stdin)
+	}
+}
+
+// Passes reports whether a payload is certainly nothing to the mods in a folder.
+func Passes(modsDir string, payload []byte) bool {
+	e := object(payload)
+	input, _ := e["tool_input"].(map[string]any)
+	tool, _ := e["tool_name"].(string)
+	command, isText := input["command"].(string)
+	isBefore := e["hook_event_name"] == "PreToolUse" || e["hook_event_name"] == "BeforeTool"
+	isAfter := e["hook_event_name"] == "PostToolUse" || e["hook_event_name"] == "AfterTool"
+	isShell := tool == "Bash" || tool == "run_shell_command"
+	// A patch in a command counts for the files in it too.
+	if tool == "" || input == nil || !isBefore && !isAfter || isShell && (!isText || e["mcp_context"] != nil || strings.Contains(command, "*** Begin Patch")) {
+		return false
+	}
+	mods, err := os.ReadDir(modsDir)
+	return err == nil && !slices.ContainsFunc(mods, func(mod os.DirEntry) bool {
+		data, _ := os.ReadFile(modsDir + "/" + mod.Name() + "/" + File) // Without it, there is doubt.
+		rules := object(data)
+		if rules["format"] != Format {
+			return true
+		}
+		if shells, known := rules["shells"].([]any); !isShell {
+			return !known || slices.Contains(shells, any(strings.ToLower(tool)))
+		}
+		// Gemini's calls have no names, so a result can be told apart only if all have been seen.
+		if waits := rules["waits"] != false; isAfter || waits && e["tool_use_id"] == nil {
+			return waits
+		}
+		clues, known := rules["clues"].([]any)
+		return !known || holds(clues, command)
+	})
+}
+
+// object is nil for anything but a whole JSON object.
+func object(data []byte) (fields map[string]any) {
+	if plainjson.Read(data, func(r *plainjson.Reader) { fields, _ = r.Any().(map[string]any) }) != nil {
+		return nil
+	}
+	return fields
+}
+
+// holds is for a list of protocol.Clues, and reads a command as the bridge's triggers.js does.
+func holds(clues []any, command string) bool {
+	const longest = 16_000
+	text := strings.ToLower(command)
+	if len(clues) > 0 && (len(text) > longest || strings.ContainsAny(command, "\u0130\u017f\u212a")) {
+		return true
+	}
+	hidesWords := strings.ContainsAny(text, "\\{\x00\ue000") || strings.Contains(text, "$") && strings.Contains(text, "=")
+	line := strings.Map(func(r rune) rune {
+		if r == '"' || r == '\'' || r == '$' {
+			return -1
+		}
+		return r
+	}, text)
+
+	var anyHolds func(clues []any) bool
+	anyHolds = func(clues []any) bool {
+		return slices.ContainsFunc(clues, func(item any) bool {
+			clue, _ := item.(map[string]any)
+			texts, _ := clue["anyOf"].([]any)
+			then, hasThen := clue["then"].([]any)
+			isFound := slices.ContainsFunc(texts, func(wanted any) bool {
+				part, _ := wanted.(string)
+				return clue["as"] == "line" && (hidesWords || strings.Contains(line, part)) || clue["as"] == "text" && strings.Contains(text, part)
+			})
+			return isFound && (!hasThen || anyHolds(then))
+		})
+	}
+	return anyHolds(clues)
+}

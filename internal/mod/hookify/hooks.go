@@ -1,0 +1,204 @@
+package hookify
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree/spell"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A target is an event on which a rule can fire.
+type target struct {
+	on, tool string
+	// fields gives the expression for each of hookify's. The others are a tool's arguments, if it takesAny.
+	fields   map[string]string
+	takesAny bool
+	// usual is the field of a rule that has just a pattern.
+	usual string
+}
+
+var (
+	editFields = map[string]string{
+		"file_path": "e.path", "content": "e.written", "new_text": "e.written", "new_string": "e.written",
+		"old_text": "e.old_string", "old_string": "e.old_string",
+	}
+	bash    = target{tool: "Bash", fields: map[string]string{"command": "e.command"}, takesAny: true, usual: "command"}
+	file    = target{tool: "Edit, Write", fields: editFields, takesAny: true, usual: "new_text"}
+	anyTool = target{on: "tool.call", takesAny: true}
+	prompt  = target{on: "prompt.submit", fields: map[string]string{"user_prompt": "e.text", "prompt": "e.text"}, usual: "user_prompt"}
+	stop    = target{on: "stop", fields: map[string]string{"transcript": "file(e.transcript_path)", "reason": "string(e.raw.reason)"}, usual: "transcript"}
+
+	eventTargets = map[string]target{"bash": bash, "file": file, "prompt": prompt, "stop": stop}
+	operators    = map[string]string{
+		"regex_match": "matches", "contains": "contains", "not_contains": "not contains", "equals": "==", "starts_with": "startsWith", "ends_with": "endsWith",
+	}
+	identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
+)
+
+// A hook is the outline of one in the mod.
+type hook struct {
+	target
+	when []string
+}
+
+func (r *rule) hook() (*hook, error) {
+	event := r.keys["event"]
+	t, isKnown := eventTargets[event.word()]
+	if !isKnown && event.word() != "all" && event.text != "" {
+		return nil, lost(event.line, "hookify has no event %q, only bash, file, prompt, stop and all", event.text)
+	}
+	conditions, err := r.allConditions(cmp.Or(t.usual, "content"))
+	if err != nil {
+		return nil, err
+	}
+	if !isKnown {
+		t = targetForAll(conditions, r.keys["tool_matcher"].text)
+	}
+	if matcher := r.keys["tool_matcher"]; matcher.text != "" && matcher.text != "*" {
+		if t, err = t.limitedTo(matcher); err != nil {
+			return nil, err
+		}
+	}
+	h := &hook{target: t}
+	for _, condition := range conditions {
+		tests, err := r.tests(t, condition)
+		if err != nil {
+			return nil, err
+		}
+		h.when = append(h.when, tests...)
+	}
+	return h, nil
+}
+
+func (r *rule) allConditions(usual string) ([]group, error) {
+	pattern, event := r.keys["pattern"], r.keys["event"].word()
+	switch {
+	case len(r.conditions) > 0 && pattern.text != "":
+		r.note(pattern.line, "beside conditions, hookify ignores this pattern, and so does the mod")
+		fallthrough
+	case len(r.conditions) > 0:
+		return r.conditions, nil
+	case pattern.text == "":
+		return nil, lost(1, "it has neither a pattern nor conditions, so it never fired")
+	case r.keys["field"].text != "":
+		usual = r.keys["field"].text
+	case event == "stop" || event == "prompt":
+		r.note(pattern.line, "the mod looks for this in the %s; hookify may never have fired, as it looked in a tool's content", strings.TrimPrefix(usual, "user_"))
+	case usual == "content":
+		r.note(pattern.line, "on all events, hookify looks for a lone pattern only in what is written to files, and so does the mod")
+	}
+	return []group{{"field": {usual, pattern.line}, "pattern": pattern}}, nil
+}
+
+// targetForAll picks the event by the fields, as each belongs to just one.
+func targetForAll(conditions []group, tools string) target {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(conditions, func(c group) bool { return slices.Contains(names, c["field"].word()) })
+	}
+	switch {
+	case has("user_prompt") || has("prompt") && (tools == "" || tools == "*"):
+		return prompt
+	case has("transcript", "reason"):
+		return stop
+	case has("content", "new_text", "new_string", "old_text", "old_string"):
+		return file
+	}
+	return anyTool
+}
+
+func (t target) limitedTo(matcher value) (target, error) {
+	if !t.takesAny {
+		return t, lost(matcher.line, "a rule on %s has no tool, so with a tool_matcher it never fired", t.on)
+	}
+	// MultiEdit has become Edit.
+	names := strings.Split(strings.ReplaceAll(matcher.text, "MultiEdit", "Edit"), "|")
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if t.tool != "" && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(strings.Split(t.tool, ", "), name) }) {
+		t.fields = nil
+	}
+	t.on, t.tool = "", strings.Join(names, ", ")
+	return t, nil
+}
+
+// tests gives the expressions that must all hold for a condition to.
+func (r *rule) tests(t target, condition group) (tests []string, err error) {
+	field, pattern, given := condition["field"], condition["pattern"], condition["operator"]
+	line := max(field.line, pattern.line)
+	operator := operators[cmp.Or(given.word(), "regex_match")]
+	if operator == "" {
+		return nil, lost(given.line, "hookify has no operator %q, only %s", given.text, prose.And(slices.Sorted(maps.Keys(operators))))
+	}
+	name := field.word()
+	subject, isArgument := t.fields[name], false
+	switch {
+	case name == "":
+		return nil, lost(line, "this condition names no field")
+	case subject != "":
+	case name == "transcript":
+		return nil, lost(field.line, "a mod can read the transcript's file only on stop; session.messages has the conversation anywhere")
+	case !t.takesAny || !identifier().MatchString(name) || prompt.fields[name] != "" && name != "prompt" || name == "reason":
+		return nil, lost(field.line, "there is no field %s on this event", name)
+	default:
+		name, _, _ = strings.Cut(field.text, " ")
+		subject, isArgument = "e.raw."+name, true
+		r.noteUnknownArgument(t, name, field.line)
+	}
+	r.noteField(t, name, line)
+
+	text, holdsForNothing := pattern.text, (pattern.text == "") != (operator == "not contains")
+	if operator == "matches" {
+		if text, err = translateRegex(text, subject != "e.path"); err != nil {
+			return nil, lost(pattern.line, "%v", err)
+		}
+		holdsForNothing = regexp.MustCompile(text).MatchString("")
+	} else if operator != "==" && strings.Contains(text, "|") && name != "command" {
+		r.note(pattern.line, "as in hookify, this looks for the very text, with its |; for either of several, write matches")
+	}
+	if isArgument {
+		// To hookify, a tool that lacks the argument fails every test.
+		if holdsForNothing {
+			tests = append(tests, subject+" != nil")
+		}
+		subject = "string(" + subject + ")"
+	} else if name == "old_text" || name == "old_string" {
+		subject = "string(" + subject + ")"
+	}
+	if operator == "matches" && (pattern.text == ".*" || pattern.text == "") {
+		return tests, nil
+	}
+	return append(tests, subject+" "+operator+" "+spell.Literal(text)), nil
+}
+
+func (r *rule) noteUnknownArgument(t target, name string, line int) {
+	var known []string
+	for _, tool := range lang.Tools() {
+		if t.tool == "" || slices.Contains(strings.Split(t.tool, ", "), tool.Name) {
+			known = append(known, lang.ObjectOf(tool.Inputs...).FieldNames()...)
+		}
+	}
+	if known == nil || slices.Contains(known, name) {
+		return
+	}
+	hint := ""
+	if nearest, ok := prose.Nearest(name, known); ok {
+		hint = "; did you mean " + nearest + "?"
+	}
+	r.note(line, "modctl knows no field %s of such a call, so this may never fire, there or here%s", name, hint)
+}
+
+func (r *rule) noteField(t target, name string, line int) {
+	switch {
+	case name == "reason":
+		r.note(line, "Claude Code gives no reason for stopping, so this tests empty text, as it did in hookify")
+	case name == "transcript" && r.keys["pattern"].text != ".*":
+		r.note(line, "a mod reads no file past 4 MiB, so in a longer session this hook is skipped, with a message")
+	case (name == "new_text" || name == "new_string") && strings.Contains(t.tool, "Write"):
+		r.note(line, "the mod also sees the text of a new file here, which some versions of hookify miss")
+	}
+}

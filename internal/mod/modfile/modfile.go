@@ -1,0 +1,86 @@
+// Package modfile finds and loads mods on disk.
+package modfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/interp"
+)
+
+// readLimit is well past a manifest's own limit, even in UTF-16, and keeps a
+// huge file from being read just to be refused.
+const readLimit = 4 << 20
+
+// A Mod is a manifest file and what was made of it.
+type Mod struct {
+	// Path is the manifest's, as the person gave it.
+	Path string
+	interp.Loaded
+}
+
+// Load reads and checks a manifest file. Its problems are no error.
+func Load(path string) (*Mod, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, readLimit))
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	return FromText(path, data), nil
+}
+
+// FromText checks what would be the content of a file.
+func FromText(path string, data []byte) *Mod {
+	return &Mod{path, interp.Load(data, DefaultName(path), actions.All())}
+}
+
+// Base is the manifest's file name.
+func (m *Mod) Base() string { return filepath.Base(m.Path) }
+
+// HasFolder reports whether the folder around the manifest belongs to the mod.
+func (m *Mod) HasFolder() bool { return isFolderManifest(m.Base()) }
+
+// DefaultName is that of a mod at this path which gives none.
+func DefaultName(path string) string {
+	if dir, err := filepath.Abs(filepath.Dir(path)); err == nil && isFolderManifest(filepath.Base(path)) {
+		return filepath.Base(dir)
+	}
+	return stem(filepath.Base(path))
+}
+
+func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
+
+// IsYAML reports whether a file's name is that of a manifest.
+func IsYAML(name string) bool {
+	ext := strings.ToLower(filepath.Ext(name))
+	return ext == ".yaml" || ext == ".yml"
+}
+
+// IsTest reports whether a file's name is that of a session test.
+func IsTest(name string) bool { return strings.EqualFold(filepath.Ext(name), ".txtar") }
+
+func isFolderManifest(name string) bool { return IsYAML(name) && strings.EqualFold(stem(name), "mod") }
+
+func explain(path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) && disk.Exists(path+".txt") {
+		return fmt.Errorf("there is no file %s, but there is %[1]s.txt: rename it (Windows may hide the ending)", path)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no file or folder %s", path)
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", path, err)
+}

@@ -1,0 +1,92 @@
+package modfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/modctl/modctl/internal/sys/outdir"
+)
+
+const maxShippedBytes = 50 << 20
+
+// Shipped returns the files that go into a valid mod's plugin. The rest of its
+// folder goes only when the mod reads mod.dir, the one way to reach it.
+func (m *Mod) Shipped() ([]outdir.File, error) {
+	files := []outdir.File{{Path: m.Base(), Data: []byte(m.Text)}}
+	if m.HasFolder() {
+		// A manifest may be a link too.
+		if _, err := m.Beside(m.Base()); err != nil {
+			return nil, err
+		}
+	}
+	if !m.Manifest.ReadsField("mod", "dir") {
+		return files, nil
+	}
+	if !m.HasFolder() {
+		return nil, fmt.Errorf("%s uses mod.dir, but a mod in one file ships no others; move it into a folder of its own, as mod.yaml", m.Path)
+	}
+	dir := filepath.Dir(m.Path)
+	// A root refuses links that lead out of the folder.
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, explain(dir, err)
+	}
+	defer func() { _ = root.Close() }()
+
+	total := int64(0)
+	err = walk(dir, func(name string, entry fs.DirEntry) error {
+		relative, err := filepath.Rel(dir, name)
+		if err != nil || entry.IsDir() || IsTest(name) || relative == m.Base() {
+			return err
+		}
+		info, err := root.Stat(relative)
+		if err != nil || !info.Mode().IsRegular() {
+			return fmt.Errorf("cannot ship %s: only plain files, and links to files inside the mod's folder, can go into a plugin", name)
+		}
+		if total += info.Size(); total > maxShippedBytes {
+			return fmt.Errorf("%s holds more than the limit of %d MiB; give the mod a folder of its own", dir, maxShippedBytes>>20)
+		}
+		data, err := root.ReadFile(relative)
+		files = append(files, outdir.File{Path: filepath.ToSlash(relative), Data: data, Executable: info.Mode()&0o100 != 0})
+		return err
+	})
+	return files, err
+}
+
+// Neighbours lists the manifest and, up to a limit, the other files that it might ship.
+func (m *Mod) Neighbours() []string {
+	const most = 1000
+	paths := []string{m.Path}
+	if m.HasFolder() {
+		// A folder that cannot be read ships nothing.
+		_ = walk(filepath.Dir(m.Path), func(name string, entry fs.DirEntry) error {
+			if len(paths) == most {
+				return fs.SkipAll
+			} else if !entry.IsDir() {
+				paths = append(paths, name)
+			}
+			return nil
+		})
+	}
+	return paths
+}
+
+// Beside reads a file from the manifest's folder, and follows no link out of that.
+func (m *Mod) Beside(name string) ([]byte, error) {
+	const most = 4 << 20
+	root, err := os.OpenRoot(filepath.Dir(m.Path))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	switch info, err := root.Stat(name); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no file %s beside %s: %w", name, m.Path, fs.ErrNotExist)
+	case err != nil || !info.Mode().IsRegular() || info.Size() > most:
+		return nil, fmt.Errorf("%s must be a plain file of at most 4 MiB inside the folder of %s", name, m.Path)
+	}
+	return root.ReadFile(name)
+}

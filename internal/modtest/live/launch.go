@@ -1,0 +1,120 @@
+// Package live plays sessions in a real Claude Code, in a scratch HOME, against
+// a scripted model. It needs no account and spends no tokens.
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/host/plugin"
+	"github.com/modctl/modctl/internal/modtest/fakeapi"
+	"github.com/modctl/modctl/internal/modtest/fakeprog"
+	"github.com/modctl/modctl/internal/modtest/session"
+)
+
+// Programs are what a live session runs.
+type Programs struct {
+	Claude, Modctl string
+	Engine         plugin.Engine
+}
+
+// Start builds the stage's mods and starts Claude Code with them. Its files go
+// under scratch, and its HOME is the stage's.
+func Start(ctx context.Context, programs Programs, stage session.Stage, scratch string) (_ *Client, err error) {
+	ctx, stop := context.WithCancel(ctx)
+	c := &Client{stage: stage, ctx: ctx, stop: stop, gone: make(chan struct{}), rowsRead: map[string]int{}, advice: map[string]advice{}, replies: map[string]chan reply{}}
+	c.takeRows(func(string) {}) // They are an earlier session's.
+	defer func() {
+		if err != nil {
+			c.Close()
+		}
+	}()
+	if scratch, err = os.MkdirTemp(scratch, "client-"); err != nil {
+		return nil, err
+	}
+	c.plugin = filepath.Join(scratch, "plugin")
+	if err := plugin.Build(stage.Pack, programs.Engine, c.plugin); err != nil {
+		return nil, err
+	}
+	plugins, err := c.writeOtherPlugins(scratch)
+	if err != nil {
+		return nil, err
+	}
+	if c.model, err = fakeapi.Listen(c.playModel); err != nil {
+		return nil, err
+	}
+	c.model.Mux.HandleFunc("/web", c.playWeb)
+	c.model.Mux.HandleFunc("/advice", c.takeAdvice)
+	if c.standIns, err = fakeprog.Listen(programs.Modctl, filepath.Join(scratch, "bin"), stage.Programs, c.shellCall); err != nil {
+		return nil, err
+	}
+	if err := c.standIns.Install(); err != nil {
+		return nil, err
+	}
+	if err := c.launch(programs.Claude, plugins); err != nil {
+		return nil, fmt.Errorf("cannot start Claude Code: %w", err)
+	}
+	if err := c.control("initialize"); err != nil {
+		return nil, err
+	}
+	return c, c.Settle()
+}
+
+func (c *Client) launch(claude string, plugins []string) error {
+	sandbox, err := client.Sandbox(c.stage.Env["HOME"], c.stage.Dir, c.model.URL)
+	if err != nil {
+		return err
+	}
+	c.standIns.Configure(sandbox)
+	env := maps.Clone(c.stage.Env)
+	maps.Copy(env, sandbox)
+	env["CLAUDE_CODE_PLUGIN_DIR_WATCH"], env["CLAUDE_CODE_EFFORT_LEVEL"] = "1", c.stage.Effort
+	if c.stage.Window == session.SmallWindow {
+		env["CLAUDE_CODE_DISABLE_1M_CONTEXT"] = "1"
+	}
+
+	settings, err := json.Marshal(map[string]any{
+		"pluginConfigs": map[string]any{c.stage.Pack.Name: map[string]any{"options": c.stage.Options}},
+	})
+	if err != nil {
+		return err
+	}
+	args := []string{
+		"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json", "--model", c.stage.Model,
+		"--permission-mode", "default", "--permission-prompt-tool", "stdio", "--settings", string(settings),
+	}
+	for _, dir := range plugins {
+		args = append(args, "--plugin-dir", dir)
+	}
+	cmd := exec.CommandContext(c.ctx, claude, args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = c.stage.Dir, client.Environ(env), &c.stderr
+	// TERM is a person quitting: the session ends properly, even in mid-turn.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = 10 * time.Second
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	c.input, c.pending = json.NewEncoder(stdin), true
+	go func() {
+		defer close(c.gone)
+		c.listen(stdout)
+		_ = cmd.Wait() // An early end shows in Settle, with what it said.
+	}()
+	return nil
+}

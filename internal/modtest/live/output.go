@@ -1,0 +1,154 @@
+package live
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A row is one line of Claude Code's stream-json output.
+type row struct {
+	Type, Subtype string
+	Plugin, Text  string
+	RequestID     string `json:"request_id"`
+	Request       permissionRequest
+	Response      reply
+	Panes         []struct{ ID string }
+	ShownID       string          `json:"shown_id"`
+	ToolUseResult json.RawMessage `json:"tool_use_result"`
+}
+
+// A report is one from the witness plugin.
+type report struct {
+	Event             string
+	Entering, Relayed bool
+	Denied            *string
+	E                 map[string]any
+	// Output is a command's, and Seen something else that the mod has done.
+	Output string
+	Seen   *struct{ What, Text string }
+}
+
+var unplayable = lazy.Regexp(`No such tool available: [\w-]+|InputValidationError`)
+
+// listen follows the client's output until it ends.
+func (c *Client) listen(stdout io.Reader) {
+	for rows := json.NewDecoder(stdout); ; {
+		var r row
+		// A row of another shape is one that does not matter here.
+		if err := rows.Decode(&r); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
+			_, _ = io.Copy(io.Discard, stdout)
+			return
+		}
+		if r.Type == "control_request" && r.Request.Subtype == "can_use_tool" {
+			r.Request.id = r.RequestID
+			c.ask(r.Request)
+		}
+		c.update(func() { c.take(r) })
+	}
+}
+
+func (c *Client) take(r row) {
+	var seen report
+	switch fromMod := r.Plugin == c.stage.Pack.Name; {
+	case r.Subtype == "ui_toast" && fromMod:
+		c.stage.Log.AddToast(c.stage.Pack, r.Text, c.exited)
+	case r.Subtype == "ui_status" && fromMod && !c.exited:
+		c.see(session.Status, r.Text)
+	case r.Subtype == "ui_log" && fromMod:
+		c.see(session.Printed, r.Text)
+	case r.Subtype == "ui_panes":
+		c.panes = nil
+		for _, pane := range r.Panes {
+			if pane.ID != r.ShownID {
+				c.panes = append(c.panes, pane.ID)
+			}
+		}
+		if r.ShownID != "" {
+			c.panes = append(c.panes, r.ShownID)
+		}
+	case r.Type == "control_response" && c.replies[r.Response.RequestID] != nil:
+		c.replies[r.Response.RequestID] <- r.Response
+	case r.Subtype == "ui_log" && r.Plugin == witnessName && json.Unmarshal([]byte(r.Text), &seen) == nil:
+		c.witness(seen)
+	case r.Type == "result" && c.mover == session.Claude:
+		c.pending = false
+	case bytes.HasPrefix(r.ToolUseResult, []byte(`"`)) && unplayable().Match(r.ToolUseResult):
+		var why string
+		_ = json.Unmarshal(r.ToolUseResult, &why) // It is a string.
+		c.problem = fmt.Errorf("the real client cannot make this call (%s): %w", strings.Join(strings.Fields(why), " "), session.ErrOnlySim)
+	}
+}
+
+func (c *Client) see(kind session.Kind, text string) {
+	c.stage.Log.Add(session.Happening{Kind: kind, Text: text})
+}
+
+// seenAs gives the kind for each of the mod's calls that the witness reports.
+var seenAs = map[string]session.Kind{
+	"ui.notify": session.Notice, "prompt.fill": session.Draft, "command.register": session.Offered, "tool.register": session.Offered,
+}
+
+func (c *Client) witness(r report) {
+	switch {
+	case r.Seen != nil && r.Seen.What == "plugin.register":
+		// It is the only sign of a reload.
+		c.pending, c.reloading = c.pending && !c.reloading, false
+	case r.Seen != nil:
+		c.see(seenAs[r.Seen.What], r.Seen.Text)
+	case r.Event == "turn.step":
+	case r.Entering:
+		c.raising++
+	default:
+		c.raising--
+	}
+	switch {
+	case r.Event == "session.compact":
+		c.compacting = r.Entering
+	case r.Relayed:
+		c.see(session.Relayed, lang.Format(r.E["text"]))
+	case r.Event == "tool.run" && r.Entering:
+		c.see(session.ToolRan, session.DescribeCall(lang.Format(r.E["tool"]), r.E))
+	case r.Event == "session.start" && c.mover == "",
+		r.Event == "turn.complete" && r.E["agentId"] != nil && c.mover == session.Subagent:
+		c.pending = false
+	}
+	switch {
+	case r.Denied == nil, r.Event == "command.run" && c.stage.OwnCommand(lang.Format(r.E["command"])):
+	case r.Event == "agent.offer":
+		c.see(session.Hidden, lang.Format(r.E["agent"]))
+	default:
+		c.stage.Log.AddDenial(r.Event, *r.Denied)
+	}
+	if r.Output != "" {
+		c.see(session.Output, r.Output)
+	}
+}
+
+func (c *Client) seeRow(row string) { c.see(session.Row, row) }
+
+// takeRows picks up the rows that have reached the disk since it last looked.
+func (c *Client) takeRows(take func(row string)) {
+	dir := client.RecordsDir(filepath.Join(c.stage.Env["HOME"], ".claude"))
+	files, _ := os.ReadDir(dir) // There is no folder before the first row.
+	for _, file := range files {
+		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
+		if err != nil || filepath.Ext(file.Name()) != ".jsonl" {
+			continue
+		}
+		for line := range strings.Lines(string(data[c.rowsRead[file.Name()]:])) {
+			take(strings.TrimSpace(line))
+		}
+		c.rowsRead[file.Name()] = len(data)
+	}
+}

@@ -1,0 +1,165 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// some and none make the checks that look for text in one kind of happening.
+func some(kind session.Kind, what string) func(*player, []string) error {
+	return func(p *player, texts []string) error {
+		return p.expectTexts(kind, texts, quoting(what, "with", texts))
+	}
+}
+
+func none(kind session.Kind, what string) func(*player, []string) error {
+	return func(p *player, texts []string) error {
+		// A happening that a check has ticked off still counts, unless that check looked for these texts too.
+		for _, h := range p.stage.Log.Since(p.window) {
+			if having(kind, texts...)(h) && !p.wasFoundBy(h, texts) {
+				return &Failure{Expected: quoting(what, "with", texts), Happened: []string{p.describe(h)}}
+			}
+		}
+		return nil
+	}
+}
+
+func verdictChecks() []phrase {
+	return []phrase{
+		{"then it is denied [REASON…]", "The mod refused what the person or Claude last did.", func(p *player, texts []string) error {
+			return p.expect(p.lastMove, having(session.Denied, texts...), quoting("a refusal", "with", texts))
+		}},
+		{"then it is allowed", "The mod let it go on.", func(p *player, _ []string) error {
+			if !p.client.Eventually(func() bool { return !p.client.State().Held || p.client.State().Dialog }) {
+				return p.unmet(p.lastMove, "that it goes on", false)
+			}
+			return p.expectNone(p.lastMove, having(session.Denied), "no refusal")
+		}},
+		{"then it waits", "It is held up, by a program or a permission dialog.", func(p *player, _ []string) error {
+			if !p.client.State().Held {
+				return p.unmet(p.lastMove, "that it is still waiting", false)
+			}
+			return nil
+		}},
+		{"then the person is asked [TEXT…]", "A permission dialog opened, with this command, file or mod's reason.", some(session.Asked, "a permission dialog")},
+		{"then the person is not asked [TEXT…]", "No such dialog did.", none(session.Asked, "no permission dialog")},
+		{"then the tool ran [TEXT…]", "A tool call got as far as running.", some(session.ToolRan, "a tool call that ran")},
+		{"then no tool ran", "None did.", none(session.ToolRan, "no tool call that ran")},
+		{"then the subagent TYPE is hidden", "Claude is not offered that type.", func(p *player, args []string) error {
+			return p.expect(0, having(session.Hidden, args...), "that "+args[0]+" is hidden")
+		}},
+	}
+}
+
+func effectChecks() []phrase {
+	nothing := func(p *player, _ []string) error {
+		return p.expectNone(p.window, func(h *session.Happening) bool { return h.ByMod() && !isFaultRow(h) }, "nothing")
+	}
+	return []phrase{
+		{"then a toast shows exactly TEXT", "A toast with just this text.", func(p *player, args []string) error {
+			exact := func(h *session.Happening) bool { return h.Kind == session.Toast && h.Text == args[0] }
+			return p.tickOff(p.window, exact, quoting("a toast", "of just", args), args)
+		}},
+		{"then a toast shows [TEXT…]", "A toast with these texts in it, in this order.", some(session.Toast, "a toast")},
+		{"then no toast shows [TEXT…]", "No such toast.", none(session.Toast, "no toast")},
+		{"then claude is told TEXT…", "One message with these texts reached the model: a prompt, a tool's result, a reason or a relay.", (*player).isTold},
+		{"then claude is not told TEXT…", "No such message did.", none(session.Told, "no message to Claude")},
+		{"then a row is recorded KIND [KEY=VALUE…]", "A row of that kind, with these fields.", func(p *player, args []string) error {
+			fields, err := named(args[1:])
+			if err != nil {
+				return err
+			}
+			return p.expect(p.window, isRow(args[0], fields), "a row "+strings.Join(args, " "))
+		}},
+		{"then no row is recorded [KIND]", "No such row.", func(p *player, args []string) error {
+			kind := strings.Join(args, "")
+			return p.expectNone(p.window, isRow(kind, nil), strings.TrimSpace("no row "+kind))
+		}},
+		{"then the mod faults [TEXT…]", "The person was told of a fault. A fault that no step expects fails the test.", some(session.Fault, "a fault")},
+		{"then nothing happens", "The mod refused, showed, relayed, recorded, started and fetched nothing.", nothing},
+		{"then nothing else happens", "The same, apart from what the checks above have found.", nothing},
+	}
+}
+
+func (p *player) isTold(texts []string) error {
+	what := quoting("a message to Claude", "with", texts)
+	// Claude Code joins several notes into one message, which may thus satisfy a check for each.
+	for _, h := range p.stage.Log.Since(p.window) {
+		if having(session.Told, texts...)(h) && !p.wasFoundBy(h, texts) {
+			h.Checked = false
+		}
+	}
+	if p.expectTexts(session.Told, texts, what) != nil {
+		failure := p.unmet(p.window, what, true)
+		if p.client.State().Asking[session.Claude] && slices.Contains(p.stage.Pack.Gather(func(m *lang.Manifest) []string { return m.Ops }), protocol.Submit{}.Op()) {
+			failure.Message = "A relayed message waits until Claude's turn is over. To end the turn, write: claude answers"
+		}
+		return failure
+	}
+	// The relay behind the message, if there is one, is accounted for too.
+	err := p.client.Settle()
+	if relay := p.unchecked(p.window, having(session.Relayed, texts[len(texts)-1])); relay != nil {
+		relay.Checked = true
+	}
+	return err
+}
+
+func rowOf(h *session.Happening) map[string]any {
+	value, _ := lang.ParseJSON([]byte(h.Text)) // What is not JSON is no row.
+	row, _ := value.(map[string]any)
+	return row
+}
+
+// isRow tests for a row of one kind, or of any when kind is empty.
+func isRow(kind string, fields map[string]string) test {
+	return func(h *session.Happening) bool {
+		if h.Kind != session.Row {
+			return false
+		}
+		row := rowOf(h)
+		for key, value := range fields {
+			if lang.Format(row[key]) != value {
+				return false
+			}
+		}
+		return kind == "" || row["event"] == kind
+	}
+}
+
+// isFaultRow picks out the row that goes with one of the mod's own faults.
+func isFaultRow(h *session.Happening) bool {
+	return isRow("fault", nil)(h) && rowOf(h)["plugin"] == rowOf(h)["mod"]
+}
+
+func modelChecks() []phrase {
+	uses := func(who session.Agent) func(*player, []string) error {
+		return func(p *player, args []string) error {
+			wanted := having(session.Requested, session.DescribeRequest(who, ""), args[0])
+			return p.expectLatest(p.sessionFrom, having(session.Requested, session.DescribeRequest(who, "")), wanted, "a request to "+args[0])
+		}
+	}
+	offered := func(p *player, check func(int, test, string) error, what, name string) error {
+		return check(p.sessionFrom, func(h *session.Happening) bool { return h.Kind == session.Offered && h.Text == name }, what+" "+name)
+	}
+	command := func(name string) string { return "/" + strings.TrimPrefix(name, "/") }
+	return []phrase{
+		{"then the system prompt says TEXT…", "That of Claude's latest request has these texts.", func(p *player, texts []string) error {
+			return p.expectLatest(p.sessionFrom, having(session.System), having(session.System, texts...), quoting("a system prompt", "with", texts))
+		}},
+		{"then claude uses the model NAME", "Its latest request went to a model with this in its name.", uses(session.Claude)},
+		{"then the subagent uses the model NAME", "The same for a subagent.", uses(session.Subagent)},
+		{"then the small model is asked [TEXT…]", "By the action model.", some(session.Consulted, "a question to the small model")},
+		{"then the command prints TEXT…", "A slash command's output has these texts: a reply, or the reason of a deny.", func(p *player, texts []string) error {
+			return p.expectLatest(p.lastMove, having(session.Output), having(session.Output, texts...), quoting("a command's output", "with", texts))
+		}},
+		{"then the command does not print TEXT…", "It has not.", none(session.Output, "no command's output")},
+		{"then there is a command NAME", "The mod has added it.", func(p *player, args []string) error { return offered(p, p.expect, "the command", command(args[0])) }},
+		{"then there is no command NAME", "It has not.", func(p *player, args []string) error { return offered(p, p.expectNone, "no command", command(args[0])) }},
+		{"then there is a tool NAME", "The mod has added it.", func(p *player, args []string) error { return offered(p, p.expect, "the tool", args[0]) }},
+		{"then there is no tool NAME", "It has not.", func(p *player, args []string) error { return offered(p, p.expectNone, "no tool", args[0]) }},
+	}
+}

@@ -1,0 +1,113 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/modtest/session"
+)
+
+// A test picks out happenings.
+type test func(*session.Happening) bool
+
+// having tests for a kind, and for texts that stand in it in this order.
+func having(kind session.Kind, texts ...string) test {
+	return func(h *session.Happening) bool {
+		rest := h.Text
+		for _, text := range texts {
+			var found bool
+			if _, rest, found = strings.Cut(rest, text); !found {
+				return false
+			}
+		}
+		return h.Kind == kind
+	}
+}
+
+func (p *player) unchecked(from int, wanted test) *session.Happening {
+	for _, h := range p.stage.Log.Since(from) {
+		if !h.Checked && wanted(h) {
+			return h
+		}
+	}
+	return nil
+}
+
+// expect ticks off one happening, so that expecting it twice needs two.
+func (p *player) expect(from int, wanted test, what string) error {
+	return p.tickOff(from, wanted, what, nil)
+}
+
+func (p *player) expectTexts(kind session.Kind, texts []string, what string) error {
+	return p.tickOff(p.window, having(kind, texts...), what, texts)
+}
+
+func (p *player) tickOff(from int, wanted test, what string, texts []string) error {
+	if !p.client.Eventually(func() bool { return p.unchecked(from, wanted) != nil }) {
+		return p.unmet(from, what, false)
+	}
+	h := p.unchecked(from, wanted)
+	h.Checked, p.foundBy[h] = true, p.foundBy[h]+strings.Join(texts, " ")+"\n"
+	return nil
+}
+
+// wasFoundBy reports whether a check that looked for these texts has ticked the happening off.
+func (p *player) wasFoundBy(h *session.Happening, texts []string) bool {
+	return h.Checked && having(h.Kind, texts...)(&session.Happening{Kind: h.Kind, Text: p.foundBy[h]})
+}
+
+// expectLatest looks at only the last happening of a sort, and ticks them all off.
+// Before the first, the status line is empty.
+func (p *player) expectLatest(from int, sort, wanted test, what string) error {
+	var all []*session.Happening
+	if p.client.Eventually(func() bool {
+		all = slices.DeleteFunc(p.stage.Log.Since(from), func(h *session.Happening) bool { return !sort(h) })
+		return len(all) > 0 && wanted(all[len(all)-1]) || len(all) == 0 && wanted(&session.Happening{Kind: session.Status})
+	}) {
+		for _, h := range all {
+			h.Checked = true
+		}
+		return nil
+	}
+	failure := &Failure{Expected: what}
+	if len(all) > 0 {
+		failure.Happened = []string{p.describe(all[len(all)-1])}
+	}
+	return failure
+}
+
+// expectNone fails on any such happening that no check has ticked off.
+func (p *player) expectNone(from int, unwanted test, what string) error {
+	if h := p.unchecked(from, unwanted); h != nil {
+		return &Failure{Expected: what, Happened: []string{p.describe(h)}}
+	}
+	return nil
+}
+
+// unmet lists what happened in the place of what was expected.
+func (p *player) unmet(from int, what string, withTold bool) *Failure {
+	failure := &Failure{Expected: what}
+	for _, h := range p.stage.Log.Since(from) {
+		if text := p.describe(h); h.Checked {
+			failure.Happened = append(failure.Happened, text+" (already checked)")
+		} else if !h.Routine() || withTold && h.Kind == session.Told {
+			failure.Happened = append(failure.Happened, text)
+		}
+	}
+	if p.client.State().Held {
+		failure.Happened = append(failure.Happened, "it is still waiting, for a program or for the person")
+	}
+	return failure
+}
+
+// quoting describes the texts that a check looks for.
+func quoting(what, link string, texts []string) string {
+	texts = slices.Clone(texts)
+	for i, text := range texts {
+		texts[i] = `"` + text + `"`
+	}
+	if len(texts) == 0 {
+		return what
+	}
+	return what + " " + link + " " + strings.Join(texts, ", then ")
+}

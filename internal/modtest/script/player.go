@@ -1,0 +1,215 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A player plays the steps of one script.
+type player struct {
+	result  *Result
+	scratch string
+	start   func() (session.Client, error)
+	ts      *testscript.TestScript
+	failure *Failure
+	watch   func(line int, news []*session.Happening)
+
+	stage session.Stage
+	// client is nil until the session has started.
+	client session.Client
+	away   bool
+	// reports is what the model's responses say of themselves.
+	reports session.Response
+	width   int
+	// lastView is the one that the transcript has shown last.
+	lastView string
+	side     Side
+	// updates is nil unless the expected views are to be rewritten. It is keyed by file name.
+	updates map[string]string
+
+	// Checks look at the log from window on: what happened since the checks
+	// before them. Verdicts are looked for from lastMove on.
+	window, lastMove int
+	// sessionFrom is where the log of this session starts.
+	sessionFrom int
+	// foundBy has the texts by which checks have ticked happenings off.
+	foundBy map[*session.Happening]string
+	// told is how much of the log is in the transcript.
+	told     int
+	line     int
+	checking bool
+	checks   int
+}
+
+func newPlayer(result *Result, scratch string) *player {
+	log := new(session.Log)
+	return &player{result: result, scratch: scratch, width: 80, foundBy: map[*session.Happening]string{}, stage: session.Stage{
+		Options: map[string]any{}, Log: log, Programs: session.NewPrograms(log), World: session.NewWorld(log),
+		Window: session.LargeWindow, Model: session.Model, Effort: session.Effort,
+	}}
+}
+
+func (p *player) setUp(env *testscript.Env) error {
+	p.stage.Root = filepath.Join(env.WorkDir, projectDir)
+	env.Cd = p.stage.Root
+	env.Setenv("WORK", p.stage.Root)
+	env.Setenv("HOME", p.home())
+	return errors.Join(os.MkdirAll(p.stage.Root, 0o777), os.MkdirAll(p.home(), 0o777))
+}
+
+// home has a space in its name, as real ones do.
+func (p *player) home() string { return filepath.Join(p.scratch, "home folder") }
+
+// step is the testscript command. Its first argument is the line's number.
+func (p *player) step(ts *testscript.TestScript, negated bool, args []string) {
+	p.ts = ts
+	p.line, _ = strconv.Atoi(args[0])
+	err := errors.New("a step cannot start with !; say it in words, as in: then no toast shows")
+	if !negated {
+		err = p.play(args[1:])
+	}
+	p.transcribe()
+	if err != nil {
+		p.failure = asFailure(err)
+		p.failure.Line = p.line
+		ts.Fatalf("%v", err)
+	}
+}
+
+func (p *player) play(words []string) error {
+	ph, kind, args, err := findPhrase(words)
+	switch {
+	case err != nil:
+		return err
+	case kind == setting && p.client != nil:
+		return errors.New("this comes too late: put it before the first thing that happens")
+	case kind == setting || kind == arrangement:
+		return ph.run(p, args)
+	}
+	if p.client == nil {
+		if err := p.begin(); err != nil {
+			return err
+		}
+	}
+	if kind == check {
+		p.checks++
+	} else if p.checking {
+		p.window = p.stage.Log.Len()
+	}
+	p.checking = kind == check
+	return ph.run(p, args)
+}
+
+func (p *player) begin() (err error) {
+	if err := p.needMod(); err != nil {
+		return err
+	}
+	p.stage.Dir = filepath.Clean(p.ts.MkAbs("."))
+	p.stage.Env = map[string]string{}
+	for _, name := range p.stage.Pack.Gather((*lang.Manifest).Variables) {
+		// The real client must stay inside its scratch folder.
+		if value := p.ts.Getenv(name); value != "" && name != "CLAUDE_CONFIG_DIR" {
+			p.stage.Env[name] = value
+		}
+	}
+	p.stage.Env["HOME"] = p.home()
+	client, err := p.start()
+	if err != nil {
+		return err
+	}
+	if p.client = client; p.away {
+		client.Away()
+	}
+	return nil
+}
+
+// needMod loads the script's mod, unless a step has named one.
+func (p *player) needMod() error {
+	if p.stage.Pack != nil {
+		return nil
+	}
+	path, err := modfile.InFolder(p.stage.Root)
+	if path == "" && err == nil {
+		path, err = modfile.ForTest(p.result.Path)
+	}
+	if path == "" && err == nil {
+		err = errors.New("which mod is this a test of? Put the test beside its mod.yaml, or start it with: mod FILE")
+	}
+	if err != nil {
+		return err
+	}
+	return p.loadMods(path)
+}
+
+func (p *player) loadMods(paths ...string) (err error) {
+	mods := make([]*modfile.Mod, len(paths))
+	for i, path := range paths {
+		mod, err := modfile.Load(path)
+		if err != nil {
+			return err
+		}
+		if mods[i] = mod; mod.Manifest == nil {
+			mod.Path = strings.TrimPrefix(mod.Path, p.stage.Root+string(filepath.Separator))
+			return fmt.Errorf("the mod has mistakes:\n%s", strings.TrimSpace(report.Problems(mod, false)))
+		}
+	}
+	if p.stage.Pack = modfile.Alone(mods[0]); len(mods) > 1 {
+		p.stage.Pack, err = modfile.NewPack("pack", mods)
+	}
+	return err
+}
+
+// transcribe files what has just happened under the current line.
+func (p *player) transcribe() {
+	news := p.stage.Log.Since(p.told)
+	p.told += len(news)
+	if p.watch != nil && p.client != nil {
+		p.watch(p.line, news)
+	}
+	line := &p.result.Lines[p.line-1]
+	for _, h := range news {
+		if !h.Routine() {
+			line.Happenings = append(line.Happenings, p.describe(h))
+		}
+	}
+}
+
+// describe shortens the scratch folder, which differs from run to run.
+func (p *player) describe(h *session.Happening) string {
+	return strings.NewReplacer(p.stage.Root, "$WORK", p.home(), "$HOME").Replace(h.String())
+}
+
+// finish fails a script that ran to its end but shows nothing, or hides a fault.
+func (p *player) finish() error {
+	if p.checks == 0 {
+		if slices.ContainsFunc(p.result.Lines, func(l Line) bool { return l.OnlyOn != "" }) {
+			p.result.Skipped = "none of its checks is for this side"
+			return nil
+		}
+		return errors.New("this test checks nothing; add a step that starts with \"then\"")
+	}
+	for _, h := range p.stage.Log.Since(0) {
+		if h.Kind == session.Fault && !h.Checked {
+			return fmt.Errorf("%s\nIf that is meant to happen, expect it with: then the mod faults", h.Text)
+		}
+	}
+	return nil
+}
+
+func (p *player) close() {
+	if p.client != nil {
+		p.client.Close()
+	}
+}

@@ -1,0 +1,122 @@
+// Package session describes a scripted session: the moves that a test can
+// make, and what it can see. The simulator and the real client both play it.
+package session
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// A Stage is all that a session is played with.
+type Stage struct {
+	Pack *modfile.Pack
+	// Options are keyed by Pack.OptionKey.
+	Options map[string]any
+	Env     map[string]string
+	// Window is how many tokens fit in the context.
+	Window int
+	// Model and Effort are those of the main conversation.
+	Model, Effort string
+	Neighbours    []Neighbour
+	// Dir is where Claude Code is started, and Root the folder around it that
+	// the test owns.
+	Dir, Root string
+	Log       *Log
+	Programs  *Programs
+	World     *World
+	// Explain, if set, hears why each hook and step runs or not. Only the simulator tells.
+	Explain func(protocol.Note)
+}
+
+// A Neighbour is another plugin, written by hand. It hooks session.start, and throws on FailsOn.
+type Neighbour struct {
+	Name, FailsOn string
+	// Above means that it is loaded before the mod, which cannot see it.
+	Above bool
+}
+
+// A Client is a Claude Code with a pack of mods in it, and a script for its model.
+// Its moves return once it has come to rest.
+type Client interface {
+	// Say sends a prompt or a slash command.
+	Say(text string) error
+	// Respond plays the model's answer to the request that an agent waits on.
+	Respond(agent Agent, response Response) error
+	// Away makes permission dialogs stay open. Otherwise they are approved at once.
+	Away()
+	// Decide answers the open permission dialog.
+	Decide(approve bool) error
+	Interrupt() error
+	Exit() error
+	Wait(d time.Duration) error
+	// Reload loads the plugin again, as after a new build.
+	Reload() error
+	// Draw returns what a pane shows, or with no ID the band.
+	Draw(paneID string, width int) ([]protocol.Node, error)
+	// Press presses a button that Draw has just returned.
+	Press(button protocol.Node) error
+	// Raise makes up an event.
+	Raise(event string, fields map[string]any) error
+
+	// Settle lets the client react to a change in its programs.
+	Settle() error
+	// Eventually reports whether a condition holds, or comes to soon enough.
+	Eventually(holds func() bool) bool
+	State() State
+	Close()
+}
+
+// State is what a client at rest is waiting for.
+type State struct {
+	// Asking tells which agents wait for the model.
+	Asking map[Agent]bool
+	// Held means that the last move waits for a program or for the person.
+	Held   bool
+	Dialog bool
+	Exited bool
+	// Panes are the IDs of the open ones, the one in front last.
+	Panes []string
+}
+
+// An Agent is one of the conversations in a session.
+type Agent string
+
+// The agents. With several subagents, Subagent is the one that asked last.
+const (
+	Claude   Agent = "claude"
+	Subagent Agent = "subagent"
+)
+
+// A Response is the model's: text that ends its turn, or tool calls.
+type Response struct {
+	Text  string
+	Calls []Call
+	// Tokens and Model are what it reports. When they are not set, it reports InputTokens and the model that was asked.
+	Tokens int
+	Model  string
+}
+
+// Usage gives the response's tokens as the API does. Like a real one, a large context comes mostly from the cache.
+func (r Response) Usage() map[string]any {
+	read, written := r.Tokens/2, r.Tokens/4
+	return map[string]any{
+		"input_tokens": cmp.Or(r.Tokens, InputTokens) - read - written, "output_tokens": OutputTokens,
+		"cache_read_input_tokens": read, "cache_creation_input_tokens": written,
+	}
+}
+
+// A Call is a use of a tool. Shell commands never really run: they print
+// Prints and end with Code.
+type Call struct {
+	Tool   string
+	Input  map[string]any
+	Prints string
+	Code   int
+}
+
+// ErrOnlySim marks a move that the real client cannot be made to play.
+var ErrOnlySim = errors.New("only the simulator can play this step; put [sim] in front of it")

@@ -1,0 +1,67 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/modctl/modctl/internal/sys/disk"
+)
+
+// About what a new conversation of the real client holds.
+const (
+	systemPromptTokens = 2300
+	systemToolTokens   = 11_400
+	compactionReserve  = 33_000
+)
+
+// facts are the fields of session.
+func (c *Client) facts() fields {
+	agents := []fields{}
+	for _, a := range c.subagents {
+		status := map[bool]string{false: "running", true: "completed"}[a.finished]
+		agents = append(agents, fields{"id": a.id, "type": a.kind, "description": a.description, "status": status, "model": a.model, "tokenCount": a.tokens})
+	}
+	return fields{
+		"id": c.sessionID(), "cwd": c.stage.Dir, "root": c.stage.Dir, "configDir": c.configDir(),
+		"home": c.stage.Env["HOME"], "repo": c.repo(), "model": c.stage.Model, "interactive": false,
+		"usage": c.usage(), "breakdown": c.breakdown(), "agents": agents, "messages": append([]fields{}, c.main.transcript...),
+	}
+}
+
+func (c *Client) percent(tokens int) float64 {
+	return math.Round(float64(tokens) * 100 / float64(c.stage.Window))
+}
+
+func (c *Client) usage() fields {
+	context := fields{"window": c.stage.Window}
+	if tokens := c.main.tokens; tokens > 0 {
+		context["tokens"], context["percent"] = tokens, c.percent(tokens)
+	}
+	return fields{"context": context, "cost": fields{"usd": c.stage.World.Cost()}, "rateLimits": []any{}, "startedAt": startTime.UnixMilli()}
+}
+
+func (c *Client) breakdown() fields {
+	category := func(name string, tokens int, kind, color string) fields {
+		return fields{"name": name, "tokens": max(tokens, 0), "kind": kind, "color": color, "isDeferred": kind == "deferred"}
+	}
+	total, window := max(c.main.tokens, systemPromptTokens+systemToolTokens), c.stage.Window
+	return fields{
+		"categories": []fields{
+			category("System prompt", systemPromptTokens, "used", "promptBorder"),
+			category("System tools", systemToolTokens, "used", "inactive"),
+			category("System tools (deferred)", systemToolTokens, "deferred", "inactive"),
+			category("Messages", total-systemPromptTokens-systemToolTokens, "used", "purple_FOR_SUBAGENTS_ONLY"),
+			category("Autocompact buffer", compactionReserve, "buffer", "inactive"),
+			category("Free space", window-compactionReserve-total, "free", "promptBorder"),
+		},
+		"totalTokens": total, "maxTokens": window, "percentage": c.percent(total), "model": c.stage.Model,
+		"isAutoCompactEnabled": true, "autoCompactThreshold": window - compactionReserve,
+	}
+}
+
+// repo finds the repository around the working folder, among the test's own files.
+func (c *Client) repo() string {
+	if repo := disk.Repository(c.stage.Dir); c.stage.Owns(repo) {
+		return repo
+	}
+	return ""
+}

@@ -1,0 +1,235 @@
+// Package sim plays sessions without Claude Code. It is a host like any other:
+// it raises the client's events in the client's order and performs the real
+// engine's requests, on a virtual clock and with made-up programs.
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// exitTime is what Claude Code gives the hooks of a session's end.
+const exitTime = 1500 * time.Millisecond
+
+var startTime = time.Date(2030, time.January, 7, 9, 0, 0, 0, time.UTC)
+
+// fields are those of an event or a result, as Claude Code shapes them.
+type fields = map[string]any
+
+// A Client is a simulated Claude Code. It implements session.Client.
+type Client struct {
+	scheduler
+	stage  session.Stage
+	engine *interp.Engine
+	// broken is set when the engine gives up.
+	broken error
+
+	lastID    int
+	exchanges map[int]*exchange
+	// wanted has the requests that the engine has not abandoned.
+	wanted    map[int]bool
+	processes map[string]*session.Process
+	// advice is keyed by the event and the call that it is for.
+	advice  map[string]*protocol.Verdict
+	kept    map[string]string
+	written map[string]time.Time
+	// offered has the commands and tools that the engine has declared.
+	offered map[string]protocol.Op
+	panes   []string
+	// drawings stand until the engine asks for new ones, as on a real screen.
+	drawings map[protocol.Draw][]protocol.Node
+
+	conversation int
+	contextSent  bool
+	main         agent
+	subagents    []*agent
+	systemPrompt string
+	// asking lists the agents that wait for the model, latest last.
+	asking []*agent
+	// working is set while the main conversation deals with a prompt or command.
+	working bool
+	// raising counts the events in progress, other than model requests.
+	raising int
+	dialogs []*dialog
+	away    bool
+	exited  bool
+}
+
+// Start begins a session.
+func Start(stage session.Stage) (*Client, error) {
+	c := &Client{
+		scheduler: scheduler{now: startTime},
+		stage:     stage,
+		main:      agent{model: stage.Model},
+		kept:      map[string]string{},
+		written:   map[string]time.Time{},
+		offered:   map[string]protocol.Op{},
+		exchanges: map[int]*exchange{},
+		advice:    map[string]*protocol.Verdict{},
+		processes: map[string]*session.Process{},
+	}
+	c.startEngine()
+	return c, c.play(func() {
+		c.classic("SessionStart", fields{"source": "startup"})
+		c.sessionStart()
+	})
+}
+
+func (c *Client) startEngine() {
+	c.engine, c.wanted, c.drawings = interp.NewEngine(actions.All()), map[int]bool{}, nil
+	hello := c.stage.Pack.Hello(c.stage.Options)
+	hello.Kept, hello.Explain = maps.Clone(c.kept), c.stage.Explain != nil
+	c.send(protocol.Input{Hello: hello})
+}
+
+func (c *Client) sessionStart() {
+	c.notify("session.start", fields{"cwd": c.stage.Dir, "isInteractive": false})
+}
+
+// Reload implements session.Client.
+func (c *Client) Reload() error {
+	// This lets the old engine's coroutines end. Nobody hears what it says.
+	c.engine.Receive(protocol.Input{Event: &protocol.Event{ID: -1, Name: "session.end", Fields: []byte("{}")}})
+	clear(c.wanted)
+	clear(c.offered)
+	for _, p := range c.processes {
+		p.Kill()
+	}
+	c.startEngine()
+	return c.play(c.sessionStart)
+}
+
+// play runs a move until the client is at rest.
+func (c *Client) play(move func()) error {
+	c.spawn(move)
+	return c.Settle()
+}
+
+// Settle implements session.Client.
+func (c *Client) Settle() error {
+	c.run()
+	return c.broken
+}
+
+// Say implements session.Client.
+func (c *Client) Say(text string) error {
+	return c.play(func() {
+		name, _, _ := strings.Cut(text, " ")
+		if command, ok := c.offered[name].(protocol.Command); ok && command.Immediate && c.working {
+			c.command(text)
+			return
+		}
+		c.exclusively(func() {
+			if !c.command(text) {
+				c.prompt(text, fields{"kind": "sdk"})
+			}
+		})
+	})
+}
+
+// Respond implements session.Client.
+func (c *Client) Respond(who session.Agent, response session.Response) error {
+	a := c.asker(who)
+	if a == nil {
+		return fmt.Errorf("%s is not waiting for the model", who)
+	}
+	a.response = &response
+	return c.Settle()
+}
+
+func (c *Client) asker(who session.Agent) *agent {
+	for _, a := range slices.Backward(c.asking) {
+		if (a == &c.main) == (who == session.Claude) {
+			return a
+		}
+	}
+	return nil
+}
+
+// Away implements session.Client.
+func (c *Client) Away() { c.away = true }
+
+// Decide implements session.Client.
+func (c *Client) Decide(approve bool) error {
+	if len(c.dialogs) == 0 {
+		return errors.New("no permission dialog is open")
+	}
+	c.dialogs[0].approved = &approve
+	return c.Settle()
+}
+
+// Interrupt implements session.Client.
+func (c *Client) Interrupt() error {
+	c.main.interrupted = c.working
+	return c.Settle()
+}
+
+// Exit implements session.Client.
+func (c *Client) Exit() error {
+	c.exited = true
+	c.main.interrupted = true
+	c.spawn(func() { c.notify("session.end", c.ending("other")) })
+	c.run()
+	c.advance(exitTime)
+	for _, p := range c.processes {
+		p.Kill()
+	}
+	c.close()
+	return c.broken
+}
+
+// Wait implements session.Client.
+func (c *Client) Wait(d time.Duration) error {
+	c.advance(d)
+	return c.broken
+}
+
+// Raise implements session.Client.
+func (c *Client) Raise(event string, e map[string]any) error {
+	return c.play(func() { c.notify(event, e) })
+}
+
+// Eventually implements session.Client. Nothing here happens late.
+func (c *Client) Eventually(holds func() bool) bool { return holds() }
+
+// State implements session.Client.
+func (c *Client) State() session.State {
+	if c.exited {
+		return session.State{Exited: true}
+	}
+	claudeAsks := c.asker(session.Claude) != nil
+	return session.State{
+		Asking: map[session.Agent]bool{session.Claude: claudeAsks, session.Subagent: c.asker(session.Subagent) != nil},
+		Held:   c.raising > 0 || c.working && !claudeAsks,
+		Dialog: len(c.dialogs) > 0,
+		Panes:  c.panes,
+	}
+}
+
+// Close implements session.Client.
+func (c *Client) Close() {
+	if !c.exited {
+		c.stage.Log = new(session.Log) // The test is over, and sees no more.
+		_ = c.Exit()                   // This lets the engine's coroutines end.
+	}
+}
+
+func (c *Client) see(kind session.Kind, text string) {
+	c.stage.Log.Add(session.Happening{Kind: kind, Text: text})
+}
+
+func (c *Client) newID(prefix string) string {
+	c.lastID++
+	return fmt.Sprintf("%s-%d", prefix, c.lastID)
+}
+
+func (c *Client) sessionID() string { return fmt.Sprintf("session-%d", c.conversation+1) }

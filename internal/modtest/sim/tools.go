@@ -1,0 +1,183 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// noticeDelay is how long a dialog is open before Claude Code calls for attention.
+const noticeDelay = 6 * time.Second
+
+type dialog struct{ approved *bool }
+
+// callAll makes an agent's tool calls side by side.
+func (c *Client) callAll(a *agent, calls []session.Call) {
+	told, uses := make([][]string, len(calls)), make([]fields, len(calls))
+	c.together(len(calls), func(i int) {
+		told[i] = c.call(a, calls[i])
+		uses[i] = fields{"tool": calls[i].Tool, "input": calls[i].Input, "text": told[i][0]}
+	})
+	a.unsent = append(a.unsent, slices.Concat(told...)...)
+	a.transcript = append(a.transcript, fields{"role": "assistant", "text": "", "toolUses": uses})
+}
+
+// call returns what the model is told of a tool call: its result, and any context.
+func (c *Client) call(a *agent, call session.Call) []string {
+	if own := c.stage.OwnTool(call.Tool); own != "" && c.offered[strings.TrimPrefix(own, lang.ToolName(c.stage.Pack.Name, ""))] == nil {
+		return []string{"No such tool available: " + own}
+	}
+	id := c.newID("toolu")
+	e := a.mark(fields{"tool": call.Tool, "tool_use_id": id})
+	maps.Copy(e, call.Input)
+	var context []string
+	o := c.raise("tool.call", e, a, func(e fields) protocol.Outcome {
+		call.Input = maps.Clone(e)
+		maps.DeleteFunc(call.Input, func(name string, _ any) bool { return slices.Contains(lang.HostArguments(), name) })
+		if refusal := c.permit(a, call, id); refusal != "" {
+			return protocol.Outcome{Result: failed(refusal)}
+		}
+		c.see(session.ToolRan, session.DescribeCall(call.Tool, call.Input))
+		if c.stage.OwnTool(call.Tool) == "" {
+			return protocol.Outcome{Result: c.runTool(a, call, id), Ran: true}
+		}
+		served := c.raise(lang.OwnTool.Name, e, a, giving(nil))
+		if context = served.Context; served.denied() {
+			return protocol.Outcome{Result: failed(served.Reason), Ran: true}
+		}
+		return protocol.Outcome{Result: fields{"text": served.Reason, "result": served.Reason}, Ran: true}
+	})
+	text := lang.Format(o.result["text"])
+	if o.Decision.Answers() {
+		text = o.Reason
+	}
+	return slices.Concat([]string{text}, context, o.Context)
+}
+
+// permit is the permission check. It returns why the call may not run, or "".
+func (c *Client) permit(a *agent, call session.Call, id string) string {
+	e, decision := a.mark(fields{"tool": call.Tool, "input": call.Input, "tool_use_id": id}), "ask"
+	if call.Tool == "Agent" || call.Tool == "Read" && c.stage.Owns(lang.Format(call.Input["file_path"])) {
+		e["isReadOnly"], decision = true, "allow"
+	}
+	o := c.raise("tool.check", e, a, giving(fields{"decision": decision}))
+	reason := ""
+	if o.advice() != nil {
+		decision, reason = string(o.Decision), o.Reason
+	}
+	switch {
+	case o.denied():
+		return fmt.Sprintf("Permission to use %s denied by plugins: %s", call.Tool, o.Reason)
+	case a.interrupted:
+		return session.Declined
+	case decision == "allow":
+		return c.stage.Unsafe(call.Tool, call.Input)
+	}
+	c.classic("PermissionRequest", fields{"tool_name": call.Tool, "tool_input": call.Input})
+	c.stage.Log.Add(session.Happening{Kind: session.Asked, Text: session.DescribeQuestion(call.Tool, call.Input, reason), Details: map[string]string{"reason": reason}})
+	if c.away && !c.awaitDecision(a, call.Tool) {
+		return session.Declined
+	}
+	return c.stage.Unsafe(call.Tool, call.Input)
+}
+
+func (c *Client) awaitDecision(a *agent, tool string) bool {
+	d := new(dialog)
+	c.dialogs = append(c.dialogs, d)
+	closed := func() bool { return d.approved != nil || a.interrupted }
+	if c.sleep(noticeDelay, closed); !closed() {
+		c.classic("Notification", fields{"message": "Claude needs your permission to use " + tool, "notification_type": "permission_prompt"})
+		c.until(closed)
+	}
+	c.dialogs = slices.DeleteFunc(c.dialogs, func(other *dialog) bool { return other == d })
+	return d.approved != nil && *d.approved
+}
+
+func failed(text string) fields {
+	return fields{"isError": true, "text": text, "result": "Error: " + text}
+}
+
+func (c *Client) runTool(a *agent, call session.Call, id string) fields {
+	printed := strings.TrimRight(call.Prints, "\n")
+	switch {
+	case call.Code != 0:
+		return failed(strings.TrimSpace(fmt.Sprintf("Exit code %d\n%s", call.Code, printed)))
+	case call.Tool == "Agent":
+		return c.startSubagent(a, call.Input, id)
+	case call.Tool == "Read" || call.Tool == "Write" || call.Tool == "Edit":
+		text, err := c.useFile(call)
+		if err != nil {
+			return failed(err.Error())
+		}
+		if call.Tool == "Read" {
+			return fields{"text": text, "result": fields{"type": "text", "file": fields{"filePath": call.Input["file_path"], "content": text}}}
+		}
+		return fields{"text": text, "result": fields{"filePath": call.Input["file_path"]}}
+	}
+	if call.Tool == "Grep" {
+		return fields{"text": printed, "result": fields{"mode": "content", "content": printed}}
+	}
+	if strings.HasPrefix(call.Tool, "mcp__") {
+		return fields{"text": printed, "result": printed}
+	}
+	return fields{"text": printed, "result": fields{"stdout": printed, "stderr": "", "interrupted": false}}
+}
+
+// useFile plays a file tool. The permission check has kept it to the test's own files.
+func (c *Client) useFile(call session.Call) (string, error) {
+	arg := func(name string) string { return lang.Format(call.Input[name]) }
+	path, content := arg("file_path"), arg("content")
+	if call.Tool != "Write" {
+		old, err := c.readFile(path)
+		switch {
+		case err != nil || call.Tool == "Read":
+			return old, err
+		case !strings.Contains(old, arg("old_string")):
+			return "", fmt.Errorf("the text to replace is not in %s", path)
+		case call.Input["replace_all"] == true:
+			content = strings.ReplaceAll(old, arg("old_string"), arg("new_string"))
+		default:
+			content = strings.Replace(old, arg("old_string"), arg("new_string"), 1)
+		}
+	}
+	c.written[path] = c.now
+	return "The file " + path + " has been updated.", disk.Write(protocol.WriteFile{Path: path, Text: content})
+}
+
+func (c *Client) startSubagent(parent *agent, input fields, id string) fields {
+	sub := &agent{id: c.newID("agent"), kind: cmp.Or(lang.Format(input["subagent_type"]), "general-purpose")}
+	if !c.offerAgent(sub.kind) {
+		return failed(fmt.Sprintf("Agent type '%s' not found.", sub.kind))
+	}
+	e := fields{
+		"tool_use_id": id, "prompt": input["prompt"], "description": input["description"], "subagentType": sub.kind,
+		"provider": builtIn, "model": input["model"], "parentModel": parent.model, "parentAgentId": parent.id,
+		"permissionMode": "default", "background": true, "fork": false,
+	}
+	task := ""
+	o := c.raise("agent.spawn", e, parent, func(e fields) protocol.Outcome {
+		sub.kind, sub.description, task = lang.Format(e["subagentType"]), lang.Format(e["description"]), lang.Format(e["prompt"])
+		sub.model, c.subagents = cmp.Or(lang.Format(e["model"]), parent.model), append(c.subagents, sub)
+		return protocol.Outcome{Result: fields{"agentId": sub.id, "model": sub.model}}
+	})
+	if o.result == nil {
+		return failed("Subagent spawn denied by a plugin: " + o.Reason)
+	}
+	c.spawn(func() {
+		c.classic("SubagentStart", fields{"agent_id": sub.id, "agent_type": sub.kind})
+		c.turn(sub, task)
+		sub.finished = true
+		c.exclusively(func() {
+			c.prompt("<task-notification>The subagent has finished.</task-notification>", fields{"kind": "task-notification"})
+		})
+	})
+	return fields{"text": "Async agent launched successfully.", "result": fields{"agentId": sub.id}}
+}

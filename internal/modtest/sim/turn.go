@@ -1,0 +1,132 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// maxSendBacks is where Claude Code stops listening to stop hooks.
+const maxSendBacks = 8
+
+// An agent is the main conversation, or a subagent's.
+type agent struct {
+	// id, kind and description are empty for the main one.
+	id, kind, description string
+	model                 string
+	// tokens and usage are from its latest response.
+	tokens     int
+	usage      fields
+	transcript []fields
+	finished   bool
+	// unsent is what its next model request will carry.
+	unsent      []string
+	messages    int
+	response    *session.Response
+	interrupted bool
+}
+
+func (a *agent) isInterrupted() bool { return a != nil && a.interrupted }
+
+// mark adds the agent's id to an event.
+func (a *agent) mark(e fields) fields {
+	if a.id != "" {
+		e["agentId"] = a.id
+	}
+	return e
+}
+
+func (c *Client) turn(a *agent, text string) {
+	id, began := c.newID("turn"), c.now
+	a.unsent, a.transcript, a.usage = append(a.unsent, text), append(a.transcript, fields{"role": "user", "text": text}), nil
+	c.notify("turn.start", a.mark(fields{"text": text, "turnId": id}))
+
+	answer := ""
+	for index, sentBack := 0, 0; !a.interrupted; index++ {
+		response := c.step(a, id, index)
+		if answer = response.Text; a.interrupted {
+			break
+		}
+		if len(response.Calls) > 0 {
+			c.callAll(a, response.Calls)
+			continue
+		}
+		a.transcript = append(a.transcript, fields{"role": "assistant", "text": answer})
+		stop := c.stop(a, answer, sentBack > 0)
+		if sentBack++; !stop.denied() || sentBack > maxSendBacks {
+			break
+		}
+		a.unsent = append(a.unsent, "Stop hook feedback:\n"+stop.Reason)
+	}
+	if c.exited {
+		return
+	}
+
+	reason := "answer"
+	if a.interrupted {
+		reason = "aborted"
+	}
+	c.raise("turn.complete", a.mark(fields{
+		"answer": answer, "durationMs": c.now.Sub(began).Milliseconds(), "isAborted": a.interrupted,
+		"reason": reason, "turnId": id, "usage": a.usage,
+	}), nil, giving(fields{"text": answer}))
+	if a.id == "" {
+		c.notify("session.measure", merged(c.usage(), fields{"changed": []string{"context", "cost"}}))
+	}
+}
+
+// step makes one model request.
+func (c *Client) step(a *agent, turn string, index int) (response session.Response) {
+	a.messages += len(a.unsent)
+	e := a.mark(fields{"turnId": turn, "index": index, "model": a.model, "effort": c.stage.Effort, "messageCount": a.messages})
+	o := c.raise("turn.step", e, a, func(e fields) protocol.Outcome {
+		if response = c.askModel(a, lang.Format(e["model"])); a.interrupted {
+			return protocol.Outcome{}
+		}
+		a.tokens = cmp.Or(response.Tokens, session.InputTokens)
+		a.usage = merged(response.Usage(), fields{"model": cmp.Or(response.Model, lang.Format(e["model"]))})
+		result := fields{"turnId": turn, "index": index, "answer": response.Text, "stopReason": "end_turn", "usage": a.usage}
+		uses := []fields{}
+		for _, call := range response.Calls {
+			uses, result["stopReason"] = append(uses, fields{"name": call.Tool, "input": call.Input}), "tool_use"
+		}
+		result["toolUses"] = uses
+		return protocol.Outcome{Result: result}
+	})
+	if a.messages++; o.denied() {
+		return session.Response{Text: o.Reason}
+	}
+	return response
+}
+
+// askModel waits for the script to play the model.
+func (c *Client) askModel(a *agent, model string) (response session.Response) {
+	who := session.Subagent
+	if a == &c.main {
+		who = session.Claude
+		c.see(session.System, c.systemPrompt)
+	}
+	c.see(session.Requested, session.DescribeRequest(who, model))
+	for _, text := range a.unsent {
+		c.see(session.Told, text)
+	}
+	a.unsent, c.asking = nil, append(c.asking, a)
+	c.until(func() bool { return a.response != nil || a.interrupted })
+	if a.response != nil {
+		response, a.response = *a.response, nil
+	}
+	c.asking = slices.DeleteFunc(c.asking, func(other *agent) bool { return other == a })
+	return response
+}
+
+func (c *Client) stop(a *agent, answer string, sentBack bool) outcome {
+	e := fields{"last_assistant_message": answer, "stop_hook_active": sentBack}
+	if a.id == "" {
+		return c.classic("Stop", e)
+	}
+	e["agent_id"], e["agent_type"] = a.id, a.kind
+	return c.classic("SubagentStop", e)
+}
