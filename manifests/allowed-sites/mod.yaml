@@ -1,6 +1,6 @@
 name: allowed-sites
-description: Keeps Claude to a list of sites when it fetches a page, or gives an address to curl, git or an MCP tool.
-limits: It is no firewall. It does not see a web search, a redirect, or a site that a program or script reaches by itself.
+description: Keeps Claude to a list of sites when it fetches a page, or gives an address to curl, git, ssh or an MCP tool.
+limits: It is no firewall. It does not see a web search, a redirect, a database client, or a site that a program or script reaches by itself.
 license: MIT
 
 options:
@@ -9,6 +9,8 @@ options:
     default:
       - localhost
       - 127.0.0.1
+      - 0.0.0.0
+      - ::1
       - github.com
       - githubusercontent.com
       - npmjs.com

@@ -21,14 +21,24 @@ hooks:
     when: any(e.writes, glob(#, session.configDir + "/{settings.json,hooks,plugins,mods,modctl,skills/*/hooks,skills/*/mod}"))
     do: refuse
 
+  - id: whole-folder
+    runs: [chmod|chown -R, rsync, git checkout|restore, cp -r]
+    when: any(e.writes, basename(#) == ".claude") and (not runs("cp") or e.command contains "/. ")
+    do: refuse
+
   - id: commands
     runs:
       - claude plugin|plugins disable|uninstall|remove|rm|install|update
       - claude config set|add|remove
       - claude --bare|--safe-mode|--settings|--setting-sources|--dangerously-skip-permissions
+      - claude --permission-mode bypassPermissions
       - modctl install|uninstall
-      - pkill|killall *modctl*
     except: [--help, -h]
+    do: refuse
+
+  - id: engine
+    runs: kill|pkill|killall
+    contains: modctl
     do: refuse
 
 steps:

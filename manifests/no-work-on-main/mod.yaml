@@ -10,18 +10,25 @@ options:
       - main
       - master
     description: The branches on which Claude may not work.
+  exempt:
+    type: list
+    default:
+      - "{node_modules,.venv,__pycache__,.git,.env,*.log}"
+      - /{build,dist,out,target,coverage}
+      - ~/.claude # Claude's plans and notes.
+    description: The files that are no work, such as what a build leaves.
 
 hooks:
   - id: change
     writes:
       - "*"
-      - "!~/.claude" # Claude's plans and notes.
+      - "!${{ options.exempt }}"
     branch: ${{ options.branches }}
     do: branch-first
 
   - id: commit
-    runs: git commit|merge|cherry-pick|revert|am|apply
-    except: [--abort, --ff-only, --check, --dry-run, --help, -h]
+    runs: [git commit|merge|cherry-pick|revert|am|apply, patch]
+    except: [--abort, --ff-only, --check, --stat, --dry-run, --help, -h]
     branch: ${{ options.branches }}
     do: branch-first
 

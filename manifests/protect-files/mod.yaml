@@ -11,25 +11,26 @@ options:
     type: list
     default:
       - .env
-      - .env.*
+      - .env[.-]*
       - "*.env"
       - "*.{pem,key,p12,pfx,jks,keystore}"
       - id_{rsa,dsa,ecdsa,ed25519}
       - "{.netrc,.pgpass,.pypirc,.git-credentials,.vault-token,.dev.vars,.credentials.json}"
-      - "{credentials.json,secrets.yml,secrets.yaml,secrets.json,*.tfstate}"
+      - "{credentials.json,secrets.{yml,yaml,json,toml},*.tfstate,*.tfstate.backup}"
       - ~/{.ssh,.aws,.azure,.gnupg,.npmrc,.my.cnf}
       - ~/{.kube/config,.docker/config.json,.config/gcloud,.config/gh/hosts.yml}
       - ~/{.cargo/credentials*,.gem/credentials,.terraform.d/credentials*,.codex/auth.json}
-      - "!*.{example,sample,template,dist,pub}"
+      - "!*[.-]{example,sample,template,dist,pub}"
       - "!{example,sample,template}.env"
       - "!~/{.ssh/config,.ssh/known_hosts,.aws/config}"
       - "!**/.env/*" # A Python environment.
     description: The files to protect, written as in .gitignore.
 
 let:
-  # A search starts each line with the name of its file.
-  fileOf(line): split(line, ":", 2)[0]
-  maskLine(line): 'line contains ":" and glob(fileOf(line), options.files) ? fileOf(line) + ": [masked]" : line'
+  # A search starts each line with its file: as FILE:, REVISION:FILE:, FILE-12- or FILE-.
+  fileOf(line): >-
+    find(map([`^([^:]+):`, `^[^:]*:([^:\s]+):`, `^(\S+?)-\d+-`, `^((?:[^\s:=]*/)?[^\s:-]+)-`], capture(line, #)), glob(#, options.files))
+  maskLine(line): 'fileOf(line) == nil ? line : fileOf(line) + ": [masked]"'
   mask(text): join(map(split(redact(text), "\n"), maskLine(#)), "\n")
 
 hooks:

@@ -47,7 +47,9 @@ hooks:
     runs:
       - git checkout -- *
       - git checkout|switch|rm --force
+      - git checkout *"*"*|*/… # Files that a wildcard or another command picks.
       - git restore --worktree
+      - git read-tree --reset -u
       - git submodule deinit|update --force
     except: [--cached, --ours, --theirs, --dry-run, --help, -h]
     do: discards
@@ -62,7 +64,10 @@ hooks:
   - id: dropped-work
     runs:
       - git stash drop|clear
-      - git branch -D
+      - git branch --force
+      - git checkout -B * *
+      - git switch -C * *
+      - git ls-files --others | rm
       - git worktree remove --force
       - git reflog expire|delete
       - git gc --prune=now|--prune=all
@@ -77,12 +82,19 @@ hooks:
       - git --no-verify
       - git -c core.hooks[Pp]ath=*
       - git config core.hooks[Pp]ath *
-      - git config --unset core.hooks[Pp]ath
+      - git config --unset|unset core.hooks[Pp]ath
+      - pre-commit|lefthook uninstall
+      - gh pr merge --admin
       - HUSKY=0|HUSKY_SKIP_HOOKS=*|LEFTHOOK=0|LEFTHOOK=false|LEFTHOOK_EXCLUDE=*|SKIP=*|OVERCOMMIT_DISABLE=* git commit|push|merge|rebase
       - GIT_CONFIG_KEY_0=core.hooks[Pp]ath git
-    except: [--get, --dry-run, --help, -h]
+    except: [--get, .githooks, .husky*, --dry-run, --help, -h]
     do:
       - deny: Do not skip the repository's checks. Mend what they complain of.
+
+  - id: hook-files
+    writes: ["**/.git/hooks", .husky]
+    do:
+      - ask: This changes the checks that run before a commit or a push.
 
   - id: protected-branch
     runs:

@@ -28,10 +28,16 @@ hooks:
       - deny: That would delete my home folder, part of the system, or a folder above the project.
 
   - id: delete-outside
-    runs: [rm -r, find -delete, find -exec rm, rimraf, Remove-Item]
+    runs: [rm -r, 'rm *"*"|*/…', find -delete, find -exec rm, rimraf, Remove-Item]
     when: any(e.deletes, isOutside(#))
     do:
-      - ask: This deletes a folder outside the project.
+      - ask: This deletes a folder, or all that is in one, outside the project.
+
+  - id: mirror-outside
+    runs: rsync --delete*
+    when: any(e.writes, isOutside(#) and not (# contains ":"))
+    do:
+      - ask: This deletes what differs in a folder outside the project.
 
   - id: open-up
     runs: chmod|chown|chgrp
@@ -40,7 +46,7 @@ hooks:
       - deny: Leave the permissions of my home folder and the system as they are.
 
   - id: open-up-outside
-    runs: [chmod|chown|chgrp -R, chmod 777|666|a+rwx|a+w|o+w]
+    runs: [chmod|chown|chgrp -R, "chmod *777|*666|*[ao]*+*w*"]
     when: any(e.writes, isOutside(#))
     do:
       - ask: This changes who may use files outside the project.
@@ -50,7 +56,7 @@ hooks:
       - mkfs|mkfs.*|mke2fs|mkswap|wipefs|blkdiscard|fdisk|sfdisk|sgdisk|parted
       - diskutil erase*|partition*|zero*|reformat
       - Format-Volume|Clear-Disk
-    except: [--list, -l, --help, --version]
+    except: [--list, -l, print, --help, --version]
     do: disk
 
   - id: disk-files
@@ -59,12 +65,18 @@ hooks:
 
   - id: piped-download
     runs:
-      - curl|wget|iwr|irm | sh|bash|zsh|dash|ksh|fish|eval|source|.|iex|Invoke-Expression|pwsh
+      - curl|wget|iwr|irm | sh|bash|zsh|dash|ksh|fish|eval|source|.|iex|Invoke-Expression|pwsh|*SHELL
       - curl|wget | python|node|ruby|perl|php
-    except: [python -c|-m, node|ruby|perl -e|-p, php -r, python|node|ruby|perl|php *.*]
-    do:
-      - deny: Do not run a download unseen. Save it to a file, read it, and ask me.
+    # These have a script of their own, and read the download as data.
+    except: [python -c|-m, node|ruby|perl -e|-p, php -r, "*.sh|*.py|*.js|*.[cm]js|*.rb|*.pl|*.php"]
+    do: download
+
+  - id: download-as-script
+    runs: [curl|wget | python -c …, curl|wget | node|ruby|perl -e …] # As in python -c "$(curl URL)".
+    do: download
 
 steps:
+  download:
+    - deny: Do not run a download unseen. Save it to a file, read it, and ask me.
   disk:
     - deny: That writes to a disk directly, and would destroy what is on it.

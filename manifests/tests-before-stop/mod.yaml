@@ -7,18 +7,19 @@ options:
   source:
     type: list
     default:
-      - "*.{go,js,jsx,ts,tsx,py,rb,rs,java,c,cc,cpp,h,cs,php,swift,kt}"
+      - ./**/*.{go,js,jsx,mjs,cjs,ts,tsx,vue,svelte,py,rb,rs,java,kt,scala,c,cc,cpp,h,cs,php,swift,dart,ex,exs}
     description: The files that count as source code.
   tests:
     type: list
     default:
       - npm|pnpm|yarn|bun test*
-      - npm|pnpm|yarn|bun run test*
-      - go|cargo|make|just|mvn|mvnw|gradle|gradlew|dotnet|swift|deno|mix|rake|rails|sbt|bazel|flutter|dart|zig|xcodebuild test
+      - npm|pnpm|yarn|bun run|workspace test*
+      - make|just|gradle|gradlew test*
+      - go|cargo|mvn|mvnw|dotnet|swift|deno|mix|rake|rails|sbt|bazel|flutter|dart|zig|xcodebuild|turbo|nx|ng|composer test
       - gradle|gradlew|mvn|mvnw|make check|verify|*:test
-      - pytest|unittest|tox|jest|vitest|mocha|rspec|phpunit|pest|ctest
+      - pytest|unittest|tox|jest|vitest|mocha|rspec|phpunit|pest|ctest|test.sh
       - playwright|manage.py|artisan test
-      - python|php *manage.py|artisan test
+      - php artisan test
       - cargo nextest run
       - node --test
     description: The commands that count as running the tests.
@@ -30,13 +31,16 @@ hooks:
   # The first hook has the last word, so a line that edits and then tests counts as tested.
   - id: tested
     runs: ${{ options.tests }}
+    except: [--help, --version, --collect-only, --no-run, -DskipTests]
     after:
       # Tests that fail have run all the same, and Claude has seen them fail.
       - when: result.ran
         reset: state.untested
 
   - id: edited
-    writes: ${{ options.source }}
+    writes:
+      - ${{ options.source }}
+      - ./**/… # Files that a search picks, as for xargs sed -i.
     after:
       # A command that fails may have changed files before that.
       - when: result.ok or result.ran and len(e.commands) > 0

@@ -99,7 +99,7 @@ var (
 	// Word processors turn -- into a long dash, and a lone - into a shorter one.
 	longDash     = lazy.Regexp(`(?:^|\s)([–—])(\w)([\w-]*)`)
 	curlyQuote   = lazy.Regexp(`[“”]|\B[‘’]\b|\b’\B`)
-	regexInText  = lazy.Regexp(`\w\|\w|\w\\\.\w|\\[sdw][+*]|\\b\w+\\b|\w\.\*\w|^\*.*\w\*$`)
+	regexInText  = lazy.Regexp(`\w\|\w|\w\\\.\w|\\[sdw][+*]|\\b\w+\\b|\w\.\*(?:\w|$)|^\*.*\w\*$`)
 	wordList     = lazy.Regexp(`^[\w.]+(, [\w.]+)+$`)
 	sqlStart     = lazy.Regexp(`(?i)^(drop|truncate|alter|create) (table|database|schema)\b|^(delete from|insert into)\b`)
 	capitals     = lazy.Regexp(`^[A-Z]{3,}$`)

@@ -121,11 +121,9 @@ func (h *hook) matchesLine(r *run, m *match) (bool, error) {
 		}
 		r.because("runs: it wants %s, and %s", quoted(texts), exprs.DescribeLine(r.Line()))
 	}
-	excepted := map[*shell.Command]*shell.Pattern{}
+	var excepted map[*shell.Command]*shell.Pattern
 	if found != nil && h.Except != nil {
-		for _, e := range r.Line().FindAll(h.Except) {
-			excepted[e.Command] = e.Pattern
-		}
+		excepted = r.Line().Excepted(h.Except)
 	}
 	for _, f := range found {
 		by := excepted[f.Command]

@@ -61,7 +61,7 @@ func Branch(text string) (Pattern, error) {
 var (
 	scheme   = lazy.Regexp(`^(?i:[a-z][a-z\d+.-]*:[/\\]+|https?:)`)
 	hostName = lazy.Regexp(`^(?:[a-z\d_*-]+(?:\.[a-z\d_*-]+)*|[\da-f:]+::[\da-f:]*|::[\da-f]*)$`)
-	port     = lazy.Regexp(`:\d+$`)
+	port     = lazy.Regexp(`:(?:\d+|\$\w+)$`)
 )
 
 // Domain reads a host's name, which stands for those beneath it too.

@@ -41,6 +41,12 @@ var formats = []format{
 	declare("Hugging Face token", "hf_", `[A-Za-z\d]{34,}`),
 	declare("SendGrid key", "SG.", `[\w-]{22}\.[\w-]{43}`),
 	declare("DigitalOcean token", "dop_v1_,doo_v1_", `[\da-f]{64}`),
+	declare("OpenRouter key", "sk-or-v1-", `[\da-f]{32,}`),
+	declare("Groq key", "gsk_", `[A-Za-z\d]{40,}`),
+	declare("Docker token", "dckr_pat_", `[\w-]{24,}`),
+	declare("Vault token", "hvs.", `[\w-]{24,}`),
+	declare("Atlassian token", "ATATT3", `[\w=-]{50,}`),
+	declare("Azure key", "AccountKey=", `[A-Za-z\d+/]{60,}=*`),
 }
 
 type finding struct {

@@ -15,16 +15,22 @@ func TestMain(m *testing.M) { enginetest.Main(m) }
 
 // The keys are made from these forms as the test runs, so that none is in the repository.
 var forms = map[string][]string{
-	"Anthropic key": {`sk-ant-(api03|admin01|oat01)-[\w-]{93}AA`},
-	"OpenAI key":    {`sk-(proj|svcacct)-[\w-]{74}T3BlbkFJ[\w-]{74}`, `sk-[a-zA-Z0-9]{48}`},
-	"AWS key":       {`A[KS]IA[A-Z2-7]{16}`, `aws_secret_access_key = [a-zA-Z0-9/+]{40}`},
-	"GitHub token":  {`gh[pousr]_[a-zA-Z0-9]{36}`, `github_pat_[a-zA-Z0-9]{22}_[a-zA-Z0-9]{59}`},
-	"GitLab token":  {`glpat-[\w-]{20}`},
-	"Slack token":   {`xox[bp]-[0-9]{12}-[0-9]{13}-[a-zA-Z0-9]{24}`, `xapp-1-A[A-Z0-9]{10}-[0-9]{13}-[a-f0-9]{64}`},
-	"Stripe key":    {`[sr]k_(live|test)_[a-zA-Z0-9]{24,99}`},
-	"Google key":    {`AIza[\w-]{35}`, `GOCSPX-[\w-]{28}`},
-	"npm token":     {`npm_[a-zA-Z0-9]{36}`},
-	"private key":   {`BEGIN (RSA |EC |OPENSSH |)PRIVATE KEY-----(\n(key\.pem:2:)?[a-zA-Z0-9+/]{64}){3}`},
+	"Anthropic key":   {`sk-ant-(api03|admin01|oat01)-[\w-]{93}AA`},
+	"OpenAI key":      {`sk-(proj|svcacct)-[\w-]{74}T3BlbkFJ[\w-]{74}`, `sk-[a-zA-Z0-9]{48}`},
+	"AWS key":         {`A[KS]IA[A-Z2-7]{16}`, `aws_secret_access_key = [a-zA-Z0-9/+]{40}`},
+	"GitHub token":    {`gh[pousr]_[a-zA-Z0-9]{36}`, `github_pat_[a-zA-Z0-9]{22}_[a-zA-Z0-9]{59}`},
+	"GitLab token":    {`glpat-[\w-]{20}`},
+	"Slack token":     {`xox[bp]-[0-9]{12}-[0-9]{13}-[a-zA-Z0-9]{24}`, `xapp-1-A[A-Z0-9]{10}-[0-9]{13}-[a-f0-9]{64}`},
+	"Stripe key":      {`[sr]k_(live|test)_[a-zA-Z0-9]{24,99}`},
+	"Google key":      {`AIza[\w-]{35}`, `GOCSPX-[\w-]{28}`},
+	"npm token":       {`npm_[a-zA-Z0-9]{36}`},
+	"OpenRouter key":  {`sk-or-v1-[a-f0-9]{64}`},
+	"Groq key":        {`gsk_[a-zA-Z0-9]{52}`},
+	"Docker token":    {`dckr_pat_[\w-]{27}`},
+	"Vault token":     {`hvs\.[\w-]{90}`},
+	"Atlassian token": {`ATATT3[\w-]{170}=[A-F0-9]{8}`},
+	"Azure key":       {`AccountKey=[a-zA-Z0-9+/]{86}==`},
+	"private key":     {`BEGIN (RSA |EC |OPENSSH |)PRIVATE KEY-----(\n(key\.pem:2:)?[a-zA-Z0-9+/]{64}){3}`},
 }
 
 func TestKeysAreFoundAndMasked(t *testing.T) {

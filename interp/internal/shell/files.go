@@ -105,6 +105,21 @@ func (c *Command) named() (files []paths.File, dir string) {
 	return files, c.workDir(a)
 }
 
+// splitChangedFiles returns the operands that a command such as rm changes, and the command without them.
+func (c *Command) splitChangedFiles() (files []string, bare *Command) {
+	a := c.args()
+	changed := map[string]bool{}
+	if p := a.leaf.withOperands(); !p.has("target") && a.access(p)&paths.Write != 0 {
+		for _, file := range a.operandFiles(p) {
+			files, changed[file.Path] = append(files, file.Path), true
+		}
+	}
+	a.words = slices.DeleteFunc(slices.Clone(a.words), func(w word) bool { return !w.isSubcommand && changed[w.text] })
+	bare = new(*c)
+	bare.parsed = &a
+	return files, bare
+}
+
 // fileArgs reads the arguments of tar czf and dd if=x as the flags that they are.
 func (c *Command) fileArgs() args {
 	if !c.program.has("dashless") {
@@ -221,7 +236,7 @@ func (p *program) fileIn(operand string) string {
 
 var (
 	quotedPath = lazy.Regexp("[\"'`]([\\w~@:+*/-]*[./][^\\s\"'`(){}$%\\\\]*\\w)[\"'`]")
-	writesFile = lazy.Regexp(`(?i)write_?(file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(remove|rename)|open\(.*["'](?:[wax]b?|r\+|>+)["']`)
+	writesFile = lazy.Regexp(`(?i)write_?(file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(remove|rename)|open\((?:[^()]|\([^()]*\))*["'](?:[wax]b?|r\+|>+)["']`)
 )
 
 // filesInCode takes each text in a script that looks like a path for a file that it opens.

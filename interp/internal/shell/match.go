@@ -23,6 +23,28 @@ func (l *Line) FindAll(patterns []*Pattern) (all []Match) {
 	return all
 }
 
+// Excepted returns the commands that exceptions take out, each with the first that does.
+// One that changes several files is not taken out for the sake of some of them.
+func (l *Line) Excepted(exceptions []*Pattern) map[*Command]*Pattern {
+	excepted := map[*Command]*Pattern{}
+	isUnnamed := func(file string) bool {
+		return !slices.ContainsFunc(exceptions, func(p *Pattern) bool { return p.hasWord(file) })
+	}
+	for _, m := range l.FindAll(exceptions) {
+		files, bare := m.Command.splitChangedFiles()
+		if !slices.ContainsFunc(files, isUnnamed) || slices.ContainsFunc(exceptions, func(p *Pattern) bool { return p.matches(bare, false) }) {
+			excepted[m.Command] = m.Pattern
+		}
+	}
+	return excepted
+}
+
+func (p *Pattern) hasWord(text string) bool {
+	return slices.ContainsFunc(p.variants, func(variant []string) bool {
+		return slices.ContainsFunc(variant[1:], func(word string) bool { return p.fitsWord(word, text) })
+	})
+}
+
 // matches tests a pattern with its pipeline. feeders caches the places of the commands that each stage matches.
 func (l *Line) matches(p *Pattern, c *Command, feeders map[*Pattern][]int) bool {
 	if matches := p.matches(c, false); !matches || p.from == nil {

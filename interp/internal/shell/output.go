@@ -29,7 +29,29 @@ func printed(words []string, in input) string {
 	case name == "ls":
 		return unknowable + strings.Join(slices.DeleteFunc(slices.Clone(args), isFlagLike), " ")
 	}
-	return unknowable
+	return unknowable + strings.Join(newCommand(words).listed(), " ")
+}
+
+// listed gives a file in each folder from which a command such as grep -l picks names.
+func (c *Command) listed() (files []string) {
+	if !c.program.has("lists") && c.name != "git" || !c.args().holds(c.args().leaf.traits["lists"]) {
+		return nil
+	}
+	a := c.args()
+	dirs := a.operands()
+	if a.leaf.has("skip") && len(a.values("skip")) == 0 && !a.has("--files") && len(dirs) > 0 {
+		dirs = dirs[1:]
+	}
+	const most = 32
+	for _, dir := range orElse(dirs[:min(len(dirs), most)], ".") {
+		if strings.HasPrefix(dir, "*") {
+			dir = "./**/" + dir
+		} else {
+			dir = strings.TrimSuffix(dir, "/") + "/…"
+		}
+		files = append(files, dir)
+	}
+	return files
 }
 
 // found gives wildcards for the files that find would list.
@@ -85,6 +107,8 @@ func (r *reader) substitution(s *syntax.CmdSubst) string {
 	switch line := strings.Join(words, " "); {
 	case line == "pwd":
 		return unknowable + "$PWD"
+	case line == "dirname "+unknowable+"$PWD":
+		return unknowable + "$PWD/.."
 	case line == "git rev-parse --show-toplevel":
 		return unknowable + "$CLAUDE_PROJECT_DIR"
 	case line == "mktemp" || line == "mktemp -d":

@@ -21,20 +21,26 @@ func (l *Line) URLs() (urls []string) {
 		named, _ := c.named()
 		for _, file := range named {
 			if isURL().MatchString(file.Path) {
-				urls = append(urls, shown(file.Path))
+				urls = append(urls, file.Path)
 			}
 		}
 		a := c.ownArgs()
+		if a.leaf.has("connects") {
+			urls = append(urls, a.operands()[:min(len(a.operands()), 1)]...)
+		}
 		for _, text := range append(a.values("url"), a.operands()...) {
 			fetches, isRemote := a.leaf.has("fetches"), a.leaf.inherits("urls")
 			switch {
 			case fetches && bareURL().MatchString(text), (fetches || isRemote) && isURL().MatchString(text):
-				urls = append(urls, shown(text))
+				urls = append(urls, text)
 			case isRemote && remotePath().MatchString(text):
 				host, _, _ := strings.Cut(text, ":")
 				urls = append(urls, host)
 			}
 		}
+	}
+	for i, url := range urls {
+		urls[i] = shown(url)
 	}
 	return slices.DeleteFunc(urls, l.isFilledIn)
 }

@@ -19,7 +19,7 @@ func (r *reader) run(words []string, in input) {
 	c := r.add(words)
 	c.stdin = in.text
 	r.nested(func() { r.follow(c, in) })
-	c.transparent = c.program.has("harmless") && len(r.Commands) > c.Index+1
+	c.transparent = c.program.has("harmless") && len(r.Commands) > c.Index+1 && !r.Commands[c.Index+1].IsGuess
 }
 
 func (r *reader) follow(c *Command, in input) {
@@ -43,6 +43,8 @@ func (r *reader) follow(c *Command, in input) {
 	case c.name == "python":
 		if i := slices.Index(c.argv, "-m"); i >= 0 && !slices.ContainsFunc(c.argv[:i], isWord) {
 			r.run(c.argv[i+1:], in)
+		} else {
+			r.interpret(c, in)
 		}
 	case c.program == unknown:
 		r.search(c.argv, in)
@@ -83,6 +85,25 @@ func (r *reader) followTraits(c *Command, in input) {
 		r.guess(func() { r.unwrap(c, in) })
 	case p.runsOthers():
 		r.unwrap(c, in)
+	case p.has("code"):
+		r.interpret(c, in)
+	}
+}
+
+// interpret follows a program such as node, which is given its script as text or as a file.
+func (r *reader) interpret(c *Command, in input) {
+	a := c.args()
+	if code := a.values("code"); code != nil {
+		c.getsScript(code[0], in)
+	} else if i := slices.IndexFunc(a.words, func(w word) bool { return !w.isValue }); i >= 0 {
+		r.guessScript(c.argv[a.words[i].index:])
+	}
+}
+
+// guessScript adds a script's file as a command, since bash deploy.sh does what ./deploy.sh does.
+func (r *reader) guessScript(words []string) {
+	if _, p := lookUp(baseName(words[0])); p == unknown && strings.ContainsAny(words[0], "./") && !strings.Contains(baseName(words[0]), unknowable) {
+		r.guess(func() { r.add(words) })
 	}
 }
 
@@ -205,6 +226,8 @@ func (r *reader) scriptFile(c *Command, args []string, in input) {
 	case args[0] == unknowable+"…":
 		r.Opaque = true
 		c.getsScript(args[0], in)
+	default:
+		r.guessScript(args)
 	}
 }
 
