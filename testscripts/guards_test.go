@@ -289,9 +289,11 @@ func TestSkillIsJudgedOnceInTheTerminal(t *testing.T) {
 	p.skill("forked", "context: fork", "Deploy with $ARGUMENTS")
 	term := p.openTerminal(100)
 	term.say("/inline " + madeUpKey)
-	term.want(`looks like a key \(GitHub token\)`)
+	term.want(`looks like a key \(GitHub token\)`, `─\n❯./inline`)
+	term.press("C-u") // Claude Code puts a refused prompt back in the box.
 	term.say("/forked " + madeUpKey)
 	term.want(`(?s)looks like a key.*looks like a key`)
+	term.press("C-u")
 	term.say("Go on.")
 	term.want("Done.")
 	p.wantNeverTold(madeUpKey)

@@ -57,8 +57,8 @@ hooks:
 			"generated/new": false, "moved": false, "a.ts": false, "b.ts": true, "on-work": false, "on-other": true, "fetched": false, "piped": false,
 		})
 		for text, times := range map[string]int{
-			"That file holds secrets": 1, "hunter2": 0, madeUpKey: 0, "KEY=[masked GitHub token]": 1, "Change the generator.": 2, "Finish it first.": 1,
-			"Not on this branch.": 1, "Not that site.": 1, "Not that pipeline.": 1,
+			"That file holds secrets": 1, "hunter2": 0, madeUpKey: 0, "KEY=[masked GitHub token]": 1, "Change the generator": 2, "Finish it first": 1,
+			"Not on this branch": 1, "Not that site": 1, "Not that pipeline": 1,
 		} {
 			a.wantTold(text, times)
 		}
@@ -282,6 +282,8 @@ func TestCodexRunsTheHookOnceThePersonTrustsIt(t *testing.T) {
 	a.install("protect-files")
 	a.wantDoctor("hook codex problem is skipped: you have not trusted it")
 
+	// Codex's interface starts a server that would outlive the test.
+	defer a.run([]string{"app-server", "daemon", "stop"})
 	term := a.openWith(120, a.program, "-s", "danger-full-access", "-a", "never")
 	term.want("Hooks need review")
 	term.chooseSecond()
