@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -29,8 +31,8 @@ func decide(step *lang.Step, decision protocol.Decision, fallback string) (any, 
 
 // warnAtExit warns of a step on session.end that works only after /clear and /resume.
 func warnAtExit(site *lang.Site, why string) {
-	if !site.Conditional && slices.Contains(site.Events, lang.FindEvent("session.end")) && len(site.Events) == 1 {
-		site.Warnf(site.Pos, "misplaced-action", "when Claude Code exits, %s", why).
+	if !site.Conditional && slices.Contains(site.Events, lang.SessionEnd) && len(site.Events) == 1 {
+		site.Warnf(site.Pos, checks.MisplacedAction, "when Claude Code exits, %s", why).
 			Hintf(`To keep the step to /clear, add "when: e.reason == 'clear'".`)
 	}
 }

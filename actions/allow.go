@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -27,7 +28,7 @@ do:
 func checkAllow(site *lang.Site) {
 	checkOnTool(site, "allow")
 	if site.LooseTest != "" {
-		site.Errorf(site.Pos, "unsafe-allow", "%s looks at only a part of a shell line, so this would also approve whatever else is on it", site.LooseTest).
+		site.Errorf(site.Pos, checks.UnsafeAllow, "%s looks at only a part of a shell line, so this would also approve whatever else is on it", site.LooseTest).
 			Hintf(`Test the whole line, as in "when: onlyRuns('git status')", or name tools other than the shell in tool.`)
 	}
 }

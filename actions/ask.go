@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -25,11 +26,11 @@ func checkOnTool(site *lang.Site, name string) {
 	for _, event := range site.Events {
 		switch {
 		case !event.Is(lang.AboutTool):
-			site.Errorf(site.Pos, "misplaced-action", "%s has no permission dialog, so %s would do nothing", event.Title(), name).
+			site.Errorf(site.Pos, checks.MisplacedAction, "%s has no permission dialog, so %s would do nothing", event.Title(), name).
 				Hintf("%s works on tool.call and tool.check.", name)
 			return
 		case site.After && event.Is(lang.Withholds):
-			site.Errorf(site.Pos, "misplaced-action", "in after, the tool has already run, so %s would do nothing", name).
+			site.Errorf(site.Pos, checks.MisplacedAction, "in after, the tool has already run, so %s would do nothing", name).
 				Hintf("Move the step to do.")
 			return
 		}

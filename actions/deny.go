@@ -3,6 +3,8 @@ package actions
 import (
 	"slices"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -31,11 +33,11 @@ func checkDeny(site *lang.Site) {
 	for _, event := range site.Events {
 		switch {
 		case !event.Is(lang.Refusable):
-			site.Errorf(site.Pos, "misplaced-action", "%s cannot be refused, so deny would do nothing", event.Title()).
+			site.Errorf(site.Pos, checks.MisplacedAction, "%s cannot be refused, so deny would do nothing", event.Title()).
 				Hintf("deny works on %s.", prose.And(eventsWith(lang.Refusable)))
 			return
 		case site.After && !event.Is(lang.Withholds):
-			site.Errorf(site.Pos, "misplaced-action", "in after, it is too late to deny %s", event.Title()).
+			site.Errorf(site.Pos, checks.MisplacedAction, "in after, it is too late to deny %s", event.Title()).
 				Hintf("Move the step to do.")
 			return
 		}
@@ -43,7 +45,7 @@ func checkDeny(site *lang.Site) {
 	site.Insists = site.Known.Int("max", 0) == lang.Unlimited
 	isStop := func(event *lang.Event) bool { return event.Is(lang.Stopping) }
 	if limit := site.Key("max"); limit != nil && len(site.Events) > 0 && !slices.ContainsFunc(site.Events, isStop) {
-		site.Errorf(limit.Pos, "misplaced-key", "max counts only on stop, where deny sends Claude back to work").Hintf("Remove max.")
+		site.Errorf(limit.Pos, checks.MisplacedKey, "max counts only on stop, where deny sends Claude back to work").Hintf("Remove max.")
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -87,7 +89,7 @@ func checkFetch(site *lang.Site) {
 	for _, known := range site.Known {
 		if check := fetchChecks[known.Name]; check != nil && known.Value != nil {
 			if err := check(site.Known); err != nil {
-				site.Errorf(site.Key(known.Name).ValuePos, "wrong-value", "%s", err)
+				site.Errorf(site.Key(known.Name).ValuePos, checks.WrongValue, "%s", err)
 			}
 		}
 	}

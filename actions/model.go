@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -50,10 +52,10 @@ var errFewChoices = errors.New("choices must be a list of two or more")
 
 func checkModel(site *lang.Site) {
 	if site.As == nil {
-		site.Warnf(site.Pos, "unused", "nothing looks at the model's answer").Hintf(`Name it, with a line such as "as: answer".`)
+		site.Warnf(site.Pos, checks.Unused, "nothing looks at the model's answer").Hintf(`Name it, with a line such as "as: answer".`)
 	}
 	if known := site.Known.Value("choices"); known != nil && len(choicesOf(known)) < 2 {
-		site.Errorf(site.Key("choices").ValuePos, "wrong-value", "%s", errFewChoices)
+		site.Errorf(site.Key("choices").ValuePos, checks.WrongValue, "%s", errFewChoices)
 	}
 }
 

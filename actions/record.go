@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -37,9 +39,9 @@ func checkRecord(site *lang.Site) {
 	for _, field := range site.Given {
 		switch {
 		case slices.Contains(rowFields, field.Name):
-			site.Errorf(field.Pos, "name-taken", "every row already has a field %q", field.Name).Hintf("Choose another name.")
+			site.Errorf(field.Pos, checks.NameTaken, "every row already has a field %q", field.Name).Hintf("Choose another name.")
 		case field.Type.DeepTaint()&lang.Private != 0 && !site.Known.Switch("include_text"):
-			site.Errorf(field.ValuePos, "private-text", "this would keep text from a prompt, a command, a tool or the environment in the records").
+			site.Errorf(field.ValuePos, checks.PrivateText, "this would keep text from a prompt, a command, a tool or the environment in the records").
 				Hintf("Record its len(…) or hash(…) instead. If you do want the text, add \"include_text: true\" to the record.")
 		}
 	}

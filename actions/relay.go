@@ -2,9 +2,10 @@ package actions
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
+
+	"github.com/modctl/modctl/internal/spec/checks"
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
@@ -41,13 +42,10 @@ do:
 	}
 }
 
-// everyTurn lists the events that a relayed message raises again.
-var everyTurn = []string{"turn.start", "turn.step", "turn.complete", "classic.Stop", "session.state", "session.measure", "prompt.compose"}
-
 func checkRelay(site *lang.Site) {
 	for _, event := range site.Events {
-		if slices.Contains(everyTurn, event.Name) && !site.Conditional {
-			site.Warnf(site.Pos, "endless-relay", "the message starts a turn, which raises %s again, so Claude would never stop", event.Title()).
+		if event.Is(lang.EveryTurn) && !site.Conditional {
+			site.Warnf(site.Pos, checks.EndlessRelay, "the message starts a turn, which raises %s again, so Claude would never stop", event.Title()).
 				Hintf("Give the step a when that comes to fail.")
 			return
 		}

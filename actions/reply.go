@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -43,13 +45,13 @@ func takesText(tool string) bool { return isShell(tool) || isServers(tool) }
 func checkReply(site *lang.Site) {
 	for _, event := range site.Events {
 		switch {
-		case event != lang.OwnTool && event.Name != "command.run" && event.Name != "tool.call":
-			site.Errorf(site.Pos, "misplaced-action", "%s is no command or tool call, so reply would do nothing", event.Title()).
+		case event != lang.OwnTool && event != lang.CommandRun && event != lang.ToolCall:
+			site.Errorf(site.Pos, checks.MisplacedAction, "%s is no command or tool call, so reply would do nothing", event.Title()).
 				Hintf("To tell Claude something, use tell. To tell the person, use toast or print.")
 		case site.After:
-			site.Errorf(site.Pos, "misplaced-action", "in after, %s has been answered already", event.Title()).Hintf("To change the answer, use rewrite.")
-		case event.Name == "tool.call" && (site.Tools == nil || slices.ContainsFunc(site.Tools, func(tool string) bool { return !takesText(tool) })):
-			site.Errorf(site.Pos, "misplaced-action", "Claude Code takes a reply only in the place of a shell command or a server's tool").
+			site.Errorf(site.Pos, checks.MisplacedAction, "in after, %s has been answered already", event.Title()).Hintf("To change the answer, use rewrite.")
+		case event == lang.ToolCall && (site.Tools == nil || slices.ContainsFunc(site.Tools, func(tool string) bool { return !takesText(tool) })):
+			site.Errorf(site.Pos, checks.MisplacedAction, "Claude Code takes a reply only in the place of a shell command or a server's tool").
 				Hintf("Name such tools in tool, or use deny.")
 		default:
 			continue
@@ -59,7 +61,7 @@ func checkReply(site *lang.Site) {
 }
 
 func runReply(step *lang.Step) (any, error) {
-	if tool := lang.Format(step.Fields["tool"]); step.Event.Name == "tool.call" && !takesText(tool) {
+	if tool := lang.Format(step.Fields["tool"]); step.Event == lang.ToolCall && !takesText(tool) {
 		return nil, fmt.Errorf("the tool %s takes no reply", tool)
 	}
 	step.Verdict = &protocol.Verdict{Decision: protocol.Reply, Reason: strings.TrimRight(step.Mod.Mask(lang.Payload(step.Args.Value("value"))), "\n")}

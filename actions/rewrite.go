@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -31,10 +33,10 @@ do:
 func checkRewrite(site *lang.Site) {
 	switch {
 	case site.Watches:
-		site.Errorf(site.Pos, "misplaced-action", "a hook on any only watches, so it cannot rewrite").Hintf("Name the events in on.")
+		site.Errorf(site.Pos, checks.MisplacedAction, "a hook on any only watches, so it cannot rewrite").Hintf("Name the events in on.")
 		return
 	case site.Background:
-		site.Errorf(site.Pos, "misplaced-action", "rewrite comes too late in the background: the event has already gone on")
+		site.Errorf(site.Pos, checks.MisplacedAction, "rewrite comes too late in the background: the event has already gone on")
 		return
 	}
 	for _, event := range site.Events {
@@ -43,18 +45,18 @@ func checkRewrite(site *lang.Site) {
 			owner = "the result of " + owner
 		}
 		if len(fields) == 0 {
-			d := site.Errorf(site.Pos, "misplaced-action", "Claude Code takes no change to %s, so rewrite would do nothing", owner)
+			d := site.Errorf(site.Pos, checks.MisplacedAction, "Claude Code takes no change to %s, so rewrite would do nothing", owner)
 			if site.After && event.Rewrites != nil {
 				d.Hintf("Move the step to do.")
-			} else if event.Name == "tool.check" {
+			} else if event == lang.ToolCheck {
 				d.Hintf("Rewrite the call on tool.call.")
 			}
 			return
 		}
-		takesAny := event.Name == "tool.call" && !site.After && site.E.Item != nil
+		takesAny := event == lang.ToolCall && !site.After && site.E.Item != nil
 		for _, given := range site.Given {
 			if !slices.Contains(fields, given.Name) && (!takesAny || slices.Contains(lang.HostArguments(), given.Name)) {
-				d := site.Errorf(given.Pos, "bad-rewrite", "Claude Code takes no change to %s in %s", given.Name, owner).
+				d := site.Errorf(given.Pos, checks.BadRewrite, "Claude Code takes no change to %s in %s", given.Name, owner).
 					Hintf("There, rewrite can change %s.", prose.And(fields))
 				if nearest, ok := prose.Nearest(given.Name, fields); ok {
 					d.Hintf("Did you mean %s?", nearest).Replace(given.Pos, given.Name, nearest)
@@ -71,18 +73,18 @@ func checkNewValue(site *lang.Site, given lang.Given, fields []string) {
 	known := site.Known.Value(given.Name)
 	switch {
 	case site.After && given.Name == "result" && given.Type.Kind == lang.Text && site.Tools != nil && !slices.ContainsFunc(site.Tools, mayTakeText):
-		d := site.Errorf(given.ValuePos, "bad-rewrite", "this tool's result is a group of fields, and Claude Code takes no text in its place").
+		d := site.Errorf(given.ValuePos, checks.BadRewrite, "this tool's result is a group of fields, and Claude Code takes no text in its place").
 			Hintf("To keep it from Claude, use deny.")
 		if len(fields) > 1 {
 			d.Hintf("Rewrite %s, as in %[1]s: ${{ replace(result.%[1]s, …) }}.", fields[0])
 		}
 	case site.After:
 	case !takes(want.Type.Kind, given.Type.Kind):
-		site.Errorf(given.ValuePos, "expression-type", "%s must be %s, but this is %s", given.Name, want.Type.Kind, given.Type.Kind)
+		site.Errorf(given.ValuePos, checks.ExpressionType, "%s must be %s, but this is %s", given.Name, want.Type.Kind, given.Type.Kind)
 	case known != nil && want.Type.Choices != nil && !slices.Contains(want.Type.Choices, lang.Format(known)):
-		site.Errorf(given.ValuePos, "wrong-value", "%s must be %s", given.Name, prose.Or(want.Type.Choices))
+		site.Errorf(given.ValuePos, checks.WrongValue, "%s must be %s", given.Name, prose.Or(want.Type.Choices))
 	case given.Name == "model" && want.Type.Kind == lang.Text && strings.Contains(lang.Format(known), " "):
-		site.Errorf(given.ValuePos, "wrong-value", "a model's name has no spaces").Hintf("Write haiku, sonnet, opus or a model's full id.")
+		site.Errorf(given.ValuePos, checks.WrongValue, "a model's name has no spaces").Hintf("Write haiku, sonnet, opus or a model's full id.")
 	}
 }
 
@@ -98,9 +100,9 @@ func takes(want, got lang.Kind) bool {
 
 func rewritable(site *lang.Site, event *lang.Event) []string {
 	switch {
-	case event.Name != "tool.call" && site.After:
+	case event != lang.ToolCall && site.After:
 		return event.RewritesResult
-	case event.Name != "tool.call":
+	case event != lang.ToolCall:
 		return event.Rewrites
 	case site.After && site.Tools != nil:
 		return slices.DeleteFunc(slices.Clone(event.RewritesResult), func(field string) bool {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -64,7 +66,7 @@ do:
 func checkSpawn(site *lang.Site) {
 	conflict := func(key, other, why string) {
 		if given := site.Key(key); given != nil && site.Key(other) != nil {
-			site.Errorf(given.Pos, "keys-conflict", "%s cannot go with %s: %s", key, other, why).Hintf("Remove one of them.")
+			site.Errorf(given.Pos, checks.KeysConflict, "%s cannot go with %s: %s", key, other, why).Hintf("Remove one of them.")
 		}
 	}
 	conflict("timeout", "lines", "a stream runs until it ends or the session does")
@@ -79,22 +81,22 @@ func checkSpawn(site *lang.Site) {
 	}
 
 	if argv := site.Known.Command("run"); argv != nil && (len(argv) == 0 || argv[0] == "") {
-		site.Errorf(run.ValuePos, "missing-value", "this names no program")
+		site.Errorf(run.ValuePos, checks.MissingValue, "this names no program")
 	}
 	if site.As != nil && (streams || restarts) {
-		site.Errorf(*site.As, "keys-conflict", "later steps do not wait for a program with lines or restart, so they cannot use its result").
+		site.Errorf(*site.As, checks.KeysConflict, "later steps do not wait for a program with lines or restart, so they cannot use its result").
 			Hintf("Remove as.")
 	}
 	if restarts && !streams && !site.Background {
-		site.Errorf(site.Key("restart").Pos, "keys-conflict", "the event cannot wait for a program that restarts").
+		site.Errorf(site.Key("restart").Pos, checks.KeysConflict, "the event cannot wait for a program that restarts").
 			Hintf("Add \"background: true\" to the step.")
 	}
 	if unlimited && !streams && !site.Background && !slices.Contains(site.Events, lang.OwnTool) {
-		site.Errorf(site.Key("timeout").ValuePos, "keys-conflict", "with no timeout, this could hold Claude Code up for ever").
+		site.Errorf(site.Key("timeout").ValuePos, checks.KeysConflict, "with no timeout, this could hold Claude Code up for ever").
 			Hintf("Give it a length of time, or add \"background: true\" to the step.")
 	}
 	if site.Known.Duration("timeout", defaultTimeout) == 0 {
-		site.Errorf(site.Key("timeout").ValuePos, "wrong-value", "a timeout of 0 would stop the program at once").
+		site.Errorf(site.Key("timeout").ValuePos, checks.WrongValue, "a timeout of 0 would stop the program at once").
 			Hintf("Give it a length of time, or none.")
 	}
 }

@@ -3,6 +3,8 @@ package actions
 import (
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -28,18 +30,18 @@ do:
 
 func checkTell(site *lang.Site) {
 	if site.Watches {
-		site.Errorf(site.Pos, "misplaced-action", "a hook on any only watches, so it cannot tell").Hintf("Name the events in on.")
+		site.Errorf(site.Pos, checks.MisplacedAction, "a hook on any only watches, so it cannot tell").Hintf("Name the events in on.")
 		return
 	}
 	warnAtExit(site, "Claude is told nothing more")
 	for _, event := range site.Events {
 		switch {
-		case event.Name == "session.start":
-			site.Listens = append(site.Listens, "prompt.context", "prompt.submit")
+		case event == lang.SessionStart:
+			site.Listens = append(site.Listens, lang.PromptContext.Name, lang.PromptSubmit.Name)
 		case site.Background || !event.Is(lang.TakesContext):
-			site.Listens, site.Keeps = append(site.Listens, "prompt.submit"), true
-		case event.Name == "prompt.submit" && site.After:
-			site.Errorf(site.Pos, "misplaced-action", "in after, the prompt has gone to Claude already, so tell would do nothing").Hintf("Move the step to do.")
+			site.Listens, site.Keeps = append(site.Listens, lang.PromptSubmit.Name), true
+		case event == lang.PromptSubmit && site.After:
+			site.Errorf(site.Pos, checks.MisplacedAction, "in after, the prompt has gone to Claude already, so tell would do nothing").Hintf("Move the step to do.")
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -20,7 +21,7 @@ do:
 		Check: func(site *lang.Site) {
 			warnAtExit(site, "nobody sees a toast")
 			if site.Known.Duration("duration", 0) > lang.LongestToast {
-				site.Errorf(site.Key("duration").ValuePos, "wrong-value", "Claude Code shows a toast for a minute at most").Hintf("Write 60s, or less.")
+				site.Errorf(site.Key("duration").ValuePos, checks.WrongValue, "Claude Code shows a toast for a minute at most").Hintf("Write 60s, or less.")
 			}
 		},
 		Ops: []protocol.Op{protocol.Toast{}},

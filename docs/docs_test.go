@@ -73,7 +73,7 @@ func TestLinks(t *testing.T) {
 var (
 	generated  = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- end -->`)
 	generators = map[string]func(*testing.T) string{
-		"steps": steps, "keys": keys, "actions": actionPages, "events": events, "functions": functions, "checks": checks, "mods": mods, "hosts": hosts,
+		"steps": steps, "keys": keys, "actions": actionPages, "events": events, "functions": functions, "checks": checksPage, "mods": mods, "hosts": hosts,
 	}
 )
 

@@ -3,7 +3,6 @@ package docs_test
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,6 +15,7 @@ import (
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/modtest/script"
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
@@ -159,17 +159,15 @@ func mods(t *testing.T) string {
 	return strings.TrimSuffix(w.String(), "\n")
 }
 
-// checks shows the first golden case of each check, which package interp holds to the real output.
-func checks(t *testing.T) string {
-	files, _ := filepath.Glob("../interp/testdata/checks/*.txtar")
+// checksPage shows the first golden case of each check, which package interp holds to the real output.
+func checksPage(*testing.T) string {
 	var w writer
-	for _, file := range files {
-		data, err := os.ReadFile(file)
+	for _, check := range checks.All {
+		w.printf("\n## %s\n\n%s\n", check.Name, check.Doc)
+		golden, err := txtar.ParseFile("../interp/testdata/checks/" + check.Name + ".txtar")
 		if err != nil {
-			t.Fatal(err)
+			continue
 		}
-		golden := txtar.Parse(data)
-		w.printf("\n## %s\n\n%s", strings.TrimSuffix(filepath.Base(file), ".txtar"), golden.Comment)
 		if first := golden.Files[0]; !strings.HasSuffix(first.Name, ".repeat") {
 			w.printf("\n```text\n%s```\n", first.Data)
 		}

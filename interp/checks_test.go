@@ -1,10 +1,9 @@
 package interp_test
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/spec/checks"
 )
 
 // Each file in testdata/checks is named after a check, and holds manifests that
@@ -31,7 +31,7 @@ func TestChecks(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got := &txtar.Archive{Comment: golden.Comment}
+			got := &txtar.Archive{}
 			for _, f := range golden.Files {
 				if f.Name != "output" {
 					got.Files = append(got.Files, f, txtar.File{Name: "output", Data: problemsOf(t, check, f)})
@@ -70,30 +70,16 @@ func problemsOf(t *testing.T, check string, f txtar.File) []byte {
 	return []byte(strings.TrimSuffix(report.Problems(mod, false), "\n"))
 }
 
-var checkName = regexp.MustCompile(`(?:rrorf|Warnf|mendAll|report|add)\(.*?, "([a-z]+(?:-[a-z]+)*)", "[^"]*[ %]`)
-
 func TestEveryCheckHasACase(t *testing.T) {
-	// TestLimits has this one, which comes only on top of others.
-	found := map[string]bool{"too-many-problems": true}
-	for _, dir := range []string{".", "../actions"} {
-		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-			if filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
-				return err
-			}
-			code, err := os.ReadFile(path)
-			for _, match := range checkName.FindAllSubmatch(code, -1) {
-				if _, err := os.Stat("testdata/checks/" + string(match[1]) + ".txtar"); err != nil && !found[string(match[1])] {
-					t.Errorf("%s has the check %s, which has no case", path, match[1])
-				}
-				found[string(match[1])] = true
-			}
-			return err
-		})
-		if err != nil {
-			t.Fatal(err)
+	var want []string
+	for _, check := range checks.All {
+		// The one comes only on top of others, and the other from a client.
+		if check.Name != checks.TooManyProblems && check.Name != checks.Host {
+			want = append(want, filepath.Join("testdata", "checks", check.Name+".txtar"))
 		}
 	}
-	if cases, _ := filepath.Glob("testdata/checks/*.txtar"); len(found) != len(cases)+1 {
-		t.Errorf("found %d checks for %d cases: %v", len(found)-1, len(cases), found)
+	got, _ := filepath.Glob("testdata/checks/*.txtar")
+	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), got); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -1,18 +1,18 @@
 // Package interp turns a manifest into a chain of hooks, and runs it.
 //
-//	text → parse (positions) → check (types, effects) → chain ⇄ host
+//	text → parse → check → plan → engine ⇄ host
+//	                 └─ lint
 //
 // It knows no action and no host. Actions are handed to it, and a host talks
 // to it in the messages of package protocol.
 package interp
 
 import (
-	"errors"
+	"fmt"
 
-	"github.com/modctl/modctl/internal/text/textfile"
-	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/internal/engine"
-	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -30,28 +30,14 @@ type Loaded struct {
 // Load checks the content of a manifest file, exactly as an Engine will.
 // defaultName applies when the manifest gives no name.
 func Load(data []byte, defaultName string, actions []*lang.Action) Loaded {
-	text, err := textfile.Decode(data)
-	loaded := Loaded{Text: text}
-	if err != nil {
-		pos := lang.Pos{Line: 1, Col: 1}
-		if at, ok := errors.AsType[*textfile.EncodingError](err); ok {
-			pos = lang.Pos{Line: at.Line, Col: at.Col}
-		}
-		loaded.Problems.Errorf(pos, "encoding", "this character is saved in an old Windows or Mac encoding").
-			Hintf("Save the file again, choosing UTF-8 as its encoding.")
-		return loaded
-	}
-	mod, problems := compile.Compile(text, defaultName, "", actions)
-	if loaded.Problems = problems; mod != nil {
-		loaded.Manifest = &mod.Manifest
-	}
+	loaded, _ := load(data, defaultName, actions)
 	return loaded
 }
 
 // Functions lists the functions that the language adds to expr's own. Each name shows how it is called.
 func Functions() []lang.Field {
 	var functions []lang.Field
-	for _, f := range exprs.Functions() {
+	for _, f := range eval.Functions() {
 		functions = append(functions, f.Result.Named(f.Signature(), f.Doc))
 	}
 	return functions
@@ -64,7 +50,15 @@ type Engine struct {
 }
 
 // NewEngine returns an engine that waits for a protocol.Hello.
-func NewEngine(actions []*lang.Action) *Engine { return &Engine{engine.New(actions)} }
+func NewEngine(actions []*lang.Action) *Engine {
+	return &Engine{engine.New(actions, func(mod protocol.Mod) (*plan.Plan, error) {
+		result, problems := compile(mod.Source, mod.Name, mod.Learnt, actions)
+		if d := problems.FirstError(); d != nil {
+			return nil, fmt.Errorf("%s:%d:%d: %s", mod.File, d.Pos.Line, d.Pos.Col, d.Message)
+		}
+		return result.Plan, nil
+	})}
+}
 
 // Receive takes one message from the host, runs until all work waits for the
 // host again, and returns the messages for the host.

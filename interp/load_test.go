@@ -2,23 +2,18 @@ package interp_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/interp"
-	"github.com/modctl/modctl/interp/internal/compile"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -136,31 +131,6 @@ func TestMistakesAreLocatedInsideValues(t *testing.T) {
 				t.Fatalf("want %v, got %v in\n%s", want, problems.FirstError(), text)
 			}
 		}))
-	}
-}
-
-// The engine skips what only looks for mistakes, and must get the same mod all the same.
-func TestSkippingTheChecksChangesNothing(t *testing.T) {
-	shipped, _ := filepath.Glob("../manifests/*/mod.yaml")
-	sessions, _ := filepath.Glob("../testscripts/sessions/*.txtar")
-	for _, path := range slices.Concat(shipped, sessions) {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, file := range append(txtar.Parse(data).Files, txtar.File{Name: path, Data: data}) {
-			full, _ := compile.Compile(string(file.Data), "example", "", actions.All())
-			if full == nil || filepath.Ext(file.Name) != ".yaml" {
-				continue
-			}
-			quick, problems := compile.Compile(string(file.Data), "example", full.Learnt, actions.All())
-			if quick == nil {
-				t.Fatalf("%s: %v", path, problems)
-			}
-			if full.Abilities, full.Hosts, full.Uses = nil, nil, nil; !reflect.DeepEqual(full.Manifest, quick.Manifest) {
-				t.Errorf("%s: %s", path, cmp.Diff(full.Manifest, quick.Manifest))
-			}
-		}
 	}
 }
 

@@ -42,7 +42,7 @@ func TestFiltersInEveryAgent(t *testing.T) {
 hooks:
   - {writes: generated/**, do: {deny: Change the generator.}}
   - {writes: "*.ts", contains: todo, do: {deny: Finish it first.}}
-  - {runs: touch, except: excepted, branch: work, writes: "on-*", do: {deny: Not on this branch.}}
+  - {runs: touch, except: -a, branch: work, writes: "on-*", do: {deny: Not on this branch.}}
   - {domain: "!github.com", do: {deny: Not that site.}}
   - {runs: HUSKY=0 echo | tee, do: {deny: Not that pipeline.}}
 `)
@@ -51,7 +51,7 @@ hooks:
 		a.write(filepath.Join(a.project, "notes"), "KEY="+madeUpKey)
 		a.turn("Go.",
 			a.shell("cat .e*"), a.shell("grep -r KEY ."), a.create("generated/new", "x"), a.shell("mv generated moved"), a.create("a.ts", "// TODO"),
-			a.create("b.ts", "// Done"), a.shell("touch on-work"), a.shell("touch on-other excepted"),
+			a.create("b.ts", "// Done"), a.shell("touch on-work"), a.shell("touch -a on-other"),
 			a.shell("touch fetched; false && curl files.example"), a.shell("HUSKY=0 echo | tee piped"))
 		a.wantFiles(map[string]bool{
 			"generated/new": false, "moved": false, "a.ts": false, "b.ts": true, "on-work": false, "on-other": true, "fetched": false, "piped": false,

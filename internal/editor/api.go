@@ -15,7 +15,7 @@ import (
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/mod/scaffold"
 	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/manifests"
 )
@@ -82,7 +82,7 @@ func (e *Editor) fileFor(d draft) string {
 		return file
 	}
 	name := ""
-	if doc, err := yamledit.Parse(d.Text); err == nil {
+	if doc, err := yamltree.Open(d.Text); err == nil {
 		name = spec.Slug(doc.Root.At("name").String())
 	}
 	return cmp.Or(name, defaultName) + "/mod.yaml"
@@ -120,7 +120,7 @@ func (e *Editor) edit(_ context.Context, c change) (_ checked, err error) {
 	mod := e.load(c.draft)
 	result := checked{Text: c.Text, File: e.fileFor(c.draft), Form: e.forms.Build(c.Text), Problems: append([]report.Finding{}, report.Findings(mod)...)}
 	for i, d := range mod.Problems {
-		if form.Declaration(mod.Text, d) != nil {
+		if form.Declaration(d) != nil {
 			result.Problems[i].Fix = &report.Fix{Edits: []report.Edit{}}
 		}
 	}
@@ -133,7 +133,7 @@ func (e *Editor) edit(_ context.Context, c change) (_ checked, err error) {
 func (e *Editor) fix(mod *modfile.Mod, problem int) (string, error) {
 	if problem >= 0 && problem < len(mod.Problems) {
 		d := mod.Problems[problem]
-		if edit := form.Declaration(mod.Text, d); edit != nil {
+		if edit := form.Declaration(d); edit != nil {
 			return e.forms.Apply(mod.Text, *edit)
 		} else if d.Fix != nil {
 			if text, ok := lang.Apply(mod.Text, d.Fix.Edits); ok {

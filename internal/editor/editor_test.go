@@ -17,7 +17,7 @@ import (
 	"github.com/modctl/modctl/internal/editor/tryout"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/plainjson"
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/manifests"
 )
 
@@ -165,7 +165,7 @@ func TestSavingChangesOnlyWhatWasChanged(t *testing.T) {
 			d = r.call("save", d, http.StatusOK)
 			r.wantFile("mod.yaml", text)
 
-			d.Text = r.call("edit", change{draft: d, Edit: &form.Edit{Op: "set", Path: yamledit.Path{"license"}, Value: "ISC"}}, http.StatusOK).Text
+			d.Text = r.call("edit", change{draft: d, Edit: &form.Edit{Op: "set", Path: yamltree.Path{"license"}, Value: "ISC"}}, http.StatusOK).Text
 			r.call("save", d, http.StatusOK)
 			r.wantFile("mod.yaml", strings.Replace(text, "license: MIT", "license: ISC", 1))
 		}

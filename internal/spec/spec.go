@@ -1,8 +1,13 @@
-// Package spec lists the keys of a manifest, apart from those of its actions.
+// Package spec declares the keys of a manifest, the parts of a view, and the requests to a host.
 // The checker, the schema and the reference pages all derive from it.
 package spec
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
 
 // A Section is a place in a manifest that takes a fixed set of keys.
 type Section struct {
@@ -13,57 +18,23 @@ type Section struct {
 
 // A Key is one entry of a section.
 type Key struct {
-	Name  string
-	Shape Shape
-	Doc   string
+	Name string
+	Form lang.Form
+	Doc  string
 	// Example is a value as it would be typed.
 	Example string
 	Choices []string
-	// Pattern is a regular expression that a Word must match.
+	// Pattern is a regular expression that a word must match.
 	Pattern string
 	// Required keys must be given.
 	Required bool
-	// Entry describes each entry of a Named key, whose Pattern is then that of the names.
+	// Entry describes each entry of a key of NamedForm, whose Pattern is then that of the names.
 	Entry *Key
-	// Of is the section that a key of the shape Keys holds.
+	// Of is the section that a key of KeysForm holds.
 	Of *Section
+	// Set puts the value of a key of a view's part into what is drawn.
+	Set func(n *protocol.Node, text string) error
 }
-
-// A Shape is what a key's value looks like.
-type Shape uint8
-
-// The shapes.
-const (
-	// Text is one value, of any words.
-	Text Shape = iota
-	// Texts is one value, or a list of them.
-	Texts
-	// List is a list of values.
-	List
-	// Word is one value without spaces, such as a name or one of the Choices.
-	Word
-	// Words is one word, or a list of them.
-	Words
-	// Count is a whole number from 1.
-	Count
-	Switch
-	Events
-	Conditions
-	Steps
-	Hooks
-	// Loop is "x in EXPR", and Duration a length of time.
-	Loop
-	Duration
-	// Nodes is a list of a view's parts.
-	Nodes
-	// Keys has the keys of the Of section.
-	Keys
-	// Named has entries under names of the author's choosing, each of the Entry shape.
-	Named
-	// Data is any YAML, and JSONSchema a JSON Schema.
-	Data
-	JSONSchema
-)
 
 // Find returns the named key, or nil.
 func (s Section) Find(name string) *Key {

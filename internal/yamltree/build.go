@@ -3,6 +3,8 @@ package yamltree
 import (
 	"slices"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"gopkg.in/yaml.v3"
 
 	"github.com/modctl/modctl/interp/lang"
@@ -15,16 +17,23 @@ type builder struct {
 	// budget is how many more bytes the tree may expand to.
 	budget    int
 	overLimit bool
+	extents   map[*yaml.Node]Extent
+	// isShared is set inside an anchor or a tag.
+	isShared bool
 }
 
 func (b *builder) build(y *yaml.Node, depth int) *Node {
-	n := &Node{Pos: b.lines.pastAnchor(y), lines: b.lines}
+	defer func(outer bool) { b.isShared = outer }(b.isShared)
+	b.isShared = b.isShared || y.Anchor != "" || y.Style&yaml.TaggedStyle != 0
+	n := &Node{Pos: b.lines.pastAnchor(y), Shared: b.isShared, Extent: b.extents[y], lines: b.lines}
 	if !b.withinLimits(y, depth) {
 		n.Kind = Broken
 		return n
 	}
 	if y.Kind == yaml.AliasNode {
-		return b.build(y.Alias, depth+1)
+		n = b.build(y.Alias, depth+1)
+		n.Extent = b.extents[y]
+		return n
 	}
 	switch y.Kind {
 	case yaml.SequenceNode:
@@ -33,7 +42,9 @@ func (b *builder) build(y *yaml.Node, depth int) *Node {
 			n.Items = append(n.Items, b.build(item, depth+1))
 		}
 	case yaml.MappingNode:
-		n.Kind, n.Pairs = Map, b.pairs(y, depth)
+		own, merged := b.pairs(y, depth)
+		// An edit would lose the entries that the tree leaves out.
+		n.Kind, n.Pairs, n.Shared = Map, append(own, merged...), n.Shared || 2*len(own) < len(y.Content)
 	default:
 		n.Kind, n.Text, n.Style = Scalar, y.Value, styleOf(y)
 		if y.Tag == "!!null" {
@@ -48,9 +59,9 @@ func (b *builder) withinLimits(y *yaml.Node, depth int) bool {
 	switch {
 	case b.overLimit:
 	case depth > maxDepth:
-		b.problems.Errorf(posOf(y), "too-deep", "this is nested more deeply than the limit of %d levels", maxDepth)
+		b.problems.Errorf(posOf(y), checks.TooDeep, "this is nested more deeply than the limit of %d levels", maxDepth)
 	case b.budget < 0:
-		b.problems.Errorf(posOf(y), "too-many-aliases", "aliases repeat this so often that the mod grows past the limit of %d times its size", maxExpansion)
+		b.problems.Errorf(posOf(y), checks.TooManyAliases, "aliases repeat this so often that the mod grows past the limit of %d times its size", maxExpansion)
 	default:
 		return true
 	}
@@ -70,8 +81,7 @@ func (ls lines) pastAnchor(y *yaml.Node) lang.Pos {
 	return at.Pos
 }
 
-func (b *builder) pairs(y *yaml.Node, depth int) []Pair {
-	var own, merged []Pair
+func (b *builder) pairs(y *yaml.Node, depth int) (own, merged []Pair) {
 	seen := map[string]lang.Pos{}
 	for entry := range slices.Chunk(y.Content, 2) {
 		key, value := b.build(entry[0], depth+1), b.build(entry[1], depth+1)
@@ -81,9 +91,9 @@ func (b *builder) pairs(y *yaml.Node, depth int) []Pair {
 		case entry[0].Tag == "!!merge":
 			merged = append(merged, b.merge(value)...)
 		case key.Kind == List || key.Kind == Map:
-			b.problems.Errorf(key.Pos, "wrong-type", "a key must be a single word, but this is %s", key.Kind)
+			b.problems.Errorf(key.Pos, checks.WrongType, "a key must be a single word, but this is %s", key.Kind)
 		case isRepeat:
-			b.problems.Errorf(key.Pos, "duplicate-key", "%q is already given on line %d", key.Text, first.Line).
+			b.problems.Errorf(key.Pos, checks.DuplicateKey, "%q is already given on line %d", key.Text, first.Line).
 				Hintf("Keep one of them. To start another hook or step, begin the line with a dash.")
 		default:
 			if value.Kind == Empty && value.Text == "" {
@@ -93,20 +103,18 @@ func (b *builder) pairs(y *yaml.Node, depth int) []Pair {
 			own = append(own, Pair{key, value})
 		}
 	}
-	for _, pair := range merged {
-		if _, overridden := seen[pair.Key.Text]; !overridden {
-			seen[pair.Key.Text] = pair.Key.Pos
-			own = append(own, pair)
-		}
-	}
-	return own
+	return own, slices.DeleteFunc(merged, func(pair Pair) bool {
+		_, isOverridden := seen[pair.Key.Text]
+		seen[pair.Key.Text] = pair.Key.Pos
+		return isOverridden
+	})
 }
 
 func (b *builder) merge(value *Node) []Pair {
 	var pairs []Pair
 	for _, group := range value.Each() {
 		if group.Kind != Map && group.Kind != Broken {
-			b.problems.Errorf(group.Pos, "wrong-type", "<< needs a group of keys, but this is %s", group.Kind)
+			b.problems.Errorf(group.Pos, checks.WrongType, "<< needs a group of keys, but this is %s", group.Kind)
 		}
 		pairs = append(pairs, group.Pairs...)
 	}

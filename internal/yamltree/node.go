@@ -1,10 +1,9 @@
-// Package yamltree reads YAML into a tree in which every value, and every
-// character inside a value, can be traced to its line and column.
+// Package yamltree reads YAML into a tree in which every character can be traced to its line and column.
+// Repair reports and mends mistakes in the syntax, and a Doc changes one part of a text and leaves the rest as it is.
 package yamltree
 
 import (
-	"strings"
-	"unicode"
+	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -47,6 +46,10 @@ type Node struct {
 	Style Style
 	Items []*Node
 	Pairs []Pair
+	// Shared means that it cannot be edited by itself, as when an alias repeats it.
+	Shared bool
+	// Extent is set only in a Doc.
+	Extent
 
 	lines lines
 }
@@ -56,124 +59,107 @@ type Pair struct {
 	Key, Value *Node
 }
 
-// Get returns the value of a key, or nil.
+// A Path leads to a node. Each part is a key, or the index of an item.
+type Path []any
+
+// With returns a longer path.
+func (p Path) With(parts ...any) Path { return slices.Concat(p, parts) }
+
+// Parent is the path without its last part.
+func (p Path) Parent() Path { return p[:len(p)-1] }
+
+// ScalarOf returns a scalar, or an empty node for empty text.
+func ScalarOf(text string) *Node {
+	if text == "" {
+		return new(Node)
+	}
+	return &Node{Kind: Scalar, Text: text}
+}
+
+// ListOf returns a list.
+func ListOf(items ...*Node) *Node { return &Node{Kind: List, Items: items} }
+
+// MapOf returns a map of one entry.
+func MapOf(key string, value *Node) *Node { return new(Node).Add(key, value) }
+
+// Add adds an entry to a map that is being made, and returns the map.
+func (n *Node) Add(key string, value *Node) *Node {
+	n.Kind, n.Pairs = Map, append(n.Pairs, Pair{ScalarOf(key), value})
+	return n
+}
+
+// Is reports whether the node is there, and of a kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// String is a scalar's text, and empty for nil.
+func (n *Node) String() string {
+	if n == nil {
+		return ""
+	}
+	return n.Text
+}
+
+// Get returns the value of a key, or nil. n may be nil.
 func (n *Node) Get(key string) *Node {
-	for _, pair := range n.Pairs {
-		if pair.Key.Text == key {
-			return pair.Value
+	if n != nil {
+		for _, pair := range n.Pairs {
+			if pair.Key.Text == key {
+				return pair.Value
+			}
 		}
 	}
 	return nil
 }
 
-// Each returns the items of a list, or the node itself as the only one.
+// KeyPos is where a key is written, or else where the map starts.
+func (n *Node) KeyPos(key string) lang.Pos {
+	if i := n.index(key); i >= 0 {
+		return n.Pairs[i].Key.Pos
+	}
+	return n.Pos
+}
+
+// At returns the node at a path, or nil.
+func (n *Node) At(path ...any) *Node {
+	for _, part := range path {
+		i := n.index(part)
+		if i < 0 {
+			return nil
+		}
+		n = n.Children()[i]
+	}
+	return n
+}
+
+func (n *Node) index(part any) int {
+	if i, ok := part.(int); ok && n.Is(List) && i >= 0 && i < len(n.Items) {
+		return i
+	}
+	if !n.Is(Map) {
+		return -1
+	}
+	return slices.IndexFunc(n.Pairs, func(p Pair) bool { return p.Key.Text == part })
+}
+
+// Children returns a list's items, or a map's values.
+func (n *Node) Children() []*Node {
+	children := slices.Clip(n.Items)
+	for _, pair := range n.Pairs {
+		children = append(children, pair.Value)
+	}
+	return children
+}
+
+// Each returns the items of a list, or the node itself as the only one. Of nil there are none.
 func (n *Node) Each() []*Node {
-	if n.Kind == List {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == List:
 		return n.Items
 	}
 	return []*Node{n}
 }
 
-// Spell writes text as it has to stand inside the scalar.
-func (n *Node) Spell(text string) string {
-	switch n.Style {
-	case SingleQuoted:
-		return strings.ReplaceAll(text, "'", "''")
-	case DoubleQuoted:
-		return strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)
-	default:
-		return text
-	}
-}
-
-// Locate finds the place in the file of a byte offset in a scalar's Text.
-//
-// The parser keeps no such map, so this walks the text and the file side by
-// side. Only visible characters are matched, since YAML folds the others.
-func (n *Node) Locate(offset int) lang.Pos {
-	at := cursor{n.lines, n.Pos}
-	switch n.Style {
-	case Block:
-		at.Pos = lang.Pos{Line: n.Pos.Line + 1, Col: 1}
-	case SingleQuoted, DoubleQuoted:
-		at.Col++
-	case Plain:
-	}
-	for i, r := range n.Text {
-		if unicode.IsSpace(r) {
-			continue
-		}
-		if !n.skipSpace(&at) {
-			return n.Pos
-		}
-		if i >= offset {
-			break
-		}
-		at.Col += n.widthAt(at)
-	}
-	return at.Pos
-}
-
-// skipSpace moves to the next visible character, and reports whether there is one.
-func (n *Node) skipSpace(at *cursor) bool {
-	for at.Line <= len(at.lines) {
-		r, ok := at.peek(0)
-		next, more := at.peek(1)
-		isEscape := n.Style == DoubleQuoted && r == '\\'
-		switch {
-		case !ok, isEscape && !more:
-			at.Pos = lang.Pos{Line: at.Line + 1, Col: 1}
-		case unicode.IsSpace(r):
-			at.Col++
-		case isEscape && strings.ContainsRune("ntrvf \tN_LP", next):
-			at.Col += 2
-		default:
-			return true
-		}
-	}
-	return false
-}
-
-// widthAt is how many characters of the file spell the one at the cursor.
-func (n *Node) widthAt(at cursor) int {
-	r, _ := at.peek(0)
-	next, _ := at.peek(1)
-	switch {
-	case n.Style == SingleQuoted && r == '\'':
-		return 2
-	case n.Style == DoubleQuoted && r == '\\':
-		return 2 + map[rune]int{'x': 2, 'u': 4, 'U': 8}[next]
-	}
-	return 1
-}
-
-// lines is a file, by line and character.
-type lines [][]rune
-
-func splitLines(text string) lines {
-	var all lines
-	for line := range strings.SplitSeq(text, "\n") {
-		all = append(all, []rune(line))
-	}
-	return all
-}
-
-// from returns the rest of the line at pos.
-func (ls lines) from(pos lang.Pos) []rune {
-	if pos.Line < 1 || pos.Line > len(ls) || pos.Col < 1 || pos.Col > len(ls[pos.Line-1]) {
-		return nil
-	}
-	return ls[pos.Line-1][pos.Col-1:]
-}
-
-type cursor struct {
-	lines lines
-	lang.Pos
-}
-
-func (c cursor) peek(ahead int) (rune, bool) {
-	if rest := c.lines.from(c.Pos); ahead < len(rest) {
-		return rest[ahead], true
-	}
-	return 0, false
-}
+// IsBare reports whether it is nothing, or an empty list or map.
+func (n *Node) IsBare() bool { return n == nil || n.Kind != Scalar && len(n.Items)+len(n.Pairs) == 0 }

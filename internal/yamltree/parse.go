@@ -3,9 +3,7 @@ package yamltree
 import (
 	"errors"
 	"io"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -17,107 +15,30 @@ const (
 	maxBytes     = 1 << 20
 	maxDepth     = 64
 	maxExpansion = 10
-	// parseBudget is how much text may be parsed in the search for more mistakes.
-	parseBudget = 8 << 20
 )
 
-var start = lang.Pos{Line: 1, Col: 1}
+// Parse reads text without looking for mistakes in it.
+func Parse(text string) (*Node, error) { return parse(text, nil) }
 
-// Keys says what the language's keys hold, which decides how a line was meant.
-type Keys map[string]Holds
-
-// Holds is what a key holds. A key of the author's own may hold text.
-type Holds uint8
-
-// What keys hold.
-const (
-	Text Holds = iota + 1
-	// Word is a name, number or switch.
-	Word
-	Condition
-	// Group is keys or steps, and never a single value.
-	Group
-)
-
-// A Document is a manifest that is being read.
-//
-// After a mistake in the YAML it goes on with a mended copy, so that one run
-// finds all the problems. Mending never adds or removes a line.
-type Document struct {
-	keys     Keys
-	problems *lang.Diagnostics
-	text     string
-	lines    lines
-	budget   int
-	// mended holds the edits that have been made to each line, in order.
-	mended map[int][]lang.Edit
-	// restored is how many of the problems have their places in the real file.
-	restored int
-}
-
-// Read parses a manifest's text and hands its tree to use, unless nothing can
-// be made of it. All problems, those of use too, end up placed in that text.
-func Read(text string, keys Keys, problems *lang.Diagnostics, use func(root *Node)) {
-	switch {
-	case len(text) > maxBytes:
-		problems.Errorf(start, "too-large", "this file is larger than the limit of 1 MiB for a mod")
-		return
-	case strings.HasPrefix(text, `{\rtf`):
-		problems.Errorf(start, "encoding", "this file is saved as rich text").Hintf("Save it as plain text. In TextEdit, choose Format, then Make Plain Text.")
-		return
-	}
-	d := &Document{keys: keys, problems: problems, text: text, lines: splitLines(text), budget: parseBudget, mended: map[int][]lang.Edit{}}
-	defer d.restore()
-	d.mendPasted()
-	if root := d.parse(); root != nil {
-		use(root)
-	}
-}
-
-// ReadChecked is Read for text in which that has found no mistake. It spares the search for them.
-func ReadChecked(text string, keys Keys, problems *lang.Diagnostics, use func(root *Node)) {
-	d := &Document{problems: problems, text: text, lines: splitLines(text)}
-	documents, err := d.decode(text)
+// parse takes the extents of the nodes from measure, if that is given.
+func parse(text string, measure func(root *yaml.Node) map[*yaml.Node]Extent) (*Node, error) {
+	documents, err := decode(text)
 	if err != nil || len(documents) == 0 {
-		Read(text, keys, problems, use)
-	} else if root := d.build(documents); root != nil {
-		use(root)
+		return new(Node), err
 	}
-}
-
-func (d *Document) parse() *Node {
-	for {
-		documents, err := d.decode(d.text)
-		switch {
-		case err != nil && d.mendSyntax(err):
-		case err != nil:
-			return nil
-		case len(documents) == 0:
-			d.problems.Errorf(start, "empty-file", "this file holds no mod").Hintf("A mod is a list of hooks under the line \"hooks:\".")
-			return nil
-		case !d.mendMisread(documents[0].Content[0]):
-			return d.build(documents)
-		case d.budget < 0:
-			return nil
-		}
+	root := documents[0].Content[0]
+	b := builder{lines: splitLines(text), problems: new(lang.Diagnostics), budget: maxExpansion * len(text)}
+	if measure != nil {
+		b.extents = measure(root)
 	}
-}
-
-func (d *Document) build(documents []*yaml.Node) *Node {
-	if len(documents) > 1 {
-		d.problems.Errorf(posOf(documents[1]), "second-document", "a second document starts here, and only the first would count").
-			Hintf("Remove the --- line, or put each mod in a file of its own.")
+	if n := b.build(root, 0); !b.overLimit {
+		return n, nil
 	}
-	b := builder{lines: d.lines, problems: d.problems, budget: maxExpansion * len(d.text)}
-	if root := b.build(documents[0].Content[0], 0); !b.overLimit {
-		return root
-	}
-	return nil
+	return nil, errors.New(b.problems.FirstError().Message)
 }
 
 // decode returns the documents that are not empty.
-func (d *Document) decode(text string) ([]*yaml.Node, error) {
-	d.budget -= max(len(text), 1<<10)
+func decode(text string) ([]*yaml.Node, error) {
 	var documents []*yaml.Node
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		document := new(yaml.Node)
@@ -130,57 +51,6 @@ func (d *Document) decode(text string) ([]*yaml.Node, error) {
 			documents = append(documents, document)
 		}
 	}
-}
-
-// mend changes the copy, and reports whether it could.
-func (d *Document) mend(edits []lang.Edit) bool {
-	text, ok := lang.Apply(d.text, edits)
-	if !ok || text == d.text {
-		return false
-	}
-	d.restore()
-	d.text, d.lines = text, splitLines(text)
-	// From right to left, each edit's place still holds when its turn comes.
-	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b lang.Edit) int { return b.Pos.Compare(a.Pos) }) {
-		d.mended[edit.Pos.Line] = append(d.mended[edit.Pos.Line], edit)
-	}
-	return true
-}
-
-// restore moves new problems from the copy to the real file. A fix that counts
-// on an earlier one is dropped, to be found again once that is made.
-func (d *Document) restore() {
-	for _, problem := range (*d.problems)[d.restored:] {
-		problem.Pos, _ = d.original(problem.Pos)
-		if problem.Fix == nil {
-			continue
-		}
-		edits := slices.Clone(problem.Fix.Edits)
-		stands := true
-		for i := range edits {
-			var onlySpaces bool
-			edits[i].Pos, onlySpaces = d.original(edits[i].Pos)
-			stands = stands && onlySpaces
-		}
-		if problem.Fix.Edits = edits; !stands {
-			problem.Fix = nil
-		}
-	}
-	d.restored = len(*d.problems)
-}
-
-// original finds a place in the real file, and reports whether only spaces were mended on its line.
-func (d *Document) original(pos lang.Pos) (_ lang.Pos, onlySpaces bool) {
-	onlySpaces = true
-	for _, edit := range slices.Backward(d.mended[pos.Line]) {
-		onlySpaces = onlySpaces && strings.TrimSpace(edit.New) == ""
-		if added := utf8.RuneCountInString(edit.New); pos.Col >= edit.Pos.Col+added {
-			pos.Col += utf8.RuneCountInString(edit.Old) - added
-		} else {
-			pos.Col = min(pos.Col, edit.Pos.Col)
-		}
-	}
-	return pos, onlySpaces
 }
 
 func posOf(n *yaml.Node) lang.Pos { return lang.Pos{Line: n.Line, Col: n.Column} }

@@ -68,7 +68,7 @@ type Key struct {
 	Defines, Refers string
 }
 
-// A Form is how a key's value is written. Each has its getter in Args.
+// A Form is how a key's value is written. Each of those for actions has its getter in Args.
 type Form uint8
 
 // The forms.
@@ -105,6 +105,28 @@ const (
 	PlacesForm
 	// AssignmentsForm maps places to their new values.
 	AssignmentsForm
+
+	// The rest are for the keys outside actions.
+
+	// TextsForm is one text or a list of them, and ListForm only a list.
+	TextsForm
+	ListForm
+	// WordForm is one value without spaces, and WordsForm that or a list of them.
+	WordForm
+	WordsForm
+	EventsForm
+	ConditionsForm
+	HooksForm
+	// LoopForm is "x in EXPR".
+	LoopForm
+	// PartsForm is a list of a view's parts.
+	PartsForm
+	// KeysForm is a fixed set of keys.
+	KeysForm
+	// NamedForm has entries under names of the author's choosing.
+	NamedForm
+	// SchemaForm is a JSON Schema.
+	SchemaForm
 )
 
 // Pane is the kind of thing that a view in a pane defines.

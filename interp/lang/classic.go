@@ -3,22 +3,19 @@ package lang
 import "slices"
 
 // classic declares one of the events that Claude Code's settings hooks also get.
-func classic(name, doc string, fields ...Field) *Event {
-	return &Event{
-		Name:   "classic." + name,
-		Doc:    doc,
-		Traits: NotInAny,
-		Fields: slices.Concat(fields, []Field{
-			Text.Field("session_id", "Names the session."),
-			Text.Field("cwd", "The working folder."),
-			Text.Field("transcript_path", "The file that holds the conversation."),
-			Text.Field("permission_mode", "Such as default or plan."),
-		}),
-	}
+func classic(name string, ev Event, fields ...Field) *Event {
+	ev.Name, ev.Traits = "classic."+name, ev.Traits|NotInAny
+	ev.Fields = slices.Concat(fields, []Field{
+		Text.Field("session_id", "Names the session."),
+		Text.Field("cwd", "The working folder."),
+		Text.Field("transcript_path", "The file that holds the conversation."),
+		Text.Field("permission_mode", "Such as default or plan."),
+	})
+	return &ev
 }
 
-func stopping(ev *Event, short string) *Event {
-	ev.Short = short
+func stopping(ev *Event) *Event {
+	ev.Subject, ev.Refusal = "Claude's stopping", Refusal{Field: "block"}
 	ev.Traits |= Refusable | Stopping
 	ev.Fields = slices.Concat([]Field{
 		privateText.Named("last_assistant_message", "The agent's last words."),
@@ -33,19 +30,20 @@ var (
 	classicTrigger = OneOf("manual", "auto").Named("trigger", "What asked for it.")
 )
 
-var classicEvents = []*Event{
-	stopping(classic("Stop", "Claude is about to stop. Denying sends it back to work with the reason."), "stop"),
-	stopping(classic("SubagentStop", "A subagent is about to stop. Denying sends it back to work.", classicAgent...), ""),
-	classic("SubagentStart", "A subagent has started.", classicAgent...),
-	classic("SessionStart", "A conversation begins, also after /clear, /resume and a compaction.",
-		OneOf("startup", "resume", "clear", "compact", "fork").Named("source", "What began it.")),
-	classic("PermissionRequest", "The person is about to be asked to approve a tool call.",
+// The classic events.
+var (
+	ClassicStop          = stopping(classic("Stop", Event{Short: "stop", Doc: "Claude is about to stop. Denying sends it back to work with the reason.", Traits: EveryTurn}))
+	ClassicSubagentStop  = stopping(classic("SubagentStop", Event{Doc: "A subagent is about to stop. Denying sends it back to work."}, classicAgent...))
+	ClassicSubagentStart = classic("SubagentStart", Event{Doc: "A subagent has started."}, classicAgent...)
+	ClassicSessionStart  = classic("SessionStart", Event{Doc: "A conversation begins, also after /clear, /resume and a compaction.", Traits: ChangesSession},
+		OneOf("startup", "resume", "clear", "compact", "fork").Named("source", "What began it."))
+	ClassicPermissionRequest = classic("PermissionRequest", Event{Doc: "The person is about to be asked to approve a tool call.", Subject: "Claude's tool calls"},
 		Text.Field("tool_name", "The tool."),
-		privateValue.Named("tool_input", "Its arguments.")),
-	classic("Notification", "Claude Code wants the person's attention.",
+		privateValue.Named("tool_input", "Its arguments."))
+	ClassicNotification = classic("Notification", Event{Doc: "Claude Code wants the person's attention.", Subject: "Claude Code's notices to you"},
 		privateText.Named("message", "What it says."),
-		Text.Field("notification_type", "Such as permission_prompt.")),
-	classic("PreCompact", "A compaction has begun.", classicTrigger),
-	classic("PostCompact", "A compaction has finished.", classicTrigger,
-		privateText.Named("compact_summary", "The summary.")),
-}
+		Text.Field("notification_type", "Such as permission_prompt."))
+	ClassicPreCompact  = classic("PreCompact", Event{Doc: "A compaction has begun."}, classicTrigger)
+	ClassicPostCompact = classic("PostCompact", Event{Doc: "A compaction has finished.", Subject: "compactions"}, classicTrigger,
+		privateText.Named("compact_summary", "The summary."))
+)

@@ -32,6 +32,8 @@ type Diagnostic struct {
 	Hint string
 	// Fix is nil when modctl cannot tell what was meant.
 	Fix *Fix
+	// Undeclared is set to a name such as "state.calls" when declaring that as a number would mend the problem.
+	Undeclared string
 }
 
 // MaxProblems is about where checking stops. Past it, more would not help.

@@ -15,6 +15,19 @@ type Event struct {
 	// Rewrites and RewritesResult name the fields in which the host honours a
 	// change. A tool's arguments count too, on tool.call.
 	Rewrites, RewritesResult []string
+	// Subject names it under "It can". It is empty when the event carries nothing of the person's.
+	Subject string
+	// Agent is what AgentField returns.
+	Agent   string
+	Refusal Refusal
+}
+
+// A Refusal is the form in which the host takes one for a Refusable event.
+type Refusal struct {
+	// Field is that of the result which holds the reason.
+	Field string
+	// JSON, if set, is the result to give the host instead, with the text "$reason" for the reason.
+	JSON string
 }
 
 // A Trait is a way in which events differ.
@@ -38,6 +51,10 @@ const (
 	NotInAny
 	// TakesContext events carry what a step tells Claude.
 	TakesContext
+	// EveryTurn events come again with each turn, also with one that a mod starts.
+	EveryTurn
+	// ChangesSession events are those after which a view that reads session is drawn again.
+	ChangesSession
 )
 
 // Is reports whether the event has a trait.
@@ -53,14 +70,7 @@ func (ev *Event) Title() string {
 
 // AgentField names the field that is set when the event happens inside a
 // subagent. It is empty for events that cannot tell.
-func (ev *Event) AgentField() string {
-	for _, f := range ev.Fields {
-		if f.Doc == agentID.Doc {
-			return f.Name
-		}
-	}
-	return ""
-}
+func (ev *Event) AgentField() string { return ev.Agent }
 
 // AnyDoc describes "on: any".
 const AnyDoc = "Every event but turn.step, stop and the classic ones. Such a hook only watches: it cannot deny, ask, allow, reply or rewrite."
@@ -83,7 +93,7 @@ var (
 	// Timer is the tick of a hook with every.
 	Timer = &Event{Name: "timer", Short: "a timer"}
 	// OwnTool is the run of one of the mod's tools, once the call is permitted.
-	OwnTool = &Event{Name: "tool.run", Short: "the mod's own tool", Traits: Refusable | FailsClosed | TakesContext}
+	OwnTool = &Event{Name: "tool.run", Short: "the mod's own tool", Traits: Refusable | FailsClosed | TakesContext, Refusal: Refusal{Field: "deny"}}
 	// Draw asks for a view, and Press is that of one of its buttons.
 	Draw  = &Event{Name: "ui.render", Short: "a view"}
 	Press = &Event{Name: "ui.press", Short: "a button"}

@@ -48,10 +48,16 @@ var (
 	decisions = OneOf("allow", "ask", "deny")
 )
 
-var events = slices.Concat(sessionEvents, turnEvents, promptEvents, toolEvents, classicEvents)
+var events = []*Event{
+	SessionStart, SessionEnd, SessionMeasure, SessionCompact, SessionState, CommandRun, TurnStart, TurnStep, TurnComplete,
+	AgentOffer, AgentSpawn, PromptSubmit, PromptMention, PromptContext, PromptCompose, ToolCall, ToolCheck,
+	ClassicStop, ClassicSubagentStop, ClassicSubagentStart, ClassicSessionStart,
+	ClassicPermissionRequest, ClassicNotification, ClassicPreCompact, ClassicPostCompact,
+}
 
-var sessionEvents = []*Event{
-	{
+// The events.
+var (
+	SessionStart = &Event{
 		Name: "session.start",
 		Doc:  "Claude Code has started, or the mod was reloaded. /clear does not raise it.",
 		Fields: []Field{
@@ -59,8 +65,8 @@ var sessionEvents = []*Event{
 			Text.Field("surface", "Where the session is drawn, such as terminal; empty under claude -p."),
 			Switch.Field("isInteractive", "Whether a person is at the prompt."),
 		},
-	},
-	{
+	}
+	SessionEnd = &Event{
 		Name: "session.end",
 		Doc:  "The conversation ends. All mods together get about 1.5 seconds.",
 		Fields: []Field{
@@ -68,18 +74,20 @@ var sessionEvents = []*Event{
 				Named("reason", "Why. After clear and resume, Claude Code goes on running."),
 			Text.Field("sessionId", "The session that ends."),
 		},
-	},
-	{
-		Name: "session.measure",
-		Doc:  "The context, cost or rate limits have moved, as after each turn.",
+	}
+	SessionMeasure = &Event{
+		Name:   "session.measure",
+		Doc:    "The context, cost or rate limits have moved, as after each turn.",
+		Traits: EveryTurn | ChangesSession,
 		Fields: []Field{
 			contextWindow, cost, rateLimits,
 			ListOf(Text.Type()).Named("changed", "Which of these moved."),
 		},
-	},
-	{
-		Name:   "session.compact",
-		Doc:    "The conversation is about to be summarised.",
+	}
+	SessionCompact = &Event{
+		Name:    "session.compact",
+		Doc:     "The conversation is about to be summarised.",
+		Subject: "compactions", Agent: "agentId", Refusal: Refusal{Field: "skip"},
 		Traits: Refusable, Rewrites: []string{"instructions"},
 		Fields: []Field{
 			OneOf("manual", "auto", "plugin", "precompute").Named("trigger", "What asked for it."),
@@ -92,18 +100,20 @@ var sessionEvents = []*Event{
 			Number.Field("tokensAfter", "The size after."),
 			privateText.Named("skip", "The reason, when something beneath refused."),
 		},
-	},
-	{
-		Name: "session.state",
-		Doc:  "Claude Code has become busy or idle, or waits for the person.",
+	}
+	SessionState = &Event{
+		Name:   "session.state",
+		Doc:    "Claude Code has become busy or idle, or waits for the person.",
+		Traits: EveryTurn,
 		Fields: []Field{
 			OneOf("busy", "waiting", "idle").Named("status", "What it is doing now."),
 			Text.Field("waitingFor", "Such as permission prompt."),
 		},
-	},
-	{
-		Name:   "command.run",
-		Doc:    "A slash command is about to run.",
+	}
+	CommandRun = &Event{
+		Name:    "command.run",
+		Doc:     "A slash command is about to run.",
+		Subject: "slash commands", Refusal: Refusal{Field: "text"},
 		Traits: Refusable | TakesContext, Rewrites: []string{"args"}, RewritesResult: []string{"text"},
 		Fields: []Field{
 			Text.Field("command", "Its name, without the slash. An alias gives the main name: /cost is usage."),
@@ -111,20 +121,19 @@ var sessionEvents = []*Event{
 			origin,
 		},
 		Result: []Field{privateText.Named("text", "What the command printed.")},
-	},
-}
-
-var turnEvents = []*Event{
-	{
-		Name:   "turn.start",
-		Doc:    "Claude starts working on a prompt.",
-		Traits: MainOnly,
+	}
+	TurnStart = &Event{
+		Name:    "turn.start",
+		Doc:     "Claude starts working on a prompt.",
+		Subject: "your prompts", Agent: "agentId",
+		Traits: MainOnly | EveryTurn,
 		Fields: []Field{privateText.Named("text", "The prompt."), turnID, agentID},
-	},
-	{
-		Name:   "turn.step",
-		Doc:    "A request is about to go to the model. A turn has one more than it has rounds of tool calls.",
-		Traits: Refusable | FailsClosed | Withholds | NotInAny, Rewrites: []string{"model", "effort"},
+	}
+	TurnStep = &Event{
+		Name:    "turn.step",
+		Doc:     "A request is about to go to the model. A turn has one more than it has rounds of tool calls.",
+		Subject: "requests to the model", Agent: "agentId", Refusal: Refusal{Field: "answer"},
+		Traits: Refusable | FailsClosed | Withholds | NotInAny | EveryTurn, Rewrites: []string{"model", "effort"},
 		Fields: []Field{
 			Text.Field("model", "The model that is asked."),
 			Type{Choices: []string{"low", "medium", "high", "xhigh", "max"}}.Named("effort", "How hard the model is to think. Claude Code itself may give a number."),
@@ -141,11 +150,12 @@ var turnEvents = []*Event{
 			Text.Field("stopReason", "Such as end_turn or tool_use."),
 			usage,
 		},
-	},
-	{
-		Name:   "turn.complete",
-		Doc:    "Claude has finished a turn.",
-		Traits: MainOnly, RewritesResult: []string{"text"},
+	}
+	TurnComplete = &Event{
+		Name:    "turn.complete",
+		Doc:     "Claude has finished a turn.",
+		Subject: "Claude's answers", Agent: "agentId",
+		Traits: MainOnly | EveryTurn | ChangesSession, RewritesResult: []string{"text"},
 		Fields: []Field{
 			privateText.Named("answer", "Claude's last words."),
 			Number.Field("durationMs", "How long the turn took, in milliseconds."),
@@ -154,10 +164,11 @@ var turnEvents = []*Event{
 			usage, turnID, agentID,
 		},
 		Result: []Field{privateText.Named("text", "The answer. A rewritten one is shown beneath it.")},
-	},
-	{
-		Name:   "agent.offer",
-		Doc:    "A type of subagent is offered to Claude. Denying hides it; nobody is shown the reason.",
+	}
+	AgentOffer = &Event{
+		Name:    "agent.offer",
+		Doc:     "A type of subagent is offered to Claude. Denying hides it; nobody is shown the reason.",
+		Subject: "subagents", Refusal: Refusal{JSON: `{"isOffered": false}`},
 		Traits: Refusable | FailsClosed,
 		Fields: []Field{
 			Text.Field("agent", "The type, such as Explore."),
@@ -166,10 +177,11 @@ var turnEvents = []*Event{
 			provider,
 		},
 		Result: []Field{Switch.Field("isOffered", "Whether Claude sees it.")},
-	},
-	{
-		Name:   "agent.spawn",
-		Doc:    "A subagent is about to start.",
+	}
+	AgentSpawn = &Event{
+		Name:    "agent.spawn",
+		Doc:     "A subagent is about to start.",
+		Subject: "subagents", Agent: "parentAgentId", Refusal: Refusal{Field: "deny"},
 		Traits: Refusable | FailsClosed, Rewrites: []string{"subagentType", "prompt", "description", "model"},
 		Fields: []Field{
 			Text.Field("subagentType", "Its type, such as Explore."),
@@ -189,13 +201,11 @@ var turnEvents = []*Event{
 			Text.Field("model", "The model that it runs on."),
 			refusal,
 		},
-	},
-}
-
-var promptEvents = []*Event{
-	{
-		Name:   "prompt.submit",
-		Doc:    "A prompt is about to reach Claude, or a skill with text after its name. A refusal's reason is shown to the person.",
+	}
+	PromptSubmit = &Event{
+		Name:    "prompt.submit",
+		Doc:     "A prompt is about to reach Claude, or a skill with text after its name. A refusal's reason is shown to the person.",
+		Subject: "your prompts", Refusal: Refusal{Field: "drop"},
 		Traits: Refusable | FailsClosed | TakesContext, Rewrites: []string{"text"},
 		Fields: []Field{
 			privateText.Named("text", "The prompt."),
@@ -207,10 +217,11 @@ var promptEvents = []*Event{
 			privateText.Named("text", "The prompt as it entered."),
 			privateText.Named("drop", "The reason, when something beneath refused."),
 		},
-	},
-	{
-		Name:   "prompt.mention",
-		Doc:    "A file that a prompt names with @ is about to be read for Claude.",
+	}
+	PromptMention = &Event{
+		Name:    "prompt.mention",
+		Doc:     "A file that a prompt names with @ is about to be read for Claude.",
+		Subject: "the files that you mention", Agent: "agentId", Refusal: Refusal{Field: "deny", JSON: `{"type": null, "context": ["$reason"]}`},
 		Traits: Refusable | FailsClosed | TakesContext, Rewrites: []string{"path"},
 		Fields: []Field{
 			privateText.Named("mention", "What followed the @."),
@@ -218,18 +229,20 @@ var promptEvents = []*Event{
 			agentID,
 		},
 		Result: []Field{Text.Field("type", "How the file was attached; empty when it was not."), refusal},
-	},
-	{
-		Name:   "prompt.context",
-		Doc:    "The context that opens a conversation, such as CLAUDE.md, is gathered.",
-		Traits: TakesContext,
-		Fields: []Field{contextBlocks},
-		Result: []Field{contextBlocks},
-	},
-	{
-		Name:   "prompt.compose",
-		Doc:    "The system prompt is put together.",
-		Traits: TakesContext,
+	}
+	PromptContext = &Event{
+		Name:    "prompt.context",
+		Doc:     "The context that opens a conversation, such as CLAUDE.md, is gathered.",
+		Subject: "Claude's instructions",
+		Traits:  TakesContext,
+		Fields:  []Field{contextBlocks},
+		Result:  []Field{contextBlocks},
+	}
+	PromptCompose = &Event{
+		Name:    "prompt.compose",
+		Doc:     "The system prompt is put together.",
+		Subject: "Claude's instructions",
+		Traits:  TakesContext | EveryTurn,
 		Fields: []Field{
 			Text.Field("model", "The model that it is for."),
 			ListOf(Text.Type()).Named("tools", "The tools on offer."),
@@ -238,14 +251,12 @@ var promptEvents = []*Event{
 			Text.Field("id", "Names the section."),
 			privateText.Named("text", "What Claude reads."),
 		)).Named("sections", "The system prompt.")},
-	},
-}
-
-var toolEvents = []*Event{
-	{
-		Name:     "tool.call",
-		Doc:      "Claude is about to use a tool. The tool's arguments are fields of e, such as e.command.",
-		Traits:   Refusable | FailsClosed | Withholds | AboutTool | TakesContext,
+	}
+	ToolCall = &Event{
+		Name:    "tool.call",
+		Doc:     "Claude is about to use a tool. The tool's arguments are fields of e, such as e.command.",
+		Subject: "Claude's tool calls", Agent: "agentId", Refusal: Refusal{Field: "deny"},
+		Traits:   Refusable | FailsClosed | Withholds | AboutTool | TakesContext | ChangesSession,
 		Rewrites: []string{"path", "written"}, RewritesResult: []string{"stdout", "stderr", "content", "result"},
 		Fields: toolFields,
 		Result: []Field{
@@ -259,10 +270,11 @@ var toolEvents = []*Event{
 			Switch.Field("isError", "Claude reads the result as an error."),
 			refusal,
 		},
-	},
-	{
-		Name:   "tool.check",
-		Doc:    "Claude Code decides whether a tool call needs the person's approval. It has the tool's arguments too.",
+	}
+	ToolCheck = &Event{
+		Name:    "tool.check",
+		Doc:     "Claude Code decides whether a tool call needs the person's approval. It has the tool's arguments too.",
+		Subject: "Claude's tool calls", Agent: "agentId", Refusal: Refusal{JSON: `{"decision": "deny", "reason": "$reason"}`},
 		Traits: Refusable | FailsClosed | AboutTool,
 		Fields: slices.Concat(toolFields, []Field{
 			Switch.Field("isReadOnly", "The tool says that this call changes nothing."),
@@ -273,5 +285,5 @@ var toolEvents = []*Event{
 			privateText.Named("reason", "Why."),
 			Text.Field("rule", "The permission rule that decided."),
 		},
-	},
-}
+	}
+)

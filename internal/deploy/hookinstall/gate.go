@@ -33,7 +33,9 @@ func gateFile(m *lang.Manifest, triggers []protocol.Trigger) outdir.File {
 	return outdir.File{Path: gate.File, Data: []byte(plainjson.Compact(rules))}
 }
 
-func isAboutTools(t protocol.Trigger) bool { return t.Event == "tool.call" || t.Event == "tool.check" }
+func isAboutTools(t protocol.Trigger) bool {
+	return t.Event == lang.ToolCall.Name || t.Event == lang.ToolCheck.Name
+}
 
 func onlyShells(triggers []protocol.Trigger) (shells []string) {
 	for _, tool := range lang.Tools() {

@@ -16,6 +16,7 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -26,7 +27,7 @@ func helloFor(manifest string) *protocol.Hello {
 
 func bashEvent(command string) protocol.Input {
 	fields := plainjson.Compact(map[string]string{"tool": "Bash", "command": command})
-	return protocol.Input{Event: &protocol.Event{ID: 1, Name: "tool.call", Fields: []byte(fields)}}
+	return protocol.Input{Event: &protocol.Event{ID: 1, Name: lang.ToolCall.Name, Fields: []byte(fields)}}
 }
 
 func (b *bench) engineAlone() error {

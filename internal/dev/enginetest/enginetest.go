@@ -123,7 +123,7 @@ func (h *Host) In(home, dir string) *Host {
 // Judge gives the verdict on a tool call, which goes well if it gets to run.
 func (h *Host) Judge(call map[string]any) protocol.Verdict {
 	h.t.Helper()
-	id := h.Raise("tool.call", call)
+	id := h.Raise(lang.ToolCall.Name, call)
 	if h.Has(protocol.Next{}) {
 		h.Answer(h.Take(protocol.Next{}), protocol.Outcome{Ran: true, Result: map[string]any{"result": map[string]any{"stdout": ""}}})
 	}

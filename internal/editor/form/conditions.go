@@ -10,14 +10,13 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/modctl/modctl/internal/text/lazy"
-	"github.com/modctl/modctl/internal/yamltree/spell"
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 // Conditions are those of a hook or step. Path is that of its when.
 type Conditions struct {
-	Path yamledit.Path `json:"path"`
+	Path yamltree.Path `json:"path"`
 	List []Condition   `json:"list"`
 }
 
@@ -61,15 +60,11 @@ func Tests() (tests []Test) {
 	return tests
 }
 
-func conditionsOf(path yamledit.Path, group *yamledit.Node) Conditions {
+func conditionsOf(path yamltree.Path, group *yamltree.Node) Conditions {
 	all := Conditions{Path: path.With("when"), List: []Condition{}}
 	for _, key := range []string{"when", "unless"} {
-		items := group.At(key).Each()
-		if group.At(key).Is(yamledit.Empty) {
-			items = []*yamledit.Node{group.At(key)}
-		}
-		for i, n := range items {
-			all.List = append(all.List, Condition{placeOf(path.With(key, i), n), key == "unless", n.Shared || n.Kind > yamledit.Scalar, n.Text, simple(n.Text)})
+		for i, n := range group.Get(key).Each() {
+			all.List = append(all.List, Condition{placeOf(path.With(key, i), n), key == "unless", n.Shared || n.Kind > yamltree.Scalar, n.Text, simple(n.Text)})
 		}
 	}
 	return all
@@ -130,5 +125,5 @@ func (s Simple) expression() (string, error) {
 		return s.Field + " " + tests[i].operator + " " + strings.TrimSuffix(value, "."), nil
 	}
 	// What is no number goes in as it was typed, for the validator to speak of.
-	return s.Field + " " + tests[i].operator + " " + spell.Literal(s.Value), nil
+	return s.Field + " " + tests[i].operator + " " + yamltree.FormatLiteral(s.Value), nil
 }

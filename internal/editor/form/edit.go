@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -16,7 +16,7 @@ import (
 type Edit struct {
 	// Op is set, setLines, setEvent, addHook, addStep, addItem, addPair, rename, remove or swap.
 	Op    string        `json:"op"`
-	Path  yamledit.Path `json:"path"`
+	Path  yamltree.Path `json:"path"`
 	Value string        `json:"value"`
 	// Simple, if set, gives the Value.
 	Simple *Simple `json:"simple"`
@@ -25,12 +25,12 @@ type Edit struct {
 // An editing is one Edit under way.
 type editing struct {
 	*Builder
-	*yamledit.Doc
+	*yamltree.Doc
 }
 
 // Apply returns the text with an edit made. After an error, there is none.
 func (b *Builder) Apply(text string, edit Edit) (string, error) {
-	doc, err := yamledit.Parse(text)
+	doc, err := yamltree.Open(text)
 	if err != nil || len(edit.Path) == 0 {
 		return "", errors.New("mend the YAML first")
 	}
@@ -41,7 +41,7 @@ func (b *Builder) Apply(text string, edit Edit) (string, error) {
 			path[i] = int(part)
 		case int, string:
 		default:
-			return "", yamledit.ErrByHand
+			return "", yamltree.ErrByHand
 		}
 	}
 	if err := (editing{b, doc}).apply(edit, path); err != nil {
@@ -50,7 +50,7 @@ func (b *Builder) Apply(text string, edit Edit) (string, error) {
 	return doc.Text(), nil
 }
 
-func (e editing) apply(edit Edit, path yamledit.Path) (err error) {
+func (e editing) apply(edit Edit, path yamltree.Path) (err error) {
 	if edit.Simple != nil {
 		if edit.Value, err = edit.Simple.expression(); err != nil {
 			return err
@@ -64,13 +64,13 @@ func (e editing) apply(edit Edit, path yamledit.Path) (err error) {
 	case "setEvent":
 		return e.setEvent(path, edit.Value)
 	case "addHook":
-		return e.Append(path, yamledit.Pair("on", yamledit.Text("tool.call")), true, following(path)...)
+		return e.Append(path, yamltree.MapOf("on", yamltree.ScalarOf(lang.ToolCall.Name)), true, following(path)...)
 	case "addStep":
 		if action := e.action(edit.Value); action != nil {
 			return e.addStep(path, action)
 		}
 	case "addItem":
-		return e.add(path, yamledit.Text(edit.Value))
+		return e.add(path, yamltree.ScalarOf(edit.Value))
 	case "addPair", "rename":
 		return e.namePair(path, strings.TrimSpace(edit.Value), edit.Op == "addPair")
 	case "remove":
@@ -82,7 +82,7 @@ func (e editing) apply(edit Edit, path yamledit.Path) (err error) {
 }
 
 // following lists the keys before which a new one goes.
-func following(path yamledit.Path) []string {
+func following(path yamltree.Path) []string {
 	section := spec.Mod
 	switch key := path[len(path)-1]; {
 	case len(path) == 3 && path[0] == "hooks":
@@ -99,7 +99,7 @@ func following(path yamledit.Path) []string {
 }
 
 // mayGo reports whether an emptied field leaves the text. What the form would no longer show stays.
-func (e editing) mayGo(path yamledit.Path) bool {
+func (e editing) mayGo(path yamltree.Path) bool {
 	key, isKey := path[len(path)-1].(string)
 	if !isKey || len(path) == 1 {
 		return isKey
@@ -112,8 +112,8 @@ func (e editing) mayGo(path yamledit.Path) bool {
 	return inItem && e.action(key) == nil && key != "every"
 }
 
-func (e editing) set(path yamledit.Path, value string) error {
-	if old := e.Root.At(e.actual(path)...); value == "" && (old == nil || old.Is(yamledit.Scalar) && old.Text == "") {
+func (e editing) set(path yamltree.Path, value string) error {
+	if old := e.Root.At(e.actual(path)...); value == "" && (old == nil || old.Is(yamltree.Scalar) && old.Text == "") {
 		return nil
 	} else if value == "" && e.mayGo(path) {
 		return e.remove(path)
@@ -122,23 +122,23 @@ func (e editing) set(path yamledit.Path, value string) error {
 	if err != nil {
 		return err
 	}
-	return e.Set(actual, yamledit.Text(value), following(path)...)
+	return e.Set(actual, yamltree.ScalarOf(value), following(path)...)
 }
 
-func (e editing) add(path yamledit.Path, item *yamledit.Node) error {
+func (e editing) add(path yamltree.Path, item *yamltree.Node) error {
 	actual, err := e.lengthen(path)
 	if err != nil {
 		return err
 	}
-	if n := e.Root.At(actual...); item.Kind == yamledit.Scalar && (n == nil || n.Kind == yamledit.Empty) {
+	if n := e.Root.At(actual...); item.Kind == yamltree.Scalar && (n == nil || n.Kind == yamltree.Empty) {
 		return e.Set(actual, item, following(path)...)
 	}
 	return e.Append(actual, item, false, following(path)...)
 }
 
-func (e editing) addStep(path yamledit.Path, action *lang.Action) error {
+func (e editing) addStep(path yamltree.Path, action *lang.Action) error {
 	old := e.Root.At(e.actual(path)...)
-	at, count := e.addAt(old), len(old.Each())
+	at, count := e.addAt(old), len(itemsOf(old))
 	if err := e.add(path, newStep(action)); err != nil || at == count {
 		return err
 	}
@@ -146,18 +146,22 @@ func (e editing) addStep(path yamledit.Path, action *lang.Action) error {
 }
 
 // setLines changes only the items that differ, so that the others keep their comments.
-func (e editing) setLines(path yamledit.Path, value string) error {
+func (e editing) setLines(path yamltree.Path, value string) error {
+	old := e.Root.At(e.actual(path)...)
 	var want []string
-	for line := range strings.Lines(value) {
-		if line = strings.TrimSpace(line); line != "" {
+	for line := range strings.SplitSeq(value, "\n") {
+		// An item that was written with spaces around it keeps them.
+		if !slices.ContainsFunc(old.Each(), func(item *yamltree.Node) bool { return item.Text == line }) {
+			line = strings.TrimSpace(line)
+		}
+		if line != "" {
 			want = append(want, line)
 		}
 	}
-	old := e.Root.At(e.actual(path)...)
-	if len(want) == 0 || len(want) == 1 && !old.Is(yamledit.List) {
+	if len(want) == 0 || len(want) == 1 && !old.Is(yamltree.List) {
 		return e.set(path, strings.Join(want, ""))
 	}
-	have := old.Each()
+	have := itemsOf(old)
 	// kept counts the items at the end that stay as they are.
 	kept := 0
 	for kept < min(len(have), len(want)) && have[len(have)-1-kept].Text == want[len(want)-1-kept] {
@@ -169,10 +173,10 @@ func (e editing) setLines(path yamledit.Path, value string) error {
 	}
 	for i, line := range want[:len(want)-kept] {
 		if i < len(have)-kept {
-			errs = append(errs, e.Set(e.actual(path.With(i)), yamledit.Text(line)))
+			errs = append(errs, e.Set(e.actual(path.With(i)), yamltree.ScalarOf(line)))
 			continue
 		}
-		errs = append(errs, e.add(path, yamledit.Text(line)))
+		errs = append(errs, e.add(path, yamltree.ScalarOf(line)))
 		for at := i + kept - 1; at >= i; at-- {
 			errs = append(errs, e.Swap(e.actual(path.With(at))))
 		}
@@ -181,9 +185,9 @@ func (e editing) setLines(path yamledit.Path, value string) error {
 }
 
 // setEvent takes the path of one of a hook's events. A timer is written as every, with no on.
-func (e editing) setEvent(path yamledit.Path, event string) error {
+func (e editing) setEvent(path yamltree.Path, event string) error {
 	if len(path) != 4 {
-		return yamledit.ErrByHand
+		return yamltree.ErrByHand
 	}
 	hook := e.Root.At(e.actual(path[:2])...)
 	on, every := path.Parent(), path[:2].With("every")
@@ -206,7 +210,7 @@ func (e editing) setEvent(path yamledit.Path, event string) error {
 	return e.remove(every)
 }
 
-func (e editing) namePair(path yamledit.Path, name string, isNew bool) error {
+func (e editing) namePair(path yamltree.Path, name string, isNew bool) error {
 	if !isNew {
 		if name == "" || name != path[len(path)-1] && e.Root.At(e.actual(path.Parent().With(name))...) != nil {
 			return errors.New("each needs a name of its own")
@@ -222,23 +226,23 @@ func (e editing) namePair(path yamledit.Path, name string, isNew bool) error {
 		return err
 	}
 	if e.Root.At(actual.Parent()...) == nil {
-		return e.Set(actual.Parent(), yamledit.Pair(unique, yamledit.Text("0")), following(path)...)
+		return e.Set(actual.Parent(), yamltree.MapOf(unique, yamltree.ScalarOf("0")), following(path)...)
 	}
-	return e.Set(actual, yamledit.Text("0"))
+	return e.Set(actual, yamltree.ScalarOf("0"))
 }
 
 // remove takes a list or group away with its last entry, unless that is an action or a group's do.
-func (e editing) remove(path yamledit.Path) error {
+func (e editing) remove(path yamltree.Path) error {
 	actual := e.actual(path)
 	if len(actual) > 1 {
 		parent := e.Root.At(actual.Parent()...)
 		key, isKey := actual[len(actual)-2].(string)
-		if parent != nil && len(parent.Items) == 1 && isKey && e.action(key) == nil && key != "hooks" && (key != "do" || len(path) <= 4) {
+		if parent != nil && len(parent.Children()) == 1 && isKey && e.action(key) == nil && key != "hooks" && (key != "do" || len(path) <= 4) {
 			actual = actual.Parent()
 		}
 	}
 	if e.namesItsEvent(path) {
-		if err := e.set(path[:2].With("on"), "tool.call"); err != nil {
+		if err := e.set(path[:2].With("on"), lang.ToolCall.Name); err != nil {
 			return err
 		}
 	}
@@ -246,7 +250,7 @@ func (e editing) remove(path yamledit.Path) error {
 }
 
 // namesItsEvent reports whether a path is that of a filter which alone says what its hook is on.
-func (e editing) namesItsEvent(path yamledit.Path) bool {
+func (e editing) namesItsEvent(path yamltree.Path) bool {
 	var filters []any
 	for _, filter := range spec.Filters {
 		filters = append(filters, filter.Name)

@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -23,7 +23,7 @@ type Form struct {
 
 // A Place is where a part is. Its path goes by lists and long forms, even where the text has a single value.
 type Place struct {
-	Path yamledit.Path `json:"path"`
+	Path yamltree.Path `json:"path"`
 	// From and To are its lines, or 0 when it is not there.
 	From int `json:"from"`
 	To   int `json:"to"`
@@ -84,15 +84,14 @@ type Hook struct {
 type Builder struct {
 	actions []*lang.Action
 	// examples has each action's value in its own example.
-	examples map[string]*yamledit.Node
-	fitting  sync.Map
+	examples map[string]*yamltree.Node
 }
 
 // NewBuilder returns one that offers these actions.
 func NewBuilder(actions []*lang.Action) *Builder {
-	b := &Builder{actions: actions, examples: map[string]*yamledit.Node{}}
+	b := &Builder{actions: actions, examples: map[string]*yamltree.Node{}}
 	for _, action := range actions {
-		if doc, err := yamledit.Parse(action.ExampleMod()); err == nil {
+		if doc, err := yamltree.Open(action.ExampleMod()); err == nil {
 			b.examples[action.Name] = findStep(doc.Root, action.Name)
 		}
 	}
@@ -112,7 +111,7 @@ func label(key string) string {
 	return cmp.Or(labels[key], strings.ToUpper(key[:1])+strings.ReplaceAll(key[1:], "_", " "))
 }
 
-func placeOf(path yamledit.Path, n *yamledit.Node) Place {
+func placeOf(path yamltree.Path, n *yamltree.Node) Place {
 	if n == nil {
 		return Place{Path: path}
 	}
@@ -121,30 +120,31 @@ func placeOf(path yamledit.Path, n *yamledit.Node) Place {
 
 // Build returns nil for a text that is not a YAML group of keys.
 func (b *Builder) Build(text string) *Form {
-	doc, err := yamledit.Parse(text)
-	if err != nil || doc.Root.Kind != yamledit.Map && doc.Root.Kind != yamledit.Empty {
+	doc, err := yamltree.Open(text)
+	if err != nil || doc.Root.Kind != yamltree.Map && doc.Root.Kind != yamltree.Empty {
 		return nil
 	}
 	root, form := doc.Root, &Form{Hooks: []Hook{}, Others: []Field{}}
 	for _, key := range spec.Mod.Keys {
 		f := keyField(nil, root, key)
 		switch {
-		case key.Shape == spec.Hooks || key.Shape == spec.Count:
-		case f.Widget != ByHand || key.Shape != spec.Named:
+		case key.Form == lang.HooksForm || key.Form == lang.CountForm:
+		case f.Widget != ByHand || key.Form != lang.NamedForm:
 			f.IsExtra = key.Name != "name" && key.Name != "description"
 			form.About = append(form.About, f)
 		case f.From > 0:
 			form.Others = append(form.Others, f)
 		}
 	}
-	for i, n := range root.At("hooks").Each() {
-		form.Hooks = append(form.Hooks, b.hook(root, yamledit.Path{"hooks", i}, n))
+	analysis := interp.Analyze([]byte(text), "mod", b.actions)
+	for i, n := range itemsOf(root.At("hooks")) {
+		form.Hooks = append(form.Hooks, b.hook(yamltree.Path{"hooks", i}, n, analysis.Hooks[i]))
 	}
 	return form
 }
 
 // keyField makes the field for a key of the grammar.
-func keyField(path yamledit.Path, group *yamledit.Node, key spec.Key) Field {
+func keyField(path yamltree.Path, group *yamltree.Node, key spec.Key) Field {
 	f := Field{Label: label(key.Name), Widget: TextWidget, Help: key.Doc, Example: key.Example}
 	switch {
 	case key.Choices != nil:
@@ -152,37 +152,37 @@ func keyField(path yamledit.Path, group *yamledit.Node, key spec.Key) Field {
 		for _, choice := range key.Choices {
 			f.Choices = append(f.Choices, Choice{choice, choice})
 		}
-	case key.Shape == spec.Switch:
+	case key.Form == lang.SwitchForm:
 		f.Widget = SwitchWidget
-	case key.Shape == spec.Texts || key.Shape == spec.Words:
+	case key.Form == lang.TextsForm || key.Form == lang.WordsForm:
 		f.Widget = LinesWidget
 	case key.Name == "state" || key.Name == "saved":
 		f.Widget = PairsWidget
-	case key.Shape == spec.Named:
+	case key.Form == lang.NamedForm:
 		f.Widget = ByHand
 	}
 	return f.of(path.With(key.Name), group.At(key.Name))
 }
 
 // of fills a field in. A value that its widget cannot hold is left to the YAML.
-func (f Field) of(path yamledit.Path, n *yamledit.Node) Field {
+func (f Field) of(path yamltree.Path, n *yamltree.Node) Field {
 	f.Place = placeOf(path, n)
-	isLine := func(item *yamledit.Node) bool {
-		return item.Kind <= yamledit.Scalar && !item.Shared && !strings.Contains(item.Text, "\n")
+	isLine := func(item *yamltree.Node) bool {
+		return item.Kind <= yamltree.Scalar && !item.Shared && !strings.Contains(item.Text, "\n")
 	}
 	switch {
-	case n == nil || n.Kind == yamledit.Empty && !n.Shared:
+	case n == nil || n.Kind == yamltree.Empty && !n.Shared:
 	case n.Shared:
 		f.Widget = ByHand
-	case f.Widget == PairsWidget && n.Kind == yamledit.Map:
+	case f.Widget == PairsWidget && n.Kind == yamltree.Map:
 		f.Pairs = pairsOf(path, n, nil)
-	case f.Widget == LinesWidget && !slices.ContainsFunc(n.Each(), func(item *yamledit.Node) bool { return !isLine(item) }):
+	case f.Widget == LinesWidget && !slices.ContainsFunc(itemsOf(n), func(item *yamltree.Node) bool { return !isLine(item) }):
 		var lines []string
-		for _, item := range n.Each() {
+		for _, item := range itemsOf(n) {
 			lines = append(lines, item.Text)
 		}
 		f.Value = strings.Join(lines, "\n")
-	case n.Kind != yamledit.Scalar || f.Widget == PairsWidget || f.Widget == LinesWidget:
+	case n.Kind != yamltree.Scalar || f.Widget == PairsWidget || f.Widget == LinesWidget:
 		f.Widget = ByHand
 	case f.Widget == SwitchWidget && n.Text != "true" && n.Text != "false":
 		f.Widget, f.Value = TextWidget, n.Text
@@ -194,11 +194,19 @@ func (f Field) of(path yamledit.Path, n *yamledit.Node) Field {
 	return f
 }
 
-func pairsOf(path yamledit.Path, group *yamledit.Node, except []lang.Key) (pairs []Field) {
-	for i, key := range group.Keys {
-		if !slices.ContainsFunc(except, func(k lang.Key) bool { return k.Name == key.Text }) {
-			pairs = append(pairs, Field{Label: key.Text, Widget: TextWidget}.of(path.With(key.Text), group.Items[i]))
+func pairsOf(path yamltree.Path, group *yamltree.Node, except []lang.Key) (pairs []Field) {
+	for _, pair := range group.Pairs {
+		if key := pair.Key.Text; !slices.ContainsFunc(except, func(k lang.Key) bool { return k.Name == key }) {
+			pairs = append(pairs, Field{Label: key, Widget: TextWidget}.of(path.With(key), pair.Value))
 		}
 	}
 	return pairs
+}
+
+// itemsOf takes a single value for a list of one, and nothing for an empty list.
+func itemsOf(n *yamltree.Node) []*yamltree.Node {
+	if n.Is(yamltree.Empty) {
+		return nil
+	}
+	return n.Each()
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/dev/enginetest"
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/manifests"
@@ -140,11 +140,11 @@ func TestFormShowsWhatWasTyped(t *testing.T) {
 }
 
 func TestBuildingFromNothing(t *testing.T) {
-	at := func(parts ...any) yamledit.Path { return append(yamledit.Path{"hooks"}, parts...) }
+	at := func(parts ...any) yamltree.Path { return append(yamltree.Path{"hooks"}, parts...) }
 	got := apply(t, "",
 		Edit{Op: "addHook", Path: at()},
-		Edit{Op: "set", Path: yamledit.Path{"name"}, Value: "mine"},
-		Edit{Op: "addPair", Path: yamledit.Path{"state"}, Value: "calls"},
+		Edit{Op: "set", Path: yamltree.Path{"name"}, Value: "mine"},
+		Edit{Op: "addPair", Path: yamltree.Path{"state"}, Value: "calls"},
 		Edit{Op: "addStep", Path: at(0, "do"), Value: "spawn"},
 		Edit{Op: "set", Path: at(0, "do", 0, "spawn", "run"), Value: "make check"},
 		Edit{Op: "set", Path: at(0, "do", 0, "spawn", "timeout"), Value: "5m"},

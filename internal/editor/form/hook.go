@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -21,7 +22,7 @@ func firstSentence(doc string) string {
 func eventChoices() (choices []Choice) {
 	events := lang.Events()
 	rank := func(e *lang.Event) int {
-		return slices.IndexFunc([]bool{e.Is(lang.AboutTool), e.Name == "prompt.submit" || e.Name == "classic.Stop", e.Is(lang.Refusable), true}, func(holds bool) bool { return holds })
+		return slices.IndexFunc([]bool{e.Is(lang.AboutTool), e == lang.PromptSubmit || e == lang.ClassicStop, e.Is(lang.Refusable), true}, func(holds bool) bool { return holds })
 	}
 	slices.SortStableFunc(events, func(a, b *lang.Event) int { return rank(a) - rank(b) })
 	for _, event := range events {
@@ -31,8 +32,8 @@ func eventChoices() (choices []Choice) {
 }
 
 // eventNames are those of on, or the one that the hook's other keys imply.
-func eventNames(hook *yamledit.Node) (names []string) {
-	for _, n := range hook.At("on").Each() {
+func eventNames(hook *yamltree.Node) (names []string) {
+	for _, n := range itemsOf(hook.At("on")) {
 		names = append(names, n.Text)
 	}
 	switch {
@@ -41,14 +42,14 @@ func eventNames(hook *yamledit.Node) (names []string) {
 	case slices.ContainsFunc(spec.Filters, func(f spec.Filter) bool {
 		return hook.At(f.Name) != nil && (f.About != "" || hook.At("every") == nil)
 	}):
-		return []string{"tool.call"}
+		return []string{lang.ToolCall.Name}
 	case hook.At("every") != nil:
 		return []string{timer}
 	}
 	return []string{""}
 }
 
-func eventsOf(hook *yamledit.Node) (events []*lang.Event) {
+func eventsOf(hook *yamltree.Node) (events []*lang.Event) {
 	for _, name := range eventNames(hook) {
 		if event := lang.FindEvent(name); event != nil {
 			events = append(events, event)
@@ -57,15 +58,15 @@ func eventsOf(hook *yamledit.Node) (events []*lang.Event) {
 	return events
 }
 
-func (b *Builder) hook(root *yamledit.Node, path yamledit.Path, n *yamledit.Node) Hook {
+func (b *Builder) hook(path yamltree.Path, n *yamltree.Node, known interp.HookAnalysis) Hook {
 	h := Hook{Place: placeOf(path, n), Title: n.At("id").String()}
-	if h.IsByHand = n.Shared || n.At("<<") != nil || n.Kind != yamledit.Map && n.Kind != yamledit.Empty; h.IsByHand {
+	if h.IsByHand = n.Shared || n.Kind != yamltree.Map && n.Kind != yamltree.Empty; h.IsByHand {
 		return h
 	}
 	names, events := eventNames(n), eventsOf(n)
 	for i, name := range names {
-		f := Field{Label: "Event", Widget: ChoiceWidget, Choices: eventChoices()}.of(path.With("on", i), &yamledit.Node{Kind: yamledit.Scalar, Text: name})
-		if given := n.At("on").Each(); i < len(given) {
+		f := Field{Label: "Event", Widget: ChoiceWidget, Choices: eventChoices()}.of(path.With("on", i), &yamltree.Node{Kind: yamltree.Scalar, Text: name})
+		if given := itemsOf(n.At("on")); i < len(given) {
 			f.Place = placeOf(f.Path, given[i])
 		}
 		h.Events = append(h.Events, f)
@@ -79,18 +80,18 @@ func (b *Builder) hook(root *yamledit.Node, path yamledit.Path, n *yamledit.Node
 	}
 	for _, key := range spec.Hook.Keys {
 		isMain, isFilter := fits[key.Name]
-		if key.Shape != spec.Events && key.Shape != spec.Conditions && key.Shape != spec.Steps && (!isFilter || isMain || n.At(key.Name) != nil) {
+		if key.Form != lang.EventsForm && key.Form != lang.ConditionsForm && key.Form != lang.StepsForm && (!isFilter || isMain || n.At(key.Name) != nil) {
 			f := keyField(path, n, key)
 			isRare := key.Name == "branch" || fits["tool"] && slices.Contains([]string{"reads", "writes", "contains", "domain"}, key.Name)
 			f.IsExtra = !isFilter || isRare && n.At(key.Name) == nil
 			h.Fields = append(h.Fields, f)
 		}
 	}
-	h.Names, h.AfterNames = namesIn(root, n, false), namesIn(root, n, true)
+	h.Names, h.AfterNames = namesIn(known), namesAfter(known)
 	h.Conditions = conditionsOf(path, n)
-	h.Do = b.steps(path.With("do"), n.At("do"), b.actionsFor(n, "do"))
+	h.Do = b.steps(path.With("do"), n.At("do"), actionChoices(known.Do))
 	if names[0] != timer || n.At("after") != nil {
-		h.After = new(b.steps(path.With("after"), n.At("after"), b.actionsFor(n, "after")))
+		h.After = new(b.steps(path.With("after"), n.At("after"), actionChoices(known.After)))
 	}
 	return h
 }

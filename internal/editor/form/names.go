@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -50,69 +49,41 @@ func Common() []Name {
 	return all
 }
 
-// namesIn lists those of a hook, the likeliest first. For after, it lists only what that adds.
-func namesIn(root, hook *yamledit.Node, isAfter bool) []Name {
-	all := names{}
-	for _, event := range eventsOf(hook) {
-		switch {
-		case isAfter:
-			all.add("result.", event.Result...)
-		case event.Is(lang.AboutTool):
-			all.addToolFields(event, hook)
-		default:
-			all.add("e.", event.Fields...)
+// namesIn lists those of a hook, the likeliest first.
+func namesIn(hook interp.HookAnalysis) []Name {
+	all, e := names{}, hook.Do.Names["e"]
+	if command, ok := e.Lookup("command"); ok {
+		all.add("e.", command)
+	}
+	for _, f := range e.Fields {
+		if f.Name != "raw" && (hook.Tools != nil || !isRareArgument(f.Name, e)) {
+			all.add("e.", f)
 		}
 	}
 	for _, section := range []string{"state", "saved", "options"} {
-		if group := root.At(section); group.Is(yamledit.Map) && !isAfter {
-			for i, key := range group.Keys {
-				all.add(section+".", kindOf(section, group.Items[i]).Field(key.Text, group.Items[i].At("description").String()))
-			}
+		all.add(section+".", hook.Do.Names[section].Fields...)
+	}
+	return all
+}
+
+// namesAfter lists those that a hook's after adds.
+func namesAfter(hook interp.HookAnalysis) []Name {
+	all := names{}
+	for _, f := range hook.After.Names["result"].Fields {
+		if f.Name != "raw" {
+			all.add("result.", f)
 		}
 	}
 	return all
 }
 
-func (all *names) addToolFields(event *lang.Event, hook *yamledit.Node) {
-	var named []string
-	for _, n := range hook.At("tool").Each() {
-		named = append(named, strings.FieldsFunc(strings.ToLower(n.Text), func(r rune) bool { return strings.ContainsRune(",| ", r) })...)
+// isRareArgument reports whether a field of e comes only from tools that are in no group.
+func isRareArgument(name string, e lang.Type) bool {
+	has := func(fields []lang.Field) bool {
+		return slices.ContainsFunc(fields, func(f lang.Field) bool { return f.Name == name })
 	}
-	if named == nil && hook.At("runs") != nil {
-		named = []string{lang.AnyShell}
-	}
-	groups := map[string]bool{}
-	var inputs names
-	for _, tool := range lang.Tools() {
-		if named == nil && tool.Group != "" || slices.Contains(named, strings.ToLower(tool.Name)) || slices.Contains(named, tool.Group) {
-			inputs.add("e.", tool.Inputs...)
-			groups[tool.Group] = true
-		}
-	}
-	// The command is the likeliest to be wanted, and the other arguments the least.
-	if i := slices.IndexFunc(inputs, func(n Name) bool { return n.Text == "e.command" }); i >= 0 {
-		all.keep(inputs[i])
-	}
-	for _, f := range event.Fields {
-		if lacks := f.Name == "path" && !groups[lang.AnyRead] || f.Name == "written"; f.Name == "commands" && len(groups) > 0 && !groups[lang.AnyShell] {
-			continue
-		} else if !lacks || groups[lang.AnyEdit] || len(groups) == 0 {
-			all.add("e.", f)
-		}
-	}
-	all.keep(inputs...)
-}
-
-func kindOf(section string, n *yamledit.Node) lang.Kind {
-	switch {
-	case section == "options":
-		return map[string]lang.Kind{"": lang.Text, "text": lang.Text, "number": lang.Number, "switch": lang.Switch}[n.At("type").String()]
-	case n.Kind != yamledit.Scalar:
-		return lang.Unknown
-	case n.Text == "true" || n.Text == "false":
-		return lang.Switch
-	case isNumber(n.Text):
-		return lang.Number
-	}
-	return lang.Text
+	_, isOnTool := e.Lookup("tool")
+	return isOnTool && !has(lang.ToolCall.Fields) && !has(lang.ToolCheck.Fields) &&
+		!slices.ContainsFunc(lang.Tools(), func(t lang.Tool) bool { return t.Group != "" && has(t.Inputs) }) &&
+		slices.ContainsFunc(lang.Tools(), func(t lang.Tool) bool { return has(t.Inputs) })
 }

@@ -1,11 +1,11 @@
 package form
 
 import (
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/internal/yamltree"
 )
 
 // shortKey is the one that an action's short form fills, if the path ends at an action.
-func (e editing) shortKey(path yamledit.Path) string {
+func (e editing) shortKey(path yamltree.Path) string {
 	if len(path) < 2 {
 		return ""
 	}
@@ -17,10 +17,10 @@ func (e editing) shortKey(path yamledit.Path) string {
 }
 
 // actual leaves out of a form's path the parts that the text has in short.
-func (e editing) actual(path yamledit.Path) (actual yamledit.Path) {
+func (e editing) actual(path yamltree.Path) (actual yamltree.Path) {
 	for i, part := range path {
 		n := e.Root.At(actual...)
-		isShort := n != nil && (part == 0 && n.Kind != yamledit.List || n.Kind != yamledit.Map && part == e.shortKey(path[:i]))
+		isShort := n != nil && (part == 0 && n.Kind != yamltree.List || n.Kind != yamltree.Map && part == e.shortKey(path[:i]))
 		if !isShort {
 			actual = actual.With(part)
 		}
@@ -29,10 +29,10 @@ func (e editing) actual(path yamledit.Path) (actual yamledit.Path) {
 }
 
 // lengthen is actual, once every action on the way has the form that the path needs.
-func (e editing) lengthen(path yamledit.Path) (yamledit.Path, error) {
+func (e editing) lengthen(path yamltree.Path) (yamltree.Path, error) {
 	for i, part := range path {
 		key, at := e.shortKey(path[:i]), e.actual(path[:i])
-		if n := e.Root.At(at...); key != "" && part != key && n != nil && n.Kind != yamledit.Map && n.Kind != yamledit.Empty {
+		if n := e.Root.At(at...); key != "" && part != key && n != nil && n.Kind != yamltree.Map && n.Kind != yamltree.Empty {
 			if err := e.Nest(at, key); err != nil {
 				return nil, err
 			}

@@ -3,10 +3,9 @@ package form
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree/yamledit"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -41,10 +40,10 @@ func (b *Builder) action(name any) *lang.Action {
 }
 
 // findStep returns the first value of an action in a tree.
-func findStep(n *yamledit.Node, action string) *yamledit.Node {
-	for i, item := range n.Items {
-		if n.Kind == yamledit.Map && slices.Contains([]string{"do", "after"}, n.Keys[i].Text) {
-			for _, step := range item.Each() {
+func findStep(n *yamltree.Node, action string) *yamltree.Node {
+	for i, item := range n.Children() {
+		if n.Kind == yamltree.Map && slices.Contains([]string{"do", "after"}, n.Pairs[i].Key.Text) {
+			for _, step := range itemsOf(item) {
 				if value := step.At(action); value != nil {
 					return value
 				}
@@ -57,41 +56,24 @@ func findStep(n *yamledit.Node, action string) *yamledit.Node {
 	return nil
 }
 
-// actionsFor asks the validator which actions have any effect in a phase of a hook.
-func (b *Builder) actionsFor(hook *yamledit.Node, phase string) (choices []Choice) {
-	names := eventNames(hook)
-	key := phase + " " + strings.Join(names, " ")
-	if known, ok := b.fitting.Load(key); ok {
-		return known.([]Choice)
+func actionChoices(place interp.Place) (choices []Choice) {
+	for _, action := range place.Actions {
+		choices = append(choices, Choice{action.Name, firstSentence(action.Doc)})
 	}
-	for _, action := range b.actions {
-		probe := yamledit.Pair("every", yamledit.Text("5m"))
-		if names[0] != timer {
-			probe = yamledit.Pair("on", yamledit.ListOf(texts(names)...))
-		}
-		probe.And(phase, yamledit.Pair(action.Name, cmp.Or(b.examples[action.Name], yamledit.Text("example"))))
-		doc, _ := yamledit.Parse("")                         // Nothing parses.
-		_ = doc.Append(yamledit.Path{"hooks"}, probe, false) // Were it to fail, the action would be offered.
-		isMisplaced := func(d *lang.Diagnostic) bool { return d.Check == "misplaced-action" && d.Severity == lang.Error }
-		if !slices.ContainsFunc(interp.Load([]byte(doc.Text()), "probe", b.actions).Problems, isMisplaced) {
-			choices = append(choices, Choice{action.Name, firstSentence(action.Doc)})
-		}
-	}
-	b.fitting.Store(key, choices)
 	return choices
 }
 
-func texts(values []string) (nodes []*yamledit.Node) {
+func texts(values []string) (nodes []*yamltree.Node) {
 	for _, value := range values {
-		nodes = append(nodes, yamledit.Text(value))
+		nodes = append(nodes, yamltree.ScalarOf(value))
 	}
 	return nodes
 }
 
-func (b *Builder) steps(path yamledit.Path, n *yamledit.Node, actions []Choice) Steps {
-	s := Steps{Place: placeOf(path, n), List: []Step{}, Actions: actions, IsByHand: n != nil && (n.Shared || n.Kind == yamledit.Scalar)}
+func (b *Builder) steps(path yamltree.Path, n *yamltree.Node, actions []Choice) Steps {
+	s := Steps{Place: placeOf(path, n), List: []Step{}, Actions: actions, IsByHand: n != nil && (n.Shared || n.Kind == yamltree.Scalar)}
 	s.AddAt = b.addAt(n)
-	for i, item := range n.Each() {
+	for i, item := range itemsOf(n) {
 		if !s.IsByHand {
 			s.List = append(s.List, b.step(path.With(i), item, actions))
 		}
@@ -100,27 +82,27 @@ func (b *Builder) steps(path yamledit.Path, n *yamledit.Node, actions []Choice) 
 }
 
 // addAt is at the end, unless the last step always ends the hook, so that nothing after it would run.
-func (b *Builder) addAt(steps *yamledit.Node) int {
-	all := steps.Each()
-	if last := len(all) - 1; last >= 0 && len(all[last].Keys) == 1 {
-		if action := b.action(all[last].Keys[0].Text); action != nil && action.Decides.Answers() {
+func (b *Builder) addAt(steps *yamltree.Node) int {
+	all := itemsOf(steps)
+	if last := len(all) - 1; last >= 0 && len(all[last].Pairs) == 1 {
+		if action := b.action(all[last].Pairs[0].Key.Text); action != nil && action.Decides.Answers() {
 			return last
 		}
 	}
 	return len(all)
 }
 
-func (b *Builder) step(path yamledit.Path, n *yamledit.Node, actions []Choice) Step {
+func (b *Builder) step(path yamltree.Path, n *yamltree.Node, actions []Choice) Step {
 	s := Step{Place: placeOf(path, n), Title: "step"}
-	i := slices.IndexFunc(n.Keys, func(key *yamledit.Node) bool { return key.Text == "do" || b.action(key.Text) != nil })
+	i := slices.IndexFunc(n.Pairs, func(p yamltree.Pair) bool { return p.Key.Text == "do" || b.action(p.Key.Text) != nil })
 	if s.IsByHand = i < 0 || n.Shared; s.IsByHand {
 		return s
 	}
 	s.Conditions = conditionsOf(path, n)
-	action := b.action(n.Keys[i].Text)
+	action := b.action(n.Pairs[i].Key.Text)
 	if action != nil {
 		s.Title, s.Summary, s.Help = action.Name, firstSentence(action.Doc), action.Doc
-		s.Fields = b.actionFields(path.With(action.Name), n.Items[i], action, actions)
+		s.Fields = b.actionFields(path.With(action.Name), n.Pairs[i].Value, action, actions)
 	} else {
 		s.Title, s.Summary = "group", "Steps that share their conditions"
 		for _, part := range [][2]string{{"do", "Steps"}, {"else", "Otherwise"}} {
@@ -129,7 +111,7 @@ func (b *Builder) step(path yamledit.Path, n *yamledit.Node, actions []Choice) S
 		}
 	}
 	for _, key := range spec.Step.Keys {
-		if key.Shape != spec.Conditions && key.Shape != spec.Steps && (key.Name != "as" || action != nil && action.Result != nil || n.At("as") != nil) {
+		if key.Form != lang.ConditionsForm && key.Form != lang.StepsForm && (key.Name != "as" || action != nil && action.Result != nil || n.At("as") != nil) {
 			f := keyField(path, n, key)
 			f.IsExtra = true
 			s.Fields = append(s.Fields, f)
@@ -144,8 +126,8 @@ var widgets = map[lang.Form]Widget{
 }
 
 // valueOf finds a key's value in either form of an action.
-func valueOf(action *lang.Action, value *yamledit.Node, key string) *yamledit.Node {
-	if value.Is(yamledit.Map) && !action.Whole {
+func valueOf(action *lang.Action, value *yamltree.Node, key string) *yamltree.Node {
+	if value.Is(yamltree.Map) && !action.Whole {
 		return value.At(key)
 	} else if key == action.Keys[0].Name {
 		return value
@@ -153,15 +135,15 @@ func valueOf(action *lang.Action, value *yamledit.Node, key string) *yamledit.No
 	return nil
 }
 
-func (b *Builder) actionFields(path yamledit.Path, value *yamledit.Node, action *lang.Action, actions []Choice) (fields []Field) {
+func (b *Builder) actionFields(path yamltree.Path, value *yamltree.Node, action *lang.Action, actions []Choice) (fields []Field) {
 	for i, key := range action.Keys {
 		n, example := valueOf(action, value, key.Name), valueOf(action, b.examples[action.Name], key.Name)
 		f := Field{Label: label(key.Name), Widget: cmp.Or(widgets[key.Form], TextWidget), Help: key.Doc, Example: example.String(), IsExtra: i > 0 && !key.Required}
-		if key.Form == lang.CommandForm && n.Is(yamledit.List) {
+		if key.Form == lang.CommandForm && n.Is(yamltree.List) {
 			f.Widget = LinesWidget
 		}
-		if example.Is(yamledit.Map) && len(example.Keys) > 0 {
-			f.Example = example.Keys[0].Text
+		if example.Is(yamltree.Map) && len(example.Pairs) > 0 {
+			f.Example = example.Pairs[0].Key.Text
 		}
 		at := path
 		if !action.Whole {
@@ -176,7 +158,7 @@ func (b *Builder) actionFields(path yamledit.Path, value *yamledit.Node, action 
 	}
 	if action.Rest != nil {
 		f := Field{Place: Place{Path: path}, Label: "Fields", Widget: PairsWidget, Help: action.Rest.Doc, IsExtra: len(action.Keys) > 0}
-		if value.Is(yamledit.Map) {
+		if value.Is(yamltree.Map) {
 			f.Pairs = pairsOf(path, value, action.Keys)
 		}
 		fields = append(fields, f)
@@ -185,13 +167,13 @@ func (b *Builder) actionFields(path yamledit.Path, value *yamledit.Node, action 
 }
 
 // newStep has the keys that an action needs, empty.
-func newStep(action *lang.Action) *yamledit.Node {
-	value := new(yamledit.Node)
+func newStep(action *lang.Action) *yamltree.Node {
+	value := new(yamltree.Node)
 	required := slices.DeleteFunc(slices.Clone(action.Keys), func(key lang.Key) bool { return !key.Required })
 	for _, key := range required {
 		if len(required) > 1 {
-			value.And(key.Name, new(yamledit.Node))
+			value.Add(key.Name, new(yamltree.Node))
 		}
 	}
-	return yamledit.Pair(action.Name, value)
+	return yamltree.MapOf(action.Name, value)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec/checks"
+
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -33,7 +35,7 @@ func (c *Client) Check(m *lang.Manifest) (problems lang.Diagnostics) {
 	}
 	for _, use := range m.Uses {
 		if h := hooks[use.Hook]; unset[use.Name].Line > 0 && h.isGuard() {
-			problems.Errorf(use.Pos, "host", "in %s, %s is not set on line %d", c.hookTitle(), use.Name, unset[use.Name].Line).Hintf(guardHint)
+			problems.Errorf(use.Pos, checks.Host, "in %s, %s is not set on line %d", c.hookTitle(), use.Name, unset[use.Name].Line).Hintf(guardHint)
 		}
 	}
 	slices.SortFunc(problems, func(a, b *lang.Diagnostic) int {
@@ -54,7 +56,7 @@ func (c *Client) hookTitle() string {
 // checkHook reports whether all of the hook runs.
 func (c *Client) checkHook(h hookUses, features []Feature, problems *lang.Diagnostics) (runs bool) {
 	report := func(use lang.Use, gap string, isVital bool) {
-		d := problems.Warnf(use.Pos, "host", "in %s, %s %s", c.hookTitle(), subject(use.Name), gap)
+		d := problems.Warnf(use.Pos, checks.Host, "in %s, %s %s", c.hookTitle(), subject(use.Name), gap)
 		if isVital && h.isGuard() {
 			d.Hintf(guardHint).Severity = lang.Error
 		}

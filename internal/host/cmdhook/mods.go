@@ -21,18 +21,18 @@ type Mod struct {
 func Unreadable(name, trouble string) Mod {
 	return Mod{
 		Mod: protocol.Mod{Name: name}, Trouble: trouble,
-		Triggers: []lang.Trigger{{Event: "tool.call", Guards: true}, {Event: "prompt.submit", Guards: true}},
+		Triggers: []lang.Trigger{{Event: lang.ToolCall.Name, Guards: true}, {Event: lang.PromptSubmit.Name, Guards: true}},
 	}
 }
 
 // momentEvents are the engine's for each moment.
 var momentEvents = map[moment][]string{
-	sessionStart: {"classic.SessionStart", "session.start", "prompt.context"},
-	beforePrompt: {"prompt.mention", "prompt.submit", "turn.start"},
-	beforeTool:   {"tool.call", "tool.check"},
-	afterTool:    {"tool.call"},
-	beforeStop:   {"classic.Stop", "turn.complete"},
-	sessionEnd:   {"session.end"},
+	sessionStart: {lang.ClassicSessionStart.Name, lang.SessionStart.Name, lang.PromptContext.Name},
+	beforePrompt: {lang.PromptMention.Name, lang.PromptSubmit.Name, lang.TurnStart.Name},
+	beforeTool:   {lang.ToolCall.Name, lang.ToolCheck.Name},
+	afterTool:    {lang.ToolCall.Name},
+	beforeStop:   {lang.ClassicStop.Name, lang.TurnComplete.Name},
+	sessionEnd:   {lang.SessionEnd.Name},
 }
 
 // has reports whether the mod has a wanted trigger for the event in hand. With no calls known, any tool may be meant.
@@ -55,6 +55,6 @@ func (m Mod) guards(at moment, calls []call, mentions bool) bool {
 		if at == afterTool {
 			return t.GuardsResult
 		}
-		return t.Guards && (mentions || t.Event != "prompt.mention")
+		return t.Guards && (mentions || t.Event != lang.PromptMention.Name)
 	})
 }

@@ -13,7 +13,7 @@ import (
 // resume runs the after steps that have waited for a call.
 func (v *visit) resume(ctx context.Context, s suspended, outcome protocol.Outcome) (*protocol.Done, error) {
 	h := v.engine(ctx)
-	p, err := h.raise(protocol.Event{Name: "tool.call", Suspended: s.Steps}, fields{"tool": s.Tool})
+	p, err := h.raise(protocol.Event{Name: lang.ToolCall.Name, Suspended: s.Steps}, fields{"tool": s.Tool})
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -39,7 +40,7 @@ type ruling struct {
 
 func (v *visit) rule(ctx context.Context, c call) (r ruling, err error) {
 	h := v.engine(ctx)
-	if r.paused, err = h.raise(protocol.Event{Name: "tool.call"}, v.callEvent(c)); err != nil {
+	if r.paused, err = h.raise(protocol.Event{Name: lang.ToolCall.Name}, v.callEvent(c)); err != nil {
 		return r, err
 	}
 	if done := r.paused.done; done != nil {
@@ -47,10 +48,10 @@ func (v *visit) rule(ctx context.Context, c call) (r ruling, err error) {
 	} else if r.Changes = r.paused.next.Changes; r.paused.next.Carry != nil {
 		r.Verdict = *r.paused.next.Carry
 	}
-	if r.Decision.Answers() || !v.listens("tool.check") {
+	if r.Decision.Answers() || !v.listens(lang.ToolCheck.Name) {
 		return r, nil
 	}
-	check, input := protocol.Event{Name: "tool.check"}, fields{}
+	check, input := protocol.Event{Name: lang.ToolCheck.Name}, fields{}
 	if r.Decision == protocol.Ask {
 		check.Carried = &r.Verdict
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -17,15 +18,15 @@ const mostSendBacks = 8
 
 func (v *visit) startSession(ctx context.Context) error {
 	v.memory.Root = cmp.Or(v.memory.Root, v.text("cwd"))
-	if _, err := v.play(ctx, "classic.SessionStart", v.all); err != nil {
+	if _, err := v.play(ctx, lang.ClassicSessionStart.Name, v.all); err != nil {
 		return err
 	}
 	if v.text("source") != "compact" {
-		if _, err := v.play(ctx, "session.start", fields{"cwd": v.text("cwd")}); err != nil {
+		if _, err := v.play(ctx, lang.SessionStart.Name, fields{"cwd": v.text("cwd")}); err != nil {
 			return err
 		}
 	}
-	done, err := v.play(ctx, "prompt.context", fields{})
+	done, err := v.play(ctx, lang.PromptContext.Name, fields{})
 	if err == nil {
 		v.answer.tell(done.Context...)
 	}
@@ -61,15 +62,15 @@ func (v *visit) submitPrompt(ctx context.Context) error {
 		return !v.answer.refuses(), nil
 	}
 	for _, e := range mentionsIn(prompt, v.text("cwd")) {
-		if ok, err := goesOn("prompt.mention", e); !ok {
+		if ok, err := goesOn(lang.PromptMention.Name, e); !ok {
 			return err
 		}
 	}
-	if ok, err := goesOn("prompt.submit", fields{"text": prompt}); !ok {
+	if ok, err := goesOn(lang.PromptSubmit.Name, fields{"text": prompt}); !ok {
 		return err
 	}
 	v.memory.TurnBegan, v.memory.SentBack = time.Now().UnixMilli(), 0
-	_, err := v.play(ctx, "turn.start", fields{"text": prompt, "turnId": v.turnID()})
+	_, err := v.play(ctx, lang.TurnStart.Name, fields{"text": prompt, "turnId": v.turnID()})
 	return err
 }
 
@@ -83,7 +84,7 @@ func (v *visit) stop(ctx context.Context) error {
 	}
 	e := maps.Clone(v.all)
 	e["last_assistant_message"] = cmp.Or(v.text("last_assistant_message"), v.text("prompt_response"))
-	done, err := v.play(ctx, "classic.Stop", e)
+	done, err := v.play(ctx, lang.ClassicStop.Name, e)
 	if err != nil {
 		return err
 	}
@@ -99,7 +100,7 @@ func (v *visit) stop(ctx context.Context) error {
 	}
 	v.memory.SentBack, v.memory.Repeats = 0, ""
 	now := time.Now().UnixMilli()
-	_, err = v.play(ctx, "turn.complete", fields{
+	_, err = v.play(ctx, lang.TurnComplete.Name, fields{
 		"answer": e["last_assistant_message"], "reason": "answer", "turnId": v.turnID(), "durationMs": now - cmp.Or(v.memory.TurnBegan, now),
 	})
 	return err

@@ -102,7 +102,7 @@ func (v *visit) dispatch(ctx context.Context) error {
 	case beforeStop:
 		return v.stop(ctx)
 	default:
-		_, err := v.play(ctx, "session.end", fields{"reason": endReason(v.text("reason")), "sessionId": v.text("session_id")})
+		_, err := v.play(ctx, lang.SessionEnd.Name, fields{"reason": endReason(v.text("reason")), "sessionId": v.text("session_id")})
 		return err
 	}
 }

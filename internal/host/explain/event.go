@@ -22,7 +22,7 @@ type Event struct {
 
 // Bash is Claude running a command.
 func Bash(command string) Event {
-	return Event{"tool.call", fields{"tool": "Bash", "command": command}}
+	return Event{lang.ToolCall.Name, fields{"tool": "Bash", "command": command}}
 }
 
 var slashCommand = lazy.Regexp(`(?s)^/([\w:-]+)(?:\s+(.*))?$`)
@@ -30,9 +30,9 @@ var slashCommand = lazy.Regexp(`(?s)^/([\w:-]+)(?:\s+(.*))?$`)
 // Prompt is the person sending a prompt, or typing a slash command.
 func Prompt(text string) Event {
 	if match := slashCommand().FindStringSubmatch(text); match != nil {
-		return Event{"command.run", fields{"command": match[1], "args": match[2], "origin": fields{"kind": "composer"}}}
+		return Event{lang.CommandRun.Name, fields{"command": match[1], "args": match[2], "origin": fields{"kind": "composer"}}}
 	}
-	return Event{"prompt.submit", fields{"text": text, "origin": fields{"kind": "composer"}}}
+	return Event{lang.PromptSubmit.Name, fields{"text": text, "origin": fields{"kind": "composer"}}}
 }
 
 // ParseEvent reads an event from a file's content.
@@ -56,7 +56,7 @@ func ParseEvent(data []byte) (Event, error) {
 	if event.Name = known.Name; event.E == nil {
 		event.E = fields{}
 	}
-	if input, ok := event.E["input"].(fields); ok && known.Name == "tool.check" {
+	if input, ok := event.E["input"].(fields); ok && known.Name == lang.ToolCheck.Name {
 		delete(event.E, "input")
 		maps.Copy(event.E, input)
 	}
@@ -68,7 +68,7 @@ func ParseEvent(data []byte) (Event, error) {
 
 // asSent gives the fields in the shape in which Claude Code sends them.
 func (e Event) asSent() fields {
-	if e.Name != "tool.check" {
+	if e.Name != lang.ToolCheck.Name {
 		return e.E
 	}
 	sent := maps.Clone(e.E)

@@ -85,9 +85,9 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 		h.assume("state and saved have their first values.")
 	}
 
-	if name := lang.Format(event.E["command"]); event.Name == "command.run" && onlyAsPrompt(mod.Manifest, name) {
+	if name := lang.Format(event.E["command"]); event.Name == lang.CommandRun.Name && onlyAsPrompt(mod.Manifest, name) {
 		h.assume("/" + name + " counts as a skill, whose text is a prompt.")
-		event = Event{"prompt.submit", fields{"text": strings.TrimSpace("/" + name + " " + lang.Format(event.E["args"])), "origin": event.E["origin"]}}
+		event = Event{lang.PromptSubmit.Name, fields{"text": strings.TrimSpace("/" + name + " " + lang.Format(event.E["args"])), "origin": event.E["origin"]}}
 	}
 	verdict, err := h.raise(event, nil)
 	if err != nil {
@@ -107,7 +107,7 @@ func onlyAsPrompt(m *lang.Manifest, command string) bool {
 	hears := func(event string) bool {
 		return slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool { return t.Event == event })
 	}
-	return hears("prompt.submit") && !hears("command.run") && (slices.Contains(slash.Skills(), command) || !slices.Contains(slash.BuiltIn(), command))
+	return hears(lang.PromptSubmit.Name) && !hears(lang.CommandRun.Name) && (slices.Contains(slash.Skills(), command) || !slices.Contains(slash.BuiltIn(), command))
 }
 
 // here is a session in the working folder.
@@ -121,7 +121,7 @@ func here() fields {
 func whyNotReached(hook lang.Hook, event string) string {
 	var titles []string
 	for _, ev := range hook.Events {
-		if ev.Name == event || ev.Name == "tool.check" && event == "tool.call" {
+		if ev.Name == event || ev.Name == lang.ToolCheck.Name && event == lang.ToolCall.Name {
 			return "it is not reached: the event has been denied or answered by then"
 		}
 		titles = append(titles, ev.Title())
@@ -139,10 +139,10 @@ func (h *host) raise(event Event, carried *protocol.Verdict) (protocol.Verdict, 
 	var checked *protocol.Verdict
 	check := func(advice *protocol.Verdict, changes protocol.Changes) error {
 		maps.Copy(event.E, changes.Fields)
-		if event.Name != "tool.call" {
+		if event.Name != lang.ToolCall.Name {
 			return nil
 		}
-		verdict, err := h.raise(Event{"tool.check", event.E}, advice)
+		verdict, err := h.raise(Event{lang.ToolCheck.Name, event.E}, advice)
 		if isOwn := strings.HasPrefix(lang.Format(event.E["tool"]), h.ownTools); isOwn && err == nil && verdict.Decision == protocol.Allow {
 			verdict, err = h.raise(Event{lang.OwnTool.Name, event.E}, nil)
 		}
@@ -183,13 +183,13 @@ func advice(verdict protocol.Verdict) *protocol.Verdict {
 
 func (h *host) beneath(event string, checked *protocol.Verdict) protocol.Outcome {
 	switch {
-	case event == "tool.check":
+	case event == lang.ToolCheck.Name:
 		return protocol.Outcome{Result: fields{"decision": "ask"}}
 	case checked != nil && checked.Decision == protocol.Deny:
 		return protocol.Outcome{Result: fields{"isError": true, "text": checked.Reason}}
 	}
 	h.assume("For after steps, all counts as having gone well, with an empty result.")
-	if event == "tool.call" {
+	if event == lang.ToolCall.Name {
 		return protocol.Outcome{Ran: true, Result: fields{"result": fields{"stdout": "", "file": fields{"content": ""}}}}
 	}
 	return protocol.Outcome{Ran: true}

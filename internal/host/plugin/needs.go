@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -44,16 +45,16 @@ var engineNeeds = need{
 		"sleep: (ms, signal) => $.clock.sleep(ms, { signal })",
 		"toast: (text, timeoutMs) => $.ui.toast(text, { timeoutMs })",
 	},
-	events: []string{"session.start"},
+	events: []string{lang.SessionStart.Name},
 }
 
 // needs is keyed by the names in a manifest's Ops and Reads.
 var needs = map[string]need{
 	protocol.Hold{}.Op(): {
 		calls:  []string{"waitUntil: (work) => $.session.waitUntil(work)"},
-		events: []string{"session.end"},
+		events: []string{lang.SessionEnd.Name},
 	},
-	protocol.Idle{}.Op():   {events: []string{"turn.start", "turn.complete", "session.end"}},
+	protocol.Idle{}.Op():   {events: []string{lang.TurnStart.Name, lang.TurnComplete.Name, lang.SessionEnd.Name}},
 	protocol.Submit{}.Op(): calling("submit: (prompt) => $.prompt.submit(prompt)"),
 	protocol.Record{}.Op(): {
 		calls: []string{
@@ -70,7 +71,7 @@ var needs = map[string]need{
 			"end: (args) => $.process.end(args)",
 			"exists: (path) => $.fs.exists(path)",
 		}, processCalls...),
-		events: []string{"session.end"},
+		events: []string{lang.SessionEnd.Name},
 	},
 	protocol.Status{}.Op():  calling("status: (text) => $.ui.status(text)"),
 	protocol.Notify{}.Op():  calling("notify: (text) => $.ui.notify(text)"),
@@ -93,8 +94,8 @@ var needs = map[string]need{
 	protocol.Load{}.Op():      calling("load: (key) => $.store.get(key, { isVersioned: true })"),
 	protocol.Save{}.Op():      calling("save: (key, value, ifVersion) => $.store.set(key, value, { ifVersion })"),
 
-	"result.ran":          {events: []string{"tool.run"}},
-	"result":              {events: []string{"tool.run"}},
+	"result.ran":          {events: []string{lang.OwnTool.Name}},
+	"result":              {events: []string{lang.OwnTool.Name}},
 	"session.usage":       calling(usageCall),
 	"session.breakdown":   calling(usageCall),
 	"session.agents":      calling("agents: () => $.agent.list()"),
@@ -111,11 +112,11 @@ var needs = map[string]need{
 // skillNeeds is what it takes for a trigger to hold inside skills too. js/skills.js says why.
 func skillNeeds(t protocol.Trigger, p plan) need {
 	switch {
-	case t.Event == "tool.call" && t.Guards && regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash"):
+	case t.Event == lang.ToolCall.Name && t.Guards && regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash"):
 		return need{events: []string{"classic.PreSkillShellCommand"}}
-	case t.Event == "prompt.submit" && p.BuiltInSkills != nil:
-		return need{events: []string{"classic.UserPromptExpansion", "command.run"}, calls: []string{"commands: () => $.command.list()"}}
-	case t.Event == "prompt.submit":
+	case t.Event == lang.PromptSubmit.Name && p.BuiltInSkills != nil:
+		return need{events: []string{"classic.UserPromptExpansion", lang.CommandRun.Name}, calls: []string{"commands: () => $.command.list()"}}
+	case t.Event == lang.PromptSubmit.Name:
 		return need{events: []string{"classic.UserPromptExpansion"}}
 	}
 	return need{}
@@ -126,6 +127,6 @@ func keeping(plugin string) need {
 	ref := fmt.Sprintf(`{ plugin: %q, key: "kept" }`, plugin)
 	return need{
 		calls:  []string{"recall: () => $.state.get(" + ref + ")", "keep: (kept) => $.state.set(" + ref + ", kept)"},
-		events: []string{"classic.SessionStart"},
+		events: []string{lang.ClassicSessionStart.Name},
 	}
 }

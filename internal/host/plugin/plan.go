@@ -64,7 +64,7 @@ func planOf(pack *modfile.Pack) plan {
 
 func rewritesPrompts(m *lang.Manifest) bool {
 	return slices.ContainsFunc(m.Uses, func(u lang.Use) bool {
-		return u.Name == "rewrite.text" && u.Hook >= 0 && slices.Contains(m.Hooks[u.Hook].Events, lang.FindEvent("prompt.submit"))
+		return u.Name == "rewrite.text" && u.Hook >= 0 && slices.Contains(m.Hooks[u.Hook].Events, lang.PromptSubmit)
 	})
 }
 

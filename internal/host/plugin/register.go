@@ -35,13 +35,13 @@ func register(pack *modfile.Pack, engine Engine, p plan) ([]byte, error) {
 		all = append(all, need{events: []string{t.Event}}, skillNeeds(t, p))
 	}
 	if pack.Has(func(m *lang.Manifest) bool { return m.Advises }) {
-		all = append(all, need{events: []string{"tool.check"}})
+		all = append(all, need{events: []string{lang.ToolCheck.Name}})
 	}
 	if keeps(pack) {
 		all = append(all, keeping(pack.Name))
 	}
 	events := gather(all, func(n need) []string { return n.events })
-	isStream := func(event string) bool { return event == "turn.step" }
+	isStream := func(event string) bool { return event == lang.TurnStep.Name }
 	tools, toolEvents := toolsPattern(p.LooseTriggers), []string(nil)
 	if tools != "" {
 		toolEvents = slices.DeleteFunc(slices.Clone(events), func(event string) bool { return !isAboutTool(event) })

@@ -9,7 +9,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/internal/yamltree/spell"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -30,8 +30,8 @@ var (
 	}
 	bash    = target{tool: "Bash", fields: map[string]string{"command": "e.command"}, takesAny: true, usual: "command"}
 	file    = target{tool: "Edit, Write", fields: editFields, takesAny: true, usual: "new_text"}
-	anyTool = target{on: "tool.call", takesAny: true}
-	prompt  = target{on: "prompt.submit", fields: map[string]string{"user_prompt": "e.text", "prompt": "e.text"}, usual: "user_prompt"}
+	anyTool = target{on: lang.ToolCall.Name, takesAny: true}
+	prompt  = target{on: lang.PromptSubmit.Name, fields: map[string]string{"user_prompt": "e.text", "prompt": "e.text"}, usual: "user_prompt"}
 	stop    = target{on: "stop", fields: map[string]string{"transcript": "file(e.transcript_path)", "reason": "string(e.raw.reason)"}, usual: "transcript"}
 
 	eventTargets = map[string]target{"bash": bash, "file": file, "prompt": prompt, "stop": stop}
@@ -172,7 +172,7 @@ func (r *rule) tests(t target, condition group) (tests []string, err error) {
 	if operator == "matches" && (pattern.text == ".*" || pattern.text == "") {
 		return tests, nil
 	}
-	return append(tests, subject+" "+operator+" "+spell.Literal(text)), nil
+	return append(tests, subject+" "+operator+" "+yamltree.FormatLiteral(text)), nil
 }
 
 func (r *rule) noteUnknownArgument(t target, name string, line int) {

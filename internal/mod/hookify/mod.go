@@ -11,7 +11,7 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/internal/yamltree/spell"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -80,7 +80,7 @@ func assemble(name string, parts []part) string {
 	for _, p := range parts {
 		options, hooks = append(options, p.option), append(hooks, p.hook)
 	}
-	text := "name: " + spell.Scalar(name, "") + "\ndescription: Rules brought over from hookify.\n"
+	text := "name: " + yamltree.FormatScalar(name, "") + "\ndescription: Rules brought over from hookify.\n"
 	if all := strings.Join(options, ""); all != "" {
 		text += "\noptions:\n" + all
 	}
@@ -139,7 +139,7 @@ func (h *hook) write(id, message string, blocks bool) string {
 	var out strings.Builder
 	line := func(indent int, start, value string) {
 		margin := strings.Repeat(" ", indent)
-		out.WriteString(margin + start + spell.Scalar(value, margin+strings.Repeat(" ", 2+strings.Count(start, "- ")*2)) + "\n")
+		out.WriteString(margin + start + yamltree.FormatScalar(value, margin+strings.Repeat(" ", 2+strings.Count(start, "- ")*2)) + "\n")
 	}
 	line(2, "- id: ", id)
 	if h.on != "" {
@@ -156,7 +156,7 @@ func (h *hook) write(id, message string, blocks bool) string {
 		}
 	}
 	out.WriteString("    do:\n")
-	switch message = spell.Text(message); {
+	switch message = yamltree.EscapeTemplate(message); {
 	case blocks && h.on == stop.on:
 		out.WriteString("      - deny:\n          max: none\n")
 		line(10, "reason: ", message)

@@ -14,7 +14,7 @@ import (
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/internal/yamltree/spell"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/manifests"
@@ -57,10 +57,10 @@ func Files(a Answers) (files []outdir.File, err error) {
 }
 
 // scalar writes text as a YAML value on one line.
-func scalar(text string) string { return spell.Scalar(prose.Line(text), "") }
+func scalar(text string) string { return yamltree.FormatScalar(prose.Line(text), "") }
 
 // literal is scalar for a value in which ${{ }} would be filled in.
-func literal(text string) string { return scalar(spell.Text(text)) }
+func literal(text string) string { return scalar(yamltree.EscapeTemplate(text)) }
 
 // word writes text as one word of a test.
 func word(text string) string {

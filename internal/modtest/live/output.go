@@ -106,26 +106,26 @@ func (c *Client) witness(r report) {
 		c.pending, c.reloading = c.pending && !c.reloading, false
 	case r.Seen != nil:
 		c.see(seenAs[r.Seen.What], r.Seen.Text)
-	case r.Event == "turn.step":
+	case r.Event == lang.TurnStep.Name:
 	case r.Entering:
 		c.raising++
 	default:
 		c.raising--
 	}
 	switch {
-	case r.Event == "session.compact":
+	case r.Event == lang.SessionCompact.Name:
 		c.compacting = r.Entering
 	case r.Relayed:
 		c.see(session.Relayed, lang.Format(r.E["text"]))
-	case r.Event == "tool.run" && r.Entering:
+	case r.Event == lang.OwnTool.Name && r.Entering:
 		c.see(session.ToolRan, session.DescribeCall(lang.Format(r.E["tool"]), r.E))
-	case r.Event == "session.start" && c.mover == "",
-		r.Event == "turn.complete" && r.E["agentId"] != nil && c.mover == session.Subagent:
+	case r.Event == lang.SessionStart.Name && c.mover == "",
+		r.Event == lang.TurnComplete.Name && r.E["agentId"] != nil && c.mover == session.Subagent:
 		c.pending = false
 	}
 	switch {
-	case r.Denied == nil, r.Event == "command.run" && c.stage.OwnCommand(lang.Format(r.E["command"])):
-	case r.Event == "agent.offer":
+	case r.Denied == nil, r.Event == lang.CommandRun.Name && c.stage.OwnCommand(lang.Format(r.E["command"])):
+	case r.Event == lang.AgentOffer.Name:
 		c.see(session.Hidden, lang.Format(r.E["agent"]))
 	default:
 		c.stage.Log.AddDenial(r.Event, *r.Denied)

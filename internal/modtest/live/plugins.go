@@ -9,6 +9,7 @@ import (
 
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 //go:embed all:witness
@@ -39,10 +40,10 @@ func (c *Client) writeOtherPlugins(scratch string) ([]string, error) {
 
 func neighbourFiles(n session.Neighbour) []outdir.File {
 	hooks := ""
-	if n.FailsOn != "session.start" {
+	if n.FailsOn != lang.SessionStart.Name {
 		hooks = "  on('session.start', ($, e, next) => next(e))\n"
 	}
-	if star := map[bool]string{true: "*"}[n.FailsOn == "turn.step"]; n.FailsOn != "" {
+	if star := map[bool]string{true: "*"}[n.FailsOn == lang.TurnStep.Name]; n.FailsOn != "" {
 		hooks += fmt.Sprintf("  on(%q, async function%s () { throw new Error('It fails on purpose.') })\n", n.FailsOn, star)
 	}
 	return []outdir.File{

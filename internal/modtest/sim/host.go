@@ -59,8 +59,8 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 		return ready()
 	}
 	goOn := func(advice *protocol.Verdict, changes protocol.Changes) protocol.Outcome {
-		if name == "tool.call" {
-			c.advice["tool.check"+lang.Format(e["tool_use_id"])] = advice
+		if name == lang.ToolCall.Name {
+			c.advice[lang.ToolCheck.Name+lang.Format(e["tool_use_id"])] = advice
 		}
 		beneath := bottom(merged(e, changes.Fields))
 		o.result, beneath.Trace = beneath.Result, c.trace(name)
@@ -97,8 +97,8 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 
 // reaches reports whether a plugin would hear of the event, so that a missing trigger shows here too.
 func (c *Client) reaches(name string) bool {
-	return strings.HasPrefix(name, "ui.") || name == "session.end" || c.stage.Pack.Has(func(m *lang.Manifest) bool {
-		return name == "tool.check" && m.Advises || slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool { return t.Event == name })
+	return strings.HasPrefix(name, "ui.") || name == lang.SessionEnd.Name || c.stage.Pack.Has(func(m *lang.Manifest) bool {
+		return name == lang.ToolCheck.Name && m.Advises || slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool { return t.Event == name })
 	})
 }
 
@@ -115,7 +115,7 @@ func (c *Client) trace(event string) (links []protocol.Link) {
 		case plugin.Above:
 		case plugin.FailsOn == event:
 			links = append(links, protocol.Link{Plugin: plugin.Name, Outcome: "skipped"})
-		case event == "session.start":
+		case event == lang.SessionStart.Name:
 			links = append(links, protocol.Link{Plugin: plugin.Name, Outcome: "returned"})
 		}
 	}
@@ -124,10 +124,10 @@ func (c *Client) trace(event string) (links []protocol.Link) {
 
 func (c *Client) seeAnswer(event string, e fields, o outcome) {
 	switch {
-	case event == "agent.offer":
+	case event == lang.AgentOffer.Name:
 		c.see(session.Hidden, lang.Format(e["agent"]))
 	// From outside, a command's reply looks just like its refusal.
-	case event == "command.run" && c.stage.OwnCommand(lang.Format(e["command"])), event != "command.run" && !o.denied():
+	case event == lang.CommandRun.Name && c.stage.OwnCommand(lang.Format(e["command"])), event != lang.CommandRun.Name && !o.denied():
 	default:
 		c.stage.Log.AddDenial(event, o.Reason)
 	}

@@ -27,10 +27,10 @@ var (
 func (c *Client) exclusively(work func()) {
 	c.until(func() bool { return !c.working && !c.exited })
 	c.working, c.main.interrupted = true, false
-	c.notify("session.state", fields{"status": "busy"})
+	c.notify(lang.SessionState.Name, fields{"status": "busy"})
 	work()
 	if !c.exited {
-		c.notify("session.state", fields{"status": "idle"})
+		c.notify(lang.SessionState.Name, fields{"status": "idle"})
 	}
 	c.working = false
 }
@@ -46,10 +46,10 @@ func (c *Client) command(text string) bool {
 		c.see(session.Note, "(There is no such command.)")
 		return true
 	}
-	o := c.raise("command.run", fields{"command": name, "args": match[2], "origin": fields{"kind": "sdk"}}, nil, func(e fields) protocol.Outcome {
+	o := c.raise(lang.CommandRun.Name, fields{"command": name, "args": match[2], "origin": fields{"kind": "sdk"}}, nil, func(e fields) protocol.Outcome {
 		switch name {
 		case "clear", "resume":
-			c.notify("session.end", c.ending(name))
+			c.notify(lang.SessionEnd.Name, c.ending(name))
 			c.conversation++
 			c.contextSent, c.main = false, agent{model: c.stage.Model}
 			c.classic("SessionStart", fields{"source": name})
@@ -75,7 +75,7 @@ func (c *Client) ending(reason string) fields {
 
 func (c *Client) compact(instructions string) {
 	e := fields{"trigger": "manual", "instructions": instructions, "messages": []any{}}
-	c.raise("session.compact", e, nil, func(fields) protocol.Outcome {
+	c.raise(lang.SessionCompact.Name, e, nil, func(fields) protocol.Outcome {
 		c.contextSent, c.main.tokens, c.main.transcript = false, 0, nil
 		c.classic("PreCompact", fields{"trigger": "manual"})
 		c.classic("SessionStart", fields{"source": "compact"})
@@ -88,11 +88,11 @@ func (c *Client) compact(instructions string) {
 func (c *Client) gather() {
 	if !c.contextSent {
 		c.contextSent = true
-		o := c.notify("prompt.context", fields{"blocks": []fields{{"name": "currentDate", "text": c.now.Format("Today's date is 2006-01-02.")}}})
+		o := c.notify(lang.PromptContext.Name, fields{"blocks": []fields{{"name": "currentDate", "text": c.now.Format("Today's date is 2006-01-02.")}}})
 		c.main.unsent = append(c.main.unsent, o.Context...)
 	}
 	const intro = "You are an agent."
-	o := c.raise("prompt.compose", fields{"model": c.stage.Model, "tools": []string{"Agent", "Bash", "Edit", "Read", "Write"}}, nil,
+	o := c.raise(lang.PromptCompose.Name, fields{"model": c.stage.Model, "tools": []string{"Agent", "Bash", "Edit", "Read", "Write"}}, nil,
 		giving(fields{"sections": []fields{{"id": "lean_body", "text": intro}}}))
 	c.systemPrompt = strings.Join(append([]string{intro}, o.Context...), "\n\n")
 	for _, agentType := range agentTypes {
@@ -103,7 +103,7 @@ func (c *Client) gather() {
 func (c *Client) prompt(text string, origin fields) {
 	c.gather()
 	attached := c.mentions(text)
-	o := c.raise("prompt.submit", fields{"text": text, "wait": false, "origin": origin}, nil, func(e fields) protocol.Outcome {
+	o := c.raise(lang.PromptSubmit.Name, fields{"text": text, "wait": false, "origin": origin}, nil, func(e fields) protocol.Outcome {
 		return protocol.Outcome{Result: fields{"text": e["text"]}}
 	})
 	if !o.denied() {
@@ -114,7 +114,7 @@ func (c *Client) prompt(text string, origin fields) {
 
 func (c *Client) offerAgent(agentType string) bool {
 	e := fields{"agent": agentType, "description": "A subagent.", "source": "built-in", "provider": builtIn}
-	return !c.raise("agent.offer", e, nil, giving(fields{"isOffered": true})).denied()
+	return !c.raise(lang.AgentOffer.Name, e, nil, giving(fields{"isOffered": true})).denied()
 }
 
 // mentions returns what Claude is told of the files that a prompt names.
@@ -125,7 +125,7 @@ func (c *Client) mentions(text string) (attached []string) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(c.stage.Dir, name)
 		}
-		o := c.raise("prompt.mention", fields{"mention": name, "path": path}, nil, func(e fields) protocol.Outcome {
+		o := c.raise(lang.PromptMention.Name, fields{"mention": name, "path": path}, nil, func(e fields) protocol.Outcome {
 			content, err := c.readFile(lang.Format(e["path"]))
 			if err != nil {
 				return protocol.Outcome{Result: fields{}}

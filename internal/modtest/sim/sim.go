@@ -14,6 +14,7 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -92,13 +93,13 @@ func (c *Client) startEngine() {
 }
 
 func (c *Client) sessionStart() {
-	c.notify("session.start", fields{"cwd": c.stage.Dir, "isInteractive": false})
+	c.notify(lang.SessionStart.Name, fields{"cwd": c.stage.Dir, "isInteractive": false})
 }
 
 // Reload implements session.Client.
 func (c *Client) Reload() error {
 	// This lets the old engine's coroutines end. Nobody hears what it says.
-	c.engine.Receive(protocol.Input{Event: &protocol.Event{ID: -1, Name: "session.end", Fields: []byte("{}")}})
+	c.engine.Receive(protocol.Input{Event: &protocol.Event{ID: -1, Name: lang.SessionEnd.Name, Fields: []byte("{}")}})
 	clear(c.wanted)
 	clear(c.offered)
 	for _, p := range c.processes {
@@ -177,7 +178,7 @@ func (c *Client) Interrupt() error {
 func (c *Client) Exit() error {
 	c.exited = true
 	c.main.interrupted = true
-	c.spawn(func() { c.notify("session.end", c.ending("other")) })
+	c.spawn(func() { c.notify(lang.SessionEnd.Name, c.ending("other")) })
 	c.run()
 	c.advance(exitTime)
 	for _, p := range c.processes {

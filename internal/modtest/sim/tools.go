@@ -39,7 +39,7 @@ func (c *Client) call(a *agent, call session.Call) []string {
 	e := a.mark(fields{"tool": call.Tool, "tool_use_id": id})
 	maps.Copy(e, call.Input)
 	var context []string
-	o := c.raise("tool.call", e, a, func(e fields) protocol.Outcome {
+	o := c.raise(lang.ToolCall.Name, e, a, func(e fields) protocol.Outcome {
 		call.Input = maps.Clone(e)
 		maps.DeleteFunc(call.Input, func(name string, _ any) bool { return slices.Contains(lang.HostArguments(), name) })
 		if refusal := c.permit(a, call, id); refusal != "" {
@@ -68,7 +68,7 @@ func (c *Client) permit(a *agent, call session.Call, id string) string {
 	if call.Tool == "Agent" || call.Tool == "Read" && c.stage.Owns(lang.Format(call.Input["file_path"])) {
 		e["isReadOnly"], decision = true, "allow"
 	}
-	o := c.raise("tool.check", e, a, giving(fields{"decision": decision}))
+	o := c.raise(lang.ToolCheck.Name, e, a, giving(fields{"decision": decision}))
 	reason := ""
 	if o.advice() != nil {
 		decision, reason = string(o.Decision), o.Reason
@@ -163,7 +163,7 @@ func (c *Client) startSubagent(parent *agent, input fields, id string) fields {
 		"permissionMode": "default", "background": true, "fork": false,
 	}
 	task := ""
-	o := c.raise("agent.spawn", e, parent, func(e fields) protocol.Outcome {
+	o := c.raise(lang.AgentSpawn.Name, e, parent, func(e fields) protocol.Outcome {
 		sub.kind, sub.description, task = lang.Format(e["subagentType"]), lang.Format(e["description"]), lang.Format(e["prompt"])
 		sub.model, c.subagents = cmp.Or(lang.Format(e["model"]), parent.model), append(c.subagents, sub)
 		return protocol.Outcome{Result: fields{"agentId": sub.id, "model": sub.model}}

@@ -42,7 +42,7 @@ func (a *agent) mark(e fields) fields {
 func (c *Client) turn(a *agent, text string) {
 	id, began := c.newID("turn"), c.now
 	a.unsent, a.transcript, a.usage = append(a.unsent, text), append(a.transcript, fields{"role": "user", "text": text}), nil
-	c.notify("turn.start", a.mark(fields{"text": text, "turnId": id}))
+	c.notify(lang.TurnStart.Name, a.mark(fields{"text": text, "turnId": id}))
 
 	answer := ""
 	for index, sentBack := 0, 0; !a.interrupted; index++ {
@@ -69,12 +69,12 @@ func (c *Client) turn(a *agent, text string) {
 	if a.interrupted {
 		reason = "aborted"
 	}
-	c.raise("turn.complete", a.mark(fields{
+	c.raise(lang.TurnComplete.Name, a.mark(fields{
 		"answer": answer, "durationMs": c.now.Sub(began).Milliseconds(), "isAborted": a.interrupted,
 		"reason": reason, "turnId": id, "usage": a.usage,
 	}), nil, giving(fields{"text": answer}))
 	if a.id == "" {
-		c.notify("session.measure", merged(c.usage(), fields{"changed": []string{"context", "cost"}}))
+		c.notify(lang.SessionMeasure.Name, merged(c.usage(), fields{"changed": []string{"context", "cost"}}))
 	}
 }
 
@@ -82,7 +82,7 @@ func (c *Client) turn(a *agent, text string) {
 func (c *Client) step(a *agent, turn string, index int) (response session.Response) {
 	a.messages += len(a.unsent)
 	e := a.mark(fields{"turnId": turn, "index": index, "model": a.model, "effort": c.stage.Effort, "messageCount": a.messages})
-	o := c.raise("turn.step", e, a, func(e fields) protocol.Outcome {
+	o := c.raise(lang.TurnStep.Name, e, a, func(e fields) protocol.Outcome {
 		if response = c.askModel(a, lang.Format(e["model"])); a.interrupted {
 			return protocol.Outcome{}
 		}

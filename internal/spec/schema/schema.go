@@ -35,7 +35,7 @@ func Generate(actions []*lang.Action) []byte {
 			"hook":       hook(),
 			"step":       step(actions),
 			"steps":      anyOf(ref("step"), list(ref("step"), 1), pattern(spec.LabelPattern)),
-			"part":       node(),
+			"part":       part(),
 			"parts":      oneOrMore(ref("part"), 1),
 		},
 	})
@@ -85,7 +85,7 @@ func shape(key spec.Key) object {
 	switch {
 	case key.Choices != nil:
 		return object{"enum": key.Choices}
-	case key.Shape == spec.Named:
+	case key.Form == lang.NamedForm:
 		return object{"type": "object", "propertyNames": pattern(cmp.Or(key.Pattern, ".")), "additionalProperties": shape(*key.Entry)}
 	case key.Of == &spec.Option:
 		return option()
@@ -98,37 +98,18 @@ func shape(key spec.Key) object {
 	case key.Name == "default":
 		return anyOf(ref("text"), list(ref("text"), 0), object{"type": "null"})
 	}
-	switch key.Shape {
-	case spec.Texts, spec.Words:
-		return oneOrMore(ref("text"), 1)
-	case spec.List:
-		return list(ref("text"), 1)
-	case spec.Count:
+	switch key.Form {
+	// Outside an action, nothing is filled into these.
+	case lang.CountForm:
 		return object{"type": "integer", "minimum": 1}
-	case spec.Switch:
+	case lang.SwitchForm:
 		return ref("switch")
-	case spec.Events:
-		return oneOrMore(ref("event"), 1)
-	case spec.Conditions:
-		return ref("conditions")
-	case spec.Steps:
-		return ref("steps")
-	case spec.Hooks:
-		return oneOrMore(ref("hook"), 1)
-	case spec.Keys:
-		return section(*key.Of)
-	case spec.Nodes:
-		return ref("parts")
-	case spec.Duration:
-		return form(lang.Key{Form: lang.DurationForm})
-	case spec.Loop:
-		return pattern(`\sin\s`)
-	case spec.Data:
+	case lang.ValueForm:
 		return object{}
-	case spec.JSONSchema:
-		return object{"type": "object", "properties": object{"properties": object{"type": "object"}}}
+	case lang.KeysForm:
+		return section(*key.Of)
 	default:
-		return ref("text")
+		return form(lang.Key{Form: key.Form})
 	}
 }
 
@@ -159,12 +140,14 @@ func hook() object {
 	return schema
 }
 
-func node() object {
-	schema := section(spec.Node)
-	schema["oneOf"] = requiring(spec.NodeKinds...)
+func part() object {
+	schema := section(spec.Part)
+	schema["oneOf"] = requiring(spec.PartKindsWith("")...)
 	dependencies := object{}
-	for style, kinds := range spec.NodeStyles {
-		dependencies[style] = anyOf(requiring(kinds...)...)
+	for _, style := range spec.Part.Names() {
+		if kinds := spec.PartKindsWith(style); kinds != nil {
+			dependencies[style] = anyOf(requiring(kinds...)...)
+		}
 	}
 	schema["dependencies"] = dependencies
 	return schema
@@ -222,14 +205,26 @@ func form(key lang.Key) object {
 	switch key.Form {
 	case lang.HeadersForm:
 		return object{"type": "object", "additionalProperties": ref("text")}
-	case lang.PlacesForm:
+	case lang.PlacesForm, lang.CommandForm, lang.TextsForm, lang.WordsForm:
 		return oneOrMore(ref("text"), 1)
 	case lang.AssignmentsForm:
 		return object{"type": "object", "minProperties": 1}
 	case lang.ValueForm:
 		return object{"not": object{"type": "null"}}
-	case lang.CommandForm:
-		return oneOrMore(ref("text"), 1)
+	case lang.ListForm:
+		return list(ref("text"), 1)
+	case lang.EventsForm:
+		return oneOrMore(ref("event"), 1)
+	case lang.ConditionsForm:
+		return ref("conditions")
+	case lang.HooksForm:
+		return oneOrMore(ref("hook"), 1)
+	case lang.PartsForm:
+		return ref("parts")
+	case lang.LoopForm:
+		return pattern(`\sin\s`)
+	case lang.SchemaForm:
+		return object{"type": "object", "properties": object{"properties": object{"type": "object"}}}
 	case lang.VariablesForm:
 		return object{"type": "object", "propertyNames": pattern(spec.IdentifierPattern), "additionalProperties": ref("text")}
 	case lang.DurationForm:

@@ -34,7 +34,7 @@ func (r *run) subject() string {
 }
 
 // weighs reports whether the advice can be given only once the verdict beneath is known.
-func (r *run) weighs() bool { return r.advice != nil && r.event.Name == "tool.check" }
+func (r *run) weighs() bool { return r.advice != nil && r.event == lang.ToolCheck }
 
 // verdict is the event's, with the advice where that weakens nothing.
 func (r *run) verdict(out outcome) protocol.Verdict {

@@ -50,7 +50,7 @@ func askHost(r *run) outcome {
 			out.beneath.Error = err.Error()
 		}
 		lang.Normalize(out.beneath.Result)
-		if r.event.Name == "tool.call" {
+		if r.event == lang.ToolCall {
 			r.readOverflow(&out.beneath)
 		}
 	}

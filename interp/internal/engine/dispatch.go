@@ -43,7 +43,7 @@ func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) erro
 	if err != nil || chain == nil {
 		return err
 	}
-	if event.Name == "session.end" && fields["reason"] != "clear" && fields["reason"] != "resume" {
+	if event.Name == lang.SessionEnd.Name && fields["reason"] != "clear" && fields["reason"] != "resume" {
 		e.over = true
 		for _, t := range e.tasksWith(background) {
 			t.cancel()
@@ -63,7 +63,7 @@ func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) erro
 // follow does what a mod has to once the hooks of an event have run.
 func (m *mod) follow(r *run) {
 	switch {
-	case r.event.Name == "session.start":
+	case r.event == lang.SessionStart:
 		if !m.engine.oneShot {
 			m.offer(r.task)
 			m.startTimers(r.task)
@@ -74,9 +74,9 @@ func (m *mod) follow(r *run) {
 		if len(m.views) > 0 {
 			m.engine.redraw() // What an earlier engine drew is still on the screen.
 		}
-	case r.event.Name == "turn.complete" && lang.Format(r.fields["agentId"]) == "":
+	case r.event == lang.TurnComplete && lang.Format(r.fields["agentId"]) == "":
 		m.rearmForNextTurn()
 		m.recordTurn(r.task)
 	}
-	m.noteWorld(r.event)
+	m.noteSession(r.event)
 }

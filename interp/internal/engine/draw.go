@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -30,7 +31,7 @@ func (v *view) draw(t *task, width int) []protocol.Node {
 	d := drawing{frame: newFrame(v.hook, occasion(t, lang.Draw)), buttons: map[lang.Pos]int{}}
 	d.facts, d.vars["view"] = map[string]any{}, map[string]any{"width": width}
 	var nodes []protocol.Node
-	failing, err := v.Failing(d.vars)
+	failing, err := eval.Failing(v.Conditions, d.vars)
 	if failing == nil {
 		nodes, err = d.nodes(v.Show)
 	}
@@ -40,10 +41,10 @@ func (v *view) draw(t *task, width int) []protocol.Node {
 	return nodes
 }
 
-func (d *drawing) nodes(all []*compile.Node) (drawn []protocol.Node, err error) {
+func (d *drawing) nodes(all []*plan.Part) (drawn []protocol.Node, err error) {
 	for _, n := range all {
 		err = d.each(n.Loop, n.Pos, func() (bool, error) {
-			if failing, err := n.Failing(d.vars); failing != nil {
+			if failing, err := eval.Failing(n.Conditions, d.vars); failing != nil {
 				return true, err
 			}
 			node, err := d.node(n)
@@ -57,11 +58,11 @@ func (d *drawing) nodes(all []*compile.Node) (drawn []protocol.Node, err error) 
 	return drawn, nil
 }
 
-func (d *drawing) node(n *compile.Node) (protocol.Node, error) {
+func (d *drawing) node(n *plan.Part) (protocol.Node, error) {
 	if d.count++; d.count > maxNodes {
 		return protocol.Node{}, &fault{n.Pos, "view", fmt.Errorf("the view is past the limit of %d parts", maxNodes)}
 	}
-	node, err := n.Draw(d.vars)
+	node, err := eval.Draw(n, d.vars)
 	if err != nil {
 		return node, err
 	}

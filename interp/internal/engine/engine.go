@@ -1,4 +1,4 @@
-// Package engine runs compiled mods. It does no I/O and owns no clock: it turns
+// Package engine runs plans. It does no I/O and owns no clock: it turns
 // each message from the host into the messages that follow from it.
 //
 // Every event and every piece of background work is a coroutine on the
@@ -13,13 +13,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // An Engine runs the mods of one client. It is not safe for concurrent use.
 type Engine struct {
-	actions []*lang.Action
+	actions map[string]*lang.Action
+	planOf  Loader
 	// chains is nil until the host has said hello.
 	chains map[string]handler
 	// plugin is the host's name for the mods together.
@@ -45,9 +47,16 @@ type Engine struct {
 	outbox, verdicts []protocol.Output
 }
 
+// A Loader gives the plan of a mod.
+type Loader func(protocol.Mod) (*plan.Plan, error)
+
 // New returns an engine that waits for its Hello.
-func New(actions []*lang.Action) *Engine {
-	return &Engine{actions: actions, tasks: map[int]*task{}, waiting: map[int]*task{}}
+func New(actions []*lang.Action, load Loader) *Engine {
+	e := &Engine{actions: map[string]*lang.Action{}, planOf: load, tasks: map[int]*task{}, waiting: map[int]*task{}}
+	for _, action := range slices.Backward(actions) {
+		e.actions[action.Name] = action
+	}
+	return e
 }
 
 // Receive takes one message, runs all that it can, and returns what the host

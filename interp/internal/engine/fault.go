@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -27,7 +27,7 @@ func (f *frame) report(t lang.Task, err error, refused bool) string {
 	at, ok := errors.AsType[*fault](err)
 	if !ok {
 		at = &fault{f.hook.Pos, "expression", err}
-		if located, ok := errors.AsType[*exprs.Error](err); ok {
+		if located, ok := errors.AsType[*eval.Error](err); ok {
 			at.pos = located.Pos
 		}
 	}

@@ -22,7 +22,7 @@ func decodeFields(data json.RawMessage) (fields map[string]any, err error) {
 func eventFields(event *lang.Event, raw map[string]any) map[string]any {
 	fields := make(map[string]any, len(raw)+1)
 	maps.Copy(fields, raw)
-	if event.Name == "tool.check" {
+	if event == lang.ToolCheck {
 		// The host keeps the arguments under input. None may pose as its own fields.
 		delete(fields, "input")
 		input, _ := raw["input"].(map[string]any)
@@ -44,7 +44,7 @@ func eventFields(event *lang.Event, raw map[string]any) map[string]any {
 
 // arguments returns a tool's own, without the host's fields.
 func arguments(event *lang.Event, raw map[string]any) map[string]any {
-	if event.Name == "tool.check" {
+	if event == lang.ToolCheck {
 		raw, _ = raw["input"].(map[string]any)
 	}
 	input := merged(raw, nil)
@@ -71,28 +71,21 @@ func firstText(fields map[string]any, names ...string) string {
 
 var exitCodeLine = lazy.Regexp(`^Exit code \d+\n?`)
 
-// refusalFields names the field of the host's result that holds a refusal.
-var refusalFields = map[string]string{
-	"tool.call": "deny", "prompt.submit": "drop", "prompt.mention": "deny",
-	"agent.spawn": "deny", "session.compact": "skip", "command.run": "text", "turn.step": "answer",
-	"classic.Stop": "block", "classic.SubagentStop": "block",
-}
-
 // resultFields builds result. An inner hook's refusal reads just as it would
 // coming from another plugin.
 func resultFields(r *run, out outcome) map[string]any {
 	event, raw := r.event, out.beneath.Result
 	switch verdict := r.verdict(out); {
-	case event.Name == "tool.check" && verdict.Decision != protocol.Pass:
+	case event == lang.ToolCheck && verdict.Decision != protocol.Pass:
 		raw = map[string]any{"decision": string(verdict.Decision), "reason": verdict.Reason}
-	case verdict.Decision == protocol.Reply && event.Name == "tool.call":
+	case verdict.Decision == protocol.Reply && event == lang.ToolCall:
 		raw = map[string]any{"text": verdict.Reason, "result": map[string]any{"stdout": verdict.Reason}}
 	case verdict.Decision.Answers():
-		raw = map[string]any{refusalFields[event.Name]: verdict.Reason}
+		raw = map[string]any{event.Refusal.Field: verdict.Reason}
 	}
 	fields := map[string]any{}
 	maps.Copy(fields, raw)
-	if event.Name == "tool.call" {
+	if event == lang.ToolCall {
 		record, _ := raw["result"].(map[string]any)
 		failed := raw["isError"] == true || out.beneath.Error != ""
 		ran := raw["deny"] == nil && (out.beneath.Ran || !failed)

@@ -8,23 +8,28 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/internal/compile"
-	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// A hook is a compiled hook with what its mod's options decide.
+// A hook is one of the plan's, with what its mod's options decide.
 type hook struct {
-	*compile.Hook
+	*plan.Hook
 	mod   *mod
 	index int
 
 	toolNames []string
 	tools     *regexp.Regexp
-	compile.Matchers
+	filter.Matchers
+	// input is the schema of a tool of the mod's own.
+	input *jsonschema.Resolved
 
 	every, cooldown time.Duration
 	pace
@@ -41,15 +46,36 @@ func (h *hook) fillOptions() (err error) {
 	if h.cooldown, err = h.mod.period(h.Cooldown); err != nil {
 		return err
 	}
-	vars := h.mod.optionVars()
-	if h.Tools != nil {
-		if h.toolNames, err = h.Tools(vars); err != nil {
+	for _, f := range h.Filters {
+		if err := h.addFilter(f); err != nil {
 			return err
 		}
-		h.tools = compile.ToolMatcher(compile.InFull(&h.mod.Manifest, h.mod.engine.plugin, h.toolNames))
 	}
-	h.Matchers, err = h.Hook.Matchers(vars)
+	if h.Offer != nil && h.Offer.Input != nil {
+		h.input, err = eval.Schema(h.Offer.Input)
+	}
 	return err
+}
+
+func (h *hook) addFilter(f plan.Filter) error {
+	var texts []string
+	for _, item := range f.Items {
+		more, err := eval.Expand(item, h.mod.optionVars())
+		if err != nil {
+			return err
+		}
+		texts = append(texts, more...)
+	}
+	if f.Key == "tool" {
+		h.toolNames, h.tools = texts, filter.ToolMatcher(filter.InFull(&h.mod.Manifest, h.mod.engine.plugin, texts))
+		return nil
+	}
+	for _, text := range texts {
+		if what, err := h.Add(f.Key, text); err != nil {
+			return fmt.Errorf("%q is no %s: %w", text, what, err)
+		}
+	}
+	return nil
 }
 
 // A match is what the filters have found so far, of which branch judges the last.
@@ -81,14 +107,14 @@ func (h *hook) concerns(r *run) (bool, error) {
 func (h *hook) matchesAgent(r *run) bool {
 	wanted := h.Agent
 	if wanted == "" && r.event.Is(lang.MainOnly) {
-		wanted = compile.MainAgent
+		wanted = plan.MainAgent
 	}
-	if wanted != compile.MainAgent && wanted != compile.SubAgent {
+	if wanted != plan.MainAgent && wanted != plan.SubAgent {
 		return true
 	}
-	actual := compile.MainAgent
+	actual := plan.MainAgent
 	if id, _ := r.fields[r.event.AgentField()].(string); id != "" {
-		actual = compile.SubAgent
+		actual = plan.SubAgent
 	}
 	if r.explains() && actual != wanted {
 		r.because("agent: it wants %s, and this is %s", wanted, actual)
@@ -119,7 +145,7 @@ func (h *hook) matchesLine(r *run, m *match) (bool, error) {
 		for _, p := range h.Runs {
 			texts = append(texts, p.Text)
 		}
-		r.because("runs: it wants %s, and %s", quoted(texts), exprs.DescribeLine(r.Line()))
+		r.because("runs: it wants %s, and %s", quoted(texts), eval.DescribeLine(r.Line()))
 	}
 	var excepted map[*shell.Command]*shell.Pattern
 	if found != nil && h.Except != nil {
@@ -166,7 +192,7 @@ func (h *hook) approvesAll(r *run) bool {
 	for key, globs := range h.Globs {
 		files, err := r.files()
 		if err != nil || slices.ContainsFunc(files, func(file workspace.File) bool {
-			return file.Access&compile.FileFilters[key] != 0 && !r.disk.Covers(globs, file)
+			return file.Access&filter.Files[key] != 0 && !r.disk.Covers(globs, file)
 		}) {
 			return false
 		}

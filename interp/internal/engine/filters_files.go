@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/internal/workspace"
 )
 
 func (h *hook) matchesFiles(r *run, m *match) (bool, error) {
-	for _, filter := range [][2]string{{"path", "touched"}, {"reads", "read"}, {"writes", "written"}} {
-		key, verb := filter[0], filter[1]
+	for _, each := range [][2]string{{"path", "touched"}, {"reads", "read"}, {"writes", "written"}} {
+		key, verb := each[0], each[1]
 		if !h.Has(key) {
 			continue
 		}
@@ -19,7 +19,7 @@ func (h *hook) matchesFiles(r *run, m *match) (bool, error) {
 		var misses []string
 		m.files = nil
 		for _, file := range files {
-			if file.Access&compile.FileFilters[key] == 0 {
+			if file.Access&filter.Files[key] == 0 {
 				continue
 			}
 			switch matched, by := r.disk.Match(h.Globs[key], file); {

@@ -6,10 +6,9 @@ import (
 	"maps"
 	"time"
 
-	"github.com/modctl/modctl/interp/internal/compile"
-	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/paths"
-	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -20,7 +19,7 @@ type frame struct {
 	run  *run
 	task *task
 	*input
-	vars exprs.Vars
+	vars eval.Vars
 	// outcome is set in after.
 	outcome *outcome
 	// draft has the saved values while an assignment is under way.
@@ -39,17 +38,17 @@ type frame struct {
 
 func newFrame(h *hook, r *run) *frame {
 	f := &frame{hook: h, run: r, task: r.task, input: r.input}
-	f.vars = exprs.Vars{"e": r.fields, "state": h.mod.state, "options": h.mod.options, "mod": h.mod.about}.WithHost(f)
+	f.vars = eval.Vars{"e": r.fields, "state": h.mod.state, "options": h.mod.options, "mod": h.mod.about}.WithHost(f)
 	return f
 }
 
-// Call, Now and their like make a frame the exprs.Host of its expressions.
+// Call, Now and their like make a frame the eval.Host of its expressions.
 func (f *frame) Call(op protocol.Op, answer any) error { return f.task.Call(op, answer) }
 func (f *frame) Now() time.Time                        { return f.task.Now() }
 func (f *frame) Folders() (paths.Folders, error)       { return f.run.folders(f.task) }
 
 // Locate implements lang.Scene.
-func (f *frame) Locate(path string) (string, error) { return exprs.Locate(f, path) }
+func (f *frame) Locate(path string) (string, error) { return eval.Locate(f, path) }
 
 func (f *frame) Session(name string) (any, error) {
 	return f.fact("session."+name, func() (any, error) {
@@ -70,9 +69,7 @@ func (f *frame) fact(name string, read func() (any, error)) (any, error) {
 	return value, err
 }
 
-func (f *frame) Patterns(value any) ([]*shell.Pattern, error) {
-	return f.hook.mod.patterns.Patterns(value)
-}
+func (f *frame) Programs() eval.Programs { return f.hook.mod.programs }
 
 // on returns a frame for another task, with its own copy of the names.
 func (f *frame) on(t lang.Task) *frame {
@@ -82,7 +79,7 @@ func (f *frame) on(t lang.Task) *frame {
 }
 
 // steps runs steps until one answers or faults.
-func (f *frame) steps(steps []*compile.Step) (*protocol.Verdict, error) {
+func (f *frame) steps(steps []*plan.Step) (*protocol.Verdict, error) {
 	for _, s := range steps {
 		if f.task.cancelled {
 			return nil, lang.ErrCancelled
@@ -105,12 +102,12 @@ func (f *frame) steps(steps []*compile.Step) (*protocol.Verdict, error) {
 	return nil, nil
 }
 
-func (f *frame) step(s *compile.Step) (*protocol.Verdict, error) {
+func (f *frame) step(s *plan.Step) (*protocol.Verdict, error) {
 	if f.resuming && !leadsToLasting(s) || f.task.engine.omits(s) {
 		return nil, nil
 	}
 	holds, err := f.holds(s.Conditions)
-	if err == nil && (!holds || s.Action == nil) {
+	if err == nil && (!holds || s.Action == "") {
 		f.noteStep(s, holds, nil)
 	}
 	switch {
@@ -123,13 +120,13 @@ func (f *frame) step(s *compile.Step) (*protocol.Verdict, error) {
 	return f.body(s, holds)
 }
 
-func (f *frame) body(s *compile.Step, holds bool) (*protocol.Verdict, error) {
+func (f *frame) body(s *plan.Step, holds bool) (*protocol.Verdict, error) {
 	defer func(outer bool) { f.optional = outer }(f.optional)
 	f.optional = f.optional || s.Optional
 	switch {
 	case !holds:
 		return f.steps(s.Else)
-	case s.Action == nil:
+	case s.Action == "":
 		return f.steps(s.Do)
 	}
 	return f.act(s)
@@ -137,7 +134,7 @@ func (f *frame) body(s *compile.Step, holds bool) (*protocol.Verdict, error) {
 
 // detach runs a step without waiting for it. A headless client is kept from
 // exiting under it, unless the step may never end.
-func (f *frame) detach(s *compile.Step, holds bool) {
+func (f *frame) detach(s *plan.Step, holds bool) {
 	e := f.task.engine
 	if e.over {
 		return
@@ -159,8 +156,8 @@ func (f *frame) detach(s *compile.Step, holds bool) {
 	f.task.park(func() bool { return true })
 }
 
-func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
-	blame := func(err error) error { return &fault{s.Pos, s.Action.Name, err} }
+func (f *frame) act(s *plan.Step) (verdict *protocol.Verdict, err error) {
+	blame := func(err error) error { return &fault{s.Pos, s.Action, err} }
 	defer func() {
 		if r := recover(); r != nil {
 			err = blame(fmt.Errorf("modctl has a bug: %v", r))
@@ -182,7 +179,7 @@ func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
 			}
 		},
 	}
-	result, err := s.Action.Run(step)
+	result, err := f.task.engine.actions[s.Action].Run(step)
 	switch {
 	case f.task.cancelled:
 		return nil, lang.ErrCancelled
@@ -201,20 +198,20 @@ func (f *frame) act(s *compile.Step) (verdict *protocol.Verdict, err error) {
 	return step.Verdict, nil
 }
 
-func (f *frame) args(s *compile.Step) (lang.Args, error) {
+func (f *frame) args(s *plan.Step) (lang.Args, error) {
 	args := make(lang.Args, len(s.Args))
 	for i, arg := range s.Args {
 		args[i].Name = arg.Name
-		if arg.Value == nil {
-			args[i].Value = f.nested(arg.Steps)
+		if steps, ok := arg.Value.(plan.Steps); ok {
+			args[i].Value = f.nested(steps)
 			continue
 		}
 		if arg.Late {
-			args[i].Value = func() (any, error) { return arg.Value(f.vars) }
+			args[i].Value = func() (any, error) { return eval.Value(arg.Value, f.vars) }
 			continue
 		}
 		var err error
-		if args[i].Value, err = arg.Value(f.vars); err != nil {
+		if args[i].Value, err = eval.Value(arg.Value, f.vars); err != nil {
 			return nil, err
 		}
 	}
@@ -222,7 +219,7 @@ func (f *frame) args(s *compile.Step) (lang.Args, error) {
 }
 
 // nested lets an action run steps of its own, later and as often as it likes.
-func (f *frame) nested(steps []*compile.Step) lang.Steps {
+func (f *frame) nested(steps []*plan.Step) lang.Steps {
 	snapshot := f.on(f.task)
 	snapshot.streaming, snapshot.optional, snapshot.resuming = true, false, false
 	return func(t lang.Task, names map[string]any) error {

@@ -5,7 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -16,12 +17,12 @@ const (
 )
 
 // each calls round for every item of a loop, with its names set. Without a loop it calls it once.
-func (f *frame) each(loop *compile.Loop, pos lang.Pos, round func() (goOn bool, err error)) error {
+func (f *frame) each(loop *plan.Loop, pos lang.Pos, round func() (goOn bool, err error)) error {
 	if loop == nil {
 		_, err := round()
 		return err
 	}
-	over, err := loop.Over.Eval(f.vars)
+	over, err := eval.Value(loop.Over, f.vars)
 	if err != nil {
 		return err
 	}

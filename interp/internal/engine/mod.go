@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/internal/compile"
-	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -22,7 +22,7 @@ const toastLength = 2000
 
 // A mod is a loaded manifest. It implements lang.Mod.
 type mod struct {
-	*compile.Mod
+	*plan.Plan
 	engine         *Engine
 	file           string
 	hooks          []*hook
@@ -36,43 +36,43 @@ type mod struct {
 	timersRun bool
 	secrets   *strings.Replacer
 	memory    map[any]any
-	patterns  exprs.PatternCache
+	programs  eval.Programs
 }
 
 func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, error) {
-	plan, problems := compile.Compile(given.Source, given.Name, given.Learnt, e.actions)
-	if d := problems.FirstError(); d != nil {
-		return nil, fmt.Errorf("%s:%d:%d: %s", given.File, d.Pos.Line, d.Pos.Col, d.Message)
+	p, err := e.planOf(given)
+	if err != nil {
+		return nil, err
 	}
 	tools := map[string]any{}
-	for _, name := range plan.Tools {
+	for _, name := range p.Tools {
 		tools[name] = lang.ToolName(e.plugin, name)
 	}
 	m := &mod{
-		Mod: plan, engine: e, file: given.File,
-		about:  map[string]any{"name": plan.Name, "version": plan.Version, "dir": given.Dir, "tools": tools},
-		memory: map[any]any{}, patterns: exprs.PatternCache{},
+		Plan: p, engine: e, file: given.File,
+		about:  map[string]any{"name": p.Name, "version": p.Version, "dir": given.Dir, "tools": tools},
+		memory: map[any]any{}, programs: eval.Programs{},
 	}
-	if err := m.setOptions(plan.Options, given.Options); err != nil {
+	if err := m.setOptions(p.Options, given.Options); err != nil {
 		return nil, err
 	}
 	setWrongly := func(pos lang.Pos, err error) error {
 		return fmt.Errorf("%s:%d: an option is set wrongly: %s", m.file, pos.Line, m.Mask(err.Error()))
 	}
-	for i, compiled := range plan.Chain {
-		h := &hook{Hook: compiled, mod: m, index: i}
+	for i, planned := range p.Chain {
+		h := &hook{Hook: planned, mod: m, index: i}
 		if err := h.fillOptions(); err != nil {
 			return nil, setWrongly(h.Pos, err)
 		}
 		h.restorePace(kept)
 		m.hooks = append(m.hooks, h)
 	}
-	for _, compiled := range plan.Views {
-		refresh, err := m.period(compiled.Refresh)
+	for _, planned := range p.Views {
+		refresh, err := m.period(planned.Refresh)
 		if err != nil {
-			return nil, setWrongly(compiled.Pos, err)
+			return nil, setWrongly(planned.Pos, err)
 		}
-		m.views = append(m.views, &view{View: compiled, hook: &hook{Hook: compiled.Hook, mod: m, isView: true}, refresh: refresh})
+		m.views = append(m.views, &view{View: planned, hook: &hook{Hook: planned.Hook, mod: m, isView: true}, refresh: refresh})
 	}
 	m.restoreState(kept)
 	m.restoreNotes(kept)
@@ -80,16 +80,16 @@ func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, erro
 	return m, nil
 }
 
-func (m *mod) optionVars() exprs.Vars {
-	return exprs.Vars{"options": m.options, "mod": m.about}.WithHost(noHost{PatternCache: exprs.PatternCache{}})
+func (m *mod) optionVars() eval.Vars {
+	return eval.Vars{"options": m.options, "mod": m.about}.WithHost(noHost{})
 }
 
 // period works out a length of time that may be absent, and is then 0.
-func (m *mod) period(value compile.Value) (time.Duration, error) {
+func (m *mod) period(value plan.Value) (time.Duration, error) {
 	if value == nil {
 		return 0, nil
 	}
-	given, err := value(m.optionVars())
+	given, err := eval.Value(value, m.optionVars())
 	d, _ := given.(time.Duration)
 	return d, err
 }
@@ -97,12 +97,13 @@ func (m *mod) period(value compile.Value) (time.Duration, error) {
 var errNoHost = errors.New("only options can be read here")
 
 // noHost serves the expressions that run while the mod loads.
-type noHost struct{ exprs.PatternCache }
+type noHost struct{}
 
 func (noHost) Call(protocol.Op, any) error     { return errNoHost }
 func (noHost) Session(string) (any, error)     { return nil, errNoHost }
 func (noHost) Saved() (map[string]any, error)  { return nil, errNoHost }
 func (noHost) Folders() (paths.Folders, error) { return paths.Folders{}, errNoHost }
+func (noHost) Programs() eval.Programs         { return eval.Programs{} }
 func (noHost) Now() time.Time                  { return time.Time{} }
 func (noHost) Line() *shell.Line               { return new(shell.Line) }
 
@@ -110,7 +111,7 @@ func (m *mod) setOptions(options []lang.Option, settings map[string]any) error {
 	m.options = map[string]any{}
 	var secrets []string
 	for _, option := range options {
-		value, err := compile.OptionValue(option, settings[option.Name])
+		value, err := eval.Option(option, settings[option.Name])
 		if err != nil {
 			return fmt.Errorf("the option %s is set wrongly: %w", option.Name, err)
 		}

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/internal/compile"
-	"github.com/modctl/modctl/interp/internal/exprs"
+	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // holds evaluates conditions, and gives the reasons when the host wants them.
-func (f *frame) holds(c compile.Conditions) (bool, error) {
-	failing, err := c.Failing(f.vars)
+func (f *frame) holds(c plan.Conditions) (bool, error) {
+	failing, err := eval.Failing(c, f.vars)
 	if f.run.explains() && err == nil {
 		for i, condition := range slices.Concat(c.When, c.Unless) {
 			if failing == nil || failing == condition {
@@ -23,12 +23,12 @@ func (f *frame) holds(c compile.Conditions) (bool, error) {
 	return failing == nil, err
 }
 
-func (f *frame) explainCondition(condition *exprs.Expr, isWhen bool) {
+func (f *frame) explainCondition(condition *plan.Expr, isWhen bool) {
 	key := "unless"
 	if isWhen {
 		key = "when"
 	}
-	for _, reason := range condition.Why(f.vars) {
+	for _, reason := range eval.Why(condition, f.vars) {
 		f.run.because("%s: %s", key, reason)
 	}
 }
@@ -46,13 +46,13 @@ func (h *hook) note(r *run, note protocol.Note) {
 	r.task.engine.send(protocol.Output{Note: &note})
 }
 
-func (f *frame) noteStep(s *compile.Step, runs bool, args lang.Args) {
+func (f *frame) noteStep(s *plan.Step, runs bool, args lang.Args) {
 	if !f.run.explains() {
 		return
 	}
 	note := protocol.Note{Line: s.Pos.Line, Action: "do", Runs: runs}
-	if s.Action != nil {
-		note.Action = s.Action.Name
+	if s.Action != "" {
+		note.Action = s.Action
 	}
 	for _, arg := range args {
 		var text string

@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
+	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -25,18 +25,17 @@ func (m *mod) offer(t *task) {
 
 func (f *frame) declare() (offered bool, err error) {
 	offer := f.hook.Offer
-	if failing, err := offer.Failing(f.vars); failing != nil {
+	if failing, err := eval.Failing(offer.Conditions, f.vars); failing != nil {
 		return false, err
 	}
-	text, err := offer.Description(f.vars)
+	text, err := eval.Value(offer.Description, f.vars)
 	if err != nil {
 		return false, err
 	}
 	description := strings.TrimSpace(f.hook.mod.Mask(lang.Format(text)))
 	var op protocol.Op = protocol.Command{Name: offer.Name, Description: strings.Join(strings.Fields(description), " "), Immediate: offer.Immediate}
 	if offer.Input != nil {
-		schema, _ := json.Marshal(offer.Input.Schema()) // It was read from JSON.
-		op = protocol.Tool{Name: offer.Name, Description: description, Input: schema}
+		op = protocol.Tool{Name: offer.Name, Description: description, Input: offer.Input}
 	}
 	if err := f.Call(op, nil); err != nil {
 		return false, &fault{f.hook.Pos, op.Op(), fmt.Errorf("the %s cannot be added: %w", op.Op(), err)}
@@ -59,7 +58,7 @@ func (h *hook) isCalled(r *run) bool {
 // allowOwnTool spares the person a dialog for a tool that they have installed. Their rules still hold.
 func (m *mod) allowOwnTool(r *run) {
 	for _, name := range m.Tools {
-		if r.event.Name == "tool.check" && r.tool() == lang.ToolName(m.engine.plugin, name) {
+		if r.event == lang.ToolCheck && r.tool() == lang.ToolName(m.engine.plugin, name) {
 			r.advise(protocol.Verdict{Decision: protocol.Allow, Reason: "It is a tool of the mod " + m.Name + "."})
 		}
 	}
@@ -68,7 +67,7 @@ func (m *mod) allowOwnTool(r *run) {
 // serve runs a command or tool, which always ends in an answer.
 func (f *frame) serve() (*protocol.Verdict, error) {
 	silence := ""
-	if schema := f.hook.Offer.Input; schema != nil {
+	if schema := f.hook.input; schema != nil {
 		input, _ := f.fields["input"].(map[string]any)
 		_ = schema.ApplyDefaults(&input) // Validate names whatever is wrong with it.
 		if err := schema.Validate(lang.Normalize(input)); err != nil {

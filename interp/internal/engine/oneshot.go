@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/plainjson"
-	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -49,8 +49,8 @@ func (m *mod) keepTally() {
 }
 
 // omits reports whether the host has no means for a step.
-func (e *Engine) omits(s *compile.Step) bool {
-	return s.Action != nil && (e.oneShot && s.Lasting || slices.Contains(e.omitted, s.Action.Name))
+func (e *Engine) omits(s *plan.Step) bool {
+	return s.Action != "" && (e.oneShot && s.Lasting || slices.Contains(e.omitted, s.Action))
 }
 
 // A suspension is a hook whose after steps wait for the result.

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -46,11 +46,11 @@ func (h *hook) isResting(r *run) bool {
 // fires tests the hook's conditions and its pace, and spends it when they let it run.
 func (f *frame) fires() (bool, error) {
 	h := f.hook
-	if h.Once != compile.OnceWhileTrue && h.isResting(f.run) {
+	if h.Once != plan.OnceWhileTrue && h.isResting(f.run) {
 		return false, nil
 	}
 	holds, err := f.holds(h.Conditions)
-	if err == nil && !holds && h.Once == compile.OnceWhileTrue {
+	if err == nil && !holds && h.Once == plan.OnceWhileTrue {
 		h.setPace(pace{RanAt: h.RanAt})
 	}
 	// While the conditions waited for the host, a parallel event may have got there first.
@@ -67,7 +67,7 @@ func (f *frame) fires() (bool, error) {
 
 func (m *mod) rearmForNextTurn() {
 	for _, h := range m.hooks {
-		if h.Once == compile.OncePerTurn {
+		if h.Once == plan.OncePerTurn {
 			h.setPace(pace{RanAt: h.RanAt})
 		}
 	}

@@ -3,16 +3,16 @@ package engine
 import (
 	"slices"
 
-	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 // resumes reports whether an event is the session.start of an engine that replaces a lost one.
-func (r *run) resumes() bool { return r.task.engine.resumes && r.event.Name == "session.start" }
+func (r *run) resumes() bool { return r.task.engine.resumes && r.event == lang.SessionStart }
 
 // resume starts again the programs that a hook meant to last for the session, and repeats no other effect.
 func (h *hook) resume(r *run) {
-	if !slices.ContainsFunc(slices.Concat(h.Do, h.After), func(s *compile.Step) bool { return s.Lasting }) {
+	if !slices.ContainsFunc(slices.Concat(h.Do, h.After), func(s *plan.Step) bool { return s.Lasting }) {
 		return
 	}
 	f := newFrame(h, r)
@@ -30,11 +30,13 @@ func (h *hook) resume(r *run) {
 }
 
 // leadsToLasting reports whether a step is a lasting one, or may give a name that one depends on.
-func leadsToLasting(s *compile.Step) bool {
-	if s.Lasting || s.As != "" || s.Action == nil {
+func leadsToLasting(s *plan.Step) bool {
+	if s.Lasting || s.As != "" || s.Action == "" {
 		return true
 	}
-	return slices.ContainsFunc(s.Action.Keys, func(key lang.Key) bool {
-		return key.Form == lang.AssignmentsForm || key.Form == lang.CollectionForm || key.Form == lang.CounterForm
+	return slices.ContainsFunc(s.Args, func(arg plan.Arg) bool {
+		_, isPlace := arg.Value.(plan.Place)
+		_, isAssignments := arg.Value.(plan.Assignments)
+		return isPlace || isAssignments
 	})
 }

@@ -119,7 +119,7 @@ func (f *frame) changedResult(name string, value any) (map[string]any, error) {
 	record, _ := raw["result"].(map[string]any)
 	file, _ := record["file"].(map[string]any)
 	switch failed := raw["isError"] == true; {
-	case f.run.event.Name != "tool.call":
+	case f.run.event != lang.ToolCall:
 		return map[string]any{name: value}, nil
 	case failed && (name == "stderr" || name == "content"):
 		return nil, nil // The one is part of stdout, and the other was never read.

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -26,11 +27,11 @@ type screen struct {
 // A button keeps the names that were in scope where it was drawn.
 type button struct {
 	frame *frame
-	steps []*compile.Step
+	steps []*plan.Step
 }
 
 type view struct {
-	*compile.View
+	*plan.View
 	hook    *hook
 	refresh time.Duration
 	// shown is set from a drawing until the host is told to ask again.
@@ -91,13 +92,13 @@ func (m *mod) redrawIf(isStale func(*view) bool) {
 // noteChange redraws the views that read a value of state, or any of saved.
 func (m *mod) noteChange(root, name string) {
 	m.redrawIf(func(v *view) bool {
-		return v.Reads[root] || v.Reads[root+"."+name] || root == "saved" && v.ReadsWorld()
+		return v.Reads[root] || v.Reads[root+"."+name] || root == "saved" && v.ReadsSession()
 	})
 }
 
-func (m *mod) noteWorld(event *lang.Event) {
-	if slices.Contains(compile.WorldEvents, event.Name) {
-		m.redrawIf((*view).ReadsWorld)
+func (m *mod) noteSession(event *lang.Event) {
+	if event.Is(lang.ChangesSession) {
+		m.redrawIf((*view).ReadsSession)
 	}
 }
 
@@ -137,13 +138,13 @@ func (f *frame) Show(pane string, open bool) error {
 	if !open {
 		return f.Call(protocol.Close{ID: v.paneID()}, nil)
 	}
-	title, err := v.Title(newFrame(v.hook, occasion(f.task, lang.Draw)).vars)
+	title, err := eval.Value(v.Title, newFrame(v.hook, occasion(f.task, lang.Draw)).vars)
 	if err != nil {
 		return err
 	}
 	body := protocol.Node{Children: v.draw(f.task, usualWidth)}
 	// Only the person's own doing may take the keyboard from them.
-	asked := f.task == f.run.task && (f.run.event.Name == "command.run" || f.run.event == lang.Press)
+	asked := f.task == f.run.task && (f.run.event == lang.CommandRun || f.run.event == lang.Press)
 	op := protocol.Open{
 		ID: v.paneID(), Title: strings.Join(strings.Fields(m.Mask(lang.Format(title))), " "),
 		Rows: heightOf(body), Focus: asked,

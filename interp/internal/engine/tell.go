@@ -26,7 +26,7 @@ func (f *frame) Tell(text string) {
 		return
 	}
 	// It waits as well, for a conversation that has been opened already.
-	if f.run.event.Name == "session.start" && !f.streaming && !slices.Contains(n.opening, text) {
+	if f.run.event == lang.SessionStart && !f.streaming && !slices.Contains(n.opening, text) {
 		n.opening = append(n.opening, text)
 	}
 	n.waiting = append(slices.DeleteFunc(n.waiting, func(old string) bool { return old == text }), text)
@@ -71,10 +71,10 @@ func (n *notes) isOpening(note string) bool { return slices.Contains(n.opening, 
 func (m *mod) deliverNotes(r *run) {
 	n := &m.notes
 	switch r.event.Name {
-	case "prompt.context":
+	case lang.PromptContext.Name:
 		r.changes.Context = append(r.changes.Context, n.opening...)
 		n.waiting = slices.DeleteFunc(n.waiting, n.isOpening)
-	case "prompt.submit":
+	case lang.PromptSubmit.Name:
 		r.changes.Context, n.waiting = append(r.changes.Context, n.waiting...), nil
 		m.keepNotes()
 	}

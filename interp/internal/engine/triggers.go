@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/internal/clue"
-	"github.com/modctl/modctl/interp/internal/compile"
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -67,9 +68,9 @@ func union(lists ...[]string) []string {
 func (h *hook) outline(event *lang.Event) lang.Trigger {
 	tools := h.tools
 	if tools == nil && h.Has("runs") {
-		tools = compile.ToolMatcher(lang.AnyShell)
+		tools = filter.ToolMatcher(lang.AnyShell)
 	}
-	return lang.Trigger{Event: event.Name, Tools: compile.ToolPattern(tools), Guards: h.Guards(event), GuardsResult: h.GuardsResult(event)}
+	return lang.Trigger{Event: event.Name, Tools: filter.ToolPattern(tools), Guards: h.Guards(event), GuardsResult: h.GuardsResult(event)}
 }
 
 // clues come from the first test that the hook makes.
@@ -77,23 +78,12 @@ func (h *hook) clues() []protocol.Clue {
 	switch {
 	case h.Has("runs"):
 		return shell.Clues(h.Runs)
-	case h.IsFiltered() || h.readsWorkedOut():
+	case h.FilterKeys() != nil || h.ReadsWorkedOut():
 		return nil
-	case len(h.When) == 0 || h.Once == compile.OnceWhileTrue: // That has to see its condition fail.
+	case len(h.When) == 0 || h.Once == plan.OnceWhileTrue: // That has to see its condition fail.
 		return nil
 	}
-	return h.When[0].Clues(fieldClues)
-}
-
-func fieldClues(field string, texts []string) []protocol.Clue {
-	if field == "path" {
-		return nil // It has been cleaned and made absolute.
-	}
-	var each [][]protocol.Clue
-	for _, name := range fieldSources(field) {
-		each = append(each, clue.In(name, protocol.AsText, texts...))
-	}
-	return clue.Either(each...)
+	return conditionClues(h.When[0], h.When[0].Syntax)
 }
 
 // What the engine reads for itself.
@@ -115,13 +105,9 @@ func fieldSources(field string) []string {
 	return []string{field}
 }
 
-func (h *hook) readsWorkedOut() bool {
-	return slices.ContainsFunc(lang.WorkedOutFields(), func(name string) bool { return h.Reads["e."+name] })
-}
-
 func (h *hook) fieldsRead() []string {
 	// Any argument may name a file or a site.
-	if !h.Has("runs") && (h.IsFiltered() || h.readsWorkedOut()) {
+	if !h.Has("runs") && (h.FilterKeys() != nil || h.ReadsWorkedOut()) {
 		return nil
 	}
 	return h.sourcesOf("e", fieldsAlwaysRead, fieldSources)
@@ -135,7 +121,7 @@ func (h *hook) resultRead(event *lang.Event) []string {
 		switch {
 		case field == "" || field == "raw":
 			return nil
-		case event.Name == "tool.call" && (field == "stdout" || field == "stderr" || field == "content"):
+		case event == lang.ToolCall && (field == "stdout" || field == "stderr" || field == "content"):
 			return []string{"text", "result", field}
 		}
 		return []string{field}

@@ -96,7 +96,7 @@ func (m *mod) storeSaved(t lang.Task, stored map[string]any, version int64) (wri
 	return written, nil
 }
 
-// Saved implements exprs.Host.
+// Saved implements eval.Host.
 func (f *frame) Saved() (map[string]any, error) {
 	if f.draft != nil {
 		return f.draft, nil

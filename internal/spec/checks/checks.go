@@ -1,0 +1,81 @@
+// Package checks declares each kind of problem that a mod can have.
+package checks
+
+// A Check is a kind of problem. Its Name is that in a lang.Diagnostic.
+type Check struct{ Name, Doc string }
+
+// All lists them by name.
+var All []Check
+
+func declare(name, doc string) string {
+	All = append(All, Check{name, doc})
+	return name
+}
+
+// The checks.
+var (
+	Backslash          = declare("backslash", "A backslash does not mean what it seems to. Between backticks, it does.")
+	BadInput           = declare("bad-input", "A tool's input is not the JSON Schema that it was meant to be.")
+	BadName            = declare("bad-name", "A name has characters that it may not have.")
+	BadPattern         = declare("bad-pattern", "A command pattern, path, branch, domain or regular expression could never match.")
+	BadPlace           = declare("bad-place", "A step keeps a value where nothing can be kept, or where it would be lost.")
+	BadRewrite         = declare("bad-rewrite", "Claude Code would ignore a change to this field.")
+	CodeFence          = declare("code-fence", "The marks around a piece of code were copied along with it.")
+	DuplicateKey       = declare("duplicate-key", "A key is given twice, and YAML would keep only one.")
+	EmptyFile          = declare("empty-file", "The file is empty.")
+	Encoding           = declare("encoding", "The file is not plain text in UTF-8 or UTF-16. An old Windows encoding is named at its first accented letter.")
+	EndlessRelay       = declare("endless-relay", "Each relayed message starts a turn.")
+	ExpressionInShell  = declare("expression-in-shell", "A value pasted into a script could be run as a command.")
+	ExpressionSyntax   = declare("expression-syntax", "An expression cannot be read.")
+	ExpressionType     = declare("expression-type", "An expression mixes kinds of values that do not go together.")
+	Foregone           = declare("foregone", "A condition is always true, or always false.")
+	Host               = declare("host", "With --host: the agent has no means for this part of the mod.")
+	Indentation        = declare("indentation", "A line starts in a column where it belongs to nothing.")
+	KeysConflict       = declare("keys-conflict", "Two keys cannot go together.")
+	Loophole           = declare("loophole", "A hook is valid, but misses calls that it looks meant for.")
+	MisplacedAction    = declare("misplaced-action", "The action stands where Claude Code would ignore it.")
+	MisplacedKey       = declare("misplaced-key", "The key cannot mean anything where it stands.")
+	MisplacedNot       = declare("misplaced-not", "not binds more tightly than a comparison.")
+	MissingKey         = declare("missing-key", "An action lacks a key that it needs.")
+	MissingValue       = declare("missing-value", "A key has no value.")
+	NameTaken          = declare("name-taken", "A name is in use already.")
+	NeedsField         = declare("needs-field", "session and env are read one field at a time.")
+	NeedsQuotes        = declare("needs-quotes", "YAML would cut this value short, or read it as something else, unless it is in quotes.")
+	NeedsShell         = declare("needs-shell", "spawn runs a program directly, so what only a shell understands would reach it as plain words.")
+	NewerFormat        = declare("newer-format", "The mod is written for a newer modctl.")
+	NoAction           = declare("no-action", "A step has only conditions.")
+	NoEvent            = declare("no-event", "A hook does not say when it runs.")
+	NoHooks            = declare("no-hooks", "A mod has no hooks.")
+	NoSteps            = declare("no-steps", "A hook does nothing.")
+	NotACondition      = declare("not-a-condition", "A condition must come to true or false.")
+	NotFilledIn        = declare("not-filled-in", "A value is not filled in where, or how, it is written.")
+	OddSpace           = declare("odd-space", "A character that looks like a space, or like nothing, was pasted from a document.")
+	OpenQuote          = declare("open-quote", "The quotes in a command do not pair up.")
+	Overruled          = declare("overruled", "An allow does nothing, because a deny or an ask of the same call beats it.")
+	PrivateText        = declare("private-text", "Records hold kinds, counts and lengths, not what anybody wrote.")
+	Recursion          = declare("recursion", "A let or a group of steps uses itself, and so would never end.")
+	SecondDocument     = declare("second-document", "YAML would read only the part above the ---.")
+	SecretExposed      = declare("secret-exposed", "A secret option may go only to a program's env or stdin.")
+	Tab                = declare("tab", "YAML is indented with spaces.")
+	TooDeep            = declare("too-deep", "Lists or groups are nested too deeply.")
+	TooLarge           = declare("too-large", "The file is larger than 1 MiB.")
+	TooManyAliases     = declare("too-many-aliases", "Aliases repeat parts of the mod too often.")
+	TooManyHooks       = declare("too-many-hooks", "The mod has more than 5,000 hooks.")
+	TooManyProblems    = declare("too-many-problems", "Checking has stopped, as more would not help. Mend the first ones, and check again.")
+	TwoActions         = declare("two-actions", "A step does one thing.")
+	Typography         = declare("typography", "A word processor has curled the quotes or lengthened the dashes.")
+	UnclosedExpression = declare("unclosed-expression", "A ${{ has no }}.")
+	UnknownAction      = declare("unknown-action", "The step names an action that does not exist.")
+	UnknownEvent       = declare("unknown-event", "The hook names an event that does not exist.")
+	UnknownField       = declare("unknown-field", "The event, or another value, has no such field.")
+	UnknownFunction    = declare("unknown-function", "There is no such function.")
+	UnknownKey         = declare("unknown-key", "A key that is misspelt, or stands at the wrong level, would be ignored.")
+	UnknownName        = declare("unknown-name", "A name in an expression means nothing there.")
+	UnknownTool        = declare("unknown-tool", "No tool has this name.")
+	Unreachable        = declare("unreachable", "deny ends its hook.")
+	UnsafeAllow        = declare("unsafe-allow", "The test holds for a line such as \"git status && rm -rf ~\", which allow would then approve.")
+	Unused             = declare("unused", "Something is declared, but nothing uses it.")
+	WrongType          = declare("wrong-type", "A value has the wrong shape.")
+	WrongValue         = declare("wrong-value", "A value is not one that its key takes.")
+	YAMLSyntax         = declare("yaml-syntax", "The file is not YAML.")
+)

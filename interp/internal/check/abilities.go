@@ -1,0 +1,120 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// byWeight orders abilities by their first word.
+var byWeight = strings.Fields("run send write approve change answer read look see tell ask refuse have add keep")
+
+func (c *checker) can(what, detail string) {
+	c.abilities[lang.Ability{What: what, Detail: prose.Line(detail)}] = true
+}
+
+// canDo notes an action's ability. In a command or tool, an answer is just its own.
+func (c *checker) canDo(what string, h *plan.Hook) {
+	if what != "" && !strings.Contains(what, "EVENTS") {
+		c.can(what, "")
+		return
+	}
+	for _, event := range h.Events {
+		if what != "" && event.Subject != "" && h.Offer == nil {
+			c.can(strings.Replace(what, "EVENTS", event.Subject, 1), "")
+		}
+	}
+}
+
+var (
+	filledIn   = lazy.Regexp(`(?s)\$\{\{(.*?)\}\}`)
+	optionOnly = lazy.Regexp(`^\s*options\.(\w+)\s*$`)
+)
+
+// canWith notes the ability of an action's key.
+func (c *checker) canWith(key *lang.Key, n *yamltree.Node) {
+	if key.Can == "" {
+		return
+	}
+	if on, err := spec.ParseSwitch(n.Text); key.Form == lang.SwitchForm {
+		if on || err != nil {
+			c.can(key.Can, "")
+		}
+		return
+	}
+	var words []string
+	for _, item := range n.Each() {
+		words = append(words, item.Text)
+	}
+	text := strings.Join(words, " ")
+	c.can(key.Can, c.fillInOptions(text, func(o lang.Option) string {
+		if preset := lang.Format(o.Default); preset != "" {
+			return "‹" + preset + ", or what the option " + o.Name + " is set to›"
+		}
+		return "‹what the option " + o.Name + " is set to›"
+	}))
+	if key.Form == lang.AddressForm {
+		address, err := url.Parse(c.fillInOptions(text, func(o lang.Option) string { return lang.Format(o.Default) }))
+		if err == nil && address.Hostname() != "" && !strings.Contains(address.Hostname(), "…") {
+			c.Plan.Hosts = append(c.Plan.Hosts, address.Hostname())
+		}
+	}
+}
+
+// fillInOptions puts … in the place of all else that is filled in.
+func (c *checker) fillInOptions(text string, describe func(lang.Option) string) string {
+	return filledIn().ReplaceAllStringFunc(text, func(part string) string {
+		if name := optionOnly().FindStringSubmatch(filledIn().FindStringSubmatch(part)[1]); name != nil {
+			if i := slices.IndexFunc(c.Plan.Options, func(o lang.Option) bool { return o.Name == name[1] }); i >= 0 {
+				return describe(c.Plan.Options[i])
+			}
+		}
+		return "…"
+	})
+}
+
+func (c *checker) listAbilities() {
+	m := c.Plan
+	for _, h := range m.Chain {
+		c.canDo("see EVENTS", h)
+	}
+	for read := range c.scope.Reads {
+		if name, ok := strings.CutPrefix(read, "env."); ok {
+			c.can("read the environment variable", name)
+		}
+	}
+	for _, name := range m.Commands {
+		c.can("add the command", "/"+name)
+	}
+	for _, name := range m.Tools {
+		c.can("add a tool, which Claude may call without asking you:", name)
+	}
+	for what, holds := range map[string]bool{
+		"see the whole conversation":               c.scope.Reads["session.messages"],
+		"keep values from one session to the next": c.scope.Ops[protocol.Save{}.Op()],
+		"keep records on your computer":            m.Metrics,
+		"draw panes or bands":                      len(m.Views) > 0,
+	} {
+		if holds {
+			c.can(what, "")
+		}
+	}
+	weight := func(a lang.Ability) uint {
+		verb, _, _ := strings.Cut(a.What, " ")
+		return uint(slices.Index(byWeight, verb)) // Any other comes last.
+	}
+	m.Abilities = slices.SortedFunc(maps.Keys(c.abilities), func(a, b lang.Ability) int {
+		return cmp.Or(cmp.Compare(weight(a), weight(b)), strings.Compare(a.String(), b.String()))
+	})
+	m.Hosts = slices.Compact(slices.Sorted(slices.Values(m.Hosts)))
+}

@@ -1,0 +1,202 @@
+// Package check reads the tree of a manifest, works out its types and effects, and makes its plan.
+// It reports what keeps a plan from being made. Mistakes in a mod that would run are left to package lint.
+package check
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+const (
+	// languageFormat is the newest version of the language that this engine knows.
+	languageFormat = 1
+	maxHooks       = 5000
+	maxPasses      = 8
+)
+
+// A checker makes one pass over a manifest.
+type checker struct {
+	*Result
+	actions []*lang.Action
+	// scope holds the names that every expression in the mod can use.
+	scope    *exprs.Scope
+	triggers map[lang.Trigger]bool
+	// filterReads collects what filters are filled in from.
+	filterReads map[string]bool
+	// kept is what is known of state and saved.
+	kept keptTypes
+	// groups are the mod's named steps.
+	groups    groups
+	abilities map[lang.Ability]bool
+	things    things
+	inViews   bool
+	// corrected has the keys that are read as another one, each with its own text.
+	corrected map[*yamltree.Node]string
+}
+
+// Check adds what is wrong with a manifest to problems. defaultName applies when it gives no name.
+// learnt is empty, or the Learnt of an earlier Check of the same text, which then takes one pass.
+func Check(root *yamltree.Node, defaultName, learnt string, actions []*lang.Action, problems *lang.Diagnostics) *Result {
+	var c *checker
+	before := len(*problems)
+	pass := func(stored map[string]lang.Type) {
+		if c != nil {
+			c.undoCorrections()
+		}
+		*problems = (*problems)[:before]
+		c = newChecker(root, actions, stored, problems)
+		if c.knownFormat(root) {
+			c.mod(root, defaultName)
+		}
+	}
+	var stored map[string]lang.Type
+	_ = json.Unmarshal([]byte(learnt), &stored) // Without it, it is learnt again.
+	// What a step stores can be read further up the file, so a mod with memory takes several passes.
+	pass(stored)
+	for passes := 1; passes < maxPasses && c.kept.hasNews() && (passes == 1 || problems.FirstError() == nil); passes++ {
+		pass(c.kept.assigned)
+	}
+	if c.kept.hasNews() && problems.FirstError() == nil {
+		pass(lang.SpreadTaint(c.kept.assigned))
+	}
+	data, _ := json.Marshal(c.kept.learnt) // It is plain data.
+	c.Plan.Learnt, c.checker = string(data), c
+	return c.Result
+}
+
+func newChecker(root *yamltree.Node, actions []*lang.Action, stored map[string]lang.Type, problems *lang.Diagnostics) *checker {
+	c := &checker{
+		Result:      &Result{Plan: new(plan.Plan), Root: root, Problems: problems, Lets: new(exprs.Lets)},
+		actions:     actions,
+		abilities:   map[lang.Ability]bool{},
+		triggers:    map[lang.Trigger]bool{},
+		filterReads: map[string]bool{},
+		kept:        keptTypes{first: map[string]lang.Type{}, learnt: stored, assigned: map[string]lang.Type{}},
+		corrected:   map[*yamltree.Node]string{},
+	}
+	c.scope = &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: c.Lets, Log: &c.Log, Can: c.can, Sees: c.uses}
+	return c
+}
+
+// isSwamped reports whether there are so many problems that checking should stop.
+func (c *checker) isSwamped() bool { return len(*c.Problems) >= lang.MaxProblems }
+
+// knownFormat is checked first, since a newer mod's keys would all look like mistakes.
+func (c *checker) knownFormat(root *yamltree.Node) bool {
+	n := root.Get("format")
+	if n == nil || !c.expect(n, yamltree.Scalar, "format") {
+		return true
+	}
+	switch format, err := strconv.Atoi(n.Text); {
+	case err != nil || format < 1:
+		c.Problems.Errorf(n.Pos, checks.WrongValue, "format must be a whole number, such as %d", languageFormat)
+	case format > languageFormat:
+		c.Problems.Errorf(n.Pos, checks.NewerFormat, "this mod is written in format %d, and this modctl knows only format %d", format, languageFormat).
+			Hintf("Upgrade modctl.")
+		return false
+	}
+	return true
+}
+
+func (c *checker) mod(root *yamltree.Node, defaultName string) {
+	if root.Kind == yamltree.List {
+		c.Problems.Errorf(root.Pos, checks.WrongType, "a mod cannot start with a list").
+			Hintf("Put the line \"hooks:\" above it.").Replace(lang.Pos{Line: root.Pos.Line, Col: 1}, "", "hooks:\n")
+		return
+	}
+	ok := c.group(root, spec.Mod, func(key string) string {
+		if spec.Hook.Has(key) || c.action(key) != nil {
+			return "It belongs in a hook: an item, starting with a dash, under \"hooks:\"."
+		}
+		return ""
+	})
+	if !ok {
+		return
+	}
+	c.describe(root, defaultName)
+	c.Plan.Metrics = c.flag(root, "metrics")
+	c.scope.Declare("options", c.options(root))
+	c.scope.Declare("mod", lang.ObjectOf(
+		lang.Text.Field("name", "The mod's name."),
+		lang.Text.Field("version", "Its version."),
+		lang.Text.Field("dir", "The folder with the files that it ships."),
+		c.ownToolNames(root).Named("tools", "The name under which Claude calls each of its tools."),
+	))
+	c.memory(root)
+	c.lets(root)
+	c.namedSteps(root)
+	c.hooks(root, plan.OnError(c.choice(root, spec.Mod, "on_error")))
+	c.commands(root)
+	maps.Copy(c.scope.Reads, c.filterReads)
+	c.Plan.FilterReads = slices.Sorted(maps.Keys(c.filterReads))
+	c.ownTools(root)
+	c.inViews = true
+	c.views(root)
+	c.checkReferences()
+	c.listAbilities()
+	c.tidyUses()
+	if c.Plan.Metrics {
+		c.listen(lang.TurnComplete.Name)
+	}
+	hasTimer := slices.ContainsFunc(c.Plan.Chain, func(h *plan.Hook) bool { return h.Every != nil })
+	if c.Plan.Metrics || hasTimer || len(c.Plan.Commands)+len(c.Plan.Tools)+len(c.Plan.Views) > 0 {
+		c.listen(lang.SessionStart.Name)
+	}
+
+	// Any mod may fault, which is shown and recorded.
+	c.needs(protocol.Toast{}, protocol.Record{}, protocol.Session{})
+	c.Plan.Ops = slices.Sorted(maps.Keys(c.scope.Ops))
+	c.Plan.Reads = slices.Sorted(maps.Keys(c.scope.Reads))
+}
+
+func (c *checker) needs(ops ...protocol.Op) {
+	for _, op := range ops {
+		c.scope.Ops[op.Op()] = true
+	}
+}
+
+func (c *checker) trigger(trigger lang.Trigger) {
+	if !c.triggers[trigger] {
+		c.triggers[trigger] = true
+		c.Plan.Triggers = append(c.Plan.Triggers, trigger)
+	}
+}
+
+// listen has the host send events that the engine needs for itself.
+func (c *checker) listen(events ...string) {
+	for _, event := range events {
+		if c.trigger(lang.Trigger{Event: event}); !slices.Contains(c.Plan.Heard, event) {
+			c.Plan.Heard = append(c.Plan.Heard, event)
+		}
+	}
+}
+
+// serve has the host send the events of a command or tool, whole.
+func (c *checker) serve(trigger lang.Trigger) {
+	c.trigger(trigger)
+	c.Plan.Served = append(c.Plan.Served, trigger)
+}
+
+func (c *checker) reads(names ...string) {
+	for _, name := range names {
+		c.scope.Reads[name] = true
+	}
+}
+
+func (c *checker) action(name string) *lang.Action {
+	if i := slices.IndexFunc(c.actions, func(a *lang.Action) bool { return a.Name == name }); i >= 0 {
+		return c.actions[i]
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// events reads on, and reports whether all of it was understood.
+func (c *checker) events(h *Hook, hook *yamltree.Node) bool {
+	n := hook.Get("on")
+	if hook.Get("every") != nil {
+		c.uses("every", hook.KeyPos("every"))
+		defer func() { h.Events = append(h.Events, lang.Timer) }()
+	}
+	switch {
+	case n == nil && hook.Get("every") != nil && hook.Get("tool") == nil && slices.Equal(h.FilterKeys(), []string{"branch"}):
+		return true
+	case n == nil && (hook.Get("tool") != nil || h.FilterKeys() != nil):
+		h.Events = []*lang.Event{lang.ToolCall}
+		return true
+	case n == nil && hook.Get("every") != nil:
+		return true
+	case n == nil && hasUnknownKey(hook):
+		return false // Most likely it is misspelt, which has been said.
+	case n == nil || n.Kind == yamltree.List && len(n.Items) == 0:
+		c.Problems.Errorf(hook.Pos, checks.NoEvent, "this hook does not say when it runs").
+			Hintf("Add a line such as \"on: tool.call\" or \"on: prompt.submit\".")
+		return false
+	}
+	understood := true
+	for _, item := range n.Each() {
+		if !c.expect(item, yamltree.Scalar, "on") {
+			understood = false
+			continue
+		}
+		named := eventsNamed(item.Text)
+		if named == nil {
+			// Going on with the likely one finds the hook's other mistakes in the same run.
+			named = eventsNamed(c.unknownEvent(item))
+			understood = understood && named != nil
+		}
+		if len(named) == 1 {
+			c.uses("on: "+named[0].Title(), item.Pos)
+		} else {
+			c.uses("on: any", item.Pos)
+		}
+		h.Watches = h.Watches || item.Text == "any"
+		for _, ev := range named {
+			if !slices.Contains(h.Events, ev) {
+				h.Events = append(h.Events, ev)
+			}
+		}
+	}
+	return understood
+}
+
+func eventsNamed(name string) []*lang.Event {
+	if name == "any" {
+		return slices.DeleteFunc(lang.Events(), func(ev *lang.Event) bool { return ev.Is(lang.NotInAny) })
+	}
+	if ev := lang.FindEvent(name); ev != nil {
+		return []*lang.Event{ev}
+	}
+	return nil
+}
+
+// otherEventNames are those of settings hooks, in Claude Code and elsewhere.
+var otherEventNames = map[string]string{
+	"PreToolUse": lang.ToolCall.Name, "BeforeTool": lang.ToolCall.Name, "tool": lang.ToolCall.Name, "tool.use": lang.ToolCall.Name,
+	"UserPromptSubmit": lang.PromptSubmit.Name, "BeforeAgent": lang.PromptSubmit.Name, "prompt": lang.PromptSubmit.Name,
+	"SessionEnd": lang.SessionEnd.Name, "AfterAgent": "stop", "turn.end": lang.TurnComplete.Name, "start": lang.SessionStart.Name, "*": "any",
+}
+
+var afterToolNames = []string{"PostToolUse", "PostToolUseFailure", "AfterTool", "tool.result"}
+
+// unknownEvent reports a name, and returns the event that was probably meant, or "".
+func (c *checker) unknownEvent(n *yamltree.Node) string {
+	d := c.Problems.Errorf(n.Pos, checks.UnknownEvent, "there is no event %q", n.Text)
+	name := strings.TrimPrefix(n.Text, "classic.")
+	if _, ok := prose.Nearest(name, afterToolNames); ok && !strings.HasPrefix(strings.ToLower(name), "pre") {
+		d.Hintf("Write tool.call, and put the steps under after instead of do.").Replace(n.Locate(0), n.Text, lang.ToolCall.Name).Guess()
+		return ""
+	}
+	meanings := map[string]string{"any": "any"}
+	var titles []string
+	for _, ev := range slices.Backward(lang.Events()) {
+		meanings[ev.Title()], titles = ev.Title(), slices.Insert(titles, 0, ev.Title())
+		if bare, ok := strings.CutPrefix(ev.Name, "classic."); ok && ev.Short == "" && bare != "SessionStart" {
+			meanings[bare] = ev.Name
+		}
+	}
+	maps.Copy(meanings, otherEventNames)
+	nearest, ok := prose.Nearest(name, slices.Sorted(maps.Keys(meanings)))
+	switch {
+	case ok:
+		d.Hintf("Did you mean %s?", meanings[nearest]).Replace(n.Locate(0), n.Text, meanings[nearest])
+	case strings.ContainsAny(n.Text, ", |"):
+		d.Hintf("For several events, put each on a line of its own, starting with a dash.")
+	default:
+		d.Hintf("Use %s.", prose.Or(append(titles, "any")))
+	}
+	return meanings[nearest]
+}
+
+// eventTypes returns the types of e and of result.
+func eventTypes(events []*lang.Event, tools Tools) (event, result lang.Type) {
+	raw := lang.Type{Taint: lang.Private}.Named("raw", "Everything that Claude Code sent, unchecked.")
+	event = lang.ObjectOf()
+	result = lang.ObjectOf(lang.Text.Type().Tainted(lang.Private).Named("error", "Set when the chain beneath threw."))
+	for _, ev := range events {
+		event, result = event.Or(lang.ObjectOf(ev.Fields...)), result.Or(lang.ObjectOf(ev.Result...))
+	}
+	if onTools(events) {
+		event = tools.narrow(event)
+	}
+	return event.Or(lang.ObjectOf(raw)), result.Or(lang.ObjectOf(raw))
+}
+
+func onTools(events []*lang.Event) bool {
+	return slices.ContainsFunc(events, func(ev *lang.Event) bool { return ev.Is(lang.AboutTool) })
+}

@@ -1,0 +1,160 @@
+package exprs
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+const (
+	// maxLetUses keeps lets that double each other from filling the memory.
+	maxLetUses = 20_000
+	mostRecent = 8
+)
+
+// A Let is a named expression. It reads the names of whatever place uses it,
+// so it is checked for each place in which those differ.
+type Let struct {
+	Name   string
+	Pos    lang.Pos
+	Params []string
+	Check  func(*Scope) (plan.Value, lang.Type)
+	Used   bool
+
+	recent []*letUse
+}
+
+// Lets are those of one mod.
+type Lets struct {
+	All map[string]*Let
+
+	// open lists the ones being checked, outermost first, and site is where that one is used.
+	open    []string
+	site    *Scope
+	checked int
+}
+
+func (ls *Lets) names(withParams bool) (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(ls.All)) {
+		if len(ls.All[name].Params) > 0 == withParams {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// findLet returns the let that a name stands for, unless a nearer name hides it.
+func (w *walker) findLet(name string) *Let {
+	if _, hidden := w.scope.Lookup(name); hidden {
+		return nil
+	}
+	return w.scope.Lets.All[name]
+}
+
+func (w *walker) callLet(node *ast.Node, l *Let, args []ast.Node) lang.Type {
+	lets, pos := w.scope.Lets, w.Pos(*node)
+	l.Used = true
+	switch {
+	case len(args) != len(l.Params):
+		w.errorf(*node, checks.ExpressionType, "%s is given %s", l.Name, prose.Count(len(args), "value")).
+			Hintf("It is written %s.", strings.TrimSuffix(l.Name+"("+strings.Join(l.Params, ", ")+")", "()"))
+		w.walkAll(args)
+		return lang.Type{}
+	case slices.Contains(lets.open, l.Name):
+		w.errorf(*node, checks.Recursion, "%s uses itself: %s", l.Name, strings.Join(append(lets.open[slices.Index(lets.open, l.Name):], l.Name), " → "))
+		return lang.Type{}
+	case lets.checked > maxLetUses:
+		w.errorf(*node, checks.TooLarge, "the lets of this mod are used in more than the limit of %d ways, counting those inside each other", maxLetUses)
+		return lang.Type{}
+	}
+	params := make([]lang.Type, len(args))
+	for i := range args {
+		params[i] = w.walk(&args[i])
+	}
+	if len(lets.open) == 0 {
+		lets.site = w.site
+	}
+	use := lets.use(l, params, pos)
+	maps.Copy(w.Uses, use.uses)
+	for name := range use.reads {
+		if w.scope.Reads[name] = true; w.notesUses() {
+			w.scope.Sees(name, pos)
+		}
+	}
+	if w.scope.looked != nil {
+		maps.Copy(w.scope.looked, use.looked)
+	}
+	if len(args) == 0 {
+		w.Lets[l.Name], _ = use.Value.(*plan.Expr)
+	}
+	callHelper(node, plan.LetHelper, slices.Concat([]ast.Node{&ast.ConstantNode{Value: &use.Let}, varsNode()}, args)...)
+	return use.result
+}
+
+// A letUse is a let as checked for one place.
+type letUse struct {
+	plan.Let
+	result lang.Type
+	// uses, reads and looked are as in a Scope.
+	uses, reads, looked map[string]bool
+	// It serves any other place that gives the same types to its parameters and to the names looked up.
+	params []lang.Type
+	site   *Scope
+}
+
+func (u *letUse) fits(params []lang.Type, site *Scope) bool {
+	for name := range u.looked {
+		then, was := u.site.Names[name]
+		if now, is := site.Names[name]; was != is || is && !reflect.DeepEqual(then, now) {
+			return false
+		}
+	}
+	return site.HasLine == u.site.HasLine && reflect.DeepEqual(params, u.params)
+}
+
+// use checks a let for the present site, unless it has been for one like it.
+func (ls *Lets) use(l *Let, params []lang.Type, pos lang.Pos) *letUse {
+	for _, earlier := range l.recent {
+		if earlier.fits(params, ls.site) {
+			return earlier
+		}
+	}
+	u := &letUse{Let: plan.Let{Params: l.Params}, params: params, site: ls.site.Nested(), uses: map[string]bool{}, reads: map[string]bool{}, looked: map[string]bool{}}
+	scope := ls.site.Nested()
+	scope.uses, scope.Reads, scope.looked = u.uses, u.reads, u.looked
+	for i, name := range l.Params {
+		scope.Declare(name, params[i])
+	}
+	before := len(*scope.Problems)
+	ls.open, ls.checked = append(ls.open, l.Name), ls.checked+1
+	u.Value, u.result = l.Check(scope)
+	ls.open, u.result.NeverNil = ls.open[:len(ls.open)-1], false
+
+	problems := (*scope.Problems)[before:]
+	if problems.FirstError() == nil {
+		l.recent = append(l.recent[max(len(l.recent)-mostRecent, 0):], u)
+	}
+	for _, d := range problems {
+		if len(ls.open) == 0 && (d.Check == checks.UnknownName || d.Check == checks.UnknownField) {
+			d.Hint = strings.TrimSpace(fmt.Sprintf("%s This is for the use of %s on line %d.", d.Hint, l.Name, pos.Line))
+		}
+	}
+	return u
+}
+
+// IsBuiltin reports whether expr itself has a function of this name.
+func IsBuiltin(name string) bool {
+	_, ok := builtin.Index[name]
+	return ok
+}

@@ -1,0 +1,72 @@
+package exprs
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// own puts a copy in a node's place, whose children can be replaced while the syntax tree stays as it is.
+func own[N ast.Node](node *ast.Node) N {
+	copied := reflect.New(reflect.TypeOf(*node).Elem())
+	copied.Elem().Set(reflect.ValueOf(*node).Elem())
+	*node = copied.Interface().(ast.Node)
+	switch n := (*node).(type) {
+	case *ast.CallNode:
+		n.Arguments = slices.Clone(n.Arguments)
+	case *ast.BuiltinNode:
+		n.Arguments = slices.Clone(n.Arguments)
+	case *ast.ArrayNode:
+		n.Nodes = slices.Clone(n.Nodes)
+	case *ast.SequenceNode:
+		n.Nodes = slices.Clone(n.Nodes)
+	case *ast.MapNode:
+		n.Pairs = slices.Clone(n.Pairs)
+	}
+	return (*node).(N)
+}
+
+func callHelper(node *ast.Node, name string, args ...ast.Node) {
+	ast.Patch(node, &ast.CallNode{Callee: &ast.IdentifierNode{Value: name}, Arguments: args})
+}
+
+func hostNode() ast.Node { return &ast.IdentifierNode{Value: plan.HostVar} }
+
+func varsNode() ast.Node { return &ast.IdentifierNode{Value: "$env"} }
+
+func budgetNode() ast.Node { return &ast.IdentifierNode{Value: plan.BudgetVar} }
+
+// charged makes a node count against the budget, by the size of its value.
+// Nothing else can stop a loop that is running.
+func charged(node *ast.Node) { callHelper(node, plan.ChargeHelper, budgetNode(), *node) }
+
+// weighed is charged, for all that is inside the value too.
+func weighed(node *ast.Node) { callHelper(node, plan.WeighHelper, budgetNode(), *node) }
+
+// emptyIfNil rewrites x as (x ?? empty), for kinds that have an empty value.
+func emptyIfNil(node *ast.Node, kind lang.Kind) {
+	switch (*node).(type) {
+	case *ast.StringNode, *ast.BoolNode, *ast.ArrayNode, *ast.UnaryNode:
+		return
+	}
+	if empty := emptyNode(kind); empty != nil {
+		ast.Patch(node, &ast.BinaryNode{Operator: "??", Left: *node, Right: empty})
+	}
+}
+
+func emptyNode(kind lang.Kind) ast.Node {
+	switch kind {
+	case lang.Text:
+		return &ast.StringNode{}
+	case lang.Switch:
+		return &ast.BoolNode{}
+	case lang.List:
+		return &ast.ArrayNode{}
+	default:
+		return nil
+	}
+}

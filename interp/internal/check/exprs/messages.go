@@ -1,0 +1,37 @@
+package exprs
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/yamltree"
+
+	"github.com/expr-lang/expr/file"
+
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+var unexpectedToken = lazy.Regexp(`^unexpected token \w+\("(.*)"\)$`)
+
+func reportSyntax(src yamltree.Span, err error, problems *lang.Diagnostics) {
+	located, ok := errors.AsType[*file.Error](err)
+	if !ok {
+		problems.Errorf(src.Locate(0), checks.ExpressionSyntax, "%s", err)
+		return
+	}
+	pos := src.Locate(src.Offset(located.From))
+	switch match := unexpectedToken().FindStringSubmatch(located.Message); {
+	case strings.HasSuffix(located.Message, "EOF"), located.Message == "unexpected end of expression":
+		problems.Errorf(src.Locate(len(src.Text)), checks.ExpressionSyntax, "the expression ends too early").
+			Hintf("Look for a missing value or closing bracket.")
+	case located.Message == "literal not terminated":
+		problems.Errorf(pos, checks.ExpressionSyntax, "this quote is never closed")
+	case match != nil:
+		problems.Errorf(pos, checks.ExpressionSyntax, "the expression cannot go on with %s here", match[1]).
+			Hintf("Text stands in quotes, and two values need a test such as == or contains between them.")
+	default:
+		problems.Errorf(pos, checks.ExpressionSyntax, "%s", located.Message)
+	}
+}

@@ -1,0 +1,200 @@
+package exprs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser/operator"
+
+	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+func (w *walker) unary(n *ast.UnaryNode) lang.Type {
+	if n.Operator == "not" || n.Operator == "!" {
+		w.expect(&n.Node, lang.Switch, n.Operator)
+		return lang.Switch.Type()
+	}
+	return lang.Number.Type().Tainted(w.expect(&n.Node, lang.Number, n.Operator).Taint)
+}
+
+func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
+	both := func(kind lang.Kind) lang.Taint {
+		return w.expect(&n.Left, kind, n.Operator).Taint | w.expect(&n.Right, kind, n.Operator).Taint
+	}
+	left, right := n.Left, n.Right
+	if w.misplacedNot(n) {
+		return lang.Switch.Type()
+	}
+	switch n.Operator {
+	case "and", "&&", "or", "||":
+		both(lang.Switch)
+	case "contains", "startsWith", "endsWith":
+		both(lang.Text)
+	case "matches":
+		both(lang.Text)
+		callHelper(node, plan.MatchesHelper, budgetNode(), n.Left, n.Right)
+	case "==", "!=":
+		if w.compare(n); len(w.items) > 0 && !plan.IsLiteral(left) && !plan.IsLiteral(right) {
+			weighed(&n.Left)
+		}
+	case "<", ">", "<=", ">=":
+		w.compare(n)
+		callHelper(node, plan.OrderHelper, &ast.StringNode{Value: n.Operator}, n.Left, n.Right)
+	case "in":
+		w.in(n)
+	case "??":
+		return w.walk(&n.Left).Or(w.walk(&n.Right))
+	case "+":
+		defer charged(node)
+		return w.plus(n)
+	case "-", "*":
+		return w.arithmetic(n)
+	case "..":
+		return lang.ListOf(lang.Number.Type().Tainted(both(lang.Number)))
+	case "%":
+		taint := both(lang.Number)
+		callHelper(node, plan.RemainderHelper, n.Left, n.Right)
+		return lang.Number.Type().Tainted(taint)
+	default:
+		return lang.Number.Type().Tainted(both(lang.Number))
+	}
+	return lang.Switch.Type()
+}
+
+// misplacedNot reports "not a == b", which expr reads as "(not a) == b".
+func (w *walker) misplacedNot(n *ast.BinaryNode) bool {
+	not, ok := n.Left.(*ast.UnaryNode)
+	if !ok || !plan.IsNot(not) || operator.Binary[n.Operator].Precedence != operator.Binary["=="].Precedence {
+		return false
+	}
+	from := w.Offset(not)
+	rest := w.Source.Text[from:]
+	end, depth := len(rest), 0
+	for _, at := range token().FindAllStringIndex(rest, -1) {
+		text := rest[at[0]:at[1]]
+		switch text {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		}
+		if depth < 0 || depth == 0 && slices.Contains([]string{"and", "or", "&&", "||", "?", ":", ",", ";"}, text) {
+			end = at[0]
+			break
+		}
+	}
+	if from+end < w.Offset(n) {
+		return false // The author has put brackets around the not.
+	}
+	old := strings.TrimSpace(rest[:end])
+	d := w.errorf(not, checks.MisplacedNot, "%s applies only to the value right after it, not to the whole test", not.Operator).
+		Hintf("Put brackets around the test, or write it under unless.")
+	w.Source.Fix(d, from, old, "not ("+strings.TrimSpace(strings.TrimPrefix(old, not.Operator))+")")
+	w.walk(&own[*ast.UnaryNode](&n.Left).Node)
+	w.walk(&n.Right)
+	return true
+}
+
+func (w *walker) compare(n *ast.BinaryNode) {
+	left, right := n.Left, n.Right
+	leftIsKept, rightIsKept := isKept(left), isKept(right)
+	if n.Operator == "==" {
+		w.noteTool(left, right)
+		w.noteTool(right, left)
+	}
+	leftType, rightType := w.walk(&n.Left), w.walk(&n.Right)
+	w.sameKinds(n, leftType, rightType)
+	// What is kept as nil equals nil, and the empty value too.
+	if leftIsKept && isEmpty(right) {
+		emptyIfNil(&n.Left, rightType.Kind)
+	} else if rightIsKept && isEmpty(left) {
+		emptyIfNil(&n.Right, leftType.Kind)
+	}
+}
+
+// noteTool tells of a tool that an expression names, which some clients lack.
+func (w *walker) noteTool(subject, value ast.Node) {
+	if text, ok := value.(*ast.StringNode); ok && w.notesUses() && subject.String() == "e.tool" {
+		w.scope.Sees("may be tool: "+text.Value, w.Pos(text))
+	}
+}
+
+func isKept(node ast.Node) bool {
+	return strings.HasPrefix(node.String(), "state.") || strings.HasPrefix(node.String(), "saved.")
+}
+
+func isEmpty(node ast.Node) bool {
+	return slices.Contains([]string{`""`, "false", "[]"}, node.String())
+}
+
+func (w *walker) sameKinds(n *ast.BinaryNode, left, right lang.Type) {
+	if !eval.Fits(left, right.Kind) && !eval.Fits(right, left.Kind) {
+		d := w.errorf(n, checks.ExpressionType, "%s cannot be compared with %s", left.Kind, right.Kind)
+		if text, ok := n.Right.(*ast.StringNode); ok && (left.Kind == lang.Number || left.Kind == lang.Switch) {
+			if value, _ := lang.ParseJSON([]byte(text.Value)); lang.KindOf(value) == left.Kind {
+				old, at := Written(w.Expr, text)
+				w.Source.Fix(d.Hintf("Leave out the quotes."), at, old, text.Value)
+			}
+		} else if left.Kind == lang.Text && right.Kind == lang.Number {
+			d.Hintf("To read text as a number, write float(…).")
+		}
+	}
+}
+
+func (w *walker) in(n *ast.BinaryNode) {
+	subject := n.Left
+	list, isWritten := n.Right.(*ast.ArrayNode)
+	left, right := w.walk(&n.Left), w.walk(&n.Right)
+	if isWritten {
+		for _, item := range list.Nodes {
+			w.noteTool(subject, item)
+		}
+	} else if len(w.items) > 0 {
+		charged(&n.Right)
+	}
+	switch {
+	case right.Kind == lang.List && right.Item != nil:
+		w.sameKinds(n, left, *right.Item)
+	case !eval.Fits(right, lang.List) && right.Kind != lang.Object:
+		w.errorf(n, checks.ExpressionType, "in needs a list after it, but this is %s", right.Kind).
+			Hintf("To look inside text, use contains, as in e.command contains \"push\".")
+	}
+}
+
+func (w *walker) plus(n *ast.BinaryNode) lang.Type {
+	left, right := w.walk(&n.Left), w.walk(&n.Right)
+	if left.Kind != lang.Text && right.Kind != lang.Text {
+		return w.numeric(n, left, right)
+	}
+	if !eval.Fits(left, lang.Text) || !eval.Fits(right, lang.Text) {
+		w.errorf(n, checks.ExpressionType, "+ cannot join %s and %s", left.Kind, right.Kind).
+			Hintf("Turn the other into text with string(…).")
+	}
+	emptyIfNil(&n.Left, lang.Text)
+	emptyIfNil(&n.Right, lang.Text)
+	return lang.Text.Type().Tainted(left.Taint | right.Taint)
+}
+
+func (w *walker) arithmetic(n *ast.BinaryNode) lang.Type {
+	return w.numeric(n, w.walk(&n.Left), w.walk(&n.Right))
+}
+
+// numeric types an operator that works on numbers, and on times and durations too.
+func (w *walker) numeric(n *ast.BinaryNode, left, right lang.Type) lang.Type {
+	t := lang.Type{Taint: left.DeepTaint() | right.DeepTaint()}
+	for _, side := range []lang.Type{left, right} {
+		if !eval.Fits(side, lang.Number) {
+			w.errorf(n, checks.ExpressionType, "%s needs numbers, but one side is %s", n.Operator, side.Kind)
+			return t
+		}
+	}
+	if left.Kind == lang.Number && right.Kind == lang.Number {
+		t.Kind = lang.Number
+	}
+	return t
+}

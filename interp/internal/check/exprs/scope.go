@@ -1,0 +1,106 @@
+package exprs
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A Scope is what an expression may name at one place in a manifest.
+type Scope struct {
+	Problems *lang.Diagnostics
+	// Reads collects what the expressions read; see lang.Manifest.Reads.
+	Reads map[string]bool
+	// Ops collects what the expressions may ask of the host.
+	Ops map[string]bool
+	// Can is told of each lang.Ability.
+	Can func(what, detail string)
+	// Sees is told of each of the Reads, with its place. For a let, that is where it is used.
+	Sees func(name string, pos lang.Pos)
+	// Explain may say why a name, or a field such as "e.command", is not
+	// there although it exists elsewhere.
+	Explain func(name string) string
+	// HasLine means that the event may be a shell command.
+	HasLine bool
+	// Lets are the mod's named expressions.
+	Lets  *Lets
+	Log   *Log
+	Names Names
+
+	// Inside a let, uses collects the Uses of every expression, and looked the names that are looked up.
+	uses, looked map[string]bool
+}
+
+// Names are those in scope, with their types. A declaration makes a new map, so any holder can keep an old one.
+type Names map[string]lang.Type
+
+// Nested returns a scope whose declarations do not reach this one.
+func (s *Scope) Nested() *Scope { return new(*s) }
+
+// Declare adds a name, or replaces it.
+func (s *Scope) Declare(name string, t lang.Type) { s.DeclareAll(Names{name: t}) }
+
+// DeclareAll adds names, or replaces them.
+func (s *Scope) DeclareAll(names Names) {
+	all := make(Names, len(s.Names)+len(names))
+	maps.Copy(all, s.Names)
+	maps.Copy(all, names)
+	s.Names = all
+}
+
+// Borrow declares a name for a while, and returns a function that ends that.
+func (s *Scope) Borrow(name string, t lang.Type) (giveBack func()) {
+	earlier, had := s.Names[name]
+	s.Declare(name, t)
+	return func() {
+		if s.Declare(name, earlier); !had {
+			delete(s.Names, name)
+		}
+	}
+}
+
+// HasNewTaint reports whether a name with something private or secret in it has changed since before.
+func (s *Scope) HasNewTaint(before *Scope) bool {
+	for name, old := range before.Names {
+		if now := s.Names[name]; now.DeepTaint() != 0 && !reflect.DeepEqual(now, old) {
+			return true
+		}
+	}
+	return false
+}
+
+// SpreadTaint gives each of some names the taint of them all.
+func (s *Scope) SpreadTaint(among func(name string) bool) {
+	chosen := maps.Clone(s.Names)
+	maps.DeleteFunc(chosen, func(name string, _ lang.Type) bool { return !among(name) })
+	s.DeclareAll(lang.SpreadTaint(chosen))
+}
+
+// HostNames are those whose fields are fetched from the host when used.
+var HostNames = Names{
+	"session": lang.Session.Type,
+	"env":     {Kind: lang.Object, Item: &lang.Type{Kind: lang.Text, Taint: lang.Private}},
+}
+
+// Lookup returns the type of a name.
+func (s *Scope) Lookup(name string) (lang.Type, bool) {
+	t, ok := s.Names[name]
+	if s.looked != nil {
+		s.looked[name] = true
+	}
+	return t, ok
+}
+
+// HasHost reports whether expressions here can ask the host.
+func (s *Scope) HasHost() bool {
+	_, ok := s.Lookup("session")
+	return ok
+}
+
+func (s *Scope) sortedNames() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq(s.Lets.names(false), maps.Keys(s.Names))))
+}
+
+func fetchedFromHost(name string) bool { return name == "session" || name == "env" }

@@ -1,0 +1,205 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// ExplainReadOnly is the hint for e.isReadOnly on another event than tool.check.
+const ExplainReadOnly = `Claude Code tells that only with "on: tool.check". For calls that change files, use the hook's writes key.`
+
+const declareOption = "Declare it under \"options:\" at the top of the mod."
+
+func (c *checker) hooks(root *yamltree.Node, modOnError plan.OnError) {
+	n := root.Get("hooks")
+	switch {
+	case n == nil && slices.ContainsFunc(root.Pairs, func(p yamltree.Pair) bool { return !spec.Mod.Has(p.Key.Text) }):
+		return // Most likely it is misspelt, which has been said.
+	case n == nil && (root.Get("commands") != nil || root.Get("tools") != nil || root.Get("views") != nil):
+		return
+	case n == nil || n.Kind == yamltree.Empty || n.Kind == yamltree.List && len(n.Items) == 0:
+		c.Problems.Errorf(root.KeyPos("hooks"), checks.NoHooks, "this mod has no hooks, so it would do nothing").
+			Hintf("List them under the line \"hooks:\", each starting with a dash.")
+		return
+	case len(n.Items) > maxHooks:
+		c.Problems.Errorf(n.Items[maxHooks].Pos, checks.TooManyHooks, "a mod may have at most %d hooks", maxHooks)
+		return
+	}
+	ids := map[string]lang.Pos{}
+	keys := map[string]int{}
+	for i, item := range n.Each() {
+		if c.isSwamped() || !c.group(item, spec.Hook, c.misplacedInHook) {
+			continue
+		}
+		h := c.hook(item, modOnError)
+		h.Index, c.Hooks = i, append(c.Hooks, h)
+		if first, taken := ids[h.ID]; taken && h.ID != "" {
+			c.Problems.Errorf(item.Get("id").Pos, checks.NameTaken, "the hook on line %d already has the id %q", first.Line, h.ID)
+		}
+		ids[h.ID] = h.Pos
+		c.pace(h, item, keys)
+		c.add(h)
+		for _, ev := range h.Events {
+			if ev == lang.Timer {
+				continue
+			}
+			c.trigger(lang.Trigger{Event: ev.Name, Tools: filter.ToolPattern(h.Tools.Matcher), Guards: h.Guards(ev), GuardsResult: h.GuardsResult(ev)})
+			if c.Plan.Metrics {
+				c.listen(ev.Name) // A call counts whatever its tool is.
+			}
+		}
+	}
+}
+
+func (c *checker) add(h *Hook) {
+	c.Plan.Chain, c.Plan.Hooks = append(c.Plan.Chain, h.Hook), append(c.Plan.Hooks, h.Hook.Hook)
+}
+
+// start returns the place at the top of a hook, with the names that all steps and views can use.
+func (c *checker) start(h *Hook) place {
+	at := place{hook: h, scope: c.scope.Nested()}
+	at.scope.DeclareAll(exprs.HostNames)
+	at.scope.DeclareAll(exprs.Names{"state": c.kept.state, "saved": c.kept.saved})
+	at.scope.Explain = explainAbsence(h)
+	return at
+}
+
+func (c *checker) misplacedInHook(key string) string {
+	switch {
+	case c.action(key) != nil || spec.Step.Has(key):
+		return fmt.Sprintf("%s belongs in a step, under \"do:\".", key)
+	case key == "command" || key == "pattern":
+		return "To match a shell command, write runs. To match anything else, write a condition under when."
+	}
+	return ""
+}
+
+func hasUnknownKey(hook *yamltree.Node) bool {
+	return slices.ContainsFunc(hook.Pairs, func(p yamltree.Pair) bool { return !spec.Hook.Has(p.Key.Text) })
+}
+
+func (c *checker) hook(n *yamltree.Node, modOnError plan.OnError) *Hook {
+	h := &Hook{Node: n, Hook: &plan.Hook{
+		Hook:    lang.Hook{Pos: n.Pos, ID: c.text(n, "id")},
+		Agent:   plan.Agent(c.choice(n, spec.Hook, "agent")),
+		OnError: cmp.Or(plan.OnError(c.choice(n, spec.Hook, "on_error")), modOnError),
+		Once:    plan.Once(c.choice(n, spec.Hook, "once")),
+		Reads:   map[string]bool{},
+	}}
+	if h.Agent == plan.MainAgent || h.Agent == plan.SubAgent {
+		c.uses("agent", n.KeyPos("agent"))
+	}
+	h.Tools = c.tools(h)
+	c.filters(h)
+	event, result := lang.Type{}, lang.Type{}
+	if c.events(h, n) {
+		h.Named = h.Events
+		event, result = eventTypes(h.Events, h.Tools)
+	}
+
+	at := c.start(h)
+	at.scope.Reads = h.Reads
+	at.scope.HasLine = h.Named == nil || h.IsOnTool() && h.Tools.MayBeIn(lang.AnyShell)
+	at.scope.Declare("e", event)
+	at.conditional = len(h.Filters) > 0 || n.Get("once") != nil && h.Once != plan.OncePerTurn || n.Get("cooldown") != nil
+	if keys := h.FilterKeys(); keys != nil {
+		at.looseTest = keys[0]
+	}
+	h.Conditions = c.conditions(n, at.scope)
+	c.phases(h, at.under(h.Conditions), result)
+
+	maps.Copy(c.scope.Reads, h.Reads)
+	c.needsForFilters(h)
+	if n.Get("on") == nil && h.guardsReading() {
+		h.Events = append(h.Events, lang.PromptMention)
+		for _, action := range h.actions {
+			c.canDo(action.Can, h.Hook)
+		}
+	}
+	return h
+}
+
+// phases checks a hook's do and after. result is the type of that name.
+func (c *checker) phases(h *Hook, at place, result lang.Type) {
+	do, after := h.Node.Get("do"), h.Node.Get("after")
+	if do == nil && after == nil && !hasUnknownKey(h.Node) {
+		c.Problems.Errorf(h.Pos, checks.NoSteps, "this hook does nothing").Hintf("Add \"do:\" with its steps, lined up with the hook's other keys.")
+	}
+	h.do = at.snapshot()
+	if do != nil {
+		h.Do = c.steps(do, "do", at)
+	}
+	at.scope.DeclareAll(exprs.Names{"result": result, "trace": lang.Trace.Type})
+	at.after = true
+	h.after = at.snapshot()
+	if after != nil {
+		h.After = c.steps(after, "after", at)
+	}
+}
+
+// guardsReading reports whether a hook keeps files from being read, in a way that suits an @ mention too.
+func (h *Hook) guardsReading() bool {
+	isOther := func(key string) bool { return key != "path" && key != "reads" && key != "branch" }
+	needsTool := func(a *lang.Action) bool { return a.SeesAll || a.Decides != "" && a.Decides != protocol.Deny }
+	return (h.Has("path") || h.Has("reads")) && h.Decides(protocol.Deny) && !h.Has("tool") && h.After == nil && h.ReadsOnly("path") &&
+		!slices.ContainsFunc(h.FilterKeys(), isOther) && !slices.ContainsFunc(h.actions, needsTool)
+}
+
+func explainAbsence(h *Hook) func(string) string {
+	return func(name string) string {
+		owner, field, _ := strings.Cut(name, ".")
+		switch {
+		case name == "result" || name == "trace":
+			return name + " exists only in a hook's after steps."
+		case name == "view":
+			return "view exists only in a view."
+		case name == "e":
+			return "There is no event here. Have a hook keep what you need in state."
+		case (owner == "state" || owner == "saved") && field != "":
+			return fmt.Sprintf("Declare it, with its first value, under \"%s:\" at the top of the mod.", owner)
+		case name == "line":
+			return "line exists only in the lines of a spawn."
+		case owner == "options" && field != "":
+			return declareOption
+		case owner != "e" || field == "" || !h.IsOnTool():
+		case field == "isReadOnly":
+			return ExplainReadOnly
+		case field == "tool_input" || field == "input":
+			return "A tool's arguments stand directly on e, as in e.command."
+		case h.Tools.Matcher == nil:
+			return fmt.Sprintf("For an argument of another tool, name that tool in \"tool:\", or write e.raw.%s.", field)
+		}
+		return ""
+	}
+}
+
+func (c *checker) conditions(n *yamltree.Node, scope *exprs.Scope) plan.Conditions {
+	list := func(key string) (conditions []*plan.Expr) {
+		if given := n.Get(key); given != nil {
+			for _, item := range given.Each() {
+				if c.expect(item, yamltree.Scalar, key) {
+					conditions = append(conditions, exprs.CheckCondition(item.Span(), scope))
+				}
+			}
+		}
+		return conditions
+	}
+	conditions := plan.Conditions{When: list("when"), Unless: list("unless")}
+	if !conditions.IsEmpty() {
+		c.Conditions = append(c.Conditions, conditions)
+	}
+	return conditions
+}

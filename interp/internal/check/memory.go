@@ -1,0 +1,109 @@
+package check
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// keptTypes work out the types of state and saved. Each map is keyed by a name such as "state.calls".
+type keptTypes struct {
+	// state and saved are the types for this pass.
+	state, saved lang.Type
+	names        []string
+	// first has the types of the first values.
+	first map[string]lang.Type
+	// assigned has what steps store, and learnt what they did in the pass before.
+	assigned, learnt map[string]lang.Type
+}
+
+func (k *keptTypes) hasNews() bool {
+	next := keptTypes{names: k.names, first: k.first, learnt: k.assigned}
+	return !reflect.DeepEqual(next.typeOf("state"), k.state) || !reflect.DeepEqual(next.typeOf("saved"), k.saved)
+}
+
+// has reports whether state or saved has a field of this name.
+func (k *keptTypes) has(name string) bool {
+	return slices.Contains(k.names, "state."+name) || slices.Contains(k.names, "saved."+name)
+}
+
+// typeOf returns the type of state or saved.
+func (k *keptTypes) typeOf(root string) lang.Type {
+	all := lang.ObjectOf()
+	for _, full := range k.names {
+		if name, ok := strings.CutPrefix(full, root+"."); ok {
+			stored, isKnown := k.learnt[full]
+			if k.learnt != nil && !isKnown {
+				stored = lang.Nothing.Type()
+			}
+			all.Fields = append(all.Fields, keptField(name, holding(k.first[full], stored)))
+		}
+	}
+	return all
+}
+
+// holding returns the type of a place that starts as first and is given stored.
+// It keeps the kind that the author chose, even when stored is not known.
+func holding(first, stored lang.Type) lang.Type {
+	if stored.Kind == lang.Unknown && first.Kind != lang.Nothing {
+		stored = lang.Type{Kind: first.Kind, Taint: stored.Taint}
+		if first.Kind == lang.List || first.Kind == lang.Object {
+			stored.Item = &lang.Type{}
+		}
+	}
+	return loosened(first.Or(stored))
+}
+
+// keptField declares one that can be nil, whatever else it is set to.
+func keptField(name string, t lang.Type) lang.Field {
+	return lang.Field{Name: name, Type: t, NilWhenAbsent: true}
+}
+
+// loosened forgets what held only for the values that the type was taken from.
+func loosened(t lang.Type) lang.Type {
+	if t.Kind == lang.Nothing {
+		return lang.Type{Taint: t.Taint}
+	}
+	t.Choices, t.Usual, t.NeverNil, t.Fields = nil, nil, false, slices.Clone(t.Fields)
+	for i, f := range t.Fields {
+		t.Fields[i] = keptField(f.Name, loosened(f.Type))
+	}
+	if t.Item != nil {
+		t.Item = new(loosened(*t.Item))
+	} else if t.Kind == lang.Object && len(t.Fields) == 0 {
+		t.Item = &lang.Type{}
+	}
+	return t
+}
+
+// memory checks the first values of state and saved.
+func (c *checker) memory(root *yamltree.Node) {
+	firstValues := func(key string) map[string]any {
+		values := map[string]any{}
+		for _, pair := range c.entries(root, key) {
+			c.identifier(pair.Key, "a name")
+			name, t := key+"."+pair.Key.Text, lang.Type{}
+			if before := len(*c.Problems); isConstant(pair.Value) {
+				var value plan.Value
+				if value, t = c.data(pair.Value, c.scope); len(*c.Problems) == before {
+					values[pair.Key.Text], _ = eval.Value(value, nil) // A constant cannot fail.
+				}
+			} else {
+				c.Problems.Errorf(pair.Value.Pos, checks.NotFilledIn, "${{ }} is not filled in inside a first value").
+					Hintf("Set it in a hook on session.start.")
+			}
+			c.kept.names, c.kept.first[name] = append(c.kept.names, name), t
+		}
+		return values
+	}
+	c.Plan.State, c.Plan.Saved = firstValues("state"), firstValues("saved")
+	c.kept.state, c.kept.saved = c.kept.typeOf("state"), c.kept.typeOf("saved")
+	c.Plan.Keeps = len(c.Plan.State) > 0
+}

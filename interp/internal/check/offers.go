@@ -1,0 +1,77 @@
+package check
+
+import (
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// offer checks what commands and tools have in common. It returns nil after a problem.
+func (c *checker) offer(pair yamltree.Pair, section spec.Section, event *lang.Event, e lang.Type) *Hook {
+	name, n := pair.Key.Text, pair.Value
+	c.label(pair.Key, section.What+"'s name")
+	if !c.group(n, section, c.misplacedInHook) {
+		return nil
+	}
+	c.uses(map[bool]string{false: "commands", true: "tools"}[event == lang.OwnTool], pair.Key.Pos)
+	// A fault takes the place of the answer.
+	h := &Hook{Hook: &plan.Hook{Hook: lang.Hook{ID: name, Pos: pair.Key.Pos, Events: []*lang.Event{event}}, OnError: plan.DenyOnError}}
+	at := c.start(h)
+	h.Offer = &plan.Offer{Name: name, Description: plan.Const{Value: name}, Conditions: c.conditions(n, at.scope)}
+	if description := n.Get("description"); description != nil {
+		h.Offer.Description = c.shownText(description, "description", at.scope)
+	}
+	at.scope.Declare("e", e)
+	at.conditional = true
+	if n.Get("do") != nil {
+		h.Do = c.steps(n.Get("do"), "do", at)
+	}
+	c.add(h)
+	return h
+}
+
+func (c *checker) commands(root *yamltree.Node) {
+	event := lang.CommandRun
+	e, _ := eventTypes([]*lang.Event{event}, Tools{})
+	for _, pair := range c.entries(root, "commands") {
+		if h := c.offer(pair, spec.Command, event, e); h != nil {
+			if h.Offer.Immediate = c.flag(pair.Value, "immediate"); h.Offer.Immediate {
+				c.Plan.Immediate = append(c.Plan.Immediate, h.ID)
+			}
+			c.Plan.Commands = append(c.Plan.Commands, h.ID)
+			c.needs(protocol.Command{})
+			c.serve(lang.Trigger{Event: event.Name})
+		}
+	}
+}
+
+// ownToolNames notes the names of the mod's tools, and returns the type of mod.tools.
+func (c *checker) ownToolNames(root *yamltree.Node) lang.Type {
+	all := lang.ObjectOf()
+	for _, pair := range c.entries(root, "tools") {
+		c.Plan.Tools = append(c.Plan.Tools, pair.Key.Text)
+		all.Fields = append(all.Fields, lang.Text.Field(pair.Key.Text, ""))
+	}
+	return all
+}
+
+func (c *checker) ownTools(root *yamltree.Node) {
+	for _, pair := range c.entries(root, "tools") {
+		input, inputType := c.inputSchema(pair.Value.Get("input"))
+		h := c.offer(pair, spec.Tool, lang.OwnTool, lang.ObjectOf(
+			inputType.Tainted(lang.Private).Named("input", ""),
+			lang.Text.Field("tool", ""), lang.Text.Field("tool_use_id", ""), lang.Text.Field("agentId", ""),
+		))
+		if h == nil {
+			continue
+		}
+		h.Offer.Input = input
+		c.needs(protocol.Tool{})
+		pattern := filter.ToolPattern(filter.ToolMatcher(lang.ToolName("*", h.ID)))
+		c.serve(lang.Trigger{Event: lang.OwnTool.Name, Tools: pattern, Guards: true})
+		c.serve(lang.Trigger{Event: lang.ToolCheck.Name, Tools: pattern})
+	}
+}

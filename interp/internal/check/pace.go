@@ -1,0 +1,67 @@
+package check
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// shortestPeriod keeps a timer from spinning.
+const shortestPeriod = 100 * time.Millisecond
+
+// pace checks how often a hook runs. keys counts the Keys given out so far.
+func (c *checker) pace(h *Hook, n *yamltree.Node, keys map[string]int) {
+	h.Every, h.Cooldown = c.period(n, "every", shortestPeriod), c.period(n, "cooldown", 0)
+	if h.Once == plan.OncePerTurn {
+		c.listen(lang.TurnComplete.Name)
+	}
+	if h.Once == "" && h.Cooldown == nil {
+		return
+	}
+	// Without an id, a hook is the same for as long as it says the same, wherever it moves.
+	if h.Key = h.ID; h.ID == "" {
+		sum := sha256.New()
+		digest(sum, n)
+		h.Key = fmt.Sprintf("%.8x", sum.Sum(nil))
+	}
+	keys[h.Key]++
+	h.Key, c.Plan.Keeps = fmt.Sprintf("%s/%d", h.Key, keys[h.Key]), true
+}
+
+func digest(w io.Writer, n *yamltree.Node) {
+	fmt.Fprintf(w, "%q %d %d ", n.Text, len(n.Items), len(n.Pairs))
+	for _, item := range n.Items {
+		digest(w, item)
+	}
+	for _, pair := range n.Pairs {
+		digest(w, pair.Key)
+		digest(w, pair.Value)
+	}
+}
+
+// period checks a length of time that only options can fill in. It is nil when not given.
+func (c *checker) period(group *yamltree.Node, key string, least time.Duration) plan.Value {
+	n := group.Get(key)
+	if n == nil {
+		return nil
+	}
+	if least > 0 {
+		c.needs(protocol.Sleep{})
+	}
+	before := len(*c.Problems)
+	value, _ := c.value(n, &lang.Key{Form: lang.DurationForm}, key, c.optionsOnly(key))
+	if parsed, ok := value.(plan.Parsed); ok {
+		parsed.Least = least
+		value = parsed
+	}
+	if (*c.Problems)[before:].FirstError() == nil {
+		c.known(n, value)
+	}
+	return value
+}

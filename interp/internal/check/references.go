@@ -1,0 +1,67 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// things are what one step names and another refers to, by kind.
+type things struct {
+	defined map[string][]string
+	// open has the kinds of which one gets its name only when the mod runs.
+	open       []string
+	references []reference
+}
+
+type reference struct {
+	kind string
+	name *yamltree.Node
+}
+
+func (t *things) define(kind, name string) {
+	if exprs.HasExpression(name) {
+		t.open = append(t.open, kind)
+		return
+	}
+	if t.defined == nil {
+		t.defined = map[string][]string{}
+	}
+	t.defined[kind] = append(t.defined[kind], name)
+}
+
+// checkReferences reports what is named but not there.
+func (c *checker) checkReferences() {
+	for _, r := range c.things.references {
+		name, known := r.name.Text, c.things.defined[r.kind]
+		if exprs.HasExpression(name) {
+			name = ""
+		} else if !slices.Contains(known, name) && !slices.Contains(c.things.open, r.kind) {
+			c.unknownThing(r.name, r.kind, known)
+		}
+		if r.kind == lang.Pane {
+			c.Opened = append(c.Opened, name)
+		}
+	}
+}
+
+func (c *checker) unknownThing(n *yamltree.Node, kind string, known []string) {
+	d := c.Problems.Errorf(n.Pos, checks.UnknownName, "this mod has no %s named %q", kind, n.Text)
+	nearest, isSlip := prose.Nearest(n.Text, known)
+	switch {
+	case isSlip:
+		d.Hintf("Did you mean %s?", nearest).Replace(n.Locate(0), n.Text, nearest)
+	case len(known) > 0:
+		d.Hintf("It has %s.", prose.And(slices.Compact(slices.Sorted(slices.Values(known)))))
+	default:
+		d.Hint = map[string]string{
+			lang.Pane: `Declare it under "views:". A band is always there, and needs no opening.`,
+			stepGroup: `Declare it under "steps:". An action needs a colon and a value, as in "toast: Hello".`,
+			"program": `Give a spawn this name as its id.`,
+		}[kind]
+	}
+}

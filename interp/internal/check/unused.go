@@ -1,0 +1,61 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// Unused lists the lets and the named steps that nothing uses, and checks them in a Result of their own.
+func (r *Result) Unused() (lets []*exprs.Let, steps []*yamltree.Node, trial *Result) {
+	c := r.checker
+	for _, name := range slices.Sorted(maps.Keys(c.Lets.All)) {
+		if l := c.Lets.All[name]; !l.Used {
+			lets = append(lets, l)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.groups.named)) {
+		if g := c.groups.named[name]; !g.used {
+			steps = append(steps, g.Key)
+		}
+	}
+	t := c.forTrial()
+	for _, l := range lets {
+		scope := t.anywhere().scope
+		for _, param := range l.Params {
+			scope.Declare(param, lang.Type{})
+		}
+		t.Lets.All[l.Name].Check(scope)
+	}
+	for _, name := range steps {
+		t.namedGroup(name, t.anywhere())
+	}
+	return lets, steps, t.Result
+}
+
+// forTrial returns a checker that knows the mod's names, and adds nothing to it.
+func (c *checker) forTrial() *checker {
+	t := newChecker(new(yamltree.Node), c.actions, nil, new(lang.Diagnostics))
+	t.Plan.Options, t.Plan.Commands = c.Plan.Options, c.Plan.Commands
+	t.kept, t.groups = c.kept, c.groups
+	t.kept.assigned, t.scope.Names = maps.Clone(c.kept.assigned), c.scope.Names
+	t.lets(c.Root)
+	return t
+}
+
+// anywhere is a place that has the names of every place.
+func (c *checker) anywhere() place {
+	at := c.start(&Hook{Hook: new(plan.Hook)})
+	at.conditional, at.scope.HasLine = true, true
+	event, result := eventTypes(lang.Events(), Tools{Open: true})
+	at.scope.Declare("e", event)
+	at.scope.Declare("result", result)
+	for _, name := range []string{"trace", "view", "line"} {
+		at.scope.Declare(name, lang.Type{})
+	}
+	return at
+}

@@ -1,0 +1,134 @@
+package check
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// value checks n in its key's form. what names the key in a sentence.
+func (c *checker) value(n *yamltree.Node, key *lang.Key, what string, scope *exprs.Scope) (plan.Value, lang.Type) {
+	switch key.Form {
+	case lang.ValueForm:
+		return c.data(n, scope)
+	case lang.CommandForm:
+		return c.command(n, what, scope)
+	case lang.VariablesForm, lang.HeadersForm:
+		return c.variables(n, key.Form, what, scope)
+	case lang.CounterForm:
+		return c.holder(n, what, lang.Number.Type(), scope), lang.Type{}
+	case lang.PlacesForm:
+		return c.places(n, what, scope), lang.Type{}
+	case lang.AssignmentsForm:
+		return c.assignments(n, what, scope), lang.Type{}
+	default:
+	}
+	if !c.expect(n, yamltree.Scalar, what) {
+		return plan.Const{}, lang.Type{}
+	}
+	if key.Form == lang.ScriptForm {
+		return plan.Const{Value: n.Text}, lang.Text.Type()
+	}
+	template := c.template(n, scope)
+	if key.Form == lang.AddressForm {
+		return plan.Address(template), template.Type()
+	}
+	if key.Form == lang.DurationForm && template.Type().Kind == lang.Number {
+		c.Problems.Errorf(n.Pos, checks.WrongValue, "%s: this number needs a unit", what).Hintf("For seconds, write s right after the }}.")
+	}
+	return plan.Parsed{Template: template, Form: key.Form, AllowNone: key.AllowNone, Key: what, Pos: n.Pos}, template.Type()
+}
+
+func (c *checker) template(n *yamltree.Node, scope *exprs.Scope) plan.Template {
+	c.Texts = append(c.Texts, Text{n, scope.Names})
+	return exprs.CheckTemplate(n.Span(), scope)
+}
+
+// known works out a value that has nothing filled in, and reports what is wrong with it.
+func (c *checker) known(n *yamltree.Node, value plan.Value) (_ any, ok bool) {
+	if !isConstant(n) {
+		return nil, false
+	}
+	known, err := eval.Value(value, nil)
+	if err != nil {
+		d := c.Problems.Errorf(n.Pos, checks.WrongValue, "%s", err)
+		parsed, _ := value.(plan.Parsed)
+		if number, err := strconv.ParseFloat(n.Text, 64); err == nil && number > 0 && parsed.Form == lang.DurationForm {
+			d.Replace(n.Locate(0), n.Text, n.Text+"s").Guess()
+		}
+	}
+	return known, true
+}
+
+func isConstant(n *yamltree.Node) bool {
+	return !exprs.HasExpression(n.Text) &&
+		!slices.ContainsFunc(n.Items, func(item *yamltree.Node) bool { return !isConstant(item) }) &&
+		!slices.ContainsFunc(n.Pairs, func(pair yamltree.Pair) bool { return !isConstant(pair.Value) })
+}
+
+// data checks any YAML.
+func (c *checker) data(n *yamltree.Node, scope *exprs.Scope) (plan.Value, lang.Type) {
+	var types []lang.Type
+	part := func(n *yamltree.Node) plan.Value {
+		value, t := c.data(n, scope)
+		types = append(types, t)
+		return value
+	}
+	switch {
+	case n.Kind == yamltree.List:
+		items, itemType := make(plan.List, len(n.Items)), lang.Nothing.Type()
+		for i, item := range n.Items {
+			items[i] = part(item)
+			itemType = itemType.Or(types[i])
+		}
+		return items, lang.ListOf(itemType)
+	case n.Kind == yamltree.Map:
+		object, t := plan.Object(c.fields(n, part)), lang.ObjectOf()
+		for i, pair := range n.Pairs {
+			t.Fields = append(t.Fields, types[i].Named(pair.Key.Text, ""))
+		}
+		return object, t
+	case n.Kind != yamltree.Scalar:
+		return plan.Const{}, lang.Nothing.Type()
+	}
+	template := c.template(n, scope)
+	if n.Style == yamltree.Plain && template.Constant() {
+		return plan.Const{Value: literal(n.Text)}, lang.KindOf(literal(n.Text)).Type()
+	}
+	return template, template.Type()
+}
+
+// literal types an unquoted scalar. It is a number only when it reads back the
+// same, so that 1.10 and 007 lose nothing.
+func literal(text string) any {
+	switch text {
+	case "true", "false":
+		return text == "true"
+	case "nil":
+		return nil
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if value := lang.Normalize(number); err == nil && lang.JSON(value) == text {
+		return value
+	}
+	return text
+}
+
+// fields checks the values of a map.
+func (c *checker) fields(n *yamltree.Node, value func(*yamltree.Node) plan.Value) []plan.Arg {
+	fields := make([]plan.Arg, len(n.Pairs))
+	for i, pair := range n.Pairs {
+		if exprs.HasExpression(pair.Key.Text) {
+			c.Problems.Errorf(pair.Key.Pos, checks.NotFilledIn, "${{ }} is not filled in inside a key")
+		}
+		fields[i] = plan.Arg{Name: pair.Key.Text, Pos: pair.Value.Pos, Value: value(pair.Value)}
+	}
+	return fields
+}

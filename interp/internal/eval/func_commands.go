@@ -1,0 +1,95 @@
+package eval
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+var (
+	patternsParam = lang.Unknown.Field("patterns", "")
+	textParam     = lang.Text.Field("text", "")
+)
+
+var commandFunctions = []*Function{
+	{
+		Name: "runs", Doc: "Whether the shell line would run one of these commands, as in a hook's runs key.",
+		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Run: runs,
+	},
+	{
+		Name: "onlyRuns", Doc: "Whether every command in the line is one of these, with no redirect to a file. Only this is fit for allow.",
+		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Run: onlyRuns,
+	},
+	{
+		Name: "opaque", Doc: "Whether the line runs a program whose name cannot be known, such as $TOOL, or does not parse.",
+		Params: []lang.Field{textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Run: opaque,
+	},
+}
+
+// lineOf returns the text that is given, or else the event's line, and pays for matching so many patterns with it.
+func lineOf(c call, text []any, patterns int) (*shell.Line, error) {
+	var line *shell.Line
+	if len(text) == 0 {
+		line = c.Line()
+	} else {
+		given := lang.Format(text[0])
+		if err := spend(c.budget, len(given)); err != nil {
+			return nil, err
+		}
+		line = shell.Parse(given)
+	}
+	return line, spend(c.budget, line.Size()*patterns)
+}
+
+func runs(c call, args []any) (any, error) {
+	patterns, err := compileEach(args[0], "command pattern", compilePattern)
+	line, tooLong := lineOf(c, args[1:], len(patterns))
+	if err := cmp.Or(err, tooLong); err != nil {
+		return nil, err
+	}
+	if line.FindAll(patterns) != nil {
+		return true, nil
+	}
+	return false, line.Unread
+}
+
+func onlyRuns(c call, args []any) (any, error) {
+	patterns, err := compileEach(args[0], "command pattern", compilePattern)
+	line, tooLong := lineOf(c, args[1:], len(patterns))
+	err = cmp.Or(err, tooLong)
+	return err == nil && line.Only(patterns), err
+}
+
+func opaque(c call, args []any) (any, error) {
+	line, err := lineOf(c, args, 0)
+	return err == nil && line.Opaque, err
+}
+
+var (
+	compilePattern = cached(shell.Compile)
+	compileGlob    = cached(paths.Compile)
+)
+
+// compileEach compiles a text, or those of a list that are not empty. what names one of them.
+func compileEach[T any](value any, what string, compile func(string) (T, error)) (all []T, err error) {
+	items, isList := lang.Items(value)
+	if !isList {
+		items = []any{value}
+	}
+	for _, item := range items {
+		if text := lang.Format(item); text != "" {
+			compiled, err := compile(text)
+			if err != nil {
+				return nil, fmt.Errorf("%q is no %s: %w", text, what, err)
+			}
+			all = append(all, compiled)
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,153 @@
+package eval
+
+import (
+	"path"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/text/textfile"
+	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/internal/workspace"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+var (
+	pathParam   = lang.Text.Field("path", "")
+	folderReads = []string{"session.cwd", "session.root", "session.repo"}
+)
+
+var fileFunctions = []*Function{
+	onFile("exists", "Whether there is such a file or folder.", lang.Switch, func(_ Host, info *protocol.FileInfo) any { return info != nil }),
+	{
+		Name: "file", Can: "read the file", Doc: "The text of a file of at most 4 MiB; nil when there is none.",
+		Params: []lang.Field{pathParam}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.ReadFile{}}, Reads: folderReads,
+		Run: func(host call, args []any) (any, error) {
+			name, err := Locate(host, lang.Format(args[0]))
+			var text *string
+			if err == nil && name != "" {
+				err = host.Call(protocol.ReadFile{Path: name}, &text)
+			}
+			if text == nil {
+				return nil, err
+			}
+			if decoded, err := textfile.Decode([]byte(*text)); err == nil {
+				return decoded, nil
+			}
+			return *text, nil
+		},
+	},
+	{
+		Name: "findUp", Doc: "The path of the nearest file of this name in the working folder or above it; nil when there is none.",
+		Params: []lang.Field{lang.Text.Field("name", "")}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Stat{}}, Reads: folderReads, Looks: true,
+		Run: findUp,
+	},
+	onFile("realpath", "The full path, with links followed; nil when nothing is there.", lang.Text, func(_ Host, info *protocol.FileInfo) any {
+		if info == nil || info.RealPath == "" {
+			return nil
+		}
+		return paths.Folders{}.Abs(info.RealPath)
+	}),
+	onFile("modified", "The time of a file's last change; nil when there is none.", lang.Unknown, func(host Host, info *protocol.FileInfo) any {
+		if info == nil {
+			return nil
+		}
+		return time.UnixMilli(int64(info.ModifiedMillis)).In(host.Now().Location())
+	}),
+	{
+		Name: "glob", Doc: "Whether a path is among those that a glob, or a list of them, names, as in a hook's path key.",
+		Params: []lang.Field{pathParam, patternsParam}, Result: lang.Switch.Type(), Conceals: true,
+		Ops: []protocol.Op{protocol.Session{}, protocol.Stat{}}, Reads: folderReads,
+		Run: glob,
+	},
+	{
+		Name: "relative", Doc: "The path from the project's folder. One outside it stays whole.",
+		Params: []lang.Field{pathParam}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Session{}}, Reads: folderReads,
+		Run: func(host call, args []any) (any, error) {
+			folders, err := host.Folders()
+			if args[0] == "" {
+				return "", err
+			}
+			return folders.Relative(lang.Format(args[0])), err
+		},
+	},
+	{
+		Name: "basename", Doc: "The last part of a path.",
+		Params: []lang.Field{pathParam}, Result: lang.Text.Type(),
+		Run: func(_ call, args []any) (any, error) {
+			name := strings.TrimRight(lang.Format(args[0]), `/\`)
+			return name[strings.LastIndexAny(name, `/\`)+1:], nil
+		},
+	},
+	{
+		Name: "which", Doc: "The path of a program on the PATH, without running it; nil when it is not installed.",
+		Params: []lang.Field{lang.Text.Field("program", "")}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Which{}}, Looks: true,
+		Run: func(host call, args []any) (found any, err error) {
+			if args[0] != "" {
+				err = host.Call(protocol.Which{Name: lang.Format(args[0])}, &found)
+			}
+			return found, err
+		},
+	},
+}
+
+// Locate makes a path absolute. An empty one stays empty, and so names nothing.
+func Locate(host Host, name string) (string, error) {
+	if name == "" || paths.IsAbs(name) {
+		return name, nil
+	}
+	folders, err := host.Folders()
+	return folders.Abs(name), err
+}
+
+func stat(host Host, name string) (info *protocol.FileInfo, err error) {
+	if name, err = Locate(host, name); err == nil && name != "" {
+		err = host.Call(protocol.Stat{Path: name}, &info)
+	}
+	return info, err
+}
+
+func onFile(name, doc string, result lang.Kind, pick func(Host, *protocol.FileInfo) any) *Function {
+	return &Function{
+		Name: name, Doc: doc, Params: []lang.Field{pathParam}, Result: result.Type(), Conceals: result != lang.Text,
+		Ops: []protocol.Op{protocol.Stat{}}, Reads: folderReads, Looks: true,
+		Run: func(host call, args []any) (any, error) {
+			info, err := stat(host, lang.Format(args[0]))
+			return pick(host, info), err
+		},
+	}
+}
+
+func findUp(host call, args []any) (any, error) {
+	folders, err := host.Folders()
+	if err != nil || args[0] == "" {
+		return nil, err
+	}
+	for dir := folders.Abs("."); ; dir = folders.Abs(dir + "/..") {
+		name := path.Join(dir, lang.Format(args[0]))
+		switch info, err := stat(host, name); {
+		case info != nil:
+			return name, nil
+		case err != nil || dir == folders.Abs(dir+"/.."):
+			return nil, err
+		}
+	}
+}
+
+func glob(host call, args []any) (any, error) {
+	compiled, err := compileEach(args[1], "path", compileGlob)
+	if err != nil {
+		return nil, err
+	}
+	globs := paths.Globs(compiled)
+	folders, err := host.Folders()
+	if err != nil || args[0] == "" {
+		return false, err
+	}
+	name := folders.Abs(lang.Format(args[0]))
+	matched, _ := globs.Match(paths.Target{Path: name}, folders)
+	if globs.NeedTops() {
+		matched, _ = workspace.New(host, folders).Match(globs, workspace.File{Path: name})
+	}
+	return matched, nil
+}

@@ -1,0 +1,82 @@
+package eval
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+var timeFunctions = []*Function{
+	{
+		Name: "now", Doc: "The present time. now().Hour() is the local hour, now().Weekday() a day such as \"Friday\", and now().Month() a number.",
+		Run: func(host call, _ []any) (any, error) { return host.Now(), nil },
+	},
+	{
+		Name: "today", Doc: "The local date, as in 2026-01-31.", Result: lang.Text.Type(),
+		Run: func(host call, _ []any) (any, error) { return host.Now().Format(time.DateOnly), nil },
+	},
+	ofTime("clock", "A time on the local clock, as in 14:05.", lang.Text, func(t, now time.Time) any { return t.In(now.Location()).Format("15:04") }),
+	ofTime("since", "How long ago a time was, to compare with minutes(…) or to show with elapsed(…).", lang.Unknown, func(t, now time.Time) any { return now.Sub(t) }),
+	{
+		Name: "minutes", Doc: "A length of time, as in since(state.checked) > minutes(5).",
+		Params: []lang.Field{numberParam},
+		Run:    func(_ call, args []any) (any, error) { return fromMillis(number(args[0]) * 60_000), nil },
+	},
+	{
+		Name: "elapsed", Doc: "A length of time, or a number of milliseconds, in words: 1m 5s.",
+		Params: []lang.Field{lang.Unknown.Field("length", "")}, Result: lang.Text.Type(),
+		Run: func(_ call, args []any) (any, error) {
+			switch millis := inMillis(args[0]); lang.KindOf(millis) {
+			case lang.Nothing:
+				return "", nil
+			case lang.Number:
+				return lang.FormatDuration(fromMillis(number(millis))), nil
+			default:
+				return nil, fmt.Errorf("elapsed needs a length of time or a number, but got %s", lang.KindOf(millis))
+			}
+		},
+	},
+}
+
+// ofTime declares a function of a time, which may also come as milliseconds
+// since 1970 or as ISO 8601 text. Of an absent time, it gives nil.
+func ofTime(name, doc string, result lang.Kind, of func(t, now time.Time) any) *Function {
+	return &Function{
+		Name: name, Doc: doc, Params: []lang.Field{lang.Unknown.Field("time", "")}, Result: result.Type(), Conceals: true,
+		Run: func(host call, args []any) (any, error) {
+			switch given := args[0].(type) {
+			case nil:
+				return nil, nil
+			case time.Time:
+				return of(given, host.Now()), nil
+			case int, float64:
+				return of(time.UnixMilli(int64(number(given))), host.Now()), nil
+			}
+			text := lang.Format(args[0])
+			if text == "" {
+				return nil, nil
+			}
+			t, err := time.Parse(time.RFC3339, text)
+			if err != nil {
+				return nil, fmt.Errorf("%s needs a time, and %q is not one", name, prose.Clip(text, 40))
+			}
+			return of(t, host.Now()), nil
+		},
+	}
+}
+
+// inMillis turns a length of time into a number, which is how events give one.
+func inMillis(value any) any {
+	if d, ok := value.(time.Duration); ok {
+		return float64(d) / float64(time.Millisecond)
+	}
+	return value
+}
+
+func fromMillis(millis float64) time.Duration {
+	const longest = math.MaxInt64 / 2e6
+	return time.Duration(min(max(millis, -longest), longest) * float64(time.Millisecond))
+}

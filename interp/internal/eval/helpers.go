@@ -1,0 +1,157 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"sync"
+
+	"github.com/expr-lang/expr/builtin"
+	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/vm/runtime"
+
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func newHelpers() conf.FunctionsTable {
+	table := conf.FunctionsTable{}
+	add := func(name string, run func(args ...any) (any, error)) {
+		table[name] = &builtin.Function{Name: name, Func: run}
+	}
+	add(plan.MemberHelper, func(args ...any) (any, error) { return member(args[0], args[1], args[2]), nil })
+	add(plan.FetchHelper, func(args ...any) (any, error) { return fetch(args[0].(Host), args[1].(string), args[2].(string)) })
+	add(plan.NameHelper, func(args ...any) (any, error) { return args[0].(map[string]any)[args[1].(string)], nil })
+	add(plan.SavedHelper, func(args ...any) (any, error) { return args[0].(Host).Saved() })
+	add(plan.LetHelper, func(args ...any) (any, error) { return let(args[0].(*plan.Let), args[1].(map[string]any), args[2:]) })
+	add(plan.OrderHelper, func(args ...any) (any, error) { return order(args[0].(string), args[1], args[2]), nil })
+	add(plan.RemainderHelper, func(args ...any) (any, error) { return remainder(args[0], args[1]) })
+	add(plan.SliceHelper, func(args ...any) (any, error) { return slice(args[0], args[1], args[2]), nil })
+	add(plan.ChargeHelper, func(args ...any) (any, error) { return charge(args[0].(*int), args[1]) })
+	add(plan.WeighHelper, func(args ...any) (any, error) { return weigh(args[0].(*int), args[1]) })
+	add(plan.PairsHelper, func(args ...any) (any, error) { return pairs(args[0].(*int), args[1]) })
+	add(plan.MatchesHelper, func(args ...any) (any, error) { return matches(args[0].(*int), args[1], args[2]) })
+	for _, f := range functions {
+		add(plan.FunctionHelper(f.Name), func(args ...any) (any, error) { return f.call(call{args[0].(Host), args[1].(*int)}, args[2:]) })
+	}
+	return table
+}
+
+// configs are lent out one at a time, as each has a cache. Making one takes longer than most expressions do.
+var configs sync.Pool
+
+// A let's helper compiles expressions, so this cannot be an initial value.
+func init() {
+	helpers := sync.OnceValue(newHelpers)
+	configs.New = func() any {
+		config := conf.CreateNew()
+		config.Functions = helpers()
+		return config
+	}
+}
+
+func (f *Function) call(c call, args []any) (any, error) {
+	for i, arg := range args {
+		if want, got := f.Params[i].Type.Kind, lang.KindOf(arg); !Fits(got.Type(), want) {
+			return nil, fmt.Errorf("%s needs %s, but got %s", f.Name, want, got)
+		}
+	}
+	return f.Run(c, args)
+}
+
+// member reads a field or an item. Whatever has no such part gives nil.
+func member(owner, key, absent any) any {
+	if index, ok := lang.Normalize(key).(int); ok {
+		if items, ok := lang.Items(owner); ok {
+			if index < 0 {
+				index += len(items)
+			}
+			if index < 0 || index >= len(items) {
+				return nil
+			}
+			return items[index]
+		}
+	}
+	entries, ok := lang.Entries(owner)
+	if !ok {
+		return nil
+	}
+	if value := entries[lang.Format(key)]; value != nil {
+		return value
+	}
+	return absent
+}
+
+func fetch(host Host, root, name string) (any, error) {
+	if root == "env" {
+		var value string
+		err := host.Call(protocol.Env{Name: name}, &value)
+		return value, err
+	}
+	return host.Session(name)
+}
+
+// order compares. What is absent is neither more nor less than anything.
+func order(operator string, a, b any) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	a, b = inMillis(a), inMillis(b)
+	switch operator {
+	case "<":
+		return runtime.Less(a, b)
+	case ">":
+		return runtime.More(a, b)
+	case "<=":
+		return runtime.LessOrEqual(a, b)
+	}
+	return runtime.MoreOrEqual(a, b)
+}
+
+// remainder is %, which in expr refuses the result of a division.
+func remainder(a, b any) (any, error) {
+	if lang.KindOf(a) != lang.Number || lang.KindOf(b) != lang.Number {
+		return nil, fmt.Errorf("%% needs numbers, but got %s and %s", lang.KindOf(a), lang.KindOf(b))
+	}
+	divisor := runtime.ToFloat64(b)
+	if divisor == 0 {
+		return nil, errors.New("% cannot divide by zero")
+	}
+	return lang.Normalize(math.Mod(runtime.ToFloat64(a), divisor)), nil
+}
+
+// slice is x[from:to]. It cuts text between characters, where expr cuts bytes.
+func slice(value, from, to any) any {
+	if value == nil {
+		return nil
+	}
+	if from == nil {
+		from = 0
+	}
+	if to == nil {
+		to = math.MaxInt32
+	}
+	if text, ok := value.(string); ok {
+		return string(runtime.Slice([]rune(text), from, to).([]rune))
+	}
+	return runtime.Slice(value, from, to)
+}
+
+func let(l *plan.Let, vars Vars, args []any) (any, error) {
+	const cost = 50
+	if err := spend(vars[plan.BudgetVar].(*int), cost); err != nil {
+		return nil, err
+	}
+	site, inside := vars[insideLetVar].(Vars)
+	if !inside {
+		site = vars
+	}
+	own := maps.Clone(site)
+	own[insideLetVar] = site
+	for i, param := range l.Params {
+		own[param] = args[i]
+	}
+	return Value(l.Value, own)
+}

@@ -1,0 +1,76 @@
+package eval
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// Option turns a setting, as a host holds it, into the value that
+// expressions read. Claude Code gives "" for an unset option of any type.
+func Option(option lang.Option, setting any) (any, error) {
+	if setting == nil {
+		setting = option.Default
+	}
+	text := lang.Format(setting)
+	switch option.Type {
+	case lang.NumberOption:
+		if text == "" {
+			return nil, nil
+		}
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return nil, fmt.Errorf("%q is not a number; write it like 1500 or 0.5", text)
+		}
+		return lang.Normalize(number), nil
+	case lang.SwitchOption:
+		return spec.ParseSwitch(text)
+	case lang.ListOption:
+		return AsList(setting), nil
+	case lang.CommandOption:
+		words, err := Words(plan.Template{{Text: text}})
+		texts := make([]any, len(words))
+		for i, word := range words {
+			texts[i] = word.Literal()
+		}
+		return texts, err
+	default:
+		return text, nil
+	}
+}
+
+// listItem is text up to a comma, other than one in a glob's {a,b}.
+var listItem = lazy.Regexp(`(?:\{[^{}]*\}|[^,])+`)
+
+// AsList splits text at its commas, which is how Claude Code's own form stores a list.
+func AsList(value any) []any {
+	items, isList := lang.Items(value)
+	if isList {
+		return items
+	}
+	items = []any{}
+	for _, item := range listItem().FindAllString(lang.Format(value), -1) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// Schema reads the JSON Schema of a tool's input.
+func Schema(data []byte) (*jsonschema.Resolved, error) {
+	var schema jsonschema.Schema
+	if err := json.Unmarshal(data, &schema); err != nil {
+		return nil, err
+	}
+	return schema.Resolve(nil)
+}

@@ -1,0 +1,20 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+func init() { register(backgroundAtExit) }
+
+// backgroundAtExit warns of work that starts too late.
+func backgroundAtExit(p pass) {
+	for _, s := range p.Steps {
+		if s.Background && !s.IsConditional && slices.Contains(s.Events, lang.SessionEnd) {
+			p.Warnf(s.Node.KeyPos("background"), checks.MisplacedKey, "when Claude Code exits, nothing more starts in the background").
+				Hintf(`Remove background, or keep the step to /clear with "when: e.reason == 'clear'".`)
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/internal/shell"
+)
+
+func init() { register(filterItems) }
+
+var (
+	commaList    = lazy.Regexp(`^[^"'{]*?, `)
+	regexInText  = lazy.Regexp(`\w\|\w|\w\\\.\w|\\[sdw][+*]|\\b\w+\\b|\w\.\*(?:\w|$)|^\*.*\w\*$`)
+	wordList     = lazy.Regexp(`^[\w.]+(, [\w.]+)+$`)
+	sqlStart     = lazy.Regexp(`(?i)^(drop|truncate|alter|create) (table|database|schema)\b|^(delete from|insert into)\b`)
+	capitals     = lazy.Regexp(`^[A-Z]{3,}$`)
+	fileName     = lazy.Regexp(`^\.\w+$|^\*\.(env|pem|key|json|ya?ml|md|ts|txt)$`)
+	twoFilenames = lazy.Regexp(`^(\*?\.\w+ +)+\*?\.\w+$`)
+)
+
+// filterItems reports the items of filters that cannot be read, or that read otherwise than they look.
+func filterItems(p pass) {
+	for _, h := range p.Hooks {
+		for _, item := range h.Items {
+			if (item.Key == "contains" || p.typography(item.Node)) && item.IsConstant && item.Key != "tool" {
+				p.filterItem(item.Key, item.Node)
+			}
+		}
+	}
+}
+
+func (p pass) filterItem(key string, n *yamltree.Node) {
+	var m filter.Matchers
+	what, err := m.Add(key, n.Text)
+	isSeveralFiles := twoFilenames().MatchString(n.Text) || strings.Contains(strings.TrimSpace(n.Text), "\n")
+	switch {
+	case err != nil:
+		p.Errorf(n.Pos, checks.BadPattern, "this is no %s: %s", what, err)
+	case key == "contains":
+		p.plainText(n)
+	case commaList().MatchString(n.Text) || filter.Files[key] != 0 && isSeveralFiles:
+		p.Errorf(n.Pos, checks.BadPattern, "this would be taken as a single one").Hintf("Put each on a line of its own, starting with a dash.")
+	case key == "runs":
+		p.program(n, m.Runs[0])
+	}
+}
+
+func (p pass) plainText(n *yamltree.Node) {
+	switch {
+	case regexInText().MatchString(n.Text):
+		p.Warnf(n.Pos, checks.BadPattern, "contains looks for this very text, and takes no wildcard or regular expression").
+			Hintf("Put each text on a line of its own, starting with a dash. For a regular expression, use matches in when.")
+	case n.Style == yamltree.Plain && wordList().MatchString(n.Text):
+		p.Warnf(n.Pos, checks.BadPattern, "this would be taken as a single text, with its commas").
+			Hintf("Put each on a line of its own, starting with a dash. If you do mean this text, put it in quotes.")
+	}
+}
+
+// program warns of a pattern that starts with something which no computer has as a program.
+func (p pass) program(n *yamltree.Node, pattern *shell.Pattern) {
+	hint := ""
+	switch program, isKnown := pattern.Program(); {
+	case sqlStart().MatchString(n.Text) || !isKnown && capitals().MatchString(program):
+		hint = fmt.Sprintf(`For text that is given to a program, write "contains: %s", and name the program under runs, as in "runs: psql".`, n.Text)
+	case strings.Contains(program, "://"):
+		hint = "For a site, use the hook's domain key."
+	case !isKnown && fileName().MatchString(program):
+		hint = "For a file, use the hook's path key."
+	default:
+		return
+	}
+	p.Warnf(n.Pos, checks.BadPattern, "a pattern starts with a program, and %s is none", strings.Fields(n.Text)[0]).Hint = hint
+}

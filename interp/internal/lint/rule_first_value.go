@@ -1,0 +1,29 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/yamltree"
+)
+
+func init() { register(firstValues) }
+
+// firstValues warns of yes and no under state and saved, which are text.
+func firstValues(p pass) {
+	for _, key := range []string{"state", "saved"} {
+		if group := p.Root.Get(key); group != nil {
+			for _, pair := range group.Pairs {
+				p.firstValue(pair.Value)
+			}
+		}
+	}
+}
+
+func (p pass) firstValue(n *yamltree.Node) {
+	if i := slices.Index([]string{"no", "yes"}, strings.ToLower(n.Text)); i >= 0 && n.Style == yamltree.Plain {
+		p.Warnf(n.Pos, checks.WrongValue, "%s is text here, which a condition cannot test by itself", n.Text).
+			Hintf("Write true or false. If you do mean this text, put it in quotes.").Replace(n.Pos, n.Text, []string{"false", "true"}[i]).Guess()
+	}
+}

@@ -1,0 +1,28 @@
+package lint
+
+import (
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/interp/internal/check"
+)
+
+func init() { register(missedEdits) }
+
+// missedEdits warns of a hook on any edit that reads what only one of the tools has.
+func missedEdits(p pass) {
+	for _, h := range p.Hooks {
+		p.missedEdits(h)
+	}
+}
+
+func (p pass) missedEdits(h *check.Hook) {
+	mayBe := func(tool string) bool { return h.Tools.Matcher == nil || h.Tools.Matcher.MatchString(tool) }
+	if !h.IsOnTool() || !mayBe("Edit") || !mayBe("Write") || h.Reads["e.tool"] || h.Reads["e.content"] == h.Reads["e.new_string"] {
+		return
+	}
+	for field, missed := range map[string]string{"e.content": "Edit", "e.new_string": "Write"} {
+		if pos, isRead := p.readAt(h, field); isRead {
+			p.Warnf(pos, checks.Loophole, "%s has no %s, so this misses every %[1]s", missed, field).
+				Hintf("Write e.written, which is the new text of any edit, or use the hook's contains key.").Replace(pos, field, "e.written").Guess()
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/interp/internal/check"
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func init() { register(missedShell) }
+
+// missedShell warns of a guard on files whose tool key leaves out the shell.
+func missedShell(p pass) {
+	for _, h := range p.Hooks {
+		p.missedShell(h)
+	}
+}
+
+func (p pass) missedShell(h *check.Hook) {
+	tools := h.Tools
+	i := slices.IndexFunc(h.FilterKeys(), func(key string) bool { return filter.Files[key] != 0 })
+	isAboutFileTools := !h.ReadsOnly() && !h.Refuses || h.Decides(protocol.Allow)
+	if i < 0 || tools.Matcher == nil || tools.Open || tools.MayBeIn(lang.AnyShell) || isAboutFileTools {
+		return
+	}
+	edits, reads := tools.Matcher.MatchString("Edit") && tools.Matcher.MatchString("Write"), tools.Matcher.MatchString("Read")
+	key, example := "path", "cat or sed -i"
+	switch {
+	case !edits && (!reads || !h.Refuses):
+		return
+	case !reads:
+		key, example = "writes", "sed -i or >"
+	case !edits:
+		key, example = "reads", "cat"
+	}
+	d := p.Warnf(h.Node.KeyPos("tool"), checks.Loophole, "with this tool key, the hook misses a shell command such as %s", example).Hintf("Remove tool.")
+	if given := h.FilterKeys()[i]; given != key {
+		d.Hintf("Remove tool, and use the key %s in place of %s.", key, given)
+	}
+}

@@ -1,0 +1,59 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+func init() { register(toolNames) }
+
+// otherToolNames are what other programs, and older versions, call the tools.
+var otherToolNames = map[string]string{"task": "Agent", "multiedit": "Edit", "shell": lang.AnyShell, "terminal": lang.AnyShell, "any": "*", "all": "*"}
+
+// toolNames reports those that no tool has.
+func toolNames(p pass) {
+	for _, h := range p.Hooks {
+		for _, item := range h.Items {
+			if item.Key != "tool" || !item.IsConstant || curlyQuote().MatchString(item.Text) {
+				continue
+			}
+			for _, name := range filter.InFull(&p.Plan.Manifest, "*", item.Text) {
+				p.toolName(item.Node, name)
+			}
+		}
+	}
+}
+
+func (p pass) toolName(n *yamltree.Node, name string) {
+	known := slices.Concat(lang.ToolNames(), []string{lang.AnyShell, lang.AnyEdit, lang.AnyRead}, p.Plan.Tools)
+	pos := n.Locate(strings.Index(n.Text, name))
+	nearest, isSlip := prose.Nearest(name, known)
+	if other := otherToolNames[strings.ToLower(name)]; other != "" {
+		nearest, isSlip = other, true
+	}
+	switch {
+	case strings.ContainsAny(name, "():"):
+		p.Errorf(pos, checks.UnknownTool, "tool takes only a tool's name, not a permission rule").
+			Hintf(`For a command, write "runs: git push". For a file, write "path: src/**".`)
+	case strings.ContainsAny(name, "*?"), slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) }):
+	case strings.HasPrefix(strings.ToLower(name), "mcp__"):
+		if strings.Count(name, "__") < 2 {
+			p.Errorf(pos, checks.UnknownTool, "this names a server, not one of its tools").
+				Hintf("For all of them, write %s__*.", name).Replace(pos, name, name+"__*")
+		}
+	case isSlip:
+		d := p.Errorf(pos, checks.UnknownTool, "there is no tool %q", name).Hintf("Did you mean %s?", nearest)
+		if d.Replace(pos, name, nearest); nearest == "*" {
+			d.Hintf("For every tool, leave out tool and write \"on: tool.call\".").Fix = nil
+		}
+	default:
+		p.Warnf(pos, checks.UnknownTool, "modctl knows no tool %q", name).
+			Hintf("For a program, write \"runs: %s\". A tool from a server is named mcp__SERVER__TOOL. If the name is right, end it with *.", name)
+	}
+}

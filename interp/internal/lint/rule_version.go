@@ -1,0 +1,26 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/text/lazy"
+)
+
+func init() { register(version) }
+
+var validVersion = lazy.Regexp(spec.VersionPattern)
+
+// version reports one that is not three numbers.
+func version(p pass) {
+	n := p.Root.Get("version")
+	if n == nil || p.Plan.Version == "" || validVersion().MatchString(p.Plan.Version) {
+		return
+	}
+	d := p.Errorf(n.Pos, checks.WrongValue, "a version is three numbers, such as 1.2.0, and %q is not", n.Text)
+	padded := strings.TrimPrefix(n.Text, "v") + strings.Repeat(".0", max(2-strings.Count(n.Text, "."), 0))
+	if validVersion().MatchString(padded) {
+		d.Replace(n.Locate(0), n.Text, padded)
+	}
+}

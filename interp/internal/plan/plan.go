@@ -1,0 +1,214 @@
+// Package plan defines what a mod has become once it is checked: plain data, from which a back end runs it.
+// Short forms, defaults, lets and named steps are resolved, and nothing in it is a function.
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"encoding/json"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// A Plan is a checked manifest.
+type Plan struct {
+	lang.Manifest
+	// Chain has the hooks, and beneath them the commands and tools.
+	Chain []*Hook
+	Views []*View
+	// State and Saved hold the first values.
+	State, Saved map[string]any
+	Metrics      bool
+	// Served are the triggers of its commands and tools. Heard names the events that the engine needs for itself.
+	Served []lang.Trigger
+	Heard  []string
+}
+
+// A Hook is one of the mod's hooks, commands or tools.
+type Hook struct {
+	lang.Hook
+	// Filters are in the order of spec.Filters.
+	Filters []Filter
+	Agent   Agent
+	Conditions
+	Do, After []*Step
+	// Every and Cooldown give a time.Duration from the options, or are nil.
+	Every, Cooldown Value
+	Once            Once
+	// Key tells the hook from others across a reload.
+	Key string
+	// Offer is set when the hook serves a command or tool.
+	Offer *Offer
+	// Insists is as in lang.Site, for any of its steps.
+	Insists bool
+	// Reads is as in lang.Manifest, for this hook. SeesAll is as in lang.Action, for any of its steps.
+	Reads   map[string]bool
+	SeesAll bool
+	// ChangesResult means that an after step may deny or rewrite.
+	ChangesResult bool
+	// DeniesResult means that an after step may deny.
+	DeniesResult bool
+	// Watches means that it is on any, and changes nothing.
+	Watches bool
+	OnError OnError
+}
+
+// Once says when a hook that has run may run again. The empty one is at once.
+type Once string
+
+// The values of once, besides session.
+const (
+	OncePerTurn   Once = "turn"
+	OnceWhileTrue Once = "while-true"
+)
+
+// An Offer is a command or a tool.
+type Offer struct {
+	Name        string
+	Description Value
+	Conditions
+	Immediate bool
+	// Input is a tool's JSON Schema, and nil for a command.
+	Input json.RawMessage
+}
+
+// A Filter is a key such as runs. Only options are filled into its items.
+type Filter struct {
+	Key   string
+	Items []Template
+}
+
+// An Agent says whose events a hook wants.
+type Agent string
+
+// The agents. Any other takes both, and the empty one leaves the choice to the event.
+const (
+	MainAgent Agent = "main"
+	SubAgent  Agent = "sub"
+)
+
+// OnError says what a fault does. The empty one leaves that to the event.
+type OnError string
+
+// DenyOnError refuses the event.
+const DenyOnError OnError = "deny"
+
+// Has reports whether the hook has a filter.
+func (h *Hook) Has(key string) bool {
+	return slices.ContainsFunc(h.Filters, func(f Filter) bool { return f.Key == key })
+}
+
+// FilterKeys names its filters other than tool.
+func (h *Hook) FilterKeys() (keys []string) {
+	for _, f := range h.Filters {
+		if f.Key != "tool" {
+			keys = append(keys, f.Key)
+		}
+	}
+	return keys
+}
+
+// IsOnTool reports whether one of its events is about a tool.
+func (h *Hook) IsOnTool() bool {
+	return slices.ContainsFunc(h.Events, func(ev *lang.Event) bool { return ev.Is(lang.AboutTool) })
+}
+
+// ReadsWorkedOut reports whether it reads one of lang.WorkedOutFields.
+func (h *Hook) ReadsWorkedOut() bool {
+	return slices.ContainsFunc(lang.WorkedOutFields(), func(name string) bool { return h.Reads["e."+name] })
+}
+
+// Guards reports whether a fault before the chain beneath refuses ev.
+func (h *Hook) Guards(ev *lang.Event) bool {
+	if h.Watches || !ev.Is(lang.Refusable) {
+		return false
+	}
+	byDefault := ev.Is(lang.FailsClosed) && (h.Refuses || h.DeniesResult)
+	return h.OnError == DenyOnError || h.OnError == "" && byDefault
+}
+
+// GuardsResult reports whether a fault in after withholds the result of ev.
+func (h *Hook) GuardsResult(ev *lang.Event) bool {
+	stillOpen := ev.Is(lang.Withholds) || ev == lang.ToolCheck
+	return h.Guards(ev) && stillOpen && len(h.After) > 0 &&
+		(h.DeniesResult || h.OnError == DenyOnError)
+}
+
+// MayWithhold reports whether the result of ev can still be refused after it came.
+func (h *Hook) MayWithhold(ev *lang.Event) bool { return h.DeniesResult || h.GuardsResult(ev) }
+
+// Conditions hold when all of When do and none of Unless.
+type Conditions struct {
+	When, Unless []*Expr
+}
+
+// IsEmpty reports whether they always hold.
+func (c Conditions) IsEmpty() bool { return len(c.When)+len(c.Unless) == 0 }
+
+// A Step is an action with its arguments, or else a group of steps.
+type Step struct {
+	Pos  lang.Pos
+	Loop *Loop
+	Conditions
+	As                   string
+	Background, Optional bool
+	// Lasting steps may run for the rest of the session.
+	Lasting bool
+
+	// Action is its name, and empty for a group. Decides is as in lang.Action.
+	Action  string
+	Decides protocol.Decision
+	Args    []Arg
+
+	Do, Else []*Step
+}
+
+// A Loop repeats a step or a node. Key is empty when only one name is given.
+type Loop struct {
+	Key, Item string
+	Over      *Expr
+}
+
+// A View is a pane or a band.
+type View struct {
+	// Hook stands for the view in messages, and has its conditions.
+	*Hook
+	Band bool
+	// Title gives text, and Refresh a time.Duration from the options or is nil.
+	Title, Refresh Value
+	Show           []*Part
+	// Reads is as in lang.Manifest, for drawing this view.
+	Reads map[string]bool
+}
+
+// ReadsSession reports whether the view reads session or saved, which the engine does not change itself.
+func (v *View) ReadsSession() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(v.Reads)), func(name string) bool {
+		return strings.HasPrefix(name, "session.") || strings.HasPrefix(name, "saved")
+	})
+}
+
+// A Part is one of a view.
+type Part struct {
+	Pos  lang.Pos
+	Loop *Loop
+	Conditions
+	// Kind names a spec.PartKind, and Args are those of its keys that are drawn.
+	Kind     string
+	Args     []Arg
+	Children []*Part
+	// Do is a button's.
+	Do []*Step
+}
+
+// An Arg is a key of an action or of a part.
+type Arg struct {
+	Name  string
+	Pos   lang.Pos
+	Value Value
+	// Late is as in lang.Key.
+	Late bool
+}

@@ -1,0 +1,64 @@
+package interp
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/text/textfile"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/check"
+	"github.com/modctl/modctl/interp/internal/lint"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+func load(data []byte, defaultName string, actions []*lang.Action) (loaded Loaded, result *check.Result) {
+	var err error
+	if loaded.Text, err = textfile.Decode(data); err != nil {
+		pos := lang.Pos{Line: 1, Col: 1}
+		if at, ok := errors.AsType[*textfile.EncodingError](err); ok {
+			pos = lang.Pos{Line: at.Line, Col: at.Col}
+		}
+		loaded.Problems.Errorf(pos, checks.Encoding, "this character is saved in an old Windows or Mac encoding").
+			Hintf("Save the file again, choosing UTF-8 as its encoding.")
+		return loaded, nil
+	}
+	result, loaded.Problems = compile(loaded.Text, defaultName, "", actions)
+	if loaded.Problems.FirstError() == nil {
+		loaded.Manifest = &result.Plan.Manifest
+	}
+	return loaded, result
+}
+
+// compile parses, checks and lints a manifest. The result is nil when it does not parse.
+// One that comes with what was learnt of it has been linted before.
+func compile(text, defaultName, learnt string, actions []*lang.Action) (result *check.Result, problems lang.Diagnostics) {
+	yamltree.Repair(text, spec.Holds(actions), &problems, func(root *yamltree.Node) {
+		result = check.Check(root, defaultName, learnt, actions, &problems)
+		if learnt == "" {
+			lint.Lint(result)
+		}
+	})
+	return result, tidy(problems, text)
+}
+
+// tidy sorts problems, and drops the repeats that aliases cause and the fixes that do not fit the text.
+func tidy(problems lang.Diagnostics, text string) lang.Diagnostics {
+	if len(problems) >= lang.MaxProblems {
+		problems = problems[:lang.MaxProblems]
+		problems.Errorf(problems[lang.MaxProblems-1].Pos, checks.TooManyProblems, "checking stopped at the limit of %d problems", lang.MaxProblems)
+	}
+	for _, d := range problems {
+		if d.Fix != nil {
+			if fixed, ok := lang.Apply(text, d.Fix.Edits); !ok || fixed == text {
+				d.Fix = nil
+			}
+		}
+	}
+	slices.SortStableFunc(problems, func(a, b *lang.Diagnostic) int {
+		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.CompactFunc(problems, func(a, b *lang.Diagnostic) bool { return a.Pos == b.Pos && a.Message == b.Message })
+}
