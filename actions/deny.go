@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"

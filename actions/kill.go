@@ -1,8 +1,6 @@
 package actions
 
-import (
-	"github.com/modctl/modctl/interp/lang"
-)
+import "github.com/modctl/modctl/interp/lang"
 
 const programKind = "program"
 

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"

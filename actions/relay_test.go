@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -19,7 +20,7 @@ func TestRelayQueueDropsTheOldest(t *testing.T) {
 		h.Raise("prompt.submit", fields{"text": fmt.Sprint(i) + strings.Repeat(".", 100<<10)})
 	}
 	h.Answer(h.Take(protocol.Idle{}), nil)
-	got := strings.ReplaceAll(enginetest.Args[protocol.Submit](h.Take(protocol.Submit{})).Text, "..", "")
+	got := strings.ReplaceAll(host.Args[protocol.Submit](h.Take(protocol.Submit{})).Text, "..", "")
 	if want := "(3 earlier messages dropped: too much was waiting.)\n3\n4"; got != want {
 		t.Errorf("got %q", got)
 	}
@@ -44,13 +45,13 @@ func TestRelayKeepsOrder(t *testing.T) {
 			switch {
 			case h.Has(protocol.Sleep{}):
 				sleep := h.Take(protocol.Sleep{})
-				h.Now += enginetest.Args[protocol.Sleep](sleep).Millis
+				h.Now += host.Args[protocol.Sleep](sleep).Millis
 				h.Answer(sleep, nil)
 			case h.Has(protocol.Idle{}):
 				h.Answer(h.Take(protocol.Idle{}), nil)
 			case h.Has(protocol.Submit{}):
 				request := h.Take(protocol.Submit{})
-				submit := enginetest.Args[protocol.Submit](request)
+				submit := host.Args[protocol.Submit](request)
 				for line := range strings.SplitSeq(submit.Text, "\n") {
 					got = append(got, fmt.Sprint(line, submit.AsUser))
 				}

@@ -3,6 +3,7 @@ package actions
 import (
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -15,7 +16,7 @@ func printLine() *lang.Action {
 		Example: `on: turn.complete
 do:
   - print: That took ${{ elapsed(e.durationMs) }}.`,
-	}, "The line. A terminal shows 2,000 characters of it.", func(text string) protocol.Op { return protocol.Print{Text: text} })
+	}, "The line. A terminal shows 2,000 characters of it.")
 }
 
 func notify() *lang.Action {
@@ -27,7 +28,7 @@ func notify() *lang.Action {
 when: e.status == "waiting"
 do:
   - notify: Claude needs you.`,
-	}, "The notice.", func(text string) protocol.Op { return protocol.Notify{Text: text} })
+	}, "The notice.")
 }
 
 func fill() *lang.Action {
@@ -39,17 +40,17 @@ func fill() *lang.Action {
 when: e.answer contains "Shall I commit"
 do:
   - fill: Yes, commit it.`,
-	}, "The draft.", func(text string) protocol.Op { return protocol.Fill{Text: text} })
+	}, "The draft.")
 }
 
-// showing completes an action that puts text before the person. Having no screen is no fault.
-func showing(action *lang.Action, textDoc string, op func(text string) protocol.Op) *lang.Action {
+// showing completes an action that asks for the plain op of its own name. Having no screen is no fault.
+func showing(action *lang.Action, textDoc string) *lang.Action {
 	action.Keys = []lang.Key{{Name: "text", Required: true, Doc: textDoc}}
-	action.Ops = []protocol.Op{op("")}
+	action.Ops = []protocol.Op{spec.FindOp(action.Name).Op}
 	action.Check = func(site *lang.Site) { warnAtExit(site, "nothing more is shown") }
 	action.Run = func(step *lang.Step) (any, error) {
 		if text := strings.TrimRight(step.Mod.Mask(step.Args.Text("text")), "\n"); strings.TrimSpace(text) != "" {
-			step.Task.Notify(op(text))
+			step.Task.Notify(spec.Plain{Name: action.Name, Text: text})
 		}
 		return nil, nil
 	}

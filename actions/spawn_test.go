@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -16,7 +17,7 @@ func argvOf(t enginetest.T, run, text string) []string {
 	t.Helper()
 	h := enginetest.New(t, hook("on: prompt.submit\ndo:\n  spawn: "+run), nil)
 	h.Raise("prompt.submit", fields{"text": text})
-	return enginetest.Args[protocol.Start](h.Take(protocol.Start{})).Argv
+	return host.Args[protocol.Start](h.Take(protocol.Start{})).Argv
 }
 
 func TestCommandIsSplitIntoWords(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/modctl/modctl/interp/lang"
 )
 

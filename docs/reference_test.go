@@ -11,6 +11,7 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/docs"
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/modtest/script"
@@ -199,9 +200,9 @@ func TestEveryNameIsATopic(t *testing.T) {
 func hosts(*testing.T) string {
 	var w writer
 	w.printf("| | Codex | Gemini CLI | Claude Code's command hooks |\n|---|---|---|---|\n")
-	for _, feature := range cmdhook.Features() {
+	for _, feature := range cmdhook.Features(actions.All()) {
 		w.printf("| %s |", feature.Title)
-		for _, client := range cmdhook.Clients() {
+		for _, client := range registry.Clients {
 			w.printf(" %s |", cmp.Or(feature.Gap(client), "works"))
 		}
 		w.printf("\n")

@@ -1,8 +1,6 @@
 package interp
 
-import (
-	"github.com/modctl/modctl/interp/lang"
-)
+import "github.com/modctl/modctl/interp/lang"
 
 // An Analysis is a loaded manifest, with what a tool needs to help write it.
 type Analysis struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -34,7 +35,7 @@ hooks:
 	h.Answer(start, protocol.Started{Process: "p"})
 	h.Answer(h.Take(protocol.Read{}), protocol.Piece{Stdout: "news\n"})
 	context := h.Contexts[h.Raise("prompt.context", nil)]
-	got := []any{enginetest.Args[protocol.Start](start).Argv, h.Toasts, len(h.Rows), context}
+	got := []any{host.Args[protocol.Start](start).Argv, h.Toasts, len(h.Rows), context}
 	want := []any{[]string{"tail", "-f", "log"}, []string{"Hello.", "news after 1"}, 2, []string{"Mind the gap."}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

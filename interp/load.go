@@ -15,14 +15,14 @@ import (
 )
 
 func load(data []byte, defaultName string, actions []*lang.Action) (loaded Loaded, result *check.Result) {
-	var err error
-	if loaded.Text, err = textfile.Decode(data); err != nil {
-		pos := lang.Pos{Line: 1, Col: 1}
-		if at, ok := errors.AsType[*textfile.EncodingError](err); ok {
-			pos = lang.Pos{Line: at.Line, Col: at.Col}
-		}
-		loaded.Problems.Errorf(pos, checks.Encoding, "this character is saved in an old Windows or Mac encoding").
+	text, err := textfile.Decode(data)
+	loaded.Text = text
+	if at, ok := errors.AsType[*textfile.EncodingError](err); ok {
+		d := loaded.Problems.Errorf(lang.Pos{Line: at.Line, Col: at.Col}, checks.Encoding, "this character is saved in an old Windows or Mac encoding").
 			Hintf("Save the file again, choosing UTF-8 as its encoding.")
+		if at.IsBinary {
+			d.Message = "this file is not plain text, or is saved as UTF-16 without a byte order mark"
+		}
 		return loaded, nil
 	}
 	result, loaded.Problems = compile(loaded.Text, defaultName, "", actions)

@@ -69,9 +69,8 @@ func TestHoweverItIsSaved(t *testing.T) {
 	}
 	for name, saved := range map[string]string{
 		"BOM": "\uFEFF" + sample, "CRLF": crlf, "CR": strings.ReplaceAll(sample, "\n", "\r"),
-		"UTF-16":          utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16 BE":       utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16, no mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16":    utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16 BE": utf16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		if diff := cmp.Diff(load(sample), load(saved)); diff != "" {
 			t.Errorf("%s: %s", name, diff)

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -24,7 +24,7 @@ func (s *store) serve(h *enginetest.Host, i int) {
 	case protocol.Load{}.Op():
 		h.Answer(request, s.Stored)
 	case protocol.Save{}.Op():
-		save := enginetest.Args[protocol.Save](request)
+		save := host.Args[protocol.Save](request)
 		written := save.Version == s.Version
 		if written {
 			s.Stored = protocol.Stored{Value: save.Value, Version: s.Version + 1}

@@ -14,13 +14,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/modtest/fakeapi"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/text/plainjson"
@@ -46,13 +48,13 @@ func inEveryAgent(t *testing.T, test func(t *testing.T, a *agent)) {
 
 func newAgent(t *testing.T, host string) *agent {
 	t.Helper()
-	a := &agent{plugin: newPlugin(t), host: host, program: claude(t)}
-	runIn(t, a.project, client.Environ(a.env), "git", "init", "-q", "-b", "work")
+	a := &agent{plugin: newPlugin(t), host: host, program: pinnedClaude(t)}
+	runIn(t, a.project, claude.Environ(a.env), "git", "init", "-q", "-b", "work")
 	if host == "claude" {
 		return a
 	}
 	var err error
-	a.program, err = map[string]client.Package{"codex": client.Codex, "gemini": client.Gemini}[host].Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() {})
+	a.program, err = registry.Clients[slices.Index(registry.Names(), host)].Package.Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() {})
 	node, nodeErr := exec.LookPath("node")
 	// Only these two are on its PATH, besides the system's.
 	bin := filepath.Join(a.home, "bin")
@@ -194,7 +196,7 @@ func (a *agent) run(args []string, moves ...func() session.Response) {
 	defer cancel()
 	var out bytes.Buffer
 	cmd := exec.CommandContext(ctx, a.program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = a.project, client.Environ(a.env), &out, &out, 5*time.Second
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = a.project, claude.Environ(a.env), &out, &out, 5*time.Second
 	err := cmd.Run()
 	if a.output = out.String(); ctx.Err() != nil || cmd.ProcessState == nil {
 		a.t.Fatalf("%s: %v\n%s", a.host, err, a.output)

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -24,7 +24,7 @@ const frozenFolder = "hooks: [{path: db/migrations/**, do: {deny: Migrations are
 
 func (p *plugin) shell(script string) {
 	p.t.Helper()
-	runIn(p.t, p.project, client.Environ(p.env), "/bin/sh", "-ec", script)
+	runIn(p.t, p.project, claude.Environ(p.env), "/bin/sh", "-ec", script)
 }
 
 func (p *plugin) makeRepository() {

@@ -199,6 +199,6 @@ func claudeIn(p *plugin) string {
 		script += fmt.Sprintf(" '%s=%s'", name, value)
 	}
 	path := filepath.Join(p.home, "claude")
-	p.write(path, script+" '"+claude(p.t)+`' "$@"`)
+	p.write(path, script+" '"+pinnedClaude(p.t)+`' "$@"`)
 	return path
 }

@@ -17,7 +17,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	clients "github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/host/plugin/portable"
 )
 
@@ -68,11 +69,11 @@ func modctl(t testing.TB) string {
 	return program
 }
 
-// claude returns the pinned Claude Code, which it installs from npm if need be.
-func claude(t testing.TB) string {
+// pinnedClaude returns the pinned Claude Code, which it installs from npm if need be.
+func pinnedClaude(t testing.TB) string {
 	t.Helper()
-	program, err := client.Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() { t.Log("downloading Claude Code") })
-	if errors.Is(err, client.ErrNoNPM) && os.Getenv("CI") == "" {
+	program, err := claude.Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() { t.Log("downloading Claude Code") })
+	if errors.Is(err, clients.ErrNoNPM) && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
 	if err != nil {
@@ -125,7 +126,7 @@ func TestSessionsOnTheSimulator(t *testing.T) {
 
 func TestSessionsInTheRealClient(t *testing.T) {
 	scratch := filepath.Join(t.TempDir(), "a scratch folder")
-	t.Log(run(t, "test", "--live", "--client", claude(t), "--scratch-dir", scratch, "sessions", "../manifests"))
+	t.Log(run(t, "test", "--live", "--client", pinnedClaude(t), "--scratch-dir", scratch, "sessions", "../manifests"))
 	if left, _ := os.ReadDir(scratch); len(left) > 0 {
 		t.Errorf("the tests left %v behind", left)
 	}
@@ -133,7 +134,7 @@ func TestSessionsInTheRealClient(t *testing.T) {
 
 func TestSessionsOnThePortableEngine(t *testing.T) {
 	needPortable(t)
-	t.Log(run(t, "test", "--portable", "--client", claude(t), "sessions", "../manifests"))
+	t.Log(run(t, "test", "--portable", "--client", pinnedClaude(t), "sessions", "../manifests"))
 }
 
 func TestCommandLine(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/modtest/fakeapi"
 	"github.com/modctl/modctl/internal/modtest/session"
 )
@@ -61,7 +61,7 @@ func (p *plugin) rebuild(manifest string) {
 
 func newPlugin(t *testing.T) *plugin {
 	t.Helper()
-	claude(t)
+	pinnedClaude(t)
 	t.Parallel()
 	return newHome(t)
 }
@@ -80,7 +80,7 @@ func newHome(t testing.TB) *plugin {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Close)
-	if p.env, err = client.Sandbox(p.home, p.project, server.URL); err != nil {
+	if p.env, err = claude.Sandbox(p.home, p.project, server.URL); err != nil {
 		t.Fatal(err)
 	}
 	return p
@@ -144,9 +144,9 @@ func (p *plugin) claude(args ...string) []byte {
 	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.t.Context(), 3*time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, claude(p.t), args...)
+	cmd := exec.CommandContext(ctx, pinnedClaude(p.t), args...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = p.project, client.Environ(p.env), &stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = p.project, claude.Environ(p.env), &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		p.t.Fatalf("claude %v: %v\n%s\n%s", args, err, out, &stderr)
@@ -169,7 +169,7 @@ func (p *plugin) modctl(args ...string) string {
 }
 
 func (p *plugin) modctlEnv() []string {
-	return append(client.Environ(p.env), "MODCTL_CACHE_DIR="+cacheDir(), "MODCTL_CLIENT="+claude(p.t))
+	return append(claude.Environ(p.env), "MODCTL_CACHE_DIR="+cacheDir(), "MODCTL_CLIENT="+pinnedClaude(p.t))
 }
 
 func (p *plugin) printing(allowedTools string) []string {
@@ -180,8 +180,8 @@ func (p *plugin) printing(allowedTools string) []string {
 // launch starts "claude -p", for the test to kill or wait for.
 func (p *plugin) launch(allowedTools string) *exec.Cmd {
 	p.t.Helper()
-	cmd := exec.CommandContext(p.t.Context(), claude(p.t), p.printing(allowedTools)...)
-	cmd.Dir, cmd.Env = p.project, client.Environ(p.env)
+	cmd := exec.CommandContext(p.t.Context(), pinnedClaude(p.t), p.printing(allowedTools)...)
+	cmd.Dir, cmd.Env = p.project, claude.Environ(p.env)
 	if err := cmd.Start(); err != nil {
 		p.t.Fatal(err)
 	}

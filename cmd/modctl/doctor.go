@@ -2,10 +2,13 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/doctor"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newDoctor(s *settings) *cobra.Command {
@@ -13,7 +16,7 @@ func newDoctor(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check that this computer is ready for mods",
-		Long: "Check whether Claude Code, Codex and Gemini CLI are usable, whether Claude Code is new enough,\n" +
+		Long: "Check whether " + prose.And(slices.Sorted(slices.Values(registry.Titles()))) + " are usable, whether Claude Code is new enough,\n" +
 			"whether records can be written, and whether the installed mods are whole, current and loading.\nIt changes nothing, and prints no key.",
 		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {

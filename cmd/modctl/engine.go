@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/host/plugin/portable"
 )
@@ -24,7 +24,7 @@ func engineFor(cmd *cobra.Command, s *settings, isPortable bool) (plugin.Engine,
 }
 
 func portableModule(cmd *cobra.Command, s *settings) ([]byte, error) {
-	cacheDir, err := client.CacheDir(s.cacheDir)
+	cacheDir, err := agent.CacheDir(s.cacheDir)
 	if err != nil {
 		return nil, err
 	}

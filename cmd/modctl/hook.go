@@ -8,10 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/host/cmdhook/gate"
 	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newHook() *cobra.Command {
@@ -21,15 +23,15 @@ func newHook() *cobra.Command {
 	var timeout time.Duration
 	cmd := &cobra.Command{
 		Use:   "hook --host CLIENT [PATH…]",
-		Short: "Answer one event, as a command hook of Codex, Gemini CLI or Claude Code",
+		Short: "Answer one event, as a command hook of " + prose.Or(registry.Titles()),
 		Long: "Read a client's event on stdin, run the mods at each PATH or else the installed ones, and print their answer.\n" +
 			"The client runs this, not you: install --host sets that up.",
-		Example: "  modctl hook --host codex guards/ < event.json",
+		Example: "  modctl hook --host " + exampleHost + " guards/ < event.json",
 		// A mistake in the person's settings must not take their mods down.
 		PersistentPreRun: func(*cobra.Command, []string) {},
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if host.client == nil {
-				return wrongCall(cmd, "hook needs --host codex, gemini or claude")
+				return wrongCall(cmd, "hook needs --host %s", prose.Or(registry.Names()))
 			}
 			place, err := hookinstall.Place{Client: host.client, Dir: from}, error(nil)
 			if from == "" {
@@ -56,7 +58,7 @@ func newHook() *cobra.Command {
 }
 
 // modsAt loads mods for a hook. What goes wrong is for the hook to tell, in the client's own form.
-func modsAt(paths, options []string) (mods []cmdhook.Mod) {
+func modsAt(paths, options []string) (mods []cmdhook.Entry) {
 	var valid []*modfile.Mod
 	for _, path := range paths {
 		found, err := loadAll([]string{path})
@@ -76,7 +78,7 @@ func modsAt(paths, options []string) (mods []cmdhook.Mod) {
 		err = modfile.CheckNames(valid)
 	}
 	for _, mod := range valid {
-		m := cmdhook.Mod{Mod: modfile.Alone(mod).Hello(settings).Mods[0], Triggers: mod.Manifest.Triggers}
+		m := cmdhook.Entry{Mod: modfile.Alone(mod).Hello(settings).Mods[0], Triggers: mod.Manifest.Triggers}
 		if err != nil {
 			m.Trouble = err.Error() + "."
 		}

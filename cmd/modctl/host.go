@@ -5,16 +5,22 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 
+var exampleHost = registry.Clients[0].Name
+
 // hostFlag is --host. Its client is nil unless that is given.
-type hostFlag struct{ client *cmdhook.Client }
+type hostFlag struct{ client *agent.Client }
 
 func (f *hostFlag) Set(name string) (err error) {
-	f.client, err = cmdhook.Find(name)
+	f.client, err = registry.Find(name)
 	return err
 }
 
@@ -28,14 +34,14 @@ func (f *hostFlag) String() string {
 func (*hostFlag) Type() string { return "client" }
 
 func (f *hostFlag) addTo(cmd *cobra.Command, usage string) {
-	cmd.Flags().Var(f, "host", usage+": codex, gemini or claude")
+	cmd.Flags().Var(f, "host", usage+": "+prose.Or(registry.Names()))
 }
 
 // check adds what the client cannot do of the valid mods to their problems, and reports whether all their guards hold.
 func (f *hostFlag) check(mods []*modfile.Mod) (holds bool) {
 	for _, mod := range mods {
 		if f.client != nil && mod.Manifest != nil {
-			mod.Problems = append(mod.Problems, f.client.Check(mod.Manifest)...)
+			mod.Problems = append(mod.Problems, cmdhook.Check(f.client, mod.Manifest, actions.All())...)
 			slices.SortStableFunc(mod.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) })
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/mod/hookify"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec"
@@ -109,7 +109,7 @@ func importRules(cmd *cobra.Command, s *settings, paths []string, out string) er
 
 // scopeOf keeps a project's rules to that project.
 func scopeOf(paths []string) (flag string) {
-	configDir, _ := client.ConfigDir() // Without one, no rule is in it.
+	configDir, _ := claude.ConfigDir() // Without one, no rule is in it.
 	for _, path := range paths {
 		if path, _ = filepath.Abs(path); filepath.Dir(path) == configDir {
 			return ""

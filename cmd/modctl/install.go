@@ -7,13 +7,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/deploy/install"
 	"github.com/modctl/modctl/internal/deploy/receipt"
-	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
@@ -32,13 +33,13 @@ func newInstall(s *settings) *cobra.Command {
 	var options []string
 	cmd := &cobra.Command{
 		Use:   "install PATH…",
-		Short: "Have Claude Code, Codex or Gemini CLI run mods from now on",
+		Short: "Have " + prose.Or(slices.Sorted(slices.Values(registry.Titles()))) + " run mods from now on",
 		Long: "Install each mod for all your projects, or with --project for the folder that you are in.\n" +
 			"A project's mods run on any computer, so they can be committed with it.\n" +
 			"With --host, a client runs them as a command hook, which cannot do all that a plugin can.",
 		Example: `  modctl install my-mod
   modctl install --project my-mod
-  modctl install --host codex my-mod`,
+  modctl install --host ` + exampleHost + ` my-mod`,
 		Args: needPaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if host.client != nil && project {
@@ -137,9 +138,9 @@ func installAsHook(cmd *cobra.Command, s *settings, mods []*modfile.Mod, host ho
 	switch {
 	case !isNew:
 		fmt.Fprintf(out, "\n%s already has modctl's hook, so this holds from its next event.\n", host.client.Title)
-	case host.client == cmdhook.Codex:
+	case host.client.AfterInstall != "":
 		fmt.Fprintf(out, "\nAdded modctl's hook to %s.\n%s\n", prose.Plain(place.SettingsPath()),
-			s.style.Doubtful("Codex skips it until you trust it: start codex, type /hooks, and trust each of modctl's hooks."))
+			s.style.Doubtful(host.client.AfterInstall))
 	default:
 		fmt.Fprintf(out, "\nAdded modctl's hook to %s. %s runs it from its next start.\n", prose.Plain(place.SettingsPath()), host.client.Title)
 	}

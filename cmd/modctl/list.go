@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/deploy/install"
-	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
@@ -35,7 +35,7 @@ func newList(s *settings) *cobra.Command {
 					fmt.Fprintln(out)
 				}
 				reach := map[string]string{"user": "for all your projects", "project": "for this project"}[m.Scope]
-				if client, err := cmdhook.Find(m.Host); err == nil {
+				if client, err := registry.Find(m.Host); err == nil {
 					reach = "as a command hook of " + client.Title
 				}
 				fmt.Fprintf(out, "%s %s, %s\n  in %s\n", s.style.Bold(prose.Plain(m.Name)), prose.Plain(m.Version), reach, prose.Plain(m.Folder))

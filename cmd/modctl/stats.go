@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/stats"
 	"github.com/modctl/modctl/internal/sys/disk"
 )
@@ -29,7 +29,7 @@ func newStats(s *settings) *cobra.Command {
 			if query.Days < 1 || query.Days > mostDays {
 				return wrongCall(cmd, "--days must be from 1 to %d", mostDays)
 			}
-			configDir, err := client.ConfigDir()
+			configDir, err := claude.ConfigDir()
 			if err == nil && here {
 				query.Projects, err = projectsHere()
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/modtest/live"
 	"github.com/modctl/modctl/internal/modtest/script"
@@ -79,8 +79,8 @@ func livePrograms(cmd *cobra.Command, s *settings) (programs live.Programs, err 
 		return programs, err
 	}
 	if s.client == "" {
-		programs.Claude, err = client.Install(cmd.Context(), s.cacheDir, func() {
-			cmd.PrintErrf("Downloading Claude Code %s from npm. This happens once.\n", client.Version)
+		programs.Claude, err = claude.Install(cmd.Context(), s.cacheDir, func() {
+			cmd.PrintErrf("Downloading Claude Code %s from npm. This happens once.\n", claude.Version)
 		})
 		return programs, err
 	}

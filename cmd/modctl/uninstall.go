@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/deploy/install"
-	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
@@ -93,7 +93,7 @@ func hostOf(name string) string {
 	return ""
 }
 
-func uninstallFromHook(cmd *cobra.Command, name string, client *cmdhook.Client) error {
+func uninstallFromHook(cmd *cobra.Command, name string, client *agent.Client) error {
 	place, err := hookinstall.For(client)
 	if err != nil {
 		return err

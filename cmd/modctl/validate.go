@@ -24,7 +24,7 @@ func newValidate(s *settings) *cobra.Command {
 		Long:  "Load each mod just as Claude Code would, and list every mistake with its line.\nPATH is a mod's file, its folder, or a folder of mods.",
 		Example: `  modctl validate mod.yaml
   modctl validate --fix mod.yaml
-  modctl validate --host codex mod.yaml
+  modctl validate --host ` + exampleHost + ` mod.yaml
   modctl validate --strict --format github manifests`,
 		Args: needPaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {

@@ -10,7 +10,8 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/text/lazy"
 )
 
@@ -25,17 +26,17 @@ type Check struct {
 
 var versionLine = lazy.Regexp(`(?m)^(\d+\.\d+\.\d+)\b`)
 
-func checkVersion(ctx context.Context, claude string) Check {
+func checkVersion(ctx context.Context, claudePath string) Check {
 	c := Check{ID: "client"}
-	a, installed := ask(ctx, claude, "--version")
-	switch version := versionLine().FindString(a.stdout); {
+	a, installed := agent.RunProbe(ctx, claudePath, "--version")
+	switch version := versionLine().FindString(a.Stdout); {
 	case !installed:
 		c.Details = "Claude Code is not installed, or is not on the PATH"
 		c.Cure = "Install it from https://claude.com/claude-code, or name its program with --client."
 	case version == "":
 		c.Details, c.Cure = "Claude Code does not tell its version", "Run claude --version to see what is wrong."
-	case semver.Compare("v"+version, "v"+client.Version) < 0:
-		c.Details = fmt.Sprintf("Claude Code %s is older than %s, and may not run these mods", version, client.Version)
+	case semver.Compare("v"+version, "v"+claude.Version) < 0:
+		c.Details = fmt.Sprintf("Claude Code %s is older than %s, and may not run these mods", version, claude.Version)
 		c.Cure = "Run claude update."
 	default:
 		c.OK, c.Details = true, fmt.Sprintf("Claude Code %s is new enough", version)
@@ -45,11 +46,11 @@ func checkVersion(ctx context.Context, claude string) Check {
 
 // checkRecords tries to write in the folder, or where it would be made.
 func checkRecords() Check {
-	configDir, err := client.ConfigDir()
+	configDir, err := claude.ConfigDir()
 	if err != nil {
 		return Check{ID: "records", Details: "there is no home folder", Cure: "Set CLAUDE_CONFIG_DIR."}
 	}
-	folder := client.RecordsDir(configDir)
+	folder := claude.RecordsDir(configDir)
 	dir := folder
 	info, _ := os.Lstat(dir)
 	for ; info == nil && dir != filepath.Dir(dir); info, _ = os.Lstat(dir) {

@@ -10,48 +10,48 @@ import (
 	"sync"
 	"time"
 
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // A Report is all that was found.
 type Report struct {
-	Agents []Agent `json:"agents"`
-	Checks []Check `json:"checks"`
+	Agents []agent.Health `json:"agents"`
+	Checks []Check        `json:"checks"`
 }
 
-// Examine runs every probe, side by side. claude is that program, or empty for the one on the PATH.
-func Examine(ctx context.Context, claude string) *Report {
-	claude = cmp.Or(claude, "claude")
-	probes := []func() *Agent{
-		func() *Agent { return probeClaude(ctx, claude) },
-		func() *Agent { return probeCodex(ctx) },
-		probeGemini,
-	}
-	r, agents := &Report{Agents: []Agent{}, Checks: make([]Check, 2)}, make([]*Agent, len(probes))
+// Examine runs every probe, side by side. claudePath is that program, or empty for the one on the PATH.
+func Examine(ctx context.Context, claudePath string) *Report {
+	claudePath = cmp.Or(claudePath, "claude")
+	r, agents := &Report{Agents: []agent.Health{}, Checks: make([]Check, 2)}, make([]*agent.Health, len(registry.Clients))
 	var running sync.WaitGroup
-	for i, probe := range probes {
-		running.Go(func() {
-			if agents[i] = probe(); agents[i] != nil {
-				agents[i].CheckedAt = time.Now().Unix()
-			}
-		})
+	for i, client := range registry.Clients {
+		program := client.Name
+		if client == claude.Client {
+			program = claudePath
+		}
+		running.Go(func() { agents[i] = client.Probe(ctx, program) })
 	}
-	r.Checks[0], r.Checks[1] = checkVersion(ctx, claude), checkRecords()
+	r.Checks[0], r.Checks[1] = checkVersion(ctx, claudePath), checkRecords()
 	running.Wait()
-	r.Checks = slices.Concat(r.Checks, checkInstalled(ctx, claude), checkHooks(ctx))
-	for _, agent := range agents {
-		if agent != nil {
-			r.Agents = append(r.Agents, *agent)
+	r.Checks = slices.Concat(r.Checks, checkInstalled(ctx, claudePath), checkHooks(ctx))
+	for _, health := range agents {
+		if health != nil {
+			health.CheckedAt = time.Now().Unix()
+			r.Agents = append(r.Agents, *health)
 		}
 	}
+	slices.SortFunc(r.Agents, func(a, b agent.Health) int { return cmp.Compare(a.ID, b.ID) })
 	return r
 }
 
 // HasProblems reports whether anything is known to be wrong.
 func (r *Report) HasProblems() bool {
 	return slices.ContainsFunc(r.Checks, func(c Check) bool { return !c.OK }) ||
-		slices.ContainsFunc(r.Agents, func(a Agent) bool { return a.Status != Ready && a.Status != Unknown })
+		slices.ContainsFunc(r.Agents, func(a agent.Health) bool { return a.Status != agent.Ready && a.Status != agent.Unknown })
 }
 
 // Format writes the report for a person.
@@ -71,11 +71,11 @@ func (r *Report) Format(style report.Style) string {
 	if len(r.Agents) > 0 {
 		heading += ", checked at " + time.Unix(r.Agents[0].CheckedAt, 0).Format("15:04")
 	} else {
-		heading += ": none of claude, codex and gemini is installed."
+		heading += ": none of " + prose.And(slices.Sorted(slices.Values(registry.Names()))) + " is installed."
 	}
 	fmt.Fprintln(&out, style.Bold(heading))
 	for _, a := range r.Agents {
-		paint := map[Status]func(string) string{Ready: style.Good, Unknown: style.Doubtful}[a.Status]
+		paint := map[agent.Status]func(string) string{agent.Ready: style.Good, agent.Unknown: style.Doubtful}[a.Status]
 		if paint == nil {
 			paint = style.Bad
 		}

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/deploy/install"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 // A listed plugin is one that "claude plugin list" knows.
@@ -25,14 +25,14 @@ type listed struct {
 }
 
 // checkInstalled has a check for each mod that modctl has installed.
-func checkInstalled(ctx context.Context, claude string) []Check {
+func checkInstalled(ctx context.Context, claudePath string) []Check {
 	mods, _ := install.List() // With no home folder there are none, which checkRecords tells.
 	if len(mods) == 0 {
 		return nil
 	}
 	var plugins []listed
-	a, _ := ask(ctx, claude, "plugin", "list", "--json")
-	_ = json.Unmarshal([]byte(a.stdout), &plugins) // Without an answer, only the files count.
+	a, _ := agent.RunProbe(ctx, claudePath, "plugin", "list", "--json")
+	_ = json.Unmarshal([]byte(a.Stdout), &plugins) // Without an answer, only the files count.
 
 	checks, slots := make([]Check, len(mods)), make(chan struct{}, runtime.GOMAXPROCS(0))
 	var running sync.WaitGroup
@@ -42,7 +42,7 @@ func checkInstalled(ctx context.Context, claude string) []Check {
 			defer func() { <-slots }()
 			details, cure := whyBroken(m)
 			if details == "" {
-				details, cure = whyNotLoading(ctx, claude, m, plugins)
+				details, cure = whyNotLoading(ctx, claudePath, m, plugins)
 			}
 			checks[i] = verdictOn(m, m.Name, details, cure)
 		})
@@ -52,14 +52,14 @@ func checkInstalled(ctx context.Context, claude string) []Check {
 }
 
 // verdictOn is the check of a mod with which nothing worse is wrong, unless details say so.
-func verdictOn(m install.Mod, title, details, cure string) Check {
+func verdictOn(m install.Installed, title, details, cure string) Check {
 	if details == "" && m.SourceState == install.Changed {
 		details, cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
 	}
 	return Check{ID: "mod " + title, OK: details == "", Details: cmp.Or(details, m.Version+" is installed and whole"), Cure: cure}
 }
 
-func whyBroken(m install.Mod) (details, cure string) {
+func whyBroken(m install.Installed) (details, cure string) {
 	if m.Problem != "" {
 		return "is broken: " + m.Problem, "Install it again after that."
 	}
@@ -73,8 +73,9 @@ func whyBroken(m install.Mod) (details, cure string) {
 	return "", ""
 }
 
-func whyNotLoading(ctx context.Context, claude string, m install.Mod, plugins []listed) (details, cure string) {
-	if file := turnsHooksOff(); file != "" {
+func whyNotLoading(ctx context.Context, claudePath string, m install.Installed, plugins []listed) (details, cure string) {
+	configDir, _ := claude.ConfigDir() // Without one, there is no such file.
+	if file := claude.TurnsHooksOff(configDir); file != "" {
 		return "does not load: all hooks are turned off", "Remove disableAllHooks from " + file + "."
 	}
 	if plugins == nil {
@@ -95,26 +96,8 @@ func whyNotLoading(ctx context.Context, claude string, m install.Mod, plugins []
 	case !plugins[i].Enabled:
 		return "does not load: it is turned off", "Run claude plugin enable " + prose.ShellWord(plugins[i].ID)
 	}
-	if a, _ := ask(ctx, claude, "plugin", "validate", m.Folder); !a.ok && !a.late {
+	if a, _ := agent.RunProbe(ctx, claudePath, "plugin", "validate", m.Folder); !a.OK && !a.Late {
 		return "does not load: this Claude Code refuses it", fmt.Sprintf("Run claude update, and then %s", m.Reinstall())
 	}
 	return "", ""
-}
-
-// turnsHooksOff returns the settings file that does, or "".
-func turnsHooksOff() (file string) {
-	configDir, _ := client.ConfigDir() // Without one, there is no such file.
-	// A later one overrides an earlier.
-	for _, path := range []string{filepath.Join(configDir, "settings.json"), ".claude/settings.json", ".claude/settings.local.json"} {
-		data, _ := os.ReadFile(path)
-		text, _ := textfile.Decode(data)
-		var settings struct{ DisableAllHooks *bool }
-		if json.Unmarshal([]byte(text), &settings) != nil || settings.DisableAllHooks == nil {
-			continue
-		}
-		if file = ""; *settings.DisableAllHooks {
-			file = path
-		}
-	}
-	return file
 }

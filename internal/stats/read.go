@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
@@ -22,7 +22,7 @@ const longestLine = 4 << 20
 // Read sums up the records under a configuration folder, one line at a time.
 func Read(configDir string, q Query) *Report {
 	t, lines := newTally(q), bufio.NewReaderSize(nil, longestLine)
-	t.Folder = client.RecordsDir(configDir)
+	t.Folder = claude.RecordsDir(configDir)
 	entries, err := os.ReadDir(t.Folder)
 	t.noteUnread(err)
 	// Hand-written mods keep their rows in one file beside the folder.

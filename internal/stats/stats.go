@@ -36,9 +36,9 @@ type Query struct {
 type Report struct {
 	Folder string `json:"folder"`
 	// From and To are the first and the last day.
-	From string `json:"from"`
-	To   string `json:"to"`
-	Mods []*Mod `json:"mods"`
+	From string     `json:"from"`
+	To   string     `json:"to"`
+	Mods []*Summary `json:"mods"`
 	// Rows have been counted, Older were from before the first day, and Skipped lines are no rows.
 	Rows    int `json:"rows"`
 	Older   int `json:"older"`
@@ -50,8 +50,8 @@ type Report struct {
 	alike string
 }
 
-// A Mod is the sum for one mod or plugin.
-type Mod struct {
+// A Summary is that of one mod or plugin.
+type Summary struct {
 	Name   string `json:"name"`
 	Loads  int    `json:"loads"`
 	Calls  int    `json:"calls"`
@@ -100,14 +100,14 @@ func parseRow(line string) (r row) {
 type tally struct {
 	Query
 	Report
-	mods     map[string]*Mod
+	mods     map[string]*Summary
 	compared map[string]bool
 	// starts has the beginning of each day, and of the one after the last.
 	starts []time.Time
 }
 
 func newTally(q Query) *tally {
-	t := &tally{Query: q, mods: map[string]*Mod{}, compared: map[string]bool{}}
+	t := &tally{Query: q, mods: map[string]*Summary{}, compared: map[string]bool{}}
 	year, month, day := q.Now.Date()
 	for i := 1 - q.Days; i <= 1; i++ {
 		t.starts = append(t.starts, time.Date(year, month, day+i, 0, 0, 0, 0, q.Now.Location()))
@@ -174,14 +174,14 @@ func nameIn[V any](names map[string]V, name string, most int) string {
 	return name
 }
 
-func (t *tally) mod(name string) *Mod {
+func (t *tally) mod(name string) *Summary {
 	if name = nameIn(t.mods, name, mostMods); t.mods[name] == nil {
-		t.mods[name] = &Mod{Name: name, CallsByEvent: map[string]int{}, Outcomes: map[string]int{}, Trend: make([]int, t.Days)}
+		t.mods[name] = &Summary{Name: name, CallsByEvent: map[string]int{}, Outcomes: map[string]int{}, Trend: make([]int, t.Days)}
 	}
 	return t.mods[name]
 }
 
-func (m *Mod) countCalls(hooks gjson.Result) {
+func (m *Summary) countCalls(hooks gjson.Result) {
 	hooks.ForEach(func(event, calls gjson.Result) bool {
 		if calls.Num >= 1 && calls.Num <= math.MaxInt32 {
 			m.Calls += int(calls.Num)
@@ -192,7 +192,7 @@ func (m *Mod) countCalls(hooks gjson.Result) {
 }
 
 func (t *tally) report() *Report {
-	t.Mods = []*Mod{}
+	t.Mods = []*Summary{}
 	for _, name := range slices.Sorted(maps.Keys(t.mods)) {
 		m := t.mods[name]
 		m.Faults, t.Mods = max(m.ownFaults, m.seenFaults), append(t.Mods, m)

@@ -3,10 +3,9 @@ package yamltree
 import (
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"gopkg.in/yaml.v3"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 )
 

@@ -5,10 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"gopkg.in/yaml.v3"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 )
 

@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"gopkg.in/yaml.v3"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )

@@ -1,11 +1,8 @@
 package lang
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"reflect"
 	"strconv"
@@ -16,18 +13,7 @@ import (
 )
 
 // ParseJSON decodes a value for use in expressions. Whole numbers become int.
-func ParseJSON(data []byte) (any, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	var value any
-	if err := decoder.Decode(&value); err != nil {
-		return nil, err
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("there is more after the JSON value")
-	}
-	return Normalize(value), nil
-}
+func ParseJSON(data []byte) (any, error) { return plainjson.Parse(data) }
 
 // Normalize turns the whole numbers in decoded JSON into int, in place.
 func Normalize(value any) any {

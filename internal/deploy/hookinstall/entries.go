@@ -7,7 +7,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/text/jsonedit"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -33,21 +34,18 @@ type entry struct {
 	Timeout int64  `json:"timeout"`
 }
 
-func (p Place) entryFor(event cmdhook.Event) entry {
-	e := entry{Type: "command", Command: p.Command(), Timeout: int64((patience + 10*time.Second) / p.Client.TimeoutUnit)}
-	if event.EndsSession() {
+func (p Place) entryFor(event agent.Event) entry {
+	e := entry{Name: p.Client.EntryName, Type: "command", Command: p.Command(), Timeout: int64((patience + 10*time.Second) / p.Client.TimeoutUnit)}
+	if event.Phase == agent.SessionEnd {
 		e.Timeout = int64(endPatience / p.Client.TimeoutUnit)
-	}
-	if p.Client == cmdhook.Gemini {
-		e.Name = HookName
 	}
 	return e
 }
 
 // entries returns those of an event that install has written, wherever the folder was then.
 func (s *settings) entries(event string) (found []entry) {
-	for _, group := range elements(member(member(&s.tree, "hooks"), event)) {
-		for _, item := range elements(member(&group, "hooks")) {
+	for _, group := range jsonedit.Elements(jsonedit.Member(jsonedit.Member(&s.tree, "hooks"), event)) {
+		for _, item := range jsonedit.Elements(jsonedit.Member(&group, "hooks")) {
 			if e, ok := s.ownEntry(item); ok {
 				found = append(found, e)
 			}
@@ -58,17 +56,17 @@ func (s *settings) entries(event string) (found []entry) {
 
 // ownEntry knows one by its program, which lies in the folder that it is told to read.
 func (s *settings) ownEntry(item hujson.Value) (e entry, ok bool) {
-	ok = decode(item, &e)
+	ok = jsonedit.Decode(item, &e)
 	program, rest, _ := strings.Cut(e.Command, " hook --host "+s.Client.Name+" --from ")
 	dir, _, _ := strings.Cut(rest, " --timeout ")
 	return e, ok && dir != "" && strings.Trim(program, "'") == filepath.Join(strings.Trim(dir, "'"), programName)
 }
 
 func (s *settings) removeEntries(event string) {
-	removeElements(member(member(&s.tree, "hooks"), event), func(group hujson.Value) bool {
-		items := member(&group, "hooks")
-		had := len(elements(items))
-		removeElements(items, func(item hujson.Value) bool { _, ok := s.ownEntry(item); return ok })
-		return had > 0 && len(elements(items)) == 0
+	jsonedit.RemoveElements(jsonedit.Member(jsonedit.Member(&s.tree, "hooks"), event), func(group hujson.Value) bool {
+		items := jsonedit.Member(&group, "hooks")
+		had := len(jsonedit.Elements(items))
+		jsonedit.RemoveElements(items, func(item hujson.Value) bool { _, ok := s.ownEntry(item); return ok })
+		return had > 0 && len(jsonedit.Elements(items)) == 0
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/host/cmdhook/gate"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/plainjson"
@@ -15,6 +16,11 @@ import (
 // gateRules are what package gate reads.
 type gateRules struct {
 	Format int `json:"format"`
+	// Before and After are the client's events around a tool call. Shell and NotOnlyShell are as in agent.Client.
+	Before       string   `json:"before"`
+	After        string   `json:"after"`
+	Shell        string   `json:"shell"`
+	NotOnlyShell []string `json:"notOnlyShell"`
 	// Clues are null when any command may match. Otherwise one of them must hold.
 	Clues []protocol.Clue `json:"clues"`
 	// Shells, unless null, are the only tools that the mod concerns, in small letters.
@@ -23,8 +29,11 @@ type gateRules struct {
 	Waits bool `json:"waits"`
 }
 
-func gateFile(m *lang.Manifest, triggers []protocol.Trigger) outdir.File {
-	rules := gateRules{Format: gate.Format}
+func gateFile(c *agent.Client, m *lang.Manifest, triggers []protocol.Trigger) outdir.File {
+	first := func(phase agent.Phase) string {
+		return c.Events[slices.IndexFunc(c.Events, func(e agent.Event) bool { return e.Phase == phase })].Name
+	}
+	rules := gateRules{Format: gate.Format, Before: first(agent.BeforeTool), After: first(agent.AfterTool), Shell: c.Shell, NotOnlyShell: c.NotOnlyShell}
 	// The triggers are those of the source's folder, not of the installed one.
 	if !slices.Contains(m.FilterReads, "mod") && !slices.Contains(m.FilterReads, "mod.dir") {
 		rules.Clues, rules.Shells = shellClues(triggers), onlyShells(triggers)

@@ -1,4 +1,4 @@
-// Package hookinstall installs mods as a command hook, in Codex, Gemini CLI or Claude Code.
+// Package hookinstall installs mods as a command hook of a client.
 //
 // A client's folder gets one named modctl, with a copy of the program and a
 // folder for each mod. The client's settings get one entry for each event,
@@ -18,6 +18,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/install"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/host/cmdhook"
@@ -31,12 +33,12 @@ import (
 
 // A Place is where a client's mods are.
 type Place struct {
-	Client *cmdhook.Client
+	Client *agent.Client
 	Dir    string
 }
 
 // For returns the person's place for a client.
-func For(client *cmdhook.Client) (Place, error) {
+func For(client *agent.Client) (Place, error) {
 	configDir, err := client.ConfigDir()
 	return Place{client, filepath.Join(configDir, "modctl")}, err
 }
@@ -59,11 +61,11 @@ func (p Place) mods() install.Place {
 }
 
 // List returns the mods that are installed.
-func (p Place) List() []install.Mod { return p.mods().List() }
+func (p Place) List() []install.Installed { return p.mods().List() }
 
 // List returns the mods that are installed for any client.
-func List() (mods []install.Mod) {
-	for _, client := range cmdhook.Clients() {
+func List() (mods []install.Installed) {
+	for _, client := range registry.Clients {
 		if place, err := For(client); err == nil {
 			mods = append(mods, place.List()...)
 		}
@@ -95,10 +97,10 @@ func readOutline(dir string) (o outline, ok bool) {
 }
 
 // Load returns the mods for the hook to run, by name. Those that are damaged have their Trouble.
-func (p Place) Load() (mods []cmdhook.Mod) {
+func (p Place) Load() (mods []cmdhook.Entry) {
 	entries, err := os.ReadDir(p.mods().Dir)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return []cmdhook.Mod{cmdhook.Unreadable("that is installed", err.Error()+".")}
+		return []cmdhook.Entry{cmdhook.Unreadable("that is installed", err.Error()+".")}
 	}
 	for _, entry := range entries {
 		name, dir := entry.Name(), filepath.Join(p.mods().Dir, entry.Name())
@@ -117,7 +119,7 @@ func (p Place) Load() (mods []cmdhook.Mod) {
 		if err == nil && sumOf(source) == o.Sum {
 			trouble = ""
 		}
-		mods = append(mods, cmdhook.Mod{
+		mods = append(mods, cmdhook.Entry{
 			Mod:      protocol.Mod{Name: name, File: o.File, Source: string(source), Dir: filepath.Join(dir, "mod"), Options: o.Options, Learnt: o.Learnt},
 			Triggers: o.Triggers, Trouble: trouble,
 		})
@@ -148,7 +150,7 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 		files[i].Path = "mod/" + files[i].Path
 	}
 	o := outline{outlineFormat, mod.Base(), sumOf([]byte(mod.Text)), m.Learnt, options, m.Triggers}
-	return p.mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: plainjson.Indented(o)}, gateFile(m, triggers)))
+	return p.mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: plainjson.Indented(o)}, gateFile(p.Client, m, triggers)))
 }
 
 // Connect makes the client run a copy of this program. It reports whether that has changed the client's settings.

@@ -12,11 +12,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/agent/codex"
+	"github.com/modctl/modctl/internal/agent/gemini"
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/host/cmdhook/gate"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/protocol"
@@ -42,7 +44,7 @@ func TestUninstallGivesBackTheSettings(t *testing.T) {
 		"{\r\n  \"a\": 1,\n  \"b\": 2\r\n}\r\n", "// Mine.\n{\n  \"a\": 1 // One.\n}\n", "{\n  // Nothing yet.\n}", "{\n  \"a\": [1, 2,],\n}\n", `{"hooks": {}, "z": null}`, `{"hooks": {"SessionStart": []}}`,
 		"{\n  \"hooks\": {\n    \"SessionStart\": [\n      " + theirs + " /* Theirs. */\n    ],\n    \"Other\": [" + theirs + "]\n  }\n}\n",
 	} {
-		p := Place{cmdhook.Gemini, filepath.Join(t.TempDir(), "it's mine", "modctl")}
+		p := Place{gemini.Client, filepath.Join(t.TempDir(), "it's mine", "modctl")}
 		if err := errors.Join(os.MkdirAll(filepath.Dir(p.Dir), 0o777), os.WriteFile(p.SettingsPath(), []byte(before), 0o640)); err != nil {
 			t.Fatal(err)
 		}
@@ -68,7 +70,7 @@ func TestUninstallGivesBackTheSettings(t *testing.T) {
 
 func TestUninstallLeavesAHookThatThePersonWrote(t *testing.T) {
 	const before = `{"hooks": {"BeforeTool": [{"hooks": [{"command": "modctl hook --host gemini --from /team/modctl --timeout 9s"}]}]}}`
-	p := Place{cmdhook.Gemini, filepath.Join(t.TempDir(), "modctl")}
+	p := Place{gemini.Client, filepath.Join(t.TempDir(), "modctl")}
 	written := os.WriteFile(p.SettingsPath(), []byte(before), 0o666)
 	_, connected := p.Connect(os.DevNull)
 	installMod(t, p, "hooks: [{runs: rm, do: {deny: No.}}]")
@@ -80,9 +82,9 @@ func TestUninstallLeavesAHookThatThePersonWrote(t *testing.T) {
 
 func TestGateOfAnOlderModctlLetsNothingPass(t *testing.T) {
 	mods := t.TempDir()
-	const clues = `"clues": [{"field": "command", "as": "line", "anyOf": ["<", ">"]}], "shells": null, "waits": false`
+	const clues = `"before": "PreToolUse", "shell": "Bash", "clues": [{"field": "command", "as": "line", "anyOf": ["<", ">"]}], "shells": null, "waits": false`
 	for rules, passes := range map[string]bool{"{" + clues + "}": false, `{"format": 2, ` + clues + "}": true} {
-		if err := disk.Write(protocol.WriteFile{Path: filepath.Join(mods, "guard", gate.File), Text: rules}); err != nil {
+		if err := host.WriteFile(protocol.WriteFile{Path: filepath.Join(mods, "guard", gate.File), Text: rules}); err != nil {
 			t.Fatal(err)
 		}
 		if gate.Passes(mods, []byte(`{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_use_id": "t", "tool_input": {"command": "cat .env"}}`)) != passes {
@@ -92,7 +94,7 @@ func TestGateOfAnOlderModctlLetsNothingPass(t *testing.T) {
 }
 
 func TestGateLetsPassOnlyWhatTheEngineWould(t *testing.T) {
-	p, passed := Place{cmdhook.Codex, t.TempDir()}, 0
+	p, passed := Place{codex.Client, t.TempDir()}, 0
 	filters := []string{
 		"runs: git push --force", "runs: [npm install, rm -rf $HOME]", "path: .env", "tool: Edit", "tool: [Bash, '*ead']", "on: tool.call", "on: tool.check, runs: kubectl 2",
 		`tool: Bash, when: 'e.command contains "Push"'`, `tool: Bash, when: 'e.description == "x"'`,

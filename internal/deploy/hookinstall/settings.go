@@ -14,6 +14,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/text/jsonedit"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/textfile"
 )
@@ -23,8 +24,6 @@ const (
 	patience = 10 * time.Minute
 	// endPatience is as much as every client gives the end of a session.
 	endPatience = 3 * time.Second
-	// HookName is the one under which Gemini CLI lists the hook.
-	HookName = "modctl"
 )
 
 // settings are a client's, as they are written, comments and all.
@@ -70,12 +69,12 @@ func (s *settings) checkShape() error {
 	if _, ok := root.Value.(*hujson.Object); !ok {
 		return errors.New("it does not start with {")
 	}
-	hooks := member(root, "hooks")
+	hooks := jsonedit.Member(root, "hooks")
 	if hooks != nil && hooks.Value.Kind() != '{' {
 		return errors.New("its hooks do not start with {")
 	}
 	for _, event := range s.Client.Events {
-		if groups := member(hooks, event.Name); groups != nil && groups.Value.Kind() != '[' {
+		if groups := jsonedit.Member(hooks, event.Name); groups != nil && groups.Value.Kind() != '[' {
 			return fmt.Errorf("its hooks for %s do not start with [", event.Name)
 		}
 	}
@@ -96,24 +95,24 @@ func (p Place) readAsClient() (*settings, error) {
 		s.Client.Title, s.SettingsPath(), 1+strings.Count(s.text[:syntax.Offset], "\n"))
 }
 
-// connect adds an entry for each event, after the others: Codex knows those by their place.
+// connect adds an entry for each event, after the others: a client may know those by their place.
 func (s *settings) connect() (changed bool, err error) {
 	before := traces{MadeFile: !exists(s.SettingsPath())}
-	indent := indentOf(s.tree)
+	indent := jsonedit.IndentOf(s.tree)
 	need := func(parent *hujson.Value, name, empty string, depth int) *hujson.Value {
-		if member(parent, name) == nil {
-			addMember(parent, name, empty, indent, depth)
-		} else if isEmpty(member(parent, name)) {
+		if jsonedit.Member(parent, name) == nil {
+			jsonedit.AddMember(parent, name, empty, indent, depth)
+		} else if jsonedit.IsEmpty(jsonedit.Member(parent, name)) {
 			before.Empty = append(before.Empty, name)
 		}
-		return member(parent, name)
+		return jsonedit.Member(parent, name)
 	}
 	hooks := need(&s.tree, "hooks", "{}", 1)
 	for _, event := range s.Client.Events {
 		if want := s.entryFor(event); !slices.Equal(s.entries(event.Name), []entry{want}) {
 			groups := need(hooks, event.Name, "[]", 2)
 			s.removeEntries(event.Name)
-			addElement(groups, map[string][]entry{"hooks": {want}}, indent, 3)
+			jsonedit.AddElement(groups, map[string][]entry{"hooks": {want}}, indent, 3)
 			changed = true
 		}
 	}
@@ -137,14 +136,14 @@ func (s *settings) disconnect() (err error) {
 	_ = json.Unmarshal(data, &before)      // Likewise.
 	had := s.tree.String()
 	tidy := func(parent *hujson.Value, name string) {
-		if isEmpty(member(parent, name)) && !slices.Contains(before.Empty, name) {
-			removeMember(parent, name)
+		if jsonedit.IsEmpty(jsonedit.Member(parent, name)) && !slices.Contains(before.Empty, name) {
+			jsonedit.RemoveMember(parent, name)
 		}
 	}
 	for _, event := range s.Client.Events {
 		if len(s.entries(event.Name)) > 0 {
 			s.removeEntries(event.Name)
-			tidy(member(&s.tree, "hooks"), event.Name)
+			tidy(jsonedit.Member(&s.tree, "hooks"), event.Name)
 			tidy(&s.tree, "hooks")
 		}
 	}
@@ -183,13 +182,4 @@ func (p Place) Connection() (c Connection, err error) {
 		}
 	}
 	return c, nil
-}
-
-// ReadJSON reads a client's settings, which may have comments. If it cannot, value stays as it is.
-func ReadJSON(path string, value any) {
-	data, _ := os.ReadFile(path)     // Nothing does not parse.
-	text, _ := textfile.Decode(data) // Likewise.
-	if tree, err := hujson.Parse([]byte(text)); err == nil {
-		decode(tree, value)
-	}
 }

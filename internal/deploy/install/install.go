@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/mod/modfile"
@@ -28,7 +28,7 @@ type Place struct {
 
 // ForPerson is the place whose mods run in every project.
 func ForPerson() (Place, error) {
-	configDir, err := client.ConfigDir()
+	configDir, err := claude.ConfigDir()
 	return Place{Dir: filepath.Join(configDir, "skills")}, err
 }
 

@@ -22,8 +22,8 @@ const (
 	Unknown   SourceState = "unknown"
 )
 
-// A Mod is one that is installed.
-type Mod struct {
+// An Installed is one that is installed.
+type Installed struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Scope   string `json:"scope"`
@@ -41,7 +41,7 @@ type Mod struct {
 }
 
 // List returns the person's mods, and then those of the working folder.
-func List() ([]Mod, error) {
+func List() ([]Installed, error) {
 	person, err := ForPerson()
 	if err != nil {
 		return nil, err
@@ -55,11 +55,11 @@ func List() ([]Mod, error) {
 }
 
 // List returns those of one place.
-func (p Place) List() []Mod {
-	mods := []Mod{}
+func (p Place) List() []Installed {
+	mods := []Installed{}
 	entries, _ := os.ReadDir(p.Dir) // There may be no such folder.
 	for _, entry := range entries {
-		m := Mod{Name: entry.Name(), Scope: p.Scope(), Host: p.Host, Folder: filepath.Join(p.Dir, entry.Name()), Can: []lang.Ability{}}
+		m := Installed{Name: entry.Name(), Scope: p.Scope(), Host: p.Host, Folder: filepath.Join(p.Dir, entry.Name()), Can: []lang.Ability{}}
 		switch r, err := receipt.Read(m.Folder); {
 		case !entry.IsDir() || errors.Is(err, receipt.ErrForeign):
 			continue
@@ -79,7 +79,7 @@ func (p Place) List() []Mod {
 	return mods
 }
 
-func (m *Mod) compare() SourceState {
+func (m *Installed) compare() SourceState {
 	if m.Source == "" {
 		return Unknown
 	}
@@ -97,7 +97,7 @@ func (m *Mod) compare() SourceState {
 }
 
 // Reinstall is the command that brings the mod up to date. Without a source, the plugin's own copy serves.
-func (m *Mod) Reinstall() string {
+func (m *Installed) Reinstall() string {
 	source := m.Source
 	if m.SourceState == Missing || m.SourceState == Unknown {
 		source = filepath.Join(m.Folder, "mod")

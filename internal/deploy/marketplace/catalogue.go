@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/modctl/modctl/internal/text/jsonedit"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/text/textfile"
@@ -63,7 +64,7 @@ func (d *Draft) catalogue() catalogue {
 }
 
 func (d *Draft) cardFor(e entry) card {
-	c := card{Name: prose.Line(e.name()), Version: prose.Line(e.Get("version").Str), Description: prose.Line(e.Get("description").Str)}
+	c := card{Name: prose.Line(e.name()), Version: prose.Line(jsonedit.Text(e.Value, "version")), Description: prose.Line(jsonedit.Text(e.Value, "description"))}
 	if id := e.name() + "@" + d.Name; installable().MatchString(id) {
 		c.Install = "/plugin install " + id
 	}

@@ -11,33 +11,32 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
+	"github.com/tailscale/hujson"
 
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/jsonedit"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/textfile"
-	"github.com/modctl/modctl/interp/lang"
 )
 
 const indexPath = ".claude-plugin/marketplace.json"
 
-// An index is marketplace.json. It is changed as text, so that what others have written keeps every byte.
+// An index is marketplace.json. What others have written in it keeps every byte.
 type index struct {
-	text string
+	tree hujson.Value
 	// lineBreak is the one that the file came with.
 	lineBreak string
 }
 
 // An entry is one of the index's plugins, of anybody's.
-type entry struct{ gjson.Result }
+type entry struct{ *hujson.Value }
 
-func (e entry) name() string { return e.Get("name").String() }
+func (e entry) name() string { return jsonedit.Text(e.Value, "name") }
 
 // isInItsFolder reports whether it lies where modctl would put it.
 func (e entry) isInItsFolder() bool {
-	return spec.CheckPluginName(e.name()) == nil && path.Clean(e.Get("source").Str) == folderOf(e.name())
+	return spec.CheckPluginName(e.name()) == nil && path.Clean(jsonedit.Text(e.Value, "source")) == folderOf(e.name())
 }
 
 // takenNames are those under which Claude Code lists plugins that come from no marketplace.
@@ -70,13 +69,14 @@ func parseIndex(data []byte) (*index, error) {
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
 		return nil, fmt.Errorf("line %d is not valid JSON (%w); mend it first", strings.Count(text[:max(bad.Offset-1, 0)], "\n")+1, bad)
 	}
-	x := &index{text: strings.TrimLeft(text, " \t\n"), lineBreak: lineBreakOf(data)}
-	switch plugins := gjson.Get(x.text, "plugins"); {
+	x := &index{lineBreak: lineBreakOf(data)}
+	x.tree, err = hujson.Parse([]byte(strings.TrimLeft(text, " \t\n")))
+	switch plugins := x.plugins(); {
 	case !installable().MatchString("mod@" + x.name()):
 		return nil, errors.New(`it needs a "name" of letters, digits and hyphens; mend it first`)
-	case !plugins.Exists():
-		x.text, err = sjson.SetRaw(x.text, "plugins", "[]")
-	case !plugins.IsArray():
+	case plugins == nil:
+		jsonedit.AddMember(&x.tree, "plugins", "[]", jsonedit.IndentOf(x.tree), 1)
+	case plugins.Value.Kind() != '[':
 		return nil, errors.New(`its "plugins" are no list; mend it first`)
 	}
 	return x, err
@@ -96,28 +96,28 @@ func (d *Draft) newIndex() (*index, error) {
 		return nil, fmt.Errorf("a marketplace cannot be named %q; choose a name of small letters, digits and hyphens, without claude in it, as in --name our-mods", name)
 	}
 	owner := cmp.Or(d.request.Owner, d.request.Mods[0].Manifest.Author, name)
-	const form = `{
-  "name": %s,
-  "description": "Mods for Claude Code.",
-  "owner": {
-    "name": %s
-  },
-  "plugins": []
-}
-`
-	return &index{text: fmt.Sprintf(form, lang.JSON(name), lang.JSON(owner)), lineBreak: "\n"}, nil
+	type person struct {
+		Name string `json:"name"`
+	}
+	return parseIndex(plainjson.Indented(struct {
+		Name        string   `json:"name"`
+		Description string   `json:"description"`
+		Owner       person   `json:"owner"`
+		Plugins     []string `json:"plugins"`
+	}{name, "Mods for Claude Code.", person{owner}, []string{}}))
 }
 
-func (x *index) name() string        { return gjson.Get(x.text, "name").Str }
-func (x *index) description() string { return gjson.Get(x.text, "description").Str }
-func (x *index) owner() string       { return cmp.Or(gjson.Get(x.text, "owner.name").Str, x.name()) }
-func (x *index) bytes() []byte       { return []byte(strings.ReplaceAll(x.text, "\n", x.lineBreak)) }
+func (x *index) name() string           { return jsonedit.Text(&x.tree, "name") }
+func (x *index) description() string    { return jsonedit.Text(&x.tree, "description") }
+func (x *index) owner() string          { return cmp.Or(jsonedit.Text(&x.tree, "owner", "name"), x.name()) }
+func (x *index) plugins() *hujson.Value { return jsonedit.Member(&x.tree, "plugins") }
+func (x *index) bytes() []byte          { return []byte(strings.ReplaceAll(x.tree.String(), "\n", x.lineBreak)) }
 
 func (x *index) entries() (all []entry) {
-	gjson.Get(x.text, "plugins").ForEach(func(_, value gjson.Result) bool {
-		all = append(all, entry{value})
-		return true
-	})
+	plugins := jsonedit.Elements(x.plugins())
+	for i := range plugins {
+		all = append(all, entry{&plugins[i]})
+	}
 	return all
 }
 
@@ -129,34 +129,16 @@ func (x *index) find(name string) (entry, bool) {
 	return entry{}, false
 }
 
-var indentation = lazy.Regexp(`\n([ \t]+)"`)
-
 // put adds a plugin's entry, or brings it up to date.
 func (x *index) put(l plugin.Listing) {
-	old, isListed := x.find(l.Name)
-	text := cmp.Or(old.Raw, "{}")
+	indent := jsonedit.IndentOf(x.tree)
+	if _, isListed := x.find(l.Name); !isListed {
+		jsonedit.AddElement(x.plugins(), map[string]string{"name": l.Name}, indent, 2)
+	}
+	e, _ := x.find(l.Name)
 	for _, field := range [][2]string{{"name", l.Name}, {"source", "./" + folderOf(l.Name)}, {"version", l.Version}, {"description", l.Description}} {
-		if gjson.Get(text, field[0]).Str != field[1] {
-			text, _ = sjson.SetRaw(text, field[0], lang.JSON(field[1])) // The path is a plain name.
+		if jsonedit.Text(e.Value, field[0]) != field[1] {
+			jsonedit.SetText(e.Value, field[0], field[1], indent, 3)
 		}
-	}
-	if text == old.Raw {
-		return
-	}
-	unit := "  "
-	if match := indentation().FindStringSubmatch(x.text); match != nil {
-		unit = match[1]
-	}
-	var indented bytes.Buffer
-	_ = json.Indent(&indented, []byte(text), unit+unit, unit) // It has been checked.
-	all, list := x.entries(), gjson.Get(x.text, "plugins")
-	switch splice := func(from, length int, with string) { x.text = x.text[:from] + with + x.text[from+length:] }; {
-	case isListed:
-		splice(old.Index, len(old.Raw), indented.String())
-	case len(all) > 0:
-		last := all[len(all)-1]
-		splice(last.Index+len(last.Raw), 0, ",\n"+unit+unit+indented.String())
-	default:
-		splice(list.Index, len(list.Raw), "[\n"+unit+unit+indented.String()+"\n"+unit+"]")
 	}
 }

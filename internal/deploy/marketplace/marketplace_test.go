@@ -54,15 +54,15 @@ func TestIndexKeepsWhatOthersHaveWritten(t *testing.T) {
 			Plugins []struct{ Name, Description string }
 		}
 		if err := json.Unmarshal(x.bytes(), &read); err != nil {
-			t.Fatalf("%v in %s", err, x.text)
+			t.Fatalf("%v in %s", err, x.tree.String())
 		}
 		for _, p := range read.Plugins {
 			if p.Description != "" {
 				got[p.Name] += p.Description
 			}
 		}
-		if diff := cmp.Diff(want, got); diff != "" || !strings.Contains(x.text, theirs) || strings.Contains(start, "kept") != strings.Contains(x.text, "kept") {
-			t.Fatalf("%s\n%s", x.text, diff)
+		if diff := cmp.Diff(want, got); diff != "" || !strings.Contains(x.tree.String(), theirs) || strings.Contains(start, "kept") != strings.Contains(x.tree.String(), "kept") {
+			t.Fatalf("%s\n%s", x.tree.String(), diff)
 		}
 	})
 }

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/mod/modfile"
@@ -112,7 +112,7 @@ func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, er
 func (d *Draft) complete(l plugin.Listing) plugin.Listing {
 	l.Description = cmp.Or(l.Description, "A mod for Claude Code.")
 	l.Author.Name = cmp.Or(l.Author.Name, d.index.owner())
-	l.Engines = map[string]string{"claude-code": ">=" + client.Version}
+	l.Engines = map[string]string{"claude-code": ">=" + claude.Version}
 	return l
 }
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"text/template"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
@@ -20,7 +20,7 @@ var pages embed.FS
 // readmes are parsed on first use, and not at the start of every engine.
 var readmes = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"text": markdown, "line": prose.Line, "value": lang.Format, "either": prose.Or, "client": func() string { return client.Version },
+		"text": markdown, "line": prose.Line, "value": lang.Format, "either": prose.Or, "client": func() string { return claude.Version },
 	}).ParseFS(pages, "templates/*.md"))
 })
 

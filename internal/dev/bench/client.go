@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/modtest/fakeapi"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/text/plainjson"
@@ -49,7 +49,7 @@ var workloads = []workload{
 var guards = []string{"hand-written", "native", "portable", "process per event"}
 
 func (b *bench) inClient() error {
-	claude, err := client.Install(b.ctx, "", func() { log.Println("Downloading Claude Code.") })
+	program, err := claude.Install(b.ctx, "", func() { log.Println("Downloading Claude Code.") })
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (b *bench) inClient() error {
 				if err != nil {
 					return err
 				}
-				t, err := b.session(claude, w, meter, dir)
+				t, err := b.session(program, w, meter, dir)
 				if err != nil {
 					return fmt.Errorf("%s, %s: %w", w.name, guard, err)
 				}
@@ -120,7 +120,7 @@ func (b *bench) scripted(name, script, input string) (string, error) {
 }
 
 // session has the real client make the workload's calls, and returns what the guard added to each.
-func (b *bench) session(claude string, w workload, meter, guard string) (timings, error) {
+func (b *bench) session(program string, w workload, meter, guard string) (timings, error) {
 	home, err := os.MkdirTemp(b.dir, "home-")
 	if err != nil {
 		return nil, err
@@ -138,15 +138,15 @@ func (b *bench) session(claude string, w workload, meter, guard string) (timings
 		return nil, err
 	}
 	defer server.Close()
-	env, err := client.Sandbox(home, home, server.URL)
+	env, err := claude.Sandbox(home, home, server.URL)
 	if err != nil {
 		return nil, err
 	}
 	// Calls that only read would otherwise run side by side, and wait for each other.
 	env["CLAUDE_CODE_MAX_TOOL_USE_CONCURRENCY"] = "1"
-	cmd := exec.CommandContext(b.ctx, claude, "--plugin-dir", meter, "--plugin-dir", guard, "-p", "Go.",
+	cmd := exec.CommandContext(b.ctx, program, "--plugin-dir", meter, "--plugin-dir", guard, "-p", "Go.",
 		"--output-format", "stream-json", "--verbose", "--permission-mode", "default", "--allowedTools", "Bash,Write")
-	cmd.Dir, cmd.Env = home, client.Environ(env)
+	cmd.Dir, cmd.Env = home, claude.Environ(env)
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, out[max(len(out)-2000, 0):])

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
-	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
@@ -23,14 +23,15 @@ func (b *bench) commandHook() error {
 	if err := errors.Join(err, writeErr); err != nil {
 		return err
 	}
-	place := hookinstall.Place{Client: cmdhook.Codex, Dir: filepath.Join(b.dir, ".codex", "modctl")}
+	client := registry.Clients[0]
+	place := hookinstall.Place{Client: client, Dir: filepath.Join(b.dir, client.Folder, "modctl")}
 	run := func(argv []string, stdin string) (string, error) {
 		cmd := exec.CommandContext(b.ctx, argv[0], argv[1:]...)
 		cmd.Env, cmd.Stdin = []string{"HOME=" + b.dir}, strings.NewReader(stdin)
 		out, err := cmd.Output()
 		return string(out), err
 	}
-	if _, err := run([]string{b.modctl, "install", "--host", "codex", source}, ""); err != nil {
+	if _, err := run([]string{b.modctl, "install", "--host", client.Name, source}, ""); err != nil {
 		return err
 	}
 
@@ -44,7 +45,7 @@ func (b *bench) commandHook() error {
 		{name: "a tool that no rule concerns", tool: "apply_patch", argv: place.Argv()},
 		{name: "a command that needs the engine", command: concerned, argv: place.Argv()},
 		{name: "a command that is refused", command: "git push --force", argv: place.Argv()},
-		{name: "the same, with the mod given by its path", command: "git push --force", argv: []string{b.modctl, "hook", "--host", "codex", source}},
+		{name: "the same, with the mod given by its path", command: "git push --force", argv: []string{b.modctl, "hook", "--host", client.Name, source}},
 	}
 	for range 300 {
 		for i, c := range cases {

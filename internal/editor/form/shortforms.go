@@ -1,8 +1,6 @@
 package form
 
-import (
-	"github.com/modctl/modctl/internal/yamltree"
-)
+import "github.com/modctl/modctl/internal/yamltree"
 
 // shortKey is the one that an action's short form fills, if the path ends at an action.
 func (e editing) shortKey(path yamltree.Path) string {

@@ -63,13 +63,6 @@ func actionChoices(place interp.Place) (choices []Choice) {
 	return choices
 }
 
-func texts(values []string) (nodes []*yamltree.Node) {
-	for _, value := range values {
-		nodes = append(nodes, yamltree.ScalarOf(value))
-	}
-	return nodes
-}
-
 func (b *Builder) steps(path yamltree.Path, n *yamltree.Node, actions []Choice) Steps {
 	s := Steps{Place: placeOf(path, n), List: []Step{}, Actions: actions, IsByHand: n != nil && (n.Shared || n.Kind == yamltree.Scalar)}
 	s.AddAt = b.addAt(n)

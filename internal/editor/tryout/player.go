@@ -59,7 +59,7 @@ func (p *player) play(ctx context.Context, path string, moves []Move) error {
 	switch failure := runner.Run(ctx, path).Failure; {
 	case failure == nil || failure.Line == 0:
 		return nil
-	case strings.HasSuffix(failure.Message, script.NoTurn):
+	case errors.Is(failure, script.ErrNoTurn):
 		return errors.New("the mod refuses the prompt that would put Claude to work; try a prompt to see why")
 	default:
 		return failure
@@ -76,7 +76,7 @@ func (p *player) take(t *Turn, news []*session.Happening) {
 	if t.move.isRefusable() {
 		t.Verdict = "allowed"
 	}
-	for _, h := range news {
+	for i, h := range news {
 		h := *h
 		h.Text = p.tidy(h.Text)
 		t.news = append(t.news, &h)
@@ -88,7 +88,7 @@ func (p *player) take(t *Turn, news []*session.Happening) {
 			t.Verdict, t.Reason = "asked", h.Details["reason"]
 		case h.Kind == session.Started:
 			t.add(kind, p.tidy(strings.Join(h.Launch.Argv, " ")))
-		case h.Kind == session.Fault && strings.Contains(h.Text, sim.ErrWritesOutside.Error()):
+		case h.Kind == session.Fault && i > 0 && news[i-1].Kind == session.OutOfBounds:
 			t.add("limit", "A write outside the project and ~ cannot be tried here, so it counts as failed.")
 		case kind != "":
 			t.add(kind, h.Text)

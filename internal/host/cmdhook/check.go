@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/modctl/modctl/interp/lang"
 )
 
 const guardHint = "This hook is a guard, and would not hold there. Put it in a mod of its own, for Claude Code's plugin alone."
 
 // Check names what the client cannot do of a mod. Where a guard would not hold, that is an error.
-func (c *Client) Check(m *lang.Manifest) (problems lang.Diagnostics) {
+func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action) (problems lang.Diagnostics) {
 	hooks := map[int]hookUses{}
 	for _, use := range m.Uses {
 		h := hooks[use.Hook]
@@ -23,9 +23,9 @@ func (c *Client) Check(m *lang.Manifest) (problems lang.Diagnostics) {
 		hooks[use.Hook] = h
 	}
 	// unset has what the hooks that never run would have assigned.
-	features, unset := Features(), map[string]lang.Pos{}
+	features, unset := Features(actions), map[string]lang.Pos{}
 	for _, h := range hooks {
-		if !c.checkHook(h, features, &problems) {
+		if !checkHook(c, h, features, &problems) {
 			for _, use := range h.uses {
 				if name, ok := strings.CutPrefix(use.Name, "set "); ok && (unset[name].Line == 0 || use.Pos.Line < unset[name].Line) {
 					unset[name] = use.Pos
@@ -35,7 +35,7 @@ func (c *Client) Check(m *lang.Manifest) (problems lang.Diagnostics) {
 	}
 	for _, use := range m.Uses {
 		if h := hooks[use.Hook]; unset[use.Name].Line > 0 && h.isGuard() {
-			problems.Errorf(use.Pos, checks.Host, "in %s, %s is not set on line %d", c.hookTitle(), use.Name, unset[use.Name].Line).Hintf(guardHint)
+			problems.Errorf(use.Pos, checks.Host, "in %s, %s is not set on line %d", cmp.Or(c.HookTitle, c.Title), use.Name, unset[use.Name].Line).Hintf(guardHint)
 		}
 	}
 	slices.SortFunc(problems, func(a, b *lang.Diagnostic) int {
@@ -46,31 +46,24 @@ func (c *Client) Check(m *lang.Manifest) (problems lang.Diagnostics) {
 
 func (h hookUses) isGuard() bool { return h.Refuses && !h.has("commands") && !h.has("tools") }
 
-func (c *Client) hookTitle() string {
-	if c == Claude {
-		return "Claude Code's command hooks"
-	}
-	return c.Title
-}
-
 // checkHook reports whether all of the hook runs.
-func (c *Client) checkHook(h hookUses, features []Feature, problems *lang.Diagnostics) (runs bool) {
+func checkHook(c *agent.Client, h hookUses, features []Feature, problems *lang.Diagnostics) (runs bool) {
 	report := func(use lang.Use, gap string, isVital bool) {
-		d := problems.Warnf(use.Pos, checks.Host, "in %s, %s %s", c.hookTitle(), subject(use.Name), gap)
+		d := problems.Warnf(use.Pos, checks.Host, "in %s, %s %s", cmp.Or(c.HookTitle, c.Title), subject(use.Name), gap)
 		if isVital && h.isGuard() {
 			d.Hintf(guardHint).Severity = lang.Error
 		}
 	}
 	isSeen := func(u lang.Use) bool {
 		_, name, isTool := strings.Cut(u.Name, "tool: ")
-		return !isTool || !c.lacks(name)
+		return !isTool || !lacks(c, name)
 	}
 	if tools := h.tools(); len(tools) > 0 && !slices.ContainsFunc(tools, isSeen) {
-		report(tools[0], c.whyUnseen(tools[0]), true)
+		report(tools[0], whyUnseen(c, tools[0]), true)
 		return false
 	}
 	for _, use := range slices.DeleteFunc(slices.Clone(h.uses), isSeen) {
-		report(use, c.whyUnseen(use), false)
+		report(use, whyUnseen(c, use), false)
 	}
 	// Of a hook that never runs, no more need be said.
 	dead, inside := 0, []func(){}
@@ -94,13 +87,6 @@ func (c *Client) checkHook(h hookUses, features []Feature, problems *lang.Diagno
 	return dead == 0 && !h.has("lasting spawn")
 }
 
-func (c *Client) whyUnseen(tool lang.Use) string {
-	if c == Codex && strings.HasSuffix(strings.ToLower(tool.Name), "read") {
-		return "matches only images, as other files are read through the shell"
-	}
-	return "never matches, as hooks see no such tool"
-}
-
 func subject(use string) string {
 	if event, ok := strings.CutPrefix(use, "on: "); ok {
 		return "a hook on " + event
@@ -109,4 +95,9 @@ func subject(use string) string {
 		"every": "a timer", "commands": "a command", "tools": "a mod's tool", "views": "a view", "lasting spawn": "a program that lasts",
 		"spawn.cache": "cache", "background": "a background step",
 	}[use], strings.Replace(strings.TrimPrefix(use, "may be "), "rewrite.", "rewriting ", 1))
+}
+
+func whyUnseen(c *agent.Client, tool lang.Use) string {
+	_, name, _ := strings.Cut(strings.ToLower(tool.Name), "tool: ")
+	return cmp.Or(c.Unseen[name], "never matches, as hooks see no such tool")
 }

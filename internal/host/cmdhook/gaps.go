@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A Feature is a part of the language, with what becomes of it in each client.
@@ -14,8 +16,9 @@ type Feature struct {
 	Title string
 	// uses are the names of its lang.Uses.
 	uses []string
-	// gaps says what happens instead, by client. The nil one stands for all.
-	gaps map[*Client]string
+	// always says what happens instead in every client. Otherwise each says so for gap.
+	always string
+	gap    agent.Gap
 	// isVital means that a guard does not hold without it, and isWhole that the hook or program which uses it never runs.
 	isVital, isWhole bool
 	// within, if set, limits the gaps to some hooks.
@@ -23,16 +26,31 @@ type Feature struct {
 }
 
 // Gap says what happens instead in a client, or is empty when the feature works.
-func (f Feature) Gap(c *Client) string { return cmp.Or(f.gaps[c], f.gaps[nil]) }
+func (f Feature) Gap(c *agent.Client) string { return cmp.Or(f.always, c.Gaps[f.gap]) }
 
-func everywhere(gap string) map[*Client]string { return map[*Client]string{nil: gap} }
+// unsupported names the actions that ask for an op which is declined. Those with a result fail, and the others are skipped.
+func unsupported(actions []*lang.Action) (skipped, failing []string) {
+	handlers := (&runner{world: world{client: new(agent.Client)}}).handlers()
+	isDeclined := func(op protocol.Op) bool {
+		handler, ok := handlers.Find(op.Op())
+		return !ok || handler.IsDeclined
+	}
+	for _, action := range actions {
+		switch declined := slices.ContainsFunc(action.Ops, isDeclined); {
+		case declined && action.Result != nil:
+			failing = append(failing, action.Name)
+		case declined || action.Decides == protocol.Allow:
+			skipped = append(skipped, action.Name)
+		}
+	}
+	return skipped, failing
+}
 
-// omitted are the actions whose steps are skipped.
-var omitted = []string{"relay", "allow", "status", "fill", "open", "close"}
+func inCode(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
 
 func missingEvents() (uses []string) {
 	for _, event := range lang.Events() {
-		if !slices.Contains(slices.Concat(slices.Collect(maps.Values(momentEvents))...), event.Name) {
+		if !slices.Contains(slices.Concat(slices.Collect(maps.Values(phaseEvents))...), event.Name) {
 			uses = append(uses, "on: "+event.Title())
 		}
 	}
@@ -40,54 +58,55 @@ func missingEvents() (uses []string) {
 }
 
 // Features lists them for the manual.
-func Features() []Feature {
-	const never, empty, hidesNoFailure = "never runs", "is empty", "cannot hide the output of a call that failed"
+func Features(actions []*lang.Action) []Feature {
+	const never, empty = "never runs", "is empty"
+	skipped, failing := unsupported(actions)
 	return []Feature{
 		{Title: "`tool.call`, `tool.check`, `prompt.submit`, `stop`, `turn.start`, `turn.complete`, `session.start`, `session.end`, `prompt.context`, `classic.SessionStart`"},
 		{Title: "`prompt.mention`; denying it refuses the whole prompt"},
-		{Title: "other events", uses: missingEvents(), gaps: everywhere(never), isVital: true, isWhole: true},
-		{Title: "`on: any`", uses: []string{"on: any"}, gaps: everywhere("sees only the events that a command hook gets")},
-		{Title: "`every`, `commands`, `tools`, `views`", uses: []string{"every", "commands", "tools", "views"}, gaps: everywhere(never), isWhole: true},
+		{Title: "other events", uses: missingEvents(), always: never, isVital: true, isWhole: true},
+		{Title: "`on: any`", uses: []string{"on: any"}, always: "sees only the events that a command hook gets"},
+		{Title: "`every`, `commands`, `tools`, `views`", uses: []string{"every", "commands", "tools", "views"}, always: never, isWhole: true},
 		{Title: "`deny`, `toast`, `print`, `notify`, `tell`, `record`, `fetch`, `write`, a `spawn` that waits, `after`, `state`, `saved`, `once`, `cooldown`"},
-		{Title: "`ask`", uses: []string{"ask"}, gaps: map[*Client]string{Codex: "refuses the call instead"}},
+		{Title: "`ask`", uses: []string{"ask"}, gap: agent.AskGap},
 		{Title: "`rewrite` of a shell command"},
 		{
 			Title: "`rewrite` of an edit", uses: []string{"rewrite.path", "rewrite.written", "rewrite.file_path", "rewrite.content", "rewrite.new_string", "rewrite.old_string"},
-			gaps: map[*Client]string{Codex: "refuses the patch instead"}, within: func(h hookUses) bool { return !h.has("rewrite in after") },
+			gap: agent.RewriteEditGap, within: func(h hookUses) bool { return !h.has("rewrite in after") },
 		},
 		{
-			Title: "`rewrite` of anything but a tool call", uses: []string{"rewrite"}, gaps: everywhere("changes nothing"), isVital: true,
+			Title: "`rewrite` of anything but a tool call", uses: []string{"rewrite"}, always: "changes nothing", isVital: true,
 			within: func(h hookUses) bool {
 				return slices.ContainsFunc(h.Events, func(e *lang.Event) bool { return !e.Is(lang.AboutTool) })
 			},
 		},
 		{
 			Title: "`deny` and `rewrite` in `after`", uses: []string{"deny in after", "rewrite in after"}, isVital: true,
-			gaps: map[*Client]string{Claude: hidesNoFailure},
+			gap: agent.HideResultGap,
 		},
 		{
 			Title: "the same, for a shell command", uses: []string{"deny in after", "rewrite in after"}, isVital: true, within: hookUses.mayBeShell,
-			gaps: map[*Client]string{Codex: "cannot hide what a slow command prints before it ends", Claude: hidesNoFailure},
+			gap: agent.HideShellOutputGap,
 		},
-		{Title: "`reply`", uses: []string{"reply"}, gaps: everywhere("goes as a refusal"), within: func(h hookUses) bool { return !h.has("commands") && !h.has("tools") }},
-		{Title: "`relay`, `allow`, `status`, `fill`, `open`, `close`", uses: omitted, gaps: everywhere("is skipped")},
-		{Title: "`model`", uses: []string{"model"}, gaps: everywhere("fails"), isVital: true},
-		{Title: "a `spawn` with `lines`, `restart` or no timeout", uses: []string{"lasting spawn"}, gaps: everywhere("is skipped"), isVital: true},
-		{Title: "a `spawn`'s `cache`, and `kill`", uses: []string{"spawn.cache", "kill"}, gaps: everywhere("lasts only for one event")},
-		{Title: "`background`", uses: []string{"background"}, gaps: everywhere("runs, but the agent waits for it")},
-		{Title: "`agent`, `e.agentId`", uses: []string{"agent", "e.agentId"}, gaps: map[*Client]string{Gemini: "takes all for the main conversation"}, isVital: true},
+		{Title: "`reply`", uses: []string{"reply"}, always: "goes as a refusal", within: func(h hookUses) bool { return !h.has("commands") && !h.has("tools") }},
+		{Title: inCode(skipped), uses: skipped, always: "is skipped"},
+		{Title: inCode(failing), uses: failing, always: "fails", isVital: true},
+		{Title: "a `spawn` with `lines`, `restart` or no timeout", uses: []string{"lasting spawn"}, always: "is skipped", isVital: true},
+		{Title: "a `spawn`'s `cache`, and `kill`", uses: []string{"spawn.cache", "kill"}, always: "lasts only for one event"},
+		{Title: "`background`", uses: []string{"background"}, always: "runs, but the agent waits for it"},
+		{Title: "`agent`, `e.agentId`", uses: []string{"agent", "e.agentId"}, gap: agent.SubagentGap, isVital: true},
 		{
 			Title: "`result.ok`, `result.isError`", uses: []string{"result.ok", "result.isError"}, isVital: true,
-			gaps: map[*Client]string{Codex: "takes every shell command for a success"}, within: hookUses.mayBeShell,
+			gap: agent.ShellFailureGap, within: hookUses.mayBeShell,
 		},
-		{Title: "`session.model`", uses: []string{"session.model"}, gaps: map[*Client]string{Gemini: empty, Claude: "may be empty"}, isVital: true},
+		{Title: "`session.model`", uses: []string{"session.model"}, gap: agent.ModelNameGap, isVital: true},
 		{
 			Title: "`trace`; `session.usage`, `breakdown`, `agents`, `messages`, `interactive`; `e.usage`, `origin`, `attachments`, `isReadOnly`, `ceiling`, `isInteractive`, `blocks`",
 			uses: []string{
 				"trace", "session.usage", "session.breakdown", "session.agents", "session.messages", "session.interactive",
 				"e.usage", "e.origin", "e.attachments", "e.isReadOnly", "e.ceiling", "e.isInteractive", "e.blocks",
 			},
-			gaps: everywhere(empty), isVital: true,
+			always: empty, isVital: true,
 		},
 	}
 }
@@ -114,10 +133,10 @@ func (h hookUses) mayBeShell() bool {
 }
 
 // lacks reports whether a name is that of Claude Code's tools, none of which the client's hooks see.
-func (c *Client) lacks(name string) bool {
+func lacks(c *agent.Client, name string) bool {
 	meant := slices.DeleteFunc(lang.ToolNames(), func(tool string) bool {
 		isInGroup := slices.ContainsFunc(lang.Tools(), func(t lang.Tool) bool { return t.Name == tool && strings.EqualFold(t.Group, name) })
 		return !strings.EqualFold(tool, name) && !isInGroup
 	})
-	return c.tools != nil && len(meant) > 0 && !slices.ContainsFunc(meant, func(tool string) bool { return slices.Contains(c.tools, tool) })
+	return c.Tools != nil && len(meant) > 0 && !slices.ContainsFunc(meant, func(tool string) bool { return slices.Contains(c.Tools, tool) })
 }

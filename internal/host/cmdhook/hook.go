@@ -1,3 +1,5 @@
+// Package cmdhook runs mods as a command hook: a client starts modctl for an event, with a payload on stdin, and reads its verdict.
+// As each engine ends with its event, all that must last is kept in a file for the session.
 package cmdhook
 
 import (
@@ -12,22 +14,26 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 const (
-	// lastWords is how long the engine has, once time is up, to say at which line.
-	lastWords = 2 * time.Second
+	// reportTime is how long the engine has, once time is up, to say at which line.
+	reportTime = 2 * time.Second
 	// endTimeout leaves time to clean up within the three seconds that a client gives the end of a session.
 	endTimeout = 2 * time.Second
 )
 
+type fields = agent.Fields
+
 // A Hook answers one event.
 type Hook struct {
-	Client  *Client
-	Mods    []Mod
+	Client  *agent.Client
+	Mods    []Entry
 	Actions []*lang.Action
 	// SessionsDir has a file for each session and Scope.
 	SessionsDir, Scope string
@@ -38,26 +44,29 @@ type Hook struct {
 // Run reads a payload and writes the answer, which is nothing when no mod has an opinion.
 // Whatever goes wrong, it answers in time: a client takes a hook's failure for consent.
 func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
-	p, err := readPayload(in)
-	v, limit := &visit{Hook: h, payload: p, at: h.Client.momentOf(p.event)}, h.Timeout
-	if v.at == sessionEnd {
+	p, err := agent.ReadPayload(in)
+	if h.Client.Prepare != nil {
+		h.Client.Prepare(p)
+	}
+	v, limit := &invocation{Hook: h, Payload: p, phase: h.Client.Event(p.Event).Phase}, h.Timeout
+	if v.phase == agent.SessionEnd {
 		limit = min(limit, endTimeout)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the hook is past its limit of %s", lang.FormatDuration(limit)))
 	defer cancel()
-	if err == nil && (v.at == beforeTool || v.at == afterTool) && (p.text("tool_name") == "" || p.input == nil && p.all["tool_input"] != nil) {
+	if err == nil && (v.phase == agent.BeforeTool || v.phase == agent.AfterTool) && (p.Text("tool_name") == "" || p.Input == nil && p.All["tool_input"] != nil) {
 		err = errors.New("what it was sent is no tool call")
 	}
-	if other := h.Client.strangerBehind(p); other != nil {
-		v.at, err = other.momentOf(p.event), fmt.Errorf("this event is not one of %s's, so the hook's --host %s must be wrong", h.Client.Title, h.Client.Name)
+	if other := registry.OtherSender(h.Client, p); other != nil {
+		v.phase, err = other.Event(p.Event).Phase, fmt.Errorf("this event is not one of %s's, so the hook's --host %s must be wrong", h.Client.Title, h.Client.Name)
 	}
-	var a answer
+	var a agent.Answer
 	if err != nil {
 		a = v.giveUp(err)
 	} else {
 		a = v.inTime(ctx)
 	}
-	if a.Specific.Event = p.event; v.at == sessionEnd || a.Decision+a.SystemMessage == "" && a.Specific.IsZero() {
+	if a.Specific.Event = p.Event; v.phase == agent.SessionEnd || a.Decision+a.SystemMessage == "" && a.Specific.IsZero() {
 		return nil
 	}
 	a.SystemMessage = prose.Plain(a.SystemMessage)
@@ -66,7 +75,7 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 // inTime answers, even if the engine panics or never returns.
-func (v *visit) inTime(ctx context.Context) answer {
+func (v *invocation) inTime(ctx context.Context) agent.Answer {
 	ctx, interrupt := context.WithCancelCause(ctx)
 	defer interrupt(nil)
 	// Programs lead groups of their own, which a client's signal does not reach.
@@ -82,14 +91,14 @@ func (v *visit) inTime(ctx context.Context) answer {
 			}
 		}()
 	}
-	own, answers := *v, make(chan answer, 1)
+	own, answers := *v, make(chan agent.Answer, 1)
 	go func() {
 		defer func() {
 			if r := recover(); r != nil {
 				answers <- own.giveUp(fmt.Errorf("modctl has a bug: %v", r))
 			}
 		}()
-		answers <- own.attend(ctx)
+		answers <- own.handle(ctx)
 	}()
 	select {
 	case a := <-answers:
@@ -99,13 +108,13 @@ func (v *visit) inTime(ctx context.Context) answer {
 	select {
 	case a := <-answers:
 		return a
-	case <-time.After(lastWords):
+	case <-time.After(reportTime):
 		return v.giveUp(context.Cause(ctx))
 	}
 }
 
 // giveUp refuses the event if any of the mods may guard it.
-func (v *visit) giveUp(why error) (a answer) {
+func (v *invocation) giveUp(why error) (a agent.Answer) {
 	var names []string
 	for _, m := range v.Mods {
 		names = append(names, m.Name)
@@ -115,23 +124,23 @@ func (v *visit) giveUp(why error) (a answer) {
 }
 
 // fail tells the person, and refuses the event if one of these mods may guard it.
-func (v *visit) fail(a *answer, mods []Mod, message string) {
-	at := v.at
-	if v.event == "" {
-		at = beforeTool
+func (v *invocation) fail(a *agent.Answer, mods []Entry, message string) {
+	at := v.phase
+	if v.Event == "" {
+		at = agent.BeforeTool
 	}
 	// With no count of them, a second refusal to stop could be followed by any number.
-	isRepeat := at == beforeStop && v.all["stop_hook_active"] != false
-	mentions := strings.Contains(v.text("prompt"), "@") || v.all["prompt"] == nil
-	if !isRepeat && slices.ContainsFunc(mods, func(m Mod) bool { return m.guards(at, v.calls, mentions) }) {
+	isRepeat := at == agent.BeforeStop && v.All["stop_hook_active"] != false
+	mentions := strings.Contains(v.Text("prompt"), "@") || v.All["prompt"] == nil
+	if !isRepeat && slices.ContainsFunc(mods, func(m Entry) bool { return m.guards(at, v.calls, mentions) }) {
 		message += " It refuses what it cannot check."
-		if at == afterTool {
-			v.Client.replace(a, v.payload, message, nil)
+		if at == agent.AfterTool {
+			v.Client.Replace(a, v.Payload, message, nil)
 		} else {
-			a.refuse(message)
+			a.Refuse(message)
 		}
 	}
 	if len(mods) > 0 {
-		a.show(message)
+		a.Show(message)
 	}
 }

@@ -14,11 +14,18 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/agent/codex"
+	"github.com/modctl/modctl/internal/agent/gemini"
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
+
+var Claude, Codex, Gemini = claude.Client, codex.Client, gemini.Client
 
 // A rig runs a hook on one payload after another.
 type rig struct {
@@ -26,7 +33,7 @@ type rig struct {
 	t *testing.T
 }
 
-func newRig(t *testing.T, client *Client, manifest string, more ...*lang.Action) rig {
+func newRig(t *testing.T, client *agent.Client, manifest string, more ...*lang.Action) rig {
 	t.Helper()
 	t.Setenv("CLAUDE_CONFIG_DIR", t.TempDir())
 	all := append(actions.All(), more...)
@@ -34,8 +41,8 @@ func newRig(t *testing.T, client *Client, manifest string, more ...*lang.Action)
 	if loaded.Manifest == nil {
 		t.Fatalf("%+v", loaded.Problems.FirstError())
 	}
-	mod := Mod{Mod: protocol.Mod{Name: "probe", File: "mod.yaml", Source: manifest}, Triggers: loaded.Manifest.Triggers}
-	return rig{&Hook{Client: client, Mods: []Mod{mod}, Actions: all, SessionsDir: t.TempDir(), Timeout: time.Minute}, t}
+	mod := Entry{Mod: protocol.Mod{Name: "probe", File: "mod.yaml", Source: manifest}, Triggers: loaded.Manifest.Triggers}
+	return rig{&Hook{Client: client, Mods: []Entry{mod}, Actions: all, SessionsDir: t.TempDir(), Timeout: time.Minute}, t}
 }
 
 func (r rig) send(payload string) string {
@@ -77,7 +84,7 @@ func (r rig) want(got string, parts ...string) {
 const refusal = `{"decision":"block","reason":"`
 
 func TestNoMatchIsNoOpinion(t *testing.T) {
-	for _, client := range Clients() {
+	for _, client := range registry.Clients {
 		r := newRig(t, client, "hooks: [{runs: git push, do: {deny: No.}}, {path: .env, after: {toast: Seen.}}, {on: [stop, prompt.submit], when: 'e.raw.x != nil', do: {deny: No.}}]")
 		files, _ := filepath.Glob(filepath.Join("testdata", client.Name, "*.json"))
 		if len(files) < 10 {
@@ -98,7 +105,7 @@ hooks:
 `
 	const shell, failed = "Bash|echo hello|||true|hello", "Bash|echo oops >&2; exit 3|||false|oops"
 	const edit, write, read = "Edit||/home/user/project/a.txt|new|true|", "Write||/home/user/project/b.txt|hello|true|", "Read||/home/user/project/a.txt||true|old"
-	for client, cases := range map[*Client]map[string]string{
+	for client, cases := range map[*agent.Client]map[string]string{
 		Claude: {"PostToolUse": shell, "PostToolUseFailure": failed, "PostToolUse.edit": edit, "PostToolUse.write": write, "PostToolUse.read": read},
 		Gemini: {"AfterTool": shell, "AfterTool.failed": failed, "AfterTool.edit": edit, "AfterTool.write": write, "AfterTool.read": read},
 		Codex:  {"PostToolUse": shell, "PostToolUse.apply_patch": edit + "\n" + write},
@@ -106,7 +113,7 @@ hooks:
 		r := newRig(t, client, strings.Replace(manifest, `| join("|")`, `| map(string(#)) | join("|")`, 1))
 		for name, want := range cases {
 			r.want(r.send(r.captured(name, fields{"hook_event_name": client.Events[2].Name})), "")
-			var got answer
+			var got agent.Answer
 			if err := json.Unmarshal([]byte(r.send(r.captured(name, nil))), &got); err != nil || got.SystemMessage != want {
 				t.Errorf("%s %s: %v\n%s", client.Name, name, err, cmp.Diff(want, got.SystemMessage))
 			}
@@ -125,7 +132,7 @@ hooks:
 `
 	const pre = `{"hookSpecificOutput":{"hookEventName":"PreToolUse",`
 	denied, cannotAsk := refusal+`A mod refused this.\n\nMind.","systemMessage":"Stopped."}`, refusal+`Sure.\n\nThis needs the person's approval`
-	for client, want := range map[*Client][]string{
+	for client, want := range map[*agent.Client][]string{
 		Claude: {denied, pre + `"permissionDecision":"ask","permissionDecisionReason":"Sure."}}`, pre + `"updatedInput":{"command":"ls"}}}`, pre + `"additionalContext":"Mind."}}`, ""},
 		Codex:  {denied, cannotAsk, pre + `"permissionDecision":"allow","updatedInput":{"command":"ls"}}}`, pre + `"additionalContext":"Mind."}}`, ""},
 		Gemini: {denied, cannotAsk, `{"hookSpecificOutput":{"hookEventName":"BeforeTool","tool_input":{"command":"ls"}}}`, "", ""},
@@ -269,7 +276,7 @@ hooks:
 		r.want(call("read_many_files", fields{"include": []string{"README", include}}, nil), refusal+"File.")
 	}
 	r.want(call("read_many_files", fields{"include": []string{"**/*.go"}}, nil), "")
-	for i := range mostFiles {
+	for i := range 5000 {
 		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".txt")), nil, 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -281,7 +288,7 @@ hooks:
 }
 
 func TestAnotherClientsEventIsRefused(t *testing.T) {
-	for client, payload := range map[*Client]string{
+	for client, payload := range map[*agent.Client]string{
 		Codex:  `{"hook_event_name": "BeforeTool", "tool_name": "run_shell_command", "tool_input": {"command": "git push"}}`,
 		Gemini: `{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "git push"}}`,
 		Claude: `{"hook_event_name": "PreToolUse", "tool_name": "apply_patch", "tool_input": {"command": ""}}`,

@@ -19,7 +19,7 @@ func mentionsIn(prompt, cwd string) (events []fields) {
 		written := strings.ReplaceAll(match[1]+match[2], `\ `, " ")
 		withoutLines, _, _ := strings.Cut(written, "#")
 		for _, name := range []string{written, strings.TrimRight(withoutLines, ".:")} {
-			path := absolute(cwd, name)
+			path := disk.Absolute(cwd, name)
 			if disk.Exists(path) && name != "" && !seen[path] {
 				seen[path] = true
 				events = append(events, fields{"mention": name, "path": path})

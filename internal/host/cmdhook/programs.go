@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/procgroup"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -43,7 +44,7 @@ func (ps *programs) start(ctx context.Context, op protocol.Start, cwd string) (p
 	}
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), op.Argv[0], op.Argv[1:]...)
 	p := &program{cmd: cmd, pieces: make(chan protocol.Piece), ended: make(chan struct{})}
-	cmd.Dir, cmd.Stdin = absolute(cwd, op.Dir), strings.NewReader(op.Stdin)
+	cmd.Dir, cmd.Stdin = disk.Absolute(cwd, op.Dir), strings.NewReader(op.Stdin)
 	cmd.Env = cmd.Environ()
 	for name, value := range op.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)

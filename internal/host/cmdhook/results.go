@@ -6,12 +6,13 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // resume runs the after steps that have waited for a call.
-func (v *visit) resume(ctx context.Context, s suspended, outcome protocol.Outcome) (*protocol.Done, error) {
+func (v *invocation) resume(ctx context.Context, s suspended, outcome protocol.Outcome) (*protocol.Done, error) {
 	h := v.engine(ctx)
 	p, err := h.raise(protocol.Event{Name: lang.ToolCall.Name, Suspended: s.Steps}, fields{"tool": s.Tool})
 	if err != nil {
@@ -21,61 +22,61 @@ func (v *visit) resume(ctx context.Context, s suspended, outcome protocol.Outcom
 }
 
 // findRunning returns the index of the call whose result has come, or -1.
-func (v *visit) findRunning() int {
+func (v *invocation) findRunning() int {
 	var sameTool []int
 	for i, r := range v.memory.Running {
-		if r.Tool == v.text("tool_name") {
+		if r.Tool == v.Text("tool_name") {
 			if sameTool = append(sameTool, i); r.Key == v.key {
 				return i
 			}
 		}
 	}
 	// Another hook may have changed the input, by which a call without a name is known.
-	if len(sameTool) == 1 && v.text("tool_use_id") == "" {
+	if len(sameTool) == 1 && v.Text("tool_use_id") == "" {
 		return sameTool[0]
 	}
 	return -1
 }
 
-func (v *visit) takeResult(ctx context.Context) error {
+func (v *invocation) takeResult(ctx context.Context) error {
 	i := v.findRunning()
 	if i < 0 && v.isResultGuarded() {
 		return errors.New("it cannot tell to which call this result belongs")
 	} else if i < 0 {
 		return nil
 	}
-	waiting, result := v.memory.Running[i], v.Client.outcome(v.payload)
+	waiting, result := v.memory.Running[i], v.Client.Result(v.Payload)
 	v.memory.Running = slices.Delete(v.memory.Running, i, i+1)
 	notes, refusal := []string{waiting.Context}, ""
 	var changed fields
 	for _, s := range waiting.Suspended {
-		done, err := v.resume(ctx, s, result.outcome(s.Tool))
+		done, err := v.resume(ctx, s, result.Outcome(s.Tool))
 		if err != nil {
 			return err
 		}
 		if notes = append(notes, done.Context...); done.Decision.Answers() {
 			refusal = cmp.Or(refusal, done.Reason)
 		} else if done.Result != nil {
-			changed, result.text = done.Result, lang.Format(done.Result["text"])
+			changed, result.Text = done.Result, lang.Format(done.Result["text"])
 		}
 	}
 	switch {
 	case refusal != "":
-		v.Client.replace(&v.answer, v.payload, refusal, nil)
+		v.Client.Replace(&v.answer, v.Payload, refusal, nil)
 	case changed != nil:
-		v.Client.replace(&v.answer, v.payload, result.text, changed["result"])
+		v.Client.Replace(&v.answer, v.Payload, result.Text, changed["result"])
 	}
-	if v.answer.refuses() {
-		v.answer.Reason = paragraphs(append([]string{v.answer.Reason}, notes...)...)
+	if v.answer.Refuses() {
+		v.answer.Reason = agent.Paragraphs(append([]string{v.answer.Reason}, notes...)...)
 	} else {
-		v.answer.tell(notes...)
+		v.answer.Tell(notes...)
 	}
 	return nil
 }
 
 // giveUpOnResults is for the end of a turn. A call that has no result by then was declined or interrupted,
 // unless it is a subagent's, which may work on in the background.
-func (v *visit) giveUpOnResults(ctx context.Context) error {
+func (v *invocation) giveUpOnResults(ctx context.Context) error {
 	left := v.memory.Running
 	v.memory.Running = nil
 	for _, waiting := range left {

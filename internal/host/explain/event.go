@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,8 +15,8 @@ type fields = map[string]any
 
 // An Event is what is to be explained. A tool's arguments stand directly in E.
 type Event struct {
-	Name string `json:"event"`
-	E    fields `json:"e"`
+	Name string
+	E    fields
 }
 
 // Bash is Claude running a command.
@@ -41,8 +40,12 @@ func ParseEvent(data []byte) (Event, error) {
 	if err != nil {
 		return Event{}, err
 	}
+	value, err := lang.ParseJSON([]byte(text))
+	given, _ := value.(fields)
 	var event Event
-	if err := json.Unmarshal([]byte(text), &event); err != nil || event.Name == "" {
+	event.Name, _ = given["event"].(string)
+	event.E, _ = given["e"].(fields)
+	if event.Name == "" || event.E == nil && given["e"] != nil {
 		return event, errors.Join(errors.New(`an event is JSON of the form {"event": "tool.call", "e": {"tool": "Bash", "command": "ls"}}`), err)
 	}
 	known := lang.FindEvent(event.Name)

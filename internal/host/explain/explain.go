@@ -3,7 +3,8 @@
 package explain
 
 import (
-	"encoding/json"
+	"cmp"
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -11,12 +12,12 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -52,12 +53,9 @@ type Step struct {
 	Fault  string      `json:"fault,omitempty"`
 }
 
-type host struct {
+type explainer struct {
 	Explanation
-	engine    *interp.Engine
-	inbox     []protocol.Input
-	session   fields
-	lastEvent int
+	driver host.Driver
 	// ownTools is how the names of the mod's tools start.
 	ownTools string
 }
@@ -68,38 +66,39 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 	if err != nil {
 		return nil, err
 	}
-	h := &host{engine: interp.NewEngine(actions.All()), session: here()}
-	h.Assumptions = []string{}
+	x := new(explainer)
+	x.Assumptions = []string{}
 	for _, hook := range mod.Manifest.Hooks {
-		h.Hooks = append(h.Hooks, Hook{ID: hook.ID, Line: hook.Pos.Line, Why: []string{}, Steps: []Step{}})
+		x.Hooks = append(x.Hooks, Hook{ID: hook.ID, Line: hook.Pos.Line, Why: []string{}, Steps: []Step{}})
 	}
 	_, offset := time.Now().Zone()
 	hello := modfile.Alone(mod).Hello(settings)
 	hello.Explain, hello.UTCOffset = true, offset/60
-	h.inbox = []protocol.Input{{Hello: hello}}
+	x.driver = host.Driver{Actions: actions.All(), Handlers: x.handlers(), Now: time.Now, Kept: map[string]string{}, OnNote: x.take}
+	x.driver.Start(*hello)
 	if tool := lang.Format(event.E["tool"]); slices.Contains(mod.Manifest.Tools, tool) {
 		event.E["tool"] = lang.ToolName(hello.Plugin, tool)
 	}
-	h.ownTools = lang.ToolName(hello.Plugin, "")
+	x.ownTools = lang.ToolName(hello.Plugin, "")
 	if slices.ContainsFunc(mod.Manifest.Reads, func(name string) bool { return strings.HasPrefix(name, "state") || strings.HasPrefix(name, "saved") }) {
-		h.assume("state and saved have their first values.")
+		x.assume("state and saved have their first values.")
 	}
 
 	if name := lang.Format(event.E["command"]); event.Name == lang.CommandRun.Name && onlyAsPrompt(mod.Manifest, name) {
-		h.assume("/" + name + " counts as a skill, whose text is a prompt.")
+		x.assume("/" + name + " counts as a skill, whose text is a prompt.")
 		event = Event{lang.PromptSubmit.Name, fields{"text": strings.TrimSpace("/" + name + " " + lang.Format(event.E["args"])), "origin": event.E["origin"]}}
 	}
-	verdict, err := h.raise(event, nil)
+	verdict, err := x.raise(event, nil)
 	if err != nil {
 		return nil, err
 	}
-	h.Verdict, h.Reason = verdict.Decision, verdict.Reason
+	x.Verdict, x.Reason = verdict.Decision, verdict.Reason
 	for i, hook := range mod.Manifest.Hooks {
-		if !h.Hooks[i].reached {
-			h.Hooks[i].Why = []string{whyNotReached(hook, event.Name)}
+		if !x.Hooks[i].reached {
+			x.Hooks[i].Why = []string{whyNotReached(hook, event.Name)}
 		}
 	}
-	return &h.Explanation, nil
+	return &x.Explanation, nil
 }
 
 // onlyAsPrompt reports whether a command may be a skill, and would concern the mod only as a prompt.
@@ -114,7 +113,7 @@ func onlyAsPrompt(m *lang.Manifest, command string) bool {
 func here() fields {
 	cwd, _ := os.Getwd()               // Without one, paths stay relative.
 	home, _ := os.UserHomeDir()        // Likewise.
-	configDir, _ := client.ConfigDir() // Likewise.
+	configDir, _ := claude.ConfigDir() // Likewise.
 	return fields{"id": "explain", "cwd": cwd, "root": cwd, "repo": disk.Repository(cwd), "home": home, "configDir": configDir, "interactive": true, "model": ""}
 }
 
@@ -130,48 +129,41 @@ func whyNotReached(hook lang.Hook, event string) string {
 }
 
 // raise runs an event to its end. A tool call has its permission check beneath it.
-func (h *host) raise(event Event, carried *protocol.Verdict) (protocol.Verdict, error) {
-	h.lastEvent++
-	id := h.lastEvent
-	h.inbox = append(h.inbox, protocol.Input{Event: &protocol.Event{
-		ID: id, Name: event.Name, Fields: json.RawMessage(lang.JSON(event.asSent())), Carried: carried,
-	}})
+func (x *explainer) raise(event Event, carried *protocol.Verdict) (protocol.Verdict, error) {
+	raised := x.driver.Raise(protocol.Event{Name: event.Name, Carried: carried}, event.asSent())
 	var checked *protocol.Verdict
 	check := func(advice *protocol.Verdict, changes protocol.Changes) error {
 		maps.Copy(event.E, changes.Fields)
 		if event.Name != lang.ToolCall.Name {
 			return nil
 		}
-		verdict, err := h.raise(Event{lang.ToolCheck.Name, event.E}, advice)
-		if isOwn := strings.HasPrefix(lang.Format(event.E["tool"]), h.ownTools); isOwn && err == nil && verdict.Decision == protocol.Allow {
-			verdict, err = h.raise(Event{lang.OwnTool.Name, event.E}, nil)
+		verdict, err := x.raise(Event{lang.ToolCheck.Name, event.E}, advice)
+		if isOwn := strings.HasPrefix(lang.Format(event.E["tool"]), x.ownTools); isOwn && err == nil && verdict.Decision == protocol.Allow {
+			verdict, err = x.raise(Event{lang.OwnTool.Name, event.E}, nil)
 		}
 		checked = &verdict
 		return err
 	}
 
-	for {
-		out, err := h.work(id)
-		if err != nil {
-			return protocol.Verdict{}, err
-		}
-		if out.Done != nil {
-			verdict := out.Done.Verdict
-			if !verdict.Decision.Answers() && checked == nil {
-				err = check(advice(verdict), out.Done.Changes)
-			}
-			if !verdict.Decision.Answers() && checked != nil {
-				verdict = *checked
-			}
-			return verdict, err
-		}
-		var next protocol.Next
-		_ = json.Unmarshal(out.Request.Args, &next) // The engine has just encoded it.
+	if raised.Next != nil && raised.Done == nil {
+		next := host.Args[protocol.Next](raised.Next.Request)
 		if err := check(next.Carry, next.Changes); err != nil {
 			return protocol.Verdict{}, err
 		}
-		h.answer(out.Request, h.beneath(event.Name, checked))
+		raised.Next.Answer(x.beneath(event.Name, checked), nil)
 	}
+	if raised.Done == nil {
+		return protocol.Verdict{}, cmp.Or(x.driver.Err, errors.New("modctl has a bug: the event waits for something that explain cannot make up"))
+	}
+	if raised.Done.Decision.Answers() {
+		return raised.Done.Verdict, nil
+	}
+	if checked == nil {
+		if err := check(advice(raised.Done.Verdict), raised.Done.Changes); err != nil {
+			return protocol.Verdict{}, err
+		}
+	}
+	return *cmp.Or(checked, &raised.Done.Verdict), nil
 }
 
 func advice(verdict protocol.Verdict) *protocol.Verdict {
@@ -181,14 +173,14 @@ func advice(verdict protocol.Verdict) *protocol.Verdict {
 	return &verdict
 }
 
-func (h *host) beneath(event string, checked *protocol.Verdict) protocol.Outcome {
+func (x *explainer) beneath(event string, checked *protocol.Verdict) protocol.Outcome {
 	switch {
 	case event == lang.ToolCheck.Name:
 		return protocol.Outcome{Result: fields{"decision": "ask"}}
 	case checked != nil && checked.Decision == protocol.Deny:
 		return protocol.Outcome{Result: fields{"isError": true, "text": checked.Reason}}
 	}
-	h.assume("For after steps, all counts as having gone well, with an empty result.")
+	x.assume("For after steps, all counts as having gone well, with an empty result.")
 	if event == lang.ToolCall.Name {
 		return protocol.Outcome{Ran: true, Result: fields{"result": fields{"stdout": "", "file": fields{"content": ""}}}}
 	}

@@ -1,6 +1,9 @@
 package plugin
 
 import (
+	"cmp"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,18 +15,19 @@ import (
 
 // plan is the Plan type in js/types.d.ts.
 type plan struct {
-	Name          string             `json:"name"`
-	Protocol      int                `json:"protocol"`
-	MaxEventBytes int                `json:"maxEventBytes"`
-	Engine        string             `json:"engine"`
-	Traces        bool               `json:"traces,omitempty"`
-	Ticks         bool               `json:"ticks,omitempty"`
-	BuiltInSkills []string           `json:"builtInSkills,omitempty"`
-	Panes         []string           `json:"panes"`
-	Triggers      []protocol.Trigger `json:"triggers,omitzero"`
-	Presumed      map[string]any     `json:"presumed"`
-	LooseTriggers []protocol.Trigger `json:"looseTriggers"`
-	Mods          []packed           `json:"mods"`
+	Name          string                     `json:"name"`
+	Protocol      int                        `json:"protocol"`
+	MaxEventBytes int                        `json:"maxEventBytes"`
+	Engine        string                     `json:"engine"`
+	Traces        bool                       `json:"traces,omitempty"`
+	Ticks         bool                       `json:"ticks,omitempty"`
+	BuiltInSkills []string                   `json:"builtInSkills,omitempty"`
+	Panes         []string                   `json:"panes"`
+	Refusals      map[string]json.RawMessage `json:"refusals"`
+	Triggers      []protocol.Trigger         `json:"triggers,omitzero"`
+	Presumed      map[string]any             `json:"presumed"`
+	LooseTriggers []protocol.Trigger         `json:"looseTriggers"`
+	Mods          []packed                   `json:"mods"`
 }
 
 type packed struct {
@@ -43,7 +47,7 @@ func planOf(pack *modfile.Pack) plan {
 		Ticks: pack.Has(func(m *lang.Manifest) bool {
 			return slices.ContainsFunc(m.Hooks, func(h lang.Hook) bool { return slices.Contains(h.Events, lang.Timer) })
 		}),
-		Panes: []string{}, Presumed: map[string]any{}, LooseTriggers: looseTriggers(pack),
+		Panes: []string{}, Presumed: map[string]any{}, LooseTriggers: looseTriggers(pack), Refusals: refusals(),
 	}
 	for _, mod := range pack.Mods {
 		m, options := mod.Manifest, map[string]string{}
@@ -60,6 +64,16 @@ func planOf(pack *modfile.Pack) plan {
 	}
 	p.withDefaults(pack)
 	return p
+}
+
+func refusals() map[string]json.RawMessage {
+	all := map[string]json.RawMessage{}
+	for _, event := range append(lang.Events(), lang.OwnTool) {
+		if event.Is(lang.Refusable) {
+			all[event.Name] = json.RawMessage(cmp.Or(event.Refusal.JSON, fmt.Sprintf(`{%q: "$reason"}`, event.Refusal.Field)))
+		}
+	}
+	return all
 }
 
 func rewritesPrompts(m *lang.Manifest) bool {

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"text/template"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -30,6 +32,11 @@ func register(pack *modfile.Pack, engine Engine, p plan) ([]byte, error) {
 	all := []need{engineNeeds, engine.need, {variables: pack.Gather((*lang.Manifest).Variables)}}
 	for _, name := range pack.Gather(func(m *lang.Manifest) []string { return slices.Concat(m.Ops, m.Reads) }) {
 		all = append(all, needs[name])
+	}
+	for _, op := range spec.Ops {
+		if op.Call != "" && pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, op.Name()) }) {
+			all = append(all, calling(fmt.Sprintf(`"show %s": (text) => %s`, op.Name(), op.Call)))
+		}
 	}
 	for _, t := range p.LooseTriggers {
 		all = append(all, need{events: []string{t.Event}}, skillNeeds(t, p))

@@ -40,6 +40,8 @@ func readEvent(r *plainjson.Reader) *protocol.Event {
 			e.Name = r.Text()
 		case "fields":
 			e.Fields = r.Raw()
+		case "suspended":
+			e.Suspended = r.Text()
 		case "carried":
 			r.Fail(json.Unmarshal(r.Raw(), &e.Carried))
 		default:
@@ -68,10 +70,4 @@ func readAnswer(r *plainjson.Reader) *protocol.Answer {
 		return nil
 	}
 	return a
-}
-
-// Args reads those of a request, for a host in the engine's own process.
-func Args[T protocol.Op](r *protocol.Request) (op T) {
-	_ = json.Unmarshal(r.Args, &op) // The engine has just encoded it.
-	return op
 }

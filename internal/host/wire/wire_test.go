@@ -33,6 +33,7 @@ var seeds = []string{
 		`{"answer":{"id":2,"value":{"process":"p"}}}` + "\n" + `{"answer":{"id":4,"value":{"exit":{"code":1}}}}` + "\n" + `{"cancel":1}`,
 	`{"event":{"id":2,"name":"tool.check","fields":{"tool":"Write","input":{"file_path":"a\ud83d","n":[1e400,-0.5,true,null]}},"carried":{"decision":"allow"}}}`,
 	`{"event":{"id":3,"name":"ui.render","fields":{"width":80}}}` + "\n" + `{"event":{"id":4,"name":"ui.press","fields":{"handle":1}}}`,
+	`{"event":{"id":5,"name":"tool.call","fields":{},"suspended":"[]"}}`,
 	`{"answer":{"id":1,"error":"no"},"newer":[{}]}`, `{"event":null}`, `{"now":1.5}`, `{"event":{"id":"1"}}`, `{} {}`, "", strings.Repeat("[", 20_000),
 }
 
@@ -44,8 +45,8 @@ func FuzzDecode(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
-		var value, wantValue any
-		err := plainjson.Read(line, func(r *plainjson.Reader) { value = r.Any() })
+		var wantValue any
+		value, err := plainjson.Parse(line)
 		if (err == nil) != json.Valid(line) {
 			t.Fatalf("the error is %v", err)
 		}
@@ -53,13 +54,13 @@ func FuzzDecode(f *testing.F) {
 			t.Fatal(cmp.Diff(wantValue, value))
 		}
 
-		// The standard one also takes names in other letter cases, and joins those that are repeated.
-		in, err := Decode(line)
-		again, encodeErr := json.Marshal(in)
-		if err != nil || encodeErr != nil {
+		// The standard one also takes names in other letter cases, so the line is first written its way.
+		var want protocol.Input
+		if json.Unmarshal(line, &want) != nil {
 			return
 		}
-		var want protocol.Input
+		again := []byte(plainjson.Compact(want))
+		want = protocol.Input{}
 		got, err := Decode(again)
 		if err := errors.Join(err, json.Unmarshal(again, &want)); err != nil || !cmp.Equal(want, got, cmpopts.EquateEmpty()) {
 			t.Fatal(err, cmp.Diff(want, got))

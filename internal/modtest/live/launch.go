@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/modtest/fakeapi"
 	"github.com/modctl/modctl/internal/modtest/fakeprog"
@@ -68,8 +68,8 @@ func Start(ctx context.Context, programs Programs, stage session.Stage, scratch 
 	return c, c.Settle()
 }
 
-func (c *Client) launch(claude string, plugins []string) error {
-	sandbox, err := client.Sandbox(c.stage.Env["HOME"], c.stage.Dir, c.model.URL)
+func (c *Client) launch(program string, plugins []string) error {
+	sandbox, err := claude.Sandbox(c.stage.Env["HOME"], c.stage.Dir, c.model.URL)
 	if err != nil {
 		return err
 	}
@@ -94,8 +94,8 @@ func (c *Client) launch(claude string, plugins []string) error {
 	for _, dir := range plugins {
 		args = append(args, "--plugin-dir", dir)
 	}
-	cmd := exec.CommandContext(c.ctx, claude, args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = c.stage.Dir, client.Environ(env), &c.stderr
+	cmd := exec.CommandContext(c.ctx, program, args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = c.stage.Dir, claude.Environ(env), &c.stderr
 	// TERM is a person quitting: the session ends properly, even in mid-turn.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 10 * time.Second

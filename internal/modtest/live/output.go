@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/modctl/modctl/internal/agent/client"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
@@ -139,7 +139,7 @@ func (c *Client) seeRow(row string) { c.see(session.Row, row) }
 
 // takeRows picks up the rows that have reached the disk since it last looked.
 func (c *Client) takeRows(take func(row string)) {
-	dir := client.RecordsDir(filepath.Join(c.stage.Env["HOME"], ".claude"))
+	dir := claude.RecordsDir(filepath.Join(c.stage.Env["HOME"], ".claude"))
 	files, _ := os.ReadDir(dir) // There is no folder before the first row.
 	for _, file := range files {
 		data, err := os.ReadFile(filepath.Join(dir, file.Name()))

@@ -143,7 +143,7 @@ func (p *player) respond(who session.Agent, response session.Response) error {
 		if err := p.ready(); err != nil {
 			return err
 		}
-		return fmt.Errorf("%s cannot do that, as %s", who, NoTurn)
+		return fmt.Errorf("%s cannot do that, as %w", who, ErrNoTurn)
 	}
 	p.lastMove = p.stage.Log.Len()
 	return p.client.Respond(who, p.reporting(response))
@@ -259,5 +259,5 @@ func (p *player) raise(args []string) error {
 	return p.client.Raise(event.Name, fields)
 }
 
-// NoTurn ends the message of a move that needs one.
-const NoTurn = "it has no turn: it was never started, or was refused"
+// ErrNoTurn is why a move that needs one fails.
+var ErrNoTurn = errors.New("it has no turn: it was never started, or was refused")

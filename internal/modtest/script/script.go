@@ -70,15 +70,18 @@ type Failure struct {
 	// Expected is set for a check, with what Happened in its place.
 	Expected string
 	Happened []string
+
+	cause error
 }
 
 func (f *Failure) Error() string { return f.Message }
+func (f *Failure) Unwrap() error { return f.cause }
 
 func asFailure(err error) *Failure {
 	if f, ok := errors.AsType[*Failure](err); ok {
 		return f
 	}
-	return &Failure{Message: err.Error()}
+	return &Failure{Message: err.Error(), cause: err}
 }
 
 // Run plays the script at path.

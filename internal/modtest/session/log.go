@@ -42,6 +42,8 @@ const (
 	Terminated
 	Asked
 	ToolRan
+	// OutOfBounds is the path of a write that the simulator has not made. A Fault may follow.
+	OutOfBounds
 	Note
 )
 
@@ -83,7 +85,7 @@ func (h *Happening) String() string {
 			Row: "a row is recorded: ", Told: "Claude is told: ", Hidden: "a type of subagent is hidden: ",
 			Printed: "the transcript shows: ", Notice: "a notice shows: ", Draft: "the prompt box gets: ", Fetched: "an address is fetched: ",
 			Consulted: "the small model is asked: ", System: "the system prompt says: ", Requested: "a request goes to the model: ",
-			Output: "the command prints: ", Offered: "the mod adds: ",
+			Output: "the command prints: ", OutOfBounds: "a file is not written: ", Offered: "the mod adds: ",
 			Terminated: "a program is asked to stop: ", Asked: "the person is asked to approve: ", ToolRan: "the tool runs: ",
 		}[h.Kind] + h.Text
 	}

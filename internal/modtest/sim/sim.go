@@ -6,14 +6,13 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -30,18 +29,12 @@ type fields = map[string]any
 type Client struct {
 	scheduler
 	stage  session.Stage
-	engine *interp.Engine
-	// broken is set when the engine gives up.
-	broken error
+	driver host.Driver
 
 	lastID    int
-	exchanges map[int]*exchange
-	// wanted has the requests that the engine has not abandoned.
-	wanted    map[int]bool
 	processes map[string]*session.Process
 	// advice is keyed by the event and the call that it is for.
 	advice  map[string]*protocol.Verdict
-	kept    map[string]string
 	written map[string]time.Time
 	// offered has the commands and tools that the engine has declared.
 	offered map[string]protocol.Op
@@ -71,12 +64,14 @@ func Start(stage session.Stage) (*Client, error) {
 		scheduler: scheduler{now: startTime},
 		stage:     stage,
 		main:      agent{model: stage.Model},
-		kept:      map[string]string{},
 		written:   map[string]time.Time{},
 		offered:   map[string]protocol.Op{},
-		exchanges: map[int]*exchange{},
 		advice:    map[string]*protocol.Verdict{},
 		processes: map[string]*session.Process{},
+	}
+	c.driver = host.Driver{
+		Actions: actions.All(), Handlers: c.handlers(), Now: func() time.Time { return c.now },
+		Kept: map[string]string{}, OnNote: stage.Explain, Spawn: c.schedule,
 	}
 	c.startEngine()
 	return c, c.play(func() {
@@ -86,10 +81,9 @@ func Start(stage session.Stage) (*Client, error) {
 }
 
 func (c *Client) startEngine() {
-	c.engine, c.wanted, c.drawings = interp.NewEngine(actions.All()), map[int]bool{}, nil
 	hello := c.stage.Pack.Hello(c.stage.Options)
-	hello.Kept, hello.Explain = maps.Clone(c.kept), c.stage.Explain != nil
-	c.send(protocol.Input{Hello: hello})
+	hello.Explain, c.drawings = c.stage.Explain != nil, nil
+	c.driver.Start(*hello)
 }
 
 func (c *Client) sessionStart() {
@@ -98,9 +92,6 @@ func (c *Client) sessionStart() {
 
 // Reload implements session.Client.
 func (c *Client) Reload() error {
-	// This lets the old engine's coroutines end. Nobody hears what it says.
-	c.engine.Receive(protocol.Input{Event: &protocol.Event{ID: -1, Name: lang.SessionEnd.Name, Fields: []byte("{}")}})
-	clear(c.wanted)
 	clear(c.offered)
 	for _, p := range c.processes {
 		p.Kill()
@@ -118,7 +109,7 @@ func (c *Client) play(move func()) error {
 // Settle implements session.Client.
 func (c *Client) Settle() error {
 	c.run()
-	return c.broken
+	return c.driver.Err
 }
 
 // Say implements session.Client.
@@ -185,13 +176,13 @@ func (c *Client) Exit() error {
 		p.Kill()
 	}
 	c.close()
-	return c.broken
+	return c.driver.Err
 }
 
 // Wait implements session.Client.
 func (c *Client) Wait(d time.Duration) error {
 	c.advance(d)
-	return c.broken
+	return c.driver.Err
 }
 
 // Raise implements session.Client.

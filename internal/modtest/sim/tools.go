@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -149,7 +149,7 @@ func (c *Client) useFile(call session.Call) (string, error) {
 		}
 	}
 	c.written[path] = c.now
-	return "The file " + path + " has been updated.", disk.Write(protocol.WriteFile{Path: path, Text: content})
+	return "The file " + path + " has been updated.", host.WriteFile(protocol.WriteFile{Path: path, Text: content})
 }
 
 func (c *Client) startSubagent(parent *agent, input fields, id string) fields {

@@ -1,4 +1,4 @@
-// Package disk reads and writes single files, for modctl and for the hosts that are written in Go.
+// Package disk reads and writes single files.
 package disk
 
 import (
@@ -6,76 +6,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/modctl/modctl/internal/text/textfile"
-	"github.com/modctl/modctl/interp/protocol"
 )
-
-var errTooLarge = errors.New("the file is past the limit of 4 MiB")
 
 // Exists reports whether a path leads to something that may be looked at.
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// Stat returns nil for what is not there, or may not be looked at.
-func Stat(path string) *protocol.FileInfo {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil
-	}
-	realPath, _ := filepath.EvalSymlinks(path) // It is empty when the way there cannot be read.
-	return &protocol.FileInfo{RealPath: realPath, ModifiedMillis: float64(info.ModTime().UnixMilli()), Kind: kindOf(info.Mode())}
-}
-
-// List returns nil for what cannot be listed.
-func List(dir string) (entries []protocol.Entry) {
-	found, _ := os.ReadDir(dir)
-	for _, entry := range found {
-		entries = append(entries, protocol.Entry{Name: entry.Name(), Kind: kindOf(entry.Type()), IsLink: entry.Type()&fs.ModeSymlink != 0})
-	}
-	return entries
-}
-
-func kindOf(mode fs.FileMode) string {
-	if mode.IsDir() {
-		return protocol.Folder
-	}
-	return ""
-}
-
-// Read returns nil when there is no such file.
-func Read(path string) (*string, error) {
-	info, _ := os.Stat(path)
-	switch {
-	case info == nil || !info.Mode().IsRegular():
-		return nil, nil
-	case info.Size() > protocol.MaxFileBytes:
-		return nil, errTooLarge
-	}
-	data, err := os.ReadFile(path)
-	return new(string(data)), err
-}
-
-// Write writes or appends.
-func Write(op protocol.WriteFile) error {
-	if err := os.MkdirAll(filepath.Dir(op.Path), 0o777); err != nil {
-		return err
-	}
-	mode := os.O_TRUNC
-	if op.Append {
-		if info, err := os.Stat(op.Path); err == nil && info.Size()+int64(len(op.Text)) > protocol.MaxFileBytes {
-			return errTooLarge
-		}
-		mode = os.O_APPEND
-	}
-	file, err := os.OpenFile(op.Path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(op.Text)
-	return errors.Join(err, file.Close())
 }
 
 // ReplaceText replaces a file's text, atomically and in the file's own encoding.
@@ -151,4 +90,16 @@ func Repository(dir string) string {
 func Within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
+}
+
+// Absolute resolves a path from a folder, and ~ as the home folder.
+func Absolute(cwd, path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		home, _ := os.UserHomeDir() // Without one, it is taken for a name.
+		return filepath.Join(home, rest)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(cwd, path)
 }

@@ -46,6 +46,14 @@ func Read(data []byte, read func(*Reader)) error {
 	return nil
 }
 
+// Parse decodes any value, with whole numbers as exact ints. It is nil with an error.
+func Parse(data []byte) (value any, err error) {
+	if err := Read(data, func(r *Reader) { value = r.Any() }); err != nil {
+		return nil, err
+	}
+	return value, nil
+}
+
 // Fail notes a mistake, unless err is nil.
 func (r *Reader) Fail(err error) {
 	if r.err == nil {

@@ -7,82 +7,66 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// An EncodingError is the first place at which a file is not text in a
-// Unicode encoding.
+// An EncodingError is the first place at which a file is not text.
 type EncodingError struct {
 	Line, Col int
+	// IsBinary means that a zero byte stands there, and not a character in another encoding.
+	IsBinary bool
 }
 
 func (e *EncodingError) Error() string {
+	if e.IsBinary {
+		return fmt.Sprintf("line %d is not plain text; save the file as UTF-8", e.Line)
+	}
 	return fmt.Sprintf("line %d has a character in an old Windows or Mac encoding; save the file as UTF-8", e.Line)
 }
 
 var lineBreaks = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
-// Decode turns UTF-8 or UTF-16, with or without a byte order mark and with any
-// line endings, into UTF-8 with "\n". On an *EncodingError the text is still
-// returned, with U+FFFD in place of what could not be read.
+// decode reads UTF-8, or what a byte order mark says.
+func decode(data []byte) string {
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // It replaces what it cannot read.
+	return strings.TrimLeft(text, "\uFEFF")
+}
+
+// Decode gives text in UTF-8 with "\n". On an *EncodingError the text is still returned, with U+FFFD for what could not be read.
 func Decode(data []byte) (string, error) {
-	if order, ok := utf16Order(data); ok {
-		decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
-		if err != nil {
-			return "", err
-		}
-		data = decoded
-	}
-	text := lineBreaks.Replace(strings.TrimLeft(string(data), "\uFEFF"))
-	if utf8.ValidString(text) {
-		return text, nil
-	}
-	return strings.ToValidUTF8(text, "\uFFFD"), firstInvalid(text)
-}
-
-func utf16Order(data []byte) (unicode.Endianness, bool) {
-	switch {
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}), len(data) > 1 && data[0] != 0 && data[1] == 0:
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}), len(data) > 1 && data[0] == 0 && data[1] != 0:
-		return unicode.BigEndian, true
-	}
-	return unicode.LittleEndian, false
-}
-
-func firstInvalid(text string) *EncodingError {
+	text := lineBreaks.Replace(decode(data))
 	at := &EncodingError{Line: 1, Col: 1}
 	for i, r := range text {
 		switch {
-		case r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD"):
-			return at
+		case r == 0 || r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD"):
+			at.IsBinary = r == 0
+			return strings.ToValidUTF8(text, "\uFFFD"), at
 		case r == '\n':
 			at.Line, at.Col = at.Line+1, 1
 		default:
 			at.Col++
 		}
 	}
-	return at
+	return text, nil
+}
+
+var marked = map[string]encoding.Encoding{
+	"\xEF\xBB\xBF": unicode.UTF8BOM,
+	"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 }
 
 // EncodeLike turns decoded text back into the encoding and line endings of original.
 func EncodeLike(original []byte, text string) ([]byte, error) {
-	order, isUTF16 := utf16Order(original)
-	encoding := unicode.UTF16(order, unicode.IgnoreBOM)
-	if isUTF16 {
-		var err error
-		if original, err = encoding.NewDecoder().Bytes(original); err != nil {
-			return nil, err
+	data := []byte(endLinesLike(decode(original), text))
+	for mark, enc := range marked {
+		if bytes.HasPrefix(original, []byte(mark)) {
+			return enc.NewEncoder().Bytes(data)
 		}
 	}
-	text = endLinesLike(strings.TrimLeft(string(original), "\uFEFF"), text)
-	if bytes.HasPrefix(original, []byte("\uFEFF")) {
-		text = "\uFEFF" + text
-	}
-	if isUTF16 {
-		return encoding.NewEncoder().Bytes([]byte(text))
-	}
-	return []byte(text), nil
+	return data, nil
 }
 
 // endLinesLike leaves the lines before and after a change as they were, and gives the others the commonest ending.

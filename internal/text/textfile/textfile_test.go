@@ -2,6 +2,7 @@ package textfile_test
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 	"testing"
 
@@ -23,7 +24,6 @@ func TestAnEditKeepsTheEncoding(t *testing.T) {
 		"CRLF":                  strings.NewReplacer("\n", "\r\n").Replace,
 		"mixed endings":         func(text string) string { return strings.Replace(text, "\n", "\r\n", 1) },
 		"UTF-16":                utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16 with no mark":   utf16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"UTF-16, big end first": utf16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		const before, after = "a: café 🚫\nb: 1\n", "a: café 🚫\nb: 2\n"
@@ -32,6 +32,18 @@ func TestAnEditKeepsTheEncoding(t *testing.T) {
 		}
 		if data, err := textfile.EncodeLike([]byte(save(before)), after); !bytes.Equal(data, []byte(save(after))) || err != nil {
 			t.Errorf("%s is written as %q, %v", name, data, err)
+		}
+	}
+}
+
+func TestWhatIsNotTextIsNamedAtItsPlace(t *testing.T) {
+	for data, want := range map[string]textfile.EncodingError{
+		"a: 1\nb: caf\xe9": {Line: 2, Col: 7},
+		"a\x00:\x00":       {Line: 1, Col: 2, IsBinary: true},
+	} {
+		_, err := textfile.Decode([]byte(data))
+		if got, ok := errors.AsType[*textfile.EncodingError](err); !ok || *got != want {
+			t.Errorf("%q gives %#v, want %+v", data, err, want)
 		}
 	}
 }

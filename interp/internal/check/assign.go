@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/yamltree"

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/plan"

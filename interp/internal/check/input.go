@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/lang"

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"

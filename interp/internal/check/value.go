@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/eval"

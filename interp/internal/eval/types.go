@@ -1,8 +1,6 @@
 package eval
 
-import (
-	"github.com/modctl/modctl/interp/lang"
-)
+import "github.com/modctl/modctl/interp/lang"
 
 // Fits reports whether a value of a type may be of the wanted kind.
 func Fits(t lang.Type, want lang.Kind) bool {

@@ -44,24 +44,28 @@ func Passes(modsDir string, payload []byte) bool {
 	input, _ := e["tool_input"].(map[string]any)
 	tool, _ := e["tool_name"].(string)
 	command, isText := input["command"].(string)
-	isBefore := e["hook_event_name"] == "PreToolUse" || e["hook_event_name"] == "BeforeTool"
-	isAfter := e["hook_event_name"] == "PostToolUse" || e["hook_event_name"] == "AfterTool"
-	isShell := tool == "Bash" || tool == "run_shell_command"
-	// A patch in a command counts for the files in it too.
-	if tool == "" || input == nil || !isBefore && !isAfter || isShell && (!isText || e["mcp_context"] != nil || strings.Contains(command, "*** Begin Patch")) {
+	if tool == "" || input == nil {
 		return false
 	}
 	mods, err := os.ReadDir(modsDir)
 	return err == nil && !slices.ContainsFunc(mods, func(mod os.DirEntry) bool {
 		data, _ := os.ReadFile(modsDir + "/" + mod.Name() + "/" + File) // Without it, there is doubt.
 		rules := object(data)
-		if rules["format"] != Format {
+		isAfter, isShell := e["hook_event_name"] == rules["after"], rules["shell"] == tool
+		doubts, _ := rules["notOnlyShell"].([]any)
+		if rules["format"] != Format || !isAfter && e["hook_event_name"] != rules["before"] || isShell && !isText {
+			return true
+		}
+		if isShell && slices.ContainsFunc(doubts, func(doubt any) bool {
+			text, _ := doubt.(string)
+			return e[text] != nil || strings.Contains(command, text)
+		}) {
 			return true
 		}
 		if shells, known := rules["shells"].([]any); !isShell {
 			return !known || slices.Contains(shells, any(strings.ToLower(tool)))
 		}
-		// Gemini's calls have no names, so a result can be told apart only if all have been seen.
+		// Where calls have no names, a result can be told apart only if all have been seen.
 		if waits := rules["waits"] != false; isAfter || waits && e["tool_use_id"] == nil {
 			return waits
 		}
@@ -71,10 +75,9 @@ func Passes(modsDir string, payload []byte) bool {
 }
 
 // object is nil for anything but a whole JSON object.
-func object(data []byte) (fields map[string]any) {
-	if plainjson.Read(data, func(r *plainjson.Reader) { fields, _ = r.Any().(map[string]any) }) != nil {
-		return nil
-	}
+func object(data []byte) map[string]any {
+	value, _ := plainjson.Parse(data)
+	fields, _ := value.(map[string]any)
 	return fields
 }
 

@@ -1,17 +1,18 @@
 // The forms in which Claude Code honours what the engine has decided.
 
-/** @import { Changes, Fields, Verdict } from './types.js' */
+/** @import { Changes, Fields, Plan, Verdict } from './types.js' */
 
 /**
  * The result that takes the place of the chain beneath.
  *
+ * @param {Plan} plan
  * @param {string} event
  * @param {Fields} e
  * @param {Verdict & Changes} verdict A deny or a reply.
  * @returns {Fields}
  */
-export function answer(event, e, { decision, reason = '', context }) {
-  if (decision === 'deny') return withContext(event, refusal(event, reason), context)
+export function answer({ refusals }, event, e, { decision, reason = '', context }) {
+  if (decision === 'deny') return withContext(event, refusal(reason, refusals[event]), context)
   if (event === 'command.run') return withContext(event, reason ? { text: reason } : {}, context)
   const isServers = String(e.tool).startsWith('mcp__')
   return withContext(event, { result: isServers ? reason : { stdout: reason, stderr: '', interrupted: false } }, context)
@@ -71,33 +72,12 @@ export function listOf(value) {
 /**
  * A refusal, in the form that Claude Code honours for the event.
  *
- * @param {string} event
  * @param {string} reason
+ * @param {Fields} form That of the events inside a skill, unless given.
  * @returns {Fields}
  */
-function refusal(event, reason) {
-  switch (event) {
-    case 'tool.check':
-      return { decision: 'deny', reason }
-    case 'prompt.submit':
-      return { drop: reason }
-    case 'prompt.mention':
-      // The reason of a { deny } goes only to the debug log.
-      return { type: null, context: [reason] }
-    case 'agent.offer':
-      return { isOffered: false }
-    case 'session.compact':
-      return { skip: reason }
-    case 'command.run':
-      return { text: reason }
-    case 'classic.Stop':
-    case 'classic.SubagentStop':
-    case 'classic.PreSkillShellCommand':
-    case 'classic.UserPromptExpansion':
-      return { block: reason }
-    default:
-      return { deny: reason }
-  }
+function refusal(reason, form = { block: '$reason' }) {
+  return JSON.parse(JSON.stringify(form), (_, value) => (value === '$reason' ? reason : value))
 }
 
 /**

@@ -76,7 +76,7 @@ export class Bridge {
     // Only `tool.run` tells a tool that failed from one that the person declined.
     if (event === 'tool.run') Object.assign(this.#calls.get(e.tool_use_id) ?? {}, { ran: true })
     const first = await this.#consult(host, e, next)
-    if (!('judge' in first) && answers(first)) return answer(event, e, first)
+    if (!('judge' in first) && answers(first)) return answer(this.#plan, event, e, first)
 
     const advice = 'judge' in first ? first.carry : first.decision === 'pass' ? undefined : first
     const call = { ran: false, advice }
@@ -86,7 +86,7 @@ export class Bridge {
     if (event === 'tool.call') this.#calls.delete(e.tool_use_id)
 
     const last = 'judge' in first ? await first.judge({ ...outcome, ran: call.ran }) : first
-    if (answers(last)) return answer(event, e, last)
+    if (answers(last)) return answer(this.#plan, event, e, last)
     if (last.decision === 'pass' || event !== 'tool.check') return changedResult(event, await beneath, last, this.#plan.name)
     const { decision, reason = '' } = last
     // When Claude Code would ask anyway, its dialog leaves a hook's reason out, so that goes just above it.
@@ -183,7 +183,7 @@ export class Bridge {
     const [event, fields] = guardedAs(next.event, e)
     const dispatch = { event, signal: next.signal, trace: [] }
     const verdict = this.#withoutEngine(host, fields, dispatch, next.error.message ?? 'it took too long', next.called)
-    return verdict.decision === 'deny' ? answer(next.event, e, verdict) : next(e)
+    return verdict.decision === 'deny' ? answer(this.#plan, next.event, e, verdict) : next(e)
   }
 
   /**

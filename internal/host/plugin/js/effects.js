@@ -81,14 +81,6 @@ export class Effects {
         return this.#read(host, String(args.process), signal)
       case 'stop':
         return this.programs.stop(host, String(args.process), args.force === true)
-      case 'status':
-        return this.#onceStarted(() => host.status(String(args.text) || undefined))
-      case 'print':
-        return this.#onceStarted(() => host.log(String(args.text)))
-      case 'notify':
-        return this.#onceStarted(() => void host.notify(String(args.text)).catch(ignore))
-      case 'fill':
-        return this.#onceStarted(() => void host.fill({ text: String(args.text), mode: 'append' }).catch(ignore))
       case 'open':
         return open(host, args)
       case 'close':
@@ -117,8 +109,11 @@ export class Effects {
         return host.load(String(args.key))
       case 'save':
         return (await host.save(String(args.key), String(args.value), Number(args.version))).isSet
-      default:
-        throw new Error(`this plugin cannot ${op}; build it again`)
+      default: {
+        const show = host[`show ${op}`]
+        if (!show) throw new Error(`this plugin cannot ${op}; build it again`)
+        return this.#onceStarted(() => void Promise.resolve(show(String(args.text))).catch(ignore))
+      }
     }
   }
 

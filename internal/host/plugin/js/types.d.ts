@@ -45,9 +45,8 @@ export interface Host {
   usage(args?: { breakdown: 'summary' }): Promise<{ context: { breakdown?: Fields } }>
   agents(): Promise<Fields[]>
   messages(): Promise<{ toolUses: Fields[] }[]>
-  status(text: string | undefined): void
-  notify(text: string): Promise<unknown>
-  fill(draft: { text: string; mode: 'append' }): Promise<unknown>
+  /** The plain ops, each under its name. */
+  [op: `show ${string}`]: ((text: string) => unknown) | undefined
   openPane(pane: Fields): Promise<{ reason?: string }>
   closePane(id: string): Promise<void>
   redraw(): void
@@ -94,6 +93,8 @@ export interface Plan {
   /** Given only when a mod rewrites prompts. */
   builtInSkills?: string[]
   panes: string[]
+  /** The result that refuses each event, with the text "$reason" for the reason. */
+  refusals: Record<string, Fields>
   /** They hold while the options in `presumed` have those values, and are absent if they cannot be known in advance. */
   triggers?: Trigger[]
   presumed: Fields

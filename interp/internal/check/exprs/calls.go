@@ -6,11 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"

@@ -4,12 +4,11 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-	"github.com/modctl/modctl/internal/yamltree"
-
 	"github.com/expr-lang/expr/file"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
 )
 

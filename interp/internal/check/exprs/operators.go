@@ -4,11 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser/operator"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"

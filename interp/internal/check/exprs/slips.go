@@ -9,9 +9,8 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/modctl/modctl/internal/spec/checks"
-	"github.com/modctl/modctl/internal/yamltree"
-
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )

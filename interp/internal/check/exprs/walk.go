@@ -3,10 +3,9 @@ package exprs
 import (
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"

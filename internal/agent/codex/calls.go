@@ -1,8 +1,9 @@
-package cmdhook
+package codex
 
 import (
 	"strings"
 
+	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -13,20 +14,20 @@ var (
 	isOnlyPatch = lazy.Regexp(`(?s)\Aapply_patch <<'EOF'\n\*\*\* Begin Patch\n.*\n\*\*\* End Patch\nEOF\n?\z`)
 )
 
-func codexCalls(p *payload) []call {
-	text := textIn(p.input, "command")
-	switch p.text("tool_name") {
+func calls(p *agent.Payload) []agent.Call {
+	text := agent.TextIn(p.Input, "command")
+	switch p.Text("tool_name") {
 	case "apply_patch":
 		return patchCalls(text)
 	case "view_image":
-		return []call{renamed("Read", p.input, map[string]string{"file_path": "path"})}
+		return []agent.Call{agent.Renamed("Read", p.Input, map[string]string{"file_path": "path"})}
 	case "Bash":
 		if !strings.Contains(text, "*** Begin Patch") || !runsPatch().MatchString(text) || isOnlyPatch().MatchString(text) && !strings.Contains(text, "\nEOF\n") {
 			break
 		}
-		return append(sameCall(p), patchCalls(text)...)
+		return append(agent.SameCall(p), patchCalls(text)...)
 	}
-	return sameCall(p)
+	return agent.SameCall(p)
 }
 
 // A change is what a patch does to one file.
@@ -36,7 +37,7 @@ type change struct {
 }
 
 // patchCalls gives a call for each file that a patch adds, changes, moves or deletes.
-func patchCalls(patch string) (calls []call) {
+func patchCalls(patch string) (calls []agent.Call) {
 	var changes []*change
 	for line := range strings.Lines(patch) {
 		// Codex takes a header with spaces around it, too.
@@ -59,29 +60,29 @@ func patchCalls(patch string) (calls []call) {
 		}
 	}
 	for _, c := range changes {
-		add := func(tool, path string, input fields) {
+		add := func(tool, path string, input agent.Fields) {
 			input["file_path"], input["change"] = strings.TrimSpace(path), c.kind
-			calls = append(calls, call{tool: tool, input: input, isPart: true})
+			calls = append(calls, agent.Call{Tool: tool, Input: input, IsPart: true})
 		}
 		if c.kind != "update" {
-			add("Write", c.path, fields{"content": c.added.String()})
+			add("Write", c.path, agent.Fields{"content": c.added.String()})
 			continue
 		}
 		if c.movedTo != "" {
 			c.kind = "move"
-			add("Write", c.path, fields{"content": ""})
+			add("Write", c.path, agent.Fields{"content": ""})
 			c.path = c.movedTo
 		}
-		add("Edit", c.path, fields{"old_string": strings.TrimSuffix(c.removed.String(), "\n"), "new_string": strings.TrimSuffix(c.added.String(), "\n")})
+		add("Edit", c.path, agent.Fields{"old_string": strings.TrimSuffix(c.removed.String(), "\n"), "new_string": strings.TrimSuffix(c.added.String(), "\n")})
 	}
 	return calls
 }
 
 var patchFailure = lazy.Regexp(`\AExit code: [1-9]`)
 
-// codexOutcome cannot tell that a shell command has failed, as Codex gives only its output.
-func codexOutcome(p *payload) toolResult {
-	text := strings.TrimRight(lang.Payload(p.all["tool_response"]), "\n")
-	response, _ := p.all["tool_response"].(fields)
-	return toolResult{text: text, failed: response["isError"] == true || p.text("tool_name") == "apply_patch" && patchFailure().MatchString(text)}
+// result cannot tell that a shell command has failed, as Codex gives only its output.
+func result(p *agent.Payload) agent.Result {
+	text := strings.TrimRight(lang.Payload(p.All["tool_response"]), "\n")
+	response, _ := p.All["tool_response"].(agent.Fields)
+	return agent.Result{Text: text, Failed: response["isError"] == true || p.Text("tool_name") == "apply_patch" && patchFailure().MatchString(text)}
 }

@@ -1,4 +1,4 @@
-package cmdhook
+package agent
 
 import (
 	"bytes"
@@ -13,25 +13,28 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-type fields = map[string]any
+// Fields are those of a JSON object.
+type Fields = map[string]any
 
-// A payload is what a client says of an event.
-type payload struct {
-	all   fields
-	event string
-	// input is a tool's, as the client has it.
-	input fields
+// A Payload is what a client says of an event.
+type Payload struct {
+	All   Fields
+	Event string
+	// Input is a tool's, as the client has it.
+	Input Fields
+	// Dir is the folder in which a shell command runs, when that is not the session's.
+	Dir string
 	// data is all of it, as it came.
 	data []byte
 }
 
-// rewritten puts changes into the tool's input. The rest stays as it was written, down to the digits of a long number.
-func (p *payload) rewritten(changes fields, names map[string]string) fields {
+// Rewritten puts changes into the tool's input. The rest stays as it was written, down to the digits of a long number.
+func (p *Payload) Rewritten(changes Fields, names map[string]string) Fields {
 	var sent struct {
 		Input map[string]json.RawMessage `json:"tool_input"`
 	}
 	_ = json.Unmarshal(p.data, &sent) // It has been read before.
-	input := fields{}
+	input := Fields{}
 	for name, value := range sent.Input {
 		input[name] = value
 	}
@@ -41,19 +44,21 @@ func (p *payload) rewritten(changes fields, names map[string]string) fields {
 	return input
 }
 
-func (p *payload) text(name string) string { return textIn(p.all, name) }
+// Text returns a field that is text, or "".
+func (p *Payload) Text(name string) string { return TextIn(p.All, name) }
 
-func textIn(group fields, name string) string {
+// TextIn returns a field that is text, or "".
+func TextIn(group Fields, name string) string {
 	text, _ := group[name].(string)
 	return text
 }
 
 var eventName = lazy.Regexp(`"hook_event_name"\s*:\s*"(\w+)"`)
 
-// readPayload returns what it could make out, even with an error.
-func readPayload(in io.Reader) (*payload, error) {
+// ReadPayload returns what it could make out, even with an error.
+func ReadPayload(in io.Reader) (*Payload, error) {
 	data, err := io.ReadAll(io.LimitReader(in, protocol.MaxEventBytes+1))
-	p := &payload{all: fields{}}
+	p := &Payload{All: Fields{}}
 	switch {
 	case err != nil:
 	case len(data) > protocol.MaxEventBytes:
@@ -62,16 +67,16 @@ func readPayload(in io.Reader) (*payload, error) {
 	default:
 		data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 		p.data = data
-		if plainjson.Read(data, func(r *plainjson.Reader) { r.Object(func(name string) { p.all[name] = r.Any() }) }) != nil {
+		if plainjson.Read(data, func(r *plainjson.Reader) { r.Object(func(name string) { p.All[name] = r.Any() }) }) != nil {
 			err = errors.New("what it was sent is not a JSON object")
 		}
 	}
-	p.input, _ = p.all["tool_input"].(fields)
-	if p.event = p.text("hook_event_name"); err != nil {
+	p.Input, _ = p.All["tool_input"].(Fields)
+	if p.Event = p.Text("hook_event_name"); err != nil {
 		if match := eventName().FindSubmatch(data); match != nil {
-			p.event = string(match[1])
+			p.Event = string(match[1])
 		}
-	} else if p.event == "" {
+	} else if p.Event == "" {
 		err = errors.New("what it was sent names no event")
 	}
 	return p, err

@@ -1,28 +1,33 @@
-package cmdhook
+package gemini
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/sys/disk"
 )
 
 // withCorrectedPaths gives a call for each path that Gemini may take its own for. It corrects a path only after its hooks have seen it.
-func withCorrectedPaths(c call, cwd string) (calls []call, err error) {
+func withCorrectedPaths(c agent.Call, cwd string) (calls []agent.Call, err error) {
 	key := "file_path"
-	if c.names["path"] != "" {
+	if c.Names["path"] != "" {
 		key = "path"
 	}
-	written := textIn(c.input, key)
+	written := agent.TextIn(c.Input, key)
 	if written == "" {
-		return []call{c}, nil
+		return []agent.Call{c}, nil
 	}
 	paths := []string{withoutMark(cwd, strings.ReplaceAll(written, "\x00", ""))}
-	if c.tool == "Edit" && c.input["old_string"] != "" && !filepath.IsAbs(paths[0]) && !disk.Exists(absolute(cwd, decoded(paths[0]))) {
+	if c.Tool == "Edit" && c.Input["old_string"] != "" && !filepath.IsAbs(paths[0]) && !disk.Exists(disk.Absolute(cwd, decoded(paths[0]))) {
 		if found := filesEndingIn(cwd, paths[0]); found != nil {
 			paths = found
 		} else {
@@ -33,8 +38,8 @@ func withCorrectedPaths(c call, cwd string) (calls []call, err error) {
 		// Its tools undo escapes such as %2E, some of them more than once.
 		for last := ""; path != last; last, path = path, decoded(path) {
 			corrected := c
-			corrected.input = maps.Clone(c.input)
-			corrected.input[key] = path
+			corrected.Input = maps.Clone(c.Input)
+			corrected.Input[key] = path
 			calls = append(calls, corrected)
 		}
 	}
@@ -53,7 +58,7 @@ func withoutMark(cwd, path string) string {
 	rest, isMarked := strings.CutPrefix(path, "@")
 	bare := strings.TrimLeft(rest, `/\`)
 	first, _, _ := strings.Cut(filepath.ToSlash(bare), "/")
-	if !isMarked || bare == "" || disk.Exists(absolute(cwd, path)) || rest == bare && disk.Exists(absolute(cwd, "@"+first)) {
+	if !isMarked || bare == "" || disk.Exists(disk.Absolute(cwd, path)) || rest == bare && disk.Exists(disk.Absolute(cwd, "@"+first)) {
 		return path
 	}
 	return bare
@@ -72,4 +77,34 @@ func filesEndingIn(dir, end string) (files []string) {
 		return nil
 	})
 	return files
+}
+
+// mostFiles bounds those that one glob or folder counts for.
+const mostFiles = 5000
+
+// filesUnder lists the files that a client would read for a path, a folder or a glob.
+func filesUnder(cwd, pattern string) (files []string, err error) {
+	path := disk.Absolute(cwd, pattern)
+	info, err := os.Stat(path)
+	if err == nil && !info.IsDir() {
+		return []string{path}, nil
+	}
+	base, glob := path, "**"
+	if err != nil {
+		base, glob = doublestar.SplitPattern(filepath.ToSlash(path))
+	}
+	tooMany := fmt.Errorf("%s stands for more than %d files", pattern, mostFiles)
+	err = doublestar.GlobWalk(os.DirFS(base), glob, func(name string, _ fs.DirEntry) error {
+		if len(files) == mostFiles {
+			return tooMany
+		}
+		if inFolders := "/" + name; !strings.Contains(inFolders, "/.git/") && !strings.Contains(inFolders, "/node_modules/") {
+			files = append(files, filepath.Join(base, name))
+		}
+		return nil
+	}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	if errors.Is(err, tooMany) {
+		return files, err
+	}
+	return files, nil // What cannot be listed cannot be read either.
 }

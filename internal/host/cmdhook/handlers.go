@@ -8,74 +8,59 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/modctl/modctl/internal/agent/client"
-	"github.com/modctl/modctl/internal/host/wire"
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/host"
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A world is where an event happens.
 type world struct {
-	client                    *Client
+	client                    *agent.Client
 	session, cwd, root, model string
 }
 
-func (h *host) perform(r *protocol.Request) {
-	var value any
-	var err error
-	switch r.Op {
-	case protocol.Hold{}.Op():
-		h.holds[r.ID] = true
-		return
-	case protocol.Sleep{}.Op():
-		h.later(r, func(ctx context.Context) (any, error) { return nil, sleep(ctx, wire.Args[protocol.Sleep](r)) })
-		return
-	case protocol.Read{}.Op():
-		h.later(r, h.running[wire.Args[protocol.Read](r).Process].read)
-		return
-	case protocol.Fetch{}.Op():
-		h.later(r, func(ctx context.Context) (any, error) { return fetch(ctx, wire.Args[protocol.Fetch](r)) })
-		return
-	case protocol.Toast{}.Op(), protocol.Print{}.Op(), protocol.Notify{}.Op():
-		h.show(wire.Args[protocol.Toast](r).Text)
-	case protocol.Session{}.Op():
-		value = h.facts()
-	case protocol.Env{}.Op():
-		value = os.Getenv(wire.Args[protocol.Env](r).Name)
-	case protocol.Start{}.Op():
-		value, err = h.start(h.ctx, wire.Args[protocol.Start](r), h.cwd)
-	case protocol.Stop{}.Op():
-		h.stop(wire.Args[protocol.Stop](r))
-	case protocol.Record{}.Op():
-		err = h.record(wire.Args[protocol.Record](r).Row)
-	case protocol.Stat{}.Op():
-		value = disk.Stat(wire.Args[protocol.Stat](r).Path)
-	case protocol.List{}.Op():
-		value = disk.List(wire.Args[protocol.List](r).Path)
-	case protocol.ReadFile{}.Op():
-		value, err = disk.Read(wire.Args[protocol.ReadFile](r).Path)
-	case protocol.WriteFile{}.Op():
-		err = disk.Write(wire.Args[protocol.WriteFile](r))
-	case protocol.Which{}.Op():
-		if path, err := exec.LookPath(wire.Args[protocol.Which](r).Name); err == nil {
-			value = path
-		}
-	case protocol.Load{}.Op():
-		value, err = useSaved(h.ctx, wire.Args[protocol.Load](r).Key, nil)
-	case protocol.Save{}.Op():
-		op := wire.Args[protocol.Save](r)
-		var before protocol.Stored
-		before, err = useSaved(h.ctx, op.Key, &op.Stored)
-		value = before.Version == op.Version
-	default:
-		err = fmt.Errorf("%s has no means for that", h.client.Title)
+func (r *runner) handlers() host.Handlers {
+	show := func(request *host.Request) {
+		r.show(host.Args[spec.Plain](request.Request).Text)
+		request.Answer(nil, nil)
 	}
-	h.answer(r.ID, value, err)
+	return slices.Concat(host.Handlers{
+		host.Pause,
+		host.Defer(func(_ protocol.Hold, request *host.Request) {
+			r.holds++
+			request.OnAbandon = func() { r.holds-- }
+		}),
+		host.Defer(func(op protocol.Sleep, request *host.Request) {
+			r.later(request, func(ctx context.Context) (any, error) { return nil, sleep(ctx, op) })
+		}),
+		host.Defer(func(op protocol.Fetch, request *host.Request) {
+			r.later(request, func(ctx context.Context) (any, error) { return fetch(ctx, op) })
+		}),
+		host.Handle(func(op protocol.Start) (any, error) { return r.start(r.ctx, op, r.cwd) }),
+		host.Defer(func(op protocol.Read, request *host.Request) { r.later(request, r.running[op.Process].read) }),
+		host.Do(r.stop),
+		host.Give(func(protocol.Session) fields { return r.facts() }),
+		host.Handle(func(op protocol.Record) (any, error) { return nil, r.record(op.Row) }),
+		host.Handle(func(op protocol.WriteFile) (any, error) { return nil, host.WriteFile(op) }),
+		host.Handle(func(op protocol.Load) (any, error) { return useSaved(r.ctx, op.Key, nil) }),
+		host.Handle(func(op protocol.Save) (any, error) {
+			before, err := useSaved(r.ctx, op.Key, &op.Stored)
+			return before.Version == op.Version, err
+		}),
+	},
+		host.Looking,
+		host.Each(show, protocol.Toast{}, protocol.Print{}, protocol.Notify{}),
+		host.Decline(fmt.Errorf("%s has no means for that", r.client.Title), append(host.PlainOps(),
+			protocol.Idle{}, protocol.Submit{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{}, protocol.Command{}, protocol.Tool{}, protocol.Model{})...),
+	)
 }
 
 func sleep(ctx context.Context, op protocol.Sleep) error {
@@ -95,11 +80,11 @@ func (w world) facts() fields {
 
 // record appends to the session's own file, among those that modctl stats reads. One write keeps a row whole.
 func (w world) record(row string) error {
-	configDir, err := client.ConfigDir()
+	configDir, err := claude.ConfigDir()
 	if err != nil {
 		return err
 	}
-	dir := client.RecordsDir(configDir)
+	dir := claude.RecordsDir(configDir)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
@@ -116,7 +101,7 @@ func (w world) record(row string) error {
 
 // useSaved returns what is stored, and replaces it if that still has the version of changed.
 func useSaved(ctx context.Context, key string, changed *protocol.Stored) (stored protocol.Stored, err error) {
-	configDir, err := client.ConfigDir()
+	configDir, err := claude.ConfigDir()
 	if err != nil {
 		return stored, err
 	}

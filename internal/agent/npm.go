@@ -1,6 +1,4 @@
-// Package client installs the pinned Claude Code, and starts it where it can
-// reach no account and no service.
-package client
+package agent
 
 import (
 	"context"
@@ -9,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -17,33 +14,14 @@ import (
 	"github.com/modctl/modctl/internal/sys/disk"
 )
 
-// Version is the Claude Code that modctl is tested against.
-const Version = "2.1.358"
-
-// ErrNoNPM means that the client is not in the cache and cannot be fetched.
-var ErrNoNPM = errors.New("npm is needed to download Claude Code " + Version + " for live tests; install Node.js, which includes it")
-
-// Install returns the path of the pinned Claude Code in cacheDir.
-// If it has to download it, it calls announce first.
-func Install(ctx context.Context, cacheDir string, announce func()) (string, error) {
-	program := npmPackage() + "/claude"
-	if runtime.GOOS == "windows" {
-		program += ".exe"
-	}
-	return Package{Folder: "claude-code", Name: npmPackage(), Version: Version, Program: program}.Install(ctx, cacheDir, announce)
-}
+// ErrNoNPM means that a client is not in the cache and cannot be fetched.
+var ErrNoNPM = errors.New("npm is needed")
 
 // A Package is a client on npm.
 type Package struct {
 	// Folder names it in the cache. Program is from node_modules.
-	Folder, Name, Version, Program string
+	Title, Folder, Name, Version, Program string
 }
-
-// The other clients that modctl is tested against.
-var (
-	Codex  = Package{"codex", "@openai/codex", "0.177.3", ".bin/codex"}
-	Gemini = Package{"gemini-cli", "@google/gemini-cli", "0.72.0", ".bin/gemini"}
-)
 
 // Install returns the path of its program in cacheDir.
 func (p Package) Install(ctx context.Context, cacheDir string, announce func()) (string, error) {
@@ -57,7 +35,7 @@ func (p Package) Install(ctx context.Context, cacheDir string, announce func()) 
 		return program, nil
 	}
 	if _, err := exec.LookPath("npm"); err != nil {
-		return "", ErrNoNPM
+		return "", fmt.Errorf("%w to download %s %s for live tests; install Node.js, which includes it", ErrNoNPM, p.Title, p.Version)
 	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
 		return "", err
@@ -88,17 +66,14 @@ func (p Package) download(ctx context.Context, dir string) error {
 	return os.Rename(partial, dir)
 }
 
-func npmPackage() string {
-	system, cpu := runtime.GOOS, runtime.GOARCH
-	if system == "windows" {
-		system = "win32"
+// CacheDir returns modctl's cache folder: the one given, or else that in the person's.
+func CacheDir(given string) (string, error) {
+	if given != "" {
+		return filepath.Abs(given)
 	}
-	if cpu == "amd64" {
-		cpu = "x64"
+	userCache, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("there is no cache folder; name one with --cache-dir: %w", err)
 	}
-	name := fmt.Sprintf("@anthropic-ai/claude-code-%s-%s", system, cpu)
-	if disk.Exists("/etc/alpine-release") {
-		name += "-musl"
-	}
-	return name
+	return filepath.Join(userCache, "modctl"), nil
 }

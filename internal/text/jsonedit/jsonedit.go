@@ -1,20 +1,21 @@
-package hookinstall
+// Package jsonedit changes JSON that other people have written, comments and all. Removing what was added gives back the same bytes.
+package jsonedit
 
 import (
 	"bytes"
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/textfile"
 )
 
-// These edit JSON so that removing what was added gives back the same bytes.
-// A value is added with a comma before it, and with its own line after any comment on the last one.
-
-func decode(v hujson.Value, into any) bool {
+// Decode reads a value into a Go one, and reports whether it fits.
+func Decode(v hujson.Value, into any) bool {
 	v = v.Clone()
 	v.Standardize()
 	return json.Unmarshal(v.Pack(), into) == nil
@@ -27,14 +28,16 @@ func members(v *hujson.Value) []hujson.ObjectMember {
 	return nil
 }
 
-func elements(v *hujson.Value) []hujson.Value {
+// Elements returns those of an array, and nil for anything else.
+func Elements(v *hujson.Value) []hujson.Value {
 	if v != nil && v.Value.Kind() == '[' {
 		return v.Value.(*hujson.Array).Elements
 	}
 	return nil
 }
 
-func isEmpty(v *hujson.Value) bool { return v != nil && len(members(v))+len(elements(v)) == 0 }
+// IsEmpty reports whether a value is there, and holds nothing.
+func IsEmpty(v *hujson.Value) bool { return v != nil && len(members(v))+len(Elements(v)) == 0 }
 
 // memberIndex finds the last of a name, which is the one that counts.
 func memberIndex(v *hujson.Value, name string) int {
@@ -46,15 +49,16 @@ func memberIndex(v *hujson.Value, name string) int {
 	return -1
 }
 
-func member(v *hujson.Value, name string) *hujson.Value {
+// Member returns the value of one, or nil.
+func Member(v *hujson.Value, name string) *hujson.Value {
 	if i := memberIndex(v, name); i >= 0 {
 		return &members(v)[i].Value
 	}
 	return nil
 }
 
-// indentOf is that of the first member, or the usual one.
-func indentOf(root hujson.Value) string {
+// IndentOf is that of the first member, or the usual one.
+func IndentOf(root hujson.Value) string {
 	for _, m := range members(&root) {
 		if at := bytes.LastIndexByte(m.Name.BeforeExtra, '\n'); at >= 0 {
 			if rest := string(m.Name.BeforeExtra[at+1:]); strings.Trim(rest, " \t") == "" {
@@ -102,7 +106,8 @@ func parsed(text string) hujson.Value {
 	return v
 }
 
-func addMember(v *hujson.Value, name, text, indent string, depth int) {
+// AddMember adds one at the end, given as JSON text. depth counts the levels above it.
+func AddMember(v *hujson.Value, name, text, indent string, depth int) {
 	object := v.Value.(*hujson.Object)
 	m := hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}, Value: parsed(" " + text)}
 	m.Name.BeforeExtra = makeRoom(&object.AfterExtra, len(object.Members) == 0, indent, depth)
@@ -112,7 +117,8 @@ func addMember(v *hujson.Value, name, text, indent string, depth int) {
 	object.Members = append(object.Members, m)
 }
 
-func addElement(v *hujson.Value, value any, indent string, depth int) {
+// AddElement adds one at the end. depth counts the levels above it.
+func AddElement(v *hujson.Value, value any, indent string, depth int) {
 	array := v.Value.(*hujson.Array)
 	var text bytes.Buffer
 	_ = json.Indent(&text, []byte(plainjson.Compact(value)), strings.Repeat(indent, depth), indent) // It has just been encoded.
@@ -124,7 +130,8 @@ func addElement(v *hujson.Value, value any, indent string, depth int) {
 	array.Elements = append(array.Elements, element)
 }
 
-func removeMember(v *hujson.Value, name string) {
+// RemoveMember removes one that is there.
+func RemoveMember(v *hujson.Value, name string) {
 	object, i := v.Value.(*hujson.Object), memberIndex(v, name)
 	following := &object.AfterExtra
 	if i+1 < len(object.Members) {
@@ -137,8 +144,9 @@ func removeMember(v *hujson.Value, name string) {
 	object.Members = slices.Delete(object.Members, i, i+1)
 }
 
-func removeElements(v *hujson.Value, unwanted func(hujson.Value) bool) {
-	for i := range slices.Backward(elements(v)) {
+// RemoveElements removes the unwanted ones.
+func RemoveElements(v *hujson.Value, unwanted func(hujson.Value) bool) {
+	for i := range slices.Backward(Elements(v)) {
 		array := v.Value.(*hujson.Array)
 		if !unwanted(array.Elements[i]) {
 			continue
@@ -152,5 +160,34 @@ func removeElements(v *hujson.Value, unwanted func(hujson.Value) bool) {
 			keepEnding(&array.Elements[i-1], array.Elements[i], following)
 		}
 		array.Elements = slices.Delete(array.Elements, i, i+1)
+	}
+}
+
+// SetText sets a member to a text.
+func SetText(v *hujson.Value, name, text, indent string, depth int) {
+	if old := Member(v, name); old == nil {
+		AddMember(v, name, plainjson.Compact(text), indent, depth)
+	} else {
+		old.Value = parsed(plainjson.Compact(text)).Value
+	}
+}
+
+// Text returns the text at a path of members, or "".
+func Text(v *hujson.Value, path ...string) (text string) {
+	for _, name := range path {
+		v = Member(v, name)
+	}
+	if v != nil {
+		Decode(*v, &text)
+	}
+	return text
+}
+
+// ReadFile reads settings, which may have comments. If it cannot, value stays as it is.
+func ReadFile(path string, value any) {
+	data, _ := os.ReadFile(path)     // Nothing does not parse.
+	text, _ := textfile.Decode(data) // Likewise.
+	if tree, err := hujson.Parse([]byte(text)); err == nil {
+		Decode(tree, value)
 	}
 }

@@ -1,4 +1,4 @@
-package doctor
+package agent
 
 import (
 	"context"
@@ -11,34 +11,37 @@ import (
 )
 
 const (
-	probeTime = 5 * time.Second
+	// ProbeTime is how long a probe may take.
+	ProbeTime = 5 * time.Second
 	// mostOutput is kept of each stream, whatever a probe prints.
 	mostOutput = 64 << 10
 )
 
-// An answer is how a probe ended.
-type answer struct {
-	ok, late       bool
-	stdout, stderr string
+// An Output is how a probe ended.
+type Output struct {
+	OK, Late       bool
+	Stdout, Stderr string
 }
 
-func (a answer) said() string { return strings.ToLower(a.stdout + a.stderr) }
+// Said is all that it printed, in small letters.
+func (a Output) Said() string { return strings.ToLower(a.Stdout + a.Stderr) }
 
-// ask runs a probe with no stdin.
-func ask(ctx context.Context, program string, args ...string) (_ answer, installed bool) {
+// RunProbe runs a probe with no stdin.
+func RunProbe(ctx context.Context, program string, args ...string) (_ Output, installed bool) {
 	if _, err := exec.LookPath(program); err != nil {
-		return answer{}, false
+		return Output{}, false
 	}
-	ctx, cancel := context.WithTimeout(ctx, probeTime)
+	ctx, cancel := context.WithTimeout(ctx, ProbeTime)
 	defer cancel()
 	var stdout, stderr head
-	cmd := command(ctx, program, args...)
+	cmd := ProbeCommand(ctx, program, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
-	return answer{ok: err == nil || errors.Is(err, exec.ErrWaitDelay), late: ctx.Err() != nil, stdout: string(stdout), stderr: string(stderr)}, true
+	return Output{OK: err == nil || errors.Is(err, exec.ErrWaitDelay), Late: ctx.Err() != nil, Stdout: string(stdout), Stderr: string(stderr)}, true
 }
 
-func command(ctx context.Context, program string, args ...string) *exec.Cmd {
+// ProbeCommand makes one that leaves nothing running.
+func ProbeCommand(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	// npm installs the agents behind a script that starts the real program.
 	procgroup.Lead(cmd)

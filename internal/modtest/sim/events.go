@@ -1,24 +1,16 @@
 package sim
 
 import (
-	"encoding/json"
-	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/host/wire"
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// An exchange is one event's conversation with the engine.
-type exchange struct {
-	next *protocol.Request
-	done *protocol.Done
-}
 
 // An outcome is how an event ended.
 type outcome struct {
@@ -45,16 +37,13 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 	if !c.reaches(name) {
 		return outcome{result: bottom(e).Result}
 	}
-	c.lastID++
-	id, x := c.lastID, new(exchange)
-	c.exchanges[id] = x
-	defer delete(c.exchanges, id)
+	x := c.driver.Raise(protocol.Event{Name: name, Carried: c.advice[name+lang.Format(e["tool_use_id"])]}, e)
 	await := func(ready func() bool) bool {
 		c.raising++
 		c.until(func() bool { return ready() || a.isInterrupted() })
 		c.raising--
 		if !ready() {
-			c.send(protocol.Input{Cancel: id})
+			c.driver.Send(protocol.Input{Cancel: x.ID})
 		}
 		return ready()
 	}
@@ -67,20 +56,19 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 		return beneath
 	}
 
-	c.send(protocol.Input{Event: &protocol.Event{ID: id, Name: name, Fields: json.RawMessage(lang.JSON(e)), Carried: c.advice[name+lang.Format(e["tool_use_id"])]}})
-	if !await(func() bool { return x.next != nil || x.done != nil }) {
+	if !await(func() bool { return x.Next != nil || x.Done != nil }) {
 		return outcome{}
 	}
-	if x.next != nil {
-		next := wire.Args[protocol.Next](x.next)
+	if x.Next != nil {
+		next := host.Args[protocol.Next](x.Next.Request)
 		if beneath := goOn(next.Carry, next.Changes); !a.isInterrupted() {
-			c.answer(x.next, beneath, nil)
+			x.Next.Answer(beneath, nil)
 		}
-		if !await(func() bool { return x.done != nil }) {
+		if !await(func() bool { return x.Done != nil }) {
 			return outcome{}
 		}
 	}
-	if o.Done = *x.done; o.Result != nil && o.result["isError"] == true && !o.denied() {
+	if o.Done = *x.Done; o.Result != nil && o.result["isError"] == true && !o.denied() {
 		// Claude Code takes no other text for a failed call than a refusal's.
 		o.Verdict = protocol.Verdict{Decision: protocol.Deny, Reason: lang.Format(o.Result["text"])}
 	}
@@ -88,7 +76,7 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 		c.seeAnswer(name, e, o)
 		return outcome{Done: o.Done}
 	}
-	if x.next == nil {
+	if x.Next == nil {
 		goOn(o.advice(), o.Changes)
 	}
 	o.result = merged(o.result, o.Result)
@@ -146,44 +134,4 @@ func (c *Client) classic(name string, e fields) outcome {
 		"transcript_path": filepath.Join(c.configDir(), "projects", c.sessionID()+".jsonl"),
 	})
 	return c.raise("classic."+name, e, nil, giving(fields{}))
-}
-
-func (c *Client) send(in protocol.Input) {
-	in.Now = c.now.UnixMilli()
-	wanted := c.wanted // A reload brings a new one.
-	for _, out := range c.engine.Receive(in) {
-		switch r := out.Request; {
-		case out.Fatal != "":
-			c.broken = errors.Join(c.broken, errors.New(out.Fatal))
-		case out.Done != nil:
-			c.exchanges[out.Done.Event].done = out.Done
-		case out.Keep != nil:
-			c.kept[out.Keep.Key] = out.Keep.Value
-		case out.Note != nil:
-			c.stage.Explain(*out.Note)
-		case r == nil:
-			delete(wanted, out.Abandon)
-		case r.Op == protocol.Next{}.Op():
-			c.exchanges[r.Event].next = r
-		default:
-			wanted[r.ID] = true
-			c.spawn(func() {
-				value, err := c.perform(r, func() bool { return !wanted[r.ID] })
-				if r.ID != 0 && wanted[r.ID] {
-					delete(wanted, r.ID)
-					c.answer(r, value, err)
-				}
-			})
-		}
-	}
-}
-
-func (c *Client) answer(r *protocol.Request, value any, failure error) {
-	data, err := json.Marshal(value)
-	c.broken = errors.Join(c.broken, err)
-	answer := &protocol.Answer{ID: r.ID, Value: data}
-	if failure != nil {
-		answer.Error = failure.Error()
-	}
-	c.send(protocol.Input{Answer: answer})
 }

@@ -1,0 +1,58 @@
+package agent
+
+import (
+	"maps"
+
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// A Call is a tool call in Claude Code's terms.
+type Call struct {
+	Tool  string
+	Input Fields
+	// Names gives the client's own for the arguments that have another.
+	Names map[string]string
+	// IsPart means that the client's call holds more, so that this one cannot be rewritten.
+	IsPart bool
+}
+
+// SameCall is for a payload that is in Claude Code's terms already.
+func SameCall(p *Payload) []Call { return []Call{{Tool: p.Text("tool_name"), Input: p.Input}} }
+
+// Renamed makes a call of a tool whose arguments have other names. It keeps those too.
+func Renamed(tool string, input Fields, names map[string]string) Call {
+	c := Call{Tool: tool, Input: maps.Clone(input), Names: names}
+	for ours, theirs := range names {
+		if value, ok := input[theirs]; ok {
+			c.Input[ours] = value
+		}
+	}
+	return c
+}
+
+// A Result is what a tool has given.
+type Result struct {
+	Text   string
+	Failed bool
+	// Record is Claude Code's own, if there is one.
+	Record any
+}
+
+// Outcome is the result as the engine gets it from a plugin.
+func (r Result) Outcome(tool string) protocol.Outcome {
+	record := r.Record
+	switch {
+	case r.Failed:
+		return protocol.Outcome{Ran: true, Result: Fields{"isError": true, "text": r.Text, "result": r.Text}}
+	case record != nil:
+	case tool == "Bash":
+		record = Fields{"stdout": r.Text, "stderr": ""}
+	case tool == "Read":
+		record = Fields{"file": Fields{"content": r.Text}}
+	case tool == "Grep":
+		record = Fields{"content": r.Text}
+	default:
+		record = r.Text
+	}
+	return protocol.Outcome{Ran: true, Result: Fields{"text": r.Text, "result": record}}
+}

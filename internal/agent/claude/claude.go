@@ -1,0 +1,93 @@
+// Package claude knows Claude Code: its command hooks, its folders, and how to run the pinned version offline.
+package claude
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+const hidesNoFailure = "cannot hide the output of a call that failed"
+
+// Client is Claude Code, with its command hooks.
+var Client = &agent.Client{
+	Name: "claude", Title: "Claude Code", HookTitle: "Claude Code's command hooks",
+	HomeVariable: "CLAUDE_CONFIG_DIR", Folder: ".claude", SettingsFile: "settings.json", TimeoutUnit: time.Second,
+	Events: slices.Insert(slices.Clone(agent.UsualEvents), 4,
+		agent.Event{Name: "PostToolUseFailure", Phase: agent.AfterTool},
+		agent.Event{Name: "PreSkillShellCommand", Phase: agent.BeforeTool, OnlyRefuses: true}),
+	Shell:           "Bash",
+	Gaps:            map[agent.Gap]string{agent.HideResultGap: hidesNoFailure, agent.HideShellOutputGap: hidesNoFailure, agent.ModelNameGap: "may be empty"},
+	TellsBeforeTool: true,
+
+	Calls:  func(p *agent.Payload) ([]agent.Call, error) { return agent.SameCall(p), nil },
+	Result: result,
+	// With nobody there, it refuses by itself.
+	CanAsk: func(context.Context) bool { return true },
+	Ask: func(a *agent.Answer, reason string) {
+		a.Specific.PermissionDecision, a.Specific.PermissionDecisionReason = "ask", reason
+	},
+	Rewrite: func(a *agent.Answer, input agent.Fields) { a.Specific.UpdatedInput = input },
+	Replace: replaceRecord,
+	Probe:   probe, WhySkipped: whySkipped,
+}
+
+// ConfigDir is the person's own configuration folder.
+func ConfigDir() (string, error) { return Client.ConfigDir() }
+
+// RecordsDir is where mods keep their rows.
+func RecordsDir(configDir string) string { return filepath.Join(configDir, "mods", "metrics") }
+
+func result(p *agent.Payload) agent.Result {
+	if failure, failed := p.All["error"].(string); failed {
+		return agent.Result{Text: failure, Failed: true}
+	}
+	record, _ := p.All["tool_response"].(agent.Fields)
+	file, _ := record["file"].(agent.Fields)
+	text := strings.TrimSpace(agent.TextIn(record, "stdout") + "\n" + agent.TextIn(record, "stderr") + agent.TextIn(file, "content"))
+	if lines, ok := record["content"].(string); ok && p.Text("tool_name") == "Grep" {
+		text = lines
+	} else if record["stdout"] == nil && file["content"] == nil {
+		text = lang.Payload(p.All["tool_response"])
+	}
+	return agent.Result{Text: text, Record: p.All["tool_response"]}
+}
+
+// replaceRecord is for Claude Code, which takes only a record of the tool's own shape. Without one, the result is withheld.
+func replaceRecord(a *agent.Answer, p *agent.Payload, text string, record any) {
+	if record == nil {
+		a.Refuse(text)
+		record = blanked("", p.All["tool_response"])
+	}
+	if p.Event == "PostToolUse" {
+		a.Specific.UpdatedToolOutput = record
+	}
+}
+
+// blanked takes the text out of a record, except what tells its shape.
+func blanked(name string, value any) any {
+	switch v := value.(type) {
+	case string:
+		if name != "type" && name != "status" {
+			return ""
+		}
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = blanked(name, item)
+		}
+		return list
+	case agent.Fields:
+		group := agent.Fields{}
+		for key, field := range v {
+			group[key] = blanked(key, field)
+		}
+		return group
+	}
+	return value
+}

@@ -1,0 +1,132 @@
+// Package agent describes a client that runs command hooks. Each client has a folder here, and a line in package registry.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// A Phase is a kind of event, whatever a client calls it.
+type Phase int
+
+// The phases.
+const (
+	OtherPhase Phase = iota
+	SessionStart
+	BeforePrompt
+	BeforeTool
+	AfterTool
+	BeforeStop
+	SessionEnd
+)
+
+// An Event is a client's name for a phase.
+type Event struct {
+	Name  string
+	Phase Phase
+	// OnlyRefuses means that it takes no other answer, and that no result follows.
+	OnlyRefuses bool
+}
+
+// UsualEvents have the names that Claude Code gave them.
+var UsualEvents = []Event{
+	{Name: "SessionStart", Phase: SessionStart}, {Name: "UserPromptSubmit", Phase: BeforePrompt}, {Name: "PreToolUse", Phase: BeforeTool},
+	{Name: "PostToolUse", Phase: AfterTool}, {Name: "Stop", Phase: BeforeStop}, {Name: "SessionEnd", Phase: SessionEnd},
+}
+
+// A Gap is a part of the language that some clients lack.
+type Gap int
+
+// The gaps.
+const (
+	AskGap Gap = iota + 1
+	RewriteEditGap
+	HideResultGap
+	HideShellOutputGap
+	SubagentGap
+	ShellFailureGap
+	ModelNameGap
+)
+
+// A Client is a program that runs command hooks.
+type Client struct {
+	// Name is for --host, and Title for people. HookTitle is set when its hooks can do less than it can.
+	Name, Title, HookTitle string
+	// Package is the version that modctl is tested against.
+	Package Package
+
+	// HomeVariable names the folder that takes the place of ~/Folder, or with IsAbove of ~.
+	HomeVariable, Folder string
+	IsAbove              bool
+	// SettingsFile holds its hooks, with their time limits in TimeoutUnit.
+	SettingsFile  string
+	TimeoutUnit   time.Duration
+	TakesComments bool
+	// EntryName is the one that a hook gets there, if any. AfterInstall is what the person must then do, if anything.
+	EntryName, AfterInstall string
+
+	// Events are in the order of a session.
+	Events []Event
+	// Tools has Claude Code's names for those of its tools that hooks see. Nil stands for all.
+	Tools []string
+	// OwnTools are those that no other client has.
+	OwnTools []string
+	// Shell is its shell tool. A call may be more than a command when it has one of NotOnlyShell, as a field or in the command.
+	Shell        string
+	NotOnlyShell []string
+	// Gaps says what happens instead, and Unseen the same for tools that hooks see only in part.
+	Gaps   map[Gap]string
+	Unseen map[string]string
+	// TellsBeforeTool means that it takes context before a tool has run.
+	TellsBeforeTool bool
+	// PromptsAgain means that it raises a prompt for each time that it is sent back.
+	PromptsAgain bool
+
+	// Prepare, if set, gives a payload the fields that Claude Code's has.
+	Prepare func(*Payload)
+	// Calls translates a tool call, which may stand for several. With an error, there may be more than these.
+	Calls  func(*Payload) ([]Call, error)
+	Result func(*Payload) Result
+	// CanAsk reports whether a question would reach the person. If not, it becomes a refusal.
+	CanAsk func(context.Context) bool
+	// Ask, Rewrite and Replace fill in an answer.
+	Ask     func(a *Answer, reason string)
+	Rewrite func(a *Answer, input Fields)
+	Replace func(a *Answer, p *Payload, text string, record any)
+
+	// Probe returns nil when the program is not installed.
+	Probe func(ctx context.Context, program string) *Health
+	// WhySkipped says why it would not run a hook that is in its settings. Without a cure, it cannot tell.
+	WhySkipped func(context.Context, Installation) (details, cure string)
+}
+
+// An Installation is a hook in a client's settings.
+type Installation struct {
+	ConfigDir, SettingsPath, Command string
+}
+
+// ConfigDir is the person's own folder for the client.
+func (c *Client) ConfigDir() (string, error) {
+	given := os.Getenv(c.HomeVariable)
+	if given != "" && !c.IsAbove {
+		return filepath.Abs(given)
+	}
+	home, err := os.UserHomeDir()
+	if err != nil && given == "" {
+		return "", fmt.Errorf("there is no home folder; set %s", c.HomeVariable)
+	}
+	return filepath.Abs(filepath.Join(cmp.Or(given, home), c.Folder))
+}
+
+// Event returns the one of a name. It is in OtherPhase when the client has none.
+func (c *Client) Event(name string) Event {
+	if i := slices.IndexFunc(c.Events, func(e Event) bool { return e.Name == name }); i >= 0 {
+		return c.Events[i]
+	}
+	return Event{Name: name}
+}

@@ -1,0 +1,41 @@
+// Package codex knows OpenAI's Codex.
+package codex
+
+import (
+	"context"
+	"time"
+
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// Client is Codex.
+var Client = &agent.Client{
+	Name: "codex", Title: "Codex",
+	Package:      agent.Package{Title: "Codex", Folder: "codex", Name: "@openai/codex", Version: "0.177.3", Program: ".bin/codex"},
+	HomeVariable: "CODEX_HOME", Folder: ".codex", SettingsFile: "hooks.json", TimeoutUnit: time.Second,
+	AfterInstall: "Codex skips it until you trust it: start codex, type /hooks, and trust each of modctl's hooks.",
+	Events:       agent.UsualEvents,
+	Tools:        []string{"Bash", "Edit", "Write"}, OwnTools: []string{"apply_patch"},
+	Shell: "Bash", NotOnlyShell: []string{"*** Begin Patch"},
+	Gaps: map[agent.Gap]string{
+		agent.AskGap:             "refuses the call instead",
+		agent.RewriteEditGap:     "refuses the patch instead",
+		agent.HideShellOutputGap: "cannot hide what a slow command prints before it ends",
+		agent.ShellFailureGap:    "takes every shell command for a success",
+	},
+	Unseen:          map[string]string{"read": onlyImages, lang.AnyRead: onlyImages},
+	TellsBeforeTool: true,
+
+	Calls:  func(p *agent.Payload) ([]agent.Call, error) { return calls(p), nil },
+	Result: result,
+	CanAsk: func(context.Context) bool { return false },
+	Rewrite: func(a *agent.Answer, input agent.Fields) {
+		// It takes no new input without this, and still asks for what its own rules say.
+		a.Specific.UpdatedInput, a.Specific.PermissionDecision = input, "allow"
+	},
+	Replace: agent.ReplaceByRefusal,
+	Probe:   probe, WhySkipped: whySkipped,
+}
+
+const onlyImages = "matches only images, as other files are read through the shell"

@@ -1,0 +1,77 @@
+// Package gemini knows Google's Gemini CLI.
+package gemini
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/text/lazy"
+)
+
+const hookName = "modctl"
+
+// Client is Gemini CLI.
+var Client = &agent.Client{
+	Name: "gemini", Title: "Gemini CLI",
+	Package:      agent.Package{Title: "Gemini CLI", Folder: "gemini-cli", Name: "@google/gemini-cli", Version: "0.72.0", Program: ".bin/gemini"},
+	HomeVariable: "GEMINI_CLI_HOME", Folder: ".gemini", IsAbove: true,
+	SettingsFile: "settings.json", TimeoutUnit: time.Millisecond, TakesComments: true, EntryName: hookName,
+	Events: []agent.Event{
+		{Name: "SessionStart", Phase: agent.SessionStart}, {Name: "BeforeAgent", Phase: agent.BeforePrompt}, {Name: "BeforeTool", Phase: agent.BeforeTool},
+		{Name: "AfterTool", Phase: agent.AfterTool}, {Name: "AfterAgent", Phase: agent.BeforeStop}, {Name: "SessionEnd", Phase: agent.SessionEnd},
+	},
+	Tools: toolNames(), Shell: "run_shell_command", NotOnlyShell: []string{"mcp_context"},
+	Gaps:         map[agent.Gap]string{agent.SubagentGap: "takes all for the main conversation", agent.ModelNameGap: "is empty"},
+	PromptsAgain: true,
+
+	Prepare: prepare, Calls: translate, Result: result, CanAsk: isInteractive,
+	Ask: func(a *agent.Answer, reason string) {
+		a.Decision, a.Reason = "ask", reason
+		a.Show(reason)
+	},
+	Rewrite: func(a *agent.Answer, input agent.Fields) { a.Specific.ToolInput = input },
+	Replace: agent.ReplaceByRefusal,
+	Probe:   probe, WhySkipped: whySkipped,
+}
+
+// hookContext is what opens the session, which it puts before the first prompt.
+var hookContext = lazy.Regexp(`(?s)\A(?:<hook_context>.*?</hook_context>\s*)+`)
+
+func prepare(p *agent.Payload) {
+	switch {
+	case strings.HasPrefix(p.Text("prompt"), "<hook_context>") && p.Event == "BeforeAgent":
+		p.All["prompt"] = hookContext().ReplaceAllString(p.Text("prompt"), "")
+	case p.Event == "AfterAgent":
+		p.All["last_assistant_message"] = p.Text("prompt_response")
+	case p.Event == "SessionEnd" && p.Text("reason") == "exit":
+		p.All["reason"] = "prompt_input_exit"
+	case p.Text("tool_name") == "run_shell_command":
+		p.Dir = agent.TextIn(p.Input, "dir_path")
+	}
+}
+
+var headlessFlag = lazy.Regexp(`\s(-p|--prompt|--acp|--experimental-acp)(\s|=|$)`)
+
+// isInteractive looks at the process that has started the hook, as the payload does not tell.
+// With nobody there, Gemini would wait for an answer for good.
+func isInteractive(ctx context.Context) bool {
+	out, err := exec.CommandContext(ctx, "ps", "-ww", "-o", "tty=", "-o", "args=", "-p", strconv.Itoa(os.Getppid())).Output()
+	hasTerminal := err == nil && !strings.HasPrefix(strings.TrimSpace(string(out)), "?")
+	return hasTerminal && strings.Contains(string(out), "gemini") && !headlessFlag().Match(out) && os.Getenv("CI") != "true" && isReadingTerminal()
+}
+
+// isReadingTerminal is false when the prompt was piped in, or the answer is piped out. Only Linux tells.
+func isReadingTerminal() bool {
+	for _, stream := range []string{"0", "1"} {
+		if target, err := os.Readlink(fmt.Sprintf("/proc/%d/fd/%s", os.Getppid(), stream)); err == nil && !strings.HasPrefix(target, "/dev/pts/") && !strings.HasPrefix(target, "/dev/tty") {
+			return false
+		}
+	}
+	return true
+}

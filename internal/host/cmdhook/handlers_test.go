@@ -1,0 +1,26 @@
+package cmdhook
+
+import (
+	"testing"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func TestEveryOpIsHandledOrDeclined(t *testing.T) {
+	if missing := (&runner{world: world{client: Codex}}).handlers().Missing(); missing != nil {
+		t.Errorf("there is no handler for %q", missing)
+	}
+}
+
+func TestANewActionIsNamedWhereItsOpIsDeclined(t *testing.T) {
+	beep := &lang.Action{Name: "beep", Keys: []lang.Key{{Name: "text"}}, Ops: []protocol.Op{spec.Plain{Name: "beep"}}}
+	all := append(actions.All(), beep)
+	m := interp.Load([]byte("hooks: [{on: stop, do: {beep: now}}]"), "probe", all).Manifest
+	if problems := Check(Codex, m, all); len(problems) != 1 || problems[0].Message != "in Codex, beep is skipped" {
+		t.Errorf("got %s", lang.JSON(problems))
+	}
+}

@@ -1,0 +1,86 @@
+package host
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// Looking has the handlers that look at this computer and change nothing.
+var Looking = Handlers{
+	Give(func(op protocol.Env) string { return os.Getenv(op.Name) }),
+	Give(func(op protocol.Stat) *protocol.FileInfo { return Stat(op.Path) }),
+	Give(func(op protocol.List) []protocol.Entry { return List(op.Path) }),
+	Handle(func(op protocol.ReadFile) (any, error) { return ReadFile(op.Path) }),
+	Give(func(op protocol.Which) *string {
+		if path, err := exec.LookPath(op.Name); err == nil {
+			return &path
+		}
+		return nil
+	}),
+}
+
+var errTooLarge = errors.New("the file is past the limit of 4 MiB")
+
+// Stat returns nil for what is not there, or may not be looked at.
+func Stat(path string) *protocol.FileInfo {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	realPath, _ := filepath.EvalSymlinks(path) // It is empty when the way there cannot be read.
+	return &protocol.FileInfo{RealPath: realPath, ModifiedMillis: float64(info.ModTime().UnixMilli()), Kind: kindOf(info.Mode())}
+}
+
+// List returns nil for what cannot be listed.
+func List(dir string) (entries []protocol.Entry) {
+	found, _ := os.ReadDir(dir)
+	for _, entry := range found {
+		entries = append(entries, protocol.Entry{Name: entry.Name(), Kind: kindOf(entry.Type()), IsLink: entry.Type()&fs.ModeSymlink != 0})
+	}
+	return entries
+}
+
+func kindOf(mode fs.FileMode) string {
+	if mode.IsDir() {
+		return protocol.Folder
+	}
+	return ""
+}
+
+// ReadFile returns nil when there is no such file.
+func ReadFile(path string) (*string, error) {
+	info, _ := os.Stat(path)
+	switch {
+	case info == nil || !info.Mode().IsRegular():
+		return nil, nil
+	case info.Size() > protocol.MaxFileBytes:
+		return nil, errTooLarge
+	}
+	data, err := os.ReadFile(path)
+	return new(string(data)), err
+}
+
+// WriteFile writes or appends.
+func WriteFile(op protocol.WriteFile) error {
+	if err := os.MkdirAll(filepath.Dir(op.Path), 0o777); err != nil {
+		return err
+	}
+	mode := os.O_TRUNC
+	if op.Append {
+		if info, err := os.Stat(op.Path); err == nil && info.Size()+int64(len(op.Text)) > protocol.MaxFileBytes {
+			return errTooLarge
+		}
+		mode = os.O_APPEND
+	}
+	file, err := os.OpenFile(op.Path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(op.Text)
+	return errors.Join(err, file.Close())
+}

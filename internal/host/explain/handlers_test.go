@@ -1,0 +1,9 @@
+package explain
+
+import "testing"
+
+func TestEveryOpIsHandledOrDeclined(t *testing.T) {
+	if missing := new(explainer).handlers().Missing(); missing != nil {
+		t.Errorf("there is no handler for %q", missing)
+	}
+}

@@ -1,0 +1,92 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/modctl/modctl/internal/host"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// shownAs has the plain ops that a test can check for.
+var shownAs = map[string]session.Kind{
+	protocol.Status{}.Op(): session.Status, protocol.Print{}.Op(): session.Printed,
+	protocol.Notify{}.Op(): session.Notice, protocol.Fill{}.Op(): session.Draft,
+}
+
+// handlers do what a plugin would. Each runs in a fiber of its own.
+func (c *Client) handlers() host.Handlers {
+	return slices.Concat(host.Handlers{
+		host.Pause,
+		host.Do(func(op protocol.Toast) { c.stage.Log.AddToast(c.stage.Pack, op.Text, c.exited) }),
+		host.Do(func(op protocol.Record) { c.see(session.Row, op.Row) }),
+		host.Do(c.submit),
+		host.Do(func(op protocol.Command) { c.offer("/"+op.Name, op) }),
+		host.Do(func(op protocol.Tool) { c.offer(op.Name, op) }),
+		host.Do(func(op protocol.Open) {
+			c.closePane(op.ID)
+			c.panes = append(c.panes, op.ID)
+		}),
+		host.Do(func(op protocol.Close) { c.closePane(op.ID) }),
+		host.Do(func(protocol.Redraw) { c.drawings = nil }),
+		host.Give(func(protocol.Session) fields { return c.facts() }),
+		host.Give(func(op protocol.Env) string { return c.stage.Env[op.Name] }),
+		host.Defer(func(op protocol.Sleep, r *host.Request) {
+			c.sleep(time.Duration(op.Millis)*time.Millisecond, r.IsAbandoned)
+			r.Answer(nil, nil)
+		}),
+		host.Defer(func(protocol.Hold, *host.Request) {}),
+		host.Defer(func(_ protocol.Idle, r *host.Request) {
+			c.until(func() bool { return !c.working || r.IsAbandoned() })
+			r.Answer(nil, nil)
+		}),
+	}, host.Each(c.show, host.PlainOps()...), c.worldHandlers(), c.programHandlers(), c.fileHandlers())
+}
+
+// schedule also holds a mod to the ops that its manifest lists, as its plugin has no others.
+func (c *Client) schedule(r *host.Request, work func()) {
+	if r.Op != (protocol.Env{}).Op() && !c.stage.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, r.Op) }) {
+		c.driver.Err = fmt.Errorf("modctl has a bug: the engine asks to %s, which a plugin for this mod could not do", r.Op)
+	}
+	c.spawn(work)
+}
+
+func (c *Client) show(r *host.Request) {
+	switch kind, ok := shownAs[r.Op]; {
+	case c.exited:
+	case ok:
+		c.see(kind, host.Args[spec.Plain](r.Request).Text)
+	default:
+		c.see(session.Note, r.Op+": "+host.Args[spec.Plain](r.Request).Text)
+	}
+	r.Answer(nil, nil)
+}
+
+func (c *Client) offer(name string, op protocol.Op) {
+	c.offered[name] = op
+	c.see(session.Offered, name)
+}
+
+func (c *Client) worldHandlers() host.Handlers {
+	return host.Handlers{
+		host.Give(func(op protocol.Load) protocol.Stored { return c.stage.World.Load(op.Key) }),
+		host.Give(func(op protocol.Save) bool { return c.stage.World.Save(op) }),
+		host.Handle(func(op protocol.Fetch) (any, error) {
+			if response := c.stage.World.Fetch(op); response != nil {
+				return response, nil
+			}
+			return nil, errors.New("it is down")
+		}),
+		host.Handle(func(op protocol.Model) (any, error) {
+			if text, ok := c.stage.World.AskSmallModel(op.Prompt); ok {
+				return text, nil
+			}
+			return nil, errors.New("the test does not say what the small model answers")
+		}),
+	}
+}

@@ -1,0 +1,9 @@
+package sim
+
+import "testing"
+
+func TestEveryOpIsHandledOrDeclined(t *testing.T) {
+	if missing := new(Client).handlers().Missing(); missing != nil {
+		t.Errorf("there is no handler for %q", missing)
+	}
+}
