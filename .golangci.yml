@@ -3,6 +3,7 @@ linters:
   default: standard
   enable:
     - bodyclose
+    - depguard
     - errorlint
     - exhaustive
     - gocritic
@@ -16,6 +17,107 @@ linters:
     - unparam
     - usetesting
   settings:
+    # A group imports only those above it. docs/design.md has the order.
+    depguard:
+      rules:
+        text:
+          files: ["**/internal/text/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/modctl/modctl/internal/text]
+          deny: [{pkg: github.com/modctl/modctl}]
+        vocabulary:
+          files: ["**/interp/lang/**", "**/interp/protocol/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/modctl/modctl/internal/text, github.com/modctl/modctl/interp/lang, github.com/modctl/modctl/interp/protocol]
+          deny: [{pkg: github.com/modctl/modctl}]
+        sys:
+          files: ["**/internal/sys/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/modctl/modctl/internal/text, github.com/modctl/modctl/interp/lang, github.com/modctl/modctl/interp/protocol, github.com/modctl/modctl/internal/sys]
+          deny: [{pkg: github.com/modctl/modctl}]
+        spec:
+          files: ["**/internal/yamltree/**", "**/internal/spec/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/modctl/modctl/internal/text, github.com/modctl/modctl/interp/lang, github.com/modctl/modctl/interp/protocol, github.com/modctl/modctl/internal/sys, github.com/modctl/modctl/internal/yamltree, github.com/modctl/modctl/internal/spec]
+          deny: [{pkg: github.com/modctl/modctl}]
+        language:
+          files: ["**/interp/**", "**/actions/**", "**/manifests/**", "!$test"]
+          deny:
+            - pkg: github.com/modctl/modctl/internal/mod/
+            - pkg: github.com/modctl/modctl/internal/agent
+            - pkg: github.com/modctl/modctl/internal/host
+            - pkg: github.com/modctl/modctl/internal/deploy
+            - pkg: github.com/modctl/modctl/internal/modtest
+            - pkg: github.com/modctl/modctl/internal/editor
+            - pkg: github.com/modctl/modctl/internal/doctor
+            - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/dev
+            - pkg: github.com/modctl/modctl/cmd
+        mod:
+          files: ["**/internal/mod/**", "!$test"]
+          deny:
+            - pkg: github.com/modctl/modctl/internal/agent
+            - pkg: github.com/modctl/modctl/internal/host
+            - pkg: github.com/modctl/modctl/internal/deploy
+            - pkg: github.com/modctl/modctl/internal/modtest
+            - pkg: github.com/modctl/modctl/internal/editor
+            - pkg: github.com/modctl/modctl/internal/doctor
+            - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/dev
+            - pkg: github.com/modctl/modctl/cmd
+        agent:
+          files: ["**/internal/agent/**", "!$test"]
+          deny:
+            - pkg: github.com/modctl/modctl/internal/host
+            - pkg: github.com/modctl/modctl/internal/deploy
+            - pkg: github.com/modctl/modctl/internal/modtest
+            - pkg: github.com/modctl/modctl/internal/editor
+            - pkg: github.com/modctl/modctl/internal/doctor
+            - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/dev
+            - pkg: github.com/modctl/modctl/cmd
+        host:
+          files: ["**/internal/host/**", "!$test"]
+          deny:
+            - pkg: github.com/modctl/modctl/internal/deploy
+            - pkg: github.com/modctl/modctl/internal/modtest
+            - pkg: github.com/modctl/modctl/internal/editor
+            - pkg: github.com/modctl/modctl/internal/doctor
+            - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/dev
+            - pkg: github.com/modctl/modctl/cmd
+        deploy:
+          files: ["**/internal/deploy/**", "!$test"]
+          deny:
+            - pkg: github.com/modctl/modctl/internal/modtest
+            - pkg: github.com/modctl/modctl/internal/editor
+            - pkg: github.com/modctl/modctl/internal/doctor
+            - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/dev
+            - pkg: github.com/modctl/modctl/cmd
+        modtest:
+          files: ["**/internal/modtest/**", "!$test"]
+          deny:
+            - pkg: github.com/modctl/modctl/internal/editor
+            - pkg: github.com/modctl/modctl/internal/doctor
+            - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/dev
+            - pkg: github.com/modctl/modctl/cmd
+        tools:
+          files: ["**/internal/editor/**", "**/internal/doctor/**", "**/internal/stats/**", "!$test"]
+          deny:
+            - pkg: github.com/modctl/modctl/internal/dev
+            - pkg: github.com/modctl/modctl/cmd
+        engine:
+          files: ["**/interp/internal/engine/**", "**/interp/internal/eval/**", "**/interp/internal/plan/**", "!$test"]
+          deny:
+            - pkg: github.com/modctl/modctl/interp/internal/check
+            - pkg: github.com/modctl/modctl/interp/internal/lint
+        clients:
+          files: ["!**/internal/agent/**", "!$test"]
+          deny:
+            - pkg: github.com/modctl/modctl/internal/agent/codex
+            - pkg: github.com/modctl/modctl/internal/agent/gemini
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     exhaustive:

@@ -37,7 +37,7 @@ func TestFilesAgreeWithRealPrograms(t *testing.T) {
 	scratch, _ := filepath.EvalSymlinks(t.TempDir())
 	rapid.Check(t, func(t *rapid.T) {
 		for range 4 {
-			dir, _ := os.MkdirTemp(scratch, "")
+			dir, _ := os.MkdirTemp(scratch, "") //nolint:usetesting // A rapid.T has no TempDir.
 			folders := []string{dir, dir + "/into", dir + "/sub", dir + "/sub/into"}
 			for _, folder := range folders {
 				_ = os.Mkdir(folder, 0o777)

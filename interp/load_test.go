@@ -136,7 +136,7 @@ func TestMistakesAreLocatedInsideValues(t *testing.T) {
 func TestWhatNothingUsesIsCheckedButAddsNothing(t *testing.T) {
 	loaded := load(`
 let:
-  spare(x): lenght(x) > ceiling_given and e.comand == env.HOME
+  spare(x): lenn(x) > ceiling_given and e.comand == env.HOME
 steps:
   greet:
     - tost: Hello

@@ -72,6 +72,7 @@ func modctl(t testing.TB) string {
 // pinnedClaude returns the pinned Claude Code, which it installs from npm if need be.
 func pinnedClaude(t testing.TB) string {
 	t.Helper()
+	skipIfShort(t)
 	program, err := claude.Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() { t.Log("downloading Claude Code") })
 	if errors.Is(err, clients.ErrNoNPM) && os.Getenv("CI") == "" {
 		t.Skip(err)
@@ -80,6 +81,13 @@ func pinnedClaude(t testing.TB) string {
 		t.Fatal(err)
 	}
 	return program
+}
+
+func skipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is slow, or needs a download")
+	}
 }
 
 func cacheDir() string { return filepath.Join(binDir, ".cache") }
@@ -92,6 +100,7 @@ var compileEngine = sync.OnceValue(func() error {
 // needPortable fills the cache with the caller's Go, which a scratch home would have to set up anew.
 func needPortable(t testing.TB) {
 	t.Helper()
+	skipIfShort(t)
 	if err := compileEngine(); err != nil {
 		t.Fatal(err)
 	}
@@ -137,11 +146,13 @@ func TestSessionsOnThePortableEngine(t *testing.T) {
 	t.Log(run(t, "test", "--portable", "--client", pinnedClaude(t), "sessions", "../manifests"))
 }
 
-func TestCommandLine(t *testing.T) {
+func TestCommandLine(t *testing.T) { runScripts(t, "cli") }
+
+func runScripts(t *testing.T, dir string) {
 	modctl(t)
 	needPortable(t)
 	testscript.Run(t, testscript.Params{
-		Dir:           "cli",
+		Dir:           dir,
 		UpdateScripts: os.Getenv("UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", binDir)
@@ -150,7 +161,7 @@ func TestCommandLine(t *testing.T) {
 			env.Setenv("SYSTEM_PATH", "/usr/bin:/bin")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "expand": expand},
 	})
 }
 

@@ -43,7 +43,7 @@ func (b *builder) build(y *yaml.Node, depth int) *Node {
 	case yaml.MappingNode:
 		own, merged := b.pairs(y, depth)
 		// An edit would lose the entries that the tree leaves out.
-		n.Kind, n.Pairs, n.Shared = Map, append(own, merged...), n.Shared || 2*len(own) < len(y.Content)
+		n.Kind, n.Pairs, n.Shared = Map, slices.Concat(own, merged), n.Shared || 2*len(own) < len(y.Content)
 	default:
 		n.Kind, n.Text, n.Style = Scalar, y.Value, styleOf(y)
 		if y.Tag == "!!null" {

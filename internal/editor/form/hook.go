@@ -36,15 +36,13 @@ func eventNames(hook *yamltree.Node) (names []string) {
 	for _, n := range itemsOf(hook.At("on")) {
 		names = append(names, n.Text)
 	}
-	switch {
+	switch implied := spec.ImpliedEvent(func(key string) bool { return hook.At(key) != nil }); {
 	case names != nil:
 		return names
-	case slices.ContainsFunc(spec.Filters, func(f spec.Filter) bool {
-		return hook.At(f.Name) != nil && (f.About != "" || hook.At("every") == nil)
-	}):
-		return []string{lang.ToolCall.Name}
-	case hook.At("every") != nil:
+	case implied == lang.Timer:
 		return []string{timer}
+	case implied != nil:
+		return []string{implied.Name}
 	}
 	return []string{""}
 }

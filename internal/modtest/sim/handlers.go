@@ -34,7 +34,13 @@ func (c *Client) handlers() host.Handlers {
 		}),
 		host.Do(func(op protocol.Close) { c.closePane(op.ID) }),
 		host.Do(func(protocol.Redraw) { c.drawings = nil }),
-		host.Give(func(protocol.Session) fields { return c.facts() }),
+		host.Give(func(op protocol.Session) fields {
+			facts := c.facts()
+			if !slices.Contains(op.Fields, "messages") {
+				delete(facts, "messages") // They grow with the session.
+			}
+			return facts
+		}),
 		host.Give(func(op protocol.Env) string { return c.stage.Env[op.Name] }),
 		host.Defer(func(op protocol.Sleep, r *host.Request) {
 			c.sleep(time.Duration(op.Millis)*time.Millisecond, r.IsAbandoned)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/yamltree"
@@ -18,13 +19,11 @@ func (c *checker) events(h *Hook, hook *yamltree.Node) bool {
 		c.uses("every", hook.KeyPos("every"))
 		defer func() { h.Events = append(h.Events, lang.Timer) }()
 	}
-	switch {
-	case n == nil && hook.Get("every") != nil && hook.Get("tool") == nil && slices.Equal(h.FilterKeys(), []string{"branch"}):
+	switch implied := spec.ImpliedEvent(func(key string) bool { return hook.Get(key) != nil }); {
+	case n == nil && implied == lang.Timer:
 		return true
-	case n == nil && (hook.Get("tool") != nil || h.FilterKeys() != nil):
-		h.Events = []*lang.Event{lang.ToolCall}
-		return true
-	case n == nil && hook.Get("every") != nil:
+	case n == nil && implied != nil:
+		h.Events = []*lang.Event{implied}
 		return true
 	case n == nil && hasUnknownKey(hook):
 		return false // Most likely it is misspelt, which has been said.

@@ -40,11 +40,11 @@ type Parsed struct {
 // A List gives a list.
 type List []Value
 
-// An Object gives a group of fields, and Variables one in which each is text.
-type (
-	Object    []Arg
-	Variables []Arg
-)
+// An Object gives a group of fields.
+type Object []Arg
+
+// Variables give a group of fields in which each is text.
+type Variables []Arg
 
 // A Command gives a program and its arguments.
 type Command []Word

@@ -192,7 +192,7 @@ func (a args) operandFiles(p *program) (files []paths.File) {
 }
 
 // isMode tells the mode of chmod -x from a flag.
-func isMode(f flag) bool { return f.spec == nil && strings.Contains("-r -w -x", f.name) }
+func isMode(f flag) bool { return f.spec == nil && slices.Contains([]string{"-r", "-w", "-x"}, f.name) }
 
 // access is what p does to its operands. Unless the table says otherwise, it reads them.
 func (a args) access(p *program) (access paths.Access) {

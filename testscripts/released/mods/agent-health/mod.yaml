@@ -1,0 +1,133 @@
+name: agent-health
+description: Says whether the coding agents on this computer are usable. Type /agents-health.
+license: MIT
+
+state:
+  report: []
+  checkedAt: nil
+
+let:
+  isToken(value): type(value) == "string" and value != ""
+  isFresh: since(state.checkedAt) < minutes(0.5)
+  geminiFolder: '(env.GEMINI_CLI_HOME != "" ? env.GEMINI_CLI_HOME : "~") + "/.gemini"'
+
+# What a probe prints may hold part of a key, so it is only ever tested, never shown.
+steps:
+  claude-code:
+    - spawn:
+        run: claude auth status
+        timeout: 5s
+      as: probe
+    - set:
+        said: ${{ lower(probe.stdout + probe.stderr) }}
+        isLoggedIn: ${{ probe.ok and probe.json.loggedIn == true }}
+        isLoggedOut: ${{ probe.json.loggedIn == false }}
+        usesKey: ${{ lower(probe.json.authMethod) contains "key" }}
+        login: claude auth login
+        check: claude auth status
+    - do: judge
+
+  codex:
+    - spawn:
+        run: codex login status
+        timeout: 5s
+      as: probe
+    - set:
+        said: ${{ lower(probe.stdout + probe.stderr) }}
+        isLoggedOut: ${{ said contains "not logged in" }}
+        isLoggedIn: ${{ probe.ok and not isLoggedOut and said matches `logged in|api key configured` }}
+        usesKey: ${{ said contains "api key" }}
+        login: codex login
+        check: codex login status
+    - do: judge
+
+  # The last of these that holds is the one that stands.
+  judge:
+    - set:
+        status: unknown
+        details: its answer was not understood
+        reason: Run ${{ check }} to see what is wrong.
+    - when: probe.code == nil
+      set:
+        details: no answer within 5 seconds
+    - when: said matches `network|timed out|connection|dns|enotfound|econn`
+      set:
+        status: network_error
+        details: it could not reach its service
+        reason: Check your connection and proxy, then try again.
+    - when: isLoggedOut
+      set:
+        status: not_configured
+        details: not logged in
+        reason: Run ${{ login }}.
+    - when: said contains "expired"
+      set:
+        status: expired
+        details: its login has expired
+        reason: Run ${{ login }} again.
+    - when: isLoggedIn
+      set:
+        status: ready
+        details: "${{ usesKey ? 'uses an API key' : 'logged in' }}"
+        reason: ""
+
+  # Gemini may open a browser when it starts, so only its files are looked at.
+  gemini:
+    - set:
+        status: unknown
+        details: no credentials file; a key may be set elsewhere
+        reason: Start gemini once, and sign in if it asks.
+        oauth: ${{ json(file(geminiFolder + "/oauth_creds.json")) }}
+    - when: exists(geminiFolder + "/oauth_creds.json")
+      set:
+        details: its credentials file holds no token
+    - when: isToken(oauth.access_token) and type(oauth.expiry_date) in ["int", "float"] and since(oauth.expiry_date) > 0
+      set:
+        status: expired
+        details: its login has expired
+    - when: >-
+        isToken(oauth.refresh_token)
+        or isToken(oauth.access_token) and status != "expired"
+        or trim(file(geminiFolder + "/gemini-credentials.json")) != ""
+      set:
+        status: ready
+        details: has a credentials file
+        reason: ""
+
+  note:
+    - add:
+        to: report
+        value: "${{ pad(agent, 12) }}${{ pad(status, 16) }}${{ details }}. ${{ reason }}"
+
+  check-all:
+    - when: which("claude") != nil
+      do:
+        - set:
+            agent: claude-code
+        - do: claude-code
+        - do: note
+    - when: which("codex") != nil
+      do:
+        - set:
+            agent: codex
+        - do: codex
+        - do: note
+    - when: which("gemini") != nil
+      do:
+        - set:
+            agent: gemini
+        - do: gemini
+        - do: note
+    - set:
+        state.report: ${{ report ?? ["None of claude, codex and gemini is installed."] }}
+        state.checkedAt: ${{ now() }}
+
+commands:
+  agents-health:
+    description: Check Claude Code, Codex and Gemini CLI. Add the word force to check again at once
+    do:
+      - when: e.args contains "force" or not isFresh
+        do: check-all
+      - reply: |
+          Checked at ${{ clock(state.checkedAt) }}.
+          ${{ join(map(state.report, trim(#)), "\n") }}

@@ -1,0 +1,32 @@
+name: git-context
+description: Tells Claude the branch and the changed files, whenever they are not what it last heard.
+license: MIT
+
+state:
+  told: ""
+
+hooks:
+  - id: tell
+    on: prompt.submit
+    do:
+      - spawn:
+          run: git status --short --branch
+          timeout: 5s
+        as: git
+      # Outside a repository, git fails and nothing is said.
+      - when: git.ok and hash(git.stdout) != state.told
+        tell: |
+          The git branch, and the files that have changed:
+          ${{ truncate(git.stdout, 4000) }}
+    after:
+      # Another mod may have refused the prompt, and Claude has then heard nothing.
+      - when: git.ok and result.drop == "" and result.error == ""
+        set:
+          state.told: ${{ hash(git.stdout) }}
+
+  - id: new-conversation
+    on:
+      - session.end
+      - classic.PostCompact
+    do:
+      - reset: state.told

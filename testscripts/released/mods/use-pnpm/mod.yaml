@@ -1,0 +1,8 @@
+name: use-pnpm
+description: Refuses npm install, and tells Claude what to run instead.
+license: MIT
+
+hooks:
+  - runs: npm install|ci
+    do:
+      - deny: This project uses pnpm. Run "pnpm install", or "pnpm add NAME" for a new package.
