@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/internal/check"
+	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -15,8 +17,32 @@ type rule func(pass)
 // Final rules need a whole plan, so they run only when there is no error.
 var rules, finalRules []rule
 
-func register(r rule)      { rules = append(rules, r) }
-func registerFinal(r rule) { finalRules = append(finalRules, r) }
+func register(some ...rule) { rules = append(rules, some...) }
+func registerFinal(r rule)  { finalRules = append(finalRules, r) }
+
+// each makes a rule of a function that looks at one element of a list.
+func each[T any](list func(pass) []T, visit func(pass, T)) rule {
+	return func(p pass) {
+		for _, element := range list(p) {
+			visit(p, element)
+		}
+	}
+}
+
+func hooks(p pass) []*check.Hook          { return p.Hooks }
+func steps(p pass) []check.Step           { return p.Steps }
+func args(p pass) []check.Arg             { return p.Args }
+func commands(p pass) []check.Command     { return p.Commands }
+func conditions(p pass) []plan.Conditions { return p.Conditions }
+func texts(p pass) []check.Text           { return p.Texts }
+func literals(p pass) []exprs.LoggedText  { return p.Literals }
+
+func filterItems(p pass) (items []check.Item) {
+	for _, h := range p.Hooks {
+		items = append(items, h.Items...)
+	}
+	return items
+}
 
 // Lint adds to the problems of a result, and changes nothing else.
 func Lint(result *check.Result) {

@@ -4,17 +4,16 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-func init() { register(backgroundAtExit) }
+func init() { register(each(steps, backgroundAtExit)) }
 
 // backgroundAtExit warns of work that starts too late.
-func backgroundAtExit(p pass) {
-	for _, s := range p.Steps {
-		if s.Background && !s.IsConditional && slices.Contains(s.Events, lang.SessionEnd) {
-			p.Warnf(s.Node.KeyPos("background"), checks.MisplacedKey, "when Claude Code exits, nothing more starts in the background").
-				Hintf(`Remove background, or keep the step to /clear with "when: e.reason == 'clear'".`)
-		}
+func backgroundAtExit(p pass, s check.Step) {
+	if s.Background && !s.IsConditional && slices.Contains(s.Events, lang.SessionEnd) {
+		p.Warnf(s.Node.KeyPos("background"), checks.MisplacedKey, "when Claude Code exits, nothing more starts in the background").
+			Hintf(`Remove background, or keep the step to /clear with "when: e.reason == 'clear'".`)
 	}
 }

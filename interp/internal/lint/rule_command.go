@@ -9,10 +9,10 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-func init() { register(commands) }
+func init() { register(ownCommands) }
 
-// commands reports one of the mod's own that Claude Code has already, or that would show nothing.
-func commands(p pass) {
+// ownCommands reports a command that Claude Code has already, or that would show nothing.
+func ownCommands(p pass) {
 	for _, h := range p.Plan.Chain {
 		if h.Offer == nil || h.Events[0] != lang.CommandRun {
 			continue

@@ -4,12 +4,13 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/eval"
 )
 
-func init() { register(constantConditions) }
+func init() { register(constantConditions, eachNode(selfComparison)) }
 
-// constantConditions warns of one that looks at nothing that can change, or compares a field with itself.
+// constantConditions warns of a condition that looks at nothing that can change.
 func constantConditions(p pass) {
 	for _, e := range p.Exprs {
 		if !e.IsCondition || e.Tree == nil || len(e.Uses)+len(e.Lets) > 0 {
@@ -20,9 +21,10 @@ func constantConditions(p pass) {
 				Hintf("Names such as e.tool stand without quotes. To turn a hook off, put # before its lines.")
 		}
 	}
-	for e, n := range nodes[*ast.BinaryNode](p) {
-		if _, isField := n.Left.(*ast.MemberNode); isField && opposites[n.Operator] != "" && n.Left.String() == n.Right.String() {
-			p.Warnf(e.Pos(n), checks.Foregone, "this compares %s with itself", n.Left)
-		}
+}
+
+func selfComparison(p pass, e exprs.LoggedExpr, n *ast.BinaryNode) {
+	if _, isField := n.Left.(*ast.MemberNode); isField && opposites[n.Operator] != "" && n.Left.String() == n.Right.String() {
+		p.Warnf(e.Pos(n), checks.Foregone, "this compares %s with itself", n.Left)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/modctl/modctl/interp/internal/plan"
 )
 
-func init() { register(contradictions) }
+func init() { register(each(conditions, contradictions)) }
 
 // A fact is something that must be so for a condition to hold, such as
 // e.tool == "Bash". Any test that is not a comparison with a literal is
@@ -86,13 +86,7 @@ func contradiction(all []fact) (fact, bool) {
 }
 
 // contradictions warns of conditions that can never hold, or never fail, because of each other.
-func contradictions(p pass) {
-	for _, c := range p.Conditions {
-		p.together(c)
-	}
-}
-
-func (p pass) together(c plan.Conditions) {
+func contradictions(p pass, c plan.Conditions) {
 	var all []fact
 	for _, e := range c.When {
 		all = append(all, facts(e, e.Syntax, true)...)
@@ -102,11 +96,9 @@ func (p pass) together(c plan.Conditions) {
 		}
 	}
 	for _, e := range c.Unless {
-		if _, found := contradiction(facts(e, e.Syntax, true)); found {
-			all = append(all, facts(e, e.Syntax, true)...)
-		} else {
-			all = append(all, facts(e, e.Syntax, false)...)
-		}
+		// An unless that can never hold is reported for its own contradiction.
+		_, neverHolds := contradiction(facts(e, e.Syntax, true))
+		all = append(all, facts(e, e.Syntax, neverHolds)...)
 	}
 	if f, found := contradiction(all); found {
 		p.Warnf(f.expr.Pos(f.node), checks.Foregone, "this cannot be so together with the test of %s before it", prose.Clip(f.subject, 60)).

@@ -10,15 +10,13 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-func init() { register(filterFit) }
+func init() { register(each(hooks, filterFit)) }
 
 // filterFit reports keys of a hook that cannot mean anything with its events and tools.
-func filterFit(p pass) {
-	for _, h := range p.Hooks {
-		if h.Named != nil {
-			p.fitsEvents(h)
-			p.fitsTools(h)
-		}
+func filterFit(p pass, h *check.Hook) {
+	if h.Named != nil {
+		p.fitsEvents(h)
+		p.fitsTools(h)
 	}
 }
 

@@ -7,11 +7,12 @@ import (
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/shell"
 )
 
-func init() { register(filterItems) }
+func init() { register(each(filterItems, filterItem)) }
 
 var (
 	commaList    = lazy.Regexp(`^[^"'{]*?, `)
@@ -23,18 +24,13 @@ var (
 	twoFilenames = lazy.Regexp(`^(\*?\.\w+ +)+\*?\.\w+$`)
 )
 
-// filterItems reports the items of filters that cannot be read, or that read otherwise than they look.
-func filterItems(p pass) {
-	for _, h := range p.Hooks {
-		for _, item := range h.Items {
-			if (item.Key == "contains" || p.typography(item.Node)) && item.IsConstant && item.Key != "tool" {
-				p.filterItem(item.Key, item.Node)
-			}
-		}
+// filterItem reports an item of a filter that cannot be read, or that reads otherwise than it looks.
+func filterItem(p pass, item check.Item) {
+	key, n := item.Key, item.Node
+	isTypedRight := key == "contains" || p.typography(n)
+	if !isTypedRight || !item.IsConstant || key == "tool" {
+		return
 	}
-}
-
-func (p pass) filterItem(key string, n *yamltree.Node) {
 	var m filter.Matchers
 	what, err := m.Add(key, n.Text)
 	isSeveralFiles := twoFilenames().MatchString(n.Text) || strings.Contains(strings.TrimSpace(n.Text), "\n")

@@ -7,28 +7,21 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-func init() { register(foregone) }
+func init() { register(eachComparison(foregone)) }
 
 // foregone warns of a test whose outcome is known before the mod runs.
-func foregone(p pass) {
-	for _, c := range p.comparisons() {
-		if plan.IsLiteral(c.left) && c.isEquality() && !c.isItem {
-			c.left, c.right = c.right, c.left
-		}
-		p.foregone(c)
+func foregone(p pass, c comparison) {
+	if plan.IsLiteral(c.left) && c.isEquality() && !c.isItem {
+		c.left, c.right = c.right, c.left
 	}
-}
-
-func (p pass) foregone(c comparison) {
 	warn := func(outcome bool, format string, args ...any) *lang.Diagnostic {
-		return p.Warnf(c.Pos(c.right), checks.Foregone, "this is always %t: %s", outcome, fmt.Sprintf(format, args...))
+		return p.warn(c, "this is always %t: %s", outcome, fmt.Sprintf(format, args...))
 	}
 	outcome, left := c.operator == "!=", c.Nodes[c.left].Type
 	call, _ := c.left.(*ast.BuiltinNode)

@@ -10,18 +10,12 @@ import (
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 )
 
-func init() { register(literals) }
+func init() { register(eachNode(stringLiteral)) }
 
 var fillIn = lazy.Regexp(`\$\{\{ *((?:e|result|options|env|session|mod)\.[\w.]+) *\}\}`)
 
-// literals reports what does not survive being typed between an expression's quotes.
-func literals(p pass) {
-	for e, n := range nodes[*ast.StringNode](p) {
-		p.literal(e, n)
-	}
-}
-
-func (p pass) literal(e exprs.LoggedExpr, n *ast.StringNode) {
+// stringLiteral reports what does not survive being typed between an expression's quotes.
+func stringLiteral(p pass, e exprs.LoggedExpr, n *ast.StringNode) {
 	if !strings.ContainsAny(n.Value, "\a\b\f\v\u00a0\u200b$") {
 		return
 	}

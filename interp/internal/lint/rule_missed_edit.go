@@ -5,16 +5,10 @@ import (
 	"github.com/modctl/modctl/interp/internal/check"
 )
 
-func init() { register(missedEdits) }
+func init() { register(each(hooks, missedEdits)) }
 
 // missedEdits warns of a hook on any edit that reads what only one of the tools has.
-func missedEdits(p pass) {
-	for _, h := range p.Hooks {
-		p.missedEdits(h)
-	}
-}
-
-func (p pass) missedEdits(h *check.Hook) {
+func missedEdits(p pass, h *check.Hook) {
 	mayBe := func(tool string) bool { return h.Tools.Matcher == nil || h.Tools.Matcher.MatchString(tool) }
 	if !h.IsOnTool() || !mayBe("Edit") || !mayBe("Write") || h.Reads["e.tool"] || h.Reads["e.content"] == h.Reads["e.new_string"] {
 		return

@@ -10,16 +10,10 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-func init() { register(missedShell) }
+func init() { register(each(hooks, missedShell)) }
 
 // missedShell warns of a guard on files whose tool key leaves out the shell.
-func missedShell(p pass) {
-	for _, h := range p.Hooks {
-		p.missedShell(h)
-	}
-}
-
-func (p pass) missedShell(h *check.Hook) {
+func missedShell(p pass, h *check.Hook) {
 	tools := h.Tools
 	i := slices.IndexFunc(h.FilterKeys(), func(key string) bool { return filter.Files[key] != 0 })
 	isAboutFileTools := !h.ReadsOnly() && !h.Refuses || h.Decides(protocol.Allow)

@@ -9,10 +9,10 @@ import (
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/yamltree"
-	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/internal/check"
 )
 
-func init() { register(needsShell) }
+func init() { register(each(commands, needsShell)) }
 
 // shellHabits are what a shell would act on in an unquoted word. Those that
 // only a word by itself can be are checked in a list of arguments too.
@@ -37,25 +37,15 @@ var (
 )
 
 // needsShell reports what only a shell would act on, in a command that gets none.
-func needsShell(p pass) {
-	for _, command := range p.Commands {
-		p.needsShell(command.Node, command.Words)
-	}
-}
-
-func (p pass) needsShell(n *yamltree.Node, words plan.Command) {
+func needsShell(p pass, command check.Command) {
+	n, words := command.Node, command.Words
 	if len(words) == 0 || n.Kind == yamltree.Scalar && !p.typography(n) {
 		return
 	}
 	const cure = `Write the command under "shell:" instead, passing any ${{ }} values through env. If the program is to get it as it is, put it in quotes.`
-	locate := func(i int) *yamltree.Node {
-		if n.Kind == yamltree.List {
-			return n.Items[min(i, len(n.Items)-1)]
-		}
-		return n
-	}
+	items := n.Each()
 	for i, word := range words {
-		item, text := locate(i), word.Literal()
+		item, text := items[min(i, len(items)-1)], word.Literal()
 		pos := item.Locate(max(strings.Index(item.Text, text), 0))
 		switch {
 		case i == 0 && !word.Quoted && shellOnlyStart().MatchString(text):

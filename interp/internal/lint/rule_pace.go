@@ -4,22 +4,21 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-func init() { register(pace) }
+func init() { register(each(hooks, pace)) }
 
 // pace reports a once or a cooldown that defeats its hook.
-func pace(p pass) {
-	for _, h := range p.Hooks {
-		if h.Once == plan.OnceWhileTrue && h.IsEmpty() {
-			p.Errorf(h.Node.Get("once").Pos, checks.KeysConflict, "while-true waits for the hook's when to be false, and this hook has none").
-				Hintf(`Add a when, or write "once: session".`)
-		}
-		if h.Cooldown != nil && h.IsOnTool() && slices.ContainsFunc(h.Do, func(s *plan.Step) bool { return s.Decides == protocol.Deny }) {
-			p.Warnf(h.Node.KeyPos("cooldown"), checks.KeysConflict, "during its cooldown this hook denies nothing, so a second try gets through").
-				Hintf("Keep the deny in a hook without cooldown, and the steps that should rest in another one above it.")
-		}
+func pace(p pass, h *check.Hook) {
+	if h.Once == plan.OnceWhileTrue && h.IsEmpty() {
+		p.Errorf(h.Node.Get("once").Pos, checks.KeysConflict, "while-true waits for the hook's when to be false, and this hook has none").
+			Hintf(`Add a when, or write "once: session".`)
+	}
+	if h.Cooldown != nil && h.IsOnTool() && slices.ContainsFunc(h.Do, func(s *plan.Step) bool { return s.Decides == protocol.Deny }) {
+		p.Warnf(h.Node.KeyPos("cooldown"), checks.KeysConflict, "during its cooldown this hook denies nothing, so a second try gets through").
+			Hintf("Keep the deny in a hook without cooldown, and the steps that should rest in another one above it.")
 	}
 }

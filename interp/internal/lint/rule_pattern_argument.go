@@ -10,20 +10,18 @@ import (
 	"github.com/modctl/modctl/interp/internal/shell"
 )
 
-func init() { register(patternArguments) }
+func init() { register(eachNode(patternArguments)) }
 
 // patternArguments reports the patterns given to runs, onlyRuns and glob that cannot be read.
-func patternArguments(p pass) {
-	for e, call := range nodes[*ast.CallNode](p) {
-		switch name := calleeOf(call); {
-		case !e.Uses[name]:
-		case (name == "runs" || name == "onlyRuns") && len(call.Arguments) > 0:
-			p.commandPatterns(e, name, call.Arguments)
-		case name == "glob" && len(call.Arguments) == 2:
-			for _, text := range plan.LiteralTexts(call.Arguments[1]) {
-				if _, err := paths.Compile(text.Value); err != nil {
-					p.Errorf(e.Pos(text), checks.BadPattern, "this is no path: %s", err)
-				}
+func patternArguments(p pass, e exprs.LoggedExpr, call *ast.CallNode) {
+	switch name := calleeOf(call); {
+	case !e.Uses[name]:
+	case (name == "runs" || name == "onlyRuns") && len(call.Arguments) > 0:
+		p.commandPatterns(e, name, call.Arguments)
+	case name == "glob" && len(call.Arguments) == 2:
+		for _, text := range plan.LiteralTexts(call.Arguments[1]) {
+			if _, err := paths.Compile(text.Value); err != nil {
+				p.Errorf(e.Pos(text), checks.BadPattern, "this is no path: %s", err)
 			}
 		}
 	}

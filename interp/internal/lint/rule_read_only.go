@@ -8,14 +8,12 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-func init() { registerFinal(readOnly) }
+func init() { registerFinal(each(hooks, readOnly)) }
 
 // readOnly warns of a test of e.isReadOnly on the event that does not tell it.
-func readOnly(p pass) {
-	for _, h := range p.Hooks {
-		if h.Reads["e.isReadOnly"] && slices.Contains(h.Events, lang.ToolCall) {
-			pos, _ := p.readAt(h, "e.isReadOnly")
-			p.Warnf(pos, checks.Loophole, "e.isReadOnly is never true on tool.call").Hint = check.ExplainReadOnly
-		}
+func readOnly(p pass, h *check.Hook) {
+	if h.Reads["e.isReadOnly"] && slices.Contains(h.Events, lang.ToolCall) {
+		pos, _ := p.readAt(h, "e.isReadOnly")
+		p.Warnf(pos, checks.Loophole, "e.isReadOnly is never true on tool.call").Hint = check.ExplainReadOnly
 	}
 }

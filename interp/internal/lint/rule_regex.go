@@ -13,35 +13,35 @@ import (
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 )
 
-func init() { register(regexes) }
+func init() { register(eachNode(regexOperand), eachNode(regexArgument), eachNode(regexInReplace)) }
 
 // doubled is \\s and its like, but not the \\src of a Windows path.
 var doubled = lazy.Regexp(`(?:^|[^\\])\\\\(?:[bBdDsSwW](?:[^A-Za-z]|$)|\.[^*+])`)
 
 var regexOnly = lazy.Regexp(`\\[dsw][+*{]|\\b\w.*\\b|\.[*+]|\[[^\]]+-[^\]]+\][+*{]`)
 
-// regexes reports a regular expression that cannot work, or that is given where none is taken.
-func regexes(p pass) {
-	for e, n := range nodes[*ast.BinaryNode](p) {
-		if n.Operator == "matches" {
-			p.regex(e, n.Right)
-		}
-	}
-	for e, call := range nodes[*ast.CallNode](p) {
-		if name := calleeOf(call); (name == "capture" || name == "replacePattern") && e.Uses[name] && len(call.Arguments) > 1 {
-			p.regex(e, call.Arguments[1])
-		}
-	}
-	for e, call := range nodes[*ast.BuiltinNode](p) {
-		if call.Name != "replace" || len(call.Arguments) < 2 {
-			continue
-		}
-		if text, ok := call.Arguments[1].(*ast.StringNode); ok && regexOnly().MatchString(text.Value) {
-			p.Warnf(e.Pos(text), checks.BadPattern, "replace looks for this very text, and takes no regular expression").Hintf("Write replacePattern.")
-		}
+func regexOperand(p pass, e exprs.LoggedExpr, n *ast.BinaryNode) {
+	if n.Operator == "matches" {
+		p.regex(e, n.Right)
 	}
 }
 
+func regexArgument(p pass, e exprs.LoggedExpr, call *ast.CallNode) {
+	if name := calleeOf(call); (name == "capture" || name == "replacePattern") && e.Uses[name] && len(call.Arguments) > 1 {
+		p.regex(e, call.Arguments[1])
+	}
+}
+
+func regexInReplace(p pass, e exprs.LoggedExpr, call *ast.BuiltinNode) {
+	if call.Name != "replace" || len(call.Arguments) < 2 {
+		return
+	}
+	if text, ok := call.Arguments[1].(*ast.StringNode); ok && regexOnly().MatchString(text.Value) {
+		p.Warnf(e.Pos(text), checks.BadPattern, "replace looks for this very text, and takes no regular expression").Hintf("Write replacePattern.")
+	}
+}
+
+// regex reports a regular expression that cannot work.
 func (p pass) regex(e exprs.LoggedExpr, node ast.Node) {
 	n, ok := node.(*ast.StringNode)
 	if !ok {

@@ -6,19 +6,18 @@ import (
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-func init() { register(shellVariables) }
+func init() { register(each(args, shellVariables)) }
 
 var shellVariable = lazy.Regexp(`\$(?:([A-Z][A-Z0-9_]+)|\{([A-Z][A-Z0-9_]+)\})|%([A-Z][A-Z_]{3,})%`)
 
 // shellVariables warns of $HOME and its like, in a value that no shell reads.
-func shellVariables(p pass) {
-	for _, arg := range p.Args {
-		if arg.Key.IsPath || arg.Key.Form == lang.AddressForm || arg.Key.Form == lang.HeadersForm {
-			p.shellVariable(arg.Node)
-		}
+func shellVariables(p pass, arg check.Arg) {
+	if arg.Key.IsPath || arg.Key.Form == lang.AddressForm || arg.Key.Form == lang.HeadersForm {
+		p.shellVariable(arg.Node)
 	}
 }
 

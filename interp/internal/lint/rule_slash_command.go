@@ -6,39 +6,30 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
-	"github.com/modctl/modctl/interp/lang"
 )
 
-func init() { register(slashCommands) }
+func init() { register(eachComparison(slashCommand)) }
 
-// slashCommands warns of a test for a name that no command has.
-func slashCommands(p pass) {
-	for _, c := range p.comparisons() {
-		_, hasArgs := c.Names["e"].Lookup("args")
-		_, hasTool := c.Names["e"].Lookup("tool")
-		if text, ok := c.right.(*ast.StringNode); ok && text.Value != "" && hasArgs && !hasTool && c.left.String() == "e.command" {
-			p.slashCommand(c, text)
-		}
+// slashCommand warns of a test for a name that no command has.
+func slashCommand(p pass, c comparison) {
+	_, hasArgs := c.Names["e"].Lookup("args")
+	_, hasTool := c.Names["e"].Lookup("tool")
+	text, isText := c.right.(*ast.StringNode)
+	if !isText || text.Value == "" || !hasArgs || hasTool || c.left.String() != "e.command" {
+		return
 	}
-}
-
-func (p pass) slashCommand(c comparison, text *ast.StringNode) {
 	name, known := text.Value, slices.Concat(slash.BuiltIn(), p.Plan.Commands)
-	warn := func(format string, args ...any) *lang.Diagnostic {
-		return p.Warnf(c.Pos(text), checks.Foregone, format, args...)
-	}
 	switch {
 	case strings.HasPrefix(name, "/"):
-		retype(warn("e.command is the name without its slash, so it never has this"), c.LoggedExpr, text, exprs.Literal(name[1:]))
+		retype(p.warn(c, "e.command is the name without its slash, so it never has this"), c.LoggedExpr, text, exprs.Literal(name[1:]))
 	case !c.isEquality():
 	case slash.MainName(name) != name:
-		retype(warn("/%s comes under its main name, %s", name, slash.MainName(name)), c.LoggedExpr, text, exprs.Literal(slash.MainName(name)))
+		retype(p.warn(c, "/%s comes under its main name, %s", name, slash.MainName(name)), c.LoggedExpr, text, exprs.Literal(slash.MainName(name)))
 	case !slices.Contains(known, name) && !strings.Contains(name, ":"):
-		d := warn("neither Claude Code nor this mod has a command /%s, and a hook does not add one", name).
+		d := p.warn(c, "neither Claude Code nor this mod has a command /%s, and a hook does not add one", name).
 			Hintf(`To add it, declare it under "commands:". If a skill or another mod brings it, write e.raw.command.`)
 		if nearest, ok := prose.Nearest(name, known); ok {
 			retype(d, c.LoggedExpr, text, exprs.Literal(nearest)).Guess()

@@ -7,25 +7,21 @@ import (
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-func init() { register(toolNames) }
+func init() { register(each(filterItems, toolNames)) }
 
 // otherToolNames are what other programs, and older versions, call the tools.
 var otherToolNames = map[string]string{"task": "Agent", "multiedit": "Edit", "shell": lang.AnyShell, "terminal": lang.AnyShell, "any": "*", "all": "*"}
 
-// toolNames reports those that no tool has.
-func toolNames(p pass) {
-	for _, h := range p.Hooks {
-		for _, item := range h.Items {
-			if item.Key != "tool" || !item.IsConstant || curlyQuote().MatchString(item.Text) {
-				continue
-			}
-			for _, name := range filter.InFull(&p.Plan.Manifest, "*", item.Text) {
-				p.toolName(item.Node, name)
-			}
+// toolNames reports the names that no tool has.
+func toolNames(p pass, item check.Item) {
+	if item.Key == "tool" && item.IsConstant && !curlyQuote().MatchString(item.Text) {
+		for _, name := range filter.InFull(&p.Plan.Manifest, "*", item.Text) {
+			p.toolName(item.Node, name)
 		}
 	}
 }
@@ -48,8 +44,8 @@ func (p pass) toolName(n *yamltree.Node, name string) {
 				Hintf("For all of them, write %s__*.", name).Replace(pos, name, name+"__*")
 		}
 	case isSlip:
-		d := p.Errorf(pos, checks.UnknownTool, "there is no tool %q", name).Hintf("Did you mean %s?", nearest)
-		if d.Replace(pos, name, nearest); nearest == "*" {
+		d := p.Errorf(pos, checks.UnknownTool, "there is no tool %q", name).Hintf("Did you mean %s?", nearest).Replace(pos, name, nearest)
+		if nearest == "*" {
 			d.Hintf("For every tool, leave out tool and write \"on: tool.call\".").Fix = nil
 		}
 	default:

@@ -14,7 +14,7 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-func init() { register(unfilled) }
+func init() { register(each(texts, unfilled), each(literals, wrongBraces)) }
 
 var (
 	leadingField = lazy.Regexp(`^(\w+)\.(\w+)[\w.]*( .*)?$`)
@@ -25,16 +25,7 @@ var (
 var almostFilledIn = lazy.Regexp(`(?:\$ ?\{\{?|\{\{?) *((?:e|result|options|env|session|mod|state|saved|view)\.[\w.]+) *\}\}?|\{\{ *(line|[a-z]\w*\.[a-z][\w.]*|[a-z]\w*\([^{}]*\)) *\}\}`)
 
 // unfilled reports a value that is taken as text, but looks meant as something else.
-func unfilled(p pass) {
-	for _, text := range p.Texts {
-		p.meant(text)
-	}
-	for _, text := range p.Literals {
-		p.almostFilledIn(text)
-	}
-}
-
-func (p pass) meant(n check.Text) {
+func unfilled(p pass, n check.Text) {
 	if handmadeJSON().MatchString(n.Text) {
 		p.Warnf(n.Pos, checks.WrongValue, "this is no longer JSON once a value with a quote or a line break is filled in").
 			Hintf(`Write each key on a line of its own beneath, as in "text: ${{ e.args }}". They are turned into JSON for you.`)
@@ -60,7 +51,7 @@ func (p pass) meant(n check.Text) {
 	}
 }
 
-func (p pass) almostFilledIn(src exprs.LoggedText) {
+func wrongBraces(p pass, src exprs.LoggedText) {
 	for _, at := range almostFilledIn().FindAllStringSubmatchIndex(src.Text, lang.MaxProblems) {
 		inner := src.Text[max(at[2], at[4]):max(at[3], at[5])]
 		root, _, _ := strings.Cut(inner, ".")

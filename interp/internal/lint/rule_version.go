@@ -12,7 +12,7 @@ func init() { register(version) }
 
 var validVersion = lazy.Regexp(spec.VersionPattern)
 
-// version reports one that is not three numbers.
+// version reports a version that is not three numbers.
 func version(p pass) {
 	n := p.Root.Get("version")
 	if n == nil || p.Plan.Version == "" || validVersion().MatchString(p.Plan.Version) {

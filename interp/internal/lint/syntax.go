@@ -1,22 +1,22 @@
 package lint
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// nodes yields those of a type in all expressions, as they are written.
-func nodes[N ast.Node](p pass) iter.Seq2[exprs.LoggedExpr, N] {
-	return func(yield func(exprs.LoggedExpr, N) bool) {
+// eachNode makes a rule of a function that looks at one type of node, in all expressions as they are written.
+func eachNode[N ast.Node](visit func(pass, exprs.LoggedExpr, N)) rule {
+	return func(p pass) {
 		for _, e := range p.Exprs {
 			for _, node := range e.Visited {
-				if n, ok := node.(N); ok && !yield(e, n) {
-					return
+				if n, ok := node.(N); ok {
+					visit(p, e, n)
 				}
 			}
 		}
@@ -38,23 +38,27 @@ func (c comparison) isEquality() bool { return c.operator == "==" || c.operator 
 // looksInside reports whether it tests for a part of a text.
 func (c comparison) looksInside() bool { return opposites[c.operator] == "" }
 
-func (p pass) comparisons() (all []comparison) {
-	for e, n := range nodes[*ast.BinaryNode](p) {
+func eachComparison(visit func(pass, comparison)) rule {
+	return eachNode(func(p pass, e exprs.LoggedExpr, n *ast.BinaryNode) {
 		_, isChecked := e.Nodes[n.Right]
 		switch list, isList := n.Right.(*ast.ArrayNode); {
 		case !isChecked:
 		case n.Operator == "in" && isList:
 			for _, item := range list.Nodes {
-				all = append(all, comparison{e, "==", n.Left, item, true})
+				visit(p, comparison{e, "==", n.Left, item, true})
 			}
 		case opposites[n.Operator] != "" || slices.Contains([]string{"contains", "startsWith", "endsWith"}, n.Operator):
-			all = append(all, comparison{e, n.Operator, n.Left, n.Right, false})
+			visit(p, comparison{e, n.Operator, n.Left, n.Right, false})
 		}
-	}
-	return all
+	})
 }
 
-// retype gives a problem the fix of other text in the place of a literal.
+// warn reports a comparison that does not come out as its author thinks.
+func (p pass) warn(c comparison, format string, args ...any) *lang.Diagnostic {
+	return p.Warnf(c.Pos(c.right), checks.Foregone, format, args...)
+}
+
+// retype gives a problem the fix of replacing a string literal.
 func retype(d *lang.Diagnostic, e exprs.LoggedExpr, n *ast.StringNode, text string) *lang.Diagnostic {
 	old, at := exprs.Written(e.Expr, n)
 	return e.Source.Fix(d, at, old, text)
