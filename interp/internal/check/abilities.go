@@ -58,20 +58,22 @@ func (c *checker) canWith(key *lang.Key, n *yamltree.Node) {
 	}
 	text := strings.Join(words, " ")
 	c.can(key.Can, c.fillInOptions(text, func(o lang.Option) string {
-		if preset := lang.Format(o.Default); preset != "" {
+		if preset := defaultOf(o); preset != "" {
 			return "‹" + preset + ", or what the option " + o.Name + " is set to›"
 		}
 		return "‹what the option " + o.Name + " is set to›"
 	}))
 	if key.Form == lang.AddressForm {
-		address, err := url.Parse(c.fillInOptions(text, func(o lang.Option) string { return lang.Format(o.Default) }))
+		address, err := url.Parse(c.fillInOptions(text, defaultOf))
 		if err == nil && address.Hostname() != "" && !strings.Contains(address.Hostname(), "…") {
 			c.Plan.Hosts = append(c.Plan.Hosts, address.Hostname())
 		}
 	}
 }
 
-// fillInOptions puts … in the place of all else that is filled in.
+func defaultOf(o lang.Option) string { return lang.Format(o.Default) }
+
+// fillInOptions describes each option in a text, and puts … for whatever else is filled in.
 func (c *checker) fillInOptions(text string, describe func(lang.Option) string) string {
 	return filledIn().ReplaceAllStringFunc(text, func(part string) string {
 		if name := optionOnly().FindStringSubmatch(filledIn().FindStringSubmatch(part)[1]); name != nil {

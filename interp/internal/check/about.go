@@ -18,7 +18,8 @@ func (c *checker) describe(root *yamltree.Node, defaultName string) {
 		m.Keywords = c.texts(keywords, "a keyword")
 	}
 	m.Version = cmp.Or(c.text(root, "version"), "0.1.0")
-	if m.Name = c.text(root, "name"); m.Name == "" {
+	m.Name = c.text(root, "name")
+	if m.Name == "" {
 		m.Name = spec.Slug(defaultName)
 	}
 }

@@ -109,8 +109,8 @@ func (c *checker) longForm(action *lang.Action, pos lang.Pos, n *yamltree.Node) 
 	for _, pair := range n.Pairs {
 		c.checkActionKey(action, n, pair.Key)
 	}
-	for _, key := range action.Keys {
-		if key.Required && n.Get(key.Name) == nil {
+	for _, key := range required {
+		if n.Get(key.Name) == nil {
 			c.Problems.Errorf(pos, checks.MissingKey, "%s needs the key %s", action.Name, key.Name).Hint = key.Doc
 		}
 	}
@@ -171,9 +171,9 @@ func (c *checker) arg(s *plan.Step, site *lang.Site, key *lang.Key, pair yamltre
 		}
 		c.canWith(key, n)
 		if key.Defines != "" {
-			c.things.define(key.Defines, n.Text)
+			c.define(key.Defines, n.Text)
 		} else if key.Refers != "" {
-			c.things.references = append(c.things.references, reference{key.Refers, n})
+			c.references = append(c.references, reference{key.Refers, n})
 		}
 	}
 	s.Args = append(s.Args, plan.Arg{Name: name, Pos: n.Pos, Value: value, Late: key.Late})
@@ -197,9 +197,7 @@ func (c *checker) mayAnswer(s *plan.Step, at place) bool {
 		refuses := s.Decides == protocol.Deny || s.Decides == protocol.Ask
 		at.hook.Refuses = at.hook.Refuses || refuses
 		at.hook.DeniesResult = at.hook.DeniesResult || at.after && refuses
-		if !s.Decides.Answers() {
-			c.Plan.Advises = true
-		}
+		c.Plan.Advises = c.Plan.Advises || !s.Decides.Answers()
 		return true
 	}
 	return false

@@ -16,25 +16,19 @@ import (
 
 // A target is a place that a step assigns to, such as state.files[e.path].
 type target struct {
-	node       *yamltree.Node
-	root, name string
-	parts      []part
-	// takesNumber means that declaring it as 0 would do.
-	takesNumber bool
+	plan.Place
+	node *yamltree.Node
 }
 
-// A part is a field's name, or else an expression in brackets.
-type part struct {
-	field string
-	key   *plan.Expr
-}
+// fullName is such as "state.calls", or ".calls" for a local name.
+func (t *target) fullName() string { return t.Root + "." + t.Name }
 
 var (
 	targetHead  = lazy.Regexp(`^(?:(state|saved)\.)?(\w+)`)
 	targetField = lazy.Regexp(`^\.(\w+)`)
 )
 
-// target checks a place. It is nil after a problem.
+// target checks a place, and is nil after a problem. takesNumber means that declaring it as 0 would do.
 func (c *checker) target(n *yamltree.Node, what string, takesNumber bool, scope *exprs.Scope) *target {
 	if !c.expect(n, yamltree.Scalar, what) {
 		return nil
@@ -43,26 +37,26 @@ func (c *checker) target(n *yamltree.Node, what string, takesNumber bool, scope 
 	if head == nil {
 		return c.noPlace(n, what)
 	}
-	t := &target{node: n, root: head[1], name: head[2], takesNumber: takesNumber}
+	t := &target{plan.Place{Text: n.Text, Root: head[1], Name: head[2]}, n}
 	for at := len(head[0]); at < len(n.Text); {
 		rest := n.Text[at:]
 		if field := targetField().FindStringSubmatch(rest); field != nil {
-			t.parts, at = append(t.parts, part{field: field[1]}), at+len(field[0])
+			t.Keys, at = append(t.Keys, plan.Const{Value: field[1]}), at+len(field[0])
 			continue
 		}
 		end := exprs.BracketLength(rest)
 		if end < 0 {
 			return c.noPlace(n, what)
 		}
-		t.parts, at = append(t.parts, part{key: exprs.CheckBare(n.Span().Slice(at+1, at+end-1), scope)}), at+end
+		t.Keys, at = append(t.Keys, exprs.CheckBare(n.Span().Slice(at+1, at+end-1), scope)), at+end
 	}
-	if !c.checkTarget(t, scope) {
+	if !c.checkTarget(t, takesNumber, scope) {
 		return nil
 	}
-	if t.root != "" {
-		c.uses("set "+t.root+"."+t.name, n.Pos)
+	if t.Root != "" {
+		c.uses("set "+t.fullName(), n.Pos)
 	}
-	if t.root == "saved" {
+	if t.Root == "saved" {
 		c.needs(protocol.Load{}, protocol.Save{})
 	}
 	return t
@@ -77,58 +71,58 @@ func (c *checker) noPlace(n *yamltree.Node, what string) *target {
 	return nil
 }
 
-func (c *checker) checkTarget(t *target, scope *exprs.Scope) bool {
+func (c *checker) checkTarget(t *target, takesNumber bool, scope *exprs.Scope) bool {
 	n := t.node
-	_, isLocal := scope.Lookup(t.name)
-	_, isKept := c.kept.first[t.root+"."+t.name]
+	_, isLocal := scope.Lookup(t.Name)
+	_, isKept := c.kept.first[t.fullName()]
 	switch {
-	case t.root != "" && !isKept:
-		d := c.Problems.Errorf(n.Pos, checks.UnknownField, "%s has no field %q", t.root, t.name)
-		d.Hint = scope.Explain(t.root + "." + t.name)
-		if nearest, ok := prose.Nearest(t.root+"."+t.name, c.kept.names); ok {
-			d.Hintf("Did you mean %s?", nearest).Replace(n.Locate(0), t.root+"."+t.name, nearest)
-		} else if t.takesNumber && len(t.parts) == 0 {
-			d.Undeclared = t.root + "." + t.name
+	case t.Root != "" && !isKept:
+		d := c.Problems.Errorf(n.Pos, checks.UnknownField, "%s has no field %q", t.Root, t.Name)
+		d.Hint = scope.Explain(t.fullName())
+		if nearest, ok := prose.Nearest(t.fullName(), c.kept.names); ok {
+			d.Hintf("Did you mean %s?", nearest).Replace(n.Locate(0), t.fullName(), nearest)
+		} else if takesNumber && len(t.Keys) == 0 {
+			d.Undeclared = t.fullName()
 		}
 		return false
-	case t.root != "":
+	case t.Root != "":
 		return true
-	case (t.name == "e" || t.name == "result") && len(t.parts) > 0:
-		c.Problems.Errorf(n.Pos, checks.BadPlace, "%s is not kept by the mod", t.name).Hintf("To change it, use rewrite.")
+	case (t.Name == "e" || t.Name == "result") && len(t.Keys) > 0:
+		c.Problems.Errorf(n.Pos, checks.BadPlace, "%s is not kept by the mod", t.Name).Hintf("To change it, use rewrite.")
 		return false
 	}
 	for _, root := range []string{"state", "saved"} {
-		if _, ok := c.kept.first[root+"."+t.name]; ok && !isLocal {
-			c.Namesakes = append(c.Namesakes, Namesake{n, root, t.name})
+		if _, ok := c.kept.first[root+"."+t.Name]; ok && !isLocal {
+			c.Namesakes = append(c.Namesakes, Namesake{n, root, t.Name})
 		}
 	}
-	if len(t.parts) > 0 && !isLocal {
-		c.Problems.Errorf(n.Pos, checks.BadPlace, "%q means nothing here", t.name).Hintf("A place starts with state., saved., or a name that an earlier step has set.")
+	if len(t.Keys) > 0 && !isLocal {
+		c.Problems.Errorf(n.Pos, checks.BadPlace, "%q means nothing here", t.Name).Hintf("A place starts with state., saved., or a name that an earlier step has set.")
 		return false
 	}
-	return c.checkLocal(t.name, n.Pos)
+	return c.checkLocal(t.Name, n.Pos)
 }
 
 // store notes that a value of some type goes to the target.
 func (c *checker) store(t *target, value lang.Type, scope *exprs.Scope) {
-	full := t.root + "." + t.name
+	full := t.fullName()
 	current, isKnown := c.kept.first[full]
-	if t.root == "" {
-		current, isKnown = scope.Lookup(t.name)
+	if t.Root == "" {
+		current, isKnown = scope.Lookup(t.Name)
 	}
-	for i, p := range slices.Backward(t.parts) {
-		switch {
-		case p.key == nil:
-			value = lang.ObjectOf(value.Named(p.field, ""))
+	for i, key := range slices.Backward(t.Keys) {
+		switch field, isField := key.(plan.Const); {
+		case isField:
+			value = lang.ObjectOf(value.Named(field.Value.(string), ""))
 		case i == 0 && current.Kind == lang.List:
 			value = lang.ListOf(value)
 		default:
-			value = lang.Type{Kind: lang.Object, Item: new(value), Taint: p.key.Type.DeepTaint()}
+			value = lang.Type{Kind: lang.Object, Item: new(value), Taint: key.(*plan.Expr).Type.DeepTaint()}
 		}
 	}
 	isPlain := func(t lang.Type) bool { return t.Kind != lang.Unknown && t.Kind != lang.Nothing }
 	switch {
-	case isKnown && (t.root != "" || len(t.parts) > 0) && isPlain(current) && isPlain(value) && current.Kind != value.Kind:
+	case isKnown && (t.Root != "" || len(t.Keys) > 0) && isPlain(current) && isPlain(value) && current.Kind != value.Kind:
 		d := c.Problems.Errorf(t.node.Pos, checks.ExpressionType, "%s holds %s, and this would make it %s", strings.TrimPrefix(full, "."), current.Kind, value.Kind).
 			Hintf("Give it a first value of the right kind, such as 0, \"\", false, [] or {}.")
 		if current.Kind == lang.Number && value.Kind == lang.Text {
@@ -136,8 +130,8 @@ func (c *checker) store(t *target, value lang.Type, scope *exprs.Scope) {
 		} else if current.Kind == lang.Number && value.Kind == lang.List {
 			d.Hintf("add appends to a list. To raise a number, use count, or set it to ${{ %s + … }}.", t.node.Text)
 		}
-	case t.root == "":
-		declareLocal(scope, t.name, loosened(value))
+	case t.Root == "":
+		declareLocal(scope, t.Name, loosened(value))
 	case value.DeepTaint()&lang.Secret != 0:
 		c.exposesSecret(t.node.Pos)
 	default:
@@ -148,41 +142,29 @@ func (c *checker) store(t *target, value lang.Type, scope *exprs.Scope) {
 	}
 }
 
-func (t *target) place() plan.Place {
-	place := plan.Place{Text: t.node.Text, Root: t.root, Name: t.name}
-	for _, p := range t.parts {
-		if p.key == nil {
-			place.Keys = append(place.Keys, plan.Const{Value: p.field})
-		} else {
-			place.Keys = append(place.Keys, p.key)
-		}
-	}
-	return place
-}
-
 // holder checks a key of CounterForm or CollectionForm, which is given a value of some type.
 func (c *checker) holder(n *yamltree.Node, what string, value lang.Type, scope *exprs.Scope) plan.Value {
 	t := c.target(n, what, value.Kind == lang.Number, scope)
 	if t == nil {
 		return plan.Const{}
 	}
-	_, isLocal := scope.Lookup(t.name)
-	if t.root == "" && !isLocal && value.Kind == lang.Number && !c.kept.has(t.name) {
-		c.Problems.Warnf(n.Pos, checks.BadPlace, "%s by itself starts from 0 again each time the hook runs", t.name).
-			Hintf("To keep counting, declare it under \"state:\" and write state.%s. To count within one run, set it to 0 first.", t.name)
+	_, isLocal := scope.Lookup(t.Name)
+	if t.Root == "" && !isLocal && value.Kind == lang.Number && !c.kept.has(t.Name) {
+		c.Problems.Warnf(n.Pos, checks.BadPlace, "%s by itself starts from 0 again each time the hook runs", t.Name).
+			Hintf("To keep counting, declare it under \"state:\" and write state.%s. To count within one run, set it to 0 first.", t.Name)
 	}
 	c.store(t, value, scope)
-	return t.place()
+	return t.Place
 }
 
 // places checks a key of PlacesForm.
 func (c *checker) places(n *yamltree.Node, what string, scope *exprs.Scope) plan.Value {
 	var all plan.Assignments
 	for _, item := range n.Each() {
-		if t := c.target(item, what, true, scope); t != nil && t.root == "" {
+		if t := c.target(item, what, true, scope); t != nil && t.Root == "" {
 			c.Problems.Errorf(item.Pos, checks.BadPlace, "only state and saved have first values to go back to").Hintf("Use set.")
 		} else if t != nil {
-			all = append(all, plan.Assignment{Place: t.place()})
+			all = append(all, plan.Assignment{Place: t.Place})
 		}
 	}
 	if n.Kind == yamltree.List && len(n.Items) == 0 {
@@ -207,7 +189,7 @@ func (c *checker) assignments(n *yamltree.Node, what string, scope *exprs.Scope)
 		value, valueType := c.data(pair.Value, scope)
 		if t := c.target(pair.Key, what, true, scope); t != nil {
 			c.store(t, valueType, scope)
-			all = append(all, plan.Assignment{Place: t.place(), Value: value})
+			all = append(all, plan.Assignment{Place: t.Place, Value: value})
 		}
 	}
 	return all

@@ -38,8 +38,10 @@ type checker struct {
 	// groups are the mod's named steps.
 	groups    groups
 	abilities map[lang.Ability]bool
-	things    things
-	inViews   bool
+	// defined has the names that steps and views give, by kind, for references to look up.
+	defined    map[string][]string
+	references []reference
+	inViews    bool
 	// corrected has the keys that are read as another one, each with its own text.
 	corrected map[*yamltree.Node]string
 }
@@ -47,11 +49,11 @@ type checker struct {
 // Check adds what is wrong with a manifest to problems. defaultName applies when it gives no name.
 // learnt is empty, or the Learnt of an earlier Check of the same text, which then takes one pass.
 func Check(root *yamltree.Node, defaultName, learnt string, actions []*lang.Action, problems *lang.Diagnostics) *Result {
-	var c *checker
-	before := len(*problems)
+	c, before := new(checker), len(*problems)
 	pass := func(stored map[string]lang.Type) {
-		if c != nil {
-			c.undoCorrections()
+		// Each pass reports the misspelt keys again.
+		for key, text := range c.corrected {
+			key.Text = text
 		}
 		*problems = (*problems)[:before]
 		c = newChecker(root, actions, stored, problems)
@@ -79,6 +81,7 @@ func newChecker(root *yamltree.Node, actions []*lang.Action, stored map[string]l
 		Result:      &Result{Plan: new(plan.Plan), Root: root, Problems: problems, Lets: new(exprs.Lets)},
 		actions:     actions,
 		abilities:   map[lang.Ability]bool{},
+		defined:     map[string][]string{},
 		triggers:    map[lang.Trigger]bool{},
 		filterReads: map[string]bool{},
 		kept:        keptTypes{first: map[string]lang.Type{}, learnt: stored, assigned: map[string]lang.Type{}},
@@ -93,8 +96,8 @@ func (c *checker) isSwamped() bool { return len(*c.Problems) >= lang.MaxProblems
 
 // knownFormat is checked first, since a newer mod's keys would all look like mistakes.
 func (c *checker) knownFormat(root *yamltree.Node) bool {
-	n := root.Get("format")
-	if n == nil || !c.expect(n, yamltree.Scalar, "format") {
+	n := c.get(root, "format", yamltree.Scalar)
+	if n == nil {
 		return true
 	}
 	switch format, err := strconv.Atoi(n.Text); {
@@ -114,13 +117,7 @@ func (c *checker) mod(root *yamltree.Node, defaultName string) {
 			Hintf("Put the line \"hooks:\" above it.").Replace(lang.Pos{Line: root.Pos.Line, Col: 1}, "", "hooks:\n")
 		return
 	}
-	ok := c.group(root, spec.Mod, func(key string) string {
-		if spec.Hook.Has(key) || c.action(key) != nil {
-			return "It belongs in a hook: an item, starting with a dash, under \"hooks:\"."
-		}
-		return ""
-	})
-	if !ok {
+	if !c.group(root, spec.Mod, c.misplacedInMod) {
 		return
 	}
 	c.describe(root, defaultName)
@@ -159,6 +156,13 @@ func (c *checker) mod(root *yamltree.Node, defaultName string) {
 	c.Plan.Reads = slices.Sorted(maps.Keys(c.scope.Reads))
 }
 
+func (c *checker) misplacedInMod(key string) string {
+	if spec.Hook.Has(key) || c.action(key) != nil {
+		return "It belongs in a hook: an item, starting with a dash, under \"hooks:\"."
+	}
+	return ""
+}
+
 func (c *checker) needs(ops ...protocol.Op) {
 	for _, op := range ops {
 		c.scope.Ops[op.Op()] = true
@@ -175,7 +179,8 @@ func (c *checker) trigger(trigger lang.Trigger) {
 // listen has the host send events that the engine needs for itself.
 func (c *checker) listen(events ...string) {
 	for _, event := range events {
-		if c.trigger(lang.Trigger{Event: event}); !slices.Contains(c.Plan.Heard, event) {
+		c.trigger(lang.Trigger{Event: event})
+		if !slices.Contains(c.Plan.Heard, event) {
 			c.Plan.Heard = append(c.Plan.Heard, event)
 		}
 	}

@@ -22,7 +22,8 @@ func (c *checker) command(n *yamltree.Node, what string, scope *exprs.Scope) (pl
 		}
 	} else if c.expect(n, yamltree.Scalar, what) {
 		var err error
-		if words, err = eval.Words(exprs.CheckTemplate(n.Span(), scope)); err != nil {
+		words, err = eval.Words(exprs.CheckTemplate(n.Span(), scope))
+		if err != nil {
 			c.Problems.Errorf(n.Pos, checks.OpenQuote, "a quote in this command is never closed").
 				Hintf("An apostrophe counts too: put double quotes around a word that has one.")
 		}

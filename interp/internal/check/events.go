@@ -12,9 +12,9 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// events reads on, and reports whether all of it was understood.
-func (c *checker) events(h *Hook, hook *yamltree.Node) bool {
-	n := hook.Get("on")
+// events reads the key on, and reports whether all of it was understood.
+func (c *checker) events(h *Hook) bool {
+	hook, n := h.Node, h.Node.Get("on")
 	if hook.Get("every") != nil {
 		c.uses("every", hook.KeyPos("every"))
 		defer func() { h.Events = append(h.Events, lang.Timer) }()
@@ -25,7 +25,7 @@ func (c *checker) events(h *Hook, hook *yamltree.Node) bool {
 	case n == nil && implied != nil:
 		h.Events = []*lang.Event{implied}
 		return true
-	case n == nil && hasUnknownKey(hook):
+	case n == nil && hasUnknownKey(hook, spec.Hook):
 		return false // Most likely it is misspelt, which has been said.
 	case n == nil || n.Kind == yamltree.List && len(n.Items) == 0:
 		c.Problems.Errorf(hook.Pos, checks.NoEvent, "this hook does not say when it runs").
@@ -115,12 +115,8 @@ func eventTypes(events []*lang.Event, tools Tools) (event, result lang.Type) {
 	for _, ev := range events {
 		event, result = event.Or(lang.ObjectOf(ev.Fields...)), result.Or(lang.ObjectOf(ev.Result...))
 	}
-	if onTools(events) {
+	if slices.ContainsFunc(events, func(ev *lang.Event) bool { return ev.Is(lang.AboutTool) }) {
 		event = tools.narrow(event)
 	}
 	return event.Or(lang.ObjectOf(raw)), result.Or(lang.ObjectOf(raw))
-}
-
-func onTools(events []*lang.Event) bool {
-	return slices.ContainsFunc(events, func(ev *lang.Event) bool { return ev.Is(lang.AboutTool) })
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
@@ -26,15 +25,6 @@ func (c *checker) optionsOnly(key string) *exprs.Scope {
 	return scope
 }
 
-// filters checks all but tool.
-func (c *checker) filters(h *Hook) {
-	for _, f := range spec.Filters {
-		if f.Name != "tool" {
-			c.filter(h, f.Name)
-		}
-	}
-}
-
 // needsForFilters notes what the host must be able to tell of a call.
 func (c *checker) needsForFilters(h *Hook) {
 	looksAtFiles := h.IsOnTool() && h.ReadsWorkedOut() || slices.ContainsFunc(h.FilterKeys(), func(key string) bool { return filter.Files[key] != 0 || key == "branch" })
@@ -52,7 +42,7 @@ func (c *checker) needsForFilters(h *Hook) {
 	}
 }
 
-// filter checks one of a hook's, which is filled in once, when the mod starts.
+// filter checks a key such as runs, which is filled in once, when the mod starts.
 func (c *checker) filter(h *Hook, key string) {
 	n := h.Node.Get(key)
 	if n == nil {

@@ -25,7 +25,7 @@ const declareOption = "Declare it under \"options:\" at the top of the mod."
 func (c *checker) hooks(root *yamltree.Node, modOnError plan.OnError) {
 	n := root.Get("hooks")
 	switch {
-	case n == nil && slices.ContainsFunc(root.Pairs, func(p yamltree.Pair) bool { return !spec.Mod.Has(p.Key.Text) }):
+	case n == nil && hasUnknownKey(root, spec.Mod):
 		return // Most likely it is misspelt, which has been said.
 	case n == nil && (root.Get("commands") != nil || root.Get("tools") != nil || root.Get("views") != nil):
 		return
@@ -49,7 +49,7 @@ func (c *checker) hooks(root *yamltree.Node, modOnError plan.OnError) {
 			c.Problems.Errorf(item.Get("id").Pos, checks.NameTaken, "the hook on line %d already has the id %q", first.Line, h.ID)
 		}
 		ids[h.ID] = h.Pos
-		c.pace(h, item, keys)
+		c.pace(h, keys)
 		c.add(h)
 		for _, ev := range h.Events {
 			if ev == lang.Timer {
@@ -86,10 +86,6 @@ func (c *checker) misplacedInHook(key string) string {
 	return ""
 }
 
-func hasUnknownKey(hook *yamltree.Node) bool {
-	return slices.ContainsFunc(hook.Pairs, func(p yamltree.Pair) bool { return !spec.Hook.Has(p.Key.Text) })
-}
-
 func (c *checker) hook(n *yamltree.Node, modOnError plan.OnError) *Hook {
 	h := &Hook{Node: n, Hook: &plan.Hook{
 		Hook:    lang.Hook{Pos: n.Pos, ID: c.text(n, "id")},
@@ -102,9 +98,13 @@ func (c *checker) hook(n *yamltree.Node, modOnError plan.OnError) *Hook {
 		c.uses("agent", n.KeyPos("agent"))
 	}
 	h.Tools = c.tools(h)
-	c.filters(h)
+	for _, f := range spec.Filters {
+		if f.Name != "tool" {
+			c.filter(h, f.Name)
+		}
+	}
 	event, result := lang.Type{}, lang.Type{}
-	if c.events(h, n) {
+	if c.events(h) {
 		h.Named = h.Events
 		event, result = eventTypes(h.Events, h.Tools)
 	}
@@ -134,19 +134,15 @@ func (c *checker) hook(n *yamltree.Node, modOnError plan.OnError) *Hook {
 // phases checks a hook's do and after. result is the type of that name.
 func (c *checker) phases(h *Hook, at place, result lang.Type) {
 	do, after := h.Node.Get("do"), h.Node.Get("after")
-	if do == nil && after == nil && !hasUnknownKey(h.Node) {
+	if do == nil && after == nil && !hasUnknownKey(h.Node, spec.Hook) {
 		c.Problems.Errorf(h.Pos, checks.NoSteps, "this hook does nothing").Hintf("Add \"do:\" with its steps, lined up with the hook's other keys.")
 	}
 	h.do = at.snapshot()
-	if do != nil {
-		h.Do = c.steps(do, "do", at)
-	}
+	h.Do = c.steps(do, "do", at)
 	at.scope.DeclareAll(exprs.Names{"result": result, "trace": lang.Trace.Type})
 	at.after = true
 	h.after = at.snapshot()
-	if after != nil {
-		h.After = c.steps(after, "after", at)
-	}
+	h.After = c.steps(after, "after", at)
 }
 
 // guardsReading reports whether a hook keeps files from being read, in a way that suits an @ mention too.
@@ -187,11 +183,9 @@ func explainAbsence(h *Hook) func(string) string {
 
 func (c *checker) conditions(n *yamltree.Node, scope *exprs.Scope) plan.Conditions {
 	list := func(key string) (conditions []*plan.Expr) {
-		if given := n.Get(key); given != nil {
-			for _, item := range given.Each() {
-				if c.expect(item, yamltree.Scalar, key) {
-					conditions = append(conditions, exprs.CheckCondition(item.Span(), scope))
-				}
+		for _, item := range n.Get(key).Each() {
+			if c.expect(item, yamltree.Scalar, key) {
+				conditions = append(conditions, exprs.CheckCondition(item.Span(), scope))
 			}
 		}
 		return conditions

@@ -36,7 +36,8 @@ func (c *checker) inputSchema(n *yamltree.Node) (json.RawMessage, lang.Type) {
 		if !c.expect(n, yamltree.Map, "input") {
 			return nil, lang.Type{}
 		}
-		if t = c.schemaType(n); !isConstant(n) {
+		t = c.schemaType(n)
+		if !isConstant(n) {
 			c.Problems.Errorf(n.Pos, checks.NotFilledIn, "${{ }} is not filled in inside a tool's input")
 		}
 		for _, name := range t.FieldNames() {
@@ -76,17 +77,15 @@ func (c *checker) schemaType(n *yamltree.Node) (t lang.Type) {
 			}
 		}
 	}
-	if given := n.Get("type"); given != nil {
-		for _, name := range given.Each() {
-			if _, ok := schemaKinds[name.Text]; !ok {
-				d := c.Problems.Errorf(name.Pos, checks.BadInput, "JSON Schema has no type %q", name.Text).Hintf("Use string, number, integer, boolean, array or object.")
-				if proper := ourKinds[name.Text]; proper != "" {
-					d.Replace(name.Locate(0), name.Text, proper)
-				}
+	for _, name := range n.Get("type").Each() {
+		if _, ok := schemaKinds[name.Text]; !ok {
+			d := c.Problems.Errorf(name.Pos, checks.BadInput, "JSON Schema has no type %q", name.Text).Hintf("Use string, number, integer, boolean, array or object.")
+			if proper := ourKinds[name.Text]; proper != "" {
+				d.Replace(name.Locate(0), name.Text, proper)
 			}
 		}
-		t.Kind = schemaKinds[given.Text]
 	}
+	t.Kind = schemaKinds[n.Get("type").String()]
 	if choices := n.Get("enum"); choices != nil && t.Kind == lang.Text {
 		t.Choices = c.texts(choices, "a choice")
 	}
@@ -101,7 +100,8 @@ func (c *checker) schemaType(n *yamltree.Node) (t lang.Type) {
 		t.Fields = append(t.Fields, lang.Field{Name: pair.Key.Text, Type: c.schemaType(pair.Value), NilWhenAbsent: true})
 	}
 	if more := n.Get("additionalProperties"); properties != nil && t.Kind == lang.Unknown && n.Get("type") == nil || t.Kind == lang.Object {
-		if t.Kind = lang.Object; properties == nil || more != nil && more.Text != "false" {
+		t.Kind = lang.Object
+		if properties == nil || more != nil && more.Text != "false" {
 			t.Item = &lang.Type{}
 		}
 	}

@@ -43,9 +43,22 @@ func (c *checker) group(n *yamltree.Node, s spec.Section, misplaced func(key str
 
 func nowhere(string) string { return "" }
 
-// entries returns those of a key that holds names of the author's choosing.
+// hasUnknownKey reports whether something that seems to be missing may just be misspelt.
+func hasUnknownKey(n *yamltree.Node, s spec.Section) bool {
+	return slices.ContainsFunc(n.Pairs, func(p yamltree.Pair) bool { return !s.Has(p.Key.Text) })
+}
+
+// get returns the value of a key, or nil when it is absent or has the wrong shape.
+func (c *checker) get(group *yamltree.Node, key string, kind yamltree.Kind) *yamltree.Node {
+	if n := group.Get(key); n != nil && c.expect(n, kind, key) {
+		return n
+	}
+	return nil
+}
+
+// entries returns the pairs under a key that holds names of the author's choosing.
 func (c *checker) entries(group *yamltree.Node, key string) []yamltree.Pair {
-	if n := group.Get(key); n != nil && c.expect(n, yamltree.Map, key) {
+	if n := c.get(group, key, yamltree.Map); n != nil {
 		return n.Pairs
 	}
 	return nil
@@ -53,7 +66,8 @@ func (c *checker) entries(group *yamltree.Node, key string) []yamltree.Pair {
 
 func (c *checker) unknownKey(group, key *yamltree.Node, what string, keys []string, hint string) {
 	d := c.Problems.Errorf(key.Pos, checks.UnknownKey, "%s has no key %q", what, key.Text)
-	if d.Hint = hint; hint == "" {
+	d.Hint = hint
+	if hint == "" {
 		c.correct(d, group, key, keys)
 	}
 }
@@ -65,13 +79,6 @@ func (c *checker) correct(d *lang.Diagnostic, group, key *yamltree.Node, keys []
 		c.corrected[key], key.Text = key.Text, meant
 	} else {
 		d.Fix = nil
-	}
-}
-
-// undoCorrections lets the next pass report the keys again.
-func (c *checker) undoCorrections() {
-	for key, text := range c.corrected {
-		key.Text = text
 	}
 }
 
@@ -108,10 +115,7 @@ func (c *checker) expect(n *yamltree.Node, kind yamltree.Kind, what string) bool
 
 // text reads a key that has nothing filled in. It is empty when absent.
 func (c *checker) text(group *yamltree.Node, key string) string {
-	if n := group.Get(key); n != nil && c.expect(n, yamltree.Scalar, key) {
-		return n.Text
-	}
-	return ""
+	return c.get(group, key, yamltree.Scalar).String()
 }
 
 // texts reads one value or a list of them.
@@ -127,25 +131,18 @@ func (c *checker) texts(n *yamltree.Node, what string) []string {
 
 // choice reads a key that takes one of a few words. It is empty when absent or wrong.
 func (c *checker) choice(group *yamltree.Node, section spec.Section, key string) string {
-	n, choices := group.Get(key), section.Find(key).Choices
-	switch {
-	case n == nil || !c.expect(n, yamltree.Scalar, key):
-		return ""
-	case slices.Contains(choices, n.Text):
-		return n.Text
+	n, choices := c.get(group, key, yamltree.Scalar), section.Find(key).Choices
+	if n == nil || slices.Contains(choices, n.Text) {
+		return n.String()
 	}
 	return suggest(c.Problems.Errorf(n.Pos, checks.WrongValue, "%s cannot be %q", key, n.Text), n, choices)
 }
 
 // flag reads a key that is true or false. It is false when absent.
 func (c *checker) flag(group *yamltree.Node, key string) bool {
-	n := group.Get(key)
-	if n == nil || !c.expect(n, yamltree.Scalar, key) {
-		return false
-	}
-	on, err := spec.ParseSwitch(n.Text)
+	on, err := spec.ParseSwitch(c.text(group, key))
 	if err != nil {
-		c.wrongValue(n.Pos, key, err)
+		c.wrongValue(group.Get(key).Pos, key, err)
 	}
 	return on
 }

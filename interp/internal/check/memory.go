@@ -60,7 +60,7 @@ func holding(first, stored lang.Type) lang.Type {
 	return loosened(first.Or(stored))
 }
 
-// keptField declares one that can be nil, whatever else it is set to.
+// keptField declares a field that can be nil, whatever else it is set to.
 func keptField(name string, t lang.Type) lang.Field {
 	return lang.Field{Name: name, Type: t, NilWhenAbsent: true}
 }
@@ -91,7 +91,8 @@ func (c *checker) memory(root *yamltree.Node) {
 			name, t := key+"."+pair.Key.Text, lang.Type{}
 			if before := len(*c.Problems); isConstant(pair.Value) {
 				var value plan.Value
-				if value, t = c.data(pair.Value, c.scope); len(*c.Problems) == before {
+				value, t = c.data(pair.Value, c.scope)
+				if len(*c.Problems) == before {
 					values[pair.Key.Text], _ = eval.Value(value, nil) // A constant cannot fail.
 				}
 			} else {

@@ -58,8 +58,8 @@ var loopHead = lazy.Regexp(`^\s*(?:(\w+)\s*,\s*)?(\w+)\s+in\s+`)
 
 // loop checks the for of a step or node, and declares its names until end is called.
 func (c *checker) loop(group *yamltree.Node, scope *exprs.Scope) (_ *plan.Loop, end func()) {
-	n := group.Get("for")
-	if n == nil || !c.expect(n, yamltree.Scalar, "for") {
+	n := c.get(group, "for", yamltree.Scalar)
+	if n == nil {
 		return nil, func() {}
 	}
 	head := loopHead().FindStringSubmatch(n.Text)
@@ -75,7 +75,8 @@ func (c *checker) loop(group *yamltree.Node, scope *exprs.Scope) (_ *plan.Loop, 
 	case lang.List:
 		key = lang.Number.Type()
 	case lang.Object:
-		if key, item = lang.Text.Type().Tainted(over.Taint), eval.FieldOf(over); loop.Key == "" {
+		key, item = lang.Text.Type().Tainted(over.Taint), eval.FieldOf(over)
+		if loop.Key == "" {
 			item = key
 		}
 	case lang.Unknown, lang.Nothing:
@@ -83,15 +84,11 @@ func (c *checker) loop(group *yamltree.Node, scope *exprs.Scope) (_ *plan.Loop, 
 		c.Problems.Errorf(src.Locate(0), checks.ExpressionType, "for needs a list, but this is %s", over.Kind).
 			Hintf(`For the lines of a text, write split(…, "\n"). To count, write 1..5.`)
 	}
-	var ends []func()
+	names := exprs.Names{}
 	for i, name := range []string{loop.Key, loop.Item} {
 		if name != "" && c.checkLocal(name, n.Locate(strings.Index(n.Text, name))) {
-			ends = append(ends, scope.Borrow(name, []lang.Type{key, item}[i]))
+			names[name] = []lang.Type{key, item}[i]
 		}
 	}
-	return loop, func() {
-		for _, end := range slices.Backward(ends) {
-			end()
-		}
-	}
+	return loop, scope.Borrow(names)
 }

@@ -10,25 +10,23 @@ import (
 )
 
 // offer checks what commands and tools have in common. It returns nil after a problem.
-func (c *checker) offer(pair yamltree.Pair, section spec.Section, event *lang.Event, e lang.Type) *Hook {
+func (c *checker) offer(key string, pair yamltree.Pair, section spec.Section, event *lang.Event, e lang.Type) *Hook {
 	name, n := pair.Key.Text, pair.Value
 	c.label(pair.Key, section.What+"'s name")
 	if !c.group(n, section, c.misplacedInHook) {
 		return nil
 	}
-	c.uses(map[bool]string{false: "commands", true: "tools"}[event == lang.OwnTool], pair.Key.Pos)
+	c.uses(key, pair.Key.Pos)
 	// A fault takes the place of the answer.
 	h := &Hook{Hook: &plan.Hook{Hook: lang.Hook{ID: name, Pos: pair.Key.Pos, Events: []*lang.Event{event}}, OnError: plan.DenyOnError}}
 	at := c.start(h)
 	h.Offer = &plan.Offer{Name: name, Description: plan.Const{Value: name}, Conditions: c.conditions(n, at.scope)}
 	if description := n.Get("description"); description != nil {
-		h.Offer.Description = c.shownText(description, "description", at.scope)
+		h.Offer.Description = c.shown(description, lang.TextForm, "description", at.scope)
 	}
 	at.scope.Declare("e", e)
 	at.conditional = true
-	if n.Get("do") != nil {
-		h.Do = c.steps(n.Get("do"), "do", at)
-	}
+	h.Do = c.steps(n.Get("do"), "do", at)
 	c.add(h)
 	return h
 }
@@ -37,8 +35,9 @@ func (c *checker) commands(root *yamltree.Node) {
 	event := lang.CommandRun
 	e, _ := eventTypes([]*lang.Event{event}, Tools{})
 	for _, pair := range c.entries(root, "commands") {
-		if h := c.offer(pair, spec.Command, event, e); h != nil {
-			if h.Offer.Immediate = c.flag(pair.Value, "immediate"); h.Offer.Immediate {
+		if h := c.offer("commands", pair, spec.Command, event, e); h != nil {
+			h.Offer.Immediate = c.flag(pair.Value, "immediate")
+			if h.Offer.Immediate {
 				c.Plan.Immediate = append(c.Plan.Immediate, h.ID)
 			}
 			c.Plan.Commands = append(c.Plan.Commands, h.ID)
@@ -61,7 +60,7 @@ func (c *checker) ownToolNames(root *yamltree.Node) lang.Type {
 func (c *checker) ownTools(root *yamltree.Node) {
 	for _, pair := range c.entries(root, "tools") {
 		input, inputType := c.inputSchema(pair.Value.Get("input"))
-		h := c.offer(pair, spec.Tool, lang.OwnTool, lang.ObjectOf(
+		h := c.offer("tools", pair, spec.Tool, lang.OwnTool, lang.ObjectOf(
 			inputType.Tainted(lang.Private).Named("input", ""),
 			lang.Text.Field("tool", ""), lang.Text.Field("tool_use_id", ""), lang.Text.Field("agentId", ""),
 		))

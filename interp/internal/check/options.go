@@ -44,7 +44,7 @@ func (c *checker) option(name string, n *yamltree.Node) lang.Option {
 	if given := n.Get("default"); given != nil && given.Kind != yamltree.Empty {
 		option.Default = c.optionDefault(option, given)
 	}
-	if choices := n.Get("choices"); choices != nil && c.expect(choices, yamltree.List, "choices") {
+	if choices := c.get(n, "choices", yamltree.List); choices != nil {
 		option.Choices = c.texts(choices, "a choice")
 		c.checkChoices(option, n)
 	}
@@ -68,15 +68,13 @@ func (c *checker) optionDefault(option lang.Option, n *yamltree.Node) any {
 	if exprs.HasExpression(n.Text) {
 		c.Problems.Errorf(n.Pos, checks.NotFilledIn, "${{ }} is not filled in inside a default")
 	}
-	if option.Type == lang.CommandOption {
-		words, _ := eval.Words(plan.Template{{Text: n.Text}})
-		c.Commands = append(c.Commands, Command{n, words})
-	}
 	value, err := eval.Option(option, n.Text)
 	if err != nil {
 		c.wrongValue(n.Pos, "default", err)
 	}
 	if option.Type == lang.CommandOption {
+		words, _ := eval.Words(plan.Template{{Text: n.Text}})
+		c.Commands = append(c.Commands, Command{n, words})
 		return n.Text
 	}
 	return value

@@ -16,8 +16,8 @@ import (
 const shortestPeriod = 100 * time.Millisecond
 
 // pace checks how often a hook runs. keys counts the Keys given out so far.
-func (c *checker) pace(h *Hook, n *yamltree.Node, keys map[string]int) {
-	h.Every, h.Cooldown = c.period(n, "every", shortestPeriod), c.period(n, "cooldown", 0)
+func (c *checker) pace(h *Hook, keys map[string]int) {
+	h.Every, h.Cooldown = c.period(h.Node, "every", shortestPeriod), c.period(h.Node, "cooldown", 0)
 	if h.Once == plan.OncePerTurn {
 		c.listen(lang.TurnComplete.Name)
 	}
@@ -25,9 +25,10 @@ func (c *checker) pace(h *Hook, n *yamltree.Node, keys map[string]int) {
 		return
 	}
 	// Without an id, a hook is the same for as long as it says the same, wherever it moves.
-	if h.Key = h.ID; h.ID == "" {
+	h.Key = h.ID
+	if h.ID == "" {
 		sum := sha256.New()
-		digest(sum, n)
+		digest(sum, h.Node)
 		h.Key = fmt.Sprintf("%.8x", sum.Sum(nil))
 	}
 	keys[h.Key]++

@@ -14,7 +14,7 @@ import (
 )
 
 func (c *checker) parts(n *yamltree.Node, key string, at place) (parts []*plan.Part) {
-	if n.Kind == yamltree.Empty || n.Kind == yamltree.List && len(n.Items) == 0 {
+	if n.Is(yamltree.Empty) || n.Is(yamltree.List) && len(n.Items) == 0 {
 		c.Problems.Errorf(n.Pos, checks.MissingValue, "%s has no parts", key).Hintf(`List them beneath it, such as "- text: Hello".`)
 		return nil
 	}
@@ -80,7 +80,7 @@ func (c *checker) partKeys(part *plan.Part, group *yamltree.Node, keys []spec.Ke
 // drawn checks a key whose value is shown, or says how.
 func (c *checker) drawn(n *yamltree.Node, key spec.Key, scope *exprs.Scope) plan.Arg {
 	before := len(*c.Problems)
-	value := c.shown(n, &lang.Key{Form: key.Form}, key.Name, scope)
+	value := c.shown(n, key.Form, key.Name, scope)
 	if len(*c.Problems) == before {
 		if known, ok := c.known(n, value); ok {
 			if err := key.Set(new(protocol.Node), lang.Format(known)); err != nil {
@@ -101,7 +101,7 @@ func (c *checker) partKind(n *yamltree.Node) (kind *spec.PartKind) {
 		}
 	}
 	if kind == nil {
-		if !slices.ContainsFunc(n.Pairs, func(p yamltree.Pair) bool { return !spec.Part.Has(p.Key.Text) }) {
+		if !hasUnknownKey(n, spec.Part) {
 			c.Problems.Errorf(n.Pos, checks.MissingKey, "a part needs the key %s", prose.Or(spec.PartKindsWith("")))
 		}
 		return nil

@@ -10,38 +10,22 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// things are what one step names and another refers to, by kind.
-type things struct {
-	defined map[string][]string
-	// open has the kinds of which one gets its name only when the mod runs.
-	open       []string
-	references []reference
-}
-
+// A reference is a use of a name that a step or a view gives, such as that of a pane.
 type reference struct {
 	kind string
 	name *yamltree.Node
 }
 
-func (t *things) define(kind, name string) {
-	if exprs.HasExpression(name) {
-		t.open = append(t.open, kind)
-		return
-	}
-	if t.defined == nil {
-		t.defined = map[string][]string{}
-	}
-	t.defined[kind] = append(t.defined[kind], name)
-}
+func (c *checker) define(kind, name string) { c.defined[kind] = append(c.defined[kind], name) }
 
-// checkReferences reports what is named but not there.
+// checkReferences reports what is named but not there, unless a name is known only when the mod runs.
 func (c *checker) checkReferences() {
-	for _, r := range c.things.references {
-		name, known := r.name.Text, c.things.defined[r.kind]
+	for _, r := range c.references {
+		name, known := r.name.Text, c.defined[r.kind]
 		if exprs.HasExpression(name) {
 			name = ""
-		} else if !slices.Contains(known, name) && !slices.Contains(c.things.open, r.kind) {
-			c.unknownThing(r.name, r.kind, known)
+		} else if !slices.Contains(known, name) && !slices.ContainsFunc(known, exprs.HasExpression) {
+			c.undefined(r.name, r.kind, known)
 		}
 		if r.kind == lang.Pane {
 			c.Opened = append(c.Opened, name)
@@ -49,7 +33,7 @@ func (c *checker) checkReferences() {
 	}
 }
 
-func (c *checker) unknownThing(n *yamltree.Node, kind string, known []string) {
+func (c *checker) undefined(n *yamltree.Node, kind string, known []string) {
 	d := c.Problems.Errorf(n.Pos, checks.UnknownName, "this mod has no %s named %q", kind, n.Text)
 	nearest, isSlip := prose.Nearest(n.Text, known)
 	switch {

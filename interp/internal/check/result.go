@@ -38,7 +38,7 @@ type Result struct {
 	checker *checker
 }
 
-// A Hook is one of the plan's, with how it is written.
+// A Hook is a hook of the plan, with its source.
 type Hook struct {
 	*plan.Hook
 	// Index is its place under hooks.
@@ -47,7 +47,7 @@ type Hook struct {
 	// Named are the events that it names or implies. They are nil when one is not understood.
 	Named []*lang.Event
 	Tools Tools
-	// Items are those of its filters.
+	// Items are the values of its filters.
 	Items []Item
 
 	actions   []*lang.Action
@@ -67,7 +67,7 @@ func (h *Hook) ReadsOnly(fields ...string) bool {
 	})
 }
 
-// An Item is one of a filter.
+// An Item is one value of a filter.
 type Item struct {
 	*yamltree.Node
 	Key string
@@ -75,7 +75,7 @@ type Item struct {
 	IsConstant bool
 }
 
-// A Step is one of the plan's, with where it stands.
+// A Step is a step of the plan, with where it stands.
 type Step struct {
 	*plan.Step
 	Node   *yamltree.Node
@@ -104,7 +104,7 @@ type Text struct {
 	Names exprs.Names
 }
 
-// A Name is one that the author gives. What names it in a sentence.
+// A Name is given by the author, and What describes it in a message.
 type Name struct {
 	*yamltree.Node
 	What string

@@ -66,19 +66,15 @@ func (c *checker) letBody(n *yamltree.Node, scope *exprs.Scope) (plan.Value, lan
 
 // groups are the entries of steps. Each is checked anew where it is run, with the names of that place.
 type groups struct {
-	named map[string]*namedGroup
+	named map[string]yamltree.Pair
+	used  map[string]bool
 	// open lists the ones being checked, outermost first.
 	open    []string
 	checked int
 }
 
-type namedGroup struct {
-	yamltree.Pair
-	used bool
-}
-
 func (c *checker) namedSteps(root *yamltree.Node) {
-	c.groups.named = map[string]*namedGroup{}
+	c.groups = groups{named: map[string]yamltree.Pair{}, used: map[string]bool{}}
 	if n := root.Get("steps"); n != nil && n.Kind == yamltree.List {
 		c.Problems.Errorf(n.Pos, checks.WrongType, "steps holds named groups of steps, and this list has no name").
 			Hintf(`Steps that should run go under "do:" in a hook.`)
@@ -86,15 +82,15 @@ func (c *checker) namedSteps(root *yamltree.Node) {
 	}
 	for _, pair := range c.entries(root, "steps") {
 		c.label(pair.Key, "the name of a "+stepGroup)
-		c.groups.named[pair.Key.Text] = &namedGroup{Pair: pair}
+		c.groups.named[pair.Key.Text] = pair
 	}
 }
 
 func (c *checker) namedGroup(name *yamltree.Node, at place) []*plan.Step {
 	g, open := c.groups.named[name.Text], c.groups.open
 	switch {
-	case g == nil:
-		c.unknownThing(name, stepGroup, slices.Sorted(maps.Keys(c.groups.named)))
+	case g.Key == nil:
+		c.undefined(name, stepGroup, slices.Sorted(maps.Keys(c.groups.named)))
 		return nil
 	case slices.Contains(open, name.Text):
 		c.Problems.Errorf(name.Pos, checks.Recursion, "%s runs itself: %s", name.Text, strings.Join(append(open[slices.Index(open, name.Text):], name.Text), " → "))
@@ -103,7 +99,7 @@ func (c *checker) namedGroup(name *yamltree.Node, at place) []*plan.Step {
 		c.Problems.Errorf(name.Pos, checks.TooLarge, "this mod comes to more than the limit of %d steps, counting each use of named steps", maxSteps)
 		return nil
 	}
-	g.used, c.groups.open = true, append(c.groups.open, name.Text)
+	c.groups.used[name.Text], c.groups.open = true, append(c.groups.open, name.Text)
 	defer func() { c.groups.open = open }()
 	return c.steps(g.Value, name.Text, at)
 }

@@ -15,13 +15,13 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// steps checks the value of key: a list of steps, or one.
+// steps checks the value of key: a list of steps, one step, or nil when the key is absent.
 func (c *checker) steps(n *yamltree.Node, key string, at place) []*plan.Step {
-	if n.Kind == yamltree.Empty || n.Kind == yamltree.List && len(n.Items) == 0 {
+	if n.Is(yamltree.Empty) || n.Is(yamltree.List) && len(n.Items) == 0 {
 		c.Problems.Errorf(n.Pos, checks.NoSteps, "%s has no steps", key).Hintf("List them beneath it, each starting with a dash.")
 		return nil
 	}
-	if n.Kind == yamltree.Scalar && !strings.ContainsAny(n.Text, ": ") {
+	if n.Is(yamltree.Scalar) && !strings.ContainsAny(n.Text, ": ") {
 		return c.namedGroup(n, at)
 	}
 	var steps []*plan.Step
@@ -43,7 +43,7 @@ var actionThenText = lazy.Regexp(`^(\w+)(:| +)\S`)
 func (c *checker) textForStep(n *yamltree.Node) {
 	d := c.Problems.Errorf(n.Pos, checks.WrongType, "a step is an action with a colon and a value, but this is only text").
 		Hintf("Write it like \"toast: Hello\", with a space after the colon.")
-	if c.groups.named[n.Text] != nil {
+	if c.groups.named[n.Text].Key != nil {
 		d.Hintf("To run the steps of this name, write do in front of it.").Replace(n.Pos, n.Text, "do: "+n.Text)
 	} else if match := actionThenText().FindStringSubmatch(n.Text); match != nil && c.action(match[1]) != nil && n.Style == yamltree.Plain {
 		d.Replace(n.Pos, match[1]+match[2], match[1]+": ")
@@ -99,10 +99,8 @@ func (c *checker) round(n *yamltree.Node, at place) *plan.Step {
 		result = &lang.Type{}
 	case main.Key.Text == "do":
 		s.Do = c.steps(main.Value, "do", inner)
-		if otherwise := n.Get("else"); otherwise != nil {
-			inner.testsWholeLine = at.testsWholeLine
-			s.Else = c.steps(otherwise, "else", inner)
-		}
+		inner.testsWholeLine = at.testsWholeLine
+		s.Else = c.steps(n.Get("else"), "else", inner)
 		s.Lasting = slices.ContainsFunc(slices.Concat(s.Do, s.Else), func(s *plan.Step) bool { return s.Lasting })
 	default:
 		s.Pos = main.Key.Pos
@@ -111,9 +109,7 @@ func (c *checker) round(n *yamltree.Node, at place) *plan.Step {
 	if n.Get("else") != nil && (s.Action != "" || n.Get("when") == nil && n.Get("unless") == nil) {
 		c.Problems.Errorf(n.KeyPos("else"), checks.MisplacedKey, "else needs when and do beside it in the same step")
 	}
-	if n.Get("as") != nil {
-		c.nameResult(s, n, result, at.scope)
-	}
+	c.nameResult(s, n, result, at.scope)
 	return s
 }
 
@@ -171,12 +167,9 @@ func (c *checker) noAction(n *yamltree.Node, unknown []yamltree.Pair) (meant yam
 }
 
 func (c *checker) nameResult(s *plan.Step, n *yamltree.Node, result *lang.Type, scope *exprs.Scope) {
-	name := n.Get("as")
-	if !c.expect(name, yamltree.Scalar, "as") {
-		return
-	}
+	name := c.get(n, "as", yamltree.Scalar)
 	switch {
-	case !c.checkLocal(name.Text, name.Pos):
+	case name == nil || !c.checkLocal(name.Text, name.Pos):
 		return
 	case result == nil:
 		c.Problems.Errorf(n.KeyPos("as"), checks.MisplacedKey, "this step has no result to name").Hintf("Remove as.")

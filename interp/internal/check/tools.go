@@ -38,7 +38,7 @@ func (c *checker) tools(h *Hook) Tools {
 			continue
 		}
 		fromOptions = true
-		for _, name := range filter.ToolNames(c.fillInOptions(item.Text, func(o lang.Option) string { return lang.Format(o.Default) })) {
+		for _, name := range filter.ToolNames(c.fillInOptions(item.Text, defaultOf)) {
 			c.uses("may be tool: "+name, item.Pos)
 		}
 	}

@@ -19,8 +19,8 @@ func (r *Result) Unused() (lets []*exprs.Let, steps []*yamltree.Node, trial *Res
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.groups.named)) {
-		if g := c.groups.named[name]; !g.used {
-			steps = append(steps, g.Key)
+		if !c.groups.used[name] {
+			steps = append(steps, c.groups.named[name].Key)
 		}
 	}
 	t := c.forTrial()
@@ -52,10 +52,6 @@ func (c *checker) anywhere() place {
 	at := c.start(&Hook{Hook: new(plan.Hook)})
 	at.conditional, at.scope.HasLine = true, true
 	event, result := eventTypes(lang.Events(), Tools{Open: true})
-	at.scope.Declare("e", event)
-	at.scope.Declare("result", result)
-	for _, name := range []string{"trace", "view", "line"} {
-		at.scope.Declare(name, lang.Type{})
-	}
+	at.scope.DeclareAll(exprs.Names{"e": event, "result": result, "trace": {}, "view": {}, "line": {}})
 	return at
 }

@@ -17,7 +17,7 @@ func (c *checker) views(root *yamltree.Node) {
 		if c.group(pair.Value, spec.View, misplacedInView) {
 			c.view(pair.Key, pair.Value)
 		} else {
-			c.things.define(lang.Pane, pair.Key.Text)
+			c.define(lang.Pane, pair.Key.Text)
 		}
 	}
 }
@@ -40,14 +40,12 @@ func (c *checker) view(name, n *yamltree.Node) {
 	c.uses("views", name.Pos)
 	at := c.start(&Hook{Hook: v.Hook})
 	if title := n.Get("title"); title != nil {
-		v.Title = c.shownText(title, "title", at.scope)
+		v.Title = c.shown(title, lang.TextForm, "title", at.scope)
 	}
 	at.scope.Reads = v.Reads
 	at.scope.Declare("view", lang.ObjectOf(lang.Number.Field("width", "How many columns it has.")))
 	v.Conditions = c.conditions(n, at.scope)
-	if show := n.Get("show"); show != nil {
-		v.Show = c.parts(show, "show", at)
-	}
+	v.Show = c.parts(n.Get("show"), "show", at)
 	maps.Copy(c.scope.Reads, v.Reads)
 
 	c.Plan.Views = append(c.Plan.Views, v)
@@ -61,17 +59,13 @@ func (c *checker) view(name, n *yamltree.Node) {
 		c.Plan.HasBand = true
 	} else {
 		c.Plan.Panes = append(c.Plan.Panes, v.ID)
-		c.things.define(lang.Pane, v.ID)
+		c.define(lang.Pane, v.ID)
 	}
 }
 
-// shownText checks text that a person or Claude gets to see.
-func (c *checker) shownText(n *yamltree.Node, key string, scope *exprs.Scope) plan.Value {
-	return c.shown(n, &lang.Key{Form: lang.TextForm}, key, scope)
-}
-
-func (c *checker) shown(n *yamltree.Node, key *lang.Key, what string, scope *exprs.Scope) plan.Value {
-	value, t := c.value(n, key, what, scope)
+// shown checks text that a person or Claude gets to see.
+func (c *checker) shown(n *yamltree.Node, form lang.Form, what string, scope *exprs.Scope) plan.Value {
+	value, t := c.value(n, &lang.Key{Form: form}, what, scope)
 	if t.DeepTaint()&lang.Secret != 0 {
 		c.exposesSecret(n.Pos)
 	}

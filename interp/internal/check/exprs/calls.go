@@ -76,16 +76,14 @@ func (w *walker) function(node *ast.Node, f *eval.Function, args []ast.Node) lan
 	result := f.Result
 	w.Uses[f.Name] = true
 	if least := len(f.Params) - f.Optional; len(args) < least || len(args) > len(f.Params) {
-		w.errorf(*node, checks.ExpressionType, "%s is given %s", f.Name, prose.Count(len(args), "value")).
-			Hintf("It is written %s.", f.Signature())
-		w.walkAll(args)
+		w.wrongCount(*node, f.Name, f.Signature(), args)
 		return result
 	}
 	if f.ReadsLine && len(args) < len(f.Params) && !w.scope.HasLine {
 		w.errorf(*node, checks.Foregone, "no shell command is at hand here for %s to look at", f.Name).
 			Hintf("Use it in a hook on a shell tool, or give it the text as its last argument.")
 	}
-	if f.Ops != nil && !w.scope.HasHost() {
+	if f.Ops != nil && !w.scope.has("session") {
 		w.errorf(*node, checks.UnknownFunction, "%s cannot be used here: this is worked out from the options alone", f.Name)
 	}
 	for _, op := range f.Ops {
@@ -95,7 +93,7 @@ func (w *walker) function(node *ast.Node, f *eval.Function, args []ast.Node) lan
 		w.scope.Can("look for files and programs", "")
 	}
 	if f.Can != "" {
-		w.scope.Can(f.Can, w.outline(args[0]))
+		w.scope.Can(f.Can, outline(args[0]))
 	}
 	for _, name := range f.Reads {
 		w.scope.Reads[name] = true
@@ -115,14 +113,20 @@ func (w *walker) function(node *ast.Node, f *eval.Function, args []ast.Node) lan
 	return result
 }
 
+// wrongCount reports a call with too few or too many arguments, and still checks them.
+func (w *walker) wrongCount(call ast.Node, name, signature string, args []ast.Node) {
+	w.errorf(call, checks.ExpressionType, "%s is given %s", name, prose.Count(len(args), "value")).Hintf("It is written %s.", signature)
+	w.walkAll(args)
+}
+
 // outline writes an argument for a person: its literal text, and … for what is worked out.
-func (w *walker) outline(node ast.Node) string {
+func outline(node ast.Node) string {
 	switch n := node.(type) {
 	case *ast.StringNode:
 		return n.Value
 	case *ast.BinaryNode:
 		if n.Operator == "+" {
-			return strings.ReplaceAll(w.outline(n.Left)+w.outline(n.Right), "……", "…")
+			return strings.ReplaceAll(outline(n.Left)+outline(n.Right), "……", "…")
 		}
 	}
 	return "…"

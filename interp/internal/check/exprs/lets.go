@@ -11,7 +11,6 @@ import (
 	"github.com/expr-lang/expr/builtin"
 
 	"github.com/modctl/modctl/internal/spec/checks"
-	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -34,7 +33,7 @@ type Let struct {
 	recent []*letUse
 }
 
-// Lets are those of one mod.
+// Lets are the named expressions of one mod.
 type Lets struct {
 	All map[string]*Let
 
@@ -55,7 +54,7 @@ func (ls *Lets) names(withParams bool) (names []string) {
 
 // findLet returns the let that a name stands for, unless a nearer name hides it.
 func (w *walker) findLet(name string) *Let {
-	if _, hidden := w.scope.Lookup(name); hidden {
+	if w.scope.has(name) {
 		return nil
 	}
 	return w.scope.Lets.All[name]
@@ -66,9 +65,7 @@ func (w *walker) callLet(node *ast.Node, l *Let, args []ast.Node) lang.Type {
 	l.Used = true
 	switch {
 	case len(args) != len(l.Params):
-		w.errorf(*node, checks.ExpressionType, "%s is given %s", l.Name, prose.Count(len(args), "value")).
-			Hintf("It is written %s.", strings.TrimSuffix(l.Name+"("+strings.Join(l.Params, ", ")+")", "()"))
-		w.walkAll(args)
+		w.wrongCount(*node, l.Name, strings.TrimSuffix(l.Name+"("+strings.Join(l.Params, ", ")+")", "()"), args)
 		return lang.Type{}
 	case slices.Contains(lets.open, l.Name):
 		w.errorf(*node, checks.Recursion, "%s uses itself: %s", l.Name, strings.Join(append(lets.open[slices.Index(lets.open, l.Name):], l.Name), " → "))
@@ -87,7 +84,8 @@ func (w *walker) callLet(node *ast.Node, l *Let, args []ast.Node) lang.Type {
 	use := lets.use(l, params, pos)
 	maps.Copy(w.Uses, use.uses)
 	for name := range use.reads {
-		if w.scope.Reads[name] = true; w.notesUses() {
+		w.scope.Reads[name] = true
+		if w.notesUses() {
 			w.scope.Sees(name, pos)
 		}
 	}

@@ -1,11 +1,11 @@
 package exprs
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/builtin"
 
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
@@ -52,7 +52,8 @@ func (w *walker) suggest(d *lang.Diagnostic, node ast.Node, old, proper string) 
 
 // suggestNear is suggest for a name that is only close. With a letter more or less, another thing may be meant, as files is not file.
 func (w *walker) suggestNear(d *lang.Diagnostic, node ast.Node, old, proper string) {
-	if w.suggest(d, node, old, proper); !strings.EqualFold(old, proper) && (strings.HasPrefix(old, proper) || strings.HasPrefix(proper, old)) {
+	w.suggest(d, node, old, proper)
+	if !strings.EqualFold(old, proper) && (strings.HasPrefix(old, proper) || strings.HasPrefix(proper, old)) {
 		d.Guess()
 	}
 }
@@ -60,7 +61,7 @@ func (w *walker) suggestNear(d *lang.Diagnostic, node ast.Node, old, proper stri
 // lookup finds a name, and rewrites it where expr would not read the right value.
 func (w *walker) lookup(node *ast.Node, n *ast.IdentifierNode, hasField bool) (lang.Type, bool) {
 	t, ok := w.scope.Lookup(n.Value)
-	if _, isBuiltin := builtin.Index[n.Value]; ok && isBuiltin && !slices.Contains(w.variables, n.Value) {
+	if ok && IsBuiltin(n.Value) && !slices.Contains(w.variables, n.Value) {
 		callHelper(node, plan.NameHelper, varsNode(), &ast.StringNode{Value: n.Value})
 	} else if ok && n.Value == "saved" {
 		w.scope.Ops[protocol.Load{}.Op()] = true
@@ -71,7 +72,7 @@ func (w *walker) lookup(node *ast.Node, n *ast.IdentifierNode, hasField bool) (l
 	}
 	d := w.errorf(n, checks.UnknownName, "%q means nothing here", n.Value)
 	event, _ := w.scope.Lookup("e")
-	names := w.scope.sortedNames()
+	names := slices.Sorted(slices.Values(slices.AppendSeq(w.scope.Lets.names(false), maps.Keys(w.scope.Names))))
 	_, isField := event.Lookup(n.Value)
 	nearest, isSlip := prose.Nearest(n.Value, append([]string{"true", "false", "nil"}, names...))
 	if proper := otherWords[strings.ToLower(n.Value)]; proper != "" {
@@ -112,8 +113,11 @@ func (w *walker) member(node *ast.Node, n *ast.MemberNode, isOwner bool) lang.Ty
 	field := lang.Field{Type: lang.Type{Taint: t.DeepTaint()}, NilWhenAbsent: true}
 	if isLiteral {
 		field = w.field(t, owner, key, isOwner)
-	} else if w.walk(&n.Property); t.Item != nil && len(t.Fields) == 0 {
-		field.Type = eval.PartOf(t)
+	} else {
+		w.walk(&n.Property)
+		if t.Item != nil && len(t.Fields) == 0 {
+			field.Type = eval.PartOf(t)
+		}
 	}
 
 	if onName && fetchedFromHost(root.Value) {
@@ -146,7 +150,8 @@ func (w *walker) field(t lang.Type, owner string, key *ast.StringNode, hasParts 
 				Hintf("Did you mean %s.%s? If the tool does have it, write %[1]s.raw.%[3]s.", owner, nearest, key.Value)
 		}
 	case t.Kind == lang.Object:
-		if d := w.unknownField(t, owner, key); (owner == "state" || owner == "saved") && d.Fix == nil && !hasParts {
+		d := w.unknownField(t, owner, key)
+		if (owner == "state" || owner == "saved") && d.Fix == nil && !hasParts {
 			d.Undeclared = owner + "." + key.Value
 		}
 	default:

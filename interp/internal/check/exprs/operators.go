@@ -14,7 +14,7 @@ import (
 )
 
 func (w *walker) unary(n *ast.UnaryNode) lang.Type {
-	if n.Operator == "not" || n.Operator == "!" {
+	if plan.IsNot(n) {
 		w.expect(&n.Node, lang.Switch, n.Operator)
 		return lang.Switch.Type()
 	}
@@ -38,7 +38,8 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 		both(lang.Text)
 		callHelper(node, plan.MatchesHelper, budgetNode(), n.Left, n.Right)
 	case "==", "!=":
-		if w.compare(n); len(w.items) > 0 && !plan.IsLiteral(left) && !plan.IsLiteral(right) {
+		w.compare(n)
+		if len(w.items) > 0 && !plan.IsLiteral(left) && !plan.IsLiteral(right) {
 			weighed(&n.Left)
 		}
 	case "<", ">", "<=", ">=":
@@ -52,7 +53,7 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 		defer charged(node)
 		return w.plus(n)
 	case "-", "*":
-		return w.arithmetic(n)
+		return w.numeric(n, w.walk(&n.Left), w.walk(&n.Right))
 	case "..":
 		return lang.ListOf(lang.Number.Type().Tainted(both(lang.Number)))
 	case "%":
@@ -101,7 +102,6 @@ func (w *walker) misplacedNot(n *ast.BinaryNode) bool {
 
 func (w *walker) compare(n *ast.BinaryNode) {
 	left, right := n.Left, n.Right
-	leftIsKept, rightIsKept := isKept(left), isKept(right)
 	if n.Operator == "==" {
 		w.noteTool(left, right)
 		w.noteTool(right, left)
@@ -109,9 +109,9 @@ func (w *walker) compare(n *ast.BinaryNode) {
 	leftType, rightType := w.walk(&n.Left), w.walk(&n.Right)
 	w.sameKinds(n, leftType, rightType)
 	// What is kept as nil equals nil, and the empty value too.
-	if leftIsKept && isEmpty(right) {
+	if isKept(left) && isEmpty(right) {
 		emptyIfNil(&n.Left, rightType.Kind)
-	} else if rightIsKept && isEmpty(left) {
+	} else if isKept(right) && isEmpty(left) {
 		emptyIfNil(&n.Right, leftType.Kind)
 	}
 }
@@ -177,10 +177,6 @@ func (w *walker) plus(n *ast.BinaryNode) lang.Type {
 	emptyIfNil(&n.Left, lang.Text)
 	emptyIfNil(&n.Right, lang.Text)
 	return lang.Text.Type().Tainted(left.Taint | right.Taint)
-}
-
-func (w *walker) arithmetic(n *ast.BinaryNode) lang.Type {
-	return w.numeric(n, w.walk(&n.Left), w.walk(&n.Right))
 }
 
 // numeric types an operator that works on numbers, and on times and durations too.

@@ -3,7 +3,6 @@ package exprs
 import (
 	"maps"
 	"reflect"
-	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -50,13 +49,17 @@ func (s *Scope) DeclareAll(names Names) {
 	s.Names = all
 }
 
-// Borrow declares a name for a while, and returns a function that ends that.
-func (s *Scope) Borrow(name string, t lang.Type) (giveBack func()) {
-	earlier, had := s.Names[name]
-	s.Declare(name, t)
+// Borrow declares names for a while, and returns a function that ends that.
+func (s *Scope) Borrow(names Names) (giveBack func()) {
+	before := s.Names
+	s.DeclareAll(names)
 	return func() {
-		if s.Declare(name, earlier); !had {
+		s.Names = maps.Clone(s.Names)
+		for name := range names {
 			delete(s.Names, name)
+			if t, had := before[name]; had {
+				s.Names[name] = t
+			}
 		}
 	}
 }
@@ -93,14 +96,9 @@ func (s *Scope) Lookup(name string) (lang.Type, bool) {
 	return t, ok
 }
 
-// HasHost reports whether expressions here can ask the host.
-func (s *Scope) HasHost() bool {
-	_, ok := s.Lookup("session")
+func (s *Scope) has(name string) bool {
+	_, ok := s.Lookup(name)
 	return ok
-}
-
-func (s *Scope) sortedNames() []string {
-	return slices.Sorted(slices.Values(slices.AppendSeq(s.Lets.names(false), maps.Keys(s.Names))))
 }
 
 func fetchedFromHost(name string) bool { return name == "session" || name == "env" }

@@ -56,7 +56,7 @@ func findSlips(text string) (slips []slip) {
 			inFillIn = false
 			add(")", "", "")
 		case proper != "" && proper != old && before != "." && twoBefore != "let":
-			add(proper, "expression-syntax", old+" is written "+proper+" here")
+			add(proper, checks.ExpressionSyntax, old+" is written "+proper+" here")
 		}
 		twoBefore, before = before, old
 	}

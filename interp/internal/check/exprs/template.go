@@ -50,7 +50,7 @@ func CheckTemplate(src yamltree.Span, scope *Scope) (t plan.Template) {
 // in quotes or close the expression's own braces. It returns -1 without one.
 func expressionLength(text string) int { return lengthUpTo(text, '{', closer) }
 
-// BracketLength is that of the […] with which text starts, or -1.
+// BracketLength is the length of the […] with which text starts, or -1.
 func BracketLength(text string) int {
 	if inner, ok := strings.CutPrefix(text, "["); ok && lengthUpTo(inner, '[', "]") > 0 {
 		return lengthUpTo(inner, '[', "]") + len("[]")

@@ -72,7 +72,7 @@ func (w *walker) visit(node *ast.Node) lang.Type {
 	case *ast.SliceNode:
 		return w.slice(node, n)
 	case *ast.ArrayNode:
-		if !isConstant(n) {
+		if slices.ContainsFunc(n.Nodes, func(item ast.Node) bool { return !plan.IsLiteral(item) }) {
 			defer weighed(node)
 		}
 		return w.list(n)
@@ -154,10 +154,6 @@ func (w *walker) slice(node *ast.Node, n *ast.SliceNode) lang.Type {
 	return t
 }
 
-func isConstant(list *ast.ArrayNode) bool {
-	return !slices.ContainsFunc(list.Nodes, func(item ast.Node) bool { return !plan.IsLiteral(item) })
-}
-
 func (w *walker) list(n *ast.ArrayNode) lang.Type {
 	item := lang.Nothing.Type()
 	for i := range n.Nodes {
@@ -184,14 +180,13 @@ func (w *walker) object(n *ast.MapNode) lang.Type {
 }
 
 func (w *walker) variable(n *ast.VariableDeclaratorNode) lang.Type {
-	if _, taken := w.scope.Lookup(n.Name); taken {
+	if w.scope.has(n.Name) {
 		w.errorf(n, checks.NameTaken, "%q already has a meaning here", n.Name).Hintf("Choose another name.")
 	}
-	value, outer := w.walk(&n.Value), w.scope
-	w.scope = outer.Nested()
-	defer func() { w.scope = outer }()
+	value := w.walk(&n.Value)
+	scope, variables := w.scope, w.variables
+	defer func() { w.scope, w.variables = scope, variables }()
+	w.scope, w.variables = scope.Nested(), append(w.variables, n.Name)
 	w.scope.Declare(n.Name, value)
-	w.variables = append(w.variables, n.Name)
-	defer func() { w.variables = w.variables[:len(w.variables)-1] }()
 	return w.walk(&n.Expr)
 }
