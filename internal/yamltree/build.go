@@ -21,6 +21,10 @@ type builder struct {
 	isShared bool
 }
 
+func newBuilder(text string, problems *lang.Diagnostics) *builder {
+	return &builder{lines: splitLines(text), problems: problems, budget: maxExpansion * len(text), extents: map[*yaml.Node]Extent{}}
+}
+
 func (b *builder) build(y *yaml.Node, depth int) *Node {
 	defer func(outer bool) { b.isShared = outer }(b.isShared)
 	b.isShared = b.isShared || y.Anchor != "" || y.Style&yaml.TaggedStyle != 0
@@ -29,12 +33,10 @@ func (b *builder) build(y *yaml.Node, depth int) *Node {
 		n.Kind = Broken
 		return n
 	}
-	if y.Kind == yaml.AliasNode {
+	switch y.Kind {
+	case yaml.AliasNode:
 		n = b.build(y.Alias, depth+1)
 		n.Extent = b.extents[y]
-		return n
-	}
-	switch y.Kind {
 	case yaml.SequenceNode:
 		n.Kind = List
 		for _, item := range y.Content {

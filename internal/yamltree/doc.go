@@ -2,11 +2,13 @@ package yamltree
 
 import (
 	"errors"
-	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // A Doc is a text with its tree.
@@ -15,13 +17,13 @@ type Doc struct {
 	// text ends in a line break, which isUnended says was added.
 	text      string
 	isUnended bool
-	// lines has the offset of each.
+	// lines has the offset at which each line starts.
 	lines []int
 }
 
 // An Extent is the text that a node takes up.
 type Extent struct {
-	// FirstLine and LastLine are those of its whole entry, with its key or dash.
+	// FirstLine and LastLine enclose its whole entry, with its key or dash.
 	FirstLine, LastLine int
 	// start and end are the offsets of the value, and entry that of its key or dash.
 	start, end, entry int
@@ -30,8 +32,8 @@ type Extent struct {
 }
 
 // Open reads a text with "\n" for its line breaks, for editing.
-func Open(text string) (d *Doc, err error) {
-	d = &Doc{text: text, isUnended: text != "" && !strings.HasSuffix(text, "\n")}
+func Open(text string) (*Doc, error) {
+	d := &Doc{Root: new(Node), text: text, isUnended: text != "" && !strings.HasSuffix(text, "\n")}
 	if d.isUnended {
 		d.text += "\n"
 	}
@@ -42,12 +44,18 @@ func Open(text string) (d *Doc, err error) {
 	for offset := 0; offset <= len(d.text); offset = d.lineEnd(offset) + 1 {
 		d.lines = append(d.lines, offset)
 	}
-	d.Root, err = parse(d.text, func(root *yaml.Node) map[*yaml.Node]Extent {
-		extents := map[*yaml.Node]Extent{}
-		d.measure(root, Extent{entry: d.offsetOf(root)}, len(d.text), extents)
-		return extents
-	})
-	return d, err
+	documents, err := decode(d.text)
+	if err != nil || len(documents) == 0 {
+		return d, err
+	}
+	root := documents[0].Content[0]
+	b := newBuilder(d.text, new(lang.Diagnostics))
+	d.measure(root, Extent{entry: d.offsetOf(root)}, len(d.text), b.extents)
+	d.Root = b.build(root, 0)
+	if b.overLimit {
+		return nil, errors.New(b.problems.FirstError().Message)
+	}
+	return d, nil
 }
 
 // Text is the document as it stands.
@@ -58,13 +66,7 @@ func (d *Doc) Text() string {
 	return d.text
 }
 
-func (d *Doc) lineOf(offset int) int {
-	i, isStart := slices.BinarySearch(d.lines, offset)
-	if isStart {
-		return i + 1
-	}
-	return i
-}
+func (d *Doc) lineOf(offset int) int { return sort.SearchInts(d.lines, offset+1) }
 
 func (d *Doc) lineStart(offset int) int { return d.lines[d.lineOf(offset)-1] }
 
@@ -106,11 +108,12 @@ func (d *Doc) measure(y *yaml.Node, e Extent, limit int, extents map[*yaml.Node]
 	}
 }
 
-// dashBefore finds that of the item whose value starts at an offset.
+// dashBefore finds the dash of the item whose value starts at an offset.
 func (d *Doc) dashBefore(offset int) int {
 	for end := offset; end > 0; end = d.lineStart(end) - 1 {
 		before, _, _ := strings.Cut(d.text[d.lineStart(end):end], "#")
-		if before = strings.TrimRight(before, " "); strings.HasSuffix(before, "-") {
+		before = strings.TrimRight(before, " ")
+		if strings.HasSuffix(before, "-") {
 			return d.lineStart(end) + len(before) - 1
 		}
 	}
@@ -159,7 +162,8 @@ func flowLength(text string) int {
 		case c == '[' || c == '{':
 			depth++
 		case c == ']' || c == '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/modctl/modctl/interp/lang"
 )
 
 // ErrByHand is for an edit that cannot be made without risk to the rest.
@@ -14,12 +11,10 @@ var ErrByHand = errors.New("this part is written in a way that the form cannot c
 
 // splice replaces text, but only if the result reads as the tree does once change has been made to it.
 func (d *Doc) splice(from, to int, text string, change func(root *Node)) error {
-	expected, _ := Parse(d.text) // It has parsed before.
-	change(expected)
-	pos := lang.Pos{Line: d.lineOf(from), Col: 1 + utf8.RuneCountInString(d.text[d.lineStart(from):from])}
-	text, _ = lang.Apply(d.text, []lang.Edit{{Pos: pos, Old: d.text[from:to], New: text}}) // The old text is taken from there.
-	changed, err := Open(text)
-	if err != nil || !changed.Root.equal(expected) {
+	expected, _ := Open(d.text) // It has parsed before.
+	change(expected.Root)
+	changed, err := Open(d.text[:from] + text + d.text[to:])
+	if err != nil || !changed.Root.equal(expected.Root) {
 		return ErrByHand
 	}
 	changed.isUnended = d.isUnended && !strings.HasSuffix(lastLeaf(changed.Root).Text, "\n")
@@ -92,7 +87,8 @@ func (d *Doc) replace(path Path, value *Node) error {
 		_, note, _ := strings.Cut(head, " #")
 		comment = " #" + note + comment
 	}
-	if first += comment; isSeveral {
+	first += comment
+	if isSeveral {
 		first += "\n" + more
 	}
 	return d.splice(from, d.lineEnd(to), first, change)
@@ -106,9 +102,10 @@ func (d *Doc) Set(path Path, value *Node, follow ...string) error {
 		return ErrByHand
 	case old == nil:
 		key, isKey := path[len(path)-1].(string)
-		if parent := d.Root.At(path.Parent()...); !isKey {
+		if !isKey {
 			return ErrByHand
-		} else if len(path) > 1 && (parent == nil || parent.IsBare()) {
+		}
+		if len(path) > 1 && d.Root.At(path.Parent()...).IsBare() {
 			return d.Set(path.Parent(), MapOf(key, value))
 		}
 		return d.addPair(path.Parent(), key, value, follow)
@@ -193,7 +190,7 @@ func (d *Doc) addPair(path Path, key string, value *Node, follow []string) (err 
 
 // Append adds an item to a list. It makes one of nothing, or of a single value. With isSpaced, a blank line goes before the item.
 func (d *Doc) Append(path Path, item *Node, isSpaced bool, follow ...string) error {
-	if old := d.Root.At(path...); old == nil || old.IsBare() {
+	if old := d.Root.At(path...); old.IsBare() {
 		return d.Set(path, ListOf(item), follow...)
 	} else if old.Kind != List {
 		if err := d.Nest(path, ""); err != nil {

@@ -109,7 +109,7 @@ func (n *Node) format(column int, afterDash bool) string {
 	return "\n" + margin + n.formatEntries(column+2)
 }
 
-// formatEntries writes those of a list or map, the first without its margin.
+// formatEntries writes the entries of a list or map, the first without its margin.
 func (n *Node) formatEntries(column int) string {
 	var lines []string
 	for _, item := range n.Items {

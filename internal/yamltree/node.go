@@ -101,12 +101,8 @@ func (n *Node) String() string {
 
 // Get returns the value of a key, or nil. n may be nil.
 func (n *Node) Get(key string) *Node {
-	if n != nil {
-		for _, pair := range n.Pairs {
-			if pair.Key.Text == key {
-				return pair.Value
-			}
-		}
+	if i := n.index(key); i >= 0 {
+		return n.Pairs[i].Value
 	}
 	return nil
 }

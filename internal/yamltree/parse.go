@@ -17,26 +17,6 @@ const (
 	maxExpansion = 10
 )
 
-// Parse reads text without looking for mistakes in it.
-func Parse(text string) (*Node, error) { return parse(text, nil) }
-
-// parse takes the extents of the nodes from measure, if that is given.
-func parse(text string, measure func(root *yaml.Node) map[*yaml.Node]Extent) (*Node, error) {
-	documents, err := decode(text)
-	if err != nil || len(documents) == 0 {
-		return new(Node), err
-	}
-	root := documents[0].Content[0]
-	b := builder{lines: splitLines(text), problems: new(lang.Diagnostics), budget: maxExpansion * len(text)}
-	if measure != nil {
-		b.extents = measure(root)
-	}
-	if n := b.build(root, 0); !b.overLimit {
-		return n, nil
-	}
-	return nil, errors.New(b.problems.FirstError().Message)
-}
-
 // decode returns the documents that are not empty.
 func decode(text string) ([]*yaml.Node, error) {
 	var documents []*yaml.Node

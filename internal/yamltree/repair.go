@@ -88,7 +88,7 @@ func (d *repairer) build(documents []*yaml.Node) *Node {
 		d.problems.Errorf(posOf(documents[1]), checks.SecondDocument, "a second document starts here, and only the first would count").
 			Hintf("Remove the --- line, or put each mod in a file of its own.")
 	}
-	b := builder{lines: d.lines, problems: d.problems, budget: maxExpansion * len(d.text)}
+	b := newBuilder(d.text, d.problems)
 	if root := b.build(documents[0].Content[0], 0); !b.overLimit {
 		return root
 	}
@@ -124,14 +124,13 @@ func (d *repairer) restore() {
 			continue
 		}
 		edits := slices.Clone(problem.Fix.Edits)
-		stands := true
+		problem.Fix.Edits = edits
 		for i := range edits {
-			var onlySpaces bool
-			edits[i].Pos, onlySpaces = d.original(edits[i].Pos)
-			stands = stands && onlySpaces
-		}
-		if problem.Fix.Edits = edits; !stands {
-			problem.Fix = nil
+			pos, onlySpaces := d.original(edits[i].Pos)
+			edits[i].Pos = pos
+			if !onlySpaces {
+				problem.Fix = nil
+			}
 		}
 	}
 	d.restored = len(*d.problems)

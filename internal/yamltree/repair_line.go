@@ -51,7 +51,8 @@ func (l line) value() string {
 		if at < 0 {
 			return strings.TrimRight(rest, " \t")
 		}
-		if from += at; !isOpen(rest[:from]) {
+		from += at
+		if !isOpen(rest[:from]) {
 			return strings.TrimRight(rest[:from], " \t")
 		}
 		from++

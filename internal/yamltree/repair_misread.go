@@ -119,7 +119,7 @@ func (d *repairer) needsQuotes(pos lang.Pos, inFlow bool, message string) []lang
 	}
 	problem := d.problems.Errorf(pos, checks.NeedsQuotes, "%s", message).Hintf("Put the value in quotes.")
 	if len(edits) == 0 {
-		return []lang.Edit{}
+		return []lang.Edit{} // Not nil, which would mean that the node is sound.
 	}
 	return withFix(problem, true, edits)
 }

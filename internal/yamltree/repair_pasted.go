@@ -37,7 +37,8 @@ func (d *repairer) mendPasted() {
 			fences = append(fences, lang.Edit{Pos: lang.Pos{Line: i + 1, Col: 1}, Old: string(runes)})
 		}
 	}
-	if problem := d.mendAll(fences, checks.CodeFence, "this line came along from a chat or a web page, and is not part of the mod", "Remove it"); problem != nil {
+	problem := d.mendAll(fences, checks.CodeFence, "this line came along from a chat or a web page, and is not part of the mod", "Remove it")
+	if problem != nil {
 		for i, edit := range problem.Fix.Edits {
 			if edit.Pos.Line < len(d.lines) {
 				problem.Fix.Edits[i].Old += "\n"
@@ -58,8 +59,9 @@ func (d *repairer) mendPasted() {
 		hidden = append(append(hidden, whole.matching(oddBreak())...), whole.matching(control())...)
 	}
 	d.mendAll(spaces, checks.OddSpace, "this looks like a space, or like nothing, but is a special character from a document", "Type a plain space in its place")
-	if d.mendAll(hidden, checks.OddSpace, "there is an invisible control character here", "Remove it") != nil {
-		(*d.problems)[len(*d.problems)-1].Guess()
+	problem = d.mendAll(hidden, checks.OddSpace, "there is an invisible control character here", "Remove it")
+	if problem != nil {
+		problem.Guess()
 	}
 	for number := range len(d.lines) {
 		l := d.line(number + 1)

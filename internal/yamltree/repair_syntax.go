@@ -18,7 +18,8 @@ func (d *repairer) mendSyntax(err error) bool {
 	l := d.line(d.failingLine(d.text))
 	before := len(*d.problems)
 	for _, diagnose := range []func(line) []lang.Edit{d.tabs, d.leftOpen, d.missingSpace, d.badValue, d.missingColon, d.indentation} {
-		if edits := diagnose(l); len(*d.problems) > before {
+		edits := diagnose(l)
+		if len(*d.problems) > before {
 			if len(edits) > 0 && (*d.problems)[before].Check == checks.NeedsQuotes {
 				edits = append(edits, d.laterBadValues(l)...)
 			}

@@ -39,9 +39,10 @@ func (s Span) Replace(at int, old, text string) Span {
 // Offset turns a count of characters into one of bytes.
 func (s Span) Offset(characters int) int {
 	for offset := range s.Text {
-		if characters--; characters < 0 {
+		if characters <= 0 {
 			return offset
 		}
+		characters--
 	}
 	return len(s.Text)
 }
