@@ -42,21 +42,24 @@ func setBorder(n *protocol.Node, text string) (err error) {
 }
 
 func setGap(n *protocol.Node, text string) (err error) {
-	if n.Gap, err = strconv.Atoi(text); err != nil || n.Gap < 0 || n.Gap > 20 {
+	n.Gap, err = strconv.Atoi(text)
+	if err != nil || n.Gap < 0 || n.Gap > 20 {
 		return fmt.Errorf("%q is not a whole number from 0 to 20", text)
 	}
 	return nil
 }
 
 func setHotkey(n *protocol.Node, text string) error {
-	if n.Key = strings.ToLower(text); !hotkey().MatchString(n.Key) {
+	n.Key = strings.ToLower(text)
+	if !hotkey().MatchString(n.Key) {
 		return fmt.Errorf("%q is not one letter or digit", text)
 	}
 	return nil
 }
 
 func setURL(n *protocol.Node, text string) error {
-	if n.URL = text; !address().MatchString(text) || len(text) > 2048 || prose.Plain(text) != text {
+	n.URL = text
+	if !address().MatchString(text) || len(text) > 2048 || prose.Plain(text) != text {
 		return fmt.Errorf("%q is no web address; one starts with https://", prose.Clip(text, 80))
 	}
 	return nil

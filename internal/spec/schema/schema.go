@@ -62,7 +62,8 @@ func described(schema object, doc, example string) object {
 	if schema["$ref"] != nil {
 		schema = object{"allOf": []object{schema}}
 	}
-	if schema["description"] = doc; example != "" {
+	schema["description"] = doc
+	if example != "" {
 		schema["examples"] = []string{example}
 	}
 	return schema
@@ -73,7 +74,8 @@ func section(s spec.Section) object {
 	schema := object{"type": "object", "properties": properties, "additionalProperties": false}
 	var required []string
 	for _, key := range s.Keys {
-		if properties[key.Name] = described(shape(key), key.Doc, key.Example); key.Required {
+		properties[key.Name] = described(shape(key), key.Doc, key.Example)
+		if key.Required {
 			required = append(required, key.Name)
 			schema["required"] = required
 		}
@@ -157,7 +159,8 @@ func step(actions []*lang.Action) object {
 	schema, mains, named := section(spec.Step), []string{"do"}, []string(nil)
 	for _, a := range actions {
 		schema["properties"].(object)[a.Name] = described(action(a), a.Doc+"\n\nFor example:\n"+a.Example, "")
-		if mains = append(mains, a.Name); a.Result != nil {
+		mains = append(mains, a.Name)
+		if a.Result != nil {
 			named = append(named, a.Name)
 		}
 	}
@@ -175,7 +178,8 @@ func action(a *lang.Action) object {
 	}
 	properties, required := object{}, []string{}
 	for _, key := range a.Keys {
-		if properties[key.Name] = described(form(key), key.Doc, ""); key.Required {
+		properties[key.Name] = described(form(key), key.Doc, "")
+		if key.Required {
 			required = append(required, key.Name)
 		}
 	}
