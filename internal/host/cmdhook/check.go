@@ -12,12 +12,13 @@ import (
 
 const guardHint = "This hook is a guard, and would not hold there. Put it in a mod of its own, for Claude Code's plugin alone."
 
-// Check names what the client cannot do of a mod. Where a guard would not hold, that is an error.
+// Check names what the client cannot do of a mod, as an error where a guard would not hold.
 func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action) (problems lang.Diagnostics) {
 	hooks := map[int]hookUses{}
 	for _, use := range m.Uses {
 		h := hooks[use.Hook]
-		if h.uses = append(h.uses, use); use.Hook >= 0 {
+		h.uses = append(h.uses, use)
+		if use.Hook >= 0 {
 			h.Hook = m.Hooks[use.Hook]
 		}
 		hooks[use.Hook] = h
@@ -48,8 +49,8 @@ func (h hookUses) isGuard() bool { return h.Refuses && !h.has("commands") && !h.
 
 // checkHook reports whether all of the hook runs.
 func checkHook(c *agent.Client, h hookUses, features []Feature, problems *lang.Diagnostics) (runs bool) {
-	report := func(use lang.Use, gap string, isVital bool) {
-		d := problems.Warnf(use.Pos, checks.Host, "in %s, %s %s", cmp.Or(c.HookTitle, c.Title), subject(use.Name), gap)
+	report := func(into *lang.Diagnostics, use lang.Use, gap string, isVital bool) {
+		d := into.Warnf(use.Pos, checks.Host, "in %s, %s %s", cmp.Or(c.HookTitle, c.Title), subject(use.Name), gap)
 		if isVital && h.isGuard() {
 			d.Hintf(guardHint).Severity = lang.Error
 		}
@@ -59,30 +60,28 @@ func checkHook(c *agent.Client, h hookUses, features []Feature, problems *lang.D
 		return !isTool || !lacks(c, name)
 	}
 	if tools := h.tools(); len(tools) > 0 && !slices.ContainsFunc(tools, isSeen) {
-		report(tools[0], whyUnseen(c, tools[0]), true)
+		report(problems, tools[0], whyUnseen(c, tools[0]), true)
 		return false
 	}
 	for _, use := range slices.DeleteFunc(slices.Clone(h.uses), isSeen) {
-		report(use, whyUnseen(c, use), false)
+		report(problems, use, whyUnseen(c, use), false)
 	}
 	// Of a hook that never runs, no more need be said.
-	dead, inside := 0, []func(){}
+	dead, inside := 0, lang.Diagnostics{}
 	for _, use := range h.uses {
 		for _, f := range features {
 			switch gap := f.Gap(c); {
 			case gap == "" || !slices.Contains(f.uses, use.Name) || f.within != nil && !f.within(h):
 			case f.isWhole:
 				dead++
-				report(use, gap, f.isVital)
+				report(problems, use, gap, f.isVital)
 			default:
-				inside = append(inside, func() { report(use, gap, f.isVital) })
+				report(&inside, use, gap, f.isVital)
 			}
 		}
 	}
 	if dead == 0 || dead < len(h.Events) {
-		for _, report := range inside {
-			report()
-		}
+		*problems = append(*problems, inside...)
 	}
 	return dead == 0 && !h.has("lasting spawn")
 }

@@ -16,7 +16,7 @@ type Feature struct {
 	Title string
 	// uses are the names of its lang.Uses.
 	uses []string
-	// always says what happens instead in every client. Otherwise each says so for gap.
+	// always is what happens instead in every client, and gap the key to each client's own account.
 	always string
 	gap    agent.Gap
 	// isVital means that a guard does not hold without it, and isWhole that the hook or program which uses it never runs.
@@ -28,9 +28,9 @@ type Feature struct {
 // Gap says what happens instead in a client, or is empty when the feature works.
 func (f Feature) Gap(c *agent.Client) string { return cmp.Or(f.always, c.Gaps[f.gap]) }
 
-// unsupported names the actions that ask for an op which is declined. Those with a result fail, and the others are skipped.
+// unsupported names the actions that ask for a declined op, which cannot be skipped if they have a result.
 func unsupported(actions []*lang.Action) (skipped, failing []string) {
-	handlers := (&runner{world: world{client: new(agent.Client)}}).handlers()
+	handlers := (&runner{client: new(agent.Client)}).handlers()
 	isDeclined := func(op protocol.Op) bool {
 		handler, ok := handlers.Find(op.Op())
 		return !ok || handler.IsDeclined
@@ -57,9 +57,9 @@ func missingEvents() (uses []string) {
 	return uses
 }
 
-// Features lists them for the manual.
+// Features lists what works in a command hook and what does not, for Check and the manual.
 func Features(actions []*lang.Action) []Feature {
-	const never, empty = "never runs", "is empty"
+	const never = "never runs"
 	skipped, failing := unsupported(actions)
 	return []Feature{
 		{Title: "`tool.call`, `tool.check`, `prompt.submit`, `stop`, `turn.start`, `turn.complete`, `session.start`, `session.end`, `prompt.context`, `classic.SessionStart`"},
@@ -106,7 +106,7 @@ func Features(actions []*lang.Action) []Feature {
 				"trace", "session.usage", "session.breakdown", "session.agents", "session.messages", "session.interactive",
 				"e.usage", "e.origin", "e.attachments", "e.isReadOnly", "e.ceiling", "e.isInteractive", "e.blocks",
 			},
-			always: empty, isVital: true,
+			always: "is empty", isVital: true,
 		},
 	}
 }

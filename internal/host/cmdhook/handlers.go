@@ -13,19 +13,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// A world is where an event happens.
-type world struct {
-	client                    *agent.Client
-	session, cwd, root, model string
-}
 
 func (r *runner) handlers() host.Handlers {
 	show := func(request *host.Request) {
@@ -44,10 +37,10 @@ func (r *runner) handlers() host.Handlers {
 		host.Defer(func(op protocol.Fetch, request *host.Request) {
 			r.later(request, func(ctx context.Context) (any, error) { return fetch(ctx, op) })
 		}),
-		host.Handle(func(op protocol.Start) (any, error) { return r.start(r.ctx, op, r.cwd) }),
-		host.Defer(func(op protocol.Read, request *host.Request) { r.later(request, r.running[op.Process].read) }),
+		host.Handle(func(op protocol.Start) (any, error) { return r.start(op) }),
+		host.Defer(func(op protocol.Read, request *host.Request) { r.later(request, r.programs[op.Process].read) }),
 		host.Do(r.stop),
-		host.Give(func(protocol.Session) fields { return r.facts() }),
+		host.Give(r.facts),
 		host.Handle(func(op protocol.Record) (any, error) { return nil, r.record(op.Row) }),
 		host.Handle(func(op protocol.WriteFile) (any, error) { return nil, host.WriteFile(op) }),
 		host.Handle(func(op protocol.Load) (any, error) { return useSaved(r.ctx, op.Key, nil) }),
@@ -72,14 +65,14 @@ func sleep(ctx context.Context, op protocol.Sleep) error {
 	}
 }
 
-func (w world) facts() fields {
+func (r *runner) facts(protocol.Session) fields {
 	home, _ := os.UserHomeDir()          // Without one, ~ matches nothing.
-	configDir, _ := w.client.ConfigDir() // Likewise.
-	return fields{"id": w.session, "cwd": w.cwd, "root": w.root, "repo": disk.Repository(w.root), "home": home, "configDir": configDir, "model": w.model}
+	configDir, _ := r.client.ConfigDir() // Likewise.
+	return fields{"id": r.session, "cwd": r.cwd, "root": r.root, "repo": disk.Repository(r.root), "home": home, "configDir": configDir, "model": r.model}
 }
 
-// record appends to the session's own file, among those that modctl stats reads. One write keeps a row whole.
-func (w world) record(row string) error {
+// record appends to the session's file for modctl stats, in one write so that the row stays whole.
+func (r *runner) record(row string) error {
 	configDir, err := claude.ConfigDir()
 	if err != nil {
 		return err
@@ -88,7 +81,7 @@ func (w world) record(row string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(dir, w.client.Name+"-"+fileName(w.session)+".jsonl"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	file, err := os.OpenFile(filepath.Join(dir, r.client.Name+"-"+fileName(r.session)+".jsonl"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return err
 	}
@@ -129,7 +122,7 @@ func fetch(ctx context.Context, op protocol.Fetch) (*protocol.Response, error) {
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		// Without the address, which may hold a secret.
+		// The address is left out, as it may hold a secret.
 		return nil, cmp.Or(context.Cause(ctx), errors.Unwrap(err), err)
 	}
 	defer func() { _ = response.Body.Close() }()

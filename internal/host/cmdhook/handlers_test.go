@@ -11,7 +11,7 @@ import (
 )
 
 func TestEveryOpIsHandledOrDeclined(t *testing.T) {
-	if missing := (&runner{world: world{client: Codex}}).handlers().Missing(); missing != nil {
+	if missing := (&runner{client: Codex}).handlers().Missing(); missing != nil {
 		t.Errorf("there is no handler for %q", missing)
 	}
 }

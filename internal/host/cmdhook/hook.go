@@ -41,45 +41,44 @@ type Hook struct {
 	Timeout time.Duration
 }
 
-// Run reads a payload and writes the answer, which is nothing when no mod has an opinion.
-// Whatever goes wrong, it answers in time: a client takes a hook's failure for consent.
+// Run writes the mods' answer to a payload, if any, in time whatever goes wrong, as a client takes a hook's failure for consent.
 func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	p, err := agent.ReadPayload(in)
 	if h.Client.Prepare != nil {
 		h.Client.Prepare(p)
 	}
-	v, limit := &invocation{Hook: h, Payload: p, phase: h.Client.Event(p.Event).Phase}, h.Timeout
-	if v.phase == agent.SessionEnd {
+	inv, limit := &invocation{Hook: h, Payload: p, phase: h.Client.Event(p.Event).Phase}, h.Timeout
+	if inv.phase == agent.SessionEnd {
 		limit = min(limit, endTimeout)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the hook is past its limit of %s", lang.FormatDuration(limit)))
 	defer cancel()
-	if err == nil && (v.phase == agent.BeforeTool || v.phase == agent.AfterTool) && (p.Text("tool_name") == "" || p.Input == nil && p.All["tool_input"] != nil) {
+	if err == nil && (inv.phase == agent.BeforeTool || inv.phase == agent.AfterTool) && (p.Text("tool_name") == "" || p.Input == nil && p.All["tool_input"] != nil) {
 		err = errors.New("what it was sent is no tool call")
 	}
 	if other := registry.OtherSender(h.Client, p); other != nil {
-		v.phase, err = other.Event(p.Event).Phase, fmt.Errorf("this event is not one of %s's, so the hook's --host %s must be wrong", h.Client.Title, h.Client.Name)
+		inv.phase, err = other.Event(p.Event).Phase, fmt.Errorf("this event is not one of %s's, so the hook's --host %s must be wrong", h.Client.Title, h.Client.Name)
 	}
 	var a agent.Answer
 	if err != nil {
-		a = v.giveUp(err)
+		a = inv.giveUp(err)
 	} else {
-		a = v.inTime(ctx)
+		a = inv.inTime(ctx)
 	}
-	if a.Specific.Event = p.Event; v.phase == agent.SessionEnd || a.Decision+a.SystemMessage == "" && a.Specific.IsZero() {
+	if inv.phase == agent.SessionEnd || a.Decision+a.SystemMessage == "" && a.Specific.IsZero() {
 		return nil
 	}
-	a.SystemMessage = prose.Plain(a.SystemMessage)
+	a.Specific.Event, a.SystemMessage = p.Event, prose.Plain(a.SystemMessage)
 	_, err = fmt.Fprintln(out, plainjson.Compact(a))
 	return err
 }
 
 // inTime answers, even if the engine panics or never returns.
-func (v *invocation) inTime(ctx context.Context) agent.Answer {
+func (inv *invocation) inTime(ctx context.Context) agent.Answer {
 	ctx, interrupt := context.WithCancelCause(ctx)
 	defer interrupt(nil)
 	// Programs lead groups of their own, which a client's signal does not reach.
-	v.onFirstProgram = func() {
+	inv.onFirstProgram = func() {
 		signals := make(chan os.Signal, 1)
 		signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		go func() {
@@ -91,7 +90,7 @@ func (v *invocation) inTime(ctx context.Context) agent.Answer {
 			}
 		}()
 	}
-	own, answers := *v, make(chan agent.Answer, 1)
+	own, answers := *inv, make(chan agent.Answer, 1)
 	go func() {
 		defer func() {
 			if r := recover(); r != nil {
@@ -109,33 +108,33 @@ func (v *invocation) inTime(ctx context.Context) agent.Answer {
 	case a := <-answers:
 		return a
 	case <-time.After(reportTime):
-		return v.giveUp(context.Cause(ctx))
+		return inv.giveUp(context.Cause(ctx))
 	}
 }
 
 // giveUp refuses the event if any of the mods may guard it.
-func (v *invocation) giveUp(why error) (a agent.Answer) {
+func (inv *invocation) giveUp(why error) (a agent.Answer) {
 	var names []string
-	for _, m := range v.Mods {
+	for _, m := range inv.Mods {
 		names = append(names, m.Name)
 	}
-	v.fail(&a, v.Mods, fmt.Sprintf("modctl could not run %s: %v.", prose.And(names), why))
+	inv.fail(&a, inv.Mods, fmt.Sprintf("modctl could not run %s: %v.", prose.And(names), why))
 	return a
 }
 
 // fail tells the person, and refuses the event if one of these mods may guard it.
-func (v *invocation) fail(a *agent.Answer, mods []Entry, message string) {
-	at := v.phase
-	if v.Event == "" {
-		at = agent.BeforeTool
+func (inv *invocation) fail(a *agent.Answer, mods []Entry, message string) {
+	phase := inv.phase
+	if inv.Event == "" {
+		phase = agent.BeforeTool
 	}
 	// With no count of them, a second refusal to stop could be followed by any number.
-	isRepeat := at == agent.BeforeStop && v.All["stop_hook_active"] != false
-	mentions := strings.Contains(v.Text("prompt"), "@") || v.All["prompt"] == nil
-	if !isRepeat && slices.ContainsFunc(mods, func(m Entry) bool { return m.guards(at, v.calls, mentions) }) {
+	isRepeat := phase == agent.BeforeStop && inv.All["stop_hook_active"] != false
+	mentions := strings.Contains(inv.Text("prompt"), "@") || inv.All["prompt"] == nil
+	if !isRepeat && slices.ContainsFunc(mods, func(m Entry) bool { return m.guards(phase, inv.calls, mentions) }) {
 		message += " It refuses what it cannot check."
-		if at == agent.AfterTool {
-			v.Client.Replace(a, v.Payload, message, nil)
+		if phase == agent.AfterTool {
+			inv.Client.Replace(a, inv.Payload, message, nil)
 		} else {
 			a.Refuse(message)
 		}

@@ -29,140 +29,141 @@ type invocation struct {
 
 	answer agent.Answer
 	memory memory
-	// runner is nil until the engine is needed.
-	runner *runner
+	// runner is empty until an event needs the engine.
+	runner runner
 }
 
-func (v *invocation) handle(ctx context.Context) agent.Answer {
+func (inv *invocation) handle(ctx context.Context) agent.Answer {
 	var err error
-	if v.phase == agent.BeforeTool || v.phase == agent.AfterTool {
-		v.calls, err = v.Client.Calls(v.Payload)
+	if inv.phase == agent.BeforeTool || inv.phase == agent.AfterTool {
+		inv.calls, err = inv.Client.Calls(inv.Payload)
+		inv.key = inv.callKey(inv.Input)
 	}
-	concerns := func(m Entry) bool { return m.has(v.phase, v.calls, func(lang.Trigger) bool { return true }) }
-	if v.phase == agent.OtherPhase || len(v.Mods) == 0 || v.calls != nil && !slices.ContainsFunc(v.Mods, concerns) {
+	concerns := func(m Entry) bool { return m.has(inv.phase, inv.calls, func(lang.Trigger) bool { return true }) }
+	if inv.phase == agent.OtherPhase || len(inv.Mods) == 0 || inv.calls != nil && !slices.ContainsFunc(inv.Mods, concerns) {
 		return agent.Answer{}
 	}
 	// Only a guard needs to be sure that it has seen all the calls.
-	if err == nil || !slices.ContainsFunc(v.Mods, func(m Entry) bool { return m.guards(v.phase, v.calls, false) }) {
-		err = v.withMemory(ctx)
+	if err == nil || !slices.ContainsFunc(inv.Mods, func(m Entry) bool { return m.guards(inv.phase, inv.calls, false) }) {
+		err = inv.withMemory(ctx)
 	}
 	if err != nil {
-		return v.giveUp(err)
+		return inv.giveUp(err)
 	}
-	for _, m := range v.Mods {
-		if m.Trouble != "" && (v.phase == agent.SessionStart || m.guards(v.phase, v.calls, true)) && !v.answer.Refuses() {
-			v.fail(&v.answer, []Entry{m}, fmt.Sprintf("The mod %s cannot run: %s", m.Name, m.Trouble))
+	for _, m := range inv.Mods {
+		if m.Trouble != "" && (inv.phase == agent.SessionStart || m.guards(inv.phase, inv.calls, true)) && !inv.answer.Refuses() {
+			inv.fail(&inv.answer, []Entry{m}, fmt.Sprintf("The mod %s cannot run: %s", m.Name, m.Trouble))
 		}
 	}
-	return v.answer
+	return inv.answer
 }
 
 // withMemory deals with the event while no other hook of the session does.
-func (v *invocation) withMemory(ctx context.Context) error {
-	file, lockErr := lockFile(ctx, filepath.Join(v.SessionsDir, fileName(v.Scope+v.Text("session_id"))+".json"))
+func (inv *invocation) withMemory(ctx context.Context) error {
+	file, lockErr := lockFile(ctx, filepath.Join(inv.SessionsDir, fileName(inv.Scope+inv.Text("session_id"))+".json"))
 	if ctx.Err() != nil {
 		return fmt.Errorf("an earlier event has kept it waiting, and %w", context.Cause(ctx))
 	}
 	defer file.unlock()
-	if err := file.read(&v.memory); lockErr == nil && (err != nil || v.memory.Format > memoryFormat) {
-		v.memory = memory{}
-		v.answer.Show("modctl could not read what its mods know of this session, so they start afresh.")
+	if err := file.read(&inv.memory); lockErr == nil && (err != nil || inv.memory.Format > memoryFormat) {
+		inv.memory = memory{}
+		inv.answer.Show("modctl could not read what its mods know of this session, so they start afresh.")
 	}
-	if v.memory.Format = memoryFormat; v.memory.Kept == nil {
-		v.memory.Kept = map[string]string{}
+	inv.memory.Format = memoryFormat
+	if inv.memory.Kept == nil {
+		inv.memory.Kept = map[string]string{}
 	}
-	before := plainjson.Compact(v.memory)
-	defer func() {
-		if v.runner != nil {
-			v.runner.endAll()
-		}
-	}()
-	if err := v.dispatch(ctx); err != nil {
-		return err
+	before := plainjson.Compact(inv.memory)
+	defer inv.runner.endAll()
+	err := inv.dispatch(ctx)
+	if err != nil || inv.runner.err != nil {
+		return cmp.Or(err, inv.runner.err)
 	}
-	if v.phase == agent.SessionEnd {
+	if inv.phase == agent.SessionEnd {
 		file.remove()
-	} else if plainjson.Compact(v.memory) != before {
-		v.noteUnsaved(cmp.Or(lockErr, file.write(v.memory)))
+	} else if plainjson.Compact(inv.memory) != before {
+		inv.noteUnsaved(cmp.Or(lockErr, file.write(inv.memory)))
 	}
 	return nil
 }
 
-func (v *invocation) dispatch(ctx context.Context) error {
-	switch v.phase {
+func (inv *invocation) dispatch(ctx context.Context) error {
+	switch inv.phase {
 	case agent.SessionStart:
-		sweep(v.SessionsDir)
-		return v.startSession(ctx)
+		sweep(inv.SessionsDir)
+		inv.startSession(ctx)
 	case agent.BeforePrompt:
-		return v.submitPrompt(ctx)
+		inv.submitPrompt(ctx)
 	case agent.BeforeTool:
-		v.key = v.callKey(v.Input)
-		return v.callTool(ctx)
+		inv.callTool(ctx)
 	case agent.AfterTool:
-		v.key = v.callKey(v.Input)
-		return v.takeResult(ctx)
+		return inv.takeResult(ctx)
 	case agent.BeforeStop:
-		return v.stop(ctx)
+		inv.stop(ctx)
 	default:
-		_, err := v.play(ctx, lang.SessionEnd.Name, fields{"reason": cmp.Or(v.Text("reason"), "other"), "sessionId": v.Text("session_id")})
-		return err
+		inv.play(ctx, lang.SessionEnd.Name, fields{"reason": cmp.Or(inv.Text("reason"), "other"), "sessionId": inv.Text("session_id")})
 	}
+	return nil
 }
 
-// noteUnsaved deals with a disk that takes nothing. What the mods have decided stands, as far as it needs no memory.
-func (v *invocation) noteUnsaved(err error) {
+// noteUnsaved lets the mods' verdict stand after a failed write, as far as it needs no memory.
+func (inv *invocation) noteUnsaved(err error) {
 	if err == nil {
 		return
 	}
 	message := fmt.Sprintf("modctl cannot keep what its mods know of this session: %v.", err)
 	switch {
-	case v.phase == agent.BeforeStop && v.All["stop_hook_active"] == true:
-		v.answer = agent.Answer{SystemMessage: v.answer.SystemMessage}
-	case v.phase == agent.BeforeTool && !v.answer.Refuses() && v.isResultGuarded():
-		v.answer.Refuse(message + " It refuses what it cannot check.")
+	case inv.phase == agent.BeforeStop && inv.All["stop_hook_active"] == true:
+		inv.answer = agent.Answer{SystemMessage: inv.answer.SystemMessage}
+	case inv.phase == agent.BeforeTool && !inv.answer.Refuses() && inv.isResultGuarded():
+		inv.answer.Refuse(message + " It refuses what it cannot check.")
 	}
-	v.answer.Show(message)
+	inv.answer.Show(message)
 }
 
-func (v *invocation) isResultGuarded() bool {
-	return slices.ContainsFunc(v.Mods, func(m Entry) bool { return m.guards(agent.AfterTool, v.calls, false) })
+func (inv *invocation) isResultGuarded() bool {
+	return slices.ContainsFunc(inv.Mods, func(m Entry) bool { return m.guards(agent.AfterTool, inv.calls, false) })
 }
 
-// engine returns the runner of one that has loaded the mods.
-func (v *invocation) engine(ctx context.Context) *runner {
-	if v.runner != nil {
-		return v.runner
+// engine loads the mods on first use.
+func (inv *invocation) engine(ctx context.Context) *runner {
+	r := &inv.runner
+	if r.client != nil {
+		return r
 	}
 	cwd, _ := os.Getwd() // The payload has it too.
-	cwd = cmp.Or(v.Text("cwd"), cwd)
-	w := world{client: v.Client, session: v.Text("session_id"), cwd: cwd, root: cmp.Or(v.memory.Root, v.Text("workspace_cwd"), cwd), model: v.Text("model")}
-	if v.Dir != "" {
-		w.cwd = disk.Absolute(cwd, v.Dir)
+	cwd = cmp.Or(inv.Text("cwd"), cwd)
+	*r = runner{
+		ctx: ctx, client: inv.Client, show: inv.answer.Show, finished: make(chan func(), 64),
+		session: inv.Text("session_id"), cwd: cwd, root: cmp.Or(inv.memory.Root, inv.Text("workspace_cwd"), cwd), model: inv.Text("model"),
+		programs: map[string]*program{}, onFirstProgram: inv.onFirstProgram,
+	}
+	if inv.Dir != "" {
+		r.cwd = disk.Absolute(cwd, inv.Dir)
 	}
 	_, offset := time.Now().Zone()
 	hello := protocol.Hello{Version: protocol.Version, Plugin: "modctl", UTCOffset: offset / 60, OneShot: true}
-	hello.Omits, _ = unsupported(v.Actions)
-	for _, m := range v.Mods {
+	hello.Omits, _ = unsupported(inv.Actions)
+	for _, m := range inv.Mods {
 		if m.Trouble == "" {
 			hello.Mods = append(hello.Mods, m.Mod)
 		}
 	}
-	v.runner = &runner{ctx: ctx, world: w, programs: programs{map[string]*program{}, v.onFirstProgram}, show: v.answer.Show, finished: make(chan func(), 64)}
-	v.runner.driver = host.Driver{Actions: v.Actions, Handlers: v.runner.handlers(), Now: time.Now, Kept: v.memory.Kept}
-	v.runner.driver.Start(hello)
-	return v.runner
+	r.driver = host.Driver{Actions: inv.Actions, Handlers: r.handlers(), Now: time.Now, Kept: inv.memory.Kept}
+	r.driver.Start(hello)
+	return r
 }
 
-func (v *invocation) listens(event string) bool {
-	return slices.ContainsFunc(v.Mods, func(m Entry) bool {
+func (inv *invocation) listens(event string) bool {
+	return slices.ContainsFunc(inv.Mods, func(m Entry) bool {
 		return slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool { return t.Event == event })
 	})
 }
 
 // play runs an event with nothing beneath it, if any mod listens.
-func (v *invocation) play(ctx context.Context, event string, e fields) (*protocol.Done, error) {
-	if !v.listens(event) {
-		return new(protocol.Done), nil
+func (inv *invocation) play(ctx context.Context, event string, e fields) protocol.Done {
+	if !inv.listens(event) {
+		return protocol.Done{}
 	}
-	return v.engine(ctx).play(protocol.Event{Name: event}, e, fields{"text": cmp.Or(agent.TextIn(e, "text"), agent.TextIn(e, "answer"))})
+	return inv.engine(ctx).play(protocol.Event{Name: event}, e, fields{"text": cmp.Or(agent.TextIn(e, "text"), agent.TextIn(e, "answer"))})
 }

@@ -31,7 +31,7 @@ type memory struct {
 	// Root is where the session began, and TurnBegan when its turn did.
 	Root      string `json:"root,omitempty"`
 	TurnBegan int64  `json:"turnBegan,omitempty"`
-	// SentBack counts the refusals in a row to let the agent stop. Repeats is the reason for the last, until it has come back as a prompt.
+	// SentBack counts the refusals in a row to stop, and Repeats is the last one's reason until it has come back as a prompt.
 	SentBack int    `json:"sentBack,omitempty"`
 	Repeats  string `json:"repeats,omitempty"`
 	// Running has the tool calls for whose results something may wait.

@@ -26,7 +26,7 @@ func Unreadable(name, trouble string) Entry {
 	}
 }
 
-// phaseEvents are the engine's for each phase.
+// phaseEvents are the engine's events that each phase raises.
 var phaseEvents = map[agent.Phase][]string{
 	agent.SessionStart: {lang.ClassicSessionStart.Name, lang.SessionStart.Name, lang.PromptContext.Name},
 	agent.BeforePrompt: {lang.PromptMention.Name, lang.PromptSubmit.Name, lang.TurnStart.Name},
@@ -36,10 +36,10 @@ var phaseEvents = map[agent.Phase][]string{
 	agent.SessionEnd:   {lang.SessionEnd.Name},
 }
 
-// has reports whether the mod has a wanted trigger for the event in hand. With no calls known, any tool may be meant.
-func (m Entry) has(at agent.Phase, calls []agent.Call, wanted func(lang.Trigger) bool) bool {
+// has reports whether the mod has a wanted trigger in a phase, for any tool when the calls are not known.
+func (m Entry) has(phase agent.Phase, calls []agent.Call, wanted func(lang.Trigger) bool) bool {
 	return slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool {
-		if !slices.Contains(phaseEvents[at], t.Event) || !wanted(t) {
+		if !slices.Contains(phaseEvents[phase], t.Event) || !wanted(t) {
 			return false
 		}
 		if t.Tools == "" || calls == nil {
@@ -51,9 +51,9 @@ func (m Entry) has(at agent.Phase, calls []agent.Call, wanted func(lang.Trigger)
 }
 
 // guards reports whether the mod refuses the event in hand when it cannot check it.
-func (m Entry) guards(at agent.Phase, calls []agent.Call, mentions bool) bool {
-	return m.has(at, calls, func(t lang.Trigger) bool {
-		if at == agent.AfterTool {
+func (m Entry) guards(phase agent.Phase, calls []agent.Call, mentions bool) bool {
+	return m.has(phase, calls, func(t lang.Trigger) bool {
+		if phase == agent.AfterTool {
 			return t.GuardsResult
 		}
 		return t.Guards && (mentions || t.Event != lang.PromptMention.Name)

@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/procgroup"
 	"github.com/modctl/modctl/interp/protocol"
@@ -19,13 +20,6 @@ import (
 
 // grace is how long a program has between TERM and KILL, when the hook ends before it.
 const grace = 700 * time.Millisecond
-
-// programs are those that the mods have started.
-type programs struct {
-	running map[string]*program
-	// onFirst is called before the first one starts.
-	onFirst func()
-}
 
 type program struct {
 	cmd    *exec.Cmd
@@ -35,20 +29,17 @@ type program struct {
 	exit  protocol.Exit
 }
 
-func (ps *programs) start(ctx context.Context, op protocol.Start, cwd string) (protocol.Started, error) {
-	if ctx.Err() != nil {
-		return protocol.Started{}, context.Cause(ctx)
+func (r *runner) start(op protocol.Start) (protocol.Started, error) {
+	if r.ctx.Err() != nil {
+		return protocol.Started{}, context.Cause(r.ctx)
 	}
-	if len(ps.running) == 0 {
-		ps.onFirst()
+	if len(r.programs) == 0 {
+		r.onFirstProgram()
 	}
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), op.Argv[0], op.Argv[1:]...)
+	cmd := exec.CommandContext(context.WithoutCancel(r.ctx), op.Argv[0], op.Argv[1:]...)
 	p := &program{cmd: cmd, pieces: make(chan protocol.Piece), ended: make(chan struct{})}
-	cmd.Dir, cmd.Stdin = disk.Absolute(cwd, op.Dir), strings.NewReader(op.Stdin)
-	cmd.Env = cmd.Environ()
-	for name, value := range op.Env {
-		cmd.Env = append(cmd.Env, name+"="+value)
-	}
+	cmd.Dir, cmd.Stdin = disk.Absolute(r.cwd, op.Dir), strings.NewReader(op.Stdin)
+	cmd.Env = append(cmd.Environ(), claude.Environ(op.Env)...)
 	stdout := &stream{send: func(text string) { p.pieces <- protocol.Piece{Stdout: text} }}
 	stderr := &stream{send: func(text string) { p.pieces <- protocol.Piece{Stderr: text} }}
 	// A child that it leaves behind may hold the pipes open.
@@ -67,13 +58,14 @@ func (ps *programs) start(ctx context.Context, op protocol.Start, cwd string) (p
 		_ = procgroup.Kill(cmd)
 		stdout.flush()
 		stderr.flush()
-		if p.exit.Code = cmd.ProcessState.ExitCode(); p.exit.Code < 0 {
+		p.exit.Code = cmd.ProcessState.ExitCode()
+		if p.exit.Code < 0 {
 			p.exit.Signal = strings.TrimPrefix(cmd.ProcessState.String(), "signal: ")
 		}
 		close(p.ended)
 	}()
-	name := fmt.Sprint(len(ps.running))
-	ps.running[name] = p
+	name := fmt.Sprint(len(r.programs))
+	r.programs[name] = p
 	return protocol.Started{Process: name}, nil
 }
 
@@ -96,25 +88,22 @@ func (p *program) signal(send func(*exec.Cmd) error) {
 	}
 }
 
-func (ps *programs) stop(op protocol.Stop) {
+func (r *runner) stop(op protocol.Stop) {
 	if op.Force {
-		ps.running[op.Process].signal(procgroup.Kill)
+		r.programs[op.Process].signal(procgroup.Kill)
 	} else {
-		ps.running[op.Process].signal(procgroup.Terminate)
+		r.programs[op.Process].signal(procgroup.Terminate)
 	}
 }
 
-// endAll leaves none running.
-func (ps *programs) endAll() {
-	if len(ps.running) == 0 {
-		return
-	}
+// endAll keeps any program from outliving the hook.
+func (r *runner) endAll() {
 	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
-	for _, p := range ps.running {
+	for _, p := range r.programs {
 		p.signal(procgroup.Terminate)
 	}
-	for _, p := range ps.running {
+	for _, p := range r.programs {
 		for piece, err := p.read(ctx); err == nil && piece.(protocol.Piece).Exit == nil; {
 			piece, err = p.read(ctx)
 		}

@@ -12,49 +12,44 @@ import (
 )
 
 // resume runs the after steps that have waited for a call.
-func (v *invocation) resume(ctx context.Context, s suspended, outcome protocol.Outcome) (*protocol.Done, error) {
-	h := v.engine(ctx)
-	p, err := h.raise(protocol.Event{Name: lang.ToolCall.Name, Suspended: s.Steps}, fields{"tool": s.Tool})
-	if err != nil {
-		return nil, err
-	}
-	return h.finish(p, outcome)
+func (inv *invocation) resume(ctx context.Context, s suspended, outcome protocol.Outcome) protocol.Done {
+	r := inv.engine(ctx)
+	return r.finish(r.raise(protocol.Event{Name: lang.ToolCall.Name, Suspended: s.Steps}, fields{"tool": s.Tool}), outcome)
 }
 
 // findRunning returns the index of the call whose result has come, or -1.
-func (v *invocation) findRunning() int {
+func (inv *invocation) findRunning() int {
 	var sameTool []int
-	for i, r := range v.memory.Running {
-		if r.Tool == v.Text("tool_name") {
-			if sameTool = append(sameTool, i); r.Key == v.key {
+	for i, r := range inv.memory.Running {
+		if r.Tool == inv.Text("tool_name") {
+			if r.Key == inv.key {
 				return i
 			}
+			sameTool = append(sameTool, i)
 		}
 	}
-	// Another hook may have changed the input, by which a call without a name is known.
-	if len(sameTool) == 1 && v.Text("tool_use_id") == "" {
+	// Another hook may have changed the input, by which a call without an ID is known.
+	if len(sameTool) == 1 && inv.Text("tool_use_id") == "" {
 		return sameTool[0]
 	}
 	return -1
 }
 
-func (v *invocation) takeResult(ctx context.Context) error {
-	i := v.findRunning()
-	if i < 0 && v.isResultGuarded() {
+func (inv *invocation) takeResult(ctx context.Context) error {
+	i := inv.findRunning()
+	if i < 0 && inv.isResultGuarded() {
 		return errors.New("it cannot tell to which call this result belongs")
 	} else if i < 0 {
 		return nil
 	}
-	waiting, result := v.memory.Running[i], v.Client.Result(v.Payload)
-	v.memory.Running = slices.Delete(v.memory.Running, i, i+1)
+	waiting, result := inv.memory.Running[i], inv.Client.Result(inv.Payload)
+	inv.memory.Running = slices.Delete(inv.memory.Running, i, i+1)
 	notes, refusal := []string{waiting.Context}, ""
 	var changed fields
 	for _, s := range waiting.Suspended {
-		done, err := v.resume(ctx, s, result.Outcome(s.Tool))
-		if err != nil {
-			return err
-		}
-		if notes = append(notes, done.Context...); done.Decision.Answers() {
+		done := inv.resume(ctx, s, result.Outcome(s.Tool))
+		notes = append(notes, done.Context...)
+		if done.Decision.Answers() {
 			refusal = cmp.Or(refusal, done.Reason)
 		} else if done.Result != nil {
 			changed, result.Text = done.Result, lang.Format(done.Result["text"])
@@ -62,33 +57,27 @@ func (v *invocation) takeResult(ctx context.Context) error {
 	}
 	switch {
 	case refusal != "":
-		v.Client.Replace(&v.answer, v.Payload, refusal, nil)
+		inv.Client.Replace(&inv.answer, inv.Payload, refusal, nil)
 	case changed != nil:
-		v.Client.Replace(&v.answer, v.Payload, result.Text, changed["result"])
+		inv.Client.Replace(&inv.answer, inv.Payload, result.Text, changed["result"])
 	}
-	if v.answer.Refuses() {
-		v.answer.Reason = agent.Paragraphs(append([]string{v.answer.Reason}, notes...)...)
+	if inv.answer.Refuses() {
+		inv.answer.Reason = agent.Paragraphs(append([]string{inv.answer.Reason}, notes...)...)
 	} else {
-		v.answer.Tell(notes...)
+		inv.answer.Tell(notes...)
 	}
 	return nil
 }
 
-// giveUpOnResults is for the end of a turn. A call that has no result by then was declined or interrupted,
-// unless it is a subagent's, which may work on in the background.
-func (v *invocation) giveUpOnResults(ctx context.Context) error {
-	left := v.memory.Running
-	v.memory.Running = nil
-	for _, waiting := range left {
-		if waiting.Agent != "" {
-			v.memory.Running = append(v.memory.Running, waiting)
-			continue
-		}
-		for _, s := range waiting.Suspended {
-			if _, err := v.resume(ctx, s, protocol.Outcome{Result: fields{"isError": true}}); err != nil {
-				return err
+// giveUpOnResults fails the calls that have no result at the end of a turn, except a subagent's, which may work on in the background.
+func (inv *invocation) giveUpOnResults(ctx context.Context) {
+	isMain := func(call running) bool { return call.Agent == "" }
+	for _, call := range inv.memory.Running {
+		if isMain(call) {
+			for _, s := range call.Suspended {
+				inv.resume(ctx, s, protocol.Outcome{Result: fields{"isError": true}})
 			}
 		}
 	}
-	return nil
+	inv.memory.Running = slices.DeleteFunc(inv.memory.Running, isMain)
 }

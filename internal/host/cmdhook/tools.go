@@ -13,24 +13,19 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// callKey finds a call again when its result comes. Some clients give their calls no names.
-func (v *invocation) callKey(input fields) string {
-	if id := v.Text("tool_use_id"); id != "" {
+// callKey finds a call again when its result comes, even in a client that gives its calls no IDs.
+func (inv *invocation) callKey(input fields) string {
+	if id := inv.Text("tool_use_id"); id != "" {
 		return id
 	}
-	return fileName(v.Text("tool_name") + plainjson.Compact(input))
+	return fileName(inv.Text("tool_name") + plainjson.Compact(input))
 }
 
-// callEvent gives the fields of tool.call. No argument may pose as one of the others.
-func (v *invocation) callEvent(c agent.Call) fields {
-	e := fields{}
-	maps.Copy(e, c.Input)
-	maps.Copy(e, v.identity(c))
-	return e
-}
-
-func (v *invocation) identity(c agent.Call) fields {
-	return fields{"tool": c.Tool, "tool_use_id": v.key, "agentId": v.Text("agent_id")}
+func merged(base, changes fields) fields {
+	all := fields{}
+	maps.Copy(all, base)
+	maps.Copy(all, changes)
+	return all
 }
 
 // A decision is what the mods make of one call, before it runs.
@@ -39,99 +34,92 @@ type decision struct {
 	protocol.Changes
 	// paused is where its after steps wait, if there are any.
 	paused    *host.Event
-	suspended string
+	suspended suspended
 }
 
-func (v *invocation) decide(ctx context.Context, c agent.Call) (r decision, err error) {
-	h := v.engine(ctx)
-	if r.paused, err = h.raise(protocol.Event{Name: lang.ToolCall.Name}, v.callEvent(c)); err != nil {
-		return r, err
-	}
-	if done := r.paused.Done; done != nil {
-		r.Verdict, r.Changes = done.Verdict, done.Changes
+func (inv *invocation) decide(ctx context.Context, c agent.Call) decision {
+	r := inv.engine(ctx)
+	// The identity goes on top, so that no argument can pose as part of it.
+	identity := fields{"tool": c.Tool, "tool_use_id": inv.key, "agentId": inv.Text("agent_id")}
+	d := decision{paused: r.raise(protocol.Event{Name: lang.ToolCall.Name}, merged(c.Input, identity))}
+	if done := d.paused.Done; done != nil {
+		d.Verdict, d.Changes = done.Verdict, done.Changes
 	} else {
-		next := host.Args[protocol.Next](r.paused.Next.Request)
-		r.Verdict, r.Changes, r.suspended = *cmp.Or(next.Carry, new(protocol.Verdict)), next.Changes, next.Suspended
+		next := host.Args[protocol.Next](d.paused.Next.Request)
+		d.Verdict, d.Changes, d.suspended = *cmp.Or(next.Carry, new(protocol.Verdict)), next.Changes, suspended{c.Tool, next.Suspended}
 	}
-	if r.Decision.Answers() || !v.listens(lang.ToolCheck.Name) {
-		return r, nil
+	if d.Decision.Answers() || !inv.listens(lang.ToolCheck.Name) {
+		return d
 	}
-	check, input := protocol.Event{Name: lang.ToolCheck.Name}, fields{}
-	if r.Decision == protocol.Ask {
-		check.Carried = &r.Verdict
+	check := protocol.Event{Name: lang.ToolCheck.Name}
+	if d.Decision == protocol.Ask {
+		check.Carried = &d.Verdict
 	}
-	maps.Copy(input, c.Input)
-	maps.Copy(input, r.Fields)
-	e := v.identity(c)
-	e["input"] = input
-	done, err := h.play(check, e, fields{"decision": "ask"})
-	if err == nil {
-		r.Verdict = done.Verdict
-	}
-	return r, err
+	identity["input"] = merged(c.Input, d.Fields)
+	d.Verdict = r.play(check, identity, fields{"decision": "ask"}).Verdict
+	return d
 }
 
 // callTool refuses the client's call if the mods refuse any that it stands for.
-func (v *invocation) callTool(ctx context.Context) error {
+func (inv *invocation) callTool(ctx context.Context) {
 	var decisions []decision
 	var questions, notes []string
-	input := v.Input
-	for _, c := range v.calls {
-		r, err := v.decide(ctx, c)
-		if err != nil {
-			return err
+	input, onlyRefuses := inv.Input, inv.Client.Event(inv.Event).OnlyRefuses
+	for _, c := range inv.calls {
+		d := inv.decide(ctx, c)
+		decisions, notes = append(decisions, d), append(notes, d.Context...)
+		if reason, isRefused := inv.refusal(ctx, c, d, onlyRefuses); isRefused {
+			inv.answer.Refuse(reason)
+			// The after steps that wait see the refusal.
+			for _, d := range decisions {
+				inv.runner.finish(d.paused, protocol.Outcome{Result: fields{"deny": reason}})
+			}
+			return
 		}
-		decisions, notes = append(decisions, r), append(notes, r.Context...)
-		switch {
-		case r.Decision.Answers():
-			return v.refuseCall(decisions, agent.Paragraphs(append([]string{r.Reason}, r.Context...)...))
-		case r.Decision == protocol.Ask && (v.Client.Event(v.Event).OnlyRefuses || !v.Client.CanAsk(ctx)):
-			return v.refuseCall(decisions, fmt.Sprintf("%s\n\nThis needs the person's approval, and a mod cannot ask for that in this %s session. They can do it themselves.", r.Reason, v.Client.Title))
-		case len(r.Fields) > 0 && (c.IsPart || len(v.calls) > 1 || v.Client.Event(v.Event).OnlyRefuses):
-			return v.refuseCall(decisions, fmt.Sprintf("A mod would change this agent.Call, which %s does not allow for %s.", v.Client.Title, v.Text("tool_name")))
-		case r.Decision == protocol.Ask:
-			questions = append(questions, r.Reason)
+		if d.Decision == protocol.Ask {
+			questions = append(questions, d.Reason)
 		}
-		if len(r.Fields) > 0 {
-			changed := v.Rewritten(r.Fields, c.Names)
-			v.Client.Rewrite(&v.answer, changed)
+		if len(d.Fields) > 0 {
+			changed := inv.Rewritten(d.Fields, c.Names)
+			inv.Client.Rewrite(&inv.answer, changed)
 			// The result's payload will have it as decoded.
 			decoded, _ := lang.ParseJSON([]byte(plainjson.Compact(changed))) // It has just been encoded.
 			input, _ = decoded.(fields)
 		}
 	}
-	if v.Client.Event(v.Event).OnlyRefuses {
-		return nil
+	if onlyRefuses {
+		return
 	}
 	if len(questions) > 0 {
-		v.Client.Ask(&v.answer, agent.Paragraphs(questions...))
+		inv.Client.Ask(&inv.answer, agent.Paragraphs(questions...))
 	}
 
-	waiting := running{Key: v.callKey(input), Tool: v.Text("tool_name"), Agent: v.Text("agent_id")}
-	if v.Client.TellsBeforeTool {
-		v.answer.Tell(notes...)
+	waiting := running{Key: inv.callKey(input), Tool: inv.Text("tool_name"), Agent: inv.Text("agent_id")}
+	if inv.Client.TellsBeforeTool {
+		inv.answer.Tell(notes...)
 	} else {
 		waiting.Context = agent.Paragraphs(notes...)
 	}
-	for i, r := range decisions {
-		if r.paused.Done == nil {
-			waiting.Suspended = append(waiting.Suspended, suspended{v.calls[i].Tool, r.suspended})
+	for _, d := range decisions {
+		if d.paused.Done == nil {
+			waiting.Suspended = append(waiting.Suspended, d.suspended)
 		}
 	}
 	// Where a call for which nothing waits could be mistaken for one that is lost, all are listed.
-	if waiting.Context != "" || waiting.Suspended != nil || v.isResultGuarded() || v.Text("tool_use_id") == "" {
-		v.memory.Running = append(v.memory.Running, waiting)
+	if waiting.Context != "" || waiting.Suspended != nil || inv.isResultGuarded() || inv.Text("tool_use_id") == "" {
+		inv.memory.Running = append(inv.memory.Running, waiting)
 	}
-	return nil
 }
 
-// refuseCall lets the after steps that wait see the refusal.
-func (v *invocation) refuseCall(decisions []decision, reason string) error {
-	v.answer.Refuse(reason)
-	for _, r := range decisions {
-		if _, err := v.runner.finish(r.paused, protocol.Outcome{Result: fields{"deny": reason}}); err != nil {
-			return err
-		}
+// refusal also covers a question or a change that the client has no means for.
+func (inv *invocation) refusal(ctx context.Context, c agent.Call, d decision, onlyRefuses bool) (reason string, isRefused bool) {
+	switch {
+	case d.Decision.Answers():
+		return agent.Paragraphs(append([]string{d.Reason}, d.Context...)...), true
+	case d.Decision == protocol.Ask && (onlyRefuses || !inv.Client.CanAsk(ctx)):
+		return fmt.Sprintf("%s\n\nThis needs the person's approval, and a mod cannot ask for that in this %s session. They can do it themselves.", d.Reason, inv.Client.Title), true
+	case len(d.Fields) > 0 && (c.IsPart || len(inv.calls) > 1 || onlyRefuses):
+		return fmt.Sprintf("A mod would change this agent.Call, which %s does not allow for %s.", inv.Client.Title, inv.Text("tool_name")), true
 	}
-	return nil
+	return "", false
 }

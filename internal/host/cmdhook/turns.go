@@ -11,81 +11,65 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// mostSendBacks is where Claude Code gives up. The other clients never would.
+// mostSendBacks is where Claude Code gives up, which the other clients never would.
 const mostSendBacks = 8
 
-func (v *invocation) startSession(ctx context.Context) error {
-	v.memory.Root = cmp.Or(v.memory.Root, v.Text("cwd"))
-	if _, err := v.play(ctx, lang.ClassicSessionStart.Name, v.All); err != nil {
-		return err
+func (inv *invocation) startSession(ctx context.Context) {
+	inv.memory.Root = cmp.Or(inv.memory.Root, inv.Text("cwd"))
+	inv.play(ctx, lang.ClassicSessionStart.Name, inv.All)
+	if inv.Text("source") != "compact" {
+		inv.play(ctx, lang.SessionStart.Name, fields{"cwd": inv.Text("cwd")})
 	}
-	if v.Text("source") != "compact" {
-		if _, err := v.play(ctx, lang.SessionStart.Name, fields{"cwd": v.Text("cwd")}); err != nil {
-			return err
-		}
-	}
-	done, err := v.play(ctx, lang.PromptContext.Name, fields{})
-	if err == nil {
-		v.answer.Tell(done.Context...)
-	}
-	return err
+	inv.answer.Tell(inv.play(ctx, lang.PromptContext.Name, fields{}).Context...)
 }
 
-func (v *invocation) submitPrompt(ctx context.Context) error {
-	prompt, repeated := v.Text("prompt"), v.memory.Repeats
-	if v.memory.Repeats = ""; repeated != "" && strings.Contains(prompt, repeated) {
-		return nil
+func (inv *invocation) submitPrompt(ctx context.Context) {
+	prompt, repeated := inv.Text("prompt"), inv.memory.Repeats
+	inv.memory.Repeats = ""
+	if repeated != "" && strings.Contains(prompt, repeated) {
+		return
 	}
 	// A hook cannot keep one file out of a prompt, so a mention that is denied takes the prompt with it.
-	goesOn := func(event string, e fields) (bool, error) {
-		done, err := v.play(ctx, event, e)
-		if err != nil {
-			return false, err
+	goesOn := func(event string, e fields) bool {
+		done := inv.play(ctx, event, e)
+		inv.answer.Tell(done.Context...)
+		if done.Decision == protocol.Deny {
+			inv.answer.Refuse(done.Reason)
 		}
-		if v.answer.Tell(done.Context...); done.Decision == protocol.Deny {
-			v.answer.Refuse(done.Reason)
-		}
-		return !v.answer.Refuses(), nil
+		return !inv.answer.Refuses()
 	}
-	for _, e := range mentionsIn(prompt, v.Text("cwd")) {
-		if ok, err := goesOn(lang.PromptMention.Name, e); !ok {
-			return err
+	for _, e := range mentionsIn(prompt, inv.Text("cwd")) {
+		if !goesOn(lang.PromptMention.Name, e) {
+			return
 		}
 	}
-	if ok, err := goesOn(lang.PromptSubmit.Name, fields{"text": prompt}); !ok {
-		return err
+	if goesOn(lang.PromptSubmit.Name, fields{"text": prompt}) {
+		inv.memory.TurnBegan, inv.memory.SentBack = time.Now().UnixMilli(), 0
+		inv.play(ctx, lang.TurnStart.Name, fields{"text": prompt, "turnId": inv.turnID()})
 	}
-	v.memory.TurnBegan, v.memory.SentBack = time.Now().UnixMilli(), 0
-	_, err := v.play(ctx, lang.TurnStart.Name, fields{"text": prompt, "turnId": v.turnID()})
-	return err
 }
 
-func (v *invocation) turnID() string {
-	return cmp.Or(v.Text("turn_id"), v.Text("prompt_id"), fmt.Sprint(v.memory.TurnBegan))
+func (inv *invocation) turnID() string {
+	return cmp.Or(inv.Text("turn_id"), inv.Text("prompt_id"), fmt.Sprint(inv.memory.TurnBegan))
 }
 
-func (v *invocation) stop(ctx context.Context) error {
-	if err := v.giveUpOnResults(ctx); err != nil {
-		return err
-	}
-	done, err := v.play(ctx, lang.ClassicStop.Name, v.All)
-	if err != nil {
-		return err
-	}
-	if done.Decision == protocol.Deny && v.memory.SentBack < mostSendBacks {
-		v.memory.SentBack++
-		if v.answer.Refuse(done.Reason); v.Client.PromptsAgain {
-			v.memory.Repeats = strings.TrimSpace(v.answer.Reason)
+func (inv *invocation) stop(ctx context.Context) {
+	inv.giveUpOnResults(ctx)
+	done := inv.play(ctx, lang.ClassicStop.Name, inv.All)
+	if done.Decision == protocol.Deny && inv.memory.SentBack < mostSendBacks {
+		inv.memory.SentBack++
+		inv.answer.Refuse(done.Reason)
+		if inv.Client.PromptsAgain {
+			inv.memory.Repeats = strings.TrimSpace(inv.answer.Reason)
 		}
-		return nil
+		return
 	}
 	if done.Decision == protocol.Deny {
-		v.answer.Show(fmt.Sprintf("%s may stop: it has been sent back %d times in a row.", v.Client.Title, mostSendBacks))
+		inv.answer.Show(fmt.Sprintf("%s may stop: it has been sent back %d times in a row.", inv.Client.Title, mostSendBacks))
 	}
-	v.memory.SentBack, v.memory.Repeats = 0, ""
+	inv.memory.SentBack, inv.memory.Repeats = 0, ""
 	now := time.Now().UnixMilli()
-	_, err = v.play(ctx, lang.TurnComplete.Name, fields{
-		"answer": v.Text("last_assistant_message"), "reason": "answer", "turnId": v.turnID(), "durationMs": now - cmp.Or(v.memory.TurnBegan, now),
+	inv.play(ctx, lang.TurnComplete.Name, fields{
+		"answer": inv.Text("last_assistant_message"), "reason": "answer", "turnId": inv.turnID(), "durationMs": now - cmp.Or(inv.memory.TurnBegan, now),
 	})
-	return err
 }

@@ -13,7 +13,7 @@ import (
 
 type fields = map[string]any
 
-// An Event is what is to be explained. A tool's arguments stand directly in E.
+// An Event is what is to be explained, with a tool's arguments directly in E.
 type Event struct {
 	Name string
 	E    fields
@@ -56,7 +56,8 @@ func ParseEvent(data []byte) (Event, error) {
 		}
 		return event, fmt.Errorf("there is no event %q; use %s", event.Name, prose.Or(names))
 	}
-	if event.Name = known.Name; event.E == nil {
+	event.Name = known.Name
+	if event.E == nil {
 		event.E = fields{}
 	}
 	if input, ok := event.E["input"].(fields); ok && known.Name == lang.ToolCheck.Name {

@@ -60,14 +60,13 @@ type explainer struct {
 	ownTools string
 }
 
-// Run explains an event. options are written as NAME=VALUE.
+// Run explains an event, with options written as NAME=VALUE.
 func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) {
 	settings, err := modfile.Settings([]*modfile.Mod{mod}, options)
 	if err != nil {
 		return nil, err
 	}
-	x := new(explainer)
-	x.Assumptions = []string{}
+	x := &explainer{Explanation: Explanation{Assumptions: []string{}}}
 	for _, hook := range mod.Manifest.Hooks {
 		x.Hooks = append(x.Hooks, Hook{ID: hook.ID, Line: hook.Pos.Line, Why: []string{}, Steps: []Step{}})
 	}
@@ -128,7 +127,7 @@ func whyNotReached(hook lang.Hook, event string) string {
 	return "on: it is for " + prose.And(titles)
 }
 
-// raise runs an event to its end. A tool call has its permission check beneath it.
+// raise runs an event to its end, with the permission check beneath a tool call.
 func (x *explainer) raise(event Event, carried *protocol.Verdict) (protocol.Verdict, error) {
 	raised := x.driver.Raise(protocol.Event{Name: event.Name, Carried: carried}, event.asSent())
 	var checked *protocol.Verdict

@@ -7,7 +7,7 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// handlers answer what can be answered without changing anything. Whatever waits for time never ends.
+// handlers change nothing, and leave whatever waits for time unanswered.
 func (x *explainer) handlers() host.Handlers {
 	succeed, wait := func(r *host.Request) { r.Answer(nil, nil) }, func(*host.Request) {}
 	return slices.Concat(host.Handlers{
