@@ -28,7 +28,7 @@ type Request struct {
 	Aside bool
 }
 
-// A Script answers a request. It may wait until ctx ends.
+// A Script answers a request, and may wait until ctx ends.
 type Script func(ctx context.Context, request Request) session.Response
 
 // A Server plays the model.
@@ -52,14 +52,12 @@ func Listen(script Script) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{URL: "http://" + listener.Addr().String(), script: script, sent: map[string]map[string]int{}}
-	mux := http.NewServeMux()
-	s.Mux = mux
-	mux.HandleFunc("POST /v1/messages", s.messages)
-	mux.HandleFunc("POST /v1/messages/count_tokens", func(w http.ResponseWriter, _ *http.Request) {
+	s := &Server{URL: "http://" + listener.Addr().String(), Mux: http.NewServeMux(), script: script, sent: map[string]map[string]int{}}
+	s.Mux.HandleFunc("POST /v1/messages", s.messages)
+	s.Mux.HandleFunc("POST /v1/messages/count_tokens", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `{"input_tokens": %d}`, session.InputTokens)
 	})
-	s.http = &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
+	s.http = &http.Server{Handler: s.Mux, ReadHeaderTimeout: time.Minute}
 	go func() { _ = s.http.Serve(listener) }() // It ends with Close.
 	return s, nil
 }
@@ -93,7 +91,8 @@ func (s *Server) messages(w http.ResponseWriter, r *http.Request) {
 	if !request.Aside {
 		request.News = s.news(r.Header.Get("X-Claude-Code-Session-Id")+request.Agent, request.News)
 	}
-	if response := s.script(r.Context(), request); body.Stream {
+	response := s.script(r.Context(), request)
+	if body.Stream {
 		s.stream(w, cmp.Or(response.Model, body.Model), response)
 	} else {
 		w.Header().Set("Content-Type", "application/json")
@@ -116,7 +115,8 @@ func (s *Server) news(conversation string, texts []string) (news []string) {
 	counts := map[string]int{}
 	for _, text := range texts {
 		text = strings.TrimSpace(text)
-		if counts[text]++; counts[text] > s.sent[conversation][text] {
+		counts[text]++
+		if counts[text] > s.sent[conversation][text] {
 			news = append(news, text)
 		}
 	}

@@ -31,8 +31,7 @@ type Server struct {
 	listener    net.Listener
 }
 
-// Listen serves the stand-ins that it puts in dir. modctl is the program that
-// they link to, and shell says how Claude's current shell command turns out.
+// Listen serves links to modctl that it puts in dir, and asks shell how Claude's current shell command turns out.
 func Listen(modctl, dir string, programs *session.Programs, shell func() session.Call) (*Server, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err

@@ -49,7 +49,8 @@ func arrangements() []phrase {
 			return err
 		}},
 		{"the person is away", "From now on, permission dialogs stay open. Otherwise the person approves at once.", func(p *player, _ []string) error {
-			if p.away = true; p.client != nil {
+			p.away = true
+			if p.client != nil {
 				p.client.Away()
 			}
 			return nil
@@ -116,7 +117,8 @@ func (p *player) addressAnswers(args []string) error {
 	}
 	values, err := named(rest, "status")
 	if given, ok := values["status"]; ok {
-		if response.Status, err = count(given); response.Status < 200 || response.Status > 599 {
+		response.Status, err = count(given)
+		if response.Status < 200 || response.Status > 599 {
 			return fmt.Errorf("a status is a number from 200 to 599, and %q is not", given)
 		}
 	}
@@ -127,12 +129,12 @@ func (p *player) addressAnswers(args []string) error {
 func (p *player) setCost(args []string) error {
 	usd, err := strconv.ParseFloat(args[0], 64)
 	switch {
-	case p.side == Live:
+	case p.runner.Side == Live:
 		return session.ErrOnlySim
 	case err != nil || !(usd >= 0 && usd < 1e9):
 		return fmt.Errorf("a cost is a number such as 1.50, with no $, and %q is not", args[0])
 	}
-	p.stage.World.SetCost(usd)
+	p.stage.World.Cost = usd
 	return nil
 }
 

@@ -10,19 +10,16 @@ import (
 )
 
 // some and none make the checks that look for text in one kind of happening.
-func some(kind session.Kind, what string) func(*player, []string) error {
+func some(kind session.Kind, what string) stepFunc {
 	return func(p *player, texts []string) error {
-		return p.expectTexts(kind, texts, quoting(what, "with", texts))
+		return p.expect(p.window, having(kind, texts...), quoting(what, "with", texts), texts...)
 	}
 }
 
-func none(kind session.Kind, what string) func(*player, []string) error {
+func none(kind session.Kind, what string) stepFunc {
 	return func(p *player, texts []string) error {
-		// A happening that a check has ticked off still counts, unless that check looked for these texts too.
-		for _, h := range p.stage.Log.Since(p.window) {
-			if having(kind, texts...)(h) && !p.wasFoundBy(h, texts) {
-				return &Failure{Expected: quoting(what, "with", texts), Happened: []string{p.describe(h)}}
-			}
+		if found := p.unclaimed(kind, texts); len(found) > 0 {
+			return &Failure{Expected: quoting(what, "with", texts), Happened: []string{p.describe(found[0])}}
 		}
 		return nil
 	}
@@ -62,7 +59,7 @@ func effectChecks() []phrase {
 	return []phrase{
 		{"then a toast shows exactly TEXT", "A toast with just this text.", func(p *player, args []string) error {
 			exact := func(h *session.Happening) bool { return h.Kind == session.Toast && h.Text == args[0] }
-			return p.tickOff(p.window, exact, quoting("a toast", "of just", args), args)
+			return p.expect(p.window, exact, quoting("a toast", "of just", args), args...)
 		}},
 		{"then a toast shows [TEXT…]", "A toast with these texts in it, in this order.", some(session.Toast, "a toast")},
 		{"then no toast shows [TEXT…]", "No such toast.", none(session.Toast, "no toast")},
@@ -88,12 +85,10 @@ func effectChecks() []phrase {
 func (p *player) isTold(texts []string) error {
 	what := quoting("a message to Claude", "with", texts)
 	// Claude Code joins several notes into one message, which may thus satisfy a check for each.
-	for _, h := range p.stage.Log.Since(p.window) {
-		if having(session.Told, texts...)(h) && !p.wasFoundBy(h, texts) {
-			h.Checked = false
-		}
+	for _, h := range p.unclaimed(session.Told, texts) {
+		h.Checked = false
 	}
-	if p.expectTexts(session.Told, texts, what) != nil {
+	if p.expect(p.window, having(session.Told, texts...), what, texts...) != nil {
 		failure := p.unmet(p.window, what, true)
 		if p.client.State().Asking[session.Claude] && slices.Contains(p.stage.Pack.Gather(func(m *lang.Manifest) []string { return m.Ops }), protocol.Submit{}.Op()) {
 			failure.Message = "A relayed message waits until Claude's turn is over. To end the turn, write: claude answers"
@@ -136,16 +131,22 @@ func isFaultRow(h *session.Happening) bool {
 }
 
 func modelChecks() []phrase {
-	uses := func(who session.Agent) func(*player, []string) error {
+	uses := func(who session.Agent) stepFunc {
 		return func(p *player, args []string) error {
 			wanted := having(session.Requested, session.DescribeRequest(who, ""), args[0])
 			return p.expectLatest(p.sessionFrom, having(session.Requested, session.DescribeRequest(who, "")), wanted, "a request to "+args[0])
 		}
 	}
-	offered := func(p *player, check func(int, test, string) error, what, name string) error {
-		return check(p.sessionFrom, func(h *session.Happening) bool { return h.Kind == session.Offered && h.Text == name }, what+" "+name)
+	offered := func(wanted bool, what, prefix string) stepFunc {
+		return func(p *player, args []string) error {
+			name := prefix + strings.TrimPrefix(args[0], prefix)
+			isOffer := func(h *session.Happening) bool { return h.Kind == session.Offered && h.Text == name }
+			if wanted {
+				return p.expect(p.sessionFrom, isOffer, "the "+what+" "+name)
+			}
+			return p.expectNone(p.sessionFrom, isOffer, "no "+what+" "+name)
+		}
 	}
-	command := func(name string) string { return "/" + strings.TrimPrefix(name, "/") }
 	return []phrase{
 		{"then the system prompt says TEXT…", "That of Claude's latest request has these texts.", func(p *player, texts []string) error {
 			return p.expectLatest(p.sessionFrom, having(session.System), having(session.System, texts...), quoting("a system prompt", "with", texts))
@@ -157,9 +158,9 @@ func modelChecks() []phrase {
 			return p.expectLatest(p.lastMove, having(session.Output), having(session.Output, texts...), quoting("a command's output", "with", texts))
 		}},
 		{"then the command does not print TEXT…", "It has not.", none(session.Output, "no command's output")},
-		{"then there is a command NAME", "The mod has added it.", func(p *player, args []string) error { return offered(p, p.expect, "the command", command(args[0])) }},
-		{"then there is no command NAME", "It has not.", func(p *player, args []string) error { return offered(p, p.expectNone, "no command", command(args[0])) }},
-		{"then there is a tool NAME", "The mod has added it.", func(p *player, args []string) error { return offered(p, p.expect, "the tool", args[0]) }},
-		{"then there is no tool NAME", "It has not.", func(p *player, args []string) error { return offered(p, p.expectNone, "no tool", args[0]) }},
+		{"then there is a command NAME", "The mod has added it.", offered(true, "command", "/")},
+		{"then there is no command NAME", "It has not.", offered(false, "command", "/")},
+		{"then there is a tool NAME", "The mod has added it.", offered(true, "tool", "")},
+		{"then there is no tool NAME", "It has not.", offered(false, "tool", "")},
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func programChecks() []phrase {
-	state := func(running bool, what string) func(*player, []string) error {
+	state := func(running bool, what string) stepFunc {
 		return func(p *player, args []string) error {
 			if !p.client.Eventually(func() bool { return p.isRunning(args[0]) == running }) {
 				return p.unmet(p.window, fmt.Sprintf(what, args[0]), false)
@@ -45,17 +45,14 @@ func (p *player) programGot(args []string) error {
 	if err != nil {
 		return err
 	}
-	var launch *session.Launch
+	var starts []*session.Happening
 	if !p.client.Eventually(func() bool {
-		for _, h := range p.stage.Log.Since(0) {
-			if started(args[0])(h) {
-				launch = &h.Launch
-			}
-		}
-		return launch != nil
+		starts = p.all(0, started(args[0]))
+		return len(starts) > 0
 	}) {
 		return p.unmet(0, "that "+args[0]+" has been started", false)
 	}
+	launch := starts[len(starts)-1].Launch
 	got := maps.Clone(launch.Env)
 	got["stdin"], got["cwd"] = strings.TrimSuffix(launch.Stdin, "\n"), launch.Dir
 	if dir, ok := wanted["cwd"]; ok && dir != "*" {

@@ -47,12 +47,12 @@ type drawing struct {
 func (d drawing) has(texts []string) bool {
 	// A text may have been wrapped.
 	unwrapped := strings.Join(strings.Fields(d.text), " ")
-	return having(0, texts...)(&session.Happening{Text: d.text}) || having(0, texts...)(&session.Happening{Text: unwrapped})
+	return containsInOrder(d.text, texts...) || containsInOrder(unwrapped, texts...)
 }
 
 // viewChecks are those on the pane in front, or on the band.
 func viewChecks(site string) []phrase {
-	check := func(what string, holds func(d drawing, args []string) bool) func(*player, []string) error {
+	check := func(what string, holds func(d drawing, args []string) bool) stepFunc {
 		return func(p *player, args []string) error {
 			return p.expectView(site, quoting("a "+site, what, args), func(d drawing) bool { return holds(d, args) })
 		}
@@ -111,7 +111,7 @@ func (p *player) expectView(site, what string, holds func(drawing) bool) (err er
 
 func (p *player) looksLike(site, file string) error {
 	want, err := os.ReadFile(p.ts.MkAbs(file))
-	if p.updates != nil {
+	if p.runner.Update {
 		return p.expectView(site, "a "+site, func(d drawing) bool {
 			if d.text != string(want) || err != nil {
 				p.updates[file] = d.text
@@ -128,9 +128,6 @@ func (p *player) looksLike(site, file string) error {
 }
 
 func (p *player) press(args []string) error {
-	if p.client.State().Exited {
-		return errExited
-	}
 	failure := &Failure{Expected: fmt.Sprintf("a button %q", args[0])}
 	for _, id := range append([]string{""}, p.client.State().Panes...) {
 		nodes, err := p.client.Draw(id, p.width)

@@ -12,16 +12,22 @@ type test func(*session.Happening) bool
 
 // having tests for a kind, and for texts that stand in it in this order.
 func having(kind session.Kind, texts ...string) test {
-	return func(h *session.Happening) bool {
-		rest := h.Text
-		for _, text := range texts {
-			var found bool
-			if _, rest, found = strings.Cut(rest, text); !found {
-				return false
-			}
+	return func(h *session.Happening) bool { return h.Kind == kind && containsInOrder(h.Text, texts...) }
+}
+
+func containsInOrder(text string, parts ...string) bool {
+	for _, part := range parts {
+		_, rest, found := strings.Cut(text, part)
+		if !found {
+			return false
 		}
-		return h.Kind == kind
+		text = rest
 	}
+	return true
+}
+
+func (p *player) all(from int, wanted test) []*session.Happening {
+	return slices.DeleteFunc(p.stage.Log.Since(from), func(h *session.Happening) bool { return !wanted(h) })
 }
 
 func (p *player) unchecked(from int, wanted test) *session.Happening {
@@ -34,15 +40,7 @@ func (p *player) unchecked(from int, wanted test) *session.Happening {
 }
 
 // expect ticks off one happening, so that expecting it twice needs two.
-func (p *player) expect(from int, wanted test, what string) error {
-	return p.tickOff(from, wanted, what, nil)
-}
-
-func (p *player) expectTexts(kind session.Kind, texts []string, what string) error {
-	return p.tickOff(p.window, having(kind, texts...), what, texts)
-}
-
-func (p *player) tickOff(from int, wanted test, what string, texts []string) error {
+func (p *player) expect(from int, wanted test, what string, texts ...string) error {
 	if !p.client.Eventually(func() bool { return p.unchecked(from, wanted) != nil }) {
 		return p.unmet(from, what, false)
 	}
@@ -51,17 +49,18 @@ func (p *player) tickOff(from int, wanted test, what string, texts []string) err
 	return nil
 }
 
-// wasFoundBy reports whether a check that looked for these texts has ticked the happening off.
-func (p *player) wasFoundBy(h *session.Happening, texts []string) bool {
-	return h.Checked && having(h.Kind, texts...)(&session.Happening{Kind: h.Kind, Text: p.foundBy[h]})
+// unclaimed lists the happenings with these texts, even if ticked off, unless that was by a check for the same texts.
+func (p *player) unclaimed(kind session.Kind, texts []string) []*session.Happening {
+	return slices.DeleteFunc(p.all(p.window, having(kind, texts...)), func(h *session.Happening) bool {
+		return h.Checked && containsInOrder(p.foundBy[h], texts...)
+	})
 }
 
-// expectLatest looks at only the last happening of a sort, and ticks them all off.
-// Before the first, the status line is empty.
+// expectLatest judges the last happening of a sort, or an empty status line if there is none, and ticks them all off.
 func (p *player) expectLatest(from int, sort, wanted test, what string) error {
 	var all []*session.Happening
 	if p.client.Eventually(func() bool {
-		all = slices.DeleteFunc(p.stage.Log.Since(from), func(h *session.Happening) bool { return !sort(h) })
+		all = p.all(from, sort)
 		return len(all) > 0 && wanted(all[len(all)-1]) || len(all) == 0 && wanted(&session.Happening{Kind: session.Status})
 	}) {
 		for _, h := range all {
@@ -102,12 +101,8 @@ func (p *player) unmet(from int, what string, withTold bool) *Failure {
 
 // quoting describes the texts that a check looks for.
 func quoting(what, link string, texts []string) string {
-	texts = slices.Clone(texts)
-	for i, text := range texts {
-		texts[i] = `"` + text + `"`
-	}
 	if len(texts) == 0 {
 		return what
 	}
-	return what + " " + link + " " + strings.Join(texts, ", then ")
+	return what + " " + link + ` "` + strings.Join(texts, `", then "`) + `"`
 }

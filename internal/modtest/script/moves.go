@@ -16,24 +16,26 @@ import (
 const maxFinishes = 30
 
 var (
+	// ErrNoTurn is why an agent's move fails when the agent is not at work.
+	ErrNoTurn = errors.New("it has no turn: it was never started, or was refused")
 	errExited = errors.New("the person has exited")
 	errHeld   = errors.New("the step before is still waiting, for a program or for the person; let time pass, or end the wait first")
 )
 
 func personMoves() []phrase {
 	say := func(p *player, args []string) error { return p.say(args[0]) }
-	whileOpen := func(move func(session.Client) error) func(*player, []string) error {
-		return func(p *player, _ []string) error {
+	whileOpen := func(move stepFunc) stepFunc {
+		return func(p *player, args []string) error {
 			if p.client.State().Exited {
 				return errExited
 			}
-			return move(p.client)
+			return move(p, args)
 		}
 	}
-	decide := func(approve bool) func(*player, []string) error {
-		return whileOpen(func(c session.Client) error {
-			c.Eventually(func() bool { return c.State().Dialog })
-			return c.Decide(approve)
+	decide := func(approve bool) stepFunc {
+		return whileOpen(func(p *player, _ []string) error {
+			p.client.Eventually(func() bool { return p.client.State().Dialog })
+			return p.client.Decide(approve)
 		})
 	}
 	return []phrase{
@@ -42,9 +44,9 @@ func personMoves() []phrase {
 		{"the person types COMMAND", "The same, for /clear, /compact and the like. /resume is for [sim] only.", say},
 		{"the person approves", "Answers the permission dialog that opened while they were away.", decide(true)},
 		{"the person declines", "Refuses it.", decide(false)},
-		{"the person presses LABEL", "Presses the button with this text, in an open pane or the band.", (*player).press},
-		{"the person interrupts", "Presses Esc.", whileOpen(session.Client.Interrupt)},
-		{"the person exits", "Quits Claude Code.", whileOpen(session.Client.Exit)},
+		{"the person presses LABEL", "Presses the button with this text, in an open pane or the band.", whileOpen((*player).press)},
+		{"the person interrupts", "Presses Esc.", whileOpen(func(p *player, _ []string) error { return p.client.Interrupt() })},
+		{"the person exits", "Quits Claude Code.", whileOpen(func(p *player, _ []string) error { return p.client.Exit() })},
 		{"a new session starts", "Quits Claude Code, unless that has happened, and starts it again.", (*player).restart},
 		{"the mod reloads", "As after a new build.", func(p *player, _ []string) error {
 			if err := p.ready(); err != nil {
@@ -56,7 +58,7 @@ func personMoves() []phrase {
 }
 
 func agentMoves() []phrase {
-	as := func(who session.Agent, respond func(*player, []string) (session.Response, error)) func(*player, []string) error {
+	as := func(who session.Agent, respond func(*player, []string) (session.Response, error)) stepFunc {
 		return func(p *player, args []string) error {
 			response, err := respond(p, args)
 			if err != nil {
@@ -154,11 +156,11 @@ func (p *player) reporting(response session.Response) session.Response {
 	return response
 }
 
-// isImmediate reports whether text is a command that does not wait for Claude. Only a terminal runs those in mid-turn.
+// isImmediate reports whether text is a command that runs in mid-turn, which a live test cannot play for lack of a terminal.
 func (p *player) isImmediate(text string) bool {
 	name, _, _ := strings.Cut(text, " ")
 	name, isCommand := strings.CutPrefix(name, "/")
-	return isCommand && p.side == Sim && p.stage.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Immediate, name) })
+	return isCommand && p.runner.Side == Sim && p.stage.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Immediate, name) })
 }
 
 func (p *player) restart([]string) error {
@@ -258,6 +260,3 @@ func (p *player) raise(args []string) error {
 	p.lastMove = p.stage.Log.Len()
 	return p.client.Raise(event.Name, fields)
 }
-
-// ErrNoTurn is why a move that needs one fails.
-var ErrNoTurn = errors.New("it has no turn: it was never started, or was refused")

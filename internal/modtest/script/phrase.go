@@ -16,8 +16,10 @@ import (
 type phrase struct {
 	pattern string
 	doc     string
-	run     func(p *player, args []string) error
+	run     stepFunc
 }
+
+type stepFunc = func(p *player, args []string) error
 
 // A Topic is a group of steps, for the manual.
 type Topic struct {
@@ -67,8 +69,7 @@ func Vocabulary() []Topic {
 
 func isPlaceholder(token string) bool { return token == strings.ToUpper(token) }
 
-// match returns the words that the pattern's placeholders take. When the words
-// begin like the pattern but there are too many or too few, it reports near.
+// match returns the words that the placeholders take, and reports near when there are too many or too few.
 func (ph phrase) match(words []string) (args []string, ok, near bool) {
 	tokens := strings.Fields(ph.pattern)
 	for i, token := range tokens {
@@ -101,7 +102,8 @@ func findPhrase(words []string) (phrase, stepKind, []string, error) {
 			if ok {
 				return ph, g.kind, args, nil
 			}
-			if all = append(all, ph.pattern); isNear {
+			all = append(all, ph.pattern)
+			if isNear {
 				near = append(near, ph.pattern)
 			}
 		}
@@ -132,7 +134,7 @@ func distance(words []string, pattern string) int {
 	return total
 }
 
-// named splits words such as exit=1 into a map. With keys, no others are allowed.
+// named splits words such as exit=1 into a map, and allows only keys if any are given.
 func named(words []string, keys ...string) (map[string]string, error) {
 	values := map[string]string{}
 	for _, word := range words {

@@ -1,11 +1,11 @@
 package script
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,12 +19,12 @@ import (
 
 // A player plays the steps of one script.
 type player struct {
+	runner  Runner
 	result  *Result
 	scratch string
-	start   func() (session.Client, error)
+	ctx     context.Context
 	ts      *testscript.TestScript
 	failure *Failure
-	watch   func(line int, news []*session.Happening)
 
 	stage session.Stage
 	// client is nil until the session has started.
@@ -35,12 +35,10 @@ type player struct {
 	width   int
 	// lastView is the one that the transcript has shown last.
 	lastView string
-	side     Side
-	// updates is nil unless the expected views are to be rewritten. It is keyed by file name.
+	// updates has the views to be rewritten, by file name.
 	updates map[string]string
 
-	// Checks look at the log from window on: what happened since the checks
-	// before them. Verdicts are looked for from lastMove on.
+	// window is where the log since the checks before starts, and lastMove where verdicts are looked for.
 	window, lastMove int
 	// sessionFrom is where the log of this session starts.
 	sessionFrom int
@@ -53,12 +51,16 @@ type player struct {
 	checks   int
 }
 
-func newPlayer(result *Result, scratch string) *player {
+func newPlayer(ctx context.Context, runner Runner, result *Result, scratch string) *player {
 	log := new(session.Log)
-	return &player{result: result, scratch: scratch, width: 80, foundBy: map[*session.Happening]string{}, stage: session.Stage{
-		Options: map[string]any{}, Log: log, Programs: session.NewPrograms(log), World: session.NewWorld(log),
-		Window: session.LargeWindow, Model: session.Model, Effort: session.Effort,
-	}}
+	return &player{
+		ctx: ctx, runner: runner, result: result, scratch: scratch, width: 80,
+		updates: map[string]string{}, foundBy: map[*session.Happening]string{},
+		stage: session.Stage{
+			Options: map[string]any{}, Log: log, Programs: session.NewPrograms(log), World: session.NewWorld(log),
+			Window: session.LargeWindow, Model: session.Model, Effort: session.Effort,
+		},
+	}
 }
 
 func (p *player) setUp(env *testscript.Env) error {
@@ -72,7 +74,7 @@ func (p *player) setUp(env *testscript.Env) error {
 // home has a space in its name, as real ones do.
 func (p *player) home() string { return filepath.Join(p.scratch, "home folder") }
 
-// step is the testscript command. Its first argument is the line's number.
+// step is the testscript command, whose first argument is the line's number.
 func (p *player) step(ts *testscript.TestScript, negated bool, args []string) {
 	p.ts = ts
 	p.line, _ = strconv.Atoi(args[0])
@@ -112,7 +114,7 @@ func (p *player) play(words []string) error {
 	return ph.run(p, args)
 }
 
-func (p *player) begin() (err error) {
+func (p *player) begin() error {
 	if err := p.needMod(); err != nil {
 		return err
 	}
@@ -125,11 +127,12 @@ func (p *player) begin() (err error) {
 		}
 	}
 	p.stage.Env["HOME"] = p.home()
-	client, err := p.start()
+	client, err := p.runner.Start(p.ctx, p.stage, p.scratch)
 	if err != nil {
 		return err
 	}
-	if p.client = client; p.away {
+	p.client = client
+	if p.away {
 		client.Away()
 	}
 	return nil
@@ -154,18 +157,20 @@ func (p *player) needMod() error {
 }
 
 func (p *player) loadMods(paths ...string) (err error) {
-	mods := make([]*modfile.Mod, len(paths))
-	for i, path := range paths {
+	var mods []*modfile.Mod
+	for _, path := range paths {
 		mod, err := modfile.Load(path)
 		if err != nil {
 			return err
 		}
-		if mods[i] = mod; mod.Manifest == nil {
+		if mod.Manifest == nil {
 			mod.Path = strings.TrimPrefix(mod.Path, p.stage.Root+string(filepath.Separator))
 			return fmt.Errorf("the mod has mistakes:\n%s", strings.TrimSpace(report.Problems(mod, false)))
 		}
+		mods = append(mods, mod)
 	}
-	if p.stage.Pack = modfile.Alone(mods[0]); len(mods) > 1 {
+	p.stage.Pack = modfile.Alone(mods[0])
+	if len(mods) > 1 {
 		p.stage.Pack, err = modfile.NewPack("pack", mods)
 	}
 	return err
@@ -175,8 +180,8 @@ func (p *player) loadMods(paths ...string) (err error) {
 func (p *player) transcribe() {
 	news := p.stage.Log.Since(p.told)
 	p.told += len(news)
-	if p.watch != nil && p.client != nil {
-		p.watch(p.line, news)
+	if p.runner.Watch != nil && p.client != nil {
+		p.runner.Watch(p.line, news)
 	}
 	line := &p.result.Lines[p.line-1]
 	for _, h := range news {
@@ -194,16 +199,14 @@ func (p *player) describe(h *session.Happening) string {
 // finish fails a script that ran to its end but shows nothing, or hides a fault.
 func (p *player) finish() error {
 	if p.checks == 0 {
-		if slices.ContainsFunc(p.result.Lines, func(l Line) bool { return l.OnlyOn != "" }) {
+		if len(p.result.LeftOut()) > 0 {
 			p.result.Skipped = "none of its checks is for this side"
 			return nil
 		}
 		return errors.New("this test checks nothing; add a step that starts with \"then\"")
 	}
-	for _, h := range p.stage.Log.Since(0) {
-		if h.Kind == session.Fault && !h.Checked {
-			return fmt.Errorf("%s\nIf that is meant to happen, expect it with: then the mod faults", h.Text)
-		}
+	if h := p.unchecked(0, having(session.Fault)); h != nil {
+		return fmt.Errorf("%s\nIf that is meant to happen, expect it with: then the mod faults", h.Text)
 	}
 	return nil
 }

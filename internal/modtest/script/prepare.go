@@ -17,7 +17,7 @@ import (
 const (
 	// stepCommand is the one testscript command behind every step of the story.
 	stepCommand = "step"
-	// projectDir holds a script's own files. Its name shows in records.
+	// projectDir holds a script's own files, and is the project's name in records.
 	projectDir = "project"
 )
 
@@ -47,7 +47,8 @@ func prepare(result *Result, side Side) ([]byte, error) {
 		text = strings.TrimRight(text, " \t\n")
 		line := Line{Number: len(result.Lines) + 1, Text: text}
 		prepared, err := prepareLine(&line, side)
-		if result.Lines = append(result.Lines, line); err != nil {
+		result.Lines = append(result.Lines, line)
+		if err != nil {
 			return nil, &Failure{Line: line.Number, Message: err.Error()}
 		}
 		script.WriteString(prepared + "\n")

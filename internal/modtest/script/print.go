@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -23,7 +24,7 @@ func (r Result) LeftOut() (lines []Line) {
 	return lines
 }
 
-// Format writes the result for a person. With transcript, it tells the whole session.
+// Format writes the result for a person, and with transcript the whole session.
 func (r Result) Format(style report.Style, transcript bool) string {
 	var out strings.Builder
 	path := prose.Plain(r.Path)
@@ -76,14 +77,11 @@ func (r Result) formatFailure(out *strings.Builder, style report.Style) {
 		fmt.Fprintf(out, "%s %s\n", style.Bad(where), prose.Plain(strings.TrimSpace(r.Lines[f.Line-1].Text)))
 	}
 	if f.Expected != "" {
-		happened := []string{"nothing"}
-		if len(f.Happened) > 0 {
-			happened = nil
-		}
+		var happened []string
 		for _, text := range f.Happened {
 			happened = append(happened, indented(clipped(text), 2))
 		}
-		fmt.Fprintf(out, "    expected: %s\n    happened: %s\n", indented(f.Expected, 14), indented(strings.Join(happened, "\n"), 14))
+		fmt.Fprintf(out, "    expected: %s\n    happened: %s\n", indented(f.Expected, 14), indented(cmp.Or(strings.Join(happened, "\n"), "nothing"), 14))
 	}
 	if f.Message != "" {
 		fmt.Fprintf(out, "    %s\n", indented(f.Message, 4))

@@ -3,6 +3,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,8 +18,7 @@ import (
 	"github.com/modctl/modctl/internal/text/lazy"
 )
 
-// A Side is where a script is played. Its name is also the mark, as in
-// "[sim] …", of a step that only it plays.
+// A Side is where a script is played, and also the mark, as in "[sim] …", of a step that only it plays.
 type Side string
 
 // The sides.
@@ -30,7 +30,7 @@ const (
 // A Runner plays scripts on one side.
 type Runner struct {
 	Side Side
-	// Start begins a session. It may keep files in scratch.
+	// Start begins a session, which may keep files in scratch.
 	Start func(ctx context.Context, stage session.Stage, scratch string) (session.Client, error)
 	// ScratchDir is where each script gets a folder; empty for the temporary folder.
 	ScratchDir string
@@ -111,12 +111,7 @@ func (r Runner) run(ctx context.Context, result *Result) error {
 		return err
 	}
 
-	p := newPlayer(result, scratch)
-	p.start = func() (session.Client, error) { return r.Start(ctx, p.stage, scratch) }
-	if p.side = r.Side; r.Update {
-		p.updates = map[string]string{}
-	}
-	p.watch = r.Watch
+	p := newPlayer(ctx, r, result, scratch)
 	defer p.close()
 	t := new(tester)
 	t.Run("", func(t testscript.T) {
@@ -188,9 +183,7 @@ func (t *tester) Run(_ string, f func(testscript.T)) {
 }
 
 func (t *tester) Skip(args ...any) {
-	if t.skipped = fmt.Sprint(args...); t.skipped == "" {
-		t.skipped = "no reason given"
-	}
+	t.skipped = cmp.Or(fmt.Sprint(args...), "no reason given")
 	panic(ended{})
 }
 

@@ -56,7 +56,8 @@ func (p *player) nameMod(args []string) error {
 }
 
 func (p *player) setWindow(args []string) (err error) {
-	if p.stage.Window, err = count(args[0]); p.side == Live && p.stage.Window != session.LargeWindow && p.stage.Window != session.SmallWindow {
+	p.stage.Window, err = count(args[0])
+	if p.runner.Side == Live && p.stage.Window != session.LargeWindow && p.stage.Window != session.SmallWindow {
 		return cmp.Or(err, session.ErrOnlySim)
 	}
 	return err
@@ -106,7 +107,7 @@ func (p *player) setOption(args []string) (err error) {
 	return err
 }
 
-// typed reads a word as a value of some kind. Of an unknown kind, it is JSON if it can be.
+// typed reads a word as a value of some kind, or as JSON if it can when the kind is unknown.
 func typed(word string, kind lang.Kind) (any, error) {
 	value, _ := lang.ParseJSON([]byte(word)) // It is nil when it is not JSON.
 	switch {

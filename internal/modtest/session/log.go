@@ -15,7 +15,7 @@ import (
 // A Kind is a sort of happening.
 type Kind uint8
 
-// The kinds. Those before Told are the mod's doing.
+// The kinds, of which those before Told are the mod's doing.
 const (
 	Denied Kind = iota
 	Toast
@@ -42,7 +42,7 @@ const (
 	Terminated
 	Asked
 	ToolRan
-	// OutOfBounds is the path of a write that the simulator has not made. A Fault may follow.
+	// OutOfBounds is the path of a write that the simulator has not made, which a Fault may follow.
 	OutOfBounds
 	Note
 )
@@ -55,7 +55,7 @@ type Happening struct {
 	Event string
 	// Launch is set for Started, and for the Note on a program that is not installed.
 	Launch Launch
-	// Details are the method, body and headers of what is Fetched. On the simulator, Asked has a mod's reason there.
+	// Details are the method, body and headers of what is Fetched, or on the simulator a mod's reason for Asked.
 	Details map[string]string
 	// Checked is set once a test has expected it.
 	Checked bool
@@ -91,7 +91,7 @@ func (h *Happening) String() string {
 	}
 }
 
-// A Log is what has happened so far. It is safe for concurrent use.
+// A Log is what has happened so far, and is safe for concurrent use.
 type Log struct {
 	mu  sync.Mutex
 	all []*Happening
@@ -113,8 +113,7 @@ func (l *Log) AddDenial(event, reason string) {
 	l.Add(Happening{Kind: Denied, Event: cmp.Or(lang.FindEvent(event), lang.OwnTool).Title(), Text: reason})
 }
 
-// AddToast appends a toast, which is a Fault when modctl speaks of the mod.
-// Once the person has exited, nobody sees an ordinary one.
+// AddToast appends a toast, which is a Fault when modctl speaks of the mod, and otherwise goes unseen after the exit.
 func (l *Log) AddToast(pack *modfile.Pack, text string, exited bool) {
 	isAbout := func(name string) bool {
 		return strings.HasPrefix(text, "The mod "+name+" failed") || strings.HasPrefix(text, "The mod "+name+" cannot write")

@@ -30,7 +30,7 @@ type Launch struct {
 // Name is the program's, without its folder.
 func (l Launch) Name() string { return path.Base(strings.ReplaceAll(l.Argv[0], `\`, "/")) }
 
-// Programs stands in for the programs that a mod starts. It is safe for concurrent use.
+// Programs stands in for the programs that a mod starts, and is safe for concurrent use.
 type Programs struct {
 	log       *Log
 	mu        sync.Mutex
@@ -41,7 +41,7 @@ type Programs struct {
 // NewPrograms returns a computer with nothing installed.
 func NewPrograms(log *Log) *Programs { return &Programs{log: log} }
 
-// Add installs a program. A later script wins over an earlier one.
+// Add installs a program, whose script wins over earlier ones.
 func (ps *Programs) Add(script Script) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
@@ -59,7 +59,7 @@ func (ps *Programs) Names() []string {
 	return names
 }
 
-// Start runs a program. It returns nil for one that is not installed.
+// Start runs a program, or returns nil for one that is not installed.
 func (ps *Programs) Start(launch Launch) *Process {
 	if !slices.Contains(ps.Names(), launch.Name()) {
 		return nil
@@ -91,8 +91,7 @@ func (ps *Programs) Count() int {
 	return len(ps.processes)
 }
 
-// Running lists the processes that have not ended, past the first skip that
-// were started. An empty name stands for any.
+// Running lists the processes of a name, or of any, that have not ended, past the first skip that were started.
 func (ps *Programs) Running(name string, skip int) []*Process {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()

@@ -23,8 +23,7 @@ const (
 // Owns reports whether path is one of the test's own files.
 func (s Stage) Owns(path string) bool { return disk.Within(s.Root, path) }
 
-// Unsafe says why a test does not let an approved call go ahead, or returns "".
-// In the real client it would really touch a file, or the network.
+// Unsafe says why a test stops an approved call, which in the real client would touch a file or the network, or returns "".
 func (s Stage) Unsafe(tool string, input map[string]any) string {
 	for _, key := range []string{"file_path", "notebook_path"} {
 		if path, ok := input[key].(string); ok && !s.Owns(path) {

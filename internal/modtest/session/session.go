@@ -1,5 +1,4 @@
-// Package session describes a scripted session: the moves that a test can
-// make, and what it can see. The simulator and the real client both play it.
+// Package session describes what a test can do and see, so that the simulator and the real client can both play it.
 package session
 
 import (
@@ -28,25 +27,24 @@ type Stage struct {
 	Log       *Log
 	Programs  *Programs
 	World     *World
-	// Explain, if set, hears why each hook and step runs or not. Only the simulator tells.
+	// Explain, if set, hears from the simulator why each hook and step runs or not.
 	Explain func(protocol.Note)
 }
 
-// A Neighbour is another plugin, written by hand. It hooks session.start, and throws on FailsOn.
+// A Neighbour is a hand-written plugin that hooks session.start, and throws on FailsOn.
 type Neighbour struct {
 	Name, FailsOn string
 	// Above means that it is loaded before the mod, which cannot see it.
 	Above bool
 }
 
-// A Client is a Claude Code with a pack of mods in it, and a script for its model.
-// Its moves return once it has come to rest.
+// A Client is a Claude Code with mods and a scripted model, whose moves return once it has come to rest.
 type Client interface {
 	// Say sends a prompt or a slash command.
 	Say(text string) error
 	// Respond plays the model's answer to the request that an agent waits on.
 	Respond(agent Agent, response Response) error
-	// Away makes permission dialogs stay open. Otherwise they are approved at once.
+	// Away keeps permission dialogs open, which are otherwise approved at once.
 	Away()
 	// Decide answers the open permission dialog.
 	Decide(approve bool) error
@@ -85,7 +83,7 @@ type State struct {
 // An Agent is one of the conversations in a session.
 type Agent string
 
-// The agents. With several subagents, Subagent is the one that asked last.
+// The agents, of which Subagent is the subagent that asked last.
 const (
 	Claude   Agent = "claude"
 	Subagent Agent = "subagent"
@@ -95,12 +93,12 @@ const (
 type Response struct {
 	Text  string
 	Calls []Call
-	// Tokens and Model are what it reports. When they are not set, it reports InputTokens and the model that was asked.
+	// Tokens and Model are what it reports, in place of InputTokens and the model that was asked.
 	Tokens int
 	Model  string
 }
 
-// Usage gives the response's tokens as the API does. Like a real one, a large context comes mostly from the cache.
+// Usage gives the tokens as the API does, where a large context comes mostly from the cache.
 func (r Response) Usage() map[string]any {
 	read, written := r.Tokens/2, r.Tokens/4
 	return map[string]any{
@@ -109,8 +107,7 @@ func (r Response) Usage() map[string]any {
 	}
 }
 
-// A Call is a use of a tool. Shell commands never really run: they print
-// Prints and end with Code.
+// A Call is a use of a tool, in which a shell command never runs but prints Prints and ends with Code.
 type Call struct {
 	Tool   string
 	Input  map[string]any

@@ -6,20 +6,22 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// A World is what lies outside the client, apart from programs. It outlasts a
-// session, and is safe for concurrent use.
+// A World is what lies outside the client and outlasts a session, apart from programs.
 type World struct {
-	log *Log
-	mu  sync.Mutex
+	// Cost, in dollars, and store need no lock, as only the simulator uses them.
+	Cost  float64
+	store map[string]protocol.Stored
+
+	log        *Log
+	smallModel atomic.Pointer[string]
+	mu         sync.Mutex
 	// addresses are in the order given, and a later one wins.
-	addresses  []address
-	smallModel *string
-	cost       float64
-	store      map[string]protocol.Stored
+	addresses []address
 }
 
 type address struct {
@@ -31,69 +33,49 @@ type address struct {
 // NewWorld returns one in which nothing answers.
 func NewWorld(log *Log) *World { return &World{log: log, store: map[string]protocol.Stored{}} }
 
-func (w *World) locked(work func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	work()
-}
-
 // Serve makes the addresses that start with prefix answer, or with nil be down.
 func (w *World) Serve(prefix string, response *protocol.Response) {
-	w.locked(func() { w.addresses = append(w.addresses, address{prefix, response}) })
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.addresses = append(w.addresses, address{prefix, response})
 }
 
 // Fetch returns nil when nothing answers.
-func (w *World) Fetch(request protocol.Fetch) (response *protocol.Response) {
+func (w *World) Fetch(request protocol.Fetch) *protocol.Response {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	details := map[string]string{"method": request.Method, "body": request.Body}
 	maps.Copy(details, request.Headers)
 	w.log.Add(Happening{Kind: Fetched, Text: request.Method + " " + request.URL, Details: details})
-	w.locked(func() {
-		for _, a := range slices.Backward(w.addresses) {
-			if strings.HasPrefix(request.URL, a.prefix) {
-				response = a.response
-				return
-			}
+	for _, a := range slices.Backward(w.addresses) {
+		if strings.HasPrefix(request.URL, a.prefix) {
+			return a.response
 		}
-		w.log.Add(Happening{Kind: Note, Text: fmt.Sprintf("(It counts as down. To make it answer, write: address %s answers)", request.URL)})
-	})
-	return response
+	}
+	w.log.Add(Happening{Kind: Note, Text: fmt.Sprintf("(It counts as down. To make it answer, write: address %s answers)", request.URL)})
+	return nil
 }
 
 // SetSmallModel says what the small model answers from now on.
-func (w *World) SetSmallModel(text string) { w.locked(func() { w.smallModel = &text }) }
+func (w *World) SetSmallModel(text string) { w.smallModel.Store(&text) }
 
 // AskSmallModel reports false when the test has given it no answer.
-func (w *World) AskSmallModel(prompt string) (text string, ok bool) {
+func (w *World) AskSmallModel(prompt string) (string, bool) {
 	w.log.Add(Happening{Kind: Consulted, Text: prompt})
-	w.locked(func() {
-		if ok = w.smallModel != nil; ok {
-			text = *w.smallModel
-		}
-	})
-	return text, ok
-}
-
-// SetCost and Cost are for the simulator. The real client works its cost out from the tokens.
-func (w *World) SetCost(usd float64) { w.locked(func() { w.cost = usd }) }
-
-// Cost is in dollars.
-func (w *World) Cost() (usd float64) {
-	w.locked(func() { usd = w.cost })
-	return usd
+	if text := w.smallModel.Load(); text != nil {
+		return *text, true
+	}
+	return "", false
 }
 
 // Load reads the simulator's store.
-func (w *World) Load(key string) (stored protocol.Stored) {
-	w.locked(func() { stored = w.store[key] })
-	return stored
-}
+func (w *World) Load(op protocol.Load) protocol.Stored { return w.store[op.Key] }
 
-// Save writes to it, unless the key has moved on.
-func (w *World) Save(op protocol.Save) (written bool) {
-	w.locked(func() {
-		if written = w.store[op.Key].Version == op.Version; written {
-			w.store[op.Key] = protocol.Stored{Value: op.Value, Version: op.Version + 1}
-		}
-	})
-	return written
+// Save writes to the store, unless the key has moved on.
+func (w *World) Save(op protocol.Save) bool {
+	if w.store[op.Key].Version != op.Version {
+		return false
+	}
+	w.store[op.Key] = protocol.Stored{Value: op.Value, Version: op.Version + 1}
+	return true
 }

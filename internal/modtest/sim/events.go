@@ -15,7 +15,7 @@ import (
 // An outcome is how an event ended.
 type outcome struct {
 	protocol.Done
-	// result is that from beneath, with the mod's changes. It is nil when the mod has answered.
+	// result is that from beneath with the mod's changes, or nil when the mod has answered.
 	result fields
 }
 
@@ -32,7 +32,7 @@ func (o outcome) advice() *protocol.Verdict {
 // A core is what Claude Code itself does about an event, given with the mod's changes.
 type core func(e fields) protocol.Outcome
 
-// raise sends an event down the chain. An interrupt of the agent, if one is given, abandons it.
+// raise sends an event down the chain, and abandons it if the agent, which may be nil, is interrupted.
 func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome) {
 	if !c.reaches(name) {
 		return outcome{result: bottom(e).Result}
@@ -68,7 +68,8 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 			return outcome{}
 		}
 	}
-	if o.Done = *x.Done; o.Result != nil && o.result["isError"] == true && !o.denied() {
+	o.Done = *x.Done
+	if o.Result != nil && o.result["isError"] == true && !o.denied() {
 		// Claude Code takes no other text for a failed call than a refusal's.
 		o.Verdict = protocol.Verdict{Decision: protocol.Deny, Reason: lang.Format(o.Result["text"])}
 	}

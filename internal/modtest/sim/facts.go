@@ -2,8 +2,10 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // About what a new conversation of the real client holds.
@@ -14,17 +16,22 @@ const (
 )
 
 // facts are the fields of session.
-func (c *Client) facts() fields {
+func (c *Client) facts(op protocol.Session) fields {
 	agents := []fields{}
 	for _, a := range c.subagents {
 		status := map[bool]string{false: "running", true: "completed"}[a.finished]
 		agents = append(agents, fields{"id": a.id, "type": a.kind, "description": a.description, "status": status, "model": a.model, "tokenCount": a.tokens})
 	}
-	return fields{
+	facts := fields{
 		"id": c.sessionID(), "cwd": c.stage.Dir, "root": c.stage.Dir, "configDir": c.configDir(),
 		"home": c.stage.Env["HOME"], "repo": c.repo(), "model": c.stage.Model, "interactive": false,
-		"usage": c.usage(), "breakdown": c.breakdown(), "agents": agents, "messages": append([]fields{}, c.main.transcript...),
+		"usage": c.usage(), "breakdown": c.breakdown(), "agents": agents,
 	}
+	// The messages grow with the session, so they go only to a mod that reads them.
+	if slices.Contains(op.Fields, "messages") {
+		facts["messages"] = append([]fields{}, c.main.transcript...)
+	}
+	return facts
 }
 
 func (c *Client) percent(tokens int) float64 {
@@ -36,7 +43,7 @@ func (c *Client) usage() fields {
 	if tokens := c.main.tokens; tokens > 0 {
 		context["tokens"], context["percent"] = tokens, c.percent(tokens)
 	}
-	return fields{"context": context, "cost": fields{"usd": c.stage.World.Cost()}, "rateLimits": []any{}, "startedAt": startTime.UnixMilli()}
+	return fields{"context": context, "cost": fields{"usd": c.stage.World.Cost}, "rateLimits": []any{}, "startedAt": startTime.UnixMilli()}
 }
 
 func (c *Client) breakdown() fields {

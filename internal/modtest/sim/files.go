@@ -13,22 +13,10 @@ import (
 )
 
 func (c *Client) fileHandlers() host.Handlers {
-	look := func(path string, read func() (any, error)) (any, error) {
-		if !c.mayRead(path) {
-			return nil, nil
-		}
-		return read()
-	}
 	return host.Handlers{
-		host.Handle(func(op protocol.Stat) (any, error) {
-			return look(op.Path, func() (any, error) { return c.onOwnClock(host.Stat(op.Path)), nil })
-		}),
-		host.Handle(func(op protocol.List) (any, error) {
-			return look(op.Path, func() (any, error) { return host.List(op.Path), nil })
-		}),
-		host.Handle(func(op protocol.ReadFile) (any, error) {
-			return look(op.Path, func() (any, error) { return host.ReadFile(op.Path) })
-		}),
+		host.Give(func(op protocol.Stat) *protocol.FileInfo { return c.onOwnClock(host.Stat(c.readable(op.Path))) }),
+		host.Give(func(op protocol.List) []protocol.Entry { return host.List(c.readable(op.Path)) }),
+		host.Handle(func(op protocol.ReadFile) (any, error) { return host.ReadFile(c.readable(op.Path)) }),
 		host.Handle(c.writeFile),
 	}
 }
@@ -43,10 +31,13 @@ func (c *Client) writeFile(op protocol.WriteFile) (any, error) {
 	return nil, host.WriteFile(op)
 }
 
-// mayRead keeps a test's outcome from depending on the computer that it runs on.
-func (c *Client) mayRead(path string) bool {
-	return c.stage.Owns(path) || disk.Within(c.stage.Env["HOME"], path) ||
-		slices.ContainsFunc(c.stage.Pack.Hello(nil).Mods, func(m protocol.Mod) bool { return disk.Within(m.Dir, path) })
+// readable turns a path outside the test and its mods into "", where nothing is, so that no outcome depends on the computer.
+func (c *Client) readable(path string) string {
+	if c.stage.Owns(path) || disk.Within(c.stage.Env["HOME"], path) ||
+		slices.ContainsFunc(c.stage.Pack.Hello(nil).Mods, func(m protocol.Mod) bool { return disk.Within(m.Dir, path) }) {
+		return path
+	}
+	return ""
 }
 
 // onOwnClock dates a file by the virtual clock: at its last write in the session, or else at the start.

@@ -19,7 +19,7 @@ var shownAs = map[string]session.Kind{
 	protocol.Notify{}.Op(): session.Notice, protocol.Fill{}.Op(): session.Draft,
 }
 
-// handlers do what a plugin would. Each runs in a fiber of its own.
+// handlers do what a plugin would, each in a fiber of its own.
 func (c *Client) handlers() host.Handlers {
 	return slices.Concat(host.Handlers{
 		host.Pause,
@@ -33,14 +33,8 @@ func (c *Client) handlers() host.Handlers {
 			c.panes = append(c.panes, op.ID)
 		}),
 		host.Do(func(op protocol.Close) { c.closePane(op.ID) }),
-		host.Do(func(protocol.Redraw) { c.drawings = nil }),
-		host.Give(func(op protocol.Session) fields {
-			facts := c.facts()
-			if !slices.Contains(op.Fields, "messages") {
-				delete(facts, "messages") // They grow with the session.
-			}
-			return facts
-		}),
+		host.Do(func(protocol.Redraw) { clear(c.drawings) }),
+		host.Give(c.facts),
 		host.Give(func(op protocol.Env) string { return c.stage.Env[op.Name] }),
 		host.Defer(func(op protocol.Sleep, r *host.Request) {
 			c.sleep(time.Duration(op.Millis)*time.Millisecond, r.IsAbandoned)
@@ -80,8 +74,8 @@ func (c *Client) offer(name string, op protocol.Op) {
 
 func (c *Client) worldHandlers() host.Handlers {
 	return host.Handlers{
-		host.Give(func(op protocol.Load) protocol.Stored { return c.stage.World.Load(op.Key) }),
-		host.Give(func(op protocol.Save) bool { return c.stage.World.Save(op) }),
+		host.Give(c.stage.World.Load),
+		host.Give(c.stage.World.Save),
 		host.Handle(func(op protocol.Fetch) (any, error) {
 			if response := c.stage.World.Fetch(op); response != nil {
 				return response, nil

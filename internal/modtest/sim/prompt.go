@@ -133,7 +133,8 @@ func (c *Client) mentions(text string) (attached []string) {
 			attached = append(attached, content)
 			return protocol.Outcome{Result: fields{"type": "file"}}
 		})
-		if attached = append(attached, o.Context...); o.denied() {
+		attached = append(attached, o.Context...)
+		if o.denied() {
 			attached = append(attached, o.Reason)
 		}
 	}
@@ -149,12 +150,11 @@ func (c *Client) readFile(path string) (string, error) {
 	return string(content), err
 }
 
-// submit returns once a relayed message has been taken up. Claude Code shows
-// it to no prompt.submit hook of the mod that sent it.
+// submit returns once a relayed message has been taken up, which Claude Code does without the sender's prompt.submit hooks.
 func (c *Client) submit(op protocol.Submit) {
 	text := op.Text
 	if !op.AsUser {
-		text = strings.Join([]string{"The " + c.stage.Pack.Name + " plugin sent a message:", text}, "\n")
+		text = "The " + c.stage.Pack.Name + " plugin sent a message:\n" + text
 	}
 	taken := false
 	c.spawn(func() {

@@ -15,9 +15,6 @@ func (c *Client) Draw(paneID string, width int) ([]protocol.Node, error) {
 	}
 	var nodes []protocol.Node
 	err := c.play(func() { nodes = c.notify(lang.Draw.Name, fields{"pane": paneID, "width": width}).View })
-	if c.drawings == nil {
-		c.drawings = map[protocol.Draw][]protocol.Node{}
-	}
 	c.drawings[request] = nodes
 	return nodes, err
 }

@@ -25,7 +25,7 @@ var startTime = time.Date(2030, time.January, 7, 9, 0, 0, 0, time.UTC)
 // fields are those of an event or a result, as Claude Code shapes them.
 type fields = map[string]any
 
-// A Client is a simulated Claude Code. It implements session.Client.
+// A Client is a simulated Claude Code, and a session.Client.
 type Client struct {
 	scheduler
 	stage  session.Stage
@@ -82,7 +82,7 @@ func Start(stage session.Stage) (*Client, error) {
 
 func (c *Client) startEngine() {
 	hello := c.stage.Pack.Hello(c.stage.Options)
-	hello.Explain, c.drawings = c.stage.Explain != nil, nil
+	hello.Explain, c.drawings = c.stage.Explain != nil, map[protocol.Draw][]protocol.Node{}
 	c.driver.Start(*hello)
 }
 
@@ -190,7 +190,7 @@ func (c *Client) Raise(event string, e map[string]any) error {
 	return c.play(func() { c.notify(event, e) })
 }
 
-// Eventually implements session.Client. Nothing here happens late.
+// Eventually need not wait, as nothing here happens late.
 func (c *Client) Eventually(holds func() bool) bool { return holds() }
 
 // State implements session.Client.

@@ -36,8 +36,7 @@ func (c *Client) call(a *agent, call session.Call) []string {
 		return []string{"No such tool available: " + own}
 	}
 	id := c.newID("toolu")
-	e := a.mark(fields{"tool": call.Tool, "tool_use_id": id})
-	maps.Copy(e, call.Input)
+	e := merged(a.mark(fields{"tool": call.Tool, "tool_use_id": id}), call.Input)
 	var context []string
 	o := c.raise(lang.ToolCall.Name, e, a, func(e fields) protocol.Outcome {
 		call.Input = maps.Clone(e)
@@ -50,7 +49,8 @@ func (c *Client) call(a *agent, call session.Call) []string {
 			return protocol.Outcome{Result: c.runTool(a, call, id), Ran: true}
 		}
 		served := c.raise(lang.OwnTool.Name, e, a, giving(nil))
-		if context = served.Context; served.denied() {
+		context = served.Context
+		if served.denied() {
 			return protocol.Outcome{Result: failed(served.Reason), Ran: true}
 		}
 		return protocol.Outcome{Result: fields{"text": served.Reason, "result": served.Reason}, Ran: true}
@@ -62,7 +62,7 @@ func (c *Client) call(a *agent, call session.Call) []string {
 	return slices.Concat([]string{text}, context, o.Context)
 }
 
-// permit is the permission check. It returns why the call may not run, or "".
+// permit is the permission check, which returns why the call may not run, or "".
 func (c *Client) permit(a *agent, call session.Call, id string) string {
 	e, decision := a.mark(fields{"tool": call.Tool, "input": call.Input, "tool_use_id": id}), "ask"
 	if call.Tool == "Agent" || call.Tool == "Read" && c.stage.Owns(lang.Format(call.Input["file_path"])) {
@@ -93,7 +93,8 @@ func (c *Client) awaitDecision(a *agent, tool string) bool {
 	d := new(dialog)
 	c.dialogs = append(c.dialogs, d)
 	closed := func() bool { return d.approved != nil || a.interrupted }
-	if c.sleep(noticeDelay, closed); !closed() {
+	c.sleep(noticeDelay, closed)
+	if !closed() {
 		c.classic("Notification", fields{"message": "Claude needs your permission to use " + tool, "notification_type": "permission_prompt"})
 		c.until(closed)
 	}
@@ -121,17 +122,15 @@ func (c *Client) runTool(a *agent, call session.Call, id string) fields {
 			return fields{"text": text, "result": fields{"type": "text", "file": fields{"filePath": call.Input["file_path"], "content": text}}}
 		}
 		return fields{"text": text, "result": fields{"filePath": call.Input["file_path"]}}
-	}
-	if call.Tool == "Grep" {
+	case call.Tool == "Grep":
 		return fields{"text": printed, "result": fields{"mode": "content", "content": printed}}
-	}
-	if strings.HasPrefix(call.Tool, "mcp__") {
+	case strings.HasPrefix(call.Tool, "mcp__"):
 		return fields{"text": printed, "result": printed}
 	}
 	return fields{"text": printed, "result": fields{"stdout": printed, "stderr": "", "interrupted": false}}
 }
 
-// useFile plays a file tool. The permission check has kept it to the test's own files.
+// useFile plays a file tool, which the permission check has kept to the test's own files.
 func (c *Client) useFile(call session.Call) (string, error) {
 	arg := func(name string) string { return lang.Format(call.Input[name]) }
 	path, content := arg("file_path"), arg("content")

@@ -47,7 +47,8 @@ func (c *Client) turn(a *agent, text string) {
 	answer := ""
 	for index, sentBack := 0, 0; !a.interrupted; index++ {
 		response := c.step(a, id, index)
-		if answer = response.Text; a.interrupted {
+		answer = response.Text
+		if a.interrupted {
 			break
 		}
 		if len(response.Calls) > 0 {
@@ -56,9 +57,10 @@ func (c *Client) turn(a *agent, text string) {
 		}
 		a.transcript = append(a.transcript, fields{"role": "assistant", "text": answer})
 		stop := c.stop(a, answer, sentBack > 0)
-		if sentBack++; !stop.denied() || sentBack > maxSendBacks {
+		if !stop.denied() || sentBack == maxSendBacks {
 			break
 		}
+		sentBack++
 		a.unsent = append(a.unsent, "Stop hook feedback:\n"+stop.Reason)
 	}
 	if c.exited {
@@ -83,7 +85,8 @@ func (c *Client) step(a *agent, turn string, index int) (response session.Respon
 	a.messages += len(a.unsent)
 	e := a.mark(fields{"turnId": turn, "index": index, "model": a.model, "effort": c.stage.Effort, "messageCount": a.messages})
 	o := c.raise(lang.TurnStep.Name, e, a, func(e fields) protocol.Outcome {
-		if response = c.askModel(a, lang.Format(e["model"])); a.interrupted {
+		response = c.askModel(a, lang.Format(e["model"]))
+		if a.interrupted {
 			return protocol.Outcome{}
 		}
 		a.tokens = cmp.Or(response.Tokens, session.InputTokens)
@@ -96,7 +99,8 @@ func (c *Client) step(a *agent, turn string, index int) (response session.Respon
 		result["toolUses"] = uses
 		return protocol.Outcome{Result: result}
 	})
-	if a.messages++; o.denied() {
+	a.messages++
+	if o.denied() {
 		return session.Response{Text: o.Reason}
 	}
 	return response
