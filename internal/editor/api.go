@@ -20,14 +20,14 @@ import (
 	"github.com/modctl/modctl/manifests"
 )
 
-// The page holds the text, and sends it with each request. page/types.d.ts has the same shapes.
+// The page holds the text and sends it with each request, in the shapes that page/types.d.ts also has.
 
 const (
 	defaultName = "my-mod"
 	mostMoves   = 100
 )
 
-// A draft is a manifest as the page has it. File is empty until it has been saved.
+// A draft is a manifest as the page has it, with no File until it has been saved.
 type draft struct {
 	File    string `json:"file"`
 	Text    string `json:"text"`
@@ -94,7 +94,7 @@ func (e *Editor) load(d draft) *modfile.Mod {
 
 type change struct {
 	draft
-	// Edit comes from a form, and Fix is the index of a problem. With neither, the text is only checked.
+	// Edit comes from a form and Fix is the index of a problem; with neither, the text is only checked.
 	Edit *form.Edit `json:"edit"`
 	Fix  *int       `json:"fix"`
 }

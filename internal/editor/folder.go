@@ -25,7 +25,7 @@ type conflictError struct{ file, version string }
 
 func (c *conflictError) Error() string { return c.file + " has changed on disk" }
 
-// A folder is all that the editor may touch. Its files are named from it, with forward slashes.
+// A folder is all that the editor may touch, and names its files with forward slashes.
 type folder struct {
 	dir string
 	// only is the manifest that the editor was started for, if there is one.
@@ -75,7 +75,7 @@ func (f *folder) locate(file string) (string, error) {
 	return path, nil
 }
 
-// mods lists the manifests in it.
+// mods lists the manifests in the folder.
 func (f *folder) mods() []string {
 	files := []string{}
 	found, _ := modfile.Find(f.dir) // There may be none.
@@ -109,12 +109,12 @@ func (f *folder) read(file string) (text, version string, err error) {
 	return text, fmt.Sprintf("%x", sha256.Sum256(data)), nil
 }
 
-// write saves a text over the version that the page has seen, in the file's own encoding. It returns the new version.
+// write saves a text, in the file's own encoding, only over the version that the page has seen.
 func (f *folder) write(file, text, seen string) (version string, err error) {
 	f.saving.Lock()
 	defer f.saving.Unlock()
 	old, version, err := f.read(file)
-	path, _ := f.locate(file) // read has said so.
+	path, _ := f.locate(file) // read has just located it.
 	switch {
 	case err != nil || version != "" && old == text:
 		return version, err

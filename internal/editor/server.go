@@ -47,8 +47,7 @@ type Editor struct {
 	ticket atomic.Pointer[string]
 }
 
-// Listen starts an editor on a free port of this computer alone. target is a mod's
-// file or folder, which need not exist yet, or a folder of mods.
+// Listen starts an editor on loopback for a folder of mods, or for a mod's file or folder that need not exist yet.
 func Listen(ctx context.Context, target string, install func(*modfile.Mod) error) (*Editor, error) {
 	folder, err := openFolder(target)
 	if err != nil {
@@ -61,10 +60,10 @@ func Listen(ctx context.Context, target string, install func(*modfile.Mod) error
 	return &Editor{folder: folder, forms: form.NewBuilder(actions.All()), install: install, listener: listener, token: strings.ToLower(rand.Text())}, nil
 }
 
-// URL is the page's address. Whoever has it can use the editor.
+// URL is the page's address, which lets whoever has it use the editor.
 func (e *Editor) URL() string { return "http://" + e.listener.Addr().String() + "/" + e.token + "/" }
 
-// LaunchURL leads to URL just once. It is for a browser's command line, which other people on this computer can read.
+// LaunchURL leads to URL just once, as other people on this computer can read a browser's command line.
 func (e *Editor) LaunchURL() string {
 	ticket := strings.ToLower(rand.Text())
 	e.ticket.Store(&ticket)

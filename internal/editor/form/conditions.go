@@ -14,13 +14,13 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// Conditions are those of a hook or step. Path is that of its when.
+// Conditions are those of a hook or step, with the path of its when.
 type Conditions struct {
 	Path yamltree.Path `json:"path"`
 	List []Condition   `json:"list"`
 }
 
-// A Condition is an expression. A simple one is also given in its parts.
+// A Condition is an expression, which is also given in its parts when it is simple.
 type Condition struct {
 	Place
 	IsUnless bool    `json:"isUnless,omitempty"`
@@ -38,16 +38,15 @@ type Simple struct {
 
 // A Test is one that can be picked for a field of some kind.
 type Test struct {
+	// Name is the kind and the operator.
 	Name  string `json:"name"`
 	Kind  string `json:"kind"`
 	Label string `json:"label"`
-
-	operator string
 }
 
 var kinds = map[lang.Kind]string{lang.Text: "text", lang.Number: "number", lang.Switch: "switch"}
 
-// Tests lists them, the likeliest of each kind first.
+// Tests lists those that can be picked, the likeliest of each kind first.
 func Tests() (tests []Test) {
 	for _, t := range [][3]string{
 		{"text", "contains", "contains"}, {"text", "does not contain", "not contains"}, {"text", "is", "=="}, {"text", "is not", "!="},
@@ -55,9 +54,13 @@ func Tests() (tests []Test) {
 		{"number", "is more than", ">"}, {"number", "is at least", ">="}, {"number", "is less than", "<"}, {"number", "is at most", "<="},
 		{"number", "is", "=="}, {"number", "is not", "!="}, {"switch", "is true", ""}, {"switch", "is false", "not"},
 	} {
-		tests = append(tests, Test{strings.TrimSpace(t[0] + " " + t[2]), t[0], t[1], t[2]})
+		tests = append(tests, Test{strings.TrimSpace(t[0] + " " + t[2]), t[0], t[1]})
 	}
 	return tests
+}
+
+func isTest(name string) bool {
+	return slices.ContainsFunc(Tests(), func(t Test) bool { return t.Name == name })
 }
 
 func conditionsOf(path yamltree.Path, group *yamltree.Node) Conditions {
@@ -84,22 +87,21 @@ func simple(text string) *Simple {
 	if binary, ok := node.(*ast.BinaryNode); ok {
 		node, s.Field, s.Test, s.Value = binary.Left, binary.Left.String(), "number "+not+binary.Operator, binary.Right.String()
 		if literal, isText := binary.Right.(*ast.StringNode); isText {
-			if s.Value = literal.Value; !strings.ContainsAny(binary.Operator, "<>") {
+			s.Value = literal.Value
+			if !strings.ContainsAny(binary.Operator, "<>") {
 				s.Test = "text " + not + binary.Operator
 			}
-		} else if !isNumber(s.Value) {
+		} else if !number().MatchString(s.Value) {
 			return nil
 		}
 	}
-	if !isField(node) || strings.Contains(s.Value, "\n") || !slices.ContainsFunc(Tests(), func(t Test) bool { return t.Name == s.Test }) {
+	if !isField(node) || strings.Contains(s.Value, "\n") || !isTest(s.Test) {
 		return nil
 	}
 	return s
 }
 
 var number = lazy.Regexp(`^-?\d+(\.\d+)?$`)
-
-func isNumber(text string) bool { return number().MatchString(text) }
 
 func isField(node ast.Node) bool {
 	member, ok := node.(*ast.MemberNode)
@@ -111,19 +113,19 @@ func isField(node ast.Node) bool {
 	return isNamed && (onName || isField(member.Node))
 }
 
-// expression writes a simple condition. Whatever its value is, that stays a value.
+// expression writes a simple condition in which the value, whatever it is, stays a value.
 func (s Simple) expression() (string, error) {
-	tests := Tests()
-	i := slices.IndexFunc(tests, func(t Test) bool { return t.Name == s.Test })
-	if i < 0 {
+	if !isTest(s.Test) {
 		return "", fmt.Errorf("there is no test %q", s.Test)
 	}
-	switch value := cmp.Or(strings.TrimSpace(s.Value), "0"); {
-	case tests[i].Kind == "switch":
-		return strings.TrimSpace(tests[i].operator + " " + s.Field), nil
-	case tests[i].Kind == "number" && isNumber(strings.TrimSuffix(value, ".")):
-		return s.Field + " " + tests[i].operator + " " + strings.TrimSuffix(value, "."), nil
+	kind, operator, _ := strings.Cut(s.Test, " ")
+	if kind == "switch" {
+		return strings.TrimSpace(operator + " " + s.Field), nil
 	}
+	value := strings.TrimSuffix(cmp.Or(strings.TrimSpace(s.Value), "0"), ".")
 	// What is no number goes in as it was typed, for the validator to speak of.
-	return s.Field + " " + tests[i].operator + " " + yamltree.FormatLiteral(s.Value), nil
+	if kind != "number" || !number().MatchString(value) {
+		value = yamltree.FormatLiteral(s.Value)
+	}
+	return s.Field + " " + operator + " " + value, nil
 }

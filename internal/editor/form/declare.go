@@ -7,7 +7,7 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// Declaration returns the edit that mends a problem by declaring a remembered name, as 0. It is nil for any other problem.
+// Declaration returns the edit that mends a problem by declaring a remembered name as 0, or nil for any other problem.
 func Declaration(d *lang.Diagnostic) *Edit {
 	root, name, ok := strings.Cut(d.Undeclared, ".")
 	if !ok {

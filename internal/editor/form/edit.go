@@ -28,7 +28,7 @@ type editing struct {
 	*yamltree.Doc
 }
 
-// Apply returns the text with an edit made. After an error, there is none.
+// Apply returns the text with an edit made.
 func (b *Builder) Apply(text string, edit Edit) (string, error) {
 	doc, err := yamltree.Open(text)
 	if err != nil || len(edit.Path) == 0 {
@@ -71,8 +71,10 @@ func (e editing) apply(edit Edit, path yamltree.Path) (err error) {
 		}
 	case "addItem":
 		return e.add(path, yamltree.ScalarOf(edit.Value))
-	case "addPair", "rename":
-		return e.namePair(path, strings.TrimSpace(edit.Value), edit.Op == "addPair")
+	case "addPair":
+		return e.addPair(path, cmp.Or(strings.TrimSpace(edit.Value), "name"))
+	case "rename":
+		return e.rename(path, strings.TrimSpace(edit.Value))
 	case "remove":
 		return e.remove(path)
 	case "swap":
@@ -83,22 +85,24 @@ func (e editing) apply(edit Edit, path yamltree.Path) (err error) {
 
 // following lists the keys before which a new one goes.
 func following(path yamltree.Path) []string {
-	section := spec.Mod
-	switch key := path[len(path)-1]; {
+	key, _ := path[len(path)-1].(string)
+	var order []string
+	switch {
+	case len(path) == 1:
+		order = spec.Mod.Names()
 	case len(path) == 3 && path[0] == "hooks":
 		// A name reads best at the top.
-		section.Keys = slices.Concat([]spec.Key{{Name: "id"}}, spec.Hook.Keys)
-	case len(path) > 1:
-		return map[bool][]string{true: {"do"}}[key == "when" || key == "unless" || key == "for"]
+		order = append([]string{"id"}, spec.Hook.Names()...)
+	case key == "when" || key == "unless" || key == "for":
+		return []string{"do"}
 	}
-	names := section.Names()
-	if i := slices.IndexFunc(names, func(name string) bool { return name == path[len(path)-1] }); i >= 0 {
-		return names[i+1:]
+	if i := slices.Index(order, key); i >= 0 {
+		return order[i+1:]
 	}
 	return nil
 }
 
-// mayGo reports whether an emptied field leaves the text. What the form would no longer show stays.
+// mayGo reports whether an emptied field can leave the text and still be shown in the form.
 func (e editing) mayGo(path yamltree.Path) bool {
 	key, isKey := path[len(path)-1].(string)
 	if !isKey || len(path) == 1 {
@@ -113,7 +117,7 @@ func (e editing) mayGo(path yamltree.Path) bool {
 }
 
 func (e editing) set(path yamltree.Path, value string) error {
-	if old := e.Root.At(e.actual(path)...); value == "" && (old == nil || old.Is(yamltree.Scalar) && old.Text == "") {
+	if old := e.at(path); value == "" && (old == nil || old.Is(yamltree.Scalar) && old.Text == "") {
 		return nil
 	} else if value == "" && e.mayGo(path) {
 		return e.remove(path)
@@ -137,7 +141,7 @@ func (e editing) add(path yamltree.Path, item *yamltree.Node) error {
 }
 
 func (e editing) addStep(path yamltree.Path, action *lang.Action) error {
-	old := e.Root.At(e.actual(path)...)
+	old := e.at(path)
 	at, count := e.addAt(old), len(itemsOf(old))
 	if err := e.add(path, newStep(action)); err != nil || at == count {
 		return err
@@ -147,7 +151,7 @@ func (e editing) addStep(path yamltree.Path, action *lang.Action) error {
 
 // setLines changes only the items that differ, so that the others keep their comments.
 func (e editing) setLines(path yamltree.Path, value string) error {
-	old := e.Root.At(e.actual(path)...)
+	old := e.at(path)
 	var want []string
 	for line := range strings.SplitSeq(value, "\n") {
 		// An item that was written with spaces around it keeps them.
@@ -184,12 +188,12 @@ func (e editing) setLines(path yamltree.Path, value string) error {
 	return cmp.Or(errs...)
 }
 
-// setEvent takes the path of one of a hook's events. A timer is written as every, with no on.
+// setEvent changes one of a hook's events, of which a timer is written as every, with no on.
 func (e editing) setEvent(path yamltree.Path, event string) error {
 	if len(path) != 4 {
 		return yamltree.ErrByHand
 	}
-	hook := e.Root.At(e.actual(path[:2])...)
+	hook := e.at(path[:2])
 	on, every := path.Parent(), path[:2].With("every")
 	switch {
 	case event == timer && hook.At("every") == nil:
@@ -210,16 +214,17 @@ func (e editing) setEvent(path yamltree.Path, event string) error {
 	return e.remove(every)
 }
 
-func (e editing) namePair(path yamltree.Path, name string, isNew bool) error {
-	if !isNew {
-		if name == "" || name != path[len(path)-1] && e.Root.At(e.actual(path.Parent().With(name))...) != nil {
-			return errors.New("each needs a name of its own")
-		}
-		return e.Rename(e.actual(path), name)
+func (e editing) rename(path yamltree.Path, name string) error {
+	if name == "" || name != path[len(path)-1] && e.at(path.Parent().With(name)) != nil {
+		return errors.New("each needs a name of its own")
 	}
-	unique := cmp.Or(name, "name")
-	for n := 2; e.Root.At(e.actual(path.With(unique))...) != nil; n++ {
-		unique = fmt.Sprint(cmp.Or(name, "name"), n)
+	return e.Rename(e.actual(path), name)
+}
+
+func (e editing) addPair(path yamltree.Path, name string) error {
+	unique := name
+	for n := 2; e.at(path.With(unique)) != nil; n++ {
+		unique = fmt.Sprint(name, n)
 	}
 	actual, err := e.lengthen(path.With(unique))
 	if err != nil {
@@ -251,14 +256,10 @@ func (e editing) remove(path yamltree.Path) error {
 
 // namesItsEvent reports whether a path is that of a filter which alone says what its hook is on.
 func (e editing) namesItsEvent(path yamltree.Path) bool {
-	var filters []any
-	for _, filter := range spec.Filters {
-		filters = append(filters, filter.Name)
-	}
-	if len(path) != 3 || path[0] != "hooks" || !slices.Contains(filters, path[2]) {
+	if len(path) != 3 || path[0] != "hooks" || !slices.ContainsFunc(spec.Filters, func(f spec.Filter) bool { return f.Name == path[2] }) {
 		return false
 	}
-	hook := e.Root.At(e.actual(path[:2])...)
-	given := slices.DeleteFunc(filters, func(key any) bool { return hook.At(key) == nil })
+	hook := e.at(path[:2])
+	given := slices.DeleteFunc(slices.Clone(spec.Filters), func(f spec.Filter) bool { return hook.At(f.Name) == nil })
 	return len(given) == 1 && hook.At("on") == nil && hook.At("every") == nil
 }

@@ -21,7 +21,7 @@ type Form struct {
 	Others []Field `json:"others"`
 }
 
-// A Place is where a part is. Its path goes by lists and long forms, even where the text has a single value.
+// A Place is where a part is, by a path of lists and long forms even where the text has a single value.
 type Place struct {
 	Path yamltree.Path `json:"path"`
 	// From and To are its lines, or 0 when it is not there.
@@ -32,7 +32,7 @@ type Place struct {
 // A Widget is how a field is shown.
 type Widget string
 
-// The widgets. ByHand is for what can only be changed in the YAML.
+// The widgets, of which ByHand is for what can only be changed in the YAML.
 const (
 	TextWidget   Widget = "text"
 	LinesWidget  Widget = "lines"
@@ -80,7 +80,7 @@ type Hook struct {
 	AfterNames []Name `json:"afterNames"`
 }
 
-// A Builder makes forms. It is safe for concurrent use.
+// A Builder makes forms, and is safe for concurrent use.
 type Builder struct {
 	actions []*lang.Action
 	// examples has each action's value in its own example.
@@ -164,11 +164,11 @@ func keyField(path yamltree.Path, group *yamltree.Node, key spec.Key) Field {
 	return f.of(path.With(key.Name), group.At(key.Name))
 }
 
-// of fills a field in. A value that its widget cannot hold is left to the YAML.
+// of fills a field in, and leaves to the YAML a value that its widget cannot hold.
 func (f Field) of(path yamltree.Path, n *yamltree.Node) Field {
 	f.Place = placeOf(path, n)
-	isLine := func(item *yamltree.Node) bool {
-		return item.Kind <= yamltree.Scalar && !item.Shared && !strings.Contains(item.Text, "\n")
+	isNoLine := func(item *yamltree.Node) bool {
+		return item.Kind > yamltree.Scalar || item.Shared || strings.Contains(item.Text, "\n")
 	}
 	switch {
 	case n == nil || n.Kind == yamltree.Empty && !n.Shared:
@@ -176,7 +176,7 @@ func (f Field) of(path yamltree.Path, n *yamltree.Node) Field {
 		f.Widget = ByHand
 	case f.Widget == PairsWidget && n.Kind == yamltree.Map:
 		f.Pairs = pairsOf(path, n, nil)
-	case f.Widget == LinesWidget && !slices.ContainsFunc(itemsOf(n), func(item *yamltree.Node) bool { return !isLine(item) }):
+	case f.Widget == LinesWidget && !slices.ContainsFunc(itemsOf(n), isNoLine):
 		var lines []string
 		for _, item := range itemsOf(n) {
 			lines = append(lines, item.Text)
@@ -187,7 +187,8 @@ func (f Field) of(path yamltree.Path, n *yamltree.Node) Field {
 	case f.Widget == SwitchWidget && n.Text != "true" && n.Text != "false":
 		f.Widget, f.Value = TextWidget, n.Text
 	default:
-		if f.Value = n.Text; f.Widget == ChoiceWidget && !slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == n.Text }) {
+		f.Value = n.Text
+		if f.Widget == ChoiceWidget && !slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == n.Text }) {
 			f.Choices = append(slices.Clip(f.Choices), Choice{n.Text, n.Text})
 		}
 	}

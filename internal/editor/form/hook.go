@@ -22,7 +22,7 @@ func firstSentence(doc string) string {
 func eventChoices() (choices []Choice) {
 	events := lang.Events()
 	rank := func(e *lang.Event) int {
-		return slices.IndexFunc([]bool{e.Is(lang.AboutTool), e == lang.PromptSubmit || e == lang.ClassicStop, e.Is(lang.Refusable), true}, func(holds bool) bool { return holds })
+		return slices.Index([]bool{e.Is(lang.AboutTool), e == lang.PromptSubmit || e == lang.ClassicStop, e.Is(lang.Refusable), true}, true)
 	}
 	slices.SortStableFunc(events, func(a, b *lang.Event) int { return rank(a) - rank(b) })
 	for _, event := range events {
@@ -47,34 +47,27 @@ func eventNames(hook *yamltree.Node) (names []string) {
 	return []string{""}
 }
 
-func eventsOf(hook *yamltree.Node) (events []*lang.Event) {
-	for _, name := range eventNames(hook) {
+func (b *Builder) hook(path yamltree.Path, n *yamltree.Node, known interp.HookAnalysis) Hook {
+	h := Hook{Place: placeOf(path, n), Title: n.At("id").String(), IsByHand: n.Shared || n.Kind != yamltree.Map && n.Kind != yamltree.Empty}
+	if h.IsByHand {
+		return h
+	}
+	names := eventNames(n)
+	var events []*lang.Event
+	for i, name := range names {
 		if event := lang.FindEvent(name); event != nil {
 			events = append(events, event)
 		}
-	}
-	return events
-}
-
-func (b *Builder) hook(path yamltree.Path, n *yamltree.Node, known interp.HookAnalysis) Hook {
-	h := Hook{Place: placeOf(path, n), Title: n.At("id").String()}
-	if h.IsByHand = n.Shared || n.Kind != yamltree.Map && n.Kind != yamltree.Empty; h.IsByHand {
-		return h
-	}
-	names, events := eventNames(n), eventsOf(n)
-	for i, name := range names {
 		f := Field{Label: "Event", Widget: ChoiceWidget, Choices: eventChoices()}.of(path.With("on", i), &yamltree.Node{Kind: yamltree.Scalar, Text: name})
 		if given := itemsOf(n.At("on")); i < len(given) {
 			f.Place = placeOf(f.Path, given[i])
 		}
 		h.Events = append(h.Events, f)
 	}
-	all := func(holds func(*lang.Event) bool) bool {
-		return len(events) > 0 && !slices.ContainsFunc(events, func(e *lang.Event) bool { return !holds(e) })
-	}
 	fits := map[string]bool{"every": names[0] == timer}
 	for _, filter := range spec.Filters {
-		fits[filter.Name] = all(filter.Fits) && (filter.Name != "except" || n.At("runs") != nil)
+		fitsAll := len(events) > 0 && !slices.ContainsFunc(events, func(e *lang.Event) bool { return !filter.Fits(e) })
+		fits[filter.Name] = fitsAll && (filter.Name != "except" || n.At("runs") != nil)
 	}
 	for _, key := range spec.Hook.Keys {
 		isMain, isFilter := fits[key.Name]

@@ -24,16 +24,8 @@ func (all *names) add(prefix string, fields ...lang.Field) {
 		text := prefix + f.Name
 		if f.Type.Kind == lang.Object && len(f.Type.Fields) > 0 {
 			all.add(text+".", f.Type.Fields...)
-		} else {
-			all.keep(Name{text, f.Doc, kinds[f.Type.Kind], slices.Concat(f.Type.Choices, f.Type.Usual)})
-		}
-	}
-}
-
-func (all *names) keep(more ...Name) {
-	for _, name := range more {
-		if !slices.ContainsFunc(*all, func(n Name) bool { return n.Text == name.Text }) {
-			*all = append(*all, name)
+		} else if !slices.ContainsFunc(*all, func(n Name) bool { return n.Text == text }) {
+			*all = append(*all, Name{text, f.Doc, kinds[f.Type.Kind], slices.Concat(f.Type.Choices, f.Type.Usual)})
 		}
 	}
 }

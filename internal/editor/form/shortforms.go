@@ -26,6 +26,8 @@ func (e editing) actual(path yamltree.Path) (actual yamltree.Path) {
 	return actual
 }
 
+func (e editing) at(path yamltree.Path) *yamltree.Node { return e.Root.At(e.actual(path)...) }
+
 // lengthen is actual, once every action on the way has the form that the path needs.
 func (e editing) lengthen(path yamltree.Path) (yamltree.Path, error) {
 	for i, part := range path {

@@ -64,10 +64,9 @@ func actionChoices(place interp.Place) (choices []Choice) {
 }
 
 func (b *Builder) steps(path yamltree.Path, n *yamltree.Node, actions []Choice) Steps {
-	s := Steps{Place: placeOf(path, n), List: []Step{}, Actions: actions, IsByHand: n != nil && (n.Shared || n.Kind == yamltree.Scalar)}
-	s.AddAt = b.addAt(n)
-	for i, item := range itemsOf(n) {
-		if !s.IsByHand {
+	s := Steps{Place: placeOf(path, n), List: []Step{}, Actions: actions, AddAt: b.addAt(n), IsByHand: n != nil && (n.Shared || n.Kind == yamltree.Scalar)}
+	if !s.IsByHand {
+		for i, item := range itemsOf(n) {
 			s.List = append(s.List, b.step(path.With(i), item, actions))
 		}
 	}
@@ -86,9 +85,9 @@ func (b *Builder) addAt(steps *yamltree.Node) int {
 }
 
 func (b *Builder) step(path yamltree.Path, n *yamltree.Node, actions []Choice) Step {
-	s := Step{Place: placeOf(path, n), Title: "step"}
 	i := slices.IndexFunc(n.Pairs, func(p yamltree.Pair) bool { return p.Key.Text == "do" || b.action(p.Key.Text) != nil })
-	if s.IsByHand = i < 0 || n.Shared; s.IsByHand {
+	s := Step{Place: placeOf(path, n), Title: "step", IsByHand: i < 0 || n.Shared}
+	if s.IsByHand {
 		return s
 	}
 	s.Conditions = conditionsOf(path, n)
@@ -163,8 +162,8 @@ func (b *Builder) actionFields(path yamltree.Path, value *yamltree.Node, action 
 func newStep(action *lang.Action) *yamltree.Node {
 	value := new(yamltree.Node)
 	required := slices.DeleteFunc(slices.Clone(action.Keys), func(key lang.Key) bool { return !key.Required })
-	for _, key := range required {
-		if len(required) > 1 {
+	if len(required) > 1 {
+		for _, key := range required {
 			value.Add(key.Name, new(yamltree.Node))
 		}
 	}

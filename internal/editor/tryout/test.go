@@ -1,6 +1,7 @@
 package tryout
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -18,17 +19,17 @@ var unsteady = lazy.Regexp(`\(project\)|~|\d+:\d\d|\d{4}-\d\d|\$\d|\d+(\.\d+)?\s
 
 // steady gives the start of a text as a word, or "" when nothing of it can be relied on.
 func steady(text string) string {
-	const longest = 100
 	if at := unsteady().FindStringIndex(text); at != nil {
 		text = text[:at[0]]
 	}
-	if text = strings.TrimSpace(string([]rune(text)[:min(len([]rune(text)), longest)])); text == "" {
+	text = strings.TrimSpace(fmt.Sprintf("%.100s", text))
+	if text == "" {
 		return ""
 	}
 	return " " + word(text)
 }
 
-// Test writes the session as a test, with a check for each thing that happened. modFile is empty for the mod.yaml beside it.
+// Test writes the session as a test of modFile, or else of the mod.yaml beside it, with a check for each thing that happened.
 func (s *Session) Test(modFile string) string {
 	lines := []string{"# Saved from modctl edit. Play it with: modctl test -v ."}
 	if modFile != "" {
@@ -74,7 +75,7 @@ func (t Turn) checks() (checks []string) {
 	}
 	status := ""
 	for _, h := range t.news {
-		isOptional := h.Kind == session.Toast || h.Kind == session.Fault || h.Kind == session.Notice
+		isOptional := h.Kind == session.Toast || h.Kind == session.Notice
 		switch text := steady(h.Text); {
 		case h.Kind == session.Fault:
 			checks = append(checks, textChecks[h.Kind])

@@ -66,8 +66,7 @@ type View struct {
 	Text string `json:"text"`
 }
 
-// Play runs a valid manifest in a scratch folder. Each program that it starts and address that it
-// fetches counts as ending well with no text, and nothing else is touched.
+// Play runs a valid manifest in a scratch folder, where each program and address counts as ending well with no text.
 func Play(ctx context.Context, manifest *lang.Manifest, text string, moves []Move) (s *Session, err error) {
 	scratch, err := os.MkdirTemp("", "modctl-edit-")
 	if err != nil {
@@ -79,16 +78,17 @@ func Play(ctx context.Context, manifest *lang.Manifest, text string, moves []Mov
 		return nil, err
 	}
 	// One program that works may lead the mod on to the next.
-	var arrangements []string
+	s = new(Session)
 	for range 10 {
-		p := &player{manifest: manifest, Session: &Session{arrangements: arrangements}}
+		before := s.arrangements
+		s = &Session{arrangements: before}
+		p := &player{manifest: manifest, Session: s}
 		if err := p.play(ctx, filepath.Join(dir, "test.txtar"), moves); err != nil {
 			return nil, err
 		}
-		if s = p.Session; len(s.arrangements) == len(arrangements) {
+		if len(s.arrangements) == len(before) {
 			break
 		}
-		arrangements = s.arrangements
 	}
 	return s, nil
 }
