@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// An Answer is what a client reads. Some ignore all of one that has a key too many.
+// An Answer omits all that is empty, as some clients ignore one that has a key too many.
 type Answer struct {
 	Decision      string   `json:"decision,omitempty"`
 	Reason        string   `json:"reason,omitempty"`
@@ -53,7 +53,7 @@ func (a *Answer) Tell(context ...string) {
 	a.Specific.AdditionalContext = Paragraphs(append([]string{a.Specific.AdditionalContext}, context...)...)
 }
 
-// Refuse takes the place of all else but the message. To some clients, an empty reason is no refusal.
+// Refuse replaces all but the message, and always gives a reason, without which some clients do not refuse.
 func (a *Answer) Refuse(reason string) {
 	*a = Answer{Decision: "block", Reason: cmp.Or(Paragraphs(reason), "A mod refused this."), SystemMessage: a.SystemMessage}
 }

@@ -19,7 +19,7 @@ type Call struct {
 // SameCall is for a payload that is in Claude Code's terms already.
 func SameCall(p *Payload) []Call { return []Call{{Tool: p.Text("tool_name"), Input: p.Input}} }
 
-// Renamed makes a call of a tool whose arguments have other names. It keeps those too.
+// Renamed makes a call that has its arguments under Claude Code's names as well as the client's.
 func Renamed(tool string, input Fields, names map[string]string) Call {
 	c := Call{Tool: tool, Input: maps.Clone(input), Names: names}
 	for ours, theirs := range names {

@@ -1,4 +1,4 @@
-// Package agent describes a client that runs command hooks. Each client has a folder here, and a line in package registry.
+// Package agent describes a client that runs command hooks, each of which has a folder here and a line in package registry.
 package agent
 
 import (
@@ -55,7 +55,7 @@ const (
 
 // A Client is a program that runs command hooks.
 type Client struct {
-	// Name is for --host, and Title for people. HookTitle is set when its hooks can do less than it can.
+	// Name is for --host, Title for people, and HookTitle for a client whose hooks can do less than it can.
 	Name, Title, HookTitle string
 	// Package is the version that modctl is tested against.
 	Package Package
@@ -67,16 +67,16 @@ type Client struct {
 	SettingsFile  string
 	TimeoutUnit   time.Duration
 	TakesComments bool
-	// EntryName is the one that a hook gets there, if any. AfterInstall is what the person must then do, if anything.
+	// EntryName is a hook's name in that file, and AfterInstall what the person must then do; either may be empty.
 	EntryName, AfterInstall string
 
 	// Events are in the order of a session.
 	Events []Event
-	// Tools has Claude Code's names for those of its tools that hooks see. Nil stands for all.
+	// Tools has Claude Code's names for the tools that hooks see, or is nil for all.
 	Tools []string
 	// OwnTools are those that no other client has.
 	OwnTools []string
-	// Shell is its shell tool. A call may be more than a command when it has one of NotOnlyShell, as a field or in the command.
+	// Shell is its shell tool, whose call may be more than a command when a field or the command has one of NotOnlyShell.
 	Shell        string
 	NotOnlyShell []string
 	// Gaps says what happens instead, and Unseen the same for tools that hooks see only in part.
@@ -89,10 +89,10 @@ type Client struct {
 
 	// Prepare, if set, gives a payload the fields that Claude Code's has.
 	Prepare func(*Payload)
-	// Calls translates a tool call, which may stand for several. With an error, there may be more than these.
+	// Calls translates a tool call into those that it stands for, of which some may be missing after an error.
 	Calls  func(*Payload) ([]Call, error)
 	Result func(*Payload) Result
-	// CanAsk reports whether a question would reach the person. If not, it becomes a refusal.
+	// CanAsk reports whether a question would reach the person, as it otherwise becomes a refusal.
 	CanAsk func(context.Context) bool
 	// Ask, Rewrite and Replace fill in an answer.
 	Ask     func(a *Answer, reason string)
@@ -101,7 +101,7 @@ type Client struct {
 
 	// Probe returns nil when the program is not installed.
 	Probe func(ctx context.Context, program string) *Health
-	// WhySkipped says why it would not run a hook that is in its settings. Without a cure, it cannot tell.
+	// WhySkipped says why it would not run a hook that is in its settings, and gives no cure when it cannot tell.
 	WhySkipped func(context.Context, Installation) (details, cure string)
 }
 
@@ -123,7 +123,7 @@ func (c *Client) ConfigDir() (string, error) {
 	return filepath.Abs(filepath.Join(cmp.Or(given, home), c.Folder))
 }
 
-// Event returns the one of a name. It is in OtherPhase when the client has none.
+// Event returns the event of a name, which is in OtherPhase when the client has none.
 func (c *Client) Event(name string) Event {
 	if i := slices.IndexFunc(c.Events, func(e Event) bool { return e.Name == name }); i >= 0 {
 		return c.Events[i]

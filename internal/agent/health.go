@@ -18,8 +18,7 @@ const (
 	Unknown       Status = "unknown"
 )
 
-// Health is that of an agent that is installed. None of its text comes from
-// a probe or a credentials file, either of which may hold part of a key.
+// Health quotes neither a probe nor a credentials file, as either may hold part of a key.
 type Health struct {
 	ID      string `json:"id"`
 	Status  Status `json:"status"`
@@ -37,7 +36,7 @@ type Login struct {
 
 var networkTrouble = lazy.Regexp(`network|timed out|connection|dns|enotfound|econn`)
 
-// Judge gives the health of a client. login and probe are its commands for those.
+// Judge gives the health of a client, and names its login or probe command as the cure.
 func Judge(id, login, probe string, r Login) *Health {
 	health := func(status Status, details, reason string) *Health {
 		return &Health{ID: id, Status: status, Details: details, Reason: reason}

@@ -19,7 +19,7 @@ var ErrNoNPM = errors.New("npm is needed")
 
 // A Package is a client on npm.
 type Package struct {
-	// Folder names it in the cache. Program is from node_modules.
+	// Folder is its name in the cache, and Program a path from node_modules.
 	Title, Folder, Name, Version, Program string
 }
 

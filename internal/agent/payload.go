@@ -28,7 +28,7 @@ type Payload struct {
 	data []byte
 }
 
-// Rewritten puts changes into the tool's input. The rest stays as it was written, down to the digits of a long number.
+// Rewritten puts changes into the tool's input, and keeps the rest as written, down to the digits of a long number.
 func (p *Payload) Rewritten(changes Fields, names map[string]string) Fields {
 	var sent struct {
 		Input map[string]json.RawMessage `json:"tool_input"`
@@ -72,7 +72,8 @@ func ReadPayload(in io.Reader) (*Payload, error) {
 		}
 	}
 	p.Input, _ = p.All["tool_input"].(Fields)
-	if p.Event = p.Text("hook_event_name"); err != nil {
+	p.Event = p.Text("hook_event_name")
+	if err != nil {
 		if match := eventName().FindSubmatch(data); match != nil {
 			p.Event = string(match[1])
 		}

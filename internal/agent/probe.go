@@ -24,7 +24,7 @@ type Output struct {
 }
 
 // Said is all that it printed, in small letters.
-func (a Output) Said() string { return strings.ToLower(a.Stdout + a.Stderr) }
+func (o Output) Said() string { return strings.ToLower(o.Stdout + o.Stderr) }
 
 // RunProbe runs a probe with no stdin.
 func RunProbe(ctx context.Context, program string, args ...string) (_ Output, installed bool) {
@@ -40,7 +40,7 @@ func RunProbe(ctx context.Context, program string, args ...string) (_ Output, in
 	return Output{OK: err == nil || errors.Is(err, exec.ErrWaitDelay), Late: ctx.Err() != nil, Stdout: string(stdout), Stderr: string(stderr)}, true
 }
 
-// ProbeCommand makes one that leaves nothing running.
+// ProbeCommand makes a command that leaves nothing running.
 func ProbeCommand(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	// npm installs the agents behind a script that starts the real program.

@@ -54,7 +54,8 @@ func (r *Report) table(out *strings.Builder, style report.Style) {
 	lines := strings.Split(table.String(), "\n")
 	fmt.Fprintln(out, style.Bold(lines[0]))
 	for i, m := range r.Mods {
-		if fmt.Fprintln(out, lines[i+1]); len(m.Outcomes) > 0 {
+		fmt.Fprintln(out, lines[i+1])
+		if len(m.Outcomes) > 0 {
 			fmt.Fprintln(out, style.Dim("  "+commonest(m.Outcomes)))
 		}
 	}
@@ -72,7 +73,7 @@ func commonest(counts map[string]int) string {
 	return strings.Join(parts, ", ")
 }
 
-// sparkline puts several days in a cell when there are too many. A dot is a day with nothing.
+// sparkline puts several days in a cell when there are too many, and a dot for a cell with nothing.
 func sparkline(days []int) string {
 	cells := make([]int, min(len(days), widestTrend))
 	for i, n := range days {

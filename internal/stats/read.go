@@ -51,16 +51,18 @@ func (t *tally) readFile(path string, lines *bufio.Reader) error {
 	lines.Reset(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	for tooLong := false; ; {
 		line, err := lines.ReadSlice('\n')
-		switch line = bytes.TrimSpace(line); {
+		line = bytes.TrimSpace(line)
+		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 			tooLong = true
 			continue
 		case tooLong:
 			t.Skipped++
+			tooLong = false
 		case len(line) > 0:
 			t.take(line)
 		}
-		if tooLong = false; errors.Is(err, io.EOF) {
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err

@@ -66,7 +66,7 @@ type Summary struct {
 	ownFaults, seenFaults int
 }
 
-// A row is as much of one as counts. A field of another type counts as absent.
+// A row has the fields that count, of which one of another type is taken for absent.
 type row struct {
 	T, Mod, Event, Project, Plugin string
 	Hooks                          gjson.Result
@@ -175,7 +175,8 @@ func nameIn[V any](names map[string]V, name string, most int) string {
 }
 
 func (t *tally) mod(name string) *Summary {
-	if name = nameIn(t.mods, name, mostMods); t.mods[name] == nil {
+	name = nameIn(t.mods, name, mostMods)
+	if t.mods[name] == nil {
 		t.mods[name] = &Summary{Name: name, CallsByEvent: map[string]int{}, Outcomes: map[string]int{}, Trend: make([]int, t.Days)}
 	}
 	return t.mods[name]

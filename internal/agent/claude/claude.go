@@ -58,7 +58,7 @@ func result(p *agent.Payload) agent.Result {
 	return agent.Result{Text: text, Record: p.All["tool_response"]}
 }
 
-// replaceRecord is for Claude Code, which takes only a record of the tool's own shape. Without one, the result is withheld.
+// replaceRecord withholds a result that has no new record, as Claude Code takes only one of the tool's own shape.
 func replaceRecord(a *agent.Answer, p *agent.Payload, text string, record any) {
 	if record == nil {
 		a.Refuse(text)

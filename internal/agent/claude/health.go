@@ -11,7 +11,7 @@ import (
 )
 
 func probe(ctx context.Context, program string) *agent.Health {
-	a, installed := agent.RunProbe(ctx, program, "auth", "status")
+	out, installed := agent.RunProbe(ctx, program, "auth", "status")
 	if !installed {
 		return nil
 	}
@@ -19,10 +19,10 @@ func probe(ctx context.Context, program string) *agent.Health {
 		LoggedIn   *bool
 		AuthMethod string
 	}
-	_ = json.Unmarshal([]byte(a.Stdout), &status) // Other text says neither.
+	_ = json.Unmarshal([]byte(out.Stdout), &status) // Other text says neither.
 	return agent.Judge("claude-code", "claude auth login", "claude auth status", agent.Login{
-		Output:    a,
-		LoggedIn:  a.OK && status.LoggedIn != nil && *status.LoggedIn,
+		Output:    out,
+		LoggedIn:  out.OK && status.LoggedIn != nil && *status.LoggedIn,
 		LoggedOut: status.LoggedIn != nil && !*status.LoggedIn,
 		UsesKey:   strings.Contains(strings.ToLower(status.AuthMethod), "key"),
 	})

@@ -12,7 +12,7 @@ import (
 // Version is the Claude Code that modctl is tested against.
 const Version = "2.1.358"
 
-// Install returns the path of the pinned Claude Code in cacheDir. If it has to download it, it calls announce first.
+// Install returns the path of the pinned Claude Code in cacheDir, and calls announce before any download.
 func Install(ctx context.Context, cacheDir string, announce func()) (string, error) {
 	p := agent.Package{Title: Client.Title, Folder: "claude-code", Name: npmPackage(), Version: Version, Program: npmPackage() + "/claude"}
 	if runtime.GOOS == "windows" {

@@ -10,7 +10,7 @@ import (
 
 var (
 	runsPatch = lazy.Regexp(`\bapply_?patch\b`)
-	// Codex applies a patch in this form by itself, and raises a call for it. Any other goes to the shell, unseen.
+	// Only a patch in this form gets a call of its own from Codex, and any other goes to the shell unseen.
 	isOnlyPatch = lazy.Regexp(`(?s)\Aapply_patch <<'EOF'\n\*\*\* Begin Patch\n.*\n\*\*\* End Patch\nEOF\n?\z`)
 )
 
@@ -22,10 +22,10 @@ func calls(p *agent.Payload) []agent.Call {
 	case "view_image":
 		return []agent.Call{agent.Renamed("Read", p.Input, map[string]string{"file_path": "path"})}
 	case "Bash":
-		if !strings.Contains(text, "*** Begin Patch") || !runsPatch().MatchString(text) || isOnlyPatch().MatchString(text) && !strings.Contains(text, "\nEOF\n") {
-			break
+		hasPatch := strings.Contains(text, "*** Begin Patch") && runsPatch().MatchString(text)
+		if hasPatch && (!isOnlyPatch().MatchString(text) || strings.Contains(text, "\nEOF\n")) {
+			return append(agent.SameCall(p), patchCalls(text)...)
 		}
-		return append(agent.SameCall(p), patchCalls(text)...)
 	}
 	return agent.SameCall(p)
 }

@@ -12,15 +12,15 @@ import (
 )
 
 func probe(ctx context.Context, program string) *agent.Health {
-	a, installed := agent.RunProbe(ctx, program, "login", "status")
+	out, installed := agent.RunProbe(ctx, program, "login", "status")
 	if !installed {
 		return nil
 	}
-	said := a.Said()
+	said := out.Said()
 	loggedOut := strings.Contains(said, "not logged in")
 	return agent.Judge("codex", "codex login", "codex login status", agent.Login{
-		Output:    a,
-		LoggedIn:  a.OK && !loggedOut && (strings.Contains(said, "logged in") || strings.Contains(said, "api key configured")),
+		Output:    out,
+		LoggedIn:  out.OK && !loggedOut && (strings.Contains(said, "logged in") || strings.Contains(said, "api key configured")),
 		LoggedOut: loggedOut,
 		UsesKey:   strings.Contains(said, "api key"),
 	})

@@ -77,7 +77,8 @@ func result(p *agent.Payload) agent.Result {
 	failure, _ := response["error"].(agent.Fields)
 	r := agent.Result{Text: cmp.Or(lang.Payload(response["llmContent"]), agent.TextIn(failure, "message")), Failed: response["error"] != nil}
 	if match := shellOutput().FindStringSubmatch(r.Text); match != nil && p.Text("tool_name") == "run_shell_command" {
-		if r.Text = match[1]; r.Text == "(empty)" {
+		r.Text = match[1]
+		if r.Text == "(empty)" {
 			r.Text = ""
 		}
 		r.Failed = r.Failed || strings.Contains(match[2], "\nExit Code: ") || strings.Contains(match[2], "\nSignal: ")

@@ -58,15 +58,14 @@ func prepare(p *agent.Payload) {
 
 var headlessFlag = lazy.Regexp(`\s(-p|--prompt|--acp|--experimental-acp)(\s|=|$)`)
 
-// isInteractive looks at the process that has started the hook, as the payload does not tell.
-// With nobody there, Gemini would wait for an answer for good.
+// isInteractive looks at the hook's parent, as the payload does not tell and Gemini would wait for good with nobody there.
 func isInteractive(ctx context.Context) bool {
 	out, err := exec.CommandContext(ctx, "ps", "-ww", "-o", "tty=", "-o", "args=", "-p", strconv.Itoa(os.Getppid())).Output()
 	hasTerminal := err == nil && !strings.HasPrefix(strings.TrimSpace(string(out)), "?")
 	return hasTerminal && strings.Contains(string(out), "gemini") && !headlessFlag().Match(out) && os.Getenv("CI") != "true" && isReadingTerminal()
 }
 
-// isReadingTerminal is false when the prompt was piped in, or the answer is piped out. Only Linux tells.
+// isReadingTerminal is false when the prompt is piped in or the answer out, which only Linux tells.
 func isReadingTerminal() bool {
 	for _, stream := range []string{"0", "1"} {
 		if target, err := os.Readlink(fmt.Sprintf("/proc/%d/fd/%s", os.Getppid(), stream)); err == nil && !strings.HasPrefix(target, "/dev/pts/") && !strings.HasPrefix(target, "/dev/tty") {

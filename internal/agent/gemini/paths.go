@@ -16,7 +16,7 @@ import (
 	"github.com/modctl/modctl/internal/sys/disk"
 )
 
-// withCorrectedPaths gives a call for each path that Gemini may take its own for. It corrects a path only after its hooks have seen it.
+// withCorrectedPaths gives a call for each path that Gemini may settle on, as it corrects a path only after its hooks have seen it.
 func withCorrectedPaths(c agent.Call, cwd string) (calls []agent.Call, err error) {
 	key := "file_path"
 	if c.Names["path"] != "" {

@@ -16,7 +16,7 @@ import (
 // A target is an event on which a rule can fire.
 type target struct {
 	on, tool string
-	// fields gives the expression for each of hookify's. The others are a tool's arguments, if it takesAny.
+	// fields gives the expression for each of hookify's, and takesAny makes any other a tool's argument.
 	fields   map[string]string
 	takesAny bool
 	// usual is the field of a rule that has just a pattern.

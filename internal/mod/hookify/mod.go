@@ -36,9 +36,9 @@ type part struct {
 	blocks       bool
 }
 
-// Convert makes one mod of the rules. Those that cannot carry over stand at its end, as comments.
+// Convert makes one mod of the rules, with those that cannot carry over as comments at its end.
 func Convert(name string, files []File) (result Import) {
-	var parts []part
+	var blocking, warning []part
 	var leftOut strings.Builder
 	ids := map[string]bool{}
 	for _, f := range files {
@@ -50,21 +50,20 @@ func Convert(name string, files []File) (result Import) {
 			continue
 		}
 		slices.SortStableFunc(r.notes, func(a, b Note) int { return cmp.Compare(a.Line, b.Line) })
-		parts, result.Notes = append(parts, p), append(result.Notes, r.notes...)
+		result.Notes = append(result.Notes, r.notes...)
+		if p.blocks {
+			blocking = append(blocking, p)
+		} else {
+			warning = append(warning, p)
+		}
 	}
 	// In hookify, a rule that blocks silences those that warn.
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(rank(a), rank(b)) })
-	if result.Rules = len(parts); len(parts) > 0 {
+	parts := slices.Concat(blocking, warning)
+	result.Rules = len(parts)
+	if len(parts) > 0 {
 		result.Manifest = assemble(name, parts) + leftOut.String()
 	}
 	return result
-}
-
-func rank(p part) int {
-	if p.blocks {
-		return 0
-	}
-	return 1
 }
 
 func comment(indent, text string) string {
@@ -111,7 +110,8 @@ func (r *rule) convert(data []byte, ids map[string]bool) (p part, err error) {
 		return p, lost(enabled.line, "enabled must be true or false, not %q", enabled.text)
 	}
 	action := r.keys["action"]
-	if p.blocks = action.word() == "block"; !p.blocks && action.text != "" && action.word() != "warn" {
+	p.blocks = action.word() == "block"
+	if !p.blocks && action.text != "" && action.word() != "warn" {
 		r.note(action.line, "hookify takes any action but block for warn, and so does the mod")
 	} else if p.blocks && h.on == prompt.on {
 		r.note(action.line, "the mod really stops such a prompt, where hookify only showed the message")
@@ -156,7 +156,8 @@ func (h *hook) write(id, message string, blocks bool) string {
 		}
 	}
 	out.WriteString("    do:\n")
-	switch message = yamltree.EscapeTemplate(message); {
+	message = yamltree.EscapeTemplate(message)
+	switch {
 	case blocks && h.on == stop.on:
 		out.WriteString("      - deny:\n          max: none\n")
 		line(10, "reason: ", message)

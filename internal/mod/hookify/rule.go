@@ -67,7 +67,7 @@ var (
 	conditionKeys = []string{"field", "operator", "pattern"}
 )
 
-// read goes line by line, as hookify does. To YAML, much of what it takes would be a mistake.
+// read goes line by line, as much of what hookify takes would be a mistake in YAML.
 func (r *rule) read(data []byte) (err error) {
 	if r.source, err = textfile.Decode(data); err != nil {
 		line := 1
@@ -114,7 +114,8 @@ var nextInlineKey = lazy.Regexp(`,\s*(field|operator|pattern)\s*:`)
 
 // splitInline splits "field: a, operator: b" into its parts.
 func splitInline(item string) []string {
-	if item = strings.TrimSpace(item); strings.HasPrefix(item, "{") && strings.HasSuffix(item, "}") {
+	item = strings.TrimSpace(item)
+	if strings.HasPrefix(item, "{") && strings.HasSuffix(item, "}") {
 		item = item[1 : len(item)-1]
 	}
 	return slices.DeleteFunc(strings.Split(nextInlineKey().ReplaceAllString(item, "\n$1:"), "\n"), func(part string) bool { return part == "" })
@@ -122,9 +123,10 @@ func splitInline(item string) []string {
 
 func (r *rule) set(into group, known []string, text string, line int) error {
 	key, written, ok := strings.Cut(text, ":")
-	if key, written = strings.TrimSpace(key), strings.TrimSpace(written); !ok {
+	if !ok {
 		return lost(line, "this line is no setting: it has no colon")
 	}
+	key, written = strings.TrimSpace(key), strings.TrimSpace(written)
 	if !slices.Contains(known, key) {
 		r.note(line, "%s means nothing to hookify, and is left out", key)
 		return nil

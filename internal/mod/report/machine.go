@@ -21,13 +21,13 @@ type Finding struct {
 	Fix      *Fix          `json:"fix,omitempty"`
 }
 
-// A Fix mends a finding. validate --fix makes those that are certain.
+// A Fix mends a finding, and validate --fix makes it if it is certain.
 type Fix struct {
 	Certain bool   `json:"certain"`
 	Edits   []Edit `json:"edits"`
 }
 
-// An Edit replaces text at a place. Columns count characters.
+// An Edit replaces text at a place whose column counts characters.
 type Edit struct {
 	Line   int    `json:"line"`
 	Column int    `json:"column"`

@@ -61,7 +61,8 @@ func correction(text string, d *lang.Diagnostic) []string {
 	if added < 0 || last+added > len(lines) {
 		return nil
 	}
-	if lines = lines[first-1 : last+added]; len(lines) > mostLines {
+	lines = lines[first-1 : last+added]
+	if len(lines) > mostLines {
 		lines = lines[:1]
 	}
 	for i, line := range lines {
@@ -74,7 +75,8 @@ func correction(text string, d *lang.Diagnostic) []string {
 func excerpt(line string, col int) (before, rest string) {
 	runes := []rune(strings.ReplaceAll(line, "\t", "→"))
 	at := min(max(col-1, 0), len(runes))
-	if before = string(runes[:at]); at > excerptWidth {
+	before = string(runes[:at])
+	if at > excerptWidth {
 		before = "…" + string(runes[at-excerptWidth:at])
 	}
 	return prose.Plain(before), prose.Plain(prose.Clip(string(runes[at:]), excerptWidth))

@@ -29,10 +29,10 @@ const (
 // schemaFile is hidden, so that no plugin ships it.
 const schemaFile = ".schema.json"
 
-// Answers describe the mod. All but Name may be empty.
+// Answers describe the mod, which needs only a Name.
 type Answers struct {
 	Name, Description, Author string
-	// From names a shipped mod to copy. Without it, the mod refuses Runs with Reason.
+	// From names a shipped mod to copy, without which the mod refuses Runs with Reason.
 	From, Runs, Reason string
 }
 

@@ -38,7 +38,7 @@ func ReplaceText(path, text string) error {
 	return replace(path, data, info.Mode().Perm(), (*os.File).Sync)
 }
 
-// Create writes a new file, whole or not at all, and the folders above it. It fails if there is one.
+// Create writes a file that must not exist yet, whole or not at all, and the folders above it.
 func Create(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
@@ -58,7 +58,7 @@ func Create(path string, data []byte) error {
 	return err
 }
 
-// Replace writes a file atomically. It does not wait for the disk.
+// Replace writes a file atomically, without waiting for the disk.
 func Replace(path string, data []byte, mode fs.FileMode) error {
 	return replace(path, data, mode, func(*os.File) error { return nil })
 }
@@ -79,7 +79,7 @@ func replace(path string, data []byte, mode fs.FileMode, flush func(*os.File) er
 // Repository returns the root of the git repository around a folder, or "".
 func Repository(dir string) string {
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+		if Exists(filepath.Join(dir, ".git")) {
 			return dir
 		}
 	}

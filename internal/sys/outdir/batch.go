@@ -26,13 +26,13 @@ type Batch struct {
 	dir  string
 	root *os.Root
 	lock *flock.Flock
-	// targets are in order, and each is staged under its index. One that is not staged is removed.
+	// targets are each staged under their index, or else are to be removed.
 	targets []string
 	// made lists the folders that were not there before, deepest first.
 	made []string
 }
 
-// Begin starts a batch in dir, which it makes if need be. Close must follow.
+// Begin starts a batch in dir, which it makes if need be, and must be followed by Close.
 func Begin(dir string) (b *Batch, err error) {
 	b = new(Batch)
 	if b.dir, err = filepath.Abs(dir); err != nil {
@@ -187,7 +187,7 @@ func (b *Batch) carryOver(from, to string, entry fs.DirEntry) error {
 	return errors.Join(err, b.root.WriteFile(to, data, info.Mode().Perm()))
 }
 
-// Commit puts everything in place, in the order in which it was staged. After a failure it puts the old back.
+// Commit puts everything in place in the order of staging, and after a failure puts the old back.
 func (b *Batch) Commit() error {
 	for i, target := range b.targets {
 		if err := errors.Join(b.root.MkdirAll(path.Dir(target), 0o777), b.swap(i)); err != nil {
@@ -200,7 +200,7 @@ func (b *Batch) Commit() error {
 	return nil
 }
 
-// swap makes a target and what is staged for it change places. Either may be absent.
+// swap exchanges a target and what is staged for it, either of which may be absent.
 func (b *Batch) swap(i int) error {
 	staged, target := filepath.Join(b.dir, stagedAt(i)), filepath.Join(b.dir, b.targets[i])
 	switch {
