@@ -338,3 +338,8 @@ func TestRewriteKeepsLongNumbers(t *testing.T) {
 	r.want(r.send(`{"hook_event_name": "PreToolUse", `+call+`}`), `"id":1234567890123456789`, `[12345678901234567890123,0.1234567890123456789]`, `"table":"users"`)
 	r.want(r.send(`{"hook_event_name": "PostToolUse", "tool_response": {"id": 1234567890123456789, "name": "x"}, `+call+`}`), `{"id":1234567890123456789}`)
 }
+
+func TestAPatchThatWouldBeRewrittenIsRefused(t *testing.T) {
+	r := newRig(t, Codex, "hooks: [{tool: any-edit, do: {rewrite: {written: other}}}]")
+	r.want(r.send(r.captured("PostToolUse.apply_patch", fields{"hook_event_name": "PreToolUse"})), refusal+"A mod would change this call, which Codex does not allow")
+}

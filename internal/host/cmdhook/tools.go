@@ -119,7 +119,7 @@ func (inv *invocation) refusal(ctx context.Context, c agent.Call, d decision, on
 	case d.Decision == protocol.Ask && (onlyRefuses || !inv.Client.CanAsk(ctx)):
 		return fmt.Sprintf("%s\n\nThis needs the person's approval, and a mod cannot ask for that in this %s session. They can do it themselves.", d.Reason, inv.Client.Title), true
 	case len(d.Fields) > 0 && (c.IsPart || len(inv.calls) > 1 || onlyRefuses):
-		return fmt.Sprintf("A mod would change this agent.Call, which %s does not allow for %s.", inv.Client.Title, inv.Text("tool_name")), true
+		return fmt.Sprintf("A mod would change this call, which %s does not allow for %s.", inv.Client.Title, inv.Text("tool_name")), true
 	}
 	return "", false
 }

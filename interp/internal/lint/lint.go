@@ -44,7 +44,7 @@ func filterItems(p pass) (items []check.Item) {
 	return items
 }
 
-// Lint adds to the problems of a result, and changes nothing else.
+// Lint adds to the problems of a result.
 func Lint(result *check.Result) {
 	apply(rules, result)
 	if result.Problems.FirstError() == nil {
