@@ -109,7 +109,7 @@ linters:
             - pkg: github.com/modctl/modctl/internal/dev
             - pkg: github.com/modctl/modctl/cmd
         engine:
-          files: ["**/interp/internal/engine/**", "**/interp/internal/eval/**", "**/interp/internal/plan/**", "!$test"]
+          files: ["**/interp/internal/engine/**", "**/interp/internal/eval/**", "**/interp/internal/js/**", "**/interp/internal/plan/**", "!$test"]
           deny:
             - pkg: github.com/modctl/modctl/interp/internal/check
             - pkg: github.com/modctl/modctl/interp/internal/lint

@@ -1,16 +1,20 @@
-// Package modctl carries the source of the engine, from which the program
-// compiles the portable one. To use the language from Go, see package interp.
+// Package modctl carries the files that the program puts into plugins. To use the language from Go, see package interp.
 package modctl
 
 import "embed"
 
-// EngineSource is a module that holds just the engine.
+// Runtime has the JavaScript from which each plugin gets the parts that it needs.
 //
-//go:embed go.mod go.sum actions interp/*.go interp/internal interp/lang interp/protocol
-//go:embed internal/text internal/spec internal/yamltree internal/host/wire internal/host/plugin/portable/reactor
+//go:embed actions/*.js interp/lang/*.js interp/internal/*/*.js interp/internal/js/lib/*.js
+//go:embed internal/spec/*.js internal/text/prose/*.js internal/host/plugin/js/*.js
+var Runtime embed.FS
+
+// EngineSource is empty.
+//
+// Deprecated: Plugins are compiled to JavaScript, and carry no engine.
 var EngineSource embed.FS
 
-// License is modctl's own, which is also that of the engine in a plugin.
+// License is modctl's own, which is also that of the runtime in a plugin.
 //
 //go:embed LICENSE
 var License string

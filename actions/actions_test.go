@@ -9,7 +9,7 @@ import (
 	"github.com/modctl/modctl/interp"
 )
 
-func TestMain(m *testing.M) { enginetest.Main(m) }
+func TestMain(m *testing.M) { enginetest.MainOnBoth(m) }
 
 type fields = map[string]any
 

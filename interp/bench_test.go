@@ -1,14 +1,12 @@
 package interp_test
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"testing"
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/dev/enginetest"
-	"github.com/modctl/modctl/internal/host/wire"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -43,10 +41,11 @@ func BenchmarkEvent(b *testing.B) {
 			}
 			engine := interp.NewEngine(actions.All())
 			engine.Receive(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Mods: []protocol.Mod{{Name: "test", Source: manifest}}}})
-			line := []byte(`{"now":1,"event":{"id":1,"name":"tool.call","fields":{"tool":"Bash","command":"cd web && git push --force-with-lease origin main"}}}`)
+			fields := []byte(`{"tool":"Bash","command":"cd web && git push --force-with-lease origin main"}`)
+			in := protocol.Input{Now: 1, Event: &protocol.Event{ID: 1, Name: "tool.call", Fields: fields}}
 			b.ReportAllocs()
 			for b.Loop() {
-				wire.Exchange(engine, line, new(bytes.Buffer))
+				engine.Receive(in)
 			}
 		})
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-func TestMain(m *testing.M) { enginetest.Main(m) }
+func TestMain(m *testing.M) { enginetest.MainOnBoth(m) }
 
 type fields = map[string]any
 

@@ -12,6 +12,7 @@ import (
 )
 
 func TestReplacedEngineRepeatsNoEffect(t *testing.T) {
+	enginetest.OnlyOnGo(t)
 	const manifest = `
 metrics: true
 state: {starts: 0}

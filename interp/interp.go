@@ -1,6 +1,6 @@
 // Package interp turns a manifest into a chain of hooks, and runs it.
 //
-//	text → parse → check → plan → engine ⇄ host
+//	text → parse → check → plan → engine ⇄ host, or → JavaScript
 //	                 └─ lint
 //
 // It knows no action and no host. Actions are handed to it, and a host talks
@@ -8,8 +8,6 @@
 package interp
 
 import (
-	"fmt"
-
 	"github.com/modctl/modctl/interp/internal/engine"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
@@ -51,13 +49,7 @@ type Engine struct {
 
 // NewEngine returns an engine that waits for a protocol.Hello.
 func NewEngine(actions []*lang.Action) *Engine {
-	return &Engine{engine.New(actions, func(mod protocol.Mod) (*plan.Plan, error) {
-		result, problems := compile(mod.Source, mod.Name, mod.Learnt, actions)
-		if d := problems.FirstError(); d != nil {
-			return nil, fmt.Errorf("%s:%d:%d: %s", mod.File, d.Pos.Line, d.Pos.Col, d.Message)
-		}
-		return result.Plan, nil
-	})}
+	return &Engine{engine.New(actions, func(mod protocol.Mod) (*plan.Plan, error) { return planOf(mod, actions) })}
 }
 
 // Receive takes one message from the host, runs until all work waits for the

@@ -19,6 +19,8 @@ import (
 
 // The commands in testdata are only judged, and never run.
 
+func TestMain(m *testing.M) { enginetest.MainOnBoth(m) }
+
 // newHome makes a home folder with the projects that the cases name.
 func newHome(t *testing.T) string {
 	t.Helper()

@@ -77,7 +77,6 @@ func TestTryFollowsEachSave(t *testing.T) {
 }
 
 func TestInstalledModLoads(t *testing.T) {
-	needPortable(t)
 	for _, scope := range []string{"--project=false", "--project"} {
 		t.Run(scope, func(t *testing.T) {
 			p := newPlugin(t)
@@ -115,7 +114,6 @@ var tutorialBlock = regexp.MustCompile("(?ms)^```(sh|yaml|txtar|text)\n(.*?)^```
 
 // TestTutorial does as the page says: it saves each file, runs each command, and looks for each output.
 func TestTutorial(t *testing.T) {
-	needPortable(t)
 	p := newPlugin(t)
 	page, err := os.ReadFile("../docs/tutorial.md")
 	if err != nil {
@@ -144,7 +142,6 @@ func TestTutorial(t *testing.T) {
 // TestCIRecipe runs the steps of the documented workflow that need no GitHub.
 func TestCIRecipe(t *testing.T) {
 	t.Parallel()
-	needPortable(t)
 	page, _ := os.ReadFile("../docs/publishing.md")
 	var workflow struct {
 		Jobs map[string]struct{ Steps []struct{ Name, Run string } }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/modtest/session"
 )
 
@@ -94,11 +96,20 @@ func TestListOptionAsTheClientStoresIt(t *testing.T) {
 	p.wantTold("Listed.", 2)
 }
 
-func TestEventPastTheLimit(t *testing.T) {
-	p := build(t, "hooks: [{tool: Write, when: 'e.content contains \"secret\"', do: {deny: No.}}]")
-	toasts := p.print("Write", calling("Write", map[string]any{"file_path": filepath.Join(p.project, "big"), "content": strings.Repeat("é", 17<<20)}))
-	wantOneToast(t, toasts, "larger than the limit of 32 MiB")
-	p.wantFiles(map[string]bool{"big": false})
+func TestVeryLargeEventIsJudged(t *testing.T) {
+	p := build(t, "hooks: [{tool: Write, when: 'e.content contains \"secret\"', do: {deny: It has one.}}]")
+	p.print("Write", calling("Write", map[string]any{"file_path": filepath.Join(p.project, "big"), "content": strings.Repeat("é", 17<<20) + "secret"}))
+	p.wantTold("It has one.", 1)
+}
+
+func TestLongPromptWithoutAKeyGoesThrough(t *testing.T) {
+	p := buildShipped(t, "no-pasted-keys")
+	cmd := exec.CommandContext(t.Context(), pinnedClaude(t), append(p.loading(), "-p")...)
+	cmd.Dir, cmd.Env, cmd.Stdin = p.project, claude.Environ(p.env), strings.NewReader(strings.Repeat("Fifteen letters\n", 20_000)+"The end.")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	p.wantTold("The end.", 1)
 }
 
 func TestRowIsOnDisk(t *testing.T) {
@@ -268,10 +279,10 @@ func TestClientAcceptsEveryShippedMod(t *testing.T) {
 func TestAuditNamesOnlyWhatTheModUses(t *testing.T) {
 	p := build(t, guard)
 	audit := string(p.claude("plugin", "validate", p.dir))
-	if hooks := regexp.MustCompile(`hooks: (classic.*)`).FindStringSubmatch(audit); hooks == nil || hooks[1] != `classic.PreSkillShellCommand, session.start, tool.call{tool=/"^(?:Bash)$"/isu}` {
+	if hooks := regexp.MustCompile(`hooks: (classic.*)`).FindStringSubmatch(audit); hooks == nil || hooks[1] != `classic.PreSkillShellCommand, session.end, session.start, tool.call{tool=/"^(?:Bash)$"/isu}` {
 		t.Errorf("the hooks are %q", hooks)
 	}
-	for _, unused := range []string{"$.prompt.submit", "$.process.hookEnv", "$.session.model", "without .catch", " may "} {
+	for _, unused := range []string{"$.prompt.submit", "$.process", "$.session.model", "without .catch", " may "} {
 		if before, _, _ := strings.Cut(audit, "Plugin directory checks"); strings.Contains(before, unused) {
 			t.Errorf("the audit has %q:\n%s", unused, before)
 		}

@@ -69,28 +69,6 @@ commands:
 	}
 }
 
-func TestStateOutlivesItsEngine(t *testing.T) {
-	p := build(t, `
-state:
-  calls: 0
-hooks:
-  - tool: Bash
-    once: session
-    do:
-      - toast: Once
-  - tool: Bash
-    do:
-      - count: state.calls
-      - toast: Call ${{ state.calls }}
-`)
-	p.replaceEngine(`echo $$ > engine.pid; exec "$0.real" "$@"`)
-	toasts := p.print("Bash", bash("true"), bash("kill -9 $(cat engine.pid); sleep 0.5"), bash("true"))
-	toasts = slices.DeleteFunc(toasts, func(toast string) bool { return strings.Contains(toast, "its engine stopped") })
-	if got := strings.Join(toasts, ", "); got != "Once, Call 1, Call 2, Call 3" {
-		t.Errorf("the toasts are %s", got)
-	}
-}
-
 func TestAStopThatIsAlwaysDeniedEnds(t *testing.T) {
 	p := build(t, "hooks: [{on: stop, do: {deny: {reason: Not yet., max: 5}}}]")
 	wantOneToast(t, p.print("Bash"), "sent back 5 times")

@@ -19,7 +19,6 @@ import (
 
 	clients "github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude"
-	"github.com/modctl/modctl/internal/host/plugin/portable"
 )
 
 // binDir holds modctl, and nothing else.
@@ -92,20 +91,6 @@ func skipIfShort(t testing.TB) {
 
 func cacheDir() string { return filepath.Join(binDir, ".cache") }
 
-var compileEngine = sync.OnceValue(func() error {
-	_, err := portable.Engine(context.Background(), cacheDir(), func() {})
-	return err
-})
-
-// needPortable fills the cache with the caller's Go, which a scratch home would have to set up anew.
-func needPortable(t testing.TB) {
-	t.Helper()
-	skipIfShort(t)
-	if err := compileEngine(); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // bareEnv has no Go on its PATH and none of the caller's settings.
 func bareEnv(t testing.TB) []string {
 	t.Helper()
@@ -141,23 +126,16 @@ func TestSessionsInTheRealClient(t *testing.T) {
 	}
 }
 
-func TestSessionsOnThePortableEngine(t *testing.T) {
-	needPortable(t)
-	t.Log(run(t, "test", "--portable", "--client", pinnedClaude(t), "sessions", "../manifests"))
-}
-
 func TestCommandLine(t *testing.T) { runScripts(t, "cli") }
 
 func runScripts(t *testing.T, dir string) {
 	modctl(t)
-	needPortable(t)
 	testscript.Run(t, testscript.Params{
 		Dir:           dir,
 		UpdateScripts: os.Getenv("UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", binDir)
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
-			env.Setenv("ENGINE_CACHE", cacheDir())
 			env.Setenv("SYSTEM_PATH", "/usr/bin:/bin")
 			return nil
 		},

@@ -3,7 +3,9 @@
 package testscripts
 
 import (
+	"bytes"
 	"fmt"
+	"io/fs"
 	"net/http/cgi"
 	"net/http/httptest"
 	"os"
@@ -12,6 +14,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/modctl/modctl/internal/deploy/receipt"
 )
@@ -61,8 +64,7 @@ func (p *plugin) putImpostorOnPath() {
 }
 
 func TestColleagueInstallsAndUpdates(t *testing.T) {
-	needPortable(t)
-	for _, way := range []string{"folder", "git", "self-contained"} {
+	for _, way := range []string{"folder", "git"} {
 		t.Run(way, func(t *testing.T) {
 			p := newPlugin(t)
 			p.putImpostorOnPath()
@@ -74,7 +76,7 @@ func TestColleagueInstallsAndUpdates(t *testing.T) {
 				program, source := filepath.Join(desk, "modctl"), filepath.Join(desk, "five.yaml")
 				runIn(t, desk, gitEnv, "cp", modctl(t), program)
 				p.write(source, strings.Replace(allFive, "EDITION", edition, 1))
-				runIn(t, desk, append(bareEnv(t), gitEnv...), program, "publish", source, "--to", market, "--bump", "--tag", fmt.Sprint("--self-contained=", way == "self-contained"))
+				runIn(t, desk, append(bareEnv(t), gitEnv...), program, "publish", source, "--to", market, "--bump", "--tag")
 				runIn(t, desk, gitEnv, "rm", program, source)
 			}
 			publish("First")
@@ -101,31 +103,33 @@ func TestColleagueInstallsAndUpdates(t *testing.T) {
 }
 
 func TestPublishedModsSuitTheDirectory(t *testing.T) {
-	needPortable(t)
-	for _, form := range []string{"--self-contained=false", "--self-contained"} {
-		t.Run(form, func(t *testing.T) {
-			p := newPlugin(t)
-			market := filepath.Join(p.project, "market")
-			run(t, "publish", "../manifests", "--to", market, form)
-			p.claude("plugin", "validate", "--strict", market)
-			plugins, _ := filepath.Glob(filepath.Join(market, "plugins", "*"))
-			if mods, _ := filepath.Glob("../manifests/*/mod.yaml"); len(plugins) < len(mods) {
-				t.Errorf("of %d mods, there are only %v", len(mods), plugins)
-			}
-			for _, dir := range plugins {
-				p.claude("plugin", "validate", "--strict", "--profile", "directory", dir)
-			}
-		})
+	p := newPlugin(t)
+	market := filepath.Join(p.project, "market")
+	run(t, "publish", "../manifests", "--to", market)
+	p.claude("plugin", "validate", "--strict", market)
+	plugins, _ := filepath.Glob(filepath.Join(market, "plugins", "*"))
+	if mods, _ := filepath.Glob("../manifests/*/mod.yaml"); len(plugins) != len(mods) {
+		t.Errorf("for %d mods, there are %v", len(mods), plugins)
 	}
+	for _, dir := range plugins {
+		p.claude("plugin", "validate", "--strict", "--profile", "directory", dir)
+	}
+	_ = filepath.WalkDir(market, func(path string, entry fs.DirEntry, _ error) error {
+		data, _ := os.ReadFile(path)
+		isText := utf8.Valid(data) && !bytes.ContainsRune(data, 0)
+		if len(data) > 256<<10 || !isText && entry.Name() != "icon.png" || entry.Name() == "plugin.json" && bytes.Contains(data, []byte(`"dependencies"`)) {
+			t.Errorf("%s is too large, is no text or has a dependency", path)
+		}
+		return nil
+	})
 }
 
 var fiveMods = []string{"safe-git", "protect-files", "use-pnpm", "no-pasted-keys", "git-context"}
 
-func (p *plugin) installPublished(names []string, flags ...string) {
+func (p *plugin) installPublished(names []string) {
 	p.t.Helper()
-	needPortable(p.t)
 	market := filepath.Join(p.t.TempDir(), "team")
-	args := append([]string{"publish", "--to", market}, flags...)
+	args := []string{"publish", "--to", market}
 	for _, name := range names {
 		args = append(args, "../manifests/"+name)
 	}
@@ -136,7 +140,7 @@ func (p *plugin) installPublished(names []string, flags ...string) {
 	}
 }
 
-func TestFirstEventIsGuardedByModsThatShareAnEngine(t *testing.T) {
+func TestFirstEventIsGuardedByPublishedMods(t *testing.T) {
 	p := newPlugin(t)
 	p.installPublished(fiveMods)
 	if out := p.claude("-p", "Use -----BEGIN RSA PRIVATE KEY-----"); len(p.told) > 0 {
@@ -148,8 +152,7 @@ func TestFirstEventIsGuardedByModsThatShareAnEngine(t *testing.T) {
 	p.wantFiles(map[string]bool{"fine": true})
 }
 
-func TestSharedEngineLastsAWholeSession(t *testing.T) {
-	needPortable(t)
+func TestPublishedModLastsAWholeSession(t *testing.T) {
 	p := newPlugin(t)
 	p.write(filepath.Join(p.project, "counter.yaml"), `
 state: {n: 0}
@@ -189,12 +192,11 @@ hooks:
 
 // Whenever it is killed, each plugin is whole in its old version or its new one, and the next run finishes the job.
 func TestKilledMidway(t *testing.T) {
-	needPortable(t)
 	for name, c := range map[string]struct {
 		args    []string
 		plugins string
 	}{
-		"publish": {[]string{"publish", "mods", "--to", "market", "--self-contained"}, "market/plugins"},
+		"publish": {[]string{"publish", "mods", "--to", "market"}, "market/plugins"},
 		"install": {[]string{"install", "mods", "--project"}, ".claude/skills"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -234,33 +236,6 @@ func TestKilledMidway(t *testing.T) {
 			}
 			p.modctl(c.args...)
 			wantWhole(tries)
-		})
-	}
-}
-
-// BenchmarkLaunch times "claude -p" with a slash command, and with a turn.
-func BenchmarkLaunch(b *testing.B) {
-	for _, c := range []struct {
-		name  string
-		mods  []string
-		flags []string
-	}{{"no mods", nil, nil}, {"five shared", fiveMods, nil}, {"five self-contained", fiveMods, []string{"--self-contained"}}} {
-		b.Run(c.name, func(b *testing.B) {
-			p := newHome(b)
-			if c.mods != nil {
-				p.installPublished(c.mods, c.flags...)
-			}
-			p.print("Bash", bash("true"))
-			b.Run("command", func(b *testing.B) {
-				for b.Loop() {
-					p.claude("-p", "/usage")
-				}
-			})
-			b.Run("first turn", func(b *testing.B) {
-				for b.Loop() {
-					p.print("Bash", bash("true"))
-				}
-			})
 		})
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,8 +25,7 @@ type plugin struct {
 	dir, home, project string
 	env                map[string]string
 	// mode is the permission mode, when it is not the default one.
-	mode       string
-	isPortable bool
+	mode string
 	// above are the arguments that load other plugins.
 	above []string
 
@@ -56,7 +54,7 @@ func (p *plugin) rebuild(manifest string) {
 	p.t.Helper()
 	path := filepath.Join(filepath.Dir(p.dir), "probe.yaml")
 	p.write(path, manifest)
-	run(p.t, "build", path, "-o", p.dir, fmt.Sprint("--portable=", p.isPortable))
+	run(p.t, "build", path, "-o", p.dir)
 }
 
 func newPlugin(t *testing.T) *plugin {

@@ -26,7 +26,7 @@ func (p *plugin) wantAllGone(t *testing.T, file string, count int) {
 }
 
 func TestKilledClientLeavesNothingRunning(t *testing.T) {
-	onBothEngines(t, `
+	p := build(t, `
 hooks:
   - on: session.start
     do:
@@ -39,23 +39,21 @@ hooks:
       - spawn:
           shell: trap 'echo clean > ended; exit' TERM; sleep 600 & echo $$ $! >> pids; wait
           timeout: 10m
-`, func(t *testing.T, p *plugin) {
-		p.sabotage(sabotage{native: `echo $$ >> pids; exec "$0.real" "$@"`})
-		p.script(bash("true"))
-		count := map[bool]int{false: 5, true: 4}[p.isPortable]
-		cmd := p.launch("Bash")
-		p.await("the programs", func() bool { return len(strings.Fields(p.read("pids"))) == count })
-		time.Sleep(time.Second) // The bridge hears of a program a moment after it has started.
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-		if p.wantAllGone(t, "pids", count); p.read("ended") != "clean\n" {
-			t.Error("the program got no TERM")
-		}
-	})
+`)
+	p.script(bash("true"))
+	const count = 4
+	cmd := p.launch("Bash")
+	p.await("the programs", func() bool { return len(strings.Fields(p.read("pids"))) == count })
+	time.Sleep(time.Second) // The bridge hears of a program a moment after it has started.
+	_ = cmd.Process.Kill()
+	_ = cmd.Wait()
+	if p.wantAllGone(t, "pids", count); p.read("ended") != "clean\n" {
+		t.Error("the program got no TERM")
+	}
 }
 
 func TestInterruptEndsTheProgramsOfAWaitingHook(t *testing.T) {
-	onBothEngines(t, `
+	p := build(t, `
 hooks:
   - runs: touch slow
     do:
@@ -66,25 +64,24 @@ hooks:
   - runs: touch
     do:
       - toast: Saw ${{ e.command }}.
-`, func(t *testing.T, p *plugin) {
-		term := p.openTerminal(100)
-		// The second round shows that the first has given up its id.
-		for round := 1; round <= 2; round++ {
-			p.script(bash("touch slow"))
-			term.say("Go.")
-			p.await("the program", func() bool { return len(strings.Fields(p.read("pids"))) == 2*round })
-			term.press("Escape")
-			p.wantAllGone(t, "pids", 2*round)
-			term.press("C-u")
-		}
-		p.script(bash("touch quick"))
-		term.say("Again.")
-		term.want("Saw touch quick.")
-		p.await("the next call", func() bool { _, err := os.Stat(filepath.Join(p.project, "quick")); return err == nil })
-		if p.wantFiles(map[string]bool{"slow": false}); len(p.rows(filepath.Join(p.home, ".claude"))) > 0 {
-			t.Error("an interrupt was recorded as a fault")
-		}
-	})
+`)
+	term := p.openTerminal(100)
+	// The second round shows that the first has given up its id.
+	for round := 1; round <= 2; round++ {
+		p.script(bash("touch slow"))
+		term.say("Go.")
+		p.await("the program", func() bool { return len(strings.Fields(p.read("pids"))) == 2*round })
+		term.press("Escape")
+		p.wantAllGone(t, "pids", 2*round)
+		term.press("C-u")
+	}
+	p.script(bash("touch quick"))
+	term.say("Again.")
+	term.want("Saw touch quick.")
+	p.await("the next call", func() bool { _, err := os.Stat(filepath.Join(p.project, "quick")); return err == nil })
+	if p.wantFiles(map[string]bool{"slow": false}); len(p.rows(filepath.Join(p.home, ".claude"))) > 0 {
+		t.Error("an interrupt was recorded as a fault")
+	}
 }
 
 func TestUnrulyPrograms(t *testing.T) {
@@ -103,22 +100,21 @@ func TestUnrulyPrograms(t *testing.T) {
 		manifest += fmt.Sprintf("      - {as: ran, spawn: {timeout: %s, shell: %q}}\n", program.timeout, "echo $$ >> pids; "+program.script) +
 			"      - toast: '${{ len(ran.stdout) }} ${{ ran.ok ? ran.stdout : ran.error }}.'\n"
 	}
-	onBothEngines(t, manifest, func(t *testing.T, p *plugin) {
-		toasts := p.print("Bash", bash("echo x > fine"), bash("touch forbidden"),
-			bash("sleep 2; for pid in $(cat pids); do ps -o stat=,args= -p $pid; done | grep -v ^Z > left"))
-		for i, program := range programs {
-			if len(toasts) != len(programs) || !strings.HasPrefix(toasts[i], program.want) {
-				t.Errorf("%s: want %q among %q", program.script, program.want, toasts)
-			}
+	p := build(t, manifest)
+	toasts := p.print("Bash", bash("echo x > fine"), bash("touch forbidden"),
+		bash("sleep 2; for pid in $(cat pids); do ps -o stat=,args= -p $pid; done | grep -v ^Z > left"))
+	for i, program := range programs {
+		if len(toasts) != len(programs) || !strings.HasPrefix(toasts[i], program.want) {
+			t.Errorf("%s: want %q among %q", program.script, program.want, toasts)
 		}
-		if p.wantFiles(map[string]bool{"fine": true, "forbidden": false, "left": true}); p.read("left") != "" {
-			t.Errorf("still running in the session:\n%s", p.read("left"))
-		}
-	})
+	}
+	if p.wantFiles(map[string]bool{"fine": true, "forbidden": false, "left": true}); p.read("left") != "" {
+		t.Errorf("still running in the session:\n%s", p.read("left"))
+	}
 }
 
 func TestFloodingStreamsDoNotHoldUpAGuard(t *testing.T) {
-	onBothEngines(t, `
+	p := build(t, `
 state:
   lines: 0
 hooks:
@@ -135,12 +131,11 @@ hooks:
   - runs: touch forbidden
     do:
       - deny: Flooded is ${{ state.lines > 0 }}.
-`, func(t *testing.T, p *plugin) {
-		if toasts := p.print("Bash", bash("sleep 3"), bash("touch forbidden"), bash("touch fine")); len(toasts) > 0 {
-			t.Errorf("toasts: %q", toasts)
-		}
-		p.wantTold("Flooded is true.", 1)
-		p.wantFiles(map[string]bool{"fine": true, "forbidden": false})
-		p.wantAllGone(t, "pids", 2)
-	})
+`)
+	if toasts := p.print("Bash", bash("sleep 3"), bash("touch forbidden"), bash("touch fine")); len(toasts) > 0 {
+		t.Errorf("toasts: %q", toasts)
+	}
+	p.wantTold("Flooded is true.", 1)
+	p.wantFiles(map[string]bool{"fine": true, "forbidden": false})
+	p.wantAllGone(t, "pids", 2)
 }

@@ -92,11 +92,17 @@ func (term *terminal) press(keys ...string) { term.tmux(append([]string{"send-ke
 // say types a line, and sends it once it stands in the prompt box.
 func (term *terminal) say(text string) {
 	term.t.Helper()
+	term.wantGone(term.send(text))
+}
+
+// send is say for a prompt that may come straight back into the box. It returns the pattern of that.
+func (term *terminal) send(text string) (inBox string) {
+	term.t.Helper()
 	term.press("-l", text)
-	inBox := `─\n❯.` + regexp.QuoteMeta(text)
+	inBox = `─\n❯.` + regexp.QuoteMeta(text)
 	term.want(inBox)
 	term.press("Enter")
-	term.wantGone(inBox)
+	return inBox
 }
 
 // await polls the screen, which with -e has its colours.

@@ -1,7 +1,7 @@
 import js from '@eslint/js'
 
 // A plugin has these globals, and neither Node's nor a browser's.
-const names = ['AbortController', 'TextDecoder', 'TextEncoder', 'WebAssembly', 'crypto', 'h', 'performance']
+const names = ['AbortController', 'TextDecoder', 'TextEncoder', 'crypto', 'h']
 const globals = Object.fromEntries(names.map((name) => [name, 'readonly']))
 
 export default [
@@ -11,8 +11,8 @@ export default [
     rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
   {
-    files: ['internal/host/plugin/testdata/*.js'],
-    languageOptions: { globals: { console: 'readonly', process: 'readonly', setImmediate: 'readonly' } },
+    files: ['**/testdata/*.js'],
+    languageOptions: { globals: { Buffer: 'readonly', console: 'readonly', process: 'readonly', setImmediate: 'readonly' } },
   },
   { files: ['internal/deploy/marketplace/*.js'], languageOptions: { globals: { document: 'readonly' } } },
   // tsc knows the browser's names.

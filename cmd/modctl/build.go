@@ -16,11 +16,10 @@ import (
 
 func newBuild(s *settings) *cobra.Command {
 	var out, name string
-	var isPortable bool
 	cmd := &cobra.Command{
 		Use:   "build PATH… -o DIR",
 		Short: "Turn mods into a Claude Code plugin",
-		Long: "Make DIR a plugin that runs the mods at each PATH, the first outermost. The plugin carries its own engine.\n" +
+		Long: "Make DIR a plugin that runs the mods at each PATH, the first outermost. The plugin runs on any computer.\n" +
 			"A mod with a mistake builds nothing, and leaves an earlier build as it was.",
 		Example: `  modctl build mod.yaml -o out
   modctl build manifests/safe-git manifests/protect-files -o out --name guards
@@ -37,7 +36,7 @@ func newBuild(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := build(cmd, s, mods, name, out, isPortable); err != nil {
+			if err := build(cmd, s, mods, name, out); err != nil {
 				return failure{err}
 			}
 			return nil
@@ -45,11 +44,11 @@ func newBuild(s *settings) *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&out, "out", "o", "", "the `folder` that becomes the plugin")
 	cmd.Flags().StringVar(&name, "name", "", "the plugin's `name` (default: the mod's, or for several that of DIR)")
-	cmd.Flags().BoolVar(&isPortable, "portable", false, "make a plugin that runs on any computer, with the engine as WebAssembly")
+	acceptUnused(cmd, "portable")
 	return cmd
 }
 
-func build(cmd *cobra.Command, s *settings, mods []*modfile.Mod, name, out string, isPortable bool) error {
+func build(cmd *cobra.Command, s *settings, mods []*modfile.Mod, name, out string) error {
 	if !reportProblems(cmd, s, mods) {
 		return errors.New("nothing was built")
 	}
@@ -57,11 +56,7 @@ func build(cmd *cobra.Command, s *settings, mods []*modfile.Mod, name, out strin
 	if err != nil {
 		return err
 	}
-	engine, err := engineFor(cmd, s, isPortable)
-	if err != nil {
-		return err
-	}
-	if err := plugin.Build(pack, engine, out); err != nil {
+	if err := plugin.Build(pack, out); err != nil {
 		return err
 	}
 	what := " " + mods[0].Manifest.Version

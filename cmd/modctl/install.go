@@ -79,13 +79,9 @@ func installPlugins(cmd *cobra.Command, s *settings, mods []*modfile.Mod, projec
 	if err != nil {
 		return err
 	}
-	engine, err := engineFor(cmd, s, project)
-	if err != nil {
-		return err
-	}
 	out := cmd.OutOrStdout()
 	for _, mod := range mods {
-		now, before, err := place.Install(mod, engine)
+		now, before, err := place.Install(mod)
 		if err != nil {
 			return err
 		}

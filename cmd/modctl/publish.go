@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +24,6 @@ type publication struct {
 
 func newPublish(s *settings) *cobra.Command {
 	var p publication
-	var selfContained bool
 	cmd := &cobra.Command{
 		Use:   "publish PATH… --to DIR",
 		Short: "Put mods into a marketplace, from which others install them",
@@ -38,13 +36,10 @@ func newPublish(s *settings) *cobra.Command {
 			if p.Dir == "" {
 				return wrongCall(cmd, "publish needs the marketplace's folder, such as --to our-mods")
 			}
-			if p.Dir = expandHome(p.Dir); cmd.Flags().Changed("self-contained") {
-				p.SelfContained = &selfContained
-			}
+			p.Dir = expandHome(p.Dir)
 			if p.Mods, err = loadAll(paths); err != nil {
 				return err
 			}
-			p.Module = sync.OnceValues(func() ([]byte, error) { return portableModule(cmd, s) })
 			if err := p.run(cmd, s); err != nil {
 				return failure{err}
 			}
@@ -56,7 +51,7 @@ func newPublish(s *settings) *cobra.Command {
 	flags.BoolVar(&p.Bump, "bump", false, "raise the version of each mod that has changed, in its own file too")
 	flags.BoolVar(&p.dryRun, "dry-run", false, "say what would happen, and change nothing")
 	flags.BoolVar(&p.tag, "tag", false, "commit the marketplace's files with git, and tag each version")
-	flags.BoolVar(&selfContained, "self-contained", false, "give each plugin its own engine, as the plugin directory needs")
+	acceptUnused(cmd, "self-contained")
 	flags.StringVar(&p.Name, "name", "", "a new marketplace's `name` (default: that of DIR)")
 	flags.StringVar(&p.Owner, "owner", "", "`who` keeps a new marketplace (default: the first mod's author)")
 	_ = cmd.MarkFlagDirname("to") // The flag exists.
@@ -76,10 +71,7 @@ func (p *publication) run(cmd *cobra.Command, s *settings) error {
 		}
 	}
 	for _, r := range draft.Releases {
-		if p.printRelease(out, s.style, r); r.NewEngine != "" {
-			fmt.Fprintf(out, "  %s If Claude Code then says that it failed to load, its users type:\n    /plugin install %s@%s\n",
-				s.style.Doubtful("It needs a new engine."), r.NewEngine, draft.Name)
-		}
+		p.printRelease(out, s.style, r)
 	}
 	for _, remark := range draft.Remarks {
 		fmt.Fprintln(out, s.style.Doubtful(remark))
@@ -142,7 +134,7 @@ func (p *publication) printRelease(out io.Writer, style report.Style, r marketpl
 	}
 	switch {
 	case r.Outdated:
-		fmt.Fprintf(out, "%s has not changed. It keeps the engine of the modctl that published it; --bump gives it this one.\n", what)
+		fmt.Fprintf(out, "%s has not changed. It stays as another modctl built it; --bump builds it with this one.\n", what)
 	case !r.Written:
 		fmt.Fprintf(out, "%s has not changed.\n", what)
 	case r.Previous == "":

@@ -141,3 +141,9 @@ func expand(paths []string, find func(string) ([]string, error)) (files []string
 	}
 	return files, failures
 }
+
+// acceptUnused lets scripts go on giving a switch that changes nothing.
+func acceptUnused(cmd *cobra.Command, name string) {
+	cmd.Flags().Bool(name, false, "")
+	_ = cmd.Flags().MarkHidden(name) // The flag exists.
+}

@@ -16,7 +16,7 @@ import (
 func newServe() *cobra.Command {
 	return &cobra.Command{
 		Use:    "serve",
-		Short:  "Run the engine for a plugin, over stdin and stdout",
+		Short:  "Run the engine for a host of your own, over stdin and stdout",
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		// A mistake in the person's settings must not take their mods down.

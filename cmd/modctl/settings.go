@@ -31,7 +31,7 @@ func addSettingFlags(flags *pflag.FlagSet) {
 	flags.String("config", "", "the settings `file` (default: modctl/config.yaml in your configuration folder)")
 	flags.String("color", "auto", "`when` to use colour: auto, always or never")
 	flags.String("client", "", "the Claude Code `program` to use (default: claude, and for live tests a pinned one from npm)")
-	flags.String("cache-dir", "", "the `folder` for downloads and the compiled engine (default: modctl in your cache folder)")
+	flags.String("cache-dir", "", "the `folder` for downloads (default: modctl in your cache folder)")
 	flags.String("scratch-dir", "", "the `folder` in which tests run (default: the temporary folder)")
 }
 

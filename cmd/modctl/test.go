@@ -21,7 +21,7 @@ import (
 )
 
 func newTest(s *settings) *cobra.Command {
-	var verbose, inClient, isPortable, update bool
+	var verbose, inClient, update bool
 	cmd := &cobra.Command{
 		Use:   "test PATH…",
 		Short: "Play a mod's session tests",
@@ -35,11 +35,8 @@ func newTest(s *settings) *cobra.Command {
 				return err
 			}
 			runner := script.Runner{Side: script.Sim, Start: startSim, ScratchDir: s.scratchDir, Update: update}
-			if inClient || isPortable {
+			if inClient {
 				programs, err := livePrograms(cmd, s)
-				if err == nil {
-					programs.Engine, err = engineFor(cmd, s, isPortable)
-				}
 				if err != nil {
 					return failure{err}
 				}
@@ -53,7 +50,8 @@ func newTest(s *settings) *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "print each session as a transcript")
 	cmd.Flags().BoolVar(&update, "update", false, "rewrite the files in a test that views and other files are compared with")
-	cmd.Flags().BoolVar(&isPortable, "portable", false, "like --live, on the engine that a published mod gets")
+	cmd.Flags().BoolVar(&inClient, "portable", false, "the same as --live")
+	_ = cmd.Flags().MarkHidden("portable") // The flag exists.
 	cmd.Flags().BoolVar(&inClient, "live", false, "play in a real Claude Code, against a scripted model")
 	return cmd
 }

@@ -53,17 +53,13 @@ func runTry(cmd *cobra.Command, s *settings, mod *modfile.Mod, args []string) er
 	if err != nil {
 		return fmt.Errorf("cannot find Claude Code; install it, or name its program with --client: %w", err)
 	}
-	engine, err := engineFor(cmd, s, false)
-	if err != nil {
-		return err
-	}
 	// Ctrl+C is Claude Code's to answer. A closed window or a TERM ends it, and then the clean-up runs.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	claude := exec.CommandContext(ctx, program, args...)
 	claude.Stdin, claude.Stdout, claude.Stderr = os.Stdin, os.Stdout, os.Stderr
 	claude.Cancel = func() error { return claude.Process.Signal(syscall.SIGTERM) }
-	err = (&watch.Session{Path: mod.Path, Engine: engine}).Run(claude)
+	err = (&watch.Session{Path: mod.Path}).Run(claude)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return fmt.Errorf("claude ended with %w", exit)
 	}

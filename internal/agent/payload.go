@@ -67,7 +67,7 @@ func ReadPayload(in io.Reader) (*Payload, error) {
 	default:
 		data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 		p.data = data
-		if plainjson.Read(data, func(r *plainjson.Reader) { r.Object(func(name string) { p.All[name] = r.Any() }) }) != nil {
+		if p.All, err = plainjson.ParseObject(data); err != nil {
 			err = errors.New("what it was sent is not a JSON object")
 		}
 	}

@@ -64,6 +64,7 @@ func whyBroken(m install.Installed) (details, cure string) {
 		return "is broken: " + m.Problem, "Install it again after that."
 	}
 	damaged := m.Receipt.Damaged(m.Folder)
+	// A mod from an earlier modctl has a copy of it.
 	if info, err := os.Stat(filepath.Join(m.Folder, "engine", "modctl")); err == nil && info.Mode()&0o100 == 0 {
 		damaged = append(damaged, "engine/modctl")
 	}

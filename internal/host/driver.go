@@ -15,9 +15,11 @@ import (
 
 // A Driver hands an engine its messages, and passes each of its requests to a handler.
 type Driver struct {
-	Actions  []*lang.Action
-	Handlers Handlers
-	Now      func() time.Time
+	Actions []*lang.Action
+	// NewEngine, if set, gives another than the Go engine.
+	NewEngine func() Engine
+	Handlers  Handlers
+	Now       func() time.Time
 	// Kept has the values that outlive an engine.
 	Kept map[string]string
 	// OnNote is needed only for a Hello with Explain, and OnDone may be nil.
@@ -28,12 +30,17 @@ type Driver struct {
 	// Err is set when the engine has given up, or has asked for an op that has no handler.
 	Err error
 
-	engine    *interp.Engine
+	engine    Engine
 	inbox     []protocol.Input
 	isBusy    bool
 	lastEvent int
 	events    map[int]*Event
 	open      map[int]*Request
+}
+
+// An Engine is either back end.
+type Engine interface {
+	Receive(protocol.Input) []protocol.Output
 }
 
 // An Event is one that the engine is dealing with.
@@ -54,6 +61,9 @@ func (d *Driver) Start(hello protocol.Hello) {
 		d.abandon(id)
 	}
 	d.engine, d.events, d.open = interp.NewEngine(d.Actions), map[int]*Event{}, map[int]*Request{}
+	if d.NewEngine != nil {
+		d.engine = d.NewEngine()
+	}
 	hello.Kept = maps.Clone(d.Kept)
 	d.Send(protocol.Input{Hello: &hello})
 }

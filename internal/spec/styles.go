@@ -12,14 +12,15 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
+// The colours that a part can have.
 var (
-	plainColors = strings.Fields("black red green yellow blue magenta cyan white gray")
-	themeColors = strings.Fields(`text inverseText inactive subtle suggestion remember success error warning merged claude permission
+	PlainColors = strings.Fields("black red green yellow blue magenta cyan white gray")
+	ThemeColors = strings.Fields(`text inverseText inactive subtle suggestion remember success error warning merged claude permission
 		planMode autoAccept promptBorder bashBorder ide diffAdded diffRemoved`)
 	// otherColor takes in the theme's many other names, such as those of session.breakdown.
 	otherColor = lazy.Regexp(`^(#([0-9A-Fa-f]{3}){1,2}|[a-z]+(Bright|_[A-Z_]+)|)$`)
-	// commonColors are those that people expect and a terminal has no name for.
-	commonColors = map[string]string{"grey": "gray", "orange": "#ff8700", "purple": "#af5fff", "pink": "#ff87d7", "brown": "#af5f00"}
+	// CommonColors are those that people expect and a terminal has no name for.
+	CommonColors = map[string]string{"grey": "gray", "orange": "#ff8700", "purple": "#af5fff", "pink": "#ff87d7", "brown": "#af5f00"}
 
 	hotkey  = lazy.Regexp(`^[a-z0-9]?$`)
 	address = lazy.Regexp(`^(?i)(https?://|mailto:)\S+$`)
@@ -66,18 +67,18 @@ func setURL(n *protocol.Node, text string) error {
 }
 
 func setColor(n *protocol.Node, text string) error {
-	known := slices.Concat(plainColors, themeColors)
+	known := slices.Concat(PlainColors, ThemeColors)
 	if i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, text) }); i >= 0 {
 		text = known[i]
 	}
-	n.Color = cmp.Or(commonColors[strings.ToLower(text)], text)
+	n.Color = cmp.Or(CommonColors[strings.ToLower(text)], text)
 	if slices.Contains(known, n.Color) || otherColor().MatchString(n.Color) {
 		return nil
 	}
 	if nearest, ok := prose.Nearest(text, known); ok {
 		return fmt.Errorf("there is no colour %q; did you mean %s?", text, nearest)
 	}
-	return fmt.Errorf("there is no colour %q; use %s, or one such as \"#ff8800\"", prose.Clip(text, 40), strings.Join(plainColors, ", "))
+	return fmt.Errorf("there is no colour %q; use %s, or one such as \"#ff8800\"", prose.Clip(text, 40), strings.Join(PlainColors, ", "))
 }
 
 // switchOr reads true as on and false as off, and takes those and the others as they are.

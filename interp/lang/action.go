@@ -32,7 +32,7 @@ type Action struct {
 	Ops []protocol.Op
 	// Reads lists the fields of session that it may ask for, such as "session.cwd".
 	Reads []string
-	// SeesAll means that it needs the whole event and result. Otherwise a host may leave out what no expression reads.
+	// SeesAll means that it acts on the whole event or result, and not only on what its expressions read.
 	SeesAll bool
 
 	// Check, if set, reports what is wrong with one use of the action.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 const (
@@ -15,16 +16,7 @@ const (
 	longestDuration = 24 * day
 )
 
-var (
-	durationPart  = lazy.Regexp(`^(\d*\.?\d+)\s*([a-z]*)\s*`)
-	durationUnits = map[string]time.Duration{
-		"ms": time.Millisecond, "millisecond": time.Millisecond,
-		"s": time.Second, "sec": time.Second, "second": time.Second,
-		"m": time.Minute, "min": time.Minute, "minute": time.Minute,
-		"h": time.Hour, "hr": time.Hour, "hour": time.Hour,
-		"d": day, "day": day,
-	}
-)
+var durationPart = lazy.Regexp(`^(\d*\.?\d+)\s*([a-z]*)\s*`)
 
 // ParseDuration reads a length of time such as "1.5s", "1m30s" or "2 minutes".
 func ParseDuration(text string) (time.Duration, error) {
@@ -51,10 +43,10 @@ func ParseDuration(text string) (time.Duration, error) {
 }
 
 func unitOf(name string) time.Duration {
-	if unit, ok := durationUnits[name]; ok {
+	if unit, ok := prose.TimeUnits[name]; ok {
 		return unit
 	}
-	return durationUnits[strings.TrimSuffix(name, "s")]
+	return prose.TimeUnits[strings.TrimSuffix(name, "s")]
 }
 
 // FormatDuration writes a length of time in its two largest units, as in "1m 5s".

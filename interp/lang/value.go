@@ -16,29 +16,7 @@ import (
 func ParseJSON(data []byte) (any, error) { return plainjson.Parse(data) }
 
 // Normalize turns the whole numbers in decoded JSON into int, in place.
-func Normalize(value any) any {
-	switch v := value.(type) {
-	case json.Number:
-		if n, err := strconv.Atoi(v.String()); err == nil {
-			return n
-		}
-		f, _ := v.Float64() // Out of range, it is an infinity.
-		return Normalize(f)
-	case float64:
-		if v == math.Trunc(v) && math.Abs(v) <= 1<<53 {
-			return int(v)
-		}
-	case []any:
-		for i := range v {
-			v[i] = Normalize(v[i])
-		}
-	case map[string]any:
-		for key := range v {
-			v[key] = Normalize(v[key])
-		}
-	}
-	return value
-}
+func Normalize(value any) any { return plainjson.WithInts(value) }
 
 // Items returns the items of any sort of list.
 func Items(value any) ([]any, bool) {

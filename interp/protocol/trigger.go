@@ -1,7 +1,7 @@
 package protocol
 
 // A Trigger outlines some hooks: enough for a host to skip the events that
-// cannot match, to leave out what nobody reads, and to refuse the right events
+// cannot match, and to refuse the right events
 // when the engine is gone.
 type Trigger struct {
 	Event string `json:"event"`
@@ -12,7 +12,9 @@ type Trigger struct {
 	// Guards and GuardsResult are as in lang.Trigger.
 	Guards       bool `json:"guards,omitempty"`
 	GuardsResult bool `json:"guardsResult,omitempty"`
-	// Fields and Result name what the engine reads of the event and of the result beneath. Nil stands for all of it.
+	// Fields and Result are nil, which stands for all of the event and of the result beneath.
+	//
+	// Deprecated: They kept messages to a plugin's engine short, and a plugin has none.
 	Fields []string `json:"fields,omitzero"`
 	Result []string `json:"result,omitzero"`
 }

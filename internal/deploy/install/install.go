@@ -57,9 +57,9 @@ func (p Place) begin() (*outdir.Batch, error) {
 }
 
 // Install puts a valid mod in place. It returns its receipt, and that of the mod that it replaces, if any.
-func (p Place) Install(mod *modfile.Mod, engine plugin.Engine) (now, before *receipt.Receipt, err error) {
+func (p Place) Install(mod *modfile.Mod) (now, before *receipt.Receipt, err error) {
 	pack := modfile.Alone(mod)
-	files, err := plugin.Files(pack, engine, plugin.Describe(pack))
+	files, err := plugin.Files(pack, plugin.Describe(pack))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,47 +1,39 @@
 package marketplace
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/modctl/modctl/internal/deploy/receipt"
-	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/sys/outdir"
 )
 
+// enginePrefix starts the name of a plugin on which those from an earlier modctl depend.
 const enginePrefix = "modctl-engine-"
 
-// engineName is new for each modctl, so that an upgrade changes no mod that is
-// out there, and for each marketplace, since a person may have added several.
-func (d *Draft) engineName() string {
-	sum := sha256.Sum256([]byte(d.Name + " " + receipt.Toolchain()))
-	return fmt.Sprintf("%s%x", enginePrefix, sum[:4])
+// remarkOnEngines names those that no mod needs. It removes none, as whoever has not updated yet would lose their guards.
+func (d *Draft) remarkOnEngines() {
+	var needed []string
+	for _, e := range d.index.entries() {
+		if e.isInItsFolder() && !slices.ContainsFunc(d.plugins, func(p *staged) bool { return p.Written && p.Name == e.name() }) {
+			d.listed(e.name(), "dependencies").ForEach(func(_, name gjson.Result) bool {
+				needed = append(needed, name.Str)
+				return true
+			})
+		}
+	}
+	for _, e := range d.index.entries() {
+		if name := e.name(); strings.HasPrefix(name, enginePrefix) && e.isInItsFolder() && !slices.Contains(needed, name) {
+			d.remark("No mod here needs %s any more. Once everybody has updated their mods, delete %s and its entry in %s.", name, folderOf(name), indexPath)
+		}
+	}
 }
 
-// stageEngine adds the plugin that the others share. One that is there is never removed: somebody may depend on it.
-func (d *Draft) stageEngine() error {
-	if !slices.ContainsFunc(d.plugins, func(p *staged) bool { return !p.Outdated && !p.selfContained }) {
-		return nil
-	}
-	listing := d.complete(plugin.Listing{
-		Name: d.engineName(), Version: "1.0.0", License: "MIT", Author: plugin.Author{Name: "The modctl authors"},
-		Description: "Runs the mods of this marketplace. It is installed along with them, and does nothing by itself.",
-	})
-	before, dir, err := d.published(listing.Name)
-	if err != nil {
-		return err
-	}
-	d.index.put(listing)
-	if before != nil && len(before.Damaged(dir)) == 0 {
-		return d.stageFolder(listing.Name, nil, before, nil)
-	}
-	module, err := d.request.Module()
-	if err != nil {
-		return err
-	}
-	now := &receipt.Receipt{Name: listing.Name, Version: listing.Version}
-	readme := outdir.File{Path: "README.md", Data: d.engineReadme(listing)}
-	files := now.Add(slices.Concat(plugin.SharedPlugin(listing, module), withDefaults(nil, listing), []outdir.File{readme}))
-	return d.stageFolder(listing.Name, files, now, before)
+// isContentOf reports whether a receipt is for these files. One from a modctl with an engine also counts where that was.
+func isContentOf(r *receipt.Receipt, files []outdir.File) bool {
+	form := outdir.File{Path: "/self-contained", Data: fmt.Append(nil, r.Files["hooks/engine.wasm"] != "")}
+	return r.Content == receipt.Digest(files) || r.Content == receipt.Digest(append(slices.Clip(files), form))
 }

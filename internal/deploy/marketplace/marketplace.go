@@ -2,7 +2,6 @@
 package marketplace
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -21,12 +20,8 @@ type Request struct {
 	Dir  string
 	// Name and Owner are for a new marketplace, and may be empty.
 	Name, Owner string
-	// SelfContained gives each plugin its own engine, in place of one that they share. Without it, each stays as it was.
-	SelfContained *bool
 	// Bump raises the version of a mod that would otherwise be refused.
 	Bump bool
-	// Module returns the portable engine. It is called only when a plugin has to be written.
-	Module func() ([]byte, error)
 }
 
 // A Release is what becomes of one mod.
@@ -40,8 +35,6 @@ type Release struct {
 	Can, Gained []lang.Ability
 	// Ships has the files beside the manifest that the previous version did not have.
 	Ships []string
-	// NewEngine is the plugin that this version depends on, if the previous one did not.
-	NewEngine string
 	// Bumped is the manifest whose version has been raised, or "".
 	Bumped string
 }
@@ -89,14 +82,15 @@ func (d *Draft) prepare() (err error) {
 	if err != nil {
 		return err
 	}
-	// Whenever the program is killed, the index names only what is there, and each plugin finds its engine.
-	steps := []func() error{d.stageEngine, d.stagePlugins(true), d.stageIndex, d.stagePlugins(false), d.stageCatalogue}
+	// Whenever the program is killed, the index names only what is there.
+	steps := []func() error{d.stagePlugins(true), d.stageIndex, d.stagePlugins(false), d.stageCatalogue}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
 		}
 	}
 	d.surveyTheRest()
+	d.remarkOnEngines()
 	d.Paths = slices.Compact(slices.Sorted(slices.Values(d.Paths)))
 	return nil
 }
@@ -142,14 +136,6 @@ func (d *Draft) published(name string) (r *receipt.Receipt, dir string, err erro
 	return r, dir, err
 }
 
-func (d *Draft) stageFolder(name string, files []outdir.File, now, before *receipt.Receipt) (err error) {
-	if files != nil {
-		err = d.batch.Folder(folderOf(name), files, before.Paths())
-	}
-	d.notePaths(name, slices.Concat(before.Paths(), now.Paths()))
-	return err
-}
-
 func (d *Draft) stageFile(name string, data []byte) error {
 	d.Paths = append(d.Paths, name)
 	return d.batch.File(name, data)
@@ -163,10 +149,12 @@ func (d *Draft) stagePlugins(areNew bool) func() error {
 			if (p.before == nil) != areNew {
 				continue
 			}
-			files, err := d.filesOf(p)
-			if err = cmp.Or(err, d.stageFolder(p.Name, files, p.now, p.before)); err != nil {
-				return err
+			if p.Written {
+				if err := d.batch.Folder(folderOf(p.Name), p.now.Add(p.files), p.before.Paths()); err != nil {
+					return err
+				}
 			}
+			d.notePaths(p.Name, slices.Concat(p.before.Paths(), p.now.Paths()))
 		}
 		return nil
 	}

@@ -21,10 +21,9 @@ type staged struct {
 	// mod differs from original when its version has been raised.
 	mod, original *modfile.Mod
 	listing       plugin.Listing
-	// given holds the icon and the licence, as far as the author has them.
-	given         []outdir.File
 	now, before   *receipt.Receipt
-	selfContained bool
+	// content is all that the author gives, and files all that the plugin has but its receipt.
+	content, files []outdir.File
 }
 
 // plan decides what becomes of a mod.
@@ -37,7 +36,7 @@ func (d *Draft) plan(mod *modfile.Mod) (*staged, error) {
 	if err != nil || before == nil {
 		return p, err
 	}
-	isSame, isOutdated := p.now.Content == before.Content, before.Toolchain != receipt.Toolchain()
+	isSame, isOutdated := isContentOf(before, p.content), before.Toolchain != receipt.Toolchain(p.files)
 	order := semver.Compare("v"+p.Version, "v"+before.Version)
 	isDamaged, author := len(before.Damaged(dir)) > 0, d.listed(p.Name, "author.name").Str
 	switch {
@@ -61,9 +60,6 @@ func (d *Draft) plan(mod *modfile.Mod) (*staged, error) {
 		return nil, fmt.Errorf("%s has changed, but its version is still %s, so people would keep the old code; raise the version in %s, or add --bump", p.Name, p.Version, mod.Path)
 	}
 	p.before, p.Previous, p.Gained = before, before.Version, p.now.Gained(before)
-	if p.Written && !p.selfContained && (isOutdated || before.Files[plugin.ModulePath] != "") {
-		p.NewEngine = d.engineName()
-	}
 	return p, nil
 }
 
@@ -73,7 +69,7 @@ func nextVersion(version string) string {
 	return fmt.Sprintf("%d.%d.%d", major, minor, patch+1)
 }
 
-// describe gathers all that the author gives of a plugin.
+// describe makes a mod's plugin.
 func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, error) {
 	m := mod.Manifest
 	shipped, err := mod.Shipped()
@@ -85,27 +81,27 @@ func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, er
 	if before != nil {
 		earlier = before.Files
 	}
-	if p.selfContained = earlier[plugin.ModulePath] != ""; d.request.SelfContained != nil {
-		p.selfContained = *d.request.SelfContained
-	}
 	for _, file := range shipped[1:] {
 		if earlier["mod/"+file.Path] == "" {
 			p.Ships = append(p.Ships, file.Path)
 		}
 	}
-	if p.given, err = givenFiles(mod); err != nil {
+	given, err := givenFiles(mod)
+	if err != nil {
 		return nil, err
 	}
 	p.listing = d.complete(plugin.Describe(modfile.Alone(mod)))
-	if p.listing.License = cmp.Or(m.License, noLicense); m.License == "" && has(p.given, licensePath) {
+	if p.listing.License = cmp.Or(m.License, noLicense); m.License == "" && has(given, licensePath) {
 		p.listing.License = "SEE LICENSE IN " + licensePath
 	}
 	if len(m.Hosts) > 0 {
 		p.listing.Network = map[string][]string{"hosts": m.Hosts}
 	}
-	form := outdir.File{Path: "/self-contained", Data: fmt.Append(nil, p.selfContained)}
-	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Limits: m.Limits, Content: receipt.Digest(slices.Concat(shipped, p.given, []outdir.File{form}))}
-	return p, nil
+	p.content = slices.Concat(shipped, given)
+	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Limits: m.Limits, Content: receipt.Digest(p.content)}
+	files, err := plugin.Files(modfile.Alone(mod), p.listing)
+	p.files = slices.Concat(files, withDefaults(given, p.listing), []outdir.File{{Path: "README.md", Data: d.pluginReadme(p)}})
+	return p, err
 }
 
 // complete adds what the plugin directory wants of every plugin.
@@ -118,25 +114,4 @@ func (d *Draft) complete(l plugin.Listing) plugin.Listing {
 
 func has(files []outdir.File, path string) bool {
 	return slices.ContainsFunc(files, func(f outdir.File) bool { return strings.EqualFold(f.Path, path) })
-}
-
-// filesOf returns those of a plugin, or nil when it stays as it is.
-func (d *Draft) filesOf(p *staged) ([]outdir.File, error) {
-	if !p.Written {
-		return nil, nil
-	}
-	engine := plugin.Shared(d.engineName())
-	if p.selfContained {
-		module, err := d.request.Module()
-		if err != nil {
-			return nil, err
-		}
-		engine = plugin.Portable(module)
-	}
-	files, err := plugin.Files(modfile.Alone(p.mod), engine, p.listing)
-	if err != nil {
-		return nil, err
-	}
-	readme := outdir.File{Path: "README.md", Data: d.pluginReadme(p)}
-	return p.now.Add(slices.Concat(files, withDefaults(p.given, p.listing), []outdir.File{readme})), nil
 }

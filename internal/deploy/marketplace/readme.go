@@ -17,7 +17,7 @@ import (
 //go:embed templates search.js
 var pages embed.FS
 
-// readmes are parsed on first use, and not at the start of every engine.
+// readmes are parsed on first use, and not at the start of every command hook.
 var readmes = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"text": markdown, "line": prose.Line, "value": lang.Format, "either": prose.Or, "client": func() string { return claude.Version },
@@ -47,16 +47,8 @@ func markdown(text string) string {
 func (d *Draft) pluginReadme(p *staged) []byte {
 	return render("plugin.md", struct {
 		plugin.Listing
-		Market        string
-		Mod           *lang.Manifest
-		Source        string
-		SelfContained bool
-	}{p.listing, d.Name, p.mod.Manifest, p.mod.Base(), p.selfContained})
-}
-
-func (d *Draft) engineReadme(l plugin.Listing) []byte {
-	return render("engine.md", struct {
-		plugin.Listing
 		Market string
-	}{l, d.Name})
+		Mod    *lang.Manifest
+		Source string
+	}{p.listing, d.Name, p.mod.Manifest, p.mod.Base()})
 }

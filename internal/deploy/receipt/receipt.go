@@ -14,8 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/host/plugin"
-	"github.com/modctl/modctl/internal/host/plugin/portable"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/textfile"
 	"github.com/modctl/modctl/interp/lang"
@@ -44,8 +42,10 @@ type Receipt struct {
 	Files map[string]string `json:"files"`
 }
 
-// Toolchain is that of this modctl.
-func Toolchain() string { return portable.Hash() + "-" + plugin.Hash() }
+// Toolchain is the Digest of the code among a plugin's files.
+func Toolchain(files []outdir.File) string {
+	return Digest(slices.DeleteFunc(slices.Clone(files), func(f outdir.File) bool { return !strings.HasPrefix(f.Path, "hooks/") }))
+}
 
 // sum ignores the line endings that git changes on Windows.
 func sum(data []byte) string {
@@ -66,7 +66,7 @@ func Digest(files []outdir.File) string {
 
 // Add completes the receipt for these files, and returns them with it.
 func (r *Receipt) Add(files []outdir.File) []outdir.File {
-	r.Format, r.Toolchain, r.Files = format, Toolchain(), map[string]string{}
+	r.Format, r.Toolchain, r.Files = format, Toolchain(files), map[string]string{}
 	if r.Can == nil {
 		r.Can = []lang.Ability{}
 	}

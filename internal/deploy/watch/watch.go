@@ -26,9 +26,8 @@ const pollInterval = 300 * time.Millisecond
 // A Session is one run of Claude Code.
 type Session struct {
 	// Path is the manifest's.
-	Path   string
-	Engine plugin.Engine
-	dir    string
+	Path string
+	dir  string
 }
 
 // Run returns when Claude Code has ended. It adds its plugins to the command's arguments.
@@ -80,7 +79,7 @@ func (s *Session) build(saved save) error {
 	if saved.problem != "" {
 		return errors.New(saved.problem)
 	}
-	return plugin.Build(modfile.Alone(saved.mod), s.Engine, s.pluginDir())
+	return plugin.Build(modfile.Alone(saved.mod), s.pluginDir())
 }
 
 // watch acts on a save once it has stood still for a moment, so never on one that is half written.

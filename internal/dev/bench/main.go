@@ -1,7 +1,7 @@
 // Bench measures what a mod costs, and prints the tables of docs/speed.md.
 // Run it from the top of the repository, on an idle computer:
 //
-//	go run ./internal/dev/bench [client] [hook] [engine] [validate]
+//	go run ./internal/dev/bench [client] [many] [hook] [engine] [validate]
 package main
 
 import (
@@ -27,6 +27,7 @@ var parts = []struct {
 	measure func(*bench) error
 }{
 	{"client", (*bench).inClient},
+	{"many", (*bench).manyPlugins},
 	{"hook", (*bench).commandHook},
 	{"engine", (*bench).engineAlone},
 	{"validate", (*bench).validation},

@@ -38,3 +38,8 @@ func manifest(patterns []string) string {
 
 // lockRule looks at a file's name, and not at what is written.
 const lockRule = "  - path: \"*.lock\"\n    do:\n      - deny: Leave lock files alone.\n"
+
+const (
+	keysPattern = `AKIA[0-9A-Z]{16}|gh[pousr]_[A-Za-z0-9]{36}|sk-[A-Za-z0-9]{32}|-----BEGIN [A-Z ]*PRIVATE KEY`
+	keysRule    = "  - tool: Write\n    when: e.content matches '" + keysPattern + "'\n    do:\n      - deny: Keep keys out of files.\n"
+)

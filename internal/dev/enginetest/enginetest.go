@@ -3,6 +3,8 @@ package enginetest
 
 import (
 	"flag"
+	"fmt"
+	"log"
 	"slices"
 	"testing"
 	"time"
@@ -18,12 +20,37 @@ import (
 
 // Main runs a package's tests with a fixed seed for its property tests.
 // "-rapid.seed=0" on the command line picks a new one.
-func Main(m *testing.M) {
+func Main(m *testing.M) (code int) {
 	if flag.Lookup("rapid.seed") != nil {
 		_ = flag.Set("rapid.seed", "1") // Both flags exist.
 		_ = flag.Set("rapid.nofailfile", "true")
 	}
+	return m.Run()
+}
+
+// node is set while the tests run on compiled mods.
+var node *Node
+
+// MainOnBoth is Main, and then runs the tests again with each Host on compiled JavaScript.
+func MainOnBoth(m *testing.M) {
+	if Main(m) != 0 || flag.Lookup("test.bench").Value.String()+flag.Lookup("test.fuzz").Value.String() != "" {
+		return
+	}
+	var err error
+	if node, err = StartNode(); err != nil {
+		log.Fatalf("compiled mods are tested under Node.js: %v", err)
+	}
+	fmt.Println("On compiled JavaScript:")
 	m.Run()
+	_ = node.Close() // A test has said what went wrong.
+}
+
+// OnlyOnGo skips a test in the second run of MainOnBoth.
+func OnlyOnGo(t *testing.T) {
+	t.Helper()
+	if node != nil {
+		t.Skip("it is for the Go engine")
+	}
 }
 
 // T is what a Host needs of a test.
@@ -59,6 +86,9 @@ func New(t T, manifest string, options map[string]any, more ...*lang.Action) *Ho
 	h.driver = host.Driver{
 		Actions: append(actions.All(), more...), Now: func() time.Time { return time.UnixMilli(h.Now) },
 		OnDone: func(done protocol.Done) { h.Verdicts[done.Event], h.Contexts[done.Event] = done.Verdict, done.Context },
+	}
+	if node != nil && more == nil {
+		h.driver.NewEngine = node.NewEngine
 	}
 	for _, op := range spec.Ops {
 		h.driver.Handlers = append(h.driver.Handlers, host.Each(h.leave, op.Op)...)

@@ -1,4 +1,4 @@
-// Release makes modctl's archives, each with the portable engine inside, and their checksums.
+// Release makes modctl's archives and their checksums.
 //
 // Usage, in the repository's folder:
 //
@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -22,7 +21,6 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/modctl/modctl"
-	"github.com/modctl/modctl/internal/host/plugin/portable"
 	"github.com/modctl/modctl/internal/sys/outdir"
 )
 
@@ -55,10 +53,6 @@ func release(ctx context.Context, version, out string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	overlay, err := overlayEngine(ctx, scratch)
-	if err != nil {
-		return err
-	}
 	var archives []outdir.File
 	var sums []byte
 	for _, platform := range platforms {
@@ -70,7 +64,7 @@ func release(ctx context.Context, version, out string) error {
 			program, pack, ending = "modctl.exe", zipped, ".zip"
 		}
 		path := filepath.Join(scratch, program)
-		b.run("build", "-tags=release", "-overlay", overlay, "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid= -X main.released="+version, "-o", path, "./cmd/modctl")
+		b.run("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid= -X main.released="+version, "-o", path, "./cmd/modctl")
 		notices := b.notices()
 		data, err := os.ReadFile(path)
 		if b.err != nil || err != nil {
@@ -87,18 +81,6 @@ func release(ctx context.Context, version, out string) error {
 		archives, sums = append(archives, archive), fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive.Data), archive.Path)
 	}
 	return outdir.Write(out, append(archives, outdir.File{Path: "checksums.txt", Data: sums}))
-}
-
-// overlayEngine compiles the engine, and returns the file that has a build see it among the sources.
-func overlayEngine(ctx context.Context, scratch string) (string, error) {
-	fmt.Println("Compiling the portable engine")
-	module, err := portable.Compile(ctx, "go")
-	if err != nil {
-		return "", err
-	}
-	engine, overlay := filepath.Join(scratch, "engine.wasm"), filepath.Join(scratch, "overlay.json")
-	data, _ := json.Marshal(map[string]map[string]string{"Replace": {"internal/host/plugin/portable/engine.wasm": engine}}) // It is only text.
-	return overlay, errors.Join(os.WriteFile(engine, module, 0o666), os.WriteFile(overlay, data, 0o666))
 }
 
 // A build runs Go for one platform. After an error it does nothing more.

@@ -21,11 +21,10 @@ type Listing struct {
 	Homepage    string   `json:"homepage,omitempty"`
 	Keywords    []string `json:"keywords,omitempty"`
 	// Engines has the versions of the client that it needs, and Network the hosts that it reaches.
-	Engines      map[string]string   `json:"engines,omitempty"`
-	Network      map[string][]string `json:"network,omitempty"`
-	Dependencies []string            `json:"dependencies,omitempty"`
-	Types        string              `json:"types,omitempty"`
-	UserConfig   map[string]option   `json:"userConfig,omitempty"`
+	Engines    map[string]string   `json:"engines,omitempty"`
+	Network    map[string][]string `json:"network,omitempty"`
+	Types      string              `json:"types,omitempty"`
+	UserConfig map[string]option   `json:"userConfig,omitempty"`
 }
 
 // An Author is a name.

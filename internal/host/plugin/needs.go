@@ -1,20 +1,31 @@
 package plugin
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/slash"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// A need is what the bridge uses of Claude Code for one purpose. Claude Code
-// audits a plugin by reading its calls on $, so only the needed ones are written.
+// A need is what the bridge uses for one purpose. Claude Code audits
+// a plugin by reading its calls on $, so only the needed ones are written.
 type need struct {
 	// calls are entries of the Host type in js/types.d.ts.
 	calls     []string
 	events    []string
 	variables []string
+	// ops and facts are entries of the Client type, and parts are its others.
+	ops, facts, observers, parts []string
+	// imports are the names that all these take from the runtime.
+	imports []string
 }
 
 func calling(calls ...string) need { return need{calls: calls} }
@@ -24,55 +35,47 @@ const (
 	readCall  = "readFile: (path, as) => $.fs.read(path, { as })"
 	writeCall = "write: (path, data, condition) => $.fs.write(path, data, condition)"
 	usageCall = "usage: (args) => $.session.usage(args)"
+	sleepCall = "sleep: (ms, signal) => $.clock.sleep(ms, { signal })"
 )
 
-var (
-	processCalls = []string{
+var homeVariables = []string{"HOME", "USERPROFILE"}
+
+// always is what it takes to start, and to say when that fails.
+var always = need{
+	calls: []string{
+		"log: (text) => $.ui.log(text)",
+		"pluginRoot: () => $.plugin.root",
+		"toast: (text, timeoutMs) => $.ui.toast(text, { timeoutMs })",
+	},
+	events:  []string{lang.SessionStart.Name},
+	imports: []string{"Bridge"},
+}
+
+var opNeeds = map[string]need{
+	protocol.Sleep{}.Op(): calling(sleepCall),
+	protocol.Hold{}.Op():  calling("waitUntil: (work) => $.session.waitUntil(work)"),
+	protocol.Idle{}.Op(): {
+		calls:     []string{sleepCall},
+		events:    []string{lang.TurnStart.Name, lang.TurnComplete.Name, lang.SessionEnd.Name},
+		observers: []string{"Turns"},
+	},
+	protocol.Submit{}.Op(): calling("submit: (prompt) => $.prompt.submit(prompt)"),
+	protocol.Record{}.Op(): {
+		calls:     []string{writeCall, "rename: (from, to) => $.fs.rename(from, to)"},
+		events:    []string{lang.SessionEnd.Name},
+		variables: append([]string{"CLAUDE_CONFIG_DIR"}, homeVariables...),
+		observers: []string{"Records"},
+	},
+	protocol.Start{}.Op(): calling(
 		"open: ({ argv, cwd, env }) => $.process.open({ argv, cwd, env })",
 		"run: ({ argv, cwd, env, stdin, timeoutMs }) => $.process.run(argv, { cwd, env, stdin, timeoutMs })",
 		"send: (args) => $.process.send(args)",
 		"read: (args) => $.process.read(args)",
 		"signal: (args) => $.process.signal(args)",
-	}
-	configVariables = []string{"CLAUDE_CONFIG_DIR", "HOME", "USERPROFILE"}
-)
-
-// engineNeeds is what it takes to watch the engine and to say when it fails.
-var engineNeeds = need{
-	calls: []string{
-		"log: (text) => $.ui.log(text)",
-		"pluginRoot: () => $.plugin.root",
-		"sleep: (ms, signal) => $.clock.sleep(ms, { signal })",
-		"toast: (text, timeoutMs) => $.ui.toast(text, { timeoutMs })",
-	},
-	events: []string{lang.SessionStart.Name},
-}
-
-// needs is keyed by the names in a manifest's Ops and Reads.
-var needs = map[string]need{
-	protocol.Hold{}.Op(): {
-		calls:  []string{"waitUntil: (work) => $.session.waitUntil(work)"},
-		events: []string{lang.SessionEnd.Name},
-	},
-	protocol.Idle{}.Op():   {events: []string{lang.TurnStart.Name, lang.TurnComplete.Name, lang.SessionEnd.Name}},
-	protocol.Submit{}.Op(): calling("submit: (prompt) => $.prompt.submit(prompt)"),
-	protocol.Record{}.Op(): {
-		calls: []string{
-			writeCall,
-			"rename: (from, to) => $.fs.rename(from, to)",
-			"sessionId: () => $.session.id()",
-			"sessionRoot: () => $.session.root()",
-		},
-		variables: configVariables,
-	},
-	protocol.Start{}.Op(): {
-		calls: append([]string{
-			"hookEnv: () => $.process.hookEnv()",
-			"end: (args) => $.process.end(args)",
-			"exists: (path) => $.fs.exists(path)",
-		}, processCalls...),
-		events: []string{lang.SessionEnd.Name},
-	},
+		"hookEnv: () => $.process.hookEnv()",
+		"end: (args) => $.process.end(args)",
+		"exists: (path) => $.fs.exists(path)",
+	),
 	protocol.Open{}.Op():    calling("openPane: (pane) => $.ui.open(pane)"),
 	protocol.Close{}.Op():   calling("closePane: (id) => $.ui.close({ id })"),
 	protocol.Redraw{}.Op():  calling(`redraw: () => $.ui.invalidate("ui.render")`, "elements: (e) => $.ui.resolve(e)"),
@@ -80,6 +83,7 @@ var needs = map[string]need{
 	protocol.Tool{}.Op():    calling("addTool: (tool) => $.tool.register(tool)"),
 	protocol.Fetch{}.Op():   calling("fetch: (url, init) => $.http.fetch(url, init)"),
 	protocol.Model{}.Op(): calling(
+		sleepCall,
 		"complete: (request, signal) => $.model.complete(request, { signal })",
 		"classify: (text, labels) => $.model.classify(text, labels)",
 	),
@@ -88,42 +92,115 @@ var needs = map[string]need{
 	protocol.ReadFile{}.Op():  calling(readCall),
 	protocol.WriteFile{}.Op(): calling(statCall, readCall, writeCall),
 	protocol.Which{}.Op():     {calls: []string{statCall}, variables: []string{"PATH", "PATHEXT"}},
-	protocol.Load{}.Op():      calling("load: (key) => $.store.get(key, { isVersioned: true })"),
-	protocol.Save{}.Op():      calling("save: (key, value, ifVersion) => $.store.set(key, value, { ifVersion })"),
-
-	"result.ran":          {events: []string{lang.OwnTool.Name}},
-	"result":              {events: []string{lang.OwnTool.Name}},
-	"session.usage":       calling(usageCall),
-	"session.breakdown":   calling(usageCall),
-	"session.agents":      calling("agents: () => $.agent.list()"),
-	"session.messages":    calling("messages: () => $.session.messages()"),
-	"session.id":          calling("sessionId: () => $.session.id()"),
-	"session.root":        calling("sessionRoot: () => $.session.root()"),
-	"session.repo":        calling("sessionRepo: () => $.session.repo()"),
-	"session.cwd":         calling("sessionCwd: () => $.session.cwd()"),
-	"session.model":       calling("sessionModel: () => $.session.model()"),
-	"session.interactive": calling("sessionSurface: () => $.session.surface()"),
-	"session.configDir":   {variables: configVariables},
+	protocol.Load{}.Op():      calling(sleepCall, "load: (key) => $.store.get(key, { isVersioned: true })"),
+	protocol.Save{}.Op():      calling(sleepCall, "save: (key, value, ifVersion) => $.store.set(key, value, { ifVersion })"),
 }
 
-// skillNeeds is what it takes for a trigger to hold inside skills too. js/skills.js says why.
-func skillNeeds(t protocol.Trigger, p plan) need {
+// factNeeds is keyed by the fields of protocol.Session.
+var factNeeds = map[string]need{
+	"usage":       calling(usageCall),
+	"breakdown":   calling(usageCall),
+	"agents":      calling("agents: () => $.agent.list()"),
+	"messages":    calling("messages: () => $.session.messages()"),
+	"id":          calling("sessionId: () => $.session.id()"),
+	"root":        calling("sessionRoot: () => $.session.root()"),
+	"repo":        calling("sessionRepo: () => $.session.repo()"),
+	"cwd":         calling("sessionCwd: () => $.session.cwd()"),
+	"model":       calling("sessionModel: () => $.session.model()"),
+	"interactive": calling("sessionSurface: () => $.session.surface()"),
+	"home":        {variables: homeVariables},
+	"configDir":   opNeeds[protocol.Record{}.Op()],
+}
+
+// needsOf lists all that the pack needs.
+func needsOf(pack *modfile.Pack) []need {
+	all := []need{always, {variables: pack.Gather((*lang.Manifest).Variables)}}
+	for _, name := range pack.Gather(func(m *lang.Manifest) []string { return m.Ops }) {
+		all = append(all, opNeed(spec.FindOp(name)))
+	}
+	// Each row of the records has the first two.
+	reads := pack.Gather(func(m *lang.Manifest) []string { return append([]string{"session.id", "session.root"}, m.Reads...) })
+	if slices.Contains(reads, "session.cwd") {
+		reads = append(reads, "session.home")
+	}
+	for _, read := range reads {
+		if field, ok := strings.CutPrefix(read, "session."); ok {
+			all = append(all, factNeeds[field], need{facts: []string{field + ": " + field + "Fact"}, imports: []string{field + "Fact"}})
+		} else if read == "result" || read == "result.ran" {
+			all = append(all, need{events: []string{lang.OwnTool.Name}})
+		}
+	}
+	for _, t := range triggers(pack) {
+		all = append(all, need{events: []string{t.Event}}, skillNeed(t, pack))
+	}
+	if pack.Has(func(m *lang.Manifest) bool { return m.Advises }) {
+		all = append(all, need{events: []string{lang.ToolCheck.Name}})
+	}
+	if keeps(pack) {
+		all = append(all, keeping(pack.Name))
+	}
+	return all
+}
+
+func opNeed(op spec.Op) need {
+	name := op.Name()
+	n, runner := opNeeds[name], name+"Op"
+	code := runner
+	if op.Call != "" {
+		n, runner, code = calling(fmt.Sprintf(`"show %s": (text) => %s`, name, op.Call)), "plainOp", fmt.Sprintf("plainOp(%q)", name)
+	}
+	n.ops, n.imports = []string{name + ": " + code}, []string{runner}
+	return n
+}
+
+// skillNeed is what it takes for a trigger to hold inside skills too. js/skills.js says why.
+func skillNeed(t lang.Trigger, pack *modfile.Pack) need {
+	n := need{imports: []string{"Skills"}, parts: []string{"skills: (bridge) => new Skills(bridge)"}}
+	if pack.Has(rewritesPrompts) {
+		n.parts = []string{"skills: (bridge) => new Skills(bridge, " + plainjson.Compact(slash.Skills()) + ")"}
+	}
 	switch {
 	case t.Event == lang.ToolCall.Name && t.Guards && regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash"):
-		return need{events: []string{"classic.PreSkillShellCommand"}}
-	case t.Event == lang.PromptSubmit.Name && p.BuiltInSkills != nil:
-		return need{events: []string{"classic.UserPromptExpansion", lang.CommandRun.Name}, calls: []string{"commands: () => $.command.list()"}}
+		n.events = []string{"classic.PreSkillShellCommand"}
+	case t.Event == lang.PromptSubmit.Name && pack.Has(rewritesPrompts):
+		n.events, n.calls = []string{"classic.UserPromptExpansion", lang.CommandRun.Name}, []string{"commands: () => $.command.list()"}
 	case t.Event == lang.PromptSubmit.Name:
-		return need{events: []string{"classic.UserPromptExpansion"}}
+		n.events = []string{"classic.UserPromptExpansion"}
+	default:
+		return need{}
 	}
-	return need{}
+	return n
+}
+
+func rewritesPrompts(m *lang.Manifest) bool {
+	return slices.ContainsFunc(m.Uses, func(u lang.Use) bool {
+		return u.Name == "rewrite.text" && u.Hook >= 0 && slices.Contains(m.Hooks[u.Hook].Events, lang.PromptSubmit)
+	})
 }
 
 // keeping is what it takes for values to outlive a reload. /clear empties $.state, so it is filled again then.
 func keeping(plugin string) need {
 	ref := fmt.Sprintf(`{ plugin: %q, key: "kept" }`, plugin)
 	return need{
-		calls:  []string{"recall: () => $.state.get(" + ref + ")", "keep: (kept) => $.state.set(" + ref + ", kept)"},
-		events: []string{lang.ClassicSessionStart.Name},
+		calls:     []string{"recall: () => $.state.get(" + ref + ")", "keep: (kept) => $.state.set(" + ref + ", kept)"},
+		events:    []string{lang.ClassicSessionStart.Name},
+		observers: []string{"Memory"},
+		parts:     []string{"memory: Memory"},
 	}
+}
+
+func triggers(pack *modfile.Pack) (all []lang.Trigger) {
+	for _, mod := range pack.Mods {
+		for _, t := range mod.Manifest.Triggers {
+			if !slices.Contains(all, t) {
+				all = append(all, t)
+			}
+		}
+	}
+	return all
+}
+
+// refusalOf gives the result that refuses an event, as JSON.
+func refusalOf(event *lang.Event) string {
+	return cmp.Or(event.Refusal.JSON, fmt.Sprintf(`{%q: "$reason"}`, event.Refusal.Field))
 }

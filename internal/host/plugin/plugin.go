@@ -1,21 +1,19 @@
-// Package plugin turns mods into a Claude Code plugin: a manifest, an
-// engine, and JavaScript that carries events and requests between the two.
+// Package plugin compiles mods to a Claude Code plugin, which is JavaScript and needs nothing beside it.
 package plugin
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
+	"maps"
 	"path"
 	"slices"
 
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/host/plugin/link"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
-
-//go:embed js/*.js
-var runtimeFiles embed.FS
 
 // Claude Code wants each key of a plugin's $.state declared.
 const (
@@ -38,21 +36,29 @@ func shippedDir(pack *modfile.Pack, mod *modfile.Mod) string {
 	return "mods/" + mod.Manifest.Name
 }
 
-var hooksFile = outdir.File{Path: "hooks/hooks.json", Data: []byte(`{"modules": ["./register.js"]}` + "\n")}
+const entryName = "register.js"
 
-// scripts are the hand-written part of every plugin.
-func scripts() (files []outdir.File) {
-	names, _ := fs.Glob(runtimeFiles, "js/*.js") // The pattern is valid.
-	for _, name := range names {
-		data, _ := runtimeFiles.ReadFile(name) // It is embedded.
-		files = append(files, outdir.File{Path: "hooks/" + path.Base(name), Data: data})
+var hooksFile = outdir.File{Path: "hooks/hooks.json", Data: []byte(`{"modules": ["./` + entryName + `"]}` + "\n")}
+
+// Scripts returns the pack's JavaScript, by the names of its modules.
+func Scripts(pack *modfile.Pack) (map[string]string, error) {
+	mods := pack.Hello(nil).Mods
+	for i, mod := range pack.Mods {
+		mods[i].Dir = shippedDir(pack, mod)
 	}
-	return files
+	modules, err := interp.Compile(pack.Name, mods, actions.All())
+	if err != nil {
+		return nil, err
+	}
+	if modules[entryName], err = register(pack); err != nil {
+		return nil, err
+	}
+	return modules, link.Link(modules)
 }
 
 // Build makes dir a plugin that runs the pack.
-func Build(pack *modfile.Pack, engine Engine, dir string) error {
-	files, err := Files(pack, engine, Describe(pack))
+func Build(pack *modfile.Pack, dir string) error {
+	files, err := Files(pack, Describe(pack))
 	if err != nil {
 		return err
 	}
@@ -60,8 +66,8 @@ func Build(pack *modfile.Pack, engine Engine, dir string) error {
 }
 
 // Files returns those of a plugin that runs the pack, in the order in which to write them.
-func Files(pack *modfile.Pack, engine Engine, about Listing) ([]outdir.File, error) {
-	files := slices.Clone(engine.files)
+func Files(pack *modfile.Pack, about Listing) ([]outdir.File, error) {
+	var files []outdir.File
 	for _, mod := range pack.Mods {
 		shipped, err := mod.Shipped()
 		if err != nil {
@@ -75,11 +81,12 @@ func Files(pack *modfile.Pack, engine Engine, about Listing) ([]outdir.File, err
 	if keeps(pack) {
 		files = append(files, outdir.File{Path: typesPath, Data: fmt.Appendf(nil, stateTypes, pack.Name)})
 	}
-	files = append(files, scripts()...)
-	if engine.dependency != "" {
-		about.Dependencies = []string{engine.dependency}
+	modules, err := Scripts(pack)
+	entry := outdir.File{Path: "hooks/" + entryName, Data: []byte(modules[entryName])}
+	delete(modules, entryName)
+	for _, name := range slices.Sorted(maps.Keys(modules)) {
+		files = append(files, outdir.File{Path: "hooks/" + name, Data: []byte(modules[name])})
 	}
-	entry, err := register(pack, engine, planOf(pack))
 	// A running client reloads on a change to these, so they go last.
-	return append(files, hooksFile, about.file(), outdir.File{Path: "hooks/register.js", Data: entry}), err
+	return append(files, hooksFile, about.file(), entry), err
 }

@@ -1,9 +1,7 @@
 package plugin
 
 import (
-	"bytes"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +9,7 @@ import (
 	"text/template"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -19,55 +17,67 @@ import (
 var registerSource string
 
 var registerTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("register.js").
-		Funcs(template.FuncMap{"json": func(v any) (string, error) {
-			text, err := json.MarshalIndent(v, "", "  ")
-			return string(text), err
-		}}).
-		Parse(registerSource))
+	return template.Must(template.New("register.js").Funcs(template.FuncMap{"json": plainjson.Compact, "join": strings.Join}).Parse(registerSource))
 })
 
 // register writes the plugin's entry module.
-func register(pack *modfile.Pack, engine Engine, p plan) ([]byte, error) {
-	all := []need{engineNeeds, engine.need, {variables: pack.Gather((*lang.Manifest).Variables)}}
-	for _, name := range pack.Gather(func(m *lang.Manifest) []string { return slices.Concat(m.Ops, m.Reads) }) {
-		all = append(all, needs[name])
-	}
-	for _, op := range spec.Ops {
-		if op.Call != "" && pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, op.Name()) }) {
-			all = append(all, calling(fmt.Sprintf(`"show %s": (text) => %s`, op.Name(), op.Call)))
+func register(pack *modfile.Pack) (string, error) {
+	all := needsOf(pack)
+	events := gather(all, func(n need) []string { return n.events })
+	imports := gather(all, func(n need) []string { return slices.Concat(n.imports, n.observers) })
+	var refusals, others, toolEvents []string
+	for _, event := range append(lang.Events(), lang.OwnTool) {
+		if event.Is(lang.Refusable) && slices.Contains(events, event.Name) {
+			refusals = append(refusals, fmt.Sprintf("%q: %s", event.Name, refusalOf(event)))
 		}
 	}
-	for _, t := range p.LooseTriggers {
-		all = append(all, need{events: []string{t.Event}}, skillNeeds(t, p))
+	tools := toolsPattern(triggers(pack))
+	for _, event := range events {
+		switch {
+		case event == lang.TurnStep.Name:
+			imports = append(imports, "forwardStream", "rescueStream")
+		case tools != "" && isAboutTool(event):
+			toolEvents = append(toolEvents, event)
+		default:
+			others = append(others, event)
+		}
 	}
-	if pack.Has(func(m *lang.Manifest) bool { return m.Advises }) {
-		all = append(all, need{events: []string{lang.ToolCheck.Name}})
+	hasPanes, hasBand := pack.Has(func(m *lang.Manifest) bool { return len(m.Panes) > 0 }), pack.Has(func(m *lang.Manifest) bool { return m.HasBand })
+	if hasPanes || hasBand {
+		imports = append(imports, "drawSite")
 	}
-	if keeps(pack) {
-		all = append(all, keeping(pack.Name))
-	}
-	events := gather(all, func(n need) []string { return n.events })
-	isStream := func(event string) bool { return event == lang.TurnStep.Name }
-	tools, toolEvents := toolsPattern(p.LooseTriggers), []string(nil)
-	if tools != "" {
-		toolEvents = slices.DeleteFunc(slices.Clone(events), func(event string) bool { return !isAboutTool(event) })
-		events = slices.DeleteFunc(events, isAboutTool)
-	}
-
-	var out bytes.Buffer
+	var out strings.Builder
 	err := registerTemplate().Execute(&out, map[string]any{
+		"Imports":    imports,
 		"Calls":      gather(all, func(n need) []string { return n.calls }),
 		"Variables":  gather(all, func(n need) []string { return n.variables }),
-		"Streams":    slices.ContainsFunc(events, isStream),
-		"Events":     slices.DeleteFunc(events, isStream),
+		"Ops":        gather(all, func(n need) []string { return n.ops }),
+		"Facts":      gather(all, func(n need) []string { return n.facts }),
+		"Observers":  gather(all, func(n need) []string { return n.observers }),
+		"Parts":      gather(all, func(n need) []string { return n.parts }),
+		"Refusals":   refusals,
+		"Guards":     slices.DeleteFunc(triggers(pack), func(t lang.Trigger) bool { return !t.Guards }),
+		"Options":    optionKeys(pack),
+		"Streams":    slices.Contains(events, lang.TurnStep.Name),
+		"Events":     others,
 		"ToolEvents": toolEvents,
 		"Tools":      strings.ReplaceAll(tools, "/", `\/`), // As a literal, which the audit can show. No tool's name has a line break.
-		"HasReactor": engine.hasReactor,
-		"HasBand":    pack.Has(func(m *lang.Manifest) bool { return m.HasBand }),
-		"Plan":       p,
+		"HasPanes":   hasPanes,
+		"HasBand":    hasBand,
 	})
-	return out.Bytes(), err
+	return out.String(), err
+}
+
+// optionKeys gives the host's key for each option of each mod.
+func optionKeys(pack *modfile.Pack) map[string]map[string]string {
+	keys := map[string]map[string]string{}
+	for _, mod := range pack.Mods {
+		own := map[string]string{}
+		for _, option := range mod.Manifest.Options {
+			own[option.Name], keys[mod.Manifest.Name] = pack.OptionKey(mod, option.Name), own
+		}
+	}
+	return keys
 }
 
 // gather returns one part of all the needs, sorted and without repeats.
@@ -78,4 +88,21 @@ func gather(all []need, part func(need) []string) []string {
 	}
 	slices.Sort(items)
 	return slices.Compact(items)
+}
+
+func isAboutTool(event string) bool { return strings.HasPrefix(event, "tool.") }
+
+// toolsPattern matches every tool that can concern the mods, so that Claude Code
+// keeps the others from the plugin. It is empty when any can.
+func toolsPattern(triggers []lang.Trigger) string {
+	var patterns []string
+	for _, t := range triggers {
+		if isAboutTool(t.Event) {
+			patterns = append(patterns, t.Tools)
+		}
+	}
+	if slices.Contains(patterns, "") {
+		return ""
+	}
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(patterns))), "|")
 }

@@ -3,10 +3,8 @@ package wire
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"io"
-	"strconv"
 
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/protocol"
@@ -19,37 +17,24 @@ const MemoryLimit = 192 << 20
 func Serve(engine *interp.Engine, in io.Reader, out io.Writer) error {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(make([]byte, 64<<10), protocol.MaxEventBytes+len("\n"))
+	answers := bufio.NewWriter(out)
+	encoder := json.NewEncoder(answers)
+	encoder.SetEscapeHTML(false)
 	for lines.Scan() {
-		var answer bytes.Buffer
-		if Exchange(engine, lines.Bytes(), &answer); answer.Len() > 0 {
-			if _, err := answer.WriteTo(out); err != nil {
-				return err
-			}
+		for _, output := range receive(engine, lines.Bytes()) {
+			_ = encoder.Encode(output) // It is plain data, and Flush gives the writer's error.
+		}
+		if err := answers.Flush(); err != nil {
+			return err
 		}
 	}
 	return lines.Err()
 }
 
-// Exchange hands the engine one line, and adds those that it answers with to out.
-func Exchange(engine *interp.Engine, line []byte, out *bytes.Buffer) {
-	var outputs []protocol.Output
-	if input, err := Decode(line); err != nil {
-		outputs = []protocol.Output{{Fatal: "a message from the host makes no sense: " + err.Error()}}
-	} else {
-		outputs = engine.Receive(input)
+func receive(engine *interp.Engine, line []byte) []protocol.Output {
+	var input protocol.Input
+	if err := json.Unmarshal(line, &input); err != nil {
+		return []protocol.Output{{Fatal: "a message from the host makes no sense: " + err.Error()}}
 	}
-	for _, output := range outputs {
-		if done := output.Done; done != nil && isPlainPass(done) {
-			out.WriteString(`{"done":{"event":` + strconv.Itoa(done.Event) + `,"decision":"pass"}}` + "\n")
-		} else {
-			encoder := json.NewEncoder(out)
-			encoder.SetEscapeHTML(false)
-			_ = encoder.Encode(output) // It is plain data, written to memory.
-		}
-	}
-}
-
-// isPlainPass knows the commonest answer, for which reflection is too slow.
-func isPlainPass(done *protocol.Done) bool {
-	return done.Verdict == protocol.Verdict{Decision: protocol.Pass} && len(done.Fields)+len(done.Result)+len(done.Context)+len(done.View) == 0
+	return engine.Receive(input)
 }

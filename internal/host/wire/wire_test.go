@@ -3,17 +3,12 @@ package wire
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp"
-	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -37,39 +32,8 @@ var seeds = []string{
 	`{"answer":{"id":1,"error":"no"},"newer":[{}]}`, `{"event":null}`, `{"now":1.5}`, `{"event":{"id":"1"}}`, `{} {}`, "", strings.Repeat("[", 20_000),
 }
 
-// FuzzDecode holds the quick decoder to the standard one.
-func FuzzDecode(f *testing.F) {
-	for _, seed := range seeds {
-		for line := range strings.Lines(seed) {
-			f.Add([]byte(line))
-		}
-	}
-	f.Fuzz(func(t *testing.T, line []byte) {
-		var wantValue any
-		value, err := plainjson.Parse(line)
-		if (err == nil) != json.Valid(line) {
-			t.Fatalf("the error is %v", err)
-		}
-		if json.Unmarshal(line, &wantValue) == nil && !cmp.Equal(value, lang.Normalize(wantValue)) {
-			t.Fatal(cmp.Diff(wantValue, value))
-		}
-
-		// The standard one also takes names in other letter cases, so the line is first written its way.
-		var want protocol.Input
-		if json.Unmarshal(line, &want) != nil {
-			return
-		}
-		again := []byte(plainjson.Compact(want))
-		want = protocol.Input{}
-		got, err := Decode(again)
-		if err := errors.Join(err, json.Unmarshal(again, &want)); err != nil || !cmp.Equal(want, got, cmpopts.EquateEmpty()) {
-			t.Fatal(err, cmp.Diff(want, got))
-		}
-	})
-}
-
-// FuzzExchange sends a loaded engine anything. It may give up, but not for a bug, and it must speak JSON.
-func FuzzExchange(f *testing.F) {
+// FuzzServe sends a loaded engine anything. It may give up, but not for a bug, and it must speak JSON.
+func FuzzServe(f *testing.F) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
@@ -80,8 +44,8 @@ func FuzzExchange(f *testing.F) {
 			t.Fatal(out)
 		}
 		var out bytes.Buffer
-		for line := range strings.Lines(lines) {
-			Exchange(engine, []byte(line), &out)
+		if err := Serve(engine, strings.NewReader(lines), &out); err != nil {
+			t.Fatal(err)
 		}
 		for line := range bytes.Lines(out.Bytes()) {
 			if json.Unmarshal(line, new(protocol.Output)) != nil || bytes.Contains(line, []byte("modctl has a bug")) && !strings.Contains(lines, "has a bug") {

@@ -23,7 +23,6 @@ import (
 // Programs are what a live session runs.
 type Programs struct {
 	Claude, Modctl string
-	Engine         plugin.Engine
 }
 
 // Start builds the stage's mods and starts Claude Code with them. Its files go
@@ -41,7 +40,7 @@ func Start(ctx context.Context, programs Programs, stage session.Stage, scratch 
 		return nil, err
 	}
 	c.plugin = filepath.Join(scratch, "plugin")
-	if err := plugin.Build(stage.Pack, programs.Engine, c.plugin); err != nil {
+	if err := plugin.Build(stage.Pack, c.plugin); err != nil {
 		return nil, err
 	}
 	plugins, err := c.writeOtherPlugins(scratch)

@@ -1,7 +1,6 @@
 // Package lazy puts off compiling a regular expression until it is used.
 //
-// Most of the engine's serve only to explain a mistake, and as WebAssembly,
-// compiling them all would be most of its start.
+// Most serve only to explain a mistake, and compiling them all would slow the start of each command hook.
 package lazy
 
 import (

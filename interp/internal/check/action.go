@@ -21,7 +21,6 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	s.Action, s.Decides = action.Name, action.Decides
 	c.needs(action.Ops...)
 	c.reads(action.Reads...)
-	at.hook.SeesAll = at.hook.SeesAll || action.SeesAll
 	at.hook.actions = append(at.hook.actions, action)
 	if at.after && at.hook.IsOnTool() && (action.SeesAll || action.Decides == protocol.Deny) {
 		at.hook.ChangesResult = true

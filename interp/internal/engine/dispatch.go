@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -35,7 +36,7 @@ func (e *Engine) dispatch(t *task, event *protocol.Event) {
 
 // raise runs an event's chain.
 func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) error {
-	fields, err := decodeFields(event.Fields)
+	fields, err := plainjson.ParseObject(event.Fields)
 	chain := e.chains[event.Name]
 	if err == nil && event.Suspended != "" {
 		chain, err = e.unsuspend(event.Suspended)

@@ -1,22 +1,13 @@
 package engine
 
 import (
-	"encoding/json"
 	"maps"
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/lazy"
-	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-func decodeFields(data json.RawMessage) (fields map[string]any, err error) {
-	fields = map[string]any{}
-	return fields, plainjson.Read(data, func(r *plainjson.Reader) {
-		r.Object(func(name string) { fields[name] = r.Any() })
-	})
-}
 
 // eventFields builds e from what the host sent.
 func eventFields(event *lang.Event, raw map[string]any) map[string]any {

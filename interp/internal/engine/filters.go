@@ -82,6 +82,8 @@ func (h *hook) addFilter(f plan.Filter) error {
 type match struct {
 	commands []*shell.Command
 	files    []workspace.File
+	// lacksText is set when contains has failed, for which no line is read.
+	lacksText bool
 }
 
 // concerns applies the filters, which need no expression.
@@ -96,9 +98,12 @@ func (h *hook) concerns(r *run) (bool, error) {
 	for _, test := range []func(*hook, *run, *match) (bool, error){
 		(*hook).matchesLine, (*hook).matchesDomain, (*hook).matchesFiles, (*hook).matchesText, (*hook).matchesBranch,
 	} {
-		if holds, err := test(h, r, &m); !holds {
-			// Not to find something in a line that was not read to its end means nothing.
-			return false, cmp.Or(err, r.Line().Unread)
+		if holds, err := test(h, r, &m); !holds || err != nil {
+			if err == nil && !m.lacksText {
+				// Not to find something in a line that was not read to its end means nothing.
+				err = r.Line().Unread
+			}
+			return false, err
 		}
 	}
 	return true, nil

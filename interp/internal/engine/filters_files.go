@@ -44,6 +44,9 @@ func (h *hook) matchesBranch(r *run, m *match) (bool, error) {
 		return true, nil
 	}
 	branches, err := r.branchesOf(m)
+	if err != nil {
+		return false, err
+	}
 	var misses []string
 	for _, branch := range branches {
 		switch matched, by := h.Branches.Match(branch); {
@@ -58,7 +61,7 @@ func (h *hook) matchesBranch(r *run, m *match) (bool, error) {
 		}
 	}
 	r.because("branch: %s", summary(misses, "no git branch is checked out there"))
-	return false, err
+	return false, nil
 }
 
 // branchesOf lists those of what the other filters have found, or else those of the whole event.

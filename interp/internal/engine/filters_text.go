@@ -8,7 +8,7 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-func (h *hook) matchesText(r *run, _ *match) (bool, error) {
+func (h *hook) matchesText(r *run, m *match) (bool, error) {
 	if !h.Has("contains") {
 		return true, nil
 	}
@@ -32,6 +32,7 @@ func (h *hook) matchesText(r *run, _ *match) (bool, error) {
 	if r.explains() && replaced == nil {
 		r.because("contains: it wants %s, and that is not in %s", quoted(h.Texts), what)
 	}
+	m.lacksText = true
 	return false, nil
 }
 

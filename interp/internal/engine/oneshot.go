@@ -2,9 +2,9 @@ package engine
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/plainjson"
@@ -22,7 +22,7 @@ type tally struct {
 	RecordFailed bool            `json:"recordFailed,omitempty"`
 }
 
-func placeKey(pos lang.Pos) string { return fmt.Sprint(pos.Line, ":", pos.Col) }
+func placeKey(pos lang.Pos) string { return strconv.Itoa(pos.Line) }
 
 // isNews reports whether a place's trouble is shown for the first time.
 func (t *tally) isNews(pos lang.Pos) bool {

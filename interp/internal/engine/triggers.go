@@ -3,7 +3,6 @@ package engine
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/modctl/modctl/interp/internal/clue"
 	"github.com/modctl/modctl/interp/internal/filter"
@@ -13,7 +12,7 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// triggers outlines the loaded mods, with one for all the hooks that differ only in clues and fields.
+// triggers outlines the loaded mods, with one for all the hooks that differ only in clues.
 func (e *Engine) triggers() []protocol.Trigger {
 	var outlines []lang.Trigger
 	groups := map[lang.Trigger][]protocol.Trigger{}
@@ -27,7 +26,7 @@ func (e *Engine) triggers() []protocol.Trigger {
 		for _, h := range m.hooks {
 			for _, event := range h.Events {
 				if h.Offer == nil && event != lang.Timer {
-					add(h.outline(event), protocol.Trigger{Clues: h.clues(), Fields: h.fieldsRead(), Result: h.resultRead(event)})
+					add(h.outline(event), protocol.Trigger{Clues: h.clues()})
 				}
 			}
 		}
@@ -35,7 +34,7 @@ func (e *Engine) triggers() []protocol.Trigger {
 			add(outline, protocol.Trigger{})
 		}
 		for _, name := range m.Heard {
-			add(lang.Trigger{Event: name}, protocol.Trigger{Fields: fieldsAlwaysRead, Result: resultAlwaysRead})
+			add(lang.Trigger{Event: name}, protocol.Trigger{})
 		}
 	}
 	all := []protocol.Trigger{}
@@ -47,22 +46,13 @@ func (e *Engine) triggers() []protocol.Trigger {
 
 func join(outline lang.Trigger, group []protocol.Trigger) protocol.Trigger {
 	var clues [][]protocol.Clue
-	var fields, result [][]string
 	for _, t := range group {
-		clues, fields, result = append(clues, t.Clues), append(fields, t.Fields), append(result, t.Result)
+		clues = append(clues, t.Clues)
 	}
 	return protocol.Trigger{
 		Event: outline.Event, Tools: outline.Tools, Guards: outline.Guards, GuardsResult: outline.GuardsResult,
-		Clues: clue.Either(clues...), Fields: union(fields...), Result: union(result...),
+		Clues: clue.Either(clues...),
 	}
-}
-
-// union joins lists of fields, of which nil stands for all.
-func union(lists ...[]string) []string {
-	if slices.ContainsFunc(lists, func(list []string) bool { return list == nil }) {
-		return nil
-	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
 func (h *hook) outline(event *lang.Event) lang.Trigger {
@@ -86,14 +76,6 @@ func (h *hook) clues() []protocol.Clue {
 	return conditionClues(h.When[0], h.When[0].Syntax)
 }
 
-// What the engine reads for itself.
-var (
-	fieldsAlwaysRead = append([]string{
-		"tool", "command", "agentId", "agent_id", "parentAgentId", "reason", "stop_hook_active", "ceiling", "isCeilingUnread",
-	}, pathArguments...)
-	resultAlwaysRead = []string{"deny", "isError", "decision", "ceiling", "rule", "plugin", "hook", "setting"}
-)
-
 // fieldSources names the host's fields from which one of e comes. Nil stands for all.
 func fieldSources(field string) []string {
 	switch field {
@@ -103,40 +85,4 @@ func fieldSources(field string) []string {
 		return append(slices.Sorted(maps.Values(writtenBy)), field)
 	}
 	return []string{field}
-}
-
-func (h *hook) fieldsRead() []string {
-	// Any argument may name a file or a site.
-	if !h.Has("runs") && (h.FilterKeys() != nil || h.ReadsWorkedOut()) {
-		return nil
-	}
-	return h.sourcesOf("e", fieldsAlwaysRead, fieldSources)
-}
-
-func (h *hook) resultRead(event *lang.Event) []string {
-	if h.ChangesResult {
-		return nil
-	}
-	return h.sourcesOf("result", resultAlwaysRead, func(field string) []string {
-		switch {
-		case field == "" || field == "raw":
-			return nil
-		case event == lang.ToolCall && (field == "stdout" || field == "stderr" || field == "content"):
-			return []string{"text", "result", field}
-		}
-		return []string{field}
-	})
-}
-
-func (h *hook) sourcesOf(name string, always []string, sources func(field string) []string) []string {
-	if h.SeesAll {
-		return nil
-	}
-	lists := [][]string{always}
-	for read := range h.Reads {
-		if root, field, _ := strings.Cut(read, "."); root == name {
-			lists = append(lists, sources(field))
-		}
-	}
-	return union(lists...)
 }

@@ -3,7 +3,6 @@ package eval
 import (
 	"errors"
 	"reflect"
-	"runtime"
 )
 
 const (
@@ -14,14 +13,8 @@ const (
 	itemsPerStep = 4
 )
 
-// stepBudget is about a second's worth, of which each value that is charged for takes stepsPerValue.
-// The client runs WebAssembly without a JIT, and so far more slowly.
-var stepBudget, stepsPerValue = func() (int, int) {
-	if runtime.GOARCH == "wasm" {
-		return 400_000, 5
-	}
-	return 4_000_000, 1
-}()
+// stepBudget is about a second's worth.
+const stepBudget = 4_000_000
 
 var errTooLong = errors.New("this expression is past the limit of about a second's work")
 
@@ -39,7 +32,7 @@ func spend(budget *int, steps int) error {
 }
 
 func charge(budget *int, value any) (any, error) {
-	steps := stepsPerValue
+	steps := 1
 	switch v := reflect.ValueOf(value); v.Kind() {
 	case reflect.String:
 		steps += v.Len() / bytesPerStep
@@ -78,7 +71,7 @@ func weigh(budget *int, value any) (any, error) {
 		}
 	}
 	add(value)
-	return value, spend(budget, stepsPerValue+size/bytesPerStep)
+	return value, spend(budget, 1+size/bytesPerStep)
 }
 
 // pairs charges for comparing each item of a list with each other.

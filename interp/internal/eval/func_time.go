@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/modctl/modctl/internal/text/prose"
@@ -79,4 +80,22 @@ func inMillis(value any) any {
 func fromMillis(millis float64) time.Duration {
 	const longest = math.MaxInt64 / 2e6
 	return time.Duration(min(max(millis, -longest), longest) * float64(time.Millisecond))
+}
+
+// Methods are those of a time or a length of time that an expression can call.
+var Methods = strings.Fields(`Abs Add AddDate After Before Clock Compare Date Day Equal Format Hour Hours ISOWeek In IsDST IsZero Local Location
+	Microseconds Milliseconds Minute Minutes Month Nanosecond Nanoseconds Round Second Seconds String Sub Truncate
+	UTC Unix UnixMicro UnixMilli UnixNano Weekday Year YearDay Zone`)
+
+// methodResult turns Go's own types, which are equal to no text and no number, into the language's.
+func methodResult(value any) any {
+	switch v := value.(type) {
+	case time.Weekday:
+		return v.String()
+	case time.Month:
+		return int(v)
+	case int64:
+		return int(v)
+	}
+	return value
 }

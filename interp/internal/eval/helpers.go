@@ -33,6 +33,19 @@ func newHelpers() conf.FunctionsTable {
 	add(plan.WeighHelper, func(args ...any) (any, error) { return weigh(args[0].(*int), args[1]) })
 	add(plan.PairsHelper, func(args ...any) (any, error) { return pairs(args[0].(*int), args[1]) })
 	add(plan.MatchesHelper, func(args ...any) (any, error) { return matches(args[0].(*int), args[1], args[2]) })
+	add(plan.MethodHelper, func(args ...any) (any, error) { return methodResult(args[0]), nil })
+	add(plan.GivenHelper, func(args ...any) (any, error) { return given(args[0]) })
+	add(plan.IntHelper, func(args ...any) (any, error) { return withinInt(args[0]) })
+	add(plan.EqualHelper, func(args ...any) (any, error) { return equal(args[0], args[1]), nil })
+	add(plan.InHelper, func(args ...any) (any, error) { return isIn(args[0], args[1]) })
+	add(plan.ListHelper, func(args ...any) (any, error) { return listFor(args[0].(string), args[1]) })
+	add(plan.BuiltinHelper("get"), func(args ...any) (any, error) { return member(args[0], args[1], nil), nil })
+	add(plan.BuiltinHelper("uniq"), func(args ...any) (any, error) { return uniq(args[0].([]any)), nil })
+	add(plan.BuiltinHelper("sort"), func(args ...any) (any, error) { return sortList(args[0].([]any), args[1:]...) })
+	add(plan.BuiltinHelper("sortBy"), func(args ...any) (any, error) { return sortByKeys(args[0].([]any), args[1:]...) })
+	add(plan.BuiltinHelper("groupBy"), func(args ...any) (any, error) { return groupByKeys(args[0].([]any)), nil })
+	add(plan.BuiltinHelper("fromPairs"), func(args ...any) (any, error) { return fromPairs(args[0].([]any)) })
+	add(plan.BuiltinHelper("merge"), func(args ...any) (any, error) { return merge(args) })
 	for _, f := range functions {
 		add(plan.FunctionHelper(f.Name), func(args ...any) (any, error) { return f.call(call{args[0].(Host), args[1].(*int)}, args[2:]) })
 	}
@@ -154,4 +167,20 @@ func let(l *plan.Let, vars Vars, args []any) (any, error) {
 		own[param] = args[i]
 	}
 	return Value(l.Value, own)
+}
+
+// given refuses nil, which expr would take for the year 1 or for no time at all.
+func given(value any) (any, error) {
+	if value == nil {
+		return nil, errors.New("got nil where it needs a value")
+	}
+	return value, nil
+}
+
+// withinInt refuses a number that each kind of computer would make another whole one of.
+func withinInt(value any) (any, error) {
+	if n, ok := value.(float64); ok && (math.IsNaN(n) || math.Abs(n) >= 1<<63) {
+		return nil, errors.New("this number is too large to be a whole one")
+	}
+	return value, nil
 }

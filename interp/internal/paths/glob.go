@@ -126,7 +126,12 @@ func (g Glob) matchesUnder(dir, pattern string, t Target, in Folders) bool {
 	if in.IgnoresCase(t.Path) {
 		pattern = strings.ToLower(pattern)
 	}
-	return doublestar.MatchUnvalidated(strings.TrimSuffix(pattern, "/**")+"/**", name) || takesContents && leadsInto(pattern, name, t.IsFolder)
+	whole := strings.TrimSuffix(pattern, "/**")
+	if name == "" {
+		return whole == "**"
+	}
+	// Before /**, the library lets no * at the end of a name stand for nothing.
+	return doublestar.MatchUnvalidated(whole, name) || doublestar.MatchUnvalidated(whole+"/**", name) || takesContents && leadsInto(pattern, name, t.IsFolder)
 }
 
 // leadsInto reports whether a pattern names something under a folder.

@@ -37,6 +37,7 @@ func (e *Expr) Pos(n ast.Node) lang.Pos { return e.Source.Locate(e.Offset(n)) }
 
 // A Let is a named expression, as checked for the place that uses it. A Tree has it as a constant.
 type Let struct {
+	Name   string
 	Params []string
 	Value  Value
 }
@@ -52,6 +53,12 @@ const (
 	RemainderHelper = "<remainder>" // left, right
 	SliceHelper     = "<slice>"     // value, from, to
 	MatchesHelper   = "<matches>"   // budget, text, pattern
+	EqualHelper     = "<equal>"     // left, right
+	InHelper        = "<isIn>"      // left, right
+	ListHelper      = "<listFor>"   // a function's name, a value that must be a list
+	MethodHelper    = "<method>"    // the result of one, in Go's own type
+	GivenHelper     = "<given>"     // an argument of a method, which may not be nil
+	IntHelper       = "<int>"       // a value that is about to become a whole number
 	ChargeHelper    = "<charge>"    // budget, a value to pay for by its length
 	WeighHelper     = "<weigh>"     // budget, a value to pay for with all inside it
 	PairsHelper     = "<pairs>"     // budget, a list to pay for by its pairs
@@ -96,4 +103,13 @@ func IsLiteral(node ast.Node) bool {
 		return true
 	}
 	return false
+}
+
+// BuiltinHelper names the helper that takes the place of one of expr's functions. It takes the same arguments,
+// except that those for sortBy and groupBy take a list in which each item comes after its key.
+func BuiltinHelper(name string) string {
+	if name == "sortBy" || name == "groupBy" {
+		name += "Keys"
+	}
+	return "<" + name + ">"
 }

@@ -43,9 +43,8 @@ type Hook struct {
 	Offer *Offer
 	// Insists is as in lang.Site, for any of its steps.
 	Insists bool
-	// Reads is as in lang.Manifest, for this hook. SeesAll is as in lang.Action, for any of its steps.
-	Reads   map[string]bool
-	SeesAll bool
+	// Reads is as in lang.Manifest, for this hook.
+	Reads map[string]bool
 	// ChangesResult means that an after step may deny or rewrite.
 	ChangesResult bool
 	// DeniesResult means that an after step may deny.

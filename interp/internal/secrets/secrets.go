@@ -9,20 +9,25 @@ import (
 	"github.com/modctl/modctl/internal/text/lazy"
 )
 
-// A format is one of its prefixes, at the start of a word, and then the rest.
-type format struct {
-	kind     string
-	prefixes []string
-	rest     func() *regexp.Regexp
+// A Format is one of its prefixes, at the start of a word, then the rest, and then any number of More.
+// A repeated group would make JavaScript's regular expressions give up on a long text.
+type Format struct {
+	Kind       string
+	Prefixes   []string
+	Rest, More string
+	whole      func() *regexp.Regexp
 }
 
-func declare(kind, prefixes, rest string) format {
-	return format{kind, strings.Split(prefixes, ","), lazy.Regexp("^(?:" + rest + ")")}
+func declare(kind, prefixes, rest string, more ...string) Format {
+	f := Format{Kind: kind, Prefixes: strings.Split(prefixes, ","), Rest: rest, More: strings.Join(more, "")}
+	f.whole = lazy.Regexp("^(?:" + f.Rest + ")(?:" + f.More + ")*")
+	return f
 }
 
-var formats = []format{
+// Formats lists those that are known.
+var Formats = []Format{
 	// A search puts the file's name before each line of the body.
-	declare("private key", "BEGIN ", `[A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)?-*(?:(?:\\[rn]|\s)+(?:\S*[:-])?[A-Za-z\d+/=]{16,})*`),
+	declare("private key", "BEGIN ", `[A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)?-*`, `(?:\\[rn]|\s)+(?:\S*[:-])?[A-Za-z\d+/=]{16,}`),
 	declare("Anthropic key", "sk-ant-", `[\w-]{24,}`),
 	declare("OpenAI key", "sk-proj-,sk-svcacct-,sk-admin-", `[\w-]{20,}`),
 	declare("OpenAI key", "sk-", `[A-Za-z\d]{32,}`),
@@ -30,7 +35,7 @@ var formats = []format{
 	declare("AWS key", "aws_secret_access_key,AWS_SECRET_ACCESS_KEY,SecretAccessKey", `["']? ?[=:] ?["']?[A-Za-z\d+/]{40}`),
 	declare("GitHub token", "ghp_,gho_,ghu_,ghs_,ghr_", `\w{36,}`),
 	declare("GitHub token", "github_pat_", `\w{36,}`),
-	declare("GitLab token", "glpat-,gldt-,glrt-,glptt-", `[\w-]{20,}(?:\.\w+)*`),
+	declare("GitLab token", "glpat-,gldt-,glrt-,glptt-", `[\w-]{20,}`, `\.\w+`),
 	declare("Slack token", "xoxb-,xoxp-,xoxa-,xoxr-,xoxs-,xoxe-,xapp-", `\d+-[A-Za-z\d-]{10,}`),
 	declare("Slack token", "hooks.slack.com/services/", `T\w{6,}/B\w{6,}/\w{20,}`),
 	declare("Stripe key", "sk_live_,sk_test_,rk_live_,rk_test_,whsec_", `[A-Za-z\d]{20,}`),
@@ -55,8 +60,8 @@ type finding struct {
 }
 
 func find(text string) (found []finding) {
-	for _, f := range formats {
-		for _, prefix := range f.prefixes {
+	for _, f := range Formats {
+		for _, prefix := range f.Prefixes {
 			for at := 0; ; {
 				distance := strings.Index(text[at:], prefix)
 				if distance < 0 {
@@ -66,9 +71,9 @@ func find(text string) (found []finding) {
 				if at = from + len(prefix); !startsWord(text[:from]) {
 					continue
 				}
-				if rest := f.rest().FindString(text[at:]); rest != "" {
+				if rest := f.whole().FindString(text[at:]); rest != "" {
 					at += len(rest)
-					found = append(found, finding{f.kind, from, at})
+					found = append(found, finding{f.Kind, from, at})
 				}
 			}
 		}

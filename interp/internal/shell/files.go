@@ -44,8 +44,8 @@ func (s scope) appendFile(files []paths.File, dir string, file paths.File) []pat
 var (
 	variableName = lazy.Regexp(`\$\w+`)
 	rooted       = lazy.Regexp(`^(/|~|[A-Za-z]:[/\\])`)
-	// folderVariables are those whose meaning is known well enough.
-	folderVariables = map[string]string{
+	// FolderVariables are those whose meaning is known well enough.
+	FolderVariables = map[string]string{
 		"$HOME": "~", "$USERPROFILE": "~", "$PWD": ".", "$TMPDIR": "/tmp", "$CLAUDE_PROJECT_DIR": paths.Top,
 		"$CLAUDE_CONFIG_DIR": "~/.claude", "$XDG_CONFIG_HOME": "~/.config",
 	}
@@ -54,7 +54,7 @@ var (
 // withFolder writes out a variable at the start of a path.
 func withFolder(name string) string {
 	first, _, _ := strings.Cut(name, "/")
-	if folder := folderVariables[shown(first)]; folder != "" {
+	if folder := FolderVariables[shown(first)]; folder != "" {
 		return folder + name[len(first):]
 	}
 	return name

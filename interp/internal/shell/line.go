@@ -4,7 +4,6 @@
 package shell
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -18,8 +17,8 @@ import (
 	"github.com/modctl/modctl/interp/internal/paths"
 )
 
-// maxParsed bounds the text that is parsed for one line, nested scripts included. WebAssembly is far slower.
-var maxParsed = cmp.Or(map[string]int{"wasm": 128 << 10}[runtime.GOARCH], 1<<20)
+// maxParsed bounds the text that is parsed for one line, nested scripts included.
+const maxParsed = 1 << 20
 
 const (
 	maxNesting   = 200
@@ -128,7 +127,7 @@ func (r *reader) script(text string) {
 // parsers are lent out, as making one takes longer than reading most lines.
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
-func parse(text string) (*syntax.File, error) {
+func parseAsItIs(text string) (*syntax.File, error) {
 	if len(text) > maxNesting {
 		return syntax.NewParser().Parse(&shallowReader{strings.NewReader(text)}, "")
 	}

@@ -103,11 +103,8 @@ func lookUp(name string) (string, *program) {
 // table has the programs as its subcommands.
 var table = sync.OnceValue(func() *program {
 	root := new(program)
-	for line := range strings.Lines(strings.NewReplacer("|\n    ", "|", "\n    ", " ").Replace(programsText)) {
-		words := strings.Fields(line)
-		if len(words) == 0 || words[0][0] == '#' {
-			continue
-		}
+	for _, row := range tableRows() {
+		words := strings.Fields(row)
 		names := len(words)
 		if i := slices.IndexFunc(words, func(w string) bool { return strings.ContainsRune("-!@{", rune(w[0])) }); i >= 0 {
 			names = i
@@ -178,4 +175,14 @@ func (p *program) addFlag(word string) {
 	for _, spelling := range spellings {
 		p.flags[spelling] = spec
 	}
+}
+
+// tableRows joins the lines of each row, and leaves out the comments.
+func tableRows() (rows []string) {
+	for line := range strings.Lines(strings.NewReplacer("|\n    ", "|", "\n    ", " ").Replace(programsText)) {
+		if row := strings.Join(strings.Fields(line), " "); row != "" && row[0] != '#' {
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }

@@ -11,8 +11,8 @@ import (
 
 var (
 	assignment = lazy.Regexp(`^([A-Za-z_]\w*)=`)
-	// steersPrograms matches the variables with which any command can be made to run anything.
-	steersPrograms = lazy.Regexp(`^(PATH|IFS|ENV|BASH_ENV|SHELL|HOME|PS4|CDPATH|CC|CXX|GOFLAGS|RUSTC(_WRAPPER)?|NODE_(OPTIONS|PATH)|` +
+	// SteersPrograms matches the variables with which any command can be made to run anything.
+	SteersPrograms = lazy.Regexp(`^(PATH|IFS|ENV|BASH_ENV|SHELL|HOME|PS4|CDPATH|CC|CXX|GOFLAGS|RUSTC(_WRAPPER)?|NODE_(OPTIONS|PATH)|` +
 		`PYTHON(PATH|HOME|STARTUP)|PYTEST_(ADDOPTS|PLUGINS)|PERL5(OPT|LIB)|RUBY(OPT|LIB)|LESSOPEN|BROWSER|RIPGREP_CONFIG_PATH|TAR_OPTIONS|MAKEFLAGS|` +
 		`(LD|DYLD|XDG|GIT_CONFIG|GIT_TRACE|npm_config|NPM_CONFIG)_?\w*|GIT_(SSH\w*|EXTERNAL_DIFF|EXEC_PATH|DIR|PROXY_COMMAND)|\w*(PAGER|EDITOR|VISUAL|ASKPASS))$`)
 )
@@ -21,7 +21,7 @@ func (r *reader) assign(a *syntax.Assign) {
 	if a.Name == nil || a.Naked {
 		return
 	}
-	r.doesMore = r.doesMore || steersPrograms().MatchString(a.Name.Value)
+	r.doesMore = r.doesMore || SteersPrograms().MatchString(a.Name.Value)
 	value := r.text(a.Value)
 	delete(r.variables, a.Name.Value)
 	if !a.Append && a.Array == nil && a.Index == nil && len(value) < 1024 {
@@ -61,7 +61,7 @@ func (r *reader) export(c *Command) {
 func (r *reader) pastAssignments(words []string) []string {
 	for ; len(words) > 0; words = words[1:] {
 		if match := assignment().FindStringSubmatch(words[0]); match != nil {
-			r.doesMore = r.doesMore || steersPrograms().MatchString(match[1])
+			r.doesMore = r.doesMore || SteersPrograms().MatchString(match[1])
 			r.setEnv(match[1], words[0][len(match[0]):], true)
 		} else if words[0] != "-" {
 			break

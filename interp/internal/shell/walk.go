@@ -55,7 +55,7 @@ func (r *reader) walk(root syntax.Node) {
 		case *syntax.Assign:
 			r.assign(n)
 		case *syntax.WordIter:
-			r.doesMore = r.doesMore || steersPrograms().MatchString(n.Name.Value)
+			r.doesMore = r.doesMore || SteersPrograms().MatchString(n.Name.Value)
 			delete(r.variables, n.Name.Value)
 		}
 		if depth >= maxDepth {

@@ -1,17 +1,15 @@
 // The forms in which Claude Code honours what the engine has decided.
 
-/** @import { Changes, Fields, Plan, Verdict } from './types.js' */
-
 /**
  * The result that takes the place of the chain beneath.
  *
- * @param {Plan} plan
+ * @param {Record<string, Fields>} refusals
  * @param {string} event
  * @param {Fields} e
  * @param {Verdict & Changes} verdict A deny or a reply.
  * @returns {Fields}
  */
-export function answer({ refusals }, event, e, { decision, reason = '', context }) {
+export function answer(refusals, event, e, { decision, reason = '', context }) {
   if (decision === 'deny') return withContext(event, refusal(reason, refusals[event]), context)
   if (event === 'command.run') return withContext(event, reason ? { text: reason } : {}, context)
   const isServers = String(e.tool).startsWith('mcp__')
@@ -78,18 +76,4 @@ export function listOf(value) {
  */
 function refusal(reason, form = { block: '$reason' }) {
   return JSON.parse(JSON.stringify(form), (_, value) => (value === '$reason' ? reason : value))
-}
-
-/**
- * A refused model request: the reason stands in for the response.
- *
- * @param {Fields} e
- * @param {string} reason
- * @returns {Generator<Fields, Fields>}
- */
-export function* refusedResponse(e, reason) {
-  const end = { stopReason: 'end_turn', usage: null }
-  yield { kind: 'text', index: 0, text: reason }
-  yield { kind: 'stop', ...end }
-  return { turnId: e.turnId, index: e.index, answer: reason, toolUses: [], ...end }
 }

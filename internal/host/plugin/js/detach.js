@@ -2,7 +2,7 @@
 
 /**
  * Claude Code ties a `$` call to the hook whose async context it is made in,
- * and cuts it short when that hook is interrupted. The engine, timers and
+ * and cuts it short when that hook is interrupted. Timers and
  * streams must outlive any hook, so their work is handed to a loop that was
  * started outside of one. Call this from `register`.
  *

@@ -1,5 +1,6 @@
-/** @import { Host } from './types.js' */
-import { describe } from './pipe.js'
+/** @import { AsyncOp, Host, Op } from './types.js' */
+import { describe, ignore } from './errors.js'
+import { onWindows } from './session.js'
 
 const MISSING = /\b(ENOENT|ENOTDIR|EISDIR|ELOOP|ENAMETOOLONG)\b/
 const APPEND_ATTEMPTS = 100
@@ -11,20 +12,32 @@ function nullIfMissing(error) {
 }
 
 /**
- * @param {Host} host
- * @param {string} path
+ * What may not be looked at counts as not there.
+ * @type {(args: Fields, host: Host) => Promise<FileInfo | null>}
  */
-export function stat(host, path) {
-  // What may not be looked at counts as not there.
-  return host.stat(path).catch(() => null)
-}
+export const statOp = ({ path }, host) => host.stat(path).catch(() => null)
+
+/** @type {Op} */
+export const listOp = ({ path }, host) => host.list(path)
+
+/** @type {Op} */
+export const readFileOp = ({ path }, host) => host.readFile(path, 'text').catch(nullIfMissing)
+
+/** @type {Promise<unknown>} */
+let lastWrite = Promise.resolve()
 
 /**
- * @param {Host} host
- * @param {string} path
+ * It writes in order, and detached, so that an interrupt leaves no file half written.
+ * @type {Op}
  */
-export function readText(host, path) {
-  return host.readFile(path, 'text').catch(nullIfMissing)
+export function writeFileOp({ path, text, append }, host, bridge) {
+  const previous = lastWrite
+  const write = bridge.detach(async () => {
+    await previous
+    await (append ? appendTo(host, path, text) : host.write(path, text))
+  })
+  lastWrite = write.catch(ignore)
+  return write
 }
 
 /**
@@ -34,7 +47,7 @@ export function readText(host, path) {
  * @param {string} path
  * @param {string} text
  */
-export async function append(host, path, text) {
+async function appendTo(host, path, text) {
   for (let attempt = 0; attempt < APPEND_ATTEMPTS; attempt++) {
     const info = await host.stat(path).catch(nullIfMissing)
     // A conditional write follows no link.
@@ -51,16 +64,12 @@ export async function append(host, path, text) {
   throw new Error('other programs kept changing it')
 }
 
-/**
- * @param {Host} host
- * @param {string} name
- * @param {boolean} onWindows
- */
-export async function which(host, name, onWindows) {
-  const folders = ((await host.env.PATH?.()) ?? '').split(onWindows ? ';' : ':').filter(Boolean)
-  const endings = onWindows ? ((await host.env.PATHEXT?.()) ?? '.EXE;.CMD').split(';') : ['']
+/** @type {AsyncOp} */
+export async function whichOp({ name }, host) {
+  const folders = ((await host.env.PATH?.()) ?? '').split(onWindows(host) ? ';' : ':').filter(Boolean)
+  const endings = onWindows(host) ? ((await host.env.PATHEXT?.()) ?? '.EXE;.CMD').split(';') : ['']
   const places = /[\\/]/.test(name) ? [name] : folders.map((folder) => `${folder}/${name}`)
   const paths = places.flatMap((place) => endings.map((ending) => place + ending))
-  const found = await Promise.all(paths.map((path) => stat(host, path)))
+  const found = await Promise.all(paths.map((path) => statOp({ path }, host)))
   return paths.find((_, i) => found[i]?.kind === 'file') ?? null
 }

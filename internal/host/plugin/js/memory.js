@@ -1,67 +1,62 @@
-/** @import { Detach, Host } from './types.js' */
-import { describe } from './pipe.js'
+/** @import { Host } from './types.js' */
+/** @import { Bridge } from './bridge.js' */
+import { describe } from './errors.js'
 
-/**
- * What the engine has asked to keep. Here it outlives the engine and /clear,
- * and in `$.state` it outlives a reload of this module.
- */
+/** What the engine has asked to keep. Here it outlives /clear, and in $.state it outlives a reload of this module. */
 export class Memory {
   /** @type {Record<string, string>} */
   kept = {}
-  #detach
-  #onTrouble
-  /** @type {Promise<void> | undefined} */
-  #recalled
-  #unsaved = false
-  #saving = false
+  /** @type {Promise<unknown> | undefined} */
+  recalled
+  isUnsaved = false
+  isSaving = false
 
-  /**
-   * @param {Detach} detach
-   * @param {(host: Host, why: string) => void} onTrouble
-   */
-  constructor(detach, onTrouble) {
-    this.#detach = detach
-    this.#onTrouble = onTrouble
+  /** @param {Bridge} bridge */
+  constructor(bridge) {
+    this.bridge = bridge
   }
 
   /**
    * Takes over what the module kept before a reload.
-   *
    * @param {Host} host
    */
   recall(host) {
-    const read = host.recall
-    return (this.#recalled ??=
-      read &&
-      this.#detach(read).then(
-        ({ value }) => void (this.kept = { ...value }),
-        (error) => this.#onTrouble(host, `its state from before the reload is lost (${describe(error)})`),
-      ))
+    return (this.recalled ??= this.bridge.detach(host.recall).then(
+      ({ value }) => Object.assign(this.kept, value),
+      (error) => this.bridge.tell(host, `its state from before the reload is lost (${describe(error)})`),
+    ))
   }
 
   /**
-   * @param {Host} host
-   * @param {{ key: string, value: string }} entry
+   * /clear empties $.state, so it is filled again then.
+   * @param {Host} host @param {string} event
    */
-  keep(host, { key, value }) {
+  before(host, event) {
+    if (event === 'classic.SessionStart' && Object.keys(this.kept).length > 0) this.save(host)
+  }
+
+  /** @param {Host} host @param {string} key @param {string} value */
+  keep(host, key, value) {
     this.kept[key] = value
     this.save(host)
   }
 
   /** @param {Host} host */
   save(host) {
-    this.#unsaved = Object.keys(this.kept).length > 0
-    if (this.#saving || !this.#unsaved) return
-    this.#saving = true
-    this.#detach(async () => {
-      try {
-        while (this.#unsaved) {
-          this.#unsaved = false
-          await host.keep({ ...this.kept })
+    this.isUnsaved = true
+    if (this.isSaving) return
+    this.isSaving = true
+    this.bridge
+      .detach(async () => {
+        try {
+          while (this.isUnsaved) {
+            this.isUnsaved = false
+            await host.keep({ ...this.kept })
+          }
+        } finally {
+          this.isSaving = false
         }
-      } finally {
-        this.#saving = false
-      }
-    }).catch((error) => this.#onTrouble(host, `its state would not last through a reload (${describe(error)})`))
+      })
+      .catch((error) => this.bridge.tell(host, `its state would not last through a reload (${describe(error)})`))
   }
 }

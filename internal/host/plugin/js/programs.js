@@ -1,164 +1,124 @@
-/** @import { Detach, Fields, Host, Program } from './types.js' */
-import { cutAt, describe, ignore, kill, sendAll } from './pipe.js'
+/** @import { AsyncOp, Host, Launch, Op } from './types.js' */
+/** @import { Bridge } from './bridge.js' */
+import { describe, ignore } from './errors.js'
 import { Reaper } from './reaper.js'
 
-const KILLED = { exit: { signal: 'SIGKILL' } }
-// The engine gets no more at once, so that a flood leaves room for events.
-const LONGEST_PIECE = 32 << 10
+const KILLED_EXIT = { exit: { signal: 'SIGKILL' } }
+/** One send holds 4 MiB, and a UTF-16 unit takes at most 3 bytes. */
+const UNITS_PER_SEND = 1 << 20
 
-/** The programs that the mod has started. */
-export class Programs {
-  #detach
-  #reaper
+/** The programs that the mods have started. */
+class Programs {
   /** @type {Map<string, () => void>} The running ones, each with a way to end a pending read. */
-  #held = new Map()
+  held = new Map()
   /** @type {Map<string, Fields[]>} The unread output of those that have been run to their end. */
-  #finished = new Map()
-  /** @type {Map<string, { stream: string, text: string }>} What is left of a long piece. */
-  #rests = new Map()
-  /** @type {Map<number | undefined, Promise<string>>} By request, those that the engine has not yet read from. */
-  #unclaimed = new Map()
+  finished = new Map()
 
-  /** @param {Detach} detach */
-  constructor(detach) {
-    this.#detach = detach
-    this.#reaper = new Reaper(detach)
+  /** @param {Bridge} bridge */
+  constructor(bridge) {
+    this.detach = bridge.detach
+    this.reaper = new Reaper(bridge.detach)
   }
 
-  get running() {
-    return this.#held.size > 0
+  /** @param {Host} host @param {Launch} launch */
+  async open(host, launch) {
+    // Detached, so that an interrupt leaves it to the engine to send TERM first.
+    const { token, pid } = await this.detach(() => host.open(launch))
+    this.reaper.watch(host, token, pid)
+    this.held.set(token, ignore)
+    // A program may exit without reading its input.
+    this.detach(() => sendAll(host, token, launch.stdin ?? '')).catch(ignore)
+    return token
   }
 
-  /**
-   * @param {Host} host
-   * @param {Program} program
-   * @param {number | undefined} request
-   * @param {boolean} exiting Claude Code is exiting, and holds no more children.
-   */
-  async start(host, program, request, exiting) {
-    const started = host.hookEnv().then((env) => {
-      const complete = { ...program, env: { ...env, ...program.env } }
-      return exiting ? this.#runToEnd(host, complete) : this.#open(host, complete)
-    })
-    this.#unclaimed.set(request, started)
-    try {
-      return { process: `${request} ${await started}` }
-    } catch (error) {
-      this.#unclaimed.delete(request)
-      if (describe(error).includes('still running after')) return { timedOut: true }
-      if (!describe(error).includes('ENOENT')) throw error
-      return { missing: program.cwd && !(await host.exists(program.cwd)) ? 'cwd' : 'program' }
-    }
+  /** @param {Host} host @param {Launch} launch */
+  async runToEnd(host, launch) {
+    const { exitCode, stdout, stderr } = await host.run({ ...launch, timeoutMs: Math.min(launch.timeoutMs ?? 5000, 5000) })
+    const token = `finished-${this.finished.size}`
+    this.finished.set(token, [{ stdout }, { stderr }, { exit: { code: exitCode } }])
+    return token
   }
 
-  /**
-   * Kills a program whose start the engine gave up on, perhaps just as it was answered.
-   *
-   * @param {Host} host
-   * @param {number} request
-   */
-  abandon(host, request) {
-    this.#unclaimed.get(request)?.then((token) => this.#kill(host, token), ignore)
-    this.#unclaimed.delete(request)
-  }
-
-  /**
-   * @param {Host} host
-   * @param {string} process
-   * @returns {Promise<unknown>}
-   */
-  async read(host, process) {
-    const token = this.#claim(process)
-    const unread = this.#finished.get(token)
+  /** @param {Host} host @param {string} token @returns {Promise<unknown>} */
+  async read(host, token) {
+    const unread = this.finished.get(token)
     if (unread) return unread.length > 1 ? unread.shift() : unread[0]
-    if (!this.#held.has(token)) return KILLED
-    const rest = this.#rests.get(token)
-    if (rest) return this.#nextPart(token, rest)
+    if (!this.held.has(token)) return KILLED_EXIT
     return new Promise((resolve, reject) => {
-      this.#held.set(token, () => resolve(KILLED))
+      this.held.set(token, () => resolve(KILLED_EXIT))
       host.read({ token }).then((piece) => {
-        if ('exit' in piece) this.#forget(host, token)
-        resolve('exit' in piece ? piece : this.#nextPart(token, piece))
+        if ('exit' in piece) this.forget(host, token)
+        resolve('exit' in piece ? piece : { [piece.stream]: piece.text })
       }, reject)
     })
   }
 
-  /**
-   * @param {string} token
-   * @param {{ stream: string, text: string }} piece
-   */
-  #nextPart(token, { stream, text }) {
-    const end = cutAt(text, LONGEST_PIECE)
-    if (end < text.length) this.#rests.set(token, { stream, text: text.slice(end) })
-    else this.#rests.delete(token)
-    return { [stream]: text.slice(0, end) }
+  /** @param {Host} host @param {string} token */
+  async kill(host, token) {
+    await this.detach(() => sendSignal(host, token, 'SIGKILL'))
+    this.held.get(token)?.()
+    this.forget(host, token)
   }
 
-  /**
-   * @param {Host} host
-   * @param {string} process
-   * @param {boolean} force
-   */
-  stop(host, process, force) {
-    const token = this.#claim(process)
-    return force ? this.#kill(host, token) : kill(host, token, 'SIGTERM')
+  /** @param {Host} host @param {string} token */
+  forget(host, token) {
+    this.held.delete(token)
+    this.reaper.forget(host, token)
   }
+}
 
-  /** @param {Host} host */
-  killAll(host) {
-    for (const request of this.#unclaimed.keys()) this.abandon(host, Number(request))
-    for (const token of this.#held.keys()) void this.#kill(host, token)
+/** @type {AsyncOp} */
+export async function startOp(args, host, bridge, signal) {
+  const programs = bridge.part(Programs)
+  const started = host.hookEnv().then((env) => {
+    const launch = { ...args, argv: args.argv, env: { ...env, ...args.env } }
+    // Once it is exiting, Claude Code holds no more children.
+    return bridge.isExiting ? programs.runToEnd(host, launch) : programs.open(host, launch)
+  })
+  signal.addEventListener('abort', () => started.then((token) => programs.kill(host, token), ignore))
+  try {
+    return { process: await started }
+  } catch (error) {
+    if (describe(error).includes('still running after')) return { timedOut: true }
+    if (!describe(error).includes('ENOENT')) throw error
+    return { missing: args.cwd && !(await host.exists(args.cwd)) ? 'cwd' : 'program' }
   }
+}
 
-  /** @param {string} process */
-  #claim(process) {
-    const [request, token = ''] = process.split(/ (.*)/)
-    this.#unclaimed.delete(Number(request))
-    return token
+/** @type {AsyncOp} */
+export async function readOp({ process }, host, bridge, signal) {
+  const { isExiting } = bridge
+  try {
+    return await bridge.part(Programs).read(host, process)
+  } catch (error) {
+    // Claude Code ends the programs before it raises session.end, which must not look like their failure.
+    const isDismissed = !isExiting && /^aborted$|no longer running/.test(describe(error))
+    if (isDismissed && !signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve))
+    throw error
   }
+}
 
-  /**
-   * @param {Host} host
-   * @param {string} token
-   */
-  async #kill(host, token) {
-    await this.#detach(() => kill(host, token, 'SIGKILL'))
-    this.#held.get(token)?.()
-    this.#forget(host, token)
-  }
+/** @type {Op} */
+export const stopOp = ({ process, force }, host, bridge) =>
+  force ? bridge.part(Programs).kill(host, process) : sendSignal(host, process, 'SIGTERM')
 
-  /**
-   * @param {Host} host
-   * @param {string} token
-   */
-  #forget(host, token) {
-    this.#held.delete(token)
-    this.#rests.delete(token)
-    this.#reaper.forget(host, token)
+/**
+ * Writes all of a child's input, and halves no character.
+ * @type {(host: Host, token: string, text: string) => Promise<void>}
+ */
+async function sendAll(host, token, text) {
+  for (let from = 0, to; from < text.length; from = to) {
+    to = from + UNITS_PER_SEND - Number(Number(text.codePointAt(from + UNITS_PER_SEND - 1)) > 0xffff)
+    await host.send({ token, text: text.slice(from, to) })
   }
+  await host.end({ token })
+}
 
-  /**
-   * @param {Host} host
-   * @param {Program} program
-   */
-  async #open(host, program) {
-    // Detached, so that an interrupt leaves it to the engine to send TERM first.
-    const { token, pid } = await this.#detach(() => host.open(program))
-    this.#reaper.watch(host, token, pid)
-    this.#held.set(token, ignore)
-    // A program may exit without reading its input.
-    this.#detach(() => sendAll(host, token, program.stdin ?? '').then(() => host.end({ token }))).catch(ignore)
-    return token
-  }
-
-  /**
-   * @param {Host} host
-   * @param {Program} program
-   */
-  async #runToEnd(host, program) {
-    const { exitCode, stdout, stderr } = await host.run({ ...program, timeoutMs: Math.min(program.timeoutMs ?? 5000, 5000) })
-    const token = `finished-${this.#finished.size}`
-    this.#finished.set(token, [{ stdout }, { stderr }, { exit: { code: exitCode } }])
-    return token
-  }
+/**
+ * Signals a child and its children. $.process.close is not used, as it can hold up claude -p for half a minute.
+ * @type {(host: Host, token: string, signal: string) => Promise<void>}
+ */
+function sendSignal(host, token, signal) {
+  // Windows has no process groups, and a child that has exited is no error.
+  return host.signal({ token, signal, to: 'group' }).catch(() => host.signal({ token, signal, to: 'child' }).catch(ignore))
 }

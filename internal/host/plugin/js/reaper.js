@@ -1,8 +1,8 @@
 /** @import { Detach, Host } from './types.js' */
-import { ignore } from './pipe.js'
+import { ignore } from './errors.js'
 
 // Each line replaces the list of process groups. Its input ends when Claude Code dies.
-const SCRIPT = `while read -r line; do groups=$line; done
+const REAPER_SCRIPT = `while read -r line; do groups=$line; done
 [ -n "$groups" ] || exit
 kill -s TERM -- $groups
 sleep 1
@@ -43,7 +43,7 @@ export class Reaper {
   /** @param {Host} host */
   #update(host) {
     this.#detach(async () => {
-      const { token } = await (this.#shell ??= host.open({ argv: ['/bin/sh', '-c', SCRIPT, 'modctl-reaper'], cwd: '/' }))
+      const { token } = await (this.#shell ??= host.open({ argv: ['/bin/sh', '-c', REAPER_SCRIPT, 'modctl-reaper'], cwd: '/' }))
       await host.send({ token, text: [...this.#pids.values()].map((pid) => `-${pid}`).join(' ') + '\n' })
     }).catch(ignore) // Windows has no /bin/sh.
   }

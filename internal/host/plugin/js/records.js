@@ -1,51 +1,47 @@
-/** @import { Detach, Host } from './types.js' */
-import { ignore } from './pipe.js'
+/** @import { Host, Op } from './types.js' */
+import { describe } from './errors.js'
+import { configDirFact } from './session.js'
 
-// A file is written whole for each row, so it is kept short.
+/** A file is written whole each time, so it is kept short. */
 const FILE_LENGTH = 32 << 10
 
-/**
- * Appends rows to files that nobody else writes. Claude Code cannot append, and
- * only its rename is atomic, so each file is written beside itself and moved.
- */
+/** Writes rows to files that nobody else writes. No event waits for that, except the end of the session. */
 export class Records {
-  #name
-  #detach
-  #file = ''
-  #text = ''
+  folder = ''
+  file = ''
+  text = ''
+  /** @type {string[]} */
+  rows = []
   /** @type {Promise<unknown>} */
-  #lastWrite = Promise.resolve()
+  written = Promise.resolve()
 
-  /**
-   * @param {string} name
-   * @param {Detach} detach
-   */
-  constructor(name, detach) {
-    this.#name = name
-    this.#detach = detach
+  /** @param {Host} _ @param {string} event */
+  async after(_, event) {
+    if (event === 'session.end') await this.written
   }
 
-  /**
-   * @param {Host} host
-   * @param {string} configDir
-   * @param {string} row
-   */
-  append(host, configDir, row) {
-    const previous = this.#lastWrite
-    const write = this.#detach(async () => {
-      await previous
-      if (!this.#file || this.#text.length > FILE_LENGTH) {
-        const stamp = new Date().toISOString().replace(/[-:.]/g, '')
-        this.#file = `${stamp}-${this.#name}-${crypto.randomUUID().slice(0, 8)}.jsonl`
-        this.#text = ''
-      }
-      // A row that fails now goes with the next one.
-      this.#text += row + '\n'
-      const path = `${configDir}/mods/metrics/${this.#file}`
-      await host.write(`${path}.tmp`, this.#text)
-      await host.rename(`${path}.tmp`, path)
-    })
-    this.#lastWrite = write.catch(ignore)
-    return write
+  /** @param {Host} host @param {string} plugin */
+  async flush(host, plugin) {
+    if (this.rows.length === 0) return
+    if (!this.file || this.text.length > FILE_LENGTH) {
+      this.file = `${new Date().toISOString().replace(/[-:.]/g, '')}-${plugin}-${crypto.randomUUID().slice(0, 8)}.jsonl`
+      this.text = ''
+    }
+    // A row that fails now goes with the next one.
+    this.text += `${this.rows.splice(0).join('\n')}\n`
+    // Claude Code cannot append, and only its rename is atomic.
+    const path = `${(this.folder ||= `${await configDirFact(host)}/mods/metrics`)}/${this.file}`
+    await host.write(`${path}.tmp`, this.text)
+    await host.rename(`${path}.tmp`, path)
   }
+}
+
+/** @type {Op} */
+export function recordOp({ row, onFailure }, host, bridge) {
+  const records = bridge.part(Records)
+  const previous = records.written
+  records.rows.push(row)
+  records.written = bridge
+    .detach(() => previous.then(() => records.flush(host, bridge.client.plan.name)))
+    .catch((error) => onFailure(new Error(describe(error))))
 }

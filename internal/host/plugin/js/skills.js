@@ -1,71 +1,69 @@
-/** @import { Dispatch, Fields, Host, Next } from './types.js' */
+/** @import { Dispatch, Host, Next } from './types.js' */
+/** @import { Bridge } from './bridge.js' */
 import { listOf } from './answers.js'
 
-export const INLINE_COMMAND = 'classic.PreSkillShellCommand'
+const INLINE_COMMAND = 'classic.PreSkillShellCommand'
 const EXPANSION = 'classic.UserPromptExpansion'
 
-/** @typedef {(host: Host, e: Fields, next: Next) => Promise<Fields>} Hook */
+/** @typedef {(host: Host, e: Fields, next: Next) => Promise<Fields>} SkillHook */
 
 /**
  * Shows the mods what skills do past the usual events. An inline command raises no
  * `tool.call`, a forked skill no `prompt.submit`, and none takes a rewritten prompt.
  */
 export class Skills {
-  #decide
-  #isAsked
+  #bridge
   #builtIn
   /** @type {Fields | undefined} What the mods have made of the prompt of the skill that is starting. */
   #judged
 
   /**
-   * @param {Hook} decide Runs the mods.
-   * @param {(call: unknown) => string | undefined} isAsked Gives the reason, if a mod has asked about a call.
-   * @param {string[] | undefined} builtIn Names Claude Code's own skills. It is given only when a mod rewrites prompts.
+   * @param {Bridge} bridge
+   * @param {string[]} [builtIn] Names Claude Code's own skills. It is given only when a mod rewrites prompts.
    */
-  constructor(decide, isAsked, builtIn) {
-    this.#decide = decide
-    this.#isAsked = isAsked
+  constructor(bridge, builtIn) {
+    this.#bridge = bridge
     this.#builtIn = builtIn
   }
 
-  /** @type {Hook} */
+  /** @type {SkillHook} */
   handle(host, e, next) {
     if (next.event === INLINE_COMMAND) return this.#inlineCommand(host, e, next)
     if (next.event === EXPANSION) return this.#expansion(host, e, next)
     if (next.event === 'command.run' && e.args && this.#builtIn) return this.#command(host, e, next)
-    if (next.event !== 'prompt.submit' || !e.command) return this.#decide(host, e, next)
-    if (!this.#judged) return this.#while({}, () => this.#decide(host, e, next))
+    if (next.event !== 'prompt.submit' || !e.command) return this.#bridge.decide(host, e, next)
+    if (!this.#judged) return this.#while({}, () => this.#bridge.decide(host, e, next))
     return this.#judged.drop === undefined ? next(e) : Promise.resolve({ drop: this.#judged.drop })
   }
 
-  /** @type {Hook} */
+  /** @type {SkillHook} */
   async #inlineCommand(host, e, next) {
     const call = callOf(e)
     /** @param {Fields} changed */
     const run = async (changed) => {
-      const question = this.#isAsked(call.tool_use_id)
-      if (question !== undefined) return { deny: `${question} A command inside a skill cannot wait for approval.` }
+      const advice = this.#bridge.adviceFor('tool.check', call)
+      if (advice?.decision === 'ask') return { deny: `${advice.reason} A command inside a skill cannot wait for approval.` }
       if (changed.command !== call.command) return { deny: 'A mod would change this command, which a skill does not allow.' }
       return { result: { stdout: '', stderr: '' } }
     }
-    const { deny } = await this.#decide(host, call, posing('tool.call', next, run))
+    const { deny } = await this.#bridge.decide(host, call, posing('tool.call', next, run))
     return deny === undefined ? next(e) : { block: deny }
   }
 
-  /** @type {Hook} */
+  /** @type {SkillHook} */
   async #command(host, e, next) {
     const name = String(e.command)
     const source = (await host.commands()).find((command) => command.name === name)?.source
     // A plugin's skills have its name before theirs, and the commands that it registers have not.
     const isSkill = source === 'user' || source === 'mcp' || name.includes(':') || this.#builtIn?.includes(name)
-    if (!isSkill) return this.#decide(host, e, next)
+    if (!isSkill) return this.#bridge.decide(host, e, next)
     const judged = await this.#judge(host, `/${name} ${e.args}`, e.origin, next)
     // A command that is answered stays in the conversation with its text, so a refusal waits for a later event.
     const args = judged.drop === undefined ? String(judged.text).replace(`/${name} `, '') : e.args
-    return this.#while(judged, () => this.#decide(host, { ...e, args }, next))
+    return this.#while(judged, () => this.#bridge.decide(host, { ...e, args }, next))
   }
 
-  /** @type {Hook} */
+  /** @type {SkillHook} */
   async #expansion(host, e, next) {
     const { drop, context } = this.#judged ?? (await this.#judge(host, String(e.prompt), undefined, next))
     if (drop !== undefined) return { block: drop, suppressOriginalPrompt: true }
@@ -80,7 +78,7 @@ export class Skills {
    * @param {Dispatch} dispatch
    */
   #judge(host, text, origin, dispatch) {
-    return this.#decide(
+    return this.#bridge.decide(
       host,
       { text, origin },
       posing('prompt.submit', dispatch, async (prompt) => prompt),
@@ -99,18 +97,18 @@ export class Skills {
       this.#judged = undefined
     }
   }
-}
 
-/**
- * The event for which a guard stands in, when one of a skill's cannot be checked.
- *
- * @param {string} event
- * @param {Fields} e
- * @returns {[string, Fields]}
- */
-export function guardedAs(event, e) {
-  if (event === INLINE_COMMAND) return ['tool.call', callOf(e)]
-  return event === EXPANSION ? ['prompt.submit', { text: e.prompt }] : [event, e]
+  /**
+   * The event for which a guard stands in, when one of a skill's cannot be checked.
+   *
+   * @param {string} event
+   * @param {Fields} e
+   * @returns {[string, Fields]}
+   */
+  guardedAs(event, e) {
+    if (event === INLINE_COMMAND) return ['tool.call', callOf(e)]
+    return event === EXPANSION ? ['prompt.submit', { text: e.prompt }] : [event, e]
+  }
 }
 
 /**

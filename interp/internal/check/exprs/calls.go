@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
@@ -53,20 +52,19 @@ func (w *walker) method(node *ast.Node, callee *ast.MemberNode, args []ast.Node)
 	if key, ok := callee.Property.(*ast.StringNode); ok {
 		name = key.Value
 	}
-	_, ofTime := reflect.TypeFor[time.Time]().MethodByName(name)
-	_, ofDuration := reflect.TypeFor[time.Duration]().MethodByName(name)
-	if owner.Kind != lang.Unknown || !ofTime && !ofDuration {
+	if owner.Kind != lang.Unknown || !slices.Contains(eval.Methods, name) {
 		w.errorf(callee.Property, checks.UnknownFunction, "%s(…) cannot follow a dot", name).
 			Hintf("Tests on text stand between the two, as in e.command contains \"push\". Functions come first, as in lower(e.text).")
 	}
 	taint := owner.DeepTaint() | w.walkAll(args)
-	// Go gives these two a type of their own, which is equal to no text and no number.
+	for i := range args {
+		callHelper(&args[i], plan.GivenHelper, args[i])
+	}
+	callHelper(node, plan.MethodHelper, *node)
 	switch name {
 	case "Weekday":
-		callHelper(node, plan.FunctionHelper("string"), hostNode(), budgetNode(), *node)
 		return lang.OneOf("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 	case "Month":
-		ast.Patch(node, &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{*node}})
 		return lang.Number.Type()
 	}
 	return lang.Type{Taint: taint}
@@ -138,6 +136,7 @@ func (w *walker) builtin(node *ast.Node, n *ast.BuiltinNode) lang.Type {
 		return w.function(node, f, n.Arguments)
 	}
 	declared := builtin.Builtins[builtin.Index[n.Name]]
+	defer lowerBuiltin(node, n, declared)
 	if declared.Predicate && len(n.Arguments) > 0 {
 		return w.predicate(n)
 	}
@@ -159,12 +158,7 @@ func (w *walker) builtin(node *ast.Node, n *ast.BuiltinNode) lang.Type {
 		result.Taint = 0
 	case "first", "last":
 		return eval.ItemOf(first)
-	case "uniq":
-		if len(n.Arguments) == 1 {
-			callHelper(&n.Arguments[0], plan.PairsHelper, budgetNode(), n.Arguments[0])
-		}
-		return first
-	case "take", "reverse", "sort":
+	case "uniq", "take", "reverse", "sort":
 		return first
 	case "min", "max":
 		if first.Kind == lang.Number {

@@ -127,7 +127,7 @@ func (ls *Lets) use(l *Let, params []lang.Type, pos lang.Pos) *letUse {
 			return earlier
 		}
 	}
-	u := &letUse{Let: plan.Let{Params: l.Params}, params: params, site: ls.site.Nested(), uses: map[string]bool{}, reads: map[string]bool{}, looked: map[string]bool{}}
+	u := &letUse{Let: plan.Let{Name: l.Name, Params: l.Params}, params: params, site: ls.site.Nested(), uses: map[string]bool{}, reads: map[string]bool{}, looked: map[string]bool{}}
 	scope := ls.site.Nested()
 	scope.uses, scope.Reads, scope.looked = u.uses, u.reads, u.looked
 	for i, name := range l.Params {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
 
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
@@ -69,4 +70,29 @@ func emptyNode(kind lang.Kind) ast.Node {
 	default:
 		return nil
 	}
+}
+
+// lowerBuiltin has a list be checked for being one, and calls a helper where the language has its own function.
+func lowerBuiltin(node *ast.Node, n *ast.BuiltinNode, declared *builtin.Function) {
+	args := n.Arguments
+	if params, _ := signatureOf(declared); len(args) > 0 && (declared.Predicate || len(params) > 0 && params[0] == lang.List) {
+		callHelper(&args[0], plan.ListHelper, &ast.StringNode{Value: n.Name}, args[0])
+	}
+	// With the wrong number of arguments, it is left for expr to say so.
+	switch name, count := n.Name, len(args); {
+	case name == "int" && count == 1:
+		callHelper(&args[0], plan.IntHelper, args[0])
+		return
+	case name == "uniq" && count == 1:
+		callHelper(&args[0], plan.PairsHelper, budgetNode(), args[0])
+	case (name == "sortBy" || name == "groupBy") && count > 1:
+		body := &args[1].(*ast.PredicateNode).Node.(*ast.CallNode).Arguments[1]
+		ast.Patch(body, &ast.ArrayNode{Nodes: []ast.Node{*body, &ast.PointerNode{}}})
+		ast.Patch(node, &ast.BuiltinNode{Name: "map", Arguments: args[:2]})
+		args = append([]ast.Node{*node}, args[2:]...)
+	case name == "merge" && count > 1, name == "get" && count == 2, name == "fromPairs" && count == 1, name == "sort" && (count == 1 || count == 2):
+	default:
+		return
+	}
+	callHelper(node, plan.BuiltinHelper(n.Name), args...)
 }

@@ -121,6 +121,9 @@ func (w *walker) member(node *ast.Node, n *ast.MemberNode, isOwner bool) lang.Ty
 	}
 
 	if onName && fetchedFromHost(root.Value) {
+		if root.Value == "env" {
+			w.scope.Ops[protocol.Env{}.Op()] = true
+		}
 		callHelper(node, plan.FetchHelper, hostNode(), &ast.StringNode{Value: root.Value}, n.Property)
 		return field.Type
 	}

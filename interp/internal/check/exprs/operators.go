@@ -42,11 +42,18 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 		if len(w.items) > 0 && !plan.IsLiteral(left) && !plan.IsLiteral(right) {
 			weighed(&n.Left)
 		}
+		if !plan.IsLiteral(left) && !plan.IsLiteral(right) {
+			callHelper(node, plan.EqualHelper, n.Left, n.Right)
+			if n.Operator == "!=" {
+				ast.Patch(node, &ast.UnaryNode{Operator: "!", Node: *node})
+			}
+		}
 	case "<", ">", "<=", ">=":
 		w.compare(n)
 		callHelper(node, plan.OrderHelper, &ast.StringNode{Value: n.Operator}, n.Left, n.Right)
 	case "in":
 		w.in(n)
+		callHelper(node, plan.InHelper, n.Left, n.Right)
 	case "??":
 		return w.walk(&n.Left).Or(w.walk(&n.Right))
 	case "+":

@@ -147,6 +147,7 @@ func (w *walker) slice(node *ast.Node, n *ast.SliceNode) lang.Type {
 			bound = &ast.NilNode{}
 		}
 		w.expect(&bound, lang.Number, "a slice")
+		callHelper(&bound, plan.IntHelper, bound)
 		args = append(args, bound)
 	}
 	callHelper(node, plan.SliceHelper, args...)

@@ -1,0 +1,39 @@
+import { clip, inQuotes, orList } from '../internal/text/prose/prose.js'
+import { toUpper, trimSpace, withoutPrefix } from '../interp/internal/js/lib/strings.js'
+import { isGroup, isNil, parseJSON, payload } from '../interp/lang/value.js'
+
+const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS']
+
+/** @type {AsyncAction} */
+export async function fetchAction(args, { hook: { mod }, task }, step) {
+  const result = (step.result = { ok: false, text: '', error: '' })
+  try {
+    const [request, server] = requestOf(args)
+    // Messages name only the server: the rest of an address may be a secret of its own.
+    const { status, text: body = '' } = await task.call('fetch', request).catch(({ message }) => {
+      throw new Error(`${server} did not answer (${message.split(request.url).join(server)})`)
+    })
+    const text = mod.hideSecrets(body)
+    Object.assign(result, { status, text, json: parseJSON(withoutPrefix(text, '\uFEFF')) })
+    if (status < 200 || status > 299) throw new Error(`${server} answered with the status ${status}`)
+    result.ok = true
+  } catch (error) {
+    result.error = mod.hideSecrets(Object(error).message)
+    throw error
+  }
+}
+
+/** @type {(args: Fields) => [Fields, string]} */
+function requestOf({ url, body, headers: given = {}, timeout: timeoutMs = 30_000, method: named = '' }) {
+  const method = toUpper(named) || (isNil(body) ? 'GET' : 'POST')
+  const server = /^https?:\/\/(?:[^/?#]*@)?([^/?#\s]+)(?:[/?#]|$)/i.exec(url)?.[1]
+  if (!HTTP_METHODS.includes(method)) throw new Error(`the method must be ${orList(HTTP_METHODS)}`)
+  if (!isNil(body) && (method === 'GET' || method === 'HEAD')) throw new Error(`a ${method} request cannot have a body`)
+  if (timeoutMs <= 0 || timeoutMs > 600_000) throw new Error('the timeout must be more than 0 and at most 10m')
+  if (!server || /[^ -~\x80-\uffff]/.test(url))
+    throw new Error(`${inQuotes(clip(url, 80))} is no web address; one starts with https://`)
+  const headers = new Map(Array.isArray(body) || isGroup(body) ? [['content-type', 'application/json']] : [])
+  // A line break would start another header.
+  for (const [name, value] of Object.entries(given)) headers.set(name.toLowerCase(), trimSpace(value.replace(/[\r\n]/g, ' ')))
+  return [{ url, method, headers: Object.fromEntries(headers), body: payload(body) || undefined, timeoutMs }, server]
+}

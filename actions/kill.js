@@ -1,0 +1,15 @@
+import { remember } from '../interp/internal/engine/mod.js'
+import { until } from '../interp/internal/engine/task.js'
+import { newSpawned } from './spawn.js'
+import { KILLED } from './spawn_program.js'
+
+/** @type {AsyncAction} */
+export async function killAction({ id }, { hook, task, isStreaming }) {
+  const { running } = remember(hook.mod, newSpawned)
+  const job = running.get(id)
+  if (!job) return
+  job.isKilled = true
+  job.child?.stop(KILLED)
+  // The next step may start it again. From its own lines, there is no waiting for it.
+  await until(task, () => running.get(id) !== job || Boolean(isStreaming && job.child?.isDelivering))
+}

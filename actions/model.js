@@ -1,0 +1,24 @@
+import { failing } from '../interp/internal/engine/run.js'
+import { trimSpace } from '../interp/internal/js/lib/strings.js'
+import { format, isNil } from '../interp/lang/value.js'
+
+/** @type {AsyncAction} */
+export async function modelAction(args, frame, step) {
+  try {
+    step.result = { ok: true, text: await askModel(args, frame), error: '' }
+  } catch (error) {
+    step.result = { ok: false, text: '', error: Object(error).message }
+    throw error
+  }
+}
+
+/** @type {(args: Fields, frame: Frame) => Promise<string>} */
+async function askModel(args, { hook, task }) {
+  const prompt = hook.mod.hideSecrets(args.prompt)
+  const choices = Array.isArray(args.choices) ? args.choices.map(format) : undefined
+  if (!trimSpace(prompt)) throw new Error('the prompt came out empty')
+  if (!isNil(args.choices) && (choices?.length ?? 0) < 2) throw new Error('choices must be a list of two or more')
+  const text = trimSpace((await task.call('model', { prompt, choices }).catch(failing('the model did not answer'))) ?? '')
+  if (choices && !choices.includes(text)) throw new Error('the model picked none of the choices')
+  return text
+}

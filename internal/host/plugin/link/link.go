@@ -1,0 +1,158 @@
+// Package link gathers the declarations of the JavaScript runtime that some modules need, and no others.
+//
+// It reads the runtime as its formatter leaves it, with each top-level declaration at the start of a line.
+// Claude Code takes time over each KB at every launch, so the result is minified.
+package link
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tdewolff/minify/v2/js"
+
+	"github.com/modctl/modctl"
+	"github.com/modctl/modctl/internal/text/lazy"
+)
+
+const (
+	// Name is that of the module from which generated code imports.
+	Name = "runtime.js"
+	// tablesName is the generated module from which the runtime imports, as tablesPath.
+	tablesName, tablesPath = "tables.js", "interp/internal/js/tables.js"
+)
+
+var (
+	importOf      = lazy.Regexp(`(?m)^import \{([^}]*)\} from '([^']*)'\n`)
+	declaration   = lazy.Regexp(`(?m)^(?:export )?((?:async )?(?:function\*?|class|const|let) ([\w$]+))`)
+	inlineComment = lazy.Regexp(`/\*\* @.*?\*/ `)
+	commentLines  = lazy.Regexp(`(?m)^ *(?:/\*\*\s(?s:.*?)\*/|// .*|/\* eslint.*)\n`)
+	word          = lazy.Regexp(`(?:\.\.\.|\.)?[\w$]+`)
+)
+
+// A file is one of the runtime's.
+type file struct {
+	path string
+	// imports are the paths of the files that it imports, and scope has the names that its code can use.
+	imports []string
+	scope   map[string]bool
+	names   []string
+	code    map[string]string
+}
+
+func parse(name, source string) *file {
+	f := &file{path: name, scope: map[string]bool{}, code: map[string]string{}}
+	source = commentLines().ReplaceAllString(inlineComment().ReplaceAllString(source, ""), "")
+	for _, match := range importOf().FindAllStringSubmatch(source, -1) {
+		f.imports = append(f.imports, path.Join(path.Dir(name), match[2]))
+		for _, imported := range word().FindAllString(match[1], -1) {
+			f.scope[imported] = true
+		}
+	}
+	matches := declaration().FindAllStringSubmatchIndex(source, -1)
+	for i, at := range matches {
+		declared, end := source[at[4]:at[5]], len(source)
+		if i+1 < len(matches) {
+			end = matches[i+1][0]
+		}
+		f.names, f.scope[declared], f.code[declared] = append(f.names, declared), true, strings.TrimSpace(source[at[2]:end])
+	}
+	return f
+}
+
+var runtimeFiles = sync.OnceValue(func() map[string]*file {
+	files := map[string]*file{}
+	_ = fs.WalkDir(modctl.Runtime, ".", func(name string, entry fs.DirEntry, _ error) error { // It is embedded.
+		if !entry.IsDir() {
+			source, _ := modctl.Runtime.ReadFile(name)
+			files[name] = parse(name, strings.ReplaceAll(string(source), "\r\n", "\n"))
+		}
+		return nil
+	})
+	return files
+})
+
+// Link replaces tables.js among the modules with the runtime that the others import.
+func Link(modules map[string]string) error {
+	files := maps.Clone(runtimeFiles())
+	files[tablesPath] = parse(tablesPath, modules[tablesName])
+	delete(modules, tablesName)
+	l := linker{files: files, homes: map[string]*file{}, needed: map[string]bool{}, written: map[string]bool{}}
+	for _, f := range files {
+		for _, name := range f.names {
+			if other := l.homes[name]; other != nil {
+				return fmt.Errorf("modctl has a bug: %s and %s both declare %s", other.path, f.path, name)
+			}
+			l.homes[name] = f
+		}
+	}
+	exports := importedBy(modules)
+	for _, name := range exports {
+		if l.homes[name] == nil {
+			return fmt.Errorf("modctl has a bug: its JavaScript lacks %s", name)
+		}
+		l.need(name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		l.write(files[name])
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "// The parts of modctl's runtime that this plugin needs, minified. It reaches Claude Code only through register.js.\n")
+	fmt.Fprintf(&out, "// Their source is in modctl, and the same modctl always builds the same file.\n")
+	// Inside a function, the minifier can shorten the names.
+	all := strings.Join(exports, ",")
+	err := js.Minify(nil, &out, strings.NewReader(fmt.Sprintf("export const {%s} = (() => {\n%s return {%[1]s}})()", all, &l.code)), nil)
+	modules[Name] = out.String() + "\n"
+	return err
+}
+
+func importedBy(modules map[string]string) (names []string) {
+	for _, source := range modules {
+		for _, match := range importOf().FindAllStringSubmatch(source, -1) {
+			if match[2] == "./"+Name {
+				names = append(names, word().FindAllString(match[1], -1)...)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+type linker struct {
+	files, homes    map[string]*file
+	needed, written map[string]bool
+	code            strings.Builder
+}
+
+// need takes any word that is in a declaration's scope for a use of it. At worst, that is one too many.
+func (l *linker) need(name string) {
+	if l.needed[name] {
+		return
+	}
+	l.needed[name] = true
+	f := l.homes[name]
+	for _, used := range word().FindAllString(f.code[name], -1) {
+		if used = strings.TrimPrefix(used, "..."); f.scope[used] {
+			l.need(used)
+		}
+	}
+}
+
+// write puts a file after those that it imports, as JavaScript would run them.
+func (l *linker) write(f *file) {
+	if l.written[f.path] {
+		return
+	}
+	l.written[f.path] = true
+	for _, imported := range f.imports {
+		l.write(l.files[imported])
+	}
+	for _, name := range f.names {
+		if l.needed[name] {
+			l.code.WriteString(f.code[name] + ";\n")
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package plugin
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/expr-lang/expr/builtin"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/host/plugin/link"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/manifests"
+)
+
+func packOf(t *testing.T, manifest string) *modfile.Pack {
+	t.Helper()
+	mod := &modfile.Mod{Path: "probe.yaml", Loaded: interp.Load([]byte(manifest), "probe", actions.All())}
+	if mod.Manifest == nil {
+		t.Fatalf("%.500s\n%+v", manifest, mod.Problems.FirstError())
+	}
+	return modfile.Alone(mod)
+}
+
+func compile(t *testing.T, manifest string) map[string]string {
+	t.Helper()
+	modules, err := Scripts(packOf(t, manifest))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return modules
+}
+
+func whole(modules map[string]string) string {
+	return strings.Join(slices.Collect(maps.Values(modules)), "")
+}
+
+func TestEveryRowOfATableHasItsTwin(t *testing.T) {
+	var names []string
+	for _, action := range actions.All() {
+		names = append(names, action.Name+"Action")
+	}
+	for _, f := range interp.Functions() {
+		names = append(names, strings.Split(f.Name, "(")[0])
+	}
+	for _, name := range builtin.Names {
+		names = append(names, strings.Replace(name, "By", "ByKeys", 1))
+	}
+	for _, filter := range spec.Filters {
+		names = append(names, filter.Name+"Filter")
+	}
+	for _, kind := range spec.PartKinds {
+		keys := append([]spec.Key{kind.Key}, kind.Styles...)
+		if kind.Of != nil {
+			keys = append(keys, kind.Of.Keys...)
+		}
+		for _, key := range keys {
+			if key.Set != nil {
+				names = append(names, key.Name+"Style")
+			}
+		}
+	}
+	for _, op := range spec.Ops {
+		if op.Name() != (protocol.Next{}).Op() { // The bridge does that one itself.
+			names = append(names, opNeed(op).imports...)
+		}
+	}
+	for _, field := range lang.Session.Type.Fields {
+		names = append(names, field.Name+"Fact")
+	}
+	for _, field := range lang.WorkedOutFields() {
+		names = append(names, field+"Field")
+	}
+	tables, _ := interp.Compile("probe", nil, nil)
+	for _, name := range names {
+		if err := link.Link(map[string]string{"tables.js": tables["tables.js"], "probe.js": "import { " + name + " } from './runtime.js'\n"}); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestPluginsAreSmall(t *testing.T) {
+	const mostInAFile = 256 << 10
+	limits := map[string]int{"safe-git/mod.yaml": 120_000}
+	names, _ := fs.Glob(manifests.Files, "*/mod.yaml")
+	for _, name := range names {
+		source, _ := manifests.Files.ReadFile(name)
+		if size := len(whole(compile(t, string(source)))); size > mostInAFile || limits[name] > 0 && size > limits[name] {
+			t.Errorf("%s has %d bytes of code", name, size)
+		}
+	}
+	for _, event := range []string{"turn.complete", "tool.call"} {
+		code := whole(compile(t, "hooks: [{on: "+event+", do: {toast: 'At ${{ e.agentId }}.'}}]"))
+		if len(code) > 25_000 || strings.Contains(code, "$.process") || strings.Contains(code, "esac") {
+			t.Errorf("a toast on %s has %d bytes of code, or what it does not need", event, len(code))
+		}
+	}
+}
+
+func TestOnlyTheRowsThatAreNeededGoAlong(t *testing.T) {
+	code := whole(compile(t, "hooks: [{runs: git push, do: {deny: No.}}]"))
+	for text, isWanted := range map[string]bool{"--force-with-lease": true, "sudo": true, "--upload-file": false} {
+		if strings.Contains(code, text) != isWanted {
+			t.Errorf("that it has %s is not %t", text, isWanted)
+		}
+	}
+}
+
+func TestALargeModIsSpreadOverFiles(t *testing.T) {
+	var manifest strings.Builder
+	manifest.WriteString("let: {late: now().Hour() > 20}\nhooks:\n")
+	for i := range 2000 {
+		fmt.Fprintf(&manifest, "- {runs: make%d, when: late, do: {deny: No.}}\n", i)
+	}
+	modules := compile(t, manifest.String())
+	for name, code := range modules {
+		if len(code) > 256<<10 || strings.Contains(code, "late$1(") != strings.Contains(code, "const late$1 = ") {
+			t.Errorf("%s has %d bytes, or lacks its let", name, len(code))
+		}
+	}
+	if lines := regexp.MustCompile(`// Line \d+\n`).FindAllString(whole(modules), -1); len(lines) != 2000 {
+		t.Errorf("%d hooks name their line", len(lines))
+	}
+	_, err := Scripts(packOf(t, "hooks:\n- {on: turn.start, do: {tell: '"+strings.Repeat(`"`, 600_000)+"'}}"))
+	if err == nil || !strings.HasPrefix(err.Error(), "probe.yaml:2: this comes to more than the 1 MiB") {
+		t.Errorf("a hook that is too large gives %v", err)
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	const manifest = `hooks: [{on: turn.start, do: {toast: "\"+alert(1)+\" \u2028 \u202e */ ` + "`${x}`" + `\nimport { a } from './runtime.js'\n"}}]`
+	if code := compile(t, manifest)["probe.mod.js"]; !strings.Contains(code, `"\"+alert(1)+\" \u2028 \u202e */ `+"`${x}`"+`\nimport { a } from './runtime.js'\n"`) {
+		t.Errorf("the code is %s", code)
+	}
+}

@@ -1,5 +1,0 @@
-//go:build !release
-
-package portable
-
-var released []byte

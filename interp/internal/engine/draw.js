@@ -1,0 +1,77 @@
+import { clip } from '../../../internal/text/prose/prose.js'
+import { among, characters, trimEnd } from '../js/lib/strings.js'
+import { Fault, recover, report } from './fault.js'
+import { frameOn, occasion, runSteps } from './frame.js'
+import { mask } from './mod.js'
+import { newRun } from './run.js'
+
+const MAX_NODES = 2000
+/** It is as much of one text as the host takes. */
+const LONGEST_TEXT = 10_000
+/** It is for measuring a pane before the host has placed it. */
+export const USUAL_WIDTH = 80
+
+/** @typedef {{ frame: Frame, count: number, buttons: Map<string, number> }} ViewPass One pass over a view. */
+
+/**
+ * Gives the view's nodes, or else what is wrong with it.
+ * @type {(view: View & Hook, task: Task, width: number) => Promise<ViewNode[]>}
+ */
+export async function drawView(view, task, width) {
+  const frame = occasion(view, task, 'ui.render')
+  frame.facts = new Map()
+  frame.vars.view = { width }
+  try {
+    return view.when && !(await view.when(frame.vars)) ? [] : await drawParts({ frame, count: 0, buttons: new Map() }, view.show)
+  } catch (error) {
+    return task.isCancelled ? [] : [{ kind: 'text', color: 'error', text: await report(frame, task, error) }]
+  }
+}
+
+/** @type {(drawing: ViewPass, parts?: Part[]) => Promise<ViewNode[]>} */
+async function drawParts(drawing, parts = []) {
+  const { frame } = drawing
+  /** @type {ViewNode[]} */
+  const nodes = []
+  for (const part of parts) {
+    const round = async () => {
+      if (!part.when || (await part.when(frame.vars))) nodes.push(await drawPart(drawing, part))
+      return true
+    }
+    await (part.for?.(frame, part.line, round) ?? round())
+  }
+  return nodes
+}
+
+/** @type {(drawing: ViewPass, part: Part) => Promise<ViewNode>} */
+async function drawPart(drawing, { line, kind, styles, children, id, do: steps }) {
+  const { frame, buttons } = drawing
+  if (++drawing.count > MAX_NODES) throw new Fault(line, 'view', new Error(`the view is past the limit of ${MAX_NODES} parts`))
+  /** @type {ViewNode} */
+  const node = { kind, ...(await styles?.(frame.vars)) }
+  node.text = clip(trimEnd(mask(frame.hook.mod, node.text || node.url || ''), among('\n')).replaceAll('\t', '    '), LONGEST_TEXT)
+  if (kind !== 'text') node.text = node.text.replaceAll('\n', ' ')
+  if (id) {
+    buttons.set(id, (buttons.get(id) ?? 0) + 1)
+    node.id = `${id}-${buttons.get(id)}`
+    // A button keeps the names that were in scope where it was drawn.
+    const drawn = frameOn(frame, frame.task)
+    node.press = async (task) => {
+      const own = frameOn({ ...drawn, run: newRun(frame.run.engine, task, 'ui.press'), rounds: 0 }, task)
+      await runSteps(own, steps).catch((error) => recover(own, error))
+    }
+  }
+  if (children) node.children = await drawParts(drawing, children)
+  return node
+}
+
+/**
+ * Counts the lines that a node takes at the usual width.
+ * @type {(node: ViewNode) => number}
+ */
+export function heightOf({ kind, text = '', children = [], gap = 0, border }) {
+  const wrapped = () => text.split('\n').map((line) => Math.max(Math.ceil(characters(line).length / USUAL_WIDTH), 1))
+  const heights = children.length > 0 ? children.map(heightOf) : wrapped()
+  const lines = kind === 'row' ? Math.max(...heights) : heights.reduce((a, b) => a + b) + Math.max(children.length - 1, 0) * gap
+  return lines + (border ? 2 : 0)
+}

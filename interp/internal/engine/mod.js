@@ -1,0 +1,71 @@
+import { plainText } from '../../../internal/text/prose/plain.js'
+import { clip } from '../../../internal/text/prose/prose.js'
+import { trimSpace } from '../js/lib/strings.js'
+
+/** It is as much of a toast as Claude Code draws. */
+export const TOAST_LENGTH = 2000
+
+/** @type {(engine: Engine, plan: ModPlan) => Mod} */
+export function loadMod(engine, plan) {
+  const { name, version, dir, tools = {}, features = [] } = plan
+  const vars = {
+    state: Object.create(null),
+    options: Object.create(null),
+    mod: { name, version, dir: `${engine.host.root}/${dir}`, tools },
+  }
+  /** @type {Mod} */
+  const mod = {
+    ...plan,
+    engine,
+    features,
+    vars,
+    hooks: [],
+    hooksOn: new Map(),
+    hideSecrets: String,
+    shown: new Set(),
+    memory: new Map(),
+  }
+  mod.hooks = plan.hooks.map((hook) => ({ ...hook, mod, tests: [] }))
+  for (const feature of features) feature.load?.(mod)
+  for (const hook of mod.hooks) {
+    hook.tests = fromOptions(mod, hook.line, hook.filters) ?? []
+    for (const event of hook.on) (mod.hooksOn.get(event) ?? mod.hooksOn.set(event, []).get(event))?.push(hook)
+  }
+  return mod
+}
+
+/**
+ * Works out what depends on the options alone.
+ * @type {<T>(mod: Mod, line: number, formula?: (v: Vars) => T) => T | undefined}
+ */
+export function fromOptions(mod, line, formula) {
+  try {
+    return formula?.(/** @type {Value} */ ({ ...mod.vars }))
+  } catch (error) {
+    throw new Error(`${mod.file}:${line}: an option is set wrongly: ${mask(mod, Object(error).message)}`, { cause: error })
+  }
+}
+
+/**
+ * Gives what a part of the engine keeps for a mod, which create makes at first.
+ * @type {<T>(mod: Mod, create: (mod: Mod) => T) => T}
+ */
+export const remember = (mod, create) => mod.memory.get(create) ?? mod.memory.set(create, create(mod)).get(create)
+
+/**
+ * Makes text fit to show: no secrets, and no terminal commands.
+ * @type {(mod: Mod, text: string) => string}
+ */
+export const mask = (mod, text) => mod.hideSecrets(plainText(mod.hideSecrets(text)))
+
+/** @type {(mod: Mod, line: number) => boolean} */
+export const isNews = ({ shown }, line) => !shown.has(line) && Boolean(shown.add(line))
+
+/** @type {(mod: Mod, task: Task, text: string, ms?: number) => void} */
+export function showToast(mod, task, text, ms = 0) {
+  text = trimSpace(mask(mod, text))
+  if (text) task.notify('toast', { text: clip(text, TOAST_LENGTH), ms: Math.min(ms, 60_000) })
+}
+
+/** @type {(mod: Mod, task: Task, text: string) => void} */
+export const showTrouble = (mod, task, text) => task.notify('toast', { text: clip(mask(mod, text), TOAST_LENGTH), trouble: true })

@@ -1,0 +1,27 @@
+import { asJSON, fieldOf, format } from '../../lang/value.js'
+import { quotedForRegex } from '../js/lib/strings.js'
+
+/** @type {Feature} */
+export const optionsFeature = {
+  load(mod) {
+    const secrets = []
+    for (const { name, read, fallback, isSecret } of mod.options ?? []) {
+      try {
+        mod.vars.options[name] = read(fieldOf(mod.engine.host.settings[mod.name], name) ?? fallback)
+      } catch (error) {
+        throw new Error(`the option ${name} is set wrongly: ${Object(error).message}`, { cause: error })
+      }
+      const text = format(mod.vars.options[name])
+      if (isSecret && text) secrets.push(text, asJSON(text).slice(1, -1))
+    }
+    // Longest first, so that a secret which starts with another is hidden whole.
+    const pattern = new RegExp(
+      secrets
+        .sort((a, b) => b.length - a.length)
+        .map(quotedForRegex)
+        .join('|'),
+      'g',
+    )
+    if (secrets.length > 0) mod.hideSecrets = (text) => text.replace(pattern, '***')
+  },
+}

@@ -1,0 +1,96 @@
+import { format, isNil } from '../../lang/value.js'
+import { hostsOf } from '../names/names.js'
+import { DELETE, READ, WRITE } from '../paths/file.js'
+import { baseName, dirOfCommand, envOf, shown } from '../shell/command.js'
+import { filesOfLine } from '../shell/files.js'
+import { emptyLine, parseLine, parsePowerShell } from '../shell/line.js'
+import { urlsOfLine } from '../shell/urls.js'
+import { filesOfTool, urlsOfTool } from '../toolargs/toolargs.js'
+import { resolveFiles, Workspace } from '../workspace/workspace.js'
+import { isShell, toolArguments, toolOf } from './fields.js'
+import { notFound } from './filters.js'
+import { foldersOf } from './run.js'
+
+/** One call comes by several times: to be ignored or not, as tool.call and as tool.check. */
+let lastParsed = { tool: '', command: '', line: emptyLine() }
+
+/** @type {(input: Input) => Line} */
+export function lineOf(input) {
+  if (input.line || !isShell(input)) return (input.line ??= emptyLine())
+  const tool = toolOf(input).toLowerCase()
+  const command = format(input.fields.command)
+  if (tool !== lastParsed.tool || command !== lastParsed.command)
+    lastParsed = { tool, command, line: (tool === 'powershell' ? parsePowerShell : parseLine)(command) }
+  return (input.line = lastParsed.line)
+}
+
+/** @type {(input: Input) => NamedFile[]} */
+export const shellFiles = (input) => filesOfLine(lineOf(input))
+
+/** @type {(input: Input) => string[]} */
+export const shellURLs = (input) => urlsOfLine(lineOf(input))
+
+/**
+ * It is shared by the hooks of a run.
+ * @type {(run: Run) => Promise<Workspace>}
+ */
+export const workspaceOf = async (run) => (run.input.disk ??= new Workspace(run.task, await foldersOf(run, run.task)))
+
+/** @type {(mod: Mod, run: Run) => NamedFile[]} */
+export function filesNamed(mod, { event, input }) {
+  const { path, raw } = input.fields
+  if (!event.isAboutTool) return isNil(path) ? [] : [{ path: format(path), access: READ }]
+  return (input.named ??= isShell(input) ? mod.shellFiles?.(input) : filesOfTool(toolOf(input), toolArguments(event, raw))) ?? []
+}
+
+/** @type {(mod: Mod, run: Run) => Promise<TouchedFile[]>} */
+export async function filesTouched(mod, run) {
+  const named = filesNamed(mod, run)
+  return named.length > 0 ? (run.input.touched ??= await resolveFiles(await workspaceOf(run), named)) : []
+}
+
+/** @type {(mod: Mod, run: Run) => string[]} */
+export const hostsReached = (mod, { event, input }) =>
+  [...(mod.shellURLs?.(input) ?? []), ...urlsOfTool(toolOf(input), toolArguments(event, input.fields.raw))].flatMap(hostsOf)
+
+/** @typedef {(mod: Mod, run: Run) => Promise<Value[]>} WorkedOut Each is named after a field of e. */
+
+/**
+ * Adds the fields of e that take work. A tool's own argument of that name stays.
+ * @type {(wanted: Record<string, WorkedOut>) => (frame: Frame) => Promise<void>}
+ */
+export const workingOut = (wanted) => async (frame) => {
+  const { hook, input } = frame
+  for (const [name, work] of Object.entries(wanted)) {
+    if (!isNil(input.fields[name]) || !frame.run.event.isAboutTool) continue
+    // A hook further in may have rewritten the run's own input.
+    const run = { ...frame.run, input }
+    const list = await work(hook.mod, run)
+    notFound(run)
+    if (list.length > 0) input.fields[name] = list
+  }
+}
+
+/** @type {(wanted: number) => WorkedOut} */
+const pathsWith = (wanted) => async (mod, run) => [
+  ...new Set((await filesTouched(mod, run)).filter(({ access, isText }) => access & wanted && !isText).map(({ path }) => path)),
+]
+
+export const readsField = pathsWith(READ)
+export const writesField = pathsWith(WRITE)
+export const deletesField = pathsWith(DELETE)
+
+/** @type {WorkedOut} */
+export async function commandsField(_, run) {
+  const list = []
+  for (const c of lineOf(run.input).commands) {
+    if (!c.isGuess)
+      list.push({
+        program: shown(baseName(c.path)),
+        args: c.argv.map(shown),
+        env: envOf(c),
+        dir: await (await workspaceOf(run)).locate(dirOfCommand(c)),
+      })
+  }
+  return list
+}

@@ -1,0 +1,53 @@
+import { absolute, isAbsolute } from '../paths/paths.js'
+
+/** @type {(engine: Engine, task: Task, name: string) => Run} */
+export function newRun(engine, task, name) {
+  return { engine, task, event: engine.eventNamed(name), input: { fields: {} }, changes: {}, failed: new Map(), waiting: [] }
+}
+
+/** @type {(run: Pick<Run, 'event' | 'engine'>, raw: Fields) => Input} */
+export function inputOf(run, raw) {
+  const fields = { __proto__: null, ...raw, raw }
+  run.event.addFields?.(fields, run)
+  return { fields }
+}
+
+/**
+ * Makes what the host sent, or a changed copy, the input of the hooks to come.
+ * @type {(run: Run, raw: Fields) => Soon<void>}
+ */
+export function takeInput(run, raw) {
+  run.input = inputOf(run, raw)
+  return run.event.locatePath?.(run)
+}
+
+/** @type {(run: Run) => Promise<void>} */
+export async function locatePath(run) {
+  const { fields } = run.input
+  if (!fields.path) return
+  // If the folders are not known, a hook with a path asks again, and faults.
+  fields.path = absolute(isAbsolute(fields.path) ? {} : await foldersOf(run, run.task).catch(() => ({})), fields.path)
+}
+
+/** @type {(run: Run, task: Task) => Promise<Folders>} */
+export async function foldersOf(run, task) {
+  const folders =
+    run.folders ??
+    (await task.call('session', { fields: ['cwd', 'root', 'repo', 'home'] }).catch(failing("the project's folder is not known")))
+  return (run.folders = folders ?? {})
+}
+
+/**
+ * Makes a path absolute. An empty one stays empty, and so names nothing.
+ * @type {(frame: Frame, name: string) => Promise<string>}
+ */
+export const locate = async ({ run, task }, name) =>
+  name === '' || isAbsolute(name) ? name : absolute(await foldersOf(run, task), name)
+
+/**
+ * Gives a handler that throws an error again, with some words before its own.
+ * @type {(words: string) => (error: Error) => never}
+ */
+export const failing = (words) => (error) => {
+  throw new Error(`${words}: ${error.message}`)
+}

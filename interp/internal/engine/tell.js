@@ -1,0 +1,60 @@
+import { asJSON, parseJSON } from '../../lang/value.js'
+import { byteLength } from '../js/lib/strings.js'
+import { remember } from './mod.js'
+
+/** It bounds what waits for the next prompt. The oldest gives way. */
+const MAX_WAITING_BYTES = 256 << 10
+
+/**
+ * What a mod has to tell Claude: opening starts every conversation, and waiting goes with the next prompt.
+ * @type {(mod: Mod) => { opening: string[], waiting: string[] }}
+ */
+const newNotes = (mod) => ({ opening: [], waiting: parseJSON(mod.engine.host.kept[`${mod.name}/notes`] ?? '') ?? [] })
+
+/** @type {(run: Run, texts: string[]) => void} */
+function addContext({ changes }, texts) {
+  if (texts.length > 0) changes.context = [...(changes.context ?? []), ...texts]
+}
+
+/** @type {Feature} */
+export const notesFeature = {
+  beforeHost(mod, run) {
+    const notes = remember(mod, newNotes)
+    if (run.event.name === 'prompt.context') {
+      addContext(run, notes.opening)
+      notes.waiting = notes.waiting.filter((note) => !notes.opening.includes(note))
+    } else if (run.event.name === 'prompt.submit') {
+      addContext(run, notes.waiting.splice(0))
+      keepNotes(mod)
+    }
+  },
+}
+
+/**
+ * Gives Claude text with the event if that can carry any, and else at the next chance.
+ * @type {(frame: Frame, text: string) => void}
+ */
+export function tellClaude({ hook: { mod }, run, task, outcome, isStreaming }, text) {
+  // Without a result to go with, as after an interruption, it is dropped.
+  if ((task === run.task || (outcome && run.task.isCancelled)) && run.event.takesContext) return addContext(run, [text])
+  const notes = remember(mod, newNotes)
+  // It waits as well, for a conversation that has been opened already.
+  if (run.event.name === 'session.start' && !isStreaming && !notes.opening.includes(text)) notes.opening.push(text)
+  const older = notes.waiting.filter((note) => note !== text)
+  let size = byteLength(text)
+  notes.waiting = [...older.slice(older.findLastIndex((note) => (size += byteLength(note)) > MAX_WAITING_BYTES) + 1), text]
+  keepNotes(mod)
+}
+
+/**
+ * After a reload, the opening notes come again by themselves.
+ * @type {(mod: Mod) => void}
+ */
+function keepNotes(mod) {
+  const { opening, waiting } = remember(mod, newNotes)
+  const { host } = mod.engine
+  const key = `${mod.name}/notes`
+  const others = waiting.filter((note) => !opening.includes(note))
+  const value = others.length > 0 ? asJSON(others) : ''
+  if (mod.keepsNotes && value !== (host.kept[key] ?? '')) host.keep(key, value)
+}

@@ -1,0 +1,271 @@
+// The shapes that the engine shares with a mod's generated code. The Go files of the same names explain them.
+
+/** What an expression gives, or JSON holds. */
+type Value = any
+type Fields = Record<string, Value>
+type Soon<T> = T | Promise<T>
+/** No name in a mod has a $ in it. */
+type Vars = Fields & { $frame: Frame; $spent?: number }
+type Formula<T = Value> = (v: Vars) => Soon<T>
+
+type Engine = import('./engine.js').Engine
+type Task = import('./task.js').Task
+type Workspace = import('../workspace/workspace.js').Workspace
+
+/** Does what package protocol describes under the op's name. The signal aborts when the answer is no longer wanted. */
+type Perform = (op: string, args: Fields, signal: AbortSignal) => Promise<Value>
+
+interface EngineHost {
+  /** It serves the work that no event waits for, which detach starts outside of any hook. */
+  perform: Perform
+  detach(job: () => Promise<unknown>): void
+  /** The folder of the plugin, each mod's options, and what it has kept before a reload. */
+  root: string
+  settings: Record<string, Fields>
+  kept: Record<string, string>
+  keep(key: string, value: string): void
+}
+
+interface PluginPlan {
+  name: string
+  events: Record<string, EventPlan>
+  mods: ModPlan[]
+}
+
+interface EventPlan {
+  name: string
+  title?: string
+  agentField?: string
+  refusalField?: string
+  /** The engine needs it for itself, whatever the hooks are for. */
+  isHeard?: boolean
+  isAboutTool?: boolean
+  isStopping?: boolean
+  isMainOnly?: boolean
+  takesContext?: boolean
+  changesSession?: boolean
+  /** They work out the fields that the host does not send. */
+  addFields?(fields: Fields, run: Pick<Run, 'event' | 'engine'>): void
+  locatePath?(run: Run): Promise<void>
+}
+
+interface ModPlan {
+  name: string
+  version: string
+  file: string
+  dir: string
+  /** The names under which Claude calls its tools. */
+  tools?: Record<string, string>
+  options?: { name: string; read(setting: Value): Value; fallback?: Value; isSecret?: boolean }[]
+  firstState?: Fields
+  firstSaved?: Fields
+  savedStore?: typeof import('./saved.js').savedStore
+  keepsNotes?: boolean
+  features?: Feature[]
+  /** They are there when a hook that asks for files or sites may get a shell command. */
+  shellFiles?(input: Input): NamedFile[]
+  shellURLs?(input: Input): string[]
+  hooks: HookPlan[]
+  views?: View[]
+}
+
+/** A part of the engine that only some mods need. */
+interface Feature {
+  load?(mod: Mod): void
+  begin?(mod: Mod, run: Run): void
+  beforeHost?(mod: Mod, run: Run): void
+  afterHost?(mod: Mod, run: Run, beneath: Beneath): Promise<void>
+  follow?(mod: Mod, run: Run, done: Done): Soon<void>
+}
+
+interface Mod extends Omit<ModPlan, 'hooks'> {
+  engine: Engine
+  hooks: Hook[]
+  hooksOn: Map<string, Hook[]>
+  features: Feature[]
+  /** The names that every expression has. */
+  vars: { state: Fields; options: Fields; mod: Fields }
+  hideSecrets(text: string): string
+  /** The lines whose troubles the person has seen. */
+  shown: Set<number>
+  /** Events since the last row of a turn, when the mod has metrics. */
+  calls?: Record<string, number>
+  /** It has the views that read a value drawn again. */
+  noteChange?(root: string, name: string): void
+  /** What each feature and action keeps, under its own key. */
+  memory: Map<unknown, Value>
+}
+
+interface HookPlan {
+  id?: string
+  line: number
+  on: string[]
+  /** The events that a fault refuses, whose result it withholds, and whose result a step may. */
+  guards?: string[]
+  guardsResult?: string[]
+  mayWithhold?: string[]
+  agent?: string
+  filters?(v: Vars): Filter[]
+  workOut?(frame: Frame): Promise<void>
+  when?: Formula<boolean>
+  pace?: { key: string; once?: string; every?(v: Vars): number; cooldown?(v: Vars): number }
+  offer?: Offer
+  do?: Step[]
+  after?: Step[]
+  around?(frame: Frame, next: () => Promise<Outcome>): Promise<Outcome>
+  changesResult?: boolean
+  /** Whether a fault may send Claude back to work. */
+  maySendBack?(frame: Frame): boolean
+  isView?: boolean
+}
+
+interface Hook extends HookPlan {
+  mod: Mod
+  tests: Filter[]
+  /** A feature may put its own in the place of when and of do. */
+  fires?(frame: Frame): Promise<boolean>
+  serve?(frame: Frame): Promise<Verdict>
+}
+
+interface Offer {
+  name: string
+  description: Formula<string>
+  when?: Formula<boolean>
+  immediate?: boolean
+  /** A tool's schema, and what completes its arguments or throws. */
+  input?: Value
+  accept?(schema: Value, input: Fields): Fields
+}
+
+interface Filter {
+  /** Whether it cannot hold, as far as that shows without asking the host. */
+  rulesOut?(run: Run, hook: Hook): boolean
+  /** It is asked only when no filter rules the event out. */
+  holds?(run: Run, match: Match, hook: Hook): Soon<boolean>
+  /** Whether it holds for all that a call reaches, and not only for a part. */
+  covers?(run: Run, hook: Hook): Soon<boolean>
+}
+
+type Match = { commands?: Command[]; files?: TouchedFile[] }
+type Round = () => Promise<boolean>
+type Loop = (frame: Frame, line: number, round: Round) => Promise<void>
+
+interface Step {
+  line: number
+  for?: Loop
+  when?: Formula<boolean>
+  optional?: boolean
+  background?(frame: Frame, step: Step, holds: boolean): Promise<void>
+  isLasting?: boolean
+  name?: string
+  action?: Action
+  args?: Fields | Formula<Fields>
+  as?: string
+  do?: Step[]
+  else?: Step[]
+}
+
+type Action = (args: Fields, frame: Frame, step: StepRun) => Soon<Verdict | void>
+type AsyncAction = (...args: Parameters<Action>) => Promise<Verdict | void>
+/** An action may set result and then throw, which is a fault only for a step without as. */
+type StepRun = { line: number; result?: Fields; fault(task: Task, error: unknown): Promise<unknown> }
+type Place = { text: string; root?: 'state' | 'saved'; name: string; keys?: () => Soon<Value[]> }
+type Assignment = Place & { value?: (old: Value) => Value }
+
+interface Frame {
+  hook: Hook
+  run: Run
+  task: Task
+  input: Input
+  vars: Vars
+  rounds: number
+  outcome?: Outcome
+  draft?: Fields
+  facts?: Map<string, Value>
+  isStreaming?: boolean
+  isOptional?: boolean
+}
+
+interface Run {
+  engine: Engine
+  task: Task
+  event: EventPlan
+  input: Input
+  changes: Changes
+  failed: Map<Mod, string>
+  waiting: Frame[]
+  mayWithhold?: boolean
+  carried?: Verdict
+  advice?: Verdict
+  /** It gives the verdict, with the advice where that weakens nothing. */
+  weigh?(run: Run, outcome: Outcome): Verdict
+  folders?: Folders
+  overflow?: { mod: Mod; path: string; sent: Fields; isUnread: boolean }
+}
+
+type Input = {
+  fields: Fields
+  searchable?: string | false
+  line?: Line
+  named?: NamedFile[]
+  disk?: Workspace
+  touched?: TouchedFile[]
+}
+type Verdict = { decision: string; reason?: string; subject?: string }
+type Changes = { fields?: Fields; result?: Fields; context?: string[] }
+type Done = Verdict & Changes
+type Link = { plugin: string; outcome: string; reason?: string; ms: number }
+type Beneath = { result?: Fields; error?: string; ran?: boolean; trace?: Link[] }
+type Outcome = { verdict: Verdict; beneath: Beneath; millis: number }
+
+interface View extends HookPlan {
+  /** It is empty for a band. */
+  pane: string
+  title?: Formula<string>
+  refresh?(v: Vars): number
+  reads: string[]
+  readsSession?: boolean
+  show: Part[]
+}
+
+interface Part {
+  line: number
+  for?: Loop
+  when?: Formula<boolean>
+  kind: string
+  styles?: Formula<Partial<ViewNode>>
+  children?: Part[]
+  id?: string
+  do?: Step[]
+}
+
+interface ViewNode {
+  kind: string
+  text?: string
+  color?: string
+  bold?: boolean
+  dim?: boolean
+  wrap?: string
+  border?: string
+  gap?: number
+  children?: ViewNode[]
+  url?: string
+  key?: string
+  id?: string
+  press?(task: Task): Promise<void>
+}
+
+type Folders = { cwd?: string; root?: string; repo?: string; home?: string }
+type Glob = { pattern: string; literal: string; anywhere: boolean; startsAtTop: boolean; excludes: boolean }
+type Target = { path: string; root?: string; tree?: string; isFolder?: boolean; isRemoved?: boolean }
+type FileInfo = { realPath?: string; kind?: string; mtimeMs?: number }
+type FileEntry = { name: string; kind?: string; isLink?: boolean }
+type TouchedFile = { path: string; access: number; index: number; isText?: boolean }
+
+interface Uint8Array {
+  toBase64(): string
+}
+
+interface Uint8ArrayConstructor {
+  fromBase64(text: string): Uint8Array
+}

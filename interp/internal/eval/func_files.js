@@ -1,0 +1,75 @@
+import { format, TEXT } from '../../lang/value.js'
+import { foldersOf, locate } from '../engine/run.js'
+import { joined } from '../js/lib/path.js'
+import { among, trimEnd } from '../js/lib/strings.js'
+import { localTime } from '../js/lib/time.js'
+import { compileGlob, matchGlobs, needTops } from '../paths/glob.js'
+import { absolute, fromRoot } from '../paths/paths.js'
+import { matchesFile, Workspace } from '../workspace/workspace.js'
+import { compileEach } from './cache.js'
+import { needKind } from './helpers.js'
+
+/** @type {(name: string, path: Value) => string} */
+function pathFor(name, path) {
+  needKind(name, TEXT, path)
+  return format(path)
+}
+
+/** @type {(v: Vars, op: string, name: string) => Promise<Value>} */
+const lookAt = async ({ $frame: frame }, op, name) =>
+  name === '' ? null : ((await frame.task.call(op, { path: await locate(frame, name) })) ?? null)
+
+/** @type {(v: Vars, path: Value) => Promise<boolean>} */
+export const exists = async (v, path) => (await lookAt(v, 'stat', pathFor('exists', path))) !== null
+
+/** @type {(v: Vars, path: Value) => Promise<string | null>} */
+export async function file(v, path) {
+  const text = await lookAt(v, 'readFile', pathFor('file', path))
+  return text === null || text.includes('\0') ? text : text.replace(/^\uFEFF+/, '').replace(/\r\r?\n|\r/g, '\n')
+}
+
+/** @type {(v: Vars, name: Value) => Promise<string | null>} */
+export async function findUp(v, name) {
+  const wanted = pathFor('findUp', name)
+  const folders = await foldersOf(v.$frame.run, v.$frame.task)
+  for (let dir = absolute(folders, '.'); wanted; dir = absolute(folders, `${dir}/..`)) {
+    if (await lookAt(v, 'stat', joined(dir, wanted))) return joined(dir, wanted)
+    if (dir === absolute(folders, `${dir}/..`)) break
+  }
+  return null
+}
+
+/** @type {(v: Vars, path: Value) => Promise<string | null>} */
+export async function realpath(v, path) {
+  const info = await lookAt(v, 'stat', pathFor('realpath', path))
+  return info?.realPath ? absolute({}, info.realPath) : null
+}
+
+/** @type {(v: Vars, path: Value) => Promise<Value>} */
+export async function modified(v, path) {
+  const info = await lookAt(v, 'stat', pathFor('modified', path))
+  return info && localTime(info.mtimeMs)
+}
+
+/** @type {(v: Vars, path: Value, patterns: Value) => Promise<boolean>} */
+export async function glob({ $frame: { run, task } }, path, patterns) {
+  const name = pathFor('glob', path)
+  const globs = compileEach(patterns, 'path', compileGlob)
+  const folders = await foldersOf(run, task)
+  const target = { path: absolute(folders, name), access: 0 }
+  return (
+    name !== '' &&
+    (needTops(globs) ? matchesFile(new Workspace(task, folders), globs, target) : matchGlobs(globs, target, folders))
+  )
+}
+
+/** @type {(v: Vars, path: Value) => Promise<string>} */
+export const relative = async (v, path) =>
+  pathFor('relative', path) && fromRoot(await foldersOf(v.$frame.run, v.$frame.task), format(path))
+
+/** @type {(path: Value) => string} */
+export const basename = (path) => trimEnd(pathFor('basename', path), among('/\\')).split(/[/\\]/).at(-1) ?? ''
+
+/** @type {(v: Vars, program: Value) => Promise<string | null>} */
+export const which = async (v, program) =>
+  (pathFor('which', program) && (await v.$frame.task.call('which', { name: format(program) }))) || null

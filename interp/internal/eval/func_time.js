@@ -1,0 +1,47 @@
+import { clip, inQuotes } from '../../../internal/text/prose/prose.js'
+import { format, isNil, isNumber, kindOf } from '../../lang/value.js'
+import { Duration, localTime, readRFC3339, Time } from '../js/lib/time.js'
+import { numberFor } from './func_text.js'
+import { inMillis } from './helpers.js'
+
+export const now = () => localTime(Date.now())
+
+export const today = () => now().toString().slice(0, 10)
+
+/**
+ * Reads a time, which may also come as milliseconds since 1970 or as ISO 8601 text.
+ * @type {(name: string, given: Value) => Time | null}
+ */
+function timeFor(name, given) {
+  if (given instanceof Time) return given
+  if (isNumber(given)) return localTime(numberFor(name, given))
+  const time = format(given) === '' ? null : readRFC3339(format(given))
+  if (time === undefined) throw new Error(`${name} needs a time, and ${inQuotes(clip(format(given), 40))} is not one`)
+  return time
+}
+
+/** @type {(given: Value) => string | null} */
+export function clock(given) {
+  const time = timeFor('clock', given)
+  return time && localTime(time.epochMillis).wall.toISOString().slice(-13, -8)
+}
+
+/** @type {(given: Value) => Value} */
+export function since(given) {
+  const time = timeFor('since', given)
+  return time && now().minus(time)
+}
+
+/** @type {(millis: number) => Duration} */
+const fromMillis = (millis) => new Duration(BigInt(Math.trunc(Math.min(Math.max(millis, -(2 ** 63) / 2e6), 2 ** 63 / 2e6) * 1e6)))
+
+/** @type {(n: Value) => Duration} */
+export const minutes = (n) => fromMillis(numberFor('minutes', n) * 60_000)
+
+/** @type {(length: Value) => string} */
+export function elapsed(length) {
+  const millis = inMillis(length)
+  if (!isNumber(millis) && !isNil(millis))
+    throw new Error(`elapsed needs a length of time or a number, but got ${kindOf(millis)}`)
+  return isNil(millis) ? '' : String(fromMillis(numberFor('elapsed', millis)))
+}

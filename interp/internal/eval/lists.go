@@ -1,0 +1,142 @@
+package eval
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/expr-lang/expr/vm/runtime"
+
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// These take the place of expr's own, whose results depend on Go's types and on the order of a map.
+
+func listFor(name string, value any) ([]any, error) {
+	items, ok := lang.Items(value)
+	if !ok {
+		return nil, fmt.Errorf("%s needs a list, but got %s", name, lang.KindOf(value))
+	}
+	return items, nil
+}
+
+// equal compares lists and groups by what is in them.
+func equal(a, b any) bool {
+	switch kind := lang.KindOf(a); {
+	case kind != lang.KindOf(b):
+		return false
+	case kind == lang.List:
+		first, _ := lang.Items(a)
+		second, _ := lang.Items(b)
+		return slices.EqualFunc(first, second, equal)
+	case kind == lang.Object:
+		first, _ := lang.Entries(a)
+		second, _ := lang.Entries(b)
+		for key, field := range first {
+			if other, ok := second[key]; !ok || !equal(field, other) {
+				return false
+			}
+		}
+		return len(first) == len(second)
+	}
+	return runtime.Equal(a, b)
+}
+
+func isIn(item, all any) (bool, error) {
+	if items, ok := lang.Items(all); ok {
+		return slices.ContainsFunc(items, func(other any) bool { return equal(other, item) }), nil
+	}
+	entries, ok := lang.Entries(all)
+	if !ok && all != nil {
+		return false, fmt.Errorf("in needs a list after it, but got %s", lang.KindOf(all))
+	}
+	_, found := entries[lang.Format(item)]
+	return found, nil
+}
+
+func uniq(list []any) []any {
+	kept := []any{}
+	for _, item := range list {
+		if !slices.ContainsFunc(kept, func(other any) bool { return equal(item, other) }) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+func sortList(list []any, order ...any) ([]any, error) {
+	keyed := make([]any, len(list))
+	for i, item := range list {
+		keyed[i] = []any{item, item}
+	}
+	return sortByKeys(keyed, order...)
+}
+
+// sortByKeys sorts the items of a list, each of which comes after its key. Equal ones keep their order.
+func sortByKeys(keyed []any, order ...any) ([]any, error) {
+	sign := map[any]int{"asc": 1, "desc": -1}[lang.Format(append(order, "asc")[0])]
+	if sign == 0 {
+		return nil, errors.New("the order must be asc or desc")
+	}
+	sorted := slices.SortedStableFunc(slices.Values(keyed), func(a, b any) int { return sign * compareKeys(a.([]any)[0], b.([]any)[0]) })
+	items := make([]any, len(sorted))
+	for i, pair := range sorted {
+		items[i] = pair.([]any)[1]
+	}
+	return items, nil
+}
+
+func compareKeys(a, b any) int {
+	// What is no number goes first.
+	rank := func(value any) int {
+		if n, ok := value.(float64); ok && math.IsNaN(n) {
+			return 0
+		}
+		return 1
+	}
+	switch {
+	case runtime.Less(a, b):
+		return -1
+	case runtime.Less(b, a):
+		return 1
+	}
+	return cmp.Compare(rank(a), rank(b))
+}
+
+// groupByKeys groups the items of a list, each of which comes after its key.
+func groupByKeys(keyed []any) map[string]any {
+	groups := map[string]any{}
+	for _, pair := range keyed {
+		key := lang.Format(pair.([]any)[0])
+		items, _ := groups[key].([]any)
+		groups[key] = append(items, pair.([]any)[1])
+	}
+	return groups
+}
+
+func fromPairs(list []any) (map[string]any, error) {
+	group := map[string]any{}
+	for _, item := range list {
+		pair, _ := lang.Items(item)
+		if len(pair) != 2 {
+			return nil, errors.New("fromPairs needs a list of [name, value] pairs")
+		}
+		group[lang.Format(pair[0])] = pair[1]
+	}
+	return group, nil
+}
+
+func merge(groups []any) (map[string]any, error) {
+	merged := map[string]any{}
+	for _, group := range groups {
+		entries, ok := lang.Entries(group)
+		if !ok {
+			return nil, fmt.Errorf("cannot merge %s", lang.KindOf(group))
+		}
+		maps.Copy(merged, entries)
+	}
+	return merged, nil
+}

@@ -1,0 +1,62 @@
+import { asSwitch } from '../../../internal/spec/forms.js'
+import { inQuotes } from '../../../internal/text/prose/prose.js'
+import { format, normalized } from '../../lang/value.js'
+import { readFloat } from '../js/lib/numbers.js'
+import { isSpace, trimSpace } from '../js/lib/strings.js'
+
+/** @typedef {(setting: Value) => Value} OptionReader Each is named after a type of option. */
+
+/** @type {OptionReader} */
+export const textOption = (setting) => format(setting)
+
+/** @type {OptionReader} */
+export const switchOption = (setting) => asSwitch(format(setting))
+
+/** @type {OptionReader} */
+export function numberOption(setting) {
+  const n = readFloat(format(setting)) ?? NaN
+  if (Number.isFinite(n) || format(setting) === '') return format(setting) === '' ? null : normalized(n)
+  throw new Error(`${inQuotes(format(setting))} is not a number; write it like 1500 or 0.5`)
+}
+
+/**
+ * Claude Code's own form stores a list as text with commas. One in a glob's {a,b} does not count.
+ * @type {OptionReader}
+ */
+export function listOption(setting) {
+  if (Array.isArray(setting)) return setting
+  return format(setting)
+    .replace(/\{[^{}]*\}|,/g, (token) => (token === ',' ? '\0' : token))
+    .split('\0')
+    .map(trimSpace)
+    .filter(Boolean)
+}
+
+/**
+ * Quotes group. A backslash escapes only a space, a quote or a semicolon, which leaves Windows paths whole.
+ * @type {OptionReader}
+ */
+export function commandOption(setting) {
+  const chars = [...format(setting)]
+  /** @type {string[]} */
+  const words = []
+  let word = /** @type {string | undefined} */ (undefined)
+  let quote = ''
+  for (let i = 0; i < chars.length; i++) {
+    const char = chars[i] ?? ''
+    const next = chars[i + 1] ?? '\0'
+    if (char === '\\' && (quote ? quote === '"' && next === '"' : ' \n"\';'.includes(next))) {
+      if (chars[++i] !== '\n') word = (word ?? '') + next
+    } else if (quote ? char === quote : char === '"' || char === "'") {
+      quote = quote ? '' : char
+      word ??= ''
+    } else if (quote || !isSpace(char)) {
+      word = (word ?? '') + char
+    } else if (word !== undefined) {
+      words.push(word)
+      word = undefined
+    }
+  }
+  if (quote) throw new Error('a quote is never closed')
+  return word === undefined ? words : [...words, word]
+}

@@ -1,0 +1,200 @@
+package js
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+func line(pos lang.Pos) string { return strconv.Itoa(pos.Line) }
+
+func (s scope) hook(h *plan.Hook) string {
+	events := func(test func(*lang.Event) bool) string {
+		return listOf(slices.DeleteFunc(slices.Clone(h.Events), func(event *lang.Event) bool { return !test(event) }),
+			func(event *lang.Event) string { return quote(event.Name) })
+	}
+	if mayGetShell(h) {
+		s.needs.noteHook(h)
+	}
+	sendsBack := events(func(event *lang.Event) bool { return event.Is(lang.Stopping) && h.Guards(event) }) != ""
+	return onLine(h.Pos, object(
+		"id", text(h.ID), "line", line(h.Pos), "on", events(func(*lang.Event) bool { return true }),
+		"guards", events(h.Guards), "guardsResult", events(h.GuardsResult), "mayWithhold", events(h.MayWithhold),
+		"maySendBack", s.useIf(sendsBack && !h.Insists, "maySendBack"),
+		"agent", text(string(h.Agent)), "offer", s.offer(h.Offer), "filters", s.filters(h), "workOut", s.workOut(h),
+		"when", s.conditions(h.Conditions), "pace", s.pace(h),
+		"do", listOf(h.Do, s.step), "after", listOf(h.After, s.step),
+		"around", s.useIf(len(h.After) > 0, "aroundNext"), "changesResult", flag(h.ChangesResult),
+	))
+}
+
+func (s scope) filters(h *plan.Hook) string {
+	if h.Offer != nil {
+		return "() => [" + s.use("offerFilter") + "]"
+	}
+	if len(h.Filters) == 0 {
+		return ""
+	}
+	return s.formula(func() string {
+		return listOf(h.Filters, func(f plan.Filter) string {
+			args := []string{list(each(f.Items, s.item))}
+			switch f.Key {
+			case "tool":
+				args = append(args, s.vars())
+			case "contains":
+				args = append(args, strconv.FormatBool(h.Has("tool")))
+			case "runs", "except":
+				s.needs.noteItems(f.Items)
+				hasOptions := slices.ContainsFunc(f.Items, func(item plan.Template) bool { return !item.Constant() })
+				args = append(args, object("clues", texts(clues(f)), "hasOptions", flag(hasOptions)))
+			}
+			return s.call(f.Key+"Filter", args...)
+		})
+	})
+}
+
+// mayGetShell reports whether the hook may be asked about a shell command.
+func mayGetShell(h *plan.Hook) bool {
+	if !h.Has("tool") {
+		return h.IsOnTool()
+	}
+	return slices.ContainsFunc(h.Filters[0].Items, func(item plan.Template) bool {
+		return !item.Constant() || slices.ContainsFunc(toolsIn(lang.AnyShell), filter.ToolMatcher(item.Literal()).MatchString)
+	})
+}
+
+func asksForFiles(h *plan.Hook) bool {
+	return h.ReadsWorkedOut() || slices.ContainsFunc(h.FilterKeys(), func(key string) bool { return filter.Files[key] != 0 })
+}
+
+func (s scope) workOut(h *plan.Hook) string {
+	if !h.ReadsWorkedOut() {
+		return ""
+	}
+	var fields []string
+	for _, name := range lang.WorkedOutFields() {
+		fields = append(fields, name, s.useIf(h.Reads["e."+name], name+"Field"))
+	}
+	return s.call("workingOut", object(fields...))
+}
+
+func (s scope) conditions(c plan.Conditions) string {
+	if c.IsEmpty() {
+		return ""
+	}
+	return s.formula(func() string {
+		holds := func(e *plan.Expr) string { return s.expression("holds", e) }
+		fails := func(e *plan.Expr) string { return "!" + holds(e) }
+		return strings.Join(append(each(c.When, holds), each(c.Unless, fails)...), " &&\n\t")
+	})
+}
+
+// formulaOf writes a value that may be absent.
+func (s scope) formulaOf(value plan.Value, write func(plan.Value) string) string {
+	if value == nil {
+		return ""
+	}
+	return s.formula(func() string { return write(value) })
+}
+
+func hasPace(h *plan.Hook) bool { return h.Once != "" || h.Every != nil || h.Cooldown != nil }
+
+func (s scope) pace(h *plan.Hook) string {
+	if !hasPace(h) {
+		return ""
+	}
+	return object("key", quote(h.Key), "once", text(string(h.Once)), "every", s.formulaOf(h.Every, s.value), "cooldown", s.formulaOf(h.Cooldown, s.value))
+}
+
+func (s scope) offer(o *plan.Offer) string {
+	if o == nil {
+		return ""
+	}
+	var input, accept string
+	if o.Input != nil {
+		input, accept = "JSON.parse("+quote(string(o.Input))+")", "acceptInput"
+		if bytes.Contains(o.Input, []byte(`"pattern`)) {
+			accept = "acceptInputWithPatterns"
+		}
+		s.use(accept)
+	}
+	return object("name", quote(o.Name), "description", s.formulaOf(o.Description, s.asText), "when", s.conditions(o.Conditions),
+		"immediate", flag(o.Immediate), "input", input, "accept", accept)
+}
+
+func (s scope) loop(l *plan.Loop) string {
+	if l == nil {
+		return ""
+	}
+	return s.call("forEach", texts(strings.Fields(l.Key+" "+l.Item)), s.formulaOf(l.Over, s.value))
+}
+
+func (s scope) step(step *plan.Step) string {
+	s.actions[step.Action] = true
+	return object(
+		"line", line(step.Pos), "for", s.loop(step.Loop), "when", s.conditions(step.Conditions), "optional", flag(step.Optional),
+		"background", s.useIf(step.Background, "inBackground"), "isLasting", flag(step.Background && step.Lasting),
+		"name", text(step.Action), "action", s.useIf(step.Action != "", step.Action+"Action"), "args", s.args(step.Args), "as", text(step.As),
+		"do", listOf(step.Do, s.step), "else", listOf(step.Else, s.step),
+	)
+}
+
+// args writes them as they are when they are constant, and else as a formula.
+func (s scope) args(args []plan.Arg) string {
+	if len(args) == 0 {
+		return ""
+	}
+	var fields string
+	var isConstant bool
+	code := s.formula(func() string {
+		before := s.reads
+		fields = s.fields(args, s.value)
+		isConstant = s.reads == before
+		return fields
+	})
+	if isConstant {
+		return fields
+	}
+	return code
+}
+
+func (s scope) view(v *plan.View) string {
+	var pane string
+	if !v.Band {
+		pane = lang.PaneID(s.Name, v.ID)
+	}
+	var reads []string
+	for name := range v.Reads {
+		if strings.HasPrefix(name, "state") || strings.HasPrefix(name, "saved") {
+			reads = append(reads, name)
+		}
+	}
+	slices.Sort(reads)
+	return onLine(v.Pos, object(
+		"id", text(v.ID), "line", line(v.Pos), "pane", quote(pane), "title", s.formulaOf(v.Title, s.asText), "refresh", s.formulaOf(v.Refresh, s.value),
+		"reads", cmp.Or(texts(reads), "[]"), "readsSession", flag(v.ReadsSession()), "when", s.conditions(v.Conditions), "show", list(each(v.Show, s.part)),
+	))
+}
+
+func (s scope) part(p *plan.Part) string {
+	var id, styles string
+	if p.Do != nil {
+		id = fmt.Sprintf("%s-%d-%d", s.Name, p.Pos.Line, p.Pos.Col)
+	}
+	if len(p.Args) > 0 {
+		styles = s.formula(func() string {
+			return block("{", each(p.Args, func(arg plan.Arg) string {
+				return "..." + s.call("readKey", line(arg.Pos), quote(arg.Name), s.use(arg.Name+"Style"), s.value(arg.Value))
+			}), "}", " ")
+		})
+	}
+	return object("line", line(p.Pos), "for", s.loop(p.Loop), "when", s.conditions(p.Conditions), "kind", quote(p.Kind),
+		"styles", styles, "children", listOf(p.Children, s.part), "id", text(id), "do", listOf(p.Do, s.step))
+}

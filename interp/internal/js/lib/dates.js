@@ -1,0 +1,97 @@
+// The functions of expr that make times, lengths of time and zones.
+
+import { inQuotes } from '../../../../internal/text/prose/prose.js'
+import { Scalar } from '../../../lang/value.js'
+import { parseTime } from './layout.js'
+import { asText } from './operators.js'
+import { Duration, fixedZone, wallOf } from './time.js'
+
+/** @import { Zone } from './time.js' */
+
+export class Location extends Scalar {
+  static title = 'Location'
+
+  /** @param {string} name @param {Zone} zone */
+  constructor(name, zone) {
+    super()
+    this.name = name
+    this.zone = Object.assign((/** @type {number} */ millis) => zone(millis), { title: name })
+  }
+
+  toString() {
+    return this.name
+  }
+
+  inJSON() {
+    return '{}'
+  }
+}
+
+/** @type {(name: Value) => Location} */
+export function timezone(name) {
+  if (asText(name) === '' || name === 'UTC') return new Location('UTC', fixedZone(0, 'UTC'))
+  /** @type {(locale: string) => Intl.DateTimeFormat} */
+  const clockIn = (locale) =>
+    new Intl.DateTimeFormat(locale, {
+      timeZone: name === 'Local' ? undefined : name,
+      timeZoneName: 'short',
+      hourCycle: 'h23',
+      year: 'numeric',
+      month: 'numeric',
+      day: 'numeric',
+      hour: 'numeric',
+      minute: 'numeric',
+      second: 'numeric',
+    })
+  const clocks = ['en-US', 'en-GB', 'en-AU', 'en-IN', 'ja-JP'].map(clockIn)
+  return new Location(name, (millis) => {
+    const readings = clocks.map((clock) =>
+      Object.fromEntries(clock.formatToParts(millis).map(({ type, value }) => [type, value])),
+    )
+    const { year, month, day, hour, minute, second } = readings[0] ?? {}
+    const wall = wallOf(Number(year), Number(month), Number(day), Number(hour) * 3600 + Number(minute) * 60 + Number(second))
+    // Each country knows the short names of only its own zones.
+    return {
+      name: readings.map((reading) => reading.timeZoneName ?? '').find((short) => !/[-+]/.test(short)) ?? '',
+      offset: wall / 1000 - Math.floor(millis / 1000),
+    }
+  })
+}
+
+/** @type {(...args: Value[]) => import('./time.js').Time} */
+export function date(...args) {
+  const given = args[0] instanceof Location ? args.shift().zone : fixedZone(0, 'UTC')
+  const [text = '', layout, name] = args.map(asText)
+  const usual = [
+    '2006-01-02',
+    '15:04:05',
+    '2006-01-02 15:04:05',
+    '2006-01-02T15:04:05Z07:00',
+    '02 Jan 06 15:04 MST',
+    'Monday, 02-Jan-06 15:04:05 MST',
+    'Mon, 02 Jan 2006 15:04:05 MST',
+  ]
+  for (const tried of layout === undefined ? usual : [layout]) {
+    const time = parseTime(tried, text, name === undefined ? given : timezone(name).zone)
+    if (time) return time
+  }
+  throw new Error(`invalid date ${text}`)
+}
+
+/** @type {(text: Value) => Duration} */
+export function duration(text) {
+  const units = new Map(Object.entries({ ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9, m: 6e10, h: 3.6e12 }))
+  const written = asText(text).replace(/^[-+]/, '')
+  const invalid = new Error(`invalid duration ${inQuotes(text)}`)
+  let nanos = 0n
+  for (const [, whole = '', rest = '', name = ''] of written === '0'
+    ? []
+    : written.matchAll(/(?=[^]|^)(\d*)(?:\.(\d*))?([^\d.]*)/g)) {
+    const unit = units.get(name)
+    if (!unit || whole + rest === '') throw invalid
+    nanos +=
+      BigInt(whole) * BigInt(unit) + BigInt(Math.floor(Number(rest.slice(0, 18)) * (unit / 10 ** Math.min(rest.length, 18))))
+  }
+  if (nanos >= 2n ** 63n) throw invalid
+  return new Duration(text[0] === '-' ? -nanos : nanos)
+}

@@ -1,0 +1,42 @@
+// Go's ints, which have 64 bits, and its packages math and strconv.
+
+import { isInt, isNumber, kindOf } from '../../../lang/value.js'
+
+/** @type {(n: bigint) => number | bigint} */
+export function wrapInt(n) {
+  n = BigInt.asIntN(64, n)
+  return Number.isSafeInteger(Number(n)) ? Number(n) : n
+}
+
+/** @type {(n: number) => number} */
+export const roundHalfAway = (n) => (n < 0 ? -Math.round(-n) : Math.round(n))
+
+/** @type {(value: Value) => string} */
+export const nameOfKind = (value) => kindOf(value).replace('nil', 'a missing value')
+
+/** @type {(value: Value) => number} */
+export function toFloat(value) {
+  if (!isNumber(value)) throw new Error(`got ${nameOfKind(value)} where it needs a number`)
+  return Number(value)
+}
+
+/** @type {(value: Value) => number | bigint} */
+export function toInt(value) {
+  if (isInt(value)) return value
+  const n = Math.trunc(toFloat(value))
+  if (Math.abs(n) < 2 ** 63) return wrapInt(BigInt(n))
+  throw new Error('this number is too large to be a whole one')
+}
+
+/** @type {(text: string) => number | undefined} */
+export function readFloat(text) {
+  if (/^[-+]?inf(?:inity)?$/i.test(text)) return text[0] === '-' ? -Infinity : Infinity
+  if (/^nan$/i.test(text)) return NaN
+  const [, sign, digits, more = '', power] = /^([-+]?)0x([\da-f]*)\.?([\da-f]*)p([-+]?\d+)$/i.exec(text) ?? []
+  const n = power
+    ? parseInt(`${sign}${digits}${more}`, 16) * 2 ** (Number(power) - 4 * more.length)
+    : /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i.test(text)
+      ? Number(text)
+      : NaN
+  return Number.isFinite(n) ? n : undefined
+}

@@ -1,0 +1,120 @@
+package js
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// Anthropic's directory holds back a plugin with a file past 256 KiB, and Claude Code reads none past 1 MiB.
+const (
+	fullModule    = 150 << 10
+	largestModule = 1 << 20
+)
+
+// A modWriter writes one mod, in as many modules as it takes.
+type modWriter struct {
+	Mod
+	*module
+	plugin string
+	needs  *needs
+	files  map[string]string
+	// actions has those that its steps name, and stores the roots that they assign to.
+	actions, stores map[string]bool
+}
+
+func (w *modWriter) fileName(part int) string {
+	if part == 0 {
+		return w.Name + ".mod.js"
+	}
+	return fmt.Sprintf("%s.%d.js", w.Name, part)
+}
+
+func (w *modWriter) write() error {
+	w.module, w.actions, w.stores = newModule(), map[string]bool{}, map[string]bool{}
+	var imports, parts, hooks []string
+	size := 0
+	for _, h := range w.Chain {
+		code := scope{modWriter: w}.hook(h)
+		if hooks, size = append(hooks, code), size+len(code); size < fullModule {
+			continue
+		}
+		part := fmt.Sprint("part", len(parts)+1)
+		imports, parts = append(imports, importLine(part, w.fileName(len(parts)+1))), append(parts, "..."+part)
+		if err := w.finish(len(parts), nil, list(hooks), h.Pos.Line); err != nil {
+			return err
+		}
+		w.module, hooks, size = newModule(), nil, 0
+	}
+	return w.finish(0, imports, w.mod(append(parts, hooks...)), 1)
+}
+
+func (w *modWriter) finish(part int, imports []string, value string, line int) error {
+	source := w.source(imports, "export default "+value)
+	if w.files[w.fileName(part)] = source; len(source) > largestModule {
+		return fmt.Errorf("%s:%d: this comes to more than the 1 MiB of code that Claude Code reads at once; put long text in a file, and read it with file(…)", w.File, line)
+	}
+	return nil
+}
+
+func (w *modWriter) mod(hooks []string) string {
+	views, tools := listOf(w.Views, scope{modWriter: w}.view), map[string]string{}
+	for _, name := range w.Tools {
+		tools[name] = lang.ToolName(w.plugin, name)
+	}
+	ifAny := func(size int, code string) string { return code[:len(code)*min(size, 1)] }
+	asksShell := func(asks func(*plan.Hook) bool) bool {
+		return slices.ContainsFunc(w.Chain, func(h *plan.Hook) bool { return asks(h) && mayGetShell(h) })
+	}
+	hasFiles, hasURLs := asksShell(asksForFiles), asksShell(func(h *plan.Hook) bool { return h.Has("domain") })
+	return object(
+		"name", quote(w.Name), "version", quote(w.Version), "file", quote(w.File), "dir", quote(w.Dir),
+		"tools", ifAny(len(tools), objectOf(tools, quote)),
+		"options", listOf(w.Options, w.option),
+		"firstState", ifAny(len(w.State), w.literal(w.State)),
+		"firstSaved", ifAny(len(w.Saved), w.literal(w.Saved)),
+		"savedStore", w.useIf(w.stores["saved"], "savedStore"),
+		"keepsNotes", flag(w.Keeps && w.actions["tell"]),
+		"features", listOf(w.features(), w.use),
+		"shellFiles", w.useIf(hasFiles, "shellFiles"),
+		"shellURLs", w.useIf(hasURLs, "shellURLs"),
+		"hooks", list(hooks),
+		"views", views,
+	)
+}
+
+func (w *modWriter) option(o lang.Option) string {
+	return object("name", quote(o.Name), "read", w.use(string(o.Type)+"Option"), "fallback", w.literal(o.Default), "isSecret", flag(o.Secret))
+}
+
+// features names the parts of the engine that the mod needs, in the order in which they act.
+func (w *modWriter) features() (names []string) {
+	hasHook := func(test func(*plan.Hook) bool) bool { return slices.ContainsFunc(w.Chain, test) }
+	for _, feature := range []struct {
+		name     string
+		isNeeded bool
+	}{
+		{"options", len(w.Options) > 0},
+		{"state", len(w.State) > 0},
+		{"advice", w.Advises || len(w.Tools) > 0},
+		{"overflow", hasHook(func(h *plan.Hook) bool { return h.ChangesResult && slices.Contains(h.Events, lang.ToolCall) })},
+		{"notes", w.actions["tell"]},
+		{"ownTools", len(w.Tools) > 0},
+		{"offers", len(w.Commands)+len(w.Tools) > 0},
+		{"pace", hasHook(hasPace)},
+		{"metrics", w.Metrics},
+		{"views", len(w.Views) > 0},
+	} {
+		if feature.isNeeded {
+			names = append(names, feature.name+"Feature")
+		}
+	}
+	return names
+}
+
+// onLine puts a comment with a line of the YAML before some code.
+func onLine(pos lang.Pos, code string) string {
+	return fmt.Sprintf("// Line %d\n%s", pos.Line, code)
+}

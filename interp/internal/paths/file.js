@@ -1,0 +1,6 @@
+export const READ = 1
+export const WRITE = 2
+export const DELETE = 4
+
+/** It stands in a path for the top of the work tree around the folder before it. */
+export const TOP = ':'

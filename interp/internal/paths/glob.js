@@ -1,0 +1,80 @@
+import { fitsGlob, isValidGlob } from '../js/lib/doublestar.js'
+import { baseOf, cleaned, dirOf } from '../js/lib/path.js'
+import { toLower, trimSpace, withoutPrefix, withoutSuffix } from '../js/lib/strings.js'
+import { absolute, DRIVE, ignoresCase, isWithin, pathFrom, slashed } from './paths.js'
+
+/** @type {(text: string) => Glob} */
+export function compileGlob(text) {
+  const whole = slashed(trimSpace(text))
+  const written = withoutPrefix(whole, '!')
+  let pattern = withoutSuffix(trimSpace(written), '/')
+  const anywhere = (!pattern.includes('/') && pattern !== '~' && pattern !== '.') || pattern.startsWith('**/')
+  if (anywhere) pattern = `**/${withoutPrefix(pattern, '**/')}`
+  if (pattern === '**/') throw new Error('it names no file')
+  if (pattern.split('{').length > 9 || !isValidGlob(pattern)) throw new Error('its brackets do not pair up')
+  if (/^\^|\$$|\|/.test(written) || text.includes('.*\\.'))
+    throw new Error('it is a glob such as src/**/*.ts, not a regular expression; list several by themselves')
+  const name = baseOf(withoutSuffix(pattern, '/**'))
+  const literal = /[{[]/.test(pattern) || /^[.~]*$/.test(name) ? '' : (/[^*?]+/.exec(toLower(name))?.[0] ?? '')
+  const startsAtTop = !anywhere && pattern.includes('/') && !/^(?:~|\.\.)\//.test(pattern)
+  return { pattern, anywhere, literal, startsAtTop, excludes: whole !== written }
+}
+
+/** @type {(globs: Glob[]) => boolean} */
+export const needTops = (globs) => globs.some((glob) => glob.startsAtTop || glob.pattern === '.')
+
+/**
+ * The last glob that matches decides. A list that starts by excluding starts from every file.
+ * @type {(globs: Glob[], target: Target, folders: Folders) => boolean}
+ */
+export function matchGlobs(globs, target, folders) {
+  const lowered = toLower(target.path)
+  const decisive = globs.findLast(
+    (glob) => (target.isRemoved || lowered.includes(glob.literal)) && matchesGlob(glob, target, folders),
+  )
+  return decisive ? !decisive.excludes : (globs[0]?.excludes ?? false)
+}
+
+/** @type {(glob: Glob, target: Target, folders: Folders) => boolean} */
+function matchesGlob(glob, target, folders) {
+  const { pattern } = glob
+  const file = target.path
+  /** @type {(dir: string, rest: string) => boolean} */
+  const under = (dir, rest) => matchesUnder(glob, dir, rest, target, folders)
+  if (`${pattern}/`.startsWith('~/')) return under(absolute(folders, '~'), `${pattern}/`.slice(2))
+  if (DRIVE.test(pattern)) return under(pattern.slice(0, 2), pattern.slice(3))
+  let inProject = false
+  // Another clone that is deleted whole is none of this project's business.
+  for (const given of [folders.root, folders.repo, target.root, glob.startsAtTop && target.tree !== file && target.tree]) {
+    if (!given) continue
+    let root = absolute(folders, given)
+    let rest = cleaned(withoutPrefix(pattern, '/'))
+    while (rest === '..' || rest.startsWith('../')) [root, rest] = [dirOf(root), cleaned(`./${rest.slice(2)}`)]
+    if (under(root, rest)) return true
+    inProject ||= isWithin(folders, root, file)
+  }
+  // The folders above the project do not count, and a leading slash may mean the disk's root too.
+  return (
+    ((glob.anywhere && !inProject) || pattern[0] === '/') &&
+    under(file.slice(0, Math.max(file.indexOf('/'), 0)), withoutPrefix(pattern, '/'))
+  )
+}
+
+/**
+ * Matches the target, or a folder that it is in, from dir.
+ * @type {(glob: Glob, dir: string, pattern: string, target: Target, folders: Folders) => boolean}
+ */
+function matchesUnder(glob, dir, pattern, { path, isRemoved, isFolder }, folders) {
+  const takesContents = isRemoved && !glob.excludes
+  if (takesContents && !glob.anywhere && isWithin(folders, path, dir)) return true
+  const name = pathFrom(folders, dir, path)
+  pattern = cleaned(ignoresCase(folders, path) ? toLower(pattern) : pattern)
+  if (name === undefined || pattern === '.') return name !== undefined
+  if (name === '') return withoutSuffix(pattern, '/**') === '**'
+  if (fitsGlob(`${withoutSuffix(pattern, '/**')}/**`, name)) return true
+  for (let above = dirOf(pattern); takesContents && above !== '.' && above !== '/' && above !== '**'; above = dirOf(above)) {
+    // A wildcard at the end would fit any file too.
+    if ((isFolder || !above.endsWith('*')) && fitsGlob(above, name)) return true
+  }
+  return false
+}

@@ -1,0 +1,184 @@
+import { baseOf } from '../js/lib/path.js'
+import { cut, withoutPrefix } from '../js/lib/strings.js'
+import { DELETE, READ, TOP, WRITE } from '../paths/file.js'
+import { applies, findFlag, operandsOf, readArgs, valuesOf } from './args.js'
+import { argsOf, ownArgs, shown, within, workDir } from './command.js'
+import { foundBy, orElse } from './output.js'
+import { UNKNOWN } from './table.js'
+
+export const NOT_A_FILE = /^\/dev\/(?:null|stdin|stdout|stderr|tty|fd\/\d+)$/
+export const SHELL_URL = /^(?:[a-z]+\+)?(?:https?|s?ftps?|wss?|ssh|git|rsync|s3|gs):\//i
+
+/**
+ * Lists the files that the line redirects to or from, and those that it names to programs.
+ * @type {(line: Line) => NamedFile[]}
+ */
+export function filesOfLine(line) {
+  const files = line.redirects.slice()
+  line.commands.forEach((c) => {
+    const { named, dir } = namedBy(c)
+    named.forEach((file) => {
+      if (!SHELL_URL.test(file.path)) addFile(files, c.scope, dir, { ...file, index: c.index })
+    })
+  })
+  return files.filter((file) => !isFilledIn(line, file.path))
+}
+
+/**
+ * Reports whether text has a loop's variable in it, and so stands again with each of its values.
+ * @type {(line: Line, text: string) => boolean}
+ */
+export const isFilledIn = ({ looped }, text) =>
+  looped.length > 0 && (text.match(/\$\w+/g) ?? ['']).some((name) => looped.includes(name))
+
+/** @type {(files: NamedFile[], scope: Scope, dir: string, file: NamedFile) => void} */
+export function addFile(files, scope, dir, file) {
+  const path = withoutPrefix(file.path, 'file://')
+  const access = scope.isRemote ? file.access & READ : file.access
+  if (!access || ['', '-', '{}', '…'].includes(shown(path)) || NOT_A_FILE.test(shown(path))) return
+  files.push({ ...file, access, path: shown(within(dir, path)), name: shown(file.name ?? ''), hasWildcard: /[*?[]/.test(path) })
+}
+
+/** @type {(access: number, paths: string[]) => NamedFile[]} */
+const filesWith = (access, paths) => paths.map((path) => ({ path, access }))
+
+/**
+ * Lists what a command's arguments name, URLs too, and the folder from which that counts.
+ * @type {(c: Command) => { named: NamedFile[], dir: string }}
+ */
+export function namedBy(c) {
+  if (c.isGuess && c.program === UNKNOWN) return { named: [], dir: '' }
+  const a = fileArgs(c)
+  const attached = valuesOf(a, 'form').map((value) => /^[\w.-]*(?:=?@|=<)([^;@]*)[^]/.exec(`${value}@`)?.[1] ?? '')
+  const files = [filesWith(READ, valuesOf(a, 'read')), filesWith(WRITE, valuesOf(a, 'write')), filesWith(READ, attached)]
+  if (a.leaf.traits.code) files.push(filesInCode([...valuesOf(a, 'code'), c.stdin].join('\n')))
+  if (a.leaf.traits.patch)
+    files.push(
+      filesWith(
+        WRITE,
+        Array.from(c.stdin.matchAll(/(?:^|\n)(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)/g), (match) => String(match[1])),
+      ),
+    )
+  const { traits } = withOperands(a.leaf)
+  if (traits.fetches)
+    files.push(
+      filesWith(
+        READ,
+        operandsOf(a.words).filter((url) => url.startsWith('file://')),
+      ),
+    )
+  else if (c.name === 'find' && findFlag(a, '-delete')) files.push(filesWith(WRITE | DELETE, foundBy(c.argv)))
+  else if (traits.shell && !findFlag(a, '-c')) files.push(filesWith(READ, a.rest))
+  else if (!applies(a, traits.nofiles) && !traits.wraps && !traits.evals && !traits.shell) files.push(operandFiles(a))
+  return { named: files.flat(), dir: workDir(c, a) }
+}
+
+/**
+ * Returns the operands that a command such as rm changes, and the command without them.
+ * @type {(c: Command) => [string[], Command]}
+ */
+export function splitChangedFiles(c) {
+  const a = argsOf(c)
+  const changed = new Set(
+    !withOperands(a.leaf).traits.target && accessOf(a) & WRITE ? operandFiles(a).map((file) => file.path) : [],
+  )
+  return [[...changed], { ...c, parsed: { ...a, words: a.words.filter((word) => word.isSubcommand || !changed.has(word.text)) } }]
+}
+
+/**
+ * Reads the arguments of tar czf and dd if=x as the flags that they are.
+ * @type {(c: Command) => Args}
+ */
+function fileArgs(c) {
+  if (!c.program.traits.dashless) return ownArgs(c)
+  const isKey = (/** @type {string} */ arg) => arg.includes('=') && c.program.flags.has(`-${cut(arg, '=')[0]}`)
+  return readArgs(
+    c.program,
+    c.argv.map((arg, i) => (arg[0] !== '-' && (i === 0 || isKey(arg)) ? `-${arg}` : arg)),
+  )
+}
+
+/**
+ * Returns the nearest program that says what it does with its operands, or else the leaf.
+ * @type {(leaf: Program) => Program}
+ */
+function withOperands(leaf) {
+  for (let at = /** @type {Program | undefined} */ (leaf); at; at = at.parent) {
+    const { reads, writes, deletes, nofiles, wraps, evals } = at.traits
+    if (reads || writes || deletes || nofiles || wraps || evals) return at
+  }
+  return leaf
+}
+
+/** @type {(a: Args) => number} */
+function accessOf(a) {
+  const { reads, writes, deletes } = withOperands(a.leaf).traits
+  if (!reads && !writes && !deletes) return READ
+  return (applies(a, reads) ? READ : 0) | (applies(a, writes) ? WRITE : 0) | (applies(a, deletes) ? WRITE | DELETE : 0)
+}
+
+/** @type {(a: Args) => NamedFile[]} */
+function operandFiles(a) {
+  const p = withOperands(a.leaf)
+  const access = accessOf(a)
+  const { traits } = p
+  const operands = operandsOf(traits.dashes ? a.words.filter((word) => word.afterDashes) : a.words)
+  const hasMode = traits.modes && a.flags.some((flag) => !flag.spec && /^-[rwx]$/.test(flag.name))
+  if (traits.skip && valuesOf(a, 'skip').length === 0 && !hasMode) operands.shift()
+  /** @type {NamedFile[]} */
+  const files = []
+  let target = `${valuesOf(a, 'target').join('')}/`
+  if (traits.target && target === '/' && operands.length > 1) target = operands.pop() + (operands.length > 1 ? '/' : '')
+  else if ((traits.output || traits.archive) && operands.length > 1)
+    files.push({ path: String(traits.output ? operands.pop() : operands.shift()), access: WRITE })
+  else if (target === '/') target = ''
+  const [base] = valuesOf(a, 'base')
+  for (const operand of operands) {
+    const name = baseOf(operand)
+    if (traits.target && target)
+      files.push(target.endsWith('/') ? { path: target + name, access: WRITE } : { path: target, name, access: WRITE })
+    files.push({ path: fileIn(p, base === undefined ? operand : within(base, operand)), access })
+  }
+  const globs = valuesOf(a, 'glob').filter((glob) => glob[0] !== '!')
+  const searched = globs.flatMap((glob) => orElse(operands, '.').map((dir) => `${dir}/**/${glob}`))
+  const values = access === READ ? a.flags.flatMap(({ spec, value }) => (spec || value === undefined ? [] : [value])) : []
+  return files.concat(filesWith(READ, [...searched, ...values]))
+}
+
+/** @type {(p: Program, operand: string) => string} */
+function fileIn(p, operand) {
+  const [, name] = cut(operand, ':')
+  if (name !== undefined && p.traits.revisions) return /^\.\.?\//.test(name) ? name : `${TOP}/${withoutPrefix(name, '/')}`
+  return p === UNKNOWN ? operand.replace(/^(?:[\w.-]+=@?|@)/, '') : operand
+}
+
+/**
+ * Takes each text in a script that looks like a path for a file that it opens.
+ * @type {(code: string) => NamedFile[]}
+ */
+function filesInCode(code) {
+  const writes =
+    /write_?(?:file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(?:remove|rename)/i.test(code) ||
+    opensToWrite(code)
+  /** @type {string[]} */
+  const paths = []
+  const quoted = /["'`]([^ \t\n\f\r"'`(){}$%\\]*\w)["'`]/g
+  for (let match; (match = quoted.exec(code));) {
+    if (/^[\w~@:+*-]*[./]./.test(String(match[1]))) paths.push(String(match[1]))
+    else quoted.lastIndex--
+  }
+  return filesWith(writes ? READ | WRITE : READ, paths)
+}
+
+/** @type {(code: string) => boolean} */
+function opensToWrite(code) {
+  const token = /[()]|["'](?:[wax]b?|r\+|>+)["']/gi
+  for (const { index } of code.matchAll(/open\(/gi)) {
+    token.lastIndex = index + 'open('.length
+    for (let depth = 0, match; depth >= 0 && depth < 2 && (match = token.exec(code));) {
+      if (match[0].length > 1 && depth === 0) return true
+      depth += match[0] === '(' ? 1 : match[0] === ')' ? -1 : 0
+    }
+  }
+  return false
+}

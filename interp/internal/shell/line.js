@@ -1,0 +1,91 @@
+import { parseBash } from '../js/lib/bash.js'
+import { byteLength, splitAtSpaces } from '../js/lib/strings.js'
+import { SPLIT_OPERATOR } from '../js/tables.js'
+import { WRITE } from '../paths/file.js'
+import { FIRST_SCOPE, newCommand, UNKNOWABLE } from './command.js'
+import { readStatement } from './walk.js'
+
+export const MAX_PARSED = 1 << 20
+const MAX_PLAIN_WORDS = 1 << 14
+
+/** @type {() => Line} */
+export const emptyLine = () => ({ commands: [], isOpaque: false, doesMore: false, redirects: [], looped: [] })
+
+/** @type {(text: string) => Line} */
+export function parseLine(text) {
+  if (byteLength(text) > MAX_PARSED)
+    return { ...emptyLine(), isOpaque: true, unread: 'this command is longer than the limit of 1024 KiB' }
+  /** @type {Reader} */
+  const r = {
+    ...emptyLine(),
+    nesting: 0,
+    budget: MAX_PARSED,
+    wrapped: 0,
+    plainWordsRead: 0,
+    gaveUp: false,
+    variables: new Map(),
+    scope: FIRST_SCOPE,
+    guessing: false,
+    searching: false,
+  }
+  readScript(r, text)
+  if (r.gaveUp) readPlainWords(r, text)
+  return r
+}
+
+/** @type {(text: string) => Line} */
+export function parsePowerShell(text) {
+  if (byteLength(text) > MAX_PARSED) return parseLine(text)
+  text = text
+    .replace(/`\r?\n/g, ' ')
+    .replaceAll('\\', '/')
+    .replaceAll('$null', '/dev/null')
+  const line = parseLine(text.replace(/(^|[;|{\n]|&&)[ \t\n\f\r]{0,200}(?:&|\$\w+\s*=(?:\s*&)?)\s+/g, '$1 '))
+  line.doesMore ||= /[`$@(){}#‘’“”]/.test(text)
+  return line
+}
+
+/** @type {(r: Reader, words: string[]) => Command} */
+export function addCommand(r, words) {
+  const c = { ...newCommand(words), index: r.commands.length, scope: r.scope, isGuess: r.guessing }
+  r.commands.push(c)
+  return c
+}
+
+/** @type {(r: Reader, text: string) => void} */
+export function readScript(r, text) {
+  r.doesMore ||= text.includes(UNKNOWABLE)
+  r.budget -= byteLength(text)
+  if (r.budget < 0) return void (r.gaveUp = true)
+  if (SPLIT_OPERATOR.test(text)) return readPlainWords(r, text)
+  let statements
+  try {
+    statements = parseBash(text)
+  } catch {
+    return readPlainWords(r, text)
+  }
+  const { searching } = r
+  r.searching = false
+  statements.forEach((statement) => readStatement(r, statement, { text: '' }))
+  r.searching = searching
+}
+
+/**
+ * Reads text that does not parse: any word may start a command.
+ * @type {(r: Reader, text: string) => void}
+ */
+function readPlainWords(r, text) {
+  r.isOpaque = true
+  for (const part of new Set(text.replace(/["']|(\\\n)/g, (_, isBreak) => (isBreak ? ' ' : '')).split(/[;&|()`\n]/))) {
+    let words = splitAtSpaces(part.replaceAll('>', ' > '))
+    if (words.length > MAX_PLAIN_WORDS) words = words.filter((word, i, all) => word !== all[i - 1])
+    /** @type {Scope} */
+    const scope = { ...r.scope, from: [0, r.commands.length] }
+    for (const [i, word] of words.entries()) {
+      if (++r.plainWordsRead > MAX_PLAIN_WORDS)
+        return void (r.unread = `this command does not parse, and is past the limit of ${MAX_PLAIN_WORDS} words for one that does not`)
+      if (words[i - 1] === '>') r.redirects.push({ path: word, access: WRITE, index: r.commands.length })
+      addCommand(r, words.slice(i, i + 64)).scope = scope
+    }
+  }
+}

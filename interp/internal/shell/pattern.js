@@ -1,0 +1,138 @@
+import { cleaned } from '../js/lib/path.js'
+import { cut, isSpace, toLower, trimSpace, withoutSuffix } from '../js/lib/strings.js'
+import { fitsWildcard, shellClass, wildcardTokens } from '../js/lib/wildcard.js'
+import { hasWildcard } from './args.js'
+import { shown, withFolder } from './command.js'
+import { ASSIGNMENT } from './variables.js'
+import { unescaped } from './word.js'
+
+const MAX_VARIANTS = 256
+
+/** @type {(text: string) => Pattern} */
+export function compilePattern(text) {
+  const [first = [], ...others] = splitPattern(text)
+  return others.reduce((from, words) => ({ ...readStage(words), from }), readStage(first))
+}
+
+/**
+ * Reads an item of except, which is flags and words, a NAME=value or a whole pattern.
+ * @type {(text: string) => Pattern[]}
+ */
+export function compileException(text) {
+  const words = { ...compilePattern(`* ${text}`), isAnywhere: true }
+  for (const whole of text[0] === '-' ? [] : [text, `${text} *`]) {
+    try {
+      return [words, compilePattern(whole)]
+    } catch {
+      // It may be one with a program added.
+    }
+  }
+  return [words]
+}
+
+/** @type {(words: string[][]) => Pattern} */
+function readStage(words) {
+  /** @type {Pattern} */
+  const p = { env: [], variants: [], globs: new Map() }
+  for (let name; (name = ASSIGNMENT.exec(words[0]?.[0] ?? '')?.[0]);) {
+    const choices = (words.shift() ?? []).map((choice) => (ASSIGNMENT.test(choice) ? choice : name + choice))
+    for (const choice of choices) addGlobs(p, choice, false)
+    p.env.push(choices)
+  }
+  if (words.length === 0) throw new Error('it names no program')
+  let variants = [/** @type {string[]} */ ([])]
+  for (const [i, choices] of words.entries()) {
+    if (variants.length * choices.length > MAX_VARIANTS)
+      throw new Error(`its choices combine in more than ${MAX_VARIANTS} ways; write several patterns`)
+    for (const choice of choices) addGlobs(p, choice, i === 0)
+    variants = choices.flatMap((choice) => variants.map((variant) => [...variant, choice]))
+  }
+  return { ...p, variants: variants.map((variant) => ({ words: variant })) }
+}
+
+/** @type {(p: Pattern, word: string, isProgram: boolean) => void} */
+function addGlobs(p, word, isProgram) {
+  if (isProgram && (word === '' || word[0] === '-' || ASSIGNMENT.test(word)))
+    throw new Error('it must start with the name of a program')
+  if (!hasWildcard(word)) return
+  const globs = isProgram ? [programGlob(word)] : [word, cleanWord(word)]
+  if (word[0] === '-') {
+    // A flag's value is matched by itself too, wherever in the word it starts.
+    const [name, value = ''] = cut(word, '=')
+    globs.push(value, name)
+    for (let i = 2; i < word.length && word[1] !== '-'; i++) globs.push(word.slice(i))
+  }
+  for (const glob of globs) {
+    try {
+      p.globs.set(glob, wildcardTokens(glob, shellClass))
+    } catch {
+      if (glob === globs[0]) throw new Error(`${word} is not a valid wildcard; put it in quotes to take it as it is`)
+    }
+  }
+}
+
+/** @type {(word: string) => string} */
+export const programGlob = (word) => withoutSuffix(toLower(word.slice(word.lastIndexOf('/') + 1)), '.exe')
+
+/**
+ * Gives the choices for each word of each stage, as globs in which what was quoted is escaped.
+ * @type {(text: string) => string[][][]}
+ */
+function splitPattern(text) {
+  const stages = [/** @type {string[][]} */ ([])]
+  /** @type {string[]} */
+  let choices = []
+  let word = ''
+  let bare = ''
+  let quote = ''
+  let mistake = ''
+  const endWord = () => {
+    if (bare === '|') stages.push([])
+    else if (/[;&<>]|^\||\|$|\|\|/.test(bare))
+      mistake = 'it is one command or pipeline, with no redirect, && or ; in it; list each command by itself'
+    else if (/\\[sbdwSBDW](?:[+*]|$)|\\b\w+\\b|^[\^(]|\w\$$|\w\.[*+]\w|\)$/.test(bare))
+      mistake = 'it is a command as you would type it, not a regular expression; use * for any text and a|b for either'
+    else if (bare) stages.at(-1)?.push([...choices, word])
+    choices = []
+    word = bare = ''
+  }
+  for (const char of trimSpace(text)) {
+    if (quote) {
+      if (char === quote) quote = ''
+      else word += char.replace(/[*?[\\]/, '\\$&')
+    } else if (char === '"' || char === "'") {
+      quote = char
+      bare += '"'
+    } else if (char === '\n') {
+      throw new Error('it is one command on one line; list each command by itself, starting with a dash')
+    } else if (isSpace(char)) {
+      endWord()
+    } else {
+      if (char === '|') choices.push(word)
+      word = char === '|' ? '' : word + (char === '\\' ? '\\\\' : char)
+      bare += char
+    }
+  }
+  endWord()
+  if (quote || mistake) throw new Error(quote ? 'a quote in it is never closed' : mistake)
+  return stages
+}
+
+/** @type {(p: Pattern, glob: string, text: string) => boolean} */
+export function fits(p, glob, text) {
+  const tokens = p.globs.get(glob)
+  return tokens ? fitsWildcard(tokens, shown(text)) : unescaped(glob) === shown(text)
+}
+
+/**
+ * It is fits for a word that may be a path, in any of its spellings.
+ * @type {(p: Pattern, glob: string, text: string) => boolean}
+ */
+export const fitsWord = (p, glob, text) => fits(p, glob, text) || fits(p, cleanWord(glob), cleanWord(text))
+
+/** @type {(word: string) => string} */
+function cleanWord(word) {
+  if (!/[/$]/.test(word)) return word
+  word = withFolder(shown(word).replace('${HOME}', '$HOME'))
+  return word.startsWith('~/..') ? word : cleaned(word)
+}

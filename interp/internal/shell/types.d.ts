@@ -1,0 +1,83 @@
+// The shapes of a shell line. The Go files of the same names explain them.
+
+/** A node of bash's syntax. */
+interface Syntax {
+  kind: string
+  children: Syntax[]
+  text: string
+  /** That of a statement. */
+  command?: Syntax
+  isPiped?: boolean
+  /** It is a variable or an assignment with nothing more to it. */
+  isPlain?: boolean
+  isList?: boolean
+}
+
+interface Line {
+  commands: Command[]
+  isOpaque: boolean
+  unread?: string
+  doesMore: boolean
+  redirects: NamedFile[]
+  looped: string[]
+}
+
+interface Reader extends Line {
+  nesting: number
+  budget: number
+  wrapped: number
+  plainWordsRead: number
+  gaveUp: boolean
+  variables: Map<string, string>
+  scope: Scope
+  guessing: boolean
+  searching: boolean
+}
+
+type Span = [start: number, end: number]
+type Variable = { name: string; value: string | undefined; older: Variable | undefined; count: number }
+type Scope = Readonly<{ dir: string; lastDir: string; env?: Variable; from: Span; isRemote: boolean }>
+type Stdin = { given?: boolean; text: string; substitutions?: Span }
+
+interface Command {
+  index: number
+  isGuess: boolean
+  path: string
+  name: string
+  program: Program
+  argv: string[]
+  scope: Scope
+  stdin: string
+  isTransparent?: boolean
+  parsed?: Args
+}
+
+interface Program {
+  name: string
+  parent?: Program
+  subcommands?: Map<string, Program>
+  flags: Map<string, FlagSpec>
+  traits: Record<string, string[] | undefined>
+  /** Its rows of the table, until they are read. */
+  rows: string[]
+}
+
+type FlagSpec = { means: string[]; takesValue: boolean; isRisky: boolean; roles: Record<string, string[] | undefined> }
+type Flag = { name: string; spelling: string; text: string; value?: string; next?: string; spec?: FlagSpec }
+type Word = { text: string; usual: string; after?: string; index: number } & Partial<
+  Record<'maybeValue' | 'isValue' | 'isSubcommand' | 'afterDashes', boolean>
+>
+type Args = { leaf: Program; flags: Flag[]; words: Word[]; rest: string[] }
+
+interface Pattern {
+  env: string[][]
+  variants: Variant[]
+  globs: Map<string, import('../js/lib/wildcard.js').Token[]>
+  from?: Pattern
+  isAnywhere?: boolean
+}
+
+/** name is that of its program, or null for a wildcard. wanted keeps its arguments as each subcommand reads them. */
+type Variant = { words: string[]; name?: string | null; wanted?: Map<Program, Args> }
+
+type NamedFile = { path: string; access: number; index?: number; hasWildcard?: boolean; name?: string }

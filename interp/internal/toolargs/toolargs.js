@@ -1,0 +1,88 @@
+import { format, isGroup, sortedKeys } from '../../lang/value.js'
+import { trimSpace, unescapePath } from '../js/lib/strings.js'
+import { EDIT_TOOLS, TOOL_NAMES } from '../js/tables.js'
+import { DELETE, READ, WRITE } from '../paths/file.js'
+
+const PATH_NAME =
+  /(?:^|_)(?:paths?|files?|file_?names?|filepaths?|dirs?|director(?:y|ies)|folders?)$|^(?:source|src|destination|dest|dst)$/
+const SOURCE_NAME = /^(?:source|src|from|old|input|local)(?:_|$)/
+const TARGET_NAME = /^(?:destination|dest|dst|target|to|new|out|output|save)(?:_|$)/
+const TOOL_URL = /^[ \t\n\f\r]*(?:https?|wss?|s?ftp):[^ \t\n\f\r]+[ \t\n\f\r]*$/i
+
+/** @type {(name: string) => string} */
+const snakeCase = (name) =>
+  name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .replaceAll('-', '_')
+    .toLowerCase()
+
+/**
+ * Lists the texts in a value, in a fixed order, each with the name that it stands under.
+ * @type {(value: Value, name?: string) => [string, string][]}
+ */
+export function namedTexts(value, name = '') {
+  if (typeof value === 'string') return [[name, value]]
+  if (Array.isArray(value)) return value.flatMap((item) => namedTexts(item, name))
+  return isGroup(value) ? sortedKeys(value).flatMap((key) => namedTexts(value[key], key)) : []
+}
+
+/** @type {(tool: string, input: Fields) => NamedFile[]} */
+export function filesOfTool(tool, input) {
+  const usual = accessOfTool(tool, input)
+  const files = namedTexts(input).flatMap(([key, text]) => {
+    const name = snakeCase(key)
+    if (text.startsWith('file://') && !text.includes('\n') && (PATH_NAME.test(name) || /ur[il]$/.test(name)))
+      return { path: unescapePath(text.slice(7)), access: usual }
+    if (text === '' || !PATH_NAME.test(name) || TOOL_URL.test(text)) return []
+    return {
+      path: text,
+      access: TARGET_NAME.test(name) ? WRITE : SOURCE_NAME.test(name) ? (usual & DELETE ? usual : 0) | READ : usual,
+    }
+  })
+  return tool === 'Grep' ? [...files, ...searchedBy(format(input.path) || '.', format(input.glob))] : files
+}
+
+/**
+ * For a tool of a server it goes by the name. In doubt, it both reads and writes.
+ * @type {(tool: string, input: Fields) => number}
+ */
+function accessOfTool(tool, { change }) {
+  const name = snakeCase(tool.slice(tool.lastIndexOf('__') + 1))
+  if (EDIT_TOOLS.includes(tool.toLowerCase()))
+    return change === 'delete' || (change === 'move' && tool === 'Write') ? WRITE | DELETE : WRITE
+  if (TOOL_NAMES.includes(tool.toLowerCase())) return READ
+  if (/(?:^|_)(?:delete|remove|move|rename|rm|mv)(?:_|$)/.test(name)) return WRITE | DELETE
+  if (/(?:^|_)(?:write|edit|create|update|replace|insert|append|patch|put|set|save|mkdir|download)(?:_|$)/.test(name))
+    return WRITE
+  return /(?:^|_)(?:read|get|list|search|find|view|show|open|grep|tree|query|fetch|analyze|upload|send|attach)(?:_|$)/.test(name)
+    ? READ
+    : READ | WRITE
+}
+
+/**
+ * Gives the wildcards for the files that Grep looks into.
+ * @type {(dir: string, globs: string) => NamedFile[]}
+ */
+function searchedBy(dir, globs) {
+  const items = globs.replace(/\{[^{}]*\}|[ \t\n\f\r,]/g, (token) => (token.length > 1 ? token : '\0')).split('\0')
+  return items
+    .filter((glob) => glob && glob[0] !== '!')
+    .flatMap((glob) => {
+      const [, before, choices, after] = /^([^{]*)\{([^{}]*)\}([^\n]*)$/.exec(glob) ?? []
+      return (choices?.split(',').map((choice) => before + choice + after) ?? [glob]).map((choice) => ({
+        path: `${dir}/${choice.includes('/') ? '' : '**/'}${choice}`,
+        hasWildcard: true,
+        access: READ,
+      }))
+    })
+}
+
+/** @type {(tool: string, input: Fields) => string[]} */
+export function urlsOfTool(tool, input) {
+  const isKnown = TOOL_NAMES.includes(tool.toLowerCase())
+  const isURL = (/** @type {[string, string]} */ [name, text]) =>
+    (tool === 'WebFetch' && name === 'url') || (TOOL_URL.test(text) && (!isKnown || name === 'url'))
+  return namedTexts(input)
+    .filter(isURL)
+    .map(([, text]) => trimSpace(text))
+}

@@ -1,0 +1,61 @@
+import { fitsGlob, isValidGlob } from '../js/lib/doublestar.js'
+import { joined } from '../js/lib/path.js'
+import { compareText, toLower } from '../js/lib/strings.js'
+import { ignoresCase } from '../paths/paths.js'
+
+/** It bounds the search for a **, which takes the nearest folders first. */
+const MAX_FOLDERS_SEARCHED = 200
+
+/**
+ * Lists the files that a wildcard stands for, as a shell would.
+ * @type {(w: Workspace, wildcard: string) => Promise<string[]>}
+ */
+export async function expandWildcard(w, wildcard) {
+  const start = wildcard.slice(0, Math.max(wildcard.search(/[*?[{]/), 0)).lastIndexOf('/') + 1
+  let found = [await w.locate(`${wildcard.slice(0, start)}.`)]
+  for (const part of wildcard.slice(start).split('/')) {
+    const next = []
+    for (const dir of found) next.push(await matchingIn(w, dir, part))
+    found = next.flat()
+  }
+  return found
+}
+
+/** @type {(w: Workspace, dir: string, part: string) => Promise<string[]>} */
+async function matchingIn(w, dir, part) {
+  if (part === '' || part === '.' || part === '..') return [w.abs(`${dir}/${part}`)]
+  if (part === '**') return foldersUnder(w, dir)
+  const fold = ignoresCase(w.folders, dir) ? toLower : String
+  const isValid = isValidGlob(part) && part.split('{').length < 10
+  const isMatch = (/** @type {string} */ name) =>
+    isValid && !(name[0] === '.' && /^[*?[]/.test(part)) && fitsGlob(fold(part), fold(name))
+  return (await listFolder(w, dir)).filter(({ name }) => name === part || isMatch(name)).map(({ name }) => joined(dir, name))
+}
+
+/** @type {(w: Workspace, dir: string) => Promise<string[]>} */
+async function foldersUnder(w, dir) {
+  const folders = [dir]
+  for (const folder of folders) {
+    if (w.lists.size >= MAX_FOLDERS_SEARCHED) break
+    for (const { name, kind } of await listFolder(w, folder)) {
+      if (kind === 'dir' && name !== '.git' && name !== 'node_modules') folders.push(joined(folder, name))
+    }
+  }
+  return folders.filter((folder) => w.lists.has(folder))
+}
+
+/**
+ * It also answers what stat would be asked of the entries.
+ * @type {(w: Workspace, dir: string) => Promise<FileEntry[]>}
+ */
+async function listFolder(w, dir) {
+  if (w.lists.has(dir) || !(await w.isFolder(dir))) return w.lists.get(dir) ?? []
+  /** @type {FileEntry[]} */
+  const entries = [...((await w.look('list', dir)) ?? [])].sort((a, b) => compareText(a.name, b.name))
+  w.lists.set(dir, entries)
+  if (!entries.some(({ name }) => name === '.git')) w.infos.set(joined(dir, '.git'), undefined)
+  const real = await w.realPath(dir)
+  for (const { name, kind, isLink } of entries)
+    if (!isLink) w.infos.set(joined(dir, name), { realPath: joined(real, name), kind })
+  return entries
+}

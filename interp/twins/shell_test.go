@@ -1,0 +1,233 @@
+//go:build unix
+
+package twins
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/manifests"
+)
+
+// All lines here are only judged, and never run.
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// newHome makes the home folder that the guards' cases name.
+func newHome(t *testing.T) string {
+	t.Helper()
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	script := exec.CommandContext(t.Context(), "sh", "-e")
+	script.Dir, script.Env, script.Stdin = home, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home}, strings.NewReader(read(t, "../../manifests/testdata/projects.sh"))
+	if out, err := script.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	return home
+}
+
+func foldersIn(home, project string) fields {
+	dir := filepath.Join(home, project)
+	return fields{"cwd": dir, "root": dir, "repo": dir, "home": home, "configDir": home + "/.claude"}
+}
+
+// knownLines gathers the lines and patterns of all the other tests' cases.
+func knownLines(t *testing.T) (lines, patterns []string) {
+	for line := range strings.Lines(read(t, "../internal/shell/testdata/commands.jsonl") + read(t, "../../manifests/testdata/guards.jsonl")) {
+		var c struct{ Pattern, Command string }
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
+			t.Fatal(err)
+		}
+		if lines = append(lines, c.Command); c.Pattern != "" {
+			patterns = append(patterns, c.Pattern)
+		}
+	}
+	for line := range strings.Lines(read(t, "../../manifests/testdata/tries.txt") + read(t, "../../manifests/testdata/everyday.txt")) {
+		lines = append(lines, strings.ReplaceAll(strings.TrimLeft(strings.TrimSpace(line), "+- "), "⏎", "\n"))
+	}
+	return lines, patterns
+}
+
+// probe shows all that a mod can learn of a line. The patterns come with the call, so that one mod does for all.
+const probe = `
+hooks:
+- {tool: any-shell, do: {write: {path: /out, text: '${{ [opaque(), e.commands, e.reads, e.writes, e.deletes] }}'}}}
+- {tool: any-shell, do: {for: p in e.raw.patterns, write: {path: /out, text: '${{ [p, runs(p), onlyRuns(p)] }}'}}}
+- {domain: ['*.com', '!github.com'], do: {toast: domain}}
+- {domain: '!*.*', do: {toast: bare domain}}
+- {branch: [main, 'release/*'], do: {toast: branch}}
+- {runs: ['rm *', 'git push'], except: [--dry-run, '*.log', 'git push origin'], do: {toast: except}}
+`
+
+var (
+	tokens = strings.Split(`; && || | |& & ( ) { } > >> < 2>&1 &> <<< $( ${ $(( )) (( [[ ]] [ ] ' " \ $' $" # ! * ? ~ = += , .. - -- if then fi do done for in case esac ;; while time`+
+		" function coproc export declare let ` $x ${x:-y} $HOME $PWD <( >( {a,b} {1..3} @(a|b) é 😀 \n \\\n \r \t <<E <<-'E' \nE\n \uE000 x=1 a[1]=b x=(a", " ")
+	frames = []string{
+		"sudo ‹›", "‹› && ‹›", "‹›; ‹›", "‹› | ‹›", "(‹›)", "{ ‹›; }", "cd web && ‹›", "x=$(‹›)", "echo `‹›`", "if ‹›; then ‹›; else ‹›; fi", "for f in a b; do ‹› $f; done", "f() { ‹›; }; f",
+		"case $x in a|b) ‹›;; *) ‹›;; esac", "while ‹›; do ‹›; done < in", "bash -c «»", "echo «» | sh", "eval «»", "ssh host «»", "sh <<E\n‹›\nE", "cat <<E\n$(‹›)\nE", "xargs ‹›",
+		"find . -name '*.env' -exec ‹› {} +", "A=1 env -i B=2 ‹›", "‹› > out 2>&1", "diff <(‹›) x", "! time ‹› &", `echo "${x:-$(‹›)}"`, "[[ -f $(‹›) ]]", "mywrapper --flag ‹›",
+	}
+)
+
+func (d dice) line(lines []string, depth int) string {
+	if depth == 0 {
+		return pick(d, lines...)
+	}
+	inner := []rune(d.line(lines, depth-1))
+	at, to := d.IntN(len(inner)+1), d.IntN(len(inner)+1)
+	switch d.IntN(7) {
+	case 0:
+		return string(inner[:at]) + pick(d, tokens...) + string(inner[at:])
+	case 3:
+		return string(inner[:at]) + "\\\n" + string(inner[at:])
+	case 1:
+		return string(inner[:at]) + " " + pick(d, strings.Fields(pick(d, lines...)+" x")...) + " " + string(inner[at:])
+	case 2:
+		return string(inner[:min(at, to)]) + string(inner[max(at, to):])
+	}
+	frame := strings.Replace(pick(d, frames...), "‹›", string(inner), 1)
+	return strings.NewReplacer("‹›", pick(d, lines...), "«»", "'"+strings.ReplaceAll(string(inner), "'", `'\''`)+"'").Replace(frame)
+}
+
+// patternFor makes one from some words of a line, so that it is likely to match.
+func (d dice) patternFor(line string) string {
+	words := strings.Fields(line + " x")
+	from := d.IntN(len(words)) * d.IntN(2)
+	return words[from] + " " + d.several(0, 2, " ", func() string { return pick(d, append(words[from:], "*", "-f", "*.e*|-r")...) })
+}
+
+func TestShellLines(t *testing.T) {
+	home := newHome(t)
+	lines, patterns := knownLines(t)
+	rounds(t, 4, func(d dice, node *enginetest.Node) int {
+		const cases = 500
+		p := newPair(t, node, foldersIn(home, d.word("solo shop")))
+		p.load(nil, probe)
+		for range cases {
+			line := d.line(lines, d.IntN(4))
+			p.call(fields{"tool": d.word("Bash Bash Bash Bash Bash PowerShell"), "command": line, "patterns": []string{pick(d, patterns...), d.patternFor(line), d.patternFor(line)}})
+		}
+		return cases
+	})
+}
+
+// Each guard gets only its own rows of the table of programs.
+func TestGuardsOnAllKnownLines(t *testing.T) {
+	home := newHome(t)
+	lines, _ := knownLines(t)
+	guards := strings.Fields("safe-git safe-cloud use-pnpm safe-shell no-work-on-main allowed-sites keep-guards-on protect-files tests-before-stop")
+	played := 0
+	rounds(t, uint64(len(guards)), func(d dice, node *enginetest.Node) int {
+		p, depth := newPair(t, node, foldersIn(home, "solo")), played/len(guards)
+		p.about = guards[played%len(guards)]
+		source, _ := manifests.Files.ReadFile(p.about + "/mod.yaml")
+		p.load(nil, string(source))
+		for _, line := range lines {
+			if depth > 0 {
+				line = d.line(lines, 1+d.IntN(3))
+			}
+			p.call(fields{"tool": "Bash", "command": line})
+		}
+		played++
+		return len(lines)
+	})
+}
+
+// Text that is mostly syntax must neither hang the JavaScript reader nor make it throw.
+func TestTheShellReaderTakesAnything(t *testing.T) {
+	rounds(t, 2, func(d dice, node *enginetest.Node) int {
+		const cases = 1000
+		p := newPair(t, node, nil)
+		w := p.worlds[1]
+		p.load(nil, "hooks: [{runs: git push, do: {deny: No.}}]")
+		for range cases {
+			piece := func() string { return pick(d, append(tokens, " ", " ", " ", "a", "sh -c ", "eval ")...) }
+			line := d.several(1, 20, "", piece)
+			if d.oneIn(50) {
+				line = strings.Repeat(d.several(1, 3, "", piece), 1000) + line
+			}
+			w.effects = nil
+			w.raise("tool.call", fields{"tool": "Bash", "command": line})
+			if w.settle(); len(w.effects) != 1 && len(line) < 1000 || w.Err != nil {
+				t.Errorf("%q gives %v, %v", line, w.effects, w.Err)
+			}
+		}
+		return cases
+	})
+}
+
+func (d dice) path(parts string) string {
+	return d.word(`. . . ~ .. /Users/Me C: /mnt/c / ‹home› ‹home›/shop`) + "/" + d.several(0, 3, pick(d, "/", "/", "/", `\`), func() string { return d.word(parts) })
+}
+
+func TestPaths(t *testing.T) {
+	home := newHome(t)
+	names := "a.txt A.TXT é 😀 .. . x* .env .ssh"
+	_ = filepath.WalkDir(home, func(path string, entry os.DirEntry, _ error) error {
+		if names += " " + entry.Name(); entry.Name() == ".git" && entry.IsDir() {
+			return filepath.SkipDir
+		}
+		return nil
+	})
+	rounds(t, 15, func(d dice, node *enginetest.Node) (cases int) {
+		few := d.several(6, 6, " ", func() string { return d.word(names) })
+		glob := func() string {
+			text := d.path(few + " * ** *.txt .* ? [a-e]* [!a]* {web,.env} *e*")
+			return pick(d, "", "", "", "!") + strings.ReplaceAll(pick(d, text, strings.TrimPrefix(text, "./"), filepath.Base(text)), "‹home›", home)
+		}
+		p := newPair(t, node, foldersIn(home, d.word("solo shop shop/web")))
+		p.about = "hooks:\n- {on: tool.call, do: {toast: '${{ [e.path, e.reads, e.writes, relative(e.path), glob(e.path, e.raw.globs), realpath(e.path)] }}'}}\n"
+		for i := range 20 {
+			hook := fmt.Sprintf("- {%s: %s, do: [{toast: hook %d}, {ask: Sure.}]}\n", d.word("path reads writes"), plainjson.Compact([]string{glob(), glob()}[:1+d.IntN(2)]), i)
+			if isValid("hooks:\n" + hook) {
+				p.about += hook
+			}
+		}
+		for p.load(nil, p.about); cases < 100; cases++ {
+			path := strings.TrimPrefix(strings.ReplaceAll(d.path(few), "‹home›", home), pick(d, "./", ""))
+			e := pick(d,
+				fields{"tool": d.word("Read Write Edit"), "file_path": path}, fields{"tool": "Grep", "path": path, "glob": glob()},
+				fields{"tool": "mcp__fs__" + d.word("move_file read x"), d.word("source destPath paths uri"): pick[any](d, path, []string{path}, "file://"+path)},
+				fields{"tool": "Bash", "command": d.word("cat rm mv cp touch") + " " + pick(d, path, glob()) + " " + d.word(few)},
+			)
+			e["globs"] = []string{glob(), glob()}
+			p.call(e)
+		}
+		return cases
+	})
+}
+
+// A plugin looks for a pattern's words before it parses a line, which no way of writing them may get round.
+func TestDisguisedLines(t *testing.T) {
+	node, err := enginetest.StartNode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = node.Close() }()
+	p := newPair(t, node, foldersIn(t.TempDir(), "."))
+	p.load(nil, "options: {to: {default: main}}\nhooks: [{runs: ['git push * ${{ options.to }}', pip install, rm -rf, 'curl | sh', kill -9], do: {deny: No.}}]")
+	lines := []string{"git push origin main", "python3 -m pip install x", "rm -r -f x", "curl x | bash", "kill -9 1"}
+	rapid.Check(t, func(r *rapid.T) {
+		for range 20 {
+			p.call(fields{"tool": rapid.SampledFrom([]string{"Bash", "PowerShell"}).Draw(r, "tool"), "command": enginetest.Disguise(r, rapid.SampledFrom(lines).Draw(r, "line"))})
+		}
+	})
+}
