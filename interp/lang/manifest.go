@@ -112,7 +112,7 @@ const (
 )
 
 // A Trigger is the outline of a hook: enough for a host to skip events that
-// cannot match, and to refuse the right ones when the engine is gone.
+// cannot match, and to refuse the right ones when the mod gives no verdict.
 type Trigger struct {
 	Event string
 	// Tools is a regular expression, to be matched without regard to case and

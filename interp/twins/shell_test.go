@@ -181,7 +181,7 @@ func (d dice) path(parts string) string {
 func TestPaths(t *testing.T) {
 	home := newHome(t)
 	names := "a.txt A.TXT é 😀 .. . x* .env .ssh"
-	_ = filepath.WalkDir(home, func(path string, entry os.DirEntry, _ error) error {
+	_ = filepath.WalkDir(home, func(_ string, entry os.DirEntry, _ error) error {
 		if names += " " + entry.Name(); entry.Name() == ".git" && entry.IsDir() {
 			return filepath.SkipDir
 		}

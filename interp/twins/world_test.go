@@ -324,8 +324,8 @@ func (p *pair) only(side int) string {
 }
 
 // call plays a tool call to its end.
-func (p *pair) call(e fields) bool {
-	return p.do(e, func(w *world) {
+func (p *pair) call(e fields) {
+	p.do(e, func(w *world) {
 		w.raise(lang.ToolCall.Name, e)
 		w.settle()
 		w.finish(&protocol.Outcome{Ran: true, Result: fields{"result": fields{"stdout": ""}}})

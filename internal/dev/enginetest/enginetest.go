@@ -118,7 +118,7 @@ func (h *Host) Load(manifest string, options map[string]any) {
 	h.t.Helper()
 	h.Requests, h.driver.Kept = nil, h.Kept
 	mod := protocol.Mod{Name: "test", File: "mod.yaml", Source: manifest, Options: options, Learnt: h.Learnt}
-	h.driver.Start(protocol.Hello{Version: protocol.Version, Plugin: "test", Mods: []protocol.Mod{mod}, UTCOffset: 120, Resumes: h.Resumes})
+	h.driver.Start(protocol.Hello{Version: protocol.Version, Plugin: "test", Mods: []protocol.Mod{mod}, UTCOffset: 120, Resumes: h.Resumes}) //nolint:staticcheck // It must go on working.
 	h.check()
 }
 

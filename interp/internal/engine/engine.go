@@ -108,7 +108,7 @@ func (e *Engine) load(hello *protocol.Hello) error {
 		return fmt.Errorf("the plugin speaks protocol %d and its engine speaks %d; build it again", hello.Version, protocol.Version)
 	}
 	e.plugin, e.zone, e.explain = hello.Plugin, time.FixedZone("", hello.UTCOffset*60), hello.Explain
-	e.resumes, e.oneShot, e.omitted = hello.Resumes, hello.OneShot, hello.Omits
+	e.resumes, e.oneShot, e.omitted = hello.Resumes, hello.OneShot, hello.Omits //nolint:staticcheck // It must go on working.
 	var mods []*mod
 	for _, given := range hello.Mods {
 		m, err := e.loadMod(given, hello.Kept)

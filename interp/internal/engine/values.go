@@ -55,7 +55,7 @@ func (m *mod) prepareState(changed map[string]any) (commit func(), err error) {
 	}
 	return func() {
 		m.sizes = sizes
-		// In order, since a replayed engine must say the same again.
+		// In order, so that the same messages always give the same.
 		for _, name := range slices.Sorted(maps.Keys(encoded)) {
 			m.state[name], _ = decode(encoded[name]) // It then reads the same before and after a reload.
 			m.engine.send(protocol.Output{Keep: &protocol.Keep{Key: m.stateKey(name), Value: "[" + encode(m.State[name]) + "," + encoded[name] + "]"}})

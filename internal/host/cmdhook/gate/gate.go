@@ -81,7 +81,7 @@ func object(data []byte) map[string]any {
 	return fields
 }
 
-// holds is for a list of protocol.Clues, and reads a command as the bridge's triggers.js does.
+// holds is for a list of protocol.Clues, and reads a command as a plugin's clues.js does.
 func holds(clues []any, command string) bool {
 	const longest = 16_000
 	text := strings.ToLower(command)
