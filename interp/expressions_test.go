@@ -8,6 +8,7 @@ import (
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // show returns what a template comes to on a tool call, or the fault's message.
@@ -75,6 +76,18 @@ func TestExpressions(t *testing.T) {
 		if got = strings.TrimPrefix(got, "The mod test failed at mod.yaml:4 (hook tool.call): "); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", expression, got, want)
 		}
+	}
+}
+
+func TestAnExpressionThatWaitsKeepsItsOwnBudget(t *testing.T) {
+	h := enginetest.New(t, `
+hooks:
+  - {on: turn.start, do: {toast: '${{ env.A + string(count(1..9000, # > 0)) }}'}}
+  - {on: turn.complete, do: {toast: '${{ let n = 1..9000; any(n, any(n, # < 0)) }}'}}`, nil)
+	h.Raise("turn.start", fields{})
+	h.Raise("turn.complete", fields{})
+	if h.Answer(h.Take(protocol.Env{}), "a"); len(h.Toasts) != 2 || h.Toasts[1] != "a9000" {
+		t.Errorf("the toasts are %q", h.Toasts)
 	}
 }
 

@@ -47,7 +47,7 @@ func TestManifestSaysWhatAHostNeeds(t *testing.T) {
 			{Event: "tool.call", Tools: "^(?:Read)$", Guards: true},
 			{Event: "turn.step", Guards: true, GuardsResult: true},
 		},
-		Ops:   []string{"read", "record", "session", "sleep", "start", "stop", "toast"},
+		Ops:   []string{"env", "read", "record", "session", "sleep", "start", "stop", "toast"},
 		Reads: []string{"env.A", "session.cwd", "session.model"},
 		Abilities: []lang.Ability{
 			{What: "run the shell script", Detail: "echo one echo two"}, {What: "read the environment variable", Detail: "A"},

@@ -258,6 +258,7 @@ func TestTrapsOfWholeFiles(t *testing.T) {
 func TestTrapsBeyondOneHook(t *testing.T) {
 	for typed, check := range map[string]string{
 		"hooks: [{runs: rm, ‸cooldown: 5m, do: {deny: No.}}]":                                                                                   "keys-conflict",
+		"hooks: [{runs: 'rm ${{ ‸hash(\"a\") }}', do: {deny: No.}}]":                                                                            "unknown-function",
 		"hooks: [{tool: Read, when: e.path startsWith ‸'src/', do: {deny: No.}}]":                                                               "foregone",
 		"hooks: [{tool: Read, when: e.path endsWith ‸'*.ts', do: {deny: No.}}]":                                                                 "foregone",
 		"hooks: [{tool: Read, when: e.path == '/etc/hosts' or e.path startsWith 'C:/', do: {deny: No.}}]":                                       "",

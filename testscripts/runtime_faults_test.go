@@ -83,3 +83,9 @@ hooks:
 	p.print("Read", calling("Read", map[string]any{"file_path": filepath.Join(p.project, "README")}))
 	p.wantTold("There were 480.", 1)
 }
+
+func TestPathIsAbsoluteInAnEventThatIsUsedWhole(t *testing.T) {
+	p := build(t, "let: {isKey(call): 'call.path startsWith env.HOME + \"/.ssh\"'}\nhooks: [{tool: Grep, when: isKey(e), do: {deny: Not there.}}]")
+	p.print("Grep", calling("Grep", map[string]any{"pattern": "x", "path": "~/.ssh"}))
+	p.wantTold("Not there.", 1)
+}

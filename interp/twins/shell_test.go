@@ -217,12 +217,7 @@ func TestPaths(t *testing.T) {
 
 // A plugin looks for a pattern's words before it parses a line, which no way of writing them may get round.
 func TestDisguisedLines(t *testing.T) {
-	node, err := enginetest.StartNode()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = node.Close() }()
-	p := newPair(t, node, foldersIn(t.TempDir(), "."))
+	p := newPair(t, startNode(t), foldersIn(t.TempDir(), "."))
 	p.load(nil, "options: {to: {default: main}}\nhooks: [{runs: ['git push * ${{ options.to }}', pip install, rm -rf, 'curl | sh', kill -9], do: {deny: No.}}]")
 	lines := []string{"git push origin main", "python3 -m pip install x", "rm -r -f x", "curl x | bash", "kill -9 1"}
 	rapid.Check(t, func(r *rapid.T) {
@@ -230,4 +225,27 @@ func TestDisguisedLines(t *testing.T) {
 			p.call(fields{"tool": rapid.SampledFrom([]string{"Bash", "PowerShell"}).Draw(r, "tool"), "command": enginetest.Disguise(r, rapid.SampledFrom(lines).Draw(r, "line"))})
 		}
 	})
+}
+
+func TestProgramsThatAPatternMayNameKeepTheirRows(t *testing.T) {
+	for manifest, line := range map[string]string{
+		"options: {x: {default: '* | helm install --namespace=prod'}}\nhooks: [{runs: 'curl ${{ options.x }}', do: {deny: No.}}]": "curl a | helm install -n prod x",
+		"hooks: [{runs: 'curl * |  hel* uninstall', do: {deny: No.}}]":                                                            "curl a | helm delete x",
+		"hooks: [{runs: 'A=1 helm uninstall', do: {deny: No.}}]":                                                                  "A=1 helm delete x",
+		"hooks: [{tool: Bash, when: 'runs([\"make\", \"helm uninstall\"])', do: {deny: No.}}]":                                    "helm delete x",
+	} {
+		p := newPair(t, startNode(t), nil)
+		p.load(nil, manifest)
+		if p.call(fields{"tool": "Bash", "command": line}); !strings.Contains(fmt.Sprint(p.worlds[1].effects), "deny") {
+			t.Errorf("%s lets %s pass", manifest, line)
+		}
+	}
+}
+
+func TestTheWordThatEndsAHeredoc(t *testing.T) {
+	p := newPair(t, startNode(t), foldersIn(t.TempDir(), "."))
+	p.load(nil, probe)
+	for word := range strings.FieldsSeq(`AB 'AB' "AB" 'A'B A'B' "A"B A\B \A"B" \A''B @(a|b)AB AB@(a|b) $'AB' $"AB" A$B`) {
+		p.call(fields{"tool": "Bash", "command": "cat <<" + word + "\n$(touch a)\nAB\ntouch b", "patterns": []string{"touch a"}})
+	}
 }

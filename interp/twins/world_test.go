@@ -72,6 +72,16 @@ func rounds(t *testing.T, quick uint64, round func(dice, *enginetest.Node) int) 
 	t.Logf("%d cases, with the seeds %d to %d", cases, *seed, next-1)
 }
 
+func startNode(t *testing.T) *enginetest.Node {
+	t.Helper()
+	node, err := enginetest.StartNode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = node.Close() })
+	return node
+}
+
 func isValid(manifest string) bool {
 	return interp.Load([]byte(manifest), "test", actions.All()).Manifest != nil
 }
@@ -81,6 +91,8 @@ type world struct {
 	host.Driver
 	now     int64
 	folders fields
+	// seen has what the disk has shown during a move. Both worlds share it, since folders such as /tmp change by themselves.
+	seen    map[protocol.Op]any
 	effects []string
 	// waiting has the answers to effects. They come once all that only looks has had its own.
 	waiting []func()
@@ -116,13 +128,23 @@ func effect[O protocol.Op](w *world, answer func(O) (any, error)) host.Handler {
 
 func done[O protocol.Op](O) (any, error) { return nil, nil } //nolint:nilnil // Such an op has no answer.
 
-func newWorld(newEngine func() host.Engine, folders fields) *world {
-	w := &world{now: 1_790_000_000_000, folders: folders, store: map[string]protocol.Stored{}, output: map[string][]protocol.Piece{}}
+func look[O protocol.Op](w *world, atDisk func(O) any) host.Handler {
+	return host.Give(func(op O) any {
+		if _, isSeen := w.seen[op]; !isSeen {
+			w.seen[op] = atDisk(op)
+		}
+		return w.seen[op]
+	})
+}
+
+func newWorld(newEngine func() host.Engine, folders fields, seen map[protocol.Op]any) *world {
+	w := &world{now: 1_790_000_000_000, folders: folders, seen: seen, store: map[string]protocol.Stored{}, output: map[string][]protocol.Piece{}}
 	w.Driver = host.Driver{Actions: actions.All(), NewEngine: newEngine, Kept: map[string]string{}, OnDone: w.onDone}
 	w.Now = func() time.Time { return time.UnixMilli(w.now) }
 	w.Handlers = slices.Concat(host.Handlers{
 		host.Give(w.session), host.Give(func(op protocol.Env) string { return "value of " + op.Name }),
 		host.Give(func(op protocol.Load) protocol.Stored { return w.store[op.Key] }),
+		look(w, func(op protocol.Stat) any { return host.Stat(op.Path) }), look(w, func(op protocol.List) any { return host.List(op.Path) }),
 		host.Defer(w.sleep), host.Defer(w.next), host.Defer(w.read), host.Defer(func(protocol.Hold, *host.Request) {}),
 		effect[protocol.Toast](w, nil), effect[protocol.Print](w, nil), effect[protocol.Notify](w, nil), effect[protocol.Status](w, nil),
 		effect[protocol.Fill](w, nil), effect[protocol.Redraw](w, nil), effect[protocol.Stop](w, nil),
@@ -275,7 +297,8 @@ type pair struct {
 }
 
 func newPair(t *testing.T, node *enginetest.Node, folders fields) *pair {
-	return &pair{t: t, worlds: [2]*world{newWorld(nil, folders), newWorld(node.NewEngine, folders)}}
+	seen := map[protocol.Op]any{}
+	return &pair{t: t, worlds: [2]*world{newWorld(nil, folders, seen), newWorld(node.NewEngine, folders, seen)}}
 }
 
 func (p *pair) load(options fields, manifests ...string) bool {
@@ -296,6 +319,7 @@ func (p *pair) load(options fields, manifests ...string) bool {
 
 // do makes one move in both, and reports whether they agree and can go on.
 func (p *pair) do(what any, move func(*world)) bool {
+	clear(p.worlds[0].seen)
 	for _, w := range p.worlds {
 		w.effects = nil
 		move(w)

@@ -22,8 +22,8 @@ type need struct {
 	calls     []string
 	events    []string
 	variables []string
-	// ops and facts are entries of the Client type, and parts are its others.
-	ops, facts, observers, parts []string
+	// ops and facts are entries of the Wiring type, and extras are its others.
+	ops, facts, observers, extras []string
 	// imports are the names that all these take from the runtime.
 	imports []string
 }
@@ -118,7 +118,7 @@ func needsOf(pack *modfile.Pack) []need {
 	for _, name := range pack.Gather(func(m *lang.Manifest) []string { return m.Ops }) {
 		all = append(all, opNeed(spec.FindOp(name)))
 	}
-	// Each row of the records has the first two.
+	// Any mod may record a fault, whose row has the session's id and root.
 	reads := pack.Gather(func(m *lang.Manifest) []string { return append([]string{"session.id", "session.root"}, m.Reads...) })
 	if slices.Contains(reads, "session.cwd") {
 		reads = append(reads, "session.home")
@@ -155,9 +155,9 @@ func opNeed(op spec.Op) need {
 
 // skillNeed is what it takes for a trigger to hold inside skills too. js/skills.js says why.
 func skillNeed(t lang.Trigger, pack *modfile.Pack) need {
-	n := need{imports: []string{"Skills"}, parts: []string{"skills: (bridge) => new Skills(bridge)"}}
+	n := need{imports: []string{"Skills"}, extras: []string{"skills: (bridge) => new Skills(bridge)"}}
 	if pack.Has(rewritesPrompts) {
-		n.parts = []string{"skills: (bridge) => new Skills(bridge, " + plainjson.Compact(slash.Skills()) + ")"}
+		n.extras = []string{"skills: (bridge) => new Skills(bridge, " + plainjson.Compact(slash.Skills()) + ")"}
 	}
 	switch {
 	case t.Event == lang.ToolCall.Name && t.Guards && regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash"):
@@ -185,7 +185,7 @@ func keeping(plugin string) need {
 		calls:     []string{"recall: () => $.state.get(" + ref + ")", "keep: (kept) => $.state.set(" + ref + ", kept)"},
 		events:    []string{lang.ClassicSessionStart.Name},
 		observers: []string{"Memory"},
-		parts:     []string{"memory: Memory"},
+		extras:    []string{"memory: Memory"},
 	}
 }
 

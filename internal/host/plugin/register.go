@@ -54,7 +54,7 @@ func register(pack *modfile.Pack) (string, error) {
 		"Ops":        gather(all, func(n need) []string { return n.ops }),
 		"Facts":      gather(all, func(n need) []string { return n.facts }),
 		"Observers":  gather(all, func(n need) []string { return n.observers }),
-		"Parts":      gather(all, func(n need) []string { return n.parts }),
+		"Extras":     gather(all, func(n need) []string { return n.extras }),
 		"Refusals":   refusals,
 		"Guards":     slices.DeleteFunc(triggers(pack), func(t lang.Trigger) bool { return !t.Guards }),
 		"Options":    optionKeys(pack),

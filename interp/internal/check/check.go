@@ -150,6 +150,11 @@ func (c *checker) mod(root *yamltree.Node, defaultName string) {
 		c.listen(lang.SessionStart.Name)
 	}
 
+	// A path is made absolute before it is read, or is compared with the one that was approved.
+	hasPath := slices.ContainsFunc(c.Plan.Chain, func(h *plan.Hook) bool { return h.IsOnTool() || slices.Contains(h.Events, lang.PromptMention) })
+	if hasPath && (c.Plan.Advises || c.scope.Reads["e"] || c.scope.Reads["e.path"]) {
+		c.reads("session.cwd")
+	}
 	// Any mod may fault, which is shown and recorded.
 	c.needs(protocol.Toast{}, protocol.Record{}, protocol.Session{})
 	c.Plan.Ops = slices.Sorted(maps.Keys(c.scope.Ops))

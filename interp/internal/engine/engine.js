@@ -26,7 +26,7 @@ export class Engine extends Scheduler {
   attend(perform, signal, work) {
     const task = new Task(this, 'foreground', perform)
     task.isCancelled = signal?.aborted ?? false
-    signal?.addEventListener('abort', () => task.cancel(), { once: true })
+    signal?.addEventListener('abort', () => this.tasks.has(task) && task.cancel(), { once: true })
     return this.enqueue(task, work)()
   }
 

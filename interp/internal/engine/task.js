@@ -1,3 +1,5 @@
+import { budget } from '../eval/budget.js'
+
 /** What a task's calls throw once its work has been abandoned. It is never a fault. */
 export const CANCELLED = new Error('cancelled')
 
@@ -83,12 +85,15 @@ export class Task {
     return new Promise((resolve, reject) => {
       this.check()
       const request = new AbortController()
+      // An expression that waits goes on with its own budget.
+      const left = { ...budget }
       let isWaiting = true
       const wake = (/** @type {() => void} */ settle) => {
         if (!isWaiting) return
         isWaiting = false
         this.scheduler.schedule(() => {
           this.abandon = undefined
+          Object.assign(budget, left)
           return this.isCancelled ? reject(CANCELLED) : settle()
         })
       }

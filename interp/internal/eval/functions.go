@@ -31,6 +31,8 @@ type Function struct {
 	// Ops and Reads are what it may ask of the host, as in a lang.Action.
 	Ops   []protocol.Op
 	Reads []string
+	// IsAsync means that a plugin has to wait for it, although it has no Ops.
+	IsAsync bool
 	// Can is the lang.Ability whose Detail is the first argument.
 	Can string
 	// Looks means that it tells the mod which files or programs there are.
@@ -67,7 +69,7 @@ var functions = slices.Concat(commandFunctions, fileFunctions, textFunctions, ch
 	},
 	{
 		Name: "hash", Doc: "A 12-character fingerprint, to tell whether two texts are the same without recording them.",
-		Params: anyValue, Result: lang.Text.Type(), Conceals: true,
+		Params: anyValue, Result: lang.Text.Type(), Conceals: true, IsAsync: true,
 		Run: func(_ call, args []any) (any, error) {
 			sum := sha256.Sum256([]byte(lang.Format(args[0])))
 			return hex.EncodeToString(sum[:6]), nil

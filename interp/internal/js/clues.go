@@ -17,7 +17,7 @@ func knownStart(item plan.Template) string {
 	return item[0].Text[:max(strings.LastIndexByte(item[0].Text, ' '), 0)]
 }
 
-// clues gives those of runs as clues.js reads them, or nil when any line may match.
+// clues lists the sets of words of which a line needs one to match a runs filter, such as "docker|podman rm". It is nil when any line may.
 func clues(f plan.Filter) []string {
 	var patterns []*shell.Pattern
 	for _, item := range f.Items {

@@ -33,7 +33,7 @@ type exprWriter struct {
 // expression writes a call of evaluate or holds.
 func (s scope) expression(runner string, e *plan.Expr) string {
 	x := exprWriter{s, e, e.Source.Locate(0).Line}
-	s.needs.note(e)
+	s.demand.addExpr(e)
 	args := []string{s.vars(), strconv.Itoa(x.line)}
 	if s.inLet {
 		runner, args = "onLine", args[1:]
@@ -190,7 +190,7 @@ func (x exprWriter) builtin(n *ast.BuiltinNode) string {
 		return x.call("each", x.call(n.Name, x.node(n.Arguments[0])))
 	}
 	rounds := x.call(n.Name, x.nodes(slices.Concat(n.Arguments[:1], n.Arguments[2:]))...)
-	// Each round is weighed in any case.
+	// The checker has put the body inside a call that weighs it, which the runtime does by itself.
 	round, params := n.Arguments[1].(*ast.PredicateNode).Node.(*ast.CallNode).Arguments[1], "item"
 	if ast.Find(round, func(node ast.Node) bool { pointer, ok := node.(*ast.PointerNode); return ok && pointer.Name != "" }) != nil {
 		params = "item, index, acc"
@@ -258,9 +258,9 @@ func (x exprWriter) function(f *eval.Function, given []ast.Node) string {
 		args = append([]string{x.vars()}, args...)
 	}
 	if f.ReadsLine && len(given) > 0 && f.Name != "opaque" {
-		x.needs.notePatterns(given[0])
+		x.demand.addPatterns(given[0])
 	}
-	if f.Ops != nil || f.Name == "hash" {
+	if f.Ops != nil || f.IsAsync {
 		return x.await(x.call(f.Name, args...))
 	}
 	return x.call(f.Name, args...)

@@ -21,10 +21,10 @@ func (s scope) hook(h *plan.Hook) string {
 			func(event *lang.Event) string { return quote(event.Name) })
 	}
 	if mayGetShell(h) {
-		s.needs.noteHook(h)
+		s.demand.addHook(h)
 	}
 	sendsBack := events(func(event *lang.Event) bool { return event.Is(lang.Stopping) && h.Guards(event) }) != ""
-	return onLine(h.Pos, object(
+	return underLine(h.Pos, object(
 		"id", text(h.ID), "line", line(h.Pos), "on", events(func(*lang.Event) bool { return true }),
 		"guards", events(h.Guards), "guardsResult", events(h.GuardsResult), "mayWithhold", events(h.MayWithhold),
 		"maySendBack", s.useIf(sendsBack && !h.Insists, "maySendBack"),
@@ -51,7 +51,7 @@ func (s scope) filters(h *plan.Hook) string {
 			case "contains":
 				args = append(args, strconv.FormatBool(h.Has("tool")))
 			case "runs", "except":
-				s.needs.noteItems(f.Items)
+				s.demand.addFilter(f)
 				hasOptions := slices.ContainsFunc(f.Items, func(item plan.Template) bool { return !item.Constant() })
 				args = append(args, object("clues", texts(clues(f)), "hasOptions", flag(hasOptions)))
 			}
@@ -154,9 +154,9 @@ func (s scope) args(args []plan.Arg) string {
 	var fields string
 	var isConstant bool
 	code := s.formula(func() string {
-		before := s.reads
+		before := s.varsUsed
 		fields = s.fields(args, s.value)
-		isConstant = s.reads == before
+		isConstant = s.varsUsed == before
 		return fields
 	})
 	if isConstant {
@@ -177,7 +177,7 @@ func (s scope) view(v *plan.View) string {
 		}
 	}
 	slices.Sort(reads)
-	return onLine(v.Pos, object(
+	return underLine(v.Pos, object(
 		"id", text(v.ID), "line", line(v.Pos), "pane", quote(pane), "title", s.formulaOf(v.Title, s.asText), "refresh", s.formulaOf(v.Refresh, s.value),
 		"reads", cmp.Or(texts(reads), "[]"), "readsSession", flag(v.ReadsSession()), "when", s.conditions(v.Conditions), "show", list(each(v.Show, s.part)),
 	))

@@ -22,10 +22,10 @@ type Mod struct {
 
 // Modules returns plan.js, the modules that it imports, and tables.js for the runtime.
 func Modules(plugin string, mods []Mod) (map[string]string, error) {
-	files, m, needs := map[string]string{}, newModule(), new(needs)
+	files, m, wanted := map[string]string{}, newModule(), new(demand)
 	var imports, names []string
 	for i, mod := range mods {
-		w := &modWriter{Mod: mod, plugin: plugin, needs: needs, files: files}
+		w := &modWriter{Mod: mod, plugin: plugin, demand: wanted, files: files}
 		if err := w.write(); err != nil {
 			return nil, err
 		}
@@ -33,7 +33,7 @@ func Modules(plugin string, mods []Mod) (map[string]string, error) {
 		imports = append(imports, importLine(names[i], w.fileName(0)))
 	}
 	files["plan.js"] = m.source(imports, "export const plan = "+object("name", quote(plugin), "events", m.events(mods), "mods", list(names)))
-	files["tables.js"] = tables(needs)
+	files["tables.js"] = tables(wanted)
 	return files, nil
 }
 
@@ -45,8 +45,8 @@ type module struct {
 	lets     map[*plan.Let]function
 	letCode  []string
 	letNames map[string]string
-	// awaits and reads count how often code has waited, and has read v.
-	awaits, reads int
+	// awaits and varsUsed count how often code has waited, and has used v.
+	awaits, varsUsed int
 }
 
 type function struct {
@@ -93,7 +93,7 @@ func (m *module) await(code string) string {
 
 // vars returns the name of the values in scope.
 func (m *module) vars() string {
-	m.reads++
+	m.varsUsed++
 	return "v"
 }
 
@@ -113,7 +113,7 @@ func (m *module) arrow(params string, body func() string) (code string, isAsync 
 
 // formula writes a function of the values in scope.
 func (m *module) formula(body func() string) string {
-	defer func(reads int) { m.reads = reads }(m.reads)
+	defer func(before int) { m.varsUsed = before }(m.varsUsed)
 	code, _ := m.arrow("v", body)
 	return code
 }
@@ -129,6 +129,7 @@ func (m *module) callWith(name string, args []string, params string, body func()
 
 // events writes the rows of the events that concern the mods.
 func (m *module) events(mods []Mod) string {
+	knowsFolder := slices.ContainsFunc(mods, func(mod Mod) bool { return slices.Contains(mod.Reads, "session.cwd") })
 	var fields []string
 	for _, event := range append(lang.Events(), lang.OwnTool, lang.Timer, lang.Draw, lang.Press) {
 		if !slices.ContainsFunc(mods, func(mod Mod) bool { return mod.concerns(event) }) {
@@ -143,7 +144,7 @@ func (m *module) events(mods []Mod) string {
 			"name", quote(event.Name), "title", text(event.Short), "agentField", text(event.Agent), "refusalField", text(event.Refusal.Field),
 			"isHeard", flag(isHeard), "isAboutTool", flag(event.Is(lang.AboutTool)), "isStopping", flag(event.Is(lang.Stopping)),
 			"isMainOnly", flag(event.Is(lang.MainOnly)), "takesContext", flag(event.Is(lang.TakesContext)), "changesSession", flag(event.Is(lang.ChangesSession)),
-			"addFields", addFields, "locatePath", m.useIf(hasPath && slices.ContainsFunc(mods, Mod.readsPath), "locatePath"),
+			"addFields", addFields, "locatePath", m.useIf(hasPath && knowsFolder, "locatePath"),
 		))
 	}
 	return object(fields...)
@@ -160,11 +161,4 @@ func (mod Mod) concerns(event *lang.Event) bool {
 	}
 	return slices.ContainsFunc(mod.Triggers, func(t lang.Trigger) bool { return t.Event == event.Name }) ||
 		slices.ContainsFunc(mod.Chain, func(h *plan.Hook) bool { return slices.Contains(h.Events, event) })
-}
-
-// readsPath reports whether the mod may look at an event's path, which then has to be made absolute.
-func (mod Mod) readsPath() bool {
-	return mod.Advises || len(mod.Tools) > 0 || mod.ReadsField("e", "path") || slices.ContainsFunc(mod.Chain, func(h *plan.Hook) bool {
-		return h.Has("contains") || h.FilterKeys() != nil && slices.Contains(h.Events, lang.PromptMention)
-	})
 }

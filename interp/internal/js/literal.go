@@ -58,6 +58,8 @@ func flag(isSet bool) string {
 
 func texts(values []string) string { return listOf(values, quote) }
 
+func unlessEmpty(object string) string { return strings.TrimPrefix(object, "{}") }
+
 // listOf writes each item, or gives empty code when there are none.
 func listOf[T any](items []T, write func(T) string) string {
 	if len(items) == 0 {

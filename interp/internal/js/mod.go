@@ -19,7 +19,7 @@ type modWriter struct {
 	Mod
 	*module
 	plugin string
-	needs  *needs
+	demand *demand
 	files  map[string]string
 	// actions has those that its steps name, and stores the roots that they assign to.
 	actions, stores map[string]bool
@@ -64,17 +64,16 @@ func (w *modWriter) mod(hooks []string) string {
 	for _, name := range w.Tools {
 		tools[name] = lang.ToolName(w.plugin, name)
 	}
-	ifAny := func(size int, code string) string { return code[:len(code)*min(size, 1)] }
 	asksShell := func(asks func(*plan.Hook) bool) bool {
 		return slices.ContainsFunc(w.Chain, func(h *plan.Hook) bool { return asks(h) && mayGetShell(h) })
 	}
 	hasFiles, hasURLs := asksShell(asksForFiles), asksShell(func(h *plan.Hook) bool { return h.Has("domain") })
 	return object(
 		"name", quote(w.Name), "version", quote(w.Version), "file", quote(w.File), "dir", quote(w.Dir),
-		"tools", ifAny(len(tools), objectOf(tools, quote)),
+		"tools", unlessEmpty(objectOf(tools, quote)),
 		"options", listOf(w.Options, w.option),
-		"firstState", ifAny(len(w.State), w.literal(w.State)),
-		"firstSaved", ifAny(len(w.Saved), w.literal(w.Saved)),
+		"firstState", unlessEmpty(w.literal(w.State)),
+		"firstSaved", unlessEmpty(w.literal(w.Saved)),
 		"savedStore", w.useIf(w.stores["saved"], "savedStore"),
 		"keepsNotes", flag(w.Keeps && w.actions["tell"]),
 		"features", listOf(w.features(), w.use),
@@ -114,7 +113,7 @@ func (w *modWriter) features() (names []string) {
 	return names
 }
 
-// onLine puts a comment with a line of the YAML before some code.
-func onLine(pos lang.Pos, code string) string {
+// underLine puts a comment with a line of the YAML before some code.
+func underLine(pos lang.Pos, code string) string {
 	return fmt.Sprintf("// Line %d\n%s", pos.Line, code)
 }

@@ -7,63 +7,19 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/expr-lang/expr/ast"
 	"github.com/rivo/uniseg"
 
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/secrets"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// needs is what the mods need of the larger tables.
-type needs struct {
-	// patterns are the command patterns that they have. They do not count when allPrograms is set.
-	patterns    []string
-	allPrograms bool
-	// traits are those of the other programs that matter.
-	traits []string
-	widths bool
-}
-
-func (n *needs) note(e *plan.Expr) { n.widths = n.widths || e.Uses["pad"] || e.Uses["truncate"] }
-
-func (n *needs) noteHook(h *plan.Hook) {
-	n.allPrograms = n.allPrograms || h.Has("path") || h.Has("reads") || h.Has("domain") || h.Reads["e.reads"]
-	if h.Has("writes") || h.Reads["e.writes"] || h.Reads["e.deletes"] {
-		n.traits = append(n.traits, shell.ForWrites...)
-	}
-	if h.Has("branch") && !h.Has("runs") || h.Reads["e.commands"] {
-		n.traits, n.patterns = append(n.traits, shell.ForFolders...), append(n.patterns, "git")
-	}
-}
-
-func (n *needs) noteItems(items []plan.Template) {
-	for _, item := range items {
-		// What is filled in names no program, unless it is at the start or may follow a pipe.
-		_, err := shell.Compile(knownStart(item))
-		isOpen := !item.Constant() && (err != nil || strings.Contains(item.Literal(), "| "))
-		n.patterns, n.allPrograms = append(n.patterns, item.Literal()), n.allPrograms || isOpen
-	}
-}
-
-func (n *needs) notePatterns(node ast.Node) {
-	written, count := plan.LiteralTexts(node), 1
-	if list, ok := node.(*ast.ArrayNode); ok {
-		count = len(list.Nodes)
-	}
-	n.allPrograms = n.allPrograms || len(written) < count
-	for _, pattern := range written {
-		n.patterns = append(n.patterns, pattern.Value)
-	}
-}
-
 // tables writes the module that tables.d.ts describes. The linker takes from it only what is used.
-func tables(n *needs) string {
-	if n.allPrograms {
-		n.patterns = []string{"*"}
+func tables(d *demand) string {
+	if d.allPrograms {
+		d.addPattern("*")
 	}
 	groups, inputs, fields, results := map[string][]string{}, map[string][]lang.Field{}, map[string][]lang.Field{}, map[string][]lang.Field{}
 	for _, tool := range lang.Tools() {
@@ -81,7 +37,7 @@ func tables(n *needs) string {
 	}
 	var out strings.Builder
 	for _, table := range [][2]string{
-		{"PROGRAMS", quote(strings.Join(shell.Rows(n.patterns, n.traits), "\n"))},
+		{"PROGRAMS", quote(strings.Join(shell.Rows(d.patterns, d.traits), "\n"))},
 		{"FOLDER_VARIABLES", objectOf(shell.FolderVariables, quote)},
 		{"STEERS_PROGRAMS", regex(shell.SteersPrograms().String(), "")},
 		{"SPLIT_OPERATOR", regex(shell.SplitOperator().String(), "")},
@@ -98,7 +54,7 @@ func tables(n *needs) string {
 		{"PLAIN_COLORS", words(spec.PlainColors)},
 		{"THEME_COLORS", words(spec.ThemeColors)},
 		{"COMMON_COLORS", objectOf(spec.CommonColors, quote)},
-		{"WIDTHS", words(widths(n.widths))},
+		{"WIDTHS", words(widths(d.widths))},
 	} {
 		fmt.Fprintf(&out, "export const %s = %s\n", table[0], table[1])
 	}

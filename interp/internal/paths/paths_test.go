@@ -28,7 +28,7 @@ func TestGlobs(t *testing.T) {
 	for list, files := range map[string]struct{ in, out []string }{
 		".env":                 {[]string{".env", "a/b/.env", "/etc/.env", "~/.env", "a/../.env", ".env/x"}, []string{".envrc", "a.env"}},
 		"*.{pem,key}":          {[]string{"a.pem", "my keys/b.key", ".pem"}, []string{"a.pem.txt"}},
-		".env*, !.env.example": {[]string{".env.local"}, []string{".env.example"}},
+		".env*, !.env.example": {[]string{".env", ".env.local"}, []string{".env.example"}},
 		"!src/**":              {[]string{"README.md", "/etc/hosts"}, []string{"src/a/b.go"}},
 		"src/*.go":             {[]string{"src/a.go", "../src/a.go"}, []string{"src/a/b.go", "lib/src/a.go", "/src/a.go"}},
 		"web/src/**":           {[]string{"src/a/b.go"}, []string{"lib/a"}},

@@ -17,15 +17,13 @@ var (
 
 // Rows returns the rows of the table that it takes to match some patterns, and those with some more traits or roles.
 // Of a program that has no bearing on them, only its names are left.
-func Rows(patterns, more []string) (rows []string) {
+func Rows(patterns []*Pattern, more []string) (rows []string) {
 	named, isAny := map[string]bool{"cd": true, "pushd": true, "popd": true, "find": true}, false
-	for _, text := range patterns {
-		for i, word := range strings.Fields(strings.NewReplacer(`"`, "", "'", "", " | ", " |").Replace(text)) {
-			isProgram := i == 0 || word[0] == '|' || strings.Contains(text, "=")
-			isAny = isAny || isProgram && strings.ContainsAny(word, "*?[") && !strings.Contains(word, "=") && word[0] != '-'
-			for choice := range strings.SplitSeq(word, "|") {
-				name, _ := lookUp(baseName(choice))
-				named[name] = true
+	for _, last := range patterns {
+		for p := last; p != nil; p = p.from {
+			for _, variant := range p.variants {
+				name, program := p.programOf(variant[0])
+				named[name], isAny = true, isAny || program == nil
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-/** @import { Caught, Client, Detach, Dispatch, Host, Next, Pending } from './types.js' */
+/** @import { Caught, Wiring, Detach, Dispatch, Host, Next, Pending } from './types.js' */
 import { answers, PASS } from '../../../../interp/internal/engine/chain.js'
 import { Engine } from '../../../../interp/internal/engine/engine.js'
 import { isIgnored } from '../../../../interp/internal/engine/route.js'
@@ -21,30 +21,30 @@ export class Bridge {
   /** @type {Set<string>} */
   told = new Set()
   /** @type {Map<unknown, Value>} */
-  parts = new Map()
+  services = new Map()
   /** @type {Detach} */
   detach = startDetachedLoop()
 
-  /** @param {Client} client @param {Record<string, Fields>} settings */
-  constructor(client, settings) {
-    this.client = client
+  /** @param {Wiring} wiring @param {Record<string, Fields>} settings */
+  constructor(wiring, settings) {
+    this.wiring = wiring
     this.settings = settings
-    this.skills = client.skills?.(this)
+    this.skills = wiring.skills?.(this)
   }
 
   /**
    * Gives the one of a class that only some ops need.
-   * @template T @param {new (bridge: Bridge) => T} Part @returns {T}
+   * @template T @param {new (bridge: Bridge) => T} Service @returns {T}
    */
-  part(Part) {
-    return this.parts.get(Part) ?? this.parts.set(Part, new Part(this)).get(Part)
+  service(Service) {
+    return this.services.get(Service) ?? this.services.set(Service, new Service(this)).get(Service)
   }
 
   /** @param {Host} host @returns {Perform} */
   performer(host) {
     return async (op, args, signal) => {
       try {
-        const run = this.client.ops[op]
+        const run = this.wiring.ops[op]
         if (!run) throw new Error(`modctl has a bug: this plugin cannot ${op}`)
         return await run(args, host, this, signal)
       } catch (error) {
@@ -55,9 +55,9 @@ export class Bridge {
 
   /** @param {Host} host */
   async load(host) {
-    const memory = this.client.memory && this.part(this.client.memory)
+    const memory = this.wiring.memory && this.service(this.wiring.memory)
     await memory?.recall(host)
-    return (this.engine ??= new Engine(this.client.plan, {
+    return (this.engine ??= new Engine(this.wiring.plan, {
       perform: this.performer(host),
       detach: (job) => void this.detach(job).catch(ignore),
       root: host.pluginRoot(),
@@ -80,18 +80,18 @@ export class Bridge {
     if (next.event === 'session.start') this.start = e
     if (this.start) for (const show of this.early.splice(0)) show()
     this.isExiting ||= next.event === 'session.end' && e.reason !== 'clear' && e.reason !== 'resume'
-    for (const Part of this.client.observers) this.part(Part).before?.(host, next.event, e)
+    for (const Service of this.wiring.observers) this.service(Service).before?.(host, next.event, e)
     try {
       return await (this.skills?.handle(host, e, next) ?? this.decide(host, e, next))
     } finally {
-      for (const Part of this.client.observers) await this.part(Part).after?.(host, next.event, e)
+      for (const Service of this.wiring.observers) await this.service(Service).after?.(host, next.event, e)
     }
   }
 
   /** @param {Host} host @param {Fields} e @param {Next} next */
   async decide(host, e, next) {
     const { event } = next
-    const { refusals, plan } = this.client
+    const { refusals, plan } = this.wiring
     // Only tool.run tells a tool that failed from one that the person declined.
     if (event === 'tool.run') Object.assign(this.calls.get(e.tool_use_id) ?? {}, { ran: true })
     const first = await this.consult(host, e, next)
@@ -116,7 +116,7 @@ export class Bridge {
    * @param {Host} host @param {Fields} e @param {Dispatch} dispatch @returns {Promise<Done | Pending>}
    */
   consult(host, e, { event, signal }) {
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       const others = this.performer(host)
       let wasJudged = false
       /** @type {Perform} */
@@ -130,7 +130,7 @@ export class Bridge {
         return engine.attend(perform, signal, (task) => engine.raise(task, event, e, this.adviceFor(event, e)))
       }
       const done = run().catch((error) => this.fallBack(host, e, { event, signal }, describe(error), wasJudged))
-      void done.then(resolve)
+      done.then(resolve, reject)
     })
   }
 
@@ -152,7 +152,7 @@ export class Bridge {
       next.error.message ?? 'it took too long',
       next.called,
     )
-    return verdict.decision === 'deny' ? answer(this.client.refusals, next.event, e, verdict) : next(e)
+    return verdict.decision === 'deny' ? answer(this.wiring.refusals, next.event, e, verdict) : next(e)
   }
 
   /**
@@ -161,10 +161,10 @@ export class Bridge {
    * @returns {Verdict}
    */
   fallBack(host, e, { event, signal }, why, isAfter) {
-    const trouble = signal.aborted ? 'Interrupted.' : this.tell(host, why)
+    const trouble = signal.aborted ? 'Interrupted.' : this.complain(host, why)
     // Nothing has run yet at tool.check, so what follows next there still decides.
     const hasRun = isAfter && event !== 'tool.check'
-    const guards = this.client.guards.filter((guard) => guard.event === event && (guard.guardsResult || !hasRun))
+    const guards = this.wiring.guards.filter((guard) => guard.event === event && (guard.guardsResult || !hasRun))
     const isGuarded = guards.some(({ tools = '' }) => new RegExp(tools, 'isu').test(e.tool ?? ''))
     return isGuarded || this.adviceFor(event, e)?.decision === 'ask' ? { decision: 'deny', reason: trouble } : PASS
   }
@@ -173,10 +173,11 @@ export class Bridge {
    * Tells the person of a trouble once, and gives its words.
    * @param {Host} host @param {string} why
    */
-  tell(host, why) {
-    const effect = this.client.guards.length > 0 ? ' It refuses what it cannot check.' : ''
-    const text = `The mod ${this.client.plan.name} failed: ${why}.${effect} If this goes on, build it again, or turn it off with /plugin or by leaving out its --plugin-dir.`
-    if (!this.told.has(why) && !this.isExiting) showAtLength(host, this, text)
+  complain(host, why) {
+    const effect = this.wiring.guards.length > 0 ? ' It refuses what it cannot check.' : ''
+    const text = `The mod ${this.wiring.plan.name} failed: ${why}.${effect} If this goes on, build it again, or turn it off with /plugin or by leaving out its --plugin-dir.`
+    // A guard must refuse even when nothing can be shown.
+    if (!this.told.has(why) && !this.isExiting) (async () => showAtLength(host, this, text))().catch(ignore)
     this.told.add(why)
     return text
   }

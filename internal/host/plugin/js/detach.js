@@ -21,7 +21,7 @@ export function startDetachedLoop() {
   })()
   return (job) =>
     new Promise((resolve, reject) => {
-      jobs.push(() => void job().then(resolve, reject))
+      jobs.push(() => void (async () => job())().then(resolve, reject))
       wake()
     })
 }

@@ -23,7 +23,7 @@ export class Memory {
   recall(host) {
     return (this.recalled ??= this.bridge.detach(host.recall).then(
       ({ value }) => Object.assign(this.kept, value),
-      (error) => this.bridge.tell(host, `its state from before the reload is lost (${describe(error)})`),
+      (error) => this.bridge.complain(host, `its state from before the reload is lost (${describe(error)})`),
     ))
   }
 
@@ -57,6 +57,6 @@ export class Memory {
           this.isSaving = false
         }
       })
-      .catch((error) => this.bridge.tell(host, `its state would not last through a reload (${describe(error)})`))
+      .catch((error) => this.bridge.complain(host, `its state would not last through a reload (${describe(error)})`))
   }
 }

@@ -69,7 +69,7 @@ class Programs {
 
 /** @type {AsyncOp} */
 export async function startOp(args, host, bridge, signal) {
-  const programs = bridge.part(Programs)
+  const programs = bridge.service(Programs)
   const started = host.hookEnv().then((env) => {
     const launch = { ...args, argv: args.argv, env: { ...env, ...args.env } }
     // Once it is exiting, Claude Code holds no more children.
@@ -89,7 +89,7 @@ export async function startOp(args, host, bridge, signal) {
 export async function readOp({ process }, host, bridge, signal) {
   const { isExiting } = bridge
   try {
-    return await bridge.part(Programs).read(host, process)
+    return await bridge.service(Programs).read(host, process)
   } catch (error) {
     // Claude Code ends the programs before it raises session.end, which must not look like their failure.
     const isDismissed = !isExiting && /^aborted$|no longer running/.test(describe(error))
@@ -100,7 +100,7 @@ export async function readOp({ process }, host, bridge, signal) {
 
 /** @type {Op} */
 export const stopOp = ({ process, force }, host, bridge) =>
-  force ? bridge.part(Programs).kill(host, process) : sendSignal(host, process, 'SIGTERM')
+  force ? bridge.service(Programs).kill(host, process) : sendSignal(host, process, 'SIGTERM')
 
 /**
  * Writes all of a child's input, and halves no character.

@@ -38,10 +38,10 @@ export class Records {
 
 /** @type {Op} */
 export function recordOp({ row, onFailure }, host, bridge) {
-  const records = bridge.part(Records)
+  const records = bridge.service(Records)
   const previous = records.written
   records.rows.push(row)
   records.written = bridge
-    .detach(() => previous.then(() => records.flush(host, bridge.client.plan.name)))
+    .detach(() => previous.then(() => records.flush(host, bridge.wiring.plan.name)))
     .catch((error) => onFailure(new Error(describe(error))))
 }

@@ -3,7 +3,7 @@
 
 /** @type {AsyncOp} */
 export async function sessionOp({ fields }, host, bridge) {
-  const read = async (/** @type {string} */ field) => [field, await bridge.client.facts[field]?.(host, bridge)]
+  const read = async (/** @type {string} */ field) => [field, await bridge.wiring.facts[field]?.(host, bridge)]
   return Object.fromEntries(await Promise.all(fields.map(read)))
 }
 

@@ -16,10 +16,16 @@ export async function* forwardStream(bridge, host, e, next) {
   const held = []
   /** @type {Promise<Fields>} */
   let beneath
+  let isCutShort = true
   try {
     beneath = Promise.resolve(first.buffer ? await collect(next(changed), held) : yield* next(changed))
+    isCutShort = false
   } catch (error) {
     beneath = Promise.reject(error)
+    isCutShort = false
+  } finally {
+    // Claude Code has stopped reading, and the hooks would wait for ever.
+    if (isCutShort) void first.judge({ error: 'interrupted' })
   }
   const verdict = await first.judge(await outcomeOf(beneath, next))
   if (verdict.decision === 'deny') return yield* refusedResponse(e, verdict.reason)

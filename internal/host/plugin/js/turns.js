@@ -25,6 +25,6 @@ export class Turns {
 
 /** @type {Op} */
 export function idleOp(_, __, bridge) {
-  const turns = bridge.part(Turns)
+  const turns = bridge.service(Turns)
   return turns.isInTurn ? new Promise((wake) => turns.waiting.push(wake)) : null
 }

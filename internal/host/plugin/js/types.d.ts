@@ -77,11 +77,11 @@ export interface Host {
 }
 
 /** What the compiler has worked out about a plugin. */
-export interface Client {
+export interface Wiring {
   plan: PluginPlan
   ops: Record<string, Op>
   facts: Record<string, Fact>
-  /** The parts that hear of each event, before and after the mods. */
+  /** The services that hear of each event, before and after the mods. */
   observers: (new (bridge: Bridge) => Observer)[]
   memory?: typeof import('./memory.js').Memory
   skills?(bridge: Bridge): import('./skills.js').Skills

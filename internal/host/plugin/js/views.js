@@ -9,7 +9,7 @@ import { describe } from './errors.js'
  */
 export async function drawSite(bridge, host, e, next) {
   const pane = e.component === 'Pane' ? e.requestId : ''
-  const isOwn = bridge.client.plan.mods.some(({ views }) => views?.some((view) => view.pane === pane))
+  const isOwn = bridge.wiring.plan.mods.some(({ views }) => views?.some((view) => view.pane === pane))
   if (!isOwn || (!pane && e.props.hasSurvey)) return next(e)
   /** @type {<T>(work: (task: Task, engine: Engine) => Promise<T>) => Promise<T | void>} */
   const attend = async (work) => {
@@ -18,7 +18,7 @@ export async function drawSite(bridge, host, e, next) {
       const engine = await bridge.load(host)
       return await engine.attend(bridge.performer(host), undefined, (task) => work(task, engine))
     } catch (error) {
-      bridge.tell(host, describe(error))
+      bridge.complain(host, describe(error))
     }
   }
   const nodes = (await attend((task, engine) => drawViews(engine, task, pane, e.props.bodyColumns))) ?? []

@@ -81,7 +81,7 @@ func (w *walker) function(node *ast.Node, f *eval.Function, args []ast.Node) lan
 		w.errorf(*node, checks.Foregone, "no shell command is at hand here for %s to look at", f.Name).
 			Hintf("Use it in a hook on a shell tool, or give it the text as its last argument.")
 	}
-	if f.Ops != nil && !w.scope.has("session") {
+	if (f.Ops != nil || f.IsAsync) && !w.scope.has("session") {
 		w.errorf(*node, checks.UnknownFunction, "%s cannot be used here: this is worked out from the options alone", f.Name)
 	}
 	for _, op := range f.Ops {

@@ -414,11 +414,12 @@ class BashParser {
     const textOf = (part) =>
       part.kind === 'double'
         ? part.children.map(textOf).join('')
-        : part.kind === 'single'
-          ? part.text
-          : this.need(part.kind === 'bare') && part.text.replace(/\\(.)/g, '$1')
+        : part.kind === 'bare'
+          ? part.text.replace(/\\(.)/g, '$1')
+          : this.need(['single', 'escapes', 'group'].includes(part.kind)) && part.text
     const end = parts.map(textOf).join('')
-    const isQuoted = parts.some((part) => part.kind !== 'bare' || part.text.includes('\\'))
+    // The Go library goes by the word's last part.
+    const isQuoted = parts.slice(-1).some(({ kind, text }) => (kind !== 'bare' && kind !== 'group') || text.includes('\\'))
     const body = syntax('double')
     for (;;) {
       const line = tokenAt(this.text, this.at, /[^\n]*/y)
@@ -427,7 +428,7 @@ class BashParser {
       else body.children.push(...this.quoted(/[^`$\\\n]+|\\[^\n]?/y))
       // The Go library also ends it where its word follows an expansion.
       const last = body.children.at(-1)
-      if (last?.kind === 'bare' && last.text === end) {
+      if (last?.kind === 'bare' && last.text === end && (body.children.at(-2)?.kind ?? 'bare') !== 'bare') {
         body.children.pop()
         break
       }
