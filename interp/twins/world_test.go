@@ -28,7 +28,13 @@ var (
 	seed = flag.Uint64("seed", 1, "the seed of the first round")
 )
 
-func TestMain(m *testing.M) { enginetest.Main(m) }
+func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		fmt.Println("The back ends are not compared under -short.")
+		return
+	}
+	enginetest.Main(m)
+}
 
 type fields = map[string]any
 
