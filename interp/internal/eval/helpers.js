@@ -54,12 +54,10 @@ export function remainder(a, b) {
 
 /** @type {(value: Value, from: Value, to: Value) => Value} */
 export function slice(value, from, to) {
+  const bounds = [from ?? 0, to ?? 2 ** 31].map((bound) => Number(toInt(bound)))
   if (isNil(value)) return null
   if (typeof value !== 'string' && !Array.isArray(value)) throw new Error(`${kindOf(value)} cannot be sliced`)
-  const part = (typeof value === 'string' ? characters(value) : value).slice(
-    Number(toInt(from ?? 0)),
-    Number(toInt(to ?? 2 ** 31)),
-  )
+  const part = (typeof value === 'string' ? characters(value) : value).slice(...bounds)
   return typeof value === 'string' && Array.isArray(part) ? part.join('') : part
 }
 
