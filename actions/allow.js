@@ -1,4 +1,3 @@
-import { advise } from '../interp/internal/engine/advice.js'
 import { reasonOr } from './actions.js'
 
 /** @type {AsyncAction} */
@@ -6,5 +5,5 @@ export async function allowAction({ reason }, frame) {
   const { hook, run } = frame
   // The filters must hold for all that the call reaches, and not only for a part.
   for (const { covers } of hook.tests) if (covers && !(await Promise.resolve(covers(run, hook)).catch(() => false))) return
-  advise(run, 'allow', reasonOr(frame, reason, 'A mod allows this.'))
+  return { decision: 'allow', reason: reasonOr(frame, reason, 'A mod allows this.') }
 }

@@ -1,5 +1,7 @@
 import { rewriteEvent, rewriteResult } from '../interp/internal/engine/rewrite.js'
 
 /** @type {Action} */
-export const rewriteAction = (fields, frame) =>
-  frame.outcome ? rewriteResult(frame, frame.outcome, fields) : rewriteEvent(frame, fields)
+export function rewriteAction(fields, frame) {
+  if (frame.hook.warnOfRewrite) return frame.hook.warnOfRewrite(frame, fields)
+  return frame.outcome ? rewriteResult(frame, frame.outcome, fields) : rewriteEvent(frame, fields)
+}

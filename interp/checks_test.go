@@ -58,7 +58,8 @@ func problemsOf(t *testing.T, check string, f txtar.File) []byte {
 		n, _ := strconv.Atoi(count)
 		text = first + "\n" + strings.Repeat(line, n)
 	}
-	mod := &modfile.Mod{Path: name, Loaded: load(text)}
+	mod := modfile.FromText(filepath.Join("example", name), []byte(text))
+	mod.Path = name
 	if len(mod.Problems) == 0 {
 		t.Errorf("%s has no problems", f.Name)
 	}

@@ -26,9 +26,12 @@ func Compile(plugin string, mods []protocol.Mod, actions []*lang.Action) (map[st
 }
 
 func planOf(mod protocol.Mod, actions []*lang.Action) (*plan.Plan, error) {
-	result, problems := compile(mod.Source, mod.Name, mod.Learnt, actions)
+	result, problems := compile(mod, actions)
 	if d := problems.FirstError(); d != nil {
 		return nil, fmt.Errorf("%s:%d:%d: %s", mod.File, d.Pos.Line, d.Pos.Col, d.Message)
+	}
+	if used := result.Plan.Includes; used != nil && !mod.IsResolved {
+		return nil, fmt.Errorf("%s:%d:%d: this host does not load the mods under use", mod.File, used[0].Pos.Line, used[0].Pos.Col)
 	}
 	return result.Plan, nil
 }

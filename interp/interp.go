@@ -32,6 +32,15 @@ func Load(data []byte, defaultName string, actions []*lang.Action) Loaded {
 	return loaded
 }
 
+// Describe gives the manifest of a valid mod as it is with its Overrides.
+func Describe(mod protocol.Mod, actions []*lang.Action) (*lang.Manifest, error) {
+	p, err := planOf(mod, actions)
+	if err != nil {
+		return nil, err
+	}
+	return &p.Manifest, nil
+}
+
 // Functions lists the functions that the language adds to expr's own. Each name shows how it is called.
 func Functions() []lang.Field {
 	var functions []lang.Field

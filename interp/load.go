@@ -12,6 +12,7 @@ import (
 	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/internal/lint"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 func load(data []byte, defaultName string, actions []*lang.Action) (loaded Loaded, result *check.Result) {
@@ -25,7 +26,7 @@ func load(data []byte, defaultName string, actions []*lang.Action) (loaded Loade
 		}
 		return loaded, nil
 	}
-	result, loaded.Problems = compile(loaded.Text, defaultName, "", actions)
+	result, loaded.Problems = compile(protocol.Mod{Name: defaultName, Source: loaded.Text}, actions)
 	if loaded.Problems.FirstError() == nil {
 		loaded.Manifest = &result.Plan.Manifest
 	}
@@ -34,14 +35,14 @@ func load(data []byte, defaultName string, actions []*lang.Action) (loaded Loade
 
 // compile parses, checks and lints a manifest. The result is nil when it does not parse.
 // One that comes with what was learnt of it has been linted before.
-func compile(text, defaultName, learnt string, actions []*lang.Action) (result *check.Result, problems lang.Diagnostics) {
-	yamltree.Repair(text, spec.Holds(actions), &problems, func(root *yamltree.Node) {
-		result = check.Check(root, defaultName, learnt, actions, &problems)
-		if learnt == "" {
+func compile(mod protocol.Mod, actions []*lang.Action) (result *check.Result, problems lang.Diagnostics) {
+	yamltree.Repair(mod.Source, spec.Holds(actions), &problems, func(root *yamltree.Node) {
+		result = check.Check(root, mod, actions, &problems)
+		if mod.Learnt == "" {
 			lint.Lint(result)
 		}
 	})
-	return result, tidy(problems, text)
+	return result, tidy(problems, mod.Source)
 }
 
 // tidy sorts problems, and drops the repeats that aliases cause and the fixes that do not fit the text.

@@ -39,15 +39,18 @@ func TestManifestSaysWhatAHostNeeds(t *testing.T) {
 	tools, steps := []*lang.Event{lang.FindEvent("tool.call")}, []*lang.Event{lang.FindEvent("turn.step")}
 	want := &lang.Manifest{
 		Hooks: []lang.Hook{
-			{Pos: lang.Pos{Line: 4, Col: 5}, Events: tools, Refuses: true}, {Pos: lang.Pos{Line: 11, Col: 5}, Events: tools, Refuses: true}, {Pos: lang.Pos{Line: 13, Col: 5}, Events: steps, Refuses: true},
+			{Pos: lang.Pos{Line: 4, Col: 5}, Events: tools, Refuses: true, Intervenes: true},
+			{Pos: lang.Pos{Line: 11, Col: 5}, Events: tools, Refuses: true, Intervenes: true},
+			{Pos: lang.Pos{Line: 13, Col: 5}, Events: steps, Refuses: true, Intervenes: true},
 		},
 		Name: "example", Description: "Café", Version: "0.1.0",
 		Triggers: []lang.Trigger{
 			{Event: "tool.call", Tools: "^(?:bash|mcp__.*)$", Guards: true},
 			{Event: "tool.call", Tools: "^(?:Read)$", Guards: true},
+			{Event: "prompt.submit"},
 			{Event: "turn.step", Guards: true, GuardsResult: true},
 		},
-		Ops:   []string{"env", "read", "record", "session", "sleep", "start", "stop", "toast"},
+		Ops:   []string{"env", "log", "read", "record", "session", "sleep", "start", "stop", "toast"},
 		Reads: []string{"env.A", "session.cwd", "session.model"},
 		Abilities: []lang.Ability{
 			{What: "run the shell script", Detail: "echo one echo two"}, {What: "read the environment variable", Detail: "A"},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // eachPlan calls use for every valid mod among the shipped ones and those of the session scripts.
@@ -27,7 +28,7 @@ func eachPlan(t *testing.T, use func(path, text string, p *plan.Plan)) {
 			if filepath.Ext(file.Name) != ".yaml" {
 				continue
 			}
-			if result, problems := compile(string(file.Data), "example", "", actions.All()); problems.FirstError() == nil {
+			if result, problems := compile(protocol.Mod{Source: string(file.Data), Name: "example"}, actions.All()); problems.FirstError() == nil {
 				use(path, string(file.Data), result.Plan)
 			}
 		}
@@ -36,7 +37,7 @@ func eachPlan(t *testing.T, use func(path, text string, p *plan.Plan)) {
 
 func TestWhatWasLearntGivesTheSameMod(t *testing.T) {
 	eachPlan(t, func(path, text string, full *plan.Plan) {
-		quick, problems := compile(text, "example", full.Learnt, actions.All())
+		quick, problems := compile(protocol.Mod{Source: text, Name: "example", Learnt: full.Learnt}, actions.All())
 		if problems.FirstError() != nil {
 			t.Fatalf("%s: %v", path, problems)
 		}

@@ -78,8 +78,10 @@ func modsAt(paths, options []string) (mods []cmdhook.Entry) {
 		err = modfile.CheckNames(valid)
 	}
 	for _, mod := range valid {
-		m := cmdhook.Entry{Mod: modfile.Alone(mod).Hello(settings).Mods[0], Triggers: mod.Manifest.Triggers}
-		if err != nil {
+		m, entryErr := cmdhook.NewEntry(mod, settings)
+		if entryErr != nil {
+			m = cmdhook.Unreadable(mod.Path, entryErr.Error()+".")
+		} else if err != nil {
 			m.Trouble = err.Error() + "."
 		}
 		mods = append(mods, m)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -41,7 +42,14 @@ func (f *hostFlag) addTo(cmd *cobra.Command, usage string) {
 func (f *hostFlag) check(mods []*modfile.Mod) (holds bool) {
 	for _, mod := range mods {
 		if f.client != nil && mod.Manifest != nil {
-			mod.Problems = append(mod.Problems, cmdhook.Check(f.client, mod.Manifest, actions.All())...)
+			for _, member := range mod.Members() {
+				for _, d := range cmdhook.Check(f.client, member.Manifest, actions.All()) {
+					if member.Within != "" {
+						d.Pos, d.Message = member.Entry, fmt.Sprintf("%s (%s:%d)", d.Message, member.File, d.Pos.Line)
+					}
+					mod.Problems = append(mod.Problems, d)
+				}
+			}
 			slices.SortStableFunc(mod.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) })
 		}
 	}

@@ -21,7 +21,7 @@ var Ops = []Op{
 	{protocol.Fill{}, `$.prompt.fill({ text, mode: "append" })`},
 
 	{Op: protocol.Next{}}, {Op: protocol.Sleep{}}, {Op: protocol.Hold{}}, {Op: protocol.Idle{}},
-	{Op: protocol.Session{}}, {Op: protocol.Env{}}, {Op: protocol.Load{}}, {Op: protocol.Save{}}, {Op: protocol.Record{}},
+	{Op: protocol.Session{}}, {Op: protocol.Env{}}, {Op: protocol.Load{}}, {Op: protocol.Save{}}, {Op: protocol.Record{}}, {Op: protocol.Log{}},
 	{Op: protocol.Toast{}}, {Op: protocol.Open{}}, {Op: protocol.Close{}}, {Op: protocol.Redraw{}},
 	{Op: protocol.Submit{}}, {Op: protocol.Command{}}, {Op: protocol.Tool{}}, {Op: protocol.Model{}}, {Op: protocol.Fetch{}},
 	{Op: protocol.Start{}}, {Op: protocol.Read{}}, {Op: protocol.Stop{}}, {Op: protocol.Which{}},

@@ -1,14 +1,19 @@
 package spec
 
-import "github.com/modctl/modctl/interp/lang"
+import (
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
 
 // Sections lists them all, outermost first.
 func Sections() []Section {
-	return []Section{Mod, Option, Hook, Step, Command, Tool, View, Part, link, button}
+	return []Section{Mod, Option, Use, Hook, Step, Command, Tool, View, Part, link, button}
 }
 
 var (
 	onErrorChoices = []string{"deny", "skip"}
+	// Modes are the values of mode.
+	Modes = []string{string(protocol.Enforce), string(protocol.Warn)}
 
 	when   = Key{Name: "when", Form: lang.ConditionsForm, Doc: "A condition, or a list of them that must all hold.", Example: `e.command contains "prod"`}
 	unless = Key{Name: "unless", Form: lang.ConditionsForm, Doc: "A condition, or a list of them of which none may hold.", Example: `env.CI == "true"`}
@@ -35,6 +40,10 @@ var Mod = Section{"a mod", []Key{
 	named("steps", "", Key{Form: lang.StepsForm}, "Names for lists of steps, which do: name runs."),
 	{Name: "metrics", Form: lang.SwitchForm, Doc: "true records a loaded row at the start, and a turn row for each turn in which an event reached the mod.", Example: "true"},
 	{Name: "on_error", Form: lang.WordForm, Doc: "What a fault does in the hooks that do not say.", Example: "deny", Choices: onErrorChoices},
+	{Name: "mode", Form: lang.WordForm, Doc: "warn makes its hooks, and those of the mods that it uses, stop and change nothing. They say what they would have done.", Example: "warn", Choices: Modes},
+	{Name: "exceptions", Form: lang.SwitchForm, Doc: "true lets the person let a refused tool call or prompt through once. false forbids that, in the mods that it uses too.", Example: "true"},
+	{Name: "locked", Form: lang.SwitchForm, Doc: "true keeps whoever installs it from setting its mode or leaving hooks out.", Example: "true"},
+	{Name: "use", Form: lang.ModsForm, Of: &Use, Doc: "Other mods that run as part of it, before its own hooks. Each is a name or a path, or has keys of its own.", Example: "safe-git"},
 	{Name: "hooks", Form: lang.HooksForm, Doc: "What the mod does, and when. The first hook is outermost."},
 	named("commands", LabelPattern, Key{Form: lang.KeysForm, Of: &Command}, "Slash commands, each under its name."),
 	named("tools", LabelPattern, Key{Form: lang.KeysForm, Of: &Tool}, "Tools for Claude, each under its name."),
@@ -52,6 +61,14 @@ var Option = Section{"an option", []Key{
 	{Name: "description", Form: lang.TextForm, Doc: "Shown to whoever sets it.", Example: "The branches to protect."},
 	{Name: "choices", Form: lang.ListForm, Doc: "The only values that a text option may take. The default must be one of them."},
 	{Name: "secret", Form: lang.SwitchForm, Doc: "true keeps a text option out of messages and records. It may go only to a program's env or stdin, or to a request's headers.", Example: "true"},
+}}
+
+// Use is one item of use.
+var Use = Section{"a use entry", []Key{
+	{Name: "mod", Form: lang.TextForm, Required: true, Doc: "The name of a mod that comes with modctl, or a path from this one's folder, starting with ./ or ../.", Example: "safe-git"},
+	named("options", IdentifierPattern, Key{Name: "default"}, "Values for its options. ${{ options.NAME }} hands on one of this mod's."),
+	{Name: "without", Form: lang.TextsForm, Doc: "The ids of the hooks to leave out.", Example: "hard-reset"},
+	{Name: "mode", Form: lang.WordForm, Doc: "The mode of all its hooks.", Example: "warn", Choices: Modes},
 }}
 
 // Hook is one item of hooks.
@@ -75,6 +92,8 @@ var Hook = Section{"a hook", []Key{
 	{Name: "do", Form: lang.StepsForm, Doc: "The steps that run before the event goes on."},
 	{Name: "after", Form: lang.StepsForm, Doc: "The steps that run once it has happened. They can read result and trace."},
 	{Name: "on_error", Form: lang.WordForm, Doc: "What a fault does. Unless given, deny in a hook that can deny or ask about a tool, prompt, subagent or model request, else skip.", Example: "skip", Choices: onErrorChoices},
+	{Name: "mode", Form: lang.WordForm, Doc: "warn makes it stop and change nothing, and say what it would have done. The mod's unless given.", Example: "warn", Choices: Modes},
+	{Name: "exceptions", Form: lang.SwitchForm, Doc: "Whether the person can let a call that it has refused through once. The mod's unless given.", Example: "true"},
 }}
 
 // Step is one item of do or after, beside its action.

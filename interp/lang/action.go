@@ -127,6 +127,8 @@ const (
 	NamedForm
 	// SchemaForm is a JSON Schema.
 	SchemaForm
+	// ModsForm is a list of mods, each a name or a set of keys.
+	ModsForm
 )
 
 // Pane is the kind of thing that a view in a pane defines.

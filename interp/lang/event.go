@@ -55,6 +55,8 @@ const (
 	EveryTurn
 	// ChangesSession events are those after which a view that reads session is drawn again.
 	ChangesSession
+	// Logged events have their decisions named and logged, and the person can make an exception to a refusal.
+	Logged
 )
 
 // Is reports whether the event has a trait.

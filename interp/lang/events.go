@@ -206,7 +206,7 @@ var (
 		Name:    "prompt.submit",
 		Doc:     "A prompt is about to reach Claude, or a skill with text after its name. A refusal's reason is shown to the person.",
 		Subject: "your prompts", Refusal: Refusal{Field: "drop"},
-		Traits: Refusable | FailsClosed | TakesContext, Rewrites: []string{"text"},
+		Traits: Refusable | FailsClosed | TakesContext | Logged, Rewrites: []string{"text"},
 		Fields: []Field{
 			privateText.Named("text", "The prompt."),
 			origin,
@@ -222,7 +222,7 @@ var (
 		Name:    "prompt.mention",
 		Doc:     "A file that a prompt names with @ is about to be read for Claude.",
 		Subject: "the files that you mention", Agent: "agentId", Refusal: Refusal{Field: "deny", JSON: `{"type": null, "context": ["$reason"]}`},
-		Traits: Refusable | FailsClosed | TakesContext, Rewrites: []string{"path"},
+		Traits: Refusable | FailsClosed | TakesContext | Logged, Rewrites: []string{"path"},
 		Fields: []Field{
 			privateText.Named("mention", "What followed the @."),
 			privateText.Named("path", "The file's full path."),
@@ -256,7 +256,7 @@ var (
 		Name:    "tool.call",
 		Doc:     "Claude is about to use a tool. The tool's arguments are fields of e, such as e.command.",
 		Subject: "Claude's tool calls", Agent: "agentId", Refusal: Refusal{Field: "deny"},
-		Traits:   Refusable | FailsClosed | Withholds | AboutTool | TakesContext | ChangesSession,
+		Traits:   Refusable | FailsClosed | Withholds | AboutTool | TakesContext | ChangesSession | Logged,
 		Rewrites: []string{"path", "written"}, RewritesResult: []string{"stdout", "stderr", "content", "result"},
 		Fields: toolFields,
 		Result: []Field{
@@ -275,7 +275,7 @@ var (
 		Name:    "tool.check",
 		Doc:     "Claude Code decides whether a tool call needs the person's approval. It has the tool's arguments too.",
 		Subject: "Claude's tool calls", Agent: "agentId", Refusal: Refusal{JSON: `{"decision": "deny", "reason": "$reason"}`},
-		Traits: Refusable | FailsClosed | AboutTool,
+		Traits: Refusable | FailsClosed | AboutTool | Logged,
 		Fields: slices.Concat(toolFields, []Field{
 			Switch.Field("isReadOnly", "The tool says that this call changes nothing."),
 			decisions.Named("ceiling", "The most that the organisation permits, if it has said."),

@@ -1,8 +1,11 @@
 package lang
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A Manifest is what a host needs to know about a valid mod.
@@ -14,6 +17,12 @@ type Manifest struct {
 	Keywords []string
 	Options  []Option
 
+	// Includes are the mods that it names under use, in order.
+	Includes []Include
+	// IsLocked means that whoever installs it may not override its hooks.
+	IsLocked bool
+	// ExceptionCommand names the slash command that makes an exception, if it allows any.
+	ExceptionCommand string
 	// Commands, Tools and Panes are the names of the mod's own.
 	Commands, Tools, Panes []string
 	// Immediate has the commands that run in mid-turn.
@@ -42,6 +51,27 @@ type Manifest struct {
 	FilterReads []string
 	// Uses lists the parts of the language that it is made of, in file order.
 	Uses []Use
+}
+
+// An Include is one entry of use.
+type Include struct {
+	// Mod is a name or a path.
+	Mod     string
+	Pos     Pos
+	Options []Setting
+	// LeftOut has the place of each hook that the entry itself leaves out.
+	LeftOut map[string]Pos
+	// Overrides also have those that come from further out.
+	protocol.Overrides
+}
+
+// A Setting gives an option of a mod that is used its Value, or else that of the option From.
+type Setting struct {
+	Name string
+	Pos  Pos
+	// Value is text, or a list of text.
+	Value any
+	From  string
 }
 
 // A Use is one place at which a mod relies on something that a host may lack.
@@ -79,6 +109,18 @@ type Ability struct {
 
 func (a Ability) String() string { return strings.TrimSpace(a.What + " " + a.Detail) }
 
+// byWeight orders abilities by their first word.
+var byWeight = strings.Fields("run send write approve change answer read look see tell ask refuse have add keep")
+
+// Compare puts the weightier of two first.
+func (a Ability) Compare(b Ability) int {
+	weight := func(a Ability) uint {
+		verb, _, _ := strings.Cut(a.What, " ")
+		return uint(slices.Index(byWeight, verb)) // Any other comes last.
+	}
+	return cmp.Or(cmp.Compare(weight(a), weight(b)), strings.Compare(a.String(), b.String()))
+}
+
 // A Hook is where a hook stands, and what it is on.
 type Hook struct {
 	// ID is empty when the author gave none.
@@ -87,6 +129,8 @@ type Hook struct {
 	Events []*Event
 	// Refuses means that one of its steps can deny or ask.
 	Refuses bool
+	// Intervenes means that it may refuse, ask, approve, answer or rewrite. With Warns, it only says that it would have.
+	Intervenes, Warns bool
 }
 
 // An Option is a setting chosen by whoever installs the mod.

@@ -38,6 +38,10 @@ type Hello struct {
 	UTCOffset int `json:"utcOffset"`
 	// Explain makes the engine send a Note of each thing that it decides.
 	Explain bool `json:"explain,omitempty"`
+	// Traces makes it send one only of each step that runs or faults, without the reasons, which is far quicker.
+	Traces bool `json:"traces,omitempty"`
+	// Logs means that the host takes the op Log. Reasons then name their rule, and the person can make exceptions.
+	Logs bool `json:"logs,omitempty"`
 	// WantsTriggers makes the engine send them, as they are with these options.
 	WantsTriggers bool `json:"wantsTriggers,omitempty"`
 	// Resumes means that it replaces an engine which was lost. Its session.start then only starts again what ended with that one.
@@ -61,7 +65,31 @@ type Mod struct {
 	Options map[string]any `json:"options"`
 	// Learnt, if set, is what checking this source found out, which spares the engine most of that work.
 	Learnt string `json:"learnt,omitempty"`
+	// IsResolved means that the mods which it names under use stand before it in the Hello.
+	IsResolved bool `json:"isResolved,omitempty"`
+	Overrides
 }
+
+// Overrides are what whoever installs or uses a mod has changed of it.
+type Overrides struct {
+	// Mode takes the place of each hook's.
+	Mode Mode `json:"mode,omitempty"`
+	// Without has the hooks that are left out, each as ID or as MOD/ID.
+	Without []string `json:"without,omitempty"`
+	// Exceptions, when false, forbids them all. When true, it holds unless the mod says otherwise.
+	Exceptions *bool `json:"exceptions,omitempty"`
+	// Within names the outermost mod that uses this one.
+	Within string `json:"within,omitempty"`
+}
+
+// A Mode says whether a hook's decisions take effect.
+type Mode string
+
+// The modes.
+const (
+	Enforce Mode = "enforce"
+	Warn    Mode = "warn"
+)
 
 // An Event asks the engine to run its chain. The host picks the ID, above 0.
 // One with no hooks passes at once, which lets a host wait for the engine to catch up.
@@ -104,7 +132,8 @@ type Keep struct {
 
 // A Note explains what became of a hook, or of one of its steps.
 type Note struct {
-	// Hook is the hook's index in its mod.
+	// Mod is an index into the Hello's, and Hook the hook's index in that mod.
+	Mod  int `json:"mod,omitempty"`
 	Hook int `json:"hook"`
 	// Line and Action are the step's, and absent for the hook itself.
 	Line   int    `json:"line,omitempty"`

@@ -34,7 +34,7 @@ var (
 	conditions = forms(`state.n > 1; state.n % 2 == 0; saved.n < 3; len(state.list) > 1; state.any; ran.ok; result.ok; runs('git push'); onlyRuns('ls'); e.text contains 'x'; exists('/')`)
 	hookKeys   = forms(`on: tool.call; on: tool.call; tool: any-edit; runs: git push; runs: "${{ options.list }} x"; tool: Bash, when: "onlyRuns('ls')"; path: "*.txt"; contains: x; on: tool.check;
 		on: prompt.submit; on: prompt.mention; on: prompt.context; on: stop; on: turn.step; on: turn.complete; on: session.start; on: session.end; on: command.run; on: any; every: 2s`)
-	hookExtras = forms(`when: "<C>"; unless: "<C>"; once: turn; once: session; when: "<C>", once: while-true; cooldown: 3s; agent: sub; on_error: deny; after: [<S>]; after: [<S>]; after: [<S>]`)
+	hookExtras = forms(`when: "<C>"; unless: "<C>"; once: turn; once: session; when: "<C>", once: while-true; cooldown: 3s; agent: sub; on_error: deny; mode: warn; id: rule, exceptions: false; after: [<S>]; after: [<S>]; after: [<S>]`)
 )
 
 const modHead = `
@@ -75,7 +75,7 @@ func (d dice) fill(form string, depth int) string {
 
 // mod makes one up, keeping each piece with which it stays valid.
 func (d dice) mod(name string) string {
-	manifest := modHead + pick(d, "", "metrics: true\n")
+	manifest := modHead + pick(d, "", "metrics: true\n") + pick(d, "", "exceptions: true\n", "exceptions: true\n", "mode: warn\n")
 	add := func(tries int, form func() string) {
 		for range tries {
 			if longer := manifest + d.fill(form(), 1) + "\n"; isValid(longer) {
@@ -140,9 +140,12 @@ func (p *pair) play(d dice, options fields, mods ...string) (moves int) {
 			goesOn = p.do("a wait", func(w *world) { w.wait(int64(n) * 500) })
 		case n < 9 && len(p.worlds[0].handles) > 0:
 			goesOn = p.do("a press", func(w *world) { w.raise(lang.Press.Name, fields{"handle": w.handles[len(w.handles)-1]}) })
+		case n < 12:
+			e := fields{"command": "allow-mod0", "args": d.word("1 1 2 3 x"), "origin": fields{"kind": d.word("sdk composer plugin")}}
+			goesOn = p.do(e, func(w *world) { w.raise(lang.CommandRun.Name, e) })
 		case n < 20:
 			outcome := pick(d,
-				protocol.Outcome{Ran: true, Result: fields{"text": "out", "result": fields{"stdout": "out", "stderr": ""}}}, protocol.Outcome{Error: "it threw"},
+				protocol.Outcome{Ran: true, Result: fields{"text": "out", "result": fields{"stdout": "out", "stderr": ""}}}, protocol.Outcome{Error: "it threw"}, protocol.Outcome{Intercepted: true},
 				protocol.Outcome{Result: fields{"isError": true, "text": "Exit code 1\nbad"}}, protocol.Outcome{Result: fields{"deny": "Not so."}},
 				protocol.Outcome{Result: fields{"decision": d.word("allow ask deny"), "result": fields{"file": fields{"content": "c"}}}, Trace: []protocol.Link{{Plugin: "p", Outcome: "skipped"}}},
 			)

@@ -2,6 +2,7 @@ name: allowed-sites
 description: Keeps Claude to a list of sites when it fetches a page, or gives an address to curl, git, ssh or an MCP tool.
 limits: It is no firewall. It does not see a web search, a redirect, a database client, or a site that a program or script reaches by itself.
 license: MIT
+exceptions: true
 
 options:
   sites:

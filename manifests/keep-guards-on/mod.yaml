@@ -2,6 +2,7 @@ name: keep-guards-on
 description: Keeps Claude from turning off or editing mods, hooks and its own settings.
 limits: It does not see what a script does, or guard a mod that is loaded from another folder with --plugin-dir. You can still change all of these yourself.
 license: MIT
+exceptions: false
 
 hooks:
   - id: settings-files

@@ -2,6 +2,7 @@ name: no-work-on-main
 description: Has Claude start a branch before it changes files or commits on main.
 limits: It does not see files that a build, a script or a package manager changes by itself.
 license: MIT
+exceptions: true
 
 options:
   branches:

@@ -2,6 +2,7 @@ name: safe-cloud
 description: Asks you before Claude destroys infrastructure or data, with terraform, kubectl, helm, AWS, Google Cloud, Azure, docker, a SQL client or a migration tool.
 limits: It knows the usual tools, and no others. It does not see SQL in a file, what a script or an MCP tool does, or what a plain terraform apply will replace. It cannot tell test from production.
 license: MIT
+exceptions: true
 
 let:
   isDeleteAll(sql): sql contains "delete from" and (sql not contains "where" or sql contains "where 1=1")

@@ -2,6 +2,7 @@ name: safe-shell
 description: Keeps Claude from wiping or opening up your home folder, the system or what lies above the project, from writing to disks, and from piping downloads to a shell.
 limits: It does not see what a script does, a path in a variable that is set elsewhere, or a download that is saved first and then run.
 license: MIT
+exceptions: true
 
 options:
   outside:

@@ -1,6 +1,7 @@
 name: supervised
 description: Lets an outside controller run Claude under a strict policy. Type /supervised to see whether it is ready.
 license: MIT
+exceptions: false
 
 # Whatever goes wrong, the answer is no.
 on_error: deny

@@ -1,6 +1,7 @@
 name: use-pnpm
 description: Refuses npm install, and tells Claude what to run instead.
 license: MIT
+exceptions: true
 
 hooks:
   - id: npm-install

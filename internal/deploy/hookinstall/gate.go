@@ -7,6 +7,7 @@ import (
 
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/host/cmdhook/gate"
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
@@ -29,16 +30,19 @@ type gateRules struct {
 	Waits bool `json:"waits"`
 }
 
-func gateFile(c *agent.Client, m *lang.Manifest, triggers []protocol.Trigger) outdir.File {
+func gateFile(c *agent.Client, pack *modfile.Pack, triggers []protocol.Trigger) outdir.File {
 	first := func(phase agent.Phase) string {
 		return c.Events[slices.IndexFunc(c.Events, func(e agent.Event) bool { return e.Phase == phase })].Name
 	}
 	rules := gateRules{Format: gate.Format, Before: first(agent.BeforeTool), After: first(agent.AfterTool), Shell: c.Shell, NotOnlyShell: c.NotOnlyShell}
 	// The triggers are those of the source's folder, not of the installed one.
-	if !slices.Contains(m.FilterReads, "mod") && !slices.Contains(m.FilterReads, "mod.dir") {
+	if reads := pack.Gather(func(m *lang.Manifest) []string { return m.FilterReads }); !slices.Contains(reads, "mod") && !slices.Contains(reads, "mod.dir") {
 		rules.Clues, rules.Shells = shellClues(triggers), onlyShells(triggers)
 	}
-	rules.Waits = slices.ContainsFunc(m.Uses, func(u lang.Use) bool { return u.Name == "tell" || strings.HasSuffix(u.Name, " in after") })
+	rules.Waits = pack.Has(func(m *lang.Manifest) bool {
+		return slices.ContainsFunc(m.Uses, func(u lang.Use) bool { return u.Name == "tell" || strings.HasSuffix(u.Name, " in after") }) ||
+			slices.ContainsFunc(m.Hooks, func(h lang.Hook) bool { return h.Warns })
+	})
 	return outdir.File{Path: gate.File, Data: []byte(plainjson.Compact(rules))}
 }
 

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -81,12 +82,36 @@ const (
 
 // An outline is what the hook knows of a mod without loading it, and even when it is damaged.
 type outline struct {
-	Format   int            `json:"format"`
-	File     string         `json:"file"`
-	Sum      string         `json:"sum"`
-	Learnt   string         `json:"learnt"`
-	Options  map[string]any `json:"options"`
+	Format int `json:"format"`
+	part
+	// Used has the mods that it uses, and Triggers those of them all.
+	Used     []part         `json:"used,omitempty"`
 	Triggers []lang.Trigger `json:"triggers"`
+}
+
+// A part is one manifest.
+type part struct {
+	// Name and Folder are those of a mod that is used.
+	Name    string         `json:"name,omitempty"`
+	Folder  string         `json:"folder,omitempty"`
+	File    string         `json:"file"`
+	Sum     string         `json:"sum"`
+	Learnt  string         `json:"learnt"`
+	Options map[string]any `json:"options"`
+	protocol.Overrides
+}
+
+func partOf(mod protocol.Mod) part {
+	return part{File: mod.File, Sum: sumOf([]byte(mod.Source)), Learnt: mod.Learnt, Options: mod.Options, Overrides: mod.Overrides}
+}
+
+// load reports whether the manifest in a mod's folder is as it was installed.
+func (p part) load(dir, name string) (mod protocol.Mod, isWhole bool) {
+	dir = filepath.Join(dir, "mod", p.Folder)
+	source, err := os.ReadFile(filepath.Join(dir, path.Base(p.File)))
+	return protocol.Mod{
+		Name: cmp.Or(p.Name, name), File: p.File, Source: string(source), Dir: dir, Options: p.Options, Learnt: p.Learnt, IsResolved: true, Overrides: p.Overrides,
+	}, err == nil && sumOf(source) == p.Sum
 }
 
 func sumOf(source []byte) string { return fmt.Sprintf("%x", sha256.Sum256(source)) }
@@ -115,14 +140,15 @@ func (p Place) Load() (mods []cmdhook.Entry) {
 			mods = append(mods, cmdhook.Unreadable(name, trouble))
 			continue
 		}
-		source, err := os.ReadFile(filepath.Join(dir, "mod", o.File))
-		if err == nil && sumOf(source) == o.Sum {
-			trouble = ""
+		m := cmdhook.Entry{Triggers: o.Triggers}
+		for _, part := range append(o.Used, o.part) {
+			mod, isWhole := part.load(dir, name)
+			if m.Used = append(m.Used, mod); !isWhole {
+				m.Trouble = trouble
+			}
 		}
-		mods = append(mods, cmdhook.Entry{
-			Mod:      protocol.Mod{Name: name, File: o.File, Source: string(source), Dir: filepath.Join(dir, "mod"), Options: o.Options, Learnt: o.Learnt},
-			Triggers: o.Triggers, Trouble: trouble,
-		})
+		m.Mod, m.Used = m.Used[len(o.Used)], m.Used[:len(o.Used)]
+		mods = append(mods, m)
 	}
 	return mods
 }
@@ -149,8 +175,17 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 	for i := range files {
 		files[i].Path = "mod/" + files[i].Path
 	}
-	o := outline{outlineFormat, mod.Base(), sumOf([]byte(mod.Text)), m.Learnt, options, m.Triggers}
-	return p.mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: plainjson.Indented(o)}, gateFile(p.Client, m, triggers)))
+	entry, err := cmdhook.NewEntry(mod, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	o := outline{Format: outlineFormat, part: partOf(entry.Mod), Triggers: entry.Triggers}
+	o.Options = options
+	for i, used := range entry.Used {
+		o.Used = append(o.Used, partOf(used))
+		o.Used[i].Name, o.Used[i].Folder = used.Name, mod.Members()[i].Folder
+	}
+	return p.mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: plainjson.Indented(o)}, gateFile(p.Client, modfile.Alone(mod), triggers)))
 }
 
 // Connect makes the client run a copy of this program. It reports whether that has changed the client's settings.

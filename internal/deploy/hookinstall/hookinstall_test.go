@@ -20,7 +20,6 @@ import (
 	"github.com/modctl/modctl/internal/host/cmdhook/gate"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/plainjson"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -28,7 +27,7 @@ func TestMain(m *testing.M) { enginetest.Main(m) }
 
 func installMod(t enginetest.T, p Place, manifest string) {
 	t.Helper()
-	mod := &modfile.Mod{Path: "probe.yaml", Loaded: interp.Load([]byte(manifest), "probe", actions.All())}
+	mod := modfile.FromText("probe.yaml", []byte(manifest))
 	if mod.Manifest == nil {
 		t.Fatalf("%+v", mod.Problems.FirstError())
 	}

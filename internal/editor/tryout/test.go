@@ -14,8 +14,8 @@ import (
 // placeholder stands for the scratch folder.
 const placeholder = "(project)"
 
-// unsteady matches what differs in the next run or in the real client: a path, a time, a date, a cost, or a new line.
-var unsteady = lazy.Regexp(`\(project\)|~|\d+:\d\d|\d{4}-\d\d|\$\d|\d+(\.\d+)?\s?m?s\b|\n`)
+// unsteady matches what differs in the next run or in the real client: a path, a time, a date, a cost, a rule's line, or a new line.
+var unsteady = lazy.Regexp(`\(project\)|\(mod \S+, rule |~|\d+:\d\d|\d{4}-\d\d|\$\d|\d+(\.\d+)?\s?m?s\b|\n`)
 
 // steady gives the start of a text as a word, or "" when nothing of it can be relied on.
 func steady(text string) string {

@@ -62,7 +62,7 @@ views:
 		got = append(got, strings.Join(strings.Fields(line), " "))
 	}
 	got = append(got, s.Status, strings.TrimSpace(s.Views[0].Text))
-	if diff := cmp.Diff([]string{"asked Sure. row tell", "denied Not KEY.", "allowed tell", "toast", "status status", "2 ticks", "Band 2"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"asked Sure. (mod probe, rule line 4) row tell", "denied Not KEY. (mod probe, rule line 5)", "allowed tell", "toast", "status status", "2 ticks", "Band 2"}, got); diff != "" {
 		t.Error(diff)
 	}
 	if hooks := s.Turns[2].Hooks; len(hooks) != 2 || hooks[0].Fired || len(hooks[0].Why) == 0 || !hooks[1].Fired || hooks[1].Line != 5 {

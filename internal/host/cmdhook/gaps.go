@@ -69,6 +69,8 @@ func Features(actions []*lang.Action) []Feature {
 		{Title: "`every`, `commands`, `tools`, `views`", uses: []string{"every", "commands", "tools", "views"}, always: never, isWhole: true},
 		{Title: "`deny`, `toast`, `print`, `notify`, `tell`, `record`, `fetch`, `write`, a `spawn` that waits, `after`, `state`, `saved`, `once`, `cooldown`"},
 		{Title: "`ask`", uses: []string{"ask"}, gap: agent.AskGap},
+		{Title: "`mode`, `use`, and the log of decisions"},
+		{Title: "`exceptions`", uses: []string{"exceptions"}, always: "does nothing: there is no command to type, so a refusal stands"},
 		{Title: "`rewrite` of a shell command"},
 		{
 			Title: "`rewrite` of an edit", uses: []string{"rewrite.path", "rewrite.written", "rewrite.file_path", "rewrite.content", "rewrite.new_string", "rewrite.old_string"},

@@ -42,6 +42,7 @@ func (r *runner) handlers() host.Handlers {
 		host.Do(r.stop),
 		host.Give(r.facts),
 		host.Handle(func(op protocol.Record) (any, error) { return nil, r.record(op.Row) }),
+		host.Do(func(op protocol.Log) { r.log(op) }),
 		host.Handle(func(op protocol.WriteFile) (any, error) { return nil, host.WriteFile(op) }),
 		host.Handle(func(op protocol.Load) (any, error) { return useSaved(r.ctx, op.Key, nil) }),
 		host.Handle(func(op protocol.Save) (any, error) {
@@ -71,25 +72,13 @@ func (r *runner) facts(protocol.Session) fields {
 	return fields{"id": r.session, "cwd": r.cwd, "root": r.root, "repo": disk.Repository(r.root), "home": home, "configDir": configDir, "model": r.model}
 }
 
-// record appends to the session's file for modctl stats, in one write so that the row stays whole.
+// record appends to the session's file for modctl stats.
 func (r *runner) record(row string) error {
 	configDir, err := claude.ConfigDir()
 	if err != nil {
 		return err
 	}
-	dir := claude.RecordsDir(configDir)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(filepath.Join(dir, r.client.Name+"-"+fileName(r.session)+".jsonl"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return err
-	}
-	n, err := file.WriteString(row + "\n")
-	if info, statErr := file.Stat(); err != nil && statErr == nil {
-		_ = file.Truncate(info.Size() - int64(n)) // A full disk may have taken half of it.
-	}
-	return errors.Join(err, file.Close())
+	return disk.AppendLine(filepath.Join(claude.RecordsDir(configDir), r.client.Name+"-"+fileName(r.session)+".jsonl"), row)
 }
 
 // useSaved returns what is stored, and replaces it if that still has the version of changed.

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/decisions"
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/plainjson"
@@ -134,24 +136,41 @@ func (inv *invocation) engine(ctx context.Context) *runner {
 	cwd, _ := os.Getwd() // The payload has it too.
 	cwd = cmp.Or(inv.Text("cwd"), cwd)
 	*r = runner{
-		ctx: ctx, client: inv.Client, show: inv.answer.Show, finished: make(chan func(), 64),
-		session: inv.Text("session_id"), cwd: cwd, root: cmp.Or(inv.memory.Root, inv.Text("workspace_cwd"), cwd), model: inv.Text("model"),
+		ctx: ctx, client: inv.Client, show: inv.answer.Show, log: func(entry protocol.Log) { inv.log(&inv.answer, entry) }, finished: make(chan func(), 64),
+		session: inv.Text("session_id"), cwd: cwd, root: cmp.Or(inv.root(), cwd), model: inv.Text("model"),
 		programs: map[string]*program{}, onFirstProgram: inv.onFirstProgram,
 	}
 	if inv.Dir != "" {
 		r.cwd = disk.Absolute(cwd, inv.Dir)
 	}
 	_, offset := time.Now().Zone()
-	hello := protocol.Hello{Version: protocol.Version, Plugin: "modctl", UTCOffset: offset / 60, OneShot: true}
+	hello := protocol.Hello{Version: protocol.Version, Plugin: "modctl", UTCOffset: offset / 60, OneShot: true, Logs: true}
 	hello.Omits, _ = unsupported(inv.Actions)
 	for _, m := range inv.Mods {
 		if m.Trouble == "" {
-			hello.Mods = append(hello.Mods, m.Mod)
+			hello.Mods = append(append(hello.Mods, m.Used...), m.Mod)
 		}
 	}
 	r.driver = host.Driver{Actions: inv.Actions, Handlers: r.handlers(), Now: time.Now, Kept: inv.memory.Kept}
 	r.driver.Start(hello)
 	return r
+}
+
+func (inv *invocation) root() string {
+	return cmp.Or(inv.memory.Root, inv.Text("workspace_cwd"), inv.Text("cwd"))
+}
+
+// log adds a decision for modctl why, and says so in the answer if it cannot.
+func (inv *invocation) log(a *agent.Answer, decision protocol.Log) {
+	decision.Call = inv.Text("tool_use_id") // The engine's may be made up.
+	configDir, err := claude.ConfigDir()
+	if err == nil {
+		entry := decisions.Entry{Time: time.Now(), Client: inv.Client.Name, Session: inv.Text("session_id"), Project: inv.root(), Log: decision}
+		err = decisions.Append(decisions.Dir(configDir), entry)
+	}
+	if err != nil {
+		a.Show(fmt.Sprintf("The mod %s cannot write its log of decisions: %v", decision.Mod, err))
+	}
 }
 
 func (inv *invocation) listens(event string) bool {

@@ -4,7 +4,10 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -12,10 +15,28 @@ import (
 // An Entry is a mod that a hook runs.
 type Entry struct {
 	protocol.Mod
-	// Triggers are those of its manifest.
+	// Used are the mods that it uses, and Triggers those of all their manifests.
+	Used     []protocol.Mod
 	Triggers []lang.Trigger
 	// Trouble says why it cannot run, and what to do about it.
 	Trouble string
+}
+
+// NewEntry makes one of a valid mod, with its options set.
+func NewEntry(mod *modfile.Mod, settings map[string]any) (Entry, error) {
+	mods := modfile.Alone(mod).Hello(settings).Mods
+	e := Entry{Mod: mods[len(mods)-1], Used: mods[:len(mods)-1]}
+	for i, member := range mod.Members() {
+		m := member.Manifest
+		if mods[i].Mode != member.Mode || len(mods[i].Without) != len(member.Without) {
+			var err error
+			if m, err = interp.Describe(mods[i], actions.All()); err != nil {
+				return e, err
+			}
+		}
+		e.Triggers = append(e.Triggers, m.Triggers...)
+	}
+	return e, nil
 }
 
 // Unreadable is a mod of which nothing is known, and which so may guard any prompt or tool.

@@ -17,6 +17,7 @@ type runner struct {
 	client *agent.Client
 	// show tells the person.
 	show func(text string)
+	log  func(protocol.Log)
 
 	session, cwd, root, model string
 

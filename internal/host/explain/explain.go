@@ -18,6 +18,7 @@ import (
 	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -33,12 +34,15 @@ type Explanation struct {
 
 // A Hook is what became of one hook.
 type Hook struct {
+	// Mod is set for a hook of a mod that is used.
+	Mod   string   `json:"mod,omitempty"`
 	ID    string   `json:"id,omitempty"`
 	Line  int      `json:"line"`
 	Fired bool     `json:"fired"`
 	Why   []string `json:"why"`
 	Steps []Step   `json:"steps"`
 
+	outline lang.Hook
 	reached bool
 }
 
@@ -58,6 +62,8 @@ type explainer struct {
 	driver host.Driver
 	// ownTools is how the names of the mod's tools start.
 	ownTools string
+	// firstHooks has the index at which the hooks of each of the engine's mods start.
+	firstHooks []int
 }
 
 // Run explains an event, with options written as NAME=VALUE.
@@ -67,23 +73,24 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 		return nil, err
 	}
 	x := &explainer{Explanation: Explanation{Assumptions: []string{}}}
-	for _, hook := range mod.Manifest.Hooks {
-		x.Hooks = append(x.Hooks, Hook{ID: hook.ID, Line: hook.Pos.Line, Why: []string{}, Steps: []Step{}})
+	pack := modfile.Alone(mod)
+	hello := pack.Hello(settings)
+	if err := x.listHooks(hello.Mods); err != nil {
+		return nil, err
 	}
 	_, offset := time.Now().Zone()
-	hello := modfile.Alone(mod).Hello(settings)
 	hello.Explain, hello.UTCOffset = true, offset/60
 	x.driver = host.Driver{Actions: actions.All(), Handlers: x.handlers(), Now: time.Now, Kept: map[string]string{}, OnNote: x.take}
 	x.driver.Start(*hello)
-	if tool := lang.Format(event.E["tool"]); slices.Contains(mod.Manifest.Tools, tool) {
+	if tool := lang.Format(event.E["tool"]); pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Tools, tool) }) {
 		event.E["tool"] = lang.ToolName(hello.Plugin, tool)
 	}
 	x.ownTools = lang.ToolName(hello.Plugin, "")
-	if slices.ContainsFunc(mod.Manifest.Reads, func(name string) bool { return strings.HasPrefix(name, "state") || strings.HasPrefix(name, "saved") }) {
+	if slices.ContainsFunc(pack.Gather(func(m *lang.Manifest) []string { return m.Reads }), func(name string) bool { return strings.HasPrefix(name, "state") || strings.HasPrefix(name, "saved") }) {
 		x.assume("state and saved have their first values.")
 	}
 
-	if name := lang.Format(event.E["command"]); event.Name == lang.CommandRun.Name && onlyAsPrompt(mod.Manifest, name) {
+	if name := lang.Format(event.E["command"]); event.Name == lang.CommandRun.Name && x.onlyAsPrompt(name) {
 		x.assume("/" + name + " counts as a skill, whose text is a prompt.")
 		event = Event{lang.PromptSubmit.Name, fields{"text": strings.TrimSpace("/" + name + " " + lang.Format(event.E["args"])), "origin": event.E["origin"]}}
 	}
@@ -92,20 +99,39 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 		return nil, err
 	}
 	x.Verdict, x.Reason = verdict.Decision, verdict.Reason
-	for i, hook := range mod.Manifest.Hooks {
-		if !x.Hooks[i].reached {
-			x.Hooks[i].Why = []string{whyNotReached(hook, event.Name)}
+	for i, hook := range x.Hooks {
+		if !hook.reached {
+			x.Hooks[i].Why = []string{whyNotReached(hook.outline, event.Name)}
 		}
 	}
 	return &x.Explanation, nil
 }
 
-// onlyAsPrompt reports whether a command may be a skill, and would concern the mod only as a prompt.
-func onlyAsPrompt(m *lang.Manifest, command string) bool {
-	hears := func(event string) bool {
-		return slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool { return t.Event == event })
+func (x *explainer) listHooks(mods []protocol.Mod) error {
+	x.Hooks = []Hook{}
+	for _, mod := range mods {
+		m, err := interp.Describe(mod, actions.All())
+		if err != nil {
+			return err
+		}
+		x.firstHooks = append(x.firstHooks, len(x.Hooks))
+		for _, outline := range m.Hooks {
+			hook := Hook{ID: outline.ID, Line: outline.Pos.Line, Why: []string{}, Steps: []Step{}, outline: outline}
+			if mod.Within != "" {
+				hook.Mod = mod.Name
+			}
+			x.Hooks = append(x.Hooks, hook)
+		}
 	}
-	return hears(lang.PromptSubmit.Name) && !hears(lang.CommandRun.Name) && (slices.Contains(slash.Skills(), command) || !slices.Contains(slash.BuiltIn(), command))
+	return nil
+}
+
+// onlyAsPrompt reports whether a command may be a skill, and would concern the mod only as a prompt.
+func (x *explainer) onlyAsPrompt(command string) bool {
+	hears := func(event *lang.Event) bool {
+		return slices.ContainsFunc(x.Hooks, func(h Hook) bool { return slices.Contains(h.outline.Events, event) })
+	}
+	return hears(lang.PromptSubmit) && !hears(lang.CommandRun) && (slices.Contains(slash.Skills(), command) || !slices.Contains(slash.BuiltIn(), command))
 }
 
 // here is a session in the working folder.

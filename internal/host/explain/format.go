@@ -27,7 +27,11 @@ func (x *Explanation) Format(style report.Style) string {
 		} else if slices.ContainsFunc(hook.Steps, func(s Step) bool { return s.Fault != "" }) {
 			outcome, paint = "faults", style.Bad
 		}
-		line(0, fmt.Sprintf("%s on line %d %s.", strings.TrimSpace("The hook "+hook.ID), hook.Line, outcome), paint)
+		place := fmt.Sprint("line ", hook.Line)
+		if hook.Mod != "" {
+			place += " of " + hook.Mod
+		}
+		line(0, fmt.Sprintf("%s on %s %s.", strings.TrimSpace("The hook "+hook.ID), place, outcome), paint)
 		for _, why := range hook.Why {
 			line(2, why, plain)
 		}

@@ -34,7 +34,7 @@ func (x *explainer) handlers() host.Handlers {
 	},
 		host.Looking,
 		host.Each(succeed, host.PlainOps()...),
-		host.Each(succeed, protocol.Toast{}, protocol.Record{}, protocol.WriteFile{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{},
+		host.Each(succeed, protocol.Toast{}, protocol.Record{}, protocol.Log{}, protocol.WriteFile{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{},
 			protocol.Command{}, protocol.Tool{}, protocol.Load{}, protocol.Stop{}),
 		host.Each(wait, protocol.Sleep{}, protocol.Hold{}, protocol.Idle{}, protocol.Submit{}),
 	)
@@ -47,7 +47,7 @@ func (x *explainer) assume(text string) {
 }
 
 func (x *explainer) take(note protocol.Note) {
-	hook := &x.Hooks[note.Hook]
+	hook := &x.Hooks[x.firstHooks[note.Mod]+note.Hook]
 	hook.reached = true
 	if note.Line == 0 {
 		hook.Fired, hook.Why = hook.Fired || note.Runs, append(hook.Why, note.Why...)

@@ -62,7 +62,7 @@ func Describe(pack *modfile.Pack) Listing {
 		p.Types = "./" + typesPath
 	}
 	for _, mod := range pack.Mods {
-		for _, o := range mod.Manifest.Options {
+		for _, o := range mod.Options() {
 			title := strings.ReplaceAll(o.Name, "_", " ")
 			if len(pack.Mods) > 1 {
 				title = mod.Manifest.Name + ": " + title

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -65,6 +67,10 @@ var opNeeds = map[string]need{
 		events:    []string{lang.SessionEnd.Name},
 		variables: append([]string{"CLAUDE_CONFIG_DIR"}, homeVariables...),
 		observers: []string{"Records"},
+	},
+	protocol.Log{}.Op(): {
+		calls:     []string{readCall, "list: (path) => $.fs.list(path)", "remove: (path) => $.fs.remove(path)"},
+		observers: []string{"Decisions"},
 	},
 	protocol.Start{}.Op(): calling(
 		"open: ({ argv, cwd, env }) => $.process.open({ argv, cwd, env })",
@@ -190,14 +196,24 @@ func keeping(plugin string) need {
 }
 
 func triggers(pack *modfile.Pack) (all []lang.Trigger) {
-	for _, mod := range pack.Mods {
-		for _, t := range mod.Manifest.Triggers {
+	for _, member := range pack.Members() {
+		for _, t := range enforced(member) {
 			if !slices.Contains(all, t) {
 				all = append(all, t)
 			}
 		}
 	}
 	return all
+}
+
+// enforced gives a member's triggers as they are once the person has turned its warnings into refusals.
+func enforced(member modfile.Member) []lang.Trigger {
+	if !slices.ContainsFunc(member.Manifest.Hooks, func(h lang.Hook) bool { return h.Warns }) {
+		return member.Manifest.Triggers
+	}
+	member.Mode = protocol.Enforce
+	m, _ := interp.Describe(member.Mod, actions.All()) // No mode makes a valid mod invalid.
+	return m.Triggers
 }
 
 // refusalOf gives the result that refuses an event, as JSON.

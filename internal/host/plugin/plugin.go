@@ -13,6 +13,7 @@ import (
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // Claude Code wants each key of a plugin's $.state declared.
@@ -42,9 +43,12 @@ var hooksFile = outdir.File{Path: "hooks/hooks.json", Data: []byte(`{"modules": 
 
 // Scripts returns the pack's JavaScript, by the names of its modules.
 func Scripts(pack *modfile.Pack) (map[string]string, error) {
-	mods := pack.Hello(nil).Mods
-	for i, mod := range pack.Mods {
-		mods[i].Dir = shippedDir(pack, mod)
+	var mods []protocol.Mod
+	for _, mod := range pack.Mods {
+		for _, member := range mod.Members() {
+			member.Dir = path.Join(shippedDir(pack, mod), member.Folder)
+			mods = append(mods, member.Mod)
+		}
 	}
 	modules, err := interp.Compile(pack.Name, mods, actions.All())
 	if err != nil {

@@ -23,7 +23,7 @@ import (
 
 func packOf(t *testing.T, manifest string) *modfile.Pack {
 	t.Helper()
-	mod := &modfile.Mod{Path: "probe.yaml", Loaded: interp.Load([]byte(manifest), "probe", actions.All())}
+	mod := modfile.FromText("probe.yaml", []byte(manifest))
 	if mod.Manifest == nil {
 		t.Fatalf("%.500s\n%+v", manifest, mod.Problems.FirstError())
 	}
@@ -89,7 +89,7 @@ func TestEveryRowOfATableHasItsTwin(t *testing.T) {
 
 func TestPluginsAreSmall(t *testing.T) {
 	const mostInAFile = 256 << 10
-	limits := map[string]int{"safe-git/mod.yaml": 120_000}
+	limits := map[string]int{"safe-git/mod.yaml": 128_000}
 	names, _ := fs.Glob(manifests.Files, "*/mod.yaml")
 	for _, name := range names {
 		source, _ := manifests.Files.ReadFile(name)

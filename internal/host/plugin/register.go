@@ -56,8 +56,8 @@ func register(pack *modfile.Pack) (string, error) {
 		"Observers":  gather(all, func(n need) []string { return n.observers }),
 		"Extras":     gather(all, func(n need) []string { return n.extras }),
 		"Refusals":   refusals,
-		"Guards":     slices.DeleteFunc(triggers(pack), func(t lang.Trigger) bool { return !t.Guards }),
-		"Options":    optionKeys(pack),
+		"Guards":     guards(pack),
+		"Options":    settings(pack),
 		"Streams":    slices.Contains(events, lang.TurnStep.Name),
 		"Events":     others,
 		"ToolEvents": toolEvents,
@@ -68,16 +68,50 @@ func register(pack *modfile.Pack) (string, error) {
 	return out.String(), err
 }
 
-// optionKeys gives the host's key for each option of each mod.
-func optionKeys(pack *modfile.Pack) map[string]map[string]string {
-	keys := map[string]map[string]string{}
+// settings gives the code for each option of each member, and for the mode and the hooks that the person has chosen.
+func settings(pack *modfile.Pack) map[string]map[string]string {
+	all := map[string]map[string]string{}
 	for _, mod := range pack.Mods {
-		own := map[string]string{}
-		for _, option := range mod.Manifest.Options {
-			own[option.Name], keys[mod.Manifest.Name] = pack.OptionKey(mod, option.Name), own
+		given := func(option string) string { return "options[" + plainjson.Compact(pack.OptionKey(mod, option)) + "]" }
+		for _, member := range mod.Members() {
+			own := map[string]string{}
+			for name, setting := range member.Settings {
+				switch value := plainjson.Compact(setting.Value); {
+				case setting.From == "":
+					own[name] = value
+				case setting.Value == nil:
+					own[name] = given(setting.From)
+				default:
+					own[name] = given(setting.From) + " ?? " + value
+				}
+			}
+			if mode, without := mod.Switches(); mode != "" {
+				own["$mode"], own["$without"] = given(mode), given(without)
+			}
+			if len(own) > 0 {
+				all[member.Name] = own
+			}
 		}
 	}
-	return keys
+	return all
+}
+
+// A guard is a trigger whose events are refused when a member gives no verdict, unless it only warns.
+type guard struct {
+	lang.Trigger
+	Mod   string
+	Warns bool
+}
+
+func guards(pack *modfile.Pack) (all []guard) {
+	for _, member := range pack.Members() {
+		for _, t := range enforced(member) {
+			if t.Guards {
+				all = append(all, guard{t, member.Name, !slices.Contains(member.Manifest.Triggers, t)})
+			}
+		}
+	}
+	return all
 }
 
 // gather returns one part of all the needs, sorted and without repeats.

@@ -13,6 +13,7 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // readLimit is well past a manifest's own limit, even in UTF-16, and keeps a
@@ -24,10 +25,40 @@ type Mod struct {
 	// Path is the manifest's, as the person gave it.
 	Path string
 	interp.Loaded
+	// Origin is set for one that comes with modctl, or from a repository.
+	Origin Origin
+	// Overrides are those of whoever installs it.
+	Overrides protocol.Overrides
+
+	// used has a mod for each entry of use.
+	used []*Mod
+	// members are set when it is valid.
+	members []Member
+}
+
+// An Origin is where a mod comes from, when that is no folder of the person's.
+type Origin struct {
+	// BuiltIn is the name of one that comes with modctl.
+	BuiltIn string `json:"builtIn,omitempty"`
+	// Address is a git repository's, Ref the branch or tag that was asked for, and Commit the one that was taken.
+	Address string `json:"address,omitempty"`
+	Ref     string `json:"ref,omitempty"`
+	Commit  string `json:"commit,omitempty"`
+}
+
+// A Loader loads mods with those that they use.
+type Loader struct {
+	// Root, if set, is a folder that no path under use may lead out of.
+	Root string
+	// users are the manifests on the way to the one in hand.
+	users []string
 }
 
 // Load reads and checks a manifest file. Its problems are no error.
-func Load(path string) (*Mod, error) {
+func Load(path string) (*Mod, error) { return Loader{}.Load(path) }
+
+// Load is the function Load.
+func (l Loader) Load(path string) (*Mod, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, explain(path, err)
@@ -37,12 +68,18 @@ func Load(path string) (*Mod, error) {
 	if err != nil {
 		return nil, explain(path, err)
 	}
-	return FromText(path, data), nil
+	return l.fromText(path, data), nil
 }
 
 // FromText checks what would be the content of a file.
-func FromText(path string, data []byte) *Mod {
-	return &Mod{path, interp.Load(data, DefaultName(path), actions.All())}
+func FromText(path string, data []byte) *Mod { return Loader{}.fromText(path, data) }
+
+func (l Loader) fromText(path string, data []byte) *Mod {
+	m := &Mod{Path: path, Loaded: interp.Load(data, DefaultName(path), actions.All())}
+	if m.Manifest != nil {
+		l.resolve(m)
+	}
+	return m
 }
 
 // Base is the manifest's file name.

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/lang"
-	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A Pack is the valid mods of one plugin, outermost first. Most have just one.
@@ -41,24 +40,35 @@ func NewPack(name string, mods []*Mod) (*Pack, error) {
 		owners[strings.ToLower(what)] = where
 	}
 	for _, mod := range mods {
-		m := mod.Manifest
-		offers := m.Hooks[len(m.Hooks)-len(m.Commands)-len(m.Tools):]
-		for _, offer := range offers {
-			if slices.Contains(offer.Events, lang.OwnTool) {
-				claim("the tool "+offer.ID, mod, offer.Pos.Line)
-			} else {
-				claim("the command /"+offer.ID, mod, offer.Pos.Line)
+		for _, member := range mod.members {
+			for what, line := range member.claims() {
+				claim(what, mod, line)
 			}
 		}
 	}
 	for _, mod := range mods {
-		for _, option := range mod.Manifest.Options {
+		for _, option := range mod.Options() {
 			if len(clashes) == 0 && len(mods) > 1 {
 				claim("the option "+p.OptionKey(mod, option.Name), mod, 1)
 			}
 		}
 	}
 	return p, errors.Join(clashes...)
+}
+
+// claims gives what a plugin can have only one of, each with its line in the outermost mod.
+func (member Member) claims() iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		m := member.Manifest
+		goesOn := yield("the mod "+m.Name, max(member.Entry.Line, 1))
+		for _, offer := range m.Hooks[len(m.Hooks)-len(m.Commands)-len(m.Tools):] {
+			what := "the command /" + offer.ID
+			if slices.Contains(offer.Events, lang.OwnTool) {
+				what = "the tool " + offer.ID
+			}
+			goesOn = goesOn && yield(what, cmp.Or(member.Entry.Line, offer.Pos.Line))
+		}
+	}
 }
 
 // CheckNames reports two valid mods of the same name.
@@ -85,33 +95,25 @@ func (p *Pack) OptionKey(mod *Mod, option string) string {
 	return key
 }
 
-// Has reports whether any of the mods passes a test.
+// Members are those of all the mods, in the order in which they run.
+func (p *Pack) Members() (all []Member) {
+	for _, mod := range p.Mods {
+		all = append(all, mod.members...)
+	}
+	return all
+}
+
+// Has reports whether any of the members passes a test.
 func (p *Pack) Has(test func(*lang.Manifest) bool) bool {
-	return slices.ContainsFunc(p.Mods, func(mod *Mod) bool { return test(mod.Manifest) })
+	return slices.ContainsFunc(p.Members(), func(member Member) bool { return test(member.Manifest) })
 }
 
 // Gather returns one list of all the mods, sorted and without repeats.
 func (p *Pack) Gather(list func(*lang.Manifest) []string) []string {
 	var all []string
-	for _, mod := range p.Mods {
-		all = append(all, list(mod.Manifest)...)
+	for _, member := range p.Members() {
+		all = append(all, list(member.Manifest)...)
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-// Hello is what starts an engine on the mods where they lie. settings are keyed by OptionKey.
-func (p *Pack) Hello(settings map[string]any) *protocol.Hello {
-	hello := &protocol.Hello{Version: protocol.Version, Plugin: p.Name}
-	for _, mod := range p.Mods {
-		dir, _ := filepath.Abs(filepath.Dir(mod.Path)) // Without a working folder, it stays relative.
-		options := map[string]any{}
-		for _, option := range mod.Manifest.Options {
-			options[option.Name] = settings[p.OptionKey(mod, option.Name)]
-		}
-		hello.Mods = append(hello.Mods, protocol.Mod{
-			Name: mod.Manifest.Name, File: mod.Base(), Source: mod.Text, Dir: cmp.Or(dir, filepath.Dir(mod.Path)), Options: options, Learnt: mod.Manifest.Learnt,
-		})
-	}
-	return hello
 }

@@ -1,36 +1,114 @@
 package modfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
+// AsWritten is the mode that overrides nothing.
+const AsWritten = "as-written"
+
+// Switches names the options by which whoever installs a valid mod sets its mode and leaves hooks out.
+// They are empty when that cannot be done. The mod's own options keep their names.
+func (m *Mod) Switches() (mode, without string) {
+	free := func(name string) string {
+		if _, isTaken := findOption(m.Manifest.Options, name); isTaken {
+			return "modctl_" + name
+		}
+		return name
+	}
+	if m.Manifest.IsLocked || !m.IsGuard() {
+		return "", ""
+	}
+	return free("mode"), free("without")
+}
+
+// Options are a valid mod's own, and its Switches.
+func (m *Mod) Options() []lang.Option {
+	mode, without := m.Switches()
+	if mode == "" {
+		return m.Manifest.Options
+	}
+	modes := spec.Modes
+	if m.Overrides.Mode == "" {
+		modes = append([]string{AsWritten}, modes...)
+	}
+	return append(slices.Clip(m.Manifest.Options), lang.Option{
+		Name: mode, Type: lang.TextOption, Default: cmp.Or(string(m.Overrides.Mode), AsWritten), Choices: modes,
+		Description: "With warn, it stops and changes nothing, and says what it would have done.",
+	}, lang.Option{
+		Name: without, Type: lang.ListOption, Default: []string{},
+		Description: prose.Clip("The rules to leave out, by their ids: "+cmp.Or(strings.Join(m.HookIDs(), ", "), "none has one")+".", 600),
+	})
+}
+
 // Settings reads options written as NAME=VALUE, for whichever of the valid mods have them. Repeats make a list.
 func Settings(mods []*Mod, given []string) (map[string]any, error) {
 	var options []lang.Option
 	for _, mod := range mods {
-		options = append(options, mod.Manifest.Options...)
+		options = append(options, mod.Options()...)
 	}
 	settings, lists := map[string]any{}, map[string][]string{}
 	for _, setting := range given {
 		name, value, _ := strings.Cut(setting, "=")
-		i := slices.IndexFunc(options, func(o lang.Option) bool { return o.Name == name })
-		if i < 0 {
+		option, ok := findOption(options, name)
+		if !ok {
 			return nil, fmt.Errorf("the mod has no option %q", name)
 		}
 		settings[name], lists[name] = value, append(lists[name], value)
-		if options[i].Type == lang.ListOption && len(lists[name]) > 1 {
+		if option.Type == lang.ListOption && len(lists[name]) > 1 {
 			settings[name] = lists[name]
 		}
 	}
 	return settings, nil
+}
+
+// Hello is what starts an engine on the mods where they lie. settings are keyed by OptionKey.
+func (p *Pack) Hello(settings map[string]any) *protocol.Hello {
+	hello := &protocol.Hello{Version: protocol.Version, Plugin: p.Name}
+	for _, mod := range p.Mods {
+		given := func(option string) any {
+			if option == "" {
+				return nil
+			}
+			return settings[p.OptionKey(mod, option)]
+		}
+		mode, without := mod.Switches()
+		for _, member := range mod.members {
+			member.Options = map[string]any{}
+			for name, setting := range member.Settings {
+				if member.Options[name] = given(setting.From); member.Options[name] == nil {
+					member.Options[name] = setting.Value
+				}
+			}
+			if chosen := lang.Format(given(mode)); slices.Contains(spec.Modes, chosen) {
+				member.Mode = protocol.Mode(chosen)
+			}
+			member.Without = append(slices.Clip(member.Without), Listed(given(without))...)
+			hello.Mods = append(hello.Mods, member.Mod)
+		}
+	}
+	return hello
+}
+
+// Listed gives the items of a list, which Claude Code's own form stores as text with commas.
+func Listed(setting any) (items []string) {
+	for item := range strings.SplitSeq(lang.Format(setting), ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
 }
 
 // Triggers loads the mods with these settings, which are keyed by OptionKey, and returns the engine's outline of them.

@@ -1,10 +1,12 @@
 package modfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/modctl/modctl/internal/sys/outdir"
@@ -15,8 +17,21 @@ const maxShippedBytes = 50 << 20
 // Shipped returns the files that go into a valid mod's plugin. The rest of its
 // folder goes only when the mod reads mod.dir, the one way to reach it.
 func (m *Mod) Shipped() ([]outdir.File, error) {
+	files, err := m.ownFiles()
+	for i, used := range m.used {
+		more, usedErr := used.Shipped()
+		for _, file := range more {
+			file.Path = path.Join(copyDir(m.Manifest.Includes[i]), file.Path)
+			files = append(files, file)
+		}
+		err = cmp.Or(err, usedErr)
+	}
+	return files, err
+}
+
+func (m *Mod) ownFiles() ([]outdir.File, error) {
 	files := []outdir.File{{Path: m.Base(), Data: []byte(m.Text)}}
-	if m.HasFolder() {
+	if m.HasFolder() && m.Origin.BuiltIn == "" {
 		// A manifest may be a link too.
 		if _, err := m.Beside(m.Base()); err != nil {
 			return nil, err
@@ -60,10 +75,15 @@ func (m *Mod) Shipped() ([]outdir.File, error) {
 func (m *Mod) Neighbours() []string {
 	const most = 1000
 	paths := []string{m.Path}
+	for _, used := range m.used {
+		if used != nil && used.Origin.BuiltIn == "" {
+			paths = append(paths, used.Neighbours()...)
+		}
+	}
 	if m.HasFolder() {
 		// A folder that cannot be read ships nothing.
 		_ = walk(filepath.Dir(m.Path), func(name string, entry fs.DirEntry) error {
-			if len(paths) == most {
+			if len(paths) >= most {
 				return fs.SkipAll
 			} else if !entry.IsDir() {
 				paths = append(paths, name)

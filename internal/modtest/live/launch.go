@@ -30,7 +30,7 @@ type Programs struct {
 func Start(ctx context.Context, programs Programs, stage session.Stage, scratch string) (_ *Client, err error) {
 	ctx, stop := context.WithCancel(ctx)
 	c := &Client{stage: stage, ctx: ctx, stop: stop, gone: make(chan struct{}), rowsRead: map[string]int{}, advice: map[string]advice{}, replies: map[string]chan reply{}}
-	c.takeRows(func(string) {}) // They are an earlier session's.
+	c.takeRows(func(session.Kind, string) {}) // They are an earlier session's.
 	defer func() {
 		if err != nil {
 			c.Close()

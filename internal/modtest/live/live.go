@@ -211,7 +211,7 @@ func (c *Client) Eventually(holds func() bool) bool { return c.poll(patience, ho
 
 func (c *Client) poll(limit time.Duration, holds func() bool) bool {
 	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(pollInterval) {
-		if c.takeRows(c.seeRow); holds() {
+		if c.takeRows(c.see); holds() {
 			return true
 		}
 	}

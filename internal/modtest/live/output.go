@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/decisions"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
@@ -135,20 +136,21 @@ func (c *Client) witness(r report) {
 	}
 }
 
-func (c *Client) seeRow(row string) { c.see(session.Row, row) }
-
-// takeRows picks up the rows that have reached the disk since it last looked.
-func (c *Client) takeRows(take func(row string)) {
-	dir := claude.RecordsDir(filepath.Join(c.stage.Env["HOME"], ".claude"))
-	files, _ := os.ReadDir(dir) // There is no folder before the first row.
-	for _, file := range files {
-		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
-		if err != nil || filepath.Ext(file.Name()) != ".jsonl" {
-			continue
+// takeRows picks up the rows and decisions that have reached the disk since it last looked.
+func (c *Client) takeRows(take func(kind session.Kind, row string)) {
+	configDir := filepath.Join(c.stage.Env["HOME"], ".claude")
+	for kind, dir := range map[session.Kind]string{session.Row: claude.RecordsDir(configDir), session.Logged: decisions.Dir(configDir)} {
+		files, _ := os.ReadDir(dir) // There is no folder before the first row.
+		for _, file := range files {
+			path := filepath.Join(dir, file.Name())
+			data, err := os.ReadFile(path)
+			if err != nil || filepath.Ext(path) != ".jsonl" {
+				continue
+			}
+			for line := range strings.Lines(string(data[c.rowsRead[path]:])) {
+				take(kind, strings.TrimSpace(line))
+			}
+			c.rowsRead[path] = len(data)
 		}
-		for line := range strings.Lines(string(data[c.rowsRead[file.Name()]:])) {
-			take(strings.TrimSpace(line))
-		}
-		c.rowsRead[file.Name()] = len(data)
 	}
 }

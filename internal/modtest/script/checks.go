@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,18 @@ func verdictChecks() []phrase {
 		{"then the person is not asked [TEXT…]", "No such dialog did.", none(session.Asked, "no permission dialog")},
 		{"then the tool ran [TEXT…]", "A tool call got as far as running.", some(session.ToolRan, "a tool call that ran")},
 		{"then no tool ran", "None did.", none(session.ToolRan, "no tool call that ran")},
+		{"then it is only warned of [TEXT…]", "A hook whose mode is warn told the person what it would have done, and nothing was refused.", func(p *player, texts []string) error {
+			warning := having(session.Toast, append([]string{"the rule only warns."}, texts...)...)
+			return cmp.Or(p.expect(p.lastMove, warning, quoting("a warning", "with", texts)), p.expectNone(p.lastMove, having(session.Denied), "no refusal"))
+		}},
+		{"then a decision is logged [KEY=VALUE…]", "For modctl why, with these fields, such as decision=deny rule=force-push.", func(p *player, args []string) error {
+			fields, err := named(args)
+			if err != nil {
+				return err
+			}
+			isEntry := func(h *session.Happening) bool { return h.Kind == session.Logged && hasFields(h, fields) }
+			return p.expect(p.window, isEntry, strings.TrimSpace("a decision in the log "+strings.Join(args, " ")))
+		}},
 		{"then the subagent TYPE is hidden", "Claude is not offered that type.", func(p *player, args []string) error {
 			return p.expect(0, having(session.Hidden, args...), "that "+args[0]+" is hidden")
 		}},
@@ -109,19 +122,20 @@ func rowOf(h *session.Happening) map[string]any {
 	return row
 }
 
+func hasFields(h *session.Happening, fields map[string]string) bool {
+	row := rowOf(h)
+	for key, value := range fields {
+		if lang.Format(row[key]) != value {
+			return false
+		}
+	}
+	return true
+}
+
 // isRow tests for a row of one kind, or of any when kind is empty.
 func isRow(kind string, fields map[string]string) test {
 	return func(h *session.Happening) bool {
-		if h.Kind != session.Row {
-			return false
-		}
-		row := rowOf(h)
-		for key, value := range fields {
-			if lang.Format(row[key]) != value {
-				return false
-			}
-		}
-		return kind == "" || row["event"] == kind
+		return h.Kind == session.Row && hasFields(h, fields) && (kind == "" || rowOf(h)["event"] == kind)
 	}
 }
 

@@ -72,7 +72,7 @@ func (p *player) addNeighbour(n session.Neighbour) error {
 func (p *player) findOption(name string) (lang.Option, string, error) {
 	pack := p.stage.Pack
 	for _, mod := range pack.Mods {
-		for _, option := range mod.Manifest.Options {
+		for _, option := range mod.Options() {
 			if name == mod.Manifest.Name+"."+option.Name || name == option.Name && len(pack.Mods) == 1 {
 				return option, pack.OptionKey(mod, option.Name), nil
 			}

@@ -44,6 +44,8 @@ const (
 	ToolRan
 	// OutOfBounds is the path of a write that the simulator has not made, which a Fault may follow.
 	OutOfBounds
+	// Logged is an entry in the log of decisions, as JSON.
+	Logged
 	Note
 )
 
@@ -65,7 +67,9 @@ type Happening struct {
 func (h *Happening) ByMod() bool { return h.Kind < Told }
 
 // Routine reports whether it would only crowd a transcript.
-func (h *Happening) Routine() bool { return h.Kind == Told || h.Kind == System || h.Kind == Requested }
+func (h *Happening) Routine() bool {
+	return h.Kind == Told || h.Kind == System || h.Kind == Requested || h.Kind == Logged
+}
 
 func (h *Happening) String() string {
 	switch h.Kind {
@@ -87,6 +91,7 @@ func (h *Happening) String() string {
 			Consulted: "the small model is asked: ", System: "the system prompt says: ", Requested: "a request goes to the model: ",
 			Output: "the command prints: ", OutOfBounds: "a file is not written: ", Offered: "the mod adds: ",
 			Terminated: "a program is asked to stop: ", Asked: "the person is asked to approve: ", ToolRan: "the tool runs: ",
+			Logged: "a decision is logged: ",
 		}[h.Kind] + h.Text
 	}
 }

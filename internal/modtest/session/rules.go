@@ -38,7 +38,7 @@ func (s Stage) Unsafe(tool string, input map[string]any) string {
 
 // OwnCommand reports whether a mod of the pack declares the command.
 func (s Stage) OwnCommand(name string) bool {
-	return s.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Commands, name) })
+	return s.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Commands, name) || name == m.ExceptionCommand })
 }
 
 // OwnTool returns the full name of the pack's tool that is called name, in short or in full, or "".

@@ -9,6 +9,7 @@ import (
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -25,6 +26,7 @@ func (c *Client) handlers() host.Handlers {
 		host.Pause,
 		host.Do(func(op protocol.Toast) { c.stage.Log.AddToast(c.stage.Pack, op.Text, c.exited) }),
 		host.Do(func(op protocol.Record) { c.see(session.Row, op.Row) }),
+		host.Do(func(op protocol.Log) { c.see(session.Logged, plainjson.Compact(op)) }),
 		host.Do(c.submit),
 		host.Do(func(op protocol.Command) { c.offer("/"+op.Name, op) }),
 		host.Do(func(op protocol.Tool) { c.offer(op.Name, op) }),

@@ -82,7 +82,7 @@ func Start(stage session.Stage) (*Client, error) {
 
 func (c *Client) startEngine() {
 	hello := c.stage.Pack.Hello(c.stage.Options)
-	hello.Explain, c.drawings = c.stage.Explain != nil, map[protocol.Draw][]protocol.Node{}
+	hello.Explain, hello.Logs, c.drawings = c.stage.Explain != nil, true, map[protocol.Draw][]protocol.Node{}
 	c.driver.Start(*hello)
 }
 

@@ -70,6 +70,7 @@ var (
 	UnknownField       = declare("unknown-field", "The event, or another value, has no such field.")
 	UnknownFunction    = declare("unknown-function", "There is no such function.")
 	UnknownKey         = declare("unknown-key", "A key that is misspelt, or stands at the wrong level, would be ignored.")
+	UnknownMod         = declare("unknown-mod", "An entry of use names a mod that cannot be found or loaded, or a part that the mod does not have.")
 	UnknownName        = declare("unknown-name", "A name in an expression means nothing there.")
 	UnknownTool        = declare("unknown-tool", "No tool has this name.")
 	Unreachable        = declare("unreachable", "deny ends its hook.")

@@ -25,7 +25,7 @@ func Generate(actions []*lang.Action) []byte {
 		"$schema":     "http://json-schema.org/draft-07/schema#",
 		"title":       "A modctl mod",
 		"description": "A list of hooks for Claude Code.",
-		"anyOf":       requiring("hooks", "commands", "tools", "views"),
+		"anyOf":       requiring("hooks", "use", "commands", "tools", "views"),
 		"definitions": object{
 			// YAML types what looks like a number or a switch, and modctl takes it as it is written.
 			"text":       object{"type": []string{"string", "number", "boolean"}},
@@ -110,6 +110,8 @@ func shape(key spec.Key) object {
 		return object{}
 	case lang.KeysForm:
 		return section(*key.Of)
+	case lang.ModsForm:
+		return oneOrMore(anyOf(object{"type": "string"}, section(*key.Of)), 1)
 	default:
 		return form(lang.Key{Form: key.Form})
 	}

@@ -76,6 +76,22 @@ func replace(path string, data []byte, mode fs.FileMode, flush func(*os.File) er
 	return os.Rename(temp.Name(), path)
 }
 
+// AppendLine adds a line to a file in one write, so that it stays whole. It makes the file and its folders.
+func AppendLine(path, line string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	n, err := file.WriteString(line + "\n")
+	if info, statErr := file.Stat(); err != nil && statErr == nil {
+		_ = file.Truncate(info.Size() - int64(n)) // A full disk may have taken half of it.
+	}
+	return errors.Join(err, file.Close())
+}
+
 // Repository returns the root of the git repository around a folder, or "".
 func Repository(dir string) string {
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -15,9 +14,6 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// byWeight orders abilities by their first word.
-var byWeight = strings.Fields("run send write approve change answer read look see tell ask refuse have add keep")
 
 func (c *checker) can(what, detail string) {
 	c.abilities[lang.Ability{What: what, Detail: prose.Line(detail)}] = true
@@ -111,12 +107,6 @@ func (c *checker) listAbilities() {
 			c.can(what, "")
 		}
 	}
-	weight := func(a lang.Ability) uint {
-		verb, _, _ := strings.Cut(a.What, " ")
-		return uint(slices.Index(byWeight, verb)) // Any other comes last.
-	}
-	m.Abilities = slices.SortedFunc(maps.Keys(c.abilities), func(a, b lang.Ability) int {
-		return cmp.Or(cmp.Compare(weight(a), weight(b)), strings.Compare(a.String(), b.String()))
-	})
+	m.Abilities = slices.SortedFunc(maps.Keys(c.abilities), lang.Ability.Compare)
 	m.Hosts = slices.Compact(slices.Sorted(slices.Values(m.Hosts)))
 }

@@ -158,6 +158,9 @@ func (c *checker) arg(s *plan.Step, site *lang.Site, key *lang.Key, pair yamltre
 	if n.Kind == yamltree.Empty && key.Form == lang.ValueForm {
 		c.expect(n, yamltree.Scalar, what)
 	}
+	if s.Decides != "" && name == "reason" {
+		s.Reason = n.Text
+	}
 	c.Args = append(c.Args, Arg{n, key})
 	before := len(*c.Problems)
 	value, t := c.value(n, key, what, at.scope)

@@ -28,6 +28,9 @@ const (
 type checker struct {
 	*Result
 	actions []*lang.Action
+	// overrides come from outside the manifest, and defaults are what it says for all its hooks.
+	overrides protocol.Overrides
+	defaults  defaults
 	// scope holds the names that every expression in the mod can use.
 	scope    *exprs.Scope
 	triggers map[lang.Trigger]bool
@@ -46,9 +49,9 @@ type checker struct {
 	corrected map[*yamltree.Node]string
 }
 
-// Check adds what is wrong with a manifest to problems. defaultName applies when it gives no name.
-// learnt is empty, or the Learnt of an earlier Check of the same text, which then takes one pass.
-func Check(root *yamltree.Node, defaultName, learnt string, actions []*lang.Action, problems *lang.Diagnostics) *Result {
+// Check adds what is wrong with a manifest to problems. root is the tree of the mod's Source.
+// With the Learnt of an earlier Check of the same text, it takes one pass.
+func Check(root *yamltree.Node, mod protocol.Mod, actions []*lang.Action, problems *lang.Diagnostics) *Result {
 	c, before := new(checker), len(*problems)
 	pass := func(stored map[string]lang.Type) {
 		// Each pass reports the misspelt keys again.
@@ -57,12 +60,13 @@ func Check(root *yamltree.Node, defaultName, learnt string, actions []*lang.Acti
 		}
 		*problems = (*problems)[:before]
 		c = newChecker(root, actions, stored, problems)
+		c.overrides = mod.Overrides
 		if c.knownFormat(root) {
-			c.mod(root, defaultName)
+			c.mod(root, mod.Name)
 		}
 	}
 	var stored map[string]lang.Type
-	_ = json.Unmarshal([]byte(learnt), &stored) // Without it, it is learnt again.
+	_ = json.Unmarshal([]byte(mod.Learnt), &stored) // Without it, it is learnt again.
 	// What a step stores can be read further up the file, so a mod with memory takes several passes.
 	pass(stored)
 	for passes := 1; passes < maxPasses && c.kept.hasNews() && (passes == 1 || problems.FirstError() == nil); passes++ {
@@ -132,7 +136,9 @@ func (c *checker) mod(root *yamltree.Node, defaultName string) {
 	c.memory(root)
 	c.lets(root)
 	c.namedSteps(root)
-	c.hooks(root, plan.OnError(c.choice(root, spec.Mod, "on_error")))
+	c.readDefaults(root)
+	c.includes(root)
+	c.hooks(root)
 	c.commands(root)
 	maps.Copy(c.scope.Reads, c.filterReads)
 	c.Plan.FilterReads = slices.Sorted(maps.Keys(c.filterReads))

@@ -22,12 +22,12 @@ const ExplainReadOnly = `Claude Code tells that only with "on: tool.check". For 
 
 const declareOption = "Declare it under \"options:\" at the top of the mod."
 
-func (c *checker) hooks(root *yamltree.Node, modOnError plan.OnError) {
+func (c *checker) hooks(root *yamltree.Node) {
 	n := root.Get("hooks")
 	switch {
 	case n == nil && hasUnknownKey(root, spec.Mod):
 		return // Most likely it is misspelt, which has been said.
-	case n == nil && (root.Get("commands") != nil || root.Get("tools") != nil || root.Get("views") != nil):
+	case n == nil && (root.Get("use") != nil || root.Get("commands") != nil || root.Get("tools") != nil || root.Get("views") != nil):
 		return
 	case n == nil || n.Kind == yamltree.Empty || n.Kind == yamltree.List && len(n.Items) == 0:
 		c.Problems.Errorf(root.KeyPos("hooks"), checks.NoHooks, "this mod has no hooks, so it would do nothing").
@@ -40,22 +40,23 @@ func (c *checker) hooks(root *yamltree.Node, modOnError plan.OnError) {
 	ids := map[string]lang.Pos{}
 	keys := map[string]int{}
 	for i, item := range n.Each() {
-		if c.isSwamped() || !c.group(item, spec.Hook, c.misplacedInHook) {
+		if c.isSwamped() || c.isLeftOut(item) || !c.group(item, spec.Hook, c.misplacedInHook) {
 			continue
 		}
-		h := c.hook(item, modOnError)
+		h := c.hook(item)
 		h.Index, c.Hooks = i, append(c.Hooks, h)
 		if first, taken := ids[h.ID]; taken && h.ID != "" {
 			c.Problems.Errorf(item.Get("id").Pos, checks.NameTaken, "the hook on line %d already has the id %q", first.Line, h.ID)
 		}
 		ids[h.ID] = h.Pos
 		c.pace(h, keys)
+		c.enforcement(h)
 		c.add(h)
 		for _, ev := range h.Events {
 			if ev == lang.Timer {
 				continue
 			}
-			c.trigger(lang.Trigger{Event: ev.Name, Tools: filter.ToolPattern(h.Tools.Matcher), Guards: h.Guards(ev), GuardsResult: h.GuardsResult(ev)})
+			c.trigger(lang.Trigger{Event: ev.Name, Tools: filter.ToolPattern(h.Tools.Matcher), Guards: h.Guards(ev) && !h.Warns, GuardsResult: h.GuardsResult(ev) && !h.Warns})
 			if c.Plan.Metrics {
 				c.listen(ev.Name) // A call counts whatever its tool is.
 			}
@@ -86,11 +87,11 @@ func (c *checker) misplacedInHook(key string) string {
 	return ""
 }
 
-func (c *checker) hook(n *yamltree.Node, modOnError plan.OnError) *Hook {
+func (c *checker) hook(n *yamltree.Node) *Hook {
 	h := &Hook{Node: n, Hook: &plan.Hook{
 		Hook:    lang.Hook{Pos: n.Pos, ID: c.text(n, "id")},
 		Agent:   plan.Agent(c.choice(n, spec.Hook, "agent")),
-		OnError: cmp.Or(plan.OnError(c.choice(n, spec.Hook, "on_error")), modOnError),
+		OnError: cmp.Or(plan.OnError(c.choice(n, spec.Hook, "on_error")), c.defaults.onError),
 		Once:    plan.Once(c.choice(n, spec.Hook, "once")),
 		Reads:   map[string]bool{},
 	}}

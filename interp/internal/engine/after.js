@@ -27,7 +27,7 @@ export async function aroundNext(frame, next) {
   // What the hooks beneath told may quote the result that is now withheld.
   if (verdict?.decision === 'deny') run.changes.context?.splice(toldAbove, toldBeneath - toldAbove)
   if (run.changes.context?.length === 0) delete run.changes.context
-  return verdict ? { ...outcome, verdict } : outcome
+  return verdict && answers(verdict) ? { ...outcome, verdict } : outcome
 }
 
 /** @type {(frame: Frame, outcome: Outcome, guards?: boolean) => Promise<Verdict | undefined>} */

@@ -45,7 +45,8 @@ func askHost(r *run) outcome {
 		m.allowOwnTool(r)
 	}
 	out, began := passOn(r), r.task.engine.now
-	if len(r.waiting) > 0 || r.weighs() {
+	r.wentBeneath = true
+	if len(r.waiting) > 0 || r.weighs() || len(r.excepted) > 0 {
 		if err := r.task.Call(protocol.Next{Buffer: r.mayWithhold, Carry: r.advice, Suspended: r.suspend(), Changes: r.changes}, &out.beneath); err != nil {
 			out.beneath.Error = err.Error()
 		}
@@ -90,9 +91,9 @@ func (h *hook) handle(r *run, err error, next handler) outcome {
 		matched, verdict = false, f.recover(err, h.Guards(r.event))
 	}
 	switch {
-	case verdict != nil:
+	case verdict != nil && verdict.Decision.Answers():
 		return outcome{verdict: *verdict}
-	case !matched || len(h.After) == 0:
+	case verdict != nil || !matched || len(h.After) == 0:
 		return next(r)
 	}
 	return f.around(next)
@@ -114,7 +115,7 @@ func (f *frame) around(next handler) outcome {
 	if err != nil {
 		verdict = f.recover(err, h.GuardsResult(r.event))
 	}
-	if verdict != nil {
+	if verdict != nil && verdict.Decision.Answers() {
 		out.verdict = *verdict
 	}
 	if verdict != nil && verdict.Decision == protocol.Deny {
@@ -170,9 +171,9 @@ func (f *frame) recover(err error, guards bool) *protocol.Verdict {
 	if guards && f.run.event.Is(lang.Stopping) && !f.hook.Insists {
 		guards = f.hook.mod.MaySendBack(f.task, f.hook.Pos, f.fields, lang.DefaultSendBacks)
 	}
-	message := f.report(f.task, err, guards)
+	message := f.report(f.task, err, guards && !f.hook.Warns)
 	if !guards {
 		return nil
 	}
-	return &protocol.Verdict{Decision: protocol.Deny, Reason: message}
+	return f.decide(protocol.Verdict{Decision: protocol.Deny, Reason: message}, protocol.Log{IsFault: true})
 }

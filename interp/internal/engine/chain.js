@@ -32,8 +32,9 @@ async function askHost(run) {
   const { mods } = run.engine
   const began = Date.now()
   mods.forEach((mod) => mod.features.forEach((feature) => feature.beforeHost?.(mod, run)))
+  run.wentBeneath = true
   // Unless something waits for the result, the host is left to run the chain beneath by itself.
-  if (run.waiting.length === 0 && !(run.advice && run.event.name === 'tool.check'))
+  if (run.waiting.length === 0 && !run.isExcepted && !(run.advice && run.event.name === 'tool.check'))
     return { verdict: PASS, beneath: {}, millis: 0 }
   const request = { buffer: run.mayWithhold, carry: run.advice, ...run.changes }
   const beneath = { ...(await run.task.call('next', request).catch((error) => ({ error: error.message }))) }
@@ -55,8 +56,8 @@ async function runHooks(run, hooks, next) {
       verdict = await recover(frame ?? newFrame(hook, run), error, hook.guards?.includes(run.event.name))
       frame = undefined
     }
-    if (verdict) return { verdict, beneath: {}, millis: 0 }
-    if (frame && hook.around) return hook.around(frame, () => runHooks(run, hooks.slice(at + 1), next))
+    if (verdict && answers(verdict)) return { verdict, beneath: {}, millis: 0 }
+    if (!verdict && frame && hook.around) return hook.around(frame, () => runHooks(run, hooks.slice(at + 1), next))
   }
   return next()
 }

@@ -52,7 +52,13 @@ func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) erro
 		defer t.awaitCleanUp()
 	}
 	r := newRun(t, event, fields)
-	done.Verdict = r.verdict(chain(r))
+	out, isAnswered := e.answerException(r)
+	if !isAnswered {
+		out = chain(r)
+		r.settleExceptions(out)
+	}
+	done.Verdict = r.verdict(out)
+	done.Reason += r.signature
 	done.Changes = r.changes
 	r.writeOverflow(done)
 	for _, m := range e.mods {

@@ -25,12 +25,14 @@ type Engine struct {
 	// chains is nil until the host has said hello.
 	chains map[string]handler
 	// plugin is the host's name for the mods together.
-	plugin  string
-	mods    []*mod
-	screen  screen
-	zone    *time.Location
-	now     int64
-	explain bool
+	plugin string
+	mods   []*mod
+	screen screen
+	zone   *time.Location
+	now    int64
+	// explain, traces and logs are as in protocol.Hello.
+	explain, traces, logs bool
+	exceptions            exceptions
 	// resumes, oneShot and omitted are as in protocol.Hello.
 	resumes, oneShot bool
 	omitted          []string
@@ -109,9 +111,10 @@ func (e *Engine) load(hello *protocol.Hello) error {
 	}
 	e.plugin, e.zone, e.explain = hello.Plugin, time.FixedZone("", hello.UTCOffset*60), hello.Explain
 	e.resumes, e.oneShot, e.omitted = hello.Resumes, hello.OneShot, hello.Omits //nolint:staticcheck // It must go on working.
+	e.traces, e.logs = hello.Traces || hello.Explain, hello.Logs
 	var mods []*mod
-	for _, given := range hello.Mods {
-		m, err := e.loadMod(given, hello.Kept)
+	for i, given := range hello.Mods {
+		m, err := e.loadMod(i, given, hello.Kept)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,9 @@ import { Scheduler, Task } from './task.js'
 
 /** Runs the mods of one plugin. It asks its host for every effect. */
 export class Engine extends Scheduler {
+  /** @type {import('./exceptions.js').Exceptions | undefined} */
+  exceptions
+
   /** @param {PluginPlan} plan @param {EngineHost} host */
   constructor(plan, host) {
     super(host)
@@ -40,11 +43,14 @@ export class Engine extends Scheduler {
       this.isOver = true
       for (const other of this.tasks) if (other.role === 'background') other.cancel()
     }
+    /** @type {Run} */
     const run = { ...newRun(this, task, name), carried }
     await takeInput(run, raw)
     this.mods.forEach((mod) => mod.features.forEach((feature) => feature.begin?.(mod, run)))
-    const outcome = await runChain(run)
+    const outcome = this.exceptions?.answer(run) ?? (await runChain(run))
+    if (run.isExcepted) this.exceptions?.settle(run, outcome)
     const done = { ...(run.weigh?.(run, outcome) ?? outcome.verdict), ...run.changes }
+    if (run.signature) done.reason += run.signature
     for (const { mod, follow } of this.followers) await follow(mod, run, done)
     if (isLast) await task.park(() => ![...this.tasks].some(({ role }) => role === 'cleanUp'))
     task.check()

@@ -18,8 +18,8 @@ export class Fault extends Error {
 export async function recover(frame, error, guards) {
   if (frame.task.isCancelled) return
   if (guards && frame.run.event.isStopping) guards = frame.hook.maySendBack?.(frame) ?? true
-  const reason = await report(frame, frame.task, error, guards)
-  return guards ? { decision: 'deny', reason } : undefined
+  const verdict = { decision: 'deny', reason: await report(frame, frame.task, error, guards && !frame.hook.warns) }
+  if (guards) return frame.hook.decide?.(frame, verdict, { fault: true }) ?? verdict
 }
 
 /**

@@ -187,15 +187,13 @@ func (f *frame) act(s *plan.Step) (verdict *protocol.Verdict, err error) {
 		f.vars[s.As] = result
 	case err != nil:
 		return nil, blame(err)
-	case step.Verdict != nil && !step.Verdict.Decision.Answers():
-		if step.Verdict.Decision != protocol.Allow || f.hook.approvesAll(f.run) {
-			f.run.advise(*step.Verdict)
-		} else {
-			f.run.because("it is left out, as the call also reaches what the hook's filters do not name")
-		}
-		return nil, nil
+	case step.Verdict == nil:
+	case step.Verdict.Decision == protocol.Allow && !f.hook.approvesAll(f.run):
+		f.run.because("it is left out, as the call also reaches what the hook's filters do not name")
+	default:
+		return f.decide(*step.Verdict, protocol.Log{Reason: s.Reason}), nil
 	}
-	return step.Verdict, nil
+	return nil, nil
 }
 
 func (f *frame) args(s *plan.Step) (lang.Args, error) {

@@ -56,7 +56,7 @@ async function runBody(frame, step, holds) {
 }
 
 /** @type {(frame: Frame, step: Step, action: Action) => Promise<Verdict | void>} */
-async function act(frame, { line, name = '', args = {}, as }, action) {
+async function act(frame, { line, name = '', args = {}, as, reason }, action) {
   const given = typeof args === 'function' ? await args(frame.vars) : args
   const { isOptional } = frame
   /** @type {StepRun} */
@@ -72,7 +72,7 @@ async function act(frame, { line, name = '', args = {}, as }, action) {
   }
   frame.task.check()
   if (as && step.result) frame.vars[as] = step.result
-  return verdict
+  return verdict && frame.hook.decide ? frame.hook.decide(frame, verdict, { reason: reason ?? given.reason }) : verdict
 }
 
 /**

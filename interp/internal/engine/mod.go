@@ -24,6 +24,7 @@ const toastLength = 2000
 type mod struct {
 	*plan.Plan
 	engine         *Engine
+	index          int
 	file           string
 	hooks          []*hook
 	views          []*view
@@ -39,7 +40,7 @@ type mod struct {
 	programs  eval.Programs
 }
 
-func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, error) {
+func (e *Engine) loadMod(index int, given protocol.Mod, kept map[string]string) (*mod, error) {
 	p, err := e.planOf(given)
 	if err != nil {
 		return nil, err
@@ -49,7 +50,7 @@ func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, erro
 		tools[name] = lang.ToolName(e.plugin, name)
 	}
 	m := &mod{
-		Plan: p, engine: e, file: given.File,
+		Plan: p, engine: e, index: index, file: given.File,
 		about:  map[string]any{"name": p.Name, "version": p.Version, "dir": given.Dir, "tools": tools},
 		memory: map[any]any{}, programs: eval.Programs{},
 	}
@@ -78,6 +79,14 @@ func (e *Engine) loadMod(given protocol.Mod, kept map[string]string) (*mod, erro
 	m.restoreNotes(kept)
 	m.restoreTally(kept)
 	return m, nil
+}
+
+// key starts those of what the mod keeps. A command hook runs all mods in one engine, where two may use the same one.
+func (m *mod) key() string {
+	if m.Within != "" && m.engine.oneShot {
+		return m.Within + "." + m.Name
+	}
+	return m.Name
 }
 
 func (m *mod) optionVars() eval.Vars {

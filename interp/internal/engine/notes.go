@@ -35,10 +35,10 @@ func (f *frame) explainCondition(condition *plan.Expr, isWhen bool) {
 
 // note sends a Note with the reasons collected since the last one.
 func (h *hook) note(r *run, note protocol.Note) {
-	if !r.explains() {
+	if isStep := note.Line > 0 && (note.Runs || note.Fault != ""); !r.explains() && (!r.task.engine.traces || !isStep) {
 		return
 	}
-	note.Hook = h.index
+	note.Mod, note.Hook = h.mod.index, h.index
 	for _, why := range r.why {
 		note.Why = append(note.Why, h.mod.Mask(why))
 	}
@@ -47,7 +47,7 @@ func (h *hook) note(r *run, note protocol.Note) {
 }
 
 func (f *frame) noteStep(s *plan.Step, runs bool, args lang.Args) {
-	if !f.run.explains() {
+	if !f.task.engine.traces {
 		return
 	}
 	note := protocol.Note{Line: s.Pos.Line, Action: "do", Runs: runs}

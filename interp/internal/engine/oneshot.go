@@ -31,7 +31,7 @@ func (t *tally) isNews(pos lang.Pos) bool {
 	return !seen
 }
 
-func (m *mod) tallyKey() string { return m.Name + "/tally" }
+func (m *mod) tallyKey() string { return m.key() + "/tally" }
 
 func (m *mod) restoreTally(kept map[string]string) {
 	m.tally = tally{Calls: map[string]int{}, SendBacks: map[string]int{}, Shown: map[string]bool{}}
@@ -71,7 +71,7 @@ func (r *run) suspend() string {
 		maps.DeleteFunc(names, func(name string, _ any) bool {
 			return strings.HasPrefix(name, "<") || slices.Contains([]string{"e", "state", "options", "mod"}, name)
 		})
-		all = append(all, suspension{f.hook.mod.Name, f.hook.index, f.hook.Pos.Line, encode(f.raw()), encode(map[string]any(names))})
+		all = append(all, suspension{f.hook.mod.key(), f.hook.index, f.hook.Pos.Line, encode(f.raw()), encode(map[string]any(names))})
 	}
 	return plainjson.Compact(all)
 }
@@ -82,7 +82,7 @@ func (e *Engine) unsuspend(suspended string) (handler, error) {
 	err := json.Unmarshal([]byte(suspended), &all)
 	chain := askHost
 	for _, s := range slices.Backward(all) {
-		i := slices.IndexFunc(e.mods, func(m *mod) bool { return m.Name == s.Mod })
+		i := slices.IndexFunc(e.mods, func(m *mod) bool { return m.key() == s.Mod })
 		if i < 0 || s.Hook < 0 || s.Hook >= len(e.mods[i].hooks) || e.mods[i].hooks[s.Hook].Pos.Line != s.Line {
 			continue
 		}

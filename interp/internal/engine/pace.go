@@ -16,7 +16,7 @@ type pace struct {
 	RanAt int64 `json:"ranAt,omitempty"`
 }
 
-func (h *hook) paceKey() string { return h.mod.Name + "/hook/" + h.Key }
+func (h *hook) paceKey() string { return h.mod.key() + "/hook/" + h.Key }
 
 func (h *hook) restorePace(kept map[string]string) {
 	_ = json.Unmarshal([]byte(kept[h.paceKey()]), &h.pace) // With nothing kept, it starts afresh.

@@ -15,7 +15,10 @@ import (
 
 // Rewrite implements lang.Scene. The hook's own later steps see the change too, so that rewrites add up.
 func (f *frame) Rewrite(fields lang.Args) error {
-	if f.outcome != nil {
+	if f.hook.Warns {
+		f.warnOfRewrite(fields)
+		return nil
+	} else if f.outcome != nil {
 		return f.rewriteResult(fields)
 	}
 	known := lang.ObjectOf(f.run.event.Fields...)

@@ -29,6 +29,11 @@ type run struct {
 	// advice is the Ask or Allow so far, or nil.
 	advice *protocol.Verdict
 
+	// signature is added to a refusal as it leaves, so that hooks further out read the reason as it is written.
+	signature string
+	// excepted has the exceptions that the event has used. wentBeneath means that it has passed all the hooks.
+	excepted    []*refusal
+	wentBeneath bool
 	// where is worked out on first use.
 	where *paths.Folders
 	// overflow is set when the result is in a file too.

@@ -40,8 +40,8 @@ func (f *frame) Tell(text string) {
 	f.hook.mod.keepNotes()
 }
 
-func (m *mod) waitingKey() string { return m.Name + "/notes" }
-func (m *mod) openingKey() string { return m.Name + "/opening" }
+func (m *mod) waitingKey() string { return m.key() + "/notes" }
+func (m *mod) openingKey() string { return m.key() + "/opening" }
 
 // restoreNotes takes over what waits. After a reload, the opening notes come again by themselves.
 func (m *mod) restoreNotes(kept map[string]string) {
@@ -61,7 +61,7 @@ func (m *mod) keepNotes() {
 		return lang.JSON(notes)
 	}
 	m.engine.keep(m.openingKey(), encoded(m.opening), &m.keptOpening)
-	if m.Keeps {
+	if m.Keeps || m.engine.oneShot {
 		m.engine.keep(m.waitingKey(), encoded(slices.DeleteFunc(slices.Clone(m.waiting), m.isOpening)), &m.keptWaiting)
 	}
 }

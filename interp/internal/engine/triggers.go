@@ -60,7 +60,7 @@ func (h *hook) outline(event *lang.Event) lang.Trigger {
 	if tools == nil && h.Has("runs") {
 		tools = filter.ToolMatcher(lang.AnyShell)
 	}
-	return lang.Trigger{Event: event.Name, Tools: filter.ToolPattern(tools), Guards: h.Guards(event), GuardsResult: h.GuardsResult(event)}
+	return lang.Trigger{Event: event.Name, Tools: filter.ToolPattern(tools), Guards: h.Guards(event) && !h.Warns, GuardsResult: h.GuardsResult(event) && !h.Warns}
 }
 
 // clues come from the first test that the hook makes.

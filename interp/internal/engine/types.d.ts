@@ -24,6 +24,8 @@ interface EngineHost {
   settings: Record<string, Fields>
   kept: Record<string, string>
   keep(key: string, value: string): void
+  /** It takes the op log. */
+  logs?: boolean
 }
 
 interface PluginPlan {
@@ -44,6 +46,7 @@ interface EventPlan {
   isMainOnly?: boolean
   takesContext?: boolean
   changesSession?: boolean
+  isLogged?: boolean
   /** They work out the fields that the host does not send. */
   addFields?(fields: Fields, run: Pick<Run, 'event' | 'engine'>): void
   locatePath?(run: Run): Promise<void>
@@ -54,6 +57,9 @@ interface ModPlan {
   version: string
   file: string
   dir: string
+  /** The outermost mod that uses this one. */
+  within?: string
+  exceptionCommand?: string
   /** The names under which Claude calls its tools. */
   tools?: Record<string, string>
   options?: { name: string; read(setting: Value): Value; fallback?: Value; isSecret?: boolean }[]
@@ -114,6 +120,8 @@ interface HookPlan {
   after?: Step[]
   around?(frame: Frame, next: () => Promise<Outcome>): Promise<Outcome>
   changesResult?: boolean
+  warns?: boolean
+  exceptions?: boolean
   /** Whether a fault may send Claude back to work. */
   maySendBack?(frame: Frame): boolean
   isView?: boolean
@@ -125,6 +133,9 @@ interface Hook extends HookPlan {
   /** A feature may put its own in the place of when and of do. */
   fires?(frame: Frame): Promise<boolean>
   serve?(frame: Frame): Promise<Verdict>
+  /** A guard's decisions go through these. more is what the log needs besides. */
+  decide?(frame: Frame, verdict: Verdict, more: Fields): Promise<Verdict | undefined>
+  warnOfRewrite?(frame: Frame, fields: Fields): void
 }
 
 interface Offer {
@@ -161,6 +172,8 @@ interface Step {
   action?: Action
   args?: Fields | Formula<Fields>
   as?: string
+  /** That of a decision, as it is written, when something is filled in. */
+  reason?: string
   do?: Step[]
   else?: Step[]
 }
@@ -195,6 +208,9 @@ interface Run {
   failed: Map<Mod, string>
   waiting: Frame[]
   mayWithhold?: boolean
+  signature?: string
+  isExcepted?: boolean
+  wentBeneath?: boolean
   carried?: Verdict
   advice?: Verdict
   /** It gives the verdict, with the advice where that weakens nothing. */
@@ -215,7 +231,7 @@ type Verdict = { decision: string; reason?: string; subject?: string }
 type Changes = { fields?: Fields; result?: Fields; context?: string[] }
 type Done = Verdict & Changes
 type Link = { plugin: string; outcome: string; reason?: string; ms: number }
-type Beneath = { result?: Fields; error?: string; ran?: boolean; trace?: Link[] }
+type Beneath = { result?: Fields; error?: string; ran?: boolean; intercepted?: boolean; trace?: Link[] }
 type Outcome = { verdict: Verdict; beneath: Beneath; millis: number }
 
 interface View extends HookPlan {

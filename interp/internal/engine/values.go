@@ -26,7 +26,7 @@ type values struct {
 	assigning bool
 }
 
-func (m *mod) stateKey(name string) string { return m.Name + "/state/" + name }
+func (m *mod) stateKey(name string) string { return m.key() + "/state/" + name }
 
 // restoreState takes over what an earlier engine left, except where the author has since changed the first value.
 func (m *mod) restoreState(kept map[string]string) {
@@ -64,7 +64,7 @@ func (m *mod) prepareState(changed map[string]any) (commit func(), err error) {
 	}, nil
 }
 
-func (m *mod) savedKey() string { return m.Name + "/saved" }
+func (m *mod) savedKey() string { return m.key() + "/saved" }
 
 // loadSaved returns all that is stored, names that the mod no longer has included.
 func (m *mod) loadSaved(t lang.Task) (stored map[string]any, version int64, err error) {

@@ -32,6 +32,7 @@ func (s scope) hook(h *plan.Hook) string {
 		"when", s.conditions(h.Conditions), "pace", s.pace(h),
 		"do", listOf(h.Do, s.step), "after", listOf(h.After, s.step),
 		"around", s.useIf(len(h.After) > 0, "aroundNext"), "changesResult", flag(h.ChangesResult),
+		"warns", flag(h.Warns), "exceptions", flag(h.Exceptions),
 	))
 }
 
@@ -142,8 +143,17 @@ func (s scope) step(step *plan.Step) string {
 		"line", line(step.Pos), "for", s.loop(step.Loop), "when", s.conditions(step.Conditions), "optional", flag(step.Optional),
 		"background", s.useIf(step.Background, "inBackground"), "isLasting", flag(step.Background && step.Lasting),
 		"name", text(step.Action), "action", s.useIf(step.Action != "", step.Action+"Action"), "args", s.args(step.Args), "as", text(step.As),
+		"reason", reason(step),
 		"do", listOf(step.Do, s.step), "else", listOf(step.Else, s.step),
 	)
+}
+
+// reason is left out when nothing is filled in, as the step's args have it then.
+func reason(step *plan.Step) string {
+	if !strings.Contains(step.Reason, "${{") {
+		return ""
+	}
+	return quote(step.Reason)
 }
 
 // args writes them as they are when they are constant, and else as a formula.

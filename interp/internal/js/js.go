@@ -144,7 +144,7 @@ func (m *module) events(mods []Mod) string {
 			"name", quote(event.Name), "title", text(event.Short), "agentField", text(event.Agent), "refusalField", text(event.Refusal.Field),
 			"isHeard", flag(isHeard), "isAboutTool", flag(event.Is(lang.AboutTool)), "isStopping", flag(event.Is(lang.Stopping)),
 			"isMainOnly", flag(event.Is(lang.MainOnly)), "takesContext", flag(event.Is(lang.TakesContext)), "changesSession", flag(event.Is(lang.ChangesSession)),
-			"addFields", addFields, "locatePath", m.useIf(hasPath && knowsFolder, "locatePath"),
+			"isLogged", flag(event.Is(lang.Logged)), "addFields", addFields, "locatePath", m.useIf(hasPath && knowsFolder, "locatePath"),
 		))
 	}
 	return object(fields...)

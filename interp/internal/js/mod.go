@@ -70,6 +70,7 @@ func (w *modWriter) mod(hooks []string) string {
 	hasFiles, hasURLs := asksShell(asksForFiles), asksShell(func(h *plan.Hook) bool { return h.Has("domain") })
 	return object(
 		"name", quote(w.Name), "version", quote(w.Version), "file", quote(w.File), "dir", quote(w.Dir),
+		"within", text(w.Within), "exceptionCommand", text(w.ExceptionCommand),
 		"tools", unlessEmpty(objectOf(tools, quote)),
 		"options", listOf(w.Options, w.option),
 		"firstState", unlessEmpty(w.literal(w.State)),
@@ -91,15 +92,18 @@ func (w *modWriter) option(o lang.Option) string {
 // features names the parts of the engine that the mod needs, in the order in which they act.
 func (w *modWriter) features() (names []string) {
 	hasHook := func(test func(*plan.Hook) bool) bool { return slices.ContainsFunc(w.Chain, test) }
+	intervenes := hasHook(func(h *plan.Hook) bool { return h.Intervenes })
 	for _, feature := range []struct {
 		name     string
 		isNeeded bool
 	}{
 		{"options", len(w.Options) > 0},
+		{"decisions", intervenes || w.Includes != nil || w.Within != ""},
+		{"exceptions", w.ExceptionCommand != ""},
 		{"state", len(w.State) > 0},
 		{"advice", w.Advises || len(w.Tools) > 0},
 		{"overflow", hasHook(func(h *plan.Hook) bool { return h.ChangesResult && slices.Contains(h.Events, lang.ToolCall) })},
-		{"notes", w.actions["tell"]},
+		{"notes", w.actions["tell"] || intervenes},
 		{"ownTools", len(w.Tools) > 0},
 		{"offers", len(w.Commands)+len(w.Tools) > 0},
 		{"pace", hasHook(hasPace)},

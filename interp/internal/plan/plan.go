@@ -3,9 +3,11 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
@@ -21,6 +23,8 @@ type Plan struct {
 	// State and Saved hold the first values.
 	State, Saved map[string]any
 	Metrics      bool
+	// Within is as in protocol.Overrides.
+	Within string
 	// Served are the triggers of its commands and tools. Heard names the events that the engine needs for itself.
 	Served []lang.Trigger
 	Heard  []string
@@ -52,6 +56,25 @@ type Hook struct {
 	// Watches means that it is on any, and changes nothing.
 	Watches bool
 	OnError OnError
+	// Exceptions means that the person can let through what it refuses.
+	Exceptions bool
+}
+
+// Owner names the mod that the person knows: this one, or the outermost that uses it.
+func (p *Plan) Owner() string { return cmp.Or(p.Within, p.Name) }
+
+// Rule names a hook in decisions.
+func (p *Plan) Rule(h *Hook) string {
+	name := cmp.Or(h.ID, "line "+strconv.Itoa(h.Pos.Line))
+	if p.Within != "" {
+		return p.Name + "/" + name
+	}
+	return name
+}
+
+// MayRefuse reports whether a step or a fault may refuse an event that has a trait.
+func (h *Hook) MayRefuse(trait lang.Trait) bool {
+	return h.Offer == nil && slices.ContainsFunc(h.Events, func(ev *lang.Event) bool { return ev.Is(trait) && (h.Refuses || h.Guards(ev)) })
 }
 
 // Once says when a hook that has run may run again. The empty one is at once.
@@ -160,6 +183,8 @@ type Step struct {
 	Action  string
 	Decides protocol.Decision
 	Args    []Arg
+	// Reason is that of a decision as it is written, for the log.
+	Reason string
 
 	Do, Else []*Step
 }

@@ -19,13 +19,14 @@ class Adapter {
   buttons = []
   lastId = 0
 
-  async load(url, { mods, kept = {} }) {
+  async load(url, { mods, logs, kept = {} }) {
     this.runtime = await import(url)
     this.engine = new this.runtime.Engine(this.runtime.plan, {
       perform: this.performer(0),
       detach: (job) => job().catch((error) => error === this.runtime.CANCELLED || this.outputs.push({ fatal: error.stack })),
       root: '/plugin',
       settings: Object.fromEntries(mods.map(({ options }, i) => [this.runtime.plan.mods[i].name, options])),
+      logs,
       kept,
       keep: (key, value) => this.outputs.push({ keep: { key, value: (kept[key] = value) } }),
     })

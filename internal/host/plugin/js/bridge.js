@@ -29,6 +29,10 @@ export class Bridge {
   constructor(wiring, settings) {
     this.wiring = wiring
     this.settings = settings
+    this.guards = wiring.guards.filter(({ mod, warns }) => {
+      const mode = settings[mod]?.$mode
+      return mode === 'enforce' || (mode !== 'warn' && !warns)
+    })
     this.skills = wiring.skills?.(this)
   }
 
@@ -62,6 +66,7 @@ export class Bridge {
       detach: (job) => void this.detach(job).catch(ignore),
       root: host.pluginRoot(),
       settings: this.settings,
+      logs: true,
       kept: memory?.kept ?? {},
       keep: (key, value) => memory?.keep(host, key, value),
     }))
@@ -164,9 +169,12 @@ export class Bridge {
     const trouble = signal.aborted ? 'Interrupted.' : this.complain(host, why)
     // Nothing has run yet at tool.check, so what follows next there still decides.
     const hasRun = isAfter && event !== 'tool.check'
-    const guards = this.wiring.guards.filter((guard) => guard.event === event && (guard.guardsResult || !hasRun))
+    const guards = this.guards.filter((guard) => guard.event === event && (guard.guardsResult || !hasRun))
     const isGuarded = guards.some(({ tools = '' }) => new RegExp(tools, 'isu').test(e.tool ?? ''))
-    return isGuarded || this.adviceFor(event, e)?.decision === 'ask' ? { decision: 'deny', reason: trouble } : PASS
+    if (!isGuarded && this.adviceFor(event, e)?.decision !== 'ask') return PASS
+    const entry = { mod: this.wiring.plan.name, decision: 'deny', fault: true, event, tool: e.tool, call: e.tool_use_id }
+    if (!signal.aborted && this.wiring.plan.events[event]?.isLogged) this.performer(host)('log', entry, signal).catch(ignore)
+    return { decision: 'deny', reason: trouble }
   }
 
   /**
@@ -174,7 +182,7 @@ export class Bridge {
    * @param {Host} host @param {string} why
    */
   complain(host, why) {
-    const effect = this.wiring.guards.length > 0 ? ' It refuses what it cannot check.' : ''
+    const effect = this.guards.length > 0 ? ' It refuses what it cannot check.' : ''
     const text = `The mod ${this.wiring.plan.name} failed: ${why}.${effect} If this goes on, build it again, or turn it off with /plugin or by leaving out its --plugin-dir.`
     // A guard must refuse even when nothing can be shown.
     if (!this.told.has(why) && !this.isExiting) (async () => showAtLength(host, this, text))().catch(ignore)
@@ -189,5 +197,6 @@ export async function outcomeOf(beneath, dispatch) {
     (result) => ({ result }),
     (error) => ({ error: describe(error) }),
   )
-  return { ...settled, trace: dispatch.trace.filter((link) => link.tier !== 'core') }
+  const trace = dispatch.trace.filter((link) => link.tier !== 'core')
+  return { ...settled, trace, intercepted: trace.length > 0 && trace.length === dispatch.trace.length }
 }

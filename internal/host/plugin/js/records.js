@@ -7,6 +7,7 @@ const FILE_LENGTH = 32 << 10
 
 /** Writes rows to files that nobody else writes. No event waits for that, except the end of the session. */
 export class Records {
+  name = 'metrics'
   folder = ''
   file = ''
   text = ''
@@ -23,14 +24,16 @@ export class Records {
   /** @param {Host} host @param {string} plugin */
   async flush(host, plugin) {
     if (this.rows.length === 0) return
-    if (!this.file || this.text.length > FILE_LENGTH) {
-      this.file = `${new Date().toISOString().replace(/[-:.]/g, '')}-${plugin}-${crypto.randomUUID().slice(0, 8)}.jsonl`
+    const now = new Date().toISOString().replace(/[-:.]/g, '')
+    // A file of an earlier day may have been merged into another, or have expired.
+    if (!this.file.startsWith(now.slice(0, 8)) || this.text.length > FILE_LENGTH) {
+      this.file = `${now}-${plugin}-${crypto.randomUUID().slice(0, 8)}.jsonl`
       this.text = ''
     }
     // A row that fails now goes with the next one.
     this.text += `${this.rows.splice(0).join('\n')}\n`
     // Claude Code cannot append, and only its rename is atomic.
-    const path = `${(this.folder ||= `${await configDirFact(host)}/mods/metrics`)}/${this.file}`
+    const path = `${(this.folder ||= `${await configDirFact(host)}/mods/${this.name}`)}/${this.file}`
     await host.write(`${path}.tmp`, this.text)
     await host.rename(`${path}.tmp`, path)
   }

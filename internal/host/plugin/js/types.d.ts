@@ -66,6 +66,7 @@ export interface Host {
     condition?: { ifVersion: number },
   ): Promise<{ isSet: boolean } | undefined>
   rename(from: string, to: string): Promise<void>
+  remove(path: string): Promise<void>
   exists(path: string): Promise<boolean>
   hookEnv(): Promise<Record<string, string>>
   run(launch: Launch): Promise<{ exitCode: number; stdout: string; stderr: string }>
@@ -88,7 +89,7 @@ export interface Wiring {
   /** The result that refuses each event, with the text "$reason" for the reason. */
   refusals: Record<string, Fields>
   /** The events that are refused when the mods give no verdict. */
-  guards: { event: string; tools?: string; guardsResult?: boolean }[]
+  guards: { mod: string; event: string; tools?: string; guardsResult?: boolean; warns?: boolean }[]
 }
 
 export type Op = (args: Fields, host: Host, bridge: Bridge, signal: AbortSignal) => Value

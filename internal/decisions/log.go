@@ -1,0 +1,100 @@
+// Package decisions keeps the log of what mods have refused, asked and warned of.
+//
+// A plugin writes the same files by itself, in js/decisions.js of package plugin.
+package decisions
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/sys/jsonl"
+	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+const (
+	// DefaultDays is how long a decision is kept, which is as long as Claude Code keeps a transcript.
+	DefaultDays = 30
+	// daysFile has another number of days. It is a file of its own, as plugins read it too.
+	daysFile = "keep-days"
+	version  = 1
+)
+
+// An Entry is one decision.
+type Entry struct {
+	Version int       `json:"v"`
+	Time    time.Time `json:"t"`
+	// Client is the name that --host takes, and Project the folder in which the session began.
+	Client  string `json:"client"`
+	Session string `json:"session"`
+	Project string `json:"project"`
+	protocol.Log
+}
+
+// Dir is the log's folder, under Claude Code's own.
+func Dir(configDir string) string { return filepath.Join(configDir, "mods", "decisions") }
+
+// Append adds an entry to the file of its client and day, and with a new file has the old ones expire.
+func Append(dir string, e Entry) error {
+	e.Version, e.Time = version, e.Time.UTC().Truncate(time.Millisecond)
+	path := filepath.Join(dir, e.Time.Format("20060102")+"-"+e.Client+".jsonl")
+	if !disk.Exists(path) {
+		Expire(dir, e.Time)
+	}
+	return disk.AppendLine(path, plainjson.Compact(e))
+}
+
+// Days returns how long decisions are kept.
+func Days(dir string) int {
+	data, _ := os.ReadFile(filepath.Join(dir, daysFile)) // Few people have one.
+	if days, err := strconv.Atoi(strings.TrimSpace(string(data))); err == nil && days >= 1 {
+		return days
+	}
+	return DefaultDays
+}
+
+// SetDays changes that.
+func SetDays(dir string, days int) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	return disk.Replace(filepath.Join(dir, daysFile), fmt.Appendln(nil, days), 0o644)
+}
+
+// Expire removes the files whose last decision is too old.
+func Expire(dir string, now time.Time) {
+	oldest := now.AddDate(0, 0, -Days(dir))
+	files, _ := jsonl.Files(dir) // What cannot be listed cannot be removed.
+	for _, file := range files {
+		if file.Modified.Before(oldest) {
+			_ = os.Remove(file.Path) // Another session may be at it too.
+		}
+	}
+}
+
+// Read passes on the entries from a time on, in no order. It counts the lines that are none, and goes on after an error.
+func Read(dir string, since time.Time, visit func(Entry)) (skipped int, err error) {
+	files, err := jsonl.Files(dir)
+	lines := jsonl.NewReader(1 << 20)
+	for _, file := range files {
+		if file.Modified.Before(since) {
+			continue
+		}
+		err = errors.Join(err, lines.Read(file.Path, func(line []byte) {
+			var e Entry
+			if json.Unmarshal(line, &e) != nil || e.Time.IsZero() || e.Mod == "" {
+				skipped++
+			} else if !e.Time.Before(since) {
+				visit(e)
+			}
+		}))
+	}
+	return skipped, err
+}

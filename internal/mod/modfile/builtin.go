@@ -1,0 +1,28 @@
+package modfile
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/modctl/modctl/manifests"
+)
+
+// BuiltInNames lists the mods that come with modctl.
+func BuiltInNames() (names []string) {
+	folders, _ := manifests.Files.ReadDir(".") // It is embedded.
+	for _, folder := range folders {
+		names = append(names, folder.Name())
+	}
+	return names
+}
+
+// BuiltIn loads one of them. It is nil when none has this name.
+func BuiltIn(name string) *Mod {
+	if !slices.Contains(BuiltInNames(), name) {
+		return nil
+	}
+	data, _ := manifests.Files.ReadFile(name + "/mod.yaml") // Likewise.
+	m := FromText(filepath.Join(name, "mod.yaml"), data)
+	m.Origin.BuiltIn = name
+	return m
+}

@@ -1,0 +1,134 @@
+package modfile
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// A Member is one of the manifests that a mod comes to: those that it uses, and last its own.
+type Member struct {
+	// Mod has no Options yet. Its Dir is where the source lies.
+	protocol.Mod
+	// Manifest is as it is with the Overrides.
+	Manifest *lang.Manifest
+	// Folder leads from the outermost mod's folder in a plugin to this one's.
+	Folder string
+	// Entry is the place under the outermost mod's use that brings it in.
+	Entry lang.Pos
+	// Settings has one for each of its options that is set from outside.
+	Settings map[string]lang.Setting
+}
+
+// Members are those of a valid mod.
+func (m *Mod) Members() []Member { return m.members }
+
+// Override applies what whoever installs a valid mod has chosen.
+func (m *Mod) Override(o protocol.Overrides) error {
+	if m.Manifest.IsLocked && (o.Mode != "" || len(o.Without) > 0) {
+		return fmt.Errorf("%s is locked: its author does not let its mode be set, or its hooks be left out", m.Manifest.Name)
+	}
+	settings := map[string]lang.Setting{}
+	for _, option := range m.Manifest.Options {
+		settings[option.Name] = lang.Setting{From: option.Name}
+	}
+	members, err := m.flatten(o, settings)
+	if err != nil {
+		return err
+	}
+	// To the person, what the others can do is what this one can.
+	whole := *members[len(members)-1].Manifest
+	for _, member := range members {
+		whole.Abilities, whole.Hosts = slices.Concat(whole.Abilities, member.Manifest.Abilities), slices.Concat(whole.Hosts, member.Manifest.Hosts)
+	}
+	whole.Abilities = slices.Compact(slices.SortedFunc(slices.Values(whole.Abilities), lang.Ability.Compare))
+	whole.Hosts = slices.Compact(slices.Sorted(slices.Values(whole.Hosts)))
+	m.Manifest, m.Overrides, m.members = &whole, o, members
+	return nil
+}
+
+func (m *Mod) flatten(o protocol.Overrides, settings map[string]lang.Setting) (members []Member, err error) {
+	dir, _ := filepath.Abs(filepath.Dir(m.Path)) // Without a working folder, it stays relative.
+	own := Member{Manifest: m.Manifest, Settings: settings, Mod: protocol.Mod{
+		Name: m.Manifest.Name, File: m.Base(), Source: m.Text, Dir: cmp.Or(dir, filepath.Dir(m.Path)), Learnt: m.Manifest.Learnt, IsResolved: true, Overrides: o,
+	}}
+	if o.Within != "" && m.HasFolder() {
+		own.File = own.Name + "/" + own.File
+	}
+	if m.members != nil || o.Within != "" {
+		if own.Manifest, err = interp.Describe(own.Mod, actions.All()); err != nil {
+			return nil, err
+		}
+	}
+	for i, include := range own.Manifest.Includes {
+		inner, err := m.used[i].flatten(include.Overrides, m.handOn(include, settings))
+		if err != nil {
+			return nil, err
+		}
+		for _, member := range inner {
+			member.Folder, member.Entry = path.Join(copyDir(include), member.Folder), include.Pos
+			members = append(members, member)
+		}
+	}
+	return append(members, own), nil
+}
+
+// handOn gives the settings of a mod that is used, from those of this one.
+func (m *Mod) handOn(include lang.Include, own map[string]lang.Setting) map[string]lang.Setting {
+	settings := map[string]lang.Setting{}
+	for _, s := range include.Options {
+		name := s.Name
+		if option, ok := findOption(m.Manifest.Options, s.From); ok {
+			if s = own[s.From]; s.Value == nil {
+				s.Value = option.Default
+			}
+		}
+		settings[name] = s
+	}
+	return settings
+}
+
+// HookIDs lists the hooks of a valid mod that can be left out. Those of a mod that it uses are given as MOD/ID.
+func (m *Mod) HookIDs() (ids []string) {
+	for _, member := range m.members {
+		for _, h := range member.Manifest.Hooks[:len(member.Manifest.Hooks)-len(member.Manifest.Commands)-len(member.Manifest.Tools)] {
+			if h.ID != "" && member.Within != "" {
+				ids = append(ids, member.Name+"/"+h.ID)
+			} else if h.ID != "" {
+				ids = append(ids, h.ID)
+			}
+		}
+	}
+	return ids
+}
+
+// HasHook reports whether an ID, with or without its mod's name, is that of a hook.
+func (m *Mod) HasHook(id string) bool {
+	return slices.ContainsFunc(m.HookIDs(), func(known string) bool {
+		return known == id || strings.HasSuffix(known, "/"+id) || m.Manifest.Name+"/"+known == id
+	})
+}
+
+// CheckHookID says what is wrong with an ID, if anything is.
+func (m *Mod) CheckHookID(id string) error {
+	if m.HasHook(id) {
+		return nil
+	}
+	return fmt.Errorf("%s has no hook with the id %s; it has %s", m.Manifest.Name, id, cmp.Or(prose.And(m.HookIDs()), "none with an id"))
+}
+
+// IsGuard reports whether a valid mod has a hook that a mode makes a difference to.
+func (m *Mod) IsGuard() bool {
+	return slices.ContainsFunc(m.members, func(member Member) bool {
+		return slices.ContainsFunc(member.Manifest.Hooks, func(h lang.Hook) bool { return h.Intervenes })
+	})
+}

@@ -1,0 +1,82 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// longestCommand is that of a slash command's name in Claude Code.
+const longestCommand = 64
+
+// defaults are what a mod says for the hooks that do not say it themselves.
+type defaults struct {
+	onError plan.OnError
+	mode    protocol.Mode
+	// exceptions is nil when neither the mod nor one that uses it has said.
+	exceptions *bool
+}
+
+func (c *checker) readDefaults(root *yamltree.Node) {
+	c.Plan.IsLocked, c.Plan.Within = c.flag(root, "locked"), c.overrides.Within
+	c.defaults = defaults{
+		onError:    plan.OnError(c.choice(root, spec.Mod, "on_error")),
+		mode:       protocol.Mode(c.choice(root, spec.Mod, "mode")),
+		exceptions: c.exceptions(root, c.overrides.Exceptions),
+	}
+}
+
+// exceptions reads that key. A mod that forbids them has the last word over those that it uses.
+func (c *checker) exceptions(group *yamltree.Node, fallback *bool) *bool {
+	if outer := c.overrides.Exceptions; outer != nil && !*outer {
+		return outer
+	} else if group.Get("exceptions") == nil {
+		return fallback
+	}
+	return new(c.flag(group, "exceptions"))
+}
+
+func (c *checker) isLeftOut(hook *yamltree.Node) bool {
+	id := hook.Get("id").String()
+	return id != "" && (slices.Contains(c.overrides.Without, id) || slices.Contains(c.overrides.Without, c.Plan.Name+"/"+id))
+}
+
+// enforcement settles a hook's mode and exceptions, and notes what its decisions need of the host.
+func (c *checker) enforcement(h *Hook) {
+	h.Warns = cmp.Or(c.overrides.Mode, protocol.Mode(c.choice(h.Node, spec.Hook, "mode")), c.defaults.mode) == protocol.Warn
+	h.Intervenes = h.MayRefuse(lang.Refusable) || slices.ContainsFunc(h.actions, func(a *lang.Action) bool { return a.Decides != "" || a.SeesAll })
+	allowed := c.exceptions(h.Node, c.defaults.exceptions)
+	h.Exceptions = allowed != nil && *allowed && h.MayRefuse(lang.Logged)
+
+	for _, event := range h.Events {
+		if h.Intervenes && event.Is(lang.Logged) {
+			c.needs(protocol.Log{})
+		}
+		if h.Intervenes && !event.Is(lang.TakesContext) {
+			c.listen(lang.PromptSubmit.Name) // A warning waits for the next prompt.
+		}
+	}
+	if h.Exceptions {
+		c.offerExceptions(cmp.Or(h.Node.Get("exceptions"), c.Root.Get("exceptions"), c.Root).Pos)
+	}
+}
+
+func (c *checker) offerExceptions(pos lang.Pos) {
+	name := "allow-" + c.Plan.Owner()
+	name = name[:min(len(name), longestCommand)]
+	if own := c.Root.Get("commands").Get(name); own != nil {
+		c.Problems.Errorf(c.Root.Get("commands").KeyPos(name), checks.NameTaken, "/%s is the command that makes an exception", name).Hintf("Give yours another name.")
+	}
+	c.Plan.ExceptionCommand = name
+	c.uses("exceptions", pos)
+	c.can("add the command", "/"+name+", with which you let a refused call through once")
+	c.needs(protocol.Command{})
+	c.reads("session.cwd")
+	c.listen(lang.CommandRun.Name)
+}

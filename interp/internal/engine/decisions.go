@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// wouldHave goes on from "This would have".
+var wouldHave = map[protocol.Decision]string{
+	protocol.Deny: "been refused", protocol.Ask: "needed approval", protocol.Allow: "been approved without asking",
+	protocol.Reply: "been answered by the mod", protocol.Rewrite: "been changed",
+}
+
+// decide puts a decision of the hook's into effect, and returns the verdict that ends the hook, if any.
+// That is a Pass when the hook only warns. entry has what the log needs besides.
+func (f *frame) decide(verdict protocol.Verdict, entry protocol.Log) *protocol.Verdict {
+	isRefusal := verdict.Decision == protocol.Deny
+	switch entry = f.describe(entry, verdict.Decision); {
+	case f.hook.Offer != nil:
+	case f.hook.Warns:
+		f.warn(entry, verdict.Reason)
+		if verdict.Decision.Answers() {
+			return &protocol.Verdict{Decision: protocol.Pass}
+		}
+		return nil
+	case !f.isLogged() || !isRefusal && verdict.Decision != protocol.Ask:
+	case isRefusal && f.hook.Exceptions && !f.task.engine.oneShot:
+		call := f.fingerprint()
+		if f.useException(call) {
+			return nil
+		}
+		entry.Offer = f.offerException(call, entry)
+		fallthrough
+	case isRefusal:
+		f.run.signature = signature(entry)
+		f.task.Notify(entry)
+	default:
+		verdict.Reason += signature(entry)
+		f.task.Notify(entry)
+	}
+	if verdict.Decision.Answers() {
+		return &verdict
+	}
+	f.run.advise(verdict)
+	return nil
+}
+
+func (f *frame) isLogged() bool { return f.task.engine.logs && f.run.event.Is(lang.Logged) }
+
+// describe completes an entry of the log.
+func (f *frame) describe(entry protocol.Log, decision protocol.Decision) protocol.Log {
+	m := f.hook.mod
+	entry.Mod, entry.Rule, entry.File, entry.Line = m.Owner(), m.Rule(f.hook.Hook), m.file, f.hook.Pos.Line
+	entry.Decision, entry.Event, entry.Tool, entry.Call = decision, f.run.event.Name, f.tool(), lang.Format(f.fields["tool_use_id"])
+	return entry
+}
+
+// signature follows a reason.
+func signature(entry protocol.Log) string {
+	text := prose.Plain(fmt.Sprintf(" (mod %s, rule %s)", entry.Mod, entry.Rule))
+	if entry.Offer != "" {
+		text += " To let it through once, the person can type: " + entry.Offer
+	}
+	return text
+}
+
+// warn tells the person and Claude what the hook would have done.
+func (f *frame) warn(entry protocol.Log, reason string) {
+	text := strings.TrimSpace(fmt.Sprintf("This would have %s, but the rule only warns. %s", wouldHave[entry.Decision], reason)) + signature(entry)
+	f.hook.mod.showTrouble(f.task, text)
+	f.Tell(text)
+	f.run.because("its mode is warn, so it only says so")
+	if entry.Decision, entry.Would = protocol.Warned, entry.Decision; f.isLogged() {
+		f.task.Notify(entry)
+	}
+}
+
+// warnOfRewrite says nothing of one that would leave all as it is.
+func (f *frame) warnOfRewrite(fields lang.Args) {
+	current := f.fields
+	if f.outcome != nil {
+		current, _ = f.vars["result"].(map[string]any)
+	}
+	if slices.ContainsFunc(fields, func(field lang.Arg) bool { return lang.Payload(field.Value) != lang.Payload(current[field.Name]) }) {
+		f.warn(f.describe(protocol.Log{}, protocol.Rewrite), "")
+	}
+}

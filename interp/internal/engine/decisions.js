@@ -1,0 +1,103 @@
+import { plainText } from '../../../internal/text/prose/plain.js'
+import { format, payload } from '../../lang/value.js'
+import { listOption } from '../eval/options.js'
+import { trimSpace } from '../js/lib/strings.js'
+import { advise } from './advice.js'
+import { answers, PASS } from './chain.js'
+import { toolOf } from './fields.js'
+import { showTrouble } from './mod.js'
+import { tellClaude } from './tell.js'
+
+/**
+ * Each goes on from "This would have".
+ * @type {Record<string, string>}
+ */
+const WOULD_HAVE = {
+  deny: 'been refused',
+  ask: 'needed approval',
+  allow: 'been approved without asking',
+  reply: 'been answered by the mod',
+  rewrite: 'been changed',
+}
+
+/**
+ * It names and logs decisions, and applies what the person has set in the plugin's options.
+ * @type {Feature}
+ */
+export const decisionsFeature = {
+  load(mod) {
+    const { $mode: mode, $without } = mod.engine.host.settings[mod.name] ?? {}
+    const without = listOption($without)
+    mod.hooks = mod.hooks.filter(
+      ({ id, offer }) => !id || offer || !(without.includes(id) || without.includes(`${mod.name}/${id}`)),
+    )
+    for (const hook of mod.hooks) {
+      if (hook.offer) continue
+      if (mode === 'warn' || mode === 'enforce') hook.warns = mode === 'warn'
+      hook.decide = decideByRule
+      if (hook.warns) hook.warnOfRewrite = warnOfRewrite
+    }
+  },
+}
+
+/**
+ * Puts a decision of the hook's into effect, and gives the verdict that ends the hook, if any. That is a pass when the hook only warns.
+ * @type {NonNullable<Hook['decide']>}
+ */
+async function decideByRule(frame, { decision, reason = '' }, more) {
+  const { hook, run, task } = frame
+  const entry = logEntry(frame, decision, more)
+  if (hook.warns) {
+    warnOf(frame, entry, reason)
+    return answers({ decision }) ? PASS : undefined
+  }
+  if (isLogged(run) && (decision === 'deny' || decision === 'ask')) {
+    const offer = decision === 'deny' && hook.exceptions ? await run.engine.exceptions?.consider(frame, entry) : ''
+    if (offer === undefined) return
+    const logged = offer ? { ...entry, offer } : entry
+    // It is added to a refusal as that leaves, so that hooks further out read the reason as it is written.
+    if (decision === 'deny') run.signature = signature(logged)
+    else reason += signature(logged)
+    task.notify('log', logged)
+  }
+  if (answers({ decision })) return { decision, reason }
+  advise(run, decision, reason)
+}
+
+/** @type {(run: Run) => boolean | undefined} */
+const isLogged = ({ engine, event }) => engine.host.logs && event.isLogged
+
+/** @type {(frame: Frame, decision: string, more?: Fields) => Fields} */
+function logEntry({ hook: { mod, id, line }, run, input }, decision, more) {
+  const rule = (mod.within ? `${mod.name}/` : '') + (id ?? `line ${line}`)
+  const call = { tool: toolOf(input) || undefined, call: format(input.fields.tool_use_id) || undefined }
+  return { mod: mod.within ?? mod.name, rule, file: mod.file, line, decision, ...more, event: run.event.name, ...call }
+}
+
+/**
+ * It follows a reason.
+ * @type {(entry: Fields) => string}
+ */
+export const signature = ({ mod, rule, offer }) =>
+  plainText(` (mod ${mod}, rule ${rule})`) + (offer ? ` To let it through once, the person can type: ${offer}` : '')
+
+/**
+ * Tells the person and Claude what the hook would have done.
+ * @type {(frame: Frame, entry: Fields, reason: string) => void}
+ */
+function warnOf(frame, entry, reason) {
+  const text = trimSpace(`This would have ${WOULD_HAVE[entry.decision]}, but the rule only warns. ${reason}`) + signature(entry)
+  showTrouble(frame.hook.mod, frame.task, text)
+  tellClaude(frame, text)
+  if (isLogged(frame.run)) frame.task.notify('log', { ...entry, decision: 'warn', would: entry.decision })
+}
+
+/**
+ * It says nothing of one that would leave all as it is.
+ * @type {NonNullable<Hook['warnOfRewrite']>}
+ */
+function warnOfRewrite(frame, fields) {
+  const current = frame.outcome ? frame.vars.result : frame.input.fields
+  if (Object.entries(fields).some(([name, value]) => payload(value) !== payload(current[name] ?? null)))
+    warnOf(frame, logEntry(frame, 'rewrite'), '')
+}

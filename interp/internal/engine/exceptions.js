@@ -1,0 +1,131 @@
+import { clip } from '../../../internal/text/prose/prose.js'
+import { asJSON, format } from '../../lang/value.js'
+import { trimSpace } from '../js/lib/strings.js'
+import { signature } from './decisions.js'
+import { isShell, toolArguments, toolOf } from './fields.js'
+import { mask } from './mod.js'
+import { foldersOf } from './run.js'
+
+/** It is how far back the person can make an exception. */
+const MOST_REFUSALS = 20
+
+/** The ways in which the person, and nobody else, can type a command. */
+const PERSONS_ORIGINS = ['composer', 'bridge', 'sdk']
+
+/** @typedef {{ number: number, hook: Hook, call: string, summary: string, entry: Fields, isGranted?: boolean, spentOn?: Run }} Refusal */
+
+/** @type {Feature} */
+export const exceptionsFeature = {
+  load({ engine }) {
+    engine.exceptions ??= new Exceptions()
+  },
+}
+
+/** They live only in memory, where no tool of Claude's can reach them. */
+export class Exceptions {
+  /** @type {Refusal[]} */
+  refusals = []
+  count = 0
+  /** @type {Set<unknown>} The commands that the host has been given. */
+  declared = new Set()
+
+  /**
+   * Gives what the person can type to lift a refusal, or undefined when they have done so.
+   * @param {Frame} frame @param {Fields} entry
+   */
+  async consider(frame, entry) {
+    const { hook, task } = frame
+    const name = hook.mod.exceptionCommand
+    const call = await fingerprint(frame)
+    if (this.refusals.some((refusal) => refusal.hook === hook && useException(refusal, frame, call))) return
+    try {
+      if (!this.declared.has(name))
+        await task.call('command', { name, description: `Let a call that ${entry.mod} has refused through once` })
+    } catch {
+      return ''
+    }
+    this.declared.add(name)
+    let refusal = this.refusals.find((known) => known.hook === hook && known.call === call && !known.isGranted)
+    if (!refusal) {
+      refusal = { number: ++this.count, hook, call, summary: summaryOf(frame), entry }
+      this.refusals = [...this.refusals, refusal].slice(-MOST_REFUSALS)
+    }
+    return `/${name} ${refusal.number}`
+  }
+
+  /**
+   * Gives back those of an event that another rule has stopped, so that a call can get past two.
+   * @param {Run} run @param {Outcome} outcome
+   */
+  settle(run, { beneath }) {
+    if (run.wentBeneath && !beneath.intercepted) return
+    for (const refusal of this.refusals) if (refusal.spentOn === run) refusal.spentOn = undefined
+  }
+
+  /**
+   * Runs the command that makes an exception. It stands above all hooks, so that none can change what was typed.
+   * @param {Run} run @returns {Outcome | undefined}
+   */
+  answer(run) {
+    if (run.event.name === 'command.run' && this.declared.has(run.input.fields.command))
+      return { verdict: { decision: 'reply', reason: this.grant(run) }, beneath: {}, millis: 0 }
+  }
+
+  /** @param {Run} run */
+  grant({ task, input }) {
+    const { command, args, origin } = input.fields
+    if (!PERSONS_ORIGINS.includes(origin?.kind)) return 'Only the person can make an exception, by typing the command.'
+    const open = this.refusals.filter(({ hook, isGranted }) => hook.mod.exceptionCommand === command && !isGranted)
+    const what = (/** @type {Refusal} */ { summary, entry }) => summary + signature(entry)
+    const chosen = open.find(({ number }) => String(number) === trimSpace(format(args)))
+    if (chosen) {
+      chosen.isGranted = true
+      task.notify('log', { ...chosen.entry, decision: 'exception' })
+      return `Allowed once, when it is tried again exactly as before: ${what(chosen)}`
+    }
+    if (open.length === 0) return 'No refusal is waiting for an exception.'
+    const lines = open.map((refusal) => `/${command} ${refusal.number} lets through ${what(refusal)}`)
+    return `Nothing has been allowed. Type one of these:\n${lines.join('\n')}`
+  }
+}
+
+/**
+ * It is the same only for the same call in the same folder, or the same prompt.
+ * @type {(frame: Frame) => Promise<string>}
+ */
+async function fingerprint({ run, task, input }) {
+  const { text, path, raw } = input.fields
+  if (!run.event.isAboutTool) return asJSON([text, path])
+  const args = toolArguments(run.event, raw)
+  // Claude changes these from one try to the next, and they do not change what runs.
+  if (isShell(input)) for (const name of ['description', 'timeout', 'run_in_background']) delete args[name]
+  const { cwd } = await foldersOf(run, task).catch(() => ({ cwd: '' }))
+  return asJSON([toolOf(input), args, cwd])
+}
+
+/**
+ * Reports whether the person has let this call past its hook. That holds for the call's tool.check too.
+ * @type {(refusal: Refusal, frame: Frame, call: string) => boolean}
+ */
+function useException(refusal, { run, input }, call) {
+  const { spentOn } = refusal
+  const id = input.fields.tool_use_id
+  if (spentOn) {
+    const isItsCheck = run.event.name === 'tool.check' && spentOn.event.name === 'tool.call'
+    return spentOn === run || (isItsCheck && Boolean(id) && spentOn.input.fields.tool_use_id === id)
+  }
+  if (!refusal.isGranted || refusal.call !== call) return false
+  refusal.spentOn = run
+  return (run.isExcepted = true)
+}
+
+/**
+ * It leaves out the text of a prompt, which may have been refused for what is in it.
+ * @type {(frame: Frame) => string}
+ */
+function summaryOf({ hook, run, input }) {
+  const { command, url, path } = input.fields
+  const target = [command, url, path].find((value) => typeof value === 'string' && value) ?? ''
+  const what = run.event.name === 'prompt.submit' ? 'the prompt' : trimSpace(`${toolOf(input)} ${target}`)
+  return clip(mask(hook.mod, what).replaceAll('\n', ' '), 200)
+}

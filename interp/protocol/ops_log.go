@@ -1,0 +1,36 @@
+package protocol
+
+// Log adds a decision to the log. It holds nothing that the person, Claude or a tool has written.
+type Log struct {
+	// Mod is the outermost one. Rule is the hook's id or else "line N", after "MOD/" when it is in a mod that is used.
+	Mod  string `json:"mod"`
+	Rule string `json:"rule"`
+	// File and Line are the hook's.
+	File string `json:"file"`
+	Line int    `json:"line"`
+
+	Decision Decision `json:"decision"`
+	// Would is the decision that a Warned stands for.
+	Would Decision `json:"would,omitempty"`
+	// Reason is as the author wrote it, with nothing filled in.
+	Reason string `json:"reason,omitempty"`
+	// IsFault means that the hook could not check the event.
+	IsFault bool `json:"fault,omitempty"`
+	// Offer is what the person can type to make an exception to a refusal.
+	Offer string `json:"offer,omitempty"`
+
+	Event string `json:"event"`
+	// Tool and Call are the name and the ID of a tool call.
+	Tool string `json:"tool,omitempty"`
+	Call string `json:"call,omitempty"`
+}
+
+// Op implements Op.
+func (Log) Op() string { return "log" }
+
+// The decisions that only a Log has.
+const (
+	Warned   Decision = "warn"
+	Excepted Decision = "exception"
+	Rewrite  Decision = "rewrite"
+)
