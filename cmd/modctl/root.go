@@ -12,6 +12,7 @@ import (
 
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
@@ -45,8 +46,8 @@ func newRoot() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Write a mod:", newEdit(s), newNew(s), newImport(s), newValidate(s), newExplain(s), newTest(s), newTry(s), newDocs(s), newSchema())
-	group("Use and share it:", newInstall(s), newUninstall(), newList(s), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
+	group("Write a mod:", newEdit(s), newNew(s), newImport(s), newValidate(s), newExplain(s), newTest(s), newReplay(s), newTry(s), newDocs(s), newSchema())
+	group("Use and share it:", newInstall(s), newUninstall(), newList(s), newWhy(s), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
 	return root
 }
 
@@ -98,17 +99,40 @@ func loadOne(cmd *cobra.Command, paths []string) (*modfile.Mod, error) {
 	return mods[0], nil
 }
 
-// loadAll loads the mods at the paths, in order.
-func loadAll(paths []string) ([]*modfile.Mod, error) {
-	files, err := expand(paths, modfile.Find)
+// loadAll loads the mods at the paths, in order. Where there is no such path, the name of one that comes with modctl will do.
+func loadAll(paths []string) (mods []*modfile.Mod, _ error) {
+	for _, path := range paths {
+		found, err := loadFrom(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, mod := range found {
+			if !slices.ContainsFunc(mods, func(other *modfile.Mod) bool { return filepath.Clean(other.Path) == filepath.Clean(mod.Path) }) {
+				mods = append(mods, mod)
+			}
+		}
+	}
+	return mods, nil
+}
+
+func loadFrom(path string) (mods []*modfile.Mod, _ error) {
+	if !disk.Exists(path) {
+		if mod := modfile.BuiltIn(path); mod != nil {
+			return []*modfile.Mod{mod}, nil
+		} else if name, ok := prose.Nearest(path, modfile.BuiltInNames()); ok && !disk.Exists(path+".txt") {
+			return nil, fmt.Errorf("there is no file or folder %s; did you mean %s, which comes with modctl?", path, name)
+		}
+	}
+	files, err := expand([]string{path}, modfile.Find)
 	if err != nil {
 		return nil, err
 	}
-	mods := make([]*modfile.Mod, len(files))
-	for i, file := range files {
-		if mods[i], err = modfile.Load(file); err != nil {
+	for _, file := range files {
+		mod, err := modfile.Load(file)
+		if err != nil {
 			return nil, failure{err}
 		}
+		mods = append(mods, mod)
 	}
 	return mods, nil
 }

@@ -99,6 +99,9 @@ type Client struct {
 	Rewrite func(a *Answer, input Fields)
 	Replace func(a *Answer, p *Payload, text string, record any)
 
+	// PastCalls, if set, gives the arguments of the wanted calls that a session's transcript still has, as JSON by their IDs.
+	PastCalls func(configDir, session string, wanted map[string]bool) map[string]string
+
 	// Probe returns nil when the program is not installed.
 	Probe func(ctx context.Context, program string) *Health
 	// WhySkipped says why it would not run a hook that is in its settings, and gives no cure when it cannot tell.

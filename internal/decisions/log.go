@@ -25,6 +25,8 @@ const (
 	// daysFile has another number of days. It is a file of its own, as plugins read it too.
 	daysFile = "keep-days"
 	version  = 1
+	// longestLine is past any reason that fits in a manifest.
+	longestLine = 4 << 20
 )
 
 // An Entry is one decision.
@@ -36,6 +38,26 @@ type Entry struct {
 	Session string `json:"session"`
 	Project string `json:"project"`
 	protocol.Log
+}
+
+// A Query says which decisions count.
+type Query struct {
+	// Days counts back from the day of Now, which is one of them, in its time zone.
+	Days int
+	Now  time.Time
+	// Mod and Folder are empty when all count. Folder takes the projects in it too.
+	Mod, Folder string
+}
+
+// Since is the start of the first day.
+func (q Query) Since() time.Time {
+	year, month, day := q.Now.Date()
+	return time.Date(year, month, day+1-q.Days, 0, 0, 0, 0, q.Now.Location())
+}
+
+// takes also finds a mod by the name that it has inside another.
+func (q Query) takes(e Entry) bool {
+	return (q.Mod == "" || e.Mod == q.Mod || strings.HasPrefix(e.Rule, q.Mod+"/")) && (q.Folder == "" || disk.Within(q.Folder, e.Project))
 }
 
 // Dir is the log's folder, under Claude Code's own.
@@ -79,22 +101,25 @@ func Expire(dir string, now time.Time) {
 	}
 }
 
-// Read passes on the entries from a time on, in no order. It counts the lines that are none, and goes on after an error.
-func Read(dir string, since time.Time, visit func(Entry)) (skipped int, err error) {
+// Read passes on the entries that count, in no order. It counts the lines that are none, and goes on after an error.
+func Read(dir string, q Query, visit func(Entry)) (skipped int, err error) {
+	since := q.Since()
 	files, err := jsonl.Files(dir)
-	lines := jsonl.NewReader(1 << 20)
 	for _, file := range files {
 		if file.Modified.Before(since) {
 			continue
 		}
-		err = errors.Join(err, lines.Read(file.Path, func(line []byte) {
+		for line, readErr := range jsonl.Lines(file.Path, longestLine) {
 			var e Entry
-			if json.Unmarshal(line, &e) != nil || e.Time.IsZero() || e.Mod == "" {
+			switch {
+			case readErr != nil && !errors.Is(readErr, jsonl.ErrTooLong):
+				err = errors.Join(err, readErr)
+			case json.Unmarshal(line, &e) != nil || e.Time.IsZero() || e.Mod == "":
 				skipped++
-			} else if !e.Time.Before(since) {
+			case !e.Time.Before(since) && q.takes(e):
 				visit(e)
 			}
-		}))
+		}
 	}
 	return skipped, err
 }

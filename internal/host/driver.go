@@ -53,19 +53,23 @@ type Event struct {
 
 // Start starts a new engine. The requests of an earlier one count as abandoned.
 func (d *Driver) Start(hello protocol.Hello) {
-	if d.engine != nil {
-		// This lets the old engine's coroutines end. Nobody hears what it says.
-		d.engine.Receive(protocol.Input{Event: &protocol.Event{ID: -1, Name: lang.SessionEnd.Name, Fields: []byte("{}")}})
-	}
-	for id := range d.open {
-		d.abandon(id)
-	}
+	d.Stop()
 	d.engine, d.events, d.open = interp.NewEngine(d.Actions), map[int]*Event{}, map[int]*Request{}
 	if d.NewEngine != nil {
 		d.engine = d.NewEngine()
 	}
 	hello.Kept = maps.Clone(d.Kept)
 	d.Send(protocol.Input{Hello: &hello})
+}
+
+// Stop lets the engine's coroutines end. Nobody hears what it says.
+func (d *Driver) Stop() {
+	if d.engine != nil {
+		d.engine.Receive(protocol.Input{Event: &protocol.Event{ID: -1, Name: lang.SessionEnd.Name, Fields: []byte("{}")}})
+	}
+	for id := range d.open {
+		d.abandon(id)
+	}
 }
 
 // Raise gives an event its ID and its fields, and sends it.

@@ -20,7 +20,9 @@ const (
 // Format writes the report for a person.
 func (r *Report) Format(style report.Style) string {
 	var out strings.Builder
-	if len(r.Mods) == 0 {
+	if len(r.Mods) == 0 && len(r.Rules) > 0 {
+		fmt.Fprintf(&out, "From %s to %s.\n", r.From, r.To)
+	} else if len(r.Mods) == 0 {
 		fmt.Fprintf(&out, "No rows from %s to %s in %s.\n", r.From, r.To, prose.Plain(r.Folder))
 		if r.alike != "" {
 			fmt.Fprintf(&out, "Did you mean --mod %s?\n", prose.Plain(r.alike))
@@ -29,9 +31,18 @@ func (r *Report) Format(style report.Style) string {
 		fmt.Fprintf(&out, "%s from %s to %s.\n\n", prose.Count(r.Rows, "row"), r.From, r.To)
 		r.table(&out, style)
 	}
-	if r.Older > 0 {
-		fmt.Fprintf(&out, "\nLeft out: %s. --days goes further back.\n", prose.Count(r.Older, "older row"))
-	} else if len(r.Mods) == 0 {
+	if len(r.Rules) > 0 {
+		r.ruleTable(&out, style)
+	}
+	var older []string
+	for what, count := range map[string]int{"older row": r.Older, "older file": r.OlderFiles} {
+		if count > 0 {
+			older = append(older, prose.Count(count, what))
+		}
+	}
+	if slices.Sort(older); older != nil {
+		fmt.Fprintf(&out, "\nLeft out: %s. --days goes further back.\n", prose.And(older))
+	} else if len(r.Mods)+len(r.Rules) == 0 {
 		fmt.Fprintln(&out, `Mods write rows with the action record, or with "metrics: true".`)
 	}
 	if r.Skipped > 0 {
@@ -59,6 +70,18 @@ func (r *Report) table(out *strings.Builder, style report.Style) {
 			fmt.Fprintln(out, style.Dim("  "+commonest(m.Outcomes)))
 		}
 	}
+}
+
+func (r *Report) ruleTable(out *strings.Builder, style report.Style) {
+	var table strings.Builder
+	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(columns, "mod\trule\trefused\tasked\twarned\texceptions")
+	for _, rule := range r.Rules {
+		fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%d\t%d\n", rule.Mod, cmp.Or(rule.Rule, "(failed to run)"), rule.Refused, rule.Asked, rule.Warned, rule.Exceptions)
+	}
+	_ = columns.Flush() // It writes to memory.
+	heading, rows, _ := strings.Cut(table.String(), "\n")
+	fmt.Fprintf(out, "\n%s\n%s", style.Bold(heading), rows)
 }
 
 func commonest(counts map[string]int) string {

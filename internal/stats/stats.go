@@ -18,6 +18,7 @@ import (
 const (
 	mostMods    = 500
 	mostNames   = 200
+	mostRules   = 5000
 	longestName = 64
 	otherName   = "(others)"
 )
@@ -39,10 +40,14 @@ type Report struct {
 	From string     `json:"from"`
 	To   string     `json:"to"`
 	Mods []*Summary `json:"mods"`
+	// Rules are from the log of decisions.
+	Rules []*Rule `json:"rules"`
 	// Rows have been counted, Older were from before the first day, and Skipped lines are no rows.
-	Rows    int `json:"rows"`
-	Older   int `json:"older"`
-	Skipped int `json:"skipped"`
+	// OlderFiles were not read, as they have not changed since before that day.
+	OlderFiles int `json:"older_files"`
+	Rows       int `json:"rows"`
+	Older      int `json:"older"`
+	Skipped    int `json:"skipped"`
 	// Unread says why a file could not be read.
 	Unread []string `json:"unread"`
 

@@ -3,6 +3,7 @@ package lang
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/modctl/modctl/interp/protocol"
@@ -131,6 +132,15 @@ type Hook struct {
 	Refuses bool
 	// Intervenes means that it may refuse, ask, approve, answer or rewrite. With Warns, it only says that it would have.
 	Intervenes, Warns bool
+}
+
+// Rule names the hook in decisions. within is as in protocol.Overrides.
+func (h Hook) Rule(mod, within string) string {
+	name := cmp.Or(h.ID, "line "+strconv.Itoa(h.Pos.Line))
+	if within != "" {
+		return mod + "/" + name
+	}
+	return name
 }
 
 // An Option is a setting chosen by whoever installs the mod.

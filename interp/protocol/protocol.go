@@ -38,7 +38,7 @@ type Hello struct {
 	UTCOffset int `json:"utcOffset"`
 	// Explain makes the engine send a Note of each thing that it decides.
 	Explain bool `json:"explain,omitempty"`
-	// Traces makes it send one only of each step that runs or faults, without the reasons, which is far quicker.
+	// Traces makes it send one only of each step that runs or faults and of each decision, without the reasons, which is far quicker.
 	Traces bool `json:"traces,omitempty"`
 	// Logs means that the host takes the op Log. Reasons then name their rule, and the person can make exceptions.
 	Logs bool `json:"logs,omitempty"`
@@ -143,6 +143,8 @@ type Note struct {
 	Why  []string `json:"why,omitempty"`
 	// Args are the action's keys, each with its value filled in.
 	Args [][2]string `json:"args,omitempty"`
+	// Decision is set under Traces, in a Note of its own, when the hook has made one.
+	Decision Decision `json:"decision,omitempty"`
 	// Fault says what went wrong.
 	Fault string `json:"fault,omitempty"`
 }

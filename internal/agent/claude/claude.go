@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude/transcript"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -32,9 +33,10 @@ var Client = &agent.Client{
 	Ask: func(a *agent.Answer, reason string) {
 		a.Specific.PermissionDecision, a.Specific.PermissionDecisionReason = "ask", reason
 	},
-	Rewrite: func(a *agent.Answer, input agent.Fields) { a.Specific.UpdatedInput = input },
-	Replace: replaceRecord,
-	Probe:   probe, WhySkipped: whySkipped,
+	Rewrite:   func(a *agent.Answer, input agent.Fields) { a.Specific.UpdatedInput = input },
+	Replace:   replaceRecord,
+	PastCalls: pastCalls,
+	Probe:     probe, WhySkipped: whySkipped,
 }
 
 // ConfigDir is the person's own configuration folder.
@@ -42,6 +44,16 @@ func ConfigDir() (string, error) { return Client.ConfigDir() }
 
 // RecordsDir is where mods keep their rows.
 func RecordsDir(configDir string) string { return filepath.Join(configDir, "mods", "metrics") }
+
+func pastCalls(configDir, session string, wanted map[string]bool) map[string]string {
+	found := map[string]string{}
+	for item := range transcript.Find(configDir, session).Items() {
+		if item.Kind == transcript.Call && wanted[item.ID] {
+			found[item.ID] = item.JSON
+		}
+	}
+	return found
+}
 
 func result(p *agent.Payload) agent.Result {
 	if failure, failed := p.All["error"].(string); failed {

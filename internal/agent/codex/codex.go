@@ -34,8 +34,9 @@ var Client = &agent.Client{
 		// It takes no new input without this, and still asks for what its own rules say.
 		a.Specific.UpdatedInput, a.Specific.PermissionDecision = input, "allow"
 	},
-	Replace: agent.ReplaceByRefusal,
-	Probe:   probe, WhySkipped: whySkipped,
+	Replace:   agent.ReplaceByRefusal,
+	PastCalls: pastCalls,
+	Probe:     probe, WhySkipped: whySkipped,
 }
 
 const onlyImages = "matches only images, as other files are read through the shell"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modctl/modctl/internal/modtest/script"
 	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -23,11 +23,6 @@ type Move struct {
 	Amount int `json:"amount"`
 }
 
-// word writes text as one word of a test, which has no way to write a line break.
-func word(text string) string {
-	return "'" + strings.NewReplacer("'", "''", "\n", " ").Replace(prose.Plain(text)) + "'"
-}
-
 func (m Move) wait() time.Duration { return time.Duration(m.Amount) * time.Second }
 
 // describe gives the move in words, and as the steps of a test.
@@ -36,11 +31,11 @@ func (m Move) describe() (title string, steps []string, err error) {
 	case m.Kind == "start":
 		return "The session starts", []string{"the session starts"}, nil
 	case m.Kind == "command" && strings.TrimSpace(m.Text) != "":
-		return "Claude runs " + m.Text, []string{"claude runs " + word(m.Text)}, nil
+		return "Claude runs " + m.Text, []string{"claude runs " + script.Word(m.Text)}, nil
 	case m.Kind == "edit" && strings.TrimSpace(m.Path) != "":
-		return "Claude writes to " + m.Path, []string{"claude calls Write " + word("file_path="+m.Path) + " " + word("content="+m.Text)}, nil
+		return "Claude writes to " + m.Path, []string{"claude calls Write " + script.Word("file_path="+m.Path) + " " + script.Word("content="+m.Text)}, nil
 	case m.Kind == "prompt" && strings.TrimSpace(m.Text) != "":
-		return "You say " + m.Text, []string{"the person says " + word(m.Text)}, nil
+		return "You say " + m.Text, []string{"the person says " + script.Word(m.Text)}, nil
 	case m.Kind == "stop":
 		return "Claude wants to stop", []string{"claude answers"}, nil
 	case m.Kind == "context" && m.Amount > 0 && m.Amount <= 100:

@@ -145,11 +145,11 @@ func (p *player) arrange(h *session.Happening) {
 	step := ""
 	switch {
 	case h.Kind == session.Note && h.Launch.Argv != nil && !strings.ContainsAny(h.Launch.Name(), " \t\n") && h.Launch.Name() != "modctl":
-		step = "program " + word(h.Launch.Name()) + " answers"
+		step = "program " + script.Word(h.Launch.Name()) + " answers"
 	case h.Kind == session.Fetched:
 		_, address, _ := strings.Cut(h.Text, " ")
 		address, _, _ = strings.Cut(address, "?")
-		step = "address " + word(address) + " answers"
+		step = "address " + script.Word(address) + " answers"
 	case h.Kind == session.Consulted:
 		step = "the small model answers ''"
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modctl/modctl/internal/modtest/script"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
@@ -26,14 +27,14 @@ func steady(text string) string {
 	if text == "" {
 		return ""
 	}
-	return " " + word(text)
+	return " " + script.Word(text)
 }
 
 // Test writes the session as a test of modFile, or else of the mod.yaml beside it, with a check for each thing that happened.
 func (s *Session) Test(modFile string) string {
 	lines := []string{"# Saved from modctl edit. Play it with: modctl test -v ."}
 	if modFile != "" {
-		lines = append(lines, "mod "+word(modFile))
+		lines = append(lines, "mod "+script.Word(modFile))
 	}
 	lines = append(lines, s.arrangements...)
 	mark := ""
@@ -89,9 +90,9 @@ func (t Turn) checks() (checks []string) {
 		case h.Kind == session.Row:
 			row, _ := lang.ParseJSON([]byte(h.Text)) // The engine has written it.
 			fields, _ := lang.Entries(row)
-			checks = append(checks, "a row is recorded "+word(lang.Format(fields["event"])))
+			checks = append(checks, "a row is recorded "+script.Word(lang.Format(fields["event"])))
 		case h.Kind == session.Started:
-			checks = append(checks, "program "+word(h.Launch.Name())+" ran")
+			checks = append(checks, "program "+script.Word(h.Launch.Name())+" ran")
 		case textChecks[h.Kind] != "" && (text != "" || isOptional):
 			checks = append(checks, textChecks[h.Kind]+text)
 		}
@@ -102,7 +103,7 @@ func (t Turn) checks() (checks []string) {
 	for _, view := range t.views {
 		// Its first word, as the width decides how the rest is laid out.
 		if first := firstWord().FindString(view.Text); first != "" {
-			checks = append(checks, "the "+view.Site+" shows "+word(first))
+			checks = append(checks, "the "+view.Site+" shows "+script.Word(first))
 		}
 	}
 	if t.move.Kind != "start" && !slices.ContainsFunc(t.news, func(h *session.Happening) bool { return h.Kind == session.Toast }) {

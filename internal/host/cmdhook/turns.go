@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -38,7 +39,7 @@ func (inv *invocation) submitPrompt(ctx context.Context) {
 		}
 		return !inv.answer.Refuses()
 	}
-	for _, e := range mentionsIn(prompt, inv.Text("cwd")) {
+	for _, e := range host.Mentions(prompt, inv.Text("cwd")) {
 		if !goesOn(lang.PromptMention.Name, e) {
 			return
 		}

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -71,6 +74,7 @@ func agentMoves() []phrase {
 		{"claude runs together COMMAND…", "Several Bash calls in one response.", as(session.Claude, runsTogether)},
 		{"claude runs COMMAND [KEY=VALUE…]", "A Bash call. It never really runs; prints=TEXT and exit=1 say how it turns out.", as(session.Claude, runs)},
 		{"claude calls TOOL [KEY=VALUE…]", "Any tool call, with its arguments. File tools work on the test's own files. A list or group is written as JSON.", as(session.Claude, calls)},
+		{"claude makes the call in FILE", `The same, from a file of the test with {"tool": …, "input": {…}} in it, which can have line breaks.`, as(session.Claude, callsFromFile)},
 		{"claude starts a subagent TYPE [TASK]", "Such as Explore or Plan.", as(session.Claude, startsSubagent)},
 		{"claude answers [TEXT]", "Ends Claude's turn.", as(session.Claude, answers)},
 		{"the subagent runs COMMAND [KEY=VALUE…]", "A Bash call by the subagent.", as(session.Subagent, runs)},
@@ -198,13 +202,34 @@ func calls(p *player, args []string) (session.Response, error) {
 	}
 	var err error
 	call.Input, err = typedFields(args[1:], inputs)
+	return p.calling(call), err
+}
+
+func callsFromFile(p *player, args []string) (session.Response, error) {
+	data, err := os.ReadFile(p.ts.MkAbs(args[0]))
+	if err != nil {
+		return session.Response{}, fmt.Errorf("the test has no file %s", args[0])
+	}
+	call, _ := plainjson.ParseObject(data) // It then has no tool.
+	input, isGroup := call["input"].(map[string]any)
+	tool, _ := call["tool"].(string)
+	if tool == "" || !isGroup {
+		return session.Response{}, fmt.Errorf(`%s must be JSON of the form {"tool": "Bash", "input": {"command": "ls"}}`, args[0])
+	}
+	return p.calling(session.Call{Tool: cmp.Or(p.stage.OwnTool(tool), tool), Input: input}), nil
+}
+
+func (p *player) calling(call session.Call) session.Response {
 	// Claude always gives full paths.
 	for _, key := range []string{"file_path", "notebook_path"} {
 		if path, ok := call.Input[key].(string); ok {
+			if rest, ok := strings.CutPrefix(path, "~/"); ok {
+				path = filepath.Join(p.stage.Env["HOME"], rest)
+			}
 			call.Input[key] = p.ts.MkAbs(path)
 		}
 	}
-	return session.Response{Calls: []session.Call{call}}, err
+	return session.Response{Calls: []session.Call{call}}
 }
 
 func typedFields(words []string, known lang.Type) (map[string]any, error) {

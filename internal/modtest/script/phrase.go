@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // A phrase is one kind of step.
@@ -132,6 +134,11 @@ func distance(words []string, pattern string) int {
 		}
 	}
 	return total
+}
+
+// Word writes text as one word of a test, which has no way to write a line break.
+func Word(text string) string {
+	return "'" + strings.NewReplacer("'", "''", "\n", " ").Replace(prose.Plain(text)) + "'"
 }
 
 // named splits words such as exit=1 into a map, and allows only keys if any are given.

@@ -159,9 +159,11 @@ func (p *player) needMod() error {
 func (p *player) loadMods(paths ...string) (err error) {
 	var mods []*modfile.Mod
 	for _, path := range paths {
-		mod, err := modfile.Load(path)
-		if err != nil {
-			return err
+		mod := modfile.BuiltIn(path)
+		if mod == nil {
+			if mod, err = modfile.Load(path); err != nil {
+				return err
+			}
 		}
 		if mod.Manifest == nil {
 			mod.Path = strings.TrimPrefix(mod.Path, p.stage.Root+string(filepath.Separator))

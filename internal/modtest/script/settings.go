@@ -10,13 +10,14 @@ import (
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 func settings() []phrase {
 	return []phrase{
-		{"mod FILE…", "Names the mod, when it is not the mod.yaml in or beside the test. Several make one plugin, named pack.", (*player).nameMod},
+		{"mod FILE…", "Names the mod, when it is not the mod.yaml in or beside the test. One that comes with modctl needs only its name. Several make one plugin, named pack.", (*player).nameMod},
 		{"option NAME VALUE…", "Sets an option. A list takes several values. In a pack, NAME is MOD.NAME.", (*player).setOption},
 		{"the model is NAME [EFFORT]", "Unless set, " + session.Model + " with " + session.Effort + " effort.", func(p *player, args []string) error {
 			p.stage.Model, p.stage.Effort = args[0], append(args, session.Effort)[1]
@@ -47,6 +48,9 @@ func (p *player) nameMod(args []string) error {
 			path = filepath.Join(filepath.Dir(p.result.Path), name)
 		}
 		found, err := modfile.Find(path)
+		if !disk.Exists(path) && slices.Contains(modfile.BuiltInNames(), name) {
+			found, err = []string{name}, nil
+		}
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"time"
@@ -41,55 +42,49 @@ func Files(dir string) (files []File, err error) {
 	return files, err
 }
 
-// A Reader keeps its buffer from one file to the next.
-type Reader struct {
-	lines   *bufio.Reader
-	longest int
+// ErrTooLong stands for a line that is left out.
+var ErrTooLong = errors.New("a line is too long")
+
+// Lines gives each line of a file that is not blank, which is good only until the next.
+// It goes on after ErrTooLong, and ends with any other error. A file that is not there has none.
+func Lines(path string, longest int) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		file, err := os.Open(path)
+		if err != nil {
+			if !errors.Is(err, fs.ErrNotExist) {
+				yield(nil, err)
+			}
+			return
+		}
+		defer func() { _ = file.Close() }()
+		// A file that an editor or PowerShell has saved may have a byte order mark, or be UTF-16.
+		r := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 64<<10)
+		for goesOn := true; goesOn && err == nil; {
+			var line []byte
+			line, err = next(r, longest)
+			switch text := bytes.TrimSpace(line); {
+			case err != nil && !errors.Is(err, io.EOF):
+				goesOn = yield(nil, err)
+			case len(line) > longest:
+				goesOn = yield(nil, ErrTooLong)
+			case len(text) > 0:
+				goesOn = yield(text, nil)
+			}
+		}
+	}
 }
 
-// NewReader returns one for lines of up to so many bytes.
-func NewReader(longest int) *Reader { return &Reader{bufio.NewReaderSize(nil, 256<<10), longest} }
-
-// Read passes on each line that is not blank, which is good only until visit returns. One that is too long comes as nil.
-func (r *Reader) Read(path string, visit func(line []byte)) error {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	// A file that an editor or PowerShell has saved may have a byte order mark, or be UTF-16.
-	r.lines.Reset(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	for {
-		line, err := r.next()
-		if line == nil || len(line) > 0 {
-			visit(line)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-}
-
-func (r *Reader) next() ([]byte, error) {
-	line, err := r.lines.ReadSlice('\n')
+// next keeps no more of a line than it takes to see that it is too long.
+func next(r *bufio.Reader, longest int) ([]byte, error) {
+	line, err := r.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
 		line = bytes.Clone(line)
 	}
 	for errors.Is(err, bufio.ErrBufferFull) {
 		var more []byte
-		if more, err = r.lines.ReadSlice('\n'); len(line) <= r.longest {
+		if more, err = r.ReadSlice('\n'); len(line) <= longest {
 			line = append(line, more...)
 		}
-	}
-	if len(line) > r.longest {
-		return nil, err
-	}
-	if line = bytes.TrimSpace(line); line == nil {
-		line = []byte{}
 	}
 	return line, err
 }

@@ -19,6 +19,7 @@ var wouldHave = map[protocol.Decision]string{
 // decide puts a decision of the hook's into effect, and returns the verdict that ends the hook, if any.
 // That is a Pass when the hook only warns. entry has what the log needs besides.
 func (f *frame) decide(verdict protocol.Verdict, entry protocol.Log) *protocol.Verdict {
+	f.noteDecision(verdict.Decision)
 	isRefusal := verdict.Decision == protocol.Deny
 	switch entry = f.describe(entry, verdict.Decision); {
 	case f.hook.Offer != nil:
@@ -55,7 +56,7 @@ func (f *frame) isLogged() bool { return f.task.engine.logs && f.run.event.Is(la
 // describe completes an entry of the log.
 func (f *frame) describe(entry protocol.Log, decision protocol.Decision) protocol.Log {
 	m := f.hook.mod
-	entry.Mod, entry.Rule, entry.File, entry.Line = m.Owner(), m.Rule(f.hook.Hook), m.file, f.hook.Pos.Line
+	entry.Mod, entry.Rule, entry.File, entry.Line = m.Owner(), f.hook.Rule(m.Name, m.Within), m.file, f.hook.Pos.Line
 	entry.Decision, entry.Event, entry.Tool, entry.Call = decision, f.run.event.Name, f.tool(), lang.Format(f.fields["tool_use_id"])
 	return entry
 }
@@ -80,13 +81,17 @@ func (f *frame) warn(entry protocol.Log, reason string) {
 	}
 }
 
-// warnOfRewrite says nothing of one that would leave all as it is.
-func (f *frame) warnOfRewrite(fields lang.Args) {
+// announceRewrite says nothing of one that would leave all as it is.
+func (f *frame) announceRewrite(fields lang.Args) {
 	current := f.fields
 	if f.outcome != nil {
 		current, _ = f.vars["result"].(map[string]any)
 	}
-	if slices.ContainsFunc(fields, func(field lang.Arg) bool { return lang.Payload(field.Value) != lang.Payload(current[field.Name]) }) {
+	if !slices.ContainsFunc(fields, func(field lang.Arg) bool { return lang.Payload(field.Value) != lang.Payload(current[field.Name]) }) {
+		return
+	}
+	f.noteDecision(protocol.Rewrite)
+	if f.hook.Warns {
 		f.warn(f.describe(protocol.Log{}, protocol.Rewrite), "")
 	}
 }

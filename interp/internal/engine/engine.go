@@ -111,7 +111,7 @@ func (e *Engine) load(hello *protocol.Hello) error {
 	}
 	e.plugin, e.zone, e.explain = hello.Plugin, time.FixedZone("", hello.UTCOffset*60), hello.Explain
 	e.resumes, e.oneShot, e.omitted = hello.Resumes, hello.OneShot, hello.Omits //nolint:staticcheck // It must go on working.
-	e.traces, e.logs = hello.Traces || hello.Explain, hello.Logs
+	e.traces, e.logs = hello.Traces, hello.Logs
 	var mods []*mod
 	for i, given := range hello.Mods {
 		m, err := e.loadMod(i, given, hello.Kept)

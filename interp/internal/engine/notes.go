@@ -46,13 +46,25 @@ func (h *hook) note(r *run, note protocol.Note) {
 	r.task.engine.send(protocol.Output{Note: &note})
 }
 
+func (f *frame) noteDecision(decision protocol.Decision) {
+	if f.hook.Warns {
+		decision = protocol.Warned
+	}
+	if f.task.engine.traces {
+		f.hook.note(f.run, protocol.Note{Line: f.hook.Pos.Line, Runs: true, Decision: decision})
+	}
+}
+
 func (f *frame) noteStep(s *plan.Step, runs bool, args lang.Args) {
-	if !f.task.engine.traces {
+	if !f.run.explains() && !f.task.engine.traces {
 		return
 	}
 	note := protocol.Note{Line: s.Pos.Line, Action: "do", Runs: runs}
 	if s.Action != "" {
 		note.Action = s.Action
+	}
+	if !f.run.explains() {
+		args = nil
 	}
 	for _, arg := range args {
 		var text string

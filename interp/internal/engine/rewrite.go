@@ -15,8 +15,8 @@ import (
 
 // Rewrite implements lang.Scene. The hook's own later steps see the change too, so that rewrites add up.
 func (f *frame) Rewrite(fields lang.Args) error {
+	f.announceRewrite(fields)
 	if f.hook.Warns {
-		f.warnOfRewrite(fields)
 		return nil
 	} else if f.outcome != nil {
 		return f.rewriteResult(fields)

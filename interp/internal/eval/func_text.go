@@ -9,7 +9,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/modctl/modctl/internal/text/lazy"
-	"github.com/modctl/modctl/interp/internal/secrets"
+	"github.com/modctl/modctl/internal/text/secrets"
 	"github.com/modctl/modctl/interp/lang"
 )
 

@@ -1,7 +1,7 @@
 import { format, fraction, isNil, isNumber, NUMBER, TEXT } from '../../lang/value.js'
 import { roundHalfAway } from '../js/lib/numbers.js'
 import { graphemes } from '../js/lib/width.js'
-import { kindsOfSecrets, withoutSecrets } from '../secrets/secrets.js'
+import { kindsOfSecrets, withoutSecrets } from '../../../internal/text/secrets/secrets.js'
 import { spend } from './budget.js'
 import { needKind } from './helpers.js'
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/internal/secrets"
+	"github.com/modctl/modctl/internal/text/secrets"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 )

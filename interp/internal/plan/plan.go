@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
@@ -62,15 +61,6 @@ type Hook struct {
 
 // Owner names the mod that the person knows: this one, or the outermost that uses it.
 func (p *Plan) Owner() string { return cmp.Or(p.Within, p.Name) }
-
-// Rule names a hook in decisions.
-func (p *Plan) Rule(h *Hook) string {
-	name := cmp.Or(h.ID, "line "+strconv.Itoa(h.Pos.Line))
-	if p.Within != "" {
-		return p.Name + "/" + name
-	}
-	return name
-}
 
 // MayRefuse reports whether a step or a fault may refuse an event that has a trait.
 func (h *Hook) MayRefuse(trait lang.Trait) bool {

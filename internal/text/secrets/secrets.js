@@ -1,4 +1,4 @@
-import { SECRET_FORMATS } from '../js/tables.js'
+import { SECRET_FORMATS } from '../../../interp/internal/js/tables.js'
 
 /** @type {(text: string) => { kind: string, from: number, to: number }[]} */
 function findSecrets(text) {

@@ -1,4 +1,4 @@
-package cmdhook
+package host
 
 import (
 	"strings"
@@ -9,8 +9,8 @@ import (
 
 var mention = lazy.Regexp(`(?:^|[\s(\[])@(?:"([^"]+)"|((?:\\ |[^\s,;!?()\[\]])+))`)
 
-// mentionsIn gives the event for each file that a prompt names with @.
-func mentionsIn(prompt, cwd string) (events []fields) {
+// Mentions gives the event for each file that a prompt names with @.
+func Mentions(prompt, cwd string) (events []map[string]any) {
 	if !strings.Contains(prompt, "@") {
 		return nil
 	}
@@ -22,7 +22,7 @@ func mentionsIn(prompt, cwd string) (events []fields) {
 			path := disk.Absolute(cwd, name)
 			if disk.Exists(path) && name != "" && !seen[path] {
 				seen[path] = true
-				events = append(events, fields{"mention": name, "path": path})
+				events = append(events, map[string]any{"mention": name, "path": path})
 			}
 		}
 	}

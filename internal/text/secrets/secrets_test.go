@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
-	"github.com/modctl/modctl/interp/internal/secrets"
+	"github.com/modctl/modctl/internal/text/secrets"
 )
 
 func TestMain(m *testing.M) { enginetest.Main(m) }

@@ -1,0 +1,35 @@
+package codex
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/sys/jsonl"
+	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func pastCalls(configDir, session string, wanted map[string]bool) map[string]string {
+	found := map[string]string{}
+	names, _ := fs.Glob(os.DirFS(configDir), "sessions/*/*/*/rollout-*.jsonl") // The pattern is valid.
+	for _, name := range names {
+		if !strings.HasSuffix(name, "-"+session+".jsonl") {
+			continue
+		}
+		for line := range jsonl.Lines(filepath.Join(configDir, name), protocol.MaxEventBytes) {
+			switch call := gjson.GetBytes(line, "payload"); {
+			case !wanted[call.Get("call_id").Str]:
+			case call.Get("type").Str == "function_call":
+				found[call.Get("call_id").Str] = call.Get("arguments").Str
+			case call.Get("type").Str == "custom_tool_call":
+				found[call.Get("call_id").Str] = plainjson.Compact(agent.Fields{"command": call.Get("input").Str})
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,41 @@
+package report
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/text/secrets"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// excerptLength is as much of a command or prompt as a report shows.
+const excerptLength = 300
+
+// Excerpt makes text from a transcript fit to print: one short line, with no key and no terminal command in it.
+func Excerpt(text string) string {
+	return prose.Clip(strings.Join(strings.Fields(strings.ReplaceAll(secrets.Redact(prose.Plain(text)), "\n", " ⏎ ")), " "), excerptLength)
+}
+
+// CallExcerpt is that of the most telling of a tool call's arguments, which are given as JSON.
+func CallExcerpt(input string) string {
+	for _, value := range gjson.GetMany(input, "command", "cmd", "file_path", "notebook_path", "url", "pattern", "query") {
+		if value.Str != "" {
+			return Excerpt(value.Str)
+		}
+	}
+	// Decoded and encoded again, it hides no key behind an escape.
+	value, _ := plainjson.Parse([]byte(input))
+	return Excerpt(strings.NewReplacer(`\n`, " ", `\t`, " ").Replace(plainjson.Compact(value)))
+}
+
+// Outcome says in the past tense what a rule has done.
+func Outcome(decision protocol.Decision) string {
+	return cmp.Or(map[protocol.Decision]string{
+		protocol.Deny: "refused", protocol.Ask: "asked", protocol.Allow: "approved", protocol.Reply: "answered", protocol.Rewrite: "changed",
+		protocol.Warned: "warned", protocol.Excepted: "exception made",
+	}[decision], prose.Line(string(decision)))
+}

@@ -1,0 +1,113 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/modctl/modctl/internal/agent/claude/transcript"
+	"github.com/modctl/modctl/internal/modtest/script"
+	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/text/secrets"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// longestStep is as long as a call may be to stand in its step. A longer one goes into a file of the test.
+const longestStep = 400
+
+// A Test is a session test that is being put together from examples.
+type Test struct {
+	// Head has the lines that name the mods and set their options.
+	Head  []string
+	steps []string
+	files []txtar.File
+}
+
+// With returns the test with one more example, or says why a test cannot have it.
+func (t Test) With(rule *Rule, e Example) (Test, error) {
+	check, ok := map[protocol.Decision]string{protocol.Deny: "it is denied", protocol.Ask: "the person is asked", protocol.Warned: "it is only warned of"}[e.Outcome]
+	if !ok || e.item.Kind != transcript.Call && e.Event != lang.PromptSubmit.Title() {
+		return t, errors.New("only a refusal, a question or a warning on a tool call or a prompt can be saved")
+	}
+	t.steps = append(slices.Clip(t.steps), "", fmt.Sprintf("# %s, on %s.", rule.name(), e.Time.Format(time.DateOnly)))
+	if branch := e.item.Branch; branch != "" && branch != "HEAD" && rule.hasBranch {
+		t.steps = append(t.steps, "the branch is "+script.Word(branch))
+	}
+	move := "the person says " + script.Word(e.tidy(e.item.Text))
+	if e.item.Kind == transcript.Call {
+		move = t.call(e)
+	}
+	// A line number would change with the next edit.
+	if rule.hook.ID != "" {
+		check += " " + script.Word("rule "+rule.Rule+")")
+	}
+	t.steps = append(t.steps, move, "then "+check)
+	if e.Fault != "" {
+		t.steps = append(t.steps, "and the mod faults")
+	}
+	return t, nil
+}
+
+// tidy takes out the keys, and the folders of this computer.
+func (e Example) tidy(text string) string {
+	if text = secrets.Redact(text); len(e.Project) > 1 {
+		text = strings.NewReplacer(e.Project+"/", "", e.Project, ".").Replace(text)
+	}
+	if home, _ := os.UserHomeDir(); len(home) > 1 { // Without one, there is none to hide.
+		text = strings.ReplaceAll(text, home, "~")
+	}
+	return text
+}
+
+func (e Example) tidyAll(value any) any {
+	switch v := value.(type) {
+	case string:
+		return e.tidy(v)
+	case []any:
+		for i := range v {
+			v[i] = e.tidyAll(v[i])
+		}
+	case fields:
+		for key := range v {
+			v[key] = e.tidyAll(v[key])
+		}
+	}
+	return value
+}
+
+func (t *Test) call(e Example) (step string) {
+	input, _ := plainjson.ParseObject([]byte(e.item.JSON)) // The transcript's reader has checked it.
+	e.tidyAll(input)
+	words, isPlain := []string{"claude calls", script.Word(e.Tool)}, true
+	for _, key := range slices.Sorted(maps.Keys(input)) {
+		text, isText := input[key].(string)
+		if e.Tool == "Bash" && key != "command" {
+			delete(input, key)
+			continue
+		}
+		words, isPlain = append(words, script.Word(key+"="+text)), isPlain && isText && text == prose.Line(text)
+	}
+	if e.Tool == "Bash" {
+		words = []string{"claude runs", script.Word(lang.Format(input["command"]))}
+	}
+	if step = strings.Join(words, " "); isPlain && len(step) <= longestStep {
+		return step
+	}
+	name := fmt.Sprintf("call-%d.json", e.Number)
+	t.files = append(slices.Clip(t.files), txtar.File{Name: name, Data: plainjson.Indented(fields{"tool": e.Tool, "input": input})})
+	return "claude makes the call in " + name
+}
+
+// Bytes gives the test's file.
+func (t Test) Bytes() []byte {
+	lines := slices.Concat([]string{"# Saved from modctl replay."}, t.Head, t.steps)
+	return txtar.Format(&txtar.Archive{Comment: []byte(strings.Join(lines, "\n") + "\n"), Files: t.files})
+}
