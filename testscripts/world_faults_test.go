@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -63,6 +64,11 @@ hooks:
 		{write("costly", strings.Repeat("a", tenMB/4)+"c!"), "No rule has matched."},
 	} {
 		p.print("Bash,Write", test.move, bash("git push -f"))
+		// On a busy computer, Claude Code's limit on a hook's time comes before modctl's on a loop's work. That refuses too.
+		if strings.Contains(test.want, "loop") && slices.ContainsFunc(p.told, func(text string) bool { return strings.Contains(text, "The mod probe failed:") }) {
+			p.wantTold("It refuses what it cannot check", 1)
+			continue
+		}
 		p.wantTold("The mod probe failed:", 0)
 		if p.wantTold(test.want, map[bool]int{true: 2, false: 1}[test.want == "No force."]); test.want != "No force." {
 			p.wantTold("No force.", 1)

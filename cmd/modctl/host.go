@@ -38,8 +38,8 @@ func (f *hostFlag) addTo(cmd *cobra.Command, usage string) {
 	cmd.Flags().Var(f, "host", usage+": "+prose.Or(registry.Names()))
 }
 
-// check adds what the client cannot do of the valid mods to their problems, and reports whether all their guards hold.
-func (f *hostFlag) check(mods []*modfile.Mod) (holds bool) {
+// check adds what the client cannot do of the valid mods to their problems.
+func (f *hostFlag) check(mods []*modfile.Mod) {
 	for _, mod := range mods {
 		if f.client != nil && mod.Manifest != nil {
 			for _, member := range mod.Members() {
@@ -53,5 +53,4 @@ func (f *hostFlag) check(mods []*modfile.Mod) (holds bool) {
 			slices.SortStableFunc(mod.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) })
 		}
 	}
-	return !slices.ContainsFunc(mods, func(mod *modfile.Mod) bool { return mod.Problems.FirstError() != nil })
 }

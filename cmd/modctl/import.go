@@ -1,17 +1,21 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/agent/claude"
-	"github.com/modctl/modctl/internal/mod/hookify"
+	"github.com/modctl/modctl/internal/mod/imports"
+	"github.com/modctl/modctl/internal/mod/imports/hookify"
+	"github.com/modctl/modctl/internal/mod/imports/permissions"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
@@ -22,17 +26,23 @@ func newImport(s *settings) *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
 		Use:   "import PATH…",
-		Short: "Turn hookify's rules into a mod",
-		Long: "Make one mod of the hookify rules at each PATH: a rule's file, a .claude folder, or a project.\n" +
+		Short: "Turn hookify's rules, or the deny and ask lists of Claude Code's settings, into a mod",
+		Long: "Make one mod of the rules at each PATH: a hookify rule's file, a settings.json, a .claude folder, or a project.\n" +
+			"Of a folder it takes the hookify rules, or if there are none the settings.\n" +
 			"Whatever cannot carry over is named. The rules' own files are left as they are.",
-		Example: "  modctl import .claude\n  modctl import ~/.claude . -o my-rules",
+		Example: "  modctl import .claude\n  modctl import ~/.claude . -o my-rules\n  modctl import .claude/settings.json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				return wrongCall(cmd, "import needs a rule's file or its folder, such as .claude")
 			}
-			found, err := expand(paths, findRules)
-			if err != nil {
+			var misnamed []imports.Note
+			found, err := expand(paths, func(path string) ([]string, error) { return findRules(path, &misnamed) })
+			misnamed = slices.DeleteFunc(misnamed, func(note imports.Note) bool { return slices.Contains(found, note.File) })
+			if printNotes(cmd, s, misnamed); err != nil {
 				return err
+			}
+			if slices.ContainsFunc(found, func(path string) bool { return isSettings(path) != isSettings(found[0]) }) {
+				return wrongCall(cmd, "hookify's rules and Claude Code's settings each make a mod of their own; import one and then the other")
 			}
 			if err := importRules(cmd, s, found, out); err != nil {
 				return failure{err}
@@ -40,56 +50,92 @@ func newImport(s *settings) *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVarP(&out, "out", "o", "hookify-rules", "the new mod's `folder`, or its .yaml file")
+	cmd.Flags().StringVarP(&out, "out", "o", "", "the new mod's `folder`, or its .yaml file (default: hookify-rules or permission-rules)")
 	return cmd
 }
 
-func findRules(path string) (files []string, err error) {
+func isSettings(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
+
+func findRules(path string, misnamed *[]imports.Note) (rules []string, err error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no file or folder %s", path)
 	} else if err != nil || !info.IsDir() {
 		return []string{path}, err
 	}
+	var settings []string
 	for _, dir := range []string{path, filepath.Join(path, ".claude")} {
-		entries, _ := os.ReadDir(dir) // There may be no such folder.
-		for _, entry := range entries {
-			if name := strings.ToLower(entry.Name()); strings.HasPrefix(name, "hookify.") && strings.HasSuffix(name, ".local.md") && !entry.IsDir() {
-				files = append(files, filepath.Join(dir, entry.Name()))
+		found, notes := hookify.Find(dir)
+		rules, *misnamed = append(rules, found...), append(*misnamed, notes...)
+		for _, name := range []string{"settings.json", "settings.local.json"} {
+			if disk.Exists(filepath.Join(dir, name)) {
+				settings = append(settings, filepath.Join(dir, name))
 			}
 		}
 	}
-	if files == nil {
-		return nil, fmt.Errorf("%s has no rule; their files are named hookify.NAME.local.md", path)
+	switch {
+	case rules != nil:
+		return rules, nil
+	case settings != nil:
+		return settings, nil
 	}
-	return files, nil
+	return nil, fmt.Errorf("%s has no rule; their files are named hookify.NAME.local.md, or settings.json", path)
+}
+
+func printNotes(cmd *cobra.Command, s *settings, notes []imports.Note) {
+	for _, note := range notes {
+		text := "note: " + prose.Line(note.Text)
+		if note.IsLoss {
+			text = s.style.Bad("not carried over: " + prose.Line(note.Text))
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "%s %s\n", s.style.Bold(fmt.Sprintf("%s:%d:", prose.Plain(note.File), note.Line)), text)
+	}
+}
+
+// A ruleSource is what differs between the kinds of rules.
+type ruleSource struct {
+	name    string
+	convert func(name string, files []imports.File) imports.Result
+	// whole closes an import of all the rules, and partial one of some.
+	whole, partial string
+}
+
+func sourceOf(path string) ruleSource {
+	if !isSettings(path) {
+		return ruleSource{
+			"hookify-rules", hookify.Convert,
+			"Turn hookify off after that, or each rule fires twice.", "The others stand at its end, as comments. Keep hookify until you have rewritten them.",
+		}
+	}
+	configDir, _ := claude.ConfigDir() // Without one, no settings are in it.
+	return ruleSource{
+		"permission-rules", func(name string, files []imports.File) imports.Result {
+			return permissions.Convert(name, files, configDir)
+		},
+		"The rules in the settings go on holding too, until you take them out.", "The others stand at its end, as comments. Keep those in the settings.",
+	}
 }
 
 func importRules(cmd *cobra.Command, s *settings, paths []string, out string) error {
-	var files []hookify.File
+	var files []imports.File
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return err
 		}
-		files = append(files, hookify.File{Path: path, Data: data})
+		files = append(files, imports.File{Path: path, Data: data})
 	}
+	source := sourceOf(paths[0])
+	out = cmp.Or(out, source.name)
 	target, name := out, strings.TrimSuffix(filepath.Base(out), filepath.Ext(out))
 	if !modfile.IsYAML(out) {
 		target, name = filepath.Join(out, "mod.yaml"), filepath.Base(out)
 	}
 	if name = spec.Slug(name); spec.CheckPluginName(name) != nil || name == "mod" {
-		name = "hookify-rules"
+		name = source.name
 	}
-	result, w := hookify.Convert(name, files), cmd.OutOrStdout()
-	for _, note := range result.Notes {
-		text := "note: " + prose.Plain(note.Text)
-		if note.IsLoss {
-			text = s.style.Bad("not carried over: " + prose.Plain(note.Text))
-		}
-		fmt.Fprintf(w, "%s %s\n", s.style.Bold(fmt.Sprintf("%s:%d:", prose.Plain(note.File), note.Line)), text)
-	}
-	if result.Rules == 0 {
+	result, w := source.convert(name, files), cmd.OutOrStdout()
+	if printNotes(cmd, s, result.Notes); result.Rules == 0 {
 		return errors.New("no rule has carried over, so nothing was written")
 	}
 	if err := disk.Create(target, []byte(result.Manifest)); errors.Is(err, fs.ErrExist) {
@@ -97,13 +143,18 @@ func importRules(cmd *cobra.Command, s *settings, paths []string, out string) er
 	} else if err != nil {
 		return err
 	}
+	// Rules that are each fine alone may not be together.
+	if mod := modfile.FromText(target, []byte(result.Manifest)); mod.Manifest == nil {
+		reportProblems(cmd, s, []*modfile.Mod{mod})
+		return fmt.Errorf("%s is written, but does not work until you have mended this", target)
+	}
 	fmt.Fprintf(w, "Wrote %d of %s to %s. Read it, and then run:\n\n  modctl install %s%s\n\n",
-		result.Rules, prose.Count(len(files), "rule"), prose.Plain(target), scopeOf(paths), prose.ShellWord(out))
-	if result.Rules < len(files) {
-		fmt.Fprintln(w, "The others stand at its end, as comments. Keep hookify until you have rewritten them.")
+		result.Rules, prose.Count(result.Found, "rule"), prose.Plain(target), scopeOf(paths), prose.ShellWord(out))
+	if result.Rules < result.Found {
+		fmt.Fprintln(w, source.partial)
 		return errFindings
 	}
-	fmt.Fprintln(w, "Turn hookify off after that, or each rule fires twice.")
+	fmt.Fprintln(w, source.whole)
 	return nil
 }
 

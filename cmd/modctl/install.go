@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -16,9 +15,73 @@ import (
 	"github.com/modctl/modctl/internal/deploy/install"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
+
+func newInstall(s *settings) *cobra.Command {
+	in := &installation{settings: s}
+	var mode string
+	var without []string
+	cmd := &cobra.Command{
+		Use:   "install MOD…",
+		Short: "Have " + prose.Or(slices.Sorted(slices.Values(registry.Titles()))) + " run mods from now on",
+		Long: "Install each MOD: a file or folder, the name of one that comes with modctl, or a git address.\n" +
+			"An address may end in @REF for a branch, tag or commit, and in #NAME for just one of its mods.\n\n" +
+			"A mod is for all your projects, or with --project for the folder that you are in, where it can be committed.\n" +
+			"With --host, a client runs it as a command hook, which cannot do all that a plugin can.",
+		Example: `  modctl install safe-git
+  modctl install --mode warn --without hard-reset safe-git
+  modctl install https://example.com/team/mods.git@v2
+  modctl install --project my-mod
+  modctl install --host ` + exampleHost + ` my-mod`,
+		Args: needPaths,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch modes := append(slices.Clip(spec.Modes), modfile.AsWritten); {
+			case in.host.client != nil && in.project:
+				return wrongCall(cmd, `--host installs for all your projects; for one project's hook, see "modctl docs agents"`)
+			case in.host.client == nil && in.options != nil:
+				return wrongCall(cmd, "--option goes with --host; a plugin's options are set in Claude Code, under /plugin")
+			case cmd.Flags().Changed("mode") && !slices.Contains(modes, mode):
+				return wrongCall(cmd, "--mode must be %s", prose.Or(modes))
+			}
+			if in.cmd, in.mode = cmd, protocol.Mode(mode); cmd.Flags().Changed("without") {
+				in.without = append([]string{}, modfile.Listed(without)...)
+			}
+			defer in.close()
+			mods, err := in.load(cmd, s, args)
+			if err != nil {
+				return err
+			}
+			if err := in.run(mods); err != nil {
+				return failure{err}
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&mode, "mode", "", "warn has its rules only say what they would do, and enforce has them all hold; as-written undoes either `mode`")
+	cmd.Flags().StringArrayVar(&without, "without", nil, "leave out the hook with this `id`; repeat it for more, or give '' for none")
+	cmd.Flags().BoolVar(&in.project, "project", false, "install into .claude/skills of the folder that you are in")
+	in.host.addTo(cmd, "install as a command hook of this client")
+	cmd.Flags().StringArrayVar(&in.options, "option", nil, "with --host, set an option, as `NAME=VALUE`; repeat it for a list")
+	cmd.Flags().BoolVarP(&in.yes, "yes", "y", false, "do not ask before installing from an address")
+	return cmd
+}
+
+// An installation puts mods in one place.
+type installation struct {
+	cmd      *cobra.Command
+	settings *settings
+	fetcher
+	project, yes bool
+	host         hostFlag
+	options      []string
+	// mode and without are empty and nil when each mod keeps what it was last installed with.
+	mode    protocol.Mode
+	without []string
+}
 
 func placeFor(project bool) (install.Place, error) {
 	if project {
@@ -27,131 +90,133 @@ func placeFor(project bool) (install.Place, error) {
 	return install.ForPerson()
 }
 
-func newInstall(s *settings) *cobra.Command {
-	var project bool
-	var host hostFlag
-	var options []string
-	cmd := &cobra.Command{
-		Use:   "install PATH…",
-		Short: "Have " + prose.Or(slices.Sorted(slices.Values(registry.Titles()))) + " run mods from now on",
-		Long: "Install each mod for all your projects, or with --project for the folder that you are in.\n" +
-			"A project's mods run on any computer, so they can be committed with it.\n" +
-			"With --host, a client runs them as a command hook, which cannot do all that a plugin can.",
-		Example: `  modctl install my-mod
-  modctl install --project my-mod
-  modctl install --host ` + exampleHost + ` my-mod`,
-		Args: needPaths,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			if host.client != nil && project {
-				return wrongCall(cmd, `--host installs for all your projects; for one project's hook, see "modctl docs agents"`)
-			} else if host.client == nil && options != nil {
-				return wrongCall(cmd, "--option goes with --host; a plugin's options are set in Claude Code, under /plugin")
-			}
-			mods, err := loadAll(paths)
-			if err != nil {
-				return err
-			}
-			if host.client != nil {
-				err = installAsHook(cmd, s, mods, host, options)
-			} else {
-				err = installPlugins(cmd, s, mods, project)
-			}
-			if err != nil {
-				return failure{err}
-			}
-			return nil
-		},
+func (in *installation) place() (install.Place, error) {
+	if in.host.client == nil {
+		return placeFor(in.project)
 	}
-	cmd.Flags().BoolVar(&project, "project", false, "install into .claude/skills of the folder that you are in")
-	host.addTo(cmd, "install as a command hook of this client")
-	cmd.Flags().StringArrayVar(&options, "option", nil, "with --host, set an option, as `NAME=VALUE`; repeat it for a list")
-	return cmd
+	place, err := hookinstall.For(in.host.client)
+	return place.Mods(), err
 }
 
-func installPlugins(cmd *cobra.Command, s *settings, mods []*modfile.Mod, project bool) error {
-	if !reportProblems(cmd, s, mods) {
-		return errors.New("nothing was installed")
-	}
-	if err := modfile.CheckNames(mods); err != nil {
-		return err
-	}
-	place, err := placeFor(project)
+func (in *installation) run(mods []*modfile.Mod) error {
+	place, err := in.place()
 	if err != nil {
 		return err
 	}
-	out := cmd.OutOrStdout()
-	for _, mod := range mods {
-		now, before, err := place.Install(mod)
-		if err != nil {
-			return err
-		}
-		printInstalled(out, s, "in "+prose.Plain(filepath.Join(place.Dir, now.Name)), now, before)
+	if err := in.prepare(place, mods); err != nil {
+		return err
 	}
-	fmt.Fprintln(out, "\nClaude Code loads it at its next start, or at /reload-plugins.")
-	return nil
+	out, isShown := in.cmd.OutOrStdout(), false
+	for _, mod := range mods {
+		if mod.Origin.Address != "" {
+			isShown = true
+			fmt.Fprintf(out, "%s %s, from %s at commit %.12s\n", in.settings.style.Bold(mod.Manifest.Name), mod.Manifest.Version, prose.Plain(mod.Origin.String()), mod.Origin.Commit)
+			printDescription(out, mod.Manifest.Description)
+			printAbilities(out, "It can:", place.Abilities(mod))
+		}
+	}
+	if isShown && !in.yes {
+		if err := confirm(in.cmd, "\nA mod runs with your rights. Install "+prose.And(namesOf(mods))+"?"); err != nil {
+			return fmt.Errorf("nothing was installed, as %w", err)
+		}
+	} else if isShown {
+		fmt.Fprintln(out)
+	}
+	return in.apply(place, mods, func(mod *modfile.Mod) bool { return mod.Origin.Address != "" })
 }
 
-// installAsHook installs the mods for a client's command hook.
-func installAsHook(cmd *cobra.Command, s *settings, mods []*modfile.Mod, host hostFlag, options []string) error {
-	holds := host.check(mods)
-	if !reportProblems(cmd, s, mods) || !holds {
+// prepare applies the overrides, and reports all that would keep a mod from being installed.
+func (in *installation) prepare(place install.Place, mods []*modfile.Mod) error {
+	if !slices.ContainsFunc(mods, func(mod *modfile.Mod) bool { return mod.Manifest == nil }) {
+		if err := in.override(place, mods); err != nil {
+			return err
+		}
+	}
+	if in.host.check(mods); !in.reportProblems(in.cmd, in.settings, mods) {
 		return errors.New("nothing was installed")
 	}
-	if err := modfile.CheckNames(mods); err != nil {
-		return err
-	}
-	settings, err := modfile.Settings(mods, options)
-	if err != nil {
-		return err
-	}
 	for _, mod := range mods {
-		_, shipErr := mod.Shipped()
-		_, loadErr := modfile.Alone(mod).Triggers(settings)
-		if err := cmp.Or(shipErr, loadErr); err != nil {
+		if _, err := mod.Shipped(); err != nil {
 			return err
 		}
 	}
-	place, err := hookinstall.For(host.client)
-	if err != nil {
-		return err
+	return modfile.CheckNames(mods)
+}
+
+func (in *installation) override(place install.Place, mods []*modfile.Mod) error {
+	for _, id := range in.without {
+		if !slices.ContainsFunc(mods, func(mod *modfile.Mod) bool { return mod.HasHook(id) }) {
+			return mods[0].CheckHookID(id)
+		}
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
+	if in.mode != "" && !slices.ContainsFunc(mods, (*modfile.Mod).IsGuard) {
+		return fmt.Errorf("%s would stop and change nothing in either mode; leave out --mode", prose.And(namesOf(mods)))
 	}
-	isNew, err := place.Connect(self)
-	if err != nil {
-		return err
-	}
-	out := cmd.OutOrStdout()
 	for _, mod := range mods {
-		now, before, err := place.Install(mod, settings)
-		if err != nil {
+		var o protocol.Overrides
+		if before := place.Receipt(mod.Manifest.Name); before != nil && !mod.Manifest.IsLocked {
+			o.Mode, o.Without = before.Enforcement.Mode, before.Enforcement.Without
+		}
+		if o.Mode = cmp.Or(in.mode, o.Mode); o.Mode == modfile.AsWritten || !mod.IsGuard() {
+			o.Mode = ""
+		}
+		if in.without != nil {
+			o.Without = in.without
+		}
+		o.Without = slices.DeleteFunc(slices.Clone(o.Without), func(id string) bool { return !mod.HasHook(id) })
+		if o.Mode == "" && len(o.Without) == 0 {
+			continue
+		}
+		if err := mod.Override(o); err != nil {
 			return err
 		}
-		printInstalled(out, s, "for "+host.client.Title, now, before)
-	}
-	switch {
-	case !isNew:
-		fmt.Fprintf(out, "\n%s already has modctl's hook, so this holds from its next event.\n", host.client.Title)
-	case host.client.AfterInstall != "":
-		fmt.Fprintf(out, "\nAdded modctl's hook to %s.\n%s\n", prose.Plain(place.SettingsPath()),
-			s.style.Doubtful(host.client.AfterInstall))
-	default:
-		fmt.Fprintf(out, "\nAdded modctl's hook to %s. %s runs it from its next start.\n", prose.Plain(place.SettingsPath()), host.client.Title)
 	}
 	return nil
 }
 
-func printInstalled(out io.Writer, s *settings, where string, now, before *receipt.Receipt) {
-	fmt.Fprintf(out, "Installed %s %s %s.\n", s.style.Bold(now.Name), now.Version, where)
-	if before != nil && before.Source != now.Source && before.Source != "" {
-		fmt.Fprintf(out, "  %s\n", s.style.Doubtful("It takes the place of the mod of that name from "+prose.Plain(before.Source)+"."))
+// apply installs prepared mods, and says of each whether it runs. What it can do is left out when that isShown already.
+func (in *installation) apply(place install.Place, mods []*modfile.Mod, isShown func(*modfile.Mod) bool) error {
+	target, err := in.target(place, mods)
+	if err != nil {
+		return err
 	}
-	if before == nil {
-		printAbilities(out, "It can:", now.Can)
-	} else {
-		printAbilities(out, s.style.Doubtful("It can now also:"), now.Gained(before))
+	out, style, areOn := in.cmd.OutOrStdout(), in.settings.style, true
+	var receipts [][2]*receipt.Receipt
+	for _, mod := range mods {
+		now, before, installErr := target.install(mod)
+		if err = installErr; err != nil {
+			break
+		}
+		receipts = append(receipts, [2]*receipt.Receipt{now, before})
+	}
+	installed := target.list()
+	for i, pair := range receipts {
+		now, before := pair[0], pair[1]
+		fmt.Fprintf(out, "Installed %s %s %s.\n", style.Bold(now.Name), now.Version, prose.Plain(target.where(now.Name)))
+		if source := before.From(); source != "" && source != now.From() {
+			fmt.Fprintf(out, "  %s\n", style.Doubtful("It takes the place of the mod of that name from "+prose.Plain(source)+"."))
+		}
+		switch {
+		case isShown(mods[i]):
+		case before == nil:
+			printAbilities(out, "It can:", now.Can)
+		default:
+			printAbilities(out, style.Doubtful("It can now also:"), now.Gained(before))
+		}
+		if at := slices.IndexFunc(installed, func(m install.Installed) bool { return m.Folder == filepath.Join(place.Dir, now.Name) }); at >= 0 {
+			printStatus(out, in.settings, installed[at])
+			areOn = areOn && installed[at].Off == ""
+		}
+	}
+	if err == nil {
+		fmt.Fprint(out, target.closing(areOn))
+	}
+	return err
+}
+
+func printDescription(out io.Writer, description string) {
+	if description != "" {
+		fmt.Fprintln(out, "  "+prose.Line(description))
 	}
 }
 
@@ -160,6 +225,6 @@ func printAbilities(out io.Writer, heading string, abilities []lang.Ability) {
 		fmt.Fprintln(out, "  "+heading)
 	}
 	for _, a := range abilities {
-		fmt.Fprintln(out, "    - "+prose.Plain(a.String()))
+		fmt.Fprintln(out, "    - "+prose.Line(a.String()))
 	}
 }

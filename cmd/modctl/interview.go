@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +21,7 @@ import (
 // An interviewer asks questions on a terminal. After an error it asks no more.
 type interviewer struct {
 	out   io.Writer
-	lines chan string
+	lines <-chan string
 	done  <-chan struct{}
 	err   error
 }
@@ -50,14 +52,41 @@ func (v *interviewer) ask(question, preset string, check func(string) error) str
 	return ""
 }
 
-func interview(cmd *cobra.Command, dir string) (_ string, a scaffold.Answers, _ error) {
-	v := &interviewer{out: cmd.OutOrStdout(), lines: make(chan string), done: cmd.Context().Done()}
+// typedLines are those of the standard input. They come through a channel, so that Ctrl+C ends a question.
+var typedLines = sync.OnceValue(func() <-chan string {
+	typed := make(chan string)
 	go func() {
-		defer close(v.lines)
-		for lines := bufio.NewScanner(cmd.InOrStdin()); lines.Scan(); {
-			v.lines <- lines.Text()
+		defer close(typed)
+		for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+			typed <- lines.Text()
 		}
 	}()
+	return typed
+})
+
+func newInterviewer(cmd *cobra.Command) *interviewer {
+	return &interviewer{out: cmd.OutOrStdout(), lines: typedLines(), done: cmd.Context().Done()}
+}
+
+var (
+	errDeclined   = errors.New("the answer was not yes")
+	errUnanswered = errors.New("nobody answered; in a script, add --yes")
+)
+
+// confirm returns an error unless the person says yes.
+func confirm(cmd *cobra.Command, question string) error {
+	v := newInterviewer(cmd)
+	switch answer := strings.ToLower(v.ask(question+" [y/N]", "", nil)); {
+	case v.err != nil:
+		return errUnanswered
+	case answer != "y" && answer != "yes":
+		return errDeclined
+	}
+	return nil
+}
+
+func interview(cmd *cobra.Command, dir string) (_ string, a scaffold.Answers, _ error) {
+	v := newInterviewer(cmd)
 	if dir == "" {
 		dir = spec.Slug(v.ask("What shall the mod be called?", "my-mod", func(name string) error {
 			if !isFree(spec.Slug(name)) {

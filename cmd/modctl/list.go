@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -15,12 +16,14 @@ func newList(s *settings) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "list",
-		Short:   "Show the installed mods, and what each can do",
+		Short:   "Show the installed mods, whether each runs here, and what it can do",
 		Example: "  modctl list",
 		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			mods, err := install.List()
-			mods = append(mods, hookinstall.List()...)
+			for _, place := range hookinstall.Places() {
+				mods = append(mods, place.Examine(cmd.Context())...)
+			}
 			out := cmd.OutOrStdout()
 			switch {
 			case err != nil:
@@ -28,29 +31,15 @@ func newList(s *settings) *cobra.Command {
 			case asJSON:
 				return printJSON(out, mods)
 			case len(mods) == 0:
-				fmt.Fprintln(out, `No mod is installed by modctl. "modctl install PATH" installs one, and /plugin shows those from marketplaces.`)
+				fmt.Fprintln(out, `No mod is installed by modctl. "modctl install safe-git" installs one.`)
 			}
 			for i, m := range mods {
 				if i > 0 {
 					fmt.Fprintln(out)
 				}
-				reach := map[string]string{"user": "for all your projects", "project": "for this project"}[m.Scope]
-				if client, err := registry.Find(m.Host); err == nil {
-					reach = "as a command hook of " + client.Title
-				}
-				fmt.Fprintf(out, "%s %s, %s\n  in %s\n", s.style.Bold(prose.Plain(m.Name)), prose.Plain(m.Version), reach, prose.Plain(m.Folder))
-				switch source := prose.Plain(m.Source); m.SourceState {
-				case install.Unchanged:
-					fmt.Fprintf(out, "  from %s, which has not changed\n", source)
-				case install.Changed:
-					fmt.Fprintf(out, "  %s\n", s.style.Doubtful("from "+source+", which has changed; to update, run: "+m.Reinstall()))
-				case install.Missing:
-					fmt.Fprintf(out, "  from %s, which is no longer there\n", source)
-				case install.Unknown:
-					fmt.Fprintln(out, "  from outside this project")
-				default:
-					fmt.Fprintf(out, "  %s\n", s.style.Bad(prose.Plain(m.Problem)))
-				}
+				fmt.Fprintf(out, "%s %s, %s\n  in %s\n", s.style.Bold(prose.Line(m.Name)), prose.Line(m.Version), prose.Plain(reachOf(m)), prose.Plain(m.Folder))
+				printSource(out, s, m)
+				printStatus(out, s, m)
 				printAbilities(out, "It can:", m.Can)
 			}
 			return nil
@@ -58,4 +47,40 @@ func newList(s *settings) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+func reachOf(m install.Installed) string {
+	if client, err := registry.Find(m.Host); err == nil {
+		return "as a command hook of " + client.Title
+	}
+	return map[string]string{"user": "for all your projects", "project": "for this project", "marketplace": "from the marketplace " + m.Marketplace}[m.Scope]
+}
+
+func printSource(out io.Writer, s *settings, m install.Installed) {
+	source := prose.Plain(m.Source)
+	if m.Receipt != nil && m.Receipt.Origin.BuiltIn != "" {
+		source = "modctl's own " + source
+	}
+	switch {
+	case m.Commit != "":
+		fmt.Fprintf(out, "  from %s, at commit %.12s; modctl update looks for a newer one\n", source, prose.Plain(m.Commit))
+	case m.SourceState == install.Unchanged:
+		fmt.Fprintf(out, "  from %s, which has not changed\n", source)
+	case m.SourceState == install.Changed:
+		fmt.Fprintf(out, "  %s\n", s.style.Doubtful("from "+source+", which has changed; to update, run: "+m.Reinstall()))
+	case m.SourceState == install.Missing:
+		fmt.Fprintf(out, "  from %s, which is no longer there\n", source)
+	case m.SourceState == install.Unknown && m.Marketplace == "":
+		fmt.Fprintln(out, "  from outside this project")
+	}
+}
+
+// printStatus says nothing of a mod that runs, and holds whole.
+func printStatus(out io.Writer, s *settings, m install.Installed) {
+	if m.Off != "" {
+		fmt.Fprintf(out, "  %s\n  → %s\n", s.style.Bad("OFF. It "+prose.Plain(m.Off)+"."), prose.Plain(m.Cure))
+	}
+	for _, caveat := range m.Caveats {
+		fmt.Fprintln(out, "  "+s.style.Doubtful("Note: "+prose.Plain(caveat)+"."))
+	}
 }

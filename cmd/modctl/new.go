@@ -15,6 +15,7 @@ import (
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/scaffold"
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp"
@@ -26,10 +27,11 @@ func newNew(s *settings) *cobra.Command {
 		Use:   "new [FOLDER]",
 		Short: "Start a mod, with a test that passes",
 		Long: "Make FOLDER a new mod, named after it. On a terminal, and with no flags, it asks a few questions.\n" +
-			"The mod is a copy of one that comes with modctl, or else refuses one command.",
+			"The mod is a copy of another, or else refuses one command.",
 		Example: `  modctl new
   modctl new no-deploys --runs 'kubectl apply' --reason 'Deploys go through the pipeline.'
-  modctl new my-git-rules --from safe-git`,
+  modctl new my-git-rules --from safe-git
+  modctl new my-rules --from https://example.com/team/mods.git#house-rules`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) > 1 {
@@ -43,13 +45,22 @@ func newNew(s *settings) *cobra.Command {
 					return failure{err}
 				}
 			}
-			if dir = cmp.Or(dir, a.From); dir == "" {
+			fetched := new(fetcher)
+			defer fetched.close()
+			var from *modfile.Mod
+			if a.From != "" {
+				if from, err = modToCopy(cmd, s, fetched, a.From); err != nil {
+					return err
+				}
+				dir = cmp.Or(dir, from.Manifest.Name)
+			}
+			if dir == "" {
 				return wrongCall(cmd, "new needs a name, such as my-mod")
 			}
 			if a.Name, err = nameFor(dir); err != nil {
 				return wrongCall(cmd, "%v", err)
 			}
-			files, err := scaffold.Files(a)
+			files, err := scaffold.Files(a, from)
 			if err != nil {
 				return err
 			}
@@ -59,7 +70,7 @@ func newNew(s *settings) *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&a.From, "from", "", "the `mod` to copy, from those that come with modctl")
+	cmd.Flags().StringVar(&a.From, "from", "", "the `mod` to copy: one that comes with modctl, a file or folder, or a git address")
 	cmd.Flags().StringVar(&a.Runs, "runs", "", "the `command` to refuse (default: "+scaffold.DefaultRuns+")")
 	cmd.Flags().StringVar(&a.Reason, "reason", "", "the `text` that Claude then reads")
 	cmd.Flags().StringVar(&a.Description, "description", "", "what the mod does, in a `sentence`")
@@ -71,6 +82,30 @@ func newNew(s *settings) *cobra.Command {
 		return names, cobra.ShellCompDirectiveNoFileComp
 	})
 	return cmd
+}
+
+// modToCopy takes a name for that of a mod that comes with modctl, even where a copy of it lies here.
+func modToCopy(cmd *cobra.Command, s *settings, f *fetcher, from string) (*modfile.Mod, error) {
+	if mod := modfile.BuiltIn(from); mod != nil {
+		return mod, nil
+	}
+	if spec.CheckPluginName(from) == nil && !disk.Exists(from) {
+		if nearest, ok := prose.Nearest(from, modfile.BuiltInNames()); ok {
+			return nil, fmt.Errorf("no mod named %q comes with modctl; did you mean %s?", from, nearest)
+		}
+		return nil, fmt.Errorf("no mod named %q comes with modctl; there are %s", from, prose.And(modfile.BuiltInNames()))
+	}
+	mods, err := f.load(cmd, s, []string{from})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(mods) > 1:
+		return nil, wrongCall(cmd, "--from takes one mod, and this has %s; name its folder, or put #NAME after an address", prose.And(namesOf(mods)))
+	case mods[0].Manifest == nil:
+		f.reportProblems(cmd, s, mods)
+		return nil, failure{errors.New("nothing was written")}
+	}
+	return mods[0], nil
 }
 
 func nameFor(dir string) (string, error) {
@@ -115,7 +150,13 @@ func create(cmd *cobra.Command, s *settings, dir string, files []outdir.File) er
 			return err
 		}
 	}
-	if err := batch.Commit(); err != nil {
+	err = batch.Commit()
+	for _, file := range files {
+		if file.Executable && err == nil {
+			err = os.Chmod(filepath.Join(dir, file.Path), 0o755)
+		}
+	}
+	if err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Open it in a text editor, and then:\n\n"+

@@ -30,10 +30,12 @@ func newPublish(s *settings) *cobra.Command {
 		Long: "Make DIR a Claude Code marketplace with these mods, or update it. Whoever installs from it needs no modctl.\n" +
 			"Each mod must have no warning and pass its tests. All is written or nothing, and nothing is pushed.",
 		Example: `  modctl publish my-mod --to our-mods
-  modctl publish my-mod --to our-mods --bump --tag`,
-		Args: needPaths,
+  modctl publish my-mod --to our-mods --bump --tag
+  modctl publish --withdraw my-mod --to our-mods`,
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
-			if p.Dir == "" {
+			if err := needPaths(cmd, paths); err != nil && p.Withdraw == nil {
+				return err
+			} else if p.Dir == "" {
 				return wrongCall(cmd, "publish needs the marketplace's folder, such as --to our-mods")
 			}
 			p.Dir = expandHome(p.Dir)
@@ -48,6 +50,8 @@ func newPublish(s *settings) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&p.Dir, "to", "", "the marketplace's `folder`")
+	flags.StringArrayVar(&p.Withdraw, "withdraw", nil, "take the mod of this `name` out of the marketplace")
+	flags.StringVar(&p.Address, "address", "", "the `address` by which people add the marketplace (default: the last one given, or that of the git remote)")
 	flags.BoolVar(&p.Bump, "bump", false, "raise the version of each mod that has changed, in its own file too")
 	flags.BoolVar(&p.dryRun, "dry-run", false, "say what would happen, and change nothing")
 	flags.BoolVar(&p.tag, "tag", false, "commit the marketplace's files with git, and tag each version")
@@ -73,6 +77,10 @@ func (p *publication) run(cmd *cobra.Command, s *settings) error {
 	for _, r := range draft.Releases {
 		p.printRelease(out, s.style, r)
 	}
+	for _, name := range p.Withdraw {
+		fmt.Fprintf(out, "%s %s.\n  %s\n", map[bool]string{false: "Withdrew", true: "Would withdraw"}[p.dryRun], s.style.Bold(name),
+			s.style.Doubtful("Whoever has it loses it, with no warning, when their copy of the marketplace is updated. Tell them."))
+	}
 	for _, remark := range draft.Remarks {
 		fmt.Fprintln(out, s.style.Doubtful(remark))
 	}
@@ -93,7 +101,7 @@ func (p *publication) prepare(cmd *cobra.Command, s *settings) (*marketplace.Dra
 	if err := testAll(cmd, s, p.Mods); err != nil {
 		return nil, err
 	}
-	draft, err := marketplace.Prepare(p.Request)
+	draft, err := marketplace.Prepare(cmd.Context(), p.Request)
 	if err == nil && p.tag {
 		if err = draft.CheckTags(cmd.Context()); err != nil {
 			draft.Close()
@@ -106,6 +114,9 @@ func testAll(cmd *cobra.Command, s *settings, mods []*modfile.Mod) error {
 	var tests []string
 	for _, mod := range mods {
 		place := mod.Path
+		if mod.Origin.BuiltIn != "" {
+			continue // Its tests are modctl's own.
+		}
 		if mod.HasFolder() {
 			place = filepath.Dir(mod.Path)
 		}
@@ -140,6 +151,8 @@ func (p *publication) printRelease(out io.Writer, style report.Style, r marketpl
 	case r.Previous == "":
 		fmt.Fprintf(out, "%s %s.\n", verb, what)
 		printAbilities(out, "It can:", r.Can)
+	case r.Readdressed:
+		fmt.Fprintf(out, "%s has not changed, but for the marketplace's address in its README.\n", what)
 	case r.Previous == r.Version:
 		fmt.Fprintf(out, "%s %s again, as its files had been changed or removed.\n", verb, what)
 	default:
@@ -166,7 +179,7 @@ func (p *publication) finish(cmd *cobra.Command, style report.Style, draft *mark
 		if len(tags) > 0 {
 			fmt.Fprintf(out, "Committed, and tagged %s.\n", prose.And(tags))
 		}
-		fmt.Fprintf(out, "\nNothing has been pushed. To share it:\n\n  git -C %s push --follow-tags\n", dir)
+		fmt.Fprintf(out, "\nNothing has been pushed. To share it:\n\n  git -C %s push --atomic --follow-tags\n", dir)
 	case draft.InRepository(ctx):
 		if ignored := draft.Ignored(ctx); len(ignored) > 0 {
 			fmt.Fprintln(out, style.Doubtful("git is told to ignore "+prose.Plain(ignored[0])+", which the marketplace needs. --tag commits it all the same."))
@@ -175,11 +188,17 @@ func (p *publication) finish(cmd *cobra.Command, style report.Style, draft *mark
 	default:
 		fmt.Fprintf(out, "\nTo share it, put %s into a git repository or a shared folder.\n", dir)
 	}
-	full, _ := filepath.Abs(p.Dir) // It has just been written to.
-	lines := []string{"/plugin marketplace add " + full}
+	if len(draft.Releases) == 0 {
+		return nil
+	}
+	lines, caveat := []string{draft.AddLine()}, ""
+	if draft.Address == "" {
+		full, _ := filepath.Abs(p.Dir) // It has just been written to.
+		lines[0], caveat = "/plugin marketplace add "+full, ", with the repository's address in place of the folder"
+	}
 	for _, r := range draft.Releases {
 		lines = append(lines, "/plugin install "+r.Name+"@"+draft.Name)
 	}
-	fmt.Fprintf(out, "\nOthers then type this in Claude Code, with the repository's address in place of the folder:\n\n  %s\n", prose.Plain(strings.Join(lines, "\n  ")))
+	fmt.Fprintf(out, "\nOthers then type this in Claude Code%s:\n\n  %s\n", caveat, prose.Plain(strings.Join(lines, "\n  ")))
 	return nil
 }

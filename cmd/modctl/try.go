@@ -59,7 +59,7 @@ func runTry(cmd *cobra.Command, s *settings, mod *modfile.Mod, args []string) er
 	claude := exec.CommandContext(ctx, program, args...)
 	claude.Stdin, claude.Stdout, claude.Stderr = os.Stdin, os.Stdout, os.Stderr
 	claude.Cancel = func() error { return claude.Process.Signal(syscall.SIGTERM) }
-	err = (&watch.Session{Path: mod.Path}).Run(claude)
+	err = (&watch.Session{Mod: mod}).Run(claude)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return fmt.Errorf("claude ended with %w", exit)
 	}

@@ -50,9 +50,8 @@ func newUninstall() *cobra.Command {
 }
 
 func installedNames(project bool) (names []string) {
-	mods, _ := install.List() // With no home folder, there are none.
-	for _, m := range mods {
-		if (m.Scope == "project") == project {
+	if place, err := placeFor(project); err == nil {
+		for _, m := range place.List() {
 			names = append(names, m.Name)
 		}
 	}
@@ -85,9 +84,9 @@ func uninstall(cmd *cobra.Command, name string, project bool) error {
 }
 
 func hostOf(name string) string {
-	for _, m := range hookinstall.List() {
-		if m.Name == name {
-			return m.Host
+	for _, place := range hookinstall.Places() {
+		if place.Mods().Receipt(name) != nil {
+			return place.Client.Name
 		}
 	}
 	return ""

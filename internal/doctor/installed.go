@@ -6,9 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/modctl/modctl/internal/agent"
@@ -24,7 +24,7 @@ type listed struct {
 	Errors          []json.RawMessage
 }
 
-// checkInstalled has a check for each mod that modctl has installed.
+// checkInstalled has a check for each mod that modctl has installed, or has published and Claude Code installed.
 func checkInstalled(ctx context.Context, claudePath string) []Check {
 	mods, _ := install.List() // With no home folder there are none, which checkRecords tells.
 	if len(mods) == 0 {
@@ -40,52 +40,30 @@ func checkInstalled(ctx context.Context, claudePath string) []Check {
 		running.Go(func() {
 			slots <- struct{}{}
 			defer func() { <-slots }()
-			details, cure := whyBroken(m)
-			if details == "" {
-				details, cure = whyNotLoading(ctx, claudePath, m, plugins)
+			if m.Off == "" && plugins != nil {
+				m.Off, m.Cure = whyNotLoading(ctx, claudePath, m, plugins)
 			}
-			checks[i] = verdictOn(m, m.Name, details, cure)
+			checks[i] = verdictOn(m, strings.TrimSuffix(m.ID(), "@"+claude.SkillsDir))
 		})
 	}
 	running.Wait()
 	return checks
 }
 
-// verdictOn is the check of a mod with which nothing worse is wrong, unless details say so.
-func verdictOn(m install.Installed, title, details, cure string) Check {
-	if details == "" && m.SourceState == install.Changed {
-		details, cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
+func verdictOn(m install.Installed, title string) Check {
+	if m.Off == "" && m.SourceState == install.Changed {
+		m.Off, m.Cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
 	}
-	return Check{ID: "mod " + title, OK: details == "", Details: cmp.Or(details, m.Version+" is installed and whole"), Cure: cure}
+	whole := strings.Join(append([]string{m.Version + " is installed and whole"}, m.Caveats...), "; ")
+	return Check{ID: "mod " + title, OK: m.Off == "", Details: cmp.Or(m.Off, whole), Cure: m.Cure}
 }
 
-func whyBroken(m install.Installed) (details, cure string) {
-	if m.Problem != "" {
-		return "is broken: " + m.Problem, "Install it again after that."
-	}
-	damaged := m.Receipt.Damaged(m.Folder)
-	// A mod from an earlier modctl has a copy of it.
-	if info, err := os.Stat(filepath.Join(m.Folder, "engine", "modctl")); err == nil && info.Mode()&0o100 == 0 {
-		damaged = append(damaged, "engine/modctl")
-	}
-	if len(damaged) > 0 {
-		return "is broken: something has changed or removed " + prose.And(damaged[:min(len(damaged), 3)]), "Run " + m.Reinstall()
-	}
-	return "", ""
-}
-
+// whyNotLoading asks Claude Code itself, which knows more than its files tell.
 func whyNotLoading(ctx context.Context, claudePath string, m install.Installed, plugins []listed) (details, cure string) {
-	configDir, _ := claude.ConfigDir() // Without one, there is no such file.
-	if file := claude.TurnsHooksOff(configDir); file != "" {
-		return "does not load: all hooks are turned off", "Remove disableAllHooks from " + file + "."
-	}
-	if plugins == nil {
-		return "", ""
-	}
 	folder, _ := os.Stat(m.Folder) // It has just been read.
 	i := slices.IndexFunc(plugins, func(p listed) bool {
 		other, err := os.Stat(p.InstallPath)
-		return err == nil && os.SameFile(folder, other)
+		return err == nil && os.SameFile(folder, other) || m.Marketplace != "" && p.ID == m.ID()
 	})
 	switch {
 	case i < 0 && m.Scope == "project":

@@ -33,8 +33,14 @@ hooks:
       - claude config set|add|remove
       - claude --bare|--safe-mode|--settings|--setting-sources|--dangerously-skip-permissions
       - claude --permission-mode bypassPermissions
-      - modctl install|uninstall
+      - modctl install|update|uninstall
     except: [--help, -h]
+    do: refuse
+
+  # A terminal cannot tell these keys from yours.
+  - id: typed-exception
+    runs: [tmux send-keys|send|set-buffer, screen -X, xdotool type, osascript]
+    contains: /allow-
     do: refuse
 
   - id: engine

@@ -4,6 +4,7 @@ limits: >-
   It knows keys by their form, and so no passwords. It does not look into images or attached files,
   or at text after a command that is no skill, such as /compact.
 license: MIT
+keywords: [api key, token, secret, password, credentials]
 exceptions: true
 
 hooks:

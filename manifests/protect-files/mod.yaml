@@ -4,6 +4,7 @@ limits: >-
   It does not see a file that a program opens without being given its name, or a whole folder that is copied or packed.
   When a search hides the names of files, only keys of a known form are masked.
 license: MIT
+keywords: [.env, api key, password, secret, credentials, ssh]
 exceptions: true
 on_error: deny # A result that cannot be masked is kept back.
 

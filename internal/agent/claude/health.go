@@ -3,11 +3,9 @@ package claude
 import (
 	"context"
 	"encoding/json"
-	"path/filepath"
 	"strings"
 
 	"github.com/modctl/modctl/internal/agent"
-	"github.com/modctl/modctl/internal/text/jsonedit"
 )
 
 func probe(ctx context.Context, program string) *agent.Health {
@@ -29,23 +27,12 @@ func probe(ctx context.Context, program string) *agent.Health {
 }
 
 func whySkipped(_ context.Context, hook agent.Installation) (details, cure string) {
-	if file := TurnsHooksOff(hook.ConfigDir); file != "" {
-		return "is skipped: all hooks are turned off", "Remove disableAllHooks from " + file + "."
+	all := readSettings(hook.ConfigDir, ".")
+	if file := all.managed(func(f settingsFile) bool { return f.keepsToPlugins("hooks") }); file != "" {
+		return "is skipped: your organisation allows only the hooks of plugins", askWhoeverKeeps(file)
+	}
+	if why, cure := all.whyHooksAreOff(false); why != "" {
+		return "is skipped: " + why, cure
 	}
 	return "", ""
-}
-
-// TurnsHooksOff returns the settings file that does so, or "".
-func TurnsHooksOff(configDir string) (file string) {
-	// A later one overrides an earlier.
-	for _, path := range []string{filepath.Join(configDir, "settings.json"), ".claude/settings.json", ".claude/settings.local.json"} {
-		var settings struct{ DisableAllHooks *bool }
-		jsonedit.ReadFile(path, &settings)
-		if off := settings.DisableAllHooks; off != nil && *off {
-			file = path
-		} else if off != nil {
-			file = ""
-		}
-	}
-	return file
 }

@@ -69,5 +69,8 @@ func whySkipped(_ context.Context, hook agent.Installation) (details, cure strin
 			details, cure = "", ""
 		}
 	}
+	if cwd, _ := os.Getwd(); details == "" && !isTrusted(hook, cwd) { // Without one, none is trusted.
+		return "is skipped here: Gemini CLI does not trust the folder " + cwd, "Start gemini in it, and trust it when asked, or with /permissions."
+	}
 	return details, cure
 }

@@ -57,21 +57,22 @@ const programName = "modctl"
 // Program is the copy of modctl that the client runs.
 func (p Place) Program() string { return filepath.Join(p.Dir, programName) }
 
-func (p Place) mods() install.Place {
+// Mods is the folder of its mods.
+func (p Place) Mods() install.Place {
 	return install.Place{Dir: filepath.Join(p.Dir, "mods"), Host: p.Client.Name}
 }
 
 // List returns the mods that are installed.
-func (p Place) List() []install.Installed { return p.mods().List() }
+func (p Place) List() []install.Installed { return p.Mods().List() }
 
-// List returns the mods that are installed for any client.
-func List() (mods []install.Installed) {
+// Places are those of all the clients.
+func Places() (places []Place) {
 	for _, client := range registry.Clients {
 		if place, err := For(client); err == nil {
-			mods = append(mods, place.List()...)
+			places = append(places, place)
 		}
 	}
-	return mods
+	return places
 }
 
 const (
@@ -123,12 +124,12 @@ func readOutline(dir string) (o outline, ok bool) {
 
 // Load returns the mods for the hook to run, by name. Those that are damaged have their Trouble.
 func (p Place) Load() (mods []cmdhook.Entry) {
-	entries, err := os.ReadDir(p.mods().Dir)
+	entries, err := os.ReadDir(p.Mods().Dir)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return []cmdhook.Entry{cmdhook.Unreadable("that is installed", err.Error()+".")}
 	}
 	for _, entry := range entries {
-		name, dir := entry.Name(), filepath.Join(p.mods().Dir, entry.Name())
+		name, dir := entry.Name(), filepath.Join(p.Mods().Dir, entry.Name())
 		if !entry.IsDir() || strings.HasPrefix(name, ".") {
 			continue
 		}
@@ -157,7 +158,7 @@ func (p Place) Load() (mods []cmdhook.Entry) {
 // It returns its receipt, and that of the mod that it replaces, if any.
 func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *receipt.Receipt, err error) {
 	m := mod.Manifest
-	earlier, _ := readOutline(filepath.Join(p.mods().Dir, m.Name))
+	earlier, _ := readOutline(filepath.Join(p.Mods().Dir, m.Name))
 	options := map[string]any{}
 	maps.Copy(options, earlier.Options)
 	maps.Copy(options, settings)
@@ -185,7 +186,7 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 		o.Used = append(o.Used, partOf(used))
 		o.Used[i].Name, o.Used[i].Folder = used.Name, mod.Members()[i].Folder
 	}
-	return p.mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: plainjson.Indented(o)}, gateFile(p.Client, modfile.Alone(mod), triggers)))
+	return p.Mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: plainjson.Indented(o)}, gateFile(p.Client, modfile.Alone(mod), triggers)))
 }
 
 // Connect makes the client run a copy of this program. It reports whether that has changed the client's settings.
@@ -221,7 +222,7 @@ func (p Place) Uninstall(name string) (othersLeft bool, err error) {
 		}
 	}
 	// A hook that has been left without mods is taken out all the same.
-	if othersLeft, err = p.mods().Uninstall(name); len(p.List()) > 0 || settingsErr != nil {
+	if othersLeft, err = p.Mods().Uninstall(name); len(p.List()) > 0 || settingsErr != nil {
 		return othersLeft, err
 	}
 	if err := s.disconnect(); err != nil {
@@ -230,7 +231,7 @@ func (p Place) Uninstall(name string) (othersLeft bool, err error) {
 	for _, path := range []string{p.Program(), p.SessionsDir()} {
 		err = cmp.Or(err, os.RemoveAll(path))
 	}
-	_ = os.Remove(p.mods().Dir) // Only an empty one goes.
+	_ = os.Remove(p.Mods().Dir) // Only an empty one goes.
 	_ = os.Remove(p.Dir)        // Likewise.
 	return othersLeft, err
 }

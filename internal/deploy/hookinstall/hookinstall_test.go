@@ -115,7 +115,7 @@ func TestGateLetsPassOnlyWhatTheEngineWould(t *testing.T) {
 					t.Fatal(err)
 				}
 				// What passes before the tool has run leaves nothing waiting either.
-				if hasPassed = hasPassed || gate.Passes(p.mods().Dir, []byte(payload)); hasPassed && out.Len() > 0 {
+				if hasPassed = hasPassed || gate.Passes(p.Mods().Dir, []byte(payload)); hasPassed && out.Len() > 0 {
 					t.Fatalf("the gate hides %s for %s", &out, payload)
 				} else if hasPassed {
 					passed++

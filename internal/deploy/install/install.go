@@ -16,6 +16,7 @@ import (
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // A Place is where mods are installed.
@@ -35,7 +36,11 @@ func ForPerson() (Place, error) {
 // ForProject is the place of the working folder.
 func ForProject() (Place, error) {
 	cwd, err := os.Getwd()
-	return Place{Dir: filepath.Join(cwd, ".claude", "skills"), Project: cwd}, err
+	return forProjectIn(cwd), err
+}
+
+func forProjectIn(dir string) Place {
+	return Place{Dir: filepath.Join(dir, ".claude", "skills"), Project: dir}
 }
 
 // Scope names the place as Claude Code does.
@@ -68,20 +73,16 @@ func (p Place) Install(mod *modfile.Mod) (now, before *receipt.Receipt, err erro
 
 // Put is Install, with the files of the mod's folder given.
 func (p Place) Put(mod *modfile.Mod, files []outdir.File) (now, before *receipt.Receipt, err error) {
-	now = &receipt.Receipt{Name: mod.Manifest.Name, Version: mod.Manifest.Version, Can: mod.Manifest.Abilities}
-	if p.Host != "" {
-		now.Can = slices.Clone(now.Can)
-		for i := range now.Can {
-			now.Can[i].What = strings.ReplaceAll(now.Can[i].What, "Claude", "the agent")
-		}
-	}
+	now = &receipt.Receipt{Name: mod.Manifest.Name, Version: mod.Manifest.Version, Can: p.Abilities(mod), Origin: mod.Origin, Enforcement: receipt.EnforcementOf(mod)}
 	if now.Content, err = contentOf(mod); err != nil {
 		return nil, nil, err
 	}
 	if now.Source, err = filepath.Abs(mod.Path); err != nil {
 		return nil, nil, err
 	}
-	if p.Project != "" {
+	if mod.Origin != (modfile.Origin{}) {
+		now.Source = ""
+	} else if p.Project != "" {
 		// A project is shared, so it gets no path of this computer's.
 		if now.Source, _ = filepath.Rel(p.Project, now.Source); !filepath.IsLocal(now.Source) {
 			now.Source = ""
@@ -104,6 +105,31 @@ func (p Place) Put(mod *modfile.Mod, files []outdir.File) (now, before *receipt.
 		return nil, nil, err
 	}
 	return now, before, batch.Commit()
+}
+
+// Abilities are those of a valid mod, in words that fit the place.
+func (p Place) Abilities(mod *modfile.Mod) []lang.Ability {
+	can := slices.Clone(mod.Manifest.Abilities)
+	if p.Host == "" {
+		return can
+	}
+	for i := range can {
+		can[i].What = strings.ReplaceAll(can[i].What, "Claude", "the agent")
+	}
+	return slices.DeleteFunc(can, func(a lang.Ability) bool { return a.What == "add the command" })
+}
+
+// Receipt returns that of an installed mod, or nil.
+func (p Place) Receipt(name string) *receipt.Receipt {
+	r, _ := receipt.Read(filepath.Join(p.Dir, name)) // Put says what is wrong with it.
+	return r
+}
+
+// Has reports whether a valid mod is installed as it is now.
+func (p Place) Has(mod *modfile.Mod) bool {
+	r := p.Receipt(mod.Manifest.Name)
+	content, err := contentOf(mod)
+	return r != nil && err == nil && content == r.Content
 }
 
 func contentOf(mod *modfile.Mod) (string, error) {

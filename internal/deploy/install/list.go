@@ -1,10 +1,13 @@
 package install
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
@@ -14,7 +17,7 @@ import (
 // A SourceState is how a mod's source compares with what is installed.
 type SourceState string
 
-// The states. Unknown is for a project's mod whose source lies outside it.
+// The states. Unknown is for a mod from a repository or a marketplace, and for a project's whose source lies outside it.
 const (
 	Unchanged SourceState = "unchanged"
 	Changed   SourceState = "changed"
@@ -34,24 +37,45 @@ type Installed struct {
 	SourceState SourceState    `json:"source_state"`
 	Can         []lang.Ability `json:"can"`
 	Problem     string         `json:"problem,omitempty"`
+	// Commit is that of a mod from a repository, and Marketplace names the one that a mod is from.
+	Commit      string `json:"commit,omitempty"`
+	Marketplace string `json:"marketplace,omitempty"`
+	// Off says why it does not run in the working folder, and Cure what to do. Caveats say what does not hold when it runs.
+	Off     string   `json:"off,omitempty"`
+	Cure    string   `json:"cure,omitempty"`
+	Caveats []string `json:"caveats,omitempty"`
 
 	Receipt *receipt.Receipt `json:"-"`
+	Place   Place            `json:"-"`
 	// isRenamed means that its source now has another name.
 	isRenamed bool
 }
 
-// List returns the person's mods, and then those of the working folder.
+// List returns the person's mods, those of the working folder and the folders above it, and those from marketplaces.
 func List() ([]Installed, error) {
 	person, err := ForPerson()
 	if err != nil {
 		return nil, err
 	}
 	mods := person.List()
-	// In the home folder, the two are the same.
-	if project, err := ForProject(); err == nil && project.Dir != person.Dir {
-		mods = append(mods, project.List()...)
+	cwd, _ := os.Getwd() // Without one, there is no project.
+	for dir := cwd; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		// In the home folder, the two are the same.
+		if project := forProjectIn(dir); project.Dir != person.Dir && (dir == cwd || !isHome(dir)) {
+			mods = append(mods, project.List()...)
+		}
+	}
+	setup := claude.ReadSetup(filepath.Dir(person.Dir), cwd)
+	mods = append(mods, fromMarketplaces(setup)...)
+	for i := range mods {
+		mods[i].examine(setup)
 	}
 	return mods, nil
+}
+
+func isHome(dir string) bool {
+	home, _ := os.UserHomeDir() // Without one, no folder is.
+	return dir == home
 }
 
 // List returns those of one place.
@@ -59,7 +83,7 @@ func (p Place) List() []Installed {
 	mods := []Installed{}
 	entries, _ := os.ReadDir(p.Dir) // There may be no such folder.
 	for _, entry := range entries {
-		m := Installed{Name: entry.Name(), Scope: p.Scope(), Host: p.Host, Folder: filepath.Join(p.Dir, entry.Name()), Can: []lang.Ability{}}
+		m := Installed{Name: entry.Name(), Scope: p.Scope(), Host: p.Host, Folder: filepath.Join(p.Dir, entry.Name()), Can: []lang.Ability{}, Place: p}
 		switch r, err := receipt.Read(m.Folder); {
 		case !entry.IsDir() || errors.Is(err, receipt.ErrForeign):
 			continue
@@ -72,18 +96,20 @@ func (p Place) List() []Installed {
 			} else if p.Project != "" {
 				m.Source = ""
 			}
+			m.Source, m.Commit, m.Caveats = cmp.Or(r.Origin.String(), m.Source), r.Origin.Commit, r.Enforcement.Caveats(nil)
 			m.SourceState = m.compare()
 		}
+		m.Off, m.Cure = m.whyBroken()
 		mods = append(mods, m)
 	}
 	return mods
 }
 
 func (m *Installed) compare() SourceState {
-	if m.Source == "" {
+	if m.Source == "" || m.Receipt.Origin.Address != "" {
 		return Unknown
 	}
-	source, err := modfile.Load(m.Source)
+	source, err := m.LoadSource()
 	if err != nil {
 		return Missing
 	}
@@ -96,10 +122,24 @@ func (m *Installed) compare() SourceState {
 	return Changed
 }
 
+// LoadSource loads what a mod was installed from, when that is on this computer.
+func (m *Installed) LoadSource() (*modfile.Mod, error) {
+	if name := m.Receipt.Origin.BuiltIn; name == "" {
+		return modfile.Load(m.Source)
+	} else if mod := modfile.BuiltIn(name); mod != nil {
+		return mod, nil
+	}
+	return nil, fmt.Errorf("%s no longer comes with modctl", m.Source)
+}
+
 // Reinstall is the command that brings the mod up to date. Without a source, the plugin's own copy serves.
 func (m *Installed) Reinstall() string {
 	source := m.Source
-	if m.SourceState == Missing || m.SourceState == Unknown {
+	if m.Marketplace != "" {
+		return fmt.Sprintf("claude plugin uninstall %s; claude plugin install %[1]s", prose.ShellWord(m.ID()))
+	} else if m.Commit != "" {
+		source += "#" + m.Name
+	} else if m.SourceState == Missing || m.SourceState == Unknown {
 		source = filepath.Join(m.Folder, "mod")
 	}
 	flag := map[string]string{"project": "--project "}[m.Scope]

@@ -12,6 +12,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/modctl/modctl/internal/deploy/receipt"
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/jsonedit"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
@@ -32,27 +34,41 @@ var (
 	installable = lazy.Regexp(`^[\w.-]+@[\w.-]+$`)
 )
 
-// A card is a plugin in the catalogue. Only modctl's own have a Folder, Keywords, Limits and Can.
+// A card is a plugin in the catalogue. Only modctl's own have a Folder, and what follows it.
 type card struct {
 	Name, Version, Description, Install, Folder string
-	Keywords, Limits                            string
+	Keywords, Limits, Credit                    string
 	Can                                         []lang.Ability
+	Options                                     []cardOption
+	Sources                                     []cardSource
+}
+
+type cardOption struct{ Name, Description, Default string }
+
+type cardSource struct {
+	Name, Text string
+	IsUsed     bool
 }
 
 type catalogue struct {
 	Name, Description string
-	Plugins           []card
+	// Add is the line that adds the marketplace, and Mark is addressMark or empty.
+	Add, Mark string
+	Plugins   []card
 	// Script is allowed by its ScriptSum, and no other is.
 	Script    template.JS
 	ScriptSum string
 }
 
 func (d *Draft) catalogue() catalogue {
-	script, _ := pages.ReadFile("search.js") // It is embedded.
+	script, _ := pages.ReadFile("page.js") // It is embedded.
 	sum := sha256.Sum256(script)
 	c := catalogue{
-		Name: prose.Line(d.Name), Description: prose.Line(d.index.description()),
+		Name: prose.Line(d.Name), Description: prose.Line(d.index.description()), Add: d.AddLine(),
 		Script: template.JS(script), ScriptSum: base64.StdEncoding.EncodeToString(sum[:]), //nolint:gosec // It is modctl's own.
+	}
+	if d.isAddressGiven {
+		c.Mark = addressMark
 	}
 	for _, e := range d.index.entries() {
 		if e.name() != "" && !strings.HasPrefix(e.name(), enginePrefix) {
@@ -69,29 +85,55 @@ func (d *Draft) cardFor(e entry) card {
 		c.Install = "/plugin install " + id
 	}
 	if i := slices.IndexFunc(d.plugins, func(p *staged) bool { return p.Name == e.name() }); i >= 0 {
-		c.Folder, c.Can, c.Keywords = folderOf(c.Name), d.plugins[i].Can, strings.Join(d.plugins[i].listing.Keywords, " ")
-		c.Limits = prose.Line(d.plugins[i].now.Limits)
-	} else if e.isInItsFolder() {
-		if r, _, err := d.published(e.name()); err == nil && r != nil {
-			c.Folder, c.Can, c.Keywords = folderOf(c.Name), r.Can, d.keywordsOf(c.Name)
-			c.Limits = prose.Line(r.Limits)
-		}
+		c.Folder, c.Can, c.Limits = folderOf(c.Name), d.plugins[i].Can, prose.Line(d.plugins[i].now.Limits)
+		c.describe(d.plugins[i].mod, d.plugins[i].now)
+	} else if !e.isInItsFolder() {
+		return c
+	} else if r, dir, err := d.published(e.name()); err == nil && r != nil {
+		c.Folder, c.Can, c.Limits = folderOf(c.Name), r.Can, prose.Line(r.Limits)
+		c.describe(publishedMod(dir, r), r)
 	}
 	return c
+}
+
+// publishedMod loads the source in a plugin, or gives nil when that is not as it was published.
+func publishedMod(dir string, r *receipt.Receipt) *modfile.Mod {
+	files, _ := modfile.Find(filepath.Join(dir, "mod")) // It then has no details.
+	if len(files) != 1 || slices.ContainsFunc(r.Damaged(dir), func(name string) bool { return strings.HasPrefix(name, "mod/") }) {
+		return nil
+	}
+	mod, _ := modfile.Loader{Root: dir}.Load(files[0]) // Likewise.
+	return mod
+}
+
+func (c *card) describe(mod *modfile.Mod, r *receipt.Receipt) {
+	if mod == nil || mod.Manifest == nil {
+		return
+	}
+	options := mod.Manifest.Options
+	if r.Enforcement.ModeOption != "" {
+		options = mod.Options()
+	}
+	for _, o := range options {
+		c.Options = append(c.Options, cardOption{o.Name, prose.Line(o.Description), prose.Line(lang.Format(o.Default))})
+	}
+	var keywords []string
+	for _, member := range slices.Backward(mod.Members()) {
+		keywords = append(keywords, member.Manifest.Keywords...)
+		c.Sources = append(c.Sources, cardSource{member.Name, prose.Plain(member.Source), member.Within != ""})
+	}
+	c.Keywords = prose.Line(strings.Join(keywords, " "))
+	for _, part := range [][2]string{{"By", mod.Manifest.Author}, {"Licence:", mod.Manifest.License}, {"More at", mod.Manifest.Homepage}} {
+		if part[1] != "" {
+			c.Credit = prose.Line(c.Credit + " " + part[0] + " " + part[1] + ".")
+		}
+	}
 }
 
 // listed reads a field of a published plugin's plugin.json.
 func (d *Draft) listed(plugin, field string) gjson.Result {
 	data, _ := d.batch.Read(folderOf(plugin) + "/.claude-plugin/plugin.json") // Without it, the field is absent.
 	return gjson.GetBytes(data, field)
-}
-
-func (d *Draft) keywordsOf(plugin string) string {
-	var words []string
-	for _, word := range d.listed(plugin, "keywords").Array() {
-		words = append(words, word.Str)
-	}
-	return strings.Join(words, " ")
 }
 
 func (d *Draft) stageCatalogue() error {

@@ -2,6 +2,7 @@ package marketplace
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -20,9 +21,11 @@ func checkFitToShare(mod *modfile.Mod, shipped []outdir.File) error {
 	if strings.HasPrefix(m.Name, enginePrefix) {
 		return fmt.Errorf("names that start with %s are kept for the engine; give %s another", enginePrefix, m.Name)
 	}
-	for _, option := range m.Options {
-		if option.Secret && lang.Format(option.Default) != "" {
-			return fmt.Errorf("the secret option %s has a default, which everybody could read; remove it from %s", option.Name, mod.Path)
+	for _, member := range mod.Members() {
+		for _, option := range member.Manifest.Options {
+			if option.Secret && lang.Format(option.Default) != "" {
+				return fmt.Errorf("the secret option %s has a default, which everybody could read; remove it from %s", option.Name, filepath.Join(member.Dir, path.Base(member.File)))
+			}
 		}
 	}
 	for _, file := range shipped {
@@ -36,10 +39,7 @@ func checkFitToShare(mod *modfile.Mod, shipped []outdir.File) error {
 // checkApart keeps a mod that ships its folder from shipping the marketplace.
 func (d *Draft) checkApart(mod *modfile.Mod) error {
 	market := d.dir()
-	folder, _ := filepath.Abs(filepath.Dir(mod.Path))
-	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = resolved
-	}
+	folder := disk.RealPath(filepath.Dir(mod.Path))
 	if disk.Within(folder, market) && mod.Manifest.ReadsField("mod", "dir") {
 		return fmt.Errorf("%s ships its whole folder, so the marketplace cannot lie inside that; choose a folder beside it", mod.Manifest.Name)
 	}

@@ -1,7 +1,6 @@
 package marketplace
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,22 +11,12 @@ import (
 
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/sys/git"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // Tag is the name by which Claude Code finds this version in a repository.
 func (r Release) Tag() string { return r.Name + "--v" + r.Version }
-
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
-	var complaint bytes.Buffer
-	cmd.Stderr = &complaint
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git failed (%w): %s", err, prose.Plain(strings.TrimSpace(complaint.String()+string(out))))
-	}
-	return strings.TrimSpace(string(out)), nil
-}
 
 func (d *Draft) dir() string {
 	dir, _ := d.batch.Path(".") // There is no way to it that could hold a link.
@@ -36,18 +25,18 @@ func (d *Draft) dir() string {
 
 // InRepository reports whether the marketplace lies in a git work tree.
 func (d *Draft) InRepository(ctx context.Context) bool {
-	_, err := git(ctx, d.dir(), "rev-parse", "--show-toplevel")
+	_, err := git.Run(ctx, d.dir(), "rev-parse", "--show-toplevel")
 	return err == nil
 }
 
 // Ignored lists the files that a plain "git add" would leave out.
 func (d *Draft) Ignored(ctx context.Context) []string {
-	out, _ := git(ctx, d.dir(), append([]string{"check-ignore", "--"}, d.Paths...)...) // It fails when there are none.
+	out, _ := git.Run(ctx, d.dir(), append([]string{"check-ignore", "--"}, d.Paths...)...) // It fails when there are none.
 	return strings.FieldsFunc(out, func(r rune) bool { return r == '\n' })
 }
 
 func (d *Draft) isTagged(ctx context.Context, r Release) bool {
-	_, err := git(ctx, d.dir(), "rev-parse", "--verify", "--quiet", "refs/tags/"+r.Tag())
+	_, err := git.Run(ctx, d.dir(), "rev-parse", "--verify", "--quiet", "refs/tags/"+r.Tag())
 	return err == nil
 }
 
@@ -59,7 +48,7 @@ func (d *Draft) CheckTags(ctx context.Context) error {
 	if !d.InRepository(ctx) {
 		return fmt.Errorf(`--tag needs a git repository; make one with "git init %s"`, prose.ShellWord(d.request.Dir))
 	}
-	if _, err := git(ctx, d.dir(), "var", "GIT_COMMITTER_IDENT"); err != nil {
+	if _, err := git.Run(ctx, d.dir(), "var", "GIT_COMMITTER_IDENT"); err != nil {
 		return errors.New(`git does not know who you are; tell it with "git config --global user.name NAME", and likewise user.email`)
 	}
 	for _, r := range d.Releases {
@@ -72,7 +61,7 @@ func (d *Draft) CheckTags(ctx context.Context) error {
 
 // Tag commits modctl's files and nothing else, and tags each version. It returns the new tags.
 func (d *Draft) Tag(ctx context.Context) (tags []string, err error) {
-	top, err := git(ctx, d.dir(), "rev-parse", "--show-toplevel")
+	top, err := git.Run(ctx, d.dir(), "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +70,7 @@ func (d *Draft) Tag(ctx context.Context) (tags []string, err error) {
 		paths = append(paths, filepath.Join(d.dir(), path))
 		// An earlier publish that was never committed may have removed files too.
 		if plugin, ok := strings.CutSuffix(path, "/"+receipt.FileName); ok {
-			gone, _ := git(ctx, d.dir(), "ls-files", "--deleted", "-z", "--", plugin) // The commit fails likewise.
+			gone, _ := git.Run(ctx, d.dir(), "ls-files", "--deleted", "-z", "--", plugin) // The commit fails likewise.
 			for _, file := range strings.FieldsFunc(gone, isNUL) {
 				paths = append(paths, filepath.Join(d.dir(), file))
 			}
@@ -96,14 +85,19 @@ func (d *Draft) Tag(ctx context.Context) (tags []string, err error) {
 		}
 	}
 	message := "Publish " + prose.And(versions)
-	if len(versions) == 0 {
+	switch withdrawn := prose.And(d.request.Withdraw); {
+	case len(versions) == 0 && withdrawn == "":
 		message = "Update the marketplace"
+	case len(versions) == 0:
+		message = "Withdraw " + withdrawn
+	case withdrawn != "":
+		message += ", and withdraw " + withdrawn
 	}
 	if err := commit(ctx, top, paths, message); err != nil {
 		return nil, err
 	}
 	for i, tag := range tags {
-		if _, err := git(ctx, top, "tag", "--annotate", "--message", versions[i], tag); err != nil {
+		if _, err := git.Run(ctx, top, "tag", "--annotate", "--message", versions[i], tag); err != nil {
 			return tags[:i], err
 		}
 	}
@@ -125,7 +119,7 @@ func within(dir, file string) string {
 // commit leaves alone whatever else has been staged, and heeds no .gitignore.
 func commit(ctx context.Context, top string, paths []string, message string) error {
 	run := func(command []string, paths []string) (string, error) {
-		return git(ctx, top, slices.Concat([]string{"--literal-pathspecs"}, command, []string{"--"}, paths)...)
+		return git.Run(ctx, top, slices.Concat([]string{"--literal-pathspecs"}, command, []string{"--"}, paths)...)
 	}
 	if _, err := run([]string{"update-index", "--add", "--remove"}, paths); err != nil {
 		return err

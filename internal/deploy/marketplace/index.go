@@ -16,6 +16,7 @@ import (
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/jsonedit"
+	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/textfile"
 )
@@ -39,8 +40,10 @@ func (e entry) isInItsFolder() bool {
 	return spec.CheckPluginName(e.name()) == nil && path.Clean(jsonedit.Text(e.Value, "source")) == folderOf(e.name())
 }
 
-// takenNames are those under which Claude Code lists plugins that come from no marketplace.
-var takenNames = []string{"inline", "builtin", "skills-dir", "synced"}
+// reservedName matches those under which Claude Code adds no marketplace of anybody else's. None may have claude in it either.
+var reservedName = lazy.Regexp(`^(?:inline|builtin|skills-dir|synced|constructor|agent-skills|healthcare|life-sciences|` +
+	`(?:knowledge-work|first-party|financial-services)-plugins|anthropic-(?:agent-skills|plugin-directory))$|` +
+	`^anthropic-(?:marketplace|plugins)|anthropic-official|official-anthropic`)
 
 func (d *Draft) readIndex() (*index, error) {
 	data, err := d.batch.Read(indexPath)
@@ -53,6 +56,8 @@ func (d *Draft) readIndex() (*index, error) {
 	switch file, r := filepath.Join(d.request.Dir, indexPath), d.request; {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", file, err)
+	case reservedName().MatchString(x.name()):
+		return nil, fmt.Errorf("nobody can add this marketplace, as Claude Code keeps the name %s for itself; change it in %s", x.name(), file)
 	case r.Name != "" && r.Name != x.name():
 		return nil, fmt.Errorf("this marketplace is named %s, by which people have added it; leave out --name", x.name())
 	case r.Owner != "" && r.Owner != x.owner():
@@ -92,7 +97,11 @@ func lineBreakOf(data []byte) string {
 func (d *Draft) newIndex() (*index, error) {
 	dir, _ := filepath.Abs(d.request.Dir) // The batch has done so too.
 	name := cmp.Or(d.request.Name, spec.Slug(filepath.Base(dir)))
-	if spec.CheckPluginName(name) != nil || slices.Contains(takenNames, name) {
+	if len(d.request.Mods) == 0 {
+		return nil, fmt.Errorf("there is no marketplace in %s", d.request.Dir)
+	} else if reservedName().MatchString(name) {
+		return nil, fmt.Errorf("a marketplace cannot be named %q, as Claude Code keeps that name for itself; choose another, as in --name our-mods", name)
+	} else if spec.CheckPluginName(name) != nil {
 		return nil, fmt.Errorf("a marketplace cannot be named %q; choose a name of small letters, digits and hyphens, without claude in it, as in --name our-mods", name)
 	}
 	owner := cmp.Or(d.request.Owner, d.request.Mods[0].Manifest.Author, name)

@@ -2,6 +2,7 @@
 package marketplace
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -17,7 +18,11 @@ import (
 type Request struct {
 	// Mods are valid, and have names of their own.
 	Mods []*modfile.Mod
-	Dir  string
+	// Withdraw names the plugins to take out.
+	Withdraw []string
+	Dir      string
+	// Address is what people give to "marketplace add". Without one, it is the one given last time, or else that of the git remote.
+	Address string
 	// Name and Owner are for a new marketplace, and may be empty.
 	Name, Owner string
 	// Bump raises the version of a mod that would otherwise be refused.
@@ -31,6 +36,8 @@ type Release struct {
 	Previous string
 	// Written is false when the plugin stays as it is, and Outdated means that another modctl made it.
 	Written, Outdated bool
+	// Readdressed means that only its README changes, for the marketplace's address.
+	Readdressed bool
 	// Can is all that it can do, and Gained what the previous version could not.
 	Can, Gained []lang.Ability
 	// Ships has the files beside the manifest that the previous version did not have.
@@ -41,8 +48,9 @@ type Release struct {
 
 // A Draft is a marketplace's next state, whole but out of sight until Commit.
 type Draft struct {
-	Name     string
-	Releases []Release
+	// Address is empty when it is not known.
+	Name, Address string
+	Releases      []Release
 	// Paths are the files that modctl keeps or has removed, from the marketplace's folder.
 	Paths []string
 	// Remarks are what its keeper should know, though it stops nothing.
@@ -52,26 +60,32 @@ type Draft struct {
 	batch   *outdir.Batch
 	index   *index
 	plugins []*staged
+	// isAddressGiven means that the address is kept for the next time.
+	isAddressGiven bool
 }
 
 // Prepare makes the draft, or says all that stands in the way. Close must follow.
-func Prepare(request Request) (d *Draft, err error) {
+func Prepare(ctx context.Context, request Request) (d *Draft, err error) {
 	d = &Draft{request: request}
 	if d.batch, err = outdir.Begin(request.Dir); err != nil {
 		return nil, err
 	}
-	if err := d.prepare(); err != nil {
+	if err := d.prepare(ctx); err != nil {
 		d.Close()
 		return nil, err
 	}
 	return d, nil
 }
 
-func (d *Draft) prepare() (err error) {
+func (d *Draft) prepare(ctx context.Context) (err error) {
 	if d.index, err = d.readIndex(); err != nil {
 		return err
 	}
 	d.Name = d.index.name()
+	if err := d.findAddress(ctx); err != nil {
+		return err
+	}
+	withdrawn, err := d.withdraw()
 	for _, mod := range d.request.Mods {
 		p, modErr := d.plan(mod)
 		if err = errors.Join(err, modErr); modErr == nil {
@@ -83,7 +97,7 @@ func (d *Draft) prepare() (err error) {
 		return err
 	}
 	// Whenever the program is killed, the index names only what is there.
-	steps := []func() error{d.stagePlugins(true), d.stageIndex, d.stagePlugins(false), d.stageCatalogue}
+	steps := []func() error{d.stagePlugins(true), d.stageIndex, d.stagePlugins(false), d.stageRemovals(withdrawn), d.stageCatalogue}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
@@ -102,7 +116,7 @@ func (d *Draft) surveyTheRest() {
 			continue
 		}
 		if r, _, err := d.published(e.name()); err == nil && r == nil {
-			d.remark("%s is listed, but its folder is gone. Publish it again, or take its entry out of %s.", e.name(), indexPath)
+			d.remark("%s is listed, but its folder is gone. Publish it again, or take it out with --withdraw %[1]s.", e.name())
 		} else if err == nil {
 			d.notePaths(e.name(), r.Paths())
 		}
@@ -124,6 +138,8 @@ func (d *Draft) notePaths(plugin string, files []string) {
 
 func folderOf(plugin string) string { return "plugins/" + plugin }
 
+var errNotOurs = errors.New("that modctl did not publish")
+
 // published returns the receipt of one of modctl's plugins, or nil when the name is free.
 func (d *Draft) published(name string) (r *receipt.Receipt, dir string, err error) {
 	if dir, err = d.batch.Path(folderOf(name)); err != nil {
@@ -131,7 +147,7 @@ func (d *Draft) published(name string) (r *receipt.Receipt, dir string, err erro
 	}
 	r, err = receipt.Read(dir)
 	if entry, isListed := d.index.find(name); isListed && !entry.isInItsFolder() || errors.Is(err, receipt.ErrForeign) {
-		err = fmt.Errorf("this marketplace has a plugin named %s that modctl did not publish; give the mod another name", name)
+		err = fmt.Errorf("this marketplace has a plugin named %s %w; give the mod another name", name, errNotOurs)
 	}
 	return r, dir, err
 }

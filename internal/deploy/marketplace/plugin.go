@@ -41,6 +41,8 @@ func (d *Draft) plan(mod *modfile.Mod) (*staged, error) {
 	isDamaged, author := len(before.Damaged(dir)) > 0, d.listed(p.Name, "author.name").Str
 	switch {
 	case order > 0, isSame && isDamaged && !isOutdated:
+	case isSame && !isOutdated && d.isReaddressed(p):
+		p.Readdressed = true
 	case isSame && !isDamaged && (!isOutdated || !d.request.Bump):
 		p.now, p.Can, p.Written, p.Outdated = before, before.Can, false, isOutdated
 	case author != "" && author != d.index.owner() && author != p.listing.Author.Name:
@@ -63,6 +65,11 @@ func (d *Draft) plan(mod *modfile.Mod) (*staged, error) {
 	return p, nil
 }
 
+func (d *Draft) isReaddressed(p *staged) bool {
+	readme, _ := d.batch.Read(folderOf(p.Name) + "/README.md") // It has been found whole.
+	return d.Address != "" && !slices.Contains(strings.Fields(string(readme)), strings.Fields(d.Address)[0])
+}
+
 func nextVersion(version string) string {
 	var major, minor, patch int
 	_, _ = fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch) // What cannot be read counts as 0.
@@ -82,7 +89,7 @@ func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, er
 		earlier = before.Files
 	}
 	for _, file := range shipped[1:] {
-		if earlier["mod/"+file.Path] == "" {
+		if isUsedMod := strings.HasPrefix(file.Path, ".used/") && modfile.IsYAML(file.Path); earlier["mod/"+file.Path] == "" && !isUsedMod {
 			p.Ships = append(p.Ships, file.Path)
 		}
 	}
@@ -98,7 +105,7 @@ func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, er
 		p.listing.Network = map[string][]string{"hosts": m.Hosts}
 	}
 	p.content = slices.Concat(shipped, given)
-	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Limits: m.Limits, Content: receipt.Digest(p.content)}
+	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Limits: m.Limits, Enforcement: receipt.EnforcementOf(mod), Content: receipt.Digest(p.content)}
 	files, err := plugin.Files(modfile.Alone(mod), p.listing)
 	p.files = slices.Concat(files, withDefaults(given, p.listing), []outdir.File{{Path: "README.md", Data: d.pluginReadme(p)}})
 	return p, err

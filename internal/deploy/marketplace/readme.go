@@ -14,7 +14,7 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-//go:embed templates search.js
+//go:embed templates page.js
 var pages embed.FS
 
 // readmes are parsed on first use, and not at the start of every command hook.
@@ -47,8 +47,9 @@ func markdown(text string) string {
 func (d *Draft) pluginReadme(p *staged) []byte {
 	return render("plugin.md", struct {
 		plugin.Listing
-		Market string
-		Mod    *lang.Manifest
-		Source string
-	}{p.listing, d.Name, p.mod.Manifest, p.mod.Base()})
+		Market, Add string
+		Mod         *lang.Manifest
+		Options     []lang.Option
+		Source      string
+	}{p.listing, d.Name, d.AddLine(), p.mod.Manifest, p.mod.Options(), p.mod.Base()})
 }

@@ -3,6 +3,7 @@
 package receipt
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/textfile"
 	"github.com/modctl/modctl/interp/lang"
@@ -32,6 +34,9 @@ type Receipt struct {
 	Version string `json:"version"`
 	// Source is the manifest's path, for an installed mod. In a project, it is from the project's folder.
 	Source string `json:"source,omitempty"`
+	// Origin takes its place for one that comes with modctl, or from a repository.
+	Origin      modfile.Origin `json:"origin,omitzero"`
+	Enforcement Enforcement    `json:"enforcement,omitzero"`
 	// Content is the Digest of what the author wrote, and Toolchain that of what modctl added.
 	Content   string         `json:"content"`
 	Toolchain string         `json:"toolchain"`
@@ -75,6 +80,14 @@ func (r *Receipt) Add(files []outdir.File) []outdir.File {
 	}
 	data, _ := json.MarshalIndent(r, "", "  ") // It is plain data.
 	return append(slices.Clip(files), outdir.File{Path: FileName, Data: append(data, '\n')})
+}
+
+// From names what it was made from. Of a nil receipt, that is nothing.
+func (r *Receipt) From() string {
+	if r == nil {
+		return ""
+	}
+	return cmp.Or(r.Source, r.Origin.BuiltIn, r.Origin.Address)
 }
 
 // Paths lists the files that are modctl's. Of a nil receipt, there are none.

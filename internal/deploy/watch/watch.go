@@ -25,9 +25,9 @@ const pollInterval = 300 * time.Millisecond
 
 // A Session is one run of Claude Code.
 type Session struct {
-	// Path is the manifest's.
-	Path string
-	dir  string
+	// Mod is as it was last read.
+	Mod *modfile.Mod
+	dir string
 }
 
 // Run returns when Claude Code has ended. It adds its plugins to the command's arguments.
@@ -62,8 +62,11 @@ type save struct {
 }
 
 func (s *Session) read() save {
-	mod, err := modfile.Load(s.Path)
+	mod, err := s.Mod.Reload()
 	var files []outdir.File
+	if err == nil {
+		s.Mod = mod // It may now use other mods, whose files count too.
+	}
 	if err == nil && mod.Manifest == nil {
 		return save{digest: mod.Text, problem: strings.TrimSpace(report.Problems(mod, false))}
 	} else if err == nil {
@@ -106,7 +109,7 @@ func (s *Session) watch(ctx context.Context, current string) {
 // stamp changes with the manifest, and with the files beside it.
 func (s *Session) stamp() string {
 	var stamp strings.Builder
-	for _, path := range (&modfile.Mod{Path: s.Path}).Neighbours() {
+	for _, path := range s.Mod.Neighbours() {
 		if info, err := os.Stat(path); err == nil {
 			fmt.Fprintln(&stamp, path, info.Size(), info.ModTime().UnixNano())
 		}
@@ -116,7 +119,7 @@ func (s *Session) stamp() string {
 
 func (s *Session) rebuild(saved save) error {
 	if err := s.build(saved); err != nil {
-		return s.announce("The last good version is still running.\n"+err.Error(), filepath.Base(s.Path)+" has a mistake, and its last good version is running")
+		return s.announce("The last good version is still running.\n"+err.Error(), s.Mod.Base()+" has a mistake, and its last good version is running")
 	}
 	warnings := report.Problems(saved.mod, false)
 	return s.announce(strings.TrimSpace(fmt.Sprintf("Built %s again at %s.\n%s", saved.mod.Manifest.Name, time.Now().Format(time.TimeOnly), warnings)), "")

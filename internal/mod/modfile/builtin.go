@@ -1,9 +1,12 @@
 package modfile
 
 import (
+	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 
+	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/manifests"
 )
 
@@ -25,4 +28,13 @@ func BuiltIn(name string) *Mod {
 	m := FromText(filepath.Join(name, "mod.yaml"), data)
 	m.Origin.BuiltIn = name
 	return m
+}
+
+func builtInTests(name string) (files []outdir.File) {
+	paths, _ := fs.Glob(manifests.Files, name+"/*.txtar") // A name has no wildcard.
+	for _, test := range paths {
+		data, _ := manifests.Files.ReadFile(test) // It is embedded.
+		files = append(files, outdir.File{Path: path.Base(test), Data: data})
+	}
+	return files
 }

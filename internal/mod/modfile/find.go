@@ -13,6 +13,9 @@ import (
 	"github.com/modctl/modctl/internal/text/lazy"
 )
 
+// ErrNoMod is for a folder without one.
+var ErrNoMod = errors.New("there is no mod")
+
 // Find lists the manifests that path stands for: itself, its mod.yaml, or the
 // mods that it collects. A collection is the YAML files directly in a folder
 // and the mod folders anywhere below it.
@@ -46,7 +49,7 @@ func Find(path string) ([]string, error) {
 		return fs.SkipDir
 	})
 	if err == nil && len(found) == 0 {
-		err = fmt.Errorf("there is no mod in %s: a mod is a .yaml file, or a folder with mod.yaml in it", path)
+		err = fmt.Errorf("%w in %s: a mod is a .yaml file, or a folder with mod.yaml in it", ErrNoMod, path)
 	}
 	return found, errors.Join(err, misnamed)
 }

@@ -75,7 +75,7 @@ func (m *Mod) flatten(o protocol.Overrides, settings map[string]lang.Setting) (m
 			return nil, err
 		}
 		for _, member := range inner {
-			member.Folder, member.Entry = path.Join(copyDir(include), member.Folder), include.Pos
+			member.Folder, member.Entry = path.Join(m.folderOf(i), member.Folder), include.Pos
 			members = append(members, member)
 		}
 	}

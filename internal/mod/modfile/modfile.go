@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -44,6 +46,22 @@ type Origin struct {
 	Address string `json:"address,omitempty"`
 	Ref     string `json:"ref,omitempty"`
 	Commit  string `json:"commit,omitempty"`
+}
+
+// String gives it as install takes it.
+func (o Origin) String() string {
+	if o.Ref != "" {
+		return o.Address + "@" + o.Ref
+	}
+	return o.BuiltIn + o.Address
+}
+
+// Reload loads the mod's file again, as it is now.
+func (m *Mod) Reload() (*Mod, error) {
+	if m.Origin.BuiltIn != "" {
+		return BuiltIn(m.Origin.BuiltIn), nil
+	}
+	return Load(m.Path)
 }
 
 // A Loader loads mods with those that they use.
@@ -82,6 +100,14 @@ func (l Loader) fromText(path string, data []byte) *Mod {
 	return m
 }
 
+// Name is the manifest's, or for one with mistakes the one that its place suggests.
+func (m *Mod) Name() string {
+	if m.Manifest == nil {
+		return spec.Slug(DefaultName(m.Path))
+	}
+	return m.Manifest.Name
+}
+
 // Base is the manifest's file name.
 func (m *Mod) Base() string { return filepath.Base(m.Path) }
 
@@ -91,6 +117,10 @@ func (m *Mod) HasFolder() bool { return isFolderManifest(m.Base()) }
 // DefaultName is that of a mod at this path which gives none.
 func DefaultName(path string) string {
 	if dir, err := filepath.Abs(filepath.Dir(path)); err == nil && isFolderManifest(filepath.Base(path)) {
+		// A plugin has its mod in a folder named mod.
+		if filepath.Base(dir) == "mod" && disk.Exists(filepath.Join(dir, "..", outdir.Receipt)) {
+			dir = filepath.Dir(dir)
+		}
 		return filepath.Base(dir)
 	}
 	return stem(filepath.Base(path))

@@ -8,7 +8,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/outdir"
 )
 
@@ -21,7 +24,7 @@ func (m *Mod) Shipped() ([]outdir.File, error) {
 	for i, used := range m.used {
 		more, usedErr := used.Shipped()
 		for _, file := range more {
-			file.Path = path.Join(copyDir(m.Manifest.Includes[i]), file.Path)
+			file.Path = path.Join(m.folderOf(i), file.Path)
 			files = append(files, file)
 		}
 		err = cmp.Or(err, usedErr)
@@ -43,6 +46,12 @@ func (m *Mod) ownFiles() ([]outdir.File, error) {
 	if !m.HasFolder() {
 		return nil, fmt.Errorf("%s uses mod.dir, but a mod in one file ships no others; move it into a folder of its own, as mod.yaml", m.Path)
 	}
+	others, err := m.folderFiles(func(name string) bool { return !IsTest(name) })
+	return append(files, others...), err
+}
+
+// folderFiles reads the wanted files of the mod's folder, other than its manifest.
+func (m *Mod) folderFiles(isWanted func(name string) bool) (files []outdir.File, _ error) {
 	dir := filepath.Dir(m.Path)
 	// A root refuses links that lead out of the folder.
 	root, err := os.OpenRoot(dir)
@@ -54,7 +63,7 @@ func (m *Mod) ownFiles() ([]outdir.File, error) {
 	total := int64(0)
 	err = walk(dir, func(name string, entry fs.DirEntry) error {
 		relative, err := filepath.Rel(dir, name)
-		if err != nil || entry.IsDir() || IsTest(name) || relative == m.Base() {
+		if err != nil || entry.IsDir() || !isWanted(name) || relative == m.Base() {
 			return err
 		}
 		info, err := root.Stat(relative)
@@ -69,6 +78,36 @@ func (m *Mod) ownFiles() ([]outdir.File, error) {
 		return err
 	})
 	return files, err
+}
+
+// Companions returns what a copy of a valid mod needs beside its manifest: its tests, its other files, and the mods that it uses from elsewhere.
+func (m *Mod) Companions() (files []outdir.File, err error) {
+	switch {
+	case m.Origin.BuiltIn != "":
+		return builtInTests(m.Origin.BuiltIn), nil
+	case m.HasFolder():
+		files, err = m.folderFiles(func(string) bool { return true })
+	default:
+		tests, _ := FindTests(m.Path) // It may have none.
+		files, err = m.folderFiles(func(name string) bool { return slices.Contains(tests, name) })
+	}
+	shipped, shipErr := m.Shipped()
+	for i, used := range m.used {
+		isInside := m.HasFolder() && disk.Within(filepath.Dir(m.Path), used.Path) && !strings.Contains(filepath.ToSlash(used.Path), m.folderOf(i))
+		for _, file := range shipped {
+			if !isInside && used.Origin.BuiltIn == "" && strings.HasPrefix(file.Path, m.folderOf(i)+"/") {
+				files = append(files, file)
+			}
+		}
+	}
+	return files, cmp.Or(err, shipErr)
+}
+
+// Uses reports whether another mod runs as part of this one.
+func (m *Mod) Uses(other *Mod) bool {
+	return slices.ContainsFunc(m.used, func(used *Mod) bool {
+		return used != nil && used.Origin.BuiltIn == "" && (disk.RealPath(used.Path) == disk.RealPath(other.Path) || used.Uses(other))
+	})
 }
 
 // Neighbours lists the manifest and, up to a limit, the other files that it might ship.

@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
@@ -20,12 +20,17 @@ import (
 
 // copyDir is where a plugin has its copy of a mod that is used, from the folder of the one that uses it.
 func copyDir(include lang.Include) string {
-	return fmt.Sprintf(".used/%s-%.2x", spec.Slug(stem(path.Base(include.Mod))), sha256.Sum256([]byte(include.Mod)))
+	return fmt.Sprintf(".used/%.4x", sha256.Sum256([]byte(include.Mod)))
+}
+
+// folderOf is that of the copy of a used mod. It has the mod's name, which a manifest may leave to its folder.
+func (m *Mod) folderOf(used int) string {
+	return path.Join(copyDir(m.Manifest.Includes[used]), m.used[used].Manifest.Name)
 }
 
 // resolve loads the mods that a valid one uses, and takes its Manifest away if they are not as it says.
 func (l Loader) resolve(m *Mod) {
-	l.users = append(slices.Clip(l.users), realPath(m.Path))
+	l.users = append(slices.Clip(l.users), disk.RealPath(m.Path))
 	taken := map[string]bool{}
 	for what := range (Member{Manifest: m.Manifest}).claims() {
 		taken[strings.ToLower(what)] = true
@@ -58,14 +63,6 @@ func (l Loader) resolve(m *Mod) {
 	}
 }
 
-func realPath(name string) string {
-	full, _ := filepath.Abs(name) // Without a working folder, no file is found.
-	if resolved, err := filepath.EvalSymlinks(full); err == nil {
-		return resolved
-	}
-	return full
-}
-
 // find returns the valid mod that an entry names, or else reports why not.
 func (l Loader) find(m *Mod, include lang.Include) *Mod {
 	fail := func(format string, args ...any) *lang.Diagnostic {
@@ -84,7 +81,11 @@ func (l Loader) find(m *Mod, include lang.Include) *Mod {
 		}
 		return builtIn
 	case disk.Exists(copied) && !disk.Exists(place):
-		place = copied // This mod is itself the copy in a plugin.
+		// This mod is itself the copy in a plugin.
+		folders, _ := os.ReadDir(copied) // Without one, the path is reported.
+		for _, folder := range folders {
+			place = filepath.Join(copied, folder.Name())
+		}
 	}
 	used, err := l.loadUsed(place)
 	if err != nil {
@@ -107,7 +108,7 @@ func suggestMod(d *lang.Diagnostic, include lang.Include, beside string) {
 }
 
 func (l Loader) loadUsed(place string) (*Mod, error) {
-	if l.Root != "" && !disk.Within(realPath(l.Root), realPath(place)) {
+	if l.Root != "" && !disk.Within(disk.RealPath(l.Root), disk.RealPath(place)) {
 		return nil, errors.New("this path leads out of the repository")
 	}
 	found, err := Find(place)
@@ -116,7 +117,7 @@ func (l Loader) loadUsed(place string) (*Mod, error) {
 		return nil, err
 	case len(found) > 1:
 		return nil, fmt.Errorf("%s has %d mods; name each in an entry of its own", place, len(found))
-	case slices.Contains(l.users, realPath(found[0])):
+	case slices.Contains(l.users, disk.RealPath(found[0])):
 		return nil, fmt.Errorf("%s would use itself", found[0])
 	}
 	used, err := l.Load(found[0])

@@ -8,6 +8,9 @@ import (
 
 // WithVersion returns a valid mod with another version, and all else of its text as it is.
 func (m *Mod) WithVersion(version string) (*Mod, error) {
+	if m.Origin.BuiltIn != "" {
+		return nil, fmt.Errorf(`%s comes with modctl, so its version cannot be raised; publish a mod of your own with "use: %[1]s"`, m.Origin.BuiltIn)
+	}
 	doc, err := yamltree.Open(m.Text)
 	if err == nil && doc.Set(yamltree.Path{"version"}, yamltree.ScalarOf(version), keyAfterName(doc.Root)) == nil {
 		if changed := FromText(m.Path, []byte(doc.Text())); changed.Manifest != nil {

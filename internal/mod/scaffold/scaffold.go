@@ -4,20 +4,16 @@ package scaffold
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec/schema"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/yamltree"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
-	"github.com/modctl/modctl/manifests"
 )
 
 // What a mod does when its author does not say.
@@ -32,25 +28,23 @@ const schemaFile = ".schema.json"
 // Answers describe the mod, which needs only a Name.
 type Answers struct {
 	Name, Description, Author string
-	// From names a shipped mod to copy, without which the mod refuses Runs with Reason.
+	// From names a mod to copy, without which the mod refuses Runs with Reason.
 	From, Runs, Reason string
 }
 
-// Shipped lists the mods that can be copied.
+// Shipped lists the mods that come with modctl.
 func Shipped() (all []*lang.Manifest) {
-	files, _ := fs.Glob(manifests.Files, "*/mod.yaml") // The pattern is valid.
-	for _, file := range files {
-		data, _ := manifests.Files.ReadFile(file) // It is embedded, and tested.
-		all = append(all, interp.Load(data, "", actions.All()).Manifest)
+	for _, name := range modfile.BuiltInNames() {
+		all = append(all, modfile.BuiltIn(name).Manifest)
 	}
 	return all
 }
 
-// Files returns those of the new mod's folder.
-func Files(a Answers) (files []outdir.File, err error) {
-	if a.From == "" {
+// Files returns those of the new mod's folder. from is the valid mod that the answers name, or nil.
+func Files(a Answers, from *modfile.Mod) (files []outdir.File, err error) {
+	if from == nil {
 		files = guard(a)
-	} else if files, err = copyOf(a); err != nil {
+	} else if files, err = copyOf(a, from); err != nil {
 		return nil, err
 	}
 	return append(files, outdir.File{Path: schemaFile, Data: schema.Generate(actions.All())}), nil
@@ -115,31 +109,39 @@ then it is allowed
 	return []outdir.File{{Path: "mod.yaml", Data: []byte(manifest)}, {Path: "refuses.txtar", Data: []byte(test)}}
 }
 
+func copyOf(a Answers, from *modfile.Mod) ([]outdir.File, error) {
+	text, err := renamed(a, from)
+	if err != nil {
+		return nil, fmt.Errorf("cannot give the copy of %s its own name: %w", from.Manifest.Name, err)
+	}
+	files, err := from.Companions()
+	// These are the ways in which a test names its mod.
+	old := from.Manifest.Name
+	rename := strings.NewReplacer("mcp__"+old+"__", "mcp__"+a.Name+"__", "mod="+old, "mod="+a.Name, `"name": "`+old+`"`, `"name": "`+a.Name+`"`,
+		"(mod "+old+",", "(mod "+a.Name+",", "/allow-"+old+" ", "/allow-"+a.Name+" ", "mod "+from.Base()+"\n", "mod mod.yaml\n")
+	for i, file := range files {
+		if modfile.IsTest(file.Path) {
+			files[i].Data = []byte(rename.Replace(string(file.Data)))
+		}
+	}
+	return append(files, outdir.File{Path: "mod.yaml", Data: []byte(text)}), err
+}
+
 var ownHeading = lazy.Regexp(`(?m)^(name|description|version): .*\n`)
 
-func copyOf(a Answers) (files []outdir.File, err error) {
-	shipped := Shipped()
-	i := slices.IndexFunc(shipped, func(m *lang.Manifest) bool { return m.Name == a.From })
-	if i < 0 {
-		var names []string
-		for _, m := range shipped {
-			names = append(names, m.Name)
-		}
-		if nearest, ok := prose.Nearest(a.From, names); ok {
-			return nil, fmt.Errorf("no mod named %q comes with modctl; did you mean %s?", a.From, nearest)
-		}
-		return nil, fmt.Errorf("no mod named %q comes with modctl; there are %s", a.From, prose.And(names))
+// renamed leaves somebody else's mod as it is written, with its author, but for what the answers say.
+func renamed(a Answers, from *modfile.Mod) (string, error) {
+	if from.Origin.BuiltIn != "" {
+		return heading(a, from.Manifest.Description) + ownHeading().ReplaceAllString(from.Text, ""), nil
 	}
-	// These are the ways in which a test names its mod.
-	rename := strings.NewReplacer("mcp__"+a.From+"__", "mcp__"+a.Name+"__", "mod="+a.From, "mod="+a.Name, `"name": "`+a.From+`"`, `"name": "`+a.Name+`"`)
-	entries, _ := manifests.Files.ReadDir(a.From) // It is embedded.
-	for _, entry := range entries {
-		data, _ := manifests.Files.ReadFile(path.Join(a.From, entry.Name()))
-		text := rename.Replace(string(data))
-		if entry.Name() == "mod.yaml" {
-			text = heading(a, shipped[i].Description) + ownHeading().ReplaceAllString(string(data), "")
+	doc, err := yamltree.Open(from.Text)
+	for _, field := range [][2]string{{"author", a.Author}, {"description", a.Description}, {"name", a.Name}} {
+		if err == nil && field[1] != "" {
+			err = doc.Set(yamltree.Path{field[0]}, yamltree.ScalarOf(prose.Line(field[1])), doc.Root.Pairs[0].Key.Text)
 		}
-		files = append(files, outdir.File{Path: entry.Name(), Data: []byte(text)})
 	}
-	return files, nil
+	if err != nil {
+		return "", err
+	}
+	return doc.Text(), nil
 }

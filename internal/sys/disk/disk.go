@@ -102,6 +102,15 @@ func Repository(dir string) string {
 	return ""
 }
 
+// RealPath gives a full path, with its links followed if it is there.
+func RealPath(path string) string {
+	full, _ := filepath.Abs(path) // Without a working folder, nothing is found.
+	if resolved, err := filepath.EvalSymlinks(full); err == nil {
+		return resolved
+	}
+	return full
+}
+
 // Within reports whether path is dir or lies under it.
 func Within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)

@@ -28,6 +28,16 @@ func members(v *hujson.Value) []hujson.ObjectMember {
 	return nil
 }
 
+// Names lists those of an object's members, each once.
+func Names(v *hujson.Value) (names []string) {
+	for _, member := range members(v) {
+		if name := Text(&member.Name); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Elements returns those of an array, and nil for anything else.
 func Elements(v *hujson.Value) []hujson.Value {
 	if v != nil && v.Value.Kind() == '[' {

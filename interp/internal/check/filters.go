@@ -53,6 +53,9 @@ func (c *checker) filter(h *Hook, key string) {
 	if n.Kind == yamltree.List && len(n.Items) == 0 {
 		c.Problems.Errorf(n.Pos, checks.MissingValue, "%s is empty, so this would never match", key)
 	}
+	if key == "branch" {
+		c.uses(key, h.Node.KeyPos(key))
+	}
 	f := plan.Filter{Key: key}
 	for _, item := range n.Each() {
 		switch {

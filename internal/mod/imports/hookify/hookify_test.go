@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/mod/imports"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -15,8 +16,8 @@ func TestMain(m *testing.M) { enginetest.Main(m) }
 
 type fields = map[string]any
 
-func convert(settings, message string) Import {
-	return Convert("rules", []File{{"hookify.rule.local.md", []byte("---\n" + settings + "\n---\n\n" + message + "\n")}})
+func convert(settings, message string) imports.Result {
+	return Convert("rules", []imports.File{{Path: "hookify.rule.local.md", Data: []byte("---\n" + settings + "\n---\n\n" + message + "\n")}})
 }
 
 func condition(event, field, operator, pattern string) string {
@@ -139,7 +140,7 @@ func TestMessageStaysText(t *testing.T) {
 }
 
 func TestRulesOfOneNameGetIDsOfTheirOwn(t *testing.T) {
-	var files []File
+	var files []imports.File
 	for _, name := range []string{"a-2", "a", "a"} {
 		files = append(files, File{name, []byte("---\nname: " + name + "\nevent: bash\naction: block\npattern: x" + fmt.Sprint(len(files)) + "\n---\nNo.")})
 	}

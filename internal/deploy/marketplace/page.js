@@ -12,3 +12,19 @@ search.addEventListener('input', () => {
   const shown = cards.filter((card) => !card.hidden).length
   count.textContent = search.value ? `${shown} of ${cards.length}` : ''
 })
+
+for (const button of document.querySelectorAll('button')) {
+  const line = /** @type {HTMLElement} */ (button.previousElementSibling)
+  button.hidden = false
+  button.addEventListener('click', async () => {
+    try {
+      await navigator.clipboard.writeText(line.textContent ?? '')
+      button.textContent = 'Copied'
+    } catch {
+      // A page that is served without https has no clipboard.
+      getSelection()?.selectAllChildren(line)
+      button.textContent = document.execCommand('copy') ? 'Copied' : 'Selected'
+    }
+    setTimeout(() => (button.textContent = 'Copy'), 2000)
+  })
+}

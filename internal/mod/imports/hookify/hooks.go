@@ -36,7 +36,7 @@ var (
 
 	eventTargets = map[string]target{"bash": bash, "file": file, "prompt": prompt, "stop": stop}
 	operators    = map[string]string{
-		"regex_match": "matches", "contains": "contains", "not_contains": "not contains", "equals": "==", "starts_with": "startsWith", "ends_with": "endsWith",
+		"regex_match": "matches", "not_regex_match": "not matches", "contains": "contains", "not_contains": "not contains", "equals": "==", "starts_with": "startsWith", "ends_with": "endsWith",
 	}
 	identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
 )
@@ -152,11 +152,14 @@ func (r *rule) tests(t target, condition group) (tests []string, err error) {
 	r.noteField(t, name, line)
 
 	text, holdsForNothing := pattern.text, (pattern.text == "") != (operator == "not contains")
-	if operator == "matches" {
+	if operator == "not matches" {
+		r.note(given.line, "the mod fires when the pattern is not found; a hookify that lacks not_regex_match never fired")
+	}
+	if strings.HasSuffix(operator, "matches") {
 		if text, err = translateRegex(text, subject != "e.path"); err != nil {
 			return nil, lost(pattern.line, "%v", err)
 		}
-		holdsForNothing = regexp.MustCompile(text).MatchString("")
+		holdsForNothing = regexp.MustCompile(text).MatchString("") == (operator == "matches")
 	} else if operator != "==" && strings.Contains(text, "|") && name != "command" {
 		r.note(pattern.line, "as in hookify, this looks for the very text, with its |; for either of several, write matches")
 	}

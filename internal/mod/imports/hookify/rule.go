@@ -7,18 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/mod/imports"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/textfile"
 )
-
-// A Note is something that the person should know of a rule.
-type Note struct {
-	File string
-	Line int
-	Text string
-	// IsLoss means that the rule has not carried over.
-	IsLoss bool
-}
 
 // A value is one of a rule's, with its line.
 type value struct {
@@ -40,11 +32,11 @@ type rule struct {
 	keys         group
 	conditions   []group
 	message      string
-	notes        []Note
+	notes        []imports.Note
 }
 
 func (r *rule) note(line int, format string, args ...any) {
-	note := Note{File: r.file, Line: max(line, 1), Text: fmt.Sprintf(format, args...)}
+	note := imports.Note{File: r.file, Line: max(line, 1), Text: fmt.Sprintf(format, args...)}
 	if !slices.Contains(r.notes, note) {
 		r.notes = append(r.notes, note)
 	}

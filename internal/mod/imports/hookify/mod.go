@@ -9,26 +9,13 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/mod/imports"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
-
-// A File is one rule as it lies on disk.
-type File struct {
-	Path string
-	Data []byte
-}
-
-// An Import is a mod made of rules.
-type Import struct {
-	// Manifest is empty when no rule has carried over.
-	Manifest string
-	Rules    int
-	Notes    []Note
-}
 
 // A part is what one rule adds to the manifest.
 type part struct {
@@ -37,7 +24,7 @@ type part struct {
 }
 
 // Convert makes one mod of the rules, with those that cannot carry over as comments at its end.
-func Convert(name string, files []File) (result Import) {
+func Convert(name string, files []imports.File) (result imports.Result) {
 	var blocking, warning []part
 	var leftOut strings.Builder
 	ids := map[string]bool{}
@@ -45,11 +32,11 @@ func Convert(name string, files []File) (result Import) {
 		r := &rule{file: f.Path}
 		p, err := r.convert(f.Data, ids)
 		if l, ok := errors.AsType[*loss](err); ok {
-			result.Notes = append(result.Notes, Note{f.Path, l.line, l.why, true})
-			leftOut.WriteString("\n" + comment("", fmt.Sprintf("Not carried over from %s: %s.\n%s", filepath.Base(f.Path), l.why, strings.TrimSpace(r.source))))
+			result.Notes = append(result.Notes, imports.Note{File: f.Path, Line: l.line, Text: l.why, IsLoss: true})
+			leftOut.WriteString("\n" + imports.Comment("", fmt.Sprintf("Not carried over from %s: %s.\n%s", filepath.Base(f.Path), l.why, strings.TrimSpace(r.source))))
 			continue
 		}
-		slices.SortStableFunc(r.notes, func(a, b Note) int { return cmp.Compare(a.Line, b.Line) })
+		slices.SortStableFunc(r.notes, func(a, b imports.Note) int { return cmp.Compare(a.Line, b.Line) })
 		result.Notes = append(result.Notes, r.notes...)
 		if p.blocks {
 			blocking = append(blocking, p)
@@ -59,19 +46,11 @@ func Convert(name string, files []File) (result Import) {
 	}
 	// In hookify, a rule that blocks silences those that warn.
 	parts := slices.Concat(blocking, warning)
-	result.Rules = len(parts)
+	result.Rules, result.Found = len(parts), len(files)
 	if len(parts) > 0 {
 		result.Manifest = assemble(name, parts) + leftOut.String()
 	}
 	return result
-}
-
-func comment(indent, text string) string {
-	var out strings.Builder
-	for line := range strings.SplitSeq(strings.NewReplacer("\u2028", "\n", "\u2029", "\n", "\uFFFE", "", "\uFFFF", "").Replace(prose.Plain(text)), "\n") {
-		out.WriteString(strings.TrimRight(indent+"# "+line, " ") + "\n")
-	}
-	return out.String()
 }
 
 func assemble(name string, parts []part) string {
@@ -115,8 +94,10 @@ func (r *rule) convert(data []byte, ids map[string]bool) (p part, err error) {
 		r.note(action.line, "hookify takes any action but block for warn, and so does the mod")
 	} else if p.blocks && h.on == prompt.on {
 		r.note(action.line, "the mod really stops such a prompt, where hookify only showed the message")
+	} else if p.blocks && h.on == stop.on {
+		r.note(action.line, "the mod sends Claude back at most %d times in a row, and then lets it stop", lang.DefaultSendBacks)
 	}
-	p.hook = comment("  ", "From "+prose.Line(filepath.Base(r.file))) + h.write(id, cmp.Or(r.message, "The rule "+id+" has matched."), p.blocks)
+	p.hook = imports.Comment("  ", "From "+prose.Line(filepath.Base(r.file))) + h.write(id, cmp.Or(r.message, "The rule "+id+" has matched."), p.blocks)
 	return p, r.check(p)
 }
 
@@ -158,9 +139,6 @@ func (h *hook) write(id, message string, blocks bool) string {
 	out.WriteString("    do:\n")
 	message = yamltree.EscapeTemplate(message)
 	switch {
-	case blocks && h.on == stop.on:
-		out.WriteString("      - deny:\n          max: none\n")
-		line(10, "reason: ", message)
 	case blocks:
 		line(6, "- deny: ", message)
 	case h.on == stop.on:

@@ -1,0 +1,90 @@
+package claude
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/modctl/modctl/internal/text/jsonedit"
+)
+
+// ManagedDir is where an organisation puts its settings.
+var ManagedDir = cmp.Or(map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[runtime.GOOS], "/etc/claude-code")
+
+// A settingsFile has the settings that decide whether a mod or a hook runs.
+type settingsFile struct {
+	path      string
+	isManaged bool
+
+	DisableAllHooks        *bool
+	AllowManagedHooksOnly  bool
+	EnabledPlugins         map[string]json.RawMessage
+	PluginConfigs          map[string]struct{ Options map[string]any }
+	ExtraKnownMarketplaces map[string]struct{ Source source }
+	// StrictKnownMarketplaces is nil when any is allowed. StrictPluginOnlyCustomization is true, or lists the kinds.
+	StrictKnownMarketplaces       []source
+	StrictPluginOnlyCustomization json.RawMessage
+}
+
+type source struct{ Source string }
+
+// settings has the files that apply in a folder. A later one overrides an earlier.
+type settings []settingsFile
+
+func readSettings(configDir, cwd string) (all settings) {
+	paths := []string{filepath.Join(configDir, "settings.json"), filepath.Join(cwd, ".claude", "settings.json"), filepath.Join(cwd, ".claude", "settings.local.json")}
+	dropIns, _ := filepath.Glob(filepath.Join(ManagedDir, "managed-settings.d", "*.json")) // The pattern is valid.
+	for i, path := range slices.Concat(paths, []string{filepath.Join(ManagedDir, "managed-settings.json")}, dropIns) {
+		file := settingsFile{path: path, isManaged: i >= len(paths)}
+		jsonedit.ReadFile(path, &file)
+		all = append(all, file)
+	}
+	return all
+}
+
+// managed returns the organisation's file that passes a test, or "".
+func (s settings) managed(test func(settingsFile) bool) string {
+	if i := slices.IndexFunc(s, func(f settingsFile) bool { return f.isManaged && test(f) }); i >= 0 {
+		return s[i].path
+	}
+	return ""
+}
+
+// isEnabled is what the last file that names a plugin says, or else the fallback.
+func (s settings) isEnabled(id string, fallback bool) bool {
+	for _, f := range s {
+		if value, ok := f.EnabledPlugins[id]; ok {
+			fallback = string(value) != "false"
+		}
+	}
+	return fallback
+}
+
+func (f settingsFile) keepsToPlugins(kind string) bool {
+	return string(f.StrictPluginOnlyCustomization) == "true" || bytes.Contains(f.StrictPluginOnlyCustomization, []byte(strconv.Quote(kind)))
+}
+
+func askWhoeverKeeps(file string) string { return "Ask whoever keeps " + file + "." }
+
+// whyHooksAreOff goes for plugins too. isRequired means that the organisation has turned the one in question on.
+func (s settings) whyHooksAreOff(isRequired bool) (why, cure string) {
+	for _, f := range s {
+		switch off := f.DisableAllHooks; {
+		case off == nil || isRequired && !f.isManaged:
+		case !*off:
+			why, cure = "", ""
+		case f.isManaged:
+			why, cure = "your organisation has turned all hooks and mods off", askWhoeverKeeps(f.path)
+		default:
+			why, cure = "all hooks are turned off", "Remove disableAllHooks from "+f.path+"."
+		}
+	}
+	if file := s.managed(func(f settingsFile) bool { return f.AllowManagedHooksOnly }); file != "" && !isRequired {
+		return "your organisation allows only its own hooks and mods", askWhoeverKeeps(file)
+	}
+	return why, cure
+}

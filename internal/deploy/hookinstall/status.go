@@ -1,0 +1,59 @@
+package hookinstall
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/text/prose"
+)
+
+// WhyOff says why the client would not run the hook in the working folder. It gives no cure when it cannot tell.
+func (p Place) WhyOff(ctx context.Context) (details, cure string) {
+	connection, err := p.Connection()
+	if err != nil {
+		return "is skipped: " + err.Error(), "Mend that file."
+	}
+	if details, cure = p.whyUnconnected(connection); details != "" {
+		return details, cure
+	}
+	return p.Client.WhySkipped(ctx, agent.Installation{ConfigDir: filepath.Dir(p.Dir), SettingsPath: p.SettingsPath(), Command: p.Command()})
+}
+
+func (p Place) whyUnconnected(connection Connection) (details, cure string) {
+	mods := p.List()
+	cure = fmt.Sprintf("Install a mod with modctl install --host %s, or take modctl's hooks out of %s.", p.Client.Name, p.SettingsPath())
+	if len(mods) > 0 {
+		cure = "Run " + mods[0].Reinstall()
+	}
+	if _, err := exec.LookPath(p.Program()); err != nil {
+		return fmt.Sprintf("guards nothing: its program %s is missing, or may not be run", p.Program()), cure
+	}
+	if len(mods) == 0 {
+		return "guards nothing: it has no mods", cure
+	}
+	if len(connection.Missing) > 0 {
+		return fmt.Sprintf("is skipped on %s: %s does not name it there", prose.And(connection.Missing), p.SettingsPath()), cure
+	}
+	return "", ""
+}
+
+// Examine is List, in which the mods of a hook that is off are off too.
+func (p Place) Examine(ctx context.Context) []install.Installed {
+	mods := p.List()
+	if len(mods) == 0 {
+		return nil
+	}
+	details, cure := p.WhyOff(ctx)
+	for i := range mods {
+		if cure != "" && mods[i].Off == "" {
+			mods[i].Off, mods[i].Cure = "does not run: modctl's hook "+details, cure
+		} else if cure == "" && details != "" {
+			mods[i].Caveats = append(mods[i].Caveats, "modctl's hook "+details)
+		}
+	}
+	return mods
+}

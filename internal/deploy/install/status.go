@@ -1,0 +1,58 @@
+package install
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/deploy/receipt"
+	"github.com/modctl/modctl/internal/text/prose"
+)
+
+// fromMarketplaces lists the plugins that modctl has published, and Claude Code has installed.
+func fromMarketplaces(setup *claude.Setup) (mods []Installed) {
+	for _, p := range setup.Plugins {
+		if r, _ := receipt.Read(p.Folder); r != nil && !strings.HasPrefix(p.Name, "modctl-engine-") { // Others' plugins have none.
+			mods = append(mods, Installed{
+				Name: p.Name, Version: r.Version, Scope: "marketplace", Marketplace: p.Marketplace, Folder: p.Folder, Source: p.Marketplace,
+				SourceState: Unknown, Can: r.Can, Receipt: r,
+			})
+			m := &mods[len(mods)-1]
+			m.Off, m.Cure = m.whyBroken()
+		}
+	}
+	return mods
+}
+
+// ID is Claude Code's name for the plugin.
+func (m *Installed) ID() string { return m.Name + "@" + cmp.Or(m.Marketplace, claude.SkillsDir) }
+
+func (m *Installed) whyBroken() (details, cure string) {
+	if m.Problem != "" {
+		return "is broken: " + m.Problem, "Install it again after that."
+	} else if m.Receipt == nil {
+		return "", ""
+	}
+	damaged := m.Receipt.Damaged(m.Folder)
+	// A mod from an earlier modctl has a copy of it.
+	if info, err := os.Stat(filepath.Join(m.Folder, "engine", "modctl")); err == nil && info.Mode()&0o100 == 0 {
+		damaged = append(damaged, "engine/modctl")
+	}
+	if len(damaged) > 0 {
+		return "is broken: something has changed or removed " + prose.And(damaged[:min(len(damaged), 3)]), "Run " + m.Reinstall()
+	}
+	return "", ""
+}
+
+// examine finds out whether Claude Code would load a plugin in the working folder.
+func (m *Installed) examine(setup *claude.Setup) {
+	if m.Receipt != nil {
+		m.Caveats = m.Receipt.Enforcement.Caveats(setup.Options(m.ID()))
+	}
+	why, cure := setup.WhyOff(claude.Plugin{Name: m.Name, Marketplace: cmp.Or(m.Marketplace, claude.SkillsDir), Folder: m.Folder, Project: m.Place.Project})
+	if m.Off == "" && why != "" {
+		m.Off, m.Cure = "does not load: "+why, cure
+	}
+}

@@ -1,0 +1,58 @@
+package receipt
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+// Enforcement says how much of a mod holds.
+type Enforcement struct {
+	// Mode and Without are as they were given to install.
+	Mode    protocol.Mode `json:"mode,omitempty"`
+	Without []string      `json:"without,omitempty"`
+	// Rules counts the hooks that may stop or change something, and Warning those of them that only warn.
+	Rules   int `json:"rules,omitempty"`
+	Warning int `json:"warning,omitempty"`
+	// ModeOption and WithoutOption name the plugin's options for the same.
+	ModeOption    string `json:"modeOption,omitempty"`
+	WithoutOption string `json:"withoutOption,omitempty"`
+}
+
+// EnforcementOf gives that of a valid mod.
+func EnforcementOf(mod *modfile.Mod) Enforcement {
+	e := Enforcement{Mode: mod.Overrides.Mode, Without: mod.Overrides.Without}
+	e.ModeOption, e.WithoutOption = mod.Switches()
+	for _, member := range mod.Members() {
+		for _, h := range member.Manifest.Hooks {
+			if h.Intervenes {
+				e.Rules++
+			}
+			if h.Intervenes && h.Warns {
+				e.Warning++
+			}
+		}
+	}
+	return e
+}
+
+// Caveats says what does not hold, when the plugin's options are set like this.
+func (e Enforcement) Caveats(options map[string]any) (caveats []string) {
+	switch mode := lang.Format(options[e.ModeOption]); {
+	case e.Rules == 0 || mode == string(protocol.Enforce):
+	case mode == string(protocol.Warn):
+		caveats = append(caveats, "it only warns, as its option "+e.ModeOption+" says under /plugin")
+	case e.Warning == e.Rules:
+		caveats = append(caveats, "it only warns")
+	case e.Warning > 0:
+		caveats = append(caveats, fmt.Sprintf("it only warns in %d of its %d rules", e.Warning, e.Rules))
+	}
+	if without := append(slices.Clip(e.Without), modfile.Listed(options[e.WithoutOption])...); len(without) > 0 {
+		caveats = append(caveats, "it runs without "+prose.And(without))
+	}
+	return caveats
+}

@@ -1,0 +1,119 @@
+package remote
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/sys/git"
+	"github.com/modctl/modctl/internal/sys/outdir"
+)
+
+// A Checkout is a repository's files, in a folder that Close removes.
+type Checkout struct {
+	// Origin has the address without its login.
+	Origin       modfile.Origin
+	scratch, dir string
+}
+
+// Fetch clones a repository under a folder, or else the temporary one.
+func Fetch(ctx context.Context, a Address, under string) (*Checkout, error) {
+	scratch, err := os.MkdirTemp(under, "modctl-fetch-")
+	if err != nil {
+		return nil, err
+	}
+	// A mod at the top that gives no name has that of its folder.
+	name := cmp.Or(spec.Slug(strings.TrimSuffix(path.Base(strings.ReplaceAll(a.URL, ":", "/")), ".git")), "mods")
+	c := &Checkout{Origin: modfile.Origin{Address: WithoutPassword(a.URL), Ref: a.Ref}, scratch: scratch, dir: filepath.Join(scratch, name)}
+	if err := c.clone(ctx, a, name); err != nil {
+		c.Close()
+		return nil, fmt.Errorf("cannot fetch %s: %s", c.Origin, WithoutPassword(err.Error()))
+	}
+	return c, nil
+}
+
+func (c *Checkout) clone(ctx context.Context, a Address, name string) (err error) {
+	// Links become plain files, so that none leads to the person's own.
+	if _, err := git.Run(ctx, c.scratch, "clone", "--quiet", "--no-checkout", "--origin", "origin",
+		"--config", "core.symlinks=false", "--config", "core.autocrlf=false", "--", a.URL, name); err != nil {
+		return err
+	}
+	for _, ref := range []string{"refs/remotes/origin/" + cmp.Or(a.Ref, "HEAD"), cmp.Or(a.Ref, "HEAD")} {
+		if c.Origin.Commit, err = git.Run(ctx, c.dir, "rev-parse", "--verify", "--quiet", ref+"^{commit}"); err == nil {
+			_, err = git.Run(ctx, c.dir, "checkout", "--quiet", "--detach", c.Origin.Commit)
+			return err
+		}
+	}
+	if a.Ref == "" {
+		return errors.New("its main branch has no commit; name another after an @")
+	}
+	return fmt.Errorf("it has no branch, tag or commit %s", a.Ref)
+}
+
+// Close removes the files.
+func (c *Checkout) Close() { _ = os.RemoveAll(c.scratch) } // What is left lies in the temporary folder.
+
+// Tidy takes the scratch folder out of the paths in a message.
+func (c *Checkout) Tidy(text string) string {
+	return strings.ReplaceAll(text, c.scratch+string(filepath.Separator), "")
+}
+
+// ErrGone is for a mod that a repository does not have.
+var ErrGone = errors.New("has no mod")
+
+// Mods gives the one of a name, or with none all but those that another one uses.
+func (c *Checkout) Mods(name string) ([]*modfile.Mod, error) {
+	all, err := c.load()
+	if err != nil {
+		return nil, errors.New(c.Tidy(err.Error()))
+	}
+	wanted := slices.DeleteFunc(slices.Clone(all), func(mod *modfile.Mod) bool {
+		if name == "" {
+			return slices.ContainsFunc(all, func(other *modfile.Mod) bool { return other.Uses(mod) })
+		}
+		return mod.Name() != name
+	})
+	if len(wanted) == 0 {
+		return nil, fmt.Errorf("%s %w %s", c.Origin, ErrGone, cmp.Or(name, "in it"))
+	}
+	return wanted, nil
+}
+
+// load takes what a marketplace has published, which is what its keeper stands by, and of another repository its sources.
+func (c *Checkout) load() (mods []*modfile.Mod, err error) {
+	var files []string
+	receipts, _ := fs.Glob(os.DirFS(c.dir), "plugins/*/"+outdir.Receipt) // The pattern is valid.
+	for _, receipt := range receipts {
+		found, _ := modfile.Find(filepath.Join(c.dir, path.Dir(receipt), "mod")) // An earlier modctl's engine has none.
+		files = append(files, found...)
+	}
+	if !disk.Exists(filepath.Join(c.dir, ".claude-plugin", "marketplace.json")) || len(receipts) == 0 && !c.wasPublishedTo() {
+		if files, err = modfile.Find(c.dir); errors.Is(err, modfile.ErrNoMod) {
+			return nil, nil
+		}
+	}
+	for _, file := range files {
+		mod, loadErr := modfile.Loader{Root: c.dir}.Load(file)
+		if err = errors.Join(err, loadErr); loadErr == nil {
+			mod.Origin, mods = c.Origin, append(mods, mod)
+		}
+	}
+	return mods, err
+}
+
+// wasPublishedTo tells a marketplace whose last mod is withdrawn from one that modctl has never kept.
+func (c *Checkout) wasPublishedTo() bool {
+	readme, _ := os.ReadFile(filepath.Join(c.dir, "README.md")) // It may have none.
+	return bytes.Contains(readme, []byte("<!-- modctl: start"))
+}
