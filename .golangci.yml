@@ -45,45 +45,52 @@ linters:
           deny:
             - pkg: github.com/modctl/modctl/internal/mod/
             - pkg: github.com/modctl/modctl/internal/agent
+            - pkg: github.com/modctl/modctl/internal/decisions
             - pkg: github.com/modctl/modctl/internal/host
             - pkg: github.com/modctl/modctl/internal/deploy
             - pkg: github.com/modctl/modctl/internal/modtest
             - pkg: github.com/modctl/modctl/internal/editor
             - pkg: github.com/modctl/modctl/internal/doctor
             - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/replay
             - pkg: github.com/modctl/modctl/internal/dev
             - pkg: github.com/modctl/modctl/cmd
         mod:
           files: ["**/internal/mod/**", "!$test"]
           deny:
             - pkg: github.com/modctl/modctl/internal/agent
+            - pkg: github.com/modctl/modctl/internal/decisions
             - pkg: github.com/modctl/modctl/internal/host
             - pkg: github.com/modctl/modctl/internal/deploy
             - pkg: github.com/modctl/modctl/internal/modtest
             - pkg: github.com/modctl/modctl/internal/editor
             - pkg: github.com/modctl/modctl/internal/doctor
             - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/replay
             - pkg: github.com/modctl/modctl/internal/dev
             - pkg: github.com/modctl/modctl/cmd
         agent:
           files: ["**/internal/agent/**", "!$test"]
           deny:
+            - pkg: github.com/modctl/modctl/internal/decisions
             - pkg: github.com/modctl/modctl/internal/host
             - pkg: github.com/modctl/modctl/internal/deploy
             - pkg: github.com/modctl/modctl/internal/modtest
             - pkg: github.com/modctl/modctl/internal/editor
             - pkg: github.com/modctl/modctl/internal/doctor
             - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/replay
             - pkg: github.com/modctl/modctl/internal/dev
             - pkg: github.com/modctl/modctl/cmd
         host:
-          files: ["**/internal/host/**", "!$test"]
+          files: ["**/internal/decisions/**", "**/internal/host/**", "!$test"]
           deny:
             - pkg: github.com/modctl/modctl/internal/deploy
             - pkg: github.com/modctl/modctl/internal/modtest
             - pkg: github.com/modctl/modctl/internal/editor
             - pkg: github.com/modctl/modctl/internal/doctor
             - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/replay
             - pkg: github.com/modctl/modctl/internal/dev
             - pkg: github.com/modctl/modctl/cmd
         deploy:
@@ -93,6 +100,7 @@ linters:
             - pkg: github.com/modctl/modctl/internal/editor
             - pkg: github.com/modctl/modctl/internal/doctor
             - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/replay
             - pkg: github.com/modctl/modctl/internal/dev
             - pkg: github.com/modctl/modctl/cmd
         modtest:
@@ -101,10 +109,11 @@ linters:
             - pkg: github.com/modctl/modctl/internal/editor
             - pkg: github.com/modctl/modctl/internal/doctor
             - pkg: github.com/modctl/modctl/internal/stats
+            - pkg: github.com/modctl/modctl/internal/replay
             - pkg: github.com/modctl/modctl/internal/dev
             - pkg: github.com/modctl/modctl/cmd
         tools:
-          files: ["**/internal/editor/**", "**/internal/doctor/**", "**/internal/stats/**", "!$test"]
+          files: ["**/internal/editor/**", "**/internal/doctor/**", "**/internal/stats/**", "**/internal/replay/**", "!$test"]
           deny:
             - pkg: github.com/modctl/modctl/internal/dev
             - pkg: github.com/modctl/modctl/cmd

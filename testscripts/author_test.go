@@ -4,7 +4,6 @@ package testscripts
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -87,12 +86,7 @@ func TestInstalledModLoads(t *testing.T) {
 			p.print("Bash", bash("echo x > forbidden"))
 			p.wantTold("Défendu", 1)
 
-			doctor := func() string {
-				cmd := exec.CommandContext(t.Context(), modctl(t), "doctor")
-				cmd.Dir, cmd.Env = p.project, p.modctlEnv()
-				out, _ := cmd.CombinedOutput() // It fails when it finds something.
-				return string(out)
-			}
+			doctor := func() string { return p.says(p.project, "doctor") }
 			wantIn(t, doctor(), "0.1.0 is installed and whole")
 			p.write(source, guard+"# Changed.")
 			wantIn(t, doctor(), "is stale", "Run modctl install")

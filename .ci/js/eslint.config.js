@@ -14,7 +14,6 @@ export default [
     files: ['**/testdata/*.js'],
     languageOptions: { globals: { Buffer: 'readonly', console: 'readonly', process: 'readonly', setImmediate: 'readonly' } },
   },
-  { files: ['internal/deploy/marketplace/*.js'], languageOptions: { globals: { document: 'readonly' } } },
   // tsc knows the browser's names.
-  { files: ['internal/editor/page/*.js'], rules: { 'no-undef': 'off' } },
+  { files: ['internal/deploy/marketplace/*.js', 'internal/editor/page/*.js'], rules: { 'no-undef': 'off' } },
 ]

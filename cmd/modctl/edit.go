@@ -28,7 +28,7 @@ func newEdit(s *settings) *cobra.Command {
 				return wrongCall(cmd, "edit takes one mod; put quotes around a name with spaces")
 			}
 			e, err := editor.Listen(cmd.Context(), cmp.Or(strings.Join(paths, ""), "."), func(mod *modfile.Mod) error {
-				return (&installation{cmd: cmd, settings: s, project: false}).run([]*modfile.Mod{mod})
+				return (&installation{cmd: cmd, settings: s}).run([]*modfile.Mod{mod})
 			})
 			if err != nil {
 				return failure{err}

@@ -46,11 +46,13 @@ func newValidate(s *settings) *cobra.Command {
 				}
 				mods = append(mods, mod)
 			}
-			holds := host.check(mods)
+			host.check(mods)
 			if err := printProblems(cmd.OutOrStdout(), mods, format, s.style); err != nil {
 				return failure{err}
 			}
-			fails := func(mod *modfile.Mod) bool { return !holds || strict && len(mod.Problems) > 0 }
+			fails := func(mod *modfile.Mod) bool {
+				return mod.Problems.FirstError() != nil || strict && len(mod.Problems) > 0
+			}
 			if findErr == nil && slices.ContainsFunc(mods, fails) {
 				return errFindings
 			}

@@ -2,6 +2,7 @@ package stats_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,7 +36,8 @@ func write(tb testing.TB, dir, name, text string) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		tb.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666); err != nil {
+	path := filepath.Join(folder, name)
+	if err := errors.Join(os.WriteFile(path, []byte(text), 0o666), os.Chtimes(path, query.Now, query.Now)); err != nil {
 		tb.Fatal(err)
 	}
 }

@@ -142,7 +142,7 @@ func TestMessageStaysText(t *testing.T) {
 func TestRulesOfOneNameGetIDsOfTheirOwn(t *testing.T) {
 	var files []imports.File
 	for _, name := range []string{"a-2", "a", "a"} {
-		files = append(files, File{name, []byte("---\nname: " + name + "\nevent: bash\naction: block\npattern: x" + fmt.Sprint(len(files)) + "\n---\nNo.")})
+		files = append(files, imports.File{Path: name, Data: []byte("---\nname: " + name + "\nevent: bash\naction: block\npattern: x" + fmt.Sprint(len(files)) + "\n---\nNo.")})
 	}
 	if manifest := Convert("rules", files).Manifest; refusalOf(t, manifest, fields{"tool": "Bash", "command": "x2"}) != "No." || !strings.Contains(manifest, "id: a-3") {
 		t.Error(manifest)
