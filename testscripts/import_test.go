@@ -5,6 +5,7 @@ package testscripts
 import (
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -48,12 +49,12 @@ func TestImportedPermissionsMeanTheSame(t *testing.T) {
 	verdicts := func() map[string]bool {
 		all := map[string]bool{}
 		var moves []func() session.Response
-		for i := 0; i <= len(calls); i++ {
+		for i := range len(calls) + 1 {
 			moves = append(moves, func() session.Response {
 				p.mu.Lock()
 				defer p.mu.Unlock()
 				if i > 0 {
-					all[session.DescribeCall(calls[i-1].Tool, calls[i-1].Input)] = stopped.MatchString(p.told[0])
+					all[session.DescribeCall(calls[i-1].Tool, calls[i-1].Input)] = stopped.MatchString(strings.ReplaceAll(p.told[0], filepath.Dir(p.project), ""))
 				}
 				p.told = nil
 				return session.Response{Text: "Done.", Calls: calls[i:min(i+1, len(calls))]}

@@ -73,6 +73,7 @@ func settings(pack *modfile.Pack) map[string]map[string]string {
 	all := map[string]map[string]string{}
 	for _, mod := range pack.Mods {
 		given := func(option string) string { return "options[" + plainjson.Compact(pack.OptionKey(mod, option)) + "]" }
+		mode, without := mod.Switches()
 		for _, member := range mod.Members() {
 			own := map[string]string{}
 			for name, setting := range member.Settings {
@@ -85,8 +86,11 @@ func settings(pack *modfile.Pack) map[string]map[string]string {
 					own[name] = given(setting.From) + " ?? " + value
 				}
 			}
-			if mode, without := mod.Switches(); mode != "" {
-				own["$mode"], own["$without"] = given(mode), given(without)
+			if mode != "" {
+				own["$mode"] = given(mode)
+			}
+			if without != "" {
+				own["$without"] = given(without)
 			}
 			if len(own) > 0 {
 				all[member.Name] = own

@@ -19,7 +19,7 @@ import (
 const AsWritten = "as-written"
 
 // Switches names the options by which whoever installs a valid mod sets its mode and leaves hooks out.
-// They are empty when that cannot be done. The mod's own options keep their names.
+// Each is empty when that cannot be done. The mod's own options keep their names.
 func (m *Mod) Switches() (mode, without string) {
 	free := func(name string) string {
 		if _, isTaken := findOption(m.Manifest.Options, name); isTaken {
@@ -29,6 +29,8 @@ func (m *Mod) Switches() (mode, without string) {
 	}
 	if m.Manifest.IsLocked || !m.IsGuard() {
 		return "", ""
+	} else if len(m.HookIDs()) == 0 {
+		return free("mode"), ""
 	}
 	return free("mode"), free("without")
 }
@@ -43,12 +45,16 @@ func (m *Mod) Options() []lang.Option {
 	if m.Overrides.Mode == "" {
 		modes = append([]string{AsWritten}, modes...)
 	}
-	return append(slices.Clip(m.Manifest.Options), lang.Option{
+	options := append(slices.Clip(m.Manifest.Options), lang.Option{
 		Name: mode, Type: lang.TextOption, Default: cmp.Or(string(m.Overrides.Mode), AsWritten), Choices: modes,
 		Description: "With warn, it stops and changes nothing, and says what it would have done.",
-	}, lang.Option{
+	})
+	if without == "" {
+		return options
+	}
+	return append(options, lang.Option{
 		Name: without, Type: lang.ListOption, Default: []string{},
-		Description: prose.Clip("The rules to leave out, by their ids: "+cmp.Or(strings.Join(m.HookIDs(), ", "), "none has one")+".", 600),
+		Description: prose.Clip("The rules to leave out, by their ids: "+strings.Join(m.HookIDs(), ", ")+".", 600),
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/text/secrets"
 	"github.com/modctl/modctl/interp/protocol"
@@ -27,9 +26,23 @@ func CallExcerpt(input string) string {
 			return Excerpt(value.Str)
 		}
 	}
-	// Decoded and encoded again, it hides no key behind an escape.
-	value, _ := plainjson.Parse([]byte(input))
-	return Excerpt(strings.NewReplacer(`\n`, " ", `\t`, " ").Replace(plainjson.Compact(value)))
+	return Excerpt(spellOut(gjson.Parse(input)))
+}
+
+// spellOut writes JSON with its text decoded, so that no key hides behind an escape.
+func spellOut(value gjson.Result) string {
+	if value.Type != gjson.JSON {
+		return value.String()
+	}
+	var parts []string
+	for name, member := range value.ForEach {
+		if value.IsObject() {
+			parts = append(parts, name.Str+": "+spellOut(member))
+		} else {
+			parts = append(parts, spellOut(member))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Outcome says in the past tense what a rule has done.

@@ -85,7 +85,7 @@ func (s Session) Items() iter.Seq2[Item, error] {
 			next func() (Item, error, bool)
 		}
 		var streams []*stream
-		goesOn := true
+		goesOn, branch := true, &branchTracker{switching: map[string]string{}}
 		// advance reports whether the stream has a new head.
 		advance := func(st *stream) bool {
 			for goesOn {
@@ -106,7 +106,7 @@ func (s Session) Items() iter.Seq2[Item, error] {
 		}
 		for goesOn && len(streams) > 0 {
 			first := slices.MinFunc(streams, func(a, b *stream) int { return a.head.Time.Compare(b.head.Time) })
-			if goesOn = yield(first.head, nil); !advance(first) {
+			if goesOn = yield(branch.correct(first.head), nil); !advance(first) {
 				streams = slices.DeleteFunc(streams, func(st *stream) bool { return st == first })
 			}
 		}

@@ -22,7 +22,7 @@ type hook struct {
 }
 
 var (
-	ruleForm  = lazy.Regexp(`(?s)^([\w*-]+)(?:\((.*)\))?$`)
+	ruleForm  = lazy.Regexp(`(?s)^([A-Za-z*][\w*-]*)(?:\((.*)\))?$`)
 	parameter = lazy.Regexp(`(?s)^(\w+):\s*(.*)$`)
 	unescape  = strings.NewReplacer(`\(`, "(", `\)`, ")", `\\`, `\`)
 )
