@@ -64,6 +64,8 @@ func TestExpressions(t *testing.T) {
 		`mod.name + " " + mod.version`:     "test 0.1.0",
 		`session.cwd`:                      "/work/shop/web",
 		"e.command matches `^h\\pL+\\s`":   "true",
+		`e.raw.none[e.raw.extra.big:]`:     "this number is too large to be a whole one.",
+		`e.raw.none[e.raw.command:]`:       "got text where it needs a number.",
 		`e.limit + 1`:                      "+ cannot be used on a missing value and a number.",
 		`e.timeout % 0`:                    "% cannot divide by zero.",
 		`upper(e.raw.timeout)`:             "got a number where it needs text.",

@@ -26,7 +26,7 @@ import (
 	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
-// A browser is headless Chromium on the page of "modctl edit". It uses the mouse and the keys, and finds controls by their labels.
+// A browser is headless Chromium on one page. It uses the mouse and the keys, and finds controls by their labels.
 type browser struct {
 	*plugin
 	ctx context.Context
@@ -72,10 +72,14 @@ func (p *plugin) startEditor(args ...string) string {
 
 func openEditor(t *testing.T, p *plugin, args ...string) *browser {
 	t.Helper()
+	return openPage(t, p, p.startEditor(args...))
+}
+
+func openPage(t *testing.T, p *plugin, address string) *browser {
+	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.NoInheritEnv, chromedp.Env("HOME="+t.TempDir(), "PATH=/usr/bin:/bin"), chromedp.DisableGPU,
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	address := p.startEditor(args...)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), 5*time.Minute)
 	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
 	var mu sync.Mutex
@@ -113,7 +117,7 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 		b.t.Fatal(err)
 	}
 	b.await("the page", func() bool {
-		return evaluate[bool](b, `document.querySelector("[aria-busy=false], dialog[open]") !== null`)
+		return evaluate[bool](b, `!document.querySelector("[aria-busy]") || !!document.querySelector("[aria-busy=false], dialog[open]")`)
 	})
 }
 

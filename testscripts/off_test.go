@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 // says runs modctl in a folder, whatever its exit code.
@@ -114,5 +116,23 @@ func TestTheDocumentedManagedSettingsRequireAMod(t *testing.T) {
 		if !strings.Contains(out, "from the marketplace team") || strings.Contains(out, "OFF") {
 			t.Errorf("with %q:\n%s", flag, out)
 		}
+	}
+}
+
+func TestAFolderThatGeminiDoesNotTrust(t *testing.T) {
+	a := newAgent(t, "gemini")
+	delete(a.env, "GEMINI_CLI_TRUST_WORKSPACE")
+	trusted := filepath.Join(a.home, ".gemini", "trustedFolders.json")
+	for level, isOn := range map[string]bool{"TRUST_PARENT": true, "DO_NOT_TRUST": false} {
+		a.write(trusted, plainjson.Compact(object{a.home: "TRUST_FOLDER", a.project: level}))
+		for _, args := range [][]string{{"install", "--host", "gemini", "safe-git"}, {"list"}, {"doctor"}} {
+			if out := a.says(a.project, args...); strings.Contains(out, "does not trust the folder") == isOn {
+				t.Errorf("under %s, %s says:\n%s", level, args[0], out)
+			}
+		}
+		a.script(a.shell("git push --force"))
+		term := a.openWith(120, a.program, "-m", "gemini-2.5-flash", "--allowed-tools", "run_shell_command", "-i", "Go.")
+		term.want(map[bool]string{true: `Done\.`, false: "untrusted"}[isOn])
+		a.wantTold("Force pushes rewrite", map[bool]int{true: 1}[isOn])
 	}
 }

@@ -199,3 +199,20 @@ func TestReplayGivesTheVerdictsThatTheModGaveLive(t *testing.T) {
 		t.Errorf("of %q:\n%s", live, diff)
 	}
 }
+
+func TestWhyInEveryAgent(t *testing.T) {
+	inEveryAgent(t, func(t *testing.T, a *agent) {
+		a.install("\nhooks: [{id: soft, runs: touch, mode: warn, do: {deny: Rather not.}}, {id: hard, runs: mkdir, do: {deny: Never.}}]")
+		a.turn("Go.", a.shell("touch warned"), a.shell("mkdir refused"))
+		a.wantFiles(map[string]bool{"warned": true, "refused": false})
+		a.wantTold("the rule only warns. Rather not. (mod probe, rule soft)", 1)
+		a.wantTold("Never. (mod probe, rule hard)", 1)
+		out := a.modctl("why")
+		wantIn(t, out, "mod probe, rule soft")
+		wantIn(t, out, "mod probe, rule hard")
+		// Gemini gives its hooks no id by which to find a call.
+		if strings.Contains(out, "mkdir refused") == (a.host == "gemini") {
+			t.Errorf("why says:\n%s", out)
+		}
+	})
+}

@@ -59,7 +59,8 @@ func (p *player) play(ctx context.Context) error {
 		}
 		if ctx.Err() != nil || p.driver.Err != nil {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			p.noteTrouble(err)
 		} else if !item.Time.Before(p.Since) && (p.root != "" || p.Request.Folder == "") {
 			p.take(item)

@@ -20,14 +20,15 @@ const (
 // Format writes the report for a person.
 func (r *Report) Format(style report.Style) string {
 	var out strings.Builder
-	if len(r.Mods) == 0 && len(r.Rules) > 0 {
+	switch {
+	case len(r.Mods) == 0 && len(r.Rules) > 0:
 		fmt.Fprintf(&out, "From %s to %s.\n", r.From, r.To)
-	} else if len(r.Mods) == 0 {
+	case len(r.Mods) == 0:
 		fmt.Fprintf(&out, "No rows from %s to %s in %s.\n", r.From, r.To, prose.Plain(r.Folder))
 		if r.alike != "" {
 			fmt.Fprintf(&out, "Did you mean --mod %s?\n", prose.Plain(r.alike))
 		}
-	} else {
+	default:
 		fmt.Fprintf(&out, "%s from %s to %s.\n\n", prose.Count(r.Rows, "row"), r.From, r.To)
 		r.table(&out, style)
 	}

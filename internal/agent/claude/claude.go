@@ -47,8 +47,8 @@ func RecordsDir(configDir string) string { return filepath.Join(configDir, "mods
 
 func pastCalls(configDir, session string, wanted map[string]bool) map[string]string {
 	found := map[string]string{}
-	for item := range transcript.Find(configDir, session).Items() {
-		if item.Kind == transcript.Call && wanted[item.ID] {
+	for item, err := range transcript.Find(configDir, session).Items() {
+		if err == nil && item.Kind == transcript.Call && wanted[item.ID] {
 			found[item.ID] = item.JSON
 		}
 	}

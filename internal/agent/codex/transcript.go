@@ -21,9 +21,9 @@ func pastCalls(configDir, session string, wanted map[string]bool) map[string]str
 		if !strings.HasSuffix(name, "-"+session+".jsonl") {
 			continue
 		}
-		for line := range jsonl.Lines(filepath.Join(configDir, name), protocol.MaxEventBytes) {
+		for line, err := range jsonl.Lines(filepath.Join(configDir, name), protocol.MaxEventBytes) {
 			switch call := gjson.GetBytes(line, "payload"); {
-			case !wanted[call.Get("call_id").Str]:
+			case err != nil || !wanted[call.Get("call_id").Str]:
 			case call.Get("type").Str == "function_call":
 				found[call.Get("call_id").Str] = call.Get("arguments").Str
 			case call.Get("type").Str == "custom_tool_call":

@@ -135,11 +135,12 @@ func (m *Installed) LoadSource() (*modfile.Mod, error) {
 // Reinstall is the command that brings the mod up to date. Without a source, the plugin's own copy serves.
 func (m *Installed) Reinstall() string {
 	source := m.Source
-	if m.Marketplace != "" {
+	switch {
+	case m.Marketplace != "":
 		return fmt.Sprintf("claude plugin uninstall %s; claude plugin install %[1]s", prose.ShellWord(m.ID()))
-	} else if m.Commit != "" {
+	case m.Commit != "":
 		source += "#" + m.Name
-	} else if m.SourceState == Missing || m.SourceState == Unknown {
+	case m.SourceState == Missing || m.SourceState == Unknown:
 		source = filepath.Join(m.Folder, "mod")
 	}
 	flag := map[string]string{"project": "--project "}[m.Scope]

@@ -97,11 +97,12 @@ func lineBreakOf(data []byte) string {
 func (d *Draft) newIndex() (*index, error) {
 	dir, _ := filepath.Abs(d.request.Dir) // The batch has done so too.
 	name := cmp.Or(d.request.Name, spec.Slug(filepath.Base(dir)))
-	if len(d.request.Mods) == 0 {
+	switch {
+	case len(d.request.Mods) == 0:
 		return nil, fmt.Errorf("there is no marketplace in %s", d.request.Dir)
-	} else if reservedName().MatchString(name) {
+	case reservedName().MatchString(name):
 		return nil, fmt.Errorf("a marketplace cannot be named %q, as Claude Code keeps that name for itself; choose another, as in --name our-mods", name)
-	} else if spec.CheckPluginName(name) != nil {
+	case spec.CheckPluginName(name) != nil:
 		return nil, fmt.Errorf("a marketplace cannot be named %q; choose a name of small letters, digits and hyphens, without claude in it, as in --name our-mods", name)
 	}
 	owner := cmp.Or(d.request.Owner, d.request.Mods[0].Manifest.Author, name)

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -137,17 +138,12 @@ func remainder(a, b any) (any, error) {
 
 // slice is x[from:to]. It cuts text between characters, where expr cuts bytes.
 func slice(value, from, to any) any {
-	if value == nil {
+	from, to = runtime.ToInt(cmp.Or[any](from, 0)), runtime.ToInt(cmp.Or[any](to, math.MaxInt32))
+	switch value := value.(type) {
+	case nil:
 		return nil
-	}
-	if from == nil {
-		from = 0
-	}
-	if to == nil {
-		to = math.MaxInt32
-	}
-	if text, ok := value.(string); ok {
-		return string(runtime.Slice([]rune(text), from, to).([]rune))
+	case string:
+		return string(runtime.Slice([]rune(value), from, to).([]rune))
 	}
 	return runtime.Slice(value, from, to)
 }

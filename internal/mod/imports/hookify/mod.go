@@ -90,11 +90,12 @@ func (r *rule) convert(data []byte, ids map[string]bool) (p part, err error) {
 	}
 	action := r.keys["action"]
 	p.blocks = action.word() == "block"
-	if !p.blocks && action.text != "" && action.word() != "warn" {
+	switch {
+	case !p.blocks && action.text != "" && action.word() != "warn":
 		r.note(action.line, "hookify takes any action but block for warn, and so does the mod")
-	} else if p.blocks && h.on == prompt.on {
+	case p.blocks && h.on == prompt.on:
 		r.note(action.line, "the mod really stops such a prompt, where hookify only showed the message")
-	} else if p.blocks && h.on == stop.on {
+	case p.blocks && h.on == stop.on:
 		r.note(action.line, "the mod sends Claude back at most %d times in a row, and then lets it stop", lang.DefaultSendBacks)
 	}
 	p.hook = imports.Comment("  ", "From "+prose.Line(filepath.Base(r.file))) + h.write(id, cmp.Or(r.message, "The rule "+id+" has matched."), p.blocks)

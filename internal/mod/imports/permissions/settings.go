@@ -53,12 +53,11 @@ func Convert(name string, files []imports.File, userDir string) imports.Result {
 	}
 	c.Manifest = "name: " + yamltree.FormatScalar(name, "") + "\ndescription: Rules brought over from the permissions in Claude Code's settings.\n"
 	if len(c.needs) > 0 {
-		c.Manifest += "\n# A rule on commands is tested on the whole line, and on each command in it.\nlet:\n"
-	}
-	for _, let := range lets {
-		if name, _, _ := strings.Cut(let[0], "("); c.needs[name] {
-			c.Manifest += "  " + let[0] + ": " + yamltree.FormatScalar(let[1], "    ") + "\n"
-		}
+		needed := slices.DeleteFunc(slices.Clone(lets), func(let [2]string) bool {
+			name, _, _ := strings.Cut(let[0], "(")
+			return !c.needs[name]
+		})
+		c.Manifest += "\n# A rule on commands is tested on the whole line, and on each command in it.\nlet:\n" + mapping("  ", needed)
 	}
 	c.Manifest += "\nhooks:\n" + strings.Join(slices.Concat(c.hooks["deny"], c.hooks["ask"], c.leftOut), "\n")
 	return c.Result
@@ -132,18 +131,10 @@ func (c *converter) rule(list, written, base string) (remark string, _ error) {
 		id = fmt.Sprintf("%s-%d", first, n)
 	}
 	reason := map[string]string{"deny": "The rule %s forbids this.", "ask": "The rule %s asks for your approval."}[list]
-	text := "  - id: " + yamltree.FormatScalar(id, "") + "\n"
-	for _, key := range [][2]string{{"tool", h.tool}, {h.filter, yamltree.EscapeTemplate(h.value)}, {"when", h.when}} {
-		if key[1] != "" {
-			text += "    " + key[0] + ": " + yamltree.FormatScalar(key[1], "      ") + "\n"
-		}
-	}
-	text += "    do:\n      - " + list + ": " + yamltree.FormatScalar(yamltree.EscapeTemplate(fmt.Sprintf(reason, prose.Line(written))), "          ") + "\n"
-	trial := "let:\n"
-	for _, let := range lets {
-		trial += "  " + let[0] + ": " + yamltree.FormatScalar(let[1], "    ") + "\n"
-	}
-	if d := interp.Load([]byte(trial+"hooks:\n"+text), "rule", actions.All()).Problems.FirstError(); d != nil {
+	text := "  - id: " + yamltree.FormatScalar(id, "") + "\n" +
+		mapping("    ", [][2]string{{"tool", h.tool}, {h.filter, yamltree.EscapeTemplate(h.value)}, {"when", h.when}}) +
+		"    do:\n      - " + list + ": " + yamltree.FormatScalar(yamltree.EscapeTemplate(fmt.Sprintf(reason, prose.Line(written))), "          ") + "\n"
+	if d := interp.Load([]byte("let:\n"+mapping("  ", lets)+"hooks:\n"+text), "rule", actions.All()).Problems.FirstError(); d != nil {
 		return "", errors.New(d.Message)
 	}
 	if h.let != "" {
@@ -152,4 +143,15 @@ func (c *converter) rule(list, written, base string) (remark string, _ error) {
 	c.ids[id], c.hooks[list] = true, append(c.hooks[list], text)
 	c.Rules, c.Found = c.Rules+1, c.Found+1
 	return h.remark, nil
+}
+
+// mapping writes as YAML the keys that have a value.
+func mapping(indent string, entries [][2]string) string {
+	var out strings.Builder
+	for _, entry := range entries {
+		if entry[1] != "" {
+			out.WriteString(indent + entry[0] + ": " + yamltree.FormatScalar(entry[1], indent+"  ") + "\n")
+		}
+	}
+	return out.String()
 }
