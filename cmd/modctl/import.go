@@ -112,7 +112,7 @@ func sourceOf(path string) ruleSource {
 		"permission-rules", func(name string, files []imports.File) imports.Result {
 			return permissions.Convert(name, files, configDir)
 		},
-		"The rules in the settings go on holding too, until you take them out.", "The others stand at its end, as comments. Keep those in the settings.",
+		"The rules in the settings go on holding too, until you take them out.", "The others stand at its end, as comments. Those that Claude Code honours should stay in the settings.",
 	}
 }
 

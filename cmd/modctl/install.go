@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 
@@ -17,7 +16,6 @@ import (
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -113,6 +111,7 @@ func (in *installation) run(mods []*modfile.Mod) error {
 			fmt.Fprintf(out, "%s %s, from %s at commit %.12s\n", in.settings.style.Bold(mod.Manifest.Name), mod.Manifest.Version, prose.Plain(mod.Origin.String()), mod.Origin.Commit)
 			printDescription(out, mod.Manifest.Description)
 			printAbilities(out, "It can:", place.Abilities(mod))
+			printCaveats(out, in.settings.style, receipt.EnforcementOf(mod).Caveats(nil))
 		}
 	}
 	if isShown && !in.yes {
@@ -145,18 +144,16 @@ func (in *installation) prepare(place install.Place, mods []*modfile.Mod) error 
 
 func (in *installation) override(place install.Place, mods []*modfile.Mod) error {
 	for _, id := range in.without {
-		if !slices.ContainsFunc(mods, func(mod *modfile.Mod) bool { return mod.HasHook(id) }) {
-			return mods[0].CheckHookID(id)
+		at := slices.IndexFunc(mods, func(mod *modfile.Mod) bool { return mod.HasHook(id) })
+		if err := mods[max(at, 0)].CheckHookID(id); err != nil {
+			return err
 		}
 	}
 	if in.mode != "" && !slices.ContainsFunc(mods, (*modfile.Mod).IsGuard) {
 		return fmt.Errorf("%s would stop and change nothing in either mode; leave out --mode", prose.And(namesOf(mods)))
 	}
 	for _, mod := range mods {
-		var o protocol.Overrides
-		if before := place.Receipt(mod.Manifest.Name); before != nil && !mod.Manifest.IsLocked {
-			o.Mode, o.Without = before.Enforcement.Mode, before.Enforcement.Without
-		}
+		o := in.kept(place.Receipt(mod.Manifest.Name), mod)
 		if o.Mode = cmp.Or(in.mode, o.Mode); o.Mode == modfile.AsWritten || !mod.IsGuard() {
 			o.Mode = ""
 		}
@@ -172,6 +169,25 @@ func (in *installation) override(place install.Place, mods []*modfile.Mod) error
 		}
 	}
 	return nil
+}
+
+// kept gives the overrides of an earlier install that still apply, and says which do not.
+func (in *installation) kept(before *receipt.Receipt, mod *modfile.Mod) (o protocol.Overrides) {
+	if before == nil {
+		return o
+	}
+	remark := func(format string, args ...any) {
+		fmt.Fprintln(in.cmd.OutOrStdout(), in.settings.style.Doubtful(prose.Line(fmt.Sprintf(format, args...))))
+	}
+	o.Mode, o.Without = before.Enforcement.Mode, before.Enforcement.Without
+	if mod.Manifest.IsLocked && (o.Mode != "" || o.Without != nil) {
+		remark("%s is now locked, so it will run as it is written, whatever --mode and --without said.", mod.Manifest.Name)
+		return protocol.Overrides{}
+	}
+	if gone := slices.DeleteFunc(slices.Clone(o.Without), mod.HasHook); len(gone) > 0 && in.without == nil {
+		remark("%s no longer has %s, which you had left out. If that has only been renamed, it will run.", mod.Manifest.Name, prose.And(gone))
+	}
+	return o
 }
 
 // apply installs prepared mods, and says of each whether it runs. What it can do is left out when that isShown already.
@@ -202,6 +218,9 @@ func (in *installation) apply(place install.Place, mods []*modfile.Mod, isShown 
 			printAbilities(out, "It can:", now.Can)
 		default:
 			printAbilities(out, style.Doubtful("It can now also:"), now.Gained(before))
+			if in.mode == "" && in.without == nil {
+				printLost(out, style, now.Enforcement.Lost(before.Enforcement))
+			}
 		}
 		if at := slices.IndexFunc(installed, func(m install.Installed) bool { return m.Folder == filepath.Join(place.Dir, now.Name) }); at >= 0 {
 			printStatus(out, in.settings, installed[at])
@@ -212,19 +231,4 @@ func (in *installation) apply(place install.Place, mods []*modfile.Mod, isShown 
 		fmt.Fprint(out, target.closing(areOn))
 	}
 	return err
-}
-
-func printDescription(out io.Writer, description string) {
-	if description != "" {
-		fmt.Fprintln(out, "  "+prose.Line(description))
-	}
-}
-
-func printAbilities(out io.Writer, heading string, abilities []lang.Ability) {
-	if len(abilities) > 0 {
-		fmt.Fprintln(out, "  "+heading)
-	}
-	for _, a := range abilities {
-		fmt.Fprintln(out, "    - "+prose.Line(a.String()))
-	}
 }

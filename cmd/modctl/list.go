@@ -80,7 +80,5 @@ func printStatus(out io.Writer, s *settings, m install.Installed) {
 	if m.Off != "" {
 		fmt.Fprintf(out, "  %s\n  → %s\n", s.style.Bad("OFF. It "+prose.Plain(m.Off)+"."), prose.Plain(m.Cure))
 	}
-	for _, caveat := range m.Caveats {
-		fmt.Fprintln(out, "  "+s.style.Doubtful("Note: "+prose.Plain(caveat)+"."))
-	}
+	printCaveats(out, s.style, m.Caveats)
 }

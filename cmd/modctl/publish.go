@@ -161,7 +161,9 @@ func (p *publication) printRelease(out io.Writer, style report.Style, r marketpl
 			fmt.Fprintf(out, "  The new version is in %s too.\n", prose.Plain(r.Bumped))
 		}
 		printAbilities(out, style.Doubtful("It can now also:"), r.Gained)
+		printLost(out, style, r.Lost)
 	}
+	printCaveats(out, style, r.Caveats)
 	if len(r.Ships) > 0 {
 		fmt.Fprintf(out, "  %s %s\n", style.Doubtful("These files of its folder go out with it:"), prose.Plain(prose.And(r.Ships)))
 	}

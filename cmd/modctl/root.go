@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
@@ -29,7 +30,12 @@ func newBareRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return wrongCall(cmd, "%v", err) })
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if wrong, ok := errors.AsType[*pflag.InvalidValueError](err); ok && wrong.GetFlag().Value.Type() == "int" {
+			return wrongCall(cmd, "--%s takes a whole number, not %q", wrong.GetFlag().Name, wrong.GetValue())
+		}
+		return wrongCall(cmd, "%v", err)
+	})
 	addSettingFlags(root.PersistentFlags())
 	root.AddCommand(newHook(), newServe())
 	return root

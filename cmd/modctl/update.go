@@ -22,7 +22,7 @@ func newUpdate(s *settings) *cobra.Command {
 		Use:   "update [NAME…]",
 		Short: "Bring installed mods up to date with where they came from",
 		Long: "Look for a newer version of each mod that install has put in place, or of those that are named.\n" +
-			"It shows what is new in \"It can\", and asks before it takes anything from an address or lets a mod do more.\n" +
+			"It shows what is new in \"It can\", and asks before it takes anything from an address or lets a mod do more or enforce less.\n" +
 			"A mod keeps its mode, its options and the hooks that are left out.",
 		Example: "  modctl update\n  modctl update house-rules --yes",
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -96,12 +96,17 @@ func (in *installation) update(m install.Installed) error {
 	} else if mod.Manifest.Name != m.Name {
 		return fmt.Errorf("its source is now named %s; run %s", mod.Manifest.Name, m.Reinstall())
 	}
-	fmt.Fprintf(out, "%s has changed, from %s to %s.\n", style.Bold(titleOf(m)), prose.Line(editionOf(m.Version, m.Commit)), editionOf(mod.Manifest.Version, mod.Origin.Commit))
+	if from, to := prose.Line(editionOf(m.Version, m.Commit)), editionOf(mod.Manifest.Version, mod.Origin.Commit); from == to {
+		fmt.Fprintf(out, "%s %s has changed.\n", style.Bold(titleOf(m)), to)
+	} else {
+		fmt.Fprintf(out, "%s has changed, from %s to %s.\n", style.Bold(titleOf(m)), from, to)
+	}
 	gained := (&receipt.Receipt{Can: m.Place.Abilities(mod)}).Gained(m.Receipt)
 	if printAbilities(out, style.Doubtful("It can now also:"), gained); len(gained) == 0 {
 		fmt.Fprintln(out, "  It can do no more than before.")
 	}
-	if !in.yes && (m.Commit != "" || len(gained) > 0) {
+	lost := receipt.EnforcementOf(mod).Lost(m.Receipt.Enforcement)
+	if printLost(out, style, lost); !in.yes && (m.Commit != "" || len(gained)+len(lost) > 0) {
 		if err := confirm(in.cmd, "Update it?"); err != nil {
 			return err
 		}

@@ -27,6 +27,8 @@ type Report struct {
 	Skipped   int        `json:"skipped"`
 	// Unread says why a file could not be read.
 	Unread string `json:"unread,omitempty"`
+
+	query Query
 }
 
 // A Decision is an entry, with what it was about while the client's transcript has that.
@@ -37,7 +39,7 @@ type Decision struct {
 
 // Latest reads the log in a folder. A limit of 0 is none.
 func Latest(dir string, q Query, limit int) *Report {
-	r := &Report{Folder: dir, From: q.Since().Format(time.DateOnly), KeepDays: Days(dir), Decisions: []Decision{}}
+	r := &Report{Folder: dir, From: q.Since().Format(time.DateOnly), KeepDays: Days(dir), Decisions: []Decision{}, query: q}
 	var err error
 	if r.Skipped, err = Read(dir, q, func(e Entry) { r.Decisions = append(r.Decisions, Decision{Entry: e}) }); err != nil {
 		r.Unread = err.Error()
@@ -79,7 +81,14 @@ func (r *Report) findCommands() {
 func (r *Report) Format(style report.Style, zone *time.Location) string {
 	var out strings.Builder
 	if len(r.Decisions) == 0 {
-		fmt.Fprintf(&out, "No mod has refused, asked about or warned of anything since %s.\n\n", r.From)
+		who, where := "No mod", ""
+		if r.query.Mod != "" {
+			who += " named " + prose.Line(r.query.Mod)
+		}
+		if r.query.Folder != "" {
+			where = " in " + prose.Line(r.query.Folder)
+		}
+		fmt.Fprintf(&out, "%s has refused, asked about or warned of anything%s since %s.\n\n", who, where, r.From)
 	}
 	for _, d := range r.Decisions {
 		fmt.Fprintf(&out, "%s  %s  %s\n", d.Time.In(zone).Format("2006-01-02 15:04"), style.Bold(d.outcome()), d.place())

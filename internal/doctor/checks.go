@@ -30,6 +30,8 @@ func checkVersion(ctx context.Context, claudePath string) Check {
 	c := Check{ID: "client"}
 	a, installed := agent.RunProbe(ctx, claudePath, "--version")
 	switch version := versionLine().FindString(a.Stdout); {
+	case !installed && claudePath != claude.Client.Name:
+		c.Details, c.Cure = "there is no program at "+claudePath, "Correct --client or MODCTL_CLIENT."
 	case !installed:
 		c.Details = "Claude Code is not installed, or is not on the PATH"
 		c.Cure = "Install it from https://claude.com/claude-code, or name its program with --client."

@@ -18,9 +18,12 @@ const shownProjects = 5
 // Format writes the report for a person, with times in a zone.
 func (r *Report) Format(style report.Style, zone *time.Location) string {
 	var out strings.Builder
-	if r.Sessions == 0 {
+	switch {
+	case r.Sessions == 0 && r.only != "":
+		fmt.Fprintf(&out, "No session since %s has started in %s. Without --here, all projects count.\n", r.From, prose.Line(r.only))
+	case r.Sessions == 0:
 		fmt.Fprintf(&out, "There is no session since %s in %s.\n", r.From, prose.Line(r.Folder))
-	} else {
+	default:
 		fmt.Fprintf(&out, "Played %s and %s from %s since %s.\n", prose.Count(r.Calls, "tool call"), prose.Count(r.Prompts, "prompt"), prose.Count(r.Sessions, "session"), r.From)
 		r.formatRules(&out, style, zone)
 	}
@@ -65,7 +68,7 @@ func (r *Rule) format(out *strings.Builder, style report.Style, zone *time.Locat
 		outcomes = append(outcomes, strings.Replace(report.Outcome(outcome), string(ran), "run", 1)+" "+prose.Count(r.Outcomes[outcome], "time"))
 	}
 	for _, project := range commonest(r.Projects) {
-		projects = append(projects, fmt.Sprintf("%s (%d)", projectName(project), r.Projects[project]))
+		projects = append(projects, fmt.Sprintf("%s (%d)", r.projectName(project), r.Projects[project]))
 	}
 	if more := len(projects) - shownProjects; more > 1 {
 		projects = append(projects[:shownProjects], prose.Count(more, "other"))
@@ -77,14 +80,22 @@ func (r *Rule) format(out *strings.Builder, style report.Style, zone *time.Locat
 	}
 	for _, e := range r.Examples {
 		what := strings.TrimSuffix(prose.Line(cmp.Or(e.Tool, e.Event))+": "+e.Text, ": ")
-		fmt.Fprintf(out, "  %3d. %s  %s  %s\n", e.Number, style.Dim(e.Time.In(zone).Format(time.DateOnly)), style.Dim(projectName(e.Project)), what)
+		fmt.Fprintf(out, "  %3d. %s  %s  %s\n", e.Number, style.Dim(e.Time.In(zone).Format(time.DateOnly)), style.Dim(r.projectName(e.Project)), what)
 		if e.Fault != "" {
 			fmt.Fprintln(out, "       "+style.Doubtful(e.Fault))
 		}
 	}
 }
 
-func projectName(folder string) string { return report.Excerpt(filepath.Base(folder)) }
+// projectName is a folder's name, or its whole path where another has the same name.
+func (r *Rule) projectName(folder string) string {
+	for other := range r.Projects {
+		if other != folder && filepath.Base(other) == filepath.Base(folder) {
+			return report.Excerpt(folder)
+		}
+	}
+	return report.Excerpt(filepath.Base(folder))
+}
 
 func commonest[K cmp.Ordered](counts map[K]int) []K {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })

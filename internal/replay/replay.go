@@ -46,6 +46,9 @@ type Report struct {
 	// Skipped lines are damaged, and Unread says why a file could not be read.
 	Skipped int      `json:"skipped"`
 	Unread  []string `json:"unread"`
+
+	// only is the folder whose sessions count, or empty.
+	only string
 }
 
 // A replay is shared by the players of all the sessions.
@@ -68,7 +71,7 @@ type replay struct {
 // Run plays the sessions, several at a time.
 func Run(ctx context.Context, request Request) (*Report, error) {
 	r := &replay{Request: request, listens: map[string]bool{}, seen: map[uint64]int32{}, seed: maphash.MakeSeed()}
-	r.Report = Report{Folder: transcript.Dir(r.ConfigDir), From: r.Since.Format(time.DateOnly), Rules: []*Rule{}, Unread: []string{}}
+	r.Report = Report{Folder: transcript.Dir(r.ConfigDir), From: r.Since.Format(time.DateOnly), Rules: []*Rule{}, Unread: []string{}, only: r.Request.Folder}
 	if err := r.load(); err != nil {
 		return nil, err
 	}

@@ -15,4 +15,4 @@ hooks:
       - record:
           event: key-in-prompt
           length: ${{ len(e.text) }}
-      - deny: That looks like a key (${{ secrets(e.text) }}), so it was not sent. Put it in a file, and tell Claude the file's name.
+      - deny: That looks like a key (${{ secrets(e.text) }}), which Claude must not see. Put it in a file, and tell Claude the file's name.

@@ -39,7 +39,7 @@ hooks:
   - id: secret-file
     path: ${{ options.files }}
     do:
-      - toast: Kept Claude out of a protected file.
+      - toast: Claude reached for a protected file.
       - deny: That file holds secrets, so it may not be read or changed. Ask me for what you need.
 
   - id: search-tool

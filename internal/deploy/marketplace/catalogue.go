@@ -85,12 +85,12 @@ func (d *Draft) cardFor(e entry) card {
 		c.Install = "/plugin install " + id
 	}
 	if i := slices.IndexFunc(d.plugins, func(p *staged) bool { return p.Name == e.name() }); i >= 0 {
-		c.Folder, c.Can, c.Limits = folderOf(c.Name), d.plugins[i].Can, prose.Line(d.plugins[i].now.Limits)
+		c.Folder, c.Can, c.Limits = folderOf(c.Name), d.plugins[i].Can, limitsOf(d.plugins[i].now)
 		c.describe(d.plugins[i].mod, d.plugins[i].now)
 	} else if !e.isInItsFolder() {
 		return c
 	} else if r, dir, err := d.published(e.name()); err == nil && r != nil {
-		c.Folder, c.Can, c.Limits = folderOf(c.Name), r.Can, prose.Line(r.Limits)
+		c.Folder, c.Can, c.Limits = folderOf(c.Name), r.Can, limitsOf(r)
 		c.describe(publishedMod(dir, r), r)
 	}
 	return c

@@ -40,6 +40,8 @@ type Release struct {
 	Readdressed bool
 	// Can is all that it can do, and Gained what the previous version could not.
 	Can, Gained []lang.Ability
+	// Caveats say which of its rules only warn, and Lost names those that only the previous version enforced.
+	Caveats, Lost []string
 	// Ships has the files beside the manifest that the previous version did not have.
 	Ships []string
 	// Bumped is the manifest whose version has been raised, or "".

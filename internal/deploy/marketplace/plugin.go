@@ -62,6 +62,7 @@ func (d *Draft) plan(mod *modfile.Mod) (*staged, error) {
 		return nil, fmt.Errorf("%s has changed, but its version is still %s, so people would keep the old code; raise the version in %s, or add --bump", p.Name, p.Version, mod.Path)
 	}
 	p.before, p.Previous, p.Gained = before, before.Version, p.now.Gained(before)
+	p.Lost = p.now.Enforcement.Lost(before.Enforcement)
 	return p, nil
 }
 
@@ -106,6 +107,7 @@ func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, er
 	}
 	p.content = slices.Concat(shipped, given)
 	p.now = &receipt.Receipt{Name: m.Name, Version: m.Version, Can: m.Abilities, Limits: m.Limits, Enforcement: receipt.EnforcementOf(mod), Content: receipt.Digest(p.content)}
+	p.Caveats = p.now.Enforcement.Caveats(nil)
 	files, err := plugin.Files(modfile.Alone(mod), p.listing)
 	p.files = slices.Concat(files, withDefaults(given, p.listing), []outdir.File{{Path: "README.md", Data: d.pluginReadme(p)}})
 	return p, err

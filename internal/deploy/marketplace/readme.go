@@ -8,6 +8,7 @@ import (
 	"text/template"
 
 	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
@@ -47,9 +48,18 @@ func markdown(text string) string {
 func (d *Draft) pluginReadme(p *staged) []byte {
 	return render("plugin.md", struct {
 		plugin.Listing
-		Market, Add string
-		Mod         *lang.Manifest
-		Options     []lang.Option
-		Source      string
-	}{p.listing, d.Name, d.AddLine(), p.mod.Manifest, p.mod.Options(), p.mod.Base()})
+		Market, Add, Limits string
+		Mod                 *lang.Manifest
+		Options             []lang.Option
+		Source              string
+	}{p.listing, d.Name, d.AddLine(), limitsOf(p.now), p.mod.Manifest, p.mod.Options(), p.mod.Base()})
+}
+
+// limitsOf gives those that a mod's author states, after a word on any rules that only warn.
+func limitsOf(r *receipt.Receipt) string {
+	limits := prose.Line(r.Limits)
+	for _, caveat := range r.Enforcement.Caveats(nil) {
+		limits = "As it is written, " + prose.Line(caveat) + ". " + limits
+	}
+	return strings.TrimSpace(limits)
 }

@@ -18,6 +18,8 @@ type Enforcement struct {
 	// Rules counts the hooks that may stop or change something, and Warning those of them that only warn.
 	Rules   int `json:"rules,omitempty"`
 	Warning int `json:"warning,omitempty"`
+	// Enforced has the ids of those that do more than warn.
+	Enforced []string `json:"enforced,omitempty"`
 	// ModeOption and WithoutOption name the plugin's options for the same.
 	ModeOption    string `json:"modeOption,omitempty"`
 	WithoutOption string `json:"withoutOption,omitempty"`
@@ -29,11 +31,13 @@ func EnforcementOf(mod *modfile.Mod) Enforcement {
 	e.ModeOption, e.WithoutOption = mod.Switches()
 	for _, member := range mod.Members() {
 		for _, h := range member.Manifest.Hooks {
-			if h.Intervenes {
-				e.Rules++
+			if !h.Intervenes {
+				continue
 			}
-			if h.Intervenes && h.Warns {
+			if e.Rules++; h.Warns {
 				e.Warning++
+			} else if h.ID != "" {
+				e.Enforced = append(e.Enforced, member.HookID(h))
 			}
 		}
 	}
@@ -51,8 +55,21 @@ func (e Enforcement) Caveats(options map[string]any) (caveats []string) {
 	case e.Warning > 0:
 		caveats = append(caveats, fmt.Sprintf("it only warns in %d of its %d rules", e.Warning, e.Rules))
 	}
+	if e.Mode == protocol.Enforce {
+		caveats = append(caveats, "it is installed with --mode enforce, which overrules any mode: warn in it")
+	}
 	if without := append(slices.Clip(e.Without), modfile.Listed(options[e.WithoutOption])...); len(without) > 0 {
 		caveats = append(caveats, "it runs without "+prose.And(without))
 	}
 	return caveats
+}
+
+// Lost names the rules that held before, and are now gone or only warn.
+func (e Enforcement) Lost(before Enforcement) []string {
+	lost := slices.DeleteFunc(slices.Clone(before.Enforced), func(id string) bool { return slices.Contains(e.Enforced, id) })
+	// A rule that has been given an id is not lost.
+	if others := before.Rules - before.Warning - len(lost) - (e.Rules - e.Warning); others > 0 {
+		lost = append(lost, prose.Count(others, "rule")+" without an id")
+	}
+	return lost
 }

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -49,9 +51,21 @@ func (x *Explanation) Format(style report.Style) string {
 	reason := x.Reason
 	if x.Verdict == protocol.Pass {
 		reason = "The mod lets it go on as usual."
+		for _, hook := range x.Hooks {
+			if hook.warns() {
+				reason = fmt.Sprintf("It goes on, but only because the hook on line %d is set to warn.", hook.Line)
+			}
+		}
 	}
 	line(0, fmt.Sprintf("Verdict: %s. %s", x.Verdict, reason), style.Bold)
 	return out.String()
+}
+
+// warns reports whether it would have stepped in, if it were enforced.
+func (h Hook) warns() bool {
+	return h.outline.Warns && slices.ContainsFunc(h.Steps, func(s Step) bool {
+		return s.Runs && slices.ContainsFunc(actions.All(), func(a *lang.Action) bool { return a.Name == s.Action && a.Decides != "" })
+	})
 }
 
 func (s Step) describe() string {

@@ -34,8 +34,8 @@ func (m *Mod) Members() []Member { return m.members }
 
 // Override applies what whoever installs a valid mod has chosen.
 func (m *Mod) Override(o protocol.Overrides) error {
-	if m.Manifest.IsLocked && (o.Mode != "" || len(o.Without) > 0) {
-		return fmt.Errorf("%s is locked: its author does not let its mode be set, or its hooks be left out", m.Manifest.Name)
+	if err := m.checkLock(o); err != nil {
+		return err
 	}
 	settings := map[string]lang.Setting{}
 	for _, option := range m.Manifest.Options {
@@ -48,11 +48,19 @@ func (m *Mod) Override(o protocol.Overrides) error {
 	// To the person, what the others can do is what this one can.
 	whole := *members[len(members)-1].Manifest
 	for _, member := range members {
+		whole.IsLocked = whole.IsLocked || member.Manifest.IsLocked
 		whole.Abilities, whole.Hosts = slices.Concat(whole.Abilities, member.Manifest.Abilities), slices.Concat(whole.Hosts, member.Manifest.Hosts)
 	}
 	whole.Abilities = slices.Compact(slices.SortedFunc(slices.Values(whole.Abilities), lang.Ability.Compare))
 	whole.Hosts = slices.Compact(slices.Sorted(slices.Values(whole.Hosts)))
 	m.Manifest, m.Overrides, m.members = &whole, o, members
+	return nil
+}
+
+func (m *Mod) checkLock(o protocol.Overrides) error {
+	if m.Manifest.IsLocked && (o.Mode != "" || len(o.Without) > 0) {
+		return fmt.Errorf("%s is locked: its author does not let its mode be set, or its hooks be left out", m.Manifest.Name)
+	}
 	return nil
 }
 
@@ -97,33 +105,52 @@ func (m *Mod) handOn(include lang.Include, own map[string]lang.Setting) map[stri
 	return settings
 }
 
-// HookIDs lists the hooks of a valid mod that can be left out. Those of a mod that it uses are given as MOD/ID.
+// HookID is the id of one of its hooks, as MOD/ID in a mod that is used.
+func (m Member) HookID(h lang.Hook) string {
+	if m.Within == "" {
+		return h.ID
+	}
+	return m.Name + "/" + h.ID
+}
+
+// HookIDs lists the hooks of a valid mod that can be left out.
 func (m *Mod) HookIDs() (ids []string) {
 	for _, member := range m.members {
 		for _, h := range member.Manifest.Hooks[:len(member.Manifest.Hooks)-len(member.Manifest.Commands)-len(member.Manifest.Tools)] {
-			if h.ID != "" && member.Within != "" {
-				ids = append(ids, member.Name+"/"+h.ID)
-			} else if h.ID != "" {
-				ids = append(ids, h.ID)
+			if h.ID != "" {
+				ids = append(ids, member.HookID(h))
 			}
 		}
 	}
 	return ids
 }
 
-// HasHook reports whether an ID, with or without its mod's name, is that of a hook.
-func (m *Mod) HasHook(id string) bool {
-	return slices.ContainsFunc(m.HookIDs(), func(known string) bool {
-		return known == id || strings.HasSuffix(known, "/"+id) || m.Manifest.Name+"/"+known == id
-	})
+// hooksNamed gives as MOD/ID the hooks that an id, with or without its mod's name, may mean.
+func (m *Mod) hooksNamed(id string) (found []string) {
+	for _, known := range m.HookIDs() {
+		if !strings.Contains(known, "/") {
+			known = m.Manifest.Name + "/" + known
+		}
+		if known == id || strings.HasSuffix(known, "/"+id) {
+			found = append(found, known)
+		}
+	}
+	return slices.Compact(found)
 }
 
-// CheckHookID says what is wrong with an ID, if anything is.
+// HasHook reports whether an id may mean any of its hooks.
+func (m *Mod) HasHook(id string) bool { return m.hooksNamed(id) != nil }
+
+// CheckHookID says what is wrong with an id, if anything is.
 func (m *Mod) CheckHookID(id string) error {
-	if m.HasHook(id) {
+	switch found := m.hooksNamed(id); len(found) {
+	case 0:
+		return fmt.Errorf("%s has no hook with the id %s; it has %s", m.Manifest.Name, id, cmp.Or(prose.And(m.HookIDs()), "none with an id"))
+	case 1:
 		return nil
+	default:
+		return fmt.Errorf("%s has several hooks with the id %s; write %s", m.Manifest.Name, id, prose.Or(found))
 	}
-	return fmt.Errorf("%s has no hook with the id %s; it has %s", m.Manifest.Name, id, cmp.Or(prose.And(m.HookIDs()), "none with an id"))
 }
 
 // IsGuard reports whether a valid mod has a hook that a mode makes a difference to.

@@ -80,7 +80,7 @@ func (m *Mod) folderFiles(isWanted func(name string) bool) (files []outdir.File,
 	return files, err
 }
 
-// Companions returns what a copy of a valid mod needs beside its manifest: its tests, its other files, and the mods that it uses from elsewhere.
+// Companions returns what a copy of a valid mod needs beside its manifest: its tests and its other files.
 func (m *Mod) Companions() (files []outdir.File, err error) {
 	switch {
 	case m.Origin.BuiltIn != "":
@@ -91,16 +91,19 @@ func (m *Mod) Companions() (files []outdir.File, err error) {
 		tests, _ := FindTests(m.Path) // It may have none.
 		files, err = m.folderFiles(func(name string) bool { return slices.Contains(tests, name) })
 	}
-	shipped, shipErr := m.Shipped()
+	return files, err
+}
+
+// UsedFromElsewhere has the mods that a valid one uses from outside its folder, by the index of their entries.
+func (m *Mod) UsedFromElsewhere() map[int]*Mod {
+	found := map[int]*Mod{}
 	for i, used := range m.used {
 		isInside := m.HasFolder() && disk.Within(filepath.Dir(m.Path), used.Path) && !strings.Contains(filepath.ToSlash(used.Path), m.folderOf(i))
-		for _, file := range shipped {
-			if !isInside && used.Origin.BuiltIn == "" && strings.HasPrefix(file.Path, m.folderOf(i)+"/") {
-				files = append(files, file)
-			}
+		if !isInside && used.Origin.BuiltIn == "" {
+			found[i] = used
 		}
 	}
-	return files, cmp.Or(err, shipErr)
+	return found
 }
 
 // Uses reports whether another mod runs as part of this one.

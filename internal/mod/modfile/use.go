@@ -56,10 +56,20 @@ func (l Loader) resolve(m *Mod) {
 	if m.Problems.FirstError() == nil {
 		if err := m.Override(protocol.Overrides{}); err != nil {
 			m.Problems.Errorf(m.Manifest.Includes[0].Pos, checks.UnknownMod, "the mods under use do not fit together: %v", err)
+		} else {
+			warnOfEmptyEntries(m)
 		}
 	}
 	if slices.SortStableFunc(m.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) }); m.Problems.FirstError() != nil {
 		m.Manifest = nil
+	}
+}
+
+func warnOfEmptyEntries(m *Mod) {
+	for _, include := range m.Manifest.Includes {
+		if len(include.LeftOut) > 0 && !slices.ContainsFunc(m.members, func(member Member) bool { return member.Entry == include.Pos && len(member.Manifest.Hooks) > 0 }) {
+			m.Problems.Warnf(include.Pos, checks.NoHooks, "without leaves out every hook of this mod").Hintf("Keep one, or remove the entry.")
+		}
 	}
 }
 
@@ -75,11 +85,7 @@ func (l Loader) find(m *Mod, include lang.Include) *Mod {
 		fail("use takes a name, or a path from this mod's folder").Hintf("Copy the mod beside this one, and write a path such as ./other.yaml.")
 		return nil
 	case !strings.Contains(name, "/") && !IsYAML(name):
-		builtIn := BuiltIn(name)
-		if builtIn == nil {
-			suggestMod(fail("no mod named %s comes with modctl", name), include, place)
-		}
-		return builtIn
+		return findBuiltIn(m, include)
 	case disk.Exists(copied) && !disk.Exists(place):
 		// This mod is itself the copy in a plugin.
 		folders, _ := os.ReadDir(copied) // Without one, the path is reported.
@@ -95,16 +101,32 @@ func (l Loader) find(m *Mod, include lang.Include) *Mod {
 	return used
 }
 
-func suggestMod(d *lang.Diagnostic, include lang.Include, beside string) {
-	d.Hintf("Use %s, or a path such as ./other.yaml.", prose.Or(BuiltInNames()))
-	if nearest, ok := prose.Nearest(include.Mod, BuiltInNames()); ok {
-		d.Hintf("Did you mean %s?", nearest)
-	}
-	for _, ending := range []string{"", ".yaml", ".yml"} {
-		if disk.Exists(beside + ending) {
-			d.Hintf("For the one beside this mod, write ./%s.", include.Mod+ending)
+func findBuiltIn(m *Mod, include lang.Include) *Mod {
+	builtIn, own := BuiltIn(include.Mod), ""
+	for _, spelling := range []string{"../%s/mod.yaml", "./%s.yml", "./%s.yaml", "./%s/mod.yaml"} {
+		name := fmt.Sprintf(spelling, include.Mod)
+		if text, err := os.ReadFile(filepath.Join(filepath.Dir(m.Path), name)); err == nil && (builtIn == nil || string(text) != builtIn.Text) {
+			own = strings.TrimSuffix(name, "/mod.yaml")
 		}
 	}
+	var d *lang.Diagnostic
+	if builtIn == nil {
+		d = m.Problems.Errorf(include.Pos, checks.UnknownMod, "no mod named %s comes with modctl", include.Mod)
+	} else if own != "" {
+		d = m.Problems.Warnf(include.Pos, checks.UnknownMod, "this is the %s that comes with modctl, and the one beside this mod differs", include.Mod)
+	}
+	switch nearest, isNear := prose.Nearest(include.Mod, BuiltInNames()); {
+	case d == nil:
+	case own != "":
+		d.Hintf("For the one beside this mod, write %s.", own)
+	case strings.Contains(include.Mod, ","):
+		d.Hintf("Give each mod a line of its own, starting with a dash.")
+	case isNear:
+		d.Hintf("Did you mean %s?", nearest)
+	default:
+		d.Hintf("Use %s, or a path such as ./other.yaml.", prose.Or(BuiltInNames()))
+	}
+	return builtIn
 }
 
 func (l Loader) loadUsed(place string) (*Mod, error) {
@@ -132,6 +154,9 @@ func (l Loader) loadUsed(place string) (*Mod, error) {
 
 // checkEntry compares what an entry says with the mod that it names.
 func checkEntry(m *Mod, include lang.Include, used *Mod) {
+	if err := used.checkLock(include.Overrides); err != nil {
+		m.Problems.Errorf(include.Pos, checks.UnknownMod, "%v", err)
+	}
 	for id, pos := range include.LeftOut {
 		if err := used.CheckHookID(id); err != nil {
 			m.Problems.Errorf(pos, checks.UnknownMod, "%v", err)

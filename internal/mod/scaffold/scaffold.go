@@ -4,6 +4,7 @@ package scaffold
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/modctl/modctl/actions"
@@ -124,12 +125,35 @@ func copyOf(a Answers, from *modfile.Mod) ([]outdir.File, error) {
 			files[i].Data = []byte(rename.Replace(string(file.Data)))
 		}
 	}
+	for _, used := range from.UsedFromElsewhere() {
+		shipped, shipErr := used.Shipped()
+		for _, file := range shipped {
+			file.Path = path.Join(folderFor(used), file.Path)
+			files = append(files, file)
+		}
+		err = cmp.Or(err, shipErr)
+	}
 	return append(files, outdir.File{Path: "mod.yaml", Data: []byte(text)}), err
+}
+
+// folderFor is where a copy keeps a mod that the original uses from outside its folder.
+func folderFor(used *modfile.Mod) string { return "./used/" + used.Manifest.Name }
+
+// entryPath leads to where an entry of use names its mod.
+func entryPath(root *yamltree.Node, i int) yamltree.Path {
+	use, at := root.Get("use"), yamltree.Path{"use"}
+	if use.Kind == yamltree.List {
+		at = at.With(i)
+	}
+	if use.Each()[i].Kind == yamltree.Map {
+		at = at.With("mod")
+	}
+	return at
 }
 
 var ownHeading = lazy.Regexp(`(?m)^(name|description|version): .*\n`)
 
-// renamed leaves somebody else's mod as it is written, with its author, but for what the answers say.
+// renamed leaves somebody else's mod as it is written, with its author, but for what the answers say and where the mods that it uses lie.
 func renamed(a Answers, from *modfile.Mod) (string, error) {
 	if from.Origin.BuiltIn != "" {
 		return heading(a, from.Manifest.Description) + ownHeading().ReplaceAllString(from.Text, ""), nil
@@ -138,6 +162,11 @@ func renamed(a Answers, from *modfile.Mod) (string, error) {
 	for _, field := range [][2]string{{"author", a.Author}, {"description", a.Description}, {"name", a.Name}} {
 		if err == nil && field[1] != "" {
 			err = doc.Set(yamltree.Path{field[0]}, yamltree.ScalarOf(prose.Line(field[1])), doc.Root.Pairs[0].Key.Text)
+		}
+	}
+	for i, used := range from.UsedFromElsewhere() {
+		if err == nil {
+			err = doc.Set(entryPath(doc.Root, i), yamltree.ScalarOf(folderFor(used)))
 		}
 	}
 	if err != nil {

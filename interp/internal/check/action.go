@@ -138,7 +138,7 @@ func (c *checker) checkActionKey(action *lang.Action, group, name *yamltree.Node
 	case spec.Step.Has(name.Text):
 		c.unknownKey(group, name, action.Name, keys, fmt.Sprintf("It belongs to the step: indent it less, to line up with %s.", action.Name))
 	case !slices.Contains(keys, name.Text) && action.Rest == nil:
-		c.unknownKey(group, name, action.Name, keys, "")
+		c.unknownKey(group, name, action.Name, keys, misplacedInStep(name.Text))
 	}
 }
 

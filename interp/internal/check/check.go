@@ -170,6 +170,8 @@ func (c *checker) mod(root *yamltree.Node, defaultName string) {
 func (c *checker) misplacedInMod(key string) string {
 	if spec.Hook.Has(key) || c.action(key) != nil {
 		return "It belongs in a hook: an item, starting with a dash, under \"hooks:\"."
+	} else if spec.Use.Has(key) {
+		return `It belongs to an entry of use. Write "- mod: NAME", and line this up with mod.`
 	}
 	return ""
 }

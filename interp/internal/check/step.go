@@ -133,7 +133,7 @@ func (c *checker) mainKey(n *yamltree.Node) (yamltree.Pair, bool) {
 			Hintf("Give each its own step, starting with a dash.")
 	}
 	for _, pair := range unknown {
-		hint := ""
+		hint := misplacedInStep(pair.Key.Text)
 		if action := c.action(main); action != nil && findKey(action, pair.Key.Text) != nil {
 			hint = fmt.Sprintf("It belongs to %s. Put \"%s:\" alone on its line, and %s and %s beneath it, indented further.",
 				main, main, action.Keys[0].Name, pair.Key.Text)
@@ -141,6 +141,14 @@ func (c *checker) mainKey(n *yamltree.Node) (yamltree.Pair, bool) {
 		c.unknownKey(n, pair.Key, spec.Step.What, spec.Step.Names(), hint)
 	}
 	return mains[0], true
+}
+
+// misplacedInStep keeps a hook's key from being corrected to an action that looks like it, as mode would be to model.
+func misplacedInStep(key string) string {
+	if spec.Hook.Has(key) {
+		return "It belongs to the hook: line it up with do, with no dash of its own."
+	}
+	return ""
 }
 
 // noAction reports a step without one, and returns the action that was probably meant.
@@ -154,6 +162,10 @@ func (c *checker) noAction(n *yamltree.Node, unknown []yamltree.Pair) (meant yam
 			Hintf("Its action must line up with its other keys, with no dash of its own.")
 	}
 	for _, pair := range unknown {
+		if hint := misplacedInStep(pair.Key.Text); hint != "" {
+			c.unknownKey(n, pair.Key, spec.Step.What, nil, hint)
+			continue
+		}
 		if suggest(new(lang.Diagnostic), pair.Key, spec.Step.Names()) != "" && len(unknown) > 1 {
 			c.unknownKey(n, pair.Key, spec.Step.What, spec.Step.Names(), "")
 			continue

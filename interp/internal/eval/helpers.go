@@ -29,7 +29,9 @@ func newHelpers() conf.FunctionsTable {
 	add(plan.LetHelper, func(args ...any) (any, error) { return let(args[0].(*plan.Let), args[1].(map[string]any), args[2:]) })
 	add(plan.OrderHelper, func(args ...any) (any, error) { return order(args[0].(string), args[1], args[2]), nil })
 	add(plan.RemainderHelper, func(args ...any) (any, error) { return remainder(args[0], args[1]) })
-	add(plan.SliceHelper, func(args ...any) (any, error) { return slice(args[0], args[1], args[2]), nil })
+	add(plan.SliceHelper, func(args ...any) (any, error) {
+		return slice(args[0], cmp.Or[any](args[1], 0), cmp.Or[any](args[2], math.MaxInt32))
+	})
 	add(plan.ChargeHelper, func(args ...any) (any, error) { return charge(args[0].(*int), args[1]) })
 	add(plan.WeighHelper, func(args ...any) (any, error) { return weigh(args[0].(*int), args[1]) })
 	add(plan.PairsHelper, func(args ...any) (any, error) { return pairs(args[0].(*int), args[1]) })
@@ -137,15 +139,19 @@ func remainder(a, b any) (any, error) {
 }
 
 // slice is x[from:to]. It cuts text between characters, where expr cuts bytes.
-func slice(value, from, to any) any {
-	from, to = runtime.ToInt(cmp.Or[any](from, 0)), runtime.ToInt(cmp.Or[any](to, math.MaxInt32))
+func slice(value, from, to any) (any, error) {
+	for _, bound := range []any{from, to} {
+		if kind := kindOfGoType(fmt.Sprintf("%T", bound)); kind != kindOfGoType("int") {
+			return nil, fmt.Errorf("got %s where it needs a number", kind)
+		}
+	}
 	switch value := value.(type) {
 	case nil:
-		return nil
+		return nil, nil
 	case string:
-		return string(runtime.Slice([]rune(value), from, to).([]rune))
+		return string(runtime.Slice([]rune(value), from, to).([]rune)), nil
 	}
-	return runtime.Slice(value, from, to)
+	return runtime.Slice(value, from, to), nil
 }
 
 func let(l *plan.Let, vars Vars, args []any) (any, error) {
