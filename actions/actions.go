@@ -15,7 +15,8 @@ import (
 func All() []*lang.Action {
 	return []*lang.Action{
 		deny(), ask(), allow(), rewrite(), reply(), tell(), relay(),
-		toast(), status(), printLine(), notify(), fill(), openPane(), closePane(),
+		toast(), status(), printLine(), notify(), fill(), copyText(), sound(), openPane(), closePane(), togglePane(),
+		choose(), call(), slash(), wait(),
 		set(), reset(), count(), add(), record(),
 		spawn(), kill(), fetch(), write(), model(),
 	}

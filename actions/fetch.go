@@ -44,6 +44,7 @@ do:
 			lang.Number.Field("status", "The HTTP status; nil when no answer came."),
 			lang.Text.Field("text", "The body of the answer."),
 			lang.Unknown.Field("json", "text read as JSON; nil when it is not."),
+			lang.Type{Kind: lang.Object, Item: new(lang.Text.Type())}.Named("headers", `Those of the answer, in small letters, as in headers["content-type"].`),
 			lang.Text.Field("error", "What went wrong, in words."),
 		)),
 		Ops:   []protocol.Op{protocol.Fetch{}},
@@ -100,6 +101,11 @@ func runFetch(step *lang.Step) (any, error) {
 	if response != nil {
 		text := step.Mod.HideSecrets(response.Text)
 		result["status"], result["text"] = response.Status, text
+		headers := map[string]any{}
+		for name, value := range response.Headers {
+			headers[name] = step.Mod.HideSecrets(value)
+		}
+		result["headers"] = headers
 		result["json"], _ = lang.ParseJSON([]byte(strings.TrimPrefix(text, "\uFEFF"))) // Much is not JSON.
 	}
 	if result["ok"] = err == nil; err != nil {
@@ -108,7 +114,7 @@ func runFetch(step *lang.Step) (any, error) {
 	return result, err
 }
 
-func request(step *lang.Step) (*protocol.Response, error) {
+func request(step *lang.Step) (*protocol.WholeResponse, error) {
 	args := step.Args
 	for _, key := range slices.Sorted(maps.Keys(fetchChecks)) {
 		if err := fetchChecks[key](args); err != nil {
@@ -128,7 +134,7 @@ func request(step *lang.Step) (*protocol.Response, error) {
 	}
 	// Messages name only the server: the rest of an address may be a secret of its own.
 	address, _ := url.Parse(op.URL) // It has been checked.
-	var response protocol.Response
+	var response protocol.WholeResponse
 	if err := step.Task.Call(op, &response); err != nil {
 		return nil, fmt.Errorf("%s did not answer (%s)", address.Host, strings.ReplaceAll(err.Error(), op.URL, address.Host))
 	}

@@ -10,11 +10,20 @@ export async function fetchAction(args, { hook: { mod }, task }, step) {
   try {
     const [request, server] = requestOf(args)
     // Messages name only the server: the rest of an address may be a secret of its own.
-    const { status, text: body = '' } = await task.call('fetch', request).catch(({ message }) => {
+    const {
+      status,
+      text: body = '',
+      headers = {},
+    } = await task.call('fetch', request).catch(({ message }) => {
       throw new Error(`${server} did not answer (${message.split(request.url).join(server)})`)
     })
     const text = mod.hideSecrets(body)
-    Object.assign(result, { status, text, json: parseJSON(withoutPrefix(text, '\uFEFF')) })
+    Object.assign(result, {
+      status,
+      text,
+      json: parseJSON(withoutPrefix(text, '\uFEFF')),
+      headers: parseJSON(mod.hideSecrets(JSON.stringify(headers))),
+    })
     if (status < 200 || status > 299) throw new Error(`${server} answered with the status ${status}`)
     result.ok = true
   } catch (error) {

@@ -15,7 +15,7 @@ func model() *lang.Action {
 	return &lang.Action{
 		Name: "model",
 		Can:  "ask a small model, which costs tokens",
-		Doc:  "Asks a small, quick model, on the person's account. It sees nothing but the prompt, and gets 30 seconds.",
+		Doc:  "Asks a model, on the person's account. Unless the keys say otherwise, it is a small, quick one that sees nothing but the prompt. It gets 30 seconds, or for the conversation 5 minutes.",
 		Example: `on: prompt.submit
 do:
   - model:
@@ -29,14 +29,16 @@ do:
 		Keys: []lang.Key{
 			{Name: "prompt", Required: true, Doc: "The question, or with choices the text to sort."},
 			{Name: "choices", Form: lang.ValueForm, Doc: "Two or more answers, of which it must pick one."},
+			{Name: "model", Can: "ask, which costs tokens, the model", SaysAll: true, Doc: "haiku unless given. It can be sonnet, opus or a model's full id."},
+			{
+				Name: "conversation", Form: lang.SwitchForm, Ops: []protocol.Op{protocol.Fork{}}, SaysAll: true,
+				Can: "ask a copy of the whole conversation, which costs tokens",
+				Doc: "true asks a copy of the conversation, on Claude's own model. Claude does not see the question or the answer.",
+			},
 		},
-		Result: new(lang.ObjectOf(
-			lang.Switch.Field("ok", "It answered; with choices, with one of them."),
-			lang.Text.Field("text", "The answer."),
-			lang.Text.Field("error", "What went wrong, in words."),
-		)),
-		Ops:   []protocol.Op{protocol.Model{}},
-		Check: checkModel,
+		Result: &modelResult,
+		Ops:    []protocol.Op{protocol.Model{}},
+		Check:  checkModel,
 		Run: func(step *lang.Step) (any, error) {
 			text, err := askModel(step)
 			if err != nil {
@@ -47,6 +49,12 @@ do:
 	}
 }
 
+var modelResult = lang.ObjectOf(
+	lang.Switch.Field("ok", "It answered; with choices, with one of them."),
+	lang.Text.Field("text", "The answer."),
+	lang.Text.Field("error", "What went wrong, in words."),
+)
+
 var errFewChoices = errors.New("choices must be a list of two or more")
 
 func checkModel(site *lang.Site) {
@@ -55,6 +63,14 @@ func checkModel(site *lang.Site) {
 	}
 	if known := site.Known.Value("choices"); known != nil && len(choicesOf(known)) < 2 {
 		site.Errorf(site.Key("choices").ValuePos, checks.WrongValue, "%s", errFewChoices)
+	}
+	if site.Key("conversation") != nil && site.Key("choices") == nil {
+		site.Result = new(modelResult.Tainted(lang.Private))
+	}
+	if site.Key("model") != nil && site.Known.Switch("conversation") {
+		site.Errorf(site.Key("model").Pos, checks.KeysConflict, "a copy of the conversation runs on Claude's own model").Hintf("Remove model or conversation.")
+	} else if strings.Contains(site.Known.Text("model"), " ") {
+		site.Errorf(site.Key("model").ValuePos, checks.WrongValue, "a model's name has no spaces").Hintf("Write haiku, sonnet, opus or a model's full id.")
 	}
 }
 
@@ -67,14 +83,21 @@ func choicesOf(value any) (choices []string) {
 }
 
 func askModel(step *lang.Step) (text string, err error) {
-	op := protocol.Model{Prompt: step.Mod.HideSecrets(step.Args.Text("prompt")), Choices: choicesOf(step.Args.Value("choices"))}
+	op := protocol.Model{Prompt: step.Mod.HideSecrets(step.Args.Text("prompt")), Choices: choicesOf(step.Args.Value("choices")), Model: step.Args.Text("model")}
 	switch {
 	case strings.TrimSpace(op.Prompt) == "":
 		return "", errors.New("the prompt came out empty")
 	case step.Args.Value("choices") != nil && len(op.Choices) < 2:
 		return "", errFewChoices
 	}
-	if err := step.Task.Call(op, &text); err != nil {
+	var question protocol.Op = op
+	if step.Args.Switch("conversation") {
+		if op.Choices != nil {
+			op.Prompt += "\n\nAnswer with just one of these lines:\n" + strings.Join(op.Choices, "\n")
+		}
+		question = protocol.Fork{Prompt: op.Prompt}
+	}
+	if err := step.Task.Call(question, &text); err != nil {
 		return "", fmt.Errorf("the model did not answer: %w", err)
 	}
 	if text = strings.TrimSpace(text); op.Choices != nil && !slices.Contains(op.Choices, text) {

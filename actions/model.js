@@ -18,7 +18,22 @@ async function askModel(args, { hook, task }) {
   const choices = Array.isArray(args.choices) ? args.choices.map(format) : undefined
   if (!trimSpace(prompt)) throw new Error('the prompt came out empty')
   if (!isNil(args.choices) && (choices?.length ?? 0) < 2) throw new Error('choices must be a list of two or more')
-  const text = trimSpace((await task.call('model', { prompt, choices }).catch(failing('the model did not answer'))) ?? '')
+  const text = trimSpace(
+    (await (args.$ask ?? askSmallModel)(task, prompt, choices, args.model).catch(failing('the model did not answer'))) ?? '',
+  )
   if (choices && !choices.includes(text)) throw new Error('the model picked none of the choices')
   return text
 }
+
+/** @typedef {(task: Task, prompt: string, choices?: string[], model?: string) => Promise<string>} Asker */
+
+/** @type {Asker} */
+const askSmallModel = (task, prompt, choices, model) => task.call('model', { prompt, choices, model: model || undefined })
+
+/** @type {Asker} */
+const askConversation = (task, prompt, choices) =>
+  task.call('fork', { prompt: choices ? `${prompt}\n\nAnswer with just one of these lines:\n${choices.join('\n')}` : prompt })
+
+/** @type {Action} */
+export const modelConversationAction = (args, frame, step) =>
+  modelAction(args.conversation ? { ...args, $ask: askConversation } : args, frame, step)

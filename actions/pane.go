@@ -1,6 +1,8 @@
 package actions
 
 import (
+	"strings"
+
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -25,6 +27,19 @@ func openPane() *lang.Action {
 
 func closePane() *lang.Action {
 	return paneAction("close", protocol.Close{}, "Closes one of the mod's panes, if it is open.")
+}
+
+func togglePane() *lang.Action {
+	action := paneAction("toggle", protocol.Open{}, "Closes one of the mod's panes if it is on the screen, and else opens it.")
+	action.Example, action.Ops = strings.Replace(paneExample, "open:", "toggle:", 1), append(action.Ops, protocol.Close{}, protocol.Panes{})
+	action.Run = func(step *lang.Step) (any, error) {
+		isOpen, err := step.IsOpen(step.Args.Text("view"))
+		if err != nil {
+			return nil, err
+		}
+		return nil, step.Scene.Show(step.Args.Text("view"), !isOpen)
+	}
+	return action
 }
 
 func paneAction(name string, op protocol.Op, doc string) *lang.Action {

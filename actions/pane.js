@@ -1,3 +1,4 @@
+import { isOpen } from '../interp/internal/engine/panes.js'
 import { openPane, paneNamed } from '../interp/internal/engine/screen.js'
 
 /** @type {Action} */
@@ -6,3 +7,7 @@ export const openAction = ({ view }, frame) => openPane(frame, paneNamed(frame.h
 /** @type {AsyncAction} */
 export const closeAction = async ({ view }, { hook, task }) =>
   void (await task.call('close', { id: paneNamed(hook.mod, view).pane }))
+
+/** @type {AsyncAction} */
+export const toggleAction = async (args, frame, step) =>
+  ((await isOpen(frame.vars, args.view)) ? closeAction : openAction)(args, frame, step)

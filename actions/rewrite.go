@@ -29,6 +29,8 @@ do:
 	}
 }
 
+const attachmentHint = `To change the text of the file, rewrite text in a hook on prompt.attachment.`
+
 func checkRewrite(site *lang.Site) {
 	switch {
 	case site.Watches:
@@ -45,9 +47,14 @@ func checkRewrite(site *lang.Site) {
 		}
 		if len(fields) == 0 {
 			d := site.Errorf(site.Pos, checks.MisplacedAction, "Claude Code takes no change to %s, so rewrite would do nothing", owner)
-			if site.After && event.Rewrites != nil {
+			switch {
+			case event == lang.PromptMention:
+				d.Hint = attachmentHint
+			case site.After && event.Rewrites != nil:
 				d.Hintf("Move the step to do.")
-			} else if event == lang.ToolCheck {
+			case !site.After && event.RewritesResult != nil:
+				d.Hintf("In after, it can change %s.", prose.And(event.RewritesResult))
+			case event == lang.ToolCheck:
 				d.Hintf("Rewrite the call on tool.call.")
 			}
 			return
@@ -59,6 +66,8 @@ func checkRewrite(site *lang.Site) {
 					Hintf("There, rewrite can change %s.", prose.And(fields))
 				if nearest, ok := prose.Nearest(given.Name, fields); ok {
 					d.Hintf("Did you mean %s?", nearest).Replace(given.Pos, given.Name, nearest)
+				} else if event == lang.PromptMention {
+					d.Hint = attachmentHint
 				}
 			} else {
 				checkNewValue(site, given, fields)

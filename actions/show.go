@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -32,7 +33,7 @@ do:
 }
 
 func fill() *lang.Action {
-	return showing(&lang.Action{
+	action := showing(&lang.Action{
 		Name: "fill",
 		Can:  "put drafts in your prompt box",
 		Doc:  "Puts a draft in the prompt box, after whatever the person has typed. It is theirs to send.",
@@ -41,6 +42,26 @@ when: e.answer contains "Shall I commit"
 do:
   - fill: Yes, commit it.`,
 	}, "The draft.")
+	action.Keys[0].AllowEmpty = true
+	action.Keys = append(action.Keys, lang.Key{
+		Name: "replace", Form: lang.SwitchForm, Ops: []protocol.Op{protocol.Refill{}}, Can: "change what you have typed",
+		Doc: "true takes out what they have typed, which session.draft has.",
+	})
+	appendDraft := action.Run
+	action.Check = func(site *lang.Site) {
+		warnAtExit(site, "nothing more is shown")
+		if text := site.Key("text"); text != nil && strings.TrimSpace(text.Text) == "" && site.Key("replace") == nil {
+			site.Errorf(text.ValuePos, checks.MissingValue, "fill is empty").Hintf(`To empty the prompt box, add "replace: true".`)
+		}
+	}
+	action.Run = func(step *lang.Step) (any, error) {
+		if !step.Args.Switch("replace") {
+			return appendDraft(step)
+		}
+		step.Task.Notify(protocol.Refill{Text: strings.TrimRight(step.Mod.Mask(step.Args.Text("text")), "\n")})
+		return nil, nil
+	}
+	return action
 }
 
 // showing completes an action that asks for the plain op of its own name. Having no screen is no fault.

@@ -12,3 +12,9 @@ const showing =
 export const printAction = showing('print')
 export const notifyAction = showing('notify')
 export const fillAction = showing('fill')
+
+/** @type {Action} */
+export const fillReplaceAction = (args, frame, step) =>
+  args.replace
+    ? frame.task.notify('refill', { text: trimEnd(mask(frame.hook.mod, args.text), among('\n')) })
+    : fillAction(args, frame, step)

@@ -15,7 +15,14 @@ import (
 func TestFunctions(t *testing.T) {
 	for expression, want := range map[string]string{
 		`map([0, 999, 999.6, 1499, 12400, 999499, 999500, 1500000, 12e6, -12400, -0.2], compact(#))`: "0, 999, 1k, 1k, 12k, 999k, 1M, 1.5M, 12M, -12k, 0",
-		`map([0, 1.5, 1234.567, -0.5, -0.001], money(#))`:                                            "$0.00, $1.50, $1234.57, -$0.50, $0.00",
+		`map([0, 1.5, 1234.567, -0.5, -0.00001, 0.004, 0.00126, 0.00996], money(#))`:                 "$0.00, $1.50, $1234.57, -$0.50, $0.00, $0.004, $0.0013, $0.01",
+		`[round(2.5), round(2.34, 1), round(-2.35, 0), round(1, 3)]`:                                 "3, 2.3, -2, 1",
+		`map([0, 70, 89.9, 95], scale(#, {70: "yellow", 90: "red"}) ?? "none")`:                      "none, yellow, yellow, red",
+		`map([seconds(90), hours(1.5)], elapsed(#))`:                                                 "1m 30s, 1h 30m",
+		`map(["a/b/c.go", "c.go", "/c", "a/b/", "/"], dirname(#))`:                                   "a/b, ., /, a, /",
+		`[captureAll("A-1 and B-22", "[A-Z]-(\\d+)"), len(captureAll("none", "\\d"))]`:               `["1","22"], 0`,
+		`sort(uniq(map(1..200, random(3))))`:                                                         "0, 1, 2",
+		`sort(uniq(map(1..200, random(["a", "b"]))))`:                                                "a, b",
 		`compact(e.limit) + money(e.limit) + elapsed(e.limit)`:                                       "",
 
 		`[plural(1, "file"), plural(2, "file"), plural(0, "match"), plural(1.5, "day"), plural(3, "query"), plural(2, "child", "children")]`: "1 file, 2 files, 0 matches, 1.5 days, 3 queries, 2 children",

@@ -303,7 +303,7 @@ func TestTrapsBeyondOneHook(t *testing.T) {
 func TestFixLeavesAloneWhatMayBeMeantOtherwise(t *testing.T) {
 	const start = "hooks:\n  - on: stop\n    do:\n"
 	for _, typed := range []string{
-		start + "      - toast: ${{ files('*.md') }}\n",
+		start + "      - toast: ${{ filed('*.md') }}\n",
 		start + "      - toast: One\n\t- toast: Two\n",
 		start + "      - toast: |\n          \tOne\n          Two\n",
 		"hooks:\n\t- on: stop\n\t\tdo:\n\t\t\t- toast: |\n\t\t\t\t\tall:\n\t\t\t\t\t\tmake\n",

@@ -2,10 +2,13 @@ package host
 
 import (
 	"errors"
+	"image/png"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -83,4 +86,24 @@ func WriteFile(op protocol.WriteFile) error {
 	}
 	_, err = file.WriteString(op.Text)
 	return errors.Join(err, file.Close())
+}
+
+// Platform names this system as Claude Code does.
+var Platform = strings.Replace(runtime.GOOS, "darwin", "macos", 1)
+
+// Picture gives the size of a PNG file.
+func Picture(path string) (any, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.New("there is no such file")
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.Size() > 2<<20 {
+		return nil, errors.New("it is past the limit of 2 MiB")
+	}
+	size, err := png.DecodeConfig(file)
+	if err != nil {
+		return nil, errors.New("it is no PNG")
+	}
+	return protocol.Size{Width: size.Width, Height: size.Height}, nil
 }

@@ -25,6 +25,19 @@ func Pretending(assume func(string)) Handlers {
 			assume("No model is asked. It counts as giving its first choice, or no text.")
 			return append(op.Choices, "")[0]
 		}),
+		Give(func(protocol.Fork) string {
+			assume("No model is asked. It counts as giving its first choice, or no text.")
+			return ""
+		}),
+		Give(func(op protocol.Choose) string {
+			assume("Nobody is asked. The person counts as picking the first option.")
+			return op.Options[0]
+		}),
+		Give(func(protocol.CallTool) protocol.Called {
+			assume("No tool is called. Each counts as going well, with no text.")
+			return protocol.Called{}
+		}),
+		Handle(func(op protocol.Picture) (any, error) { return Picture(op.Path) }),
 		Give(func(protocol.Start) protocol.Started {
 			assume("No program is run. Each counts as ending well and printing nothing.")
 			return protocol.Started{Process: "pretended"}
@@ -34,7 +47,12 @@ func Pretending(assume func(string)) Handlers {
 		Looking,
 		Each(succeed, PlainOps()...),
 		Each(succeed, protocol.Toast{}, protocol.Record{}, protocol.Log{}, protocol.WriteFile{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{},
-			protocol.Command{}, protocol.Tool{}, protocol.Load{}, protocol.Stop{}),
-		Each(wait, protocol.Sleep{}, protocol.Hold{}, protocol.Idle{}, protocol.Submit{}),
+			protocol.Command{}, protocol.Tool{}, protocol.Load{}, protocol.Stop{}, protocol.Copy{}, protocol.Sound{}, protocol.Panes{}, protocol.Slash{}),
+		Each(func(r *Request) {
+			if r.Event != 0 {
+				succeed(r) // It is a step's wait, and no timer.
+			}
+		}, protocol.Sleep{}),
+		Each(wait, protocol.Hold{}, protocol.Idle{}, protocol.Submit{}),
 	)
 }

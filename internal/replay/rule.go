@@ -70,7 +70,8 @@ var played = []*lang.Event{
 
 // unknowable says what a hook does for each use that a replay has no answer to.
 var unknowable = map[string]string{
-	"spawn": "runs a program", "fetch": "fetches an address", "model": "asks a model",
+	"spawn": "runs a program", "fetch": "fetches an address", "model": "asks a model", "choose": "asks the person", "call": "calls a tool", "wait": "waits",
+	"session.draft": "", "session.effort": "",
 	"session.usage": "", "session.breakdown": "", "session.agents": "", "session.messages": "", "trace": "", "e.usage": "", "e.isReadOnly": "",
 }
 

@@ -27,7 +27,7 @@ func Holds(actions []*lang.Action) yamltree.Keys {
 
 func holds(form lang.Form) yamltree.Holds {
 	switch form {
-	case lang.StepsForm, lang.VariablesForm, lang.HeadersForm, lang.HooksForm, lang.NamedForm, lang.PartsForm, lang.KeysForm, lang.SchemaForm:
+	case lang.StepsForm, lang.VariablesForm, lang.HeadersForm, lang.HooksForm, lang.NamedForm, lang.PartsForm, lang.NamedPartsForm, lang.KeysForm, lang.SchemaForm:
 		return yamltree.HoldsGroup
 	case lang.DurationForm, lang.SizeForm, lang.CountForm, lang.SwitchForm, lang.WordForm, lang.WordsForm, lang.EventsForm:
 		return yamltree.HoldsWord

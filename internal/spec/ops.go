@@ -20,6 +20,9 @@ var Ops = []Op{
 	{protocol.Status{}, "$.ui.status(text || undefined)"},
 	{protocol.Fill{}, `$.prompt.fill({ text, mode: "append" })`},
 
+	{protocol.Refill{}, `$.prompt.fill({ text, mode: "replace" })`},
+	{Op: protocol.Choose{}}, {Op: protocol.CallTool{}}, {Op: protocol.Slash{}}, {Op: protocol.Fork{}}, {Op: protocol.Copy{}}, {Op: protocol.Sound{}},
+	{Op: protocol.Panes{}}, {Op: protocol.Picture{}},
 	{Op: protocol.Next{}}, {Op: protocol.Sleep{}}, {Op: protocol.Hold{}}, {Op: protocol.Idle{}},
 	{Op: protocol.Session{}}, {Op: protocol.Env{}}, {Op: protocol.Load{}}, {Op: protocol.Save{}}, {Op: protocol.Record{}}, {Op: protocol.Log{}},
 	{Op: protocol.Toast{}}, {Op: protocol.Open{}}, {Op: protocol.Close{}}, {Op: protocol.Redraw{}},

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A PartKind is something that a view can show. Its key says what a part is, and its Styles may stand beside that.
@@ -12,36 +13,69 @@ type PartKind struct {
 	Styles []Key
 }
 
+// A Draft is a part with its keys filled in. The engine makes meters and their like out of plainer nodes.
+type Draft struct {
+	protocol.Node
+	Amount, Max float64
+	Amounts     []float64
+	Colors      map[string]any
+	Old, New    string
+	// Columns and Rows are the size of a grid, and X and Y the place of a cell.
+	Columns, Rows, X, Y int
+	Parts               []Draft
+}
+
 // PartKinds lists them all.
 var PartKinds = []PartKind{
-	{Key{Name: "text", Doc: "A line of text.", Example: "Hello", Set: setText}, textStyles},
-	{Key{Name: "row", Form: lang.PartsForm, Doc: "Parts side by side."}, boxStyles},
-	{Key{Name: "column", Form: lang.PartsForm, Doc: "Parts beneath each other."}, boxStyles},
-	{Key: Key{Name: "link", Form: lang.KeysForm, Of: &link, Doc: "A link to a web page."}},
-	{Key: Key{Name: "button", Form: lang.KeysForm, Of: &button, Doc: "A button that runs steps."}},
+	partKind(Key{Name: "text", Doc: "A line of text.", Example: "Hello", Set: setText}, textStyles...),
+	partKind(Key{Name: "row", Form: lang.PartsForm, Doc: "Parts side by side."}, boxStyles...),
+	partKind(Key{Name: "column", Form: lang.PartsForm, Doc: "Parts beneath each other."}, boxStyles...),
+	partKind(Key{Name: "link", Form: lang.KeysForm, Of: &link, Doc: "A link to a web page."}),
+	partKind(Key{Name: "button", Form: lang.KeysForm, Of: &button, Doc: "A button that runs steps."}),
+	partKind(Key{Name: "input", Form: lang.KeysForm, Of: &input, Doc: "A field to type into, in a pane or the band."}),
+	partKind(Key{Name: "select", Form: lang.KeysForm, Of: &selection, Doc: "A choice among options, in a pane or the band."}),
+	partKind(Key{Name: "markdown", Doc: "Text with headings, lists and the like, drawn as Claude's is.", Example: "All **done**.", Set: setText, Twin: "textStyle"}),
+	partKind(Key{Name: "code", Form: lang.KeysForm, Of: &code, Doc: "Code, in the colours of its language."}),
+	partKind(Key{Name: "diff", Form: lang.KeysForm, Of: &diff, Doc: "The lines in which two texts differ."}),
+	partKind(Key{Name: "meter", Form: lang.KeysForm, Of: &meter, Doc: "A bar that fills."}, textStyles[0]),
+	partKind(Key{Name: "chart", Form: lang.KeysForm, Of: &chart, Doc: "A column for each of some numbers. It shows the last that fit."}, textStyles[0]),
+	partKind(Key{Name: "table", Form: lang.KeysForm, Of: &table, Doc: "A row for each item of a list, under headings. It shows nothing for an empty list."}),
+	partKind(Key{Name: "image", Form: lang.KeysForm, Of: &image, Doc: "A picture, in a terminal that can show one."}),
+	partKind(Key{Name: "grid", Form: lang.KeysForm, Of: &grid, Doc: "Square cells in colours, for games and animation."}),
+	partKind(Key{Name: "original", Form: lang.SwitchForm, Example: "true", Doc: "true stands for what Claude Code would have drawn here. Without it, the view takes its place."}),
+}
+
+func partKind(key Key, styles ...Key) PartKind {
+	return PartKind{key, slices.Concat(styles, LayoutStyles)}
 }
 
 var (
 	textStyles = []Key{
-		{Name: "color", Form: lang.WordForm, Set: setColor, Doc: `Beside text: a name such as green, one from the theme such as warning, or "#ff8800".`, Example: "yellow"},
-		{Name: "bold", Form: lang.WordForm, Set: setBold, Doc: "Beside text: true makes it bold.", Example: "true"},
-		{Name: "dim", Form: lang.WordForm, Set: setDim, Doc: "Beside text: true makes it faint.", Example: "true"},
+		{Name: "color", Form: lang.WordForm, Set: setColor, Doc: `Beside text, meter or chart: a name such as green, one from the theme such as warning, or "#ff8800".`, Example: "yellow"},
+		{Name: "bold", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Bold }), Doc: "Beside text: true makes it bold.", Example: "true"},
+		{Name: "dim", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Dim }), Doc: "Beside text: true makes it faint.", Example: "true"},
+		{Name: "italic", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Italic }), Doc: "Beside text: true slants it.", Example: "true"},
+		{Name: "underline", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Underline }), Doc: "Beside text: true underlines it.", Example: "true"},
+		{Name: "strike", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Strike }), Doc: "Beside text: true strikes it through.", Example: "true"},
 		{Name: "wrap", Form: lang.WordForm, Set: setWrap, Doc: "Beside text: false cuts a long line at its end, and truncate-start or truncate-middle elsewhere.", Example: "false"},
 	}
 	boxStyles = []Key{
 		{Name: "border", Form: lang.WordForm, Set: setBorder, Doc: "Beside row or column: true draws a frame, as do round, single, double and bold.", Example: "true"},
-		{Name: "gap", Form: lang.WordForm, Set: setGap, Doc: "Beside row or column: how many spaces or lines stand between its parts. 0 unless given.", Example: "1"},
+		{Name: "gap", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Gap }, 0, 20), Doc: "Beside row or column: how many spaces or lines stand between its parts. 0 unless given.", Example: "1"},
 	}
-	link = Section{"a link", []Key{
-		{Name: "label", Set: setText, Doc: "What is shown. The address unless given.", Example: "The build"},
-		{Name: "url", Form: lang.AddressForm, Set: setURL, Required: true, Doc: "Where it leads.", Example: "https://example.com/builds"},
-	}}
-	button = Section{"a button", []Key{
-		{Name: "label", Set: setText, Required: true, Doc: "What it says.", Example: "Ask for a review"},
-		{Name: "key", Form: lang.WordForm, Set: setHotkey, Doc: "One letter or digit that presses it while its view has the keyboard.", Example: "r"},
-		{Name: "do", Form: lang.StepsForm, Required: true, Doc: "The steps that it runs."},
-	}}
+	// LayoutStyles go beside any part.
+	LayoutStyles = []Key{
+		{Name: "background", Form: lang.WordForm, Set: setBackground, Doc: "The colour behind it.", Example: "blue"},
+		{Name: "align", Form: lang.WordForm, Set: setAlign, Doc: "left, center or right: where it stands in the room that it has.", Example: "right"},
+		width("How many columns it takes.", "20"),
+		{Name: "grow", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Grow }), Doc: "true gives it the room that is left in its row.", Example: "true"},
+		{Name: "padding", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Padding }, 0, 20), Doc: "How many spaces stand on its left and on its right.", Example: "1"},
+	}
 )
+
+func width(doc, example string) Key {
+	return Key{Name: "width", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Width }, 1, 255), Doc: doc, Example: example}
+}
 
 // Part is one item of show, row or column.
 var Part = func() Section {
@@ -55,6 +89,14 @@ var Part = func() Section {
 	s.Keys = append(s.Keys, when, unless, loop)
 	return s
 }()
+
+// KeyOf returns a key of a part of the named kind, or of a grid's cell.
+func KeyOf(kind, name string) *Key {
+	if kind == CellKind {
+		return Cell.Find(name)
+	}
+	return FindPartKind(kind).Find(name)
+}
 
 // FindPartKind returns the named one, or nil.
 func FindPartKind(name string) *PartKind {

@@ -7,7 +7,7 @@ import (
 
 // Sections lists them all, outermost first.
 func Sections() []Section {
-	return []Section{Mod, Option, Use, Hook, Step, Command, Tool, View, Part, link, button}
+	return []Section{Mod, Option, Use, Hook, Step, Command, Tool, View, Part, link, button, input, selection, code, diff, meter, chart, table, image, grid, Cell}
 }
 
 var (
@@ -47,7 +47,7 @@ var Mod = Section{"a mod", []Key{
 	{Name: "hooks", Form: lang.HooksForm, Doc: "What the mod does, and when. The first hook is outermost."},
 	named("commands", LabelPattern, Key{Form: lang.KeysForm, Of: &Command}, "Slash commands, each under its name."),
 	named("tools", LabelPattern, Key{Form: lang.KeysForm, Of: &Tool}, "Tools for Claude, each under its name."),
-	named("views", LabelPattern, Key{Form: lang.KeysForm, Of: &View}, "Panes and bands, each under its name."),
+	named("views", LabelPattern, Key{Form: lang.KeysForm, Of: &View}, "What the mod draws, each under its name."),
 }}
 
 func named(name, pattern string, entry Key, doc string) Key {
@@ -103,13 +103,15 @@ var Step = Section{"a step", []Key{
 	{Name: "background", Form: lang.SwitchForm, Doc: "true lets the event go on without waiting. Names given inside stay inside.", Example: "true"},
 	{Name: "optional", Form: lang.SwitchForm, Doc: "true makes a failure silent, and the next step runs.", Example: "true"},
 	{Name: "do", Form: lang.StepsForm, Doc: "A group of steps, or the name of one under steps, in the place of an action."},
-	{Name: "else", Form: lang.StepsForm, Doc: "Beside do: the steps that run when the conditions do not hold."},
+	{Name: "else", Form: lang.StepsForm, Doc: "The steps that run in its place when its conditions do not hold."},
 }}
 
 // Command is one entry of commands.
 var Command = Section{"a command", []Key{
 	{Name: "description", Form: lang.TextForm, Doc: "Shown in the menu of commands.", Example: "Show the files that were edited."},
 	{Name: "when", Form: lang.ConditionsForm, Doc: "Tested once, after the session.start hooks. Unless it holds, there is no such command.", Example: "session.interactive"},
+	{Name: "hint", Form: lang.TextForm, Doc: "Shown after its name, to say what to type there.", Example: "ticket number"},
+	{Name: "key", Form: lang.WordForm, Doc: "A key that runs its steps at once, in a terminal: f1 to f12, or one with ctrl or alt.", Example: "f5"},
 	{Name: "immediate", Form: lang.SwitchForm, Doc: "true runs it at once, even while Claude is at work.", Example: "true"},
 	{Name: "do", Form: lang.StepsForm, Required: true, Doc: "Its steps. e.args is the text after its name, and reply gives its output."},
 }}
@@ -124,9 +126,11 @@ var Tool = Section{"a tool", []Key{
 
 // View is one entry of views.
 var View = Section{"a view", []Key{
-	{Name: "in", Form: lang.WordForm, Doc: "A pane, which a step opens, or the band above the prompt. pane unless given.", Example: "band", Choices: []string{"pane", "band"}},
+	{Name: "in", Form: lang.WordForm, Doc: "Where it stands. pane unless given.", Example: "band", Choices: SiteNames()},
 	{Name: "title", Form: lang.TextForm, Doc: "A pane's title, which shows when several are open.", Example: "Edited files"},
-	{Name: "when", Form: lang.ConditionsForm, Doc: "Unless it holds, the view shows nothing.", Example: "len(state.files) > 0"},
+	{Name: "when", Form: lang.ConditionsForm, Doc: "Unless it holds, the view shows nothing, and Claude Code draws as usual.", Example: "len(state.files) > 0"},
 	{Name: "refresh", Form: lang.DurationForm, Doc: "Draws it again this often, for what changes outside the session, such as the time.", Example: "1s"},
 	{Name: "show", Form: lang.PartsForm, Required: true, Doc: "Its parts, from top to bottom."},
+	named("keys", "", Key{Form: lang.StepsForm}, "The steps for each key, such as left, space, r or ctrl+r, while the pane or band has the keyboard."),
+	{Name: "on_close", Form: lang.StepsForm, Doc: "The steps that run when the pane has been closed, by the person or by a step."},
 }}

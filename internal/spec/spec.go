@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
-	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A Section is a place in a manifest that takes a fixed set of keys.
@@ -33,7 +32,11 @@ type Key struct {
 	// Of is the section that a key of KeysForm holds.
 	Of *Section
 	// Set puts the value of a key of a view's part into what is drawn.
-	Set func(n *protocol.Node, text string) error
+	Set func(d *Draft, value any) error
+	// Twin names the JavaScript for Set, unless that is the key's name with Style after it.
+	Twin string
+	// IsAsset is as in lang.Key.
+	IsAsset bool
 }
 
 // Find returns the named key, or nil.

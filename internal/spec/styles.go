@@ -2,14 +2,17 @@ package spec
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/expr-lang/expr/vm/runtime"
+
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // The colours that a part can have.
@@ -26,59 +29,145 @@ var (
 	address = lazy.Regexp(`^(?i)(https?://|mailto:)\S+$`)
 )
 
-func setText(n *protocol.Node, text string) error { n.Text = text; return nil }
+type setter = func(d *Draft, value any) error
 
-func setBold(n *protocol.Node, text string) (err error) { n.Bold, err = ParseSwitch(text); return err }
+var (
+	setText  = setString(func(d *Draft) *string { return &d.Text })
+	setValue = setString(func(d *Draft) *string { return &d.Value })
+	setMax   = setNumber(func(d *Draft) *float64 { return &d.Max })
+)
 
-func setDim(n *protocol.Node, text string) (err error) { n.Dim, err = ParseSwitch(text); return err }
+// setParsed makes a setter that reads a value's text into a field.
+func setParsed[T any](field func(*Draft) *T, parse func(text string) (T, error)) setter {
+	return func(d *Draft, value any) (err error) {
+		*field(d), err = parse(lang.Format(value))
+		return err
+	}
+}
 
-func setWrap(n *protocol.Node, text string) (err error) {
-	n.Wrap, err = switchOr(text, "wrap", "truncate-end", "truncate", "truncate-start", "truncate-middle")
+func setString(field func(*Draft) *string) setter {
+	return setParsed(field, func(text string) (string, error) { return text, nil })
+}
+
+func setSwitch(field func(*Draft) *bool) setter { return setParsed(field, ParseSwitch) }
+
+func setCount(field func(*Draft) *int, least, most int) setter {
+	return setParsed(field, func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
+		}
+		return n, nil
+	})
+}
+
+func setNumber(field func(*Draft) *float64) setter {
+	return func(d *Draft, value any) (err error) {
+		*field(d), err = amount(value)
+		return err
+	}
+}
+
+// amount takes what is absent or negative for 0.
+func amount(value any) (float64, error) {
+	if kind := lang.KindOf(value); kind == lang.Nothing {
+		return 0, nil
+	} else if kind != lang.Number {
+		return 0, fmt.Errorf("this is %s, not a number", kind)
+	}
+	if n := runtime.ToFloat64(value); n > 0 {
+		return min(n, 1e300), nil
+	}
+	return 0, nil
+}
+
+func listed(value any) ([]any, error) {
+	items, isList := lang.Items(value)
+	if !isList && value != nil {
+		return nil, fmt.Errorf("this is %s, not a list", lang.KindOf(value))
+	}
+	return items, nil
+}
+
+func setAmounts(d *Draft, value any) error {
+	items, err := listed(value)
+	d.Amounts = make([]float64, len(items))
+	for i := 0; i < len(items) && err == nil; i++ {
+		d.Amounts[i], err = amount(items[i])
+	}
 	return err
 }
 
-func setBorder(n *protocol.Node, text string) (err error) {
-	n.Border, err = switchOr(text, "round", "", "single", "double", "bold")
+func setOptions(d *Draft, value any) error {
+	items, err := listed(value)
+	for _, item := range items {
+		d.Options = append(d.Options, lang.Format(item))
+	}
 	return err
 }
 
-func setGap(n *protocol.Node, text string) (err error) {
-	n.Gap, err = strconv.Atoi(text)
-	if err != nil || n.Gap < 0 || n.Gap > 20 {
-		return fmt.Errorf("%q is not a whole number from 0 to 20", text)
+func setColors(d *Draft, value any) error {
+	thresholds, isGroup := lang.Entries(value)
+	if !isGroup && value != nil {
+		return errors.New("give each threshold its colour, as in 70: yellow")
+	}
+	d.Colors = map[string]any{}
+	_, err := Scale(0, 0, thresholds)
+	for key, name := range thresholds {
+		color, colorErr := parseColor(lang.Format(name))
+		d.Colors[key], err = color, cmp.Or(err, colorErr)
+	}
+	return err
+}
+
+func setWrap(d *Draft, value any) (err error) {
+	d.Wrap, err = switchOr(lang.Format(value), "wrap", "truncate-end", "truncate", "truncate-start", "truncate-middle")
+	return err
+}
+
+func setBorder(d *Draft, value any) (err error) {
+	d.Border, err = switchOr(lang.Format(value), "round", "", "single", "double", "bold")
+	return err
+}
+
+func setAlign(d *Draft, value any) error {
+	if d.Align = strings.Replace(lang.Format(value), "centre", "center", 1); !slices.Contains([]string{"", "left", "center", "right"}, d.Align) {
+		return fmt.Errorf("%q is not left, center or right", prose.Clip(d.Align, 40))
 	}
 	return nil
 }
 
-func setHotkey(n *protocol.Node, text string) error {
-	n.Key = strings.ToLower(text)
-	if !hotkey().MatchString(n.Key) {
-		return fmt.Errorf("%q is not one letter or digit", text)
+func setHotkey(d *Draft, value any) error {
+	if d.Key = strings.ToLower(lang.Format(value)); !hotkey().MatchString(d.Key) {
+		return fmt.Errorf("%q is not one letter or digit", lang.Format(value))
 	}
 	return nil
 }
 
-func setURL(n *protocol.Node, text string) error {
-	n.URL = text
-	if !address().MatchString(text) || len(text) > 2048 || prose.Plain(text) != text {
-		return fmt.Errorf("%q is no web address; one starts with https://", prose.Clip(text, 80))
+func setURL(d *Draft, value any) error {
+	if d.URL = lang.Format(value); !address().MatchString(d.URL) || len(d.URL) > 2048 || prose.Plain(d.URL) != d.URL {
+		return fmt.Errorf("%q is no web address; one starts with https://", prose.Clip(d.URL, 80))
 	}
 	return nil
 }
 
-func setColor(n *protocol.Node, text string) error {
+var (
+	setColor      = setParsed(func(d *Draft) *string { return &d.Color }, parseColor)
+	setBackground = setParsed(func(d *Draft) *string { return &d.Background }, parseColor)
+)
+
+func parseColor(text string) (string, error) {
 	known := slices.Concat(PlainColors, ThemeColors)
 	if i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, text) }); i >= 0 {
 		text = known[i]
 	}
-	n.Color = cmp.Or(CommonColors[strings.ToLower(text)], text)
-	if slices.Contains(known, n.Color) || otherColor().MatchString(n.Color) {
-		return nil
+	if color := cmp.Or(CommonColors[strings.ToLower(text)], text); slices.Contains(known, color) || otherColor().MatchString(color) {
+		return color, nil
 	}
 	if nearest, ok := prose.Nearest(text, known); ok {
-		return fmt.Errorf("there is no colour %q; did you mean %s?", text, nearest)
+		return "", fmt.Errorf("there is no colour %q; did you mean %s?", text, nearest)
 	}
-	return fmt.Errorf("there is no colour %q; use %s, or one such as \"#ff8800\"", prose.Clip(text, 40), strings.Join(PlainColors, ", "))
+	return "", fmt.Errorf("there is no colour %q; use %s, or one such as \"#ff8800\"", prose.Clip(text, 40), strings.Join(PlainColors, ", "))
 }
 
 // switchOr reads true as on and false as off, and takes those and the others as they are.

@@ -1,11 +1,12 @@
 import { byteLength } from '../../interp/internal/js/lib/strings.js'
 import { COMMON_COLORS, PLAIN_COLORS, THEME_COLORS } from '../../interp/internal/js/tables.js'
-import { fieldOf } from '../../interp/lang/value.js'
+import { fieldOf, format, isGroup, isNil, isNumber, kindOf } from '../../interp/lang/value.js'
 import { plainText } from '../text/prose/plain.js'
 import { clip, inQuotes, orList } from '../text/prose/prose.js'
 import { asSwitch } from './forms.js'
+import { scaleOf } from './scale.js'
 
-/** @typedef {(text: string) => Partial<ViewNode>} Style Each is named after a key of a part. */
+/** @typedef {(text: string, value?: Value) => Partial<Draft>} Style Each is named after a key of a part. */
 
 /** @type {Style} */
 export const textStyle = (text) => ({ text })
@@ -27,10 +28,81 @@ export const wrapStyle = (text) => ({
 /** @type {Style} */
 export const borderStyle = (text) => ({ border: switchOr(text, 'round', '', ['single', 'double', 'bold']) })
 
+/** @type {(name: string, least: number, most: number) => Style} */
+const countStyle = (name, least, most) => (text) => {
+  if (/^[-+]?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return { [name]: Number(text) }
+  throw new Error(`${inQuotes(text)} is not a whole number from ${least} to ${most}`)
+}
+
+export const gapStyle = countStyle('gap', 0, 20)
+export const paddingStyle = countStyle('padding', 0, 20)
+export const widthStyle = countStyle('width', 1, 255)
+export const heightStyle = countStyle('rows', 1, 20)
+export const columnsStyle = countStyle('columns', 1, 80)
+export const rowsStyle = countStyle('rows', 1, 40)
+export const xStyle = countStyle('x', -9999, 9999)
+export const yStyle = countStyle('y', -9999, 9999)
+
+/** @type {(name: string) => Style} */
+const switchStyle = (name) => (text) => ({ [name]: asSwitch(text) })
+
+export const italicStyle = switchStyle('italic')
+export const underlineStyle = switchStyle('underline')
+export const strikeStyle = switchStyle('strike')
+export const growStyle = switchStyle('grow')
+
+/** @type {(name: string) => Style} */
+const stringStyle = (name) => (text) => ({ [name]: text })
+
+export const placeholderStyle = stringStyle('placeholder')
+export const valueStyle = stringStyle('value')
+export const languageStyle = stringStyle('language')
+export const oldStyle = stringStyle('old')
+export const newStyle = stringStyle('new')
+export const fileStyle = stringStyle('file')
+
 /** @type {Style} */
-export function gapStyle(text) {
-  if (!/^(?:\+?\d+|-0+)$/.test(text) || Number(text) > 20) throw new Error(`${inQuotes(text)} is not a whole number from 0 to 20`)
-  return { gap: Number(text) }
+export const backgroundStyle = (text) => ({ background: colorStyle(text).color })
+
+/** @type {Style} */
+export function alignStyle(text) {
+  const align = text.replace('centre', 'center')
+  if (['', 'left', 'center', 'right'].includes(align)) return { align }
+  throw new Error(`${inQuotes(clip(align, 40))} is not left, center or right`)
+}
+
+/**
+ * Takes what is absent or negative for 0.
+ * @type {(value: Value) => number}
+ */
+function asAmount(value) {
+  if (!isNumber(value) && !isNil(value)) throw new Error(`this is ${kindOf(value)}, not a number`)
+  return Number(value) > 0 ? Math.min(Number(value), 1e300) : 0
+}
+
+/** @type {(value: Value) => Value[]} */
+function asItems(value) {
+  if (!Array.isArray(value) && !isNil(value)) throw new Error(`this is ${kindOf(value)}, not a list`)
+  return value ?? []
+}
+
+/** @type {Style} */
+export const amountStyle = (_, value) => ({ amount: asAmount(value) })
+
+/** @type {Style} */
+export const maxStyle = (_, value) => ({ max: asAmount(value) })
+
+/** @type {Style} */
+export const valuesStyle = (_, value) => ({ amounts: asItems(value).map(asAmount) })
+
+/** @type {Style} */
+export const optionsStyle = (_, value) => ({ options: asItems(value).map(format) })
+
+/** @type {Style} */
+export function colorsStyle(_, value) {
+  if (!isGroup(value) && !isNil(value)) throw new Error('give each threshold its colour, as in 70: yellow')
+  scaleOf(0, 0, value ?? {})
+  return { colors: Object.fromEntries(Object.entries(value ?? {}).map(([from, name]) => [from, colorStyle(format(name)).color])) }
 }
 
 /** @type {Style} */

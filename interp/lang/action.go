@@ -57,12 +57,18 @@ type Key struct {
 	AllowSecret bool
 	// IsPath marks the name of a file or folder.
 	IsPath bool
+	// IsAsset marks a file that, when its path is written out and relative, lies in the mod's folder and ships with it.
+	IsAsset bool
+	// Ops are asked for only with this key. Giving it selects the action's twin of that name, such as fillReplaceAction.
+	Ops []protocol.Op
 	// Late leaves it to the action to work the value out; see Args.Late.
 	Late bool
 	// Binds lists the names that nested steps can read.
 	Binds []Field
 	// Can is the Ability whose Detail is this key's value.
 	Can string
+	// SaysAll means that its Can takes the place of the action's.
+	SaysAll bool
 	// Defines and Refers name a kind of thing, such as "program". A value that
 	// refers to one must be among those that the mod defines.
 	Defines, Refers string
@@ -129,6 +135,8 @@ const (
 	SchemaForm
 	// ModsForm is a list of mods, each a name or a set of keys.
 	ModsForm
+	// NamedPartsForm maps names to a text or a part each.
+	NamedPartsForm
 )
 
 // Pane is the kind of thing that a view in a pane defines.
@@ -176,6 +184,10 @@ type Site struct {
 	Keeps bool
 	// Insists is for Check to set when the step sends Claude back without limit, as a fault of its hook then does.
 	Insists bool
+	// Result is for Check to set when the keys make it another than the action's.
+	Result *Type
+	// MayGoUnanswered is for Check to set when a guard that does not look at the result's ok must refuse when that is false.
+	MayGoUnanswered bool
 }
 
 // Given describes a key as it is written.
@@ -183,6 +195,8 @@ type Given struct {
 	Name          string
 	Pos, ValuePos Pos
 	Type          Type
+	// Text is a single value as it is written.
+	Text string
 }
 
 // Key returns the named key, or nil when it is not given.

@@ -27,6 +27,7 @@ func stopping(ev *Event) *Event {
 
 var (
 	classicAgent   = []Field{Text.Field("agent_id", "Names the subagent."), Text.Field("agent_type", "Its type, such as Explore.")}
+	sessionTitle   = privateText.Named("sessionTitle", "The session's name.")
 	classicTrigger = OneOf("manual", "auto").Named("trigger", "What asked for it.")
 )
 
@@ -35,7 +36,8 @@ var (
 	ClassicStop          = stopping(classic("Stop", Event{Short: "stop", Doc: "Claude is about to stop. Denying sends it back to work with the reason.", Traits: EveryTurn}))
 	ClassicSubagentStop  = stopping(classic("SubagentStop", Event{Doc: "A subagent is about to stop. Denying sends it back to work."}, classicAgent...))
 	ClassicSubagentStart = classic("SubagentStart", Event{Doc: "A subagent has started."}, classicAgent...)
-	ClassicSessionStart  = classic("SessionStart", Event{Doc: "A conversation begins, also after /clear, /resume and a compaction.", Traits: ChangesSession},
+	ClassicSessionStart  = classic("SessionStart", Event{Doc: "A conversation begins, also after /clear, /resume and a compaction.", Traits: ChangesSession,
+		Result: []Field{sessionTitle, ListOf(privateText).Named("watchPaths", "The full paths of the files for which classic.FileChanged is raised.")}, RewritesResult: []string{"sessionTitle", "watchPaths"}},
 		OneOf("startup", "resume", "clear", "compact", "fork").Named("source", "What began it."))
 	ClassicPermissionRequest = classic("PermissionRequest", Event{Doc: "The person is about to be asked to approve a tool call.", Subject: "Claude's tool calls"},
 		Text.Field("tool_name", "The tool."),

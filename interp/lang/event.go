@@ -75,7 +75,7 @@ func (ev *Event) Title() string {
 func (ev *Event) AgentField() string { return ev.Agent }
 
 // AnyDoc describes "on: any".
-const AnyDoc = "Every event but turn.step, stop and the classic ones. Such a hook only watches: it cannot deny, ask, allow, reply or rewrite."
+const AnyDoc = "Every event but turn.step, turn.stream, session.receive, prompt.edit, prompt.attachment, stop and the classic ones. Such a hook only watches: it cannot deny, ask, allow, reply or rewrite."
 
 // Events lists every event.
 func Events() []*Event { return slices.Clone(events) }
@@ -99,4 +99,8 @@ var (
 	// Draw asks for a view, and Press is that of one of its buttons.
 	Draw  = &Event{Name: "ui.render", Short: "a view"}
 	Press = &Event{Name: "ui.press", Short: "a button"}
+	// KeyPress is that of a key. PaneOpened and PaneClosed have the pane's id.
+	KeyPress   = &Event{Name: "ui.key", Short: "a key"}
+	PaneOpened = &Event{Name: "ui.open", Short: "a pane that has opened"}
+	PaneClosed = &Event{Name: "ui.close", Short: "a pane that has closed"}
 )

@@ -27,6 +27,9 @@ var (
 		Text.Field("name", "Such as claudeMd or currentDate."),
 		privateText.Named("text", "What Claude reads."),
 	)).Named("blocks", "The pieces of context.")
+	messages = ListOf(Type{Kind: Object, Item: &privateValue, Fields: []Field{
+		OneOf("user", "assistant").Named("role", "Who wrote it."), privateText.Named("text", "Its text."),
+	}})
 	refusal = privateText.Named("deny", "The reason, when something beneath refused.")
 
 	toolFields = []Field{
@@ -48,12 +51,12 @@ var (
 	decisions = OneOf("allow", "ask", "deny")
 )
 
-var events = []*Event{
-	SessionStart, SessionEnd, SessionMeasure, SessionCompact, SessionState, CommandRun, TurnStart, TurnStep, TurnComplete,
-	AgentOffer, AgentSpawn, PromptSubmit, PromptMention, PromptContext, PromptCompose, ToolCall, ToolCheck,
+var events = append([]*Event{
+	SessionStart, SessionEnd, SessionMeasure, SessionCompact, SessionState, sessionReceive, CommandRun, TurnStart, TurnStep, TurnStream, TurnComplete,
+	AgentOffer, AgentSpawn, PromptEdit, PromptSubmit, PromptMention, PromptAttachment, PromptContext, PromptCompose, ToolCall, ToolCheck,
 	ClassicStop, ClassicSubagentStop, ClassicSubagentStart, ClassicSessionStart,
 	ClassicPermissionRequest, ClassicNotification, ClassicPreCompact, ClassicPostCompact,
-}
+}, otherClassics...)
 
 // The events.
 var (
@@ -88,14 +91,16 @@ var (
 		Name:    "session.compact",
 		Doc:     "The conversation is about to be summarised.",
 		Subject: "compactions", Agent: "agentId", Refusal: Refusal{Field: "skip"},
-		Traits: Refusable, Rewrites: []string{"instructions"},
+		Traits: Refusable, Rewrites: []string{"instructions", "messages"}, RewritesResult: []string{"summary", "messages"},
 		Fields: []Field{
 			OneOf("manual", "auto", "plugin", "precompute").Named("trigger", "What asked for it."),
 			privateText.Named("instructions", "The text after /compact."),
-			ListOf(privateValue).Named("messages", "The conversation."),
+			messages.Named("messages", "The conversation."),
 			agentID,
 		},
 		Result: []Field{
+			privateText.Named("summary", "What Claude reads from now on in the place of the conversation."),
+			messages.Named("messages", "The summary, and the messages that are kept."),
 			Number.Field("tokensBefore", "The size before."),
 			Number.Field("tokensAfter", "The size after."),
 			privateText.Named("skip", "The reason, when something beneath refused."),
@@ -110,6 +115,19 @@ var (
 			Text.Field("waitingFor", "Such as permission prompt."),
 		},
 	}
+	sessionReceive = &Event{
+		Name:    "session.receive",
+		Doc:     "A message from another agent or session, or from a relay, is about to be queued for Claude. Denying drops it; nobody is shown the reason.",
+		Subject: "messages from other agents", Agent: "agentId", Refusal: Refusal{Field: "consumed"},
+		Traits: Refusable | FailsClosed | NotInAny, Rewrites: []string{"text"},
+		Fields: []Field{
+			privateText.Named("text", "The message."),
+			ObjectOf(Text.Field("kind", "Such as peer, coordinator, bridge or task-notification.")).Named("origin", "Where it came from."),
+			agentID.Type.Named("agentId", "The subagent that it is for; empty for the main conversation."),
+		},
+		Result: []Field{privateText.Named("text", "The message as it was queued."), privateText.Named("consumed", "The reason, when something beneath refused.")},
+	}
+
 	CommandRun = &Event{
 		Name:    "command.run",
 		Doc:     "A slash command is about to run.",
@@ -133,7 +151,7 @@ var (
 		Name:    "turn.step",
 		Doc:     "A request is about to go to the model. A turn has one more than it has rounds of tool calls.",
 		Subject: "requests to the model", Agent: "agentId", Refusal: Refusal{Field: "answer"},
-		Traits: Refusable | FailsClosed | Withholds | NotInAny | EveryTurn, Rewrites: []string{"model", "effort"},
+		Traits: Refusable | FailsClosed | Withholds | NotInAny | EveryTurn, Rewrites: []string{"model", "effort"}, RewritesResult: []string{"answer"},
 		Fields: []Field{
 			Text.Field("model", "The model that is asked."),
 			Type{Choices: []string{"low", "medium", "high", "xhigh", "max"}}.Named("effort", "How hard the model is to think. Claude Code itself may give a number."),
@@ -142,7 +160,7 @@ var (
 			turnID, agentID,
 		},
 		Result: []Field{
-			privateText.Named("answer", "The text of the response."),
+			privateText.Named("answer", "The text of the response. A hook that rewrites it holds each response back until it is whole."),
 			ListOf(ObjectOf(
 				Text.Field("name", "The tool."),
 				privateValue.Named("input", "Its arguments."),
@@ -151,6 +169,14 @@ var (
 			usage,
 		},
 	}
+	TurnStream = &Event{
+		Name:    "turn.stream",
+		Doc:     "A piece of Claude's text has arrived. The response waits for the hook, so slow steps belong in the background.",
+		Subject: "Claude's answers", Agent: "agentId",
+		Traits: MainOnly | NotInAny | EveryTurn,
+		Fields: []Field{privateText.Named("text", "The new piece."), privateText.Named("answer", "The response's text so far."), turnID, agentID},
+	}
+
 	TurnComplete = &Event{
 		Name:    "turn.complete",
 		Doc:     "Claude has finished a turn.",
@@ -202,6 +228,18 @@ var (
 			refusal,
 		},
 	}
+	PromptEdit = &Event{
+		Name:    "prompt.edit",
+		Doc:     "The person has typed, pasted or deleted something in the prompt box.",
+		Subject: "what you type",
+		Traits:  NotInAny, Rewrites: []string{"text"},
+		Fields: []Field{
+			privateText.Named("text", "What stands in the box now."),
+			privateText.Named("before", "What stood there before."),
+			privateText.Named("typed", "What they have put in; empty for a deletion."),
+		},
+	}
+
 	PromptSubmit = &Event{
 		Name:    "prompt.submit",
 		Doc:     "A prompt is about to reach Claude, or a skill with text after its name. A refusal's reason is shown to the person.",
@@ -230,19 +268,31 @@ var (
 		},
 		Result: []Field{Text.Field("type", "How the file was attached; empty when it was not."), refusal},
 	}
+	PromptAttachment = &Event{
+		Name:    "prompt.attachment",
+		Doc:     "Claude Code is about to give Claude something besides the prompt, such as the text of a file named with @. Denying leaves it out; nobody is shown the reason.",
+		Subject: "the files and reminders that go to Claude", Agent: "agentId", Refusal: Refusal{JSON: `{"text": null}`},
+		Traits: Refusable | FailsClosed | NotInAny | EveryTurn, Rewrites: []string{"text"},
+		Fields: []Field{
+			Type{Kind: Text, Usual: []string{"file", "instructions", "date", "environment"}}.Named("type", "file for one named with @, instructions for CLAUDE.md, and many others."),
+			privateText.Named("text", "What Claude reads."),
+			agentID,
+		},
+	}
+
 	PromptContext = &Event{
 		Name:    "prompt.context",
 		Doc:     "The context that opens a conversation, such as CLAUDE.md, is gathered.",
 		Subject: "Claude's instructions",
-		Traits:  TakesContext,
-		Fields:  []Field{contextBlocks},
-		Result:  []Field{contextBlocks},
+		Traits:  TakesContext, Rewrites: []string{"blocks"}, RewritesResult: []string{"blocks"},
+		Fields: []Field{contextBlocks},
+		Result: []Field{contextBlocks},
 	}
 	PromptCompose = &Event{
 		Name:    "prompt.compose",
 		Doc:     "The system prompt is put together.",
 		Subject: "Claude's instructions",
-		Traits:  TakesContext | EveryTurn,
+		Traits:  TakesContext | EveryTurn, RewritesResult: []string{"sections"},
 		Fields: []Field{
 			Text.Field("model", "The model that it is for."),
 			ListOf(Text.Type()).Named("tools", "The tools on offer."),

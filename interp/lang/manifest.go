@@ -29,6 +29,8 @@ type Manifest struct {
 	// Immediate has the commands that run in mid-turn.
 	Immediate []string
 	HasBand   bool
+	// Shortcuts has the command for each key, by the names of protocol.Key.
+	Shortcuts map[string]string
 	// Abilities says all that the mod can do, the weightiest first. Hosts are those known of its addresses.
 	Abilities []Ability
 	Hosts     []string
@@ -77,7 +79,7 @@ type Setting struct {
 
 // A Use is one place at which a mod relies on something that a host may lack.
 type Use struct {
-	// Name is such as "on: stop", "every", "tool: Read", "views", "relay", "spawn.lines",
+	// Name is such as "on: stop", "every", "tool: Read", "views", "in: footer", "part: input", "relay", "spawn.lines",
 	// "deny in after", a read such as "session.usage", or "set state.calls".
 	Name string
 	Pos  Pos
@@ -111,7 +113,7 @@ type Ability struct {
 func (a Ability) String() string { return strings.TrimSpace(a.What + " " + a.Detail) }
 
 // byWeight orders abilities by their first word.
-var byWeight = strings.Fields("run send write approve change answer read look see tell ask refuse have add keep")
+var byWeight = strings.Fields("run call send write approve change answer read look see tell ask refuse have add take keep")
 
 // Compare puts the weightier of two first.
 func (a Ability) Compare(b Ability) int {

@@ -21,6 +21,9 @@ var Session = ObjectOf(
 	Text.Field("root", "The project's folder: where Claude Code was started."),
 	Text.Field("configDir", "Claude Code's configuration folder."),
 	Text.Field("model", "The model of the main conversation."),
+	Text.Field("effort", "How hard it was to think at its latest request, such as high; empty before the first."),
+	OneOf("macos", "windows", "wsl", "linux", "unknown").Named("platform", "The system that Claude Code runs on."),
+	privateText.Named("draft", "What stands in the prompt box."),
 	Switch.Field("interactive", "Whether a person is at the prompt."),
 	ObjectOf(contextWindow, cost, rateLimits, Number.Field("startedAt", "When the session began, for since and clock.")).
 		Named("usage", "What the session has used."),

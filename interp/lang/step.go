@@ -104,6 +104,10 @@ type Step struct {
 	// Fault reports a failure that comes to light after Run has returned.
 	Fault func(Task, error)
 
+	// IsOpen reports whether one of the mod's panes is on the screen.
+	IsOpen func(pane string) (bool, error)
+	// Overlook keeps the hook from running for a mod's own calls of a tool, until stop is called.
+	Overlook func(tool string) (stop func())
 	// Verdict is for an action that answers to set.
 	Verdict *protocol.Verdict
 }

@@ -133,6 +133,8 @@ type Command struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	Immediate   bool   `json:"immediate,omitempty"`
+	// Hint says what to type after its name.
+	Hint string `json:"argumentHint,omitempty"`
 }
 
 // Tool declares a tool for Claude.
@@ -142,7 +144,7 @@ type Tool struct {
 	Input       json.RawMessage `json:"inputSchema"`
 }
 
-// Fetch makes an HTTP request. The answer is a Response.
+// Fetch makes an HTTP request. The answer is a Response, or a WholeResponse.
 type Fetch struct {
 	URL           string            `json:"url"`
 	Method        string            `json:"method"`
@@ -157,10 +159,18 @@ type Response struct {
 	Text   string `json:"text"`
 }
 
+// A WholeResponse has the headers too, by their names in small letters.
+type WholeResponse struct {
+	Response
+	Headers map[string]string `json:"headers,omitempty"`
+}
+
 // Model asks a small model. The answer is its text: with Choices, one of them or nothing.
 type Model struct {
 	Prompt  string   `json:"prompt"`
 	Choices []string `json:"choices,omitempty"`
+	// Model names another than the small one.
+	Model string `json:"model,omitempty"`
 }
 
 func (Command) Op() string { return "command" }

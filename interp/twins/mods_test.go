@@ -11,6 +11,7 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/dev/enginetest"
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/manifests"
@@ -26,14 +27,27 @@ var (
 		spawn: "echo <V> ${{ state.list }}", as: ran; spawn: {run: fails x, cache: 5s}; spawn: missing, as: ran; spawn: {run: hangs a, timeout: 2s, id: job}; kill: job;
 		spawn: {shell: cat, stdin: "<V>", max_output: 9, env: {A: "<V>"}, cwd: ~/x}, as: ran; spawn: {run: "echo a <V>", id: job, restart: 1s, lines: [{toast: "${{ line }}"}, <S>]};
 		fetch: {url: "https://x.example/<V>?q=<V>", body: "<V>", headers: {A: "<V>"}}, as: ran; fetch: "https://down.example/${{ options.key }}"; write: {path: out.txt, text: "<V>", append: true};
+		choose: "Is <V>?", as: ran; choose: {question: Which, options: [a, "a, b", "<V>"], multiple: true}, as: ran; choose: {question: Q, options: "${{ state.list }}"}, as: ran;
+		call: {tool: mcp__x__y, input: {id: "<V>"}}, as: ran; call: {tool: Bash, input: {command: "echo <V>"}}; call: {tool: Read, input: "${{ state.any }}"}, optional: true;
+		slash: "/compact <V>"; wait: 1s; copy: "<V>"; sound: alert; sound: "<V>"; sound: {file: a.wav}; toggle: pane; fill: {text: "<V>", replace: true};
+		model: {prompt: "<V>", model: sonnet}, as: ran; model: {prompt: "<V>", conversation: "${{ <C> }}", choices: [a, b]}, as: ran;
+		rewrite: {blocks: "<V>"}; rewrite: {blocks: [{name: a, text: "<V>"}]}; rewrite: {summary: "<V>"}; rewrite: {answer: "<V>"}; when: "<C>", toast: A, else: {toast: B};
 		model: {prompt: "Is <V>", choices: [a, b]}, as: ran; do: [<S>]; when: "<C>", do: [<S>], else: [<S>]; for: "k, it in state.group", do: [{toast: "${{ k }} ${{ it }}"}, <S>]`)
 	parts = forms(`text: "<V>"; text: "a\tb\n<V>", color: "${{ options.word }}"; text: x, bold: true, dim: "${{ <C> }}", wrap: false; row: [<P>], gap: 1; column: [<P>], border: true;
-		link: {url: "https://x.example/<V>"}; button: {label: "Go <V>", key: G, do: [<S>]}; for: it in state.list, text: "${{ it }}"; when: "<C>", text: maybe`)
+		link: {url: "https://x.example/<V>"}; button: {label: "Go <V>", key: G, do: [<S>]}; for: it in state.list, text: "${{ it }}"; when: "<C>", text: maybe;
+		input: {label: "<V>", placeholder: "<V>", value: "<V>", do: [{toast: "${{ value }}"}, <S>]}; select: {label: L, options: [a, "<V>", a], value: "<V>", do: [{set: {state.any: "${{ value }}"}}, <S>]};
+		select: {options: "${{ state.list }}", do: [<S>]}; markdown: "# <V>"; code: {text: "<V>", language: go}; diff: {old: "a\n<V>\nb\nc\nd\ne\nf\ng\nh\ni\nj", new: "b\n<V>\nc\nd\ne\nf\ng\nh\ni\nk"};
+		meter: {value: "${{ state.n }}", max: 7, width: 9, colors: {2: green, 70%: "${{ options.word }}"}}; meter: "${{ state.any }}", color: blue; chart: {values: "${{ state.list }}"};
+		chart: {values: [1, 0, "${{ state.n }}", 2.5], height: 2, colors: {50%: red}}, width: 3; image: {file: a.png, width: "${{ state.n + 9 }}"}; image: "<V>"; original: true; original: true;
+		table: {for: "i, it in state.list", columns: {N: "${{ i }}", It: {text: "${{ it }}", color: red}, More: "<V>"}};
+		grid: {columns: 3, rows: 2, cells: [{x: "${{ state.n }}", y: 1, color: red}, {for: i in -1..1, x: "${{ i }}", y: 0, text: "<V>"}]};
+		text: y, italic: true, underline: "${{ <C> }}", strike: true, background: "${{ options.word }}"; text: z, align: right, width: "${{ state.n }}", grow: true, padding: 1`)
 	values = forms(`state.n; state.list; state.any; state; saved.n; saved.any; options.key; options.list; options.n; e.tool; e.command; e.path; e.text; e.input; result.stdout; result.ok; result;
-		trace; ran; ran.stdout; mine; now(); since(state.any); minutes(2); session.usage; mod; 1 / state.n; 5 % state.n; int(state.any); 'é😀\\n'; ''; nil; both(state.n)`)
-	conditions = forms(`state.n > 1; state.n % 2 == 0; saved.n < 3; len(state.list) > 1; state.any; ran.ok; result.ok; runs('git push'); onlyRuns('ls'); e.text contains 'x'; exists('/')`)
+		trace; ran; ran.stdout; mine; now(); since(state.any); minutes(2); session.usage; mod; 1 / state.n; 5 % state.n; int(state.any); 'é😀\\n'; ''; nil; both(state.n); random(5); session.draft; ran.value; ran.headers`)
+	conditions = forms(`state.n > 1; state.n % 2 == 0; saved.n < 3; len(state.list) > 1; state.any; ran.ok; result.ok; runs('git push'); onlyRuns('ls'); e.text contains 'x'; exists('/'); isOpen('pane')`)
 	hookKeys   = forms(`on: tool.call; on: tool.call; tool: any-edit; runs: git push; runs: "${{ options.list }} x"; tool: Bash, when: "onlyRuns('ls')"; path: "*.txt"; contains: x; on: tool.check;
-		on: prompt.submit; on: prompt.mention; on: prompt.context; on: stop; on: turn.step; on: turn.complete; on: session.start; on: session.end; on: command.run; on: any; every: 2s`)
+		on: prompt.submit; on: prompt.mention; on: prompt.context; on: stop; on: turn.step; on: turn.complete; on: session.start; on: session.end; on: command.run; on: any; every: 2s;
+		on: prompt.edit; on: session.compact`)
 	hookExtras = forms(`when: "<C>"; unless: "<C>"; once: turn; once: session; when: "<C>", once: while-true; cooldown: 3s; agent: sub; on_error: deny; mode: warn; id: rule, exceptions: false; after: [<S>]; after: [<S>]; after: [<S>]`)
 )
 
@@ -86,8 +100,9 @@ func (d dice) mod(name string) string {
 	}
 	manifest += "hooks:\n- {on: classic.Notification, do: {spawn: {run: hangs, id: job, timeout: none}, background: true}}\n"
 	hooks := manifest
-	add(20, func() string {
-		return "views: {pane: {title: T, refresh: 2s, show: [<P>]}, band: {in: band, show: [<P>]}}"
+	add(60, func() string {
+		return "views: {pane: {title: T, refresh: 2s, show: [<P>]" + pick(d, "", ", keys: {f1: [<S>]}", ", on_close: [<S>]") + "}, band: {in: band, show: [<P>]}, " +
+			"other: {in: " + d.word("tool-call tool-call footer permission") + ", show: [<P>]}}"
 	})
 	manifest = manifest[len(hooks):] + hooks
 	for range 2 + d.IntN(5) {
@@ -95,7 +110,9 @@ func (d dice) mod(name string) string {
 			return "- {" + pick(d, hookKeys...) + pick(d, "", ", "+pick(d, hookExtras...)) + ", do: [<S>]}"
 		})
 	}
-	add(5, func() string { return "commands: {" + name + ": {description: It, do: [<S>]}}" })
+	add(5, func() string {
+		return "commands: {" + name + ": {description: It, hint: '${{ options.word }}', key: f2, do: [<S>]}}"
+	})
 	add(5, func() string {
 		return "tools: {" + name + ": {description: It, input: {type: object, properties: {n: {type: integer, minimum: 1, default: 4}, s: {pattern: ^a}}}, do: [<S>]}}"
 	})
@@ -109,14 +126,21 @@ func (d dice) event() (string, fields) {
 	)
 	agent := pick(d, "", "", "", "a1")
 	switch name := d.word(`tool.call tool.call tool.call tool.check tool.run prompt.submit prompt.mention prompt.context classic.Stop turn.step turn.complete command.run
-		session.measure session.end ui.render ui.render`); name {
+		session.measure session.end ui.render ui.render ui.render ui.key ui.open ui.close prompt.edit session.compact`); name {
 	case lang.ToolCall.Name, lang.OwnTool.Name:
 		call["agentId"] = agent
 		return name, call
 	case lang.ToolCheck.Name:
 		return name, fields{"tool": call["tool"], "input": call}
 	case lang.Draw.Name:
+		if d.oneIn(3) {
+			return name, fields{"site": d.word("tool-call footer permission"), "width": 60, "props": plainjson.Compact(fields{"tool": call["tool"], "input": call, "isRunning": true})}
+		}
 		return name, fields{"pane": pick(d, "", "mod0_pane"), "width": 60}
+	case lang.KeyPress.Name:
+		return name, fields{"pane": "mod0_pane", "key": d.word("f1 f2 left"), "atPrompt": d.oneIn(2)}
+	case lang.PaneOpened.Name, lang.PaneClosed.Name:
+		return name, fields{"id": "mod0_pane"}
 	case lang.PromptMention.Name:
 		return name, fields{"path": "a.txt"}
 	default:
@@ -139,14 +163,14 @@ func (p *pair) play(d dice, options fields, mods ...string) (moves int) {
 		case n < 7:
 			goesOn = p.do("a wait", func(w *world) { w.wait(int64(n) * 500) })
 		case n < 9 && len(p.worlds[0].handles) > 0:
-			goesOn = p.do("a press", func(w *world) { w.raise(lang.Press.Name, fields{"handle": w.handles[len(w.handles)-1]}) })
+			goesOn = p.do("a press", func(w *world) { w.raise(lang.Press.Name, fields{"handle": w.handles[len(w.handles)-1], "value": "a"}) })
 		case n < 12:
 			e := fields{"command": "allow-mod0", "args": d.word("1 1 2 3 x"), "origin": fields{"kind": d.word("sdk composer plugin")}}
 			goesOn = p.do(e, func(w *world) { w.raise(lang.CommandRun.Name, e) })
 		case n < 20:
 			outcome := pick(d,
 				protocol.Outcome{Ran: true, Result: fields{"text": "out", "result": fields{"stdout": "out", "stderr": ""}}}, protocol.Outcome{Error: "it threw"}, protocol.Outcome{Intercepted: true},
-				protocol.Outcome{Result: fields{"isError": true, "text": "Exit code 1\nbad"}}, protocol.Outcome{Result: fields{"deny": "Not so."}},
+				protocol.Outcome{Result: fields{"isError": true, "text": "Exit code 1\nbad"}}, protocol.Outcome{Result: fields{"deny": "Not so."}}, protocol.Outcome{Result: fields{"drop": "No."}},
 				protocol.Outcome{Result: fields{"decision": d.word("allow ask deny"), "result": fields{"file": fields{"content": "c"}}}, Trace: []protocol.Link{{Plugin: "p", Outcome: "skipped"}}},
 			)
 			goesOn = p.do(outcome, func(w *world) { w.finish(&outcome) })

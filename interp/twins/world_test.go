@@ -160,6 +160,10 @@ func newWorld(newEngine func() host.Engine, folders fields, seen map[protocol.Op
 			schema, _ := lang.ParseJSON(op.Input)
 			w.note("tool", []any{op.Name, op.Description, schema})
 		}),
+		effect[protocol.Refill](w, nil), effect(w, done[protocol.Slash]), effect(w, done[protocol.Copy]), effect(w, done[protocol.Sound]),
+		effect(w, answerQuestion), effect(w, answerCall), effect(w, func(op protocol.Fork) (any, error) { return "a", nil }),
+		host.Give(func(protocol.Panes) []string { return []string{"mod0_pane"}[:w.now/500%2] }),
+		host.Give(func(op protocol.Picture) protocol.Size { return protocol.Size{Width: 30, Height: len(op.Path)} }),
 		effect(w, w.save), effect(w, w.start), effect(w, answerFetch),
 		effect(w, func(op protocol.Model) (any, error) { return " " + append(op.Choices, "an answer")[0], nil }),
 	}, host.Looking)
@@ -167,7 +171,7 @@ func newWorld(newEngine func() host.Engine, folders fields, seen map[protocol.Op
 }
 
 func (w *world) session(op protocol.Session) fields {
-	known := fields{"id": "s1", "model": "m", "interactive": true, "usage": fields{"context": fields{"percent": 42.5}}}
+	known := fields{"id": "s1", "model": "m", "interactive": true, "draft": "Hi", "usage": fields{"context": fields{"percent": 42.5}}}
 	asked := fields{}
 	for _, name := range op.Fields {
 		if asked[name] = known[name]; w.folders[name] != nil {
@@ -228,7 +232,19 @@ func answerFetch(op protocol.Fetch) (any, error) {
 	if strings.Contains(op.URL, "down") {
 		return nil, errors.New("no route to " + op.URL)
 	}
-	return protocol.Response{Status: 200 + 100*(len(op.URL)%3), Text: op.Body}, nil
+	return protocol.WholeResponse{Response: protocol.Response{Status: 200 + 100*(len(op.URL)%3), Text: op.Body}, Headers: map[string]string{"etag": op.URL}}, nil
+}
+
+func answerQuestion(op protocol.Choose) (any, error) {
+	if len(op.Question)%3 == 0 {
+		return nil, errors.New("it was dismissed")
+	}
+	return strings.Join(op.Options[1:], ", ") + ", my own", nil
+}
+
+func answerCall(op protocol.CallTool) (any, error) {
+	text := plainjson.Compact(op.Input)
+	return []protocol.Called{{Text: text}, {Text: "Oops", IsError: true}, {Deny: new("No.")}}[len(text)%3], nil
 }
 
 func (w *world) onDone(verdict protocol.Done) {

@@ -24,8 +24,8 @@ import (
 //go:embed testdata/node.js
 var adapter string
 
-const probe = `import { CANCELLED, drawViews, Engine, NO_ANSWER } from './runtime.js'
-export { CANCELLED, drawViews, Engine, NO_ANSWER }
+const probe = `import { CANCELLED, drawAround, drawViews, Engine, NO_ANSWER, notePane, workForKey, workForShortcut } from './runtime.js'
+export { CANCELLED, drawAround, drawViews, Engine, NO_ANSWER, notePane, workForKey, workForShortcut }
 export { plan } from './plan.js'
 `
 

@@ -97,7 +97,9 @@ func (b *Builder) step(path yamltree.Path, n *yamltree.Node, actions []Choice) S
 		s.Fields = b.actionFields(path.With(action.Name), n.Pairs[i].Value, action, actions)
 	} else {
 		s.Title, s.Summary = "group", "Steps that share their conditions"
-		for _, part := range [][2]string{{"do", "Steps"}, {"else", "Otherwise"}} {
+	}
+	for _, part := range [][2]string{{"do", "Steps"}, {"else", "Otherwise"}} {
+		if action == nil || part[0] == "else" && (n.At("when") != nil || n.At("unless") != nil || n.At("else") != nil) {
 			steps := b.steps(path.With(part[0]), n.At(part[0]), actions)
 			s.Fields = append(s.Fields, Field{Place: steps.Place, Label: part[1], Widget: StepsWidget, Steps: &steps, IsExtra: part[0] == "else"})
 		}

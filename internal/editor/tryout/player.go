@@ -69,7 +69,7 @@ func (p *player) play(ctx context.Context, path string, moves []Move) error {
 var effectKinds = map[session.Kind]string{
 	session.Toast: "toast", session.Fault: "fault", session.Relayed: "relay", session.Row: "row", session.Started: "program",
 	session.Status: "status", session.Printed: "print", session.Notice: "notice", session.Draft: "draft", session.Fetched: "fetch",
-	session.Consulted: "model", session.Output: "output", session.Offered: "added",
+	session.Consulted: "model", session.Output: "output", session.Offered: "added", session.Sound: "sound", session.Slashed: "slash",
 }
 
 func (p *player) take(t *Turn, news []*session.Happening) {
@@ -163,11 +163,11 @@ func (p *player) draw() []View {
 	if p.manifest.HasBand {
 		ids["band"] = ""
 	}
-	if panes := p.client.State().Panes; len(panes) > 0 {
+	if panes, _ := p.stage.Screen.Panes(); len(panes) > 0 {
 		ids["pane"] = panes[len(panes)-1]
 	}
 	for _, site := range slices.Sorted(maps.Keys(ids)) {
-		if nodes, _ := p.client.Draw(ids[site], viewWidth); len(nodes) > 0 { // The next step reports a broken engine.
+		if nodes, _ := p.client.Draw(protocol.Draw{Pane: ids[site], Width: viewWidth}); len(nodes) > 0 { // The next step reports a broken engine.
 			views = append(views, View{site, render.Text(nodes, viewWidth)})
 		}
 	}

@@ -103,9 +103,9 @@ func Features(actions []*lang.Action) []Feature {
 		},
 		{Title: "`session.model`", uses: []string{"session.model"}, gap: agent.ModelNameGap, isVital: true},
 		{
-			Title: "`trace`; `session.usage`, `breakdown`, `agents`, `messages`, `interactive`; `e.usage`, `origin`, `attachments`, `isReadOnly`, `ceiling`, `isInteractive`, `blocks`",
+			Title: "`trace`; `session.usage`, `breakdown`, `agents`, `messages`, `interactive`, `effort`, `draft`; `e.usage`, `origin`, `attachments`, `isReadOnly`, `ceiling`, `isInteractive`, `blocks`",
 			uses: []string{
-				"trace", "session.usage", "session.breakdown", "session.agents", "session.messages", "session.interactive",
+				"trace", "session.usage", "session.breakdown", "session.agents", "session.messages", "session.interactive", "session.effort", "session.draft",
 				"e.usage", "e.origin", "e.attachments", "e.isReadOnly", "e.ceiling", "e.isInteractive", "e.blocks",
 			},
 			always: "is empty", isVital: true,

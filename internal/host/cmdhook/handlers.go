@@ -41,6 +41,7 @@ func (r *runner) handlers() host.Handlers {
 		host.Defer(func(op protocol.Read, request *host.Request) { r.later(request, r.programs[op.Process].read) }),
 		host.Do(r.stop),
 		host.Give(r.facts),
+		host.Give(func(protocol.Panes) []string { return nil }),
 		host.Handle(func(op protocol.Record) (any, error) { return nil, r.record(op.Row) }),
 		host.Do(func(op protocol.Log) { r.log(op) }),
 		host.Handle(func(op protocol.WriteFile) (any, error) { return nil, host.WriteFile(op) }),
@@ -53,7 +54,8 @@ func (r *runner) handlers() host.Handlers {
 		host.Looking,
 		host.Each(show, protocol.Toast{}, protocol.Print{}, protocol.Notify{}),
 		host.Decline(fmt.Errorf("%s has no means for that", r.client.Title), append(host.PlainOps(),
-			protocol.Idle{}, protocol.Submit{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{}, protocol.Command{}, protocol.Tool{}, protocol.Model{})...),
+			protocol.Idle{}, protocol.Submit{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{}, protocol.Command{}, protocol.Tool{}, protocol.Model{},
+			protocol.Choose{}, protocol.CallTool{}, protocol.Slash{}, protocol.Fork{}, protocol.Copy{}, protocol.Sound{}, protocol.Picture{})...),
 	)
 }
 
@@ -69,7 +71,7 @@ func sleep(ctx context.Context, op protocol.Sleep) error {
 func (r *runner) facts(protocol.Session) fields {
 	home, _ := os.UserHomeDir()          // Without one, ~ matches nothing.
 	configDir, _ := r.client.ConfigDir() // Likewise.
-	return fields{"id": r.session, "cwd": r.cwd, "root": r.root, "repo": disk.Repository(r.root), "home": home, "configDir": configDir, "model": r.model}
+	return fields{"id": r.session, "cwd": r.cwd, "root": r.root, "repo": disk.Repository(r.root), "home": home, "configDir": configDir, "model": r.model, "platform": host.Platform}
 }
 
 // record appends to the session's file for modctl stats.
@@ -99,7 +101,7 @@ func useSaved(ctx context.Context, key string, changed *protocol.Stored) (stored
 	return stored, err
 }
 
-func fetch(ctx context.Context, op protocol.Fetch) (*protocol.Response, error) {
+func fetch(ctx context.Context, op protocol.Fetch) (*protocol.WholeResponse, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(op.TimeoutMillis)*time.Millisecond, errors.New("it took too long"))
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, op.Method, op.URL, strings.NewReader(op.Body))
@@ -119,5 +121,9 @@ func fetch(ctx context.Context, op protocol.Fetch) (*protocol.Response, error) {
 	if len(body) > protocol.MaxFileBytes {
 		err = errors.New("its answer is past the limit of 4 MiB")
 	}
-	return &protocol.Response{Status: response.StatusCode, Text: string(body)}, err
+	whole := &protocol.WholeResponse{Response: protocol.Response{Status: response.StatusCode, Text: string(body)}, Headers: map[string]string{}}
+	for name, values := range response.Header {
+		whole.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	return whole, err
 }

@@ -139,7 +139,7 @@ func here() fields {
 	cwd, _ := os.Getwd()               // Without one, paths stay relative.
 	home, _ := os.UserHomeDir()        // Likewise.
 	configDir, _ := claude.ConfigDir() // Likewise.
-	return fields{"id": "explain", "cwd": cwd, "root": cwd, "repo": disk.Repository(cwd), "home": home, "configDir": configDir, "interactive": true, "model": ""}
+	return fields{"id": "explain", "cwd": cwd, "root": cwd, "repo": disk.Repository(cwd), "home": home, "configDir": configDir, "interactive": true, "model": "", "platform": host.Platform}
 }
 
 func whyNotReached(hook lang.Hook, event string) string {

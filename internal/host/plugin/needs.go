@@ -26,6 +26,13 @@ type need struct {
 	variables []string
 	// ops and facts are entries of the Wiring type, and extras are its others.
 	ops, facts, observers, extras []string
+	// drawers and resultForms are entries of the Wiring's tables of those names.
+	drawers, resultForms []string
+	// hooks are calls of on, besides those for the events. adapters take the place of forward, each as EVENT and its name.
+	hooks    []string
+	adapters [][2]string
+	// taps stand beneath the mods on turn.step.
+	taps []string
 	// imports are the names that all these take from the runtime.
 	imports []string
 }
@@ -33,11 +40,12 @@ type need struct {
 func calling(calls ...string) need { return need{calls: calls} }
 
 const (
-	statCall  = "stat: (path) => $.fs.stat(path, { resolve: true })"
-	readCall  = "readFile: (path, as) => $.fs.read(path, { as })"
-	writeCall = "write: (path, data, condition) => $.fs.write(path, data, condition)"
-	usageCall = "usage: (args) => $.session.usage(args)"
-	sleepCall = "sleep: (ms, signal) => $.clock.sleep(ms, { signal })"
+	statCall     = "stat: (path) => $.fs.stat(path, { resolve: true })"
+	readCall     = "readFile: (path, as) => $.fs.read(path, { as })"
+	writeCall    = "write: (path, data, condition) => $.fs.write(path, data, condition)"
+	usageCall    = "usage: (args) => $.session.usage(args)"
+	elementsCall = "elements: (e) => $.ui.resolve(e)"
+	sleepCall    = "sleep: (ms, signal) => $.clock.sleep(ms, { signal })"
 )
 
 var homeVariables = []string{"HOME", "USERPROFILE"}
@@ -84,15 +92,23 @@ var opNeeds = map[string]need{
 	),
 	protocol.Open{}.Op():    calling("openPane: (pane) => $.ui.open(pane)"),
 	protocol.Close{}.Op():   calling("closePane: (id) => $.ui.close({ id })"),
-	protocol.Redraw{}.Op():  calling(`redraw: () => $.ui.invalidate("ui.render")`, "elements: (e) => $.ui.resolve(e)"),
+	protocol.Redraw{}.Op():  calling(`redraw: () => $.ui.invalidate("ui.render")`, elementsCall),
 	protocol.Command{}.Op(): calling("addCommand: (command) => $.command.register(command)"),
 	protocol.Tool{}.Op():    calling("addTool: (tool) => $.tool.register(tool)"),
 	protocol.Fetch{}.Op():   calling("fetch: (url, init) => $.http.fetch(url, init)"),
 	protocol.Model{}.Op(): calling(
 		sleepCall,
 		"complete: (request, signal) => $.model.complete(request, { signal })",
-		"classify: (text, labels) => $.model.classify(text, labels)",
+		"classify: (...args) => $.model.classify(...args)",
 	),
+	protocol.Fork{}.Op():      calling(sleepCall, "fork: (request, signal) => $.model.fork(request, { signal })"),
+	protocol.Choose{}.Op():    calling("choose: (question, options) => $.ui.ask(question, options)"),
+	protocol.CallTool{}.Op():  calling(sleepCall, "callTool: (call, signal) => $.agent.call(call, { signal })"),
+	protocol.Slash{}.Op():     calling("runCommand: (command) => $.command.run(command)"),
+	protocol.Copy{}.Op():      calling("copy: (text) => $.ui.copy({ text })"),
+	protocol.Sound{}.Op():     calling(readCall, "play: (clip) => $.audio.play(clip)"),
+	protocol.Panes{}.Op():     calling("panes: () => $.ui.panes()"),
+	protocol.Picture{}.Op():   calling(statCall, readCall),
 	protocol.Stat{}.Op():      calling(statCall),
 	protocol.List{}.Op():      calling("list: (path) => $.fs.list(path)"),
 	protocol.ReadFile{}.Op():  calling(readCall),
@@ -114,6 +130,9 @@ var factNeeds = map[string]need{
 	"cwd":         calling("sessionCwd: () => $.session.cwd()"),
 	"model":       calling("sessionModel: () => $.session.model()"),
 	"interactive": calling("sessionSurface: () => $.session.surface()"),
+	"platform":    calling("sessionInfo: () => $.session.info()"),
+	"draft":       calling("draft: () => $.prompt.read()"),
+	"effort":      {events: []string{lang.TurnStep.Name}, taps: []string{"tapEffort"}},
 	"home":        {variables: homeVariables},
 	"configDir":   opNeeds[protocol.Record{}.Op()],
 }
@@ -137,7 +156,7 @@ func needsOf(pack *modfile.Pack) []need {
 		}
 	}
 	for _, t := range triggers(pack) {
-		all = append(all, need{events: []string{t.Event}}, skillNeed(t, pack))
+		all = append(all, eventNeed(t.Event, pack), skillNeed(t, pack))
 	}
 	if pack.Has(func(m *lang.Manifest) bool { return m.Advises }) {
 		all = append(all, need{events: []string{lang.ToolCheck.Name}})
@@ -145,7 +164,39 @@ func needsOf(pack *modfile.Pack) []need {
 	if keeps(pack) {
 		all = append(all, keeping(pack.Name))
 	}
-	return all
+	return append(all, viewNeeds(pack)...)
+}
+
+// uses reports whether a mod of the pack has one of these lang.Uses, in a hook on the event if that is given.
+func uses(pack *modfile.Pack, event *lang.Event, names ...string) bool {
+	return pack.Has(func(m *lang.Manifest) bool {
+		return slices.ContainsFunc(m.Uses, func(u lang.Use) bool {
+			return slices.Contains(names, u.Name) && (event == nil || u.Hook >= 0 && slices.Contains(m.Hooks[u.Hook].Events, event))
+		})
+	})
+}
+
+// eventNeed is what it takes for the mods to get an event, and for Claude Code to take their changes.
+func eventNeed(name string, pack *modfile.Pack) need {
+	n := need{events: []string{name}}
+	form := func(twin string) {
+		n.resultForms, n.imports = []string{fmt.Sprintf("%q: %s", name, twin)}, []string{twin}
+	}
+	switch event := lang.FindEvent(name); {
+	case event == lang.PromptContext:
+		form("changedBlocks")
+	case event == lang.PromptCompose:
+		form("changedSections")
+	case event == lang.PromptEdit:
+		n.adapters = [][2]string{{name, "forwardEdit"}}
+	case event == lang.SessionCompact && uses(pack, event, "rewrite.messages", "rewrite.summary", "result.summary"):
+		n.adapters = [][2]string{{name, "forwardCompaction"}}
+	case event == lang.TurnStream:
+		n.events, n.taps = []string{lang.TurnStep.Name}, []string{"tapText"}
+	case event == lang.TurnStep && uses(pack, event, "rewrite.answer"):
+		n.extras, n.imports = []string{"retold"}, []string{"retold"}
+	}
+	return n
 }
 
 func opNeed(op spec.Op) need {
@@ -162,13 +213,13 @@ func opNeed(op spec.Op) need {
 // skillNeed is what it takes for a trigger to hold inside skills too. js/skills.js says why.
 func skillNeed(t lang.Trigger, pack *modfile.Pack) need {
 	n := need{imports: []string{"Skills"}, extras: []string{"skills: (bridge) => new Skills(bridge)"}}
-	if pack.Has(rewritesPrompts) {
+	if uses(pack, lang.PromptSubmit, "rewrite.text") {
 		n.extras = []string{"skills: (bridge) => new Skills(bridge, " + plainjson.Compact(slash.Skills()) + ")"}
 	}
 	switch {
 	case t.Event == lang.ToolCall.Name && t.Guards && regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash"):
 		n.events = []string{"classic.PreSkillShellCommand"}
-	case t.Event == lang.PromptSubmit.Name && pack.Has(rewritesPrompts):
+	case t.Event == lang.PromptSubmit.Name && uses(pack, lang.PromptSubmit, "rewrite.text"):
 		n.events, n.calls = []string{"classic.UserPromptExpansion", lang.CommandRun.Name}, []string{"commands: () => $.command.list()"}
 	case t.Event == lang.PromptSubmit.Name:
 		n.events = []string{"classic.UserPromptExpansion"}
@@ -176,12 +227,6 @@ func skillNeed(t lang.Trigger, pack *modfile.Pack) need {
 		return need{}
 	}
 	return n
-}
-
-func rewritesPrompts(m *lang.Manifest) bool {
-	return slices.ContainsFunc(m.Uses, func(u lang.Use) bool {
-		return u.Name == "rewrite.text" && u.Hook >= 0 && slices.Contains(m.Hooks[u.Hook].Events, lang.PromptSubmit)
-	})
 }
 
 // keeping is what it takes for values to outlive a reload. /clear empties $.state, so it is filled again then.

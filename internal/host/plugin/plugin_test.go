@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -60,11 +61,11 @@ func TestEveryRowOfATableHasItsTwin(t *testing.T) {
 	for _, kind := range spec.PartKinds {
 		keys := append([]spec.Key{kind.Key}, kind.Styles...)
 		if kind.Of != nil {
-			keys = append(keys, kind.Of.Keys...)
+			keys = slices.Concat(keys, kind.Of.Keys, spec.Cell.Keys)
 		}
 		for _, key := range keys {
 			if key.Set != nil {
-				names = append(names, key.Name+"Style")
+				names = append(names, cmp.Or(key.Twin, key.Name+"Style"))
 			}
 		}
 	}

@@ -24,11 +24,17 @@ var registerTemplate = sync.OnceValue(func() *template.Template {
 func register(pack *modfile.Pack) (string, error) {
 	all := needsOf(pack)
 	events := gather(all, func(n need) []string { return n.events })
-	imports := gather(all, func(n need) []string { return slices.Concat(n.imports, n.observers) })
+	imports := gather(all, func(n need) []string { return slices.Concat(n.imports, n.observers, n.taps) })
 	var refusals, others, toolEvents []string
 	for _, event := range append(lang.Events(), lang.OwnTool) {
 		if event.Is(lang.Refusable) && slices.Contains(events, event.Name) {
 			refusals = append(refusals, fmt.Sprintf("%q: %s", event.Name, refusalOf(event)))
+		}
+	}
+	adapters := map[string]string{}
+	for _, n := range all {
+		for _, adapter := range n.adapters {
+			adapters[adapter[0]] = adapter[1]
 		}
 	}
 	tools := toolsPattern(triggers(pack))
@@ -36,34 +42,35 @@ func register(pack *modfile.Pack) (string, error) {
 		switch {
 		case event == lang.TurnStep.Name:
 			imports = append(imports, "forwardStream", "rescueStream")
+		case adapters[event] != "":
+			imports = append(imports, adapters[event])
 		case tools != "" && isAboutTool(event):
 			toolEvents = append(toolEvents, event)
 		default:
 			others = append(others, event)
 		}
 	}
-	hasPanes, hasBand := pack.Has(func(m *lang.Manifest) bool { return len(m.Panes) > 0 }), pack.Has(func(m *lang.Manifest) bool { return m.HasBand })
-	if hasPanes || hasBand {
-		imports = append(imports, "drawSite")
-	}
 	var out strings.Builder
 	err := registerTemplate().Execute(&out, map[string]any{
-		"Imports":    imports,
-		"Calls":      gather(all, func(n need) []string { return n.calls }),
-		"Variables":  gather(all, func(n need) []string { return n.variables }),
-		"Ops":        gather(all, func(n need) []string { return n.ops }),
-		"Facts":      gather(all, func(n need) []string { return n.facts }),
-		"Observers":  gather(all, func(n need) []string { return n.observers }),
-		"Extras":     gather(all, func(n need) []string { return n.extras }),
-		"Refusals":   refusals,
-		"Guards":     guards(pack),
-		"Options":    settings(pack),
-		"Streams":    slices.Contains(events, lang.TurnStep.Name),
-		"Events":     others,
-		"ToolEvents": toolEvents,
-		"Tools":      strings.ReplaceAll(tools, "/", `\/`), // As a literal, which the audit can show. No tool's name has a line break.
-		"HasPanes":   hasPanes,
-		"HasBand":    hasBand,
+		"Imports":     imports,
+		"Calls":       gather(all, func(n need) []string { return n.calls }),
+		"Variables":   gather(all, func(n need) []string { return n.variables }),
+		"Ops":         gather(all, func(n need) []string { return n.ops }),
+		"Facts":       gather(all, func(n need) []string { return n.facts }),
+		"Observers":   gather(all, func(n need) []string { return n.observers }),
+		"Extras":      gather(all, func(n need) []string { return n.extras }),
+		"Refusals":    refusals,
+		"Guards":      guards(pack),
+		"Options":     settings(pack),
+		"Streams":     slices.Contains(events, lang.TurnStep.Name),
+		"Events":      others,
+		"ToolEvents":  toolEvents,
+		"Tools":       strings.ReplaceAll(tools, "/", `\/`), // As a literal, which the audit can show. No tool's name has a line break.
+		"Adapters":    adapters,
+		"Hooks":       gather(all, func(n need) []string { return n.hooks }),
+		"Taps":        gather(all, func(n need) []string { return n.taps }),
+		"Drawers":     gather(all, func(n need) []string { return n.drawers }),
+		"ResultForms": gather(all, func(n need) []string { return n.resultForms }),
 	})
 	return out.String(), err
 }

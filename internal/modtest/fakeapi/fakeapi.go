@@ -153,9 +153,11 @@ func (s *Server) stream(w http.ResponseWriter, model string, response session.Re
 		line, _ := json.Marshal(data) // It is plain data.
 		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, line)
 	}
-	block := func(index int, start, delta object) {
+	block := func(index int, start object, deltas ...object) {
 		send("content_block_start", object{"index": index, "content_block": start})
-		send("content_block_delta", object{"index": index, "delta": delta})
+		for _, delta := range deltas {
+			send("content_block_delta", object{"index": index, "delta": delta})
+		}
 		send("content_block_stop", object{"index": index})
 	}
 
@@ -169,7 +171,11 @@ func (s *Server) stream(w http.ResponseWriter, model string, response session.Re
 	}
 	if len(response.Calls) == 0 {
 		stop = "end_turn"
-		block(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": response.Text})
+		var deltas []object
+		for _, piece := range session.Pieces(response.Text) {
+			deltas = append(deltas, object{"type": "text_delta", "text": piece})
+		}
+		block(0, object{"type": "text", "text": ""}, deltas...)
 	}
 	send("message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": session.OutputTokens}})
 	send("message_stop", object{})

@@ -2,9 +2,14 @@ package live
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -14,6 +19,8 @@ type permissionRequest struct {
 	Tool    string `json:"tool_name"`
 	Input   map[string]any
 	Call    string `json:"tool_use_id"`
+	// Text and Mode are those of a request to the screen.
+	Text, Mode string
 }
 
 // An advice is the mod's ask or allow for a tool call.
@@ -31,6 +38,10 @@ func (c *Client) takeAdvice(_ http.ResponseWriter, r *http.Request) {
 
 // ask plays the person at a permission dialog.
 func (c *Client) ask(request permissionRequest) {
+	if isQuestion(request.Tool, request.Call) {
+		c.askQuestion(request)
+		return
+	}
 	var mod advice
 	c.update(func() { mod = c.advice[request.Call] })
 	if mod.Decision != protocol.Allow {
@@ -55,7 +66,41 @@ func (c *Client) decide(request permissionRequest, approve bool) error {
 	} else if approve {
 		decision["message"] = why
 	}
-	return c.write(map[string]any{"type": "control_response", "response": map[string]any{
-		"subtype": "success", "request_id": request.id, "response": decision,
-	}})
+	return c.reply(request.id, decision)
+}
+
+func (c *Client) reply(id string, response map[string]any) error {
+	return c.write(map[string]any{"type": "control_response", "response": map[string]any{"subtype": "success", "request_id": id, "response": response}})
+}
+
+// isQuestion tells one of the mod's, which Claude Code asks through a tool.
+func isQuestion(tool, call string) bool {
+	return tool == "AskUserQuestion" && strings.HasPrefix(call, "toolu_plugin_")
+}
+
+func questionOf(request permissionRequest) gjson.Result {
+	return gjson.Get(plainjson.Compact(request.Input), "questions.0")
+}
+
+func (c *Client) askQuestion(request permissionRequest) {
+	if !c.stage.IsInteractive {
+		go func() { _ = c.decide(request, false) }() // As in ask.
+		return
+	}
+	var options []string
+	for _, label := range questionOf(request).Get("options.#.label").Array() {
+		options = append(options, label.Str)
+	}
+	c.see(session.Question, session.DescribeChoice(questionOf(request).Get("question").Str, options))
+	c.update(func() { c.questions = append(c.questions, request) })
+}
+
+// Answer implements session.Client.
+func (c *Client) Answer(text *string) error {
+	var request permissionRequest
+	c.update(func() { request, c.questions = c.questions[0], c.questions[1:] })
+	if text != nil {
+		request.Input["answers"] = map[string]string{questionOf(request).Get("question").Str: *text}
+	}
+	return errors.Join(c.decide(request, text != nil), c.Settle())
 }

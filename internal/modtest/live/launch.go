@@ -3,13 +3,16 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -52,6 +55,9 @@ func Start(ctx context.Context, programs Programs, stage session.Stage, scratch 
 	}
 	c.model.Mux.HandleFunc("/web", c.playWeb)
 	c.model.Mux.HandleFunc("/advice", c.takeAdvice)
+	c.model.Mux.HandleFunc("/pane", c.placePane)
+	c.model.Mux.HandleFunc("/tool", c.playTool)
+	c.model.Mux.HandleFunc("POST /mcp/{server}", c.playServer)
 	if c.standIns, err = fakeprog.Listen(programs.Modctl, filepath.Join(scratch, "bin"), stage.Programs, c.shellCall); err != nil {
 		return nil, err
 	}
@@ -61,10 +67,10 @@ func Start(ctx context.Context, programs Programs, stage session.Stage, scratch 
 	if err := c.launch(programs.Claude, plugins); err != nil {
 		return nil, fmt.Errorf("cannot start Claude Code: %w", err)
 	}
-	if err := c.control("initialize"); err != nil {
+	if err := errors.Join(c.control("initialize"), c.attach()); err != nil {
 		return nil, err
 	}
-	return c, c.Settle()
+	return c, cmp.Or(c.Settle(), c.awaitServers())
 }
 
 func (c *Client) launch(program string, plugins []string) error {
@@ -76,6 +82,7 @@ func (c *Client) launch(program string, plugins []string) error {
 	env := maps.Clone(c.stage.Env)
 	maps.Copy(env, sandbox)
 	env["CLAUDE_CODE_PLUGIN_DIR_WATCH"], env["CLAUDE_CODE_EFFORT_LEVEL"] = "1", c.stage.Effort
+	env["CLAUDE_CODE_ENABLE_TODO_TOOLS"], env["MODCTL_INTERACTIVE"] = "1", strconv.FormatBool(c.stage.IsInteractive)
 	if c.stage.Window == session.SmallWindow {
 		env["CLAUDE_CODE_DISABLE_1M_CONTEXT"] = "1"
 	}
@@ -88,7 +95,7 @@ func (c *Client) launch(program string, plugins []string) error {
 	}
 	args := []string{
 		"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json", "--model", c.stage.Model,
-		"--permission-mode", "default", "--permission-prompt-tool", "stdio", "--settings", string(settings),
+		"--permission-mode", "default", "--permission-prompt-tool", "stdio", "--settings", string(settings), "--mcp-config", c.serverConfig(),
 	}
 	for _, dir := range plugins {
 		args = append(args, "--plugin-dir", dir)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,16 +14,20 @@ import (
 	"github.com/modctl/modctl/internal/modtest/fakeapi"
 	"github.com/modctl/modctl/internal/modtest/fakeprog"
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 const (
 	// quietTime without a sign of life, with nothing known to be under way, is rest.
 	quietTime = 200 * time.Millisecond
 	// patience is how long an expected thing may take, and restLimit a whole move.
-	patience     = 10 * time.Second
-	restLimit    = time.Minute
-	longestWait  = time.Minute
-	pollInterval = 10 * time.Millisecond
+	patience    = 10 * time.Second
+	restLimit   = time.Minute
+	longestWait = time.Minute
+	// restlessLimit ends the wait for quiet once nothing is under way, as a short timer never leaves any.
+	restlessLimit = 4 * quietTime
+	pollInterval  = 10 * time.Millisecond
 )
 
 // A Client is a real Claude Code. It implements session.Client.
@@ -38,6 +43,8 @@ type Client struct {
 	rowsRead map[string]int
 	// plugin is the folder of the mods' plugin.
 	plugin string
+	// served has the tools of the made-up servers.
+	served []string
 
 	inputMu sync.Mutex
 	input   *json.Encoder
@@ -66,7 +73,7 @@ type progress struct {
 	reloading  bool
 	exited     bool
 	shell      session.Call
-	panes      []string
+	questions  []permissionRequest
 	problem    error
 }
 
@@ -78,6 +85,9 @@ func (c *Client) update(change func()) {
 }
 
 func (c *Client) beginMove(who session.Agent) error {
+	if err := c.checkServers(); err != nil {
+		return err
+	}
 	c.update(func() { c.pending, c.mover, c.programsBefore = true, who, c.stage.Programs.Count() })
 	return c.standIns.Install()
 }
@@ -138,7 +148,7 @@ func (c *Client) Decide(approve bool) error {
 func (c *Client) Interrupt() error {
 	c.update(func() {
 		c.pending, c.mover = c.pending || c.asker(session.Claude) >= 0, session.Claude
-		c.dialogs, c.programsBefore = nil, c.stage.Programs.Count()
+		c.dialogs, c.questions, c.programsBefore = nil, nil, c.stage.Programs.Count()
 	})
 	return errors.Join(c.control("interrupt"), c.Settle())
 }
@@ -173,7 +183,7 @@ func (c *Client) Raise(string, map[string]any) error { return session.ErrOnlySim
 // Settle implements session.Client.
 func (c *Client) Settle() (err error) {
 	c.update(func() {})
-	seen := c.stage.Log.Len()
+	seen, lastBusy := c.stage.Log.Len(), time.Now()
 	rested := c.poll(restLimit, func() bool {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -190,7 +200,11 @@ func (c *Client) Settle() (err error) {
 			}
 			return err != nil || time.Since(c.lastSign) > quietTime
 		default:
-			return time.Since(c.lastSign) > quietTime && (!c.busy() || c.held())
+			if c.busy() && !c.held() {
+				lastBusy = time.Now()
+				return false
+			}
+			return time.Since(c.lastSign) > quietTime || c.hasTimer() && time.Since(lastBusy) > restlessLimit
 		}
 	})
 	if !rested {
@@ -199,11 +213,15 @@ func (c *Client) Settle() (err error) {
 	return err
 }
 
+func (c *Client) hasTimer() bool {
+	return c.stage.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, protocol.Sleep{}.Op()) })
+}
+
 func (c *Client) busy() bool { return c.pending || c.raising > 0 }
 
 // held reports whether only a later step of the script can end the wait.
 func (c *Client) held() bool {
-	return len(c.dialogs) > 0 || len(c.stage.Programs.Running("", c.programsBefore)) > 0
+	return len(c.dialogs)+len(c.questions) > 0 || len(c.stage.Programs.Running("", c.programsBefore)) > 0
 }
 
 // Eventually implements session.Client.
@@ -226,10 +244,10 @@ func (c *Client) State() session.State {
 		return session.State{Exited: true}
 	}
 	return session.State{
-		Asking: map[session.Agent]bool{session.Claude: c.asker(session.Claude) >= 0, session.Subagent: c.asker(session.Subagent) >= 0},
-		Held:   c.busy(),
-		Dialog: len(c.dialogs) > 0,
-		Panes:  c.panes,
+		Asking:   map[session.Agent]bool{session.Claude: c.asker(session.Claude) >= 0, session.Subagent: c.asker(session.Subagent) >= 0},
+		Held:     c.busy() || len(c.questions) > 0,
+		Dialog:   len(c.dialogs) > 0,
+		Question: len(c.questions) > 0,
 	}
 }
 

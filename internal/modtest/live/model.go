@@ -17,8 +17,11 @@ import (
 // so that "not told 'commit'" can hold.
 var boilerplate = lazy.Regexp(`^(<system-reminder>\nAttribution for git commits|# Environment\n)`)
 
-// smallModel is also named in the witness.
-const smallModel = "modctl-small"
+// These are also named in the witness.
+const (
+	smallModel = "modctl-small"
+	forkMark   = "[modctl-fork]"
+)
 
 // A modelRequest waits for the script's next move.
 type modelRequest struct {
@@ -29,6 +32,12 @@ type modelRequest struct {
 func (c *Client) playModel(ctx context.Context, request fakeapi.Request) session.Response {
 	if request.Aside {
 		return c.playAside(request)
+	}
+	for _, text := range request.News {
+		if prompt, isFork := strings.CutSuffix(text, forkMark); isFork {
+			answer, _ := c.stage.World.AskSmallModel(prompt) // An empty answer is a failure.
+			return session.Response{Text: answer}
+		}
 	}
 	r := &modelRequest{who: session.Claude, answer: make(chan session.Response, 1)}
 	if request.Agent != "" {
@@ -82,6 +91,9 @@ func (c *Client) playWeb(w http.ResponseWriter, r *http.Request) {
 	}
 	// Without this, a request to a server that is down would be sent again on a new connection.
 	w.Header().Set("Connection", "close")
+	for name, value := range response.Headers {
+		w.Header().Set(name, value)
+	}
 	w.WriteHeader(response.Status)
 	_, _ = io.WriteString(w, response.Text) // The client may have gone.
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/decisions"
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -24,8 +25,6 @@ type row struct {
 	RequestID     string `json:"request_id"`
 	Request       permissionRequest
 	Response      reply
-	Panes         []struct{ ID string }
-	ShownID       string          `json:"shown_id"`
 	ToolUseResult json.RawMessage `json:"tool_use_result"`
 }
 
@@ -34,13 +33,13 @@ type report struct {
 	Event             string
 	Entering, Relayed bool
 	Denied            *string
-	E                 map[string]any
+	E, Result         map[string]any
 	// Output is a command's, and Seen something else that the mod has done.
 	Output string
 	Seen   *struct{ What, Text string }
 }
 
-var unplayable = lazy.Regexp(`No such tool available: [\w-]+|InputValidationError`)
+var unplayable = lazy.Regexp(`No such tool available: [\w-]+|InputValidationError|does not match its output shape`)
 
 // listen follows the client's output until it ends.
 func (c *Client) listen(stdout io.Reader) {
@@ -51,9 +50,10 @@ func (c *Client) listen(stdout io.Reader) {
 			_, _ = io.Copy(io.Discard, stdout)
 			return
 		}
-		if r.Type == "control_request" && r.Request.Subtype == "can_use_tool" {
-			r.Request.id = r.RequestID
+		if r.Request.id = r.RequestID; r.Type == "control_request" && r.Request.Subtype == "can_use_tool" {
 			c.ask(r.Request)
+		} else if r.Type == "control_request" && strings.HasPrefix(r.Request.Subtype, "ui_") {
+			go c.playScreen(r.Request) // A client that waits to write reads nothing.
 		}
 		c.update(func() { c.take(r) })
 	}
@@ -68,16 +68,6 @@ func (c *Client) take(r row) {
 		c.see(session.Status, r.Text)
 	case r.Subtype == "ui_log" && fromMod:
 		c.see(session.Printed, r.Text)
-	case r.Subtype == "ui_panes":
-		c.panes = nil
-		for _, pane := range r.Panes {
-			if pane.ID != r.ShownID {
-				c.panes = append(c.panes, pane.ID)
-			}
-		}
-		if r.ShownID != "" {
-			c.panes = append(c.panes, r.ShownID)
-		}
 	case r.Type == "control_response" && c.replies[r.Response.RequestID] != nil:
 		c.replies[r.Response.RequestID] <- r.Response
 	case r.Subtype == "ui_log" && r.Plugin == witnessName && json.Unmarshal([]byte(r.Text), &seen) == nil:
@@ -98,6 +88,7 @@ func (c *Client) see(kind session.Kind, text string) {
 // seenAs gives the kind for each of the mod's calls that the witness reports.
 var seenAs = map[string]session.Kind{
 	"ui.notify": session.Notice, "prompt.fill": session.Draft, "command.register": session.Offered, "tool.register": session.Offered,
+	"audio.play": session.Sound, "fs.write": session.Written,
 }
 
 func (c *Client) witness(r report) {
@@ -105,6 +96,8 @@ func (c *Client) witness(r report) {
 	case r.Seen != nil && r.Seen.What == "plugin.register":
 		// It is the only sign of a reload.
 		c.pending, c.reloading = c.pending && !c.reloading, false
+	case r.Seen != nil && r.Seen.What == "fs.write" && disk.Within(filepath.Join(c.stage.Env["HOME"], ".claude"), r.Seen.Text):
+		// Records and the log are no step's write.
 	case r.Seen != nil:
 		c.see(seenAs[r.Seen.What], r.Seen.Text)
 	case r.Event == lang.TurnStep.Name:
@@ -113,7 +106,12 @@ func (c *Client) witness(r report) {
 	default:
 		c.raising--
 	}
-	switch {
+	c.stage.Screen.Follow(r.Event, r.E, r.Result)
+	switch origin, _ := r.E["origin"].(map[string]any); {
+	case isQuestion(lang.Format(r.E["tool"]), lang.Format(r.E["tool_use_id"])):
+		return
+	case r.Event == lang.CommandRun.Name && r.Entering && origin["kind"] == "plugin":
+		c.see(session.Slashed, strings.TrimSpace("/"+lang.Format(r.E["command"])+" "+lang.Format(r.E["args"])))
 	case r.Event == lang.SessionCompact.Name:
 		c.compacting = r.Entering
 	case r.Relayed:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -45,6 +46,9 @@ func neighbourFiles(n session.Neighbour) []outdir.File {
 	}
 	if star := map[bool]string{true: "*"}[n.FailsOn == lang.TurnStep.Name]; n.FailsOn != "" {
 		hooks += fmt.Sprintf("  on(%q, async function%s () { throw new Error('It fails on purpose.') })\n", n.FailsOn, star)
+	}
+	if n.Drops != "" {
+		hooks += fmt.Sprintf("  on('prompt.submit', ($, e, next) => (e.text.includes(%s) ? { drop: %q } : next(e)))\n", plainjson.Compact(n.Drops), session.Dropped)
 	}
 	return []outdir.File{
 		{Path: ".claude-plugin/plugin.json", Data: fmt.Appendf(nil, `{"name": %q}`, n.Name)},

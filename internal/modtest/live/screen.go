@@ -1,12 +1,18 @@
 package live
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
+	"net/http"
 	"time"
+	"unicode/utf16"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -27,58 +33,13 @@ func (c *Client) request(subtype string, fields map[string]any) (<-chan reply, e
 		id = fmt.Sprint(subtype, len(c.replies))
 		c.replies[id] = replied
 	})
-	fields["subtype"], fields["surface"] = subtype, surface
+	fields["subtype"], fields["surface"], fields["client_id"] = subtype, surface, "modctl"
 	return replied, c.write(map[string]any{"type": "control_request", "request_id": id, "request": fields})
 }
 
-// An element is a part of what Claude Code would draw, or else its text.
-type element struct {
-	text  string
-	Type  string
-	Props struct {
-		Color, Wrap, FlexDirection, BorderStyle, Label, Href, Key, Hotkey string
-		Bold, DimColor                                                    bool
-		Gap                                                               int
-	}
-	Press    struct{ Handle int }
-	Children []element
-}
-
-func (e *element) UnmarshalJSON(data []byte) error {
-	type fields element
-	if json.Unmarshal(data, &e.text) == nil {
-		return nil
-	}
-	return json.Unmarshal(data, (*fields)(e))
-}
-
-func nodesOf(elements ...element) (nodes []protocol.Node) {
-	for _, e := range elements {
-		switch p := e.Props; e.Type {
-		case "Text":
-			var text strings.Builder
-			for _, child := range e.Children {
-				text.WriteString(child.text)
-			}
-			nodes = append(nodes, protocol.Node{Kind: "text", Text: text.String(), Color: p.Color, Bold: p.Bold, Dim: p.DimColor, Wrap: p.Wrap})
-		case "Link":
-			nodes = append(nodes, protocol.Node{Kind: "link", Text: p.Label, URL: p.Href})
-		case "Button":
-			nodes = append(nodes, protocol.Node{Kind: "button", Text: p.Label, ID: p.Key, Key: p.Hotkey, Handle: e.Press.Handle})
-		case "Box":
-			nodes = append(nodes, protocol.Node{Kind: p.FlexDirection, Border: p.BorderStyle, Gap: p.Gap, Children: nodesOf(e.Children...)})
-		}
-	}
-	return nodes
-}
-
-// Draw implements session.Client.
-func (c *Client) Draw(paneID string, width int) ([]protocol.Node, error) {
-	site := map[string]any{"component": "Pane", "instance_id": paneID, "props": map[string]any{"bodyColumns": width}}
-	if paneID == "" {
-		site["component"], site["instance_id"] = "AbovePrompt", "band"
-	}
-	replied, err := c.request("ui_render", site)
+// exchange is request, and waits for the reply.
+func (c *Client) exchange(subtype string, fields map[string]any) (json.RawMessage, error) {
+	replied, err := c.request(subtype, fields)
 	if err != nil {
 		return nil, err
 	}
@@ -87,20 +48,103 @@ func (c *Client) Draw(paneID string, width int) ([]protocol.Node, error) {
 		if r.Error != "" {
 			return nil, errors.New(r.Error)
 		}
-		var drawn struct{ Tree element }
-		err := json.Unmarshal(r.Response, &drawn)
-		return nodesOf(drawn.Tree), err
+		return r.Response, nil
 	case <-time.After(restLimit):
-		return nil, errors.New("the client did not draw the view")
+		return nil, fmt.Errorf("the client did not answer %s", subtype)
 	}
 }
 
-// Press implements session.Client.
-func (c *Client) Press(button protocol.Node) error {
+// attach gives the session a screen for its panes, and with a person there a clipboard and a prompt box.
+func (c *Client) attach() error {
+	answers := []string{}
+	if c.stage.IsInteractive {
+		answers = []string{"ui_copy", "ui_prompt_read", "ui_prompt_fill"}
+	}
+	_, err := c.request("ui_attach", map[string]any{
+		"answers": answers, "draws": []string{"Input", "Select"}, "viewport": map[string]any{"columns": c.stage.Screen.Columns(), "rows": 50, "isFullscreen": true},
+	})
+	return err
+}
+
+// playScreen answers one of those requests.
+func (c *Client) playScreen(r permissionRequest) {
+	screen := c.stage.Screen
+	switch {
+	case r.Subtype == "ui_copy":
+		c.see(session.Copied, r.Text)
+	case r.Subtype == "ui_prompt_fill" && r.Mode == "append":
+		screen.SetDraft(screen.Draft() + r.Text)
+	case r.Subtype == "ui_prompt_fill":
+		screen.SetDraft(r.Text)
+	}
+	_ = c.reply(r.id, map[string]any{"copied": true, "filled": true, "text": screen.Draft(), "cursor": 0}) // The client may have gone.
+}
+
+// placePane tells the witness why a terminal would keep a pane hidden, which the desktop app never does.
+func (c *Client) placePane(w http.ResponseWriter, r *http.Request) {
+	var pane struct {
+		ID                string
+		IsAsked, IsClosed bool
+		Origin            struct{ Kind string }
+	}
+	if json.NewDecoder(r.Body).Decode(&pane) == nil && pane.IsClosed {
+		c.stage.Screen.Close(pane.ID, pane.Origin.Kind == "person")
+	} else {
+		fmt.Fprint(w, c.stage.Screen.Open(pane.ID, pane.IsAsked))
+	}
+}
+
+// Draw implements session.Client.
+func (c *Client) Draw(request protocol.Draw) ([]protocol.Node, error) {
+	site := map[string]any{"component": "Pane", "instance_id": request.Pane, "props": map[string]any{"bodyColumns": request.Width}}
+	if request.Site != "" {
+		site["component"], site["props"] = spec.FindSite(request.Site).Component, json.RawMessage(request.Props)
+		site["instance_id"], site["viewport"] = cmp.Or(gjson.Get(request.Props, "tool_use_id").Str, request.Site), map[string]any{"columns": request.Width, "rows": 50}
+	} else if request.Pane == "" {
+		site["component"], site["instance_id"] = "AbovePrompt", "band"
+	}
+	response, err := c.exchange("ui_render", site)
+	if err != nil {
+		return nil, err
+	}
+	var drawn struct{ Tree element }
+	err = json.Unmarshal(response, &drawn)
+	return drawn.Tree.nodes(request.Site != "" && request.Site != spec.Permission), err
+}
+
+// act sends what the person does on the screen.
+func (c *Client) act(subtype string, fields map[string]any) error {
 	c.update(func() { c.programsBefore = c.stage.Programs.Count() })
-	if err := c.standIns.Install(); err != nil {
+	if err := cmp.Or(c.checkServers(), c.standIns.Install()); err != nil {
 		return err
 	}
-	_, err := c.request("ui_press", map[string]any{"plugin": c.stage.Pack.Name, "handle": button.Handle, "key": button.ID})
+	_, err := c.request(subtype, fields)
 	return errors.Join(err, c.Settle())
+}
+
+// Press implements session.Client.
+func (c *Client) Press(control protocol.Node, value string) error {
+	fields := map[string]any{"plugin": c.stage.Pack.Name, "handle": control.Handle, "key": control.ID}
+	if control.Kind == "button" {
+		return c.act("ui_press", fields)
+	}
+	fields["kind"], fields["value"] = "submit", value
+	return c.act("ui_"+control.Kind, fields)
+}
+
+// PressKey implements session.Client. Only a terminal tells a mod of keys.
+func (c *Client) PressKey(protocol.Key) (bool, error) { return false, session.ErrOnlySim }
+
+// ClosePane implements session.Client.
+func (c *Client) ClosePane(id string) error { return c.act("ui_close", map[string]any{"id": id}) }
+
+// Type implements session.Client. Claude Code works the edit out from the draft that it has seen last.
+func (c *Client) Type(text string) error {
+	edit := func(draft, by string) error {
+		box, err := c.exchange("ui_prompt_edit", map[string]any{"text": draft, "cursor": len(utf16.Encode([]rune(draft))), "by": by})
+		c.stage.Screen.SetDraft(gjson.GetBytes(box, "text").Str)
+		return err
+	}
+	before := c.stage.Screen.Draft()
+	return cmp.Or(edit(before, "app"), edit(before+text, "person"), c.Settle())
 }

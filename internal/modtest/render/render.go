@@ -2,6 +2,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,14 +33,45 @@ func Find(nodes []protocol.Node, wanted func(protocol.Node) bool) (protocol.Node
 	return protocol.Node{}, false
 }
 
-func set(n protocol.Node, width int) (lines []string) {
+// Original stands for what Claude Code itself would draw.
+const Original = "‹original›"
+
+// set gives a node its room, and puts its content there.
+func set(n protocol.Node, room int) []string {
+	room = max(cmp.Or(n.Width, room), 1)
+	lines := content(n, max(room-2*n.Padding, 1))
+	indent := n.Padding + max(room-2*n.Padding-widest(lines), 0)*map[string]int{"center": 1, "right": 2}[n.Align]/2
+	for i, line := range lines {
+		if lines[i] = strings.Repeat(" ", indent) + line + strings.Repeat(" ", n.Padding); n.Width > 0 || n.Grow {
+			lines[i] = padded(lines[i], room)
+		}
+	}
+	return lines
+}
+
+func widest(lines []string) (width int) {
+	for _, line := range lines {
+		width = max(width, uniseg.StringWidth(line))
+	}
+	return width
+}
+
+func content(n protocol.Node, width int) (lines []string) {
 	width = max(width, 1)
-	switch {
+	switch label := strings.TrimPrefix(n.Text+": ", ": "); {
 	case n.Border != "":
 		n.Border = ""
-		return framed(set(n, width-4), width-4)
+		return framed(content(n, width-4), width-4)
 	case n.Kind == "button":
 		return []string{"[ " + n.Text + " ]"}
+	case n.Kind == "original":
+		return []string{Original}
+	case n.Kind == "input":
+		n.Text = label + "[" + cmp.Or(n.Value, n.Placeholder, " ") + "]"
+	case n.Kind == "select":
+		n.Text = label + strings.TrimSpace(n.Value+" ("+strings.Join(n.Options, " / ")+")")
+	case n.Kind == "diff" && n.Text == "":
+		return nil
 	case n.Kind == "row":
 		return row(n, width)
 	case n.Kind == "column":
@@ -62,16 +94,42 @@ func row(n protocol.Node, width int) (lines []string) {
 	used := 0
 	for i, child := range n.Children {
 		used += min(i, 1) * n.Gap
-		block, widest := set(child, width-used), 0
+		block := set(inRow(child), roomFor(n, i, width-used))
 		for y, line := range block {
 			if y == len(lines) {
 				lines = append(lines, "")
 			}
-			lines[y], widest = padded(lines[y], used)+line, max(widest, uniseg.StringWidth(line))
+			lines[y] = padded(lines[y], used) + line
 		}
-		used += widest
+		used += widest(block)
 	}
 	return lines
+}
+
+// inRow takes away the alignment of a part that has no more room than it fills.
+func inRow(n protocol.Node) protocol.Node {
+	if n.Width == 0 && !n.Grow {
+		n.Align = ""
+	}
+	return n
+}
+
+// roomFor is what is left for one part of a row, after the later ones that keep their own. Those that grow share it.
+func roomFor(row protocol.Node, at, left int) int {
+	room, growing := left, 1
+	for _, later := range row.Children[at+1:] {
+		switch isGrowing := row.Children[at].Grow; {
+		case isGrowing && later.Grow:
+			room, growing = room-row.Gap, growing+1
+		case isGrowing || later.Fixed || later.Width > 0:
+			later.Grow = false
+			room -= row.Gap + widest(set(inRow(later), left))
+		}
+	}
+	if row.Children[at].Fixed {
+		return left
+	}
+	return room / growing
 }
 
 func framed(lines []string, width int) []string {

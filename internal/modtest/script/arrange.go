@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -25,12 +26,14 @@ func arrangements() []phrase {
 		{"program COMMAND hangs", "The same, but it also ignores being asked to stop.", func(p *player, args []string) error {
 			return p.install(args[0], session.Script{KeepsRunning: true, IgnoresTerm: true})
 		}},
-		{"address URL answers [TEXT] [KEY=VALUE…]", "Makes up a server for the addresses that start like this. status=500 makes it fail.", (*player).addressAnswers},
+		{"address URL answers [TEXT] [KEY=VALUE…]", "Makes up a server for the addresses that start like this. status=500 makes it fail, and any other key is a header.", (*player).addressAnswers},
 		{"address URL is down", "It no longer answers, like every address that the test has not made up.", func(p *player, args []string) error {
 			p.stage.World.Serve(args[0], nil)
 			return nil
 		}},
-		{"the small model answers TEXT", "What the action model gets from now on.", func(p *player, args []string) error {
+		{"tool NAME answers [TEXT]", "From now on, a call that is let through gives this, and nothing runs. It makes up a server's tool too.", toolAnswers(false)},
+		{"tool NAME fails [TEXT]", "The same, with an error.", toolAnswers(true)},
+		{"the small model answers TEXT", "What the action model gets from now on, whichever model it asks.", func(p *player, args []string) error {
 			p.stage.World.SetSmallModel(args[0])
 			return nil
 		}},
@@ -44,8 +47,10 @@ func arrangements() []phrase {
 		}},
 		{"the branch is NAME", "Makes the test's folder a git repository, with that branch checked out.", (*player).setBranch},
 		{"the cost is DOLLARS", "Claude Code notices at the end of the turn. For [sim] only.", (*player).setCost},
-		{"the screen is COUNT columns wide", "The width of views: 80 unless set.", func(p *player, args []string) (err error) {
-			p.width, err = count(args[0])
+		{"the limit KIND is PERCENT used", "One of a subscription's limits, such as five_hour or seven_day. For [sim] only.", (*player).setLimit},
+		{"the screen is COUNT columns wide", "80 unless set. Views get that width, and a pane that nobody has asked for needs 144.", func(p *player, args []string) error {
+			columns, err := count(args[0])
+			p.stage.Screen.Resize(columns)
 			return err
 		}},
 		{"the person is away", "From now on, permission dialogs stay open. Otherwise the person approves at once.", func(p *player, _ []string) error {
@@ -111,11 +116,16 @@ func exitCode(word string) (int, error) {
 }
 
 func (p *player) addressAnswers(args []string) error {
-	response, rest := protocol.Response{Status: 200}, args[1:]
+	response, rest := protocol.WholeResponse{Response: protocol.Response{Status: 200}, Headers: map[string]string{}}, args[1:]
 	if len(rest) > 0 && !strings.HasPrefix(rest[0], "status=") {
 		response.Text, rest = rest[0], rest[1:]
 	}
-	values, err := named(rest, "status")
+	values, err := named(rest)
+	for name, value := range values {
+		if name != "status" {
+			response.Headers[strings.ToLower(name)] = value
+		}
+	}
 	if given, ok := values["status"]; ok {
 		response.Status, err = count(given)
 		if response.Status < 200 || response.Status > 599 {
@@ -124,6 +134,31 @@ func (p *player) addressAnswers(args []string) error {
 	}
 	p.stage.World.Serve(args[0], &response)
 	return err
+}
+
+func toolAnswers(isError bool) stepFunc {
+	return func(p *player, args []string) error {
+		name := args[0]
+		if tool, isBuiltIn := lang.FindTool(name); isBuiltIn {
+			name = tool.Name
+		} else if !strings.HasPrefix(name, "mcp__") || strings.Count(name, "__") < 2 {
+			return fmt.Errorf("there is no tool %s; one from a server is named mcp__SERVER__TOOL", name)
+		}
+		p.stage.World.SetTool(name, session.ToolAnswer{Text: strings.Join(args[1:], ""), IsError: isError})
+		return nil
+	}
+}
+
+func (p *player) setLimit(args []string) error {
+	percent, err := strconv.ParseFloat(strings.TrimSuffix(args[1], "%"), 64)
+	switch {
+	case p.runner.Side == Live:
+		return session.ErrOnlySim
+	case err != nil || !(percent >= 0 && percent <= 100):
+		return fmt.Errorf("a share is a number from 0%% to 100%%, and %q is not", args[1])
+	}
+	p.stage.World.Limits[args[0]] = percent
+	return nil
 }
 
 func (p *player) setCost(args []string) error {

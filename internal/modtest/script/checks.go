@@ -89,8 +89,11 @@ func effectChecks() []phrase {
 			kind := strings.Join(args, "")
 			return p.expectNone(p.window, isRow(kind, nil), strings.TrimSpace("no row "+kind))
 		}},
+		{"then a file is written PATH", "By the action write.", func(p *player, args []string) error {
+			return some(session.Written, "a write to a file")(p, []string{strings.TrimPrefix(args[0], "~")})
+		}},
 		{"then the mod faults [TEXT…]", "The person was told of a fault. A fault that no step expects fails the test.", some(session.Fault, "a fault")},
-		{"then nothing happens", "The mod refused, showed, relayed, recorded, started and fetched nothing.", nothing},
+		{"then nothing happens", "The mod refused, showed, asked, relayed, recorded, wrote, started and fetched nothing.", nothing},
 		{"then nothing else happens", "The same, apart from what the checks above have found.", nothing},
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modctl/modctl/internal/modtest/render"
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -29,8 +30,21 @@ func screenChecks() []phrase {
 		{"then a notice shows [TEXT…]", "A desktop notice.", some(session.Notice, "a notice")},
 		{"then no notice shows", "There was none.", none(session.Notice, "no notice")},
 		{"then the prompt box gets TEXT…", "A draft from fill.", some(session.Draft, "a draft")},
-		{"then no pane is open", "None has been opened, or all are closed again.", func(p *player, _ []string) error {
-			if !p.client.Eventually(func() bool { return len(p.client.State().Panes) == 0 }) {
+		{"then the prompt box holds TEXT", "It now has just this text.", func(p *player, args []string) error {
+			if !p.stage.IsInteractive {
+				return errNobody
+			} else if !p.client.Eventually(func() bool { return p.stage.Screen.Draft() == args[0] }) {
+				return &Failure{Expected: "a prompt box with just: " + args[0], Happened: []string{"it holds: " + p.stage.Screen.Draft()}}
+			}
+			return nil
+		}},
+		{"then a question is asked [TEXT…]", "By the action choose, with these texts in it or among its options.", some(session.Question, "a question")},
+		{"then no question is asked", "There was none.", none(session.Question, "no question")},
+		{"then the clipboard gets TEXT…", "From copy.", some(session.Copied, "a text on the clipboard")},
+		{"then a sound plays", "Or it would, on a Mac.", some(session.Sound, "a sound")},
+		{"then the mod runs COMMAND…", "A command from slash, with these texts in it.", some(session.Slashed, "a slash command")},
+		{"then no pane is open", "None can be seen.", func(p *player, _ []string) error {
+			if !p.client.Eventually(func() bool { _, err := p.paneInFront(); return err != nil }) {
 				return &Failure{Expected: "no open pane", Happened: []string{"a pane is open"}}
 			}
 			return nil
@@ -50,44 +64,68 @@ func (d drawing) has(texts []string) bool {
 	return containsInOrder(d.text, texts...) || containsInOrder(unwrapped, texts...)
 }
 
-// viewChecks are those on the pane in front, or on the band.
-func viewChecks(site string) []phrase {
+// viewChecks are those on the pane in front, on the band, or on the latest thing that stands in another place.
+func viewChecks() []phrase {
 	check := func(what string, holds func(d drawing, args []string) bool) stepFunc {
 		return func(p *player, args []string) error {
-			return p.expectView(site, quoting("a "+site, what, args), func(d drawing) bool { return holds(d, args) })
+			return p.expectView(args[0], quoting("a "+args[0], what, args[1:]), func(d drawing) bool { return holds(d, args[1:]) })
 		}
 	}
-	the := "then the " + site
 	return []phrase{
-		{the + " shows TEXT in COLOR", "That text has this colour.", check("with this text in this colour:", func(d drawing, args []string) bool {
+		{"then the PLACE shows TEXT in COLOR", "That text has this colour.", check("with this text in this colour:", func(d drawing, args []string) bool {
 			_, found := render.Find(d.nodes, func(n protocol.Node) bool { return strings.Contains(n.Text, args[0]) && n.Color == args[1] })
 			return found
 		})},
-		{the + " shows TEXT…", "It has these texts, in this order. With -v, it is printed whole.", check("with", drawing.has)},
-		{the + " does not show TEXT…", "It has none of them.", check("without", func(d drawing, texts []string) bool {
+		{
+			"then the PLACE shows TEXT…", "It has these texts, in this order. PLACE is pane, band or another value of a view's in, such as tool-call for the latest one. With -v, it is printed whole.",
+			check("with", drawing.has),
+		},
+		{"then the PLACE does not show TEXT…", "It has none of them.", check("without", func(d drawing, texts []string) bool {
 			return !slices.ContainsFunc(texts, func(text string) bool { return d.has([]string{text}) })
 		})},
-		{the + " is empty", "It shows nothing.", check("", func(d drawing, _ []string) bool { return strings.TrimSpace(d.text) == "" })},
-		{the + " looks like FILE", "It is just as in this file of the test, which --update writes.", func(p *player, args []string) error {
-			return p.looksLike(site, args[0])
+		{"then the PLACE is empty", "It shows nothing.", check("", func(d drawing, _ []string) bool { return strings.TrimSpace(d.text) == "" })},
+		{"then the PLACE is unchanged", "It is just as Claude Code draws it.", check("", func(d drawing, _ []string) bool { return strings.TrimSpace(d.text) == render.Original })},
+		{"then the PLACE looks like FILE", "It is just as in this file of the test, which --update writes.", func(p *player, args []string) error {
+			return p.looksLike(args[0], args[1])
 		}},
 	}
 }
 
-var errNoPane = errors.New("no pane is open")
+// An absence is why there is nothing to look at.
+type absence string
 
-func (p *player) draw(site string) (drawing, error) {
-	state, id := p.client.State(), ""
+func (a absence) Error() string { return string(a) }
+
+func (p *player) paneInFront() (string, error) {
+	switch shown, hidden := p.stage.Screen.Panes(); {
+	case len(shown) > 0:
+		return shown[len(shown)-1], nil
+	case hidden > 0:
+		return "", absence("the pane stays hidden: no command, prompt or button has opened it, and the screen is narrower than 144 columns")
+	}
+	return "", absence("no pane is open")
+}
+
+func (p *player) draw(site string) (_ drawing, err error) {
+	state, request := p.client.State(), protocol.Draw{Width: p.stage.Screen.Columns()}
 	switch {
 	case state.Exited:
-		return drawing{}, errExited
-	case site == "pane" && len(state.Panes) == 0:
-		return drawing{}, errNoPane
-	case site == "pane":
-		id = state.Panes[len(state.Panes)-1]
+		err = errExited
+	case site == spec.Pane:
+		request.Pane, err = p.paneInFront()
+	case site != spec.Band:
+		if request.Site, request.Props = site, p.stage.Screen.Props(site, state); request.Props == "" {
+			err = absence("there is no " + site + " on the screen")
+		}
 	}
-	nodes, err := p.client.Draw(id, p.width)
-	return drawing{nodes, render.Text(nodes, p.width)}, err
+	if err != nil {
+		return drawing{}, err
+	}
+	nodes, err := p.client.Draw(request)
+	if request.Site != "" && nodes == nil || site == spec.Permission {
+		nodes = append(slices.Clip(nodes), protocol.Node{Kind: "original"})
+	}
+	return drawing{nodes, render.Text(nodes, request.Width)}, err
 }
 
 func (p *player) expectView(site, what string, holds func(drawing) bool) (err error) {
@@ -98,7 +136,7 @@ func (p *player) expectView(site, what string, holds func(drawing) bool) (err er
 	})
 	shown := fmt.Sprintf("the %s shows:\n%s", site, cmp.Or(strings.TrimSuffix(d.text, "\n"), "nothing"))
 	switch {
-	case errors.Is(err, errNoPane):
+	case errors.As(err, new(absence)):
 		return &Failure{Expected: what, Happened: []string{err.Error()}}
 	case err == nil && !met:
 		return &Failure{Expected: what, Happened: []string{shown}}
@@ -125,25 +163,4 @@ func (p *player) looksLike(site, file string) error {
 	return p.expectView(site, fmt.Sprintf("a %s as in %s:\n%s", site, file, strings.TrimSuffix(string(want), "\n")), func(d drawing) bool {
 		return strings.TrimRight(d.text, "\n") == strings.TrimRight(string(want), "\n")
 	})
-}
-
-func (p *player) press(args []string) error {
-	failure := &Failure{Expected: fmt.Sprintf("a button %q", args[0])}
-	for _, id := range append([]string{""}, p.client.State().Panes...) {
-		nodes, err := p.client.Draw(id, p.width)
-		if err != nil {
-			return err
-		}
-		button, found := render.Find(nodes, func(n protocol.Node) bool {
-			if n.Kind == "button" {
-				failure.Happened = append(failure.Happened, fmt.Sprintf("there is a button %q", n.Text))
-			}
-			return n.Kind == "button" && n.Text == args[0]
-		})
-		if found {
-			p.lastMove = p.stage.Log.Len()
-			return p.client.Press(button)
-		}
-	}
-	return failure
 }

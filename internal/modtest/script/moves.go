@@ -25,16 +25,17 @@ var (
 	errHeld   = errors.New("the step before is still waiting, for a program or for the person; let time pass, or end the wait first")
 )
 
+func whileOpen(move stepFunc) stepFunc {
+	return func(p *player, args []string) error {
+		if p.client.State().Exited {
+			return errExited
+		}
+		return move(p, args)
+	}
+}
+
 func personMoves() []phrase {
 	say := func(p *player, args []string) error { return p.say(args[0]) }
-	whileOpen := func(move stepFunc) stepFunc {
-		return func(p *player, args []string) error {
-			if p.client.State().Exited {
-				return errExited
-			}
-			return move(p, args)
-		}
-	}
 	decide := func(approve bool) stepFunc {
 		return whileOpen(func(p *player, _ []string) error {
 			p.client.Eventually(func() bool { return p.client.State().Dialog })
@@ -47,7 +48,6 @@ func personMoves() []phrase {
 		{"the person types COMMAND", "The same, for /clear, /compact and the like. /resume is for [sim] only.", say},
 		{"the person approves", "Answers the permission dialog that opened while they were away.", decide(true)},
 		{"the person declines", "Refuses it.", decide(false)},
-		{"the person presses LABEL", "Presses the button with this text, in an open pane or the band.", whileOpen((*player).press)},
 		{"the person interrupts", "Presses Esc.", whileOpen(func(p *player, _ []string) error { return p.client.Interrupt() })},
 		{"the person exits", "Quits Claude Code.", whileOpen(func(p *player, _ []string) error { return p.client.Exit() })},
 		{"a new session starts", "Quits Claude Code, unless that has happened, and starts it again.", (*player).restart},
@@ -72,7 +72,7 @@ func agentMoves() []phrase {
 	}
 	return []phrase{
 		{"claude runs together COMMAND…", "Several Bash calls in one response.", as(session.Claude, runsTogether)},
-		{"claude runs COMMAND [KEY=VALUE…]", "A Bash call. It never really runs; prints=TEXT and exit=1 say how it turns out.", as(session.Claude, runs)},
+		{"claude runs COMMAND [KEY=VALUE…]", "A Bash call. It never really runs; prints=TEXT, exit=1 and takes=5s say how it turns out.", as(session.Claude, runs)},
 		{"claude calls TOOL [KEY=VALUE…]", "Any tool call, with its arguments. File tools work on the test's own files. A list or group is written as JSON.", as(session.Claude, calls)},
 		{"claude makes the call in FILE", `The same, from a file of the test with {"tool": …, "input": {…}} in it, which can have line breaks.`, as(session.Claude, callsFromFile)},
 		{"claude starts a subagent TYPE [TASK]", "Such as Explore or Plan.", as(session.Claude, startsSubagent)},
@@ -134,6 +134,7 @@ func (p *player) say(text string) error {
 		return err
 	}
 	p.lastMove = p.stage.Log.Len()
+	p.stage.Screen.SetDraft("")
 	return p.client.Say(text)
 }
 
@@ -179,12 +180,15 @@ func (p *player) restart([]string) error {
 }
 
 func runs(_ *player, args []string) (session.Response, error) {
-	values, err := named(args[1:], "prints", "exit")
+	values, err := named(args[1:], "prints", "exit", "takes")
 	if err != nil {
 		return session.Response{}, err
 	}
 	code, err := exitCode(values["exit"])
 	call := session.Call{Tool: "Bash", Input: map[string]any{"command": args[0]}, Prints: values["prints"], Code: code}
+	if takes, ok := values["takes"]; ok && err == nil {
+		call.Takes, err = lang.ParseDuration(takes)
+	}
 	return session.Response{Calls: []session.Call{call}}, err
 }
 

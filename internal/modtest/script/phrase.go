@@ -7,6 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
@@ -51,8 +52,8 @@ func vocabulary() []group {
 	return []group{
 		{"Before the session", setting, settings()},
 		{"Arranging things", arrangement, arrangements()},
-		{"Making things happen", move, slices.Concat(personMoves(), agentMoves(), worldMoves())},
-		{"Checking", check, slices.Concat(verdictChecks(), effectChecks(), screenChecks(), viewChecks("pane"), viewChecks("band"), modelChecks(), programChecks(), addressChecks())},
+		{"Making things happen", move, slices.Concat(personMoves(), screenMoves(), agentMoves(), worldMoves())},
+		{"Checking", check, slices.Concat(verdictChecks(), effectChecks(), screenChecks(), viewChecks(), modelChecks(), programChecks(), addressChecks())},
 	}
 }
 
@@ -81,6 +82,11 @@ func (ph phrase) match(words []string) (args []string, ok, near bool) {
 		case token == "a" || token == "the":
 		case !isPlaceholder(token):
 			return nil, false, false
+		case token == "PLACE":
+			if len(words) == 0 || !slices.Contains(spec.SiteNames(), strings.ToLower(words[0])) {
+				return nil, false, false
+			}
+			args, words = append(args, strings.ToLower(words[0])), words[1:]
 		case len(words) == 0 && token[0] != '[':
 			return nil, false, !slices.ContainsFunc(tokens[i:], func(t string) bool { return !isPlaceholder(t) })
 		case strings.Contains(token, "…"):
@@ -126,6 +132,8 @@ func distance(words []string, pattern string) int {
 	total := 0
 	for i, token := range tokens {
 		switch {
+		case token == "PLACE" && i < len(words):
+			total += map[bool]int{true: -4, false: 2}[slices.Contains(spec.SiteNames(), words[i])]
 		case isPlaceholder(token):
 		case i < len(words):
 			total += 3*min(levenshtein.ComputeDistance(token, strings.ToLower(words[i])), 3) - 4

@@ -32,7 +32,6 @@ type player struct {
 	away   bool
 	// reports is what the model's responses say of themselves.
 	reports session.Response
-	width   int
 	// lastView is the one that the transcript has shown last.
 	lastView string
 	// updates has the views to be rewritten, by file name.
@@ -54,10 +53,10 @@ type player struct {
 func newPlayer(ctx context.Context, runner Runner, result *Result, scratch string) *player {
 	log := new(session.Log)
 	return &player{
-		ctx: ctx, runner: runner, result: result, scratch: scratch, width: 80,
+		ctx: ctx, runner: runner, result: result, scratch: scratch,
 		updates: map[string]string{}, foundBy: map[*session.Happening]string{},
 		stage: session.Stage{
-			Options: map[string]any{}, Log: log, Programs: session.NewPrograms(log), World: session.NewWorld(log),
+			Options: map[string]any{}, Log: log, Programs: session.NewPrograms(log), World: session.NewWorld(log), Screen: session.NewScreen(),
 			Window: session.LargeWindow, Model: session.Model, Effort: session.Effort,
 		},
 	}
@@ -127,6 +126,7 @@ func (p *player) begin() error {
 		}
 	}
 	p.stage.Env["HOME"] = p.home()
+	p.stage.Screen.Clear()
 	client, err := p.runner.Start(p.ctx, p.stage, p.scratch)
 	if err != nil {
 		return err

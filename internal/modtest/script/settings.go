@@ -23,6 +23,10 @@ func settings() []phrase {
 			p.stage.Model, p.stage.Effort = args[0], append(args, session.Effort)[1]
 			return nil
 		}},
+		{"the session is interactive", "A person is at the prompt, who can be asked, and has a clipboard and a prompt box. Otherwise it is as under claude -p.", func(p *player, _ []string) error {
+			p.stage.IsInteractive = true
+			return nil
+		}},
 		{"the window is COUNT tokens", "How much fits in the context: 1000000 unless set. A live test can only have that or 200000.", (*player).setWindow},
 		{"another plugin NAME fails on EVENT", "Loads a hand-written plugin beneath the mod, whose hook on that event throws.", func(p *player, args []string) error {
 			event := lang.FindEvent(args[1])
@@ -30,6 +34,9 @@ func settings() []phrase {
 				return fmt.Errorf("there is no event %s", args[1])
 			}
 			return p.addNeighbour(session.Neighbour{Name: args[0], FailsOn: event.Name})
+		}},
+		{"another plugin NAME refuses prompts with TEXT", "Loads one beneath the mod that does so.", func(p *player, args []string) error {
+			return p.addNeighbour(session.Neighbour{Name: args[0], Drops: args[1]})
 		}},
 		{"another plugin NAME is loaded above", "Loads a sound one above the mod, where trace does not see it.", func(p *player, args []string) error {
 			return p.addNeighbour(session.Neighbour{Name: args[0], Above: true})

@@ -29,6 +29,11 @@ const (
 	Draft
 	Fetched
 	Consulted
+	Question
+	Copied
+	Sound
+	Slashed
+	Written
 	// Told is any text that reached the model, and System the system prompt.
 	Told
 	System
@@ -91,7 +96,8 @@ func (h *Happening) String() string {
 			Consulted: "the small model is asked: ", System: "the system prompt says: ", Requested: "a request goes to the model: ",
 			Output: "the command prints: ", OutOfBounds: "a file is not written: ", Offered: "the mod adds: ",
 			Terminated: "a program is asked to stop: ", Asked: "the person is asked to approve: ", ToolRan: "the tool runs: ",
-			Logged: "a decision is logged: ",
+			Logged: "a decision is logged: ", Question: "a question is asked: ", Copied: "the clipboard gets: ", Sound: "a sound plays",
+			Slashed: "the mod runs: ", Written: "a file is written: ",
 		}[h.Kind] + h.Text
 	}
 }
@@ -163,6 +169,11 @@ func DescribeQuestion(tool string, input map[string]any, reason string) string {
 		return DescribeCall(tool, input)
 	}
 	return DescribeCall(tool, input) + " (" + reason + ")"
+}
+
+// DescribeChoice describes a question of the mod's.
+func DescribeChoice(question string, options []string) string {
+	return question + " (" + strings.Join(options, " / ") + ")"
 }
 
 // DescribeRequest names a request to the model.

@@ -17,6 +17,7 @@ const (
 	LargeWindow  = 1_000_000
 	SmallWindow  = 200_000
 	Summary      = "A summary."
+	Dropped      = "Another plugin has refused the prompt."
 	Declined     = "The person declined."
 )
 
@@ -25,6 +26,9 @@ func (s Stage) Owns(path string) bool { return disk.Within(s.Root, path) }
 
 // Unsafe says why a test stops an approved call, which in the real client would touch a file or the network, or returns "".
 func (s Stage) Unsafe(tool string, input map[string]any) string {
+	if _, isMadeUp := s.World.Tools()[tool]; isMadeUp {
+		return ""
+	}
 	for _, key := range []string{"file_path", "notebook_path"} {
 		if path, ok := input[key].(string); ok && !s.Owns(path) {
 			return fmt.Sprintf("A test does not let %s touch files outside its own folder.", tool)

@@ -20,6 +20,8 @@ type Stage struct {
 	Window int
 	// Model and Effort are those of the main conversation.
 	Model, Effort string
+	// IsInteractive means that a person is at the prompt.
+	IsInteractive bool
 	Neighbours    []Neighbour
 	// Dir is where Claude Code is started, and Root the folder around it that
 	// the test owns.
@@ -27,6 +29,7 @@ type Stage struct {
 	Log       *Log
 	Programs  *Programs
 	World     *World
+	Screen    *Screen
 	// Explain, if set, hears from the simulator why each hook and step runs or not.
 	Explain func(protocol.Note)
 }
@@ -34,6 +37,8 @@ type Stage struct {
 // A Neighbour is a hand-written plugin that hooks session.start, and throws on FailsOn.
 type Neighbour struct {
 	Name, FailsOn string
+	// Drops, if set, is the text for which it refuses a prompt.
+	Drops string
 	// Above means that it is loaded before the mod, which cannot see it.
 	Above bool
 }
@@ -53,10 +58,17 @@ type Client interface {
 	Wait(d time.Duration) error
 	// Reload loads the plugin again, as after a new build.
 	Reload() error
-	// Draw returns what a pane shows, or with no ID the band.
-	Draw(paneID string, width int) ([]protocol.Node, error)
-	// Press presses a button that Draw has just returned.
-	Press(button protocol.Node) error
+	Draw(protocol.Draw) ([]protocol.Node, error)
+	// Press presses a button that Draw has just returned, or gives an input or a select its value.
+	Press(control protocol.Node, value string) error
+	// PressKey reports whether the mod has taken the key.
+	PressKey(protocol.Key) (bool, error)
+	// ClosePane is the person's Esc.
+	ClosePane(id string) error
+	// Type adds to the prompt box, and does not send it.
+	Type(text string) error
+	// Answer answers the open question, or with nil dismisses it.
+	Answer(text *string) error
 	// Raise makes up an event.
 	Raise(event string, fields map[string]any) error
 
@@ -73,11 +85,9 @@ type State struct {
 	// Asking tells which agents wait for the model.
 	Asking map[Agent]bool
 	// Held means that the last move waits for a program or for the person.
-	Held   bool
-	Dialog bool
-	Exited bool
-	// Panes are the IDs of the open ones, the one in front last.
-	Panes []string
+	Held             bool
+	Dialog, Question bool
+	Exited           bool
 }
 
 // An Agent is one of the conversations in a session.
@@ -107,12 +117,13 @@ func (r Response) Usage() map[string]any {
 	}
 }
 
-// A Call is a use of a tool, in which a shell command never runs but prints Prints and ends with Code.
+// A Call is a use of a tool, in which a shell command never runs but Takes a while, prints Prints and ends with Code.
 type Call struct {
 	Tool   string
 	Input  map[string]any
 	Prints string
 	Code   int
+	Takes  time.Duration
 }
 
 // ErrOnlySim marks a move that the real client cannot be made to play.

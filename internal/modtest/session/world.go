@@ -13,35 +13,39 @@ import (
 
 // A World is what lies outside the client and outlasts a session, apart from programs.
 type World struct {
-	// Cost, in dollars, and store need no lock, as only the simulator uses them.
-	Cost  float64
-	store map[string]protocol.Stored
+	// Cost, in dollars, Limits, in percent, and store need no lock, as only the simulator uses them.
+	Cost   float64
+	Limits map[string]float64
+	store  map[string]protocol.Stored
 
 	log        *Log
 	smallModel atomic.Pointer[string]
 	mu         sync.Mutex
 	// addresses are in the order given, and a later one wins.
 	addresses []address
+	tools     map[string]ToolAnswer
 }
 
 type address struct {
 	prefix string
 	// response is nil for a server that is down.
-	response *protocol.Response
+	response *protocol.WholeResponse
 }
 
 // NewWorld returns one in which nothing answers.
-func NewWorld(log *Log) *World { return &World{log: log, store: map[string]protocol.Stored{}} }
+func NewWorld(log *Log) *World {
+	return &World{log: log, store: map[string]protocol.Stored{}, tools: map[string]ToolAnswer{}, Limits: map[string]float64{}}
+}
 
 // Serve makes the addresses that start with prefix answer, or with nil be down.
-func (w *World) Serve(prefix string, response *protocol.Response) {
+func (w *World) Serve(prefix string, response *protocol.WholeResponse) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.addresses = append(w.addresses, address{prefix, response})
 }
 
 // Fetch returns nil when nothing answers.
-func (w *World) Fetch(request protocol.Fetch) *protocol.Response {
+func (w *World) Fetch(request protocol.Fetch) *protocol.WholeResponse {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	details := map[string]string{"method": request.Method, "body": request.Body}

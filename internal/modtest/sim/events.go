@@ -34,10 +34,16 @@ type core func(e fields) protocol.Outcome
 
 // raise sends an event down the chain, and abandons it if the agent, which may be nil, is interrupted.
 func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome) {
+	c.stage.Screen.Follow(name, e, nil)
+	defer func() {
+		c.stage.Screen.Follow(name, e, merged(o.result, fields{"deny": map[bool]any{true: o.Reason}[o.denied()]}))
+	}()
 	if !c.reaches(name) {
 		return outcome{result: bottom(e).Result}
 	}
 	x := c.driver.Raise(protocol.Event{Name: name, Carried: c.advice[name+lang.Format(e["tool_use_id"])]}, e)
+	c.causes[x.ID] = name
+	defer delete(c.causes, x.ID)
 	await := func(ready func() bool) bool {
 		c.raising++
 		c.until(func() bool { return ready() || a.isInterrupted() })
@@ -72,6 +78,7 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 	if o.Result != nil && o.result["isError"] == true && !o.denied() {
 		// Claude Code takes no other text for a failed call than a refusal's.
 		o.Verdict = protocol.Verdict{Decision: protocol.Deny, Reason: lang.Format(o.Result["text"])}
+		o.Reason, o.Context = strings.Join(append([]string{o.Reason}, o.Context...), "\n\n"), nil
 	}
 	if o.Decision.Answers() {
 		c.seeAnswer(name, e, o)
@@ -113,6 +120,8 @@ func (c *Client) trace(event string) (links []protocol.Link) {
 
 func (c *Client) seeAnswer(event string, e fields, o outcome) {
 	switch {
+	case event == lang.PromptAttachment.Name:
+		c.stage.Log.AddDenial(event, "") // Claude Code takes no reason.
 	case event == lang.AgentOffer.Name:
 		c.see(session.Hidden, lang.Format(e["agent"]))
 	// From outside, a command's reply looks just like its refusal.

@@ -1,9 +1,12 @@
 package sim
 
 import (
+	"maps"
 	"math"
 	"slices"
+	"time"
 
+	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -24,7 +27,8 @@ func (c *Client) facts(op protocol.Session) fields {
 	}
 	facts := fields{
 		"id": c.sessionID(), "cwd": c.stage.Dir, "root": c.stage.Dir, "configDir": c.configDir(),
-		"home": c.stage.Env["HOME"], "repo": c.repo(), "model": c.stage.Model, "interactive": false,
+		"home": c.stage.Env["HOME"], "repo": c.repo(), "model": c.main.model, "interactive": c.stage.IsInteractive,
+		"effort": c.effort, "platform": host.Platform, "draft": c.stage.Screen.Draft(),
 		"usage": c.usage(), "breakdown": c.breakdown(), "agents": agents,
 	}
 	// The messages grow with the session, so they go only to a mod that reads them.
@@ -43,7 +47,11 @@ func (c *Client) usage() fields {
 	if tokens := c.main.tokens; tokens > 0 {
 		context["tokens"], context["percent"] = tokens, c.percent(tokens)
 	}
-	return fields{"context": context, "cost": fields{"usd": c.stage.World.Cost}, "rateLimits": []any{}, "startedAt": startTime.UnixMilli()}
+	limits := []fields{}
+	for _, kind := range slices.Sorted(maps.Keys(c.stage.World.Limits)) {
+		limits = append(limits, fields{"kind": kind, "percentUsed": c.stage.World.Limits[kind], "resetsAt": startTime.Add(5 * time.Hour).Format(time.RFC3339)})
+	}
+	return fields{"context": context, "cost": fields{"usd": c.stage.World.Cost}, "rateLimits": limits, "startedAt": startTime.UnixMilli()}
 }
 
 func (c *Client) breakdown() fields {
@@ -60,7 +68,7 @@ func (c *Client) breakdown() fields {
 			category("Autocompact buffer", compactionReserve, "buffer", "inactive"),
 			category("Free space", window-compactionReserve-total, "free", "promptBorder"),
 		},
-		"totalTokens": total, "maxTokens": window, "percentage": c.percent(total), "model": c.stage.Model,
+		"totalTokens": total, "maxTokens": window, "percentage": c.percent(total), "model": c.main.model,
 		"isAutoCompactEnabled": true, "autoCompactThreshold": window - compactionReserve,
 	}
 }

@@ -1,14 +1,18 @@
 package sim
 
 import (
-	"cmp"
+	"crypto/sha256"
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -26,8 +30,8 @@ func (c *Client) writeFile(op protocol.WriteFile) (any, error) {
 		c.see(session.OutOfBounds, op.Path)
 		return nil, errors.New("a test writes only in its own folder and home")
 	}
-	c.written[filepath.Clean(op.Path)] = c.now
-	c.see(session.Note, "a file is written: "+op.Path)
+	c.see(session.Written, op.Path)
+	defer c.stamp(filepath.Clean(op.Path), true)
 	return nil, host.WriteFile(op)
 }
 
@@ -40,12 +44,38 @@ func (c *Client) readable(path string) string {
 	return ""
 }
 
-// onOwnClock dates a file by the virtual clock: at its last write in the session, or else at the start.
+// A stamp dates a version of a file by the virtual clock.
+type stamp struct {
+	sum [sha256.Size]byte
+	at  time.Time
+}
+
+// onOwnClock gives a file the time of its last change in the session, or else that of the start.
 func (c *Client) onOwnClock(info *protocol.FileInfo) *protocol.FileInfo {
 	if info != nil {
-		info.ModifiedMillis = float64(cmp.Or(c.written[info.RealPath], startTime).UnixMilli())
+		info.ModifiedMillis = float64(c.stamp(info.RealPath, false).UnixMilli())
 	}
 	return info
+}
+
+// stamp notices a change, whoever has made it. Each is later than the one before, even while the clock stands still.
+func (c *Client) stamp(path string, isWritten bool) time.Time {
+	content, _ := os.ReadFile(path) // A folder has none.
+	old, isKnown := c.stamps[path]
+	switch sum := sha256.Sum256(content); {
+	case !isKnown && !c.stage.Owns(path) && !isWritten:
+		c.stamps[path] = stamp{sum, startTime}
+	case !isKnown || isWritten || sum != old.sum:
+		c.stamps[path] = stamp{sum, slices.MaxFunc([]time.Time{c.now, old.at.Add(time.Millisecond)}, time.Time.Compare)}
+	}
+	return c.stamps[path].at
+}
+
+// stampFiles comes before the clock moves on, as a test may have changed its files.
+func (c *Client) stampFiles() {
+	if c.stage.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, protocol.Stat{}.Op()) }) {
+		_ = filepath.WalkDir(c.stage.Root, func(path string, _ fs.DirEntry, _ error) error { c.stamp(path, false); return nil }) // It stops at nothing.
+	}
 }
 
 func (c *Client) configDir() string { return filepath.Join(c.stage.Env["HOME"], ".claude") }

@@ -17,7 +17,7 @@ import (
 // shownAs has the plain ops that a test can check for.
 var shownAs = map[string]session.Kind{
 	protocol.Status{}.Op(): session.Status, protocol.Print{}.Op(): session.Printed,
-	protocol.Notify{}.Op(): session.Notice, protocol.Fill{}.Op(): session.Draft,
+	protocol.Notify{}.Op(): session.Notice,
 }
 
 // handlers do what a plugin would, each in a fiber of its own.
@@ -30,12 +30,6 @@ func (c *Client) handlers() host.Handlers {
 		host.Do(c.submit),
 		host.Do(func(op protocol.Command) { c.offer("/"+op.Name, op) }),
 		host.Do(func(op protocol.Tool) { c.offer(op.Name, op) }),
-		host.Do(func(op protocol.Open) {
-			c.closePane(op.ID)
-			c.panes = append(c.panes, op.ID)
-		}),
-		host.Do(func(op protocol.Close) { c.closePane(op.ID) }),
-		host.Do(func(protocol.Redraw) { clear(c.drawings) }),
 		host.Give(c.facts),
 		host.Give(func(op protocol.Env) string { return c.stage.Env[op.Name] }),
 		host.Defer(func(op protocol.Sleep, r *host.Request) {
@@ -47,7 +41,7 @@ func (c *Client) handlers() host.Handlers {
 			c.until(func() bool { return !c.working || r.IsAbandoned() })
 			r.Answer(nil, nil)
 		}),
-	}, host.Each(c.show, host.PlainOps()...), c.worldHandlers(), c.programHandlers(), c.fileHandlers())
+	}, c.screenHandlers(), c.actingHandlers(), host.Each(c.show, host.PlainOps()...), c.worldHandlers(), c.programHandlers(), c.fileHandlers())
 }
 
 // schedule also holds a mod to the ops that its manifest lists, as its plugin has no others.
@@ -84,11 +78,19 @@ func (c *Client) worldHandlers() host.Handlers {
 			}
 			return nil, errors.New("it is down")
 		}),
-		host.Handle(func(op protocol.Model) (any, error) {
-			if text, ok := c.stage.World.AskSmallModel(op.Prompt); ok {
-				return text, nil
+		host.Handle(func(op protocol.Model) (any, error) { return c.consult(op.Prompt) }),
+		host.Handle(func(op protocol.Fork) (any, error) {
+			if c.main.messages == 0 {
+				return nil, errors.New("there is no conversation yet")
 			}
-			return nil, errors.New("the test does not say what the small model answers")
+			return c.consult(op.Prompt)
 		}),
 	}
+}
+
+func (c *Client) consult(prompt string) (any, error) {
+	if text, ok := c.stage.World.AskSmallModel(prompt); ok {
+		return text, nil
+	}
+	return nil, errors.New("the test does not say what the small model answers")
 }

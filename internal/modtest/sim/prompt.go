@@ -2,6 +2,8 @@ package sim
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +13,7 @@ import (
 	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -36,7 +39,7 @@ func (c *Client) exclusively(work func()) {
 }
 
 // command runs text if it is a slash command, and reports whether it is.
-func (c *Client) command(text string) bool {
+func (c *Client) command(text string, origin fields) bool {
 	match := slashCommand().FindStringSubmatch(text)
 	if match == nil {
 		return false
@@ -46,18 +49,20 @@ func (c *Client) command(text string) bool {
 		c.see(session.Note, "(There is no such command.)")
 		return true
 	}
-	o := c.raise(lang.CommandRun.Name, fields{"command": name, "args": match[2], "origin": fields{"kind": "sdk"}}, nil, func(e fields) protocol.Outcome {
+	o := c.raise(lang.CommandRun.Name, fields{"command": name, "args": match[2], "origin": origin}, nil, func(e fields) protocol.Outcome {
 		switch name {
 		case "clear", "resume":
-			c.notify(lang.SessionEnd.Name, c.ending(name))
+			c.end(name)
 			c.conversation++
-			c.contextSent, c.main = false, agent{model: c.stage.Model}
+			c.contextSent, c.main = false, agent{model: c.main.model}
 			c.classic("SessionStart", fields{"source": name})
 		case "compact":
 			c.compact(lang.Format(e["args"]))
+		case "model":
+			c.switchModel(session.ModelID(lang.Format(e["args"])))
 		default:
-			if disk.Exists(filepath.Join(c.stage.Dir, ".claude", "skills", name, "SKILL.md")) {
-				c.prompt(strings.TrimSpace("/"+name+" "+lang.Format(e["args"])), fields{"kind": "sdk"})
+			if c.hasSkill(name) {
+				c.prompt(strings.TrimSpace("/"+name+" "+lang.Format(e["args"])), origin)
 			}
 		}
 		return protocol.Outcome{Result: fields{"text": ""}}
@@ -69,44 +74,87 @@ func (c *Client) command(text string) bool {
 	return true
 }
 
-func (c *Client) ending(reason string) fields {
-	return fields{"reason": reason, "sessionId": c.sessionID()}
+func (c *Client) hasSkill(name string) bool {
+	return disk.Exists(filepath.Join(c.stage.Dir, ".claude", "skills", name, "SKILL.md"))
+}
+
+func (c *Client) end(reason string) {
+	c.classic("SessionEnd", fields{"reason": reason})
+	c.notify(lang.SessionEnd.Name, fields{"reason": reason, "sessionId": c.sessionID()})
+}
+
+func (c *Client) switchModel(model string) {
+	e := fields{"from_model": c.main.model, "to_model": model, "source": "command"}
+	if model != "" && !c.classic("PreModelSwitch", maps.Clone(e)).denied() {
+		c.main.model = model
+		c.classic("PostModelSwitch", e)
+	}
 }
 
 func (c *Client) compact(instructions string) {
-	e := fields{"trigger": "manual", "instructions": instructions, "messages": []any{}}
-	c.raise(lang.SessionCompact.Name, e, nil, func(fields) protocol.Outcome {
+	e := fields{"trigger": "manual", "instructions": instructions, "messages": append([]fields{}, c.main.transcript...)}
+	o := c.raise(lang.SessionCompact.Name, e, nil, func(fields) protocol.Outcome {
 		c.contextSent, c.main.tokens, c.main.transcript = false, 0, nil
 		c.classic("PreCompact", fields{"trigger": "manual"})
 		c.classic("SessionStart", fields{"source": "compact"})
 		c.classic("PostCompact", fields{"trigger": "manual", "compact_summary": session.Summary})
-		return protocol.Outcome{Result: fields{"tokensBefore": session.InputTokens + session.OutputTokens}}
+		return protocol.Outcome{Result: fields{
+			"tokensBefore": session.InputTokens + session.OutputTokens, "summary": session.Summary, "messages": []any{fields{"role": "user", "text": session.Summary}},
+		}}
 	})
+	kept := textsOf(o.result["messages"])
+	if summary, isRewritten := o.Result["summary"]; isRewritten && kept != nil {
+		kept[0] = lang.Format(summary)
+	}
+	c.main.unsent = append(c.main.unsent, kept...)
+}
+
+func textsOf(list any) (texts []string) {
+	items, _ := lang.Items(list)
+	for _, item := range items {
+		entries, _ := lang.Entries(item)
+		texts = append(texts, lang.Format(entries["text"]))
+	}
+	return texts
 }
 
 // gather raises the events that lead up to a turn.
 func (c *Client) gather() {
 	if !c.contextSent {
 		c.contextSent = true
-		o := c.notify(lang.PromptContext.Name, fields{"blocks": []fields{{"name": "currentDate", "text": c.now.Format("Today's date is 2006-01-02.")}}})
-		c.main.unsent = append(c.main.unsent, o.Context...)
+		c.gatherContext()
 	}
-	const intro = "You are an agent."
-	o := c.raise(lang.PromptCompose.Name, fields{"model": c.stage.Model, "tools": []string{"Agent", "Bash", "Edit", "Read", "Write"}}, nil,
-		giving(fields{"sections": []fields{{"id": "lean_body", "text": intro}}}))
-	c.systemPrompt = strings.Join(append([]string{intro}, o.Context...), "\n\n")
+	o := c.raise(lang.PromptCompose.Name, fields{"model": c.main.model, "tools": []string{"Agent", "Bash", "Edit", "Read", "Write"}}, nil,
+		giving(fields{"sections": []fields{{"id": "lean_body", "text": "You are an agent."}}}))
+	c.systemPrompt = strings.Join(append(textsOf(o.result["sections"]), o.Context...), "\n\n")
 	for _, agentType := range agentTypes {
 		c.offerAgent(agentType)
 	}
+}
+
+func (c *Client) gatherContext() {
+	date, path := c.now.Format("Today's date is 2006-01-02."), filepath.Join(c.stage.Dir, "CLAUDE.md")
+	blocks := []fields{{"name": "currentDate", "text": date}}
+	if text, err := c.readFile(path); err == nil {
+		c.classic("InstructionsLoaded", fields{"file_path": path, "memory_type": "Project", "load_reason": "session_start"})
+		blocks = slices.Insert(blocks, 0, fields{"name": "claudeMd", "text": text})
+	}
+	o := c.raise(lang.PromptContext.Name, fields{"blocks": blocks}, nil, func(e fields) protocol.Outcome { return protocol.Outcome{Result: e} })
+	c.main.unsent = slices.Concat(c.main.unsent, slices.DeleteFunc(textsOf(o.result["blocks"]), func(text string) bool { return text == date }), o.Context)
 }
 
 func (c *Client) prompt(text string, origin fields) {
 	c.gather()
 	attached := c.mentions(text)
 	o := c.raise(lang.PromptSubmit.Name, fields{"text": text, "wait": false, "origin": origin}, nil, func(e fields) protocol.Outcome {
+		if slices.ContainsFunc(c.stage.Neighbours, func(n session.Neighbour) bool { return n.Drops != "" && strings.Contains(text, n.Drops) }) {
+			c.stage.Log.AddDenial(lang.PromptSubmit.Name, session.Dropped)
+			return protocol.Outcome{Result: fields{"drop": session.Dropped}}
+		}
+		c.classic("UserPromptSubmit", fields{"prompt": e["text"]})
 		return protocol.Outcome{Result: fields{"text": e["text"]}}
 	})
-	if !o.denied() {
+	if !o.denied() && o.result["drop"] == nil {
 		c.main.unsent = slices.Concat(c.main.unsent, attached, o.Context)
 		c.turn(&c.main, lang.Format(o.result["text"]))
 	}
@@ -130,7 +178,7 @@ func (c *Client) mentions(text string) (attached []string) {
 			if err != nil {
 				return protocol.Outcome{Result: fields{}}
 			}
-			attached = append(attached, content)
+			attached = append(attached, c.attach(lang.Format(e["path"]), content)...)
 			return protocol.Outcome{Result: fields{"type": "file"}}
 		})
 		attached = append(attached, o.Context...)
@@ -139,6 +187,19 @@ func (c *Client) mentions(text string) (attached []string) {
 		}
 	}
 	return attached
+}
+
+// attach gives a mentioned file the form in which Claude Code shows it to the hooks and to Claude.
+func (c *Client) attach(path, content string) []string {
+	lines := []string{"Called the Read tool with the following input: " + plainjson.Compact(fields{"file_path": path}), "Result of calling the Read tool:"}
+	for i, line := range strings.Split(content, "\n") {
+		lines = append(lines, fmt.Sprintf("%d\t%s", i+1, line))
+	}
+	o := c.raise(lang.PromptAttachment.Name, fields{"type": "file", "text": strings.Join(lines, "\n")}, nil, func(e fields) protocol.Outcome { return protocol.Outcome{Result: e} })
+	if o.denied() {
+		return nil
+	}
+	return []string{lang.Format(o.result["text"])}
 }
 
 // readFile reads only the test's own files.

@@ -34,11 +34,13 @@ type Client struct {
 	lastID    int
 	processes map[string]*session.Process
 	// advice is keyed by the event and the call that it is for.
-	advice  map[string]*protocol.Verdict
-	written map[string]time.Time
+	advice map[string]*protocol.Verdict
+	stamps map[string]stamp
+	// causes has the name of each event under way, by its ID.
+	causes map[int]string
+	tasks  []fields
 	// offered has the commands and tools that the engine has declared.
 	offered map[string]protocol.Op
-	panes   []string
 	// drawings stand until the engine asks for new ones, as on a real screen.
 	drawings map[protocol.Draw][]protocol.Node
 
@@ -47,15 +49,18 @@ type Client struct {
 	main         agent
 	subagents    []*agent
 	systemPrompt string
+	// effort is that of the latest request.
+	effort string
 	// asking lists the agents that wait for the model, latest last.
 	asking []*agent
 	// working is set while the main conversation deals with a prompt or command.
 	working bool
 	// raising counts the events in progress, other than model requests.
-	raising int
-	dialogs []*dialog
-	away    bool
-	exited  bool
+	raising   int
+	dialogs   []*dialog
+	questions []*question
+	away      bool
+	exited    bool
 }
 
 // Start begins a session.
@@ -63,8 +68,9 @@ func Start(stage session.Stage) (*Client, error) {
 	c := &Client{
 		scheduler: scheduler{now: startTime},
 		stage:     stage,
-		main:      agent{model: stage.Model},
-		written:   map[string]time.Time{},
+		main:      agent{model: session.ModelID(stage.Model)},
+		stamps:    map[string]stamp{},
+		causes:    map[int]string{},
 		offered:   map[string]protocol.Op{},
 		advice:    map[string]*protocol.Verdict{},
 		processes: map[string]*session.Process{},
@@ -74,6 +80,7 @@ func Start(stage session.Stage) (*Client, error) {
 		Kept: map[string]string{}, OnNote: stage.Explain, Spawn: c.schedule,
 	}
 	c.startEngine()
+	c.stampFiles()
 	return c, c.play(func() {
 		c.classic("SessionStart", fields{"source": "startup"})
 		c.sessionStart()
@@ -87,7 +94,7 @@ func (c *Client) startEngine() {
 }
 
 func (c *Client) sessionStart() {
-	c.notify(lang.SessionStart.Name, fields{"cwd": c.stage.Dir, "isInteractive": false})
+	c.notify(lang.SessionStart.Name, fields{"cwd": c.stage.Dir, "isInteractive": c.stage.IsInteractive, "surface": map[bool]string{true: "terminal"}[c.stage.IsInteractive]})
 }
 
 // Reload implements session.Client.
@@ -117,15 +124,20 @@ func (c *Client) Say(text string) error {
 	return c.play(func() {
 		name, _, _ := strings.Cut(text, " ")
 		if command, ok := c.offered[name].(protocol.Command); ok && command.Immediate && c.working {
-			c.command(text)
+			c.command(text, c.person())
 			return
 		}
 		c.exclusively(func() {
-			if !c.command(text) {
-				c.prompt(text, fields{"kind": "sdk"})
+			if !c.command(text, c.person()) {
+				c.prompt(text, c.person())
 			}
 		})
 	})
+}
+
+// person is the origin of what they send.
+func (c *Client) person() fields {
+	return fields{"kind": map[bool]string{false: "sdk", true: "composer"}[c.stage.IsInteractive]}
 }
 
 // Respond implements session.Client.
@@ -161,7 +173,9 @@ func (c *Client) Decide(approve bool) error {
 
 // Interrupt implements session.Client.
 func (c *Client) Interrupt() error {
-	c.main.interrupted = c.working
+	if c.main.interrupted = c.working; c.working {
+		c.spawn(func() { c.classic("Interrupt", fields{"source": "user", "reason": "stop"}) })
+	}
 	return c.Settle()
 }
 
@@ -169,7 +183,7 @@ func (c *Client) Interrupt() error {
 func (c *Client) Exit() error {
 	c.exited = true
 	c.main.interrupted = true
-	c.spawn(func() { c.notify(lang.SessionEnd.Name, c.ending("other")) })
+	c.spawn(func() { c.end("other") })
 	c.run()
 	c.advance(exitTime)
 	for _, p := range c.processes {
@@ -181,6 +195,7 @@ func (c *Client) Exit() error {
 
 // Wait implements session.Client.
 func (c *Client) Wait(d time.Duration) error {
+	c.stampFiles()
 	c.advance(d)
 	return c.driver.Err
 }
@@ -200,10 +215,10 @@ func (c *Client) State() session.State {
 	}
 	claudeAsks := c.asker(session.Claude) != nil
 	return session.State{
-		Asking: map[session.Agent]bool{session.Claude: claudeAsks, session.Subagent: c.asker(session.Subagent) != nil},
-		Held:   c.raising > 0 || c.working && !claudeAsks,
-		Dialog: len(c.dialogs) > 0,
-		Panes:  c.panes,
+		Asking:   map[session.Agent]bool{session.Claude: claudeAsks, session.Subagent: c.asker(session.Subagent) != nil},
+		Held:     c.raising > 0 || len(c.questions) > 0 || c.working && !claudeAsks,
+		Dialog:   len(c.dialogs) > 0,
+		Question: len(c.questions) > 0,
 	}
 }
 

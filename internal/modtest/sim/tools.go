@@ -3,7 +3,6 @@ package sim
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -27,6 +26,13 @@ func (c *Client) callAll(a *agent, calls []session.Call) {
 		uses[i] = fields{"tool": calls[i].Tool, "input": calls[i].Input, "text": told[i][0]}
 	})
 	a.unsent = append(a.unsent, slices.Concat(told...)...)
+	var batch []fields
+	for _, call := range calls {
+		batch = append(batch, fields{"tool_name": call.Tool, "tool_input": call.Input})
+	}
+	if !a.interrupted {
+		c.classic("PostToolBatch", fields{"tool_calls": batch})
+	}
 	a.transcript = append(a.transcript, fields{"role": "assistant", "text": "", "toolUses": uses})
 }
 
@@ -35,31 +41,42 @@ func (c *Client) call(a *agent, call session.Call) []string {
 	if own := c.stage.OwnTool(call.Tool); own != "" && c.offered[strings.TrimPrefix(own, lang.ToolName(c.stage.Pack.Name, ""))] == nil {
 		return []string{"No such tool available: " + own}
 	}
-	id := c.newID("toolu")
+	o, context := c.raiseCall(a, call, c.newID("toolu"))
+	switch {
+	case o.denied():
+		return []string{strings.Join(slices.Concat([]string{o.Reason}, o.Context), "\n\n")}
+	case o.Decision.Answers():
+		return slices.Concat([]string{o.Reason}, context, o.Context)
+	}
+	return slices.Concat([]string{lang.Format(o.result["text"])}, context, o.Context)
+}
+
+// raiseCall also returns what one of the mod's own tools has told Claude.
+func (c *Client) raiseCall(a *agent, call session.Call, id string) (o outcome, context []string) {
 	e := merged(a.mark(fields{"tool": call.Tool, "tool_use_id": id}), call.Input)
-	var context []string
-	o := c.raise(lang.ToolCall.Name, e, a, func(e fields) protocol.Outcome {
-		call.Input = maps.Clone(e)
-		maps.DeleteFunc(call.Input, func(name string, _ any) bool { return slices.Contains(lang.HostArguments(), name) })
+	o = c.raise(lang.ToolCall.Name, e, a, func(e fields) protocol.Outcome {
+		call.Input = session.Arguments(e)
 		if refusal := c.permit(a, call, id); refusal != "" {
-			return protocol.Outcome{Result: failed(refusal)}
+			return protocol.Outcome{Result: merged(failed(refusal), fields{"isRefused": true})}
 		}
 		c.see(session.ToolRan, session.DescribeCall(call.Tool, call.Input))
+		result, began := fields(nil), c.now
 		if c.stage.OwnTool(call.Tool) == "" {
-			return protocol.Outcome{Result: c.runTool(a, call, id), Ran: true}
+			result = c.runTool(a, call, id)
+		} else if served := c.raise(lang.OwnTool.Name, e, a, giving(nil)); served.denied() {
+			result, context = failed(served.Reason), served.Context
+		} else {
+			result, context = fields{"text": served.Reason, "result": served.Reason}, served.Context
 		}
-		served := c.raise(lang.OwnTool.Name, e, a, giving(nil))
-		context = served.Context
-		if served.denied() {
-			return protocol.Outcome{Result: failed(served.Reason), Ran: true}
+		after := fields{"tool_name": call.Tool, "tool_input": call.Input, "tool_use_id": id, "duration_ms": c.now.Sub(began).Milliseconds()}
+		if result["isError"] == true {
+			c.classic("PostToolUseFailure", merged(after, fields{"error": result["text"]}))
+		} else {
+			c.classic("PostToolUse", merged(after, fields{"tool_response": result["result"]}))
 		}
-		return protocol.Outcome{Result: fields{"text": served.Reason, "result": served.Reason}, Ran: true}
+		return protocol.Outcome{Result: result, Ran: true}
 	})
-	text := lang.Format(o.result["text"])
-	if o.Decision.Answers() {
-		text = o.Reason
-	}
-	return slices.Concat([]string{text}, context, o.Context)
+	return o, context
 }
 
 // permit is the permission check, which returns why the call may not run, or "".
@@ -108,7 +125,16 @@ func failed(text string) fields {
 
 func (c *Client) runTool(a *agent, call session.Call, id string) fields {
 	printed := strings.TrimRight(call.Prints, "\n")
-	switch {
+	c.now = c.now.Add(call.Takes)
+	switch answer, isMadeUp := c.stage.World.Tools()[call.Tool]; {
+	case isMadeUp && answer.IsError:
+		return failed(answer.Text)
+	case isMadeUp:
+		return fields{"text": answer.Text, "result": answer.Record(call.Tool, call.Input)}
+	case slices.Contains([]string{"TaskCreate", "TaskUpdate", "TaskGet", "TaskList"}, call.Tool):
+		return c.useTasks(call)
+	case call.Tool == "TodoWrite":
+		return fields{"text": "Todos have been modified successfully.", "result": fields{"oldTodos": []any{}, "newTodos": call.Input["todos"]}}
 	case call.Code != 0:
 		return failed(strings.TrimSpace(fmt.Sprintf("Exit code %d\n%s", call.Code, printed)))
 	case call.Tool == "Agent":
@@ -127,7 +153,7 @@ func (c *Client) runTool(a *agent, call session.Call, id string) fields {
 	case strings.HasPrefix(call.Tool, "mcp__"):
 		return fields{"text": printed, "result": printed}
 	}
-	return fields{"text": printed, "result": fields{"stdout": printed, "stderr": "", "interrupted": false}}
+	return fields{"text": printed, "result": session.ToolAnswer{Text: printed}.Record(cmp.Or(map[string]string{"Monitor": "Bash"}[call.Tool], call.Tool), call.Input)}
 }
 
 // useFile plays a file tool, which the permission check has kept to the test's own files.
@@ -147,7 +173,7 @@ func (c *Client) useFile(call session.Call) (string, error) {
 			content = strings.Replace(old, arg("old_string"), arg("new_string"), 1)
 		}
 	}
-	c.written[path] = c.now
+	defer c.stamp(path, true)
 	return "The file " + path + " has been updated.", host.WriteFile(protocol.WriteFile{Path: path, Text: content})
 }
 
@@ -164,7 +190,7 @@ func (c *Client) startSubagent(parent *agent, input fields, id string) fields {
 	task := ""
 	o := c.raise(lang.AgentSpawn.Name, e, parent, func(e fields) protocol.Outcome {
 		sub.kind, sub.description, task = lang.Format(e["subagentType"]), lang.Format(e["description"]), lang.Format(e["prompt"])
-		sub.model, c.subagents = cmp.Or(lang.Format(e["model"]), parent.model), append(c.subagents, sub)
+		sub.model, c.subagents = cmp.Or(session.ModelID(lang.Format(e["model"])), parent.model), append(c.subagents, sub)
 		return protocol.Outcome{Result: fields{"agentId": sub.id, "model": sub.model}}
 	})
 	if o.result == nil {

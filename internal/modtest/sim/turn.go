@@ -85,12 +85,17 @@ func (c *Client) step(a *agent, turn string, index int) (response session.Respon
 	a.messages += len(a.unsent)
 	e := a.mark(fields{"turnId": turn, "index": index, "model": a.model, "effort": c.stage.Effort, "messageCount": a.messages})
 	o := c.raise(lang.TurnStep.Name, e, a, func(e fields) protocol.Outcome {
-		response = c.askModel(a, lang.Format(e["model"]))
+		model := session.ModelID(lang.Format(e["model"]))
+		if a == &c.main {
+			c.effort = lang.Format(e["effort"])
+		}
+		response = c.askModel(a, model)
 		if a.interrupted {
 			return protocol.Outcome{}
 		}
 		a.tokens = cmp.Or(response.Tokens, session.InputTokens)
-		a.usage = merged(response.Usage(), fields{"model": cmp.Or(response.Model, lang.Format(e["model"]))})
+		a.usage = merged(response.Usage(), fields{"model": cmp.Or(response.Model, model)})
+		c.stream(a, turn, response.Text)
 		result := fields{"turnId": turn, "index": index, "answer": response.Text, "stopReason": "end_turn", "usage": a.usage}
 		uses := []fields{}
 		for _, call := range response.Calls {
@@ -102,8 +107,22 @@ func (c *Client) step(a *agent, turn string, index int) (response session.Respon
 	a.messages++
 	if o.denied() {
 		return session.Response{Text: o.Reason}
+	} else if answer, isRewritten := o.Result["answer"]; isRewritten && response.Text != "" {
+		response.Text = lang.Format(answer)
+	}
+	if a == &c.main && response.Text != "" {
+		c.classic("MessageDisplay", fields{"delta": response.Text, "index": 0, "final": true})
 	}
 	return response
+}
+
+func (c *Client) stream(a *agent, turn, text string) {
+	answer := ""
+	for _, piece := range session.Pieces(text) {
+		if answer += piece; piece != "" {
+			c.notify(lang.TurnStream.Name, a.mark(fields{"text": piece, "answer": answer, "turnId": turn}))
+		}
+	}
 }
 
 // askModel waits for the script to play the model.

@@ -34,7 +34,7 @@ func Generate(actions []*lang.Action) []byte {
 			"conditions": oneOrMore(ref("text"), 0),
 			"hook":       hook(),
 			"step":       step(actions),
-			"steps":      anyOf(ref("step"), list(ref("step"), 1), pattern(spec.LabelPattern)),
+			"steps":      anyOf(ref("step"), list(anyOf(ref("step"), object{"const": "sound"}), 1), pattern(spec.LabelPattern)),
 			"part":       part(),
 			"parts":      oneOrMore(ref("part"), 1),
 		},
@@ -91,6 +91,8 @@ func shape(key spec.Key) object {
 		return object{"type": "object", "propertyNames": pattern(cmp.Or(key.Pattern, ".")), "additionalProperties": shape(*key.Entry)}
 	case key.Of == &spec.Option:
 		return option()
+	case key.Of == &spec.Cell:
+		return oneOrMore(section(spec.Cell), 1)
 	case key.Name == "text":
 		return anyOf(ref("text"), object{"type": "null"})
 	case key.Name == "name":
@@ -109,7 +111,12 @@ func shape(key spec.Key) object {
 	case lang.ValueForm:
 		return object{}
 	case lang.KeysForm:
+		if short := key.Of.Short(); short != nil && spec.FindPartKind(key.Name) != nil {
+			return anyOf(object{"not": object{"type": []string{"object", "null"}}}, section(*key.Of))
+		}
 		return section(*key.Of)
+	case lang.NamedPartsForm:
+		return object{"type": "object", "minProperties": 1, "additionalProperties": anyOf(ref("text"), object{"type": "null"}, ref("part"))}
 	case lang.ModsForm:
 		return oneOrMore(anyOf(object{"type": "string"}, section(*key.Of)), 1)
 	default:
@@ -169,7 +176,7 @@ func step(actions []*lang.Action) object {
 	schema["oneOf"] = requiring(mains...)
 	schema["dependencies"] = object{
 		"as":   anyOf(requiring(named...)...),
-		"else": object{"required": []string{"do"}, "anyOf": requiring("when", "unless")},
+		"else": anyOf(requiring("when", "unless")...),
 	}
 	return schema
 }

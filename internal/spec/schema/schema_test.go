@@ -60,8 +60,10 @@ func archived(t *testing.T, glob string) (manifests [][]byte) {
 		if filepath.Ext(name) == ".yaml" {
 			manifests = append(manifests, data)
 		}
-		for _, f := range txtar.Parse(data).Files {
-			if f.Name == "mod.yaml" {
+		files := txtar.Parse(data).Files
+		for i, f := range files {
+			isOnlyWarned := i+1 < len(files) && files[i+1].Name == "output" && bytes.Count(files[i+1].Data, []byte("mod.yaml:")) == bytes.Count(files[i+1].Data, []byte(": warning: "))
+			if f.Name == "mod.yaml" && !isOnlyWarned {
 				manifests = append(manifests, f.Data)
 			}
 		}

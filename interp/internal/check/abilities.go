@@ -37,13 +37,19 @@ var (
 	optionOnly = lazy.Regexp(`^\s*options\.(\w+)\s*$`)
 )
 
+// isGiven reports whether a key is there, and as a switch may be on.
+func isGiven(key *lang.Key, n *yamltree.Node) bool {
+	on, err := spec.ParseSwitch(n.String())
+	return n != nil && (key.Form != lang.SwitchForm || on || err != nil)
+}
+
 // canWith notes the ability of an action's key.
 func (c *checker) canWith(key *lang.Key, n *yamltree.Node) {
 	if key.Can == "" {
 		return
 	}
-	if on, err := spec.ParseSwitch(n.Text); key.Form == lang.SwitchForm {
-		if on || err != nil {
+	if key.Form == lang.SwitchForm {
+		if isGiven(key, n) {
 			c.can(key.Can, "")
 		}
 		return
@@ -101,7 +107,8 @@ func (c *checker) listAbilities() {
 		"see the whole conversation":               c.scope.Reads["session.messages"],
 		"keep values from one session to the next": c.scope.Ops[protocol.Save{}.Op()],
 		"keep records on your computer":            m.Metrics,
-		"draw panes or bands":                      len(m.Views) > 0,
+		"see what you type":                        c.scope.Reads["session.draft"],
+		"draw panes or bands":                      len(m.Panes) > 0 || m.HasBand,
 	} {
 		if holds {
 			c.can(what, "")

@@ -26,7 +26,10 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 		at.hook.ChangesResult = true
 		c.needs(protocol.ReadFile{}, protocol.WriteFile{}) // A large result is in a file too.
 	}
-	c.canDo(action.Can, at.hook.Hook)
+	at.hook.RewritesResult = at.hook.RewritesResult || at.after && action.SeesAll
+	if !slices.ContainsFunc(action.Keys, func(key lang.Key) bool { return key.SaysAll && isGiven(&key, n.Get(key.Name)) }) {
+		c.canDo(action.Can, at.hook.Hook)
+	}
 	c.uses(action.Name, s.Pos)
 	if at.after {
 		c.uses(action.Name+" in after", s.Pos)
@@ -40,7 +43,7 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	var inputs lang.Taint
 	for _, pair := range c.longForm(action, s.Pos, n) {
 		c.uses(action.Name+"."+pair.Key.Text, pair.Key.Pos)
-		given := lang.Given{Name: pair.Key.Text, Pos: pair.Key.Pos, ValuePos: pair.Value.Pos}
+		given := lang.Given{Name: pair.Key.Text, Pos: pair.Key.Pos, ValuePos: pair.Value.Pos, Text: pair.Value.Text}
 		switch key := cmp.Or(findKey(action, pair.Key.Text), action.Rest); {
 		case key == nil:
 			continue
@@ -49,7 +52,9 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 		case key.Form == lang.CollectionForm:
 			collections = append(collections, pair)
 		default:
-			given.Type = c.arg(s, site, key, pair, at)
+			if given.Type = c.arg(s, site, key, pair, at); action.SeesAll {
+				c.noteRewrite(pair.Key.Text, given.Type)
+			}
 		}
 		inputs |= given.Type.DeepTaint() & lang.Private
 		site.Given = append(site.Given, given)
@@ -82,10 +87,13 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	}
 	at.hook.Insists = at.hook.Insists || site.Insists
 	c.listen(site.Listens...)
+	if site.MayGoUnanswered && !at.background && !at.after && step.Get("as") != nil {
+		at.hook.questions = append(at.hook.questions, step.Get("as"))
+	}
 	if action.Result == nil {
 		return nil
 	}
-	return new(action.Result.Tainted(inputs))
+	return new(cmp.Or(site.Result, action.Result).Tainted(inputs))
 }
 
 // longForm returns an action's keys, however it is written.
@@ -160,6 +168,9 @@ func (c *checker) arg(s *plan.Step, site *lang.Site, key *lang.Key, pair yamltre
 	}
 	if s.Decides != "" && name == "reason" {
 		s.Reason = n.Text
+	}
+	if c.needs(key.Ops...); key.Ops != nil {
+		s.Variant = name
 	}
 	c.Args = append(c.Args, Arg{n, key})
 	before := len(*c.Problems)

@@ -82,7 +82,7 @@ var afterToolNames = []string{"PostToolUse", "PostToolUseFailure", "AfterTool", 
 func (c *checker) unknownEvent(n *yamltree.Node) string {
 	d := c.Problems.Errorf(n.Pos, checks.UnknownEvent, "there is no event %q", n.Text)
 	name := strings.TrimPrefix(n.Text, "classic.")
-	if _, ok := prose.Nearest(name, afterToolNames); ok && !strings.HasPrefix(strings.ToLower(name), "pre") {
+	if _, ok := prose.Nearest(name, afterToolNames); ok && !strings.HasPrefix(strings.ToLower(name), "pre") && name != "PostToolBatch" {
 		d.Hintf("Write tool.call, and put the steps under after instead of do.").Replace(n.Locate(0), n.Text, lang.ToolCall.Name).Guess()
 		return ""
 	}
@@ -102,7 +102,8 @@ func (c *checker) unknownEvent(n *yamltree.Node) string {
 	case strings.ContainsAny(n.Text, ", |"):
 		d.Hintf("For several events, put each on a line of its own, starting with a dash.")
 	default:
-		d.Hintf("Use %s.", prose.Or(append(titles, "any")))
+		common := slices.DeleteFunc(titles, func(title string) bool { return strings.HasPrefix(title, "classic.") })
+		d.Hintf(`Use %s. "modctl docs events" has the classic ones too.`, prose.Or(append(common, "any")))
 	}
 	return meanings[nearest]
 }

@@ -72,7 +72,7 @@ func (c *checker) add(h *Hook) {
 func (c *checker) start(h *Hook) place {
 	at := place{hook: h, scope: c.scope.Nested()}
 	at.scope.DeclareAll(exprs.HostNames)
-	at.scope.DeclareAll(exprs.Names{"state": c.kept.state, "saved": c.kept.saved})
+	at.scope.DeclareAll(exprs.Names{"session": c.kept.afterRewrites(lang.Session.Type), "state": c.kept.state, "saved": c.kept.saved})
 	at.scope.Explain = explainAbsence(h)
 	return at
 }
@@ -108,6 +108,7 @@ func (c *checker) hook(n *yamltree.Node) *Hook {
 	if c.events(h) {
 		h.Named = h.Events
 		event, result = eventTypes(h.Events, h.Tools)
+		event, result = c.kept.afterRewrites(event), c.kept.afterRewrites(result)
 	}
 
 	at := c.start(h)
@@ -144,6 +145,23 @@ func (c *checker) phases(h *Hook, at place, result lang.Type) {
 	at.after = true
 	h.after = at.snapshot()
 	h.After = c.steps(after, "after", at)
+	c.refuseUnanswered(h, at)
+}
+
+// refuseUnanswered ends a guard's do with a refusal for each question whose ok it never looks at.
+func (c *checker) refuseUnanswered(h *Hook, at place) {
+	at.after = false
+	canRefuse := h.Refuses && !slices.ContainsFunc(h.Events, func(ev *lang.Event) bool { return !h.Guards(ev) })
+	for _, name := range h.questions {
+		if canRefuse && !h.Reads[name.Text+".ok"] && c.Problems.FirstError() == nil {
+			pair := func(key, value string) yamltree.Pair {
+				return yamltree.Pair{Key: scalarAt(name.Pos, key), Value: scalarAt(name.Pos, value)}
+			}
+			h.Do = append(h.Do, c.step(&yamltree.Node{Kind: yamltree.Map, Pos: name.Pos, Pairs: []yamltree.Pair{
+				pair("when", fmt.Sprintf("%s != nil and not %[1]s.ok", name.Text)), pair("deny", "This needs the person's answer to a question, and none came."),
+			}}, at))
+		}
+	}
 }
 
 // guardsReading reports whether a hook keeps files from being read, in a way that suits an @ mention too.
@@ -166,6 +184,8 @@ func explainAbsence(h *Hook) func(string) string {
 			return "There is no event here. Have a hook keep what you need in state."
 		case (owner == "state" || owner == "saved") && field != "":
 			return fmt.Sprintf("Declare it, with its first value, under \"%s:\" at the top of the mod.", owner)
+		case name == "value":
+			return "value exists only in the do of an input or a select."
 		case name == "line":
 			return "line exists only in the lines of a spawn."
 		case owner == "options" && field != "":

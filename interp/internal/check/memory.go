@@ -25,7 +25,7 @@ type keptTypes struct {
 
 func (k *keptTypes) hasNews() bool {
 	next := keptTypes{names: k.names, first: k.first, learnt: k.assigned}
-	return !reflect.DeepEqual(next.typeOf("state"), k.state) || !reflect.DeepEqual(next.typeOf("saved"), k.saved)
+	return !reflect.DeepEqual(next.typeOf("state"), k.state) || !reflect.DeepEqual(next.typeOf("saved"), k.saved) || len(next.rewritten()) > len(k.rewritten())
 }
 
 // has reports whether state or saved has a field of this name.

@@ -24,10 +24,12 @@ func (c *checker) offer(key string, pair yamltree.Pair, section spec.Section, ev
 	if description := n.Get("description"); description != nil {
 		h.Offer.Description = c.shown(description, lang.TextForm, "description", at.scope)
 	}
+	if hint := n.Get("hint"); hint != nil {
+		h.Offer.Hint = c.shown(hint, lang.TextForm, "hint", at.scope)
+	}
 	at.scope.Declare("e", e)
 	at.conditional = true
 	h.Do = c.steps(n.Get("do"), "do", at)
-	c.add(h)
 	return h
 }
 
@@ -40,6 +42,8 @@ func (c *checker) commands(root *yamltree.Node) {
 			if h.Offer.Immediate {
 				c.Plan.Immediate = append(c.Plan.Immediate, h.ID)
 			}
+			c.shortcut(h, pair.Value)
+			c.add(h)
 			c.Plan.Commands = append(c.Plan.Commands, h.ID)
 			c.needs(protocol.Command{})
 			c.serve(lang.Trigger{Event: event.Name})
@@ -68,6 +72,7 @@ func (c *checker) ownTools(root *yamltree.Node) {
 			continue
 		}
 		h.Offer.Input = input
+		c.add(h)
 		c.needs(protocol.Tool{})
 		pattern := filter.ToolPattern(filter.ToolMatcher(lang.ToolName("*", h.ID)))
 		c.serve(lang.Trigger{Event: lang.OwnTool.Name, Tools: pattern, Guards: true})

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/modctl/modctl/internal/yamltree"
@@ -12,14 +13,17 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// shortestPeriod keeps a timer from spinning.
-const shortestPeriod = 100 * time.Millisecond
+// shortestPeriod keeps a timer from spinning. Claude Code draws a pane about this often at most.
+const shortestPeriod = 30 * time.Millisecond
 
 // pace checks how often a hook runs. keys counts the Keys given out so far.
 func (c *checker) pace(h *Hook, keys map[string]int) {
 	h.Every, h.Cooldown = c.period(h.Node, "every", shortestPeriod), c.period(h.Node, "cooldown", 0)
 	if h.Once == plan.OncePerTurn {
 		c.listen(lang.TurnComplete.Name)
+		if slices.Contains(h.Events, lang.PromptSubmit) || slices.Contains(h.Events, lang.PromptMention) {
+			c.listen(lang.PromptSubmit.Name) // A refused prompt ends its turn too.
+		}
 	}
 	if h.Once == "" && h.Cooldown == nil {
 		return

@@ -33,10 +33,16 @@ func (c *checker) parts(n *yamltree.Node, key string, at place) (parts []*plan.P
 
 func (c *checker) misplacedInPart(key string) string {
 	if c.action(key) != nil {
-		return "A view only shows things. Steps go under the do of a button."
+		return "A view only shows things. Steps go under the do of a button, an input or a select."
 	}
-	if slices.ContainsFunc(spec.PartKinds, func(kind spec.PartKind) bool { return kind.Of != nil && kind.Of.Has(key) }) {
-		return "It belongs to a button or link: indent it further."
+	var owners []string
+	for _, kind := range spec.PartKinds {
+		if kind.Of != nil && kind.Of.Has(key) {
+			owners = append(owners, kind.Name)
+		}
+	}
+	if owners != nil {
+		return "It belongs to " + prose.Or(owners) + ": indent it further."
 	}
 	return ""
 }
@@ -47,9 +53,34 @@ func (c *checker) part(n *yamltree.Node, at place) *plan.Part {
 	part := &plan.Part{Pos: n.Pos, Loop: loop, Conditions: c.conditions(n, at.scope)}
 	if kind := c.partKind(n); kind != nil {
 		part.Kind = kind.Name
+		c.checkFit(kind, n, at.stands)
 		c.partKeys(part, n, append([]spec.Key{kind.Key}, kind.Styles...), at)
 	}
 	return part
+}
+
+// checkFit reports a part that Claude Code would not draw in this place, and notes what the others need.
+func (c *checker) checkFit(kind *spec.PartKind, n *yamltree.Node, site spec.Site) {
+	pos := n.KeyPos(kind.Name)
+	switch c.uses("part: "+kind.Name, pos); {
+	case kind.Name == "original" && site.IsOwn():
+		c.Problems.Errorf(pos, checks.MisplacedKey, "nothing would have stood in a %s, so there is no original", site.Name).Hintf(`It is for a view with a line such as "in: tool-call".`)
+	case kind.Name == "original" && !c.flag(n, "original"):
+		c.Problems.Errorf(pos, checks.WrongValue, "original can only be true").Hintf("To leave it out, remove the part or give it a when.")
+	case (kind.Name == "input" || kind.Name == "select") && !site.IsOwn(), (kind.Name == "button" || kind.Name == "image") && site.Name == spec.Permission:
+		c.Problems.Errorf(pos, checks.MisplacedKey, "Claude Code takes no %s in %s", kind.Name, site.Name).Hintf("Put it in a pane or the band.")
+	case kind.Name == "image":
+		c.needs(protocol.Picture{})
+		c.reads("session.cwd")
+	}
+	for _, style := range spec.LayoutStyles {
+		if n.Get(style.Name) == nil {
+			continue
+		}
+		if c.uses("layout", pos); site.Name == spec.Permission && (style.Name == "width" || style.Name == "grow") {
+			c.Problems.Errorf(n.KeyPos(style.Name), checks.MisplacedKey, "Claude Code takes no %s above the permission dialog", style.Name)
+		}
+	}
 }
 
 // partKeys checks those of the keys that a group has.
@@ -57,8 +88,14 @@ func (c *checker) partKeys(part *plan.Part, group *yamltree.Node, keys []spec.Ke
 	for _, key := range keys {
 		switch n := group.Get(key.Name); {
 		case n == nil, n.Kind == yamltree.Empty && key.Name == "text":
+		case key.Of == &spec.Cell:
+			part.Children = c.cells(n, at)
 		case key.Form == lang.PartsForm:
 			part.Children = c.parts(n, key.Name, at)
+		case key.Form == lang.NamedPartsForm:
+			part.Children = c.tableRows(group, at)
+		case key.Form == lang.KeysForm && key.Of.Short() != nil && (n.Kind == yamltree.Scalar || n.Kind == yamltree.List):
+			part.Args = append(part.Args, c.drawn(n, *key.Of.Short(), at.scope))
 		case key.Form == lang.KeysForm:
 			misplaced := nowhere
 			if key.Of.Has("do") {
@@ -68,22 +105,80 @@ func (c *checker) partKeys(part *plan.Part, group *yamltree.Node, keys []spec.Ke
 				c.partKeys(part, n, key.Of.Keys, at)
 			}
 		case key.Form == lang.StepsForm:
-			pressed := place{hook: &Hook{Hook: &plan.Hook{Hook: lang.Hook{Events: []*lang.Event{lang.Press}}}}, scope: at.scope.Nested(), conditional: true}
-			pressed.scope.Reads = c.scope.Reads
-			part.Do = c.steps(n, key.Name, pressed)
-		default:
+			inner := at.snapshot()
+			if part.Kind != "button" {
+				inner.scope.Declare("value", valueOf(part))
+			}
+			part.Do = c.reaction(n, key.Name, lang.Press, inner)
+		case key.Set != nil:
 			part.Args = append(part.Args, c.drawn(n, key, at.scope))
 		}
 	}
 }
 
+// valueOf is the type of what is typed or picked. One of some options that are written out gives nothing away.
+func valueOf(part *plan.Part) lang.Type {
+	for _, arg := range part.Args {
+		if options, ok := arg.Value.(plan.List); ok && !slices.ContainsFunc(options, func(option plan.Value) bool {
+			template, _ := option.(plan.Template)
+			return !template.Constant()
+		}) {
+			return lang.Text.Type()
+		}
+	}
+	return lang.Text.Type().Tainted(lang.Private)
+}
+
+func (c *checker) cells(n *yamltree.Node, at place) (cells []*plan.Part) {
+	for _, item := range n.Each() {
+		if c.group(item, spec.Cell, nowhere) {
+			loop, endLoop := c.loop(item, at.scope)
+			cell := &plan.Part{Kind: spec.CellKind, Pos: item.Pos, Loop: loop, Conditions: c.conditions(item, at.scope)}
+			c.partKeys(cell, item, spec.Cell.Keys, at)
+			cells = append(cells, cell)
+			endLoop()
+		}
+	}
+	return cells
+}
+
+// tableRows gives the row of headings, and the row that is repeated.
+func (c *checker) tableRows(table *yamltree.Node, at place) []*plan.Part {
+	loop, endLoop := c.loop(table, at.scope)
+	defer endLoop()
+	head, body := &plan.Part{Kind: "row", Pos: table.Pos}, &plan.Part{Kind: "row", Pos: table.Pos, Loop: loop}
+	text := func(n *yamltree.Node) *plan.Part {
+		if n.Kind != yamltree.Map {
+			n = &yamltree.Node{Kind: yamltree.Map, Pos: n.Pos, Pairs: []yamltree.Pair{{Key: scalarAt(n.Pos, "text"), Value: n}}}
+		} else if n.Get("text") == nil || n.Get("for") != nil || n.Get("when") != nil || n.Get("unless") != nil {
+			c.Problems.Errorf(n.Pos, checks.WrongType, "a column has a text for each row, with its colour and the like, and no for, when or unless")
+			return new(plan.Part)
+		}
+		c.group(n, spec.Part, c.misplacedInPart)
+		return c.part(n, at)
+	}
+	for _, column := range c.entries(table, "columns") {
+		head.Children, body.Children = append(head.Children, text(column.Key)), append(body.Children, text(column.Value))
+	}
+	c.uses("layout", table.Pos)
+	return []*plan.Part{head, body}
+}
+
 // drawn checks a key whose value is shown, or says how.
 func (c *checker) drawn(n *yamltree.Node, key spec.Key, scope *exprs.Scope) plan.Arg {
 	before := len(*c.Problems)
-	value := c.shown(n, key.Form, key.Name, scope)
+	value, t := c.value(n, &lang.Key{Form: key.Form, IsAsset: key.IsAsset}, key.Name, scope)
+	if t.DeepTaint()&lang.Secret != 0 {
+		c.exposesSecret(n.Pos)
+	}
 	if len(*c.Problems) == before {
-		if known, ok := c.known(n, value); ok {
-			if err := key.Set(new(protocol.Node), lang.Format(known)); err != nil {
+		known, ok := c.known(n, value)
+		// A value of the kind that it is sure to have shows whether that fits.
+		if sample := map[lang.Kind]any{lang.Text: "", lang.Number: 0, lang.Switch: false, lang.List: []any{}}[t.Kind]; !ok && key.Form == lang.ValueForm {
+			known, ok = sample, true
+		}
+		if ok {
+			if err := key.Set(new(spec.Draft), known); err != nil {
 				c.wrongValue(n.Pos, key.Name, err)
 			}
 		}

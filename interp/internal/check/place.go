@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
@@ -14,6 +15,8 @@ type place struct {
 	scope                          *exprs.Scope
 	after, background, conditional bool
 	looseTest                      string
+	// stands is where the view that is being checked does.
+	stands spec.Site
 	// testsWholeLine means that onlyRuns has been tested on the way here.
 	testsWholeLine bool
 }

@@ -50,7 +50,9 @@ type Hook struct {
 	// Items are the values of its filters.
 	Items []Item
 
-	actions   []*lang.Action
+	actions []*lang.Action
+	// questions are the names of the answers that may not come.
+	questions []*yamltree.Node
 	do, after place
 }
 

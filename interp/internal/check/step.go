@@ -21,13 +21,13 @@ func (c *checker) steps(n *yamltree.Node, key string, at place) []*plan.Step {
 		c.Problems.Errorf(n.Pos, checks.NoSteps, "%s has no steps", key).Hintf("List them beneath it, each starting with a dash.")
 		return nil
 	}
-	if n.Is(yamltree.Scalar) && !strings.ContainsAny(n.Text, ": ") {
+	if n.Is(yamltree.Scalar) && !strings.ContainsAny(n.Text, ": ") && c.bare(n) == n {
 		return c.namedGroup(n, at)
 	}
 	var steps []*plan.Step
 	var previous *plan.Step
 	for _, item := range n.Each() {
-		if item.Kind == yamltree.Scalar {
+		if item = c.bare(item); item.Kind == yamltree.Scalar {
 			c.textForStep(item)
 		} else if !c.isSwamped() && c.expect(item, yamltree.Map, "a step") {
 			s := c.step(item, at)
@@ -36,6 +36,15 @@ func (c *checker) steps(n *yamltree.Node, key string, at place) []*plan.Step {
 		}
 	}
 	return steps
+}
+
+// bare reads the name of an action that needs no value, such as sound, as a step. It returns any other node as it is.
+func (c *checker) bare(n *yamltree.Node) *yamltree.Node {
+	action := c.action(n.Text)
+	if action == nil || len(action.Keys) == 0 || action.Keys[0].Required || !action.Keys[0].AllowEmpty || c.groups.named[n.Text].Key != nil {
+		return n
+	}
+	return &yamltree.Node{Kind: yamltree.Map, Pos: n.Pos, Pairs: []yamltree.Pair{{Key: n, Value: scalarAt(n.Pos, "")}}}
 }
 
 var actionThenText = lazy.Regexp(`^(\w+)(:| +)\S`)
@@ -99,15 +108,15 @@ func (c *checker) round(n *yamltree.Node, at place) *plan.Step {
 		result = &lang.Type{}
 	case main.Key.Text == "do":
 		s.Do = c.steps(main.Value, "do", inner)
-		inner.testsWholeLine = at.testsWholeLine
-		s.Else = c.steps(n.Get("else"), "else", inner)
-		s.Lasting = slices.ContainsFunc(slices.Concat(s.Do, s.Else), func(s *plan.Step) bool { return s.Lasting })
 	default:
 		s.Pos = main.Key.Pos
 		result = c.use(s, c.action(main.Key.Text), n, main.Value, inner)
 	}
-	if n.Get("else") != nil && (s.Action != "" || n.Get("when") == nil && n.Get("unless") == nil) {
-		c.Problems.Errorf(n.KeyPos("else"), checks.MisplacedKey, "else needs when and do beside it in the same step")
+	inner.testsWholeLine = at.testsWholeLine
+	s.Else = c.steps(n.Get("else"), "else", inner)
+	s.Lasting = s.Lasting || slices.ContainsFunc(slices.Concat(s.Do, s.Else), func(s *plan.Step) bool { return s.Lasting })
+	if n.Get("else") != nil && n.Get("when") == nil && n.Get("unless") == nil {
+		c.Problems.Errorf(n.KeyPos("else"), checks.MisplacedKey, "else needs when or unless beside it in the same step")
 	}
 	c.nameResult(s, n, result, at.scope)
 	return s

@@ -3,11 +3,13 @@ package check
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -36,6 +38,9 @@ func (c *checker) value(n *yamltree.Node, key *lang.Key, what string, scope *exp
 		return plan.Const{Value: n.Text}, lang.Text.Type()
 	}
 	template := c.template(n, scope)
+	if key.IsAsset && len(template) > 0 && template[0].Expr == nil && !paths.IsAbs(n.Text) && !strings.HasPrefix(n.Text, "~") {
+		template = append(exprs.CheckTemplate(scalarAt(n.Pos, "${{ mod.dir }}/").Span(), scope), template...)
+	}
 	if key.Form == lang.AddressForm {
 		return plan.Address(template), template.Type()
 	}
@@ -52,7 +57,7 @@ func (c *checker) template(n *yamltree.Node, scope *exprs.Scope) plan.Template {
 
 // known works out a value that has nothing filled in, and reports what is wrong with it.
 func (c *checker) known(n *yamltree.Node, value plan.Value) (_ any, ok bool) {
-	if !isConstant(n) {
+	if parsed, ok := value.(plan.Parsed); !isConstant(n) || ok && !parsed.Constant() {
 		return nil, false
 	}
 	known, err := eval.Value(value, nil)
@@ -130,4 +135,9 @@ func (c *checker) fields(n *yamltree.Node, value func(*yamltree.Node) plan.Value
 		fields[i] = plan.Arg{Name: pair.Key.Text, Pos: pair.Value.Pos, Value: value(pair.Value)}
 	}
 	return fields
+}
+
+// scalarAt makes up a value that the author has not had to write.
+func scalarAt(pos lang.Pos, text string) *yamltree.Node {
+	return &yamltree.Node{Kind: yamltree.Scalar, Pos: pos, Text: text}
 }

@@ -2,8 +2,10 @@ package check
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/plan"
@@ -30,37 +32,97 @@ func misplacedInView(key string) string {
 }
 
 func (c *checker) view(name, n *yamltree.Node) {
+	site := spec.FindSite(c.choice(n, spec.View, "in"))
 	v := &plan.View{
 		Hook:    &plan.Hook{Hook: lang.Hook{ID: name.Text, Pos: name.Pos}},
-		Band:    c.choice(n, spec.View, "in") == "band",
+		Site:    site.Name,
 		Title:   plan.Const{Value: name.Text},
 		Refresh: c.period(n, "refresh", shortestPeriod),
 		Reads:   map[string]bool{},
+		Keys:    map[string][]*plan.Step{},
 	}
 	c.uses("views", name.Pos)
+	c.uses("in: "+site.Name, name.Pos)
 	at := c.start(&Hook{Hook: v.Hook})
 	if title := n.Get("title"); title != nil {
 		v.Title = c.shown(title, lang.TextForm, "title", at.scope)
 	}
-	at.scope.Reads = v.Reads
+	outside := at.snapshot()
+	at.scope.Reads, at.stands = v.Reads, site
 	at.scope.Declare("view", lang.ObjectOf(lang.Number.Field("width", "How many columns it has.")))
+	if !site.IsOwn() {
+		at.scope.Declare("e", c.kept.afterRewrites(siteType(site)))
+		c.can("see and redraw", siteSubjects[site.Name])
+	}
 	v.Conditions = c.conditions(n, at.scope)
 	v.Show = c.parts(n.Get("show"), "show", at)
+	c.viewKeys(v, n, outside)
+	if steps := n.Get("on_close"); steps != nil {
+		v.OnClose = c.reaction(steps, "on_close", lang.PaneClosed, outside)
+		c.uses("on_close", steps.Pos)
+	}
+	c.checkSite(v, n, site)
 	maps.Copy(c.scope.Reads, v.Reads)
-
 	c.Plan.Views = append(c.Plan.Views, v)
+
 	c.needs(protocol.Redraw{})
 	for _, event := range lang.Events() {
 		if event.Is(lang.ChangesSession) && v.ReadsSession() {
 			c.listen(event.Name)
 		}
 	}
-	if v.Band {
-		c.Plan.HasBand = true
-	} else {
+	if v.Reads["session.draft"] {
+		c.listen(lang.PromptEdit.Name, lang.PromptSubmit.Name)
+	}
+	if v.Reads[plan.PanesRead] {
+		c.uses(plan.PanesRead, name.Pos)
+	}
+	if c.Plan.HasBand = c.Plan.HasBand || site.Name == spec.Band; site.Name == spec.Pane {
 		c.Plan.Panes = append(c.Plan.Panes, v.ID)
 		c.define(lang.Pane, v.ID)
 	}
+}
+
+// siteSubjects name the sites under "It can".
+var siteSubjects = map[string]string{
+	"user-message": "your prompts", "assistant-message": "Claude's answers", spec.ToolCall: "Claude's tool calls", spec.ToolGroup: "Claude's tool calls",
+	"turn-end": "the line that closes a turn", "spinner": "the spinner", "footer": "the hints beneath the prompt", spec.Permission: "what stands above a permission dialog",
+}
+
+// siteType is that of e in a view.
+func siteType(site spec.Site) lang.Type {
+	e := lang.ObjectOf(lang.Type{Taint: lang.Private}.Named("raw", "Everything that Claude Code sent, unchecked."))
+	if site.IsAboutTool {
+		e, _ = eventTypes([]*lang.Event{lang.ToolCall}, Tools{})
+		e.Fields = slices.DeleteFunc(e.Fields, func(f lang.Field) bool { return f.Name == "agentId" || slices.Contains(lang.WorkedOutFields(), f.Name) })
+	}
+	return lang.ObjectOf(site.Fields...).Or(e)
+}
+
+// checkSite reports what Claude Code would ignore where the view stands.
+func (c *checker) checkSite(v *plan.View, n *yamltree.Node, site spec.Site) {
+	for key, fits := range map[string]bool{"keys": site.IsOwn(), "on_close": site.Name == spec.Pane, "title": site.IsOwn()} {
+		if !fits && n.Get(key) != nil {
+			c.Problems.Errorf(n.KeyPos(key), checks.MisplacedKey, "%s would do nothing in a view in %s", key, site.Name).Hintf("It is for a pane.")
+		}
+	}
+	if site.Name != spec.Permission || len(v.Show) == 0 {
+		return
+	}
+	// The dialog always stands beneath the view.
+	if last := v.Show[len(v.Show)-1]; last.Kind == "original" {
+		v.Show = v.Show[:len(v.Show)-1]
+	}
+	if hasPart(v.Show, "original") {
+		c.Problems.Errorf(n.KeyPos("show"), checks.MisplacedKey, "Claude Code draws nothing beside or beneath the permission dialog").Hintf("Make original the last part, or leave it out.")
+	}
+}
+
+// reaction checks the steps that the person's use of a view runs.
+func (c *checker) reaction(n *yamltree.Node, key string, event *lang.Event, at place) []*plan.Step {
+	inner := place{hook: &Hook{Hook: &plan.Hook{Hook: lang.Hook{Events: []*lang.Event{event}}}}, scope: at.scope.Nested(), conditional: true}
+	inner.scope.Reads = c.scope.Reads
+	return c.steps(n, key, inner)
 }
 
 // shown checks text that a person or Claude gets to see.

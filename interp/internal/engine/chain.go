@@ -46,7 +46,7 @@ func askHost(r *run) outcome {
 	}
 	out, began := passOn(r), r.task.engine.now
 	r.wentBeneath = true
-	if len(r.waiting) > 0 || r.weighs() || len(r.excepted) > 0 {
+	if len(r.waiting) > 0 || r.weighs() || len(r.excepted) > 0 || r.mayBeDropped() {
 		if err := r.task.Call(protocol.Next{Buffer: r.mayWithhold, Carry: r.advice, Suspended: r.suspend(), Changes: r.changes}, &out.beneath); err != nil {
 			out.beneath.Error = err.Error()
 		}

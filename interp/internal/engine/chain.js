@@ -34,10 +34,11 @@ async function askHost(run) {
   mods.forEach((mod) => mod.features.forEach((feature) => feature.beforeHost?.(mod, run)))
   run.wentBeneath = true
   // Unless something waits for the result, the host is left to run the chain beneath by itself.
-  if (run.waiting.length === 0 && !run.isExcepted && !(run.advice && run.event.name === 'tool.check'))
+  if (run.waiting.length === 0 && !run.isExcepted && !run.undo && !(run.advice && run.event.name === 'tool.check'))
     return { verdict: PASS, beneath: {}, millis: 0 }
   const request = { buffer: run.mayWithhold, carry: run.advice, ...run.changes }
   const beneath = { ...(await run.task.call('next', request).catch((error) => ({ error: error.message }))) }
+  if (beneath.result?.drop !== undefined) run.undo?.forEach((undo) => undo())
   for (const mod of mods) for (const { afterHost } of mod.features) if (afterHost) await afterHost(mod, run, beneath)
   return { verdict: PASS, beneath, millis: Date.now() - began }
 }

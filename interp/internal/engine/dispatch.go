@@ -22,7 +22,17 @@ func (e *Engine) dispatch(t *task, event *protocol.Event) {
 	case lang.Press.Name:
 		var press protocol.Press
 		if err = json.Unmarshal(event.Fields, &press); err == nil {
-			e.press(t, press.Handle)
+			e.press(t, press)
+		}
+	case lang.KeyPress.Name:
+		var key protocol.Key
+		if err = json.Unmarshal(event.Fields, &key); err == nil && e.takeKey(t, key) {
+			done.Decision = protocol.Reply
+		}
+	case lang.PaneOpened.Name, lang.PaneClosed.Name:
+		var pane protocol.Close
+		if err = json.Unmarshal(event.Fields, &pane); err == nil {
+			e.notePane(t, map[bool]*lang.Event{true: lang.PaneClosed, false: lang.PaneOpened}[event.Name == lang.PaneClosed.Name], pane.ID)
 		}
 	default:
 		err = e.raise(t, event, done)
@@ -62,13 +72,13 @@ func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) erro
 	done.Changes = r.changes
 	r.writeOverflow(done)
 	for _, m := range e.mods {
-		m.follow(r)
+		m.follow(r, out)
 	}
 	return nil
 }
 
 // follow does what a mod has to once the hooks of an event have run.
-func (m *mod) follow(r *run) {
+func (m *mod) follow(r *run, out outcome) {
 	switch {
 	case r.event == lang.SessionStart:
 		if !m.engine.oneShot {
@@ -84,6 +94,11 @@ func (m *mod) follow(r *run) {
 	case r.event == lang.TurnComplete && lang.Format(r.fields["agentId"]) == "":
 		m.rearmForNextTurn()
 		m.recordTurn(r.task)
+	case r.event == lang.PromptSubmit && (out.verdict.Decision == protocol.Deny || out.beneath.Result["drop"] != nil):
+		m.takeBackNotes(r)
+		if lang.Format(r.fields["turnId"]) == "" {
+			m.rearmForNextTurn()
+		}
 	}
 	m.noteSession(r.event)
 }

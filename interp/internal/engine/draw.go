@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
@@ -21,34 +23,44 @@ const (
 // A drawing is one pass over a view.
 type drawing struct {
 	*frame
-	count int
+	width, count int
 	// buttons counts them by their place in the file, to name each.
 	buttons map[lang.Pos]int
 }
 
-// draw gives the view's nodes, or else what is wrong with it.
-func (v *view) draw(t *task, width int) []protocol.Node {
-	d := drawing{frame: newFrame(v.hook, occasion(t, lang.Draw)), buttons: map[lang.Pos]int{}}
-	d.facts, d.vars["view"] = map[string]any{}, map[string]any{"width": width}
-	var nodes []protocol.Node
+// draw gives the view's nodes, or else what is wrong with it. e is the thing that is drawn, or nil in a pane or the band.
+func (v *view) draw(t *task, width int, e map[string]any) []protocol.Node {
+	d := drawing{frame: newFrame(v.hook, occasion(t, lang.Draw)), width: width, buttons: map[lang.Pos]int{}}
+	d.facts, d.vars["view"], d.vars["e"] = map[string]any{}, map[string]any{"width": width}, e
+	var drafts []spec.Draft
 	failing, err := eval.Failing(v.Conditions, d.vars)
 	if failing == nil {
-		nodes, err = d.nodes(v.Show)
+		drafts, err = d.drafts(v.Show)
 	}
 	if err != nil && !errors.Is(err, lang.ErrCancelled) {
-		return []protocol.Node{{Kind: "text", Color: "error", Text: d.report(t, err, false)}}
+		// Elsewhere, what Claude Code would have drawn matters more.
+		if message := d.report(t, err, false); e == nil {
+			return []protocol.Node{{Kind: "text", Color: "error", Text: message}}
+		}
+	}
+	return nodesOf(drafts)
+}
+
+func nodesOf(drafts []spec.Draft) (nodes []protocol.Node) {
+	for _, draft := range drafts {
+		nodes = append(nodes, draft.Node)
 	}
 	return nodes
 }
 
-func (d *drawing) nodes(all []*plan.Part) (drawn []protocol.Node, err error) {
+func (d *drawing) drafts(all []*plan.Part) (drawn []spec.Draft, err error) {
 	for _, n := range all {
 		err = d.each(n.Loop, n.Pos, func() (bool, error) {
 			if failing, err := eval.Failing(n.Conditions, d.vars); failing != nil {
 				return true, err
 			}
-			node, err := d.node(n)
-			drawn = append(drawn, node)
+			draft, err := d.draft(n)
+			drawn = append(drawn, draft)
 			return true, err
 		})
 		if err != nil {
@@ -58,26 +70,37 @@ func (d *drawing) nodes(all []*plan.Part) (drawn []protocol.Node, err error) {
 	return drawn, nil
 }
 
-func (d *drawing) node(n *plan.Part) (protocol.Node, error) {
+func (d *drawing) draft(n *plan.Part) (spec.Draft, error) {
 	if d.count++; d.count > maxNodes {
-		return protocol.Node{}, &fault{n.Pos, "view", fmt.Errorf("the view is past the limit of %d parts", maxNodes)}
+		return spec.Draft{}, &fault{n.Pos, "view", fmt.Errorf("the view is past the limit of %d parts", maxNodes)}
 	}
-	node, err := eval.Draw(n, d.vars)
+	draft, err := eval.Draw(n, d.vars)
 	if err != nil {
-		return node, err
+		return draft, err
 	}
 	m := d.hook.mod
-	node.Text = prose.Clip(strings.ReplaceAll(strings.TrimRight(m.Mask(node.Text), "\n"), "\t", "    "), longestText)
-	if node.Kind != "text" {
-		node.Text = strings.ReplaceAll(node.Text, "\n", " ")
+	if draft.Text = d.shown(draft.Text); n.Do != nil || draft.URL != "" {
+		draft.Text = strings.ReplaceAll(draft.Text, "\n", " ")
 	}
 	if n.Do != nil {
 		d.buttons[n.Pos]++
-		node.ID = fmt.Sprintf("%s-%d-%d-%d", m.Name, n.Pos.Line, n.Pos.Col, d.buttons[n.Pos])
-		node.Handle = m.engine.addButton(button{d.on(d.task), n.Do})
+		draft.ID = fmt.Sprintf("%s-%d-%d-%d", m.Name, n.Pos.Line, n.Pos.Col, d.buttons[n.Pos])
+		draft.Handle = m.engine.addButton(button{d.on(d.task), n.Do})
 	}
-	node.Children, err = d.nodes(n.Children)
-	return node, err
+	if draft.Parts, err = d.drafts(n.Children); err != nil {
+		return draft, err
+	}
+	if draft.Children = nodesOf(draft.Parts); builders[n.Kind] != nil {
+		if err := builders[n.Kind](d, &draft); err != nil {
+			return draft, &fault{n.Pos, "view", err}
+		}
+	}
+	return draft, nil
+}
+
+// shown makes text fit for the host, which drops a whole view for one control character.
+func (d *drawing) shown(text string) string {
+	return prose.Clip(strings.ReplaceAll(strings.TrimRight(d.hook.mod.Mask(text), "\n"), "\t", "    "), longestText)
 }
 
 // heightOf counts the lines that a node takes at the usual width.
@@ -87,6 +110,7 @@ func heightOf(n protocol.Node) (lines int) {
 			lines += 1 + max(len([]rune(line))-1, 0)/usualWidth
 		}
 	}
+	lines = cmp.Or(n.Height, lines+len(n.Options))
 	for i, child := range n.Children {
 		if n.Kind == "row" {
 			lines = max(lines, heightOf(child))

@@ -5,7 +5,7 @@ import { frameOn, occasion, runSteps } from './frame.js'
 import { mask } from './mod.js'
 import { newRun } from './run.js'
 
-const MAX_NODES = 2000
+export const MAX_NODES = 2000
 /** It is as much of one text as the host takes. */
 const LONGEST_TEXT = 10_000
 /** It is for measuring a pane before the host has placed it. */
@@ -14,17 +14,19 @@ export const USUAL_WIDTH = 80
 /** @typedef {{ frame: Frame, count: number, buttons: Map<string, number> }} ViewPass One pass over a view. */
 
 /**
- * Gives the view's nodes, or else what is wrong with it.
- * @type {(view: View & Hook, task: Task, width: number) => Promise<ViewNode[]>}
+ * Gives the view's nodes, or else what is wrong with it. e is the thing that is drawn, if any.
+ * @type {(view: View & Hook, task: Task, width: number, e?: Fields) => Promise<ViewNode[]>}
  */
-export async function drawView(view, task, width) {
+export async function drawView(view, task, width, e) {
   const frame = occasion(view, task, 'ui.render')
   frame.facts = new Map()
-  frame.vars.view = { width }
+  Object.assign(frame.vars, { view: { width }, e })
   try {
     return view.when && !(await view.when(frame.vars)) ? [] : await drawParts({ frame, count: 0, buttons: new Map() }, view.show)
   } catch (error) {
-    return task.isCancelled ? [] : [{ kind: 'text', color: 'error', text: await report(frame, task, error) }]
+    const text = !task.isCancelled && (await report(frame, task, error))
+    // Elsewhere, what Claude Code would have drawn matters more.
+    return text && !e ? [{ kind: 'text', color: 'error', text }] : []
   }
 }
 
@@ -44,34 +46,42 @@ async function drawParts(drawing, parts = []) {
 }
 
 /** @type {(drawing: ViewPass, part: Part) => Promise<ViewNode>} */
-async function drawPart(drawing, { line, kind, styles, children, id, do: steps }) {
+async function drawPart(drawing, { line, kind, styles, children, id, do: steps, build }) {
   const { frame, buttons } = drawing
   if (++drawing.count > MAX_NODES) throw new Fault(line, 'view', new Error(`the view is past the limit of ${MAX_NODES} parts`))
   /** @type {ViewNode} */
   const node = { kind, ...(await styles?.(frame.vars)) }
-  node.text = clip(trimEnd(mask(frame.hook.mod, node.text || node.url || ''), among('\n')).replaceAll('\t', '    '), LONGEST_TEXT)
-  if (kind !== 'text') node.text = node.text.replaceAll('\n', ' ')
+  node.text = shownText(frame, node.text || node.url || '')
+  if (id || node.url) node.text = node.text.replaceAll('\n', ' ')
   if (id) {
     buttons.set(id, (buttons.get(id) ?? 0) + 1)
     node.id = `${id}-${buttons.get(id)}`
     // A button keeps the names that were in scope where it was drawn.
     const drawn = frameOn(frame, frame.task)
-    node.press = async (task) => {
+    node.press = async (task, names) => {
       const own = frameOn({ ...drawn, run: newRun(frame.run.engine, task, 'ui.press'), rounds: 0 }, task)
+      Object.assign(own.vars, names)
       await runSteps(own, steps).catch((error) => recover(own, error))
     }
   }
   if (children) node.children = await drawParts(drawing, children)
-  return node
+  return build?.(node, frame, line) ?? node
 }
+
+/**
+ * Makes text fit for the host, which drops a whole view for one control character.
+ * @type {(frame: Frame, text: string) => string}
+ */
+export const shownText = ({ hook }, text) =>
+  clip(trimEnd(mask(hook.mod, text), among('\n')).replaceAll('\t', '    '), LONGEST_TEXT)
 
 /**
  * Counts the lines that a node takes at the usual width.
  * @type {(node: ViewNode) => number}
  */
-export function heightOf({ kind, text = '', children = [], gap = 0, border }) {
+export function heightOf({ kind, text = '', children = [], gap = 0, border, height, options = [] }) {
   const wrapped = () => text.split('\n').map((line) => Math.max(Math.ceil(characters(line).length / USUAL_WIDTH), 1))
   const heights = children.length > 0 ? children.map(heightOf) : wrapped()
   const lines = kind === 'row' ? Math.max(...heights) : heights.reduce((a, b) => a + b) + Math.max(children.length - 1, 0) * gap
-  return lines + (border ? 2 : 0)
+  return (height ?? lines + options.length) + (border ? 2 : 0)
 }

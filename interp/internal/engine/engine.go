@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -28,6 +29,7 @@ type Engine struct {
 	plugin string
 	mods   []*mod
 	screen screen
+	dice   eval.Dice
 	zone   *time.Location
 	now    int64
 	// explain, traces and logs are as in protocol.Hello.

@@ -17,6 +17,7 @@ import (
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A hook is one of the plan's, with what its mod's options decide.
@@ -36,6 +37,8 @@ type hook struct {
 	// withdrawn is set for a command or tool whose when has failed.
 	withdrawn bool
 	isView    bool
+	// calling has the tools that its steps are calling just now.
+	calling []string
 }
 
 // fillOptions fills them into the keys that are worked out once.
@@ -91,7 +94,7 @@ func (h *hook) concerns(r *run) (bool, error) {
 	if h.Offer != nil {
 		return h.isCalled(r), nil
 	}
-	if !h.matchesAgent(r) || !h.matchesTool(r) {
+	if !h.matchesAgent(r) || !h.matchesTool(r) || h.isOwnCall(r) {
 		return false, nil
 	}
 	var m match
@@ -107,6 +110,19 @@ func (h *hook) concerns(r *run) (bool, error) {
 		}
 	}
 	return true, nil
+}
+
+// isOwnCall keeps a hook that calls a tool from running for that call, and so from calling it without end.
+func (h *hook) isOwnCall(r *run) bool {
+	return slices.Contains(h.calling, r.tool()) && strings.HasPrefix(lang.Format(r.fields["tool_use_id"]), protocol.OwnCallPrefix)
+}
+
+func (h *hook) overlook(tool string) (stop func()) {
+	h.calling = append(h.calling, tool)
+	return func() {
+		i := slices.Index(h.calling, tool)
+		h.calling = slices.Delete(h.calling, i, i+1)
+	}
 }
 
 func (h *hook) matchesAgent(r *run) bool {

@@ -69,6 +69,8 @@ func (f *frame) fact(name string, read func() (any, error)) (any, error) {
 	return value, err
 }
 
+func (f *frame) Dice() *eval.Dice { return &f.task.engine.dice }
+
 func (f *frame) Programs() eval.Programs { return f.hook.mod.programs }
 
 // on returns a frame for another task, with its own copy of the names.
@@ -171,7 +173,7 @@ func (f *frame) act(s *plan.Step) (verdict *protocol.Verdict, err error) {
 	optional := f.optional
 	step := &lang.Step{
 		Task: f.task, Mod: f.hook.mod, Scene: f, Args: args, Pos: s.Pos,
-		Event: f.run.event, Fields: f.fields, Streaming: f.streaming,
+		Event: f.run.event, Fields: f.fields, Streaming: f.streaming, IsOpen: f.IsOpen, Overlook: f.hook.overlook,
 		Guards: f.task.role == foreground && f.hook.Guards(f.run.event),
 		Fault: func(t lang.Task, err error) {
 			if !optional && !errors.Is(err, lang.ErrCancelled) {

@@ -113,6 +113,8 @@ func (noHost) Session(string) (any, error)     { return nil, errNoHost }
 func (noHost) Saved() (map[string]any, error)  { return nil, errNoHost }
 func (noHost) Folders() (paths.Folders, error) { return paths.Folders{}, errNoHost }
 func (noHost) Programs() eval.Programs         { return eval.Programs{} }
+func (noHost) IsOpen(string) (bool, error)     { return false, errNoHost }
+func (noHost) Dice() *eval.Dice                { return new(eval.Dice) }
 func (noHost) Now() time.Time                  { return time.Time{} }
 func (noHost) Line() *shell.Line               { return new(shell.Line) }
 

@@ -33,7 +33,16 @@ func (f *frame) declare() (offered bool, err error) {
 		return false, err
 	}
 	description := strings.TrimSpace(f.hook.mod.Mask(lang.Format(text)))
-	var op protocol.Op = protocol.Command{Name: offer.Name, Description: strings.Join(strings.Fields(description), " "), Immediate: offer.Immediate}
+	var hint any
+	if offer.Hint != nil {
+		if hint, err = eval.Value(offer.Hint, f.vars); err != nil {
+			return false, err
+		}
+	}
+	var op protocol.Op = protocol.Command{
+		Name: offer.Name, Description: strings.Join(strings.Fields(description), " "), Immediate: offer.Immediate,
+		Hint: strings.Join(strings.Fields(f.hook.mod.Mask(lang.Format(hint))), " "),
+	}
 	if offer.Input != nil {
 		op = protocol.Tool{Name: offer.Name, Description: description, Input: offer.Input}
 	}

@@ -13,7 +13,7 @@ import { failing } from './run.js'
  * The commands and tools whose when has failed.
  * @type {() => Set<Hook>}
  */
-const newWithdrawn = () => new Set()
+export const newWithdrawn = () => new Set()
 
 /** @type {Feature} */
 export const offersFeature = {
@@ -43,14 +43,16 @@ export const ownToolsFeature = {
 }
 
 /** @type {(frame: Frame, offer: Offer) => Promise<boolean>} */
-async function declareOffer({ hook, task, vars }, { name, when, description: formula, immediate, input }) {
+async function declareOffer({ hook, task, vars }, { name, when, description: formula, immediate, input, hint }) {
   if (when && !(await when(vars))) return false
   const description = trimSpace(mask(hook.mod, await formula(vars)))
   const op = input ? 'tool' : 'command'
   await task
     .call(
       op,
-      input ? { name, description, inputSchema: input } : { name, description: splitAtSpaces(description).join(' '), immediate },
+      input
+        ? { name, description, inputSchema: input }
+        : { name, description: splitAtSpaces(description).join(' '), immediate, argumentHint: await hint?.(vars) },
     )
     .catch(failing(`the ${op} cannot be added`))
     .catch((error) => Promise.reject(new Fault(hook.line, op, error)))
@@ -99,3 +101,6 @@ export function acceptInputWithPatterns(schema, given) {
   renewBudget()
   return acceptInput(schema, given, matches)
 }
+
+/** @type {(v: Vars, text: string) => string | undefined} */
+export const hintFrom = ({ $frame: { hook } }, text) => splitAtSpaces(mask(hook.mod, text)).join(' ') || undefined

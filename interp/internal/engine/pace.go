@@ -2,6 +2,7 @@ package engine
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/modctl/modctl/interp/internal/plan"
@@ -71,6 +72,10 @@ func (m *mod) rearmForNextTurn() {
 			h.setPace(pace{RanAt: h.RanAt})
 		}
 	}
+}
+
+func (m *mod) hasSpentTurn() bool {
+	return slices.ContainsFunc(m.hooks, func(h *hook) bool { return h.Once == plan.OncePerTurn && h.Spent })
 }
 
 func (m *mod) startTimers(t lang.Task) {

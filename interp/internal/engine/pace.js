@@ -33,6 +33,28 @@ export const paceFeature = {
   },
 }
 
+/**
+ * A refused prompt ends its turn too.
+ * @type {Feature}
+ */
+export const promptTurnsFeature = {
+  beforeHost(mod, run) {
+    if (spentBy(mod, run).length > 0) (run.undo ??= []).push(() => rearmAfterRefusal(mod, run))
+  },
+  follow(mod, run, { decision }) {
+    if (decision === 'deny') rearmAfterRefusal(mod, run)
+  },
+}
+
+/** @type {(mod: Mod, run: Run) => Pace[]} */
+const spentBy = (mod, { event }) =>
+  remember(mod, newPaces).all.filter(({ once, spent }) => event.name === 'prompt.submit' && once === 'turn' && spent)
+
+/** @type {(mod: Mod, run: Run) => void} */
+function rearmAfterRefusal(mod, run) {
+  for (const pace of run.input.fields.turnId ? [] : spentBy(mod, run)) setPace(pace, false, pace.ranAt)
+}
+
 /** @type {(pace: Pace, isSpent: boolean, ranAt?: number) => void} */
 function setPace(pace, isSpent, ranAt) {
   const spent = isSpent || undefined

@@ -35,7 +35,7 @@ func (f *frame) Rewrite(fields lang.Args) error {
 		if name == "" || known.Kind == lang.Object && !isKnown && f.raw()[name] == nil {
 			return fmt.Errorf("%s has no %s to rewrite", f.tool(), field.Name)
 		}
-		value, err := asKind(field, declared.Type.Kind)
+		value, err := asKind(field, declared.Type)
 		if choices := declared.Type.Choices; choices != nil && !slices.Contains(choices, lang.Format(value)) {
 			err = fmt.Errorf("%s must be %s", field.Name, prose.Or(choices))
 		} else if path, _ := value.(string); path != "" && !paths.IsAbs(path) && (field.Name == "path" || isKnown && slices.Contains(pathArguments, name)) {
@@ -72,13 +72,21 @@ func (f *frame) argumentFor(name string) string {
 }
 
 // asKind gives a value the shape that the host expects, which would otherwise skip the mod in silence.
-func asKind(field lang.Arg, want lang.Kind) (any, error) {
+func asKind(field lang.Arg, declared lang.Type) (any, error) {
+	want := declared.Kind
 	value, _ := lang.ParseJSON([]byte(lang.JSON(field.Value))) // It has just been encoded.
 	switch got := lang.KindOf(value); {
 	case want == lang.Text && got != lang.List && got != lang.Object:
 		return lang.Format(field.Value), nil
 	case want != lang.Unknown && got != want:
 		return nil, fmt.Errorf("%s must be %s, but came out as %s", field.Name, want, got)
+	}
+	if items, _ := value.([]any); declared.Item != nil {
+		for _, name := range declared.Item.FieldNames() {
+			if slices.ContainsFunc(items, func(item any) bool { fields, _ := item.(map[string]any); return lang.KindOf(fields[name]) != lang.Text }) {
+				return nil, fmt.Errorf("each of the %s needs text as its %s", field.Name, name)
+			}
+		}
 	}
 	return value, nil
 }
@@ -94,7 +102,7 @@ func (f *frame) rewriteResult(fields lang.Args) error {
 	out, known := f.outcome, lang.ObjectOf(f.run.event.Result...)
 	for _, field := range fields {
 		declared, _ := known.Lookup(field.Name)
-		value, err := asKind(field, declared.Type.Kind)
+		value, err := asKind(field, declared.Type)
 		switch current, _ := f.vars["result"].(map[string]any); {
 		case err != nil:
 			return err

@@ -21,8 +21,8 @@ export async function rewriteEvent(frame, fields) {
     const name = run.event.isAboutTool ? argumentFor(field, tool, raw) : field
     const declared = fieldOf(known, name)
     if (!name || (known && !declared && isNil(fieldOf(raw, name)))) throw new Error(`${tool} has no ${field} to rewrite`)
-    const [kind, choices] = declared ?? []
-    const value = asKind(field, given, kind)
+    const [, choices] = declared ?? []
+    const value = asKind(field, given, declared)
     if (choices && !choices.includes(format(value))) throw new Error(`${field} must be ${orList(choices)}`)
     const isPath = typeof value === 'string' && (field === 'path' || (declared && PATH_ARGUMENTS.includes(name)))
     changed.set(name, isPath ? await locate(frame, value) : value)
@@ -45,13 +45,16 @@ function argumentFor(field, tool, raw) {
 
 /**
  * Gives a value the shape that the host expects, which would otherwise skip the mod in silence.
- * @type {(field: string, given: Value, wanted?: string) => Value}
+ * @type {(field: string, given: Value, declared?: Declared) => Value}
  */
-function asKind(field, given, wanted) {
+function asKind(field, given, [wanted, , needed = []] = ['']) {
   const value = JSON.parse(asJSON(given))
   const got = kindOf(value)
   if (wanted === TEXT && got !== LIST && got !== GROUP) return format(given)
   if (wanted && got !== wanted) throw new Error(`${field} must be ${wanted}, but came out as ${got}`)
+  for (const name of needed)
+    if (value.some((/** @type {Value} */ item) => typeof item?.[name] !== 'string'))
+      throw new Error(`each of the ${field} needs text as its ${name}`)
   return value
 }
 
@@ -59,7 +62,7 @@ function asKind(field, given, wanted) {
 export function rewriteResult(frame, outcome, fields) {
   const { run, vars } = frame
   for (const [field, given] of Object.entries(fields)) {
-    const value = asKind(field, given, RESULT_FIELDS[run.event.name]?.[field]?.[0])
+    const value = asKind(field, given, RESULT_FIELDS[run.event.name]?.[field])
     // Unchanged, a failed command stays a failure and not a refusal.
     if (typeof value === 'string' && value === vars.result[field]) continue
     if (outcome.verdict.decision === 'reply' && field !== 'stderr') {

@@ -34,6 +34,8 @@ type run struct {
 	// excepted has the exceptions that the event has used. wentBeneath means that it has passed all the hooks.
 	excepted    []*refusal
 	wentBeneath bool
+	// delivered has the notes that waited for this prompt.
+	delivered []delivery
 	// where is worked out on first use.
 	where *paths.Folders
 	// overflow is set when the result is in a file too.
@@ -80,6 +82,12 @@ func (r *run) take(raw map[string]any) {
 		}
 		r.fields["path"] = folders.Abs(path)
 	}
+}
+
+// mayBeDropped reports whether the mods have something to undo if a plugin beneath refuses the prompt.
+func (r *run) mayBeDropped() bool {
+	e := r.task.engine
+	return r.event == lang.PromptSubmit && !e.oneShot && (len(r.delivered) > 0 || slices.ContainsFunc(e.mods, (*mod).hasSpentTurn))
 }
 
 func (r *run) noteFailure(m *mod, outcome string) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
@@ -41,7 +42,7 @@ type view struct {
 }
 
 func (v *view) paneID() string {
-	if v.Band {
+	if v.Site != spec.Pane {
 		return ""
 	}
 	return lang.PaneID(v.hook.mod.Name, v.ID)
@@ -49,16 +50,32 @@ func (v *view) paneID() string {
 
 // draw returns a pane, or all the bands beneath each other.
 func (e *Engine) draw(t *task, request protocol.Draw) (nodes []protocol.Node) {
+	if request.Site != "" {
+		return e.drawSite(t, request)
+	}
+	for _, v := range e.viewsIn(request.Pane) {
+		nodes = append(nodes, v.show(t, request.Width, nil)...)
+	}
+	return nodes
+}
+
+// viewsIn lists the view of a pane, or with no ID those in the band.
+func (e *Engine) viewsIn(pane string) (views []*view) {
 	for _, m := range e.mods {
 		for _, v := range m.views {
-			if v.paneID() == request.Pane {
-				v.shown = true
-				v.keepFresh(t)
-				nodes = append(nodes, v.draw(t, request.Width)...)
+			if v.paneID() == pane && spec.FindSite(v.Site).IsOwn() {
+				views = append(views, v)
 			}
 		}
 	}
-	return nodes
+	return views
+}
+
+// show is draw, for the screen.
+func (v *view) show(t *task, width int, e map[string]any) []protocol.Node {
+	v.shown = true
+	v.keepFresh(t)
+	return v.draw(t, width, e)
 }
 
 func (v *view) keepFresh(t *task) {
@@ -99,6 +116,8 @@ func (m *mod) noteChange(root, name string) {
 func (m *mod) noteSession(event *lang.Event) {
 	if event.Is(lang.ChangesSession) {
 		m.redrawIf((*view).ReadsSession)
+	} else if event == lang.PromptEdit || event == lang.PromptSubmit {
+		m.noteChange("session", "draft")
 	}
 }
 
@@ -113,8 +132,8 @@ func (e *Engine) addButton(b button) int {
 	return s.lastHandle
 }
 
-func (e *Engine) press(t *task, handle int) {
-	i := len(e.screen.buttons) - 1 - (e.screen.lastHandle - handle)
+func (e *Engine) press(t *task, press protocol.Press) {
+	i := len(e.screen.buttons) - 1 - (e.screen.lastHandle - press.Handle)
 	if i < 0 || i >= len(e.screen.buttons) {
 		e.redraw()
 		return
@@ -122,19 +141,33 @@ func (e *Engine) press(t *task, handle int) {
 	b := e.screen.buttons[i]
 	f := b.frame.on(t)
 	f.run, f.rounds = occasion(t, lang.Press), 0
-	if _, err := f.steps(b.steps); err != nil {
+	if press.Value != nil {
+		f.vars["value"] = *press.Value
+	}
+	f.react(b.steps)
+}
+
+// react runs the steps for something that the person has done in a view.
+func (f *frame) react(steps []*plan.Step) {
+	if _, err := f.steps(steps); err != nil {
 		f.recover(err, false)
 	}
+}
+
+func (m *mod) pane(name string) (*view, error) {
+	if i := slices.IndexFunc(m.views, func(v *view) bool { return v.ID == name && v.Site == spec.Pane }); i >= 0 {
+		return m.views[i], nil
+	}
+	return nil, fmt.Errorf("the mod has no pane %q", prose.Clip(name, 64))
 }
 
 // Show implements lang.Scene.
 func (f *frame) Show(pane string, open bool) error {
 	m := f.hook.mod
-	i := slices.IndexFunc(m.views, func(v *view) bool { return v.ID == pane && !v.Band })
-	if i < 0 {
-		return fmt.Errorf("the mod has no pane %q", prose.Clip(pane, 64))
+	v, err := m.pane(pane)
+	if err != nil {
+		return err
 	}
-	v := m.views[i]
 	if !open {
 		return f.Call(protocol.Close{ID: v.paneID()}, nil)
 	}
@@ -142,9 +175,9 @@ func (f *frame) Show(pane string, open bool) error {
 	if err != nil {
 		return err
 	}
-	body := protocol.Node{Children: v.draw(f.task, usualWidth)}
+	body := protocol.Node{Children: v.draw(f.task, usualWidth, nil)}
 	// Only the person's own doing may take the keyboard from them.
-	asked := f.task == f.run.task && (f.run.event == lang.CommandRun || f.run.event == lang.Press)
+	asked := f.task == f.run.task && (f.run.event == lang.CommandRun || f.run.event == lang.Press || f.run.event == lang.KeyPress)
 	op := protocol.Open{
 		ID: v.paneID(), Title: strings.Join(strings.Fields(m.Mask(lang.Format(title))), " "),
 		Rows: heightOf(body), Focus: asked,

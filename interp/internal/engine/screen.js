@@ -41,13 +41,28 @@ export const viewsFeature = {
  */
 export async function drawViews(engine, task, pane, width) {
   const nodes = []
-  for (const view of engine.mods.flatMap((mod) => remember(mod, newViews))) {
-    if (view.pane !== pane) continue
-    view.isShown = true
-    keepFresh(view)
-    nodes.push(...(await drawView(view, task, width)))
-  }
+  for (const view of viewsOf(engine)) if (view.pane === pane) nodes.push(...(await showView(view, task, width)))
   return nodes
+}
+
+/** @type {(engine: Engine) => LiveView[]} */
+export const viewsOf = (engine) => engine.mods.flatMap((mod) => remember(mod, newViews))
+
+/**
+ * It is drawView, for the screen.
+ * @type {(view: LiveView, task: Task, width: number, e?: Fields) => Promise<ViewNode[]>}
+ */
+export function showView(view, task, width, e) {
+  view.isShown = true
+  keepFresh(view)
+  return drawView(view, task, width, e)
+}
+
+/** @type {Feature} */
+export const draftFeature = {
+  follow(mod, { event }) {
+    if (event.name === 'prompt.edit' || event.name === 'prompt.submit') mod.noteChange?.('session', 'draft')
+  },
 }
 
 /**
@@ -65,7 +80,7 @@ function keepFresh(view) {
 
 /** @type {(engine: Engine) => void} */
 function redraw(engine) {
-  for (const mod of engine.mods) for (const view of remember(mod, newViews)) view.isShown = false
+  for (const view of viewsOf(engine)) view.isShown = false
   notifyInOrder(engine, 'redraw', {})
 }
 
@@ -108,7 +123,7 @@ export async function openPane({ task, run }, view) {
   const title = splitAtSpaces(mask(view.mod, (await view.title?.(occasion(view, task, 'ui.render').vars)) ?? '')).join(' ')
   const rows = heightOf({ kind: 'column', children: await drawView(view, task, USUAL_WIDTH) })
   // Only the person's own doing may take the keyboard from them.
-  const focus = (task === run.task && (run.event.name === 'command.run' || run.event.name === 'ui.press')) || undefined
+  const focus = (task === run.task && ['command.run', 'ui.press', 'ui.key'].includes(run.event.name)) || undefined
   const whyHidden = await task.call('open', { id: view.pane, title, rows, focus })
   if (whyHidden && isNews(view.mod, view.line))
     showToast(view.mod, task, `The pane ${title} waits for a wider window, or for a command that opens it.`)

@@ -75,7 +75,25 @@ func (m *mod) deliverNotes(r *run) {
 		r.changes.Context = append(r.changes.Context, n.opening...)
 		n.waiting = slices.DeleteFunc(n.waiting, n.isOpening)
 	case lang.PromptSubmit.Name:
+		if len(n.waiting) > 0 {
+			r.delivered = append(r.delivered, delivery{m, n.waiting})
+		}
 		r.changes.Context, n.waiting = append(r.changes.Context, n.waiting...), nil
 		m.keepNotes()
+	}
+}
+
+type delivery struct {
+	mod   *mod
+	notes []string
+}
+
+// takeBackNotes has those wait again whose prompt never reached Claude.
+func (m *mod) takeBackNotes(r *run) {
+	for _, d := range r.delivered {
+		if d.mod == m {
+			m.waiting = slices.Concat(d.notes, m.waiting)
+			m.keepNotes()
+		}
 	}
 }

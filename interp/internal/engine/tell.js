@@ -24,8 +24,10 @@ export const notesFeature = {
       addContext(run, notes.opening)
       notes.waiting = notes.waiting.filter((note) => !notes.opening.includes(note))
     } else if (run.event.name === 'prompt.submit') {
-      addContext(run, notes.waiting.splice(0))
+      const texts = notes.waiting.splice(0)
+      addContext(run, texts)
       keepNotes(mod)
+      if (texts.length > 0) (run.undo ??= []).push(() => (notes.waiting.unshift(...texts), keepNotes(mod)))
     }
   },
 }

@@ -143,6 +143,8 @@ interface Offer {
   description: Formula<string>
   when?: Formula<boolean>
   immediate?: boolean
+  hint?: Formula<string | undefined>
+  key?: string
   /** A tool's schema, and what completes its arguments or throws. */
   input?: Value
   accept?(schema: Value, input: Fields): Fields
@@ -211,6 +213,8 @@ interface Run {
   signature?: string
   isExcepted?: boolean
   wentBeneath?: boolean
+  /** What is to be done if a plugin beneath refuses the prompt. */
+  undo?: (() => void)[]
   carried?: Verdict
   advice?: Verdict
   /** It gives the verdict, with the advice where that weakens nothing. */
@@ -235,8 +239,11 @@ type Beneath = { result?: Fields; error?: string; ran?: boolean; intercepted?: b
 type Outcome = { verdict: Verdict; beneath: Beneath; millis: number }
 
 interface View extends HookPlan {
-  /** It is empty for a band. */
-  pane: string
+  /** It is empty for a band, and absent where there is a site. */
+  pane?: string
+  site?: string
+  keys?: Record<string, Step[]>
+  onClose?: Step[]
   title?: Formula<string>
   refresh?(v: Vars): number
   reads: string[]
@@ -249,7 +256,8 @@ interface Part {
   for?: Loop
   when?: Formula<boolean>
   kind: string
-  styles?: Formula<Partial<ViewNode>>
+  styles?: Formula<Partial<Draft>>
+  build?(...args: Parameters<Builder>): Soon<ViewNode>
   children?: Part[]
   id?: string
   do?: Step[]
@@ -268,8 +276,43 @@ interface ViewNode {
   url?: string
   key?: string
   id?: string
-  press?(task: Task): Promise<void>
+  press?(task: Task, names?: Fields): Promise<void>
+  italic?: boolean
+  underline?: boolean
+  strike?: boolean
+  background?: string
+  align?: string
+  width?: number
+  padding?: number
+  grow?: boolean
+  fixed?: boolean
+  /** It is set by the bridge, in Claude Code's words. */
+  alignItems?: string
+  placeholder?: string
+  value?: string
+  options?: string[]
+  language?: string
+  file?: string
+  height?: number
 }
+
+interface Draft extends ViewNode {
+  amount?: number
+  max?: number
+  amounts?: number[]
+  colors?: Fields
+  old?: string
+  new?: string
+  columns?: number
+  rows?: number
+  x?: number
+  y?: number
+}
+
+type Builder = (draft: Draft, frame: Frame, line: number) => ViewNode
+
+/** The kind of a field that can be rewritten, its choices, and the texts that each of its items needs. */
+type Declared = [string, (string[] | null)?, string[]?]
 
 type Folders = { cwd?: string; root?: string; repo?: string; home?: string }
 type Glob = { pattern: string; literal: string; anywhere: boolean; startsAtTop: boolean; excludes: boolean }

@@ -37,6 +37,8 @@ type Host interface {
 	// Saved reads all the mod's saved values.
 	Saved() (map[string]any, error)
 	Folders() (paths.Folders, error)
+	IsOpen(pane string) (bool, error)
+	Dice() *Dice
 }
 
 // Programs has trees that are compiled, each on its first use.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"path"
 	"strings"
 	"time"
@@ -77,6 +78,32 @@ var fileFunctions = []*Function{
 		Run: func(_ call, args []any) (any, error) {
 			name := strings.TrimRight(lang.Format(args[0]), `/\`)
 			return name[strings.LastIndexAny(name, `/\`)+1:], nil
+		},
+	},
+	{
+		Name: "dirname", Doc: "All of a path but its last part.",
+		Params: []lang.Field{pathParam}, Result: lang.Text.Type(),
+		Run: func(_ call, args []any) (any, error) {
+			given := lang.Format(args[0])
+			name := strings.TrimRight(given, `/\`)
+			if at := strings.LastIndexAny(name, `/\`); at >= 0 || name == "" && given != "" {
+				return cmp.Or(name[:max(at, 0)], "/"), nil
+			}
+			return ".", nil
+		},
+	},
+	{
+		Name: "files", Doc: "The full paths of the files that fit a pattern such as docs/*.md or **/*.go, from the working folder. ** leaves out .git and node_modules.",
+		Params: []lang.Field{lang.Text.Field("glob", "")}, Result: lang.ListOf(lang.Text.Type()), Looks: true,
+		Ops: []protocol.Op{protocol.Session{}, protocol.Stat{}, protocol.List{}}, Reads: folderReads,
+		Run: func(host call, args []any) (any, error) {
+			folders, err := host.Folders()
+			if err != nil {
+				return nil, err
+			}
+			found, err := workspace.New(host, folders).Files(lang.Format(args[0]))
+			items, _ := lang.Items(found)
+			return items, err
 		},
 	},
 	{

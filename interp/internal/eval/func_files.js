@@ -5,6 +5,7 @@ import { among, trimEnd } from '../js/lib/strings.js'
 import { localTime } from '../js/lib/time.js'
 import { compileGlob, matchGlobs, needTops } from '../paths/glob.js'
 import { absolute, fromRoot } from '../paths/paths.js'
+import { filesFitting } from '../workspace/wildcards.js'
 import { matchesFile, Workspace } from '../workspace/workspace.js'
 import { compileEach } from './cache.js'
 import { needKind } from './helpers.js'
@@ -73,3 +74,17 @@ export const basename = (path) => trimEnd(pathFor('basename', path), among('/\\'
 /** @type {(v: Vars, program: Value) => Promise<string | null>} */
 export const which = async (v, program) =>
   (pathFor('which', program) && (await v.$frame.task.call('which', { name: format(program) }))) || null
+
+/** @type {(path: Value) => string} */
+export function dirname(path) {
+  const given = pathFor('dirname', path)
+  const name = trimEnd(given, among('/\\'))
+  const at = Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\'))
+  return at >= 0 || (given && !name) ? name.slice(0, Math.max(at, 0)) || '/' : '.'
+}
+
+/** @type {(v: Vars, pattern: Value) => Promise<string[]>} */
+export async function files({ $frame: { run, task } }, pattern) {
+  const wildcard = pathFor('files', pattern)
+  return filesFitting(new Workspace(task, await foldersOf(run, task)), wildcard)
+}

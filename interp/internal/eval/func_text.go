@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -24,9 +25,7 @@ var (
 
 var textFunctions = []*Function{
 	ofNumber("compact", "n", "A count in few characters: 999, 12k, 1.5M.", compact),
-	ofNumber("money", "usd", "Dollars and cents, as in $1.50.", func(usd float64) string {
-		return sign(math.Round(usd*100)) + "$" + strconv.FormatFloat(math.Abs(usd), 'f', 2, 64)
-	}),
+	ofNumber("money", "usd", "Dollars and cents, as in $1.50. Less than a cent has up to four places, as in $0.004.", money),
 	{
 		Name: "plural", Doc: `A count with its word, as in 1 file or 2 files. For an irregular word add its plural, as in plural(n, "child", "children").`,
 		Params: []lang.Field{numberParam, lang.Text.Field("word", ""), lang.Text.Field("words", "")}, Optional: 1, Result: lang.Text.Type(),
@@ -64,6 +63,11 @@ var textFunctions = []*Function{
 		Name: "capture", Doc: "What a regular expression finds in the text: its first part in brackets, or else all of it. nil when it finds nothing.",
 		Params: []lang.Field{textParam, lang.Text.Field("regex", "")}, Result: lang.Text.Type(),
 		Run: capture,
+	},
+	{
+		Name: "captureAll", Doc: "The same for each place at which it finds something, as a list.",
+		Params: []lang.Field{textParam, lang.Text.Field("regex", "")}, Result: lang.ListOf(lang.Text.Type()),
+		Run: captureAll,
 	},
 	{
 		Name: "replacePattern", Doc: "The text with all that a regular expression finds in it replaced by another text, which is taken as it is.",
@@ -115,6 +119,13 @@ func sign(n float64) string {
 		return "-"
 	}
 	return ""
+}
+
+func money(usd float64) string {
+	if parts := math.Round(math.Abs(usd) * 1e4); parts > 0 && parts < 100 {
+		return sign(usd) + strings.TrimRight(fmt.Sprintf("$0.%04.0f", parts), "0")
+	}
+	return sign(math.Round(usd*100)) + "$" + strconv.FormatFloat(math.Abs(usd), 'f', 2, 64)
 }
 
 func compact(n float64) string {

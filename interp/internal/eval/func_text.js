@@ -36,6 +36,8 @@ export function compact(value) {
 export function money(value) {
   const usd = numberFor('money', value)
   const size = Math.abs(usd)
+  const parts = Math.round(size * 1e4)
+  if (parts > 0 && parts < 100) return `${signOf(usd)}$${parts / 1e4}`
   // Go rounds a half to the even digit.
   const digits =
     size === Infinity

@@ -21,11 +21,7 @@ var timeFunctions = []*Function{
 	},
 	ofTime("clock", "A time on the local clock, as in 14:05.", lang.Text, func(t, now time.Time) any { return t.In(now.Location()).Format("15:04") }),
 	ofTime("since", "How long ago a time was, to compare with minutes(…) or to show with elapsed(…).", lang.Unknown, func(t, now time.Time) any { return now.Sub(t) }),
-	{
-		Name: "minutes", Doc: "A length of time, as in since(state.checked) > minutes(5).",
-		Params: []lang.Field{numberParam},
-		Run:    func(_ call, args []any) (any, error) { return fromMillis(number(args[0]) * 60_000), nil },
-	},
+	lengthOfTime("seconds", time.Second), lengthOfTime("minutes", time.Minute), lengthOfTime("hours", time.Hour),
 	{
 		Name: "elapsed", Doc: "A length of time, or a number of milliseconds, in words: 1m 5s.",
 		Params: []lang.Field{lang.Unknown.Field("length", "")}, Result: lang.Text.Type(),
@@ -40,6 +36,15 @@ var timeFunctions = []*Function{
 			}
 		},
 	},
+}
+
+func lengthOfTime(name string, unit time.Duration) *Function {
+	return &Function{
+		Name: name, Doc: "A length of time, as in since(state.checked) > " + name + "(5).", Params: []lang.Field{numberParam},
+		Run: func(_ call, args []any) (any, error) {
+			return fromMillis(number(args[0]) * float64(unit.Milliseconds())), nil
+		},
+	}
 }
 
 // ofTime declares a function of a time, which may also come as milliseconds

@@ -38,6 +38,12 @@ const fromMillis = (millis) => new Duration(BigInt(Math.trunc(Math.min(Math.max(
 /** @type {(n: Value) => Duration} */
 export const minutes = (n) => fromMillis(numberFor('minutes', n) * 60_000)
 
+/** @type {(n: Value) => Duration} */
+export const seconds = (n) => fromMillis(numberFor('seconds', n) * 1000)
+
+/** @type {(n: Value) => Duration} */
+export const hours = (n) => fromMillis(numberFor('hours', n) * 3_600_000)
+
 /** @type {(length: Value) => string} */
 export function elapsed(length) {
   const millis = inMillis(length)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -33,6 +34,8 @@ type Function struct {
 	Reads []string
 	// IsAsync means that a plugin has to wait for it, although it has no Ops.
 	IsAsync bool
+	// Varies means that it gives another value each time, and so cannot be worked out when the mod loads.
+	Varies bool
 	// Can is the lang.Ability whose Detail is the first argument.
 	Can string
 	// Looks means that it tells the mod which files or programs there are.
@@ -61,7 +64,7 @@ func Functions() []*Function { return slices.Clone(functions) }
 
 var anyValue = []lang.Field{lang.Unknown.Field("value", "")}
 
-var functions = slices.Concat(commandFunctions, fileFunctions, textFunctions, chartFunctions, timeFunctions, []*Function{
+var functions = slices.Concat(commandFunctions, fileFunctions, textFunctions, numberFunctions, chartFunctions, timeFunctions, []*Function{
 	{
 		Name: "len", Doc: "How many characters, items or fields there are; 0 for nil.",
 		Params: anyValue, Result: lang.Number.Type(), Conceals: true,
@@ -87,6 +90,11 @@ var functions = slices.Concat(commandFunctions, fileFunctions, textFunctions, ch
 			value, _ := lang.ParseJSON([]byte(strings.TrimPrefix(lang.Format(args[0]), "\uFEFF"))) // It is nil when it is not JSON.
 			return value, nil
 		},
+	},
+	{
+		Name: "isOpen", Doc: "Whether one of the mod's panes is on the screen.",
+		Params: []lang.Field{lang.Text.Field("view", "")}, Result: lang.Switch.Type(), Conceals: true, Ops: []protocol.Op{protocol.Panes{}}, Reads: []string{plan.PanesRead},
+		Run: func(host call, args []any) (any, error) { return host.IsOpen(lang.Format(args[0])) },
 	},
 	sortedEntries("keys", "The names of its fields, sorted.", func(key string, _ any) any { return key },
 		func(group lang.Type) lang.Type { return lang.Text.Type().Tainted(group.Taint) }),

@@ -73,6 +73,23 @@ func capture(c call, args []any) (any, error) {
 	return nil, nil
 }
 
+const maxCaptures = 10_000
+
+func captureAll(c call, args []any) (any, error) {
+	text, all := lang.Format(args[0]), []any{}
+	re, err := search(c.budget, text, lang.Format(args[1]))
+	if re == nil || err != nil {
+		return all, err
+	}
+	for _, found := range re.FindAllStringSubmatch(text, maxCaptures+1) {
+		all = append(all, found[min(len(found)-1, 1)])
+	}
+	if len(all) > maxCaptures {
+		return nil, fmt.Errorf("captureAll finds more than the limit of %d places", maxCaptures)
+	}
+	return all, nil
+}
+
 func replacePattern(c call, args []any) (any, error) {
 	text, replacement, added := lang.Format(args[0]), lang.Format(args[2]), 0
 	re, err := search(c.budget, text, lang.Format(args[1]))

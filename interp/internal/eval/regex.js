@@ -44,3 +44,18 @@ export function replacePattern(given, pattern, replacement) {
   }
   return out + text.slice(done)
 }
+
+/** @type {(given: Value, pattern: Value) => string[]} */
+export function captureAll(given, pattern) {
+  needKind('captureAll', TEXT, given, pattern)
+  const text = format(given)
+  const regex = cached(compileRegex, format(pattern))
+  const all = []
+  let at = matches(text, format(pattern)) ? 0 : Infinity
+  for (let done = -1, found; at <= text.length && (found = regex.find(text, at, payForSearch)); done = found.end) {
+    // An empty match right after another is none.
+    if (found.end > done && all.push(found.text) > 10_000) throw new Error('captureAll finds more than the limit of 10000 places')
+    at = Math.max(found.end, at + (Number(text.codePointAt(at)) > 0xffff ? 2 : 1))
+  }
+  return all
+}

@@ -110,17 +110,17 @@ func assignments(given plan.Assignments, vars Vars) []lang.Assignment {
 }
 
 // Draw works out all of a part but its children and its handle.
-func Draw(part *plan.Part, vars Vars) (protocol.Node, error) {
-	node, kind := protocol.Node{Kind: part.Kind}, spec.FindPartKind(part.Kind)
+func Draw(part *plan.Part, vars Vars) (spec.Draft, error) {
+	draft := spec.Draft{Node: protocol.Node{Kind: part.Kind}}
 	for _, arg := range part.Args {
 		value, err := Value(arg.Value, vars)
 		if err != nil {
-			return node, err
+			return draft, err
 		}
-		if err := kind.Find(arg.Name).Set(&node, lang.Format(value)); err != nil {
-			return node, &Error{arg.Pos, fmt.Sprintf("%s: %s", arg.Name, err)}
+		if err := spec.KeyOf(part.Kind, arg.Name).Set(&draft, value); err != nil {
+			return draft, &Error{arg.Pos, fmt.Sprintf("%s: %s", arg.Name, err)}
 		}
 	}
-	node.Text = cmp.Or(node.Text, node.URL)
-	return node, nil
+	draft.Text = cmp.Or(draft.Text, draft.URL)
+	return draft, nil
 }

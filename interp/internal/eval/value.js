@@ -4,13 +4,13 @@ import { onLine } from './eval.js'
 
 /**
  * Reads what is filled into a key, in its form.
- * @type {(line: number, key: string, read: (text: string) => Value, value: Value, allowsNone?: boolean) => Value}
+ * @type {(line: number, key: string, read: (text: string, value: Value) => Value, value: Value, allowsNone?: boolean) => Value}
  */
 export function readKey(line, key, read, value, allowsNone) {
   if (allowsNone && trimSpace(format(value)).toLowerCase() === 'none') return UNLIMITED
   return onLine(line, () => {
     try {
-      return read(format(value))
+      return read(format(value), value)
     } catch (error) {
       throw new Error(`${key}: ${Object(error).message}`)
     }

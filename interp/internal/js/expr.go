@@ -262,6 +262,8 @@ func (x exprWriter) function(f *eval.Function, given []ast.Node) string {
 	}
 	if f.Ops != nil || f.IsAsync {
 		return x.await(x.call(f.Name, args...))
+	} else if f.Name == "round" {
+		return x.call("roundTo", args...) // The plain name is expr's.
 	}
 	return x.call(f.Name, args...)
 }

@@ -2,8 +2,6 @@ package js
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,6 +125,7 @@ func (s scope) offer(o *plan.Offer) string {
 		s.use(accept)
 	}
 	return object("name", quote(o.Name), "description", s.formulaOf(o.Description, s.asText), "when", s.conditions(o.Conditions),
+		"hint", s.formulaOf(o.Hint, func(hint plan.Value) string { return s.call("hintFrom", s.vars(), s.asText(hint)) }), "key", text(o.Key),
 		"immediate", flag(o.Immediate), "input", input, "accept", accept)
 }
 
@@ -142,10 +141,17 @@ func (s scope) step(step *plan.Step) string {
 	return object(
 		"line", line(step.Pos), "for", s.loop(step.Loop), "when", s.conditions(step.Conditions), "optional", flag(step.Optional),
 		"background", s.useIf(step.Background, "inBackground"), "isLasting", flag(step.Background && step.Lasting),
-		"name", text(step.Action), "action", s.useIf(step.Action != "", step.Action+"Action"), "args", s.args(step.Args), "as", text(step.As),
+		"name", text(step.Action), "action", s.useIf(step.Action != "", twinOf(step)), "args", s.args(step.Args), "as", text(step.As),
 		"reason", reason(step),
 		"do", listOf(step.Do, s.step), "else", listOf(step.Else, s.step),
 	)
+}
+
+func twinOf(step *plan.Step) string {
+	if step.Variant == "" {
+		return step.Action + "Action"
+	}
+	return step.Action + strings.ToUpper(step.Variant[:1]) + step.Variant[1:] + "Action"
 }
 
 // reason is left out when nothing is filled in, as the step's args have it then.
@@ -173,38 +179,4 @@ func (s scope) args(args []plan.Arg) string {
 		return fields
 	}
 	return code
-}
-
-func (s scope) view(v *plan.View) string {
-	var pane string
-	if !v.Band {
-		pane = lang.PaneID(s.Name, v.ID)
-	}
-	var reads []string
-	for name := range v.Reads {
-		if strings.HasPrefix(name, "state") || strings.HasPrefix(name, "saved") {
-			reads = append(reads, name)
-		}
-	}
-	slices.Sort(reads)
-	return underLine(v.Pos, object(
-		"id", text(v.ID), "line", line(v.Pos), "pane", quote(pane), "title", s.formulaOf(v.Title, s.asText), "refresh", s.formulaOf(v.Refresh, s.value),
-		"reads", cmp.Or(texts(reads), "[]"), "readsSession", flag(v.ReadsSession()), "when", s.conditions(v.Conditions), "show", list(each(v.Show, s.part)),
-	))
-}
-
-func (s scope) part(p *plan.Part) string {
-	var id, styles string
-	if p.Do != nil {
-		id = fmt.Sprintf("%s-%d-%d", s.Name, p.Pos.Line, p.Pos.Col)
-	}
-	if len(p.Args) > 0 {
-		styles = s.formula(func() string {
-			return block("{", each(p.Args, func(arg plan.Arg) string {
-				return "..." + s.call("readKey", line(arg.Pos), quote(arg.Name), s.use(arg.Name+"Style"), s.value(arg.Value))
-			}), "}", " ")
-		})
-	}
-	return object("line", line(p.Pos), "for", s.loop(p.Loop), "when", s.conditions(p.Conditions), "kind", quote(p.Kind),
-		"styles", styles, "children", listOf(p.Children, s.part), "id", text(id), "do", listOf(p.Do, s.step))
 }

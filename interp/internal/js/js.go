@@ -33,7 +33,7 @@ func Modules(plugin string, mods []Mod) (map[string]string, error) {
 		imports = append(imports, importLine(names[i], w.fileName(0)))
 	}
 	files["plan.js"] = m.source(imports, "export const plan = "+object("name", quote(plugin), "events", m.events(mods), "mods", list(names)))
-	files["tables.js"] = tables(wanted)
+	files["tables.js"] = tables(wanted, mods)
 	return files, nil
 }
 
@@ -131,7 +131,7 @@ func (m *module) callWith(name string, args []string, params string, body func()
 func (m *module) events(mods []Mod) string {
 	knowsFolder := slices.ContainsFunc(mods, func(mod Mod) bool { return slices.Contains(mod.Reads, "session.cwd") })
 	var fields []string
-	for _, event := range append(lang.Events(), lang.OwnTool, lang.Timer, lang.Draw, lang.Press) {
+	for _, event := range append(lang.Events(), lang.OwnTool, lang.Timer, lang.Draw, lang.Press, lang.KeyPress, lang.PaneClosed) {
 		if !slices.ContainsFunc(mods, func(mod Mod) bool { return mod.concerns(event) }) {
 			continue
 		}
@@ -154,6 +154,10 @@ func (mod Mod) concerns(event *lang.Event) bool {
 	switch event {
 	case lang.Draw, lang.Press:
 		return len(mod.Views) > 0
+	case lang.KeyPress:
+		return len(mod.Shortcuts) > 0 || slices.ContainsFunc(mod.Views, func(v *plan.View) bool { return len(v.Keys) > 0 })
+	case lang.PaneClosed:
+		return slices.ContainsFunc(mod.Views, func(v *plan.View) bool { return v.OnClose != nil })
 	case lang.ToolCheck:
 		if mod.Advises {
 			return true

@@ -13,7 +13,7 @@ export const TOOL_NAMES: string[]
 export const TOOL_GROUPS: Record<string, string[]>
 export const HOST_ARGUMENTS: string[]
 /** The kind and the choices of each field that can be rewritten, by tool or by event. */
-export const TOOL_INPUTS: Record<string, Record<string, [kind: string, choices?: string[]]>>
+export const TOOL_INPUTS: Record<string, Record<string, Declared>>
 export const EVENT_FIELDS: typeof TOOL_INPUTS
 export const RESULT_FIELDS: typeof TOOL_INPUTS
 export const DURATION_UNITS: Record<string, number>

@@ -17,7 +17,7 @@ import (
 )
 
 // tables writes the module that tables.d.ts describes. The linker takes from it only what is used.
-func tables(d *demand) string {
+func tables(d *demand, mods []Mod) string {
 	if d.allPrograms {
 		d.addPattern("*")
 	}
@@ -28,6 +28,9 @@ func tables(d *demand) string {
 		}
 	}
 	for _, event := range lang.Events() {
+		if !slices.ContainsFunc(mods, func(mod Mod) bool { return mod.concerns(event) }) {
+			continue
+		}
 		if event.Rewrites != nil && !event.Is(lang.AboutTool) {
 			fields[event.Name] = only(event.Fields, event.Rewrites)
 		}
@@ -88,6 +91,8 @@ func kinds(fields []lang.Field) string {
 		}
 		if f.Type.Choices != nil {
 			kind = append(kind, texts(f.Type.Choices))
+		} else if f.Type.Item != nil && f.Type.Item.Fields != nil {
+			kind = append(kind, "null", texts(f.Type.Item.FieldNames()))
 		}
 		parts = append(parts, f.Name, list(kind))
 	}

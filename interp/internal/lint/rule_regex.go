@@ -27,7 +27,7 @@ func regexOperand(p pass, e exprs.LoggedExpr, n *ast.BinaryNode) {
 }
 
 func regexArgument(p pass, e exprs.LoggedExpr, call *ast.CallNode) {
-	if name := calleeOf(call); (name == "capture" || name == "replacePattern") && e.Uses[name] && len(call.Arguments) > 1 {
+	if name := calleeOf(call); (name == "capture" || name == "captureAll" || name == "replacePattern") && e.Uses[name] && len(call.Arguments) > 1 {
 		p.regex(e, call.Arguments[1])
 	}
 }

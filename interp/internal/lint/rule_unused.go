@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -12,7 +13,7 @@ func init() { registerFinal(unused) }
 // unused warns of the panes, lets and named steps that nothing uses, and of the mistakes in them.
 func unused(p pass) {
 	for _, v := range p.Plan.Views {
-		if !v.Band && !slices.Contains(p.Opened, "") && !slices.Contains(p.Opened, v.ID) {
+		if v.Site == spec.Pane && !slices.Contains(p.Opened, "") && !slices.Contains(p.Opened, v.ID) {
 			p.Warnf(v.Pos, checks.Unused, "no step opens the pane %s, so nobody would see it", v.ID).
 				Hintf(`Add a command with the step "open: %s". To show it above the prompt all the time, write "in: band".`, v.ID)
 		}

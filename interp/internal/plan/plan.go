@@ -13,6 +13,9 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
+// PanesRead stands among the Reads of what depends on which panes are open.
+const PanesRead = "panes"
+
 // A Plan is a checked manifest.
 type Plan struct {
 	lang.Manifest
@@ -50,6 +53,8 @@ type Hook struct {
 	Reads map[string]bool
 	// ChangesResult means that an after step may deny or rewrite.
 	ChangesResult bool
+	// RewritesResult means that an after step may rewrite.
+	RewritesResult bool
 	// DeniesResult means that an after step may deny.
 	DeniesResult bool
 	// Watches means that it is on any, and changes nothing.
@@ -82,6 +87,9 @@ type Offer struct {
 	Description Value
 	Conditions
 	Immediate bool
+	// Hint gives text or is nil, and Key is as in protocol.Key or empty.
+	Hint Value
+	Key  string
 	// Input is a tool's JSON Schema, and nil for a command.
 	Input json.RawMessage
 }
@@ -148,8 +156,10 @@ func (h *Hook) GuardsResult(ev *lang.Event) bool {
 		(h.DeniesResult || h.OnError == DenyOnError)
 }
 
-// MayWithhold reports whether the result of ev can still be refused after it came.
-func (h *Hook) MayWithhold(ev *lang.Event) bool { return h.DeniesResult || h.GuardsResult(ev) }
+// MayWithhold reports whether the result of ev can still be refused after it came, or if it streams be rewritten.
+func (h *Hook) MayWithhold(ev *lang.Event) bool {
+	return h.DeniesResult || h.GuardsResult(ev) || h.RewritesResult && ev == lang.TurnStep
+}
 
 // Conditions hold when all of When do and none of Unless.
 type Conditions struct {
@@ -173,6 +183,8 @@ type Step struct {
 	Action  string
 	Decides protocol.Decision
 	Args    []Arg
+	// Variant is the key that selects another twin of the action, if one is given.
+	Variant string
 	// Reason is that of a decision as it is written, for the log.
 	Reason string
 
@@ -185,14 +197,18 @@ type Loop struct {
 	Over      *Expr
 }
 
-// A View is a pane or a band.
+// A View is what the mod draws in one place.
 type View struct {
 	// Hook stands for the view in messages, and has its conditions.
 	*Hook
-	Band bool
+	// Site names a spec.Site.
+	Site string
 	// Title gives text, and Refresh a time.Duration from the options or is nil.
 	Title, Refresh Value
 	Show           []*Part
+	// Keys has the steps for each, by the names of protocol.Key.
+	Keys    map[string][]*Step
+	OnClose []*Step
 	// Reads is as in lang.Manifest, for drawing this view.
 	Reads map[string]bool
 }
@@ -210,10 +226,11 @@ type Part struct {
 	Loop *Loop
 	Conditions
 	// Kind names a spec.PartKind, and Args are those of its keys that are drawn.
-	Kind     string
-	Args     []Arg
+	Kind string
+	Args []Arg
+	// Children are, for a table, a row of headings and a row with the loop.
 	Children []*Part
-	// Do is a button's.
+	// Do is that of a button, an input or a select.
 	Do []*Step
 }
 

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,23 @@ import (
 
 // maxFoldersSearched bounds the search for a **. It takes the nearest folders first.
 const maxFoldersSearched = 200
+
+// Files lists those that a wildcard stands for, without folders. It fails where it would miss some.
+func (w *Workspace) Files(wildcard string) ([]string, error) {
+	if !strings.ContainsAny(wildcard, "*?[{") {
+		return slices.DeleteFunc([]string{w.Locate(wildcard)}, w.isNoFile), nil
+	} else if strings.HasSuffix(wildcard, "**") {
+		wildcard += "/*"
+	}
+	w.searchesAll = true
+	found := slices.DeleteFunc(w.expand(wildcard), w.isNoFile)
+	if w.looks > maxLooks {
+		return nil, fmt.Errorf("files would look at more than the limit of %d folders and links; start the pattern with a folder", maxLooks)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(found))), nil
+}
+
+func (w *Workspace) isNoFile(name string) bool { return w.stat(name) == nil || w.isFolder(name) }
 
 // expand lists the files that a wildcard stands for, as a shell would.
 func (w *Workspace) expand(wildcard string) []string {
@@ -49,7 +67,7 @@ func (w *Workspace) matching(dir, part string) (found []string) {
 
 func (w *Workspace) foldersUnder(dir string) []string {
 	folders := []string{dir}
-	for i := 0; i < len(folders) && len(w.lists) < maxFoldersSearched; i++ {
+	for i := 0; i < len(folders) && (w.searchesAll || len(w.lists) < maxFoldersSearched); i++ {
 		for _, entry := range w.list(folders[i]) {
 			if entry.Kind == protocol.Folder && entry.Name != ".git" && entry.Name != "node_modules" {
 				folders = append(folders, path.Join(folders[i], entry.Name))

@@ -2,6 +2,7 @@ import { fitsGlob, isValidGlob } from '../js/lib/doublestar.js'
 import { joined } from '../js/lib/path.js'
 import { compareText, toLower } from '../js/lib/strings.js'
 import { ignoresCase } from '../paths/paths.js'
+import { MAX_LOOKS } from './workspace.js'
 
 /** It bounds the search for a **, which takes the nearest folders first. */
 const MAX_FOLDERS_SEARCHED = 200
@@ -36,7 +37,7 @@ async function matchingIn(w, dir, part) {
 async function foldersUnder(w, dir) {
   const folders = [dir]
   for (const folder of folders) {
-    if (w.lists.size >= MAX_FOLDERS_SEARCHED) break
+    if (!w.searchesAll && w.lists.size >= MAX_FOLDERS_SEARCHED) break
     for (const { name, kind } of await listFolder(w, folder)) {
       if (kind === 'dir' && name !== '.git' && name !== 'node_modules') folders.push(joined(folder, name))
     }
@@ -58,4 +59,18 @@ async function listFolder(w, dir) {
   for (const { name, kind, isLink } of entries)
     if (!isLink) w.infos.set(joined(dir, name), { realPath: joined(real, name), kind })
   return entries
+}
+
+/**
+ * Lists the files that a wildcard stands for, without folders. It fails where it would miss some.
+ * @type {(w: Workspace, wildcard: string) => Promise<string[]>}
+ */
+export async function filesFitting(w, wildcard) {
+  w.searchesAll = true
+  const named = /[*?[{]/.test(wildcard) ? await expandWildcard(w, wildcard.replace(/\*\*$/, '**/*')) : [await w.locate(wildcard)]
+  const found = new Set()
+  for (const name of named) if ((await w.stat(name)) && !(await w.isFolder(name))) found.add(name)
+  if (w.looks > MAX_LOOKS)
+    throw new Error(`files would look at more than the limit of ${MAX_LOOKS} folders and links; start the pattern with a folder`)
+  return [...found].sort(compareText)
 }

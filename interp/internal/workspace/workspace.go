@@ -24,9 +24,11 @@ type Workspace struct {
 	paths.Folders
 	host  Host
 	looks int
-	infos map[string]*protocol.FileInfo
-	lists map[string][]protocol.Entry
-	heads map[string]string
+	// searchesAll lifts maxFoldersSearched.
+	searchesAll bool
+	infos       map[string]*protocol.FileInfo
+	lists       map[string][]protocol.Entry
+	heads       map[string]string
 }
 
 // New returns one that has asked nothing yet.

@@ -5,11 +5,12 @@ import { absolute, isWithin } from '../paths/paths.js'
 import { expandWildcard } from './wildcards.js'
 
 /** Past so many questions to the host, files are judged by their paths alone. */
-const MAX_LOOKS = 2000
+export const MAX_LOOKS = 2000
 
 /** The disk at one moment. It asks each question once. */
 export class Workspace {
   looks = 0
+  searchesAll = false
   /** @type {Map<string, FileInfo | undefined>} */
   infos = new Map()
   /** @type {Map<string, FileEntry[]>} */

@@ -54,9 +54,31 @@ class Adapter {
     const { engine } = this
     const { signal } = this.events.set(id, new AbortController()).get(id)
     const work = async (task) => {
-      if (name === 'ui.render')
-        return { view: this.withHandles(await this.runtime.drawViews(engine, task, fields.pane ?? '', fields.width)) }
-      return name === 'ui.press' ? this.buttons[fields.handle - 1]?.(task) : engine.raise(task, name, fields ?? {}, carried)
+      const { runtime } = this
+      const { pane = '', site, width, props, handle, value, key, atPrompt } = fields ?? {}
+      switch (name) {
+        case 'ui.render':
+          return {
+            view: this.withHandles(
+              await (site
+                ? runtime.drawAround(engine, task, site, width, JSON.parse(props))
+                : runtime.drawViews(engine, task, pane, width)),
+            ),
+          }
+        case 'ui.press':
+          return this.buttons[handle - 1]?.(task, value === undefined ? {} : { value })
+        case 'ui.key':
+          return (atPrompt ? runtime.workForShortcut : runtime.workForKey)(
+            engine,
+            key,
+            pane,
+          )?.(task).then(() => ({ decision: 'reply' }))
+        case 'ui.open':
+        case 'ui.close':
+          return runtime.notePane(engine, task, name, fields.id)
+        default:
+          return engine.raise(task, name, fields ?? {}, carried)
+      }
     }
     engine
       .attend(this.performer(id), signal, work)

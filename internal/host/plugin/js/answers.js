@@ -35,20 +35,32 @@ export function changedEvent(event, e, { fields, context }) {
  * @param {string} event
  * @param {Fields} beneath
  * @param {Changes} changes
- * @param {string} plugin
  * @returns {Fields}
  */
-export function changedResult(event, beneath, { result, context }, plugin) {
-  if (event === 'prompt.context' && context) {
-    return { ...beneath, blocks: [...listOf(beneath.blocks), { name: plugin, text: context.join('\n\n') }] }
-  }
-  if (event === 'prompt.compose' && context) {
-    const section = { id: `${plugin}:notes`, text: context.join('\n\n'), scope: 'session' }
-    return { ...beneath, sections: [...listOf(beneath.sections), section] }
-  }
+export function changedResult(event, beneath, { result, context }) {
   if (!result) return withContext(event, beneath, context)
   // Claude Code takes no other text for a failed call than a refusal's.
   return withContext(event, beneath.isError ? { deny: result.text } : { ...beneath, ...result }, context)
+}
+
+/** @typedef {(event: string, beneath: Fields, changes: Changes, plugin: string) => Fields} ResultForm The same for one event. */
+
+/** @type {ResultForm} */
+export function changedBlocks(_, beneath, { result, context }, name) {
+  if (!result && !context) return beneath
+  return {
+    ...beneath,
+    blocks: listOf(result?.blocks ?? beneath.blocks).concat(context ? { name, text: context.join('\n\n') } : []),
+  }
+}
+
+/** @type {ResultForm} */
+export function changedSections(_, beneath, { result, context }, plugin) {
+  if (!result && !context) return beneath
+  const sections = listOf(result?.sections ?? beneath.sections).concat(
+    context ? { id: `${plugin}:notes`, text: context.join('\n\n') } : [],
+  )
+  return { ...beneath, sections: sections.map((section) => ({ scope: 'session', ...section })) }
 }
 
 /**

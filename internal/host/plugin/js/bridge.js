@@ -16,7 +16,7 @@ export class Bridge {
   /** @type {(() => void)[]} Claude Code drops what is shown before session.start. */
   early = []
   isExiting = false
-  /** @type {Map<unknown, { ran: boolean, advice?: Verdict }>} The tool calls under way, with their ask or allow. */
+  /** @type {Map<unknown, { ran: boolean, advice?: Verdict, unshown?: { reason: string, isLogged?: boolean } }>} The tool calls under way, with their ask or allow. */
   calls = new Map()
   /** @type {Set<string>} */
   told = new Set()
@@ -110,9 +110,10 @@ export class Bridge {
     const last = 'judge' in first ? await first.judge({ ...outcome, ran: call.ran }) : first
     if (answers(last)) return answer(refusals, event, e, last)
     const { decision, reason = '' } = last
-    if (decision === 'pass' || event !== 'tool.check') return changedResult(event, await beneath, last, plan.name)
-    // When Claude Code would ask anyway, its dialog leaves a hook's reason out, so that goes just above it.
-    if (decision === 'ask' && outcome.result?.decision === 'ask' && this.start?.isInteractive) host.log(reason)
+    if (decision === 'pass' || event !== 'tool.check')
+      return (this.wiring.resultForms[event] ?? changedResult)(event, await beneath, last, plan.name)
+    if (decision === 'ask' && outcome.result?.decision === 'ask')
+      Object.assign(this.calls.get(e.tool_use_id) ?? {}, { unshown: { reason } })
     return { decision, reason }
   }
 

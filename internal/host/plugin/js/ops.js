@@ -67,13 +67,13 @@ export const toolOp = (tool, host) => host.addTool({ ...tool, isDeferred: false 
 export const fetchOp = ({ url, ...init }, host) => host.fetch(url, init)
 
 /** @type {AsyncOp} */
-export async function modelOp({ prompt, choices }, host, _, signal) {
+export async function modelOp({ prompt, choices, model }, host, _, signal) {
   if (choices) {
     const answered = new AbortController()
     const late = host.sleep(MODEL_MS, answered.signal).then(() => Promise.reject(new Error('it took too long')))
-    return Promise.race([host.classify(prompt, choices), late]).finally(() => answered.abort())
+    return Promise.race([host.classify(prompt, choices, model && { model }), late]).finally(() => answered.abort())
   }
-  const { text, reason, error } = await host.complete({ model: 'haiku', prompt, timeoutMs: MODEL_MS }, signal)
+  const { text, reason, error } = await host.complete({ model: model ?? 'haiku', prompt, timeoutMs: MODEL_MS }, signal)
   if (text === undefined) throw new Error(reason === 'aborted' ? 'it took too long' : (error ?? reason))
   return text
 }

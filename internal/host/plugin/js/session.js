@@ -1,6 +1,8 @@
 // The facts about a session. Each is named after its field.
 /** @import { AsyncOp, Fact, Host } from './types.js' */
 
+import { tapEffort } from './adapters.js'
+
 /** @type {AsyncOp} */
 export async function sessionOp({ fields }, host, bridge) {
   const read = async (/** @type {string} */ field) => [field, await bridge.wiring.facts[field]?.(host, bridge)]
@@ -24,6 +26,15 @@ export const repoFact = async (host) => (await host.sessionRepo())?.root
 
 /** @type {Fact} */
 export const modelFact = (host) => host.sessionModel()
+
+/** @type {Fact} */
+export const effortFact = async (_, { services }) => String(services.get(tapEffort) ?? '')
+
+/** @type {Fact} */
+export const platformFact = async (host) => (await host.sessionInfo()).platform ?? 'unknown'
+
+/** @type {Fact} */
+export const draftFact = async (host) => (await host.draft()).text
 
 /** @type {Fact} */
 export const usageFact = (host) => host.usage()

@@ -29,8 +29,9 @@ export async function* forwardStream(bridge, host, e, next) {
   }
   const verdict = await first.judge(await outcomeOf(beneath, next))
   if (verdict.decision === 'deny') return yield* refusedResponse(e, verdict.reason)
-  yield* held
-  return await beneath
+  const { answer } = verdict.result ?? {}
+  yield* answer === undefined ? held : (bridge.wiring.retold?.(held, answer) ?? [])
+  return answer === undefined ? await beneath : { ...(await beneath), answer }
 }
 
 /** @type {(bridge: Bridge, host: Host, e: Fields, next: StreamNext & Caught) => AsyncGenerator<Fields, Fields>} */

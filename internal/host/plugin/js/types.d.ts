@@ -51,12 +51,24 @@ export interface Host {
   addTool(tool: Fields): Promise<unknown>
   fetch(url: string, init: Fields): Promise<{ status: number; text: string }>
   complete(request: Fields, signal: AbortSignal): Promise<{ text?: string; reason?: string; error?: string }>
-  classify(text: string, labels: string[]): Promise<string | undefined>
+  classify(text: string, labels: string[], options?: Fields): Promise<string | undefined>
+  fork(request: Fields, signal: AbortSignal): ReturnType<Host['complete']>
+  choose(question: string, options: Fields): Promise<string>
+  callTool(call: Fields, signal: AbortSignal): Promise<{ text?: string; isError?: boolean; deny?: string }>
+  runCommand(command: Fields): Promise<unknown>
+  copy(text: string): Promise<{ reason?: string }>
+  play(clip: Fields): Promise<void>
+  panes(): Promise<{ id: string; isPlaced: boolean }[]>
+  sessionInfo(): Promise<{ platform?: string }>
+  draft(): Promise<{ text: string }>
+
   recall: () => Promise<{ value?: Record<string, string> }>
   keep(kept: Record<string, string>): Promise<unknown>
   load(key: string): Promise<{ value?: unknown; version: number }>
   save(key: string, value: string, ifVersion: number): Promise<{ isSet: boolean }>
-  stat(path: string): Promise<{ kind: string; isLink: boolean; realPath?: string; version?: number }>
+  stat(
+    path: string,
+  ): Promise<{ kind: string; isLink: boolean; realPath?: string; version?: number; mtimeMs?: number; size?: number }>
   list(path: string): Promise<Fields[]>
   commands(): Promise<{ name: string; source: string }[]>
   readFile(path: string, as: 'text' | 'bytes'): Promise<string | { base64: string }>
@@ -86,6 +98,11 @@ export interface Wiring {
   observers: (new (bridge: Bridge) => Observer)[]
   memory?: typeof import('./memory.js').Memory
   skills?(bridge: Bridge): import('./skills.js').Skills
+  /** What draws the nodes other than text, rows and columns, and what gives any its width and the like. */
+  drawers?: Record<string, Drawer>
+  layOut?(canvas: Canvas, node: ViewNode, element: unknown): unknown
+  retold?: typeof import('./adapters.js').retold
+  resultForms: Record<string, import('./answers.js').ResultForm>
   /** The result that refuses each event, with the text "$reason" for the reason. */
   refusals: Record<string, Fields>
   /** The events that are refused when the mods give no verdict. */
@@ -101,8 +118,17 @@ export interface Observer {
   after?(host: Host, event: string, e: Fields): Promise<void>
 }
 
-export type Drawing = { component: string; requestId: string; props: { bodyColumns: number; hasSurvey?: boolean } }
-export type Elements = Record<'Box' | 'Text' | 'Link' | 'Button', unknown>
+export type Drawing = {
+  component: string
+  requestId: string
+  props: Fields
+  viewport?: { columns: number; isFullscreen?: boolean }
+}
+export type Elements = Record<'Box' | 'Text' | 'Link' | 'Button' | 'Input' | 'Select' | 'Markdown' | 'Code' | 'Image', unknown>
+
+/** What one drawing is made with. original is what Claude Code would have drawn. */
+export type Canvas = { bridge: Bridge; host: Host; elements: Elements; original?: unknown }
+export type Drawer = (canvas: Canvas, node: ViewNode) => unknown
 
 /** A verdict that waits for the chain beneath. */
 export interface Pending extends Changes {

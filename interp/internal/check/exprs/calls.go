@@ -81,7 +81,7 @@ func (w *walker) function(node *ast.Node, f *eval.Function, args []ast.Node) lan
 		w.errorf(*node, checks.Foregone, "no shell command is at hand here for %s to look at", f.Name).
 			Hintf("Use it in a hook on a shell tool, or give it the text as its last argument.")
 	}
-	if (f.Ops != nil || f.IsAsync) && !w.scope.has("session") {
+	if (f.Ops != nil || f.IsAsync || f.Varies) && !w.scope.has("session") {
 		w.errorf(*node, checks.UnknownFunction, "%s cannot be used here: this is worked out from the options alone", f.Name)
 	}
 	for _, op := range f.Ops {
@@ -132,7 +132,8 @@ func outline(node ast.Node) string {
 
 // builtin types a call of one of expr's own functions.
 func (w *walker) builtin(node *ast.Node, n *ast.BuiltinNode) lang.Type {
-	if f := eval.FindFunction(n.Name); f != nil {
+	// With one argument, round stays expr's own, which needs less code.
+	if f := eval.FindFunction(n.Name); f != nil && (n.Name != "round" || len(n.Arguments) != 1) {
 		return w.function(node, f, n.Arguments)
 	}
 	declared := builtin.Builtins[builtin.Index[n.Name]]

@@ -4,7 +4,7 @@
 /**
  * @typedef {Record<string, unknown>} Fields
  * @typedef {{ get(name: string): Promise<string> }} Env
- * @typedef {{ ui: { log(text: string): void }, env: Env, http: { fetch(url: string, init: Fields): Promise<unknown> } }} Dollar
+ * @typedef {{ ui: { log(text: string): void }, env: Env, http: { fetch(url: string, init: Fields): Promise<{ text: string }> } }} Dollar
  * @typedef {{ event: string, origin: { plugin: string }, signal: AbortSignal, trace: { plugin: string, returned?: Fields }[] }} Dispatch
  * @typedef {Dispatch & ((e: Fields) => Promise<Fields>)} Next
  * @typedef {Dispatch & ((e: Fields) => AsyncGenerator<Fields, Fields>)} StreamNext
@@ -19,6 +19,21 @@ function tell($, report) {
 }
 
 /**
+ * Asks the test. A line in the log might come too late.
+ *
+ * @param {Dollar} $
+ * @param {string} path
+ * @param {Fields} question
+ */
+async function consult($, path, question) {
+  const test = await $.env.get('ANTHROPIC_BASE_URL')
+  return (await $.http.fetch(`${test}/${path}`, { method: 'POST', body: JSON.stringify(question) })).text
+}
+
+/** How many prompts are on their way, for which a pane counts as asked for. */
+let prompts = 0
+
+/**
  * The reason, if the result is a refusal.
  *
  * @param {Dispatch} dispatch
@@ -31,6 +46,10 @@ function refusal({ event, trace }, result) {
       return result.decision === 'deny' ? result.reason : undefined
     case 'agent.offer':
       return result.isOffered ? undefined : ''
+    case 'prompt.attachment':
+      return result.text === null ? '' : undefined
+    case 'classic.PreModelSwitch':
+      return result.permissionDecisionReason
     case 'prompt.mention':
       return own ? undefined : String(result.deny ?? result.context)
     case 'command.run':
@@ -38,7 +57,7 @@ function refusal({ event, trace }, result) {
     case 'turn.step':
       return result.stopReason && !result.usage && own?.answer !== result.answer ? result.answer : undefined
     default:
-      return result.deny ?? result.drop ?? result.skip ?? result.block
+      return result.deny ?? result.drop ?? result.skip ?? result.block ?? result.consumed
   }
 }
 
@@ -56,11 +75,7 @@ async function keepInHand($, e, { trace }, result) {
   const own = trace.find((link) => link.plugin === 'engine')?.returned
   const byMod = own?.decision !== result.decision || own?.reason !== result.reason
   if (result.decision === 'deny' || (result.decision === 'allow' && !byMod && e.tool !== 'Bash')) return result
-  if (byMod) {
-    // Not through the log, whose lines may come after the dialog.
-    const body = JSON.stringify({ call: e.tool_use_id, decision: result.decision, reason: result.reason })
-    await $.http.fetch(`${await $.env.get('ANTHROPIC_BASE_URL')}/advice`, { method: 'POST', body })
-  }
+  if (byMod) await consult($, 'advice', { call: e.tool_use_id, decision: result.decision, reason: result.reason })
   return { decision: 'ask', reason: result.reason }
 }
 
@@ -74,14 +89,61 @@ async function watch($, e, next) {
   const relayed = event === 'prompt.submit' && Object(e.origin).kind === 'plugin'
   tell($, { event, entering: true, relayed, e: event === 'session.compact' ? {} : e })
   let denied, output
+  /** @type {Fields} */
+  let result = {}
+  prompts += Number(event === 'prompt.submit')
   try {
-    const result = await next(e)
-    if (!next.signal.aborted) denied = refusal(next, result)
+    result = (event === 'tool.run' && (await madeUp($, e))) || (await next(await withPerson($, event, e)))
+    if (!next.signal.aborted && event !== 'tool.run') denied = refusal(next, result)
+    if (event === 'tool.run' && next.trace.length > 0) denied = result.deny
     if (event === 'command.run') output = result.text
     return event === 'tool.check' ? await keepInHand($, e, next, result) : result
   } finally {
-    tell($, { event, denied, output, e: { agent: e.agent, agentId: e.agentId, command: e.command } })
+    prompts -= Number(event === 'prompt.submit')
+    const { agent, agentId, command, tool, tool_use_id } = e
+    tell($, {
+      event,
+      denied,
+      output,
+      e: { agent, agentId, command, tool, tool_use_id },
+      result: event === 'tool.call' ? result : {},
+    })
   }
+}
+
+/**
+ * Gives the result that the test has made up for a tool, if any.
+ *
+ * @param {Dollar} $
+ * @param {Fields} e
+ */
+async function madeUp($, e) {
+  const given = await consult($, 'tool', e)
+  return given !== '{}' && JSON.parse(given)
+}
+
+/**
+ * Has the session start as one in a terminal does, when the test has a person in it.
+ *
+ * @param {Dollar} $
+ * @param {string} event
+ * @param {Fields} e
+ */
+async function withPerson($, event, e) {
+  const hasPerson = event === 'session.start' && (await $.env.get('MODCTL_INTERACTIVE')) === 'true'
+  return hasPerson ? { ...e, isInteractive: true, surface: 'terminal' } : e
+}
+
+/**
+ * Keeps a pane hidden where a terminal would.
+ *
+ * @param {Dollar} $
+ * @param {Fields} e
+ * @param {Next} next
+ */
+async function placePane($, e, next) {
+  const reason = await consult($, 'pane', { ...e, isAsked: Boolean(e.focus) || prompts > 0, isClosed: next.event === 'ui.close' })
+  return reason ? { value: { isPlaced: false, reason } } : next(e)
 }
 
 /**
@@ -103,8 +165,9 @@ async function* watchStream($, e, next) {
  * @param {Next} next
  */
 async function watchCall($, e, next) {
-  const result = await next(e)
-  const text = next.event === 'command.register' ? `/${e.name}` : (e.text ?? e.name)
+  // A test makes no noise.
+  const result = next.event === 'audio.play' ? { value: undefined } : await next(e)
+  const text = next.event === 'command.register' ? `/${e.name}` : (e.path ?? e.text ?? e.name)
   tell($, { seen: { what: next.event, text } })
   return result
 }
@@ -131,6 +194,7 @@ async function divert($, e, next) {
  */
 function markQuestion($, e, next) {
   const model = 'modctl-small'
+  if (next.event === 'model.fork') return next({ ...e, prompt: `${e.prompt}[modctl-fork]` })
   return next(next.event === 'model.classify' ? { ...e, options: { model } } : { ...e, model })
 }
 
@@ -155,7 +219,19 @@ export function register(on) {
   on('classic.Stop', watch)
   on('classic.SubagentStop', watch)
   on('classic.UserPromptExpansion', watch)
+  on('classic.PreModelSwitch', watch)
+  on('classic.TaskCreated', watch)
+  on('classic.TaskCompleted', watch)
+  on('prompt.attachment', watch)
+  on('session.receive', watch)
   on('ui.press', watch)
+  on('ui.input', watch)
+  on('ui.select', watch)
+  on('ui.open', placePane)
+  on('ui.close', placePane)
+  on('audio.play', watchCall)
+  on('fs.write', watchCall)
+  on('model.fork', markQuestion)
   on('ui.notify', watchCall)
   on('prompt.fill', watchCall)
   on('command.register', watchCall)

@@ -1,0 +1,102 @@
+package actions
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func call() *lang.Action {
+	private := lang.Text.Type().Tainted(lang.Private)
+	return &lang.Action{
+		Name: "call",
+		Doc: "Calls a tool as Claude would, a server's too. The person's permissions and every other hook hold for it, and Claude does not see it. " +
+			"With as, a failure is yours to look at; without, it is a fault.",
+		Example: `commands:
+  ticket:
+    do:
+      - call:
+          tool: mcp__tickets__get
+          input:
+            id: ${{ e.args }}
+        as: found
+      - reply: ${{ found.json.title ?? found.error }}`,
+		Keys: []lang.Key{
+			{Name: "tool", Can: "call, under your permissions, the tool", Required: true, Doc: "Its name, such as Read or mcp__SERVER__TOOL."},
+			{Name: "input", Form: lang.ValueForm, Doc: "Its arguments, each under its name."},
+		},
+		Result: new(lang.ObjectOf(
+			lang.Switch.Field("ok", "It ran and did not fail."),
+			private.Named("text", "The result, as Claude would read it."),
+			lang.Type{Taint: lang.Private}.Named("json", "text read as JSON; nil when it is not."),
+			private.Named("error", "What went wrong, in words."),
+		)),
+		Ops:   []protocol.Op{protocol.CallTool{}},
+		Check: checkCall,
+		Run:   runCall,
+	}
+}
+
+var errNoArguments = errors.New("input must have the tool's arguments, each under its name")
+
+func checkCall(site *lang.Site) {
+	warnAtExit(site, "no tool runs any more")
+	input := cmp.Or(site.Key("input"), new(lang.Given))
+	if kind := input.Type.Kind; kind != lang.Object && kind != lang.Unknown {
+		site.Errorf(input.ValuePos, checks.WrongType, "%s", errNoArguments)
+	}
+	name := site.Known.Text("tool")
+	tool, isKnown := lang.FindTool(name)
+	switch nearest, isSlip := prose.Nearest(name, lang.ToolNames()); {
+	case name == "" || strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") > 1:
+	case isKnown && tool.Name == name:
+		arguments := lang.ObjectOf(tool.Inputs...).FieldNames()
+		for _, given := range input.Type.FieldNames() {
+			if !slices.Contains(arguments, given) {
+				site.Warnf(input.ValuePos, checks.UnknownField, "%s has no argument %s", name, given).Hintf("It has %s.", cmp.Or(prose.And(arguments), "none"))
+			}
+		}
+	case isSlip:
+		pos := site.Key("tool").ValuePos
+		site.Errorf(pos, checks.UnknownTool, "there is no tool %q", name).Hintf("Did you mean %s?", nearest).Replace(pos, name, nearest)
+	default:
+		site.Warnf(site.Key("tool").ValuePos, checks.UnknownTool, "modctl knows no tool %q", name).
+			Hintf("A tool from a server is named mcp__SERVER__TOOL. To run a program, use spawn.")
+	}
+}
+
+func runCall(step *lang.Step) (any, error) {
+	given, _ := lang.ParseJSON([]byte(step.Mod.HideSecrets(lang.JSON(step.Args.Value("input"))))) // It has just been encoded.
+	input, isGroup := given.(map[string]any)
+	if !isGroup && given != nil {
+		return nil, errNoArguments
+	}
+	op := protocol.CallTool{Tool: step.Args.Text("tool"), Input: map[string]any{}}
+	maps.Copy(op.Input, input)
+	defer step.Overlook(op.Tool)()
+
+	var called protocol.Called
+	err := step.Task.Call(op, &called)
+	text := step.Mod.HideSecrets(called.Text)
+	switch {
+	case err != nil:
+		err = fmt.Errorf("%s could not be called: %w", op.Tool, err)
+	case called.Deny != nil:
+		err = fmt.Errorf("%s was refused: %s", op.Tool, *called.Deny)
+	case called.IsError:
+		err = fmt.Errorf("%s failed: %s", op.Tool, prose.Clip(text, 500))
+	}
+	result := map[string]any{"ok": err == nil, "text": text, "error": ""}
+	if result["json"], _ = lang.ParseJSON([]byte(text)); err != nil { // Much is not JSON.
+		result["error"] = step.Mod.HideSecrets(err.Error())
+	}
+	return result, err
+}

@@ -1,0 +1,33 @@
+package actions
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+func copyText() *lang.Action {
+	return &lang.Action{
+		Name: "copy",
+		Can:  "put text on your clipboard",
+		Doc:  "Puts text on the clipboard. With nobody there, it does nothing.",
+		Example: `commands:
+  last:
+    do:
+      - copy: ${{ last(session.messages).text }}`,
+		Keys:  []lang.Key{{Name: "text", Required: true, Doc: "What the person can then paste."}},
+		Ops:   []protocol.Op{protocol.Copy{}},
+		Check: func(site *lang.Site) { warnAtExit(site, "nothing is copied") },
+		Run: func(step *lang.Step) (any, error) {
+			text := step.Mod.Mask(step.Args.Text("text"))
+			if text == "" {
+				return nil, errors.New("the text came out empty")
+			} else if err := step.Task.Call(protocol.Copy{Text: text}, nil); err != nil {
+				return nil, fmt.Errorf("nothing was copied: %w", err)
+			}
+			return nil, nil
+		},
+	}
+}

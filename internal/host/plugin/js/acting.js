@@ -1,0 +1,44 @@
+// The ops by which a mod converses and acts.
+/** @import { AsyncOp, Host, Op } from './types.js' */
+import { ignore } from './errors.js'
+
+const FORK_MS = 300_000
+const DAY_MS = 86_400_000
+
+/** @type {Op} */
+export const chooseOp = ({ question, options, multiple }, host, { wiring }) =>
+  host.choose(question, { options, header: wiring.plan.name.slice(0, 12), ...(multiple && { multiSelect: true }) })
+
+/**
+ * Made outside of any hook, the call meets this plugin's guards too. Meanwhile a sleep stops the waiting hook's clock.
+ * @type {AsyncOp}
+ */
+export async function callToolOp(call, host, bridge, signal) {
+  const done = new AbortController()
+  host.sleep(DAY_MS, done.signal).catch(ignore)
+  const { text = '', isError, deny } = await bridge.detach(() => host.callTool(call, signal)).finally(() => done.abort())
+  return { text: text.replace(/<\/?tool_use_error>/g, ''), isError, deny: deny?.replace('$.agent.call: that agent', 'Claude') }
+}
+
+/** @type {AsyncOp} */
+export const slashOp = async (command, host) => void (await host.runCommand(command))
+
+/** @type {AsyncOp} */
+export async function forkOp({ prompt }, host, _, signal) {
+  const over = new AbortController()
+  signal.addEventListener('abort', () => over.abort())
+  host.sleep(FORK_MS, over.signal).then(() => over.abort(), ignore)
+  const { text, reason = '', error } = await host.fork({ prompt }, over.signal).finally(() => over.abort())
+  if (text !== undefined) return text
+  throw new Error({ aborted: 'it took too long', 'nothing-to-fork': 'there is no conversation yet' }[reason] ?? error ?? reason)
+}
+
+/** @type {AsyncOp} */
+export async function copyOp({ text }, host) {
+  const { reason = 'no-surface' } = await host.copy(text)
+  if (reason !== 'no-surface')
+    throw new Error(reason === 'refused' ? 'another plugin has refused that' : 'no clipboard has taken it')
+}
+
+/** @type {AsyncOp} */
+export const panesOp = async (_, host) => (await host.panes()).flatMap(({ id, isPlaced }) => (isPlaced ? id : []))

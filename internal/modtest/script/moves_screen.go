@@ -1,0 +1,132 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/modtest/render"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+var errNobody = errors.New("nobody is at the prompt; start the test with: the session is interactive")
+
+func screenMoves() []phrase {
+	moves := []phrase{
+		{"the person answers TEXT…", "Answers the mod's question, with one or more of its options or in their own words.", func(p *player, args []string) error {
+			return p.answer(new(strings.Join(args, ", ")))
+		}},
+		{"the person dismisses the question", "Presses Esc at it.", func(p *player, _ []string) error { return p.answer(nil) }},
+		{"the person presses the key KEY", "Such as left or ctrl+r, in the pane in front, or else the band or the prompt. For [sim] only, unless it is a button's.", (*player).pressKey},
+		{"the person presses LABEL", "Presses the button with this text, in an open pane or the band.", func(p *player, args []string) error {
+			return p.use(fmt.Sprintf("a button %q", args[0]), "", func(n protocol.Node) bool { return n.Kind == "button" && n.Text == args[0] })
+		}},
+		{"the person enters TEXT [LABEL]", "Types into the input with this label, or the first, and presses Enter.", func(p *player, args []string) error {
+			return p.use(quoting("an input", "labelled", args[1:]), args[0], func(n protocol.Node) bool { return n.Kind == "input" && (len(args) == 1 || n.Text == args[1]) })
+		}},
+		{"the person picks OPTION [LABEL]", "The same for a select.", func(p *player, args []string) error {
+			return p.use(quoting("a select", "with", args), args[0], func(n protocol.Node) bool {
+				return slices.Contains(n.Options, args[0]) && (len(args) == 1 || n.Text == args[1])
+			})
+		}},
+		{"the person closes the pane", "Presses Esc in the one in front.", func(p *player, _ []string) error {
+			id, err := p.paneInFront()
+			if err != nil {
+				return err
+			}
+			return p.client.ClosePane(id)
+		}},
+		{"the person drafts TEXT", "Types into the prompt box, and does not send it.", func(p *player, args []string) error {
+			if !p.stage.IsInteractive {
+				return errNobody
+			}
+			return p.client.Type(args[0])
+		}},
+	}
+	for i, move := range moves {
+		moves[i].run = whileOpen(move.run)
+	}
+	return moves
+}
+
+func (p *player) answer(text *string) error {
+	if !p.stage.IsInteractive {
+		return errNobody
+	} else if !p.client.Eventually(func() bool { return p.client.State().Question }) {
+		return p.unmet(p.lastMove, "an open question", false)
+	}
+	return p.client.Answer(text)
+}
+
+// find looks for a control in the band, the open panes and the other views. Without one, it lists those that there are.
+func (p *player) find(what string, wanted func(protocol.Node) bool) (protocol.Node, error) {
+	failure, width := &Failure{Expected: what}, p.stage.Screen.Columns()
+	panes, _ := p.stage.Screen.Panes()
+	requests := []protocol.Draw{{Width: width}}
+	for _, id := range panes {
+		requests = append(requests, protocol.Draw{Pane: id, Width: width})
+	}
+	for _, site := range spec.SiteNames() {
+		if props := p.stage.Screen.Props(site, p.client.State()); props != "" && p.drawsIn(site) {
+			requests = append(requests, protocol.Draw{Site: site, Props: props, Width: width})
+		}
+	}
+	for _, request := range requests {
+		nodes, err := p.client.Draw(request)
+		if err != nil {
+			return protocol.Node{}, err
+		}
+		control, found := render.Find(nodes, func(n protocol.Node) bool {
+			if n.ID != "" {
+				failure.Happened = append(failure.Happened, strings.TrimSpace(fmt.Sprintf("there is %s %q %s", cmp.Or(map[string]string{"input": "an input"}[n.Kind], "a "+n.Kind), n.Text, prose.Or(n.Options))))
+			}
+			return wanted(n)
+		})
+		if found {
+			return control, nil
+		}
+	}
+	return protocol.Node{}, failure
+}
+
+func (p *player) drawsIn(site string) bool {
+	return p.stage.Pack.Has(func(m *lang.Manifest) bool {
+		return slices.ContainsFunc(m.Uses, func(u lang.Use) bool { return u.Name == "in: "+site })
+	})
+}
+
+func (p *player) use(what, value string, wanted func(protocol.Node) bool) error {
+	control, err := p.find(what, wanted)
+	if err != nil {
+		return err
+	}
+	p.lastMove = p.stage.Log.Len()
+	return p.client.Press(control, value)
+}
+
+func (p *player) pressKey(args []string) error {
+	name, _, err := spec.ParseKey(args[0])
+	if err != nil {
+		return err
+	}
+	tries := []protocol.Key{{Key: name}, {Key: name, AtPrompt: true}}
+	if id, err := p.paneInFront(); err == nil {
+		tries = slices.Insert(tries, 0, protocol.Key{Key: name, Pane: id})
+	}
+	p.lastMove = p.stage.Log.Len()
+	for _, key := range tries {
+		var isTaken bool
+		if isTaken, err = p.client.PressKey(key); isTaken {
+			return err
+		}
+	}
+	if button, findErr := p.find("", func(n protocol.Node) bool { return n.Key == name }); findErr == nil {
+		return p.client.Press(button, "")
+	}
+	return cmp.Or[error](err, &Failure{Expected: "that the mod takes the key " + name})
+}

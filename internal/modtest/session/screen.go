@@ -1,0 +1,165 @@
+package session
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// Claude Code shows a pane that nobody has asked for from the first width on, and from the second once the person has had it open.
+const (
+	unaskedColumns = 144
+	knownColumns   = 110
+)
+
+// A Screen is what a terminal would have on it, which neither client has. It is safe for concurrent use.
+type Screen struct {
+	mu      sync.Mutex
+	columns int
+	// panes has the open ones, the one in front last, and known those that the person has asked for.
+	panes []pane
+	known map[string]bool
+	draft string
+	// latest has what a view would get as e, by the name of its site.
+	latest map[string]fields
+	calls  []fields
+}
+
+type fields = map[string]any
+
+// A pane is seen from a number of columns on.
+type pane struct {
+	id   string
+	from int
+}
+
+// NewScreen returns an empty one of 80 columns.
+func NewScreen() *Screen {
+	return &Screen{columns: 80, known: map[string]bool{}, latest: map[string]fields{}}
+}
+
+func (s *Screen) lock() (unlock func()) {
+	s.mu.Lock()
+	return s.mu.Unlock
+}
+
+// Clear leaves only what outlasts a session.
+func (s *Screen) Clear() {
+	defer s.lock()()
+	s.panes, s.draft, s.latest, s.calls = nil, "", map[string]fields{}, nil
+}
+
+// Columns is its width.
+func (s *Screen) Columns() int {
+	defer s.lock()()
+	return s.columns
+}
+
+// Resize sets its width.
+func (s *Screen) Resize(columns int) {
+	defer s.lock()()
+	s.columns = columns
+	for i, p := range s.panes {
+		if p.from <= columns {
+			s.panes[i].from = 0
+		}
+	}
+}
+
+// Open puts a pane in front, and returns why it stays hidden, if it does.
+func (s *Screen) Open(id string, isAsked bool) string {
+	defer s.lock()()
+	from := map[bool]int{false: unaskedColumns, true: knownColumns}[s.known[id]]
+	if s.known[id] = s.known[id] || isAsked; isAsked || from <= s.columns || slices.Contains(s.panes, pane{id: id}) {
+		from = 0
+	}
+	if s.panes = append(slices.DeleteFunc(s.panes, func(p pane) bool { return p.id == id }), pane{id, from}); from > 0 {
+		return fmt.Sprintf("unasked below %d columns", from)
+	}
+	return ""
+}
+
+// Close reports whether the pane was open.
+func (s *Screen) Close(id string, byPerson bool) bool {
+	defer s.lock()()
+	before := len(s.panes)
+	s.panes, s.known[id] = slices.DeleteFunc(s.panes, func(p pane) bool { return p.id == id }), s.known[id] && !byPerson
+	return len(s.panes) < before
+}
+
+// Panes gives the IDs of those that can be seen, the one in front last, and counts the others.
+func (s *Screen) Panes() (shown []string, hidden int) {
+	defer s.lock()()
+	for _, p := range s.panes {
+		if p.from == 0 {
+			shown = append(shown, p.id)
+		}
+	}
+	return shown, len(s.panes) - len(shown)
+}
+
+// Draft is what stands in the prompt box.
+func (s *Screen) Draft() string {
+	defer s.lock()()
+	return s.draft
+}
+
+// SetDraft replaces it.
+func (s *Screen) SetDraft(text string) {
+	defer s.lock()()
+	s.draft = text
+}
+
+// Follow takes note of an event that adds to the transcript. result is nil until it has ended.
+func (s *Screen) Follow(event string, e, result fields) {
+	defer s.lock()()
+	switch id := lang.Format(e["tool_use_id"]); {
+	case e["agentId"] != nil || strings.HasPrefix(id, "toolu_plugin_") && event == lang.ToolCall.Name:
+	case event == lang.TurnStart.Name && result == nil:
+		s.latest["user-message"], s.calls = fields{"text": e["text"]}, nil
+	case event == lang.TurnComplete.Name && result == nil:
+		s.latest["assistant-message"] = fields{"text": e["answer"], "isFirstOfReply": true}
+		s.latest["turn-end"] = fields{"word": "Baked", "durationMs": e["durationMs"]}
+	case event == lang.ToolCheck.Name && result == nil:
+		s.latest[spec.Permission] = fields{"tool": e["tool"], "input": e["input"], "tool_use_id": id}
+	case event == lang.ToolCall.Name && result == nil:
+		call := fields{"tool": e["tool"], "input": Arguments(e), "tool_use_id": id, "isRunning": true, "isErrored": false, "isInterrupted": false}
+		s.latest[spec.ToolCall], s.calls = call, append(s.calls, call)
+		s.latest[spec.ToolGroup] = fields{"calls": s.calls, "isActive": false, "isExpanded": false}
+	case event == lang.ToolCall.Name:
+		for _, call := range s.calls {
+			if call["tool_use_id"] == id {
+				call["isRunning"], call["isErrored"], call["output"] = false, result["isError"] == true || result["deny"] != nil, result["result"]
+			}
+		}
+	}
+}
+
+// Arguments returns a tool call's own.
+func Arguments(e fields) fields {
+	input := maps.Clone(e)
+	maps.DeleteFunc(input, func(name string, _ any) bool { return slices.Contains(lang.HostArguments(), name) })
+	return input
+}
+
+// Props gives, as JSON, the latest thing that stands in a site. It is empty when there is none.
+func (s *Screen) Props(site string, state State) string {
+	defer s.lock()()
+	isWorking := state.Held || state.Asking[Claude]
+	switch props := s.latest[site]; {
+	case site == "footer":
+		return plainjson.Compact(fields{"hint": "? for shortcuts", "isDraft": s.draft != "", "isWorking": isWorking})
+	case site == "spinner" && isWorking:
+		return plainjson.Compact(fields{"word": "Baking", "message": nil, "suffix": "…", "mode": map[bool]string{false: "requesting", true: "tool-use"}[state.Held]})
+	case props == nil || site == spec.Permission && !state.Dialog:
+		return ""
+	default:
+		return plainjson.Compact(props)
+	}
+}

@@ -1,0 +1,18 @@
+import { sortedKeys } from '../../interp/lang/value.js'
+import { clip, inQuotes } from '../text/prose/prose.js'
+
+/**
+ * Gives the value of the highest threshold that n has reached. One such as 70% is that share of whole.
+ * @type {(n: number, whole: number, thresholds: Fields) => Value}
+ */
+export function scaleOf(n, whole, thresholds) {
+  let highest = -Infinity
+  let value = null
+  for (const key of sortedKeys(thresholds)) {
+    const [, amount, percent] = /^(-?\d+(?:\.\d+)?)(%?)$/.exec(key) ?? []
+    if (!amount) throw new Error(`a threshold is a number such as 70, and ${inQuotes(clip(key, 40))} is not`)
+    const from = percent ? (Number(amount) * whole) / 100 : Number(amount)
+    if (n >= from && from >= highest) [highest, value] = [from, thresholds[key]]
+  }
+  return value
+}

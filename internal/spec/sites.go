@@ -1,0 +1,85 @@
+package spec
+
+import (
+	"slices"
+
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A Site is a place in which a view can stand.
+type Site struct {
+	Name, Doc string
+	// Component is Claude Code's name for it.
+	Component string
+	// Fields are those of e. The pane and the band, where nothing would stand otherwise, have none.
+	Fields []lang.Field
+	// IsAboutTool means that e has a tool call's fields too.
+	IsAboutTool bool
+}
+
+// The names of the sites that the engine tells apart.
+const (
+	Pane       = "pane"
+	Band       = "band"
+	ToolGroup  = "tool-group"
+	ToolCall   = "tool-call"
+	Permission = "permission"
+)
+
+var (
+	privateText = lang.Text.Type().Tainted(lang.Private)
+	callState   = []lang.Field{
+		lang.Switch.Field("isRunning", "It has not ended."),
+		lang.Switch.Field("isErrored", "It failed or was refused."),
+		lang.Switch.Field("isInterrupted", "The person interrupted it."),
+		lang.Type{Taint: lang.Private}.Named("output", "The tool's own record, once it has ended."),
+	}
+)
+
+// Sites lists them all.
+var Sites = []Site{
+	{Name: Pane, Component: "Pane", Doc: "A pane, which a step opens."},
+	{Name: Band, Component: "AbovePrompt", Doc: "The band above the prompt."},
+	{Name: "user-message", Component: "UserMessage", Doc: "Each prompt in the transcript.", Fields: []lang.Field{privateText.Named("text", "The prompt.")}},
+	{Name: "assistant-message", Component: "AssistantMessage", Doc: "Each text of Claude's in the transcript.", Fields: []lang.Field{
+		privateText.Named("text", "What Claude wrote."), lang.Switch.Field("isFirstOfReply", "It opens a response."),
+	}},
+	{
+		Name: ToolCall, Component: "ToolUse", IsAboutTool: true, Fields: callState,
+		Doc: "Each tool call in the transcript. A folded run of calls opens when the view shows something for one of them.",
+	},
+	{Name: ToolGroup, Component: "ToolGroup", Doc: `A run of calls that is folded into one line, such as "Read 3 files".`, Fields: []lang.Field{
+		lang.ListOf(lang.ObjectOf(slices.Concat([]lang.Field{
+			lang.Text.Field("tool", "The tool."), lang.Text.Field("tool_use_id", "Names the call."), lang.Type{Taint: lang.Private}.Named("input", "Its arguments."),
+		}, callState)...)).Named("calls", "The calls."),
+		lang.Switch.Field("isActive", "More may come."),
+	}},
+	{Name: "turn-end", Component: "TurnDuration", Doc: `The line that closes a turn, such as "Baked for 3s".`, Fields: []lang.Field{
+		lang.Text.Field("word", "Such as Baked."), lang.Number.Field("durationMs", "How long the turn took, in milliseconds."),
+	}},
+	{Name: "spinner", Component: "Spinner", Doc: "The line that moves while Claude works.", Fields: []lang.Field{
+		lang.Text.Field("word", "Such as Baking."),
+		lang.OneOf("requesting", "responding", "thinking", "tool-input", "tool-use").Named("mode", "What Claude is doing."),
+	}},
+	{Name: "footer", Component: "PromptHint", Doc: "The line of hints beneath the prompt.", Fields: []lang.Field{
+		lang.Text.Field("hint", "What it says."), lang.Switch.Field("isDraft", "Something is typed."), lang.Switch.Field("isWorking", "Claude is at work."),
+	}},
+	{
+		Name: Permission, Component: "Ask", IsAboutTool: true, Fields: []lang.Field{privateText.Named("reason", "Why the person is asked.")},
+		Doc: "Above the permission dialog, in the lines that the transcript leaves free. When it leaves none, Claude Code only counts them.",
+	},
+}
+
+// SiteNames lists the values of in.
+func SiteNames() (names []string) {
+	for _, site := range Sites {
+		names = append(names, site.Name)
+	}
+	return names
+}
+
+// FindSite returns the named one, and the pane for any other name.
+func FindSite(name string) Site { return Sites[max(slices.Index(SiteNames(), name), 0)] }
+
+// IsOwn reports whether it is there only for mods, and can have the keyboard.
+func (s Site) IsOwn() bool { return s.Fields == nil }
