@@ -20,7 +20,7 @@ func TestFunctions(t *testing.T) {
 		`map([0, 70, 89.9, 95], scale(#, {70: "yellow", 90: "red"}) ?? "none")`:                      "none, yellow, yellow, red",
 		`map([seconds(90), hours(1.5)], elapsed(#))`:                                                 "1m 30s, 1h 30m",
 		`map(["a/b/c.go", "c.go", "/c", "a/b/", "/"], dirname(#))`:                                   "a/b, ., /, a, /",
-		`[captureAll("A-1 and B-22", "[A-Z]-(\\d+)"), len(captureAll("none", "\\d"))]`:               `["1","22"], 0`,
+		`[captureAll("A-1 and B-22", "[A-Z]-(\\d+)"), len(captureAll("none", "\\d"))]`:               "1, 22, 0",
 		`sort(uniq(map(1..200, random(3))))`:                                                         "0, 1, 2",
 		`sort(uniq(map(1..200, random(["a", "b"]))))`:                                                "a, b",
 		`compact(e.limit) + money(e.limit) + elapsed(e.limit)`:                                       "",

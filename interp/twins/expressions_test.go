@@ -147,8 +147,8 @@ func TestTheGrammarHasEveryFunction(t *testing.T) {
 		names = append(names, f.Name)
 	}
 	for _, name := range names {
-		// Local is the zone of the computer that runs the test.
-		if name != "Local" && !regexp.MustCompile(`\b`+name+`\(`).MatchString(fmt.Sprint(grammar)) {
+		// Local is the zone of the computer that runs the test, and isOpen needs a view.
+		if name != "Local" && name != "isOpen" && !regexp.MustCompile(`\b`+name+`\(`).MatchString(fmt.Sprint(grammar)) {
 			t.Errorf("no form calls %s", name)
 		}
 	}

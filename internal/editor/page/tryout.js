@@ -33,6 +33,8 @@ const effectNames = {
   draft: 'Prompt box',
   output: 'Answer',
   added: 'Added',
+  sound: 'Sound',
+  slash: 'Would run',
 }
 
 /** @type {Record<string, string>} */

@@ -96,7 +96,7 @@ func (m *mod) follow(r *run, out outcome) {
 		m.recordTurn(r.task)
 	case r.event == lang.PromptSubmit && (out.verdict.Decision == protocol.Deny || out.beneath.Result["drop"] != nil):
 		m.takeBackNotes(r)
-		if lang.Format(r.fields["turnId"]) == "" {
+		if lang.Format(r.fields["turnId"]) == "" && m.hasSpentTurn() {
 			m.rearmForNextTurn()
 		}
 	}

@@ -74,8 +74,9 @@ func (m *mod) rearmForNextTurn() {
 	}
 }
 
+// hasSpentTurn reports whether a refused prompt would rearm a hook. A mod that hears no prompts has spent none on one.
 func (m *mod) hasSpentTurn() bool {
-	return slices.ContainsFunc(m.hooks, func(h *hook) bool { return h.Once == plan.OncePerTurn && h.Spent })
+	return m.Concerns(lang.PromptSubmit) && slices.ContainsFunc(m.hooks, func(h *hook) bool { return h.Once == plan.OncePerTurn && h.Spent })
 }
 
 func (m *mod) startTimers(t lang.Task) {

@@ -132,7 +132,7 @@ func (m *module) events(mods []Mod) string {
 	knowsFolder := slices.ContainsFunc(mods, func(mod Mod) bool { return slices.Contains(mod.Reads, "session.cwd") })
 	var fields []string
 	for _, event := range append(lang.Events(), lang.OwnTool, lang.Timer, lang.Draw, lang.Press, lang.KeyPress, lang.PaneClosed) {
-		if !slices.ContainsFunc(mods, func(mod Mod) bool { return mod.concerns(event) }) {
+		if !slices.ContainsFunc(mods, func(mod Mod) bool { return mod.Concerns(event) }) {
 			continue
 		}
 		isHeard := slices.ContainsFunc(mods, func(mod Mod) bool {
@@ -148,21 +148,4 @@ func (m *module) events(mods []Mod) string {
 		))
 	}
 	return object(fields...)
-}
-
-func (mod Mod) concerns(event *lang.Event) bool {
-	switch event {
-	case lang.Draw, lang.Press:
-		return len(mod.Views) > 0
-	case lang.KeyPress:
-		return len(mod.Shortcuts) > 0 || slices.ContainsFunc(mod.Views, func(v *plan.View) bool { return len(v.Keys) > 0 })
-	case lang.PaneClosed:
-		return slices.ContainsFunc(mod.Views, func(v *plan.View) bool { return v.OnClose != nil })
-	case lang.ToolCheck:
-		if mod.Advises {
-			return true
-		}
-	}
-	return slices.ContainsFunc(mod.Triggers, func(t lang.Trigger) bool { return t.Event == event.Name }) ||
-		slices.ContainsFunc(mod.Chain, func(h *plan.Hook) bool { return slices.Contains(h.Events, event) })
 }

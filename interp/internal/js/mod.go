@@ -107,7 +107,7 @@ func (w *modWriter) features() (names []string) {
 		{"ownTools", len(w.Tools) > 0},
 		{"offers", len(w.Commands)+len(w.Tools) > 0},
 		{"pace", hasHook(hasPace)},
-		{"promptTurns", hasHook(func(h *plan.Hook) bool { return h.Once == plan.OncePerTurn }) && w.concerns(lang.PromptSubmit)},
+		{"promptTurns", hasHook(func(h *plan.Hook) bool { return h.Once == plan.OncePerTurn }) && w.Concerns(lang.PromptSubmit)},
 		{"metrics", w.Metrics},
 		{"views", len(w.Views) > 0},
 		{"draft", slices.ContainsFunc(w.Views, func(v *plan.View) bool { return v.Reads["session.draft"] })},

@@ -28,7 +28,7 @@ func tables(d *demand, mods []Mod) string {
 		}
 	}
 	for _, event := range lang.Events() {
-		if !slices.ContainsFunc(mods, func(mod Mod) bool { return mod.concerns(event) }) {
+		if !slices.ContainsFunc(mods, func(mod Mod) bool { return mod.Concerns(event) }) {
 			continue
 		}
 		if event.Rewrites != nil && !event.Is(lang.AboutTool) {

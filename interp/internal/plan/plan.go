@@ -242,3 +242,21 @@ type Arg struct {
 	// Late is as in lang.Key.
 	Late bool
 }
+
+// Concerns reports whether the mod has anything to do at the event.
+func (p *Plan) Concerns(event *lang.Event) bool {
+	switch event {
+	case lang.Draw, lang.Press:
+		return len(p.Views) > 0
+	case lang.KeyPress:
+		return len(p.Shortcuts) > 0 || slices.ContainsFunc(p.Views, func(v *View) bool { return len(v.Keys) > 0 })
+	case lang.PaneClosed:
+		return slices.ContainsFunc(p.Views, func(v *View) bool { return v.OnClose != nil })
+	case lang.ToolCheck:
+		if p.Advises {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.Triggers, func(t lang.Trigger) bool { return t.Event == event.Name }) ||
+		slices.ContainsFunc(p.Chain, func(h *Hook) bool { return slices.Contains(h.Events, event) })
+}
