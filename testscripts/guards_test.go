@@ -4,7 +4,6 @@ package testscripts
 
 import (
 	"bytes"
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -197,24 +196,8 @@ func TestCommandHookMasksALargeResultInItsFileToo(t *testing.T) {
 	p.wantLargeResultsMasked()
 }
 
-const logServer = `
-while read -r line; do
-  id=$(echo "$line" | sed -n 's/.*"id":\([0-9]*\).*/\1/p')
-  case "$line" in
-    *'"initialize"'*) result='{"protocolVersion":"2024-11-05","capabilities":{"tools":{}},"serverInfo":{"name":"logs","version":"1"}}' ;;
-    *tools/list*) result='{"tools":[{"name":"dump","inputSchema":{"type":"object"}}]}' ;;
-    *) result="{\"content\":[{\"type\":\"text\",\"text\":\"$(cat logs/big.log logs/big.log logs/big.log | tr '\n' ' ')\"}]}" ;;
-  esac
-  [ -z "$id" ] || printf '{"jsonrpc":"2.0","id":%s,"result":%s}\n' "$id" "$result"
-done
-`
-
 // serveLogs adds an MCP server, whose tool dump gives the large log three times over.
-func (p *plugin) serveLogs() {
-	config, _ := json.Marshal(map[string]any{"mcpServers": map[string]any{"logs": map[string]any{"command": "sh", "args": []string{"-c", logServer}}}})
-	p.write(filepath.Join(p.home, "servers.json"), string(config))
-	p.above = []string{"--mcp-config", filepath.Join(p.home, "servers.json")}
-}
+func (p *plugin) serveLogs() { p.serve("logs", "dump", "cat logs/big.log logs/big.log logs/big.log") }
 
 func TestLargeResultIsJudgedWhole(t *testing.T) {
 	p := build(t, `

@@ -4,6 +4,7 @@ package testscripts
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"os/exec"
@@ -135,4 +136,19 @@ func (term *terminal) colorOf(text string) string {
 	term.t.Helper()
 	colored := regexp.MustCompile(`\x1b\[((?:38;5;\d+|3[0-7]|9[0-7]))m[^\x1b]*` + regexp.QuoteMeta(text))
 	return colored.FindStringSubmatch(term.await(text+" in a colour", colored.MatchString, "-e"))[1]
+}
+
+// logScreen lets go test -v show what a person sees.
+func (term *terminal) logScreen() {
+	term.t.Helper()
+	term.t.Log("\n" + regexp.MustCompile(`(?m)(^[ │]*\n){3,}`).ReplaceAllString(term.tmux("capture-pane", "-p"), "⋮\n"))
+}
+
+// wantCopied waits for the sequence that puts text on the terminal's clipboard.
+func (term *terminal) wantCopied(text string) {
+	term.t.Helper()
+	term.plugin.await(text+" to be copied", func() bool {
+		tape, _ := os.ReadFile(term.tape)
+		return strings.Contains(string(tape), "]52;c;"+base64.StdEncoding.EncodeToString([]byte(text)))
+	})
 }

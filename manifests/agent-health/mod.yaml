@@ -8,7 +8,7 @@ state:
 
 let:
   isToken(value): type(value) == "string" and value != ""
-  isFresh: since(state.checkedAt) < minutes(0.5)
+  isFresh: since(state.checkedAt) < seconds(30)
   geminiFolder: '(env.GEMINI_CLI_HOME != "" ? env.GEMINI_CLI_HOME : "~") + "/.gemini"'
 
 # What a probe prints may hold part of a key, so it is only ever tested, never shown.

@@ -11,9 +11,7 @@ options:
 let:
   spent: session.usage.cost.usd ?? 0
   percent: spent * 100 / options.budget
-  color: >-
-    percent >= 90 ? "red" :
-    percent >= 70 ? "yellow" : "green"
+  colors: {0: green, 70: yellow, 90: red}
 
 views:
   budget:
@@ -21,5 +19,5 @@ views:
     when: options.budget > 0
     show:
       - text: Budget ${{ bar(percent, 20) }} ${{ money(spent) }} of ${{ money(options.budget) }} (${{ floor(percent) }}%)
-        color: ${{ color }}
+        color: ${{ scale(percent, colors) }}
         wrap: false

@@ -180,7 +180,9 @@ func uses(pack *modfile.Pack, event *lang.Event, names ...string) bool {
 func eventNeed(name string, pack *modfile.Pack) need {
 	n := need{events: []string{name}}
 	form := func(twin string) {
-		n.resultForms, n.imports = []string{fmt.Sprintf("%q: %s", name, twin)}, []string{twin}
+		if uses(pack, nil, "tell", "rewrite") {
+			n.resultForms, n.imports = []string{fmt.Sprintf("%q: %s", name, twin)}, []string{twin}
+		}
 	}
 	switch event := lang.FindEvent(name); {
 	case event == lang.PromptContext:

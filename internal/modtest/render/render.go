@@ -80,7 +80,7 @@ func content(n protocol.Node, width int) (lines []string) {
 		}
 		return lines
 	}
-	for line := range strings.SplitSeq(n.Text, "\n") {
+	for line := range strings.SplitSeq(cmp.Or(n.Text, " "), "\n") {
 		if strings.HasPrefix(n.Wrap, "truncate") {
 			lines = append(lines, truncated(line, n.Wrap, width))
 		} else {

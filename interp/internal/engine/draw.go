@@ -48,7 +48,9 @@ func (v *view) draw(t *task, width int, e map[string]any) []protocol.Node {
 
 func nodesOf(drafts []spec.Draft) (nodes []protocol.Node) {
 	for _, draft := range drafts {
-		nodes = append(nodes, draft.Node)
+		if draft.Kind != "" {
+			nodes = append(nodes, draft.Node)
+		}
 	}
 	return nodes
 }

@@ -42,7 +42,7 @@ async function drawParts(drawing, parts = []) {
     }
     await (part.for?.(frame, part.line, round) ?? round())
   }
-  return nodes
+  return nodes.filter(({ kind }) => kind)
 }
 
 /** @type {(drawing: ViewPass, part: Part) => Promise<ViewNode>} */

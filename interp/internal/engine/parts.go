@@ -18,6 +18,7 @@ import (
 )
 
 // builders finish the parts that need more than their keys. Most make plainer nodes, so that a host has few to draw.
+// One that has nothing to show clears its kind, and so takes no gap.
 var builders = map[string]func(*drawing, *spec.Draft) error{
 	"input": buildField, "select": buildField, "code": buildCode, "diff": buildDiff, "image": buildImage,
 	"meter": buildMeter, "chart": buildChart, "table": buildTable, "grid": buildGrid,
@@ -93,6 +94,7 @@ func buildMeter(_ *drawing, meter *spec.Draft) error {
 func buildChart(d *drawing, chart *spec.Draft) error {
 	amounts, height := chart.Amounts[max(len(chart.Amounts)-cmp.Or(chart.Width, max(d.width, 1)), 0):], cmp.Or(chart.Rows, 4)
 	if chart.Kind = "column"; len(amounts) == 0 {
+		chart.Kind = ""
 		return nil
 	}
 	top, levels := cmp.Or(chart.Max, slices.Max(amounts), 1), []rune(" ▁▂▃▄▅▆▇█")
@@ -147,6 +149,7 @@ var figure = lazy.Regexp(`^(?:[-+]?\$?[\d.,]+ ?[%a-zA-Z]{0,2})?$`)
 func buildTable(_ *drawing, table *spec.Draft) error {
 	rows := table.Children
 	if table.Kind, table.Children = "row", nil; len(rows) < 2 {
+		table.Kind = ""
 		return nil
 	}
 	widest, most := 0, 0

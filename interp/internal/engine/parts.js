@@ -1,4 +1,5 @@
 // These finish the parts that need more than their keys. Most make plainer nodes, so that a host has few to draw.
+// One that has nothing to show clears its kind, and so takes no gap.
 import { scaleOf } from '../../../internal/spec/scale.js'
 import { wholeWithin } from '../eval/func_text.js'
 import { characters } from '../js/lib/strings.js'
@@ -73,8 +74,8 @@ export function chartPart(chart, { vars }) {
       const eighths = wholeWithin((amount / top) * (rows * 8), 1, rows * 8)
       return { text: ' ▁▂▃▄▅▆▇█'[wholeWithin(eighths - line * 8, 0, 8)], color: colorAt(amount, top, chart) }
     })
-  const children = Array.from({ length: amounts.length > 0 ? rows : 0 }, (_, i) => inRuns(lineAt(rows - 1 - i)))
-  return { ...chart, kind: 'column', children }
+  const children = Array.from({ length: rows }, (_, i) => inRuns(lineAt(rows - 1 - i)))
+  return { ...chart, kind: amounts.length > 0 ? 'column' : '', children }
 }
 
 /**
@@ -119,7 +120,7 @@ function twoColumns(text) {
  * @type {Builder}
  */
 export function tablePart({ children: rows = [], ...table }) {
-  if (rows.length < 2) return { ...table, kind: 'row' }
+  if (rows.length < 2) return { kind: '' }
   const columns = (rows[0]?.children ?? []).map((_, x) => {
     const cells = rows.map(({ children = [] }, y) => {
       const { text = '', wrap, bold, ...cell } = /** @type {ViewNode} */ (children[x])

@@ -111,7 +111,7 @@ export class Bridge {
     if (answers(last)) return answer(refusals, event, e, last)
     const { decision, reason = '' } = last
     if (decision === 'pass' || event !== 'tool.check')
-      return (this.wiring.resultForms[event] ?? changedResult)(event, await beneath, last, plan.name)
+      return (this.wiring.resultForms?.[event] ?? changedResult)(event, await beneath, last, plan.name)
     if (decision === 'ask' && outcome.result?.decision === 'ask')
       Object.assign(this.calls.get(e.tool_use_id) ?? {}, { unshown: { reason } })
     return { decision, reason }

@@ -102,7 +102,7 @@ export interface Wiring {
   drawers?: Record<string, Drawer>
   layOut?(canvas: Canvas, node: ViewNode, element: unknown): unknown
   retold?: typeof import('./adapters.js').retold
-  resultForms: Record<string, import('./answers.js').ResultForm>
+  resultForms?: Record<string, import('./answers.js').ResultForm>
   /** The result that refuses each event, with the text "$reason" for the reason. */
   refusals: Record<string, Fields>
   /** The events that are refused when the mods give no verdict. */

@@ -1,0 +1,36 @@
+name: slow-tools
+description: Puts a badge on each tool call that took long, not counting the wait for your approval.
+license: MIT
+
+options:
+  seconds:
+    type: number
+    default: 5
+    description: A call that takes this long gets a badge. At four times as long, it is red.
+
+state:
+  slow: []
+
+hooks:
+  - id: time
+    on: [classic.PostToolUse, classic.PostToolUseFailure]
+    when: e.duration_ms >= options.seconds * 1000
+    do:
+      - add:
+          to: state.slow
+          value:
+            id: ${{ e.tool_use_id }}
+            took: ${{ e.duration_ms }}
+          keep: 500
+
+let:
+  took: find(state.slow, .id == e.tool_use_id).took
+
+views:
+  badge:
+    in: tool-call
+    when: took != nil
+    show:
+      - original: true
+      - text: "  ⏱ took ${{ elapsed(took) }}"
+        color: "${{ took >= options.seconds * 4000 ? 'red' : 'yellow' }}"
