@@ -17,7 +17,7 @@ func choose() *lang.Action {
 		Name: "choose",
 		Can:  "ask you questions",
 		Doc: "Asks the person a question, and waits for the answer. They may also type one of their own. After Esc, or with nobody there, it is not ok, " +
-			"and a hook that can deny then does so, unless it looks at ok itself.",
+			"and a hook that can deny then does so at once, unless it looks at ok itself.",
 		Example: `runs: terraform apply
 do:
   - choose:

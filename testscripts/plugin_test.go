@@ -94,6 +94,12 @@ func (p *plugin) write(path, text string) {
 	}
 }
 
+// commitAll makes the project a git repository with one commit.
+func (p *plugin) commitAll() {
+	p.t.Helper()
+	runIn(p.t, p.project, claude.Environ(p.env), "/bin/sh", "-ec", "git init -q; git add .; git -c user.name=Test -c user.email=test@example.com commit -qm First")
+}
+
 // read returns a file of the project, or "" when there is none.
 func (p *plugin) read(name string) string {
 	data, _ := os.ReadFile(filepath.Join(p.project, name))
@@ -217,18 +223,23 @@ func (p *plugin) print(allowedTools string, moves ...func() session.Response) (t
 	return toasts
 }
 
+func (p *plugin) timesTold(text string) (times int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, message := range p.told {
+		if strings.Contains(message, text) {
+			times++
+		}
+	}
+	return times
+}
+
 // wantTold checks how many of the messages to the model hold text.
 func (p *plugin) wantTold(text string, times int) {
 	p.t.Helper()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	got := 0
-	for _, message := range p.told {
-		if strings.Contains(message, text) {
-			got++
-		}
-	}
-	if got != times {
+	if got := p.timesTold(text); got != times {
+		p.mu.Lock()
+		defer p.mu.Unlock()
 		p.t.Errorf("the model was told %q %d times, not %d; it was last told %.300q", text, got, times, p.told[max(len(p.told)-10, 0):])
 	}
 }

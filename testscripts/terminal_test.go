@@ -38,13 +38,18 @@ views:
 	for _, place := range []string{"toast", "status", "print", "band", "button"} {
 		term.want(place + " plain words")
 	}
+	term.wantNoEscapes()
+}
+
+func (term *terminal) wantNoEscapes() {
+	term.t.Helper()
 	tape, _ := os.ReadFile(term.tape)
 	if !strings.Contains(string(tape), "plain") {
-		t.Fatal("the tape has not caught the screen")
+		term.t.Fatal("the tape has not caught the screen")
 	}
 	for _, sequence := range []string{"pwned", "cHduZWQ", "[5;35m", "\u009b"} {
 		if strings.Contains(string(tape), sequence) {
-			t.Errorf("%q reached the terminal", sequence)
+			term.t.Errorf("%q reached the terminal", sequence)
 		}
 	}
 }

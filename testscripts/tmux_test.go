@@ -152,3 +152,11 @@ func (term *terminal) wantCopied(text string) {
 		return strings.Contains(string(tape), "]52;c;"+base64.StdEncoding.EncodeToString([]byte(text)))
 	})
 }
+
+// answer waits for a dialog, and presses keys once it takes them, which in its first moments it does not.
+func (term *terminal) answer(dialog string, keys ...string) {
+	term.t.Helper()
+	term.want(dialog)
+	time.Sleep(time.Second)
+	term.press(keys...)
+}

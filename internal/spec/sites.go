@@ -29,7 +29,7 @@ const (
 var (
 	privateText = lang.Text.Type().Tainted(lang.Private)
 	callState   = []lang.Field{
-		lang.Switch.Field("isRunning", "It has not ended."),
+		lang.Switch.Field("isRunning", "It runs, and so no longer waits for approval."),
 		lang.Switch.Field("isErrored", "It failed or was refused."),
 		lang.Switch.Field("isInterrupted", "The person interrupted it."),
 		lang.Type{Taint: lang.Private}.Named("output", "The tool's own record, once it has ended."),

@@ -46,7 +46,6 @@ var otherClassics = []*Event{
 	classic("TaskCompleted", Event{Doc: "Claude is marking a task as done. Denying gives it the reason.", Subject: "Claude's tasks", Traits: Refusable, Refusal: blocking}, classicTask...),
 	classic("TeammateIdle", Event{Doc: "A member of a team of agents has nothing more to do."}, Text.Field("teammate_name", "The member.")),
 	classic("ConfigChange", Event{Doc: "A file of settings or a skill has changed."}, Text.Field("source", "Such as user_settings or skills."), privateText.Named("file_path", "The file.")),
-	classic("CwdChanged", Event{Doc: "The working folder has changed.", Traits: ChangesSession}, privateText.Named("old_cwd", "The one before."), privateText.Named("new_cwd", "The new one.")),
 	classic("DirectoryAdded", Event{Doc: "A folder has been added, as with /add-dir."}, privateText.Named("directory", "The folder.")),
 	classic("FileChanged", Event{Doc: "A file has changed that is among the watchPaths of classic.SessionStart."},
 		privateText.Named("file_path", "The file."), OneOf("change", "add", "unlink").Named("event", "What became of it.")),
@@ -54,5 +53,4 @@ var otherClassics = []*Event{
 	classic("ElicitationResult", Event{Doc: "The person has answered a server.", Subject: "your answers to servers"},
 		serverName, OneOf("accept", "decline", "cancel").Named("action", "What they did."), privateValue.Named("content", "What they gave.")),
 	classic("WorktreeCreate", Event{Doc: "A work tree is about to be made."}, privateText.Named("name", "Its name.")),
-	classic("WorktreeRemove", Event{Doc: "A work tree is about to be removed."}, privateText.Named("worktree_path", "Its folder.")),
 }

@@ -44,7 +44,7 @@ type Size struct {
 type Open struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
-	// Rows is how tall it would like to be.
+	// Rows is the most lines that it asks for.
 	Rows int `json:"rows"`
 	// Focus gives it the keyboard.
 	Focus bool `json:"focus,omitempty"`

@@ -64,7 +64,7 @@ views:
     show:
       - text: Score ${{ score }}, best ${{ saved.best }}. Arrows steer, and space starts again.
       - border: true
-        width: 42
+        width: 44
         column:
           - grid:
               columns: 20

@@ -92,9 +92,12 @@ func (s *Server) messages(w http.ResponseWriter, r *http.Request) {
 		request.News = s.news(r.Header.Get("X-Claude-Code-Session-Id")+request.Agent, request.News)
 	}
 	response := s.script(r.Context(), request)
-	if body.Stream {
+	switch {
+	case response.Failure != "":
+		http.Error(w, response.Failure, http.StatusBadRequest)
+	case body.Stream:
 		s.stream(w, cmp.Or(response.Model, body.Model), response)
-	} else {
+	default:
 		w.Header().Set("Content-Type", "application/json")
 		message := s.message(body.Model, response)
 		message["content"], message["stop_reason"] = []object{{"type": "text", "text": response.Text}}, "end_turn"

@@ -106,6 +106,8 @@ type Response struct {
 	// Tokens and Model are what it reports, in place of InputTokens and the model that was asked.
 	Tokens int
 	Model  string
+	// Failure is the error with which the API refuses the request instead.
+	Failure string
 }
 
 // Usage gives the tokens as the API does, where a large context comes mostly from the cache.

@@ -88,7 +88,7 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	at.hook.Insists = at.hook.Insists || site.Insists
 	c.listen(site.Listens...)
 	if site.MayGoUnanswered && !at.background && !at.after && step.Get("as") != nil {
-		at.hook.questions = append(at.hook.questions, step.Get("as"))
+		at.hook.questions = append(at.hook.questions, question{s, step.Get("as")})
 	}
 	if action.Result == nil {
 		return nil

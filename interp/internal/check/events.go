@@ -78,10 +78,20 @@ var otherEventNames = map[string]string{
 
 var afterToolNames = []string{"PostToolUse", "PostToolUseFailure", "AfterTool", "tool.result"}
 
+// withheldEvents are those that Claude Code raises only when its settings have a hook for them, each with what a mod can do.
+var withheldEvents = map[string]string{
+	"CwdChanged":     "Look at session.cwd in the after steps of a hook with \"tool: Bash\".",
+	"WorktreeRemove": "Use a hook with \"tool: ExitWorktree\".",
+}
+
 // unknownEvent reports a name, and returns the event that was probably meant, or "".
 func (c *checker) unknownEvent(n *yamltree.Node) string {
-	d := c.Problems.Errorf(n.Pos, checks.UnknownEvent, "there is no event %q", n.Text)
 	name := strings.TrimPrefix(n.Text, "classic.")
+	if advice := withheldEvents[name]; advice != "" {
+		c.Problems.Errorf(n.Pos, checks.UnknownEvent, "Claude Code raises %s for hooks in its settings, and not for a mod alone", name).Hintf("%s", advice)
+		return ""
+	}
+	d := c.Problems.Errorf(n.Pos, checks.UnknownEvent, "there is no event %q", n.Text)
 	if _, ok := prose.Nearest(name, afterToolNames); ok && !strings.HasPrefix(strings.ToLower(name), "pre") && name != "PostToolBatch" {
 		d.Hintf("Write tool.call, and put the steps under after instead of do.").Replace(n.Locate(0), n.Text, lang.ToolCall.Name).Guess()
 		return ""

@@ -148,22 +148,6 @@ func (c *checker) phases(h *Hook, at place, result lang.Type) {
 	c.refuseUnanswered(h, at)
 }
 
-// refuseUnanswered ends a guard's do with a refusal for each question whose ok it never looks at.
-func (c *checker) refuseUnanswered(h *Hook, at place) {
-	at.after = false
-	canRefuse := h.Refuses && !slices.ContainsFunc(h.Events, func(ev *lang.Event) bool { return !h.Guards(ev) })
-	for _, name := range h.questions {
-		if canRefuse && !h.Reads[name.Text+".ok"] && c.Problems.FirstError() == nil {
-			pair := func(key, value string) yamltree.Pair {
-				return yamltree.Pair{Key: scalarAt(name.Pos, key), Value: scalarAt(name.Pos, value)}
-			}
-			h.Do = append(h.Do, c.step(&yamltree.Node{Kind: yamltree.Map, Pos: name.Pos, Pairs: []yamltree.Pair{
-				pair("when", fmt.Sprintf("%s != nil and not %[1]s.ok", name.Text)), pair("deny", "This needs the person's answer to a question, and none came."),
-			}}, at))
-		}
-	}
-}
-
 // guardsReading reports whether a hook keeps files from being read, in a way that suits an @ mention too.
 func (h *Hook) guardsReading() bool {
 	isOther := func(key string) bool { return key != "path" && key != "reads" && key != "branch" }

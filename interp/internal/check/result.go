@@ -50,9 +50,8 @@ type Hook struct {
 	// Items are the values of its filters.
 	Items []Item
 
-	actions []*lang.Action
-	// questions are the names of the answers that may not come.
-	questions []*yamltree.Node
+	actions   []*lang.Action
+	questions []question
 	do, after place
 }
 

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -103,25 +102,4 @@ func (d *drawing) draft(n *plan.Part) (spec.Draft, error) {
 // shown makes text fit for the host, which drops a whole view for one control character.
 func (d *drawing) shown(text string) string {
 	return prose.Clip(strings.ReplaceAll(strings.TrimRight(d.hook.mod.Mask(text), "\n"), "\t", "    "), longestText)
-}
-
-// heightOf counts the lines that a node takes at the usual width.
-func heightOf(n protocol.Node) (lines int) {
-	for line := range strings.SplitSeq(n.Text, "\n") {
-		if n.Children == nil {
-			lines += 1 + max(len([]rune(line))-1, 0)/usualWidth
-		}
-	}
-	lines = cmp.Or(n.Height, lines+len(n.Options))
-	for i, child := range n.Children {
-		if n.Kind == "row" {
-			lines = max(lines, heightOf(child))
-		} else {
-			lines += heightOf(child) + min(i, 1)*n.Gap
-		}
-	}
-	if n.Border != "" {
-		lines += 2
-	}
-	return lines
 }

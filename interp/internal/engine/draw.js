@@ -1,5 +1,5 @@
 import { clip } from '../../../internal/text/prose/prose.js'
-import { among, characters, trimEnd } from '../js/lib/strings.js'
+import { among, trimEnd } from '../js/lib/strings.js'
 import { Fault, recover, report } from './fault.js'
 import { frameOn, occasion, runSteps } from './frame.js'
 import { mask } from './mod.js'
@@ -8,8 +8,6 @@ import { newRun } from './run.js'
 export const MAX_NODES = 2000
 /** It is as much of one text as the host takes. */
 const LONGEST_TEXT = 10_000
-/** It is for measuring a pane before the host has placed it. */
-export const USUAL_WIDTH = 80
 
 /** @typedef {{ frame: Frame, count: number, buttons: Map<string, number> }} ViewPass One pass over a view. */
 
@@ -74,14 +72,3 @@ async function drawPart(drawing, { line, kind, styles, children, id, do: steps, 
  */
 export const shownText = ({ hook }, text) =>
   clip(trimEnd(mask(hook.mod, text), among('\n')).replaceAll('\t', '    '), LONGEST_TEXT)
-
-/**
- * Counts the lines that a node takes at the usual width.
- * @type {(node: ViewNode) => number}
- */
-export function heightOf({ kind, text = '', children = [], gap = 0, border, height, options = [] }) {
-  const wrapped = () => text.split('\n').map((line) => Math.max(Math.ceil(characters(line).length / USUAL_WIDTH), 1))
-  const heights = children.length > 0 ? children.map(heightOf) : wrapped()
-  const lines = kind === 'row' ? Math.max(...heights) : heights.reduce((a, b) => a + b) + Math.max(children.length - 1, 0) * gap
-  return (height ?? lines + options.length) + (border ? 2 : 0)
-}

@@ -14,8 +14,8 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// usualWidth is for measuring a pane before the host has placed it.
-const usualWidth = 80
+// paneRows leaves a pane room to grow. The host fits it to its content, up to what it was opened with.
+const paneRows = 1000
 
 // screen is what the engine knows of all that it has had the host show.
 type screen struct {
@@ -175,12 +175,11 @@ func (f *frame) Show(pane string, open bool) error {
 	if err != nil {
 		return err
 	}
-	body := protocol.Node{Children: v.draw(f.task, usualWidth, nil)}
 	// Only the person's own doing may take the keyboard from them.
 	asked := f.task == f.run.task && (f.run.event == lang.CommandRun || f.run.event == lang.Press || f.run.event == lang.KeyPress)
 	op := protocol.Open{
 		ID: v.paneID(), Title: strings.Join(strings.Fields(m.Mask(lang.Format(title))), " "),
-		Rows: heightOf(body), Focus: asked,
+		Rows: paneRows, Focus: asked,
 	}
 	var hidden string
 	if err := f.Call(op, &hidden); err != nil || hidden == "" || !m.isNews(v.Pos) {

@@ -1,9 +1,12 @@
 import { clip, inQuotes } from '../../../internal/text/prose/prose.js'
 import { splitAtSpaces, trimSpace } from '../js/lib/strings.js'
-import { drawView, heightOf, USUAL_WIDTH } from './draw.js'
+import { drawView } from './draw.js'
 import { occasion } from './frame.js'
 import { fromOptions, isNews, mask, remember, showToast, TOAST_LENGTH } from './mod.js'
 import { NO_ANSWER, sleep } from './task.js'
+
+/** The host fits a pane to its content, up to what it was opened with. This leaves it room to grow. */
+const PANE_ROWS = 1000
 
 /** @typedef {View & Hook & { period: number, isShown?: boolean, isRefreshing?: boolean }} LiveView */
 
@@ -121,10 +124,9 @@ export function paneNamed(mod, name) {
 /** @type {(frame: Frame, view: LiveView) => Promise<void>} */
 export async function openPane({ task, run }, view) {
   const title = splitAtSpaces(mask(view.mod, (await view.title?.(occasion(view, task, 'ui.render').vars)) ?? '')).join(' ')
-  const rows = heightOf({ kind: 'column', children: await drawView(view, task, USUAL_WIDTH) })
   // Only the person's own doing may take the keyboard from them.
   const focus = (task === run.task && ['command.run', 'ui.press', 'ui.key'].includes(run.event.name)) || undefined
-  const whyHidden = await task.call('open', { id: view.pane, title, rows, focus })
+  const whyHidden = await task.call('open', { id: view.pane, title, rows: PANE_ROWS, focus })
   if (whyHidden && isNews(view.mod, view.line))
     showToast(view.mod, task, `The pane ${title} waits for a wider window, or for a command that opens it.`)
 }

@@ -17,7 +17,8 @@ export async function callToolOp(call, host, bridge, signal) {
   const done = new AbortController()
   host.sleep(DAY_MS, done.signal).catch(ignore)
   const { text = '', isError, deny } = await bridge.detach(() => host.callTool(call, signal)).finally(() => done.abort())
-  return { text: text.replace(/<\/?tool_use_error>/g, ''), isError, deny: deny?.replace('$.agent.call: that agent', 'Claude') }
+  const reason = deny?.replace('$.agent.call: that agent', 'Claude').replace(/no tool named "mcp__.*/, '$&, or its server is not connected yet')
+  return { text: text.replace(/<\/?tool_use_error>/g, ''), isError, deny: reason }
 }
 
 /** @type {AsyncOp} */

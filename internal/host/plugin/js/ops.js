@@ -46,8 +46,8 @@ export async function submitOp({ text, asUser }, host) {
 }
 
 /** @type {AsyncOp} */
-export async function openOp({ rows, focus, ...pane }, host) {
-  const { reason = '' } = await host.openPane({ ...pane, ...(focus && { focus }), closeOnEscape: true, rows: Math.max(rows, 1) })
+export async function openOp({ focus, ...pane }, host) {
+  const { reason = '' } = await host.openPane({ ...pane, ...(focus && { focus }), closeOnEscape: true })
   return reason.startsWith('no-surface') ? '' : reason
 }
 

@@ -1,0 +1,43 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// A question is a step whose answer may not come, with the name of that.
+type question struct {
+	step *plan.Step
+	name *yamltree.Node
+}
+
+// refuseUnanswered puts a refusal behind each question of a guard whose ok it never looks at, so that no step acts on no answer.
+func (c *checker) refuseUnanswered(h *Hook, at place) {
+	at.after = false
+	canRefuse := h.Refuses && !slices.ContainsFunc(h.Events, func(ev *lang.Event) bool { return !h.Guards(ev) })
+	unread := slices.DeleteFunc(slices.Clone(h.questions), func(q question) bool { return h.Reads[q.name.Text+".ok"] })
+	for _, q := range unread {
+		if canRefuse && c.Problems.FirstError() == nil {
+			pair := func(key, value string) yamltree.Pair {
+				return yamltree.Pair{Key: scalarAt(q.name.Pos, key), Value: scalarAt(q.name.Pos, value)}
+			}
+			h.Do = insertAfter(h.Do, q.step, c.step(&yamltree.Node{Kind: yamltree.Map, Pos: q.name.Pos, Pairs: []yamltree.Pair{
+				pair("when", fmt.Sprintf("%s != nil and not %[1]s.ok", q.name.Text)), pair("deny", "This needs the person's answer to a question, and none came."),
+			}}, at))
+		}
+	}
+}
+
+func insertAfter(steps []*plan.Step, before, added *plan.Step) []*plan.Step {
+	if i := slices.Index(steps, before); i >= 0 {
+		return slices.Insert(steps, i+1, added)
+	}
+	for _, s := range steps {
+		s.Do, s.Else = insertAfter(s.Do, before, added), insertAfter(s.Else, before, added)
+	}
+	return steps
+}
