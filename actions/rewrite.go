@@ -68,6 +68,8 @@ func checkRewrite(site *lang.Site) {
 					d.Hintf("Did you mean %s?", nearest).Replace(given.Pos, given.Name, nearest)
 				} else if event == lang.PromptMention {
 					d.Hint = attachmentHint
+				} else if !site.After && slices.Contains(event.RewritesResult, given.Name) {
+					d.Message, d.Hint = given.Name+" is not there yet", "Move the step to after."
 				}
 			} else {
 				checkNewValue(site, given, fields)

@@ -22,7 +22,7 @@ do:
   - sound: chime`,
 		Keys: []lang.Key{
 			{Name: "name", AllowEmpty: true, Doc: prose.Or(tones) + ". chime unless given."},
-			{Name: "file", IsPath: true, IsAsset: true, Doc: "A WAV or MP3 file in the mod's folder, to play instead."},
+			{Name: "file", IsPath: true, Asset: []string{".wav", ".mp3"}, Doc: "A WAV or MP3 file in the mod's folder, to play instead."},
 		},
 		Ops: []protocol.Op{protocol.Sound{}}, Reads: []string{"session.cwd"},
 		Check: func(site *lang.Site) {

@@ -71,6 +71,17 @@ func keys(*testing.T) string {
 			w.item(key.Name, doc)
 		}
 	}
+	w.printf("\n## Places\n\nThese are the values of a view's `in`.\n")
+	for _, site := range spec.Sites {
+		w.printf("\n### in: %s\n\n%s\n", site.Name, site.Doc)
+		if site.IsAboutTool {
+			w.printf("`e` has the tool's name and arguments, as on [tool.call](events.md#toolcall).\n")
+		}
+		if site.Fields != nil {
+			w.printf("\n")
+			w.fields("e", site.Fields)
+		}
+	}
 	return w.String()
 }
 

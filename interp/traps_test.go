@@ -300,6 +300,43 @@ func TestTrapsBeyondOneHook(t *testing.T) {
 	}
 }
 
+const actingTraps = `
+hooks: [{on: ‸classic.CwdChanged, do: {toast: x}}] !! unknown-event
+hooks: [{on: stop, do: [{choose: {question: Q, options: ‸[a]}, as: a}, {toast: '${{ a.value }}'}]}] !! wrong-value
+hooks: [{on: stop, do: {‸choose: Really}}] !! unused
+hooks: [{tool: Bash, do: [{choose: Really, as: a}, {when: a.value == ‸'yes', deny: x}]}] !! foregone
+hooks: [{on: session.end, do: {‸copy: x}}] !! misplaced-action
+hooks: [{on: turn.complete, do: {‸slash: /review}}] !! endless-relay
+hooks: [{every: ‸10ms, do: {toast: x}}] !! wrong-value
+hooks: [{on: session.compact, do: {rewrite: {‸summary: x}}}] !! bad-rewrite
+hooks: [{on: turn.stream, do: {‸deny: x}}] !! misplaced-action
+hooks: [{on: agent.spawn, do: {rewrite: {model: '${{ e.prompt }}'}}}, {on: agent.spawn, do: {record: {event: a, m: ‸'${{ e.model }}'}}}] !! private-text
+commands: {a: {do: {call: {tool: ‸Raed, input: {file_path: x}}}}} !! unknown-tool
+commands: {a: {do: {call: {tool: Read, input: ‸{path: x}}}}} !! unknown-field
+commands: {a: {do: {slash: ‸'${{ e.args }}'}}} !! wrong-value
+commands: {a: {do: {sound: ‸ding}}} !! wrong-value
+commands: {a: {do: {toggle: ‸nosuch}}} !! unknown-name
+commands: {a: {key: ‸k, do: {toast: x}}} !! wrong-value
+commands: {a: {key: ctrl+k, do: {toast: x}}, b: {key: ‸Ctrl+K, do: {toast: x}}} !! name-taken
+views: {a: {in: band, show: [{‸original: true}]}} !! misplaced-key
+views: {a: {in: spinner, show: [{‸input: {do: {toast: x}}}]}} !! misplaced-key
+views: {a: {in: spinner, ‸keys: {a: {toast: x}}, show: [{text: x}]}} !! misplaced-key
+views: {a: {in: band, keys: {‸escape: {toast: x}}, show: [{text: x}]}} !! wrong-value
+views: {a: {in: user-message, show: [{text: '${{ e.‸txt }}'}]}} !! unknown-field
+views: {a: {in: band, show: [{meter: {value: 1, colors: ‸{70: rde}}}]}} !! wrong-value
+views: {a: {in: band, show: [{chart: {values: ‸3}}]}} !! wrong-value
+views: {a: {in: band, show: [{image: {file: ‸a.jpg}}]}} !! wrong-value
+views: {a: {in: band, show: [{input: {do: {record: {event: t, text: ‸'${{ value }}'}}}}]}} !! private-text
+views: {a: {in: band, when: isOpen(‸'b'), show: [{text: x}]}} !! unknown-name
+`
+
+func TestTrapsOfActingAndDrawing(t *testing.T) {
+	for line := range strings.SplitSeq(strings.TrimSpace(actingTraps), "\n") {
+		typed, check, _ := strings.Cut(line, " !! ")
+		checkTrap(t, typed+"\n", "", check)
+	}
+}
+
 func TestFixLeavesAloneWhatMayBeMeantOtherwise(t *testing.T) {
 	const start = "hooks:\n  - on: stop\n    do:\n"
 	for _, typed := range []string{

@@ -110,7 +110,7 @@ func (term *terminal) send(text string) (inBox string) {
 func (term *terminal) await(what string, holds func(screen string) bool, flags ...string) string {
 	term.t.Helper()
 	screen := ""
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		if screen = term.tmux(append([]string{"capture-pane", "-p"}, flags...)...); holds(screen) {
 			return screen
 		}

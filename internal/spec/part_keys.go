@@ -32,7 +32,7 @@ var (
 		{Name: "value", Set: setValue, Doc: "The one that is picked at first.", Example: "fix"},
 		{Name: "do", Form: lang.StepsForm, Required: true, Doc: "The steps that a pick runs. They have it as value."},
 	}}
-	code = Section{"a piece of code", []Key{
+	code = Section{"a code part", []Key{
 		{Name: "text", Set: setText, Required: true, Doc: "The code.", Example: "npm test"},
 		{Name: "language", Form: lang.WordForm, Set: setString(func(d *Draft) *string { return &d.Language }), Doc: "Such as go, json or diff.", Example: "sh"},
 	}}
@@ -60,7 +60,7 @@ var (
 		{Name: "columns", Form: lang.NamedPartsForm, Required: true, Doc: "Each heading with its text, or with the keys text, color and their like. Numbers stand on the right."},
 	}}
 	image = Section{"an image", []Key{
-		{Name: "file", Set: setString(func(d *Draft) *string { return &d.File }), IsAsset: true, Required: true, Doc: "A PNG of at most 2 MiB, in the mod's folder.", Example: "logo.png"},
+		{Name: "file", Set: setString(func(d *Draft) *string { return &d.File }), Asset: []string{".png"}, Required: true, Doc: "A PNG of at most 2 MiB, in the mod's folder.", Example: "logo.png"},
 		{Name: "alt", Set: setText, Twin: "textStyle", Doc: "What stands there in a terminal that shows no pictures. The file's name unless given.", Example: "Our logo"},
 		width("How many columns it takes. 40 unless given.", "20"),
 	}}

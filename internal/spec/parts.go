@@ -36,7 +36,7 @@ var PartKinds = []PartKind{
 	partKind(Key{Name: "select", Form: lang.KeysForm, Of: &selection, Doc: "A choice among options, in a pane or the band."}),
 	partKind(Key{Name: "markdown", Doc: "Text with headings, lists and the like, drawn as Claude's is.", Example: "All **done**.", Set: setText, Twin: "textStyle"}),
 	partKind(Key{Name: "code", Form: lang.KeysForm, Of: &code, Doc: "Code, in the colours of its language."}),
-	partKind(Key{Name: "diff", Form: lang.KeysForm, Of: &diff, Doc: "The lines in which two texts differ."}),
+	partKind(Key{Name: "diff", Form: lang.KeysForm, Of: &diff, Doc: "The lines in which two texts differ, up to 200."}),
 	partKind(Key{Name: "meter", Form: lang.KeysForm, Of: &meter, Doc: "A bar that fills."}, textStyles[0]),
 	partKind(Key{Name: "chart", Form: lang.KeysForm, Of: &chart, Doc: "A column for each of some numbers. It shows the last that fit."}, textStyles[0]),
 	partKind(Key{Name: "table", Form: lang.KeysForm, Of: &table, Doc: "A row for each item of a list, under headings. It shows nothing for an empty list."}),

@@ -35,8 +35,8 @@ type Key struct {
 	Set func(d *Draft, value any) error
 	// Twin names the JavaScript for Set, unless that is the key's name with Style after it.
 	Twin string
-	// IsAsset is as in lang.Key.
-	IsAsset bool
+	// Asset is as in lang.Key.
+	Asset []string
 }
 
 // Find returns the named key, or nil.

@@ -57,8 +57,8 @@ type Key struct {
 	AllowSecret bool
 	// IsPath marks the name of a file or folder.
 	IsPath bool
-	// IsAsset marks a file that, when its path is written out and relative, lies in the mod's folder and ships with it.
-	IsAsset bool
+	// Asset has the endings of a file that, when its path is written out and relative, lies in the mod's folder and ships with it.
+	Asset []string
 	// Ops are asked for only with this key. Giving it selects the action's twin of that name, such as fillReplaceAction.
 	Ops []protocol.Op
 	// Late leaves it to the action to work the value out; see Args.Late.

@@ -79,7 +79,7 @@ type Setting struct {
 
 // A Use is one place at which a mod relies on something that a host may lack.
 type Use struct {
-	// Name is such as "on: stop", "every", "tool: Read", "views", "in: footer", "part: input", "relay", "spawn.lines",
+	// Name is such as "on: stop", "every", "tool: Read", "views", "in: footer", "part: input", "asset: logo.png", "relay", "spawn.lines",
 	// "deny in after", a read such as "session.usage", or "set state.calls".
 	Name string
 	Pos  Pos

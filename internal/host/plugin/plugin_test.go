@@ -106,6 +106,29 @@ func TestPluginsAreSmall(t *testing.T) {
 	}
 }
 
+func TestAModCarriesNoPartOrActionThatItDoesNotUse(t *testing.T) {
+	plain := whole(compile(t, "hooks: [{on: any, do: {toast: Hi}}]\nviews: {a: {in: band, show: [{text: Hi}]}}"))
+	for mark, manifest := range map[string]string{
+		"multiSelect":     "commands: {a: {do: {choose: Really}}}",
+		"$.agent.call":    "commands: {a: {do: {call: Read}}}",
+		"$.command.run":   "commands: {a: {do: {slash: /clear}}}",
+		"no-surface":      "commands: {a: {do: {copy: Hi}}}",
+		"RIFF":            "commands: {a: {do: {sound: chime}}}",
+		"nothing-to-fork": "commands: {a: {do: {model: {prompt: Hi, conversation: true}}}}",
+		"inputText":       "hooks: [{on: prompt.edit, do: {toast: Hi}}]",
+		"onSubmit":        "views: {a: {in: band, show: [{input: {do: {toast: Hi}}}]}}",
+		"▁":               "views: {a: {in: band, show: [{chart: {values: [1]}}]}}",
+		"@@":              "views: {a: {in: band, show: [{diff: {old: a, new: b}}]}}",
+		"flexGrow":        "views: {a: {in: band, show: [{text: Hi, grow: true}]}}",
+		"ui.key":          "views: {a: {in: band, keys: {a: {toast: Hi}}, show: [{text: Hi}]}}",
+		"isExpanded":      "views: {a: {in: tool-call, show: [{text: Hi}]}}",
+	} {
+		if !strings.Contains(whole(compile(t, manifest)), mark) || strings.Contains(plain, mark) {
+			t.Errorf("%s should be only in a plugin such as that of %s", mark, manifest)
+		}
+	}
+}
+
 func TestOnlyTheRowsThatAreNeededGoAlong(t *testing.T) {
 	code := whole(compile(t, "hooks: [{runs: git push, do: {deny: No.}}]"))
 	for text, isWanted := range map[string]bool{"--force-with-lease": true, "sudo": true, "--upload-file": false} {

@@ -95,6 +95,7 @@ func FromText(path string, data []byte) *Mod { return Loader{}.fromText(path, da
 func (l Loader) fromText(path string, data []byte) *Mod {
 	m := &Mod{Path: path, Loaded: interp.Load(data, DefaultName(path), actions.All())}
 	if m.Manifest != nil {
+		m.checkAssets()
 		l.resolve(m)
 	}
 	return m

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/outdir"
 )
@@ -48,6 +49,20 @@ func (m *Mod) ownFiles() ([]outdir.File, error) {
 	}
 	others, err := m.folderFiles(func(name string) bool { return !IsTest(name) })
 	return append(files, others...), err
+}
+
+// checkAssets warns of the pictures and sounds that would not go along.
+func (m *Mod) checkAssets() {
+	for _, use := range m.Manifest.Uses {
+		name, isAsset := strings.CutPrefix(use.Name, "asset: ")
+		switch {
+		case !isAsset:
+		case !m.HasFolder():
+			m.Problems.Warnf(use.Pos, checks.MissingFile, "a mod in one file ships no others").Hintf("Move it into a folder of its own, as mod.yaml, with %s beside it.", name)
+		case !filepath.IsLocal(name) || !disk.Exists(filepath.Join(filepath.Dir(m.Path), name)):
+			m.Problems.Warnf(use.Pos, checks.MissingFile, "the mod's folder has no file %s", name).Hintf("Put it there, beside %s.", m.Base())
+		}
+	}
 }
 
 // folderFiles reads the wanted files of the mod's folder, other than its manifest.

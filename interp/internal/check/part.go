@@ -167,7 +167,7 @@ func (c *checker) tableRows(table *yamltree.Node, at place) []*plan.Part {
 // drawn checks a key whose value is shown, or says how.
 func (c *checker) drawn(n *yamltree.Node, key spec.Key, scope *exprs.Scope) plan.Arg {
 	before := len(*c.Problems)
-	value, t := c.value(n, &lang.Key{Form: key.Form, IsAsset: key.IsAsset}, key.Name, scope)
+	value, t := c.value(n, &lang.Key{Form: key.Form, Asset: key.Asset}, key.Name, scope)
 	if t.DeepTaint()&lang.Secret != 0 {
 		c.exposesSecret(n.Pos)
 	}

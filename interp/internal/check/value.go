@@ -1,11 +1,13 @@
 package check
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/eval"
@@ -38,8 +40,8 @@ func (c *checker) value(n *yamltree.Node, key *lang.Key, what string, scope *exp
 		return plan.Const{Value: n.Text}, lang.Text.Type()
 	}
 	template := c.template(n, scope)
-	if key.IsAsset && len(template) > 0 && template[0].Expr == nil && !paths.IsAbs(n.Text) && !strings.HasPrefix(n.Text, "~") {
-		template = append(exprs.CheckTemplate(scalarAt(n.Pos, "${{ mod.dir }}/").Span(), scope), template...)
+	if key.Asset != nil && len(template) > 0 {
+		template = c.asset(n, template, key.Asset, scope)
 	}
 	if key.Form == lang.AddressForm {
 		return plan.Address(template), template.Type()
@@ -48,6 +50,20 @@ func (c *checker) value(n *yamltree.Node, key *lang.Key, what string, scope *exp
 		c.Problems.Errorf(n.Pos, checks.WrongValue, "%s: this number needs a unit", what).Hintf("For seconds, write s right after the }}.")
 	}
 	return plan.Parsed{Template: template, Form: key.Form, AllowNone: key.AllowNone, Key: what, Pos: n.Pos}, template.Type()
+}
+
+// asset gives the full path of a file that may lie in the mod's folder.
+func (c *checker) asset(n *yamltree.Node, name plan.Template, endings []string, scope *exprs.Scope) plan.Template {
+	isRelative := name[0].Expr == nil && !paths.IsAbs(n.Text) && !strings.HasPrefix(n.Text, "~")
+	if name.Constant() && !slices.Contains(endings, strings.ToLower(path.Ext(n.Text))) {
+		c.Problems.Errorf(n.Pos, checks.WrongValue, "Claude Code takes only a %s file here", prose.Or(endings))
+	} else if name.Constant() && isRelative {
+		c.uses("asset: "+n.Text, n.Pos)
+	}
+	if !isRelative {
+		return name
+	}
+	return append(exprs.CheckTemplate(scalarAt(n.Pos, "${{ mod.dir }}/").Span(), scope), name...)
 }
 
 func (c *checker) template(n *yamltree.Node, scope *exprs.Scope) plan.Template {

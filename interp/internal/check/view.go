@@ -103,7 +103,7 @@ func siteType(site spec.Site) lang.Type {
 func (c *checker) checkSite(v *plan.View, n *yamltree.Node, site spec.Site) {
 	for key, fits := range map[string]bool{"keys": site.IsOwn(), "on_close": site.Name == spec.Pane, "title": site.IsOwn()} {
 		if !fits && n.Get(key) != nil {
-			c.Problems.Errorf(n.KeyPos(key), checks.MisplacedKey, "%s would do nothing in a view in %s", key, site.Name).Hintf("It is for a pane.")
+			c.Problems.Errorf(n.KeyPos(key), checks.MisplacedKey, "%s would do nothing in a view in %s", key, site.Name).Hintf("It works in a pane.")
 		}
 	}
 	if site.Name != spec.Permission || len(v.Show) == 0 {

@@ -70,7 +70,11 @@ func hunks(old, changed []string) string {
 		if hunk == nil {
 			from = at
 		}
-		if !isNearChange || len(out)+len(hunk) >= maxDiffLines {
+		isLast := isNearChange && len(out)+len(hunk) >= maxDiffLines
+		if isLast {
+			line = " … The rest is left out."
+		}
+		if !isNearChange {
 			flush()
 		} else {
 			hunk = append(hunk, prose.Clip(line, 300))
@@ -79,6 +83,9 @@ func hunks(old, changed []string) string {
 			if rune(line[0]) != other {
 				at[side]++
 			}
+		}
+		if isLast {
+			break
 		}
 	}
 	flush()

@@ -48,13 +48,16 @@ export function hunksOf(old, changed) {
   const flush = () =>
     hunk.length > 0 &&
     out.push(`@@ -${from.old + 1},${at.old - from.old} +${from.new + 1},${at.new - from.new} @@`, ...hunk.splice(0))
-  lines.forEach((line, i) => {
+  lines.some((whole, i) => {
     const isNearChange = lines.slice(Math.max(i - DIFF_CONTEXT, 0), i + DIFF_CONTEXT + 1).some((near) => near[0] !== ' ')
     if (hunk.length === 0) from = { ...at }
-    if (!isNearChange || out.length + hunk.length >= MAX_DIFF_LINES) flush()
+    const isLast = isNearChange && out.length + hunk.length >= MAX_DIFF_LINES
+    const line = isLast ? ' … The rest is left out.' : whole
+    if (!isNearChange) flush()
     else hunk.push(clip(line, 300))
     if (line[0] !== '+') at.old++
     if (line[0] !== '-') at.new++
+    return isLast
   })
   flush()
   return out.join('\n')

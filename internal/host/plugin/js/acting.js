@@ -17,12 +17,17 @@ export async function callToolOp(call, host, bridge, signal) {
   const done = new AbortController()
   host.sleep(DAY_MS, done.signal).catch(ignore)
   const { text = '', isError, deny } = await bridge.detach(() => host.callTool(call, signal)).finally(() => done.abort())
-  const reason = deny?.replace('$.agent.call: that agent', 'Claude').replace(/no tool named "mcp__.*/, '$&, or its server is not connected yet')
+  const reason = deny
+    ?.replace('$.agent.call: that agent', 'Claude')
+    .replace(/no tool named "mcp__.*/, '$&, or its server is not connected yet')
   return { text: text.replace(/<\/?tool_use_error>/g, ''), isError, deny: reason }
 }
 
 /** @type {AsyncOp} */
-export const slashOp = async (command, host) => void (await host.runCommand(command))
+export const slashOp = async (command, host) =>
+  void (await host
+    .runCommand(command)
+    .catch((error) => Promise.reject(new Error(error.message.replace(/^.*\$\.command\.run: /, '')))))
 
 /** @type {AsyncOp} */
 export async function forkOp({ prompt }, host, _, signal) {
