@@ -57,6 +57,9 @@ func checkCall(site *lang.Site) {
 	tool, isKnown := lang.FindTool(name)
 	switch nearest, isSlip := prose.Nearest(name, lang.ToolNames()); {
 	case name == "" || strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") > 1:
+	case name == "Glob" || name == "Grep":
+		site.Warnf(site.Key("tool").ValuePos, checks.UnknownTool, "most builds of Claude Code have no %s, as they search through the shell", name).
+			Hintf("Use files(…) for names, or spawn for grep.")
 	case isKnown && tool.Name == name:
 		arguments := lang.ObjectOf(tool.Inputs...).FieldNames()
 		for _, given := range input.Type.FieldNames() {

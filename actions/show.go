@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
@@ -50,6 +51,9 @@ do:
 	appendDraft := action.Run
 	action.Check = func(site *lang.Site) {
 		warnAtExit(site, "nothing more is shown")
+		if slices.Contains(site.Events, lang.PromptEdit) && !site.Background {
+			site.Errorf(site.Pos, checks.MisplacedAction, "the edit that is under way would undo this fill").Hintf("Use rewrite, with the new text as text.")
+		}
 		if text := site.Key("text"); text != nil && strings.TrimSpace(text.Text) == "" && site.Key("replace") == nil {
 			site.Errorf(text.ValuePos, checks.MissingValue, "fill is empty").Hintf(`To empty the prompt box, add "replace: true".`)
 		}

@@ -304,7 +304,7 @@ const actingTraps = `
 hooks: [{on: ‸classic.CwdChanged, do: {toast: x}}] !! unknown-event
 hooks: [{on: stop, do: [{choose: {question: Q, options: ‸[a]}, as: a}, {toast: '${{ a.value }}'}]}] !! wrong-value
 hooks: [{on: stop, do: {‸choose: Really}}] !! unused
-hooks: [{tool: Bash, do: [{choose: Really, as: a}, {when: a.value == ‸'yes', deny: x}]}] !! foregone
+hooks: [{tool: Bash, do: [{choose: Really, as: a}, {when: a.value == ‸'yes', toast: x}]}] !! foregone
 hooks: [{on: session.end, do: {‸copy: x}}] !! misplaced-action
 hooks: [{on: turn.complete, do: {‸slash: /review}}] !! endless-relay
 hooks: [{every: ‸10ms, do: {toast: x}}] !! wrong-value
@@ -327,6 +327,15 @@ views: {a: {in: band, show: [{meter: {value: 1, colors: ‸{70: rde}}}]}} !! wro
 views: {a: {in: band, show: [{chart: {values: ‸3}}]}} !! wrong-value
 views: {a: {in: band, show: [{image: {file: ‸a.jpg}}]}} !! wrong-value
 views: {a: {in: band, show: [{input: {do: {record: {event: t, text: ‸'${{ value }}'}}}}]}} !! private-text
+views: {a: {in: spinner, show: [{text: x}]}, ‸b: {in: spinner, show: [{text: y}]}} !! unreachable
+commands: {a: {do: {slash: ‸/b now}}, b: {do: {toast: x}}} !! wrong-value
+commands: {a: {do: {call: ‸Grep}}} !! unknown-tool
+hooks: [{on: prompt.edit, do: {‸fill: x}}] !! misplaced-action
+hooks: [{runs: deploy, do: [{choose: Really, as: a}, {when: ‸a.value == 'No', deny: x}]}] !! loophole
+hooks: [{runs: deploy, do: [{choose: Really, as: a}, {when: a.value != 'Yes', deny: x}]}]
+hooks: [{on: turn.stream, when: e.text contains ‸'quite right', do: {toast: x}}] !! loophole
+hooks: [{on: prompt.submit, when: "e.text contains 'quite right' or e.text matches '(?m)^KEY'", do: {toast: x}}]
+hooks: [{on: prompt.attachment, when: "e.text matches ‸'(?m)^KEY'", do: {deny: x}}] !! loophole
 views: {a: {in: band, when: isOpen(‸'b'), show: [{text: x}]}} !! unknown-name
 `
 

@@ -25,7 +25,7 @@ func ParseKey(text string) (key string, isText bool, _ error) {
 		return "", false, errors.New("this names no key")
 	}
 	held, name := map[string]bool{}, cmp.Or(otherKeyNames[parts[2]], parts[2])
-	for _, word := range strings.Fields(strings.ReplaceAll(parts[1], "+", " ")) {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(parts[1], "+", " ")) {
 		held[cmp.Or(otherKeyNames[word], word)] = true
 	}
 	for _, modifier := range []string{"ctrl", "alt", "shift"} {

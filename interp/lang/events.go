@@ -25,7 +25,7 @@ var (
 	).Named("usage", "The tokens that it took.")
 	contextBlocks = ListOf(ObjectOf(
 		Text.Field("name", "Such as claudeMd or currentDate."),
-		privateText.Named("text", "What Claude reads."),
+		privateText.Named("text", "What Claude reads. A file has a heading, and a number and a tab before each line."),
 	)).Named("blocks", "The pieces of context.")
 	messages = ListOf(Type{Kind: Object, Item: &privateValue, Fields: []Field{
 		OneOf("user", "assistant").Named("role", "Who wrote it."), privateText.Named("text", "Its text."),

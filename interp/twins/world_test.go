@@ -161,7 +161,7 @@ func newWorld(newEngine func() host.Engine, folders fields, seen map[protocol.Op
 			w.note("tool", []any{op.Name, op.Description, schema})
 		}),
 		effect[protocol.Refill](w, nil), effect(w, done[protocol.Slash]), effect(w, done[protocol.Copy]), effect(w, done[protocol.Sound]),
-		effect(w, answerQuestion), effect(w, answerCall), effect(w, func(op protocol.Fork) (any, error) { return "a", nil }),
+		effect(w, answerQuestion), effect(w, answerCall), effect(w, func(protocol.Fork) (any, error) { return "a", nil }),
 		host.Give(func(protocol.Panes) []string { return []string{"mod0_pane"}[:w.now/500%2] }),
 		host.Give(func(op protocol.Picture) protocol.Size { return protocol.Size{Width: 30, Height: len(op.Path)} }),
 		effect(w, w.save), effect(w, w.start), effect(w, answerFetch),

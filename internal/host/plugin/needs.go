@@ -141,7 +141,7 @@ var factNeeds = map[string]need{
 func needsOf(pack *modfile.Pack) []need {
 	all := []need{always, {variables: pack.Gather((*lang.Manifest).Variables)}}
 	for _, name := range pack.Gather(func(m *lang.Manifest) []string { return m.Ops }) {
-		all = append(all, opNeed(spec.FindOp(name)))
+		all = append(all, opNeed(spec.FindOp(name), pack))
 	}
 	// Any mod may record a fault, whose row has the session's id and root.
 	reads := pack.Gather(func(m *lang.Manifest) []string { return append([]string{"session.id", "session.root"}, m.Reads...) })
@@ -201,9 +201,12 @@ func eventNeed(name string, pack *modfile.Pack) need {
 	return n
 }
 
-func opNeed(op spec.Op) need {
+func opNeed(op spec.Op, pack *modfile.Pack) need {
 	name := op.Name()
 	n, runner := opNeeds[name], name+"Op"
+	if (name == protocol.Open{}.Op() || name == protocol.Close{}.Op()) && followsPanes(pack) {
+		runner = name + "FollowedOp"
+	}
 	code := runner
 	if op.Call != "" {
 		n, runner, code = calling(fmt.Sprintf(`"show %s": (text) => %s`, name, op.Call)), "plainOp", fmt.Sprintf("plainOp(%q)", name)

@@ -10,6 +10,7 @@ import (
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // hooking is the need for a hook that hands an event to a function of the runtime, with more arguments after the usual ones.
@@ -41,7 +42,7 @@ func viewNeeds(pack *modfile.Pack) (all []need) {
 	if has("ask") {
 		all = append(all, hooking(lang.Draw.Name, component(spec.FindSite(spec.Permission).Component), "drawReason"), calling(elementsCall))
 	}
-	for _, kind := range strings.Fields("link button input select markdown code diff image original") {
+	for kind := range strings.FieldsSeq("link button input select markdown code diff image original") {
 		if has("part: " + kind) {
 			all = append(all, need{drawers: []string{kind + ": " + kind + "Element"}, imports: []string{kind + "Element"}})
 		}
@@ -60,14 +61,13 @@ func paneNeeds(pack *modfile.Pack) (all []need) {
 		}
 	}
 	matcher := "{ id: " + plainjson.Compact(ids) + " }"
-	if ids != nil && uses(pack, nil, "on_close", "panes") {
-		all = append(all, hooking(lang.PaneClosed.Name, matcher, "followPane"))
-	}
-	if ids != nil && uses(pack, nil, "panes") {
-		all = append(all, hooking(lang.PaneOpened.Name, matcher, "followPane"))
+	if ids != nil && followsPanes(pack) {
+		all = append(all, hooking(lang.PaneClosed.Name, matcher, "followPane"), opNeeds[protocol.Panes{}.Op()])
 	}
 	return all
 }
+
+func followsPanes(pack *modfile.Pack) bool { return uses(pack, nil, "on_close", "panes") }
 
 // shortcutNeeds name the keys, so that Claude Code keeps all the others that are typed from the plugin.
 func shortcutNeeds(pack *modfile.Pack) []need {

@@ -71,7 +71,7 @@ func TestEveryRowOfATableHasItsTwin(t *testing.T) {
 	}
 	for _, op := range spec.Ops {
 		if op.Name() != (protocol.Next{}).Op() { // The bridge does that one itself.
-			names = append(names, opNeed(op).imports...)
+			names = append(names, opNeed(op, packOf(t, "hooks: [{on: stop, do: {toast: Hi}}]")).imports...)
 		}
 	}
 	for _, field := range lang.Session.Type.Fields {

@@ -96,6 +96,9 @@ func (c *Client) placePane(w http.ResponseWriter, r *http.Request) {
 
 // Draw implements session.Client.
 func (c *Client) Draw(request protocol.Draw) ([]protocol.Node, error) {
+	if request.Site == spec.Permission {
+		return nil, session.ErrOnlySim // Only a terminal has that place.
+	}
 	site := map[string]any{"component": "Pane", "instance_id": request.Pane, "props": map[string]any{"bodyColumns": request.Width}}
 	if request.Site != "" {
 		site["component"], site["props"] = spec.FindSite(request.Site).Component, json.RawMessage(request.Props)
@@ -109,7 +112,7 @@ func (c *Client) Draw(request protocol.Draw) ([]protocol.Node, error) {
 	}
 	var drawn struct{ Tree element }
 	err = json.Unmarshal(response, &drawn)
-	return drawn.Tree.nodes(request.Site != "" && request.Site != spec.Permission), err
+	return drawn.Tree.nodes(request.Site != ""), err
 }
 
 // act sends what the person does on the screen.

@@ -72,10 +72,7 @@ func viewChecks() []phrase {
 		}
 	}
 	return []phrase{
-		{"then the PLACE shows TEXT in COLOR", "That text has this colour.", check("with this text in this colour:", func(d drawing, args []string) bool {
-			_, found := render.Find(d.nodes, func(n protocol.Node) bool { return strings.Contains(n.Text, args[0]) && n.Color == args[1] })
-			return found
-		})},
+		{"then the PLACE shows TEXT in COLOR", "That text has this colour.", (*player).expectColor},
 		{
 			"then the PLACE shows TEXT…", "It has these texts, in this order. PLACE is pane, band or another value of a view's in, such as tool-call for the latest one. With -v, it is printed whole.",
 			check("with", drawing.has),
@@ -132,7 +129,7 @@ func (p *player) expectView(site, what string, holds func(drawing) bool) (err er
 	var d drawing
 	met := p.client.Eventually(func() bool {
 		d, err = p.draw(site)
-		return err == nil && holds(d)
+		return err == nil && holds(d) || errors.Is(err, session.ErrOnlySim)
 	})
 	shown := fmt.Sprintf("the %s shows:\n%s", site, cmp.Or(strings.TrimSuffix(d.text, "\n"), "nothing"))
 	switch {
@@ -143,6 +140,23 @@ func (p *player) expectView(site, what string, holds func(drawing) bool) (err er
 	case err == nil && shown != p.lastView:
 		p.lastView = shown
 		p.note(shown)
+	}
+	return err
+}
+
+func (p *player) expectColor(args []string) error {
+	site, text, color := args[0], args[1], args[2]
+	hasText := func(n protocol.Node) bool { return strings.Contains(n.Text, text) }
+	var last drawing
+	err := p.expectView(site, fmt.Sprintf("a %s with %q in %s", site, text, color), func(d drawing) bool {
+		last = d
+		_, found := render.Find(d.nodes, func(n protocol.Node) bool { return hasText(n) && n.Color == cmp.Or(spec.CommonColors[color], color) })
+		return found
+	})
+	if n, isShown := render.Find(last.nodes, hasText); isShown {
+		if failure, ok := errors.AsType[*Failure](err); ok {
+			failure.Happened = []string{"its colour is " + cmp.Or(n.Color, "the usual one")}
+		}
 	}
 	return err
 }

@@ -142,7 +142,7 @@ func (s *Screen) Follow(event string, e, result fields) {
 }
 
 // Arguments returns a tool call's own.
-func Arguments(e fields) fields {
+func Arguments(e map[string]any) map[string]any {
 	input := maps.Clone(e)
 	maps.DeleteFunc(input, func(name string, _ any) bool { return slices.Contains(lang.HostArguments(), name) })
 	return input

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -71,6 +72,9 @@ func (c *Client) callForMod(op protocol.CallTool) protocol.Called {
 	if _, isMadeUp := c.stage.World.Tools()[op.Tool]; !isBuiltIn && !isMadeUp && c.stage.OwnTool(op.Tool) != op.Tool {
 		c.see(session.Note, fmt.Sprintf("(There is no such tool. To make it up, write: tool %s answers)", op.Tool))
 		return protocol.Called{Deny: new(fmt.Sprintf("Claude has no tool named %q", op.Tool))}
+	}
+	if path, ok := op.Input["file_path"].(string); ok && !filepath.IsAbs(path) {
+		op.Input["file_path"] = filepath.Join(c.stage.Dir, path)
 	}
 	o, _ := c.raiseCall(new(agent), session.Call{Tool: op.Tool, Input: op.Input}, c.newID(protocol.OwnCallPrefix))
 	switch text := lang.Format(o.result["text"]); {

@@ -140,7 +140,15 @@ func (c *Client) gatherContext() {
 		blocks = slices.Insert(blocks, 0, fields{"name": "claudeMd", "text": text})
 	}
 	o := c.raise(lang.PromptContext.Name, fields{"blocks": blocks}, nil, func(e fields) protocol.Outcome { return protocol.Outcome{Result: e} })
-	c.main.unsent = slices.Concat(c.main.unsent, slices.DeleteFunc(textsOf(o.result["blocks"]), func(text string) bool { return text == date }), o.Context)
+	given, _ := lang.Items(o.result["blocks"])
+	for i, text := range textsOf(given) {
+		if block, _ := lang.Entries(given[i]); block["name"] == "claudeMd" {
+			c.main.unsent = append(c.main.unsent, c.attachment("instructions", text)...)
+		} else if text != date {
+			c.main.unsent = append(c.main.unsent, text)
+		}
+	}
+	c.main.unsent = append(c.main.unsent, o.Context...)
 }
 
 func (c *Client) prompt(text string, origin fields) {
@@ -195,7 +203,12 @@ func (c *Client) attach(path, content string) []string {
 	for i, line := range strings.Split(content, "\n") {
 		lines = append(lines, fmt.Sprintf("%d\t%s", i+1, line))
 	}
-	o := c.raise(lang.PromptAttachment.Name, fields{"type": "file", "text": strings.Join(lines, "\n")}, nil, func(e fields) protocol.Outcome { return protocol.Outcome{Result: e} })
+	return c.attachment("file", strings.Join(lines, "\n"))
+}
+
+// attachment returns what the hooks leave of a text that goes to Claude beside the prompt.
+func (c *Client) attachment(kind, text string) []string {
+	o := c.raise(lang.PromptAttachment.Name, fields{"type": kind, "text": text}, nil, func(e fields) protocol.Outcome { return protocol.Outcome{Result: e} })
 	if o.denied() {
 		return nil
 	}

@@ -140,6 +140,7 @@ func (c *Client) runTool(a *agent, call session.Call, id string) fields {
 	case call.Tool == "Agent":
 		return c.startSubagent(a, call.Input, id)
 	case call.Tool == "Read" || call.Tool == "Write" || call.Tool == "Edit":
+		old, _ := c.readFile(lang.Format(call.Input["file_path"])) // A Write may make it.
 		text, err := c.useFile(call)
 		if err != nil {
 			return failed(err.Error())
@@ -147,7 +148,7 @@ func (c *Client) runTool(a *agent, call session.Call, id string) fields {
 		if call.Tool == "Read" {
 			return fields{"text": text, "result": fields{"type": "text", "file": fields{"filePath": call.Input["file_path"], "content": text}}}
 		}
-		return fields{"text": text, "result": fields{"filePath": call.Input["file_path"]}}
+		return fields{"text": text, "result": fields{"filePath": call.Input["file_path"], "originalFile": old}}
 	case call.Tool == "Grep":
 		return fields{"text": printed, "result": fields{"mode": "content", "content": printed}}
 	case strings.HasPrefix(call.Tool, "mcp__"):

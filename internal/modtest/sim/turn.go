@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/interp/lang"
@@ -117,10 +118,10 @@ func (c *Client) step(a *agent, turn string, index int) (response session.Respon
 }
 
 func (c *Client) stream(a *agent, turn, text string) {
-	answer := ""
+	var answer strings.Builder
 	for _, piece := range session.Pieces(text) {
-		if answer += piece; piece != "" {
-			c.notify(lang.TurnStream.Name, a.mark(fields{"text": piece, "answer": answer, "turnId": turn}))
+		if answer.WriteString(piece); piece != "" {
+			c.notify(lang.TurnStream.Name, a.mark(fields{"text": piece, "answer": answer.String(), "turnId": turn}))
 		}
 	}
 }

@@ -106,6 +106,12 @@ func (c *checker) checkSite(v *plan.View, n *yamltree.Node, site spec.Site) {
 			c.Problems.Errorf(n.KeyPos(key), checks.MisplacedKey, "%s would do nothing in a view in %s", key, site.Name).Hintf("It works in a pane.")
 		}
 	}
+	hides := func(earlier *plan.View) bool {
+		return earlier.Site == v.Site && earlier.IsEmpty() && hidesOthers(earlier.Show)
+	}
+	if i := slices.IndexFunc(c.Plan.Views, hides); i >= 0 && !site.IsOwn() && site.Name != spec.Permission {
+		c.Problems.Warnf(v.Pos, checks.Unreachable, "this never shows, as the view %s always takes its place", c.Plan.Views[i].ID).Hintf(`Give that one a when, or the part "original: true".`)
+	}
 	if site.Name != spec.Permission || len(v.Show) == 0 {
 		return
 	}
@@ -116,6 +122,10 @@ func (c *checker) checkSite(v *plan.View, n *yamltree.Node, site spec.Site) {
 	if hasPart(v.Show, "original") {
 		c.Problems.Errorf(n.KeyPos("show"), checks.MisplacedKey, "Claude Code draws nothing beside or beneath the permission dialog").Hintf("Make original the last part, or leave it out.")
 	}
+}
+
+func hidesOthers(parts []*plan.Part) bool {
+	return !hasPart(parts, "original") && slices.ContainsFunc(parts, func(p *plan.Part) bool { return p.IsEmpty() && p.Loop == nil })
 }
 
 // reaction checks the steps that the person's use of a view runs.

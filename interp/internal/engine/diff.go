@@ -29,7 +29,7 @@ func edits(old, changed []string) (lines []string) {
 	// common has the length of the longest run that the rests of a and b share.
 	common, stride := make(map[int]int, min(len(a)*len(b), maxDiffCells)), len(b)+1
 	for i := len(a) - 1; i >= 0 && len(a)*len(b) <= maxDiffCells; i-- {
-		for j := len(b) - 1; j >= 0; j-- {
+		for j := range slices.Backward(b) {
 			if common[i*stride+j] = max(common[(i+1)*stride+j], common[i*stride+j+1]); a[i] == b[j] {
 				common[i*stride+j] = common[(i+1)*stride+j+1] + 1
 			}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -82,6 +83,9 @@ func asKind(field lang.Arg, declared lang.Type) (any, error) {
 		return nil, fmt.Errorf("%s must be %s, but came out as %s", field.Name, want, got)
 	}
 	if items, _ := value.([]any); declared.Item != nil {
+		if field.Name == "messages" && len(items) == 0 {
+			return nil, errors.New("messages came out empty, and Claude Code keeps at least one")
+		}
 		for _, name := range declared.Item.FieldNames() {
 			if slices.ContainsFunc(items, func(item any) bool { fields, _ := item.(map[string]any); return lang.KindOf(fields[name]) != lang.Text }) {
 				return nil, fmt.Errorf("each of the %s needs text as its %s", field.Name, name)

@@ -52,6 +52,8 @@ function asKind(field, given, [wanted, , needed = []] = ['']) {
   const got = kindOf(value)
   if (wanted === TEXT && got !== LIST && got !== GROUP) return format(given)
   if (wanted && got !== wanted) throw new Error(`${field} must be ${wanted}, but came out as ${got}`)
+  if (field === 'messages' && needed.length > 0 && value.length === 0)
+    throw new Error('messages came out empty, and Claude Code keeps at least one')
   for (const name of needed)
     if (value.some((/** @type {Value} */ item) => typeof item?.[name] !== 'string'))
       throw new Error(`each of the ${field} needs text as its ${name}`)

@@ -1,6 +1,5 @@
 /** @import { Host, Next } from './types.js' */
 /** @import { Bridge } from './bridge.js' */
-import { notePane } from '../../../../interp/internal/engine/panes.js'
 import { ignore } from './errors.js'
 import { attending } from './views.js'
 
@@ -16,11 +15,4 @@ export async function takeKey(bridge, host, e, next, find) {
   if (!work) return next(e)
   await Promise.race([attending(bridge, host)(work), host.sleep(KEY_MS).catch(ignore)])
   return {}
-}
-
-/** @type {(bridge: Bridge, host: Host, e: Fields, next: Next) => Promise<Fields>} */
-export async function followPane(bridge, host, e, next) {
-  const result = await next(e)
-  await attending(bridge, host)((task, engine) => notePane(engine, task, next.event, e.id))
-  return result
 }

@@ -14,6 +14,8 @@ import (
 
 var unexpectedToken = lazy.Regexp(`^unexpected token \w+\("(.*)"\)$`)
 
+var groupAsItem = lazy.Regexp(`,\s*\{\s*"?\w+"?\s*$`)
+
 func reportSyntax(src yamltree.Span, err error, problems *lang.Diagnostics) {
 	located, ok := errors.AsType[*file.Error](err)
 	if !ok {
@@ -27,6 +29,8 @@ func reportSyntax(src yamltree.Span, err error, problems *lang.Diagnostics) {
 			Hintf("Look for a missing value or closing bracket.")
 	case located.Message == "literal not terminated":
 		problems.Errorf(pos, checks.ExpressionSyntax, "this quote is never closed")
+	case match != nil && match[1] == ":" && groupAsItem().MatchString(src.Text[:src.Offset(located.From)]):
+		problems.Errorf(pos, checks.ExpressionSyntax, "a group needs round brackets around it here").Hintf("Write it like map(list, ({name: .name})).")
 	case match != nil:
 		problems.Errorf(pos, checks.ExpressionSyntax, "the expression cannot go on with %s here", match[1]).
 			Hintf("Text stands in quotes, and two values need a test such as == or contains between them.")
