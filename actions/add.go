@@ -11,8 +11,9 @@ import (
 
 func add() *lang.Action {
 	return &lang.Action{
-		Name: "add",
-		Doc:  "Appends a value to a list. None is lost to parallel calls, nor in saved to other sessions.",
+		Name:  "add",
+		Title: "Add to a list",
+		Doc:   "Appends a value to a list. None is lost to parallel calls, nor in saved to other sessions.",
 		Example: `state:
   durations: []
 hooks:
@@ -23,9 +24,9 @@ hooks:
           value: ${{ e.durationMs }}
           keep: 20`,
 		Keys: []lang.Key{
-			{Name: "to", Form: lang.CollectionForm, Required: true, Doc: "Where the list is kept. One that is not there yet starts empty."},
+			{Name: "to", Label: "List", Form: lang.CollectionForm, Required: true, Doc: "Where the list is kept. One that is not there yet starts empty."},
 			{Name: "value", Form: lang.ValueForm, Required: true, Late: true, Doc: "The new item."},
-			{Name: "keep", Form: lang.CountForm, Doc: "How many of the last items stay. All, unless given."},
+			{Name: "keep", Label: "Keep the last", Form: lang.CountForm, Doc: "How many of the last items stay. All, unless given."},
 		},
 		Run: func(step *lang.Step) (any, error) {
 			place := step.Args.Place("to")

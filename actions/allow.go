@@ -8,8 +8,9 @@ import (
 
 func allow() *lang.Action {
 	return &lang.Action{
-		Name: "allow",
-		Can:  "approve EVENTS without asking you",
+		Name:  "allow",
+		Title: "Approve it without asking",
+		Can:   "approve EVENTS without asking you",
 		Doc: "Skips the permission dialog for a tool call. It gives way to any deny or ask: " +
 			"another hook's, another mod's, a rule of the person's own, or the organisation's.",
 		Example: `tool: Bash

@@ -8,8 +8,9 @@ import (
 
 func ask() *lang.Action {
 	return &lang.Action{
-		Name: "ask",
-		Can:  "have you approve EVENTS",
+		Name:  "ask",
+		Title: "Ask me to approve it",
+		Can:   "have you approve EVENTS",
 		Doc: "Has the person approve a tool call in Claude Code's own dialog. With nobody there, as under claude -p, the call is refused. " +
 			"Later steps do not wait for the answer, and any deny wins.",
 		Example: `runs: npm publish

@@ -17,7 +17,8 @@ import (
 func call() *lang.Action {
 	private := lang.Text.Type().Tainted(lang.Private)
 	return &lang.Action{
-		Name: "call",
+		Name:  "call",
+		Title: "Use one of Claude's tools",
 		Doc: "Calls a tool as Claude would, a server's too. The person's permissions and every other hook hold for it, and Claude does not see it. " +
 			"With as, a failure is yours to look at; without, it is a fault.",
 		Example: `commands:
@@ -31,7 +32,7 @@ func call() *lang.Action {
       - reply: ${{ found.json.title ?? found.error }}`,
 		Keys: []lang.Key{
 			{Name: "tool", Can: "call, under your permissions, the tool", Required: true, Doc: "Its name, such as Read or mcp__SERVER__TOOL."},
-			{Name: "input", Form: lang.ValueForm, Doc: "Its arguments, each under its name."},
+			{Name: "input", Label: "Arguments", Form: lang.ValueForm, Doc: "Its arguments, each under its name."},
 		},
 		Result: new(lang.ObjectOf(
 			lang.Switch.Field("ok", "It ran and did not fail."),

@@ -14,8 +14,9 @@ import (
 
 func choose() *lang.Action {
 	return &lang.Action{
-		Name: "choose",
-		Can:  "ask you questions",
+		Name:  "choose",
+		Title: "Ask me a question",
+		Can:   "ask you questions",
 		Doc: "Asks the person a question, and waits for the answer. They may also type one of their own. After Esc, or with nobody there, it is not ok, " +
 			"and a hook that can deny then does so at once, unless it looks at ok itself.",
 		Example: `runs: terraform apply
@@ -30,8 +31,8 @@ do:
     deny: Only staging may be changed from here.`,
 		Keys: []lang.Key{
 			{Name: "question", Required: true, Doc: "What is asked."},
-			{Name: "options", Form: lang.ValueForm, Doc: "Two to four answers. Yes and No unless given."},
-			{Name: "multiple", Form: lang.SwitchForm, Doc: "true lets them pick several. The value is then a list."},
+			{Name: "options", Label: "Answers", Form: lang.ValueForm, Doc: "Two to four answers. Yes and No unless given."},
+			{Name: "multiple", Label: "Several at once", Form: lang.SwitchForm, Doc: "true lets them pick several. The value is then a list."},
 		},
 		Result: chosen(lang.Text.Type()),
 		Ops:    []protocol.Op{protocol.Choose{}},

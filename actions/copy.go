@@ -10,9 +10,10 @@ import (
 
 func copyText() *lang.Action {
 	return &lang.Action{
-		Name: "copy",
-		Can:  "put text on your clipboard",
-		Doc:  "Puts text on the clipboard. With nobody there, it does nothing.",
+		Name:  "copy",
+		Title: "Copy to the clipboard",
+		Can:   "put text on your clipboard",
+		Doc:   "Puts text on the clipboard. With nobody there, it does nothing.",
 		Example: `commands:
   last:
     do:

@@ -8,15 +8,16 @@ import (
 
 func count() *lang.Action {
 	return &lang.Action{
-		Name: "count",
-		Doc:  "Adds one to a number. No count is lost to parallel calls, nor in saved to other sessions.",
+		Name:  "count",
+		Title: "Count it",
+		Doc:   "Adds one to a number. No count is lost to parallel calls, nor in saved to other sessions.",
 		Example: `saved:
   calls: {}
 hooks:
   - on: tool.call
     do:
       - count: saved.calls[e.tool]`,
-		Keys:  []lang.Key{{Name: "place", Form: lang.CounterForm, Doc: "Where the number is kept. One that is not there yet counts from 0."}},
+		Keys:  []lang.Key{{Name: "place", Label: "Number", Form: lang.CounterForm, Doc: "Where the number is kept. One that is not there yet counts from 0."}},
 		Whole: true,
 		Run: func(step *lang.Step) (any, error) {
 			place := step.Args.Place("place")

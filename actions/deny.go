@@ -11,8 +11,9 @@ import (
 
 func deny() *lang.Action {
 	return &lang.Action{
-		Name: "deny",
-		Can:  "refuse EVENTS",
+		Name:  "deny",
+		Title: "Refuse it",
+		Can:   "refuse EVENTS",
 		Doc: "Refuses the event and ends the hook. The reason reaches Claude, or the person where Claude is not involved. " +
 			"In after, it withholds a tool's result or the model's response.",
 		Example: `runs: sudo
@@ -20,7 +21,7 @@ do:
   - deny: Ask me to run this myself.`,
 		Keys: []lang.Key{
 			{Name: "reason", Required: true, Doc: "Say why, and what to do instead."},
-			{Name: "max", Form: lang.CountForm, AllowNone: true, Doc: "On stop: how many times in a row Claude is sent back. 3 unless given; none leaves it to Claude Code, which gives up after 8 unless CLAUDE_CODE_STOP_HOOK_BLOCK_CAP says otherwise."},
+			{Name: "max", Label: "How often in a row", Form: lang.CountForm, AllowNone: true, Doc: "On stop: how many times in a row Claude is sent back. 3 unless given; none leaves it to Claude Code, which gives up after 8 unless CLAUDE_CODE_STOP_HOOK_BLOCK_CAP says otherwise."},
 		},
 		Decides: protocol.Deny,
 		Check:   checkDeny,

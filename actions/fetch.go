@@ -23,8 +23,9 @@ var methods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS
 
 func fetch() *lang.Action {
 	return &lang.Action{
-		Name: "fetch",
-		Doc:  "Makes a web request. With as, a failure is yours to look at; without, it is a fault.",
+		Name:  "fetch",
+		Title: "Fetch a web address",
+		Doc:   "Makes a web request. With as, a failure is yours to look at; without, it is a fault.",
 		Example: `on: turn.complete
 do:
   - fetch:
@@ -33,11 +34,11 @@ do:
         seconds: ${{ round(e.durationMs / 1000) }}
     background: true`,
 		Keys: []lang.Key{
-			{Name: "url", Can: "send requests to", Form: lang.AddressForm, Required: true, Doc: "The address. A value that is filled in after its start is escaped."},
+			{Name: "url", Label: "Address", Can: "send requests to", Form: lang.AddressForm, Required: true, Doc: "The address. A value that is filled in after its start is escaped."},
 			{Name: "method", Doc: "GET unless given, or POST when there is a body."},
 			{Name: "headers", Form: lang.HeadersForm, AllowSecret: true, Doc: "Headers to send."},
-			{Name: "body", Form: lang.ValueForm, Doc: "What to send. A list or a group of keys is sent as JSON."},
-			{Name: "timeout", Form: lang.DurationForm, Doc: "When to give up. 30s unless given; 10m at most."},
+			{Name: "body", Label: "Text to send", Form: lang.ValueForm, Doc: "What to send. A list or a group of keys is sent as JSON."},
+			{Name: "timeout", Label: "Give up after", Form: lang.DurationForm, Doc: "When to give up. 30s unless given; 10m at most."},
 		},
 		Result: new(lang.ObjectOf(
 			lang.Switch.Field("ok", "The status is from 200 to 299."),

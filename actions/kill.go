@@ -6,7 +6,8 @@ const programKind = "program"
 
 func kill() *lang.Action {
 	return &lang.Action{
-		Name: "kill",
+		Name:  "kill",
+		Title: "Stop a program",
 		Doc: "Ends a program that a spawn with this id has started, and its children: first with TERM, and after a moment with KILL. " +
 			"It is not restarted. When none is running, nothing happens.",
 		Example: `on: session.state
@@ -19,7 +20,7 @@ do:
     background: true
   - when: e.status == "idle"
     kill: awake`,
-		Keys: []lang.Key{{Name: "id", Required: true, Refers: programKind, Doc: "The id of the spawn."}},
+		Keys: []lang.Key{{Name: "id", Label: "Program", Required: true, Refers: programKind, Doc: "The id of the spawn."}},
 		Run:  runKill,
 	}
 }

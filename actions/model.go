@@ -13,9 +13,10 @@ import (
 
 func model() *lang.Action {
 	return &lang.Action{
-		Name: "model",
-		Can:  "ask a small model, which costs tokens",
-		Doc:  "Asks a model, on the person's account. Unless the keys say otherwise, it is a small, quick one that sees nothing but the prompt. It gets 30 seconds, or for the conversation 5 minutes.",
+		Name:  "model",
+		Title: "Ask a model",
+		Can:   "ask a small model, which costs tokens",
+		Doc:   "Asks a model, on the person's account. Unless the keys say otherwise, it is a small, quick one that sees nothing but the prompt. It gets 30 seconds, or for the conversation 5 minutes.",
 		Example: `on: prompt.submit
 do:
   - model:
@@ -27,11 +28,11 @@ do:
   - when: kind.text == "bug report"
     tell: Write a failing test before you change any code.`,
 		Keys: []lang.Key{
-			{Name: "prompt", Required: true, Doc: "The question, or with choices the text to sort."},
-			{Name: "choices", Form: lang.ValueForm, Doc: "Two or more answers, of which it must pick one."},
+			{Name: "prompt", Label: "Question", Required: true, Doc: "The question, or with choices the text to sort."},
+			{Name: "choices", Label: "Answers to pick from", Form: lang.ValueForm, Doc: "Two or more answers, of which it must pick one."},
 			{Name: "model", Can: "ask, which costs tokens, the model", SaysAll: true, Doc: "haiku unless given. It can be sonnet, opus or a model's full id."},
 			{
-				Name: "conversation", Form: lang.SwitchForm, Ops: []protocol.Op{protocol.Fork{}}, SaysAll: true,
+				Name: "conversation", Label: "Show it the conversation", Form: lang.SwitchForm, Ops: []protocol.Op{protocol.Fork{}}, SaysAll: true,
 				Can: "ask a copy of the whole conversation, which costs tokens",
 				Doc: "true asks a copy of the conversation, on Claude's own model. Claude does not see the question or the answer.",
 			},

@@ -21,16 +21,16 @@ commands:
       - open: help`
 
 func openPane() *lang.Action {
-	return paneAction("open", protocol.Open{}, "Opens one of the mod's panes. Esc closes it. "+
+	return paneAction("open", "Open a pane", protocol.Open{}, "Opens one of the mod's panes. Esc closes it. "+
 		"Unless a command, a prompt or a button has led to it, Claude Code shows it only in a window of 144 columns or more.")
 }
 
 func closePane() *lang.Action {
-	return paneAction("close", protocol.Close{}, "Closes one of the mod's panes, if it is open.")
+	return paneAction("close", "Close a pane", protocol.Close{}, "Closes one of the mod's panes, if it is open.")
 }
 
 func togglePane() *lang.Action {
-	action := paneAction("toggle", protocol.Open{}, "Closes one of the mod's panes if it is on the screen, and else opens it.")
+	action := paneAction("toggle", "Open or close a pane", protocol.Open{}, "Closes one of the mod's panes if it is on the screen, and else opens it.")
 	action.Example, action.Ops = strings.Replace(paneExample, "open:", "toggle:", 1), append(action.Ops, protocol.Close{}, protocol.Panes{})
 	action.Run = func(step *lang.Step) (any, error) {
 		isOpen, err := step.IsOpen(step.Args.Text("view"))
@@ -42,10 +42,10 @@ func togglePane() *lang.Action {
 	return action
 }
 
-func paneAction(name string, op protocol.Op, doc string) *lang.Action {
+func paneAction(name, title string, op protocol.Op, doc string) *lang.Action {
 	return &lang.Action{
-		Name: name, Doc: doc, Example: paneExample,
-		Keys:  []lang.Key{{Name: "view", Required: true, Refers: lang.Pane, Doc: "Its name under views."}},
+		Name: name, Title: title, Doc: doc, Example: paneExample,
+		Keys:  []lang.Key{{Name: "view", Label: "Pane", Required: true, Refers: lang.Pane, Doc: "Its name under views."}},
 		Ops:   []protocol.Op{op},
 		Check: func(site *lang.Site) { warnAtExit(site, "its panes go too") },
 		Run: func(step *lang.Step) (any, error) {

@@ -15,17 +15,18 @@ var rowFields = []string{"v", "t", "mod", "ver", "session", "project"}
 
 func record() *lang.Action {
 	return &lang.Action{
-		Name: "record",
-		Can:  "keep records on your computer",
-		Doc:  "Appends a row to the records. Rows hold kinds, counts and lengths, not what anybody wrote.",
+		Name:  "record",
+		Title: "Keep a record",
+		Can:   "keep records on your computer",
+		Doc:   "Appends a row to the records. Rows hold kinds, counts and lengths, not what anybody wrote.",
 		Example: `on: prompt.submit
 do:
   - record:
       event: prompt
       length: ${{ len(e.text) }}`,
 		Keys: []lang.Key{
-			{Name: "event", Required: true, Doc: "The kind of row, such as force-push."},
-			{Name: "include_text", Can: "keep text from prompts, commands or tools in its records", Form: lang.SwitchForm, Doc: "true lets the row hold text from prompts, commands, tools or the environment."},
+			{Name: "event", Label: "Kind of row", Required: true, Doc: "The kind of row, such as force-push."},
+			{Name: "include_text", Label: "Allow private text", Can: "keep text from prompts, commands or tools in its records", Form: lang.SwitchForm, Doc: "true lets the row hold text from prompts, commands, tools or the environment."},
 		},
 		Rest:  &lang.Key{Form: lang.ValueForm, Doc: "A field of the row."},
 		Ops:   []protocol.Op{protocol.Record{}, protocol.Session{}},

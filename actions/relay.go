@@ -19,9 +19,10 @@ const (
 
 func relay() *lang.Action {
 	return &lang.Action{
-		Name: "relay",
-		Can:  "send Claude messages, which start turns and cost tokens",
-		Doc:  "Sends Claude a message as soon as it is idle, which starts a turn. Messages keep their order, and a burst goes as one.",
+		Name:  "relay",
+		Title: "Send Claude a message",
+		Can:   "send Claude messages, which start turns and cost tokens",
+		Doc:   "Sends Claude a message as soon as it is idle, which starts a turn. Messages keep their order, and a burst goes as one.",
 		Example: `on: session.start
 do:
   - spawn:
@@ -31,9 +32,9 @@ do:
           relay: ${{ line }}`,
 		Keys: []lang.Key{
 			{Name: "text", Required: true, Doc: "The message. One that comes out blank is dropped."},
-			{Name: "quiet", Form: lang.DurationForm, Doc: "The silence that ends a burst. 1.5s inside lines, else 0."},
-			{Name: "max_wait", Form: lang.DurationForm, Doc: "The longest that a burst is held after its first line. 10s unless given."},
-			{Name: "as_user", Form: lang.SwitchForm, Doc: "true sends it as the person's own words, not as a message from the mod."},
+			{Name: "quiet", Label: "Wait for quiet", Form: lang.DurationForm, Doc: "The silence that ends a burst. 1.5s inside lines, else 0."},
+			{Name: "max_wait", Label: "Wait at most", Form: lang.DurationForm, Doc: "The longest that a burst is held after its first line. 10s unless given."},
+			{Name: "as_user", Label: "As your own words", Form: lang.SwitchForm, Doc: "true sends it as the person's own words, not as a message from the mod."},
 		},
 		Ops:   []protocol.Op{protocol.Sleep{}, protocol.Idle{}, protocol.Submit{}},
 		Check: checkRelay,

@@ -12,15 +12,16 @@ import (
 
 func reply() *lang.Action {
 	return &lang.Action{
-		Name: "reply",
-		Can:  "answer EVENTS",
+		Name:  "reply",
+		Title: "Give the answer",
+		Can:   "answer EVENTS",
 		Doc: "Answers one of the mod's commands or tools, and ends its steps. In a hook, it answers in the place of any command, " +
 			"of a shell command, or of a server's tool, which then does not run.",
 		Example: `on: command.run
 when: e.command == "usage"
 do:
   - reply: Ask the platform team for this month's figures.`,
-		Keys:    []lang.Key{{Name: "value", Form: lang.ValueForm, Required: true, Doc: "Text. A list or a group of keys is sent as JSON."}},
+		Keys:    []lang.Key{{Name: "value", Label: "Answer", Form: lang.ValueForm, Required: true, Doc: "Text. A list or a group of keys is sent as JSON."}},
 		Whole:   true,
 		Decides: protocol.Reply,
 		Check:   checkReply,

@@ -11,8 +11,9 @@ import (
 
 func rewrite() *lang.Action {
 	return &lang.Action{
-		Name: "rewrite",
-		Can:  "change EVENTS",
+		Name:  "rewrite",
+		Title: "Change it",
+		Can:   "change EVENTS",
 		Doc: "Changes the event for the hooks and plugins beneath and for Claude Code, or in after changes its result. " +
 			"Later steps see the change. The list of events says which fields can be rewritten. " +
 			"Rewritten output of a command that failed looks like a refusal to other plugins and to tests.",

@@ -4,7 +4,8 @@ import "github.com/modctl/modctl/interp/lang"
 
 func set() *lang.Action {
 	return &lang.Action{
-		Name: "set",
+		Name:  "set",
+		Title: "Remember a value",
 		Doc: "Keeps values: in state, in saved, or under a plain name for the rest of the hook. " +
 			"They are set in order, and all together or not at all.",
 		Example: `state:
@@ -14,7 +15,7 @@ hooks:
     do:
       - set:
           state.last: ${{ e.command }}`,
-		Keys:  []lang.Key{{Name: "places", Form: lang.AssignmentsForm, Doc: "Each place with its new value. nil takes an entry or item out, such as state.files[e.path] or state.list[0]."}},
+		Keys:  []lang.Key{{Name: "places", Label: "Values", Form: lang.AssignmentsForm, Doc: "Each place with its new value. nil takes an entry or item out, such as state.files[e.path] or state.list[0]."}},
 		Whole: true,
 		Run:   assignAll,
 	}
@@ -22,15 +23,16 @@ hooks:
 
 func reset() *lang.Action {
 	return &lang.Action{
-		Name: "reset",
-		Doc:  "Gives values of state or saved their first values back.",
+		Name:  "reset",
+		Title: "Forget a value",
+		Doc:   "Gives values of state or saved their first values back.",
 		Example: `state:
   edits: 0
 hooks:
   - on: session.end
     do:
       - reset: state.edits`,
-		Keys:  []lang.Key{{Name: "places", Form: lang.PlacesForm, Doc: "One place, or a list of them."}},
+		Keys:  []lang.Key{{Name: "places", Label: "Values", Form: lang.PlacesForm, Doc: "One place, or a list of them."}},
 		Whole: true,
 		Run:   assignAll,
 	}

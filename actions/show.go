@@ -12,9 +12,10 @@ import (
 
 func printLine() *lang.Action {
 	return showing(&lang.Action{
-		Name: "print",
-		Can:  "show you messages",
-		Doc:  "Adds a line to the transcript, where it stays. Claude does not see it.",
+		Name:  "print",
+		Title: "Add a line to the transcript",
+		Can:   "show you messages",
+		Doc:   "Adds a line to the transcript, where it stays. Claude does not see it.",
 		Example: `on: turn.complete
 do:
   - print: That took ${{ elapsed(e.durationMs) }}.`,
@@ -23,9 +24,10 @@ do:
 
 func notify() *lang.Action {
 	return showing(&lang.Action{
-		Name: "notify",
-		Can:  "raise desktop notices",
-		Doc:  "Raises a desktop notice, in the way that the person has chosen in Claude Code's settings. Not every terminal shows one.",
+		Name:  "notify",
+		Title: "Send a desktop notice",
+		Can:   "raise desktop notices",
+		Doc:   "Raises a desktop notice, in the way that the person has chosen in Claude Code's settings. Not every terminal shows one.",
 		Example: `on: session.state
 when: e.status == "waiting"
 do:
@@ -35,9 +37,10 @@ do:
 
 func fill() *lang.Action {
 	action := showing(&lang.Action{
-		Name: "fill",
-		Can:  "put drafts in your prompt box",
-		Doc:  "Puts a draft in the prompt box, after whatever the person has typed. It is theirs to send.",
+		Name:  "fill",
+		Title: "Draft a prompt",
+		Can:   "put drafts in your prompt box",
+		Doc:   "Puts a draft in the prompt box, after whatever the person has typed. It is theirs to send.",
 		Example: `on: turn.complete
 when: e.answer contains "Shall I commit"
 do:
@@ -45,7 +48,7 @@ do:
 	}, "The draft.")
 	action.Keys[0].AllowEmpty = true
 	action.Keys = append(action.Keys, lang.Key{
-		Name: "replace", Form: lang.SwitchForm, Ops: []protocol.Op{protocol.Refill{}}, Can: "change what you have typed",
+		Name: "replace", Label: "Replace what is typed", Form: lang.SwitchForm, Ops: []protocol.Op{protocol.Refill{}}, Can: "change what you have typed",
 		Doc: "true takes out what they have typed, which session.draft has.",
 	})
 	appendDraft := action.Run

@@ -23,8 +23,9 @@ var commandLine = lazy.Regexp(`(?s)^\s*/?([\w:.-]+)(?:\s+(.*))?$`)
 
 func slash() *lang.Action {
 	return &lang.Action{
-		Name: "slash",
-		Doc:  "Runs a slash command once Claude is idle. Later steps do not wait for it. A mod can run ten in a minute.",
+		Name:  "slash",
+		Title: "Run a slash command",
+		Doc:   "Runs a slash command once Claude is idle. Later steps do not wait for it. A mod can run ten in a minute.",
 		Example: `on: turn.complete
 when: session.usage.context.percent > 80
 do:

@@ -14,14 +14,15 @@ var tones = []string{"chime", "alert", "failure"}
 
 func sound() *lang.Action {
 	return &lang.Action{
-		Name: "sound",
-		Can:  "play sounds, which a terminal does only on a Mac",
-		Doc:  "Plays a sound, and does not wait for it. In a terminal, Claude Code does that only on a Mac.",
+		Name:  "sound",
+		Title: "Play a sound",
+		Can:   "play sounds, which a terminal does only on a Mac",
+		Doc:   "Plays a sound, and does not wait for it. In a terminal, Claude Code does that only on a Mac.",
 		Example: `on: turn.complete
 do:
   - sound: chime`,
 		Keys: []lang.Key{
-			{Name: "name", AllowEmpty: true, Doc: prose.Or(tones) + ". chime unless given."},
+			{Name: "name", Label: "Sound", AllowEmpty: true, Doc: prose.Or(tones) + ". chime unless given."},
 			{Name: "file", IsPath: true, Asset: []string{".wav", ".mp3"}, Doc: "A WAV or MP3 file in the mod's folder, to play instead."},
 		},
 		Ops: []protocol.Op{protocol.Sound{}}, Reads: []string{"session.cwd"},

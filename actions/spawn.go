@@ -21,7 +21,8 @@ const (
 
 func spawn() *lang.Action {
 	return &lang.Action{
-		Name: "spawn",
+		Name:  "spawn",
+		Title: "Run a program",
 		Doc: "Runs a program, never through a shell unless you write one. " +
 			"With as, a failure is yours to look at; without, it is a fault.",
 		Example: `on: session.start
@@ -31,20 +32,20 @@ do:
   - when: trim(branch.stdout) == "main"
     toast: You are working on main.`,
 		Keys: []lang.Key{
-			{Name: "run", Can: "run the program", Form: lang.CommandForm, Doc: "The program and its arguments, as a line or a list. A filled-in value is always one argument; a list gives one for each item."},
-			{Name: "shell", Can: "run the shell script", Form: lang.ScriptForm, Doc: "A script for sh, in place of run. Pass values to it through env."},
-			{Name: "stdin", Form: lang.ValueForm, AllowSecret: true, Doc: "What the program reads. A list or a group of keys is sent as JSON."},
-			{Name: "env", Form: lang.VariablesForm, AllowSecret: true, Doc: "Environment variables to add."},
-			{Name: "cwd", IsPath: true, Doc: "The folder to run in; ~ is the home folder. The session's working folder unless given."},
-			{Name: "timeout", Form: lang.DurationForm, AllowNone: true, Doc: "When to give up. 30s unless given; none only in a tool or in the background."},
-			{Name: "max_output", Form: lang.SizeForm, Doc: "How much it may print before it is stopped; with lines, where a long line is cut. 1 MiB unless given."},
-			{Name: "cache", Form: lang.DurationForm, Doc: "How long the same command's result is used again, a failure too."},
-			{Name: "id", Defines: programKind, Doc: "A name, for kill. While a program of this name runs, a second start is ignored; in a guard that waits for it, that is a failure."},
+			{Name: "run", Label: "Command", Can: "run the program", Form: lang.CommandForm, Doc: "The program and its arguments, as a line or a list. A filled-in value is always one argument; a list gives one for each item."},
+			{Name: "shell", Label: "Or a script", Can: "run the shell script", Form: lang.ScriptForm, Doc: "A script for sh, in place of run. Pass values to it through env."},
+			{Name: "stdin", Label: "Text to give it", Form: lang.ValueForm, AllowSecret: true, Doc: "What the program reads. A list or a group of keys is sent as JSON."},
+			{Name: "env", Label: "Environment variables", Form: lang.VariablesForm, AllowSecret: true, Doc: "Environment variables to add."},
+			{Name: "cwd", Label: "In the folder", IsPath: true, Doc: "The folder to run in; ~ is the home folder. The session's working folder unless given."},
+			{Name: "timeout", Label: "Give up after", Form: lang.DurationForm, AllowNone: true, Doc: "When to give up. 30s unless given; none only in a tool or in the background."},
+			{Name: "max_output", Label: "Most output", Form: lang.SizeForm, Doc: "How much it may print before it is stopped; with lines, where a long line is cut. 1 MiB unless given."},
+			{Name: "cache", Label: "Reuse its result for", Form: lang.DurationForm, Doc: "How long the same command's result is used again, a failure too."},
+			{Name: "id", Label: "Name to stop it by", Defines: programKind, Doc: "A name, for kill. While a program of this name runs, a second start is ignored; in a guard that waits for it, that is a failure."},
 			{
-				Name: "lines", Form: lang.StepsForm, Doc: "Steps to run for each line that it prints. The event does not wait, and there is no timeout.",
+				Name: "lines", Label: "For each line that it prints", Form: lang.StepsForm, Doc: "Steps to run for each line that it prints. The event does not wait, and there is no timeout.",
 				Binds: []lang.Field{lang.Text.Field("line", "The line, without its line break.")},
 			},
-			{Name: "restart", Form: lang.DurationForm, Doc: "Start it again this long after it ends. Needs lines or the background."},
+			{Name: "restart", Label: "Start it again after", Form: lang.DurationForm, Doc: "Start it again this long after it ends. Needs lines or the background."},
 		},
 		OneOf: []string{"run", "shell"},
 		Result: new(lang.ObjectOf(

@@ -7,9 +7,10 @@ import (
 
 func status() *lang.Action {
 	return &lang.Action{
-		Name: "status",
-		Can:  "show you messages",
-		Doc:  "Sets the mod's line beneath the prompt, which stays until the next status.",
+		Name:  "status",
+		Title: "Set the status line",
+		Can:   "show you messages",
+		Doc:   "Sets the mod's line beneath the prompt, which stays until the next status.",
 		Example: `on: turn.complete
 do:
   - status: Last answer at ${{ clock(now()) }}`,

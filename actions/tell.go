@@ -9,8 +9,9 @@ import (
 
 func tell() *lang.Action {
 	return &lang.Action{
-		Name: "tell",
-		Can:  "tell Claude things that you do not see",
+		Name:  "tell",
+		Title: "Let Claude know something",
+		Can:   "tell Claude things that you do not see",
 		Doc: "Gives Claude something to know, which the person does not see. It goes with a prompt, a mention, a tool's result or a command's output, " +
 			"or on prompt.compose into the system prompt. From session.start it opens every conversation. From anywhere else it waits for the next prompt.",
 		Example: `on: session.start

@@ -8,15 +8,16 @@ import (
 
 func toast() *lang.Action {
 	return &lang.Action{
-		Name: "toast",
-		Can:  "show you messages",
-		Doc:  "Shows the person a passing message. Claude does not see it.",
+		Name:  "toast",
+		Title: "Show a short message",
+		Can:   "show you messages",
+		Doc:   "Shows the person a passing message. Claude does not see it.",
 		Example: `on: turn.complete
 do:
   - toast: That took ${{ round(e.durationMs / 1000) }} seconds.`,
 		Keys: []lang.Key{
 			{Name: "text", Required: true, Doc: "The message. A terminal shows about 120 characters of it."},
-			{Name: "duration", Form: lang.DurationForm, Doc: "How long it stays. 4s unless given; a minute at most."},
+			{Name: "duration", Label: "For how long", Form: lang.DurationForm, Doc: "How long it stays. 4s unless given; a minute at most."},
 		},
 		Check: func(site *lang.Site) {
 			warnAtExit(site, "nobody sees a toast")

@@ -11,8 +11,9 @@ import (
 
 func write() *lang.Action {
 	return &lang.Action{
-		Name: "write",
-		Doc:  "Writes a file of at most 4 MiB, and makes the folders above it.",
+		Name:  "write",
+		Title: "Write a file",
+		Doc:   "Writes a file of at most 4 MiB, and makes the folders above it.",
 		Example: `on: turn.complete
 do:
   - write:
@@ -21,9 +22,9 @@ do:
       text: |
         ${{ clock(now()) }} ${{ truncate(e.answer, 80) }}`,
 		Keys: []lang.Key{
-			{Name: "path", IsPath: true, Can: "write the file", Required: true, Doc: "The file, from the working folder. ~ is the home folder."},
+			{Name: "path", Label: "File", IsPath: true, Can: "write the file", Required: true, Doc: "The file, from the working folder. ~ is the home folder."},
 			{Name: "text", Form: lang.ValueForm, Required: true, Doc: "Its content, exactly: with text: | it ends in a line break. A list or a group of keys is written as JSON."},
-			{Name: "append", Form: lang.SwitchForm, Doc: "true adds to the end of the file."},
+			{Name: "append", Label: "Add to the end", Form: lang.SwitchForm, Doc: "true adds to the end of the file."},
 		},
 		Ops:   []protocol.Op{protocol.WriteFile{}},
 		Reads: []string{"session.cwd"},

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -20,8 +21,9 @@ import (
 func pages(t *testing.T) map[string]string {
 	t.Helper()
 	names, _ := filepath.Glob("*.md")
+	skills, _ := filepath.Glob("../manifests/*/skills/*/*.md")
 	texts := map[string]string{}
-	for _, name := range append(names, "../README.md") {
+	for _, name := range slices.Concat(names, skills, []string{"../README.md"}) {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
@@ -73,7 +75,7 @@ func TestLinks(t *testing.T) {
 var (
 	generated  = regexp.MustCompile(`(?s)<!-- generated: (\w+) -->\n.*?<!-- end -->`)
 	generators = map[string]func(*testing.T) string{
-		"steps": steps, "keys": keys, "actions": actionPages, "events": events, "functions": functions, "checks": checksPage, "mods": mods, "hosts": hosts,
+		"steps": steps, "keys": keys, "actions": actionPages, "events": events, "functions": functions, "checks": checksPage, "mods": mods, "hosts": hosts, "brief": brief,
 	}
 )
 

@@ -124,7 +124,7 @@ func events(*testing.T) string {
 		w.fields("e", ev.Fields)
 		w.fields("result", ev.Result)
 	}
-	w.printf("\n## any\n\n%s\n\n## tools\n\nOn a tool event, `e` has the tool's arguments. Those of other tools can be read too, unchecked.\n\n", lang.AnyDoc)
+	w.printf("\n## any\n\n%s\n\n## tools\n\nOn a tool event, `e` has the tool's arguments. Those of other tools can be read too, unchecked.\n\n", spec.AnyDoc())
 	for _, tool := range lang.Tools() {
 		w.item(tool.Name, strings.TrimSuffix(strings.Join(lang.ObjectOf(tool.Inputs...).FieldNames(), ", ")+". In "+tool.Group+".", " In ."))
 	}

@@ -21,9 +21,10 @@ func ExampleLoad() {
 
 func ExampleAnalyze() {
 	analysis := interp.Analyze([]byte("hooks: [{on: prompt.submit}]"), "draft", actions.All())
-	text, _ := analysis.Hooks[0].Do.Names["e"].Lookup("text")
+	hook := lang.Pos{Line: 1, Col: 9}
+	text, _ := analysis.PlaceAt(hook).Names["e"].Lookup("text")
 	fmt.Println(text.Type.Kind)
-	fmt.Println(slices.ContainsFunc(analysis.Hooks[0].Do.Actions, func(a *lang.Action) bool { return a.Name == "ask" }))
+	fmt.Println(slices.ContainsFunc(analysis.ActionsAt(hook, false), func(a *lang.Action) bool { return a.Name == "ask" }))
 	// Output:
 	// text
 	// false

@@ -329,6 +329,7 @@ views: {a: {in: band, show: [{image: {file: ‸a.jpg}}]}} !! wrong-value
 views: {a: {in: band, show: [{input: {do: {record: {event: t, text: ‸'${{ value }}'}}}}]}} !! private-text
 views: {a: {in: spinner, show: [{text: x}]}, ‸b: {in: spinner, show: [{text: y}]}} !! unreachable
 commands: {a: {do: {slash: ‸/b now}}, b: {do: {toast: x}}} !! wrong-value
+hooks: [{tool: any-edit, after: [{spawn: prettier, as: pretty}, {unless: ‸result.ok, toast: x}]}] !! unused
 commands: {a: {do: {call: ‸Grep}}} !! unknown-tool
 hooks: [{on: prompt.edit, do: {‸fill: x}}] !! misplaced-action
 hooks: [{runs: deploy, do: [{choose: Really, as: a}, {when: ‸a.value == 'No', deny: x}]}] !! loophole

@@ -5,5 +5,5 @@ import "embed"
 
 // Files has a folder for each.
 //
-//go:embed */mod.yaml */*.txtar
+//go:embed */mod.yaml */*.txtar */skills
 var Files embed.FS

@@ -46,33 +46,37 @@ func findChromium(t *testing.T) string {
 	return ""
 }
 
-// startEditor returns the address that it prints.
-func (p *plugin) startEditor(args ...string) string {
+// startEditor returns the address that it prints, and what stops it early.
+func (p *plugin) startEditor(args ...string) (address string, stop func()) {
 	p.t.Helper()
-	cmd := exec.CommandContext(p.t.Context(), modctl(p.t), append([]string{"edit", "--no-browser"}, args...)...)
+	ctx, cancel := context.WithCancel(p.t.Context())
+	cmd := exec.CommandContext(ctx, modctl(p.t), append([]string{"edit", "--no-browser"}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Cancel = p.project, p.modctlEnv(), func() error { return cmd.Process.Signal(os.Interrupt) }
 	out, _ := cmd.StdoutPipe() // It fails only when called twice.
 	if err := cmd.Start(); err != nil {
 		p.t.Fatal(err)
 	}
-	p.t.Cleanup(func() {
+	stop = sync.OnceFunc(func() {
+		cancel()
 		_, _ = io.Copy(io.Discard, out)
 		if _ = cmd.Wait(); !cmd.ProcessState.Success() {
 			p.t.Errorf("after Ctrl+C, it ended with %v", cmd.ProcessState)
 		}
 	})
+	p.t.Cleanup(stop)
 	for lines := bufio.NewScanner(out); lines.Scan(); {
 		if line := strings.TrimSpace(lines.Text()); strings.HasPrefix(line, "http://127.0.0.1:") {
-			return line
+			return line, stop
 		}
 	}
 	p.t.Fatal("it has printed no address")
-	return ""
+	return "", stop
 }
 
 func openEditor(t *testing.T, p *plugin, args ...string) *browser {
 	t.Helper()
-	return openPage(t, p, p.startEditor(args...))
+	address, _ := p.startEditor(args...)
+	return openPage(t, p, address)
 }
 
 func openPage(t *testing.T, p *plugin, address string) *browser {
@@ -97,7 +101,7 @@ func openPage(t *testing.T, p *plugin, address string) *browser {
 	t.Cleanup(func() {
 		if t.Failed() {
 			text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("document.body.innerText"))
-			t.Logf("the page shows:\n%s", text)
+			t.Logf("the page shows: %s", strings.ReplaceAll(text, "\n", " | "))
 		}
 		closeTab()
 		quit()
@@ -125,14 +129,14 @@ func evaluate[T any](b *browser, script string) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script))
 	if err != nil {
-		b.t.Fatalf("%s: %v", script, err)
+		b.t.Fatalf("…%s: %v", script[max(len(script)-200, 0):], err)
 	}
 	return value
 }
 
 // controls is a script for those that can be seen, each with the name that a screen reader would say.
 const controls = `[...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button, summary, input, select, textarea")]
-	.filter((control) => control.checkVisibility())
+	.filter((control) => control.checkVisibility() && !control.closest("[inert]"))
 	.map((control) => ({control, name: (control.ariaLabel ?? (control.labels?.[0] ?? control).innerText).trim()}))`
 
 // control is a script for the last one whose name's first line is this.
@@ -140,16 +144,29 @@ func control(name string) string {
 	return fmt.Sprintf(`%s.findLast(({name}) => name.split("\n")[0] === %s).control`, controls, plainjson.Compact(name))
 }
 
+func (b *browser) centreOf(name string) [2]float64 {
+	b.t.Helper()
+	return evaluate[[2]float64](b, `((control) => {
+		control.scrollIntoView({block: "nearest"})
+		const box = control.getBoundingClientRect()
+		return [box.x + box.width / 2, box.y + box.height / 2]
+	})(`+control(name)+`)`)
+}
+
 func (b *browser) click(names ...string) {
 	b.t.Helper()
 	for _, name := range names {
-		at := evaluate[[2]float64](b, `((control) => {
-			control.scrollIntoView({block: "nearest"})
-			const box = control.getBoundingClientRect()
-			return [box.x + box.width / 2, box.y + box.height / 2]
-		})(`+control(name)+`)`)
+		at := b.centreOf(name)
 		b.do(chromedp.MouseClickXY(at[0], at[1]))
 	}
+}
+
+// pick opens a menu, searches it, and takes the first that fits.
+func (b *browser) pick(menu, search string) {
+	b.t.Helper()
+	b.click(menu)
+	b.press(search)
+	b.press(kb.Enter)
 }
 
 // press types into whatever has the focus.
@@ -205,7 +222,8 @@ func (b *browser) look(name string) {
 	if nameless := evaluate[[]string](b, controls+`.filter(({name}) => !name).map(({control}) => control.outerHTML)`); len(nameless) > 0 {
 		b.t.Errorf("on %s, these have no label: %q", name, nameless)
 	}
-	const overflowing = `[...document.querySelectorAll("html, .forms, .padded")].filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.className)`
+	const overflowing = `[...document.querySelectorAll("html, .forms, .padded" + (document.querySelector(".popup") ? "" : ", .card, .step"))]
+		.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.ariaLabel ?? e.className)`
 	if parts := evaluate[[]string](b, overflowing); len(parts) > 0 {
 		b.t.Errorf("on %s, these are too wide: %q", name, parts)
 	}

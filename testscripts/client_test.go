@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -159,8 +160,17 @@ hooks:
 func TestFailedRecordToastsOnce(t *testing.T) {
 	p := build(t, guard)
 	p.write(filepath.Join(p.home, ".claude", "mods"), "a file, where the folder should be")
-	wantOneToast(t, p.print("Bash", bash("forbidden 1"), bash("forbidden 2")), "The mod probe cannot write its records")
+	wantWritesToFail(t, p.print("Bash", bash("forbidden 1"), bash("forbidden 2")), "ENOTDIR")
 	p.wantTold("Défendu 🚫", 2)
+}
+
+// wantWritesToFail checks for one toast about the records, and one about the log.
+func wantWritesToFail(t *testing.T, toasts []string, why string) {
+	t.Helper()
+	want := []string{"The mod probe cannot write its log of decisions: " + why, "The mod probe cannot write its records: " + why}
+	if diff := cmp.Diff(want, slices.Sorted(slices.Values(toasts))); diff != "" {
+		t.Error(diff)
+	}
 }
 
 func TestLargeEvent(t *testing.T) {
@@ -262,9 +272,9 @@ func TestClientAcceptsEveryShippedMod(t *testing.T) {
 	for _, script := range scripts {
 		data, _ := os.ReadFile(script)
 		for _, file := range txtar.Parse(data).Files {
-			if file.Name == "mod.yaml" {
-				mods = append(mods, filepath.Join(p.home, filepath.Base(script), file.Name))
-				p.write(mods[len(mods)-1], string(file.Data))
+			path := filepath.Join(p.home, filepath.Base(script), file.Name)
+			if p.write(path, string(file.Data)); file.Name == "mod.yaml" {
+				mods = append(mods, path)
 			}
 		}
 	}

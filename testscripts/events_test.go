@@ -5,6 +5,7 @@ package testscripts
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,10 +75,12 @@ func TestClassicEventsInTheTerminal(t *testing.T) {
 	term.say("Lunch")
 	term.want(`DONE\.`, "About Lunch")
 
-	term.script(calling("mcp__form__fill", map[string]any{}), func() session.Response { return session.Response{Failure: "It is broken."} })
+	// The client tries a refused request again in other forms.
+	failures := slices.Repeat([]func() session.Response{func() session.Response { return session.Response{Failure: "It is broken."} }}, 20)
+	term.script(slices.Insert(failures, 0, calling("mcp__form__fill", map[string]any{}))...)
 	term.say("Fill it in")
 	term.answer("Your name", "Escape")
-	for event, text := range map[string]string{"Elicitation": "Your name?", "ElicitationResult": "cancel", "StopFailure": "invalid_request"} {
+	for event, text := range map[string]string{"Elicitation": "Your name?", "ElicitationResult": "cancel", "StopFailure": "unknown"} {
 		term.wantNoted(event, text)
 	}
 
@@ -94,6 +97,7 @@ func TestClassicEventsInTheTerminal(t *testing.T) {
 	term.say("/add-dir " + p.home)
 	term.answer("Yes, add it", "Down")
 	term.answer("❯ Yes", "Enter")
+	term.answer("1. Yes, for this session", "Enter")
 	term.wantNoted("DirectoryAdded", "Zoë")
 }
 

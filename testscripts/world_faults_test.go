@@ -168,7 +168,7 @@ func TestDiskThatTakesNothing(t *testing.T) {
 			p := build(t, guard)
 			p.neighbour(fmt.Sprintf("on('fs.write', () => ({ deny: '%s' }))", code))
 			toasts := p.print("Bash", bash("forbidden 1"), bash("forbidden 2"), bash("touch fine"))
-			wantOneToast(t, toasts, "The mod probe cannot write its records", "the disk is "+name)
+			wantWritesToFail(t, toasts, "the disk is "+name)
 			p.wantTold("Défendu 🚫", 2)
 			p.wantFiles(map[string]bool{"fine": true})
 		})

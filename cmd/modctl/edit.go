@@ -3,15 +3,17 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/editor"
-	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/sys/procgroup"
 )
 
@@ -27,9 +29,7 @@ func newEdit(s *settings) *cobra.Command {
 			if len(paths) > 1 {
 				return wrongCall(cmd, "edit takes one mod; put quotes around a name with spaces")
 			}
-			e, err := editor.Listen(cmd.Context(), cmp.Or(strings.Join(paths, ""), "."), func(mod *modfile.Mod) error {
-				return (&installation{cmd: cmd, settings: s}).run([]*modfile.Mod{mod})
-			})
+			e, err := editor.Listen(cmd.Context(), cmp.Or(strings.Join(paths, ""), "."), runForEditor)
 			if err != nil {
 				return failure{err}
 			}
@@ -45,6 +45,24 @@ func newEdit(s *settings) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&noBrowser, "no-browser", false, "only print the address")
 	return cmd
+}
+
+// oneAtATime keeps two pages from running commands at once.
+var oneAtATime sync.Mutex
+
+// runForEditor is an editor.Runner.
+func runForEditor(ctx context.Context, args ...string) (string, error) {
+	oneAtATime.Lock()
+	defer oneAtATime.Unlock()
+	var out strings.Builder
+	root := newRoot()
+	root.SetArgs(append([]string{"--color=never"}, args...))
+	root.SetOut(&out)
+	root.SetErr(io.Discard)
+	if err := root.ExecuteContext(ctx); err != nil {
+		return out.String(), errors.New(strings.TrimSpace(out.String() + "\n" + err.Error()))
+	}
+	return out.String(), nil
 }
 
 func openBrowser(address string) error {

@@ -10,22 +10,17 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/editor/form"
-	"github.com/modctl/modctl/internal/editor/tryout"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/mod/scaffold"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
-	"github.com/modctl/modctl/manifests"
 )
 
 // The page holds the text and sends it with each request, in the shapes that page/types.d.ts also has.
 
-const (
-	defaultName = "my-mod"
-	mostMoves   = 100
-)
+const defaultName = "my-mod"
 
 // A draft is a manifest as the page has it, with no File until it has been saved.
 type draft struct {
@@ -43,16 +38,17 @@ type template struct {
 type welcome struct {
 	Folder string `json:"folder"`
 	// Open is the file to open at once, and Files those to choose from.
-	Open    string      `json:"open"`
-	Files   []string    `json:"files"`
-	Blank   string      `json:"blank"`
-	Gallery []template  `json:"gallery"`
-	Tests   []form.Test `json:"tests"`
-	Names   []form.Name `json:"names"`
+	Open      string      `json:"open"`
+	Files     []string    `json:"files"`
+	Blank     string      `json:"blank"`
+	Gallery   []template  `json:"gallery"`
+	Tests     []form.Test `json:"tests"`
+	Names     []form.Name `json:"names"`
+	Installed []installed `json:"installed"`
 }
 
 func (e *Editor) start(context.Context, struct{}) (welcome, error) {
-	w := welcome{Folder: e.folder.dir, Files: []string{}, Tests: form.Tests(), Names: form.Common()}
+	w := welcome{Folder: e.folder.dir, Files: []string{}, Tests: form.Tests(), Names: form.Common(), Installed: listInstalled()}
 	name := defaultName
 	if e.folder.only == "" {
 		w.Files = e.folder.mods()
@@ -63,8 +59,10 @@ func (e *Editor) start(context.Context, struct{}) (welcome, error) {
 	}
 	w.Blank = "name: " + name + "\n\nhooks:\n  - on: tool.call\n"
 	for _, m := range scaffold.Shipped() {
-		text, _ := manifests.Files.ReadFile(m.Name + "/mod.yaml") // It has just been read.
-		w.Gallery = append(w.Gallery, template{m.Name, m.Description, string(text)})
+		// A copy here is of the manifest alone.
+		if mod := modfile.BuiltIn(m.Name); mod.Skills() == nil {
+			w.Gallery = append(w.Gallery, template{m.Name, m.Description, mod.Text})
+		}
 	}
 	return w, nil
 }
@@ -103,14 +101,25 @@ type checked struct {
 	Text string `json:"text"`
 	File string `json:"file"`
 	// Form is nil while the YAML does not parse, and Can while the mod has a mistake.
-	Form     *form.Form       `json:"form"`
-	Problems []report.Finding `json:"problems"`
-	Can      []lang.Ability   `json:"can"`
+	Form     *form.Form     `json:"form"`
+	Problems []problem      `json:"problems"`
+	Can      []lang.Ability `json:"can"`
+	// Added is the path of what the edit has added.
+	Added yamltree.Path `json:"added"`
+	// Standing is how the mod compares with what is installed.
+	Standing standing `json:"standing"`
+}
+
+type problem struct {
+	report.Finding
+	// Advice says it in the words of a form.
+	Advice string `json:"advice"`
 }
 
 func (e *Editor) edit(_ context.Context, c change) (_ checked, err error) {
+	var added yamltree.Path
 	if c.Edit != nil {
-		c.Text, err = e.forms.Apply(c.Text, *c.Edit)
+		c.Text, added, err = e.forms.Apply(c.Text, *c.Edit)
 	} else if c.Fix != nil {
 		c.Text, err = e.fix(e.load(c.draft), *c.Fix)
 	}
@@ -118,23 +127,25 @@ func (e *Editor) edit(_ context.Context, c change) (_ checked, err error) {
 		return checked{}, err
 	}
 	mod := e.load(c.draft)
-	result := checked{Text: c.Text, File: e.fileFor(c.draft), Form: e.forms.Build(c.Text), Problems: append([]report.Finding{}, report.Findings(mod)...)}
-	for i, d := range mod.Problems {
-		if form.Declaration(d) != nil {
-			result.Problems[i].Fix = &report.Fix{Edits: []report.Edit{}}
+	result := checked{Text: c.Text, File: e.fileFor(c.draft), Form: e.forms.Build(c.Text), Problems: []problem{}, Added: added}
+	for i, finding := range report.Findings(mod) {
+		if form.Declaration(mod.Problems[i]) != nil {
+			finding.Fix = &report.Fix{Edits: []report.Edit{}}
 		}
+		result.Problems = append(result.Problems, problem{finding, form.Advice(mod.Problems[i])})
 	}
 	if mod.Manifest != nil {
-		result.Can = append([]lang.Ability{}, mod.Manifest.Abilities...)
+		result.Can, result.Standing = append([]lang.Ability{}, mod.Manifest.Abilities...), standingOf(mod)
 	}
 	return result, nil
 }
 
-func (e *Editor) fix(mod *modfile.Mod, problem int) (string, error) {
-	if problem >= 0 && problem < len(mod.Problems) {
-		d := mod.Problems[problem]
+func (e *Editor) fix(mod *modfile.Mod, index int) (string, error) {
+	if index >= 0 && index < len(mod.Problems) {
+		d := mod.Problems[index]
 		if edit := form.Declaration(d); edit != nil {
-			return e.forms.Apply(mod.Text, *edit)
+			text, _, err := e.forms.Apply(mod.Text, *edit)
+			return text, err
 		} else if d.Fix != nil {
 			if text, ok := lang.Apply(mod.Text, d.Fix.Edits); ok {
 				return text, nil
@@ -144,67 +155,39 @@ func (e *Editor) fix(mod *modfile.Mod, problem int) (string, error) {
 	return "", errors.New("that problem has no fix any more")
 }
 
-type trial struct {
-	draft
-	Moves []tryout.Move `json:"moves"`
-}
-
-var errMistakes = errors.New("mend the mod's mistakes first")
-
-func (e *Editor) try(ctx context.Context, t trial) (*tryout.Session, error) {
-	mod := e.load(t.draft)
-	if mod.Manifest == nil {
-		return nil, errMistakes
-	} else if len(t.Moves) > mostMoves {
-		return nil, fmt.Errorf("a session here has %d moves at most; start again", mostMoves)
-	}
-	return tryout.Play(ctx, mod.Manifest, mod.Text, t.Moves)
-}
-
-type savedTest struct {
-	// File is the manifest's, which from now on must be saved beside it.
-	File string `json:"file"`
-	Test string `json:"test"`
-}
-
-func (e *Editor) saveTest(ctx context.Context, t trial) (savedTest, error) {
-	session, err := e.try(ctx, t)
-	if err != nil || len(t.Moves) == 0 {
-		return savedTest{}, cmp.Or(err, errors.New("try something first"))
-	}
-	file, modFile := e.fileFor(t.draft), ""
-	words := strings.Split(spec.Slug(cmp.Or(t.Moves[0].Path, t.Moves[0].Text)), "-")
-	stem := cmp.Or(fmt.Sprintf("%.40s", strings.Join(words[:min(len(words), 4)], "-")), "session")
-	if mod := e.load(t.draft); !mod.HasFolder() {
-		modFile = mod.Base()
-		stem = strings.TrimSuffix(modFile, path.Ext(modFile)) + "." + stem
-	}
-	// A new mod's test must not land beside another mod.
-	if _, version, _ := e.folder.read(file); t.File == "" && version != "" {
-		return savedTest{}, fmt.Errorf("there is already a mod at %s; give this one another name, or save it first", file)
-	}
-	name, err := e.folder.addTest(file, stem, session.Test(modFile))
-	return savedTest{file, path.Join(path.Dir(file), name)}, err
-}
-
 func (e *Editor) save(_ context.Context, d draft) (_ draft, err error) {
 	d.File = e.fileFor(d)
 	d.Version, err = e.folder.write(d.File, d.Text, d.Version)
 	return d, err
 }
 
-// installSaved installs a file, if that is still what the page shows.
-func (e *Editor) installSaved(_ context.Context, d draft) (struct{}, error) {
-	text, version, err := e.folder.read(d.File)
-	mod := e.load(d)
-	switch {
-	case err != nil:
-	case text != d.Text || version == "":
-		err = errors.New("save the mod first")
-	case mod.Manifest == nil:
-		err = errMistakes
-	default:
-		err = e.install(mod)
+// saveCopy saves a draft beside the file that it was meant for.
+func (e *Editor) saveCopy(_ context.Context, d draft) (_ draft, err error) {
+	file := e.fileFor(d)
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if d.File, err = e.folder.addBeside(file, stem, path.Ext(file), d.Text); err == nil {
+		_, d.Version, err = e.folder.read(d.File)
 	}
-	return struct{}{}, err
+	return d, err
+}
+
+var errMistakes = errors.New("mend the mod's mistakes first")
+
+// loadValid loads a draft that has no mistake.
+func (e *Editor) loadValid(d draft) (*modfile.Mod, error) {
+	if mod := e.load(d); mod.Manifest != nil {
+		return mod, nil
+	}
+	return nil, errMistakes
+}
+
+// loadSaved loads a valid mod, if its file is still what the page shows.
+func (e *Editor) loadSaved(d draft) (*modfile.Mod, error) {
+	text, version, err := e.folder.read(e.fileFor(d))
+	if err != nil {
+		return nil, err
+	} else if text != d.Text || version == "" {
+		return nil, errors.New("save the mod first")
+	}
+	return e.loadValid(d)
 }

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -32,9 +33,13 @@ type rig struct {
 
 func serve(t *testing.T, target string) *rig {
 	t.Helper()
+	t.Setenv("CLAUDE_CONFIG_DIR", t.TempDir())
 	r := &rig{t: t}
 	var err error
-	r.Editor, err = Listen(t.Context(), target, func(mod *modfile.Mod) error { r.installed = append(r.installed, mod.Path); return nil })
+	r.Editor, err = Listen(t.Context(), target, func(_ context.Context, args ...string) (string, error) {
+		r.installed = append(r.installed, strings.Join(args, " "))
+		return "", nil
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -140,8 +145,8 @@ func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 	relative, _ := filepath.Rel(inside, secret)
 	moves := []tryout.Move{{Kind: "command", Text: "rm x"}}
 	for _, file := range []string{secret, relative, "a/../" + relative, "link.yaml", "door/secret.yaml", "door/new/mod.yaml"} {
-		for _, name := range []string{"open", "save", "install", "saveTest"} {
-			r.call(name, trial{draft{File: file, Text: guard + "# Changed.\n"}, moves}, http.StatusForbidden)
+		for _, name := range []string{"open", "save", "saveCopy", "install", "publish", "saveTest"} {
+			r.call(name, trial{draft: draft{File: file, Text: guard + "# Changed.\n"}, Moves: moves}, http.StatusForbidden)
 		}
 	}
 	for _, file := range []string{"dangling.yaml", ".bashrc"} {
@@ -196,10 +201,14 @@ func TestFileThatHasChangedIsNotOverwritten(t *testing.T) {
 func TestSavedTestTakesTheNameOfNoOther(t *testing.T) {
 	r := serve(t, filepath.Join(t.TempDir(), "guard.yaml"))
 	r.write("guard.rm-x.txtar", "# Theirs.")
-	r.call("saveTest", trial{draft{Text: guard}, []tryout.Move{{Kind: "command", Text: "rm x"}}}, http.StatusOK)
+	session := trial{draft: draft{Text: guard}, Moves: []tryout.Move{{Kind: "command", Text: "rm x"}}}
+	r.call("saveTest", session, http.StatusBadRequest) // It would be a test with no mod.
+	r.write("guard.yaml", guard)
+	r.call("saveTest", session, http.StatusOK)
 	r.wantFile("guard.rm-x.txtar", "# Theirs.")
 	r.wantFile("guard.rm-x-2.txtar", `# Saved from modctl edit. Play it with: modctl test -v .
 mod 'guard.yaml'
+the session is interactive
 
 the session starts
 
@@ -207,7 +216,6 @@ claude runs 'rm x'
 then it is denied 'No.'
 and no toast shows
 `)
-	r.write("guard.yaml", guard)
 	if mod, err := modfile.ForTest(filepath.Join(r.folder.dir, "guard.rm-x-2.txtar")); filepath.Base(mod) != "guard.yaml" {
 		t.Errorf("it counts as a test of %q: %v", mod, err)
 	}

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/textfile"
@@ -20,8 +22,8 @@ const largestFile = 4 << 20
 
 var errOutside = errors.New("is outside the folder that modctl edit was started for")
 
-// A conflictError means that a file is not as it was when the page got it.
-type conflictError struct{ file, version string }
+// A conflictError means that a file is not as it was when the page got it. The difference leads from the file to the page's text.
+type conflictError struct{ file, version, difference string }
 
 func (c *conflictError) Error() string { return c.file + " has changed on disk" }
 
@@ -119,7 +121,7 @@ func (f *folder) write(file, text, seen string) (version string, err error) {
 	case err != nil || version != "" && old == text:
 		return version, err
 	case version != seen:
-		return "", &conflictError{file, version}
+		return "", &conflictError{file, version, string(diff.Diff("theirs", []byte(old), "yours", []byte(text)))}
 	case version == "":
 		err = disk.Create(path, []byte(text))
 	default:
@@ -132,16 +134,16 @@ func (f *folder) write(file, text, seen string) (version string, err error) {
 	return version, err
 }
 
-// addTest writes a new file beside a manifest, and returns its name.
-func (f *folder) addTest(manifest, stem, text string) (string, error) {
-	path, err := f.locate(manifest)
+// addBeside writes a new file beside a manifest, with a number in its name if need be, and returns the file.
+func (f *folder) addBeside(manifest, stem, ending, text string) (string, error) {
+	place, err := f.locate(manifest)
 	for n := 1; n < 1000 && (err == nil || errors.Is(err, fs.ErrExist)); n++ {
-		name := stem + ".txtar"
+		name := stem + ending
 		if n > 1 {
-			name = fmt.Sprintf("%s-%d.txtar", stem, n)
+			name = fmt.Sprintf("%s-%d%s", stem, n, ending)
 		}
-		if err = disk.Create(filepath.Join(filepath.Dir(path), name), []byte(text)); err == nil {
-			return name, nil
+		if err = disk.Create(filepath.Join(filepath.Dir(place), name), []byte(text)); err == nil {
+			return filepath.ToSlash(filepath.Join(filepath.Dir(manifest), name)), nil
 		}
 	}
 	return "", err

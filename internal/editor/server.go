@@ -20,7 +20,6 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/editor/form"
-	"github.com/modctl/modctl/internal/mod/modfile"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg
@@ -35,12 +34,14 @@ const (
 // The system's own table may give JavaScript a type that browsers refuse.
 var contentTypes = map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
+// A Runner runs a command of modctl, and returns what that prints. Its error says all that went wrong.
+type Runner func(ctx context.Context, args ...string) (string, error)
+
 // An Editor is the server for one folder.
 type Editor struct {
-	folder *folder
-	forms  *form.Builder
-	// install keeps a valid mod for the person.
-	install  func(*modfile.Mod) error
+	folder   *folder
+	forms    *form.Builder
+	run      Runner
 	listener net.Listener
 	token    string
 	// ticket leads to the token, until it has been used.
@@ -48,7 +49,7 @@ type Editor struct {
 }
 
 // Listen starts an editor on loopback for a folder of mods, or for a mod's file or folder that need not exist yet.
-func Listen(ctx context.Context, target string, install func(*modfile.Mod) error) (*Editor, error) {
+func Listen(ctx context.Context, target string, run Runner) (*Editor, error) {
 	folder, err := openFolder(target)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func Listen(ctx context.Context, target string, install func(*modfile.Mod) error
 	if err != nil {
 		return nil, err
 	}
-	return &Editor{folder: folder, forms: form.NewBuilder(actions.All()), install: install, listener: listener, token: strings.ToLower(rand.Text())}, nil
+	return &Editor{folder: folder, forms: form.NewBuilder(actions.All()), run: run, listener: listener, token: strings.ToLower(rand.Text())}, nil
 }
 
 // URL is the page's address, which lets whoever has it use the editor.
@@ -89,7 +90,11 @@ func (e *Editor) Serve(ctx context.Context) error {
 	mux.Handle("POST /api/try", answering(e.try))
 	mux.Handle("POST /api/saveTest", answering(e.saveTest))
 	mux.Handle("POST /api/save", answering(e.save))
-	mux.Handle("POST /api/install", answering(e.installSaved))
+	mux.Handle("POST /api/saveCopy", answering(e.saveCopy))
+	mux.Handle("POST /api/replay", answering(e.replay))
+	mux.Handle("POST /api/install", answering(e.install))
+	mux.Handle("POST /api/uninstall", answering(e.uninstall))
+	mux.Handle("POST /api/publish", answering(e.publish))
 	server := &http.Server{Handler: e.guard(http.StripPrefix("/"+e.token, mux)), ReadHeaderTimeout: time.Minute}
 	stopped := make(chan error, 1)
 	defer context.AfterFunc(ctx, func() {
@@ -151,7 +156,7 @@ func answering[In, Out any](handle func(context.Context, In) (Out, error)) http.
 		if err != nil {
 			status, failure := http.StatusBadRequest, map[string]string{"error": err.Error()}
 			if conflict, ok := errors.AsType[*conflictError](err); ok {
-				status, failure["version"] = http.StatusConflict, conflict.version
+				status, failure["version"], failure["difference"] = http.StatusConflict, conflict.version, conflict.difference
 			} else if errors.Is(err, errOutside) {
 				status = http.StatusForbidden
 			}

@@ -28,21 +28,21 @@ type Draft struct {
 // PartKinds lists them all.
 var PartKinds = []PartKind{
 	partKind(Key{Name: "text", Doc: "A line of text.", Example: "Hello", Set: setText}, textStyles...),
-	partKind(Key{Name: "row", Form: lang.PartsForm, Doc: "Parts side by side."}, boxStyles...),
-	partKind(Key{Name: "column", Form: lang.PartsForm, Doc: "Parts beneath each other."}, boxStyles...),
+	partKind(Key{Name: "row", Label: "Side by side", Form: lang.PartsForm, Doc: "Parts side by side."}, boxStyles...),
+	partKind(Key{Name: "column", Label: "Beneath each other", Form: lang.PartsForm, Doc: "Parts beneath each other."}, boxStyles...),
 	partKind(Key{Name: "link", Form: lang.KeysForm, Of: &link, Doc: "A link to a web page."}),
 	partKind(Key{Name: "button", Form: lang.KeysForm, Of: &button, Doc: "A button that runs steps."}),
-	partKind(Key{Name: "input", Form: lang.KeysForm, Of: &input, Doc: "A field to type into, in a pane or the band."}),
-	partKind(Key{Name: "select", Form: lang.KeysForm, Of: &selection, Doc: "A choice among options, in a pane or the band."}),
-	partKind(Key{Name: "markdown", Doc: "Text with headings, lists and the like, drawn as Claude's is.", Example: "All **done**.", Set: setText, Twin: "textStyle"}),
+	partKind(Key{Name: "input", Label: "Field to type into", Form: lang.KeysForm, Of: &input, Doc: "A field to type into, in a pane or the band."}),
+	partKind(Key{Name: "select", Label: "Choice", Form: lang.KeysForm, Of: &selection, Doc: "A choice among options, in a pane or the band."}),
+	partKind(Key{Name: "markdown", Label: "Formatted text", Doc: "Text with headings, lists and the like, drawn as Claude's is.", Example: "All **done**.", Set: setText, Twin: "textStyle"}),
 	partKind(Key{Name: "code", Form: lang.KeysForm, Of: &code, Doc: "Code, in the colours of its language."}),
-	partKind(Key{Name: "diff", Form: lang.KeysForm, Of: &diff, Doc: "The lines in which two texts differ, up to 200."}),
+	partKind(Key{Name: "diff", Label: "Difference of two texts", Form: lang.KeysForm, Of: &diff, Doc: "The lines in which two texts differ, up to 200."}),
 	partKind(Key{Name: "meter", Form: lang.KeysForm, Of: &meter, Doc: "A bar that fills."}, textStyles[0]),
 	partKind(Key{Name: "chart", Form: lang.KeysForm, Of: &chart, Doc: "A column for each of some numbers. It shows the last that fit."}, textStyles[0]),
 	partKind(Key{Name: "table", Form: lang.KeysForm, Of: &table, Doc: "A row for each item of a list, under headings. It shows nothing for an empty list."}),
-	partKind(Key{Name: "image", Form: lang.KeysForm, Of: &image, Doc: "A picture, in a terminal that can show one."}),
-	partKind(Key{Name: "grid", Form: lang.KeysForm, Of: &grid, Doc: "Square cells in colours, for games and animation."}),
-	partKind(Key{Name: "original", Form: lang.SwitchForm, Example: "true", Doc: "true stands for what Claude Code would have drawn here. Without it, the view takes its place."}),
+	partKind(Key{Name: "image", Label: "Picture", Form: lang.KeysForm, Of: &image, Doc: "A picture, in a terminal that can show one."}),
+	partKind(Key{Name: "grid", Label: "Grid of squares", Form: lang.KeysForm, Of: &grid, Doc: "Square cells in colours, for games and animation."}),
+	partKind(Key{Name: "original", Label: "What Claude Code shows", Form: lang.SwitchForm, Example: "true", Doc: "true stands for what Claude Code would have drawn here. Without it, the view takes its place."}),
 }
 
 func partKind(key Key, styles ...Key) PartKind {
@@ -51,16 +51,16 @@ func partKind(key Key, styles ...Key) PartKind {
 
 var (
 	textStyles = []Key{
-		{Name: "color", Form: lang.WordForm, Set: setColor, Doc: `Beside text, meter or chart: a name such as green, one from the theme such as warning, or "#ff8800".`, Example: "yellow"},
+		{Name: "color", Label: "Colour", Form: lang.WordForm, Set: setColor, Doc: `Beside text, meter or chart: a name such as green, one from the theme such as warning, or "#ff8800".`, Example: "yellow"},
 		{Name: "bold", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Bold }), Doc: "Beside text: true makes it bold.", Example: "true"},
-		{Name: "dim", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Dim }), Doc: "Beside text: true makes it faint.", Example: "true"},
+		{Name: "dim", Label: "Faint", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Dim }), Doc: "Beside text: true makes it faint.", Example: "true"},
 		{Name: "italic", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Italic }), Doc: "Beside text: true slants it.", Example: "true"},
 		{Name: "underline", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Underline }), Doc: "Beside text: true underlines it.", Example: "true"},
-		{Name: "strike", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Strike }), Doc: "Beside text: true strikes it through.", Example: "true"},
-		{Name: "wrap", Form: lang.WordForm, Set: setWrap, Doc: "Beside text: false cuts a long line at its end, and truncate-start or truncate-middle elsewhere.", Example: "false"},
+		{Name: "strike", Label: "Struck through", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Strike }), Doc: "Beside text: true strikes it through.", Example: "true"},
+		{Name: "wrap", Label: "Wrap long lines", Form: lang.WordForm, Set: setWrap, Doc: "Beside text: false cuts a long line at its end, and truncate-start or truncate-middle elsewhere.", Example: "false"},
 	}
 	boxStyles = []Key{
-		{Name: "border", Form: lang.WordForm, Set: setBorder, Doc: "Beside row or column: true draws a frame, as do round, single, double and bold.", Example: "true"},
+		{Name: "border", Label: "Frame", Form: lang.WordForm, Set: setBorder, Doc: "Beside row or column: true draws a frame, as do round, single, double and bold.", Example: "true"},
 		{Name: "gap", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Gap }, 0, 20), Doc: "Beside row or column: how many spaces or lines stand between its parts. 0 unless given.", Example: "1"},
 	}
 	// LayoutStyles go beside any part.
@@ -68,7 +68,7 @@ var (
 		{Name: "background", Form: lang.WordForm, Set: setBackground, Doc: "The colour behind it.", Example: "blue"},
 		{Name: "align", Form: lang.WordForm, Set: setAlign, Doc: "left, center or right: where it stands in the room that it has.", Example: "right"},
 		width("How many columns it takes.", "20"),
-		{Name: "grow", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Grow }), Doc: "true gives it the room that is left in its row.", Example: "true"},
+		{Name: "grow", Label: "Fill the row", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Grow }), Doc: "true gives it the room that is left in its row.", Example: "true"},
 		{Name: "padding", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Padding }, 0, 20), Doc: "How many spaces stand on its left and on its right.", Example: "1"},
 	}
 )

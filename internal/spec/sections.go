@@ -17,7 +17,7 @@ var (
 
 	when   = Key{Name: "when", Form: lang.ConditionsForm, Doc: "A condition, or a list of them that must all hold.", Example: `e.command contains "prod"`}
 	unless = Key{Name: "unless", Form: lang.ConditionsForm, Doc: "A condition, or a list of them of which none may hold.", Example: `env.CI == "true"`}
-	loop   = Key{Name: "for", Form: lang.LoopForm, Doc: "Repeats it for each item: x in LIST, or i, x in LIST to count from 0 too. " +
+	loop   = Key{Name: "for", Label: "Repeat for each", Form: lang.LoopForm, Doc: "Repeats it for each item: x in LIST, or i, x in LIST to count from 0 too. " +
 		"Over a group, name in GROUP or name, value in GROUP. Conditions are tested for each.", Example: "file in state.files"}
 )
 
@@ -25,49 +25,49 @@ var (
 var Mod = Section{"a mod", []Key{
 	{Name: "name", Form: lang.WordForm, Doc: "Small letters, digits and hyphens. Unless given, the name of the file or folder.", Example: "safe-git", Pattern: NamePattern},
 	{Name: "description", Form: lang.TextForm, Doc: "What the mod does, in a sentence.", Example: "Keeps Claude from rewriting shared history."},
-	{Name: "limits", Form: lang.TextForm, Doc: "What it does not see or do. A published mod's README and catalogue entry show it.", Example: "It does not see what a script does."},
+	{Name: "limits", Label: "What it cannot do", Form: lang.TextForm, Doc: "What it does not see or do. A published mod's README and catalogue entry show it.", Example: "It does not see what a script does."},
 	{Name: "version", Form: lang.WordForm, Doc: "Three numbers. 0.1.0 unless given.", Example: "1.2.0", Pattern: VersionPattern},
 	{Name: "author", Form: lang.TextForm, Doc: "Who wrote it.", Example: "The platform team"},
-	{Name: "license", Form: lang.TextForm, Doc: "The terms on which others may use it.", Example: "MIT"},
+	{Name: "license", Label: "Licence", Form: lang.TextForm, Doc: "The terms on which others may use it.", Example: "MIT"},
 	{Name: "homepage", Form: lang.TextForm, Doc: "Where to read more.", Example: "https://example.com/safe-git"},
 	{Name: "keywords", Form: lang.TextsForm, Doc: "Words to find it by.", Example: "git"},
 	{Name: "icon", Form: lang.TextForm, Doc: "A picture in the mod's folder.", Example: "icon.png"},
-	{Name: "format", Form: lang.CountForm, Doc: "The version of the language. 1 unless given."},
-	named("options", IdentifierPattern, Key{Form: lang.KeysForm, Of: &Option}, "Settings for whoever uses the mod, each under its name."),
-	named("state", IdentifierPattern, Key{Form: lang.ValueForm}, "What the mod remembers until Claude Code exits: names with their first values."),
-	named("saved", IdentifierPattern, Key{Form: lang.ValueForm}, "What it remembers for good, shared by all sessions: names with their first values."),
-	named("let", "", Key{Form: lang.ValueForm}, "Names for expressions, as name or name(a, b). Each is worked out anew wherever it is used."),
-	named("steps", "", Key{Form: lang.StepsForm}, "Names for lists of steps, which do: name runs."),
-	{Name: "metrics", Form: lang.SwitchForm, Doc: "true records a loaded row at the start, and a turn row for each turn in which an event reached the mod.", Example: "true"},
-	{Name: "on_error", Form: lang.WordForm, Doc: "What a fault does in the hooks that do not say.", Example: "deny", Choices: onErrorChoices},
+	{Name: "format", Label: "Language version", Form: lang.CountForm, Doc: "The version of the language. 1 unless given."},
+	named("options", "Options", IdentifierPattern, Key{Form: lang.KeysForm, Of: &Option}, "Settings for whoever uses the mod, each under its name."),
+	named("state", "Remembered for the session", IdentifierPattern, Key{Form: lang.ValueForm}, "What the mod remembers until Claude Code exits: names with their first values."),
+	named("saved", "Remembered for good", IdentifierPattern, Key{Form: lang.ValueForm}, "What it remembers for good, shared by all sessions: names with their first values."),
+	named("let", "Named values", "", Key{Form: lang.ValueForm}, "Names for expressions, as name or name(a, b). Each is worked out anew wherever it is used."),
+	named("steps", "Named steps", "", Key{Form: lang.StepsForm}, "Names for lists of steps, which do: name runs."),
+	{Name: "metrics", Label: "Record its use", Form: lang.SwitchForm, Doc: "true records a loaded row at the start, and a turn row for each turn in which an event reached the mod.", Example: "true"},
+	{Name: "on_error", Label: "After a fault", Form: lang.WordForm, Doc: "What a fault does in the hooks that do not say.", Example: "deny", Choices: onErrorChoices},
 	{Name: "mode", Form: lang.WordForm, Doc: "warn makes its hooks, and those of the mods that it uses, stop and change nothing. They say what they would have done.", Example: "warn", Choices: Modes},
-	{Name: "exceptions", Form: lang.SwitchForm, Doc: "true lets the person let a refused tool call or prompt through once. false forbids that, in the mods that it uses too.", Example: "true"},
-	{Name: "locked", Form: lang.SwitchForm, Doc: "true keeps whoever installs it from setting its mode or leaving hooks out.", Example: "true"},
-	{Name: "use", Form: lang.ModsForm, Of: &Use, Doc: "Other mods that run as part of it, before its own hooks. Each is a name or a path, or has keys of its own.", Example: "safe-git"},
-	{Name: "hooks", Form: lang.HooksForm, Doc: "What the mod does, and when. The first hook is outermost."},
-	named("commands", LabelPattern, Key{Form: lang.KeysForm, Of: &Command}, "Slash commands, each under its name."),
-	named("tools", LabelPattern, Key{Form: lang.KeysForm, Of: &Tool}, "Tools for Claude, each under its name."),
-	named("views", LabelPattern, Key{Form: lang.KeysForm, Of: &View}, "What the mod draws, each under its name."),
+	{Name: "exceptions", Label: "Allow exceptions", Form: lang.SwitchForm, Doc: "true lets the person let a refused tool call or prompt through once. false forbids that, in the mods that it uses too.", Example: "true"},
+	{Name: "locked", Label: "Lock it", Form: lang.SwitchForm, Doc: "true keeps whoever installs it from setting its mode or leaving hooks out.", Example: "true"},
+	{Name: "use", Label: "Other mods that it uses", Form: lang.ModsForm, Of: &Use, Doc: "Other mods that run as part of it, before its own hooks. Each is a name or a path, or has keys of its own.", Example: "safe-git"},
+	{Name: "hooks", Label: "Rules", Form: lang.HooksForm, Doc: "What the mod does, and when. The first hook is outermost."},
+	named("commands", "Slash commands", LabelPattern, Key{Form: lang.KeysForm, Of: &Command}, "Slash commands, each under its name."),
+	named("tools", "Tools for Claude", LabelPattern, Key{Form: lang.KeysForm, Of: &Tool}, "Tools for Claude, each under its name."),
+	named("views", "Views", LabelPattern, Key{Form: lang.KeysForm, Of: &View}, "What the mod draws, each under its name."),
 }}
 
-func named(name, pattern string, entry Key, doc string) Key {
-	return Key{Name: name, Form: lang.NamedForm, Doc: doc, Pattern: pattern, Entry: &entry}
+func named(name, label, pattern string, entry Key, doc string) Key {
+	return Key{Name: name, Label: label, Form: lang.NamedForm, Doc: doc, Pattern: pattern, Entry: &entry}
 }
 
 // Option is one entry of options.
 var Option = Section{"an option", []Key{
-	{Name: "type", Form: lang.WordForm, Doc: "text unless given. A command is split into words.", Example: "list", Choices: []string{"text", "number", "switch", "list", "command"}},
-	{Name: "default", Form: lang.TextsForm, Doc: "Its value until somebody sets it.", Example: "main"},
+	{Name: "type", Label: "Kind", Form: lang.WordForm, Doc: "text unless given. A command is split into words.", Example: "list", Choices: []string{"text", "number", "switch", "list", "command"}},
+	{Name: "default", Label: "Value unless set", Form: lang.TextsForm, Doc: "Its value until somebody sets it.", Example: "main"},
 	{Name: "description", Form: lang.TextForm, Doc: "Shown to whoever sets it.", Example: "The branches to protect."},
-	{Name: "choices", Form: lang.ListForm, Doc: "The only values that a text option may take. The default must be one of them."},
-	{Name: "secret", Form: lang.SwitchForm, Doc: "true keeps a text option out of messages and records. It may go only to a program's env or stdin, or to a request's headers.", Example: "true"},
+	{Name: "choices", Label: "Only these values", Form: lang.ListForm, Doc: "The only values that a text option may take. The default must be one of them."},
+	{Name: "secret", Label: "Keep it secret", Form: lang.SwitchForm, Doc: "true keeps a text option out of messages and records. It may go only to a program's env or stdin, or to a request's headers.", Example: "true"},
 }}
 
 // Use is one item of use.
 var Use = Section{"a use entry", []Key{
 	{Name: "mod", Form: lang.TextForm, Required: true, Doc: "The name of a mod that comes with modctl, or a path from this one's folder, starting with ./ or ../.", Example: "safe-git"},
-	named("options", IdentifierPattern, Key{Name: "default"}, "Values for its options. ${{ options.NAME }} hands on one of this mod's."),
-	{Name: "without", Form: lang.TextsForm, Doc: "The ids of the hooks to leave out.", Example: "hard-reset"},
+	named("options", "Options", IdentifierPattern, Key{Name: "default"}, "Values for its options. ${{ options.NAME }} hands on one of this mod's."),
+	{Name: "without", Label: "Leave out the rules", Form: lang.TextsForm, Doc: "The ids of the hooks to leave out.", Example: "hard-reset"},
 	{Name: "mode", Form: lang.WordForm, Doc: "The mode of all its hooks.", Example: "warn", Choices: Modes},
 }}
 
@@ -75,45 +75,45 @@ var Use = Section{"a use entry", []Key{
 var Hook = Section{"a hook", []Key{
 	{Name: "on", Form: lang.EventsForm, Doc: "An event, or a list of them. tool.call when left out beside a filter, such as tool, runs or path.", Example: "prompt.submit"},
 	{Name: "every", Form: lang.DurationForm, Doc: "Runs the hook on a timer, first after one such period. It may stand beside on.", Example: "5m"},
-	{Name: "id", Form: lang.TextForm, Doc: "The hook's name in messages.", Example: "force-push"},
-	{Name: "tool", Form: lang.WordsForm, Doc: "Only these tools, in any letter case: names, globs such as mcp__github__*, or any-shell, any-edit and any-read.", Example: "Bash"},
-	{Name: "runs", Form: lang.TextsForm, Doc: "Only shell lines that would run one of these commands.", Example: "git push --force"},
-	{Name: "except", Form: lang.TextsForm, Doc: "Beside runs: leaves out each command that has these flags or words, or that matches this pattern.", Example: "--dry-run"},
-	{Name: "path", Form: lang.TextsForm, Doc: "Only calls that read or write these files, written as in .gitignore. It sees file tools, shell commands and @ mentions.", Example: "src/**"},
-	{Name: "reads", Form: lang.TextsForm, Doc: "Only calls that read these files.", Example: ".env"},
-	{Name: "writes", Form: lang.TextsForm, Doc: "Only calls that create, change, move or delete these files.", Example: "src/generated/**"},
-	{Name: "contains", Form: lang.TextsForm, Doc: "Only prompts, shell lines and newly written text with one of these plain texts in them, in any letter case.", Example: "console.log"},
-	{Name: "branch", Form: lang.TextsForm, Doc: "Only these git branches: where a push goes, or else the one checked out where the command runs or the file lies.", Example: "main"},
-	{Name: "domain", Form: lang.TextsForm, Doc: "Only calls that reach these sites, or ones beneath them. Put ! before a site to leave it out.", Example: "github.com"},
-	{Name: "agent", Form: lang.WordForm, Doc: "Whose events count. main for turn.start and turn.complete unless given, else any.", Example: "sub", Choices: []string{"main", "sub", "any"}},
+	{Name: "id", Label: "Name of this rule", Form: lang.TextForm, Doc: "The hook's name in messages.", Example: "force-push"},
+	{Name: "tool", Label: "the tool is", Form: lang.WordsForm, Doc: "Only these tools, in any letter case: names, globs such as mcp__github__*, or any-shell, any-edit and any-read.", Example: "Bash"},
+	{Name: "runs", Label: "it would run the command", Form: lang.TextsForm, Doc: "Only shell lines that would run one of these commands.", Example: "git push --force"},
+	{Name: "except", Label: "but not with", Form: lang.TextsForm, Doc: "Beside runs: leaves out each command that has these flags or words, or that matches this pattern.", Example: "--dry-run"},
+	{Name: "path", Label: "it touches the file", Form: lang.TextsForm, Doc: "Only calls that read or write these files, written as in .gitignore. It sees file tools, shell commands and @ mentions.", Example: "src/**"},
+	{Name: "reads", Label: "it reads the file", Form: lang.TextsForm, Doc: "Only calls that read these files.", Example: ".env"},
+	{Name: "writes", Label: "it changes the file", Form: lang.TextsForm, Doc: "Only calls that create, change, move or delete these files.", Example: "src/generated/**"},
+	{Name: "contains", Label: "its text contains", Form: lang.TextsForm, Doc: "Only prompts, shell lines and newly written text with one of these plain texts in them, in any letter case.", Example: "console.log"},
+	{Name: "branch", Label: "the git branch is", Form: lang.TextsForm, Doc: "Only these git branches: where a push goes, or else the one checked out where the command runs or the file lies.", Example: "main"},
+	{Name: "domain", Label: "it reaches the site", Form: lang.TextsForm, Doc: "Only calls that reach these sites, or ones beneath them. Put ! before a site to leave it out.", Example: "github.com"},
+	{Name: "agent", Label: "In which conversation", Form: lang.WordForm, Doc: "Whose events count. main for turn.start and turn.complete unless given, else any.", Example: "sub", Choices: []string{"main", "sub", "any"}},
 	when, unless,
-	{Name: "once", Form: lang.WordForm, Doc: "Runs it once until Claude Code exits, once in each turn, or once each time that its conditions come true.", Example: "turn", Choices: []string{"session", "turn", "while-true"}},
-	{Name: "cooldown", Form: lang.DurationForm, Doc: "How long it does not run again.", Example: "30s"},
+	{Name: "once", Label: "Only once", Form: lang.WordForm, Doc: "Runs it once until Claude Code exits, once in each turn, or once each time that its conditions come true.", Example: "turn", Choices: []string{"session", "turn", "while-true"}},
+	{Name: "cooldown", Label: "Then pause for", Form: lang.DurationForm, Doc: "How long it does not run again.", Example: "30s"},
 	{Name: "do", Form: lang.StepsForm, Doc: "The steps that run before the event goes on."},
 	{Name: "after", Form: lang.StepsForm, Doc: "The steps that run once it has happened. They can read result and trace."},
-	{Name: "on_error", Form: lang.WordForm, Doc: "What a fault does. Unless given, deny in a hook that can deny or ask about a tool, prompt, subagent or model request, else skip.", Example: "skip", Choices: onErrorChoices},
+	{Name: "on_error", Label: "After a fault", Form: lang.WordForm, Doc: "What a fault does. Unless given, deny in a hook that can deny or ask about a tool, prompt, subagent or model request, else skip.", Example: "skip", Choices: onErrorChoices},
 	{Name: "mode", Form: lang.WordForm, Doc: "warn makes it stop and change nothing, and say what it would have done. The mod's unless given.", Example: "warn", Choices: Modes},
-	{Name: "exceptions", Form: lang.SwitchForm, Doc: "Whether the person can let a call that it has refused through once. The mod's unless given.", Example: "true"},
+	{Name: "exceptions", Label: "Allow exceptions", Form: lang.SwitchForm, Doc: "Whether the person can let a call that it has refused through once. The mod's unless given.", Example: "true"},
 }}
 
 // Step is one item of do or after, beside its action.
 var Step = Section{"a step", []Key{
 	when, unless, loop,
-	{Name: "as", Form: lang.WordForm, Doc: "Names the action's result, for the rest of the hook.", Example: "check"},
-	{Name: "background", Form: lang.SwitchForm, Doc: "true lets the event go on without waiting. Names given inside stay inside.", Example: "true"},
-	{Name: "optional", Form: lang.SwitchForm, Doc: "true makes a failure silent, and the next step runs.", Example: "true"},
-	{Name: "do", Form: lang.StepsForm, Doc: "A group of steps, or the name of one under steps, in the place of an action."},
-	{Name: "else", Form: lang.StepsForm, Doc: "The steps that run in its place when its conditions do not hold."},
+	{Name: "as", Label: "Name its result", Form: lang.WordForm, Doc: "Names the action's result, for the rest of the hook.", Example: "check"},
+	{Name: "background", Label: "Do not wait for it", Form: lang.SwitchForm, Doc: "true lets the event go on without waiting. Names given inside stay inside.", Example: "true"},
+	{Name: "optional", Label: "Ignore a failure", Form: lang.SwitchForm, Doc: "true makes a failure silent, and the next step runs.", Example: "true"},
+	{Name: "do", Label: "Steps", Form: lang.StepsForm, Doc: "A group of steps, or the name of one under steps, in the place of an action."},
+	{Name: "else", Label: "Otherwise", Form: lang.StepsForm, Doc: "The steps that run in its place when its conditions do not hold."},
 }}
 
 // Command is one entry of commands.
 var Command = Section{"a command", []Key{
 	{Name: "description", Form: lang.TextForm, Doc: "Shown in the menu of commands.", Example: "Show the files that were edited."},
 	{Name: "when", Form: lang.ConditionsForm, Doc: "Tested once, after the session.start hooks. Unless it holds, there is no such command.", Example: "session.interactive"},
-	{Name: "hint", Form: lang.TextForm, Doc: "Shown after its name, to say what to type there.", Example: "ticket number"},
-	{Name: "key", Form: lang.WordForm, Doc: "A key that runs its steps at once, in a terminal: f1 to f12, or one with ctrl or alt.", Example: "f5"},
-	{Name: "immediate", Form: lang.SwitchForm, Doc: "true runs it at once, even while Claude is at work.", Example: "true"},
-	{Name: "do", Form: lang.StepsForm, Required: true, Doc: "Its steps. e.args is the text after its name, and reply gives its output."},
+	{Name: "hint", Label: "Hint after its name", Form: lang.TextForm, Doc: "Shown after its name, to say what to type there.", Example: "ticket number"},
+	{Name: "key", Label: "Shortcut", Form: lang.WordForm, Doc: "A key that runs its steps at once, in a terminal: f1 to f12, or one with ctrl or alt.", Example: "f5"},
+	{Name: "immediate", Label: "Even while Claude works", Form: lang.SwitchForm, Doc: "true runs it at once, even while Claude is at work.", Example: "true"},
+	{Name: "do", Label: "Steps", Form: lang.StepsForm, Required: true, Doc: "Its steps. e.args is the text after its name, and reply gives its output."},
 }}
 
 // Tool is one entry of tools.
@@ -121,16 +121,16 @@ var Tool = Section{"a tool", []Key{
 	{Name: "description", Form: lang.TextForm, Required: true, Doc: "Tells Claude what it does, and when to use it.", Example: "Looks up a ticket by its number."},
 	{Name: "when", Form: lang.ConditionsForm, Doc: "Tested once, after the session.start hooks. Unless it holds, there is no such tool.", Example: `options.server != ""`},
 	{Name: "input", Form: lang.SchemaForm, Doc: "A JSON Schema of its arguments. A call that does not fit is refused."},
-	{Name: "do", Form: lang.StepsForm, Required: true, Doc: "Its steps. e.input has the arguments, and reply gives the result."},
+	{Name: "do", Label: "Steps", Form: lang.StepsForm, Required: true, Doc: "Its steps. e.input has the arguments, and reply gives the result."},
 }}
 
 // View is one entry of views.
 var View = Section{"a view", []Key{
-	{Name: "in", Form: lang.WordForm, Doc: "Where it stands. pane unless given.", Example: "band", Choices: SiteNames()},
+	{Name: "in", Label: "Where", Form: lang.WordForm, Doc: "Where it stands. pane unless given.", Example: "band", Choices: SiteNames()},
 	{Name: "title", Form: lang.TextForm, Doc: "A pane's title, which shows when several are open.", Example: "Edited files"},
 	{Name: "when", Form: lang.ConditionsForm, Doc: "Unless it holds, the view shows nothing, and Claude Code draws as usual.", Example: "len(state.files) > 0"},
-	{Name: "refresh", Form: lang.DurationForm, Doc: "Draws it again this often, for what changes outside the session, such as the time.", Example: "1s"},
-	{Name: "show", Form: lang.PartsForm, Required: true, Doc: "Its parts, from top to bottom."},
-	named("keys", "", Key{Form: lang.StepsForm}, "The steps for each key, such as left, space, r or ctrl+r, while the pane or band has the keyboard."),
-	{Name: "on_close", Form: lang.StepsForm, Doc: "The steps that run when the pane has been closed, by the person or by a step."},
+	{Name: "refresh", Label: "Draw it again every", Form: lang.DurationForm, Doc: "Draws it again this often, for what changes outside the session, such as the time.", Example: "1s"},
+	{Name: "show", Label: "Parts", Form: lang.PartsForm, Required: true, Doc: "Its parts, from top to bottom."},
+	named("keys", "Keys", "", Key{Form: lang.StepsForm}, "The steps for each key, such as left, space, r or ctrl+r, while the pane or band has the keyboard."),
+	{Name: "on_close", Label: "When it closes", Form: lang.StepsForm, Doc: "The steps that run when the pane has been closed, by the person or by a step."},
 }}

@@ -18,8 +18,10 @@ type Section struct {
 // A Key is one entry of a section.
 type Key struct {
 	Name string
-	Form lang.Form
-	Doc  string
+	// Label is as in lang.Key.
+	Label string
+	Form  lang.Form
+	Doc   string
 	// Example is a value as it would be typed.
 	Example string
 	Choices []string

@@ -10,7 +10,9 @@ import (
 // checker and the reference pages.
 type Action struct {
 	Name string
-	Doc  string
+	// Title is what a person would call it.
+	Title string
+	Doc   string
 	// Example is a complete hook that uses the action, or a whole mod when it needs more.
 	Example string
 
@@ -45,8 +47,10 @@ type Action struct {
 // A Key is one entry in an action's long form.
 type Key struct {
 	Name string
-	Form Form
-	Doc  string
+	// Label stands before it in a form, where its name would not do.
+	Label string
+	Form  Form
+	Doc   string
 	// Required keys must be given, and not as empty text.
 	Required bool
 	// AllowEmpty lets a required key be empty all the same.

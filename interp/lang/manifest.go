@@ -113,7 +113,7 @@ type Ability struct {
 func (a Ability) String() string { return strings.TrimSpace(a.What + " " + a.Detail) }
 
 // byWeight orders abilities by their first word.
-var byWeight = strings.Fields("run call send write approve change answer read look see tell ask refuse have add take keep")
+var byWeight = strings.Fields("run call send write approve change answer read look see tell give ask refuse have add take keep")
 
 // Compare puts the weightier of two first.
 func (a Ability) Compare(b Ability) int {

@@ -15,7 +15,7 @@ hooks:
       - terraform state|workspace rm|delete
       - pulumi|cdk|cdktf destroy|down
       - pulumi stack rm
-    except: &harmless [--dry-run, --dryrun, --help, -h, help]
+    except: [--dry-run, --dryrun, --help, -h, help]
     do:
       - ask: This destroys infrastructure.
 
@@ -39,7 +39,7 @@ hooks:
       - gsutil|bq rm|rb
       - gsutil rsync -d
       - az storage remove
-    except: *harmless
+    except: [--dry-run, --dryrun, --help, -h, help]
     do:
       - ask: This deletes something in the cloud.
 
@@ -48,19 +48,19 @@ hooks:
       - docker volume rm|prune
       - docker system prune --volumes
       - docker compose down --volumes
-    except: *harmless
+    except: [--dry-run, --dryrun, --help, -h, help]
     do:
       - ask: This deletes docker volumes, with the data in them.
 
   - id: drop-data
-    runs: &databases psql|mysql|sqlite3|duckdb|sqlcmd|clickhouse*|cockroach|bq|mongosh|redis-cli
+    runs: psql|mysql|sqlite3|duckdb|sqlcmd|clickhouse*|cockroach|bq|mongosh|redis-cli
     contains:
       [drop table, drop database, drop schema, drop column, "truncate ", dropDatabase(, .drop(, "deleteMany({})", "deleteMany({ })", deleteMany(), flushall, flushdb]
     do:
       - ask: This destroys data in a database.
 
   - id: delete-all-rows
-    runs: *databases
+    runs: psql|mysql|sqlite3|duckdb|sqlcmd|clickhouse*|cockroach|bq|mongosh|redis-cli
     contains: delete from
     when: any(split(lower(e.command), ";"), isDeleteAll(#))
     do:

@@ -17,7 +17,7 @@ hooks:
     runs:
       - git push --force|--mirror
       - git push +* # A + before a branch forces it too.
-    except: &harmless [--dry-run, --help, -h]
+    except: [--dry-run, --help, -h]
     do:
       - record: force-push
       - deny: Force pushes rewrite shared history. Use --force-with-lease.
@@ -28,19 +28,19 @@ hooks:
       - git push --delete|--prune
       - git push :*
       - git update-ref -d
-    except: *harmless
+    except: [--dry-run, --help, -h]
     do:
       - ask: This rewrites or deletes history that others may have.
 
   - id: hard-reset
     runs: git reset --hard
-    except: *harmless
+    except: [--dry-run, --help, -h]
     do:
       - deny: A hard reset throws uncommitted work away. Use git stash, or ask me.
 
   - id: forced-clean
     runs: git clean --force
-    except: *harmless
+    except: [--dry-run, --help, -h]
     do:
       - deny: A forced clean deletes files for good. List them with git clean -n, and ask me.
 
@@ -101,13 +101,13 @@ hooks:
     runs:
       - git push * ${{ options.protected }}
       - git push * *:${{ options.protected }}
-    except: *harmless
+    except: [--dry-run, --help, -h]
     do:
       - ask: This pushes to a protected branch.
 
   - id: current-branch
     runs: git push
-    except: *harmless
+    except: [--dry-run, --help, -h]
     branch: ${{ options.protected }}
     do:
       - ask: This pushes to a protected branch.

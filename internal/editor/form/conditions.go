@@ -14,12 +14,6 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// Conditions are those of a hook or step, with the path of its when.
-type Conditions struct {
-	Path yamltree.Path `json:"path"`
-	List []Condition   `json:"list"`
-}
-
 // A Condition is an expression, which is also given in its parts when it is simple.
 type Condition struct {
 	Place
@@ -63,14 +57,24 @@ func isTest(name string) bool {
 	return slices.ContainsFunc(Tests(), func(t Test) bool { return t.Name == name })
 }
 
-func conditionsOf(path yamltree.Path, group *yamltree.Node) Conditions {
-	all := Conditions{Path: path.With("when"), List: []Condition{}}
+// conditions shows the when of a group of keys, with its unless if it can have one.
+func (l *layout) conditions(f Field, group *yamltree.Node, mayExcept bool) Field {
+	f.Widget, f.Label, f.Help, f.Example, f.From, f.To = ConditionsWidget, "Conditions", "", "", 0, 0
+	f.Choices = []Choice{{Value: "when", Label: "If a value is…", Help: "Test any value, such as how long the turn took"}}
+	if mayExcept {
+		f.Choices = append(f.Choices, Choice{Value: "unless", Label: "Unless a value is…", Help: "Make an exception"})
+	}
 	for _, key := range []string{"when", "unless"} {
-		for i, n := range group.Get(key).Each() {
-			all.List = append(all.List, Condition{placeOf(path.With(key, i), n), key == "unless", n.Shared || n.Kind > yamltree.Scalar, n.Text, simple(n.Text)})
+		path := f.Path.Parent().With(key)
+		l.keep(Field{Place: Place{Path: path}, Widget: ConditionsWidget, follow: f.follow})
+		for i, n := range group.At(key).Each() {
+			at := placeOf(path.With(i), n)
+			l.keep(Field{Place: at, Widget: ExpressionWidget, Value: n.Text, stays: true})
+			f.Conditions = append(f.Conditions, Condition{at, key == "unless", n.Shared || n.Kind > yamltree.Scalar, n.Text, simple(n.Text)})
 		}
 	}
-	return all
+	f.IsExtra = f.Conditions == nil && f.Clause == ""
+	return f
 }
 
 // simple returns nil for a condition that is more than a field, a test and a value.
@@ -104,13 +108,12 @@ func simple(text string) *Simple {
 var number = lazy.Regexp(`^-?\d+(\.\d+)?$`)
 
 func isField(node ast.Node) bool {
-	member, ok := node.(*ast.MemberNode)
-	if !ok {
-		return false
+	if member, ok := node.(*ast.MemberNode); ok {
+		_, isNamed := member.Property.(*ast.StringNode)
+		return isNamed && isField(member.Node)
 	}
-	_, isNamed := member.Property.(*ast.StringNode)
-	_, onName := member.Node.(*ast.IdentifierNode)
-	return isNamed && (onName || isField(member.Node))
+	_, isName := node.(*ast.IdentifierNode)
+	return isName
 }
 
 // expression writes a simple condition in which the value, whatever it is, stays a value.

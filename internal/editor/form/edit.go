@@ -1,20 +1,18 @@
 package form
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/yamltree"
-	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp"
 )
 
 // An Edit is one thing that the person has done in a form.
 type Edit struct {
-	// Op is set, setLines, setEvent, addHook, addStep, addItem, addPair, rename, remove or swap.
+	// Op is set, setLines, setEvent, reshape, add, rename, remove or swap.
 	Op    string        `json:"op"`
 	Path  yamltree.Path `json:"path"`
 	Value string        `json:"value"`
@@ -22,17 +20,17 @@ type Edit struct {
 	Simple *Simple `json:"simple"`
 }
 
-// An editing is one Edit under way.
+// An editing is one Edit under way. Its layout is that of the text before.
 type editing struct {
-	*Builder
+	*layout
 	*yamltree.Doc
 }
 
-// Apply returns the text with an edit made.
-func (b *Builder) Apply(text string, edit Edit) (string, error) {
+// Apply returns the text with an edit made, and the path of what that has added.
+func (b *Builder) Apply(text string, edit Edit) (_ string, added yamltree.Path, err error) {
 	doc, err := yamltree.Open(text)
 	if err != nil || len(edit.Path) == 0 {
-		return "", errors.New("mend the YAML first")
+		return "", nil, errors.New("mend the YAML first")
 	}
 	path := slices.Clone(edit.Path)
 	for i, part := range path {
@@ -41,225 +39,152 @@ func (b *Builder) Apply(text string, edit Edit) (string, error) {
 			path[i] = int(part)
 		case int, string:
 		default:
-			return "", yamltree.ErrByHand
+			return "", nil, yamltree.ErrByHand
 		}
 	}
-	if err := (editing{b, doc}).apply(edit, path); err != nil {
-		return "", err
-	}
-	return doc.Text(), nil
-}
-
-func (e editing) apply(edit Edit, path yamltree.Path) (err error) {
 	if edit.Simple != nil {
 		if edit.Value, err = edit.Simple.expression(); err != nil {
-			return err
+			return "", nil, err
 		}
 	}
-	switch edit.Op {
+	if e := (editing{b.layOut(doc.Root, interp.Analysis{}), doc}); edit.Op == "add" {
+		added, err = e.add(path, edit.Value)
+	} else {
+		err = e.change(edit.Op, path, edit.Value)
+	}
+	return doc.Text(), added, err
+}
+
+func (e editing) change(op string, path yamltree.Path, value string) error {
+	switch op {
 	case "set":
-		return e.set(path, edit.Value)
+		return errors.Join(e.set(path, value), e.followResult(path, value))
 	case "setLines":
-		return e.setLines(path, edit.Value)
+		return e.setLines(path, value)
 	case "setEvent":
-		return e.setEvent(path, edit.Value)
-	case "addHook":
-		return e.Append(path, yamltree.MapOf("on", yamltree.ScalarOf(lang.ToolCall.Name)), true, following(path)...)
-	case "addStep":
-		if action := e.action(edit.Value); action != nil {
-			return e.addStep(path, action)
-		}
-	case "addItem":
-		return e.add(path, yamltree.ScalarOf(edit.Value))
-	case "addPair":
-		return e.addPair(path, cmp.Or(strings.TrimSpace(edit.Value), "name"))
+		return e.setEvent(path, value)
+	case "reshape":
+		return e.reshape(path, value)
 	case "rename":
-		return e.rename(path, strings.TrimSpace(edit.Value))
+		return e.rename(path, value)
 	case "remove":
 		return e.remove(path)
 	case "swap":
 		return e.Swap(e.actual(path))
 	}
-	return fmt.Errorf("the form cannot %s %s", edit.Op, edit.Value)
+	return fmt.Errorf("the form cannot %s", op)
 }
 
-// following lists the keys before which a new one goes.
-func following(path yamltree.Path) []string {
-	key, _ := path[len(path)-1].(string)
-	var order []string
-	switch {
-	case len(path) == 1:
-		order = spec.Mod.Names()
-	case len(path) == 3 && path[0] == "hooks":
-		// A name reads best at the top.
-		order = append([]string{"id"}, spec.Hook.Names()...)
-	case key == "when" || key == "unless" || key == "for":
-		return []string{"do"}
+// put gives a field a value.
+func (e editing) put(path yamltree.Path, value *yamltree.Node) error {
+	actual, err := e.lengthen(path)
+	if err != nil {
+		return err
 	}
-	if i := slices.Index(order, key); i >= 0 {
-		return order[i+1:]
-	}
-	return nil
-}
-
-// mayGo reports whether an emptied field can leave the text and still be shown in the form.
-func (e editing) mayGo(path yamltree.Path) bool {
-	key, isKey := path[len(path)-1].(string)
-	if !isKey || len(path) == 1 {
-		return isKey
-	}
-	if action := e.action(path[len(path)-2]); action != nil {
-		i := slices.IndexFunc(action.Keys, func(k lang.Key) bool { return k.Name == key })
-		return i >= 0 && !action.Keys[i].Required && len(e.actual(path)) > len(e.actual(path.Parent()))
-	}
-	_, inItem := path[len(path)-2].(int)
-	return inItem && e.action(key) == nil && key != "every"
+	return e.Set(actual, value, e.fields[idOf(path)].follow...)
 }
 
 func (e editing) set(path yamltree.Path, value string) error {
-	if old := e.at(path); value == "" && (old == nil || old.Is(yamltree.Scalar) && old.Text == "") {
+	switch old := e.at(path); {
+	case value == "" && (old == nil || old.Is(yamltree.Scalar) && old.Text == ""):
 		return nil
-	} else if value == "" && e.mayGo(path) {
+	case value == "" && !e.fields[idOf(path)].stays && !e.isShort(path):
 		return e.remove(path)
 	}
+	return e.put(path, yamltree.ScalarOf(value))
+}
+
+// reshape makes a value text, a list or a group.
+func (e editing) reshape(path yamltree.Path, shape string) error {
+	switch old := e.at(path); {
+	case shape == "list" && old.String() != "":
+		return e.put(path, yamltree.ListOf(yamltree.ScalarOf(old.Text)))
+	case shape == "list":
+		return e.put(path, yamltree.ListOf())
+	case shape == "group" && e.isShort(path):
+		return errors.New("a group cannot stand here")
+	case shape == "group":
+		return e.put(path, &yamltree.Node{Kind: yamltree.Map})
+	}
+	return e.put(path, &yamltree.Node{Kind: yamltree.Scalar})
+}
+
+// append adds an item to a list. The first text stands alone where it may.
+func (e editing) append(path yamltree.Path, item *yamltree.Node) error {
 	actual, err := e.lengthen(path)
 	if err != nil {
 		return err
 	}
-	return e.Set(actual, yamltree.ScalarOf(value), following(path)...)
+	f := e.fields[idOf(path)]
+	if n := e.Root.At(actual...); item.Kind == yamltree.Scalar && !f.isList && f.Widget != EntriesWidget && (n == nil || n.Kind == yamltree.Empty) {
+		return e.Set(actual, item, f.follow...)
+	}
+	return e.Append(actual, item, f.Key == "hooks", f.follow...)
 }
 
-func (e editing) add(path yamltree.Path, item *yamltree.Node) error {
-	actual, err := e.lengthen(path)
-	if err != nil {
-		return err
-	}
-	if n := e.Root.At(actual...); item.Kind == yamltree.Scalar && (n == nil || n.Kind == yamltree.Empty) {
-		return e.Set(actual, item, following(path)...)
-	}
-	return e.Append(actual, item, false, following(path)...)
-}
-
-func (e editing) addStep(path yamltree.Path, action *lang.Action) error {
-	old := e.at(path)
-	at, count := e.addAt(old), len(itemsOf(old))
-	if err := e.add(path, newStep(action)); err != nil || at == count {
-		return err
-	}
-	return e.Swap(e.actual(path.With(at)))
-}
-
-// setLines changes only the items that differ, so that the others keep their comments.
-func (e editing) setLines(path yamltree.Path, value string) error {
-	old := e.at(path)
-	var want []string
-	for line := range strings.SplitSeq(value, "\n") {
-		// An item that was written with spaces around it keeps them.
-		if !slices.ContainsFunc(old.Each(), func(item *yamltree.Node) bool { return item.Text == line }) {
-			line = strings.TrimSpace(line)
-		}
-		if line != "" {
-			want = append(want, line)
-		}
-	}
-	if len(want) == 0 || len(want) == 1 && !old.Is(yamltree.List) {
-		return e.set(path, strings.Join(want, ""))
-	}
-	have := itemsOf(old)
-	// kept counts the items at the end that stay as they are.
-	kept := 0
-	for kept < min(len(have), len(want)) && have[len(have)-1-kept].Text == want[len(want)-1-kept] {
-		kept++
-	}
-	var errs []error
-	for i := len(have) - kept - 1; i >= len(want)-kept; i-- {
-		errs = append(errs, e.Remove(e.actual(path.With(i))))
-	}
-	for i, line := range want[:len(want)-kept] {
-		if i < len(have)-kept {
-			errs = append(errs, e.Set(e.actual(path.With(i)), yamltree.ScalarOf(line)))
-			continue
-		}
-		errs = append(errs, e.add(path, yamltree.ScalarOf(line)))
-		for at := i + kept - 1; at >= i; at-- {
-			errs = append(errs, e.Swap(e.actual(path.With(at))))
-		}
-	}
-	return cmp.Or(errs...)
-}
-
-// setEvent changes one of a hook's events, of which a timer is written as every, with no on.
-func (e editing) setEvent(path yamltree.Path, event string) error {
-	if len(path) != 4 {
-		return yamltree.ErrByHand
-	}
-	hook := e.at(path[:2])
-	on, every := path.Parent(), path[:2].With("every")
+func (e editing) add(path yamltree.Path, choice string) (yamltree.Path, error) {
+	f, old := e.fields[idOf(path)], e.at(path)
+	count := len(itemsOf(old))
 	switch {
-	case event == timer && hook.At("every") == nil:
-		if err := e.set(every, "5m"); err != nil || hook.At("on") == nil {
-			return err
+	case f.Widget == ConditionsWidget:
+		return path.With(count), e.append(path, yamltree.ScalarOf(choice))
+	case f.Widget == EventsWidget:
+		return path.With(max(count, 1)), e.addEvent(path, choice)
+	case f.create == nil:
+		return nil, yamltree.ErrByHand
+	}
+	name, item := f.create(choice)
+	if name != "" {
+		return e.addNamed(path, name, item)
+	}
+	if old.Is(yamltree.Scalar) && e.fields[idOf(path.With(0))].refers == "steps" {
+		// In a list, the name of some steps has do before it.
+		if err := e.Nest(e.actual(path), group); err != nil {
+			return nil, err
 		}
-		fallthrough
-	case event == timer && hook.At("on") != nil:
-		return e.remove(path)
-	case event == timer:
-		return nil
-	case hook.At("on") != nil:
-		return e.set(path, event)
 	}
-	if err := e.set(on, event); err != nil || eventNames(hook)[0] != timer {
-		return err
+	at := e.addAt(old)
+	if err := e.append(path, item); err != nil || at == count {
+		return path.With(at), err
 	}
-	return e.remove(every)
+	return path.With(at), e.Swap(e.actual(path.With(at)))
 }
 
-func (e editing) rename(path yamltree.Path, name string) error {
-	if name == "" || name != path[len(path)-1] && e.at(path.Parent().With(name)) != nil {
-		return errors.New("each needs a name of its own")
-	}
-	return e.Rename(e.actual(path), name)
-}
-
-func (e editing) addPair(path yamltree.Path, name string) error {
+func (e editing) addNamed(path yamltree.Path, name string, value *yamltree.Node) (yamltree.Path, error) {
 	unique := name
 	for n := 2; e.at(path.With(unique)) != nil; n++ {
 		unique = fmt.Sprint(name, n)
 	}
 	actual, err := e.lengthen(path.With(unique))
 	if err != nil {
+		return nil, err
+	}
+	if e.Root.At(actual.Parent()...).IsBare() || e.Root.At(actual.Parent()...) == nil {
+		err = e.Set(actual.Parent(), yamltree.MapOf(unique, value), e.fields[idOf(path)].follow...)
+	} else {
+		err = e.Set(actual, value)
+	}
+	if err == nil && slices.Equal(path, yamltree.Path{"views"}) && spec.FindSite(value.At("in").String()).Name == spec.Pane {
+		// Nobody would see a pane that nothing opens.
+		_, err = e.addNamed(yamltree.Path{"commands"}, unique, yamltree.MapOf("do", yamltree.ListOf(yamltree.MapOf("open", yamltree.ScalarOf(unique)))))
+	}
+	return path.With(unique), err
+}
+
+// remove takes a list or group away with its last entry, unless that has to stay.
+func (e editing) remove(path yamltree.Path) error {
+	if err := e.keepEvent(path); err != nil {
 		return err
 	}
-	if e.Root.At(actual.Parent()...) == nil {
-		return e.Set(actual.Parent(), yamltree.MapOf(unique, yamltree.ScalarOf("0")), following(path)...)
+	parent := path.Parent()
+	holder, isField := e.fields[idOf(parent)]
+	switch isLast := isField && (e.isShort(path) || len(e.at(parent).Children()) == 1); {
+	case isLast && holder.IsFree && holder.stays:
+		return e.Set(e.actual(parent), &yamltree.Node{Kind: e.at(parent).Kind})
+	case isLast && holder.stays && e.isShort(path):
+		return e.Set(e.actual(parent), new(yamltree.Node))
+	case isLast && !holder.stays:
+		return e.Remove(e.actual(parent))
 	}
-	return e.Set(actual, yamltree.ScalarOf("0"))
-}
-
-// remove takes a list or group away with its last entry, unless that is an action or a group's do.
-func (e editing) remove(path yamltree.Path) error {
-	actual := e.actual(path)
-	if len(actual) > 1 {
-		parent := e.Root.At(actual.Parent()...)
-		key, isKey := actual[len(actual)-2].(string)
-		if parent != nil && len(parent.Children()) == 1 && isKey && e.action(key) == nil && key != "hooks" && (key != "do" || len(path) <= 4) {
-			actual = actual.Parent()
-		}
-	}
-	if e.namesItsEvent(path) {
-		if err := e.set(path[:2].With("on"), lang.ToolCall.Name); err != nil {
-			return err
-		}
-	}
-	return e.Remove(actual)
-}
-
-// namesItsEvent reports whether a path is that of a filter which alone says what its hook is on.
-func (e editing) namesItsEvent(path yamltree.Path) bool {
-	if len(path) != 3 || path[0] != "hooks" || !slices.ContainsFunc(spec.Filters, func(f spec.Filter) bool { return f.Name == path[2] }) {
-		return false
-	}
-	hook := e.at(path[:2])
-	given := slices.DeleteFunc(slices.Clone(spec.Filters), func(f spec.Filter) bool { return hook.At(f.Name) == nil })
-	return len(given) == 1 && hook.At("on") == nil && hook.At("every") == nil
+	return e.Remove(e.actual(path))
 }

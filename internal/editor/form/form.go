@@ -3,9 +3,8 @@
 package form
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/yamltree"
@@ -16,9 +15,8 @@ import (
 // A Form is a whole manifest.
 type Form struct {
 	About []Field `json:"about"`
-	Hooks []Hook  `json:"hooks"`
-	// Others are the parts that have no form.
-	Others []Field `json:"others"`
+	// Sections are the options, rules, commands and their like, whether or not the mod has any.
+	Sections []Field `json:"sections"`
 }
 
 // A Place is where a part is, by a path of lists and long forms even where the text has a single value.
@@ -32,52 +30,83 @@ type Place struct {
 // A Widget is how a field is shown.
 type Widget string
 
-// The widgets, of which ByHand is for what can only be changed in the YAML.
+// The widgets.
 const (
-	TextWidget   Widget = "text"
+	// TextWidget may have Choices to pick from, and ExpressionWidget is for text that needs no ${{ }}.
+	TextWidget       Widget = "text"
+	ExpressionWidget Widget = "expression"
+	// LinesWidget is a list of texts, and PicksWidget one of Choices and other names.
 	LinesWidget  Widget = "lines"
+	PicksWidget  Widget = "picks"
 	ChoiceWidget Widget = "choice"
-	SwitchWidget Widget = "switch"
-	PairsWidget  Widget = "pairs"
-	StepsWidget  Widget = "steps"
-	ByHand       Widget = "byHand"
+	// PairsWidget, ItemsWidget and EventsWidget have Parts.
+	PairsWidget      Widget = "pairs"
+	ItemsWidget      Widget = "items"
+	EventsWidget     Widget = "events"
+	ConditionsWidget Widget = "conditions"
+	EntriesWidget    Widget = "entries"
+	// ByHand is for what can only be changed in the YAML, such as an alias.
+	ByHand Widget = "byHand"
 )
 
 // A Field is one key.
 type Field struct {
 	Place
+	Key     string `json:"key,omitempty"`
 	Label   string `json:"label"`
 	Widget  Widget `json:"widget"`
-	Help    string `json:"help"`
-	Example string `json:"example"`
+	Help    string `json:"help,omitempty"`
+	Example string `json:"example,omitempty"`
 	// Value has one line for each item of a list.
-	Value   string   `json:"value"`
-	Choices []Choice `json:"choices,omitempty"`
-	Pairs   []Field  `json:"pairs,omitempty"`
-	Steps   *Steps   `json:"steps,omitempty"`
+	Value string `json:"value,omitempty"`
+	// Choices are the values to pick from, or what can be added.
+	Choices    []Choice    `json:"choices,omitempty"`
+	Parts      []Field     `json:"parts,omitempty"`
+	Conditions []Condition `json:"conditions,omitempty"`
+	Entries    []Entry     `json:"entries,omitempty"`
+	// Add is the text of the button that adds to it.
+	Add string `json:"add,omitempty"`
+	// Clause is the part of a rule's sentence that it stands in.
+	Clause string `json:"clause,omitempty"`
+	// Takes is the start of the names that can be filled in, or "*" for all. It is empty when none can.
+	Takes string `json:"takes,omitempty"`
 	// IsExtra is for one that most people never need.
 	IsExtra bool `json:"isExtra,omitempty"`
+	// IsFree means that it may be text, a list or a group.
+	IsFree bool `json:"isFree,omitempty"`
+
+	// stays keeps the key in the text when it is emptied, and isList a list of one or none a list.
+	stays, isList bool
+	// isPlace means that it names what is remembered, as state.calls does.
+	isPlace bool
+	// follow has the keys before which it goes, when it is new.
+	follow []string
+	// create makes what a choice adds, with its name if the entries have names.
+	create func(choice string) (name string, n *yamltree.Node)
+	// refers is the section whose names are its values.
+	refers string
+}
+
+// An Entry is a rule, a step, a part of a view, or what stands under a name, such as a command.
+type Entry struct {
+	Place
+	Title string `json:"title"`
+	// Key is its word in the YAML, and Name the one that the author has given it.
+	Key      string  `json:"key,omitempty"`
+	Name     string  `json:"name,omitempty"`
+	Summary  string  `json:"summary,omitempty"`
+	Help     string  `json:"help,omitempty"`
+	IsByHand bool    `json:"isByHand,omitempty"`
+	Fields   []Field `json:"fields,omitempty"`
+	// Names are those that come into scope here.
+	Names []Name `json:"names,omitempty"`
 }
 
 // A Choice is one entry of a menu.
 type Choice struct {
 	Value string `json:"value"`
 	Label string `json:"label"`
-}
-
-// A Hook reads as a sentence: when its events happen, only if its fields and conditions hold, then its steps.
-type Hook struct {
-	Place
-	Title      string     `json:"title"`
-	IsByHand   bool       `json:"isByHand,omitempty"`
-	Events     []Field    `json:"events"`
-	Fields     []Field    `json:"fields"`
-	Conditions Conditions `json:"conditions"`
-	Do         Steps      `json:"do"`
-	After      *Steps     `json:"after,omitempty"`
-	// Names are what an expression can use in do, and in after.
-	Names      []Name `json:"names"`
-	AfterNames []Name `json:"afterNames"`
+	Help  string `json:"help,omitempty"`
 }
 
 // A Builder makes forms, and is safe for concurrent use.
@@ -98,18 +127,26 @@ func NewBuilder(actions []*lang.Action) *Builder {
 	return b
 }
 
-// labels are for the keys whose names do not read as words of a sentence.
-var labels = map[string]string{
-	"tool": "the tool is", "runs": "it would run the command", "path": "it touches the file", "id": "Name of this hook", "agent": "Whose events",
-	"except": "but not with", "reads": "it reads the file", "writes": "it changes the file", "contains": "its text contains",
-	"branch": "the git branch is", "domain": "it reaches the site",
-	"once": "Only once per", "cooldown": "Rest for", "on_error": "After a fault", "every": "Every", "for": "Repeat for",
-	"place": "Kept in", "places": "Names and their values", "as": "Name the result", "background": "Do not wait", "optional": "Ignore a failure", "state": "Remembered for the session", "saved": "Remembered for good",
+// A layout is the form of one text, with what an edit needs to know of it.
+type layout struct {
+	*Builder
+	Form
+	root     *yamltree.Node
+	analysis interp.Analysis
+	// fields has them all by their paths, and shorts the key that a single value at a path stands for.
+	fields map[string]Field
+	shorts map[string]string
 }
 
-func label(key string) string {
-	return cmp.Or(labels[key], strings.ToUpper(key[:1])+strings.ReplaceAll(key[1:], "_", " "))
+// A scope is what can be used inside an entry.
+type scope struct {
+	names   map[string]lang.Type
+	actions []*lang.Action
+	// rewrites are the fields that a step can change.
+	rewrites []string
 }
+
+func idOf(path yamltree.Path) string { return fmt.Sprintf("%#v", []any(path)) }
 
 func placeOf(path yamltree.Path, n *yamltree.Node) Place {
 	if n == nil {
@@ -124,90 +161,27 @@ func (b *Builder) Build(text string) *Form {
 	if err != nil || doc.Root.Kind != yamltree.Map && doc.Root.Kind != yamltree.Empty {
 		return nil
 	}
-	root, form := doc.Root, &Form{Hooks: []Hook{}, Others: []Field{}}
-	for _, key := range spec.Mod.Keys {
-		f := keyField(nil, root, key)
-		switch {
-		case key.Form == lang.HooksForm || key.Form == lang.CountForm:
-		case f.Widget != ByHand || key.Form != lang.NamedForm:
-			f.IsExtra = key.Name != "name" && key.Name != "description"
-			form.About = append(form.About, f)
-		case f.From > 0:
-			form.Others = append(form.Others, f)
-		}
-	}
-	analysis := interp.Analyze([]byte(text), "mod", b.actions)
-	for i, n := range itemsOf(root.At("hooks")) {
-		form.Hooks = append(form.Hooks, b.hook(yamltree.Path{"hooks", i}, n, analysis.Hooks[i]))
-	}
-	return form
+	return &b.layOut(doc.Root, interp.Analyze([]byte(text), "mod", b.actions)).Form
 }
 
-// keyField makes the field for a key of the grammar.
-func keyField(path yamltree.Path, group *yamltree.Node, key spec.Key) Field {
-	f := Field{Label: label(key.Name), Widget: TextWidget, Help: key.Doc, Example: key.Example}
-	switch {
-	case key.Choices != nil:
-		f.Widget, f.Choices = ChoiceWidget, []Choice{{"", "(not set)"}}
-		for _, choice := range key.Choices {
-			f.Choices = append(f.Choices, Choice{choice, choice})
+// sectionOrder has the options first, as they are all that many people change.
+var sectionOrder = []string{"options", "hooks", "commands", "views", "tools", "use", "state", "saved", "let", "steps"}
+
+func (b *Builder) layOut(root *yamltree.Node, analysis interp.Analysis) *layout {
+	l := &layout{Builder: b, root: root, analysis: analysis, fields: map[string]Field{}, shorts: map[string]string{}}
+	l.Sections = make([]Field, len(sectionOrder))
+	for _, f := range l.section(nil, root, spec.Mod, scope{actions: b.actions}) {
+		if i := slices.Index(sectionOrder, f.Key); i >= 0 {
+			l.Sections[i] = f
+		} else {
+			l.About = append(l.About, f)
 		}
-	case key.Form == lang.SwitchForm:
-		f.Widget = SwitchWidget
-	case key.Form == lang.TextsForm || key.Form == lang.WordsForm:
-		f.Widget = LinesWidget
-	case key.Name == "state" || key.Name == "saved":
-		f.Widget = PairsWidget
-	case key.Form == lang.NamedForm:
-		f.Widget = ByHand
 	}
-	return f.of(path.With(key.Name), group.At(key.Name))
+	return l
 }
 
-// of fills a field in, and leaves to the YAML a value that its widget cannot hold.
-func (f Field) of(path yamltree.Path, n *yamltree.Node) Field {
-	f.Place = placeOf(path, n)
-	isNoLine := func(item *yamltree.Node) bool {
-		return item.Kind > yamltree.Scalar || item.Shared || strings.Contains(item.Text, "\n")
-	}
-	switch {
-	case n == nil || n.Kind == yamltree.Empty && !n.Shared:
-	case n.Shared:
-		f.Widget = ByHand
-	case f.Widget == PairsWidget && n.Kind == yamltree.Map:
-		f.Pairs = pairsOf(path, n, nil)
-	case f.Widget == LinesWidget && !slices.ContainsFunc(itemsOf(n), isNoLine):
-		var lines []string
-		for _, item := range itemsOf(n) {
-			lines = append(lines, item.Text)
-		}
-		f.Value = strings.Join(lines, "\n")
-	case n.Kind != yamltree.Scalar || f.Widget == PairsWidget || f.Widget == LinesWidget:
-		f.Widget = ByHand
-	case f.Widget == SwitchWidget && n.Text != "true" && n.Text != "false":
-		f.Widget, f.Value = TextWidget, n.Text
-	default:
-		f.Value = n.Text
-		if f.Widget == ChoiceWidget && !slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == n.Text }) {
-			f.Choices = append(slices.Clip(f.Choices), Choice{n.Text, n.Text})
-		}
-	}
+// keep makes a finished field known to the edits.
+func (l *layout) keep(f Field) Field {
+	l.fields[idOf(f.Path)] = f
 	return f
-}
-
-func pairsOf(path yamltree.Path, group *yamltree.Node, except []lang.Key) (pairs []Field) {
-	for _, pair := range group.Pairs {
-		if key := pair.Key.Text; !slices.ContainsFunc(except, func(k lang.Key) bool { return k.Name == key }) {
-			pairs = append(pairs, Field{Label: key, Widget: TextWidget}.of(path.With(key), pair.Value))
-		}
-	}
-	return pairs
-}
-
-// itemsOf takes a single value for a list of one, and nothing for an empty list.
-func itemsOf(n *yamltree.Node) []*yamltree.Node {
-	if n.Is(yamltree.Empty) {
-		return nil
-	}
-	return n.Each()
 }

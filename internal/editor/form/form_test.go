@@ -2,7 +2,9 @@ package form
 
 import (
 	"io/fs"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -11,6 +13,7 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
@@ -30,51 +33,46 @@ func shipped() (texts []string) {
 	return texts
 }
 
-// parts are all that a form has, at any depth. A condition counts as a field.
-type parts struct {
-	fields []Field
-	lists  []Steps
-}
-
-func (p *parts) addFields(fields []Field, conditions Conditions) {
-	for _, c := range conditions.List {
-		p.fields = append(p.fields, Field{Place: c.Place, Widget: TextWidget, Value: c.Text})
-	}
-	for _, f := range fields {
-		p.fields = append(p.fields, f)
-		if p.addFields(f.Pairs, Conditions{}); f.Steps != nil {
-			p.addSteps(*f.Steps)
+// fieldsOf lists all that a form has, at any depth. A condition counts as a field, and so does an entry that has no form.
+func fieldsOf(text string) (all []Field) {
+	var add func(fields []Field)
+	add = func(fields []Field) {
+		for _, f := range fields {
+			all = append(all, f)
+			for _, c := range f.Conditions {
+				all = append(all, Field{Place: c.Place, Widget: map[bool]Widget{false: ExpressionWidget, true: ByHand}[c.IsByHand], Value: c.Text})
+			}
+			for _, e := range f.Entries {
+				if add(e.Fields); e.IsByHand {
+					all = append(all, byHand(Field{Place: e.Place}))
+				}
+			}
+			add(f.Parts)
 		}
 	}
-}
-
-func (p *parts) addSteps(steps Steps) {
-	p.lists = append(p.lists, steps)
-	for _, s := range steps.List {
-		p.addFields(s.Fields, s.Conditions)
-	}
-}
-
-func partsOf(text string) (p parts) {
 	form := builder.Build(text)
-	p.addFields(form.About, Conditions{})
-	for _, h := range form.Hooks {
-		p.addFields(h.Fields, h.Conditions)
-		if p.addSteps(h.Do); h.After != nil {
-			p.addSteps(*h.After)
-		}
-	}
-	return p
+	add(slices.Concat(form.About, form.Sections))
+	return all
+}
+
+func where(fields []Field, wanted func(Field) bool) []Field {
+	return slices.DeleteFunc(fields, func(f Field) bool { return !wanted(f) })
+}
+
+func isLines(f Field) bool { return f.Widget == LinesWidget || f.Widget == PicksWidget }
+
+func isTyped(f Field) bool {
+	return f.Widget == TextWidget || f.Widget == ExpressionWidget || isLines(f)
 }
 
 func setting(f Field, value string) Edit {
-	return Edit{Op: map[bool]string{false: "set", true: "setLines"}[f.Widget == LinesWidget], Path: f.Path, Value: value}
+	return Edit{Op: map[bool]string{false: "set", true: "setLines"}[isLines(f)], Path: f.Path, Value: value}
 }
 
 func apply(t enginetest.T, text string, edits ...Edit) string {
 	t.Helper()
 	for _, edit := range edits {
-		changed, err := builder.Apply(text, edit)
+		changed, _, err := builder.Apply(text, edit)
 		if err != nil {
 			t.Fatalf("%+v: %v\n%s", edit, err, text)
 		}
@@ -83,14 +81,70 @@ func apply(t enginetest.T, text string, edits ...Edit) string {
 	return text
 }
 
-func isTyped(f Field) bool { return f.Widget == TextWidget || f.Widget == LinesWidget }
+// edit takes a path with slashes.
+func edit(op, path, value string) Edit {
+	e := Edit{Op: op, Value: value}
+	for part := range strings.SplitSeq(path, "/") {
+		if i, err := strconv.Atoi(part); err == nil {
+			e.Path = append(e.Path, i)
+		} else {
+			e.Path = append(e.Path, part)
+		}
+	}
+	return e
+}
+
+func scalarsOf(n *yamltree.Node) (scalars []*yamltree.Node) {
+	if n.Kind == yamltree.Scalar {
+		return []*yamltree.Node{n}
+	}
+	for _, child := range n.Children() {
+		scalars = append(scalars, scalarsOf(child)...)
+	}
+	return scalars
+}
+
+func TestEveryPartOfEveryShippedModHasAForm(t *testing.T) {
+	for _, text := range shipped() {
+		doc, _ := yamltree.Open(text)
+		fields := fieldsOf(text)
+		for _, f := range where(slices.Clone(fields), func(f Field) bool { return f.Widget == ByHand }) {
+			t.Errorf("%s: %v has none", doc.Root.At("name"), f.Path)
+		}
+		for _, n := range scalarsOf(doc.Root) {
+			// The event stands for any-edit, and the original has nothing to set.
+			isShown := func(f Field) bool {
+				return f.From <= n.FirstLine && n.LastLine <= f.To && strings.Contains(f.Value, n.Text)
+			}
+			if !slices.ContainsFunc(fields, isShown) && n.Text != lang.AnyEdit && n.Text != lang.ToolCall.Name && !strings.Contains(strings.Split(text, "\n")[n.Pos.Line-1], "original:") {
+				t.Errorf("%s: no field shows %q of line %d", doc.Root.At("name"), n.Text, n.FirstLine)
+			}
+		}
+	}
+}
+
+func TestFormsSpeakPlainly(t *testing.T) {
+	var steps strings.Builder
+	for _, action := range actions.All() {
+		if steps.WriteString("{" + action.Name + ": }, "); action.Title == "" {
+			t.Errorf("%s has no title", action.Name)
+		}
+	}
+	text := "hooks: [{runs: a, do: [" + steps.String() + "]}]\nuse: [a]\noptions: {a: {}}\ncommands: {a: {}}\ntools: {a: {}}\nviews: {a: {show: ["
+	yamlish := regexp.MustCompile(`\bdash|""|\[\]|\b(true|false)\b|^Beside|Stdin|Cwd|_`)
+	for _, f := range fieldsOf(text + "{" + strings.Join(spec.PartKindsWith(""), ": }, {") + ": }]}}") {
+		if words := f.Label + " " + strings.NewReplacer("mcp__", "", "__", "", "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP", "", "come true", "").Replace(f.Help); yamlish.MatchString(words) {
+			t.Errorf("%s: %s", f.Key, words)
+		}
+	}
+}
 
 func TestChangingAFieldChangesOnlyItsLines(t *testing.T) {
 	changed := 0
 	for _, text := range shipped() {
 		lines := strings.SplitAfter(text, "\n")
-		for _, f := range partsOf(text).fields {
-			if !isTyped(f) || f.From == 0 {
+		for _, f := range fieldsOf(text) {
+			if !isTyped(f) || f.From == 0 || f.Key == "as" { // That one takes its uses along.
 				continue
 			}
 			if diff := cmp.Diff(text, apply(t, text, setting(f, f.Value))); diff != "" {
@@ -102,86 +156,46 @@ func TestChangingAFieldChangesOnlyItsLines(t *testing.T) {
 			}
 		}
 	}
-	if changed < 200 {
+	if changed < 700 {
 		t.Errorf("only %d fields were found", changed)
 	}
 }
 
 func TestFormShowsWhatWasTyped(t *testing.T) {
-	texts := append(shipped(), "hooks:\n- {runs: [a, b], do: {spawn: [x, y]}}\n- tool: Bash\n  do:\n    record: x")
+	texts := append(shipped(), "hooks:\n- {runs: [a, b], do: {spawn: [x, y]}}\n- tool: Bash\n  do:\n    record: x\nuse: safe-git\nviews: {a: {show: {meter: 3}}}")
 	words := rapid.SampledFrom([]string{"a", "b c", ": ", " #", "- ", "'", `"`, `\`, "${{ e.x }}", "\n", "[", "*", "!", "null", "🚫"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.SampledFrom(texts).Draw(t, "mod")
-		for range 6 {
-			all := partsOf(text)
-			if len(all.lists) == 0 {
-				break
-			} else if list := rapid.SampledFrom(all.lists).Draw(t, "list"); !list.IsByHand {
-				edit := Edit{Op: "addStep", Path: list.Path, Value: rapid.SampledFrom(list.Actions).Draw(t, "action").Value}
-				if len(list.List) > 1 && rapid.Bool().Draw(t, "rearranges") {
-					edit = Edit{Op: rapid.SampledFrom([]string{"swap", "remove"}).Draw(t, "op"), Path: list.List[0].Path}
-				}
-				text = apply(t, text, edit)
+		for range 4 {
+			list := rapid.SampledFrom(where(fieldsOf(text), func(f Field) bool { return f.Add != "" && f.Widget != EventsWidget })).Draw(t, "list")
+			change := Edit{Op: "add", Path: list.Path}
+			if list.Choices != nil {
+				change.Value = rapid.SampledFrom(list.Choices).Draw(t, "choice").Value
 			}
-			f := rapid.SampledFrom(slices.DeleteFunc(partsOf(text).fields, func(f Field) bool { return !isTyped(f) })).Draw(t, "field")
+			if len(list.Entries) > 0 && rapid.Bool().Draw(t, "rearranges") {
+				change = Edit{Op: "remove", Path: list.Entries[0].Path}
+				if len(list.Entries) > 1 && list.Entries[0].Name == "" && rapid.Bool().Draw(t, "swaps") {
+					change.Op = "swap"
+				}
+			}
+			text = apply(t, text, change)
+			f := rapid.SampledFrom(where(fieldsOf(text), isTyped)).Draw(t, "field")
 			value := strings.Join(rapid.SliceOfN(words, 0, 4).Draw(t, "value"), "")
-			if f.Widget == LinesWidget {
+			if isLines(f) {
 				value = strings.Join(rapid.SliceOfN(rapid.SampledFrom(append(strings.Split(f.Value, "\n"), "*.a", "b: c")), 0, 4).Draw(t, "lines"), "\n")
 				value = strings.Join(slices.DeleteFunc(strings.Split(value, "\n"), func(line string) bool { return line == "" }), "\n")
 			}
 			text = apply(t, text, setting(f, value))
-			fields := partsOf(text).fields
-			i := slices.IndexFunc(fields, func(g Field) bool { return slices.Equal(g.Path, f.Path) && g.Widget != PairsWidget })
-			if i < 0 && value != "" || i >= 0 && fields[i].Value != value {
+			same := where(fieldsOf(text), func(g Field) bool { return slices.Equal(g.Path, f.Path) && (isTyped(g) || g.Widget == ChoiceWidget) })
+			if value != "" && (len(same) == 0 || same[0].Value != value) || value == "" && len(same) > 0 && same[0].Value != "" {
 				t.Fatalf("%v is not %q in\n%s", f.Path, value, text)
 			}
 		}
 	})
 }
 
-func TestBuildingFromNothing(t *testing.T) {
-	at := func(parts ...any) yamltree.Path { return append(yamltree.Path{"hooks"}, parts...) }
-	got := apply(t, "",
-		Edit{Op: "addHook", Path: at()},
-		Edit{Op: "set", Path: yamltree.Path{"name"}, Value: "mine"},
-		Edit{Op: "addPair", Path: yamltree.Path{"state"}, Value: "calls"},
-		Edit{Op: "addStep", Path: at(0, "do"), Value: "spawn"},
-		Edit{Op: "set", Path: at(0, "do", 0, "spawn", "run"), Value: "make check"},
-		Edit{Op: "set", Path: at(0, "do", 0, "spawn", "timeout"), Value: "5m"},
-		Edit{Op: "addItem", Path: at(0, "when"), Simple: &Simple{"e.command", "text contains", `a"b`}},
-		Edit{Op: "addItem", Path: at(0, "when"), Simple: &Simple{"state.calls", "number >", ""}},
-		Edit{Op: "setLines", Path: at(0, "tool"), Value: "Bash\n\n"},
-		Edit{Op: "set", Path: at(0, "id"), Value: "check"},
-		Edit{Op: "addHook", Path: at()},
-		Edit{Op: "setEvent", Path: at(1, "on", 0), Value: timer},
-		Edit{Op: "addStep", Path: at(1, "do"), Value: "set"},
-		Edit{Op: "addPair", Path: at(1, "do", 0, "set"), Value: "x"},
-		Edit{Op: "rename", Path: at(1, "do", 0, "set", "x"), Value: "state.calls"},
-		Edit{Op: "addStep", Path: at(0, "after"), Value: "toast"},
-		Edit{Op: "remove", Path: at(0, "after", 0)},
-		Edit{Op: "swap", Path: at(0)},
-	)
-	const want = `name: mine
-
-state:
-  calls: 0
-hooks:
-  - every: 5m
-    do:
-      - set:
-          state.calls: 0
-
-  - id: check
-    on: tool.call
-    tool: Bash
-    when:
-      - e.command contains ` + "`a\"b`" + `
-      - state.calls > 0
-    do:
-      - spawn:
-          run: make check
-          timeout: 5m
-`
+func wantValid(t *testing.T, want, got string) {
+	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -190,25 +204,119 @@ hooks:
 	}
 }
 
-func TestOnlyFittingActionsAreOffered(t *testing.T) {
+func TestBuildingFromNothing(t *testing.T) {
+	got := apply(t, "",
+		edit("add", "hooks", ""), edit("set", "name", "mine"), edit("add", "state", "calls"),
+		edit("add", "hooks/0/do", "spawn"), edit("set", "hooks/0/do/0/spawn/run", "make check"), edit("set", "hooks/0/do/0/spawn/timeout", "5 minutes"),
+		Edit{Op: "add", Path: yamltree.Path{"hooks", 0, "when"}, Simple: &Simple{"e.path", "text contains", `a"b`}},
+		Edit{Op: "add", Path: yamltree.Path{"hooks", 0, "when"}, Simple: &Simple{"state.calls", "number >", ""}},
+		edit("setEvent", "hooks/0/on/0", afterEdit), edit("set", "hooks/0/id", "check"),
+		edit("add", "hooks", ""), edit("setEvent", "hooks/1/on/0", timer),
+		edit("add", "hooks/1/do", "set"), edit("add", "hooks/1/do/0/set", "x"), edit("rename", "hooks/1/do/0/set/x", "state.calls"), edit("set", "hooks/1/do/0/set/state.calls", "0"),
+		edit("add", "hooks/0/do", "toast"), edit("remove", "hooks/0/do/0", ""), edit("swap", "hooks/0", ""),
+		edit("add", "views", "pane"), edit("add", "views/my-pane/show", "meter"), edit("set", "views/my-pane/show/1/meter/value", "3"), edit("set", "views/my-pane/show/1/meter/max", "9"),
+		edit("add", "use", "use-pnpm"), edit("set", "use/0/mode", "warn"),
+	)
+	wantValid(t, `name: mine
+
+state:
+  calls: 0
+
+use:
+  - mod: use-pnpm
+    mode: warn
+hooks:
+  - every: 5 minutes
+    do:
+      - set:
+          state.calls: 0
+
+  - id: check
+    on: tool.call
+    tool: any-edit
+    when:
+      - e.path contains `+"`a\"b`"+`
+      - state.calls > 0
+    after:
+      - spawn:
+          run: make check
+          timeout: 5 minutes
+
+commands:
+  my-pane:
+    do:
+      - open: my-pane
+
+views:
+  my-pane:
+    show:
+      - text: Hello
+      - meter:
+          value: 3
+          max: 9
+`, got)
+}
+
+func TestANameTakesItsUsesAlong(t *testing.T) {
+	const text = `
+name: mine
+options:
+  OPTION: {type: number, default: 1}
+state:
+  STATE: 0
+  calls2: []
+let:
+  LET(n): n + state.STATE + options.OPTION
+steps:
+  STEPS:
+    - reset: [state.STATE, state.calls2]
+hooks:
+  - on: stop
+    when: LET(1) > 1 and e.cwd != "state.calls" and not isOpen("VIEW")
+    do:
+      - count: state.STATE # It stays.
+      - set:
+          state.STATE: ${{ LET(state.STATE) }}
+      - {spawn: make, as: RESULT}
+      - {when: RESULT.ok, toast: "The run made ${{ RESULT.stdout }}, state.calls ${{ len(state.calls2) }}"}
+      - do: STEPS
+      - open: VIEW
+views:
+  VIEW: {show: [{text: "${{ state.STATE }}"}]}
+`
+	named := func(names ...string) string {
+		return strings.NewReplacer("OPTION", names[0], "STATE", names[1], "LET", names[2], "STEPS", names[3], "VIEW", names[4], "RESULT", names[5]).Replace(text)
+	}
+	wantValid(t, named("step", "total", "plus", "forget", "board", "made"), apply(t, named("by", "calls", "more", "tidy", "tally", "run"),
+		edit("rename", "options/by", "step"), edit("rename", "state/calls", "total"), edit("rename", "let/more(n)", "plus(n)"),
+		edit("rename", "steps/tidy", "forget"), edit("rename", "views/tally", "board"), edit("set", "hooks/0/do/2/as", "made")))
+}
+
+func TestOnlyFittingActionsAndNamesAreOffered(t *testing.T) {
 	ring := &lang.Action{Name: "ring", Doc: "Rings a bell. It is new.", Example: "on: stop\ndo:\n  - ring: twice", Keys: []lang.Key{{Name: "how", Doc: "How often."}}}
-	b := NewBuilder(append(actions.All(), ring))
-	form := b.Build("hooks:\n  - runs: ls\n    do: {ring: once}\n  - on: session.start\n  - every: 1m\n")
-	offered := func(steps Steps) (names []string) {
-		for _, choice := range steps.Actions {
+	form := NewBuilder(append(actions.All(), ring)).Build("hooks:\n  - runs: ls\n    do: [{spawn: ls, as: pretty}, {ring: once}]\n  - on: session.start\n  - every: 1m\n")
+	field := func(e Entry, key string) Field {
+		return where(slices.Clone(e.Fields), func(f Field) bool { return f.Key == key })[0]
+	}
+	offered := func(hook int, key string) (names []string) {
+		for _, choice := range field(form.Sections[1].Entries[hook], key).Choices {
 			if slices.Contains([]string{"deny", "ask", "rewrite", "toast", "ring"}, choice.Value) {
 				names = append(names, choice.Value)
 			}
 		}
 		return slices.Sorted(slices.Values(names))
 	}
-	got := [][]string{offered(form.Hooks[0].Do), offered(*form.Hooks[0].After), offered(form.Hooks[1].Do), offered(form.Hooks[2].Do)}
+	got := [][]string{offered(0, "do"), offered(0, "after"), offered(1, "do"), offered(2, "do")}
 	want := [][]string{{"ask", "deny", "rewrite", "ring", "toast"}, {"deny", "rewrite", "ring", "toast"}, {"ring", "toast"}, {"ring", "toast"}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if f := form.Hooks[0].Do.List[0].Fields[0]; f.Label != "How" || f.Help != "How often." || f.Example != "twice" || f.Value != "once" {
+	step := field(form.Sections[1].Entries[0], "do").Entries[1]
+	if f := field(step, "how"); step.Title != "Ring" || f.Label != "How" || f.Help != "How often." || f.Example != "twice" || f.Value != "once" {
 		t.Errorf("the new action's field is %+v", f)
+	}
+	if first := step.Names[0]; first.Text != "pretty.ok" || first.Label != "pretty: It went well" {
+		t.Errorf("after a program, the first name is %+v", first)
 	}
 }
 
@@ -219,7 +327,7 @@ func TestSimpleConditions(t *testing.T) {
 			t.Errorf("%s reads as %+v: %v", text, simple(text), err)
 		}
 	}
-	for _, text := range []string{"isBig", `e.a == "x" or e.b`, "len(e.a) > 1", "e.a > e.b", `not (e.a == "x")`, "e.a +", `e.a in ["x"]`} {
+	for _, text := range []string{"true", `e.a == "x" or e.b`, "len(e.a) > 1", "e.a > e.b", `not (e.a == "x")`, "e.a +", `e.a in ["x"]`} {
 		if s := simple(text); s != nil {
 			t.Errorf("%s reads as %+v", text, s)
 		}

@@ -1,34 +1,44 @@
 package form
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/yamltree"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// timer stands among the events for a hook that has only every.
-const timer = "timer"
+// These stand among the events: a hook that has only every, and those on a tool call that have only after.
+const (
+	timer     = "timer"
+	afterEdit = "after-edit"
+	afterTool = "after-tool"
+)
 
-func firstSentence(doc string) string {
-	sentence, _, _ := strings.Cut(doc, ". ")
-	return strings.TrimSuffix(sentence, ".")
+// The clauses of a rule's sentence.
+const (
+	whenClause = "When"
+	ifClause   = "Only if"
+	thenClause = "Then"
+)
+
+func newHook(string) *yamltree.Node {
+	return yamltree.MapOf("on", yamltree.ScalarOf(lang.ToolCall.Name))
 }
 
-// eventChoices has those that can be refused first, as most mods are about them.
-func eventChoices() (choices []Choice) {
-	events := lang.Events()
-	rank := func(e *lang.Event) int {
-		return slices.Index([]bool{e.Is(lang.AboutTool), e == lang.PromptSubmit || e == lang.ClassicStop, e.Is(lang.Refusable), true}, true)
+func eventChoices() []Choice {
+	choices := []Choice{
+		{Value: afterEdit, Label: "After Claude edits a file"}, {Value: afterTool, Label: "After Claude has used a tool"},
+		{Value: timer, Label: "Some time has passed"},
 	}
-	slices.SortStableFunc(events, func(a, b *lang.Event) int { return rank(a) - rank(b) })
-	for _, event := range events {
-		choices = append(choices, Choice{event.Title(), firstSentence(event.Doc)})
+	for _, event := range lang.Events() {
+		choices = append(choices, Choice{Value: event.Title(), Label: cmp.Or(eventLabels[event], firstSentence(event.Doc))})
 	}
-	return append(choices, Choice{timer, "Some time has passed"}, Choice{"any", "Anything happens"})
+	return commonFirst(append(choices, Choice{Value: "any", Label: "Anything happens"}),
+		lang.ToolCall.Name, afterEdit, afterTool, lang.PromptSubmit.Name, lang.ClassicStop.Title(), lang.TurnComplete.Name, lang.SessionStart.Name, timer)
 }
 
 // eventNames are those of on, or the one that the hook's other keys imply.
@@ -47,42 +57,135 @@ func eventNames(hook *yamltree.Node) (names []string) {
 	return []string{""}
 }
 
-func (b *Builder) hook(path yamltree.Path, n *yamltree.Node, known interp.HookAnalysis) Hook {
-	h := Hook{Place: placeOf(path, n), Title: n.At("id").String(), IsByHand: n.Shared || n.Kind != yamltree.Map && n.Kind != yamltree.Empty}
-	if h.IsByHand {
-		return h
+// afterChoice gives the choice for a hook whose steps all follow a tool call, or "".
+func afterChoice(hook *yamltree.Node) string {
+	switch {
+	case !slices.Equal(eventNames(hook), []string{lang.ToolCall.Name}) || hook.At("do") != nil || hook.At("after") == nil:
+		return ""
+	case hook.At("tool").String() == lang.AnyEdit:
+		return afterEdit
 	}
-	names := eventNames(n)
-	var events []*lang.Event
-	for i, name := range names {
-		if event := lang.FindEvent(name); event != nil {
-			events = append(events, event)
-		}
-		f := Field{Label: "Event", Widget: ChoiceWidget, Choices: eventChoices()}.of(path.With("on", i), &yamltree.Node{Kind: yamltree.Scalar, Text: name})
-		if given := itemsOf(n.At("on")); i < len(given) {
-			f.Place = placeOf(f.Path, given[i])
-		}
-		h.Events = append(h.Events, f)
+	return afterTool
+}
+
+func (l *layout) hook(path yamltree.Path, n *yamltree.Node, in scope) Entry {
+	e, in := l.enter(path, n, in)
+	if e.Title, e.IsByHand = "Rule", n.Shared || n.Kind != yamltree.Map && n.Kind != yamltree.Empty; e.IsByHand {
+		return e
 	}
-	fits := map[string]bool{"every": names[0] == timer}
-	for _, filter := range spec.Filters {
-		fitsAll := len(events) > 0 && !slices.ContainsFunc(events, func(e *lang.Event) bool { return !filter.Fits(e) })
-		fits[filter.Name] = fitsAll && (filter.Name != "except" || n.At("runs") != nil)
-	}
+	events := l.events(path, n)
+	e.Fields = []Field{events}
 	for _, key := range spec.Hook.Keys {
-		isMain, isFilter := fits[key.Name]
-		if key.Form != lang.EventsForm && key.Form != lang.ConditionsForm && key.Form != lang.StepsForm && (!isFilter || isMain || n.At(key.Name) != nil) {
-			f := keyField(path, n, key)
-			isRare := key.Name == "branch" || fits["tool"] && slices.Contains([]string{"reads", "writes", "contains", "domain"}, key.Name)
-			f.IsExtra = !isFilter || isRare && n.At(key.Name) == nil
-			h.Fields = append(h.Fields, f)
+		if key.Form != lang.EventsForm && key.Form != lang.StepsForm && key.Name != "unless" {
+			e.Fields = append(e.Fields, l.hookKey(path, n, key, in)...)
 		}
 	}
-	h.Names, h.AfterNames = namesIn(known), namesAfter(known)
-	h.Conditions = conditionsOf(path, n)
-	h.Do = b.steps(path.With("do"), n.At("do"), actionChoices(known.Do))
-	if names[0] != timer || n.At("after") != nil {
-		h.After = new(b.steps(path.With("after"), n.At("after"), actionChoices(known.After)))
+	e.Fields = slices.Concat(e.Fields, l.phases(path, n, in), l.strays(path, n, spec.Hook.Names()))
+	e.Key, e.Summary = n.At("id").String(), summary(e.Fields)
+	return e
+}
+
+// hookFollow lists the keys before which a new one goes. A name reads best at the top.
+func hookFollow(key string) []string {
+	order := append([]string{"id"}, spec.Hook.Names()...)
+	return slices.DeleteFunc(order[slices.Index(order, key)+1:], func(later string) bool { return later == "id" })
+}
+
+func (l *layout) events(path yamltree.Path, hook *yamltree.Node) Field {
+	f := Field{Place: placeOf(path.With("on"), hook.At("on")), Label: "Event", Widget: EventsWidget, Clause: whenClause, Choices: eventChoices(), follow: hookFollow("on")}
+	for i, name := range eventNames(hook) {
+		if event := lang.FindEvent(name); event != nil {
+			name = event.Title()
+		}
+		part := Field{Place: Place{Path: f.Path.With(i)}, Value: cmp.Or(afterChoice(hook), name), stays: true}
+		if given := itemsOf(hook.At("on")); i < len(given) {
+			part.Place = placeOf(part.Path, given[i])
+		}
+		f.Parts = append(f.Parts, l.keep(part))
 	}
-	return h
+	if afterChoice(hook) == "" && f.Parts[0].Value != timer {
+		f.Add = "Add another event"
+	}
+	return l.keep(f)
+}
+
+// hookKey makes the field for a key, unless that is a filter which neither fits nor is given.
+func (l *layout) hookKey(path yamltree.Path, hook *yamltree.Node, key spec.Key, in scope) []Field {
+	n, names := hook.At(key.Name), eventNames(hook)
+	f := newField(path.With(key.Name), n, key, hookFollow(key.Name))
+	i := slices.IndexFunc(spec.Filters, func(filter spec.Filter) bool { return filter.Name == key.Name })
+	switch {
+	case key.Form == lang.ConditionsForm:
+		f.Clause = ifClause
+		return []Field{l.conditions(f, hook, true)}
+	case key.Name == "every" && (n != nil || names[0] == timer):
+		f.Clause, f.IsExtra, f.stays = whenClause, false, names[0] == timer
+	case key.Name == "tool" && afterChoice(hook) == afterEdit:
+		l.keep(f)
+		return nil
+	case i >= 0:
+		misfits := slices.ContainsFunc(names, func(name string) bool {
+			return lang.FindEvent(name) == nil || !spec.Filters[i].Fits(lang.FindEvent(name))
+		})
+		if n == nil && (misfits || key.Name == "except" && hook.At("runs") == nil) {
+			return nil
+		}
+		f.Clause, f.Takes, f.IsExtra = ifClause, "options.", n == nil && !isUsualFilter(key.Name, hook)
+	}
+	return []Field{l.field(f, n, key, in)}
+}
+
+func isUsualFilter(name string, hook *yamltree.Node) bool {
+	isFiltered := slices.ContainsFunc(spec.Filters, func(f spec.Filter) bool { return f.Name != "tool" && hook.At(f.Name) != nil })
+	switch event := lang.FindEvent(eventNames(hook)[0]); {
+	case isFiltered || event == nil:
+		return false
+	case !event.Is(lang.AboutTool):
+		return name == "path" || name == "contains"
+	case afterChoice(hook) == afterEdit:
+		return name == "path"
+	}
+	return name == "tool" || name == "runs" || name == "path"
+}
+
+// phases gives the steps of the sentence, and then those that come before or after them.
+func (l *layout) phases(path yamltree.Path, hook *yamltree.Node, in scope) (fields []Field) {
+	for _, name := range []string{"do", "after"} {
+		n, isAfter := hook.At(name), name == "after"
+		f := newField(path.With(name), n, *spec.Hook.Find(name), hookFollow(name))
+		f.Label, f.IsExtra = map[bool]string{false: "Beforehand", true: "Afterwards"}[isAfter], n == nil
+		if isAfter == (afterChoice(hook) != "") {
+			f.Label, f.Clause, f.IsExtra, f.stays = thenClause, thenClause, false, isAfter
+		}
+		in.actions, in.rewrites = l.analysis.ActionsAt(hook.Pos, isAfter), nil
+		if event := lang.FindEvent(eventNames(hook)[0]); event != nil && isAfter {
+			in.rewrites = event.RewritesResult
+		} else if event == lang.ToolCall {
+			in.rewrites = []string{"command", "path", "written"}
+		} else if event != nil {
+			in.rewrites = event.Rewrites
+		}
+		if n != nil || !isAfter || eventNames(hook)[0] != timer {
+			fields = append(fields, l.field(f, n, *spec.Hook.Find(name), in))
+		}
+	}
+	return fields
+}
+
+// summary tells a rule from the others while it is folded.
+func summary(fields []Field) string {
+	var when, then []string
+	for _, f := range fields {
+		if f.Clause == ifClause && f.Value != "" && f.Key != "except" {
+			when = append(when, strings.ReplaceAll(f.Value, "\n", ", "))
+		}
+		for _, step := range f.Entries {
+			then = append(then, step.Title)
+		}
+	}
+	events := fields[0]
+	if i := slices.IndexFunc(events.Choices, func(c Choice) bool { return c.Value == events.Parts[0].Value }); i >= 0 && when == nil {
+		when = []string{events.Choices[i].Label}
+	}
+	return strings.TrimSuffix(prose.Clip(strings.Join(when, "; "), 48)+" → "+strings.Join(slices.Compact(then), ", "), " → ")
 }

@@ -1,39 +1,67 @@
 package form
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
 
 // A Name is something that an expression can use.
 type Name struct {
-	Text string `json:"text"`
-	Help string `json:"help"`
-	// Kind is that of a Test, or empty for a name that can only be typed.
+	Text  string `json:"text"`
+	Label string `json:"label"`
+	Help  string `json:"help,omitempty"`
+	// Kind is that of a Test, or empty for a name that cannot be tested from a menu.
 	Kind    string   `json:"kind,omitempty"`
 	Choices []string `json:"choices,omitempty"`
+	IsRare  bool     `json:"isRare,omitempty"`
 }
+
+// nameLabels are for those whose description does not stand by itself.
+var nameLabels = map[string]string{
+	"e.command": "The command", "e.path": "The file", "e.tool": "The tool", "e.written": "The new text", "e.durationMs": "How long the turn took",
+	"e.args": "What was typed after the command", "e.reason": "Why it ended", "e.cost.usd": "The cost so far", "e.context.percent": "How full the context is",
+	"result.ok": "The tool call went well", "result.ran": "The tool call was not refused", "result.isError": "The tool call failed",
+	"session.usage.cost.usd": "The cost so far, in dollars", "session.usage.context.percent": "How full the context is, in percent",
+	"session.model": "Claude's model", "session.effort": "How hard Claude thinks", "value": "What was typed or picked", "line": "The line that it printed",
+}
+
+// rareNames are those that few mods need.
+var rareNames = lazy.Regexp(`(?i)(id|_path|_mode|sandbox|configDir|startedAt|ceiling|timeout\w*|result\.(result|deny|error))$|\.(breakdown|provider|origin)\.|^e\.usage\.|^(mod|view)\.`)
 
 type names []Name
 
-func (all *names) add(prefix string, fields ...lang.Field) {
+func (all *names) add(prefix string, label func(f lang.Field) string, fields ...lang.Field) {
 	for _, f := range fields {
-		text := prefix + f.Name
-		if f.Type.Kind == lang.Object && len(f.Type.Fields) > 0 {
-			all.add(text+".", f.Type.Fields...)
-		} else if !slices.ContainsFunc(*all, func(n Name) bool { return n.Text == text }) {
-			*all = append(*all, Name{text, f.Doc, kinds[f.Type.Kind], slices.Concat(f.Type.Choices, f.Type.Usual)})
+		switch text := prefix + f.Name; {
+		case f.Name == "raw" || slices.ContainsFunc(*all, func(n Name) bool { return n.Text == text }):
+		case f.Type.Kind == lang.Object && len(f.Type.Fields) > 0:
+			all.add(text+".", label, f.Type.Fields...)
+		default:
+			name := Name{text, cmp.Or(nameLabels[text], label(f), text), f.Doc, kinds[f.Type.Kind], slices.Concat(f.Type.Choices, f.Type.Usual), rareNames().MatchString(text)}
+			*all = append(*all, name)
 		}
 	}
 }
 
-// Common lists the names and functions that every hook has.
+// phrase is the start of a field's description, unless that only gives examples.
+func phrase(f lang.Field) string {
+	if strings.HasPrefix(f.Doc, "Such as") {
+		return capitalised(strings.ReplaceAll(f.Name, "_", " "))
+	}
+	start, _, _ := strings.Cut(strings.NewReplacer("; ", ", such as", ": ", ", such as").Replace(firstSentence(f.Doc)), ", such as")
+	return start
+}
+
+// Common lists the names and functions that every expression has.
 func Common() []Name {
 	var all names
-	all.add("", lang.Session)
+	all.add("", phrase, lang.Session)
 	for _, f := range interp.Functions() {
 		name, _, _ := strings.Cut(f.Name, "(")
 		all = append(all, Name{Text: name + "(", Help: f.Name + ": " + f.Doc})
@@ -41,32 +69,46 @@ func Common() []Name {
 	return all
 }
 
-// namesIn lists those of a hook, the likeliest first.
-func namesIn(hook interp.HookAnalysis) []Name {
-	all, e := names{}, hook.Do.Names["e"]
-	if command, ok := e.Lookup("command"); ok {
-		all.add("e.", command)
-	}
-	for _, f := range e.Fields {
-		if f.Name != "raw" && (hook.Tools != nil || !isRareArgument(f.Name, e)) {
-			all.add("e.", f)
+var sectionWords = map[string]string{"state": "Remembered: ", "saved": "Remembered for good: ", "options": "The option "}
+
+// newNames lists those of a place that the one around it lacks, the likeliest first.
+func newNames(place interp.Place, outer map[string]lang.Type) []Name {
+	all := names{}
+	last := []string{"result", "e", "options", "state", "saved", "view", "mod"}
+	roots := slices.Sorted(maps.Keys(place.Names))
+	slices.SortStableFunc(roots, func(a, b string) int { return slices.Index(last, a) - slices.Index(last, b) })
+	for _, root := range roots {
+		t := place.Names[root]
+		switch _, isKnown := outer[root]; {
+		case isKnown || root == "session" || root == "env" || root == "trace":
+		case root == "e":
+			all.addEvent(t, place.Tools != nil)
+		case sectionWords[root] != "":
+			all.add(root+".", func(f lang.Field) string { return sectionWords[root] + f.Name }, t.Fields...)
+		case slices.Contains(last, root):
+			all.add(root+".", phrase, t.Fields...)
+		default:
+			all.add("", func(f lang.Field) string {
+				return strings.TrimSuffix(root+": "+cmp.Or(resultLabels[f.Name], phrase(f)), ": ")
+			}, t.Named(root, ""))
 		}
-	}
-	for _, section := range []string{"state", "saved", "options"} {
-		all.add(section+".", hook.Do.Names[section].Fields...)
 	}
 	return all
 }
 
-// namesAfter lists those that a hook's after adds.
-func namesAfter(hook interp.HookAnalysis) []Name {
-	all := names{}
-	for _, f := range hook.After.Names["result"].Fields {
-		if f.Name != "raw" {
-			all.add("result.", f)
+var resultLabels = map[string]string{"ok": "It went well", "json": "Its answer, read as JSON"}
+
+func (all *names) addEvent(e lang.Type, hasTools bool) {
+	if command, ok := e.Lookup("command"); ok && !slices.Contains(e.FieldNames(), "args") {
+		all.add("e.", phrase, command)
+	} else if args, ok := e.Lookup("args"); ok {
+		all.add("e.", phrase, args)
+	}
+	for _, f := range e.Fields {
+		if hasTools || !isRareArgument(f.Name, e) {
+			all.add("e.", phrase, f)
 		}
 	}
-	return all
 }
 
 // isRareArgument reports whether a field of e comes only from tools that are in no group.

@@ -1,36 +1,19 @@
 package form
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/yamltree"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// Steps are a list of them, with the actions that can be added to it.
-type Steps struct {
-	Place
-	List    []Step   `json:"list"`
-	Actions []Choice `json:"actions"`
-	// AddAt is the index that a new one gets.
-	AddAt int `json:"addAt"`
-	// IsByHand is for the name of a group of steps, and for an alias.
-	IsByHand bool `json:"isByHand,omitempty"`
-}
-
-// A Step is an action, or a group of steps.
-type Step struct {
-	Place
-	Title      string     `json:"title"`
-	Summary    string     `json:"summary"`
-	Help       string     `json:"help"`
-	IsByHand   bool       `json:"isByHand,omitempty"`
-	Fields     []Field    `json:"fields"`
-	Conditions Conditions `json:"conditions"`
-}
+// Among the actions that can be added, group is a do of its own, and useSteps comes before the name of some steps.
+const (
+	group    = "do"
+	useSteps = "do: "
+)
 
 func (b *Builder) action(name any) *lang.Action {
 	if i := slices.IndexFunc(b.actions, func(a *lang.Action) bool { return a.Name == name }); i >= 0 {
@@ -56,21 +39,43 @@ func findStep(n *yamltree.Node, action string) *yamltree.Node {
 	return nil
 }
 
-func actionChoices(place interp.Place) (choices []Choice) {
-	for _, action := range place.Actions {
-		choices = append(choices, Choice{action.Name, firstSentence(action.Doc)})
-	}
-	return choices
+// reactions are the actions for steps that no event waits for.
+func reactions(actions []*lang.Action) []*lang.Action {
+	return slices.DeleteFunc(slices.Clone(actions), func(a *lang.Action) bool { return a.Decides != "" || a.SeesAll })
 }
 
-func (b *Builder) steps(path yamltree.Path, n *yamltree.Node, actions []Choice) Steps {
-	s := Steps{Place: placeOf(path, n), List: []Step{}, Actions: actions, AddAt: b.addAt(n), IsByHand: n != nil && (n.Shared || n.Kind == yamltree.Scalar)}
-	if !s.IsByHand {
-		for i, item := range itemsOf(n) {
-			s.List = append(s.List, b.step(path.With(i), item, actions))
-		}
+func (l *layout) steps(f Field, n *yamltree.Node, in scope) Field {
+	f.Widget, f.Example, f.Add, f.create = EntriesWidget, "", "Add a step", l.newStep
+	for _, action := range in.actions {
+		f.Choices = append(f.Choices, Choice{action.Name, titleOf(action), inFormWords(firstSentence(action.Doc))})
 	}
-	return s
+	common := []string{"deny", "ask", "toast", "tell", "spawn", "count", "open"}
+	if f.Path[0] == "commands" || f.Path[0] == "tools" {
+		common = []string{"reply", "open", "spawn", "toast", "relay"}
+	}
+	f.Choices = append(commonFirst(f.Choices, common...), Choice{group, groupTitle, "They can share a condition, or be repeated"})
+	for _, name := range namesOf(l.root.At("steps")) {
+		f.Choices = append(f.Choices, Choice{Value: useSteps + name, Label: "Run the steps " + name})
+	}
+	for i, item := range itemsOf(n) {
+		f.Entries = append(f.Entries, l.step(f.Path.With(i), item, in))
+	}
+	return l.keep(f)
+}
+
+// newStep has the keys that an action needs, empty.
+func (l *layout) newStep(choice string) (string, *yamltree.Node) {
+	action := l.action(choice)
+	if action == nil {
+		return "", yamltree.MapOf(group, yamltree.ScalarOf(strings.TrimPrefix(strings.TrimPrefix(choice, useSteps), group)))
+	}
+	value := blank(specKeys(action, nil))
+	if panes := l.panes(); len(action.Keys) > 0 && action.Keys[0].Refers == lang.Pane && len(panes) > 0 {
+		value = yamltree.ScalarOf(panes[0])
+	} else if len(value.Pairs) < 2 {
+		value = new(yamltree.Node)
+	}
+	return "", yamltree.MapOf(action.Name, value)
 }
 
 // addAt is at the end, unless the last step always ends the hook, so that nothing after it would run.
@@ -84,90 +89,124 @@ func (b *Builder) addAt(steps *yamltree.Node) int {
 	return len(all)
 }
 
-func (b *Builder) step(path yamltree.Path, n *yamltree.Node, actions []Choice) Step {
-	i := slices.IndexFunc(n.Pairs, func(p yamltree.Pair) bool { return p.Key.Text == "do" || b.action(p.Key.Text) != nil })
-	s := Step{Place: placeOf(path, n), Title: "step", IsByHand: i < 0 || n.Shared}
-	if s.IsByHand {
-		return s
+func (l *layout) step(path yamltree.Path, n *yamltree.Node, in scope) Entry {
+	e, in := l.enter(path, n, in)
+	i := slices.IndexFunc(namesOf(n), func(key string) bool { return key == group || l.action(key) != nil })
+	if action := l.action(n.Text); action != nil {
+		e.Title, e.Key = titleOf(action), action.Name
+		return e
+	} else if n.Is(yamltree.Scalar) {
+		e.Title, e.Fields = callTitle, []Field{l.stepsName(path, n)}
+		return e
+	} else if e.Title, e.IsByHand = "Step", i < 0 || n.Shared; e.IsByHand {
+		return e
 	}
-	s.Conditions = conditionsOf(path, n)
-	action := b.action(n.Pairs[i].Key.Text)
+	e.Key, e.Title = n.Pairs[i].Key.Text, groupTitle
+	action, isConditional := l.action(e.Key), n.At("when") != nil || n.At("unless") != nil
+	keys := slices.DeleteFunc(slices.Clone(spec.Step.Keys), func(key spec.Key) bool {
+		fits, isBound := map[string]bool{"as": action != nil && action.Result != nil, "do": action == nil, "else": isConditional}[key.Name]
+		return isBound && !fits && n.At(key.Name) == nil
+	})
+	if i := slices.IndexFunc(keys, func(key spec.Key) bool { return key.Name == group }); i >= 0 {
+		keys[i].Required = true
+	}
+	e.Fields = l.keys(path, n, keys, in)
 	if action != nil {
-		s.Title, s.Summary, s.Help = action.Name, firstSentence(action.Doc), action.Doc
-		s.Fields = b.actionFields(path.With(action.Name), n.Pairs[i].Value, action, actions)
-	} else {
-		s.Title, s.Summary = "group", "Steps that share their conditions"
+		e.Title, e.Help = titleOf(action), action.Doc
+		e.Fields = slices.Insert(e.Fields, 2, l.actionFields(path.With(e.Key), n.At(e.Key), action, in)...)
+	} else if n.At(group).Is(yamltree.Scalar) {
+		e.Title, e.Fields[slices.IndexFunc(e.Fields, func(f Field) bool { return f.Key == group })] = callTitle, l.stepsName(path.With(group), n.At(group))
+		delete(l.fields, idOf(path.With(group, 0)))
 	}
-	for _, part := range [][2]string{{"do", "Steps"}, {"else", "Otherwise"}} {
-		if action == nil || part[0] == "else" && (n.At("when") != nil || n.At("unless") != nil || n.At("else") != nil) {
-			steps := b.steps(path.With(part[0]), n.At(part[0]), actions)
-			s.Fields = append(s.Fields, Field{Place: steps.Place, Label: part[1], Widget: StepsWidget, Steps: &steps, IsExtra: part[0] == "else"})
-		}
+	e.Fields = append(e.Fields, l.strays(path, n, append(spec.Step.Names(), e.Key))...)
+	for _, key := range []string{"when", "unless", "for"} {
+		// They read best before the action.
+		f := l.fields[idOf(path.With(key))]
+		f.Path, f.follow = path.With(key), []string{e.Key}
+		l.keep(f)
 	}
-	for _, key := range spec.Step.Keys {
-		if key.Form != lang.ConditionsForm && key.Form != lang.StepsForm && (key.Name != "as" || action != nil && action.Result != nil || n.At("as") != nil) {
-			f := keyField(path, n, key)
-			f.IsExtra = true
-			s.Fields = append(s.Fields, f)
-		}
-	}
-	return s
+	return e
 }
 
-var widgets = map[lang.Form]Widget{
-	lang.SwitchForm: SwitchWidget, lang.PlacesForm: LinesWidget, lang.StepsForm: StepsWidget,
-	lang.VariablesForm: PairsWidget, lang.HeadersForm: PairsWidget, lang.AssignmentsForm: PairsWidget,
+// stepsName is the field for the name of some steps.
+func (l *layout) stepsName(path yamltree.Path, n *yamltree.Node) Field {
+	return l.filled(Field{Place: placeOf(path, n), Label: "Which", Widget: TextWidget, Choices: plainChoices(namesOf(l.root.At("steps"))), stays: true, refers: "steps"}, n)
 }
 
-// valueOf finds a key's value in either form of an action.
-func valueOf(action *lang.Action, value *yamltree.Node, key string) *yamltree.Node {
-	if value.Is(yamltree.Map) && !action.Whole {
-		return value.At(key)
-	} else if key == action.Keys[0].Name {
-		return value
-	}
-	return nil
-}
-
-func (b *Builder) actionFields(path yamltree.Path, value *yamltree.Node, action *lang.Action, actions []Choice) (fields []Field) {
+// specKeys gives an action's keys the form of all others, with the values of an example.
+func specKeys(action *lang.Action, example *yamltree.Node) (keys []spec.Key) {
 	for i, key := range action.Keys {
-		n, example := valueOf(action, value, key.Name), valueOf(action, b.examples[action.Name], key.Name)
-		f := Field{Label: label(key.Name), Widget: cmp.Or(widgets[key.Form], TextWidget), Help: key.Doc, Example: example.String(), IsExtra: i > 0 && !key.Required}
-		if key.Form == lang.CommandForm && n.Is(yamltree.List) {
-			f.Widget = LinesWidget
+		given := example.At(key.Name)
+		if i == 0 && (action.Whole || !example.Is(yamltree.Map)) {
+			given = example
 		}
-		if example.Is(yamltree.Map) && len(example.Pairs) > 0 {
-			f.Example = example.Pairs[0].Key.Text
+		text := given.String()
+		switch {
+		case key.Form == lang.ValueForm && (given.Is(yamltree.List) || key.Name == "choices"):
+			text = "["
+		case key.Form == lang.ValueForm && given.Is(yamltree.Map):
+			text = "{"
+		case key.Form == lang.SwitchForm:
+			text = ""
 		}
-		at := path
-		if !action.Whole {
-			at = path.With(key.Name)
-		}
-		if f.Widget == StepsWidget {
-			f.Place, f.Steps = placeOf(at, n), new(b.steps(at, n, slices.DeleteFunc(slices.Clone(actions), func(c Choice) bool { return b.action(c.Value).Decides != "" })))
-		} else {
-			f = f.of(at, n)
-		}
-		fields = append(fields, f)
+		keys = append(keys, spec.Key{Name: key.Name, Label: key.Label, Form: key.Form, Doc: key.Doc, Required: key.Required, Example: text})
 	}
-	if action.Rest != nil {
-		f := Field{Place: Place{Path: path}, Label: "Fields", Widget: PairsWidget, Help: action.Rest.Doc, IsExtra: len(action.Keys) > 0}
-		if value.Is(yamltree.Map) {
-			f.Pairs = pairsOf(path, value, action.Keys)
-		}
-		fields = append(fields, f)
-	}
-	return fields
+	return keys
 }
 
-// newStep has the keys that an action needs, empty.
-func newStep(action *lang.Action) *yamltree.Node {
-	value := new(yamltree.Node)
-	required := slices.DeleteFunc(slices.Clone(action.Keys), func(key lang.Key) bool { return !key.Required })
-	if len(required) > 1 {
-		for _, key := range required {
-			value.Add(key.Name, new(yamltree.Node))
+var placeForms = []lang.Form{lang.CounterForm, lang.CollectionForm, lang.PlacesForm, lang.AssignmentsForm}
+
+func (l *layout) actionFields(path yamltree.Path, value *yamltree.Node, action *lang.Action, in scope) (fields []Field) {
+	keys := specKeys(action, l.examples[action.Name])
+	if len(keys) > 0 && !action.Whole {
+		l.shorts[idOf(path)] = keys[0].Name
+	}
+	in.actions = reactions(in.actions)
+	for i, key := range keys {
+		at, n := path.With(key.Name), value.At(key.Name)
+		if i == 0 && (action.Whole || !value.Is(yamltree.Map)) {
+			n = value
+		}
+		if action.Whole {
+			at, key.Required = path, true
+		}
+		f := newField(at, n, key, nil)
+		f.IsExtra = f.IsExtra && i > 0
+		switch {
+		case slices.Contains(placeForms, key.Form):
+			f.isPlace = true
+			f.Choices, f.Takes = plainChoices(l.remembered()), map[bool]string{true: "*"}[key.Form == lang.AssignmentsForm]
+		case action.Keys[i].Refers == lang.Pane:
+			f.Choices, f.refers = plainChoices(l.panes()), "views"
+		case key.Form != lang.ScriptForm:
+			f.Takes = "*"
+		}
+		fields = append(fields, l.field(f, n, key, in))
+	}
+	known := spec.Section{Keys: keys}.Names()
+	if action.Whole {
+		return fields
+	} else if action.Rest == nil {
+		return append(fields, l.strays(path, value, known)...)
+	}
+	rest := Field{Place: Place{Path: path}, Label: "Fields", Help: action.Rest.Doc, Takes: "*", IsExtra: len(keys) > 0, stays: true}
+	if action.SeesAll {
+		rest.Label, rest.Choices = "New values", plainChoices(in.rewrites)
+	}
+	return append(fields, l.pairs(rest, value, known))
+}
+
+func (l *layout) remembered() (places []string) {
+	for _, section := range []string{"state", "saved"} {
+		for _, name := range namesOf(l.root.At(section)) {
+			places = append(places, section+"."+name)
 		}
 	}
-	return yamltree.MapOf(action.Name, value)
+	return places
+}
+
+func (l *layout) panes() []string {
+	return slices.DeleteFunc(namesOf(l.root.At("views")), func(name string) bool {
+		return spec.FindSite(l.root.At("views", name, "in").String()).Name != spec.Pane
+	})
 }

@@ -1,4 +1,4 @@
-import { h } from './dom.js'
+import { button, h } from './dom.js'
 
 /** @type {(can: Ability[]) => Child} */
 export function abilityList(can) {
@@ -7,9 +7,17 @@ export function abilityList(can) {
   return [h('p', {}, 'This mod can:'), h('ul.abilities', {}, items)]
 }
 
-/** @type {(can: Ability[] | null) => Tree} */
-export function abilitiesPanel(can) {
+/** @type {Record<string, string>} */
+const standings = {
+  '': 'It is not installed.',
+  current: 'It is installed, just as it is here.',
+  outdated: 'An earlier version of it is installed.',
+  other: 'Another mod of this name is installed.',
+}
+
+/** @type {(checked: Checked, remove: (name: string) => void) => Tree} */
+export function abilitiesPanel({ can, standing }, remove) {
   if (!can) return h('div.padded', {}, h('p.help', {}, 'This shows once the mod has no mistakes.'))
-  const note = 'Once you publish it, its page in the marketplace has this list too.'
-  return h('div.padded', {}, abilityList(can), h('p.help', {}, note))
+  const removal = standing.state && button('Remove the installed one', () => remove(standing.name), '.link')
+  return h('div.padded', {}, abilityList(can), h('p', {}, standings[standing.state], ' ', removal))
 }

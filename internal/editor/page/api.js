@@ -1,13 +1,18 @@
 /** A Conflict means that a file is not as the page has seen it. */
 export class Conflict extends Error {
-  /** @param {string} version the one on disk, or empty if the file is gone */
-  constructor(version) {
+  /**
+   * @param {string} version the one on disk, or empty if the file is gone
+   * @param {string} difference from the file to the page's text
+   */
+  constructor(version, difference) {
     super('The file has changed on disk.')
     this.version = version
+    this.difference = difference
   }
 }
 
-const gone = 'modctl edit is no longer running. Copy the YAML to keep your changes, then start it again'
+/** Gone means that the server no longer answers. */
+export class Gone extends Error {}
 
 /**
  * @template {keyof Calls} K
@@ -18,8 +23,8 @@ const gone = 'modctl edit is no longer running. Copy the YAML to keep your chang
 export async function call(name, request) {
   const response = await fetch('api/' + name, { method: 'POST', body: JSON.stringify(request) }).catch(() => null)
   const answer = await response?.json().catch(() => null)
-  if (!response || !answer) throw new Error(gone)
-  if (response.status === 409) throw new Conflict(answer.version)
+  if (!response || !answer) throw new Gone()
+  if (response.status === 409) throw new Conflict(answer.version, answer.difference)
   if (!response.ok) throw new Error(answer.error)
   return answer
 }

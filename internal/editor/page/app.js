@@ -1,15 +1,26 @@
 import { abilitiesPanel } from './abilities.js'
-import { call } from './api.js'
-import { button, byId, drawKeepingFocus, h } from './dom.js'
+import { button, byId, drawKeepingFocus, h, resetFocused } from './dom.js'
 import { check, replay, stepThrough } from './editing.js'
-import { forms } from './forms.js'
+import { forms, showCard } from './forms.js'
 import { gallery } from './gallery.js'
-import { install, isChanged, leave, open, save } from './keeping.js'
+import { download, isChanged, leave, remember, resume, save } from './keeping.js'
+import { pastPanel } from './past.js'
+import { install, publish, uninstall } from './sharing.js'
 import { showLine, sourcePanel, spotlight } from './source.js'
-import { changes, inTurn, isBusy, redraw, state, tell } from './state.js'
-import { tryPanel } from './tryout.js'
+import { changes, inTurn, isBusy, plural, redraw, state, tell } from './state.js'
+import { previewPanel, tryPanel } from './tryout.js'
 
-const tabs = { source: 'YAML', try: 'Try it', can: 'What it can do' }
+/** @type {(draft: Draft, checked: Checked) => Record<string, [label: string, panel: () => Child]>} */
+function tabsFor(draft, checked) {
+  const hasViews = state.form?.sections.some(({ key, from }) => key === 'views' && from) || state.tab === 'preview'
+  return {
+    try: ['Try it', tryPanel],
+    ...(hasViews && { preview: ['Preview', previewPanel] }),
+    past: ['Past work', pastPanel],
+    can: ['What it can do', () => abilitiesPanel(checked, uninstall)],
+    source: ['YAML', () => sourcePanel(draft.text, checked.problems)],
+  }
+}
 
 /** @type {(tab: string) => void} */
 function showTab(tab) {
@@ -17,14 +28,15 @@ function showTab(tab) {
   inTurn(replay)
 }
 
-function tabList() {
+/** @type {(tabs: ReturnType<typeof tabsFor>) => Tree} */
+function tabList(tabs) {
   const names = Object.keys(tabs)
   /** @type {Handler} */
   const onkeydown = ({ key }) => {
     const step = { ArrowRight: 1, ArrowLeft: names.length - 1 }[key]
     if (step) showTab(names[(names.indexOf(state.tab) + step) % names.length] ?? state.tab)
   }
-  const buttons = Object.entries(tabs).map(([name, label]) => {
+  const buttons = Object.entries(tabs).map(([name, [label]]) => {
     const isShown = name === state.tab
     const props = {
       id: `tab-${name}`,
@@ -38,96 +50,121 @@ function tabList() {
   return h('div.tabs', { role: 'tablist', onkeydown }, buttons)
 }
 
-/** @type {(problems: Finding[]) => Tree} */
-function health(problems) {
-  const errors = problems.filter(({ severity }) => severity === 'error')
-  const [worst, kind, word] = errors.length > 0 ? [errors, 'error', 'mistake'] : [problems, 'warning', 'warning']
-  const count = `${worst.length} ${word}${worst.length > 1 ? 's' : ''}`
-  const content =
-    worst.length > 0 ? button(count, () => showLine(worst[0]?.line ?? 0), '.badge.' + kind) : h('span.badge', {}, 'No problems')
+/** @type {(checked: Checked, line: number) => void} */
+function showProblem({ form }, line) {
+  if (!form) return showLine(line)
+  showCard(line)
+  document.querySelector('.forms .problem')?.scrollIntoView({ block: 'center' })
+}
+
+/** @type {(checked: Checked) => Tree} */
+function health(checked) {
+  const errors = checked.problems.filter(({ severity }) => severity === 'error')
+  const [worst, kind, word] = errors.length > 0 ? [errors, 'error', 'mistake'] : [checked.problems, 'warning', 'warning']
+  const content = worst[0]
+    ? button(plural(worst.length, word), () => showProblem(checked, worst[0]?.line ?? 0), '.badge.' + kind)
+    : h('span.badge', {}, 'No problems')
   return h('div', { role: 'status' }, content)
 }
 
 /** @type {(draft: Draft, checked: Checked) => Tree} */
 function toolbar(draft, checked) {
+  const stepper = (/** @type {'undo' | 'redo'} */ way, /** @type {string} */ label) =>
+    button(label, () => stepThrough(way), '.quiet', { 'aria-disabled': state[way].length === 0, 'data-repeats': true })
+  const saved = isChanged() || !draft.version ? 'not saved' : 'saved'
+  const installed = { current: ', installed', outdated: ', installed copy out of date' }[checked.standing.state] ?? ''
   return h(
     'header.toolbar',
     {},
     !state.welcome?.open && button('‹ All mods', leave, '.quiet'),
     h('h1', { tabindex: -1 }, checked.file),
-    h('span.help', {}, isChanged() || !draft.version ? 'not saved' : 'saved'),
-    health(checked.problems),
-    button('Undo', () => stepThrough('undo'), '.quiet', { 'aria-disabled': state.undo.length === 0 }),
-    button('Redo', () => stepThrough('redo'), '.quiet', { 'aria-disabled': state.redo.length === 0 }),
+    h('span.help', {}, saved + installed),
+    health(checked),
+    stepper('undo', 'Undo'),
+    stepper('redo', 'Redo'),
+    button('Publish', publish),
     button('Install', install),
     button('Save', save, '.primary', { 'aria-keyshortcuts': 'Control+S Meta+S' }),
   )
 }
 
-/** @type {Child} While the server is at work, the forms stay as they are: they are ahead of the text. */
+/** @type {Child} While the server is at work or gone, the forms stay as they are: they are ahead of the text. */
 let shownForms = null
 
 /** @type {(draft: Draft, checked: Checked) => Child} */
 function editor(draft, checked) {
-  if (!isBusy() || !shownForms) shownForms = state.form && forms(state.form, checked.form ? checked.problems : [])
-  /** @type {Record<string, () => Child>} */
-  const panels = {
-    source: () => sourcePanel(draft.text, checked.problems),
-    try: tryPanel,
-    can: () => abilitiesPanel(checked.can),
-  }
-  const panel = panels[state.tab]?.()
+  if ((!isBusy() && !state.isGone) || !shownForms)
+    shownForms = state.form && forms(state.form, checked.form ? checked.problems : [])
+  const tabs = tabsFor(draft, checked)
   const stale = h('p.stale', { hidden: checked.form !== null }, 'The forms are back once the YAML can be read.')
+  const panel = h('div.panel', { id: 'panel', role: 'tabpanel', 'aria-labelledby': `tab-${state.tab}` }, tabs[state.tab]?.[1]())
   return [
     toolbar(draft, checked),
     h(
       'main.editor',
       {},
-      h('section.forms', { 'aria-label': 'Forms' }, stale, h('div', { inert: !checked.form }, shownForms)),
-      h(
-        'section.side',
-        {},
-        tabList(),
-        h('div.panel', { id: 'panel', role: 'tabpanel', 'aria-labelledby': `tab-${state.tab}` }, panel),
-      ),
+      h('section.forms', { 'aria-label': 'Forms' }, stale, h('div', { inert: !checked.form || state.isGone }, shownForms)),
+      h('section.side', {}, tabList(tabs), panel),
     ),
   ]
 }
 
-function notice() {
+function notices() {
   const { text, isBad } = state.notice
   const close = button('✕', () => (tell(''), redraw()), '.icon', { 'aria-label': 'Close this message' })
-  return h('aside.notices', { 'aria-live': 'polite' }, text && h('p.notice' + (isBad ? '.error' : ''), {}, text, close))
+  const loss = state.isRefused ? ' What you typed last is not in it.' : ''
+  const rescue = state.draft && [` Download the mod to keep your work.${loss}`, button('Download', download)]
+  const gone =
+    state.isGone && h('p.notice.error', {}, 'modctl edit is no longer running, so nothing can be changed or saved.', rescue)
+  return h('aside.notices', { 'aria-live': 'polite' }, gone || (text && h('p.notice' + (isBad ? '.error' : ''), {}, text, close)))
 }
 
 changes.addEventListener('change', () => {
   const { welcome, draft, checked } = state
   if (!draft) shownForms = null
-  drawKeepingFocus(byId('app'), [draft && checked ? editor(draft, checked) : welcome && gallery(welcome), notice()])
+  drawKeepingFocus(byId('app'), [draft && checked ? editor(draft, checked) : welcome && gallery(welcome), notices()])
   document.title = draft && checked ? `${isChanged() ? '• ' : ''}${checked.file} – modctl edit` : 'modctl edit'
   byId('app').ariaBusy = String(isBusy())
   if (isBusy()) return
+  if (state.isRewritten) resetFocused()
   const wanted = state.focus && document.querySelector(state.focus)
+  Object.assign(state, { focus: '', isRewritten: false })
   if (wanted instanceof HTMLElement) wanted.focus()
   if (wanted instanceof HTMLInputElement) wanted.select()
-  state.focus = ''
+  if (wanted instanceof HTMLElement) wanted.closest('.popup')?.scrollIntoView({ block: 'nearest' })
   spotlight()
+  if (welcome) remember()
 })
 
 document.addEventListener('focusin', spotlight)
 document.addEventListener('keydown', (event) => {
-  if (!(event.ctrlKey || event.metaKey) || !state.draft) return
-  const isTyping = event.target instanceof HTMLTextAreaElement || event.target instanceof HTMLInputElement
-  if (event.key === 's') save()
-  else if (event.key.toLowerCase() === 'z' && !isTyping) stepThrough(event.shiftKey ? 'redo' : 'undo')
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || !state.draft) return
+  const key = event.key.toLowerCase()
+  // A name is taken when its box is left.
+  if (key === 's' && event.target instanceof HTMLInputElement && event.target.matches('.name')) event.target.blur()
+  if (key === 's') save()
+  else if (key === 'z' || key === 'y') stepThrough(event.shiftKey || key === 'y' ? 'redo' : 'undo')
   else return
   event.preventDefault()
 })
+// The browser's own undo knows nothing of what the page has rewritten or moved, and would put text into the wrong box.
+document.addEventListener('beforeinput', (event) => {
+  if (!event.inputType.startsWith('history')) return
+  event.preventDefault()
+  stepThrough(event.inputType === 'historyUndo' ? 'undo' : 'redo')
+})
+// The second half of a double click would act again, or on whatever has moved under the pointer.
+document.addEventListener(
+  'click',
+  (event) => {
+    if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest('button:not([data-repeats])')) return
+    event.preventDefault()
+    event.stopPropagation()
+  },
+  true,
+)
 // A field that was refused goes back to what the text has.
-document.addEventListener('focusout', () => state.isRefused && setTimeout(() => inTurn(() => check())))
+document.addEventListener('focusout', () => state.isRefused && !state.isGone && setTimeout(() => inTurn(() => check())))
 window.addEventListener('beforeunload', (event) => isChanged() && event.preventDefault())
 
-inTurn(async () => {
-  state.welcome = await call('start', {})
-  if (state.welcome.open) await open(state.welcome.open)
-})
+inTurn(resume)

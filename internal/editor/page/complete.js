@@ -19,7 +19,7 @@ function show(next) {
     /** @type {Handler} */
     const onmousedown = (event) => (event.preventDefault(), accept(name))
     const props = { id: `suggestion-${i}`, role: 'option', 'aria-selected': i === active, onmousedown }
-    return h('li', props, h('code', {}, name.text), h('span', {}, name.help))
+    return h('li', props, h('code', {}, name.text), h('span', {}, name.label || name.help))
   })
   draw(list, items)
   const box = control.getBoundingClientRect()
@@ -33,8 +33,9 @@ function accept(name) {
   if (!offer) return
   const { control, word, closing } = offer
   const start = control.selectionStart - word.length
-  control.setRangeText(name.text + closing, start, control.selectionStart)
-  control.selectionStart = control.selectionEnd = start + name.text.length + (name.text.endsWith('(') ? 0 : closing.length)
+  const isCall = name.text.endsWith('(')
+  control.setRangeText(name.text + (isCall ? ')' : '') + closing, start, control.selectionStart)
+  control.selectionStart = control.selectionEnd = start + name.text.length + (isCall ? 0 : closing.length)
   control.dispatchEvent(new Event('input'))
   show(null)
 }

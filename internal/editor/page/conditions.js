@@ -1,8 +1,9 @@
-import { byHand, firstControl, remover, spot, textBox } from './controls.js'
+import { byHand, nameChoices, remover, spot, textBox } from './controls.js'
 import { button, h, select } from './dom.js'
 import { arrange, fill } from './editing.js'
+import { picker } from './menu.js'
 import { problemList } from './problems.js'
-import { idOf, redraw, state } from './state.js'
+import { firstControl, idOf, redraw, state } from './state.js'
 
 /** @import { Scope } from './controls.js' */
 
@@ -22,21 +23,17 @@ function picked(path, simple, names) {
   if (names.find(({ text }) => text === simple.field)?.kind === 'number')
     simple.test = simple.test.replace(/^text (?=[=!]=)/, 'number ')
   const kind = simple.test.split(' ')[0]
-  const name = names.find(({ text }) => text === simple.field) ?? { text: simple.field, help: '', kind }
+  const name = names.find(({ text }) => text === simple.field) ?? { text: simple.field, label: simple.field, kind }
   const fields = [...new Set([...names.filter((other) => other.kind), name])]
   // The parts are changed in place, as another may be set before this is drawn again.
   const set = (/** @type {Partial<Simple>} */ part) => fill({ op: 'set', path, simple: { ...Object.assign(simple, part) } })
-  /** @type {Handler} */
-  const setField = ({ currentTarget }) => {
-    const next = fields.find(({ text }) => text === currentTarget.value)
+  const onpick = (/** @type {string} */ value) => {
+    const next = fields.find(({ text }) => text === value)
     if (next) set(next.kind === kind ? { field: next.text } : firstTestOf(next))
   }
   const choices = `${idOf(path)}--choices`
   return [
-    select(
-      fields.map(({ text }) => ({ value: text, label: text })),
-      { 'aria-label': 'What to test', value: simple.field, onchange: setField },
-    ),
+    picker({ id: `${idOf(path)}--what`, choices: nameChoices(fields), onpick }, simple.field, 'What to test'),
     select(
       testsFor(kind).map((test) => ({ value: test.name, label: test.label })),
       {
@@ -90,29 +87,23 @@ function conditionRow(condition, { claims, names }) {
     h(
       'p.help',
       {},
-      isPicked ? names.find((name) => name.text === simple.field)?.help : 'Start typing a name to see what there is.',
+      !isPicked && 'Start typing a name to see what there is.',
       simple && [' ', button(isPicked ? 'Type it instead' : 'Pick it instead', toggle, '.link')],
     ),
     problemList(problems),
   )
 }
 
-/** @type {(conditions: Conditions, scope: Scope) => Tree} */
-export const conditionList = ({ list }, scope) =>
+/** @type {(field: Field, scope: Scope) => Tree} */
+export const conditionList = ({ conditions = [] }, scope) =>
   h(
     'ul.conditions',
-    {},
-    list.map((condition) => conditionRow(condition, scope)),
+    { 'data-key': 'conditions' },
+    conditions.map((condition) => conditionRow(condition, scope)),
   )
 
-/** @type {(conditions: Conditions, scope: Scope) => Tree} */
-export function conditionAdders({ path, list }, { names }) {
-  const name = names.find(({ kind }) => kind)
-  /** @type {(label: string, isUnless: boolean) => Child} */
-  const adder = (label, isUnless) => {
-    const to = [...path.slice(0, -1), isUnless ? 'unless' : 'when']
-    const focus = firstControl([...to, list.filter((condition) => Boolean(condition.isUnless) === isUnless).length])
-    return name && button(label, () => arrange({ op: 'addItem', path: to, simple: firstTestOf(name) }, focus), '.add')
-  }
-  return h('div.adders', {}, adder('Add a condition', false), adder('Add an exception', true))
+/** @type {(field: Field, key: string, scope: Scope) => void} The key is when or unless. */
+export function addCondition({ path }, key, { names }) {
+  const name = names.find(({ kind, isRare }) => kind && !isRare)
+  if (name) arrange({ op: 'add', path: [...path.slice(0, -1), key], simple: firstTestOf(name) })
 }

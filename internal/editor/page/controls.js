@@ -2,7 +2,7 @@
 
 import { dismiss, steer, suggest } from './complete.js'
 import { button, h } from './dom.js'
-import { arrange } from './editing.js'
+import { arrange, rename } from './editing.js'
 import { showLine } from './source.js'
 import { idOf } from './state.js'
 
@@ -44,19 +44,12 @@ export function textBox({ value, onchange, names = [], isExpression = false, isL
 /** @type {(place: Place) => Props} They let the YAML show where the person is. */
 export const spot = ({ path, from, to }) => ({ 'data-at': idOf(path), 'data-from': from, 'data-to': to })
 
-/** @type {(path: Path) => string} A selector for the first control of a part. */
-export const firstControl = (path) => `[data-at="${idOf(path)}"] :is(textarea, input, select, button.add)`
-
 /** @type {(sign: string, label: string, onclick: Handler, props?: Props) => Tree} */
 export const icon = (sign, label, onclick, props) =>
   button(sign, onclick, '.icon', { 'aria-label': label, title: label, ...props })
 
 /** @type {(what: string, path: Path) => Tree} */
-export const remover = (what, path) =>
-  icon('✕', `Remove ${what}`, ({ detail }) => {
-    // The second half of a double click would meet the next one's button.
-    if (detail < 2) arrange({ op: 'remove', path })
-  })
+export const remover = (what, path) => icon('✕', `Remove ${what}`, () => arrange({ op: 'remove', path }))
 
 /** @type {(what: string, path: Path, count: number) => Tree} The buttons of an item in a list. */
 export function movers(what, path, count) {
@@ -76,7 +69,24 @@ export function byHand({ from }) {
   return h(
     'p.by-hand',
     {},
-    'This has no form. ',
-    button(from ? `Edit it in the YAML, at line ${from}` : 'Write it in the YAML', () => showLine(from), '.link'),
+    'This is written in a way that only the YAML can change. ',
+    button(`Show line ${from}`, () => showLine(from), '.link'),
   )
 }
+
+/** @type {(path: Path, label: string, list?: string) => Tree} A name changes when the person leaves it, as its uses change with it. */
+export const nameBox = (path, label, list) =>
+  h('input.code.name', {
+    'aria-label': label,
+    list,
+    spellcheck: 'false',
+    typed: String(path.at(-1)),
+    onchange: ({ currentTarget }) => rename(path, currentTarget.value),
+  })
+
+/** @type {(names: Name[]) => Choice[]} The rare ones come last. */
+export const nameChoices = (names) =>
+  names
+    .filter(({ text }, i) => !text.endsWith('(') && names.findIndex((other) => other.text === text) === i)
+    .toSorted((a, b) => Number(Boolean(a.isRare)) - Number(Boolean(b.isRare)))
+    .map(({ text, label }) => ({ value: text, label }))

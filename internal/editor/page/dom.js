@@ -2,7 +2,7 @@
 
 /**
  * Props are attributes, except for those that start with on, and these:
- * value and checked set a control; typed does too, but not while the person is in it; opens unfolds a details.
+ * value and checked set a control; typed does too, but not while the person is in it; css is a style, which the page's policy bars as an attribute.
  * @param {string} tag with its classes, as in div.card.wide
  * @param {Props} props
  * @param {Child[]} children
@@ -60,7 +60,7 @@ function update(element, tree) {
     if (name.startsWith('on') || name === 'checked') Reflect.set(element, name, value ?? null)
     else if (name === 'value' || name === 'typed') setValue(element, String(value ?? ''), name === 'value')
     else if (value === before?.props[name]) continue
-    else if (name === 'opens') element.toggleAttribute('open', Boolean(value) || element.hasAttribute('open'))
+    else if (name === 'css') element.style.cssText = String(value ?? '')
     else if (value === undefined || (value === false && !name.startsWith('aria-'))) element.removeAttribute(name)
     else element.setAttribute(name, String(value))
   }
@@ -72,6 +72,13 @@ function setValue(element, value, always) {
   else if (Reflect.get(element, 'value') !== value && (always || element !== document.activeElement)) {
     Reflect.set(element, 'value', value)
   }
+}
+
+/** Gives the control that the person is in the value that it was last drawn with, as after an undo. */
+export function resetFocused() {
+  const element = document.activeElement
+  const typed = element && drawn.get(element)?.props.typed
+  if (element instanceof HTMLElement && typeof typed === 'string') setValue(element, typed, true)
 }
 
 /** @type {(id: string) => HTMLElement} */
@@ -88,7 +95,7 @@ export function drawKeepingFocus(parent, content) {
   draw(parent, content)
   if (around[0]?.isConnected !== false) return
   const lastIn = (/** @type {Element} */ part) =>
-    [...part.querySelectorAll('button, summary')].findLast((control) => control.checkVisibility())
+    [...part.querySelectorAll('button')].findLast((control) => control.checkVisibility())
   const nearest = around
     .filter((part) => part.isConnected)
     .map(lastIn)

@@ -1,15 +1,19 @@
 // What changes the text of the mod.
 
 import { call } from './api.js'
-import { idOf, inTurn, state, tell } from './state.js'
+import { changes, firstControl, freshState, idOf, inTurn, isBusy, state, tell } from './state.js'
 
 /** The field of the last change. A run of typing in one is undone at once. */
 let lastKey = ''
 
+/** @type {{path: Path, name: string}[]} The names that have changed since the forms were drawn. */
+let renamed = []
+changes.addEventListener('change', () => isBusy() || (renamed = []))
+
 /** @type {(draft: Draft, text: string, key?: string) => void} */
 export function setText(draft, text, key = '') {
   if (text === draft.text) return
-  if (!key || key !== lastKey) state.undo.push(draft.text)
+  if (!key || key !== lastKey) state.undo.push({ text: draft.text })
   state.redo = []
   draft.text = text
   lastKey = key
@@ -24,65 +28,78 @@ export async function check(change = {}, key = '') {
   const { draft } = state
   if (!draft) return
   const sent = draft.text
-  const checked = await call('edit', { ...draft, ...change })
+  // Each letter is applied to the text from before the typing began, so a line that was empty for a moment keeps its comment.
+  const text = (key && key === lastKey && state.undo.at(-1)?.text) || sent
+  const checked = await call('edit', { ...draft, text, ...change })
   if (draft !== state.draft || draft.text !== sent) return // It has been typed over, and will be checked again.
   setText(draft, checked.text, key)
-  state.isRefused = false
-  state.checked = checked
-  state.form = checked.form ?? state.form
+  Object.assign(state, { isRefused: false, checked, form: checked.form ?? state.form })
   tell('')
   await replay()
 }
 
 /** Plays the session again, if it can be seen, so that it is always that of the mod as it stands. */
 export async function replay() {
-  const { draft, moves } = state
-  if (!draft || state.tab !== 'try') return
-  let session = null
-  try {
-    session = state.checked?.can ? await call('try', { ...draft, moves }) : null
-  } finally {
-    state.session = session
-  }
+  const { draft, moves, setup } = state
+  if (draft && state.checked?.can && ['try', 'preview'].includes(state.tab))
+    state.session = await call('try', { ...draft, moves, setup })
 }
 
-/** @type {(draft: Draft) => Promise<void>} */
-export async function begin(draft) {
-  const fresh = { checked: null, form: null, undo: [], redo: [], typed: new Set(), moves: [], session: null, tab: 'source' }
-  Object.assign(state, fresh, { draft, savedText: draft.text, focus: 'h1' })
+/** @type {(draft: Draft, kept?: Partial<typeof state>) => Promise<void>} */
+export async function begin(draft, kept = {}) {
+  Object.assign(state, freshState(), { draft, savedText: draft.text, focus: 'h1' }, kept)
   lastKey = ''
   await check()
 }
 
+/** @type {(edit: Edit, key?: string) => Promise<void>} */
+function apply(edit, key) {
+  const path = [...edit.path]
+  for (const { path: old, name } of renamed) if (old.every((part, i) => part === path[i])) path[old.length - 1] = name
+  return check({ edit: { ...edit, path } }, key)
+}
+
 /** @type {(edit: Edit) => void} Sets a value, as it is typed or picked. */
 export function fill(edit) {
-  inTurn(() => take(edit, idOf(edit.path)), edit.op + idOf(edit.path))
+  inTurn(() => ((state.isRefused = true), apply(edit, idOf(edit.path))), edit.op + idOf(edit.path))
 }
 
-/** @type {(path: Path, name: string) => void} The path is changed in place, as edits of the value may be waiting with it. */
+/** @type {(path: Path, name: string) => void} Changes a name, wherever it is used. */
 export function rename(path, name) {
   inTurn(async () => {
-    await take({ op: 'rename', path, value: name }, 'a name in ' + idOf(path.slice(0, -1)))
-    path[path.length - 1] = name.trim()
+    await apply({ op: 'rename', path, value: name })
+    renamed.push({ path, name: name.trim() })
+    state.opened.set(idOf([...path.slice(0, -1), name.trim()]), true)
   })
-}
-
-/** @type {(edit: Edit, key: string) => Promise<void>} */
-async function take(edit, key) {
-  state.isRefused = true
-  await check({ edit }, key)
 }
 
 /** @type {(edit: Edit, focus?: string) => void} Adds, moves or removes a part. */
 export function arrange(edit, focus = '') {
   inTurn(async () => {
-    await check({ edit })
-    state.focus = focus
-    if (edit.op === 'remove' || edit.op === 'swap') state.typed.clear()
+    if (edit.op === 'add' && edit.path[0] === 'views') state.tab = 'preview'
+    await apply(edit)
+    const added = state.checked?.added
+    state.focus = added ? firstControl(added) : focus
+    if (added) state.opened.set(idOf(added), true)
+    if (edit.op === 'remove' || edit.op === 'swap') forgetPlaces(edit)
   })
 }
 
-/** @type {(problem: Finding) => void} */
+/** @type {(edit: Edit) => void} What was known of the items of a list by their places no longer holds. */
+function forgetPlaces({ op, path }) {
+  const [list, at] = [path.slice(0, -1), path.at(-1)]
+  if (typeof at !== 'number') return
+  const before = new Map(state.opened)
+  state.typed.clear()
+  for (const id of before.keys()) if (id.startsWith(idOf(list) + '-')) state.opened.delete(id)
+  for (const [id, isOpen] of before) {
+    const was = Number(id.startsWith(idOf(list) + '-') ? id.slice(idOf(list).length + 1) : NaN)
+    const now = op === 'swap' ? ({ [at]: at + 1, [at + 1]: at }[was] ?? was) : was - Number(was > at)
+    if (was >= 0 && (op === 'swap' || was !== at)) state.opened.set(idOf([...list, now]), isOpen)
+  }
+}
+
+/** @type {(problem: Problem) => void} */
 export function fix(problem) {
   inTurn(() => check({ fix: state.checked?.problems.indexOf(problem) ?? -1 }))
 }
@@ -94,13 +111,27 @@ export function typeSource(text) {
   inTurn(() => check(), 'check')
 }
 
+/** @type {(file: Draft) => Promise<void>} Takes a file as it is on disk. An undo goes back to before that was seen. */
+export async function load(file) {
+  const { draft, savedText } = state
+  if (!draft) return
+  state.undo.push({ text: draft.text, seen: { version: draft.version, savedText } })
+  Object.assign(draft, file)
+  Object.assign(state, { savedText: file.text, redo: [], isRewritten: true })
+  lastKey = ''
+  await check()
+}
+
 /** @type {(from: 'undo' | 'redo') => void} */
 export function stepThrough(from) {
   inTurn(async () => {
-    const text = state[from].pop()
-    if (text === undefined || !state.draft) return
-    state[from === 'undo' ? 'redo' : 'undo'].push(state.draft.text)
-    state.draft.text = text
+    const { draft, savedText } = state
+    const snapshot = state[from].pop()
+    if (!snapshot || !draft) return
+    const { text, seen } = snapshot
+    state[from === 'undo' ? 'redo' : 'undo'].push({ text: draft.text, seen: seen && { version: draft.version, savedText } })
+    Object.assign(draft, { text, version: seen?.version ?? draft.version })
+    Object.assign(state, { savedText: seen?.savedText ?? savedText, isRewritten: true })
     lastKey = ''
     await check()
   })

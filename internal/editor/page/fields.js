@@ -1,137 +1,120 @@
-// Fields and steps, which hold each other.
+// Fields, and the groups of values inside them.
 
-import { conditionAdders, conditionList } from './conditions.js'
-import { byHand, firstControl, icon, movers, remover, spot, textBox } from './controls.js'
-import { button, h, select } from './dom.js'
-import { arrange, fill, rename } from './editing.js'
+import { addCondition, conditionList } from './conditions.js'
+import { icon, movers, nameBox, remover, spot } from './controls.js'
+import { button, h } from './dom.js'
+import { arrange, fill } from './editing.js'
+import { entryList } from './entries.js'
+import { controlId, input, reshaper } from './inputs.js'
+import { menuButton, picker } from './menu.js'
 import { problemList } from './problems.js'
-import { idOf, redraw, state } from './state.js'
+import { firstControl, idOf, redraw, state } from './state.js'
 
 /** @import { Scope } from './controls.js' */
 
-/** @type {(field: Field, scope: Scope, props: Props) => Child} */
-function control(field, scope, props) {
-  const { path, value, widget } = field
-  const onchange = (/** @type {string} */ next) => fill({ op: widget === 'lines' ? 'setLines' : 'set', path, value: next })
-  switch (widget) {
-    case 'choice':
-      return select(field.choices ?? [], { ...props, value, onchange: ({ currentTarget }) => onchange(currentTarget.value) })
-    case 'switch': {
-      const choices = Object.entries({ '': '(not set)', true: 'yes', false: 'no' }).map(([key, label]) => ({ value: key, label }))
-      return control({ ...field, widget: 'choice', choices }, scope, props)
-    }
-    case 'byHand':
-      return byHand(field)
-    default: {
-      const placeholder = field.example && `for example ${field.example.trim().replaceAll('\n', ' ')}`
-      return textBox({ value, onchange, names: scope.names, isList: widget === 'lines' }, { placeholder, ...props })
-    }
-  }
+/** @type {(field: Field) => Child} */
+export function adder({ path, add, choices, widget }) {
+  const onpick = (value = '') => arrange({ op: 'add', path, value })
+  if (!add) return null
+  if (!choices || widget === 'pairs') return button(add, () => onpick(), '.add')
+  return menuButton({ id: `${idOf(path)}--add`, choices, onpick, takesTyped: path[0] === 'use' }, add, '.add')
 }
 
-/** @type {(field: Field, scope: Scope) => Child} */
-function pairList({ path, pairs = [], example }, scope) {
-  const rows = pairs.map((pair) => {
-    const problems = scope.claims.take(pair)
-    /** @type {Handler} */
-    const oninput = ({ currentTarget }) => rename(pair.path, currentTarget.value)
-    const name = h('input.code', { 'aria-label': 'Name', typed: pair.label, oninput })
-    const value = control(pair, scope, { 'aria-label': `Value of ${pair.label}`, 'aria-invalid': problems.length > 0 })
-    return h('li.pair', spot(pair), h('div.row', {}, name, value, remover(pair.label, pair.path)), problemList(problems))
+/** @type {(field: Field, scope: Scope) => Child} The names with their values, or the items of a list. */
+function partList(field, scope) {
+  const { parts = [], widget, choices = [] } = field
+  const list = `${controlId(field)}--names`
+  const rows = parts.map((part, i) => {
+    const isNested = part.widget === 'pairs' || part.widget === 'items'
+    const nested = isNested && partList(part, scope)
+    const problems = scope.claims.take(part)
+    const name = widget === 'pairs' ? part.label : `item ${i + 1}`
+    const value = isNested
+      ? h('span.filler', {})
+      : input(part, scope, { 'aria-label': `Value of ${name}`, 'aria-invalid': problems.length > 0 })
+    const line =
+      widget === 'pairs'
+        ? [nameBox(part.path, `Name of ${name}`, list), value, remover(name, part.path)]
+        : [isNested && h('span.help', {}, `Item ${i + 1}`), value, movers(name, part.path, parts.length)]
+    return h('li.pair', spot(part), h('div.row', {}, line), nested && h('div.nested', {}, nested), problemList(problems))
   })
-  const name = /^[\w.-]+$/.test(example) ? example : ''
-  const add = () => arrange({ op: 'addPair', path, value: name }, `#${idOf(path)}--pairs > :last-child input`)
-  return [h('ul.pairs', { id: `${idOf(path)}--pairs` }, rows), button('Add one', add, '.add')]
+  const options = choices.map(({ value }) => h('option', { value }))
+  return [h('ul.pairs', {}, rows), h('div.row', {}, adder(field), reshaper(field)), h('datalist', { id: list }, options)]
 }
 
 /** @type {(field: Field, scope: Scope) => Tree} */
-export function fieldRow(field, scope) {
-  const id = `${idOf(field.path)}--${field.widget}`
-  const group = field.steps ? stepList(field.steps, scope) : field.widget === 'pairs' ? pairList(field, scope) : null
-  // A group's own lines are those of the step that holds it.
-  const problems = group && !field.from ? [] : scope.claims.take(field)
-  const help = field.help + (field.widget === 'lines' ? ' One on each line.' : '')
-  const props = { id, 'aria-describedby': `${id}-help ${id}-problems`, 'aria-invalid': problems.length > 0 }
+function eventList(field, { claims }) {
+  const { parts = [], choices = [] } = field
+  const rows = parts.map((event) => {
+    const { path, value = '' } = event
+    const menu = {
+      id: `${idOf(path)}--event`,
+      choices,
+      onpick: (/** @type {string} */ next) => fill({ op: 'setEvent', path, value: next }),
+    }
+    const row = h('div.row', {}, picker(menu, value, 'Event'), parts.length > 1 && remover('this event', path))
+    return h('div.event', spot(event), row, problemList(claims.take(event)))
+  })
+  return h('div.events', { 'data-key': 'events' }, h('div', {}, rows), adder({ ...field, add: field.add && 'or' }))
+}
+
+/** @type {(field: Field, scope: Scope) => Child} It is nothing for one that has a single control. */
+export function groupOf(field, scope) {
+  if (field.widget === 'entries') return entryList(field, scope)
+  return (field.widget === 'pairs' || field.widget === 'items') && partList(field, scope)
+}
+
+/** @type {(field: Field, scope: Scope) => Tree} */
+function fieldRow(field, scope) {
+  if (field.widget === 'conditions') return conditionList(field, scope)
+  if (field.widget === 'events') return eventList(field, scope)
+  const [id, group] = [controlId(field), groupOf(field, scope)]
+  const problems = scope.claims.take(field)
+  const help = [field.help, field.widget === 'lines' && 'One on each line.', field.key && `In the YAML, it is ${field.key}.`]
+    .filter(Boolean)
+    .join(' ')
+  const props = { 'aria-describedby': `${id}-help ${id}-problems`, 'aria-invalid': problems.length > 0 }
   const isExplained = state.explained.has(id)
   const explain = () => (state.explained.delete(id) || state.explained.add(id), redraw())
   const explainer = icon('?', `Explain: ${field.label}`, explain, { title: help, 'aria-expanded': isExplained })
+  const isLabelled = !group && field.widget !== 'byHand' && field.widget !== 'picks'
+  // A field that has been used stays, though it may be emptied.
+  const oninput = () => void state.opened.set(idOf(field.path), true)
   return h(
     'div.field' + (group ? '.stacked' : ''),
-    { ...spot(field), 'data-key': id, ...(group && { role: 'group', 'aria-label': field.label }) },
-    group || field.widget === 'byHand' ? h('span.label', {}, field.label) : h('label.label', { for: id }, field.label),
+    { ...spot(field), 'data-key': field.label, oninput, ...(!isLabelled && { role: 'group', 'aria-label': field.label }) },
+    field.label !== field.clause && h(isLabelled ? 'label.label' : 'span.label', { for: isLabelled && id }, field.label),
     h(
       'div.content',
       {},
-      group ?? h('div.row', {}, control(field, scope, props), explainer),
-      h('p.help', { id: `${id}-help`, hidden: !group && !isExplained }, help),
+      group || h('div.row', {}, input(field, scope, props), explainer),
+      h('p.help', { id: `${id}-help`, hidden: !isExplained }, help),
       problemList(problems, `${id}-problems`),
     ),
   )
 }
 
+/** @type {(field: Field) => boolean} */
+const isShown = (field) =>
+  !field.isExtra || field.from > 0 || Boolean(field.parts || field.conditions) || state.opened.has(idOf(field.path))
+
 /** @type {(fields: Field[], scope: Scope) => Child} */
-export const mainFields = (fields, scope) => fields.filter((field) => !field.isExtra).map((field) => fieldRow(field, scope))
+export const fieldRows = (fields, scope) => fields.filter(isShown).map((field) => fieldRow(field, scope))
 
-/** @type {(fields: Field[], scope: Scope, more?: Child) => Child} They are folded away, but those that are set are named. */
-export function extraFields(fields, scope, more) {
-  const extras = fields.filter((field) => field.isExtra)
-  const before = scope.claims.left.length
-  const rows = extras.map((field) => fieldRow(field, scope))
-  const given = extras
-    .filter((field) => field.from || field.pairs)
-    .map(({ label, value }) => h('span.chip', {}, value ? `${label}: ${value}` : label))
-  return h('details.extras', { opens: scope.claims.left.length < before }, h('summary', {}, 'More', given), more, rows)
-}
-
-/** @type {(step: Step, count: number, scope: Scope) => Tree} */
-function stepCard(step, count, scope) {
-  const body = step.isByHand
-    ? byHand(step)
-    : [
-        conditionList(step.conditions, scope),
-        mainFields(step.fields, scope),
-        extraFields(step.fields, scope, conditionAdders(step.conditions, scope)),
-      ]
-  const heading = h(
-    'div.heading',
-    {},
-    h('h4', {}, step.title),
-    h('p.help', { title: step.help }, step.summary),
-    movers(`the step ${step.title}`, step.path, count),
-  )
-  return h('li.step', spot(step), heading, body, problemList(scope.claims.take(step)))
-}
-
-/** @type {Handler} */
-function closeOnEscape({ key, currentTarget }) {
-  if (key !== 'Escape') return
-  currentTarget.removeAttribute('open')
-  currentTarget.querySelector('summary')?.focus()
-}
-
-/** @type {(steps: Steps, scope: Scope) => Child} */
-export function stepList(steps, scope) {
-  if (steps.isByHand) return byHand(steps)
-  const { path, list, actions } = steps
-  const choices = actions.map(({ value, label }) => {
-    /** @type {Handler} */
-    const onclick = ({ currentTarget }) => {
-      currentTarget.closest('details')?.removeAttribute('open')
-      arrange({ op: 'addStep', path, value }, firstControl([...path, steps.addAt]))
-    }
-    return h('li', {}, h('button.choice', { type: 'button', onclick }, h('strong', {}, value), h('span', {}, label)))
-  })
-  return [
-    h(
-      'ol.steps',
-      {},
-      list.map((step) => stepCard(step, list.length, scope)),
-    ),
-    h(
-      'details.menu',
-      { ontoggle: ({ currentTarget }) => currentTarget.scrollIntoView({ block: 'nearest' }), onkeydown: closeOnEscape },
-      h('summary.add', {}, 'Add a step'),
-      h('ul.choices', {}, choices),
-    ),
+/** @type {(fields: Field[], scope: Scope, menu: {id: string, label: string, style: string, name?: string}) => Child} It offers the fields that are not shown, and conditions. */
+export function moreMenu(fields, scope, { id, label: sign, style, name }) {
+  const conditions = fields.find(({ widget }) => widget === 'conditions')
+  const hidden = fields.filter((field) => field !== conditions && !isShown(field))
+  const choices = [
+    ...(conditions?.choices ?? []),
+    ...hidden.map(({ key = '', label, help }) => ({ value: key || label, label, help })),
   ]
+  const onpick = (/** @type {string} */ value) => {
+    const field = hidden.find(({ key, label }) => (key || label) === value)
+    if (!field) return conditions && addCondition(conditions, value, scope)
+    state.opened.set(idOf(field.path), true)
+    state.focus = firstControl(field.path)
+    redraw()
+  }
+  return choices.length > 0 && menuButton({ id, choices, onpick }, sign, style, { 'aria-label': name })
 }

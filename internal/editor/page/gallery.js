@@ -1,6 +1,7 @@
-import { h } from './dom.js'
+import { button, h } from './dom.js'
 import { begin } from './editing.js'
 import { open } from './keeping.js'
+import { uninstall } from './sharing.js'
 import { inTurn } from './state.js'
 
 /** @type {(title: string, text: string, start: () => Promise<void>, style?: string) => Tree} */
@@ -12,18 +13,39 @@ function card(title, text, start, style = '') {
 /** @type {(text: string) => () => Promise<void>} */
 const from = (text) => () => begin({ file: '', text, version: '' })
 
+/** @type {Record<string, Child>} */
+const states = {
+  unchanged: h('span.badge', {}, 'Up to date'),
+  changed: h('span.badge.warning', {}, 'Out of date'),
+  missing: h('span.badge.warning', {}, 'Its file is gone'),
+}
+
+/** @type {(mod: Installed) => Tree} */
+function installedRow({ name, from: source, state }) {
+  const remove = button('Remove', () => uninstall(name), '.small', { 'aria-label': `Remove ${name}` })
+  return h(
+    'li.heading',
+    {},
+    h('strong', {}, name),
+    h('span.help.summary', {}, source === name ? 'comes with modctl' : source),
+    states[state],
+    remove,
+  )
+}
+
 /** @type {(welcome: Welcome) => Tree} */
-export function gallery({ folder, files, blank, gallery: shipped }) {
+export function gallery({ folder, files, blank, installed, gallery: shipped }) {
   const own = files.map((file) => card(file.replace(/\/mod\.ya?ml$/, ''), `Open ${file}`, () => open(file)))
   return h(
     'main.gallery',
     {},
     h('h1', { tabindex: -1 }, 'Make a mod for Claude Code'),
-    h('p.lead', {}, 'A mod is a list of hooks: when something happens, and only if it fits, then do this.'),
+    h('p.lead', {}, 'A mod is a list of rules: when something happens, and only if it fits, then do this.'),
     h('h2', {}, 'Your own'),
     h('p.help', {}, 'They are kept in ', h('code', {}, folder)),
     h('ul.choices', {}, card('Start from blank', 'Build a new mod with forms.', from(blank), '.primary'), own),
-    h('h2', {}, 'Or start from a copy of one of these'),
+    h('div', {}, installed.length > 0 && [h('h2', {}, 'Installed'), h('ul.card.installed', {}, installed.map(installedRow))]),
+    h('h2', {}, 'Start from a copy of one of these'),
     h(
       'ul.choices',
       {},

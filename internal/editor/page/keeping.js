@@ -1,23 +1,37 @@
-// What opens, saves and installs a mod.
+// What opens and saves a mod, and keeps the work over a reload.
 
-import { abilityList } from './abilities.js'
 import { call, Conflict } from './api.js'
 import { h } from './dom.js'
-import { begin, check, setText } from './editing.js'
+import { begin, check, load } from './editing.js'
 import { ask } from './question.js'
 import { inTurn, state, tell } from './state.js'
 
-export const isChanged = () => state.draft !== null && state.draft.text !== state.savedText
+export const isChanged = () => state.draft !== null && (state.draft.text !== state.savedText || state.isRefused)
 
 /** @type {(file: string) => Promise<void>} */
 export const open = async (file) => begin(await call('open', { file }))
+
+export function remember() {
+  const { draft, savedText, moves, setup, tab } = state
+  sessionStorage.setItem(location.pathname, JSON.stringify({ draft, savedText, moves, setup, tab }))
+}
+
+/** Goes on where the page was before a reload, or else opens the mod that the editor was started for. */
+export async function resume() {
+  const { draft, ...kept } = JSON.parse(sessionStorage.getItem(location.pathname) ?? '{}')
+  state.welcome = await call('start', {})
+  if (!draft) return state.welcome.open ? open(state.welcome.open) : undefined
+  const isClean = draft.version && draft.text === kept.savedText
+  const current = isClean ? await call('open', draft).catch(() => draft) : draft
+  await begin(current, { ...kept, savedText: isClean ? current.text : kept.savedText })
+}
 
 export function leave() {
   inTurn(async () => {
     const answer =
       isChanged() && (await ask('Save your changes?', 'If you do not, they are lost.', ['Cancel', 'Do not save', 'Save']))
     if (answer === 'Cancel' || (answer === 'Save' && !(await write()))) return
-    Object.assign(state, { welcome: await call('start', {}), draft: null, focus: 'h1' })
+    Object.assign(state, { welcome: await call('start', {}), draft: null, isRefused: false, focus: 'h1' })
     tell('')
   })
 }
@@ -29,65 +43,61 @@ export function save() {
   })
 }
 
-/** @type {(version?: string) => Promise<boolean>} It reports whether the mod is saved. */
-async function write(version) {
+/** @type {(version?: string, how?: 'save' | 'saveCopy') => Promise<boolean>} It reports whether the mod is saved. */
+export async function write(version, how = 'save') {
   const { draft } = state
   if (!draft) return false
   if (state.isRefused) throw new Error('Nothing was saved, as the field that you are in cannot be taken as it is')
   try {
-    const saved = await call('save', { ...draft, version: version ?? draft.version })
+    const saved = await call(how, { ...draft, version: version ?? draft.version })
     Object.assign(draft, { file: saved.file, version: saved.version })
     state.savedText = saved.text
-    return true
   } catch (error) {
     if (!(error instanceof Conflict)) throw error
-    return (await mayOverwrite(draft, error)) && write(error.version)
+    return settle(draft, error)
   }
+  await check()
+  return true
 }
 
-/** @type {(draft: Draft, conflict: Conflict) => Promise<boolean>} */
-async function mayOverwrite(draft, conflict) {
+/** @type {(difference: string) => Child} */
+function differenceOf(difference) {
+  const lines = difference
+    .split('\n')
+    .slice(3)
+    .filter((line) => /^[-+ @]/.test(line))
+  const line = (/** @type {string} */ text) =>
+    h('div' + ({ '-': '.theirs', '+': '.yours' }[text.charAt(0)] ?? ''), {}, text.startsWith('@') ? '…' : text)
+  return [
+    h('p', {}, h('span.theirs', {}, '- only in the file'), ' ', h('span.yours', {}, '+ only in yours')),
+    h('pre.output', {}, lines.map(line)),
+  ]
+}
+
+/** @type {(draft: Draft, conflict: Conflict) => Promise<boolean>} Asks what to do, and reports whether the mod is then saved. */
+async function settle(draft, { version, difference }) {
   const file = state.checked?.file ?? draft.file
-  if (!conflict.version) {
-    return (
-      (await ask(`${file} is gone`, 'It has been moved or deleted since you opened it.', ['Cancel', 'Save it again'])) !==
-      'Cancel'
-    )
+  if (!version) {
+    const answer = await ask(`${file} is gone`, 'It has been moved or deleted since you opened it.', ['Cancel', 'Save it again'])
+    return answer !== 'Cancel' && write(version)
   }
-  const [title, text] = draft.version
-    ? [
-        `${file} has changed on disk`,
-        'Something else has saved it since you opened it. If you load that, Undo brings yours back.',
-      ]
-    : [`There is already a ${file}`, 'To keep both, cancel and give this mod another name.']
-  const answer = await ask(title, text, ['Cancel', 'Overwrite it', 'Load that file'])
-  if (answer === 'Load that file') {
-    const theirs = await call('open', { file })
-    setText(draft, theirs.text)
-    Object.assign(draft, theirs)
-    state.savedText = theirs.text
-    await check()
-  }
-  return answer === 'Overwrite it'
-}
-
-export function install() {
-  inTurn(async () => {
-    const { draft, checked } = state
-    if (!draft || !checked?.can) return tell("Mend the mod's mistakes first.", true)
-    const text = [h('p', {}, 'Claude Code will run it in all your projects.'), abilityList(checked.can)]
-    if ((await ask('Install this mod?', text, ['Cancel', 'Save and install'])) === 'Cancel' || !(await write())) return
-    await call('install', draft)
-    tell('Saved and installed. Claude Code loads it at its next start, or at /reload-plugins.')
-  })
+  const title = draft.version ? `${file} has changed on disk` : `There is already a ${file}`
+  const text = [h('p', {}, 'Keeping both saves yours as a new file beside it.'), differenceOf(difference)]
+  const answer = await ask(title, text, ['Cancel', 'Overwrite it', 'Load that file', 'Keep both'])
+  if (answer === 'Load that file') await load(await call('open', { file }))
+  return answer === 'Keep both' ? write('', 'saveCopy') : answer === 'Overwrite it' && write(version)
 }
 
 export function saveTest() {
   inTurn(async () => {
-    const { draft, moves } = state
-    if (!draft) return
-    const saved = await call('saveTest', { ...draft, moves })
-    draft.file = saved.file
-    tell(`Saved the test ${saved.test}. ` + (isChanged() || !draft.version ? 'Save the mod too.' : 'modctl test plays it.'))
+    const { draft, moves, setup } = state
+    if (!draft || !(await write())) return
+    const { test } = await call('saveTest', { ...draft, moves, setup })
+    tell(`Saved the mod, and its test ${test}.`)
   })
+}
+
+export function download() {
+  const href = URL.createObjectURL(new Blob([state.draft?.text ?? ''], { type: 'text/yaml' }))
+  Object.assign(document.createElement('a'), { href, download: state.checked?.file.split('/').at(-1) }).click()
 }

@@ -8,34 +8,41 @@ function fixLabel({ edits }) {
   return text && text.length <= 30 && /\w/.test(text) && !text.includes('\n') ? `Fix: write ${text}` : 'Fix it'
 }
 
-/** @type {(problem: Finding, where?: Child) => Tree} */
+/** @type {(problem: Problem, where?: Child) => Tree} With a place, it is about the YAML, and in the validator's own words. */
 export function problemItem(problem, where) {
+  const { message, hint, advice } = problem
+  const text = where ? [message.replace(/[^.?!]$/, '$&.'), hint && ' ' + sentence(hint)] : sentence(advice)
   const kind = h('strong', {}, problem.severity === 'error' ? 'Mistake: ' : 'Warning: ')
   return h(
     'li.problem.' + problem.severity,
     {},
     where,
-    h('span', {}, kind, problem.message.replace(/[^.?!]$/, '$&.'), problem.hint && ' ' + sentence(problem.hint)),
+    h('span', {}, kind, text),
     problem.fix && button(fixLabel(problem.fix), () => fix(problem), '.small'),
   )
 }
 
 /** A Claims hands each problem to the first part that asks for its line. So inner parts ask first. */
 export class Claims {
-  /** @param {Finding[]} problems */
+  /** @param {Problem[]} problems */
   constructor(problems) {
     this.left = problems
   }
 
-  /** @type {(place: {from: number, to: number}) => Finding[]} */
-  take({ from, to }) {
-    const taken = this.left.filter(({ line }) => from > 0 && line >= from && line <= to)
+  /** @type {(place: {from: number, to: number}) => boolean} */
+  has({ from, to }) {
+    return this.left.some(({ line }) => line >= from && line <= to)
+  }
+
+  /** @type {(place: {from: number, to: number}, only?: string) => Problem[]} It may take only those of one check. */
+  take({ from, to }, only) {
+    const taken = this.left.filter(({ line, check }) => from > 0 && line >= from && line <= to && check === (only ?? check))
     this.left = this.left.filter((problem) => !taken.includes(problem))
     return taken
   }
 }
 
-/** @type {(problems: Finding[], id?: string) => Child} */
+/** @type {(problems: Problem[], id?: string) => Child} */
 export const problemList = (problems, id) =>
   problems.length > 0 &&
   h(

@@ -12,6 +12,7 @@ export function ask(title, text, answers) {
   const buttons = answers.map((answer, i) =>
     button(answer, () => dialog.close(answer), i === answers.length - 1 ? '.primary' : ''),
   )
+  draw(dialog, null)
   draw(dialog, [h('h2', { id: 'question-title' }, title), h('div', {}, text), h('div.answers', {}, buttons)])
   dialog.returnValue = ''
   dialog.showModal()

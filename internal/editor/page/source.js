@@ -28,7 +28,7 @@ export function spotlight() {
   lines[from - 1]?.scrollIntoView({ block: 'nearest' })
 }
 
-/** @type {(text: string) => void} It keeps the browser's own undo, which setting the value would not. */
+/** @type {(text: string) => void} It keeps the caret, and counts as typing. */
 const insert = (text) => void document.execCommand(text ? 'insertText' : 'delete', false, text)
 
 /** @type {(line: string) => string} What the next line starts with. */
@@ -66,7 +66,7 @@ function onkeydown(event) {
   event.preventDefault()
 }
 
-/** @type {(text: string, problems: Finding[]) => Child} */
+/** @type {(text: string, problems: Problem[]) => Child} */
 export function sourcePanel(text, problems) {
   const lines = colour(text.split('\n')).map((line, i) => {
     const here = problems.filter((problem) => problem.line === i + 1)

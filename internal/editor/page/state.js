@@ -1,31 +1,52 @@
 // All that the page knows, and the queue through which it changes.
 
+import { Gone } from './api.js'
+
+/** @typedef {{text: string, seen?: {version: string, savedText: string}}} Snapshot One from before another file was loaded has what was seen of the file then. */
+
+/** What belongs to one mod, as it is when that is opened. */
+export const freshState = () => ({
+  /** @type {Checked | null} */
+  checked: null,
+  /** @type {Form | null} The last one that there was. */
+  form: null,
+  /** @type {Snapshot[]} */
+  undo: [],
+  /** @type {Snapshot[]} */
+  redo: [],
+  /** @type {Set<string>} The conditions that stay typed, though they could be picked. */
+  typed: new Set(),
+  /** @type {Set<string>} The fields whose help is shown. */
+  explained: new Set(),
+  /** @type {Map<string, boolean>} The cards and rare fields that have been opened or folded. */
+  opened: new Map(),
+  /** @type {Move[]} */
+  moves: [],
+  /** @type {Setup} */
+  setup: { options: {}, branch: '', cost: '', answers: {} },
+  /** @type {Session | null} The last one that could be played. */
+  session: null,
+  /** @type {{text: string, report: Past} | null} */
+  past: null,
+  tab: 'try',
+})
+
 export const state = {
+  ...freshState(),
   /** @type {Welcome | null} */
   welcome: null,
   /** @type {Draft | null} There is none in the gallery. */
   draft: null,
   /** The text as it was opened or last saved. */
   savedText: '',
-  /** @type {Checked | null} */
-  checked: null,
-  /** @type {Form | null} The last one that there was. */
-  form: null,
-  /** @type {string[]} */
-  undo: [],
-  /** @type {string[]} */
-  redo: [],
-  /** @type {Set<string>} The conditions that stay typed, though they could be picked. */
-  typed: new Set(),
-  /** @type {Set<string>} The fields whose help is shown. */
-  explained: new Set(),
-  /** @type {Move[]} */
-  moves: [],
-  /** @type {Session | null} */
-  session: null,
+  /** The one that is open, with what is typed into its search. */
+  menu: { id: '', query: '' },
   /** What the focused field shows has not gone into the text. */
   isRefused: false,
-  tab: 'source',
+  /** The text has changed under the focused field. */
+  isRewritten: false,
+  /** The server has stopped. */
+  isGone: false,
   notice: { text: '', isBad: false },
   /** A selector for what gets the focus, once it is there. */
   focus: '',
@@ -46,6 +67,9 @@ export function tell(text, isBad = false) {
 export const sentence = (text) =>
   text.replace(/^(?!modctl)[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/[^.?!]$/, '$&.')
 
+/** @type {(count: number, word: string) => string} */
+export const plural = (count, word) => `${count.toLocaleString('en')} ${word}${count === 1 ? '' : 's'}`
+
 /** @type {{key: string, work: () => Promise<void>}[]} The first is under way. */
 const queue = []
 
@@ -62,13 +86,20 @@ export function inTurn(work, key = '') {
   redraw()
 }
 
+/** @type {(error: Error) => void} */
+function complain(error) {
+  if (error instanceof Gone) state.isGone = true
+  else tell(sentence(error.message), true)
+}
+
 async function drain() {
-  for (let next = queue[0]; next; queue.shift(), next = queue[0]) {
-    await next.work().catch((/** @type {Error} */ error) => tell(sentence(error.message), true))
-  }
+  for (let next = queue[0]; next; queue.shift(), next = queue[0]) await next.work().catch(complain)
   redraw()
 }
 
 /** @type {(path: Path) => string} It is safe in an id and in a selector. */
 export const idOf = (path) =>
   ['at', ...path].map((part) => String(part).replace(/[^a-z\d]/gi, (c) => `_${c.charCodeAt(0)}_`)).join('-')
+
+/** @type {(path: Path) => string} A selector for the first control of a part that is there to be filled in. */
+export const firstControl = (path) => `[data-at="${idOf(path)}"] :is(textarea, input, select, button.picker, button.add)`

@@ -1,44 +1,28 @@
-// Try it: moves in a simulated session, and what came of them.
+// Try it: moves in a simulated session, and the screen after them.
 
-import { call } from './api.js'
 import { button, h, select } from './dom.js'
 import { replay } from './editing.js'
 import { saveTest } from './keeping.js'
-import { showLine } from './source.js'
-import { inTurn, redraw, state, tell } from './state.js'
+import { screen, viewFigure } from './screen.js'
+import { setupForm } from './setup.js'
+import { inTurn, redraw, state } from './state.js'
+import { turnCard, verdicts } from './turns.js'
 
-const kinds = { command: 'Command', edit: 'File edit', prompt: 'Prompt', stop: 'Stop', context: 'Context', time: 'Clock' }
+const kinds = {
+  command: 'Command',
+  edit: 'Edit',
+  read: 'Read',
+  site: 'Site',
+  prompt: 'Prompt',
+  stop: 'Stop',
+  context: 'Context',
+  time: 'Clock',
+}
 
 const waits = { 10: '10 seconds', 60: '1 minute', 300: '5 minutes', 900: '15 minutes', 3600: '1 hour' }
 
 /** What is filled in for the next move. */
-const next = { kind: 'command', command: '', path: '', content: '', prompt: '', percent: '50', seconds: '60' }
-
-/** @type {Record<string, string>} */
-const effectNames = {
-  toast: 'Toast',
-  fault: 'Fault',
-  limit: 'Not tried',
-  rewrite: 'Changed',
-  relay: 'Sent to Claude',
-  tell: 'Told to Claude',
-  row: 'Recorded',
-  program: 'Would run',
-  fetch: 'Would fetch',
-  write: 'Would write',
-  model: 'Would ask a model',
-  status: 'Status line',
-  print: 'Printed',
-  notice: 'Notice',
-  draft: 'Prompt box',
-  output: 'Answer',
-  added: 'Added',
-  sound: 'Sound',
-  slash: 'Would run',
-}
-
-/** @type {Record<string, string>} */
-const verdicts = { denied: 'Refused', asked: 'You are asked', allowed: 'Goes ahead' }
+const next = { kind: 'command', command: '', path: '', content: '', address: '', prompt: '', percent: '50', seconds: '60' }
 
 /** @type {(name: keyof next) => Props} */
 const bound = (name) => ({ value: next[name], oninput: ({ currentTarget }) => ((next[name] = currentTarget.value), redraw()) })
@@ -54,6 +38,10 @@ function blanks() {
       return line('Claude runs', 'command', 'for example git push --force')
     case 'edit':
       return [line('Claude writes to the file', 'path', 'for example .env'), line('this text', 'content', '', false)]
+    case 'read':
+      return line('Claude reads the file', 'path', 'for example ~/.ssh/config')
+    case 'site':
+      return line('Claude fetches the page', 'address', 'for example https://example.com')
     case 'prompt':
       return line('You say', 'prompt', 'a prompt, or a /command')
     case 'context':
@@ -78,99 +66,112 @@ function blanks() {
   }
 }
 
-/** @type {Handler} */
-function play(event) {
-  event.preventDefault()
-  const { kind } = next
-  const text = { command: next.command, edit: next.content, prompt: next.prompt }[kind] ?? ''
-  const move = {
-    kind,
-    text,
-    path: kind === 'edit' ? next.path : '',
-    amount: Number(kind === 'time' ? next.seconds : next.percent),
-  }
+/** @type {(moves: (old: Move[]) => Move[]) => void} The old ones stay if the new cannot be played at all. */
+function changeMoves(moves) {
   inTurn(async () => {
-    if (!state.draft) return
-    state.session = await call('try', { ...state.draft, moves: [...state.moves, move] })
-    state.moves.push(move)
-    tell('')
+    const old = state.moves
+    state.moves = moves(old)
+    await replay().catch((error) => ((state.moves = old), Promise.reject(error)))
   })
 }
+
+/** @type {(move: Move) => void} */
+const play = (move) => changeMoves((old) => [...old, move])
+
+/** @type {Handler} */
+function onsubmit(event) {
+  event.preventDefault()
+  const { kind } = next
+  const text = { command: next.command, edit: next.content, site: next.address, prompt: next.prompt }[kind]
+  play({
+    kind,
+    text,
+    path: kind === 'edit' || kind === 'read' ? next.path : '',
+    amount: Number(kind === 'time' ? next.seconds : next.percent),
+  })
+}
+
+/** @type {(section: string) => Entry[]} */
+const entriesOf = (section) => state.form?.sections.find(({ key }) => key === section)?.entries ?? []
 
 function moveForm() {
   const choices = Object.entries(kinds).map(([kind, label]) => {
     const onchange = () => ((next.kind = kind), redraw())
     return h('label', {}, h('input', { type: 'radio', name: 'kind', checked: next.kind === kind, onchange }), label)
   })
+  const commands = entriesOf('commands').map(({ name }) =>
+    button(`Type /${name}`, () => play({ kind: 'prompt', text: `/${name}` }), '.small'),
+  )
+  const keys = entriesOf('views').flatMap(({ fields }) => fields?.find(({ key }) => key === 'keys')?.entries ?? [])
+  const presses = state.session?.views?.length
+    ? keys.map(({ name }) => button(`Press ${name}`, () => play({ kind: 'key', text: name }), '.small'))
+    : []
   return h(
     'form.move',
-    { onsubmit: play },
+    { onsubmit },
     h('div.kinds', { role: 'radiogroup', 'aria-label': 'What happens' }, choices),
     h('div.row', {}, h('div.blanks', {}, blanks()), h('button.primary', {}, 'Try')),
-    h('p.help', {}, 'Nothing is really run, fetched or written. A program counts as ending well, with no output.'),
+    h('div.adders', { hidden: commands.length + presses.length === 0 }, commands, presses),
+    h('p.help', {}, 'Nothing is really run, fetched or written.'),
   )
 }
 
-/** @type {(hook: Reached) => Tree} */
-function reached({ name, line: at, fired, why }) {
-  const number = (state.form?.hooks.findIndex(({ from, to }) => at >= from && at <= to) ?? -1) + 1
-  const title = button(
-    number ? `Hook ${number}${name && ` (${name})`}` : `The command at line ${at}`,
-    () => showLine(at),
-    '.link',
-  )
-  return h(
-    'li' + (fired ? '.fired' : ''),
-    {},
-    title,
-    fired ? ' fired' : ' did not fire',
-    h(
-      'ul',
-      {},
-      why.map((text) => h('li', {}, text)),
-    ),
-  )
-}
-
-/** @type {(turn: Turn) => Tree} */
-function turnCard({ title, verdict, reason, effects, hooks }) {
-  const rows = effects.map(({ kind, text }) => [h('dt', {}, effectNames[kind] ?? kind), h('dd.' + kind, {}, text || '(empty)')])
-  return h(
-    'li.turn',
-    {},
-    h('div.heading', {}, h('h3', {}, title), verdict && h('span.verdict.' + verdict, {}, verdicts[verdict])),
-    h('dl', {}, reason && [h('dt', {}, 'Reason'), h('dd', {}, reason)], rows),
-    hooks.length > 0
-      ? h('ul.reached', {}, hooks.map(reached))
-      : effects.length === 0 && h('p.help', {}, 'No hook is on this event.'),
-  )
+/** @type {(question: NonNullable<Session['question']>) => Tree} */
+function questionFigure({ text, options }) {
+  /** @type {Handler} */
+  const onkeydown = ({ key, currentTarget }) => void (key === 'Enter' && play({ kind: 'answer', text: currentTarget.value }))
+  const answers = options.map((option) => button(option, () => play({ kind: 'answer', text: option })))
+  const own = h('input', { 'aria-label': 'Your own answer', placeholder: 'Type something else', onkeydown })
+  const caption = [h('span', {}, 'The mod asks you'), button('Press Esc', () => play({ kind: 'dismiss' }), '.link')]
+  return screen(caption, [h('div.node', {}, text), h('div.adders', {}, answers, own)])
 }
 
 /** @type {(session: Session) => Child} */
-function screen({ status, views }) {
-  const parts = [...views, { site: 'status line', text: status }].filter(({ text }) => text)
-  return parts.map(({ site, text }) => h('figure.screen', {}, h('figcaption', {}, `The ${site}`), h('pre', {}, text)))
-}
+const screens = ({ question, views, status }) => [
+  question && questionFigure(question),
+  views?.map((view) => viewFigure(view, play)),
+  status && screen('Status line', h('div.node', {}, status)),
+]
 
 export function tryPanel() {
   const { session, moves } = state
-  if (!state.checked?.can) return h('div.padded', {}, h('p.help', {}, 'You can try the mod once it has no mistakes.'))
-  const turns = session?.turns.filter(({ effects, hooks }, i) => i > 0 || effects.length + hooks.length > 0).reverse() ?? []
-  const restart = () => inTurn(() => ((state.moves = []), replay()))
-  const last = moves.length > 0 ? turns[0] : undefined
+  if (!state.checked?.can || !session)
+    return h('div.padded', {}, h('p.help', {}, 'You can try the mod here once it has no mistakes.'))
+  const turns = session.turns.map((turn, i) => {
+    const isEventful = turn.problem || turn.effects.some(({ kind }) => kind !== 'added') || turn.hooks.length > 0
+    return i > 0 ? turnCard(turn, () => changeMoves((old) => old.toSpliced(i - 1, 1))) : isEventful && turnCard(turn, null)
+  })
+  const last = moves.length > 0 ? session.turns.at(-1) : undefined
   return h(
     'div.padded',
     {},
     moveForm(),
-    h('p.unseen', { role: 'status' }, last && `${last.title}. ${verdicts[last.verdict] ?? ''} ${last.reason}`),
-    h('div', {}, session && screen(session)),
+    h('p.unseen', { role: 'status' }, last && `${last.title}. ${verdicts[last.verdict]?.[0] ?? ''} ${last.reason}`),
+    setupForm(session),
+    h('div', {}, screens(session)),
     h(
       'div.heading',
       { hidden: moves.length === 0 },
       h('h2', {}, 'So far, newest first'),
-      button('Start again', restart, '.small'),
+      button('Start again', () => changeMoves(() => []), '.small'),
       button('Save as a test', saveTest, '.small'),
     ),
-    h('ol.turns', {}, turns.map(turnCard)),
+    h('ol.turns', {}, turns.reverse()),
+  )
+}
+
+export function previewPanel() {
+  const note = state.checked?.can
+    ? 'These are as they stand after the moves under Try it, where their buttons work.'
+    : 'This is from before the mistake in the form.'
+  return h(
+    'div.padded',
+    {},
+    h(
+      'div',
+      { inert: !state.checked?.can },
+      state.session?.previews?.map((view) => viewFigure(view, null)),
+    ),
+    h('p.help', {}, note),
   )
 }

@@ -2,62 +2,138 @@
 
 type Path = (string | number)[]
 type Place = { path: Path; from: number; to: number }
-type Choice = { value: string; label: string }
-type Name = { text: string; help: string; kind?: string; choices?: string[] }
+type Choice = { value: string; label: string; help?: string }
+type Name = { text: string; label: string; help?: string; kind?: string; choices?: string[]; isRare?: boolean }
 type Test = { name: string; kind: string; label: string }
 type Simple = { field: string; test: string; value: string }
 type Condition = Place & { isUnless?: boolean; isByHand?: boolean; text: string; simple?: Simple }
-type Conditions = { path: Path; list: Condition[] }
-type Steps = Place & { list: Step[]; actions: Choice[]; addAt: number; isByHand?: boolean }
-type Step = Place & { title: string; summary: string; help: string; isByHand?: boolean; fields: Field[]; conditions: Conditions }
 
 type Field = Place & {
+  key?: string
   label: string
-  widget: 'text' | 'lines' | 'choice' | 'switch' | 'pairs' | 'steps' | 'byHand'
-  help: string
-  example: string
-  value: string
+  widget:
+    'text' | 'expression' | 'lines' | 'picks' | 'choice' | 'pairs' | 'items' | 'events' | 'conditions' | 'entries' | 'byHand'
+  help?: string
+  example?: string
+  value?: string
   choices?: Choice[]
-  pairs?: Field[]
-  steps?: Steps
+  parts?: Field[]
+  conditions?: Condition[]
+  entries?: Entry[]
+  add?: string
+  clause?: string
+  takes?: string
   isExtra?: boolean
+  isFree?: boolean
 }
 
-type Hook = Place & {
+type Entry = Place & {
   title: string
+  key?: string
+  name?: string
+  summary?: string
+  help?: string
   isByHand?: boolean
-  events: Field[]
-  fields: Field[]
-  conditions: Conditions
-  do: Steps
-  after?: Steps
-  names: Name[]
-  afterNames: Name[]
+  fields?: Field[]
+  names?: Name[]
 }
 
-type Form = { about: Field[]; hooks: Hook[]; others: Field[] }
+type Form = { about: Field[]; sections: Field[] }
 type Edit = { op: string; path: Path; value?: string; simple?: Simple }
 type Fix = { edits: { old: string; new: string }[] }
-type Finding = { line: number; severity: 'error' | 'warning'; message: string; hint?: string; fix?: Fix }
+type Problem = {
+  line: number
+  severity: 'error' | 'warning'
+  check: string
+  message: string
+  hint?: string
+  advice: string
+  fix?: Fix
+}
 type Ability = { what: string; detail?: string }
 type Draft = { file: string; text: string; version: string }
-type Checked = { text: string; file: string; form: Form | null; problems: Finding[]; can: Ability[] | null }
+type Standing = { name: string; state: string; from: string }
+type Checked = {
+  text: string
+  file: string
+  form: Form | null
+  problems: Problem[]
+  can: Ability[] | null
+  added: Path | null
+  standing: Standing
+}
 type Template = { name: string; description: string; text: string }
-type Welcome = { folder: string; open: string; files: string[]; blank: string; gallery: Template[]; tests: Test[]; names: Name[] }
+type Installed = { name: string; from: string; state: string }
+type Welcome = {
+  folder: string
+  open: string
+  files: string[]
+  blank: string
+  gallery: Template[]
+  tests: Test[]
+  names: Name[]
+  installed: Installed[]
+}
 
-type Move = { kind: string; text: string; path: string; amount: number }
-type Reached = { name: string; line: number; fired: boolean; why: string[] }
-type Turn = { title: string; verdict: string; reason: string; effects: { kind: string; text: string }[]; hooks: Reached[] }
-type Session = { turns: Turn[]; status: string; views: { site: string; text: string }[] }
+type Move = { kind: string; text?: string; path?: string; amount?: number }
+type Want = { kind: string; name: string }
+type Setup = {
+  options: Record<string, string>
+  branch: string
+  cost: string
+  answers: Record<string, { outcome: string; text: string }>
+}
+type Reached = { name: string; mod: string; line: number; fired: boolean; why: string[]; hasDecided: boolean }
+type Turn = {
+  title: string
+  verdict: string
+  reason: string
+  problem: string
+  effects: { kind: string; text: string }[]
+  hooks: Reached[]
+}
+type View = { site: string; title: string; nodes: ViewNode[] }
+
+type ViewNode = Partial<
+  Record<'text' | 'color' | 'background' | 'wrap' | 'border' | 'align' | 'placeholder' | 'value' | 'key' | 'id', string> &
+    Record<'bold' | 'dim' | 'italic' | 'underline' | 'strike' | 'grow' | 'fixed', boolean> &
+    Record<'gap' | 'width' | 'padding', number>
+> & { kind: string; options?: string[]; children?: ViewNode[] }
+
+type Session = {
+  turns: Turn[]
+  status: string
+  views: View[] | null
+  previews: View[] | null
+  question: { text: string; options: string[] } | null
+  options: { name: string; default: string }[]
+  wants: Want[]
+}
+
+type PastRule = {
+  rule: string
+  line: number
+  unjudged?: string
+  fired: number
+  outcomes: Record<string, number> | null
+  projects: Record<string, number> | null
+  examples: { time: string; project: string; text: string }[] | null
+}
+type Past = { from: string; sessions: number; calls: number; prompts: number; rules: PastRule[] | null; unread: string[] | null }
+type Trial = Draft & { setup: Setup; moves: Move[] }
 
 type Calls = {
   start: [object, Welcome]
   open: [{ file: string }, Draft]
   edit: [Draft & { edit?: Edit; fix?: number }, Checked]
-  try: [Draft & { moves: Move[] }, Session]
-  saveTest: [Draft & { moves: Move[] }, { file: string; test: string }]
+  try: [Trial, Session]
+  saveTest: [Trial, { test: string }]
+  replay: [Draft, Past]
   save: [Draft, Draft]
-  install: [Draft, object]
+  saveCopy: [Draft, Draft]
+  install: [Draft & { replaces: string }, { text: string }]
+  uninstall: [{ name: string }, { text: string }]
+  publish: [Draft & { to: string }, { text: string }]
 }
 
 // What the page is drawn from.

@@ -3,6 +3,7 @@ package tryout
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,9 +16,10 @@ const longestWait = 2 * time.Hour
 
 // A Move is one thing that the person makes happen.
 type Move struct {
-	// Kind is command, edit, prompt, stop, context or time.
+	// Kind is one of those in describe.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
+	// Path is a file, or the label of a field in a view.
 	Path string `json:"path"`
 	// Amount is a percentage of the context, or a number of seconds.
 	Amount int `json:"amount"`
@@ -25,27 +27,64 @@ type Move struct {
 
 func (m Move) wait() time.Duration { return time.Duration(m.Amount) * time.Second }
 
+var errBlank = errors.New("fill in what should happen first")
+
 // describe gives the move in words, and as the steps of a test.
 func (m Move) describe() (title string, steps []string, err error) {
-	switch {
-	case m.Kind == "start":
-		return "The session starts", []string{"the session starts"}, nil
-	case m.Kind == "command" && strings.TrimSpace(m.Text) != "":
-		return "Claude runs " + m.Text, []string{"claude runs " + script.Word(m.Text)}, nil
-	case m.Kind == "edit" && strings.TrimSpace(m.Path) != "":
-		return "Claude writes to " + m.Path, []string{"claude calls Write " + script.Word("file_path="+m.Path) + " " + script.Word("content="+m.Text)}, nil
-	case m.Kind == "prompt" && strings.TrimSpace(m.Text) != "":
-		return "You say " + m.Text, []string{"the person says " + script.Word(m.Text)}, nil
-	case m.Kind == "stop":
-		return "Claude wants to stop", []string{"claude answers"}, nil
-	case m.Kind == "context" && m.Amount > 0 && m.Amount <= 100:
-		return fmt.Sprintf("Claude answers, with the context %d%% full", m.Amount), []string{fmt.Sprintf("the context is %d tokens", session.LargeWindow/100*m.Amount), "claude answers"}, nil
-	case m.Kind == "time" && m.Amount > 0 && m.Amount <= int(longestWait.Seconds()):
-		return "The clock moves on by " + lang.FormatDuration(m.wait()), []string{"time passes " + lang.FormatDuration(m.wait())}, nil
+	text, isBlank, label := script.Word(m.Text), strings.TrimSpace(m.Text) == "", ""
+	if m.Path != "" {
+		label = " " + script.Word(m.Path)
 	}
-	return "", nil, errors.New("fill in what should happen first")
+	switch m.Kind {
+	case "start":
+		return "The session starts", []string{"the session starts"}, nil
+	case "stop":
+		return "Claude wants to stop", []string{"claude answers"}, nil
+	case "dismiss":
+		return "You press Esc at the question", []string{"the person dismisses the question"}, nil
+	case "close":
+		return "You close the pane", []string{"the person closes the pane"}, nil
+	case "enter":
+		return "You enter " + m.Text, []string{"the person enters " + text + label}, nil
+	case "edit":
+		title, steps, isBlank = "Claude writes to "+m.Path, []string{"claude calls Write " + m.file() + " " + script.Word("content="+m.Text)}, strings.TrimSpace(m.Path) == ""
+	case "read":
+		title, steps, isBlank = "Claude reads "+m.Path, []string{"claude calls Read " + m.file()}, strings.TrimSpace(m.Path) == ""
+	case "context":
+		title, isBlank = fmt.Sprintf("Claude answers, with the context %d%% full", m.Amount), m.Amount < 1 || m.Amount > 100
+		steps = []string{fmt.Sprintf("the context is %d tokens", session.LargeWindow/100*m.Amount), "claude answers"}
+	case "time":
+		length := lang.FormatDuration(m.wait())
+		title, steps, isBlank = "The clock moves on by "+length, []string{"time passes " + length}, m.Amount < 1 || m.Amount > int(longestWait.Seconds())
+	case "site":
+		title, steps = "Claude fetches "+m.Text, []string{"claude calls WebFetch " + script.Word("url="+m.Text) + " prompt=Read"}
+	default:
+		words, isKnown := textMoves[m.Kind]
+		title, steps, isBlank = words[0]+m.Text, []string{words[1] + text}, isBlank || !isKnown
+	}
+	if isBlank {
+		return "", nil, errBlank
+	}
+	return title, steps, nil
+}
+
+// textMoves have the start of the title and of the step, for those that are no more than a text.
+var textMoves = map[string][2]string{
+	"command": {"Claude runs ", "claude runs "}, "prompt": {"You say ", "the person says "}, "answer": {"You answer ", "the person answers "},
+	"press": {"You press ", "the person presses "}, "pick": {"You pick ", "the person picks "}, "key": {"You press the key ", "the person presses the key "},
+}
+
+// file is the argument for a file tool, which like Claude's own has no ~ in it.
+func (m Move) file() string {
+	if rest, ok := strings.CutPrefix(strings.TrimSpace(m.Path), "~/"); ok {
+		return "file_path=$HOME" + script.Word("/"+rest)
+	}
+	return script.Word("file_path=" + strings.TrimSpace(m.Path))
 }
 
 func (m Move) isRefusable() bool {
-	return m.Kind == "command" || m.Kind == "edit" || m.Kind == "stop" || m.Kind == "prompt" && !strings.HasPrefix(m.Text, "/")
+	return slices.Contains([]string{"command", "edit", "read", "site", "stop"}, m.Kind) || m.Kind == "prompt" && !strings.HasPrefix(m.Text, "/")
 }
+
+// isOnlySim reports whether the real client cannot be made to play it.
+func (m Move) isOnlySim() bool { return m.Kind == "key" || m.Kind == "time" && m.wait() > time.Minute }

@@ -1,115 +1,198 @@
 package tryout
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-	"time"
+	"unicode"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/modtest/render"
 	"github.com/modctl/modctl/internal/modtest/script"
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/lazy"
-	"github.com/modctl/modctl/interp/lang"
 )
 
-// placeholder stands for the scratch folder.
-const placeholder = "(project)"
+// mostPieces bounds one check, as a view may be long.
+const mostPieces = 60
 
-// unsteady matches what differs in the next run or in the real client: a path, a time, a date, a cost, a rule's line, or a new line.
-var unsteady = lazy.Regexp(`\(project\)|\(mod \S+, rule |~|\d+:\d\d|\d{4}-\d\d|\$\d|\d+(\.\d+)?\s?m?s\b|\n`)
+// unsteady matches what differs in the next run or in the real client, such as a path, a time or a cost, and what a width decides.
+var unsteady = lazy.Regexp(`\((project|mod)\)|~|\d{4}-\d\d[-\dT:.Z+]*|\d+(:\d\d)+|\$[\d.]+|\d+(\.\d+)?\s?m?s\b|\n|\s\s+|[│…]|` + render.Original)
 
-// steady gives the start of a text as a word, or "" when nothing of it can be relied on.
-func steady(text string) string {
-	if at := unsteady().FindStringIndex(text); at != nil {
-		text = text[:at[0]]
+// steady gives the pieces of a text that can be relied on.
+func steady(text string) (pieces []string) {
+	for _, piece := range unsteady().Split(text, -1) {
+		if piece = strings.TrimSpace(fmt.Sprintf("%.100s", piece)); strings.ContainsFunc(piece, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			pieces = append(pieces, piece)
+		}
 	}
-	text = strings.TrimSpace(fmt.Sprintf("%.100s", text))
-	if text == "" {
-		return ""
-	}
-	return " " + script.Word(text)
+	return pieces[:min(len(pieces), mostPieces)]
 }
 
-// Test writes the session as a test of modFile, or else of the mod.yaml beside it, with a check for each thing that happened.
-func (s *Session) Test(modFile string) string {
-	lines := []string{"# Saved from modctl edit. Play it with: modctl test -v ."}
-	if modFile != "" {
-		lines = append(lines, "mod "+script.Word(modFile))
+// quoted gives the steady pieces as the words of a step, each after a space.
+func quoted(text string) string {
+	var words strings.Builder
+	for _, piece := range steady(text) {
+		words.WriteString(" " + script.Word(piece))
 	}
-	lines = append(lines, s.arrangements...)
-	mark := ""
+	return words.String()
+}
+
+// Test plays the moves, and writes them as a test that lies beside the mod, with a check for each thing that happened.
+func Test(ctx context.Context, mod *modfile.Mod, setup Setup, moves []Move) (string, error) {
+	s, err := Play(ctx, mod, setup, moves)
+	if err != nil {
+		return "", err
+	} else if slices.ContainsFunc(s.Turns, func(t Turn) bool { return t.Problem != "" }) {
+		return "", errors.New("remove the move that cannot be played first")
+	}
+	w := s.write(mod, setup)
+	if len(w.unheard) == 0 {
+		return w.String(), nil
+	}
+	// What still waits for Claude goes with the next prompt.
+	longer, err := Play(ctx, mod, setup, append(slices.Clip(moves), Move{Kind: "prompt", Text: "Go on."}, Move{Kind: "stop"}))
+	if err == nil && longer.Turns[len(longer.Turns)-1].Problem == "" {
+		w = longer.write(mod, setup)
+	}
+	return w.String(), err
+}
+
+// A writer builds a test.
+type writer struct {
+	strings.Builder
+	// unheard has the texts for Claude that have not reached it, and views the last that was checked of each site.
+	unheard []string
+	views   map[string]string
+}
+
+func (s *Session) write(mod *modfile.Mod, setup Setup) *writer {
+	w, mark := new(writer), ""
+	w.WriteString("# Saved from modctl edit. Play it with: modctl test -v .\n")
+	if !mod.HasFolder() {
+		w.WriteString("mod " + script.Word(mod.Base()) + "\n")
+	}
+	w.WriteString(strings.Join(setup.steps(mod.Manifest, s.Wants), "\n") + "\n")
 	for _, t := range s.Turns {
-		// The real client cannot be made to wait that long, and all that follows may depend on it.
-		if t.move.Kind == "time" && t.move.wait() > time.Minute {
-			mark = "[sim] "
+		if t.move.isOnlySim() {
+			mark = "[sim] " // All that follows may depend on it.
 		}
 		_, steps, _ := t.move.describe() // It has been played.
-		lines = append(lines, "")
-		for _, step := range steps {
-			lines = append(lines, mark+step)
-		}
-		for i, check := range t.checks() {
-			lines = append(lines, mark+[]string{"then ", "and "}[min(i, 1)]+check)
+		w.WriteString("\n" + mark + strings.Join(steps, "\n"+mark) + "\n")
+		for i, check := range slices.Concat(t.verdictChecks(), t.effectChecks(), w.toldChecks(t), w.viewChecks(t)) {
+			w.WriteString(mark + []string{"then ", "and "}[min(i, 1)] + check + "\n")
 		}
 	}
-	return strings.Join(lines, "\n") + "\n"
+	return w
 }
 
-var textChecks = map[session.Kind]string{
-	session.Toast: "a toast shows", session.Fault: "the mod faults", session.Notice: "a notice shows",
-	session.Printed: "the transcript shows", session.Draft: "the prompt box gets", session.Output: "the command prints",
-}
-
-func (t Turn) checks() (checks []string) {
+func (t Turn) verdictChecks() []string {
 	switch t.Verdict {
 	case "denied":
-		checks = append(checks, "it is denied"+steady(t.Reason))
+		return []string{"it is denied" + quoted(t.Reason)}
 	case "asked":
-		checks = append(checks, "the person is asked"+steady(t.Reason))
+		return []string{"the person is asked" + quoted(t.Reason)}
+	case "warned":
+		return []string{"it is only warned of"}
+	case "approved":
+		return []string{"it is allowed", "the person is not asked"}
 	case "allowed":
-		checks = append(checks, "it is allowed")
-		if command := steady(t.rewritten["command"]); command != "" && t.move.Kind == "command" {
-			checks = append(checks, "the tool ran"+command)
-		} else if text := steady(t.rewritten["text"]); text != "" && t.move.Kind == "prompt" {
-			checks = append(checks, "claude is told"+text)
-		}
+		return []string{"it is allowed"}
 	}
-	status := ""
+	return nil
+}
+
+// textChecks have the step for each kind of happening. Those that end in a space need a text.
+var textChecks = map[session.Kind]string{
+	session.Toast: "a toast shows", session.Notice: "a notice shows", session.Consulted: "the small model is asked", session.Question: "a question is asked",
+	session.Printed: "the transcript shows ", session.Draft: "the prompt box gets ", session.Output: "the command prints ",
+	session.Copied: "the clipboard gets ", session.Slashed: "the mod runs ",
+}
+
+func (t Turn) effectChecks() (checks []string) {
+	hasToast := false
 	for _, h := range t.news {
-		isOptional := h.Kind == session.Toast || h.Kind == session.Notice
-		switch text := steady(h.Text); {
+		hasToast = hasToast || h.Kind == session.Toast
+		check, needsText := strings.CutSuffix(textChecks[h.Kind], " ")
+		switch text := quoted(signature().ReplaceAllString(h.Text, "\n")); {
 		case h.Kind == session.Fault:
-			checks = append(checks, textChecks[h.Kind])
-		case len(checks) >= mostShown && h.Kind != session.Status:
-		case h.Kind == session.Status && h.Text == "":
-			status = "the status line is empty"
-		case h.Kind == session.Status && text != "":
-			status = "the status line shows" + text
-		case h.Kind == session.Status:
-			status = ""
+			checks = append(checks, "the mod faults")
+		case len(checks) >= mostShown, h.Kind == session.Toast && t.Verdict == "warned":
+		case h.Kind == session.Sound:
+			checks = append(checks, "a sound plays")
 		case h.Kind == session.Row:
-			row, _ := lang.ParseJSON([]byte(h.Text)) // The engine has written it.
-			fields, _ := lang.Entries(row)
-			checks = append(checks, "a row is recorded "+script.Word(lang.Format(fields["event"])))
+			checks = append(checks, "a row is recorded "+script.Word(gjson.Get(h.Text, "event").Str))
 		case h.Kind == session.Started:
 			checks = append(checks, "program "+script.Word(h.Launch.Name())+" ran")
-		case textChecks[h.Kind] != "" && (text != "" || isOptional):
-			checks = append(checks, textChecks[h.Kind]+text)
+		case h.Kind == session.Fetched:
+			checks = append(checks, "address "+script.Word(addressOf(h))+" is fetched")
+		case h.Kind == session.Written && len(unsteady().FindAllString(h.Text, -1)) == 1:
+			checks = append(checks, "a file is written "+strings.NewReplacer("'(project)/", "'", "'~", "$HOME'").Replace(script.Word(h.Text)))
+		case check != "" && (text != "" || !needsText):
+			checks = append(checks, check+text)
 		}
 	}
-	if status != "" {
-		checks = append(checks, status)
-	}
-	for _, view := range t.views {
-		// Its first word, as the width decides how the rest is laid out.
-		if first := firstWord().FindString(view.Text); first != "" {
-			checks = append(checks, "the "+view.Site+" shows "+script.Word(first))
+	for _, effect := range t.Effects {
+		switch text := quoted(effect.Text); {
+		case effect.Kind == "status" && effect.Text == "":
+			checks = append(checks, "the status line is empty")
+		case effect.Kind == "status" && text != "":
+			checks = append(checks, "the status line shows"+text)
+		case effect.Kind == "call" && t.has(session.ToolRan, effect.Text):
+			checks = append(checks, "the tool ran"+text)
 		}
 	}
-	if t.move.Kind != "start" && !slices.ContainsFunc(t.news, func(h *session.Happening) bool { return h.Kind == session.Toast }) {
+	for _, field := range slices.Sorted(maps.Keys(t.rewritten)) {
+		if text := t.rewritten[field]; t.has(session.ToolRan, text) {
+			checks = append(checks, "the tool ran"+quoted(text))
+		} else if t.has(session.Told, text) {
+			checks = append(checks, "claude is told"+quoted(text))
+		}
+	}
+	if t.move.Kind != "start" && !hasToast {
 		checks = append(checks, "no toast shows")
 	}
 	return checks
 }
 
-var firstWord = lazy.Regexp(`\pL+`)
+// has reports whether a happening of the turn holds the steady pieces of a text, if there are any.
+func (t Turn) has(kind session.Kind, text string) bool {
+	pieces := steady(text)
+	return pieces != nil && slices.ContainsFunc(t.news, func(h *session.Happening) bool {
+		return h.Kind == kind && !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(h.Text, piece) })
+	})
+}
+
+func (w *writer) toldChecks(t Turn) (checks []string) {
+	w.unheard = slices.DeleteFunc(append(w.unheard, t.sent...), func(text string) bool {
+		if check := "claude is told" + quoted(text); t.has(session.Told, text) && !slices.Contains(checks, check) {
+			checks = append(checks, check)
+		}
+		return t.has(session.Told, text) || steady(text) == nil
+	})
+	return checks
+}
+
+// viewChecks are for the views that have changed.
+func (w *writer) viewChecks(t Turn) (checks []string) {
+	for _, site := range spec.SiteNames() {
+		text, isShown := t.views[site]
+		before, wasShown := w.views[site]
+		switch {
+		case isShown && text != before && quoted(text) != "":
+			checks = append(checks, "the "+site+" shows"+quoted(text))
+		case wasShown && !isShown && site == spec.Pane:
+			checks = append(checks, "no pane is open")
+		case wasShown && !isShown && site == spec.Band:
+			checks = append(checks, "the band is empty")
+		}
+	}
+	w.views = t.views
+	return checks
+}

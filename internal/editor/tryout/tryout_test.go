@@ -16,28 +16,57 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/modtest/script"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/modtest/sim"
-	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/manifests"
 )
 
 func TestMain(m *testing.M) { enginetest.Main(m) }
 
-func play(t enginetest.T, text string, moves ...Move) *Session {
+func load(t enginetest.T, text string) *modfile.Mod {
 	t.Helper()
-	loaded := interp.Load([]byte(text), "probe", actions.All())
-	if loaded.Manifest == nil {
-		t.Fatalf("%+v", loaded.Problems.FirstError())
+	mod := modfile.FromText("probe/mod.yaml", []byte(text))
+	if mod.Manifest == nil {
+		t.Fatalf("%+v\n%s", mod.Problems.FirstError(), text)
 	}
-	s, err := Play(context.Background(), loaded.Manifest, text, moves)
+	return mod
+}
+
+func playIn(t *testing.T, mod *modfile.Mod, setup Setup, moves ...Move) *Session {
+	t.Helper()
+	s, err := Play(t.Context(), mod, setup, moves)
 	if err != nil {
 		t.Fatalf("%+v: %v", moves, err)
 	}
 	return s
+}
+
+func play(t *testing.T, text string, moves ...Move) *Session {
+	t.Helper()
+	return playIn(t, load(t, text), Setup{}, moves...)
+}
+
+func saved(t enginetest.T, text string, moves ...Move) string {
+	t.Helper()
+	test, err := Test(context.Background(), load(t, text), Setup{}, moves)
+	if err != nil {
+		t.Fatalf("%+v: %v", moves, err)
+	}
+	return test
+}
+
+// failureOf plays a test beside a mod.
+func failureOf(dir, mod, test string) *script.Failure {
+	_ = os.MkdirAll(dir, 0o777)
+	_ = os.WriteFile(filepath.Join(dir, "mod.yaml"), []byte(mod), 0o666)
+	_ = os.WriteFile(filepath.Join(dir, "saved.txtar"), []byte(test), 0o666)
+	runner := script.Runner{Side: script.Sim, Start: func(_ context.Context, stage session.Stage, _ string) (session.Client, error) {
+		return sim.Start(stage)
+	}}
+	return runner.Run(context.Background(), filepath.Join(dir, "saved.txtar")).Failure
 }
 
 func TestEachMoveShowsWhatCameOfIt(t *testing.T) {
@@ -61,19 +90,145 @@ views:
 		}
 		got = append(got, strings.Join(strings.Fields(line), " "))
 	}
-	got = append(got, s.Status, strings.TrimSpace(s.Views[0].Text))
-	if diff := cmp.Diff([]string{"asked Sure. (mod probe, rule line 4) row tell", "denied Not KEY. (mod probe, rule line 5)", "allowed tell", "toast", "status status", "2 ticks", "Band 2"}, got); diff != "" {
+	got = append(got, s.Status, s.Views[0].Nodes[0].Text)
+	if diff := cmp.Diff([]string{"asked Sure. row tell", "denied Not KEY.", "allowed tell", "toast", "status", "2 ticks", "Band 2"}, got); diff != "" {
 		t.Error(diff)
 	}
-	if hooks := s.Turns[2].Hooks; len(hooks) != 2 || hooks[0].Fired || len(hooks[0].Why) == 0 || !hooks[1].Fired || hooks[1].Line != 5 {
+	if hooks := s.Turns[2].Hooks; len(hooks) != 2 || hooks[1].Fired || len(hooks[1].Why) == 0 || !hooks[0].HasDecided || hooks[0].Line != 5 {
 		t.Errorf("the edit has reached %+v", hooks)
 	}
 }
 
-func TestRewriteIsShownAndChecked(t *testing.T) {
-	s := play(t, "hooks: [{runs: npm, do: {rewrite: {command: pnpm install}}}]", Move{Kind: "command", Text: "npm install"})
-	if diff := cmp.Diff([]Effect{{"rewrite", "command becomes pnpm install"}}, s.Turns[1].Effects); diff != "" || !strings.Contains(s.Test(""), "and the tool ran 'pnpm install'") {
-		t.Errorf("%s\n%s", diff, s.Test(""))
+func TestVerdicts(t *testing.T) {
+	s := play(t, `
+use: [use-pnpm]
+hooks:
+  - {path: "~/.ssh/**", do: {deny: No.}}
+  - {tool: Bash, when: onlyRuns("ls"), do: {allow: Fine.}}
+  - {runs: rm, mode: warn, do: {deny: No.}}
+  - {runs: deploy, do: [{choose: Really, as: a}, {when: a.value != "Yes", deny: No.}]}
+`, Move{Kind: "read", Path: "~/.ssh/config"}, Move{Kind: "command", Text: "ls"}, Move{Kind: "command", Text: "make"}, Move{Kind: "command", Text: "rm x"},
+		Move{Kind: "command", Text: "npm install"}, Move{Kind: "command", Text: "deploy"}, Move{Kind: "answer", Text: "No"}, Move{Kind: "press", Text: "Gone"}, Move{Kind: "stop"})
+	var got []string
+	for _, turn := range s.Turns[1:] {
+		got = append(got, turn.Verdict+turn.Problem)
+	}
+	want := []string{"denied", "approved", "allowed", "warned", "denied", "waits", "denied", `This needs a button "Gone", and now there is none.`, "This was not played, as something before it went wrong."}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if used := s.Turns[5].Hooks[0]; used.Mod != "use-pnpm" || used.Line != 2 || !used.HasDecided {
+		t.Errorf("npm install is refused by %+v", used)
+	}
+}
+
+func TestTheSetupAndTheModsOwnFilesCount(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mod.yaml")
+	_ = os.WriteFile(filepath.Join(filepath.Dir(path), "motto.txt"), []byte("Onward"), 0o666)
+	_ = os.WriteFile(path, []byte(`
+name: probe
+options: {who: {type: list, default: [me]}}
+hooks:
+  - on: stop
+    branch: main
+    do:
+      - {spawn: make, as: make}
+      - {fetch: "https://example.com/a?b", as: page}
+      - toast: ${{ file(mod.dir + "/motto.txt") }} ${{ len(options.who) }} ${{ session.usage.cost.usd }} ${{ make.code }} ${{ trim(make.stdout) }} ${{ page.status }}
+`), 0o666)
+	mod, _ := modfile.Load(path)
+	for want, answers := range map[string]map[string]Answer{
+		"Onward 2 1.5 0 Built 200": {"program make": {Text: "Built"}},
+		"Onward 2 1.5 1  500":      {"program make": {Outcome: "fails"}, "address https://example.com/a": {Outcome: "fails"}},
+		"Onward 2 1.5":             {"program make": {Outcome: "missing"}, "address https://example.com/a": {Outcome: "missing"}},
+	} {
+		s := playIn(t, mod, Setup{map[string]string{"who": "you, me"}, "main", "$1.50", answers}, Move{Kind: "stop"})
+		if !slices.Contains(s.Turns[1].Effects, Effect{"toast", want}) || len(s.Wants) != 2 {
+			t.Errorf("want %q, got %+v for %+v", want, s.Turns[1], s.Wants)
+		}
+	}
+}
+
+const showsEverything = `
+state: {count: 0}
+hooks:
+  - runs: make
+    do:
+      - toast: One
+      - toast: One
+      - status: Busy at ${{ clock(now()) }} with make
+      - print: Printed
+      - notify: Noticed
+      - fill: Drafted
+      - copy: Copied
+      - sound: chime
+      - record: made
+      - spawn: touch file
+      - fetch: https://example.com/made
+      - write: {path: made.txt, text: x}
+      - write: {path: ~/made.txt, text: x}
+      - {model: Asked, as: answer}
+      - tell: Told
+      - rewrite: {command: make all}
+  - tool: Bash
+    when: onlyRuns("ls")
+    do:
+      - allow: Fine.
+  - runs: rm
+    do:
+      - ask: Sure.
+      - call: {tool: mcp__a__b}
+  - runs: dd
+    do:
+      - choose: Really
+      - deny: Never.
+  - on: turn.complete
+    once: session
+    do:
+      - relay: Relayed
+      - tell: Waiting
+commands:
+  show:
+    do:
+      - open: pane
+      - slash: /compact
+      - reply: Replied
+views:
+  pane:
+    show:
+      - text: The first line
+      - text: The second, ${{ state.count }}
+      - button:
+          label: More
+          do:
+            - count: state.count
+      - button:
+          label: Done
+          do:
+            - close: pane
+`
+
+func TestSavedTestFailsWithoutAnyStepThatItShowed(t *testing.T) {
+	mod, dir := strings.Replace(showsEverything, "choose: Really", "{choose: Really, as: a}", 1), t.TempDir()
+	test := saved(t, mod, Move{Kind: "command", Text: "make"}, Move{Kind: "command", Text: "ls"}, Move{Kind: "command", Text: "rm x"}, Move{Kind: "command", Text: "dd"},
+		Move{Kind: "answer", Text: "Yes"}, Move{Kind: "stop"}, Move{Kind: "prompt", Text: "/show"}, Move{Kind: "press", Text: "More"}, Move{Kind: "press", Text: "Done"})
+	if failure := failureOf(dir, mod, test); failure != nil {
+		t.Fatalf("%+v\n%s", failure, test)
+	}
+	lines, tried := strings.SplitAfter(mod, "\n"), 0
+	for i, line := range lines {
+		if indent, step, _ := strings.Cut(line, "- "); len(indent) >= 6 && step != "" && !strings.HasPrefix(step, "button") {
+			// Something that shows nothing takes its place, so that the mod stays valid.
+			harmless := map[bool]string{false: "set: {unseen: 1}", true: `{when: state.count < 0, text: x}`}[strings.HasPrefix(step, "text")]
+			broken := strings.Join(slices.Concat(lines[:i], []string{indent + "- " + harmless + "\n"}, lines[i+1:]), "")
+			if load(t, broken); failureOf(dir, broken, test) == nil {
+				t.Errorf("it passes without %s", step)
+			}
+			tried++
+		}
+	}
+	if tried < 30 || t.Failed() {
+		t.Errorf("after %d steps:\n%s", tried, test)
 	}
 }
 
@@ -94,7 +249,7 @@ hooks:
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		t.Errorf("it has made %v", entries)
 	}
-	if effects := s.Turns[1].Effects; len(effects) != 5 {
+	if effects := s.Turns[1].Effects; len(effects) != 4 {
 		t.Errorf("it shows %+v", effects)
 	}
 }
@@ -120,17 +275,10 @@ hooks:
 		{Kind: "stop"}, {Kind: "context", Amount: 91}, {Kind: "time", Amount: 10}, {Kind: "time", Amount: 300},
 	})
 	root := t.TempDir()
-	runner := script.Runner{Side: script.Sim, Start: func(_ context.Context, stage session.Stage, _ string) (session.Client, error) {
-		return sim.Start(stage)
-	}}
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.OneOf(rapid.Just("changing"), rapid.SampledFrom(slices.Sorted(maps.Keys(mods)))).Draw(t, "mod")
-		test := play(t, mods[name], rapid.SliceOfN(moves, 1, 4).Draw(t, "moves")...).Test("")
-		dir := filepath.Join(root, name)
-		_ = os.MkdirAll(dir, 0o777)
-		_ = os.WriteFile(filepath.Join(dir, "mod.yaml"), []byte(mods[name]), 0o666)
-		_ = os.WriteFile(filepath.Join(dir, "saved.txtar"), []byte(test), 0o666)
-		if failure := runner.Run(context.Background(), filepath.Join(dir, "saved.txtar")).Failure; failure != nil {
+		test := saved(t, mods[name], rapid.SliceOfN(moves, 1, 4).Draw(t, "moves")...)
+		if failure := failureOf(filepath.Join(root, name), mods[name], test); failure != nil {
 			t.Fatalf("%+v\n%s", failure, test)
 		}
 	})

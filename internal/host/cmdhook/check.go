@@ -91,7 +91,7 @@ func subject(use string) string {
 		return "a hook on " + event
 	}
 	return cmp.Or(map[string]string{
-		"every": "a timer", "commands": "a command", "tools": "a mod's tool", "views": "a view", "lasting spawn": "a program that lasts",
+		"every": "a timer", "commands": "a command", "tools": "a mod's tool", "views": "a view", "skills": "a skill", "lasting spawn": "a program that lasts",
 		"spawn.cache": "cache", "background": "a background step",
 	}[use], strings.Replace(strings.TrimPrefix(use, "may be "), "rewrite.", "rewriting ", 1))
 }

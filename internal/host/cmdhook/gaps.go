@@ -66,7 +66,7 @@ func Features(actions []*lang.Action) []Feature {
 		{Title: "`prompt.mention`; denying it refuses the whole prompt"},
 		{Title: "other events", uses: missingEvents(), always: never, isVital: true, isWhole: true},
 		{Title: "`on: any`", uses: []string{"on: any"}, always: "sees only the events that a command hook gets"},
-		{Title: "`every`, `commands`, `tools`, `views`", uses: []string{"every", "commands", "tools", "views"}, always: never, isWhole: true},
+		{Title: "`every`, `commands`, `tools`, `views`, skills", uses: []string{"every", "commands", "tools", "views", "skills"}, always: never, isWhole: true},
 		{Title: "`deny`, `toast`, `print`, `notify`, `tell`, `record`, `fetch`, `write`, a `spawn` that waits, `after`, `state`, `saved`, `once`, `cooldown`"},
 		{Title: "`ask`", uses: []string{"ask"}, gap: agent.AskGap},
 		{Title: "`mode`, `use`, and the log of decisions"},

@@ -24,6 +24,7 @@ type Listing struct {
 	Engines    map[string]string   `json:"engines,omitempty"`
 	Network    map[string][]string `json:"network,omitempty"`
 	Types      string              `json:"types,omitempty"`
+	Skills     []string            `json:"skills,omitempty"`
 	UserConfig map[string]option   `json:"userConfig,omitempty"`
 }
 

@@ -77,6 +77,9 @@ func Files(pack *modfile.Pack, about Listing) ([]outdir.File, error) {
 		if err != nil {
 			return nil, err
 		}
+		for _, folder := range mod.SkillFolders() {
+			about.Skills = append(about.Skills, "./"+path.Join(shippedDir(pack, mod), folder))
+		}
 		for _, file := range shipped {
 			file.Path = path.Join(shippedDir(pack, mod), file.Path)
 			files = append(files, file)

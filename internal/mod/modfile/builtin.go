@@ -2,7 +2,6 @@ package modfile
 
 import (
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -25,16 +24,18 @@ func BuiltIn(name string) *Mod {
 		return nil
 	}
 	data, _ := manifests.Files.ReadFile(name + "/mod.yaml") // Likewise.
-	m := FromText(filepath.Join(name, "mod.yaml"), data)
-	m.Origin.BuiltIn = name
-	return m
+	return Loader{}.from(Origin{BuiltIn: name}, filepath.Join(name, "mod.yaml"), data)
 }
 
-func builtInTests(name string) (files []outdir.File) {
-	paths, _ := fs.Glob(manifests.Files, name+"/*.txtar") // A name has no wildcard.
-	for _, test := range paths {
-		data, _ := manifests.Files.ReadFile(test) // It is embedded.
-		files = append(files, outdir.File{Path: path.Base(test), Data: data})
-	}
-	return files
+// builtInFiles reads the wanted files of one of them, other than its manifest.
+func (m *Mod) builtInFiles(isWanted func(name string) bool) (files []outdir.File, err error) {
+	err = fs.WalkDir(m.folder(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || name == m.Base() || !isWanted(filepath.Join(m.Origin.BuiltIn, name)) {
+			return err
+		}
+		data, err := fs.ReadFile(m.folder(), name)
+		files = append(files, outdir.File{Path: name, Data: data})
+		return err
+	})
+	return files, err
 }

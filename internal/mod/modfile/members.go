@@ -77,6 +77,7 @@ func (m *Mod) flatten(o protocol.Overrides, settings map[string]lang.Setting) (m
 			return nil, err
 		}
 	}
+	own.Manifest = m.withSkills(own.Manifest)
 	for i, include := range own.Manifest.Includes {
 		inner, err := m.used[i].flatten(include.Overrides, m.handOn(include, settings))
 		if err != nil {

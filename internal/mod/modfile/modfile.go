@@ -92,10 +92,13 @@ func (l Loader) Load(path string) (*Mod, error) {
 // FromText checks what would be the content of a file.
 func FromText(path string, data []byte) *Mod { return Loader{}.fromText(path, data) }
 
-func (l Loader) fromText(path string, data []byte) *Mod {
-	m := &Mod{Path: path, Loaded: interp.Load(data, DefaultName(path), actions.All())}
+func (l Loader) fromText(path string, data []byte) *Mod { return l.from(Origin{}, path, data) }
+
+func (l Loader) from(origin Origin, path string, data []byte) *Mod {
+	m := &Mod{Path: path, Origin: origin, Loaded: interp.Load(data, DefaultName(path), actions.All())}
 	if m.Manifest != nil {
 		m.checkAssets()
+		m.checkSkills()
 		l.resolve(m)
 	}
 	return m

@@ -18,7 +18,7 @@ import (
 
 const maxShippedBytes = 50 << 20
 
-// Shipped returns the files that go into a valid mod's plugin. The rest of its
+// Shipped returns the files that go into a valid mod's plugin. Apart from its skills, the rest of its
 // folder goes only when the mod reads mod.dir, the one way to reach it.
 func (m *Mod) Shipped() ([]outdir.File, error) {
 	files, err := m.ownFiles()
@@ -41,13 +41,16 @@ func (m *Mod) ownFiles() ([]outdir.File, error) {
 			return nil, err
 		}
 	}
-	if !m.Manifest.ReadsField("mod", "dir") {
+	shipsAll := m.Manifest.ReadsField("mod", "dir")
+	if !shipsAll && m.Skills() == nil {
 		return files, nil
 	}
 	if !m.HasFolder() {
 		return nil, fmt.Errorf("%s uses mod.dir, but a mod in one file ships no others; move it into a folder of its own, as mod.yaml", m.Path)
 	}
-	others, err := m.folderFiles(func(name string) bool { return !IsTest(name) })
+	others, err := m.folderFiles(func(name string) bool {
+		return !IsTest(name) && (shipsAll || strings.HasPrefix(name, filepath.Join(filepath.Dir(m.Path), SkillsDir)+string(filepath.Separator)))
+	})
 	return append(files, others...), err
 }
 
@@ -67,6 +70,9 @@ func (m *Mod) checkAssets() {
 
 // folderFiles reads the wanted files of the mod's folder, other than its manifest.
 func (m *Mod) folderFiles(isWanted func(name string) bool) (files []outdir.File, _ error) {
+	if m.Origin.BuiltIn != "" {
+		return m.builtInFiles(isWanted)
+	}
 	dir := filepath.Dir(m.Path)
 	// A root refuses links that lead out of the folder.
 	root, err := os.OpenRoot(dir)
@@ -98,8 +104,6 @@ func (m *Mod) folderFiles(isWanted func(name string) bool) (files []outdir.File,
 // Companions returns what a copy of a valid mod needs beside its manifest: its tests and its other files.
 func (m *Mod) Companions() (files []outdir.File, err error) {
 	switch {
-	case m.Origin.BuiltIn != "":
-		return builtInTests(m.Origin.BuiltIn), nil
 	case m.HasFolder():
 		files, err = m.folderFiles(func(string) bool { return true })
 	default:

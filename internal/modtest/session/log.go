@@ -62,7 +62,8 @@ type Happening struct {
 	Event string
 	// Launch is set for Started, and for the Note on a program that is not installed.
 	Launch Launch
-	// Details are the method, body and headers of what is Fetched, or on the simulator a mod's reason for Asked.
+	// Details are the method, body and headers of what is Fetched. The simulator adds a mod's reason for Asked,
+	// the question and options of a Question, and the tool of a Note on one that is not there.
 	Details map[string]string
 	// Checked is set once a test has expected it.
 	Checked bool

@@ -23,9 +23,10 @@ type Screen struct {
 	mu      sync.Mutex
 	columns int
 	// panes has the open ones, the one in front last, and known those that the person has asked for.
-	panes []pane
-	known map[string]bool
-	draft string
+	panes  []pane
+	known  map[string]bool
+	titles map[string]string
+	draft  string
 	// latest has what a view would get as e, by the name of its site.
 	latest map[string]fields
 	calls  []fields
@@ -162,4 +163,21 @@ func (s *Screen) Props(site string, state State) string {
 	default:
 		return plainjson.Compact(props)
 	}
+}
+
+// SetTitle keeps that of a pane.
+func (s *Screen) SetTitle(id, title string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.titles == nil {
+		s.titles = map[string]string{}
+	}
+	s.titles[id] = title
+}
+
+// Title gives the one that a pane was last opened with.
+func (s *Screen) Title(id string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.titles[id]
 }

@@ -52,7 +52,9 @@ func (c *Client) choose(op protocol.Choose, r *host.Request) (any, error) {
 		return nil, errors.New("nobody is there")
 	}
 	q := new(question)
-	c.see(session.Question, session.DescribeChoice(op.Question, op.Options))
+	c.stage.Log.Add(session.Happening{
+		Kind: session.Question, Text: session.DescribeChoice(op.Question, op.Options), Details: map[string]string{"question": op.Question, "options": strings.Join(op.Options, "\n")},
+	})
 	c.questions = append(c.questions, q)
 	c.until(func() bool { return q.isClosed || r.IsAbandoned() })
 	if c.questions = slices.DeleteFunc(c.questions, func(other *question) bool { return other == q }); q.answer == nil {
@@ -70,7 +72,8 @@ func (c *Client) Answer(text *string) error {
 func (c *Client) callForMod(op protocol.CallTool) protocol.Called {
 	_, isBuiltIn := lang.FindTool(op.Tool)
 	if _, isMadeUp := c.stage.World.Tools()[op.Tool]; !isBuiltIn && !isMadeUp && c.stage.OwnTool(op.Tool) != op.Tool {
-		c.see(session.Note, fmt.Sprintf("(There is no such tool. To make it up, write: tool %s answers)", op.Tool))
+		advice := fmt.Sprintf("(There is no such tool. To make it up, write: tool %s answers)", op.Tool)
+		c.stage.Log.Add(session.Happening{Kind: session.Note, Text: advice, Details: map[string]string{"tool": op.Tool}})
 		return protocol.Called{Deny: new(fmt.Sprintf("Claude has no tool named %q", op.Tool))}
 	}
 	if path, ok := op.Input["file_path"].(string); ok && !filepath.IsAbs(path) {

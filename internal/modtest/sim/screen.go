@@ -20,6 +20,7 @@ func (c *Client) screenHandlers() host.Handlers {
 	return host.Handlers{
 		host.Defer(func(op protocol.Open, r *host.Request) {
 			hidden := screen.Open(op.ID, op.Focus || c.causes[r.Event] == lang.PromptSubmit.Name)
+			screen.SetTitle(op.ID, op.Title)
 			c.notify(lang.PaneOpened.Name, fields{"id": op.ID})
 			r.Answer(hidden, nil)
 		}),

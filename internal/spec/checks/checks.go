@@ -36,7 +36,7 @@ var (
 	MisplacedAction    = declare("misplaced-action", "The action stands where Claude Code would ignore it.")
 	MisplacedKey       = declare("misplaced-key", "The key cannot mean anything where it stands.")
 	MisplacedNot       = declare("misplaced-not", "not binds more tightly than a comparison.")
-	MissingFile        = declare("missing-file", "A picture or a sound is not among the files that go along with the mod.")
+	MissingFile        = declare("missing-file", "A picture, a sound or a skill is not among the files that go along with the mod.")
 	MissingKey         = declare("missing-key", "An action lacks a key that it needs.")
 	MissingValue       = declare("missing-value", "A key has no value.")
 	NameTaken          = declare("name-taken", "A name is in use already.")

@@ -131,7 +131,7 @@ func events() object {
 			choices = append(choices, object{"const": name, "description": ev.Doc})
 		}
 	}
-	return anyOf(append(choices, object{"const": "any", "description": lang.AnyDoc})...)
+	return anyOf(append(choices, object{"const": "any", "description": spec.AnyDoc()})...)
 }
 
 func option() object {

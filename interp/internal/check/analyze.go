@@ -4,30 +4,46 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// NamesIn returns the names at the start of a hook's do, or of its after.
-func (h *Hook) NamesIn(after bool) exprs.Names { return h.place(after).scope.Names }
+// A Spot is where a hook, command, tool, view, step or part starts. With IsAfter, it is a hook's after.
+type Spot struct {
+	Pos     lang.Pos
+	IsAfter bool
+}
 
-// ActionsIn lists the actions that have an effect in a hook's do, or in its after.
-func (r *Result) ActionsIn(h *Hook, after bool) []*lang.Action {
-	at := h.place(after)
+// mark keeps the place of a node for an editor.
+func (c *checker) mark(n *yamltree.Node, isAfter bool, at place) {
+	if c.spots == nil {
+		c.spots = map[Spot]place{}
+	}
+	c.spots[Spot{n.Pos, isAfter}] = at.snapshot()
+}
+
+// NamesAt returns the names in scope, and the tools that the hook is limited to. Where nothing was checked, there are none.
+func (r *Result) NamesAt(spot Spot) (names exprs.Names, tools []string) {
+	if at, ok := r.checker.spots[spot]; ok {
+		return at.scope.Names, at.hook.Tools.Names
+	}
+	return nil, nil
+}
+
+// ActionsAt lists the actions that have an effect. Where nothing was checked, that is all of them.
+func (r *Result) ActionsAt(spot Spot) []*lang.Action {
+	at, ok := r.checker.spots[spot]
 	return slices.DeleteFunc(slices.Clone(r.checker.actions), func(action *lang.Action) bool {
-		site := at.site(new(lang.Diagnostics), h.Pos)
+		if !ok {
+			return false
+		}
+		site := at.site(new(lang.Diagnostics), spot.Pos)
 		if action.Check != nil {
 			action.Check(site)
 		}
-		return action.Decides != "" && h.Watches || slices.ContainsFunc(*site.Diagnostics, func(d *lang.Diagnostic) bool {
+		return action.Decides != "" && at.hook.Watches || slices.ContainsFunc(*site.Diagnostics, func(d *lang.Diagnostic) bool {
 			return d.Check == checks.MisplacedAction && d.Severity == lang.Error
 		})
 	})
-}
-
-func (h *Hook) place(after bool) place {
-	if after {
-		return h.after
-	}
-	return h.do
 }

@@ -47,6 +47,7 @@ type checker struct {
 	inViews    bool
 	// corrected has the keys that are read as another one, each with its own text.
 	corrected map[*yamltree.Node]string
+	spots     map[Spot]place
 }
 
 // Check adds what is wrong with a manifest to problems. root is the tree of the mod's Source.

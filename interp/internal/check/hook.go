@@ -139,11 +139,11 @@ func (c *checker) phases(h *Hook, at place, result lang.Type) {
 	if do == nil && after == nil && !hasUnknownKey(h.Node, spec.Hook) {
 		c.Problems.Errorf(h.Pos, checks.NoSteps, "this hook does nothing").Hintf("Add \"do:\" with its steps, lined up with the hook's other keys.")
 	}
-	h.do = at.snapshot()
+	c.mark(h.Node, false, at)
 	h.Do = c.steps(do, "do", at)
 	at.scope.DeclareAll(exprs.Names{"result": result, "trace": lang.Trace.Type})
 	at.after = true
-	h.after = at.snapshot()
+	c.mark(h.Node, true, at)
 	h.After = c.steps(after, "after", at)
 	c.refuseUnanswered(h, at)
 }

@@ -29,6 +29,7 @@ func (c *checker) offer(key string, pair yamltree.Pair, section spec.Section, ev
 	}
 	at.scope.Declare("e", e)
 	at.conditional = true
+	c.mark(n, false, at)
 	h.Do = c.steps(n.Get("do"), "do", at)
 	return h
 }

@@ -50,6 +50,7 @@ func (c *checker) misplacedInPart(key string) string {
 func (c *checker) part(n *yamltree.Node, at place) *plan.Part {
 	loop, endLoop := c.loop(n, at.scope)
 	defer endLoop()
+	c.mark(n, false, at)
 	part := &plan.Part{Pos: n.Pos, Loop: loop, Conditions: c.conditions(n, at.scope)}
 	if kind := c.partKind(n); kind != nil {
 		part.Kind = kind.Name
@@ -133,6 +134,7 @@ func (c *checker) cells(n *yamltree.Node, at place) (cells []*plan.Part) {
 	for _, item := range n.Each() {
 		if c.group(item, spec.Cell, nowhere) {
 			loop, endLoop := c.loop(item, at.scope)
+			c.mark(item, false, at)
 			cell := &plan.Part{Kind: spec.CellKind, Pos: item.Pos, Loop: loop, Conditions: c.conditions(item, at.scope)}
 			c.partKeys(cell, item, spec.Cell.Keys, at)
 			cells = append(cells, cell)

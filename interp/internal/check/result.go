@@ -52,7 +52,6 @@ type Hook struct {
 
 	actions   []*lang.Action
 	questions []question
-	do, after place
 }
 
 // Decides reports whether one of its steps can give a decision.

@@ -89,6 +89,7 @@ func (c *checker) round(n *yamltree.Node, at place) *plan.Step {
 	loop, endLoop := c.loop(n, at.scope)
 	defer endLoop()
 	at.conditional = at.conditional || loop != nil
+	c.mark(n, false, at)
 	s := &plan.Step{
 		Pos:        n.Pos,
 		Loop:       loop,

@@ -54,6 +54,7 @@ func (c *checker) view(name, n *yamltree.Node) {
 		at.scope.Declare("e", c.kept.afterRewrites(siteType(site)))
 		c.can("see and redraw", siteSubjects[site.Name])
 	}
+	c.mark(n, false, at)
 	v.Conditions = c.conditions(n, at.scope)
 	v.Show = c.parts(n.Get("show"), "show", at)
 	c.viewKeys(v, n, outside)

@@ -1,0 +1,79 @@
+package docs_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// brief is the reference for mod-maker's skill, which Claude reads whole.
+func brief(*testing.T) string {
+	var w writer
+	w.printf("\n## Mods that come with modctl\n\n")
+	for _, name := range modfile.BuiltInNames() {
+		m := modfile.BuiltIn(name).Manifest
+		w.item(name, strings.TrimSpace(m.Description+" "+m.Limits))
+		for _, option := range m.Options {
+			w.printf("  - option `%s` (%s): %s\n", option.Name, option.Type, markdown.Replace(option.Description))
+		}
+	}
+	for _, section := range []spec.Section{spec.Mod, spec.Use, spec.Option, spec.Hook, spec.Step, spec.Command, spec.View, spec.Part} {
+		w.printf("\n## The keys of %s\n\n", section.What)
+		for _, key := range section.Keys {
+			w.item(key.Name, strings.TrimSpace(key.Doc+" "+listed("Values:", key.Choices)+listed("Keys:", keysOf(key))))
+		}
+	}
+	w.printf("\n## Events\n\n")
+	for _, event := range lang.Events() {
+		doc := event.Doc
+		if !strings.HasPrefix(event.Title(), "classic.") {
+			doc += " " + listed("e has", fieldPaths("", event.Fields)) + " " + listed("In after, result has", fieldPaths("", event.Result))
+		}
+		w.item(event.Title(), strings.TrimSpace(doc))
+	}
+	w.printf("\nOn a tool's events, e also has its arguments, such as `command`, `file_path` and `url`. %s\n\n## Actions\n\n", listed("`session` has", fieldPaths("", lang.Session.Type.Fields)))
+	for _, action := range actions.All() {
+		var keys []string
+		for _, key := range action.Keys {
+			keys = append(keys, key.Name)
+		}
+		doc := action.Doc
+		if len(keys) > 1 {
+			doc += " " + listed("Its value stands for the first of its keys:", keys)
+		}
+		if action.Result != nil {
+			doc += " " + listed("With as, its result has", action.Result.FieldNames())
+		}
+		w.item(action.Name, doc)
+	}
+	return w.String()
+}
+
+func keysOf(key spec.Key) []string {
+	if key.Form != lang.KeysForm {
+		return nil
+	}
+	return key.Of.Names()
+}
+
+func listed(start string, names []string) string {
+	if names == nil {
+		return ""
+	}
+	return start + " " + strings.Join(names, ", ") + "."
+}
+
+func fieldPaths(prefix string, fields []lang.Field) (paths []string) {
+	for _, f := range fields {
+		if inner := fieldPaths(prefix+f.Name+".", f.Type.Fields); inner != nil {
+			paths = append(paths, inner...)
+		} else {
+			paths = append(paths, prefix+f.Name)
+		}
+	}
+	return paths
+}

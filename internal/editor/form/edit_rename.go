@@ -1,0 +1,111 @@
+package form
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/yamltree"
+)
+
+var (
+	filledIn = lazy.Regexp(`(?s)\$\{\{.*?\}\}`)
+	// token is a text in quotes, or a name with the fields behind it.
+	token      = lazy.Regexp(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|` + "`[^`]*`" + `|[\w.]+`)
+	identifier = lazy.Regexp(spec.IdentifierPattern)
+)
+
+// rename changes a name that the author has given, and its uses too.
+func (e editing) rename(path yamltree.Path, name string) error {
+	old, _ := path[len(path)-1].(string)
+	if name = strings.TrimSpace(name); name == "" || name != old && e.at(path.Parent().With(name)) != nil {
+		return errors.New("each needs a name of its own")
+	}
+	var err error
+	switch section := path[0]; {
+	case len(path) != 2:
+	case section == "state" || section == "saved" || section == "options" || section == "let":
+		prefix := map[any]string{"state": "state.", "saved": "saved.", "options": "options."}[section]
+		from, _, _ := strings.Cut(old, "(")
+		to, _, _ := strings.Cut(name, "(")
+		if !identifier().MatchString(to) {
+			return errors.New("a name has only letters, digits and _, and starts with a letter")
+		}
+		err = e.renameValue(nil, prefix+from, prefix+to)
+	case section == "views":
+		err = errors.Join(e.renameReferences("views", old, name), e.rewriteExpressions(nil, func(text string) string {
+			return regexp.MustCompile(`\bisOpen\(\s*(["'])`+regexp.QuoteMeta(old)+`["']`).ReplaceAllStringFunc(text, func(call string) string {
+				return call[:len(call)-len(old)-1] + name + call[len(call)-1:]
+			})
+		}))
+	case section == "steps":
+		err = e.renameReferences("steps", old, name)
+	}
+	return errors.Join(err, e.Rename(e.actual(path), name))
+}
+
+// followResult renames the uses of a step's result, within its rule, when the step gets another name for it.
+func (e editing) followResult(path yamltree.Path, name string) error {
+	if f := e.fields[idOf(path)]; f.Key == "as" && f.Value != "" && identifier().MatchString(name) {
+		return e.renameValue(path[:2], f.Value, name)
+	}
+	return nil
+}
+
+// within lists the fields beneath a path, the innermost first.
+func (e editing) within(path yamltree.Path) (fields []Field) {
+	for _, id := range slices.Backward(slices.Sorted(maps.Keys(e.fields))) {
+		if f := e.fields[id]; len(f.Path) > len(path) && slices.Equal(f.Path[:len(path)], path) {
+			fields = append(fields, f)
+		}
+	}
+	slices.SortStableFunc(fields, func(a, b Field) int { return len(b.Path) - len(a.Path) })
+	return fields
+}
+
+func (e editing) renameReferences(section, old, name string) error {
+	var errs []error
+	for _, f := range e.within(nil) {
+		if f.refers == section && f.Value == old {
+			errs = append(errs, e.set(f.Path, name))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (e editing) renameValue(under yamltree.Path, old, name string) error {
+	return e.rewriteExpressions(under, func(text string) string {
+		return token().ReplaceAllStringFunc(text, func(word string) string {
+			if rest, ok := strings.CutPrefix(word, old); ok && (rest == "" || rest[0] == '.') {
+				return name + rest
+			}
+			return word
+		})
+	})
+}
+
+// rewriteExpressions changes all the expressions beneath a path, and the places that steps assign to.
+func (e editing) rewriteExpressions(under yamltree.Path, change func(string) string) error {
+	var errs []error
+	for _, f := range e.within(under) {
+		text := filledIn().ReplaceAllStringFunc(f.Value, change)
+		if f.isPlace || f.Widget == ExpressionWidget && !filledIn().MatchString(f.Value) {
+			text = change(f.Value)
+		}
+		if text != f.Value && (f.Widget == LinesWidget || f.Widget == PicksWidget) {
+			errs = append(errs, e.setLines(f.Path, text))
+		} else if text != f.Value {
+			errs = append(errs, e.set(f.Path, text))
+		}
+		for _, part := range f.Parts {
+			if f.isPlace && change(part.Label) != part.Label {
+				errs = append(errs, e.Rename(e.actual(part.Path), change(part.Label)))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,199 @@
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+// section makes the fields of a group of keys. Those that the section does not have come last.
+func (l *layout) section(path yamltree.Path, n *yamltree.Node, s spec.Section, in scope) []Field {
+	return append(l.keys(path, n, s.Keys, in), l.strays(path, n, s.Names())...)
+}
+
+func (l *layout) keys(path yamltree.Path, group *yamltree.Node, keys []spec.Key, in scope) (fields []Field) {
+	all := spec.Section{Keys: keys}
+	for i, key := range keys {
+		at, n := path.With(key.Name), group.At(key.Name)
+		if group != nil && group.Kind != yamltree.Map && key.Name == l.shorts[idOf(path)] {
+			n = group
+		}
+		switch f := newField(at, n, key, all.Names()[i+1:]); {
+		case key.Name == "unless":
+		case key.Form == lang.ConditionsForm:
+			fields = append(fields, l.conditions(f, group, all.Has("unless")))
+		case key.Form == lang.SchemaForm:
+			fields = append(fields, l.section(at, n, schema, in)...)
+		case key.Form == lang.KeysForm:
+			if short := key.Of.Short(); short != nil {
+				l.shorts[idOf(at)] = short.Name
+			}
+			fields = append(fields, l.section(at, n, *key.Of, in)...)
+		default:
+			fields = append(fields, l.field(f, n, key, in))
+		}
+	}
+	return fields
+}
+
+func (l *layout) strays(path yamltree.Path, group *yamltree.Node, known []string) (fields []Field) {
+	for _, name := range namesOf(group) {
+		if !slices.Contains(known, name) {
+			fields = append(fields, l.value(Field{Place: placeOf(path.With(name), group.At(name)), Label: name}, group.At(name), yamltree.Scalar))
+		}
+	}
+	return fields
+}
+
+func newField(path yamltree.Path, n *yamltree.Node, key spec.Key, follow []string) Field {
+	f := Field{
+		Place: placeOf(path, n), Key: key.Name, Label: labelOf(key), Help: inFormWords(key.Doc), Example: key.Example,
+		IsExtra: !key.Required && !slices.Contains(prominentKeys, key.Name), stays: key.Required, follow: follow,
+	}
+	if key.Set != nil || key.Name == "title" {
+		f.Takes = "*"
+	}
+	return f
+}
+
+// field gives one its widget, and fills it in.
+func (l *layout) field(f Field, n *yamltree.Node, key spec.Key, in scope) Field {
+	switch isSwitch := key.Form == lang.SwitchForm || key.Example == "true" || key.Example == "false"; {
+	case n != nil && n.Shared:
+		return byHand(f)
+	case key.Form == lang.StepsForm:
+		return l.steps(f, n, in)
+	case key.Form == lang.HooksForm, key.Form == lang.ModsForm, key.Form == lang.PartsForm:
+		return l.list(f, n, key, in)
+	case key.Form == lang.NamedForm, key.Form == lang.NamedPartsForm:
+		return l.named(f, n, key, in)
+	case key.Form == lang.ValueForm:
+		return l.value(f, n, shapeOf(key.Example))
+	case key.Form == lang.VariablesForm, key.Form == lang.HeadersForm, key.Form == lang.AssignmentsForm:
+		return l.pairs(f, n, nil)
+	case key.Choices != nil:
+		f.Widget, f.Choices = ChoiceWidget, wordChoices(key)
+	case isSwitch:
+		f.Widget, f.Choices = ChoiceWidget, []Choice{{Label: "(not set)"}, {Value: "true", Label: "Yes"}, {Value: "false", Label: "No"}}
+	case key.Name == "tool" && key.Form == lang.WordsForm:
+		f.Widget, f.Choices = PicksWidget, toolChoices(namesOf(l.root.At("tools")))
+	case slices.Contains([]lang.Form{lang.TextsForm, lang.WordsForm, lang.ListForm, lang.PlacesForm}, key.Form), key.Form == lang.CommandForm && n.Is(yamltree.List):
+		f.Widget, f.isList = LinesWidget, key.Form == lang.ListForm
+	case key.Form == lang.LoopForm:
+		f.Widget, f.Takes = ExpressionWidget, "*"
+	case key.Form == lang.DurationForm:
+		f.Widget, f.Example, f.Takes = TextWidget, "2 minutes", ""
+	case key.Name == "color", key.Name == "background":
+		f.Widget, f.Choices = TextWidget, plainChoices(spec.PlainColors)
+	default:
+		f.Widget = TextWidget
+	}
+	return l.filled(f, n)
+}
+
+func byHand(f Field) Field {
+	f.Widget = ByHand
+	return f
+}
+
+func isLine(n *yamltree.Node) bool {
+	return n.Kind <= yamltree.Scalar && !n.Shared && !strings.Contains(n.Text, "\n")
+}
+
+// filled puts in the text of a simple widget. What that cannot hold is shown as any value is.
+func (l *layout) filled(f Field, n *yamltree.Node) Field {
+	switch isLines := f.Widget == LinesWidget || f.Widget == PicksWidget; {
+	case n == nil || n.Kind == yamltree.Empty:
+	case isLines && !slices.ContainsFunc(n.Each(), func(item *yamltree.Node) bool { return !isLine(item) }):
+		var lines []string
+		for _, item := range n.Each() {
+			lines = append(lines, item.Text)
+		}
+		f.Value = strings.Join(lines, "\n")
+	case isLines || n.Kind != yamltree.Scalar:
+		f.Choices = nil
+		return l.value(f, n, yamltree.Scalar)
+	case f.Widget == ChoiceWidget && !slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == n.Text }):
+		f.Widget, f.Value, f.Choices = TextWidget, n.Text, f.Choices[1:]
+	default:
+		f.Value = n.Text
+	}
+	return l.keep(f)
+}
+
+func shapeOf(example string) yamltree.Kind {
+	return cmp.Or(map[string]yamltree.Kind{"[": yamltree.List, "{": yamltree.Map}[example[:min(len(example), 1)]], yamltree.Scalar)
+}
+
+// value shows any YAML. One that is not there yet gets the usual shape.
+func (l *layout) value(f Field, n *yamltree.Node, usual yamltree.Kind) Field {
+	shape := usual
+	if n != nil && n.Kind != yamltree.Empty {
+		shape = n.Kind
+	}
+	if f.IsFree = true; shapeOf(f.Example) != yamltree.Scalar {
+		f.Example = ""
+	}
+	switch {
+	case n != nil && n.Shared:
+		return byHand(f)
+	case shape == yamltree.Map:
+		return l.pairs(f, n, nil)
+	case shape != yamltree.List:
+		f.Widget = cmp.Or(map[Widget]Widget{ExpressionWidget: ExpressionWidget}[f.Widget], TextWidget)
+		return l.filled(f, n)
+	case !slices.ContainsFunc(itemsOf(n), func(item *yamltree.Node) bool { return !isLine(item) }):
+		f.Widget, f.isList = LinesWidget, true
+		return l.filled(f, n)
+	}
+	f.Widget, f.Add, f.isList = ItemsWidget, "Add an item", true
+	f.create = func(string) (string, *yamltree.Node) { return "", yamltree.ScalarOf("item") }
+	for i, item := range n.Items {
+		f.Parts = append(f.Parts, l.value(Field{Place: placeOf(f.Path.With(i), item), Label: "item", Takes: f.Takes, stays: true}, item, yamltree.Scalar))
+	}
+	return l.keep(f)
+}
+
+// pairs shows a group whose names are the author's, apart from some.
+func (l *layout) pairs(f Field, n *yamltree.Node, except []string) Field {
+	if except == nil && n != nil && n.Kind != yamltree.Map && n.Kind != yamltree.Empty {
+		return l.value(f, n, yamltree.Scalar)
+	}
+	first := f.Example
+	f.Widget, f.Add, f.Example = PairsWidget, cmp.Or(f.Add, "Add one"), ""
+	f.create = func(name string) (string, *yamltree.Node) {
+		value := map[string]string{"state": "0", "saved": "0", "let": "0"}[f.Key]
+		return cmp.Or(name, first, "name"), yamltree.ScalarOf(value)
+	}
+	for _, name := range namesOf(n) {
+		part := Field{Place: placeOf(f.Path.With(name), n.At(name)), Label: name, Takes: f.Takes, stays: true}
+		if f.Key == "let" {
+			part.Widget, part.Takes = ExpressionWidget, "*"
+		}
+		if !slices.Contains(except, name) {
+			f.Parts = append(f.Parts, l.value(part, n.At(name), yamltree.Scalar))
+		}
+	}
+	return l.keep(f)
+}
+
+// itemsOf takes a single value for a list of one, and nothing for an empty list.
+func itemsOf(n *yamltree.Node) []*yamltree.Node {
+	if n.Is(yamltree.Empty) {
+		return nil
+	}
+	return n.Each()
+}
+
+func namesOf(group *yamltree.Node) (names []string) {
+	if group != nil {
+		for _, pair := range group.Pairs {
+			names = append(names, pair.Key.Text)
+		}
+	}
+	return names
+}

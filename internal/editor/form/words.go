@@ -1,0 +1,120 @@
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/interp/lang"
+)
+
+const (
+	groupTitle = "Several steps together"
+	callTitle  = "Run named steps"
+)
+
+var (
+	// prominentKeys are shown without asking for more, as are those that must be given.
+	prominentKeys = []string{"name", "description", "type", "default", "in", "label", "options", "input", "properties", "as", "color"}
+
+	entryTitles = map[string]string{
+		"options": "Option", "commands": "Command", "tools": "Tool", "views": "View", "steps": "Steps", "keys": "Key", "properties": "Argument",
+	}
+	addLabels = map[string]string{
+		"options": "Add an option", "commands": "Add a slash command", "tools": "Add a tool for Claude", "views": "Add a view",
+		"state": "Remember for the session", "saved": "Remember for good", "let": "Name a value", "steps": "Name some steps",
+		"keys": "Add a key", "properties": "Add an argument", "columns": "Add a column",
+	}
+
+	// eventLabels are for the events whose description does not follow the word When.
+	eventLabels = map[*lang.Event]string{
+		lang.PromptSubmit: "You send a prompt", lang.PromptEdit: "You type in the prompt box", lang.SessionStart: "Claude Code starts",
+		lang.PromptAttachment: "Claude is about to be given a file or a reminder", lang.SessionMeasure: "The context or the cost has changed",
+	}
+
+	// valueLabels has the words for each value of a key that takes only some.
+	valueLabels = map[string]string{
+		"agent main": "The main one", "agent sub": "Those of subagents", "agent any": "All of them",
+		"once session": "Until Claude Code exits", "once turn": "In each turn", "once while-true": "Each time that its conditions come true",
+		"on_error deny": "Refuse", "on_error skip": "Skip the rule", "mode enforce": "Really do it", "mode warn": "Only warn",
+		"type switch": "Yes or no", "type boolean": "Yes or no", "type string": "Text", "type integer": "Whole number", "type array": "List", "type object": "Group",
+		"in pane": "In a pane", "in band": "Above the prompt", "in user-message": "At each of your prompts", "in assistant-message": "At each text of Claude's",
+		"in tool-call": "At each tool call", "in tool-group": "At a folded run of tool calls", "in turn-end": "At the end of each turn",
+		"in spinner": "At the spinner", "in footer": "Beneath the prompt", "in permission": "Above the permission dialog",
+	}
+
+	toolLabels = map[string]string{
+		lang.AnyShell: "Any shell command", lang.AnyEdit: "Any edit of a file", lang.AnyRead: "Any read or search of files", "mcp__*": "Any tool of an MCP server",
+		"Bash": "A Bash command", "Edit": "Changing part of a file", "Write": "Writing a whole file", "Read": "Reading a file",
+		"WebFetch": "Fetching a web page", "WebSearch": "Searching the web", "Agent": "Starting a subagent", "Skill": "Using a skill",
+	}
+)
+
+func capitalised(text string) string {
+	return strings.ToUpper(text[:min(len(text), 1)]) + text[min(len(text), 1):]
+}
+
+func labelOf(key spec.Key) string {
+	return cmp.Or(key.Label, capitalised(strings.ReplaceAll(key.Name, "_", " ")))
+}
+
+func titleOf(action *lang.Action) string { return cmp.Or(action.Title, capitalised(action.Name)) }
+
+func firstSentence(doc string) string {
+	sentence, _, _ := strings.Cut(doc, ". ")
+	return strings.TrimSuffix(sentence, ".")
+}
+
+// yamlWords are how the reference speaks of what a form shows otherwise.
+var yamlWords = strings.NewReplacer(
+	`"" clears it`, "Leave it empty to clear it", ", as a line or a list", "", "; a list gives one for each item", "", ", each under its name", "",
+	"A list or a group of keys", "A list or a group", ": with text: | it ends in a line break", "", `, or "#ff8800"`, ", or #ff8800",
+	"One place, or a list of them", "Which of them", "Its name under views", "Which of the mod's panes", ", which do: name runs", ", to run from several places",
+	"The id of the spawn", "The name that the step which runs it has given it", "A name, for kill", "A name", "hook", "rule",
+	". true ", ". Yes ", ". false ", ". No ",
+)
+
+// inFormWords rewords a sentence of the reference.
+func inFormWords(doc string) string {
+	if _, rest, ok := strings.Cut(doc, ": "); ok && strings.HasPrefix(doc, "Beside ") {
+		doc = rest
+	}
+	return capitalised(yamlWords.Replace(". " + doc)[2:])
+}
+
+func plainChoices(values []string) (choices []Choice) {
+	for _, value := range values {
+		choices = append(choices, Choice{Value: value, Label: value})
+	}
+	return choices
+}
+
+func wordChoices(key spec.Key) []Choice {
+	choices := []Choice{{Label: cmp.Or(map[string]string{"in": valueLabels["in pane"]}[key.Name], "(not set)")}}
+	for _, value := range key.Choices {
+		choices = append(choices, Choice{Value: value, Label: cmp.Or(valueLabels[key.Name+" "+value], capitalised(value))})
+	}
+	return choices
+}
+
+func siteChoices() (choices []Choice) {
+	for _, site := range spec.Sites {
+		choices = append(choices, Choice{site.Name, valueLabels["in "+site.Name], firstSentence(site.Doc)})
+	}
+	return choices
+}
+
+func toolChoices(own []string) (choices []Choice) {
+	for _, name := range slices.Concat([]string{lang.AnyShell, lang.AnyEdit, lang.AnyRead, "mcp__*"}, own, lang.ToolNames()) {
+		choices = append(choices, Choice{Value: name, Label: cmp.Or(toolLabels[name], name)})
+	}
+	return commonFirst(choices, lang.AnyShell, lang.AnyEdit, lang.AnyRead, "WebFetch", "WebSearch", "mcp__*", "Agent")
+}
+
+// commonFirst moves some choices to the front, in the order given.
+func commonFirst(choices []Choice, common ...string) []Choice {
+	rank := func(c Choice) int { return (slices.Index(common, c.Value) + len(common) + 1) % (len(common) + 1) }
+	slices.SortStableFunc(choices, func(a, b Choice) int { return rank(a) - rank(b) })
+	return choices
+}

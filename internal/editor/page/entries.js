@@ -1,0 +1,92 @@
+// The cards of rules, steps, parts and all that has a name.
+
+import { byHand, icon, movers, nameBox, remover, spot } from './controls.js'
+import { h } from './dom.js'
+import { replay } from './editing.js'
+import { adder, fieldRows, moreMenu } from './fields.js'
+import { problemList } from './problems.js'
+import { idOf, inTurn, state } from './state.js'
+
+/** @import { Scope } from './controls.js' */
+
+/** With more rules, commands and views than this, each starts folded. */
+const mostUnfolded = 3
+
+/** @type {(word: string, content: Child) => Tree} */
+const clause = (word, content) => h('div.clause', { role: 'group', 'aria-label': word }, h('h4', {}, word), h('div', {}, content))
+
+/** @type {(rule: Entry, scope: Scope) => Child} A rule reads: when this happens, only if that holds, then these steps. */
+function sentence({ fields = [], path, from }, scope) {
+  const within = (/** @type {string=} */ word) => fields.filter((field) => field.clause === word)
+  // A rule with no steps has that mistake at its first line, but it belongs where they are missing.
+  const lacking = scope.claims.take({ from, to: from }, 'no-steps')
+  const more = { id: `${idOf(path)}--if`, label: 'Add a condition', style: '.add' }
+  const rest = fieldRows(within(undefined), scope)
+  return [
+    clause('When', fieldRows(within('When'), scope)),
+    clause('Only if', [h('div', {}, fieldRows(within('Only if'), scope)), moreMenu(within('Only if'), scope, more)]),
+    clause('Then', [fieldRows(within('Then'), scope), problemList(lacking)]),
+    h('div.rest', {}, rest),
+  ]
+}
+
+/** @type {(entry: Entry, scope: Scope) => boolean} */
+function isUnfolded(entry, { claims }) {
+  const cards = state.form?.sections.flatMap(({ key, entries = [] }) => (key === 'options' ? [] : entries)) ?? []
+  const id = idOf(entry.path)
+  if (claims.has(entry) && !state.opened.has(id)) state.opened.set(id, true)
+  return state.opened.get(id) ?? (cards.length <= mostUnfolded || entry.path[0] === 'options')
+}
+
+/** @type {(entry: Entry, name: string, isOpen: boolean) => Tree} */
+function folder({ path }, name, isOpen) {
+  const toggle = () => {
+    state.opened.set(idOf(path), !isOpen)
+    if (!isOpen && path[0] === 'views') state.tab = 'preview'
+    inTurn(replay)
+  }
+  return icon(isOpen ? '▾' : '▸', `${isOpen ? 'Fold' : 'Unfold'} ${name}`, toggle, { 'aria-expanded': isOpen })
+}
+
+/** @type {(entry: Entry, count: number, outer: Scope) => Tree} */
+function entryCard(entry, count, outer) {
+  const { path, key, fields = [], summary } = entry
+  const scope = { ...outer, names: [...(entry.names ?? []), ...outer.names] }
+  const [isCard, isRule] = [path.length === 2, path.length === 2 && path[0] === 'hooks']
+  const title = isRule ? `Rule ${Number(path[1]) + 1}` : entry.title
+  const name = entry.name ? `${title} ${entry.name}` : title
+  const isOpen = !isCard || isUnfolded(entry, scope)
+  const body = isOpen && (entry.isByHand ? byHand(entry) : isRule ? sentence(entry, scope) : fieldRows(fields, scope))
+  const more = { id: `${idOf(path)}--more`, label: 'More', style: '.more', name: `More for ${name}` }
+  const heading = h(
+    'div.heading',
+    {},
+    isCard && folder(entry, name, isOpen),
+    h(isCard ? 'h3' : 'h5', { title: entry.help }, title),
+    entry.name && nameBox(path, `Name of the ${title.toLowerCase()}`),
+    key && key !== title.toLowerCase() && h('code.word', {}, key),
+    h('span.help.summary', {}, !isOpen && summary),
+    isOpen &&
+      moreMenu(
+        fields.filter((field) => !field.clause),
+        scope,
+        more,
+      ),
+    entry.name ? remover(name, path) : movers(name, path, count),
+  )
+  const props = { ...spot(entry), role: 'group', 'aria-label': name }
+  return h(isCard ? 'li.card' : 'li.step', props, heading, h('div', {}, body), problemList(scope.claims.take(entry)))
+}
+
+/** @type {(field: Field, scope: Scope) => Child} */
+export function entryList(field, scope) {
+  const { entries = [] } = field
+  return [
+    h(
+      'ol',
+      {},
+      entries.map((entry) => entryCard(entry, entries.length, scope)),
+    ),
+    adder(field),
+  ]
+}

@@ -1,0 +1,100 @@
+// The controls that hold one value, or a list of texts.
+
+import { byHand, icon, nameChoices, textBox } from './controls.js'
+import { byId, h, select } from './dom.js'
+import { arrange, fill } from './editing.js'
+import { menuButton } from './menu.js'
+import { idOf, state } from './state.js'
+
+/** @import { Scope } from './controls.js' */
+
+/** @type {(field: Field) => string} */
+export const controlId = ({ path, widget }) => `${idOf(path)}--${widget === 'expression' ? 'text' : widget}`
+
+/** @type {(field: Field, value: string) => void} */
+const setField = ({ path, widget }, value) =>
+  fill({ op: widget === 'lines' || widget === 'picks' ? 'setLines' : 'set', path, value })
+
+/** @type {(field: Field) => string[]} */
+const linesOf = ({ value }) => (value ? value.split('\n') : [])
+
+/** @type {(field: Field, scope: Scope) => Name[]} */
+const namesFor = ({ takes }, { names }) => names.filter(({ text }) => takes === '*' || (takes && text.startsWith(takes)))
+
+/** @type {(field: Field, text: string) => void} Puts text at the caret, as if it had been typed. */
+function insert(field, text) {
+  const control = /** @type {HTMLTextAreaElement} */ (byId(controlId(field)))
+  control.focus()
+  control.setRangeText(text, control.selectionStart, control.selectionEnd, 'end')
+  control.dispatchEvent(new Event('input'))
+}
+
+/** @type {(field: Field, kind: string, label: string, sign: string, choices: Choice[], onpick: (value: string) => void) => Child} */
+const helper = (field, kind, label, sign, choices, onpick) =>
+  choices.length > 0 &&
+  menuButton({ id: `${controlId(field)}--${kind}`, choices, onpick, hidesValues: kind === 'shape' }, sign, '.icon', {
+    'aria-label': `${label}: ${field.label}`,
+    title: label,
+  })
+
+const shapes = [
+  { value: 'text', label: 'Text or a number' },
+  { value: 'list', label: 'A list' },
+  { value: 'group', label: 'A group of named values' },
+]
+
+/** @type {(field: Field) => Child} */
+export const reshaper = (field) =>
+  field.isFree &&
+  helper(field, 'shape', 'Kind of value', '⋯', shapes, (value) => arrange({ op: 'reshape', path: field.path, value }))
+
+/** @type {(field: Field, scope: Scope, props: Props) => Child} */
+function textControl(field, scope, props) {
+  const { value = '', widget, example, choices = [] } = field
+  const [isList, isExpression, names] = [widget === 'lines', widget === 'expression', namesFor(field, scope)]
+  const placeholder = example ? `for example ${example.trim().replaceAll('\n', ' ')}` : isList ? 'one on each line' : undefined
+  const pick = (/** @type {string} */ picked) => {
+    state.isRewritten = true
+    setField(field, isList ? [...linesOf(field), picked].join('\n') : picked)
+  }
+  return [
+    textBox({ value, onchange: (next) => setField(field, next), names, isList, isExpression }, { placeholder, ...props }),
+    helper(field, 'pick', 'Pick', '▾', choices, pick),
+    helper(field, 'insert', 'Insert a value', '+', nameChoices(names), (name) =>
+      insert(field, isExpression ? name : `\${{ ${name} }}`),
+    ),
+    reshaper(field),
+  ]
+}
+
+/** @type {(field: Field) => Tree} */
+function picks(field) {
+  const { choices = [] } = field
+  const picked = linesOf(field)
+  const chips = picked.map((value) => {
+    const label = choices.find((choice) => choice.value === value)?.label ?? value
+    const remove = () => setField(field, picked.filter((other) => other !== value).join('\n'))
+    return h('span.pick', { title: value }, label, icon('✕', `Remove ${label}`, remove))
+  })
+  const onpick = (/** @type {string} */ value) => setField(field, [...new Set([...picked, value])].join('\n'))
+  return h('div.picks', {}, chips, menuButton({ id: controlId(field), choices, onpick, takesTyped: true }, 'Pick a tool', '.add'))
+}
+
+/** @type {(field: Field, scope: Scope, props: Props) => Child} */
+export function input(field, scope, props) {
+  const own = { id: controlId(field), ...props }
+  switch (field.widget) {
+    case 'choice':
+      return select(field.choices ?? [], {
+        ...own,
+        value: field.value ?? '',
+        onchange: ({ currentTarget }) => setField(field, currentTarget.value),
+      })
+    case 'picks':
+      return picks(field)
+    case 'byHand':
+      return byHand(field)
+    default:
+      return textControl(field, scope, own)
+  }
+}

@@ -1,0 +1,95 @@
+// A button that opens a list to pick from, with a search.
+
+import { button, h } from './dom.js'
+import { redraw, state } from './state.js'
+
+/**
+ * @typedef {object} Menu
+ * @property {string} id
+ * @property {Choice[]} choices
+ * @property {(value: string) => void} onpick
+ * @property {boolean} [takesTyped] lets what is typed be picked too
+ * @property {boolean} [hidesValues] is for choices that have no word in the YAML
+ */
+
+/** @type {(id: string) => void} */
+function show(id) {
+  state.focus = id ? '.popup input' : `#${state.menu.id}`
+  state.menu = { id, query: '' }
+  redraw()
+}
+
+/** @type {(menu: Menu) => Choice[]} Those with the words in their names come before those with them in their help. */
+function matches({ choices, takesTyped }) {
+  const query = state.menu.query.trim()
+  const words = query.toLowerCase().split(/\s+/)
+  const has = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word))
+  const named = choices.filter(({ label, value }) => has(`${label} ${value}`))
+  const described = choices.filter((choice) => !named.includes(choice) && has(`${choice.label} ${choice.help ?? ''}`))
+  const isNew = takesTyped && query && !choices.some(({ value }) => value === query)
+  return [...named, ...described, ...(isNew ? [{ value: query, label: `Use “${query}”` }] : [])]
+}
+
+/** @type {(menu: Menu) => Tree} */
+function popup(menu) {
+  const found = matches(menu)
+  const pick = (/** @type {string} */ value) => (show(''), menu.onpick(value))
+  /** @type {Handler} */
+  const onkeydown = (event) => {
+    const controls = [...event.currentTarget.querySelectorAll('input, button')]
+    const at = controls.indexOf(/** @type {Element} */ (event.target))
+    const next = controls[at + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? NaN)]
+    if (next instanceof HTMLElement) next.focus()
+    else if (event.key === 'Escape') show('')
+    else if (event.key === 'Enter' && at === 0)
+      matches(menu)
+        .slice(0, 1)
+        .forEach(({ value }) => pick(value))
+    else return
+    event.preventDefault()
+  }
+  const search = h('input', {
+    type: 'search',
+    'aria-label': 'Search',
+    placeholder: menu.takesTyped ? 'Search, or type a name' : 'Search',
+    autocomplete: 'off',
+    value: state.menu.query,
+    oninput: ({ currentTarget }) => ((state.menu.query = currentTarget.value), redraw()),
+  })
+  const items = found.map(({ value, label, help }) => {
+    const word = !menu.hidesValues && !label.includes(value) && h('code', {}, value)
+    return h(
+      'li',
+      {},
+      h(
+        'button.choice',
+        { type: 'button', onclick: () => pick(value) },
+        h('strong', {}, label),
+        word,
+        help && h('span', {}, help),
+      ),
+    )
+  })
+  return h('div.popup', { onkeydown }, search, h('ul', {}, items), found.length === 0 && h('p.help', {}, 'Nothing fits that.'))
+}
+
+/** @type {(menu: Menu, label: string, style: string, props?: Props) => Tree} */
+export function menuButton(menu, label, style, props = {}) {
+  const isOpen = state.menu.id === menu.id
+  const opener = button(label, () => show(isOpen ? '' : menu.id), style, { id: menu.id, 'aria-expanded': isOpen, ...props })
+  return h('div.menu' + (['.icon', '.more'].includes(style) ? '.at-end' : ''), {}, opener, isOpen && popup(menu))
+}
+
+/** @type {(menu: Menu, value: string, name: string) => Tree} It shows what is picked. */
+export function picker(menu, value, name) {
+  const label = menu.choices.find((choice) => choice.value === value)?.label ?? (value || 'Pick one')
+  return menuButton(menu, label, '.picker', { 'aria-label': `${name}\n${label}`, title: value })
+}
+
+for (const type of ['pointerdown', 'focusin']) {
+  document.addEventListener(type, ({ target }) => {
+    if (!state.menu.id || (target instanceof Element && target.closest('.menu')?.querySelector(`#${state.menu.id}`))) return
+    state.menu = { id: '', query: '' }
+    redraw()
+  })
+}

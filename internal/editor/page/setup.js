@@ -1,0 +1,63 @@
+// The world in which a mod is tried: its options, and what the programs and addresses that it turns to give.
+
+import { h, select } from './dom.js'
+import { replay } from './editing.js'
+import { inTurn, state } from './state.js'
+
+/** @type {(change: (value: string) => void) => Handler} */
+const setting =
+  (change) =>
+  ({ currentTarget }) => {
+    change(currentTarget.value)
+    inTurn(replay, 'setup')
+  }
+
+/** @type {Record<string, string>} */
+const wantNames = { program: 'The program', address: 'The address', tool: 'The tool', model: 'The model' }
+
+/** @type {(want: Want) => Tree} */
+function wantRow({ kind, name }) {
+  const answer = (state.setup.answers[`${kind} ${name}`] ??= { outcome: '', text: '' })
+  const what = `${wantNames[kind]} ${name}`.trim()
+  const absent = { program: 'is not installed', address: 'is down', tool: 'is not there' }[kind]
+  const outcomes = [
+    { value: '', label: 'answers' },
+    { value: 'fails', label: 'fails' },
+    ...(absent ? [{ value: 'missing', label: absent }] : []),
+  ]
+  const outcome = select(outcomes, {
+    'aria-label': what,
+    value: answer.outcome,
+    onchange: setting((value) => (answer.outcome = value)),
+  })
+  const text = h('input.code', {
+    'aria-label': `${what} says`,
+    placeholder: 'with no text',
+    hidden: answer.outcome === 'missing',
+    typed: answer.text,
+    oninput: setting((value) => (answer.text = value)),
+  })
+  return h('li.want', {}, h('span', {}, what), h('div.row', {}, outcome, text))
+}
+
+/** @type {(label: string, typed: string, placeholder: string, change: (value: string) => void) => Tree} */
+const line = (label, typed, placeholder, change) =>
+  h('label', {}, h('span', {}, label), h('input.code', { typed, placeholder, spellcheck: 'false', oninput: setting(change) }))
+
+/** @type {(session: Session) => Tree} */
+export function setupForm({ options, wants }) {
+  const { setup } = state
+  const lines = [
+    options.map(({ name, default: usual }) =>
+      line(`Option ${name}`, setup.options[name] ?? '', usual, (value) => (setup.options[name] = value)),
+    ),
+    line('Git branch', setup.branch, 'none', (value) => (setup.branch = value)),
+    line('Cost so far', setup.cost, 'in dollars', (value) => (setup.cost = value)),
+  ]
+  return h(
+    'div.setup',
+    {},
+    h('ul', {}, wants.map(wantRow)),
+    h('details', {}, h('summary', {}, 'Options, branch and cost'), lines),
+  )
+}

@@ -1,0 +1,94 @@
+package editor
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/sys/disk"
+)
+
+// An installed is one of the mods that the person has in all projects.
+type installed struct {
+	Name string `json:"name"`
+	// From is what it was made from, and State how that compares with it now.
+	From  string              `json:"from"`
+	State install.SourceState `json:"state"`
+}
+
+func listInstalled() []installed {
+	all := []installed{}
+	if place, err := install.ForPerson(); err == nil {
+		for _, mod := range place.List() {
+			all = append(all, installed{mod.Name, mod.Receipt.From(), mod.SourceState})
+		}
+	}
+	return all
+}
+
+// A standing is how a mod compares with the installed one of its name.
+type standing struct {
+	Name string `json:"name"`
+	// State is current, outdated or other, or empty when there is none. For another mod, From is what that was made from.
+	State string `json:"state"`
+	From  string `json:"from"`
+}
+
+func standingOf(mod *modfile.Mod) standing {
+	s := standing{Name: mod.Manifest.Name}
+	place, err := install.ForPerson()
+	if err != nil {
+		return s
+	}
+	switch receipt := place.Receipt(s.Name); {
+	case receipt == nil:
+	case receipt.Source == "" || disk.RealPath(receipt.Source) != disk.RealPath(mod.Path):
+		s.State, s.From = "other", receipt.From()
+	case place.Has(mod):
+		s.State = "current"
+	default:
+		s.State = "outdated"
+	}
+	return s
+}
+
+type sharing struct {
+	draft
+	// Replaces is the From of another mod that the person has agreed to lose, and To the folder to publish to.
+	Replaces string `json:"replaces"`
+	To       string `json:"to"`
+}
+
+// printed is what a command of modctl has said.
+type printed struct {
+	Text string `json:"text"`
+}
+
+func (e *Editor) install(ctx context.Context, s sharing) (out printed, _ error) {
+	mod, err := e.loadSaved(s.draft)
+	if err != nil {
+		return out, err
+	} else if standingOf(mod).From != s.Replaces {
+		return out, errors.New("another mod of this name has been installed meanwhile; try again")
+	}
+	out.Text, err = e.run(ctx, "install", mod.Path)
+	return out, err
+}
+
+func (e *Editor) uninstall(ctx context.Context, mod installed) (out printed, err error) {
+	out.Text, err = e.run(ctx, "uninstall", "--", mod.Name)
+	return out, err
+}
+
+func (e *Editor) publish(ctx context.Context, s sharing) (out printed, _ error) {
+	mod, err := e.loadSaved(s.draft)
+	if err != nil {
+		return out, err
+	} else if strings.TrimSpace(s.To) == "" {
+		return out, errors.New("name a folder first")
+	}
+	out.Text, err = e.run(ctx, "publish", "--bump", "--to="+strings.TrimSpace(s.To), mod.Path)
+	return out, err
+}
