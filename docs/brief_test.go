@@ -35,20 +35,19 @@ func brief(*testing.T) string {
 		}
 		w.item(event.Title(), strings.TrimSpace(doc))
 	}
-	w.printf("\nOn a tool's events, e also has its arguments, such as `command`, `file_path` and `url`. %s\n\n## Actions\n\n", listed("`session` has", fieldPaths("", lang.Session.Type.Fields)))
+	w.printf("\n%s\n\nOn a tool's events, e has its arguments, such as `command`, `file_path` and `url`, and these:\n\n", listed("`session` has", fieldPaths("", lang.Session.Type.Fields)))
+	w.fields("e", lang.ToolCall.Fields)
+	w.printf("\n## Actions\n\nAn action's value stands for the first of its keys.\n\n")
 	for _, action := range actions.All() {
-		var keys []string
-		for _, key := range action.Keys {
-			keys = append(keys, key.Name)
-		}
 		doc := action.Doc
-		if len(keys) > 1 {
-			doc += " " + listed("Its value stands for the first of its keys:", keys)
-		}
 		if action.Result != nil {
 			doc += " " + listed("With as, its result has", action.Result.FieldNames())
 		}
 		w.item(action.Name, doc)
+		for _, key := range action.Keys {
+			w.printf("  ")
+			w.item(key.Name, key.Doc)
+		}
 	}
 	return w.String()
 }

@@ -23,7 +23,7 @@ var (
 
 // Mod is the top of a manifest.
 var Mod = Section{"a mod", []Key{
-	{Name: "name", Form: lang.WordForm, Doc: "Small letters, digits and hyphens. Unless given, the name of the file or folder.", Example: "safe-git", Pattern: NamePattern},
+	{Name: "name", Form: lang.WordForm, Doc: "Small letters, digits and hyphens, with no claude or anthropic in it. Unless given, the name of the file or folder.", Example: "safe-git", Pattern: NamePattern},
 	{Name: "description", Form: lang.TextForm, Doc: "What the mod does, in a sentence.", Example: "Keeps Claude from rewriting shared history."},
 	{Name: "limits", Label: "What it cannot do", Form: lang.TextForm, Doc: "What it does not see or do. A published mod's README and catalogue entry show it.", Example: "It does not see what a script does."},
 	{Name: "version", Form: lang.WordForm, Doc: "Three numbers. 0.1.0 unless given.", Example: "1.2.0", Pattern: VersionPattern},
@@ -82,7 +82,7 @@ var Hook = Section{"a hook", []Key{
 	{Name: "path", Label: "it touches the file", Form: lang.TextsForm, Doc: "Only calls that read or write these files, written as in .gitignore. It sees file tools, shell commands and @ mentions.", Example: "src/**"},
 	{Name: "reads", Label: "it reads the file", Form: lang.TextsForm, Doc: "Only calls that read these files.", Example: ".env"},
 	{Name: "writes", Label: "it changes the file", Form: lang.TextsForm, Doc: "Only calls that create, change, move or delete these files.", Example: "src/generated/**"},
-	{Name: "contains", Label: "its text contains", Form: lang.TextsForm, Doc: "Only prompts, shell lines and newly written text with one of these plain texts in them, in any letter case.", Example: "console.log"},
+	{Name: "contains", Label: "its text contains", Form: lang.TextsForm, Doc: "Only prompts, shell lines and newly written text with one of these plain texts in them, in any letter case and inside words too.", Example: "console.log"},
 	{Name: "branch", Label: "the git branch is", Form: lang.TextsForm, Doc: "Only these git branches: where a push goes, or else the one checked out where the command runs or the file lies.", Example: "main"},
 	{Name: "domain", Label: "it reaches the site", Form: lang.TextsForm, Doc: "Only calls that reach these sites, or ones beneath them. Put ! before a site to leave it out.", Example: "github.com"},
 	{Name: "agent", Label: "In which conversation", Form: lang.WordForm, Doc: "Whose events count. main for turn.start and turn.complete unless given, else any.", Example: "sub", Choices: []string{"main", "sub", "any"}},

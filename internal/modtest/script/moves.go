@@ -98,7 +98,7 @@ func worldMoves() []phrase {
 			}
 			return p.direct(args[0], protocol.Piece{Exit: &protocol.Exit{Code: code}})
 		}},
-		{"time passes DURATION…", "Such as 2s or 5 minutes. More than a minute is for [sim] only.", func(p *player, args []string) error {
+		{"time passes DURATION…", "Such as 2s or 5 minutes. More than a minute is for [sim] only, whose clock starts on a Monday at 09:00.", func(p *player, args []string) error {
 			d, err := lang.ParseDuration(strings.Join(args, " "))
 			if err != nil {
 				return err
