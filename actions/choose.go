@@ -51,7 +51,7 @@ func chosen(value lang.Type) *lang.Type {
 func checkChoose(site *lang.Site) {
 	warnAtExit(site, "nobody is asked")
 	if site.MayGoUnanswered = true; site.As == nil {
-		site.Warnf(site.Pos, checks.Unused, "nothing looks at the person's answer").Hintf(`Name it, with a line such as "as: answer".`)
+		site.Warnf(site.Pos, checks.Unused, "nothing looks at the person's answer").Hintf("Name its result, with as.")
 	}
 	value := lang.Text.Type()
 	if given := site.Key("options"); given == nil || site.Known.Value("options") != nil {

@@ -149,17 +149,30 @@ func TestEditorInstallsRemovesAndPublishes(t *testing.T) {
 	b.click("Save")
 	b.want("saved, installed copy out of date")
 
+	// A test that no longer holds is in the way, until it is deleted.
+	p.write(filepath.Join(p.project, "mine", "old.txtar"), "claude runs 'rm x'\nthen it is denied First.\n")
+	b.click("Publish", "Save and publish")
+	b.await("the refusal", func() bool { return b.shows("Nothing was published, as a saved test fails.") })
+	b.want("old.txtar Fails")
+	b.look("tests")
+	b.click("Delete mine/old.txtar", "Delete it")
+	b.await("the list", func() bool { return b.shows("It has none yet.") })
+
 	b.click("Publish")
 	b.fill("Folder", "~/market")
 	b.look("publish")
-	b.click("Save and publish")
+	b.press(kb.Enter)
 	b.await("the report", func() bool { return b.shows("/plugin install mine@market") })
 	b.look("published")
 	b.click("Close", "‹ All mods")
 	b.want("Installed mine", "Out of date")
 	b.look("installed")
-	b.click("Remove mine", "Remove it")
-	if b.want("Removed mine."); strings.Contains(p.modctl("list"), "mine") {
+	b.click("mine")
+	b.fill("Name", "ours")
+	b.click("Install")
+	b.want("under its old name, mine")
+	b.click("Save and install", "‹ All mods", "Remove ours", "Remove it")
+	if b.want("Removed ours."); strings.Contains(p.modctl("list"), "mine") {
 		t.Error("it is still installed")
 	}
 }

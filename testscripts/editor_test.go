@@ -159,7 +159,7 @@ func TestEditorMakesACommandWithAnOption(t *testing.T) {
 
 func TestEditorMakesAPaneWithAButton(t *testing.T) {
 	b := openEditor(t, newPlugin(t))
-	b.click("Start from blank", "Remove Rule 1", "Remember for the session")
+	b.click("Start from blank", "Remove Rule 1", "Remember for the session", "A number")
 	b.press("presses" + kb.Tab)
 	b.pick("Add a view", "pane")
 	b.press("tally" + kb.Tab)
@@ -264,8 +264,9 @@ func TestEditorOpensAndSavesEveryShippedMod(t *testing.T) {
 		b.want("No problems")
 		b.click("Context", "Try")
 		b.look("shipped-" + name)
-		evaluate[bool](b, `document.querySelectorAll("[aria-label^=Unfold]").forEach((control) => control.click()) ?? true`)
-		b.do()
+		for evaluate[int](b, `[...document.querySelectorAll("[aria-label^=Unfold]")].map((control) => control.click()).length`) > 0 {
+			b.do()
+		}
 		if b.look("unfolded-" + name); b.shows("only the YAML can change") {
 			t.Errorf("%s has a part with no form", name)
 		}

@@ -149,6 +149,26 @@ views:
 	term.want("open false, closed 2")
 }
 
+func TestAFieldIsEmptyAgainAfterEnter(t *testing.T) {
+	term := build(t, `
+state: {items: []}
+commands: {basket: {do: {open: basket}}}
+views:
+  basket:
+    show:
+      - input: {label: Add, do: {add: {to: state.items, value: "${{ value }}"}}}
+      - text: So far ${{ state.items }}.
+`).openTerminal(80)
+	term.say("/basket")
+	for _, typed := range [][2]string{{"milk", "So far milk"}, {"eggs", `So far milk, eggs\.`}} {
+		term.want("Add:.*⏎")
+		term.press("-l", typed[0])
+		term.want("Add: " + typed[0])
+		term.press("Enter")
+		term.want(typed[1])
+	}
+}
+
 func TestAnUnaskedPaneWaitsForAWideWindow(t *testing.T) {
 	atBothWidths(t, func(t *testing.T, columns int) {
 		term := build(t, "hooks: [{on: turn.complete, do: {open: news}}]\nviews: {news: {show: [{text: The news}]}}").openTerminal(columns)

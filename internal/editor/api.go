@@ -104,7 +104,7 @@ type checked struct {
 	Form     *form.Form     `json:"form"`
 	Problems []problem      `json:"problems"`
 	Can      []lang.Ability `json:"can"`
-	// Added is the path of what the edit has added.
+	// Added is the path of what the edit has added or renamed.
 	Added yamltree.Path `json:"added"`
 	// Standing is how the mod compares with what is installed.
 	Standing standing `json:"standing"`

@@ -145,7 +145,7 @@ func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 	relative, _ := filepath.Rel(inside, secret)
 	moves := []tryout.Move{{Kind: "command", Text: "rm x"}}
 	for _, file := range []string{secret, relative, "a/../" + relative, "link.yaml", "door/secret.yaml", "door/new/mod.yaml"} {
-		for _, name := range []string{"open", "save", "saveCopy", "install", "publish", "saveTest"} {
+		for _, name := range []string{"open", "save", "saveCopy", "install", "publish", "saveTest", "playTests", "removeTest"} {
 			r.call(name, trial{draft: draft{File: file, Text: guard + "# Changed.\n"}, Moves: moves}, http.StatusForbidden)
 		}
 	}

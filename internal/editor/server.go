@@ -89,6 +89,8 @@ func (e *Editor) Serve(ctx context.Context) error {
 	mux.Handle("POST /api/edit", answering(e.edit))
 	mux.Handle("POST /api/try", answering(e.try))
 	mux.Handle("POST /api/saveTest", answering(e.saveTest))
+	mux.Handle("POST /api/playTests", answering(e.playTests))
+	mux.Handle("POST /api/removeTest", answering(e.removeTest))
 	mux.Handle("POST /api/save", answering(e.save))
 	mux.Handle("POST /api/saveCopy", answering(e.saveCopy))
 	mux.Handle("POST /api/replay", answering(e.replay))

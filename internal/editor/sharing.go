@@ -3,6 +3,8 @@ package editor
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/modctl/modctl/internal/deploy/install"
@@ -34,6 +36,8 @@ type standing struct {
 	// State is current, outdated or other, or empty when there is none. For another mod, From is what that was made from.
 	State string `json:"state"`
 	From  string `json:"from"`
+	// Former is another name under which the same file is installed.
+	Former string `json:"former"`
 }
 
 func standingOf(mod *modfile.Mod) standing {
@@ -41,6 +45,12 @@ func standingOf(mod *modfile.Mod) standing {
 	place, err := install.ForPerson()
 	if err != nil {
 		return s
+	}
+	folders, _ := os.ReadDir(place.Dir) // There is none before the first mod.
+	for _, folder := range folders {
+		if from := place.Receipt(folder.Name()).From(); folder.Name() != s.Name && filepath.IsAbs(from) && disk.RealPath(from) == disk.RealPath(mod.Path) {
+			s.Former = folder.Name()
+		}
 	}
 	switch receipt := place.Receipt(s.Name); {
 	case receipt == nil:

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
@@ -99,13 +101,20 @@ func simple(text string) *Simple {
 			return nil
 		}
 	}
+	if millis, err := strconv.Atoi(s.Value); err == nil && millis > 0 && isMillis().MatchString(s.Field) && strings.HasPrefix(s.Test, "number") {
+		s.Value = lang.FormatDuration(time.Duration(millis) * time.Millisecond)
+	}
 	if !isField(node) || strings.Contains(s.Value, "\n") || !isTest(s.Test) {
 		return nil
 	}
 	return s
 }
 
-var number = lazy.Regexp(`^-?\d+(\.\d+)?$`)
+var (
+	number = lazy.Regexp(`^-?\d+(\.\d+)?$`)
+	// isMillis matches the fields whose number is typed as a length of time.
+	isMillis = lazy.Regexp(`(Ms|_ms)$`)
+)
 
 func isField(node ast.Node) bool {
 	if member, ok := node.(*ast.MemberNode); ok {
@@ -126,6 +135,9 @@ func (s Simple) expression() (string, error) {
 		return strings.TrimSpace(operator + " " + s.Field), nil
 	}
 	value := strings.TrimSuffix(cmp.Or(strings.TrimSpace(s.Value), "0"), ".")
+	if length, err := lang.ParseDuration(value); err == nil && isMillis().MatchString(s.Field) {
+		value = strconv.FormatInt(length.Milliseconds(), 10)
+	}
 	// What is no number goes in as it was typed, for the validator to speak of.
 	if kind != "number" || !number().MatchString(value) {
 		value = yamltree.FormatLiteral(s.Value)

@@ -26,7 +26,7 @@ type editing struct {
 	*yamltree.Doc
 }
 
-// Apply returns the text with an edit made, and the path of what that has added.
+// Apply returns the text with an edit made, and the path of what that has added or renamed.
 func (b *Builder) Apply(text string, edit Edit) (_ string, added yamltree.Path, err error) {
 	doc, err := yamltree.Open(text)
 	if err != nil || len(edit.Path) == 0 {
@@ -47,9 +47,12 @@ func (b *Builder) Apply(text string, edit Edit) (_ string, added yamltree.Path, 
 			return "", nil, err
 		}
 	}
-	if e := (editing{b.layOut(doc.Root, interp.Analysis{}), doc}); edit.Op == "add" {
+	switch e := (editing{b.layOut(doc.Root, interp.Analysis{}), doc}); edit.Op {
+	case "add":
 		added, err = e.add(path, edit.Value)
-	} else {
+	case "rename":
+		added, err = e.rename(path, edit.Value)
+	default:
 		err = e.change(edit.Op, path, edit.Value)
 	}
 	return doc.Text(), added, err
@@ -65,8 +68,6 @@ func (e editing) change(op string, path yamltree.Path, value string) error {
 		return e.setEvent(path, value)
 	case "reshape":
 		return e.reshape(path, value)
-	case "rename":
-		return e.rename(path, value)
 	case "remove":
 		return e.remove(path)
 	case "swap":
@@ -97,7 +98,7 @@ func (e editing) set(path yamltree.Path, value string) error {
 // reshape makes a value text, a list or a group.
 func (e editing) reshape(path yamltree.Path, shape string) error {
 	switch old := e.at(path); {
-	case shape == "list" && old.String() != "":
+	case shape == "list" && old.String() != "" && old.Text != "0":
 		return e.put(path, yamltree.ListOf(yamltree.ScalarOf(old.Text)))
 	case shape == "list":
 		return e.put(path, yamltree.ListOf())

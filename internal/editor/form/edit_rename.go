@@ -19,21 +19,33 @@ var (
 	identifier = lazy.Regexp(spec.IdentifierPattern)
 )
 
-// rename changes a name that the author has given, and its uses too.
-func (e editing) rename(path yamltree.Path, name string) error {
+// rename changes a name that the author has given, and its uses too. It returns the new path.
+func (e editing) rename(path yamltree.Path, name string) (yamltree.Path, error) {
 	old, _ := path[len(path)-1].(string)
+	if isSection := len(path) == 2; isSection && slices.Contains([]any{"options", "state", "saved"}, path[0]) {
+		name = strings.Join(strings.Fields(name), "_")
+	} else if isSection && path[0] != "let" {
+		name = strings.Join(strings.Fields(name), "-")
+	}
 	if name = strings.TrimSpace(name); name == "" || name != old && e.at(path.Parent().With(name)) != nil {
-		return errors.New("each needs a name of its own")
+		return nil, errors.New("each needs a name of its own")
 	}
 	var err error
 	switch section := path[0]; {
+	case section == "tools" && len(path) == 5 && identifier().MatchString(name):
+		required := e.fields[idOf(path[:3].With("required"))]
+		names := strings.Split(required.Value, "\n")
+		if i := slices.Index(names, old); i >= 0 {
+			err = e.setLines(required.Path, strings.Join(slices.Replace(names, i, i+1, name), "\n"))
+		}
+		err = errors.Join(err, e.renameValue(path[:2], "e.input."+old, "e.input."+name))
 	case len(path) != 2:
 	case section == "state" || section == "saved" || section == "options" || section == "let":
 		prefix := map[any]string{"state": "state.", "saved": "saved.", "options": "options."}[section]
 		from, _, _ := strings.Cut(old, "(")
 		to, _, _ := strings.Cut(name, "(")
 		if !identifier().MatchString(to) {
-			return errors.New("a name has only letters, digits and _, and starts with a letter")
+			return nil, errors.New("a name has only letters, digits and _, and starts with a letter")
 		}
 		err = e.renameValue(nil, prefix+from, prefix+to)
 	case section == "views":
@@ -45,7 +57,7 @@ func (e editing) rename(path yamltree.Path, name string) error {
 	case section == "steps":
 		err = e.renameReferences("steps", old, name)
 	}
-	return errors.Join(err, e.Rename(e.actual(path), name))
+	return path.Parent().With(name), errors.Join(err, e.Rename(e.actual(path), name))
 }
 
 // followResult renames the uses of a step's result, within its rule, when the step gets another name for it.

@@ -165,9 +165,9 @@ func (l *layout) pairs(f Field, n *yamltree.Node, except []string) Field {
 	}
 	first := f.Example
 	f.Widget, f.Add, f.Example = PairsWidget, cmp.Or(f.Add, "Add one"), ""
-	f.create = func(name string) (string, *yamltree.Node) {
-		value := map[string]string{"state": "0", "saved": "0", "let": "0"}[f.Key]
-		return cmp.Or(name, first, "name"), yamltree.ScalarOf(value)
+	f.create = func(name string) (string, *yamltree.Node) { return cmp.Or(name, first, "name"), new(yamltree.Node) }
+	if f.Key == "state" || f.Key == "saved" {
+		f.Choices, f.create = firstValueChoices, newRemembered
 	}
 	for _, name := range namesOf(n) {
 		part := Field{Place: placeOf(f.Path.With(name), n.At(name)), Label: name, Takes: f.Takes, stays: true}
@@ -179,6 +179,15 @@ func (l *layout) pairs(f Field, n *yamltree.Node, except []string) Field {
 		}
 	}
 	return l.keep(f)
+}
+
+// No name starts like these, so a choice cannot be taken for one.
+var firstValueChoices = []Choice{{Value: "-number", Label: "A number"}, {Value: "-items", Label: "A list"}, {Value: "-text", Label: "A text"}, {Value: "-flag", Label: "Yes or no"}}
+
+// newRemembered takes one of firstValueChoices, or the name for a number.
+func newRemembered(choice string) (name string, first *yamltree.Node) {
+	firsts := map[string]*yamltree.Node{"-items": yamltree.ListOf(), "-text": {Kind: yamltree.Scalar}, "-flag": yamltree.ScalarOf("false")}
+	return strings.TrimPrefix(choice, "-"), cmp.Or(firsts[choice], yamltree.ScalarOf("0"))
 }
 
 // itemsOf takes a single value for a list of one, and nothing for an empty list.

@@ -281,6 +281,14 @@ hooks:
       - {when: RESULT.ok, toast: "The run made ${{ RESULT.stdout }}, state.calls ${{ len(state.calls2) }}"}
       - do: STEPS
       - open: VIEW
+tools:
+  greet:
+    description: Greets.
+    input:
+      properties:
+        OPTION: {type: string}
+      required: [OPTION]
+    do: {reply: "${{ e.input.OPTION }}"}
 views:
   VIEW: {show: [{text: "${{ state.STATE }}"}]}
 `
@@ -288,7 +296,7 @@ views:
 		return strings.NewReplacer("OPTION", names[0], "STATE", names[1], "LET", names[2], "STEPS", names[3], "VIEW", names[4], "RESULT", names[5]).Replace(text)
 	}
 	wantValid(t, named("step", "total", "plus", "forget", "board", "made"), apply(t, named("by", "calls", "more", "tidy", "tally", "run"),
-		edit("rename", "options/by", "step"), edit("rename", "state/calls", "total"), edit("rename", "let/more(n)", "plus(n)"),
+		edit("rename", "options/by", "step"), edit("rename", "tools/greet/input/properties/by", "step"), edit("rename", "state/calls", "total"), edit("rename", "let/more(n)", "plus(n)"),
 		edit("rename", "steps/tidy", "forget"), edit("rename", "views/tally", "board"), edit("set", "hooks/0/do/2/as", "made")))
 }
 
@@ -326,6 +334,9 @@ func TestSimpleConditions(t *testing.T) {
 		if text, err := want.expression(); err != nil || !cmp.Equal(simple(text), want) {
 			t.Errorf("%s reads as %+v: %v", text, simple(text), err)
 		}
+	}
+	if text, _ := (Simple{"e.durationMs", "number >", "2 minutes"}).expression(); text != "e.durationMs > 120000" || simple(text).Value != "2m" {
+		t.Errorf("two minutes are %s, which reads as %+v", text, simple(text))
 	}
 	for _, text := range []string{"true", `e.a == "x" or e.b`, "len(e.a) > 1", "e.a > e.b", `not (e.a == "x")`, "e.a +", `e.a in ["x"]`} {
 		if s := simple(text); s != nil {

@@ -20,11 +20,13 @@ type Name struct {
 	Kind    string   `json:"kind,omitempty"`
 	Choices []string `json:"choices,omitempty"`
 	IsRare  bool     `json:"isRare,omitempty"`
+	// IsTime means that it counts milliseconds.
+	IsTime bool `json:"isTime,omitempty"`
 }
 
 // nameLabels are for those whose description does not stand by itself.
 var nameLabels = map[string]string{
-	"e.command": "The command", "e.path": "The file", "e.tool": "The tool", "e.written": "The new text", "e.durationMs": "How long the turn took",
+	"e.command": "The command", "e.path": "The file", "e.tool": "The tool", "e.written": "The new text", "e.file_path": "The file, as Claude has named it", "e.durationMs": "How long the turn took",
 	"e.args": "What was typed after the command", "e.reason": "Why it ended", "e.cost.usd": "The cost so far", "e.context.percent": "How full the context is",
 	"result.ok": "The tool call went well", "result.ran": "The tool call was not refused", "result.isError": "The tool call failed",
 	"session.usage.cost.usd": "The cost so far, in dollars", "session.usage.context.percent": "How full the context is, in percent",
@@ -43,7 +45,7 @@ func (all *names) add(prefix string, label func(f lang.Field) string, fields ...
 		case f.Type.Kind == lang.Object && len(f.Type.Fields) > 0:
 			all.add(text+".", label, f.Type.Fields...)
 		default:
-			name := Name{text, cmp.Or(nameLabels[text], label(f), text), f.Doc, kinds[f.Type.Kind], slices.Concat(f.Type.Choices, f.Type.Usual), rareNames().MatchString(text)}
+			name := Name{text, cmp.Or(nameLabels[text], label(f), text), f.Doc, kinds[f.Type.Kind], slices.Concat(f.Type.Choices, f.Type.Usual), rareNames().MatchString(text), isMillis().MatchString(text)}
 			*all = append(*all, name)
 		}
 	}
@@ -88,15 +90,25 @@ func newNames(place interp.Place, outer map[string]lang.Type) []Name {
 		case slices.Contains(last, root):
 			all.add(root+".", phrase, t.Fields...)
 		default:
-			all.add("", func(f lang.Field) string {
-				return strings.TrimSuffix(root+": "+cmp.Or(resultLabels[f.Name], phrase(f)), ": ")
-			}, t.Named(root, ""))
+			all.addResult(root, t)
 		}
 	}
 	return all
 }
 
-var resultLabels = map[string]string{"ok": "It went well", "json": "Its answer, read as JSON"}
+// addResult adds what a step or a loop has named.
+func (all *names) addResult(name string, t lang.Type) {
+	labels := map[string]string{"ok": "It went well", "json": "Its answer, read as JSON"}
+	label := func(f lang.Field) string {
+		return strings.TrimSuffix(name+": "+cmp.Or(labels[f.Name], phrase(f)), ": ")
+	}
+	// Of a question, the answer matters most.
+	if answer, ok := t.Lookup("value"); ok && answer.Doc != "" {
+		all.add(name+".", label, answer)
+		delete(labels, "ok")
+	}
+	all.add("", label, t.Named(name, ""))
+}
 
 func (all *names) addEvent(e lang.Type, hasTools bool) {
 	if command, ok := e.Lookup("command"); ok && !slices.Contains(e.FieldNames(), "args") {

@@ -32,6 +32,8 @@ func Advice(d *lang.Diagnostic) string {
 	switch {
 	case advice[d.Check] != "":
 		return advice[d.Check]
+	case d.Check == checks.MisplacedKey:
+		return "This does not fit with the rest, so clear one or the other (" + d.Message + ")."
 	case d.Undeclared != "":
 		return "The mod does not remember " + d.Undeclared + " yet."
 	}

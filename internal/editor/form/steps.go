@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -47,7 +48,7 @@ func reactions(actions []*lang.Action) []*lang.Action {
 func (l *layout) steps(f Field, n *yamltree.Node, in scope) Field {
 	f.Widget, f.Example, f.Add, f.create = EntriesWidget, "", "Add a step", l.newStep
 	for _, action := range in.actions {
-		f.Choices = append(f.Choices, Choice{action.Name, titleOf(action), inFormWords(firstSentence(action.Doc))})
+		f.Choices = append(f.Choices, Choice{action.Name, titleOf(action), cmp.Or(actionHelp[action.Name], inFormWords(firstSentence(action.Doc)))})
 	}
 	common := []string{"deny", "ask", "toast", "tell", "spawn", "count", "open"}
 	if f.Path[0] == "commands" || f.Path[0] == "tools" {

@@ -27,6 +27,12 @@ var (
 		"keys": "Add a key", "properties": "Add an argument", "columns": "Add a column",
 	}
 
+	// actionHelp has the words that people search for, where the reference lacks them.
+	actionHelp = map[string]string{
+		"deny": "Blocks it: stops Claude, and says why", "ask": "Has you confirm or forbid it, in Claude Code's own dialog",
+		"toast": "A passing popup, to warn or remind you", "notify": "A notification outside the terminal", "spawn": "Runs a command or a script",
+	}
+
 	// eventLabels are for the events whose description does not follow the word When.
 	eventLabels = map[*lang.Event]string{
 		lang.PromptSubmit: "You send a prompt", lang.PromptEdit: "You type in the prompt box", lang.SessionStart: "Claude Code starts",

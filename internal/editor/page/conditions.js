@@ -45,7 +45,7 @@ function picked(path, simple, names) {
     kind !== 'switch' &&
       h('input', {
         'aria-label': 'Value',
-        placeholder: kind === 'number' ? 'such as 1500' : undefined,
+        placeholder: name.isTime ? 'such as 2 minutes' : kind === 'number' ? 'such as 1500' : undefined,
         list: name.choices && choices,
         typed: simple.value,
         oninput: ({ currentTarget }) => set({ value: currentTarget.value }),
@@ -80,7 +80,11 @@ function conditionRow(condition, { claims, names }) {
     h(
       'div.row',
       {},
-      h('span.joint', {}, condition.isUnless ? 'unless' : 'if'),
+      h(
+        'span.joint',
+        { hidden: path.length === 4 && path[0] === 'hooks' && !condition.isUnless },
+        condition.isUnless ? 'unless' : 'if',
+      ),
       h('div.parts', {}, condition.isByHand ? byHand(condition) : isPicked ? picked(path, simple, names) : typed()),
       remover('this condition', path),
     ),

@@ -68,8 +68,9 @@ export function fill(edit) {
 export function rename(path, name) {
   inTurn(async () => {
     await apply({ op: 'rename', path, value: name })
-    renamed.push({ path, name: name.trim() })
-    state.opened.set(idOf([...path.slice(0, -1), name.trim()]), true)
+    const now = state.checked?.added ?? path
+    renamed.push({ path, name: String(now.at(-1)) })
+    state.opened.set(idOf(now), true)
   })
 }
 

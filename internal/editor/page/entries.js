@@ -9,8 +9,8 @@ import { idOf, inTurn, state } from './state.js'
 
 /** @import { Scope } from './controls.js' */
 
-/** With more rules, commands and views than this, each starts folded. */
-const mostUnfolded = 3
+/** With more rules, commands and views than this, each starts folded. So does a group of steps or parts with more lines than that. */
+const [mostUnfolded, longestUnfolded] = [3, 15]
 
 /** @type {(word: string, content: Child) => Tree} */
 const clause = (word, content) => h('div.clause', { role: 'group', 'aria-label': word }, h('h4', {}, word), h('div', {}, content))
@@ -34,8 +34,11 @@ function sentence({ fields = [], path, from }, scope) {
 function isUnfolded(entry, { claims }) {
   const cards = state.form?.sections.flatMap(({ key, entries = [] }) => (key === 'options' ? [] : entries)) ?? []
   const id = idOf(entry.path)
-  if (claims.has(entry) && !state.opened.has(id)) state.opened.set(id, true)
-  return state.opened.get(id) ?? (cards.length <= mostUnfolded || entry.path[0] === 'options')
+  const isSmall =
+    entry.path.length > 2 ? entry.to - entry.from < longestUnfolded : cards.length <= mostUnfolded || entry.path[0] === 'options'
+  // It stays as it first was, however the mod grows.
+  if (!state.opened.has(id)) state.opened.set(id, isSmall || claims.has(entry))
+  return Boolean(state.opened.get(id))
 }
 
 /** @type {(entry: Entry, name: string, isOpen: boolean) => Tree} */
@@ -55,17 +58,22 @@ function entryCard(entry, count, outer) {
   const [isCard, isRule] = [path.length === 2, path.length === 2 && path[0] === 'hooks']
   const title = isRule ? `Rule ${Number(path[1]) + 1}` : entry.title
   const name = entry.name ? `${title} ${entry.name}` : title
-  const isOpen = !isCard || isUnfolded(entry, scope)
+  const canFold = isCard || fields.some(({ entries }) => entries)
+  const isOpen = !canFold || isUnfolded(entry, scope)
   const body = isOpen && (entry.isByHand ? byHand(entry) : isRule ? sentence(entry, scope) : fieldRows(fields, scope))
   const more = { id: `${idOf(path)}--more`, label: 'More', style: '.more', name: `More for ${name}` }
   const heading = h(
     'div.heading',
     {},
-    isCard && folder(entry, name, isOpen),
+    canFold && folder(entry, name, isOpen),
     h(isCard ? 'h3' : 'h5', { title: entry.help }, title),
     entry.name && nameBox(path, `Name of the ${title.toLowerCase()}`),
     key && key !== title.toLowerCase() && h('code.word', {}, key),
-    h('span.help.summary', {}, !isOpen && summary),
+    h(
+      'span.help.summary',
+      {},
+      !isOpen && (summary ?? fields.flatMap(({ entries = [] }) => entries.map((inner) => inner.title)).join(', ')),
+    ),
     isOpen &&
       moreMenu(
         fields.filter((field) => !field.clause),

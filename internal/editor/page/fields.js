@@ -16,8 +16,13 @@ import { firstControl, idOf, redraw, state } from './state.js'
 export function adder({ path, add, choices, widget }) {
   const onpick = (value = '') => arrange({ op: 'add', path, value })
   if (!add) return null
-  if (!choices || widget === 'pairs') return button(add, () => onpick(), '.add')
-  return menuButton({ id: `${idOf(path)}--add`, choices, onpick, takesTyped: path[0] === 'use' }, add, '.add')
+  // The choices of most pairs are names, which are picked once the pair is there.
+  if (!choices || (widget === 'pairs' && path.length > 1)) return button(add, () => onpick(), '.add')
+  return menuButton(
+    { id: `${idOf(path)}--add`, choices, onpick, takesTyped: path[0] === 'use', hidesValues: widget === 'pairs' },
+    add,
+    '.add',
+  )
 }
 
 /** @type {(field: Field, scope: Scope) => Child} The names with their values, or the items of a list. */
@@ -38,7 +43,7 @@ function partList(field, scope) {
         : [isNested && h('span.help', {}, `Item ${i + 1}`), value, movers(name, part.path, parts.length)]
     return h('li.pair', spot(part), h('div.row', {}, line), nested && h('div.nested', {}, nested), problemList(problems))
   })
-  const options = choices.map(({ value }) => h('option', { value }))
+  const options = (field.path.length > 1 ? choices : []).map(({ value }) => h('option', { value }))
   return [h('ul.pairs', {}, rows), h('div.row', {}, adder(field), reshaper(field)), h('datalist', { id: list }, options)]
 }
 
@@ -83,7 +88,10 @@ function fieldRow(field, scope) {
   return h(
     'div.field' + (group ? '.stacked' : ''),
     { ...spot(field), 'data-key': field.label, oninput, ...(!isLabelled && { role: 'group', 'aria-label': field.label }) },
-    field.label !== field.clause && h(isLabelled ? 'label.label' : 'span.label', { for: isLabelled && id }, field.label),
+    field.label !== field.clause &&
+      field.key !== 'row' &&
+      field.key !== 'column' &&
+      h(isLabelled ? 'label.label' : 'span.label', { for: isLabelled && id }, field.label),
     h(
       'div.content',
       {},

@@ -26,6 +26,7 @@ export function forms({ about, sections }, problems) {
   const more = moreMenu(about, scope, { id: 'about--more', label: 'More', style: '.more', name: 'More about this mod' })
   return [
     options,
+    h('h2.caption', { 'data-key': 'caption', hidden: !options }, 'About this mod'),
     h('section.card.about', { 'aria-label': 'About this mod', 'data-key': 'about' }, h('div', {}, fieldRows(about, scope)), more),
     used,
     h('div', { 'data-key': 'left' }, problemList([...whole, ...claims.left])),
@@ -45,6 +46,7 @@ export const cardAt = (line) =>
 /** @type {(line: number) => void} */
 export function showCard(line) {
   const id = idOf(cardAt(line)?.path ?? [])
+  for (const known of state.opened.keys()) if (known.startsWith(id + '-') && !state.opened.get(known)) state.opened.delete(known)
   state.opened.set(id, true)
   redraw()
   document.querySelector(`[data-at="${id}"]`)?.scrollIntoView({ block: 'start' })

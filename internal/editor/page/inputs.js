@@ -48,11 +48,21 @@ export const reshaper = (field) =>
   field.isFree &&
   helper(field, 'shape', 'Kind of value', '⋯', shapes, (value) => arrange({ op: 'reshape', path: field.path, value }))
 
+/** @type {(field: Field, name: string, names: Name[]) => string} Gives a name as it has to stand in a field. */
+function written({ widget, key, value }, name, names) {
+  if (widget === 'expression') return key === 'for' && !value ? `item in ${name}` : name
+  return `\${{ ${names.find(({ text }) => text === name)?.isTime ? `elapsed(${name})` : name} }}`
+}
+
 /** @type {(field: Field, scope: Scope, props: Props) => Child} */
 function textControl(field, scope, props) {
   const { value = '', widget, example, choices = [] } = field
   const [isList, isExpression, names] = [widget === 'lines', widget === 'expression', namesFor(field, scope)]
-  const placeholder = example ? `for example ${example.trim().replaceAll('\n', ' ')}` : isList ? 'one on each line' : undefined
+  const placeholder = example
+    ? `for example ${example.trim().replaceAll('\n', ' ')}`
+    : isList
+      ? 'a list, one on each line'
+      : undefined
   const pick = (/** @type {string} */ picked) => {
     state.isRewritten = true
     setField(field, isList ? [...linesOf(field), picked].join('\n') : picked)
@@ -60,9 +70,7 @@ function textControl(field, scope, props) {
   return [
     textBox({ value, onchange: (next) => setField(field, next), names, isList, isExpression }, { placeholder, ...props }),
     helper(field, 'pick', 'Pick', '▾', choices, pick),
-    helper(field, 'insert', 'Insert a value', '+', nameChoices(names), (name) =>
-      insert(field, isExpression ? name : `\${{ ${name} }}`),
-    ),
+    helper(field, 'insert', 'Insert a value', '+', nameChoices(names), (name) => insert(field, written(field, name, names))),
     reshaper(field),
   ]
 }

@@ -88,15 +88,6 @@ async function settle(draft, { version, difference }) {
   return answer === 'Keep both' ? write('', 'saveCopy') : answer === 'Overwrite it' && write(version)
 }
 
-export function saveTest() {
-  inTurn(async () => {
-    const { draft, moves, setup } = state
-    if (!draft || !(await write())) return
-    const { test } = await call('saveTest', { ...draft, moves, setup })
-    tell(`Saved the mod, and its test ${test}.`)
-  })
-}
-
 export function download() {
   const href = URL.createObjectURL(new Blob([state.draft?.text ?? ''], { type: 'text/yaml' }))
   Object.assign(document.createElement('a'), { href, download: state.checked?.file.split('/').at(-1) }).click()

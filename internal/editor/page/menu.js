@@ -19,12 +19,13 @@ function show(id) {
   redraw()
 }
 
-/** @type {(menu: Menu) => Choice[]} Those with the words in their names come before those with them in their help. */
+/** @type {(menu: Menu) => Choice[]} Those that start with the words come first, and those with them only in their help last. */
 function matches({ choices, takesTyped }) {
   const query = state.menu.query.trim()
   const words = query.toLowerCase().split(/\s+/)
   const has = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word))
-  const named = choices.filter(({ label, value }) => has(`${label} ${value}`))
+  const starts = (/** @type {Choice} */ { label }) => Number(label.toLowerCase().startsWith(words.join(' ')))
+  const named = choices.filter(({ label, value }) => has(`${label} ${value}`)).sort((a, b) => starts(b) - starts(a))
   const described = choices.filter((choice) => !named.includes(choice) && has(`${choice.label} ${choice.help ?? ''}`))
   const isNew = takesTyped && query && !choices.some(({ value }) => value === query)
   return [...named, ...described, ...(isNew ? [{ value: query, label: `Use “${query}”` }] : [])]

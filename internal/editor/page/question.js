@@ -15,6 +15,11 @@ export function ask(title, text, answers) {
   draw(dialog, null)
   draw(dialog, [h('h2', { id: 'question-title' }, title), h('div', {}, text), h('div.answers', {}, buttons)])
   dialog.returnValue = ''
+  dialog.onkeydown = (event) => {
+    if (event.key !== 'Enter' || !(event.target instanceof HTMLInputElement)) return
+    event.preventDefault()
+    dialog.close(answers.at(-1))
+  }
   dialog.showModal()
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue || answers[0])))
 }

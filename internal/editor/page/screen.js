@@ -66,8 +66,11 @@ function content(node, play) {
       return button(text, () => play?.({ kind: 'press', text }), '', { disabled })
     case 'input': {
       /** @type {Handler} */
-      const onkeydown = ({ key, currentTarget }) =>
-        void (key === 'Enter' && play?.({ kind: 'enter', text: currentTarget.value, path: text }))
+      const onkeydown = ({ key, currentTarget }) => {
+        if (key !== 'Enter') return
+        play?.({ kind: 'enter', text: currentTarget.value, path: text })
+        currentTarget.value = value
+      }
       return h(
         'label',
         {},

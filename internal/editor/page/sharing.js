@@ -6,6 +6,7 @@ import { h } from './dom.js'
 import { check, load } from './editing.js'
 import { write } from './keeping.js'
 import { ask } from './question.js'
+import { playTests } from './tests.js'
 import { inTurn, state, tell } from './state.js'
 
 const mistakes = "Mend the mod's mistakes first."
@@ -15,7 +16,7 @@ export function install() {
     await check()
     const { draft, checked } = state
     if (!draft || !checked?.can) return tell(mistakes, true)
-    const { name, state: standing, from } = checked.standing
+    const { name, state: standing, from, former } = checked.standing
     const isOther = standing === 'other'
     const loss =
       isOther &&
@@ -24,13 +25,16 @@ export function install() {
         {},
         `Another mod named ${name} is installed, from ${from}. This one would take its place. To have both, give this one another name.`,
       )
-    const text = [loss, h('p', {}, 'Claude Code will run it in all your projects.'), abilityList(checked.can)]
+    const renaming =
+      former && h('p.problem.warning', {}, `It is installed under its old name, ${former}. That one will be removed.`)
+    const text = [loss, renaming, h('p', {}, 'Claude Code will run it in all your projects.'), abilityList(checked.can)]
     const answer = await ask(isOther ? `Replace the installed ${name}?` : 'Install this mod?', text, [
       'Cancel',
       isOther ? 'Replace it' : 'Save and install',
     ])
     if (answer === 'Cancel' || !(await write())) return
     await call('install', { ...draft, replaces: from })
+    if (former) await call('uninstall', { name: former })
     await check()
     tell('Saved and installed. Claude Code loads it at its next start, or at /reload-plugins.')
   })
@@ -54,6 +58,7 @@ export function publish() {
   inTurn(async () => {
     const { draft, checked } = state
     if (!draft || !checked?.can) return tell(mistakes, true)
+    if (checked.problems.length > 0) return tell('A mod for others may have no warning. Mend those first.', true)
     const field = h('input.code', {
       value: folder,
       spellcheck: 'false',
@@ -68,6 +73,10 @@ export function publish() {
       h('p', {}, h('label', {}, 'Folder', field)),
     ]
     if ((await ask('Publish this mod', text, ['Cancel', 'Save and publish'])) === 'Cancel' || !(await write())) return
+    if ((await call('playTests', draft)).some(({ failure }) => failure)) {
+      await playTests()
+      return tell('Nothing was published, as a saved test fails.', true)
+    }
     const [title, said] = await call('publish', { ...draft, to: folder }).then(
       (out) => ['Published', out.text],
       (/** @type {Error} */ error) => ['Nothing was published', error.message],

@@ -28,6 +28,8 @@ export const freshState = () => ({
   session: null,
   /** @type {{text: string, report: Past} | null} */
   past: null,
+  /** @type {{text: string, list: SavedTest[]} | null} */
+  tests: null,
   tab: 'try',
 })
 
@@ -65,7 +67,7 @@ export function tell(text, isBad = false) {
 
 /** @type {(text: string) => string} */
 export const sentence = (text) =>
-  text.replace(/^(?!modctl)[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/[^.?!]$/, '$&.')
+  text.replace(/^(?!modctl|e )[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/[^.?!]$/, '$&.')
 
 /** @type {(count: number, word: string) => string} */
 export const plural = (count, word) => `${count.toLocaleString('en')} ${word}${count === 1 ? '' : 's'}`

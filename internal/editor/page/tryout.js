@@ -2,10 +2,10 @@
 
 import { button, h, select } from './dom.js'
 import { replay } from './editing.js'
-import { saveTest } from './keeping.js'
 import { screen, viewFigure } from './screen.js'
 import { setupForm } from './setup.js'
-import { inTurn, redraw, state } from './state.js'
+import { inTurn, redraw, state, tell } from './state.js'
+import { savedTests, saveTest } from './tests.js'
 import { turnCard, verdicts } from './turns.js'
 
 const kinds = {
@@ -21,8 +21,21 @@ const kinds = {
 
 const waits = { 10: '10 seconds', 60: '1 minute', 300: '5 minutes', 900: '15 minutes', 3600: '1 hour' }
 
+/** @type {(start: string) => Choice[]} */
+const lengths = (start) => Object.entries(waits).map(([value, label]) => ({ value, label: start + label }))
+
 /** What is filled in for the next move. */
-const next = { kind: 'command', command: '', path: '', content: '', address: '', prompt: '', percent: '50', seconds: '60' }
+const next = {
+  kind: 'command',
+  command: '',
+  path: '',
+  content: '',
+  address: '',
+  prompt: '',
+  percent: '50',
+  seconds: '60',
+  lasted: '0',
+}
 
 /** @type {(name: keyof next) => Props} */
 const bound = (name) => ({ value: next[name], oninput: ({ currentTarget }) => ((next[name] = currentTarget.value), redraw()) })
@@ -52,17 +65,14 @@ function blanks() {
         h('input', { type: 'range', min: 1, max: 100, ...bound('percent') }),
       )
     case 'time':
+      return h('label', {}, 'The clock moves on by', select(lengths(''), bound('seconds')))
+    default:
       return h(
         'label',
         {},
-        'The clock moves on by',
-        select(
-          Object.entries(waits).map(([value, label]) => ({ value, label })),
-          bound('seconds'),
-        ),
+        'Claude wants to stop',
+        select([{ value: '0', label: 'at once' }, ...lengths('after a turn of ')], bound('lasted')),
       )
-    default:
-      return h('p', {}, 'Claude has answered, and wants to stop.')
   }
 }
 
@@ -71,6 +81,7 @@ function changeMoves(moves) {
   inTurn(async () => {
     const old = state.moves
     state.moves = moves(old)
+    tell('')
     await replay().catch((error) => ((state.moves = old), Promise.reject(error)))
   })
 }
@@ -87,12 +98,29 @@ function onsubmit(event) {
     kind,
     text,
     path: kind === 'edit' || kind === 'read' ? next.path : '',
-    amount: Number(kind === 'time' ? next.seconds : next.percent),
+    amount: Number({ time: next.seconds, stop: next.lasted }[kind] ?? next.percent),
   })
 }
 
 /** @type {(section: string) => Entry[]} */
 const entriesOf = (section) => state.form?.sections.find(({ key }) => key === section)?.entries ?? []
+
+/** @type {(tool: Entry) => Tree} */
+function toolForm({ name, fields }) {
+  const names = fields?.find(({ key }) => key === 'properties')?.entries?.map((argument) => argument.name ?? '') ?? []
+  /** @type {Handler} */
+  const use = (event) => {
+    event.preventDefault()
+    const typed = [...event.currentTarget.querySelectorAll('input')].map(({ value }, i) => [names[i], value])
+    play({ kind: 'tool', path: name, arguments: Object.fromEntries(typed) })
+  }
+  const boxes = names.map((argument) => h('label', {}, argument, h('input.code', {})))
+  return h(
+    'form.move',
+    { onsubmit: use },
+    h('div.row', {}, boxes.length > 0 && h('div.blanks', {}, boxes), h('button', {}, `Claude uses ${name}`)),
+  )
+}
 
 function moveForm() {
   const choices = Object.entries(kinds).map(([kind, label]) => {
@@ -146,6 +174,7 @@ export function tryPanel() {
     'div.padded',
     {},
     moveForm(),
+    h('div', {}, entriesOf('tools').map(toolForm)),
     h('p.unseen', { role: 'status' }, last && `${last.title}. ${verdicts[last.verdict]?.[0] ?? ''} ${last.reason}`),
     setupForm(session),
     h('div', {}, screens(session)),
@@ -157,6 +186,7 @@ export function tryPanel() {
       button('Save as a test', saveTest, '.small'),
     ),
     h('ol.turns', {}, turns.reverse()),
+    state.draft?.version && savedTests(),
   )
 }
 

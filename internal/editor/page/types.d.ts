@@ -3,7 +3,7 @@
 type Path = (string | number)[]
 type Place = { path: Path; from: number; to: number }
 type Choice = { value: string; label: string; help?: string }
-type Name = { text: string; label: string; help?: string; kind?: string; choices?: string[]; isRare?: boolean }
+type Name = { text: string; label: string; help?: string; kind?: string; choices?: string[]; isRare?: boolean; isTime?: boolean }
 type Test = { name: string; kind: string; label: string }
 type Simple = { field: string; test: string; value: string }
 type Condition = Place & { isUnless?: boolean; isByHand?: boolean; text: string; simple?: Simple }
@@ -52,7 +52,7 @@ type Problem = {
 }
 type Ability = { what: string; detail?: string }
 type Draft = { file: string; text: string; version: string }
-type Standing = { name: string; state: string; from: string }
+type Standing = { name: string; state: string; from: string; former: string }
 type Checked = {
   text: string
   file: string
@@ -75,7 +75,8 @@ type Welcome = {
   installed: Installed[]
 }
 
-type Move = { kind: string; text?: string; path?: string; amount?: number }
+type Move = { kind: string; text?: string; path?: string; amount?: number; arguments?: Record<string, string> }
+type SavedTest = { test: string; failure: string }
 type Want = { kind: string; name: string }
 type Setup = {
   options: Record<string, string>
@@ -127,7 +128,9 @@ type Calls = {
   open: [{ file: string }, Draft]
   edit: [Draft & { edit?: Edit; fix?: number }, Checked]
   try: [Trial, Session]
-  saveTest: [Trial, { test: string }]
+  saveTest: [Trial, SavedTest]
+  playTests: [Draft, SavedTest[]]
+  removeTest: [Draft & { test: string }, object]
   replay: [Draft, Past]
   save: [Draft, Draft]
   saveCopy: [Draft, Draft]

@@ -3,6 +3,9 @@ package tryout
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,10 +22,12 @@ type Move struct {
 	// Kind is one of those in describe.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
-	// Path is a file, or the label of a field in a view.
+	// Path is a file, the name of one of the mod's tools, or the label of a field in a view.
 	Path string `json:"path"`
 	// Amount is a percentage of the context, or a number of seconds.
 	Amount int `json:"amount"`
+	// Arguments are a tool's.
+	Arguments map[string]string `json:"arguments"`
 }
 
 func (m Move) wait() time.Duration { return time.Duration(m.Amount) * time.Second }
@@ -39,7 +44,17 @@ func (m Move) describe() (title string, steps []string, err error) {
 	case "start":
 		return "The session starts", []string{"the session starts"}, nil
 	case "stop":
-		return "Claude wants to stop", []string{"claude answers"}, nil
+		title, steps, isBlank = "Claude wants to stop", []string{"claude answers"}, m.Amount < 0 || m.Amount > int(longestWait.Seconds())
+		if length := lang.FormatDuration(m.wait()); m.Amount > 0 {
+			title, steps = title+", after a turn of "+length, []string{"the person says 'Go on.'", "time passes " + length, steps[0]}
+		}
+	case "tool":
+		title, steps, isBlank = "Claude uses "+m.Path, []string{"claude calls" + label}, label == ""
+		for _, name := range slices.Sorted(maps.Keys(m.Arguments)) {
+			if value := m.Arguments[name]; value != "" {
+				title, steps[0] = title+", "+name+" "+value, steps[0]+" "+script.Word(name+"="+value)
+			}
+		}
 	case "dismiss":
 		return "You press Esc at the question", []string{"the person dismisses the question"}, nil
 	case "close":
@@ -58,6 +73,8 @@ func (m Move) describe() (title string, steps []string, err error) {
 		title, steps, isBlank = "The clock moves on by "+length, []string{"time passes " + length}, m.Amount < 1 || m.Amount > int(longestWait.Seconds())
 	case "site":
 		title, steps = "Claude fetches "+m.Text, []string{"claude calls WebFetch " + script.Word("url="+m.Text) + " prompt=Read"}
+	case "command":
+		title, steps = "Claude runs "+m.Text, []string{"claude runs " + script.Word(fromHome(m.Text))}
 	default:
 		words, isKnown := textMoves[m.Kind]
 		title, steps, isBlank = words[0]+m.Text, []string{words[1] + text}, isBlank || !isKnown
@@ -70,13 +87,21 @@ func (m Move) describe() (title string, steps []string, err error) {
 
 // textMoves have the start of the title and of the step, for those that are no more than a text.
 var textMoves = map[string][2]string{
-	"command": {"Claude runs ", "claude runs "}, "prompt": {"You say ", "the person says "}, "answer": {"You answer ", "the person answers "},
+	"prompt": {"You say ", "the person says "}, "answer": {"You answer ", "the person answers "},
 	"press": {"You press ", "the person presses "}, "pick": {"You pick ", "the person picks "}, "key": {"You press the key ", "the person presses the key "},
+}
+
+// fromHome writes the person's own home folder as ~, since the session has another.
+func fromHome(text string) string {
+	if home, err := os.UserHomeDir(); err == nil && len(home) > 1 {
+		return strings.ReplaceAll(" "+text, " "+filepath.ToSlash(home)+"/", " ~/")[1:]
+	}
+	return text
 }
 
 // file is the argument for a file tool, which like Claude's own has no ~ in it.
 func (m Move) file() string {
-	if rest, ok := strings.CutPrefix(strings.TrimSpace(m.Path), "~/"); ok {
+	if rest, ok := strings.CutPrefix(fromHome(strings.TrimSpace(m.Path)), "~/"); ok {
 		return "file_path=$HOME" + script.Word("/"+rest)
 	}
 	return script.Word("file_path=" + strings.TrimSpace(m.Path))
@@ -87,4 +112,6 @@ func (m Move) isRefusable() bool {
 }
 
 // isOnlySim reports whether the real client cannot be made to play it.
-func (m Move) isOnlySim() bool { return m.Kind == "key" || m.Kind == "time" && m.wait() > time.Minute }
+func (m Move) isOnlySim() bool {
+	return m.Kind == "key" || (m.Kind == "time" || m.Kind == "stop") && m.wait() > time.Minute
+}

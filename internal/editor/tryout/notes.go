@@ -3,7 +3,9 @@ package tryout
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -15,7 +17,7 @@ var deciders = map[string]string{"deny": "denied", "ask": "asked", "allow": "app
 func (p *player) takeNotes(t *Turn) {
 	for _, note := range p.notes {
 		for i, why := range note.Why {
-			note.Why[i] = p.tidy(why)
+			note.Why[i] = strings.ReplaceAll(p.tidy(why), "its globs", "its patterns")
 		}
 		h := p.hookOf(t, note)
 		switch {
@@ -23,7 +25,7 @@ func (p *player) takeNotes(t *Turn) {
 			p.takeStep(t, h, note)
 		case note.Line > 0 && len(h.Why) < mostShown:
 			for _, why := range note.Why {
-				h.Why = append(h.Why, fmt.Sprintf("its %s on line %d is skipped, by %s", note.Action, note.Line, why))
+				h.Why = append(h.Why, fmt.Sprintf("“%s” is skipped, by %s", titleOf(note.Action), why))
 			}
 		case note.Line == 0 && !h.Fired:
 			h.Fired, h.Why = note.Runs, append([]string{}, note.Why...)
@@ -63,6 +65,9 @@ func (p *player) takeStep(t *Turn, h *Hook, note protocol.Note) {
 	case note.Action == "tell" || note.Action == "relay":
 		t.sent = append(t.sent, p.tidy(note.Args[0][1]))
 		t.add(note.Action, p.tidy(note.Args[0][1]))
+	case note.Action == "reply" && t.move.Kind == "tool":
+		t.sent = append(t.sent, p.tidy(note.Args[0][1]))
+		t.add("output", p.tidy(note.Args[0][1]))
 	case note.Action == "call":
 		t.add(note.Action, note.Args[0][1])
 	case note.Action == "rewrite":
@@ -74,3 +79,12 @@ func (p *player) takeStep(t *Turn, h *Hook, note protocol.Note) {
 }
 
 func isAsked(h *session.Happening) bool { return h.Kind == session.Asked }
+
+func titleOf(name string) string {
+	for _, action := range actions.All() {
+		if action.Name == name {
+			return action.Title
+		}
+	}
+	return "A group of steps"
+}

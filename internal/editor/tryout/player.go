@@ -91,7 +91,9 @@ var effectKinds = map[session.Kind]string{
 var signature = lazy.Regexp(` ?\(mod \S+, rule [^)]*\)`)
 
 func (p *player) take(t *Turn, news []*session.Happening) {
-	if t.move.isRefusable() {
+	if waiting := slices.IndexFunc(p.Turns, func(t Turn) bool { return t.Verdict == "waits" }); waiting >= 0 && (t.move.Kind == "answer" || t.move.Kind == "dismiss") {
+		p.Turns[waiting].Verdict, t.Verdict = "", "allowed" // The verdict comes with the answer.
+	} else if t.move.isRefusable() {
 		t.Verdict = "allowed"
 	}
 	status := p.Status

@@ -113,12 +113,28 @@ hooks:
 	for _, turn := range s.Turns[1:] {
 		got = append(got, turn.Verdict+turn.Problem)
 	}
-	want := []string{"denied", "approved", "allowed", "warned", "denied", "waits", "denied", `This needs a button "Gone", and now there is none.`, "This was not played, as something before it went wrong."}
+	want := []string{"denied", "approved", "allowed", "warned", "denied", "", "denied", `This needs a button "Gone", and now there is none.`, "This was not played, as something before it went wrong."}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 	if used := s.Turns[5].Hooks[0]; used.Mod != "use-pnpm" || used.Line != 2 || !used.HasDecided {
 		t.Errorf("npm install is refused by %+v", used)
+	}
+}
+
+func TestAToolALongTurnAndThePersonsHome(t *testing.T) {
+	t.Setenv("HOME", "/home/zoe")
+	s := play(t, `
+hooks:
+  - {path: "~/.ssh", do: {deny: No.}}
+  - {on: turn.complete, when: e.durationMs > 60000, do: {toast: Slow.}}
+tools:
+  greet: {description: Greets., input: {properties: {times: {type: integer}}}, do: {reply: "${{ e.input.times + 1 }} hellos"}}
+`, Move{Kind: "read", Path: "/home/zoe/.ssh/id"}, Move{Kind: "command", Text: "cat /home/zoe/.ssh/id"},
+		Move{Kind: "tool", Path: "greet", Arguments: map[string]string{"times": "2"}}, Move{Kind: "stop", Amount: 120})
+	got := []any{s.Turns[1].Verdict, s.Turns[2].Verdict, s.Turns[3].Effects, s.Turns[4].Effects}
+	if diff := cmp.Diff([]any{"denied", "denied", []Effect{{"output", "3 hellos"}}, []Effect{{"toast", "Slow."}}}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

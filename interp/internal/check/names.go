@@ -64,7 +64,7 @@ func (c *checker) loop(group *yamltree.Node, scope *exprs.Scope) (_ *plan.Loop, 
 	}
 	head := loopHead().FindStringSubmatch(n.Text)
 	if head == nil {
-		c.Problems.Errorf(n.Pos, checks.WrongValue, "for needs a name for each item, the word in, and the list").Hintf(`Write it like "for: file in state.files".`)
+		c.Problems.Errorf(n.Pos, checks.WrongValue, "for needs a name for each item, the word in, and the list").Hintf(`Give it a value like "file in state.files".`)
 		return nil, func() {}
 	}
 	src := n.Span().Slice(len(head[0]), len(n.Text))

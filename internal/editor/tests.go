@@ -1,0 +1,88 @@
+package editor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/modctl/modctl/internal/editor/tryout"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/sys/disk"
+)
+
+type savedTest struct {
+	Test string `json:"test"`
+	// Failure is what modctl test says of one that fails.
+	Failure string `json:"failure"`
+}
+
+func (e *Editor) saveTest(ctx context.Context, t trial) (savedTest, error) {
+	mod, err := e.loadSaved(t.draft)
+	if err != nil || len(t.Moves) == 0 {
+		return savedTest{}, cmp.Or(err, errors.New("try something first"))
+	} else if len(t.Moves) > mostMoves {
+		return savedTest{}, errTooLong
+	}
+	test, err := tryout.Test(ctx, mod, t.Setup, t.Moves)
+	if err != nil {
+		return savedTest{}, err
+	}
+	words := strings.Split(spec.Slug(cmp.Or(t.Moves[0].Path, t.Moves[0].Text)), "-")
+	stem := cmp.Or(fmt.Sprintf("%.40s", strings.Join(words[:min(len(words), 4)], "-")), "session")
+	if !mod.HasFolder() {
+		stem = strings.TrimSuffix(mod.Base(), path.Ext(mod.Base())) + "." + stem
+	}
+	file, err := e.folder.addBeside(e.fileFor(t.draft), stem, ".txtar", test)
+	return savedTest{Test: file}, err
+}
+
+// testsOf lists the tests of a saved mod that lie in the folder.
+func (e *Editor) testsOf(d draft) (files []string, _ error) {
+	mod, err := e.loadSaved(d)
+	if err != nil {
+		return nil, err
+	}
+	place := mod.Path
+	if mod.HasFolder() {
+		place = filepath.Dir(place)
+	}
+	found, _ := modfile.FindTests(place) // It may have none.
+	for _, test := range found {
+		if file, err := filepath.Rel(e.folder.dir, test); err == nil && disk.Within(e.folder.dir, resolved(test)) {
+			files = append(files, filepath.ToSlash(file))
+		}
+	}
+	return files, nil
+}
+
+func (e *Editor) playTests(ctx context.Context, d draft) ([]savedTest, error) {
+	files, err := e.testsOf(d)
+	tests := []savedTest{}
+	for _, file := range files {
+		test := savedTest{Test: file}
+		if out, err := e.run(ctx, "test", filepath.Join(e.folder.dir, file)); err != nil {
+			test.Failure = strings.ReplaceAll(cmp.Or(out, err.Error()), e.folder.dir+string(filepath.Separator), "")
+		}
+		tests = append(tests, test)
+	}
+	return tests, err
+}
+
+type removal struct {
+	draft
+	Test string `json:"test"`
+}
+
+func (e *Editor) removeTest(_ context.Context, request removal) (none struct{}, _ error) {
+	if files, err := e.testsOf(request.draft); !slices.Contains(files, request.Test) {
+		return none, cmp.Or(err, errors.New("the mod has no such test"))
+	}
+	return none, os.Remove(filepath.Join(e.folder.dir, request.Test))
+}
