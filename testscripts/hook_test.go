@@ -36,6 +36,22 @@ func TestShippedModsInEveryAgent(t *testing.T) {
 	})
 }
 
+func TestOneInstallForAllAgentsWithoutOneHook(t *testing.T) {
+	inEveryAgent(t, func(_ *testing.T, a *agent) {
+		path := filepath.Join(a.home, "probe.yaml")
+		a.write(path, `
+hooks:
+  - {id: alone, on: agent.spawn, do: {deny: No subagents.}}
+  - {runs: touch refused, do: {deny: Not that file.}}
+`)
+		a.write(filepath.Join(a.home, ".claude", "settings.json"), "{}")
+		a.modctl("install", "--host", "all", "--without", "alone", path)
+		a.turn("Go.", a.shell("touch refused"), a.shell("touch fine"))
+		a.wantFiles(map[string]bool{"refused": false, "fine": true})
+		a.wantTold("Not that file.", 1)
+	})
+}
+
 func TestFiltersInEveryAgent(t *testing.T) {
 	inEveryAgent(t, func(_ *testing.T, a *agent) {
 		a.install("protect-files", `

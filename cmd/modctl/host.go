@@ -3,11 +3,13 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/mod/modfile"
@@ -17,12 +19,21 @@ import (
 
 var exampleHost = registry.Clients[0].Name
 
-// hostFlag is --host. Its client is nil unless that is given.
-type hostFlag struct{ client *agent.Client }
+// everyHost stands for all the clients.
+const everyHost = "all"
 
-func (f *hostFlag) Set(name string) (err error) {
-	f.client, err = registry.Find(name)
-	return err
+// hostFlag is --host. Its client is nil unless one is named.
+type hostFlag struct {
+	client          *agent.Client
+	takesAll, isAll bool
+}
+
+func (f *hostFlag) Set(name string) error {
+	f.client, f.isAll = registry.Find(name), f.takesAll && strings.EqualFold(name, everyHost)
+	if !f.isGiven() {
+		return fmt.Errorf("the host must be %s, not %q", f.choices(), name)
+	}
+	return nil
 }
 
 func (f *hostFlag) String() string {
@@ -34,23 +45,54 @@ func (f *hostFlag) String() string {
 
 func (*hostFlag) Type() string { return "client" }
 
+func (f *hostFlag) isGiven() bool { return f.client != nil || f.isAll }
+
+func (f *hostFlag) choices() string {
+	if f.takesAll {
+		return prose.Or(append(registry.Names(), everyHost))
+	}
+	return prose.Or(registry.Names())
+}
+
 func (f *hostFlag) addTo(cmd *cobra.Command, usage string) {
-	cmd.Flags().Var(f, "host", usage+": "+prose.Or(registry.Names()))
+	cmd.Flags().Var(f, "host", usage+": "+f.choices())
 }
 
 // check adds what the client cannot do of the valid mods to their problems.
 func (f *hostFlag) check(mods []*modfile.Mod) {
-	for _, mod := range mods {
-		if f.client != nil && mod.Manifest != nil {
-			for _, member := range mod.Members() {
-				for _, d := range cmdhook.Check(f.client, member.Manifest, actions.All()) {
-					if member.Within != "" {
-						d.Pos, d.Message = member.Entry, fmt.Sprintf("%s (%s:%d)", d.Message, member.File, d.Pos.Line)
-					}
-					mod.Problems = append(mod.Problems, d)
-				}
+	for _, client := range registry.Clients {
+		// Among all, Claude Code gets a plugin, which lacks nothing.
+		if client == f.client || f.isAll && client != claude.Client {
+			for _, mod := range mods {
+				checkFor(client, mod)
 			}
-			slices.SortStableFunc(mod.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) })
 		}
 	}
+}
+
+func checkFor(client *agent.Client, mod *modfile.Mod) {
+	if mod.Manifest == nil {
+		return
+	}
+	for _, member := range mod.Members() {
+		for _, d := range cmdhook.Check(client, member.Manifest, actions.All(), func(h lang.Hook) string { return howToLeaveOut(mod, member, h) }) {
+			if member.Within != "" {
+				d.Pos, d.Message = member.Entry, fmt.Sprintf("%s (%s:%d)", d.Message, member.File, d.Pos.Line)
+			}
+			mod.Problems = append(mod.Problems, d)
+		}
+	}
+	slices.SortStableFunc(mod.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) })
+}
+
+func howToLeaveOut(mod *modfile.Mod, member modfile.Member, h lang.Hook) string {
+	switch {
+	case mod.Manifest.IsLocked:
+		return "Put it in a mod of its own, for Claude Code's plugin alone."
+	case h.ID == "":
+		return "Give it an id, and install can leave it out with --without."
+	}
+	// A new --without takes the place of all that were given before.
+	ids := append(slices.Clone(mod.Overrides.Without), member.HookID(h))
+	return "To have the rest of the mod, install it with --without " + strings.Join(ids, " --without ") + "."
 }

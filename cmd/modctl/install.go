@@ -20,7 +20,7 @@ import (
 )
 
 func newInstall(s *settings) *cobra.Command {
-	in := &installation{settings: s}
+	in := &installation{settings: s, host: hostFlag{takesAll: true}}
 	var mode string
 	var without []string
 	cmd := &cobra.Command{
@@ -29,7 +29,8 @@ func newInstall(s *settings) *cobra.Command {
 		Long: "Install each MOD: a file or folder, the name of one that comes with modctl, or a git address.\n" +
 			"An address may end in @REF for a branch, tag or commit, and in #NAME for just one of its mods.\n\n" +
 			"A mod is for all your projects, or with --project for the folder that you are in, where it can be committed.\n" +
-			"With --host, a client runs it as a command hook, which cannot do all that a plugin can.",
+			"With --host, a client runs it as a command hook, which cannot do all that a plugin can.\n" +
+			"With --host all, each client that is on this computer gets it: Claude Code as a plugin, and the others as a command hook.",
 		Example: `  modctl install safe-git
   modctl install --mode warn --without hard-reset safe-git
   modctl install https://example.com/team/mods.git@v2
@@ -38,9 +39,9 @@ func newInstall(s *settings) *cobra.Command {
 		Args: needPaths,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch modes := append(slices.Clip(spec.Modes), modfile.AsWritten); {
-			case in.host.client != nil && in.project:
+			case in.host.isGiven() && in.project:
 				return wrongCall(cmd, `--host installs for all your projects; for one project's hook, see "modctl docs agents"`)
-			case in.host.client == nil && in.options != nil:
+			case !in.host.isGiven() && in.options != nil:
 				return wrongCall(cmd, "--option goes with --host; a plugin's options are set in Claude Code, under /plugin")
 			case cmd.Flags().Changed("mode") && !slices.Contains(modes, mode):
 				return wrongCall(cmd, "--mode must be %s", prose.Or(modes))
@@ -49,6 +50,9 @@ func newInstall(s *settings) *cobra.Command {
 				in.without = append([]string{}, modfile.Listed(without)...)
 			}
 			defer in.close()
+			if in.host.isAll {
+				return in.runForAll(args)
+			}
 			mods, err := in.load(cmd, s, args)
 			if err != nil {
 				return err
@@ -67,6 +71,8 @@ func newInstall(s *settings) *cobra.Command {
 	cmd.Flags().BoolVarP(&in.yes, "yes", "y", false, "do not ask before installing from an address")
 	return cmd
 }
+
+var errNothingInstalled = errors.New("nothing was installed")
 
 // An installation puts mods in one place.
 type installation struct {
@@ -116,7 +122,7 @@ func (in *installation) run(mods []*modfile.Mod) error {
 	}
 	if isShown && !in.yes {
 		if err := confirm(in.cmd, "\nA mod runs with your rights. Install "+prose.And(namesOf(mods))+"?"); err != nil {
-			return fmt.Errorf("nothing was installed, as %w", err)
+			return fmt.Errorf("%w, as %w", errNothingInstalled, err)
 		}
 	} else if isShown {
 		fmt.Fprintln(out)
@@ -132,7 +138,7 @@ func (in *installation) prepare(place install.Place, mods []*modfile.Mod) error 
 		}
 	}
 	if in.host.check(mods); !in.reportProblems(in.cmd, in.settings, mods) {
-		return errors.New("nothing was installed")
+		return errNothingInstalled
 	}
 	for _, mod := range mods {
 		if _, err := mod.Shipped(); err != nil {

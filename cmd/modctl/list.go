@@ -50,7 +50,7 @@ func newList(s *settings) *cobra.Command {
 }
 
 func reachOf(m install.Installed) string {
-	if client, err := registry.Find(m.Host); err == nil {
+	if client := registry.Find(m.Host); client != nil {
 		return "as a command hook of " + client.Title
 	}
 	return map[string]string{"user": "for all your projects", "project": "for this project", "marketplace": "from the marketplace " + m.Marketplace}[m.Scope]

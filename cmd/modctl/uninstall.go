@@ -16,7 +16,7 @@ import (
 
 func newUninstall() *cobra.Command {
 	var project bool
-	var host hostFlag
+	host := hostFlag{takesAll: true}
 	cmd := &cobra.Command{
 		Use:     "uninstall NAME…",
 		Short:   "Remove installed mods",
@@ -31,9 +31,12 @@ func newUninstall() *cobra.Command {
 			}
 			for _, name := range names {
 				var err error
-				if host.client != nil {
+				switch {
+				case host.isAll:
+					err = uninstallFromAll(cmd, filepath.Clean(name))
+				case host.client != nil:
 					err = uninstallFromHook(cmd, filepath.Clean(name), host.client)
-				} else {
+				default:
 					err = uninstall(cmd, filepath.Clean(name), project)
 				}
 				if err != nil {
@@ -90,6 +93,20 @@ func hostOf(name string) string {
 		}
 	}
 	return ""
+}
+
+func uninstallFromAll(cmd *cobra.Command, name string) error {
+	var outcomes []error
+	for _, place := range hookinstall.Places() {
+		if slices.ContainsFunc(place.List(), func(m install.Installed) bool { return m.Name == name }) {
+			outcomes = append(outcomes, uninstallFromHook(cmd, name, place.Client))
+		}
+	}
+	// When it is nowhere, this says so.
+	if outcomes == nil || slices.Contains(installedNames(false), name) {
+		outcomes = append(outcomes, uninstall(cmd, name, false))
+	}
+	return errors.Join(outcomes...)
 }
 
 func uninstallFromHook(cmd *cobra.Command, name string, client *agent.Client) error {

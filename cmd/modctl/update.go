@@ -90,7 +90,7 @@ func (in *installation) update(m install.Installed) error {
 		printStatus(out, in.settings, m)
 		return nil
 	}
-	in.host.client, _ = registry.Find(m.Host) // A plugin has none.
+	in.host.client = registry.Find(m.Host) // A plugin has none.
 	if err := in.prepare(m.Place, []*modfile.Mod{mod}); err != nil {
 		return err
 	} else if mod.Manifest.Name != m.Name {

@@ -17,7 +17,7 @@ import (
 func newValidate(s *settings) *cobra.Command {
 	var strict, fix bool
 	var format string
-	var host hostFlag
+	host := hostFlag{takesAll: true}
 	cmd := &cobra.Command{
 		Use:   "validate PATH…",
 		Short: "Find the mistakes in mods",

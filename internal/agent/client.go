@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -124,6 +125,14 @@ func (c *Client) ConfigDir() (string, error) {
 		return "", fmt.Errorf("there is no home folder; set %s", c.HomeVariable)
 	}
 	return filepath.Abs(filepath.Join(cmp.Or(given, home), c.Folder))
+}
+
+// IsPresent reports whether it is on this computer. One that runs inside an editor has a folder, but no program on PATH.
+func (c *Client) IsPresent() bool {
+	dir, _ := c.ConfigDir() // No folder is found under an empty name.
+	_, folderErr := os.Stat(dir)
+	_, programErr := exec.LookPath(c.Name)
+	return folderErr == nil || programErr == nil
 }
 
 // Event returns the event of a name, which is in OtherPhase when the client has none.

@@ -65,7 +65,7 @@ func (r *Report) findCommands() {
 		}
 	}
 	for s, calls := range wanted {
-		if client, err := registry.Find(s.client); err == nil && client.PastCalls != nil {
+		if client := registry.Find(s.client); client != nil && client.PastCalls != nil {
 			configDir, _ := client.ConfigDir() // Without one, nothing is found.
 			found[s] = client.PastCalls(configDir, s.id, calls)
 		}
@@ -121,7 +121,7 @@ func (d Decision) outcome() string {
 
 func (d Decision) place() string {
 	place := "in " + d.Project
-	if client, err := registry.Find(d.Client); err == nil && client != claude.Client {
+	if client := registry.Find(d.Client); client != nil && client != claude.Client {
 		place += ", under " + client.Title
 	}
 	return prose.Line(place)

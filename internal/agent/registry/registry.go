@@ -2,7 +2,6 @@
 package registry
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/agent/codex"
 	"github.com/modctl/modctl/internal/agent/gemini"
-	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // Clients are in the order in which they are shown.
@@ -33,12 +31,12 @@ func each(name func(*agent.Client) string) (all []string) {
 	return all
 }
 
-// Find returns the client that --host names.
-func Find(name string) (*agent.Client, error) {
+// Find returns the client that --host names, or nil.
+func Find(name string) *agent.Client {
 	if i := slices.Index(Names(), strings.ToLower(name)); i >= 0 {
-		return Clients[i], nil
+		return Clients[i]
 	}
-	return nil, fmt.Errorf("the host must be %s, not %q", prose.Or(Names()), name)
+	return nil
 }
 
 // OtherSender returns the client that a payload must be from, when that is not the expected one.

@@ -10,10 +10,10 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-const guardHint = "This hook is a guard, and would not hold there. Put it in a mod of its own, for Claude Code's plugin alone."
+const guardHint = "This hook is a guard, and would not hold there. %s"
 
-// Check names what the client cannot do of a mod, as an error where a guard would not hold.
-func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action) (problems lang.Diagnostics) {
+// Check names what the client cannot do of a mod, as an error where a guard would not hold. For such a guard, cure says what to do.
+func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action, cure func(lang.Hook) string) (problems lang.Diagnostics) {
 	hooks := map[int]hookUses{}
 	for _, use := range m.Uses {
 		h := hooks[use.Hook]
@@ -26,7 +26,7 @@ func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action) (problems 
 	// unset has what the hooks that never run would have assigned.
 	features, unset := Features(actions), map[string]lang.Pos{}
 	for _, h := range hooks {
-		if !checkHook(c, h, features, &problems) {
+		if !checkHook(c, h, features, cure(h.Hook), &problems) {
 			for _, use := range h.uses {
 				if name, ok := strings.CutPrefix(use.Name, "set "); ok && (unset[name].Line == 0 || use.Pos.Line < unset[name].Line) {
 					unset[name] = use.Pos
@@ -36,7 +36,8 @@ func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action) (problems 
 	}
 	for _, use := range m.Uses {
 		if h := hooks[use.Hook]; unset[use.Name].Line > 0 && h.isGuard() {
-			problems.Errorf(use.Pos, checks.Host, "in %s, %s is not set on line %d", cmp.Or(c.HookTitle, c.Title), use.Name, unset[use.Name].Line).Hintf(guardHint)
+			problems.Errorf(use.Pos, checks.Host, "in %s, %s is not set on line %d", cmp.Or(c.HookTitle, c.Title), use.Name, unset[use.Name].Line).
+				Hintf(guardHint, cure(h.Hook))
 		}
 	}
 	slices.SortFunc(problems, func(a, b *lang.Diagnostic) int {
@@ -48,11 +49,11 @@ func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action) (problems 
 func (h hookUses) isGuard() bool { return h.Refuses && !h.has("commands") && !h.has("tools") }
 
 // checkHook reports whether all of the hook runs.
-func checkHook(c *agent.Client, h hookUses, features []Feature, problems *lang.Diagnostics) (runs bool) {
+func checkHook(c *agent.Client, h hookUses, features []Feature, cure string, problems *lang.Diagnostics) (runs bool) {
 	report := func(into *lang.Diagnostics, use lang.Use, gap string, isVital bool) {
 		d := into.Warnf(use.Pos, checks.Host, "in %s, %s %s", cmp.Or(c.HookTitle, c.Title), subject(use.Name), gap)
 		if isVital && h.isGuard() {
-			d.Hintf(guardHint).Severity = lang.Error
+			d.Hintf(guardHint, cure).Severity = lang.Error
 		}
 	}
 	isSeen := func(u lang.Use) bool {
