@@ -129,6 +129,7 @@ func TestCommitHelperDraftsThePrompt(t *testing.T) {
 		term.press("Down", "Enter")
 		term.want("Type: fix")
 		term.press("Tab")
+		term.want("Summary.*⏎") // What is typed before the field has the focus is lost.
 		term.press("-l", "Give the right answer")
 		term.want("Give the right answer")
 		term.logScreen()
