@@ -210,7 +210,11 @@ func TestEveryNameIsATopic(t *testing.T) {
 
 func hosts(*testing.T) string {
 	var w writer
-	w.printf("| | Codex | Gemini CLI | Claude Code's command hooks |\n|---|---|---|---|\n")
+	w.printf("| |")
+	for _, client := range registry.Clients {
+		w.printf(" %s |", cmp.Or(client.HookTitle, client.Title))
+	}
+	w.printf("\n|---|%s\n", strings.Repeat("---|", len(registry.Clients)))
 	for _, feature := range cmdhook.Features(actions.All()) {
 		w.printf("| %s |", feature.Title)
 		for _, client := range registry.Clients {

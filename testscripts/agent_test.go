@@ -14,7 +14,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -41,7 +40,7 @@ type agent struct {
 func inEveryAgent(t *testing.T, test func(t *testing.T, a *agent)) {
 	t.Helper()
 	t.Parallel()
-	for _, host := range []string{"codex", "gemini", "claude"} {
+	for _, host := range registry.Names() {
 		t.Run(host, func(t *testing.T) { test(t, newAgent(t, host)) })
 	}
 }
@@ -54,7 +53,7 @@ func newAgent(t *testing.T, host string) *agent {
 		return a
 	}
 	var err error
-	a.program, err = registry.Clients[slices.Index(registry.Names(), host)].Package.Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() {})
+	a.program, err = registry.Find(host).Package.Install(t.Context(), os.Getenv("MODCTL_CACHE_DIR"), func() {})
 	node, nodeErr := exec.LookPath("node")
 	// Only these two are on its PATH, besides the system's.
 	bin := filepath.Join(a.home, "bin")
@@ -63,14 +62,20 @@ func newAgent(t *testing.T, host string) *agent {
 	}
 	a.env["PATH"] = bin + ":" + a.env["PATH"]
 
-	server := httptest.NewServer(map[string]http.Handler{"codex": a.model(codexRequest, codexResponse), "gemini": a.model(geminiRequest, geminiResponse)}[host])
+	server := httptest.NewServer(map[string]http.Handler{
+		"codex": a.model(codexRequest, codexResponse), "gemini": a.model(geminiRequest, geminiResponse), "copilot": a.model(chatRequest, chatResponse),
+	}[host])
 	t.Cleanup(server.Close)
-	if host == "codex" {
+	switch host {
+	case "codex":
 		a.env["TEST_KEY"] = "made-up"
 		a.write(filepath.Join(a.home, ".codex", "config.toml"), fmt.Sprintf(codexConfig, server.URL, a.project))
-	} else {
+	case "gemini":
 		a.env["GEMINI_API_KEY"], a.env["GOOGLE_GEMINI_BASE_URL"], a.env["GEMINI_CLI_TRUST_WORKSPACE"] = "made-up", server.URL, "true"
 		a.write(filepath.Join(a.home, ".gemini", "settings.json"), geminiSettings)
+	case "copilot":
+		a.env["COPILOT_OFFLINE"], a.env["COPILOT_AUTO_UPDATE"] = "true", "false"
+		a.env["COPILOT_PROVIDER_BASE_URL"], a.env["COPILOT_MODEL"] = server.URL+"/v1", "scripted"
 	}
 	return a
 }
@@ -164,6 +169,25 @@ func geminiResponse(w io.Writer, response session.Response) {
 	fmt.Fprintf(w, "data: %s\n\n", data)
 }
 
+// chatRequest and chatResponse are for OpenAI's chat completions.
+func chatRequest(request gjson.Result) []string {
+	return textsAt(request, `messages.#(role!="assistant")#.content`)
+}
+
+func chatResponse(w io.Writer, response session.Response) {
+	choice := object{"index": 0, "delta": object{"role": "assistant", "content": response.Text}, "finish_reason": "stop"}
+	var calls []object
+	for i, call := range response.Calls {
+		function := object{"name": call.Tool, "arguments": plainjson.Compact(call.Input)}
+		if call.Tool == "apply_patch" {
+			function["arguments"] = call.Input["patch"]
+		}
+		calls = append(calls, object{"index": i, "id": fmt.Sprint("call_", time.Now().UnixNano(), i), "type": "function", "function": function})
+		choice["delta"], choice["finish_reason"] = object{"role": "assistant", "tool_calls": calls}, "tool_calls"
+	}
+	fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", plainjson.Compact(object{"id": "response", "object": "chat.completion.chunk", "choices": []object{choice}}))
+}
+
 // install installs shipped mods by name, and others by their text.
 func (a *agent) install(mods ...string) {
 	a.t.Helper()
@@ -183,9 +207,10 @@ func (a *agent) install(mods ...string) {
 func (a *agent) turn(prompt string, moves ...func() session.Response) {
 	a.t.Helper()
 	a.run(map[string][]string{
-		"codex":  {"exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access", prompt},
-		"gemini": {"-m", "gemini-2.5-flash", "--yolo", "-p", prompt},
-		"claude": {"-p", prompt, "--permission-mode", "default", "--allowedTools", "Bash,Write,Edit,Read", "--output-format", "stream-json", "--verbose"},
+		"codex":   {"exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access", prompt},
+		"gemini":  {"-m", "gemini-2.5-flash", "--yolo", "-p", prompt},
+		"copilot": {"-p", prompt, "--allow-all-tools"},
+		"claude":  {"-p", prompt, "--permission-mode", "default", "--allowedTools", "Bash,Write,Edit,Read", "--output-format", "stream-json", "--verbose"},
 	}[a.host], moves...)
 }
 
@@ -209,8 +234,15 @@ func (a *agent) run(args []string, moves ...func() session.Response) {
 }
 
 func (a *agent) shell(command string) func() session.Response {
-	return calling(map[string]string{"codex": "exec_command", "gemini": "run_shell_command", "claude": "Bash"}[a.host],
-		object{map[bool]string{true: "cmd", false: "command"}[a.host == "codex"]: command})
+	switch a.host {
+	case "codex":
+		return calling("exec_command", object{"cmd": command})
+	case "gemini":
+		return calling("run_shell_command", object{"command": command})
+	case "copilot":
+		return calling("bash", object{"command": command, "description": "Run it"})
+	}
+	return calling("Bash", object{"command": command})
 }
 
 func patch(body string) func() session.Response {
@@ -224,6 +256,8 @@ func (a *agent) create(name, line string) func() session.Response {
 		return patch("*** Add File: " + name + "\n+" + line + "\n")
 	case "gemini":
 		return calling("write_file", object{"file_path": name, "content": line + "\n"})
+	case "copilot":
+		return calling("create", object{"path": filepath.Join(a.project, name), "file_text": line + "\n"})
 	}
 	return calling("Write", object{"file_path": filepath.Join(a.project, name), "content": line + "\n"})
 }

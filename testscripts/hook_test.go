@@ -123,7 +123,11 @@ hooks:
 		} {
 			a.wantTold(text, times)
 		}
-		if log := a.read("log"); !strings.HasPrefix(log, "1 a.txt true A\n2 b.txt true B\nDone.") || !strings.HasSuffix(log, "Done.\nend\n") {
+		answer := "Done."
+		if a.host == "copilot" {
+			answer = "" // It gives its hooks none.
+		}
+		if log := a.read("log"); !strings.HasPrefix(log, "1 a.txt true A\n2 b.txt true B\n"+answer) || !strings.HasSuffix(log, answer+"\nend\n") {
 			t.Errorf("the log is %q", log)
 		}
 		if left, _ := filepath.Glob(filepath.Join(a.home, ".*", "modctl", "sessions", "*")); len(left) > 0 {

@@ -210,8 +210,8 @@ func TestWhyInEveryAgent(t *testing.T) {
 		out := a.modctl("why")
 		wantIn(t, out, "mod probe, rule soft")
 		wantIn(t, out, "mod probe, rule hard")
-		// Gemini gives its hooks no id by which to find a call.
-		if strings.Contains(out, "mkdir refused") == (a.host == "gemini") {
+		// Gemini and Copilot give their hooks no id by which to find a call.
+		if strings.Contains(out, "mkdir refused") == (a.host == "gemini" || a.host == "copilot") {
 			t.Errorf("why says:\n%s", out)
 		}
 	})

@@ -52,6 +52,7 @@ const (
 	SubagentGap
 	ShellFailureGap
 	ModelNameGap
+	AnswerGap
 )
 
 // A Client is a program that runs command hooks.
@@ -88,6 +89,8 @@ type Client struct {
 	// PromptsAgain means that it raises a prompt for each time that it is sent back.
 	PromptsAgain bool
 
+	// HasSent, if set, knows its payloads, for a client that also runs the hooks of others.
+	HasSent func(*Payload) bool
 	// Prepare, if set, gives a payload the fields that Claude Code's has.
 	Prepare func(*Payload)
 	// Calls translates a tool call into those that it stands for, of which some may be missing after an error.
@@ -99,13 +102,15 @@ type Client struct {
 	Ask     func(a *Answer, reason string)
 	Rewrite func(a *Answer, input Fields)
 	Replace func(a *Answer, p *Payload, text string, record any)
+	// Encode, if set, gives the lines of JSON for a client that takes an answer in another form.
+	Encode func(Answer) []string
 
 	// PastCalls, if set, gives the arguments of the wanted calls that a session's transcript still has, as JSON by their IDs.
 	PastCalls func(configDir, session string, wanted map[string]bool) map[string]string
 
 	// Probe returns nil when the program is not installed.
 	Probe func(ctx context.Context, program string) *Health
-	// WhySkipped says why it would not run a hook that is in its settings, and gives no cure when it cannot tell.
+	// WhySkipped, if set, says why it would not run a hook that is in its settings, and gives no cure when it cannot tell.
 	WhySkipped func(context.Context, Installation) (details, cure string)
 }
 

@@ -12,6 +12,7 @@ hooks:
       - ~/.claude.json
       - "**/.codex/{config.toml,hooks.json,modctl}"
       - "**/.gemini/{settings.json,trustedFolders.json,modctl}"
+      - "**/.copilot/{hooks,modctl}"
       - /etc/claude-code
       - /Library/Application Support/ClaudeCode
     do: refuse

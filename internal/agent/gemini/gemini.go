@@ -26,7 +26,8 @@ var Client = &agent.Client{
 		{Name: "SessionStart", Phase: agent.SessionStart}, {Name: "BeforeAgent", Phase: agent.BeforePrompt}, {Name: "BeforeTool", Phase: agent.BeforeTool},
 		{Name: "AfterTool", Phase: agent.AfterTool}, {Name: "AfterAgent", Phase: agent.BeforeStop}, {Name: "SessionEnd", Phase: agent.SessionEnd},
 	},
-	Tools: toolNames(), Shell: "run_shell_command", NotOnlyShell: []string{"mcp_context"},
+	Tools: toolNames(), OwnTools: []string{"run_shell_command", "write_file", "read_file"},
+	Shell: "run_shell_command", NotOnlyShell: []string{"mcp_context"},
 	Gaps:         map[agent.Gap]string{agent.SubagentGap: "takes all for the main conversation", agent.ModelNameGap: "is empty"},
 	PromptsAgain: true,
 

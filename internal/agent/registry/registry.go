@@ -8,6 +8,7 @@ import (
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/agent/codex"
+	"github.com/modctl/modctl/internal/agent/copilot"
 	"github.com/modctl/modctl/internal/agent/gemini"
 )
 
@@ -15,6 +16,7 @@ import (
 var Clients = []*agent.Client{
 	codex.Client,
 	gemini.Client,
+	copilot.Client,
 	claude.Client,
 }
 
@@ -34,6 +36,14 @@ func each(name func(*agent.Client) string) (all []string) {
 // Find returns the client that --host names, or nil.
 func Find(name string) *agent.Client {
 	if i := slices.Index(Names(), strings.ToLower(name)); i >= 0 {
+		return Clients[i]
+	}
+	return nil
+}
+
+// KnownSender returns the client that knows a payload for its own, or nil.
+func KnownSender(p *agent.Payload) *agent.Client {
+	if i := slices.IndexFunc(Clients, func(c *agent.Client) bool { return c.HasSent != nil && c.HasSent(p) }); i >= 0 {
 		return Clients[i]
 	}
 	return nil

@@ -204,7 +204,7 @@ func (p Place) Connect(program string) (changed bool, err error) {
 		return false, fmt.Errorf("cannot copy modctl: %w", err)
 	}
 	// Options and sessions may hold secrets.
-	if err := errors.Join(os.MkdirAll(filepath.Dir(p.Dir), 0o777), os.MkdirAll(p.Dir, 0o700)); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(p.SettingsPath()), 0o777), os.MkdirAll(p.Dir, 0o700)); err != nil {
 		return false, err
 	}
 	if err := disk.Replace(p.Program(), data, 0o755); err != nil {
@@ -233,6 +233,9 @@ func (p Place) Uninstall(name string) (othersLeft bool, err error) {
 	}
 	_ = os.Remove(p.Mods().Dir) // Only an empty one goes.
 	_ = os.Remove(p.Dir)        // Likewise.
+	if dir := filepath.Dir(p.SettingsPath()); dir != filepath.Dir(p.Dir) {
+		_ = os.Remove(dir) // Likewise.
+	}
 	return othersLeft, err
 }
 

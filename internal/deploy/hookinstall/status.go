@@ -17,7 +17,7 @@ func (p Place) WhyOff(ctx context.Context) (details, cure string) {
 	if err != nil {
 		return "is skipped: " + err.Error(), "Mend that file."
 	}
-	if details, cure = p.whyUnconnected(connection); details != "" {
+	if details, cure = p.whyUnconnected(connection); details != "" || p.Client.WhySkipped == nil {
 		return details, cure
 	}
 	return p.Client.WhySkipped(ctx, agent.Installation{ConfigDir: filepath.Dir(p.Dir), SettingsPath: p.SettingsPath(), Command: p.Command()})

@@ -101,6 +101,7 @@ func Features(actions []*lang.Action) []Feature {
 			Title: "`result.ok`, `result.isError`", uses: []string{"result.ok", "result.isError"}, isVital: true,
 			gap: agent.ShellFailureGap, within: hookUses.mayBeShell,
 		},
+		{Title: "`e.answer`, `e.last_assistant_message`", uses: []string{"e.answer", "e.last_assistant_message"}, gap: agent.AnswerGap, isVital: true},
 		{Title: "`session.model`", uses: []string{"session.model"}, gap: agent.ModelNameGap, isVital: true},
 		{
 			Title: "`trace`; `session.usage`, `breakdown`, `agents`, `messages`, `interactive`, `effort`, `draft`; `e.usage`, `origin`, `attachments`, `isReadOnly`, `ceiling`, `isInteractive`, `blocks`",

@@ -3,6 +3,7 @@
 package cmdhook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,9 @@ type Hook struct {
 // Run writes the mods' answer to a payload, if any, in time whatever goes wrong, as a client takes a hook's failure for consent.
 func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	p, err := agent.ReadPayload(in)
+	named, own := h.Client, *h
+	own.Client = cmp.Or(registry.KnownSender(p), named)
+	h = &own
 	if h.Client.Prepare != nil {
 		h.Client.Prepare(p)
 	}
@@ -58,19 +62,29 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		err = errors.New("what it was sent is no tool call")
 	}
 	if other := registry.OtherSender(h.Client, p); other != nil {
-		inv.phase, err = other.Event(p.Event).Phase, fmt.Errorf("this event is not one of %s's, so the hook's --host %s must be wrong", h.Client.Title, h.Client.Name)
+		inv.phase = cmp.Or(other.Event(p.Event).Phase, inv.phase)
+		err = fmt.Errorf("this event is not one of %s's, so the hook's --host %s must be wrong", h.Client.Title, h.Client.Name)
 	}
 	var a agent.Answer
 	if err != nil {
 		a = inv.giveUp(err)
 	} else {
+		inv.joinMainSession()
 		a = inv.inTime(ctx)
+	}
+	if h.Client != named && inv.phase == agent.SessionStart {
+		a.Show(fmt.Sprintf("%s runs a modctl hook that was set up for %s. To see what its mods cannot do here, run modctl validate --host %s on them.",
+			h.Client.Title, named.Title, h.Client.Name))
 	}
 	if inv.phase == agent.SessionEnd || a.Decision+a.SystemMessage == "" && a.Specific.IsZero() {
 		return nil
 	}
 	a.Specific.Event, a.SystemMessage = p.Event, prose.Plain(a.SystemMessage)
-	_, err = fmt.Fprintln(out, plainjson.Compact(a))
+	lines := []string{plainjson.Compact(a)}
+	if h.Client.Encode != nil {
+		lines = h.Client.Encode(a)
+	}
+	_, err = fmt.Fprintln(out, strings.Join(lines, "\n"))
 	return err
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/agent/codex"
+	"github.com/modctl/modctl/internal/agent/copilot"
 	"github.com/modctl/modctl/internal/agent/gemini"
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/text/plainjson"
@@ -25,7 +26,7 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-var Claude, Codex, Gemini = claude.Client, codex.Client, gemini.Client
+var Claude, Codex, Gemini, Copilot = claude.Client, codex.Client, gemini.Client, copilot.Client
 
 // A rig runs a hook on one payload after another.
 type rig struct {
@@ -295,6 +296,54 @@ func TestAnotherClientsEventIsRefused(t *testing.T) {
 	} {
 		r := newRig(t, client, guard)
 		r.want(r.send(payload), refusal, "--host "+client.Name+" must be wrong")
+	}
+}
+
+func TestAShellCallUnderAnotherNameIsRefused(t *testing.T) {
+	r := newRig(t, Claude, guard)
+	r.want(r.send(`{"hook_event_name": "PreToolUse", "tool_name": "run_shell_command", "tool_input": {"command": "git push"}}`), refusal, "must be wrong")
+}
+
+func TestCopilotIsRefusedInItsOwnForm(t *testing.T) {
+	const denial = `"permissionDecision":"deny"`
+	for _, client := range registry.Clients {
+		r := newRig(t, client, guard)
+		r.want(r.send(`{"hook_event_name": "PreToolUse", "timestamp": "2026-01-01T00:00:00Z", "tool_name": "Bash", "tool_input": {"command": "git push"}}`), denial)
+		r.want(r.send(`{"timestamp": 1, "toolName": "bash", "toolArgs": {"command": "git push"}}`), denial, "names no event")
+	}
+}
+
+func TestCopilotsResults(t *testing.T) {
+	r := newRig(t, Copilot, `hooks: [{tool: "any-shell, any-edit, any-read", after: {toast: '${{ e.tool }}|${{ e.written }}|${{ result.ok }}|${{ trim(result.stdout + result.content) }}|'}}]`)
+	for name, want := range map[string]string{
+		"PostToolUse": "Bash||true|hello|", "PostToolUse.failed": "Bash||false|oops|",
+		"PostToolUse.edit": "Edit|new|true||", "PostToolUse.write": "Write|hello|true||", "PostToolUse.read": "Read||true|hello|",
+	} {
+		r.want(r.send(r.captured(name, fields{"hook_event_name": "PreToolUse"})), "")
+		r.want(r.send(r.captured(name, nil)), want, `"type":"progress"`)
+	}
+}
+
+func TestCopilotsNamesForMCPTools(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("COPILOT_HOME", home)
+	if err := os.WriteFile(filepath.Join(home, "mcp-config.json"), []byte(`{"mcpServers": {"my-db": {}}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string][]string{
+		"db-drop":                    {"mcp__db__drop"},
+		"my-db-drop-all":             {"mcp__my-db__drop-all"},
+		"github-mcp-server-get_file": {"mcp__github-mcp-server__get_file"},
+		"their-db-drop":              {"mcp__their__db-drop", "mcp__their-db__drop"},
+	} {
+		calls, err := Copilot.Calls(&agent.Payload{All: fields{"tool_name": name}})
+		var got []string
+		for _, call := range calls {
+			got = append(got, call.Tool)
+		}
+		if diff := cmp.Diff(want, got); diff != "" || err != nil {
+			t.Errorf("%s: %v\n%s", name, err, diff)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package cmdhook
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -106,5 +107,20 @@ func sweep(dir string) {
 		if path := filepath.Join(dir, entry.Name()); isOld(path) && isOld(strings.TrimSuffix(path, ".lock")) {
 			_ = os.Remove(path) // Another session may be at it too.
 		}
+	}
+}
+
+// joinMainSession has a subagent with a session of its own share the memory of the main conversation.
+// Its payloads name only its parent, which may be a subagent too, so each leaves a note of the way up.
+func (inv *invocation) joinMainSession() {
+	parent := inv.Text("parent_agent_id")
+	if parent == "" {
+		return
+	}
+	noteOf := func(id string) string { return filepath.Join(inv.SessionsDir, fileName(id)+".main") }
+	above, _ := os.ReadFile(noteOf(parent)) // The main conversation has none.
+	inv.All["session_id"] = cmp.Or(string(above), parent)
+	if own := noteOf(inv.Text("agent_id")); !disk.Exists(own) && os.MkdirAll(inv.SessionsDir, 0o700) == nil {
+		_ = disk.Replace(own, []byte(inv.Text("session_id")), 0o600) // A folder that takes no note takes no memory, which is told.
 	}
 }

@@ -1,0 +1,66 @@
+// Package copilot knows GitHub's Copilot CLI.
+package copilot
+
+import (
+	"context"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/modctl/modctl/internal/agent"
+)
+
+const (
+	homeVariable = "COPILOT_HOME"
+	folder       = ".copilot"
+	failureEvent = "PostToolUseFailure"
+)
+
+// Client is Copilot CLI. Under Claude Code's names for the events, it sends payloads that are nearly the same.
+var Client = &agent.Client{
+	Name: "copilot", Title: "Copilot CLI",
+	Package:      agent.Package{Title: "Copilot CLI", Folder: "copilot", Name: "@github/copilot", Version: "1.0.102", Program: ".bin/copilot"},
+	HomeVariable: homeVariable, Folder: folder, SettingsFile: "hooks/modctl.json", TimeoutUnit: time.Second,
+	Events: slices.Insert(slices.Clone(agent.UsualEvents), 4, agent.Event{Name: failureEvent, Phase: agent.AfterTool}),
+	Tools:  []string{"Bash", "Read", "Write", "Edit", "Grep", "Glob", "Agent", "Skill", "WebFetch"}, Shell: "Bash",
+	Gaps: map[agent.Gap]string{
+		agent.RewriteEditGap:     "refuses the call instead, for a model that edits with patches",
+		agent.HideResultGap:      "cannot hide the error of a call that failed",
+		agent.HideShellOutputGap: "cannot hide what a slow or background command prints later",
+		agent.AnswerGap:          "is empty",
+		agent.ModelNameGap:       "is empty",
+	},
+	TellsBeforeTool: true, PromptsAgain: true,
+
+	// It also runs the hooks in a project's .claude/settings.json.
+	HasSent: func(p *agent.Payload) bool { return p.All["timestamp"] != nil && p.All["transcript_path"] == nil },
+	Prepare: prepare, Calls: translate, Result: result,
+	// With nobody there, it refuses by itself.
+	CanAsk: func(context.Context) bool { return true },
+	Ask: func(a *agent.Answer, reason string) {
+		a.Specific.PermissionDecision, a.Specific.PermissionDecisionReason = "ask", reason
+	},
+	Rewrite: func(a *agent.Answer, input agent.Fields) { a.Specific.UpdatedInput = input },
+	Replace: replace, Encode: encode,
+	Probe: probe,
+}
+
+func prepare(p *agent.Payload) {
+	patch, isPatch := p.All["tool_input"].(string)
+	switch {
+	case p.All["agent_id"] != nil && p.All["tool_name"] == nil:
+		p.Event = "Subagent" + p.Event // Its prompt and its stop are not the person's turn.
+	case p.Event == "SessionStart" && p.Text("source") == "new":
+		p.All["source"] = "startup"
+	case isPatch && p.Text("tool_name") == "Edit":
+		p.Input = agent.Fields{patchField: patch}
+	}
+}
+
+// probe starts nothing: Copilot has no command that tells whether it is logged in.
+func probe(_ context.Context, program string) *agent.Health {
+	if _, err := exec.LookPath(program); err != nil {
+		return nil
+	}
+	return &agent.Health{ID: "copilot", Status: agent.Unknown, Details: "its login is not checked", Reason: "Start copilot once, and sign in if it asks."}
+}
