@@ -32,9 +32,7 @@ var Client = &agent.Client{
 	},
 	TellsBeforeTool: true, PromptsAgain: true,
 
-	// It also runs the hooks in a project's .claude/settings.json.
-	HasSent: func(p *agent.Payload) bool { return p.All["timestamp"] != nil && p.All["transcript_path"] == nil },
-	Prepare: prepare, Calls: translate, Result: result,
+	HasSent: hasSent, Prepare: prepare, Calls: translate, Result: result,
 	// With nobody there, it refuses by itself.
 	CanAsk: func(context.Context) bool { return true },
 	Ask: func(a *agent.Answer, reason string) {
@@ -43,6 +41,11 @@ var Client = &agent.Client{
 	Rewrite: func(a *agent.Answer, input agent.Fields) { a.Specific.UpdatedInput = input },
 	Replace: replace, Encode: encode,
 	Probe: probe,
+}
+
+// hasSent is needed as it also runs the hooks in a project's .claude/settings.json. It names a transcript only when it stops.
+func hasSent(p *agent.Payload) bool {
+	return p.All["timestamp"] != nil && (p.All["transcript_path"] == nil || p.All["stop_reason"] != nil)
 }
 
 func prepare(p *agent.Payload) {

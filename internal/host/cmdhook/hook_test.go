@@ -313,6 +313,19 @@ func TestCopilotIsRefusedInItsOwnForm(t *testing.T) {
 	}
 }
 
+func TestCopilotKnowsAllItsPayloadsAndNoOthers(t *testing.T) {
+	for _, client := range registry.Clients {
+		files, _ := filepath.Glob(filepath.Join("testdata", client.Name, "*.json"))
+		for _, file := range files {
+			data, _ := os.ReadFile(file)
+			p, err := agent.ReadPayload(strings.NewReader(string(data)))
+			if isKnown := registry.KnownSender(p) == Copilot; err != nil || isKnown != (client == Copilot) {
+				t.Errorf("%s is taken for Copilot's: %t, %v", file, isKnown, err)
+			}
+		}
+	}
+}
+
 func TestCopilotsResults(t *testing.T) {
 	r := newRig(t, Copilot, `hooks: [{tool: "any-shell, any-edit, any-read", after: {toast: '${{ e.tool }}|${{ e.written }}|${{ result.ok }}|${{ trim(result.stdout + result.content) }}|'}}]`)
 	for name, want := range map[string]string{
