@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/text/plainjson"
@@ -97,4 +98,13 @@ func TestCopilotAsksThePerson(t *testing.T) {
 	term.press("Enter")
 	term.want(`Done\.`)
 	a.wantFiles(map[string]bool{"asked": true})
+
+	// A signal would end only npm's launcher, and leave the program writing into a home that is being removed.
+	term.press("-l", "/exit")
+	term.want("❯ /exit")
+	for deadline := time.Now().Add(time.Minute); term.command("send-keys", "Enter").Run() == nil; time.Sleep(200 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("Copilot does not exit")
+		}
+	}
 }
