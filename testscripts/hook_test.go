@@ -130,7 +130,7 @@ hooks:
 		if log := a.read("log"); !strings.HasPrefix(log, "1 a.txt true A\n2 b.txt true B\n"+answer) || !strings.HasSuffix(log, answer+"\nend\n") {
 			t.Errorf("the log is %q", log)
 		}
-		if left, _ := filepath.Glob(filepath.Join(a.home, ".*", "modctl", "sessions", "*")); len(left) > 0 {
+		if left, _ := filepath.Glob(filepath.Join(a.configDir(), "modctl", "sessions", "*")); len(left) > 0 {
 			t.Errorf("the session has left %q", left)
 		}
 		a.turn("Again.")

@@ -210,8 +210,7 @@ func TestWhyInEveryAgent(t *testing.T) {
 		out := a.modctl("why")
 		wantIn(t, out, "mod probe, rule soft")
 		wantIn(t, out, "mod probe, rule hard")
-		// Gemini and Copilot give their hooks no id by which to find a call.
-		if strings.Contains(out, "mkdir refused") == (a.host == "gemini" || a.host == "copilot") {
+		if strings.Contains(out, "mkdir refused") != slices.Contains([]string{"claude", "codex", "pi"}, a.host) {
 			t.Errorf("why says:\n%s", out)
 		}
 	})

@@ -106,6 +106,14 @@ func (term *terminal) send(text string) (inBox string) {
 	return inBox
 }
 
+// enter is say for another agent's prompt box.
+func (term *terminal) enter(text string) {
+	term.t.Helper()
+	term.press("-l", text)
+	term.want(regexp.QuoteMeta(text))
+	term.press("Enter")
+}
+
 // await polls the screen, which with -e has its colours.
 func (term *terminal) await(what string, holds func(screen string) bool, flags ...string) string {
 	term.t.Helper()

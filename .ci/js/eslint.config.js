@@ -14,6 +14,6 @@ export default [
     files: ['**/testdata/*.js'],
     languageOptions: { globals: { Buffer: 'readonly', console: 'readonly', process: 'readonly', setImmediate: 'readonly' } },
   },
-  // tsc knows the browser's names.
-  { files: ['internal/deploy/marketplace/*.js', 'internal/editor/page/*.js'], rules: { 'no-undef': 'off' } },
+  // tsc knows the names of the browser and of Node.js.
+  { files: ['internal/agent/**/*.js', 'internal/deploy/marketplace/*.js', 'internal/editor/page/*.js'], rules: { 'no-undef': 'off' } },
 ]

@@ -65,3 +65,11 @@ func (a *Answer) Refuses() bool { return a.Decision == "block" }
 func ReplaceByRefusal(a *Answer, _ *Payload, text string, _ any) {
 	a.Refuse(cmp.Or(Paragraphs(text), "(no output)"))
 }
+
+// AskAsUsual answers in Claude Code's form.
+func AskAsUsual(a *Answer, reason string) {
+	a.Specific.PermissionDecision, a.Specific.PermissionDecisionReason = "ask", reason
+}
+
+// RewriteAsUsual answers in Claude Code's form.
+func RewriteAsUsual(a *Answer, input Fields) { a.Specific.UpdatedInput = input }

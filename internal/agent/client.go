@@ -2,7 +2,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -62,13 +61,14 @@ type Client struct {
 	// Package is the version that modctl is tested against.
 	Package Package
 
-	// HomeVariable names the folder that takes the place of ~/Folder, or with IsAbove of ~.
-	HomeVariable, Folder string
-	IsAbove              bool
+	// Its folder is ~/Folder, or $HomeVariable/Below when that is set.
+	HomeVariable, Below, Folder string
 	// SettingsFile holds its hooks, with their time limits in TimeoutUnit.
 	SettingsFile  string
 	TimeoutUnit   time.Duration
 	TakesComments bool
+	// Adapter, if set, is all that SettingsFile holds.
+	Adapter *Adapter
 	// EntryName is a hook's name in that file, and AfterInstall what the person must then do; either may be empty.
 	EntryName, AfterInstall string
 
@@ -84,6 +84,8 @@ type Client struct {
 	// Gaps says what happens instead, and Unseen the same for tools that hooks see only in part.
 	Gaps   map[Gap]string
 	Unseen map[string]string
+	// Spell, if set, gives its spelling of an MCP tool's name.
+	Spell func(tool string) string
 	// TellsBeforeTool means that it takes context before a tool has run.
 	TellsBeforeTool bool
 	// PromptsAgain means that it raises a prompt for each time that it is sent back.
@@ -96,9 +98,9 @@ type Client struct {
 	// Calls translates a tool call into those that it stands for, of which some may be missing after an error.
 	Calls  func(*Payload) ([]Call, error)
 	Result func(*Payload) Result
-	// CanAsk reports whether a question would reach the person, as it otherwise becomes a refusal.
-	CanAsk func(context.Context) bool
-	// Ask, Rewrite and Replace fill in an answer.
+	// IsAttended, if set, reports whether a question would reach the person now.
+	IsAttended func(context.Context) bool
+	// Ask, Rewrite and Replace fill in an answer. Ask is nil for a client that cannot.
 	Ask     func(a *Answer, reason string)
 	Rewrite func(a *Answer, input Fields)
 	Replace func(a *Answer, p *Payload, text string, record any)
@@ -121,15 +123,14 @@ type Installation struct {
 
 // ConfigDir is the person's own folder for the client.
 func (c *Client) ConfigDir() (string, error) {
-	given := os.Getenv(c.HomeVariable)
-	if given != "" && !c.IsAbove {
-		return filepath.Abs(given)
+	if given := os.Getenv(c.HomeVariable); given != "" {
+		return filepath.Abs(filepath.Join(given, c.Below))
 	}
 	home, err := os.UserHomeDir()
-	if err != nil && given == "" {
+	if err != nil {
 		return "", fmt.Errorf("there is no home folder; set %s", c.HomeVariable)
 	}
-	return filepath.Abs(filepath.Join(cmp.Or(given, home), c.Folder))
+	return filepath.Abs(filepath.Join(home, c.Folder))
 }
 
 // IsPresent reports whether it is on this computer. One that runs inside an editor has a folder, but no program on PATH.
@@ -138,6 +139,11 @@ func (c *Client) IsPresent() bool {
 	_, folderErr := os.Stat(dir)
 	_, programErr := exec.LookPath(c.Name)
 	return folderErr == nil || programErr == nil
+}
+
+// CanAsk is false when a question has to become a refusal.
+func (c *Client) CanAsk(ctx context.Context) bool {
+	return c.Ask != nil && (c.IsAttended == nil || c.IsAttended(ctx))
 }
 
 // Event returns the event of a name, which is in OtherPhase when the client has none.

@@ -12,8 +12,8 @@ type change struct {
 func PatchCalls(patch string) (calls []Call) {
 	var changes []*change
 	for line := range strings.Lines(patch) {
-		// A client takes a header with spaces around it, too.
-		header, path, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		// A client takes a header with spaces around it too, or with none after the colon.
+		header, path, _ := strings.Cut(strings.TrimSpace(line), ":")
 		switch header {
 		case "*** Add File", "*** Update File", "*** Delete File":
 			changes = append(changes, &change{kind: strings.ToLower(strings.Fields(header)[1]), path: path})

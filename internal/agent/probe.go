@@ -58,3 +58,13 @@ func (h *head) Write(data []byte) (int, error) {
 	*h = append(*h, data[:min(len(data), mostOutput-len(*h))]...)
 	return len(data), nil
 }
+
+// ProbeNothing is for a client that has no command which tells whether it is logged in.
+func ProbeNothing(id string) func(context.Context, string) *Health {
+	return func(_ context.Context, program string) *Health {
+		if _, err := exec.LookPath(program); err != nil {
+			return nil
+		}
+		return &Health{ID: id, Status: Unknown, Details: "its login is not checked", Reason: "Start " + id + " once, and sign in if it asks."}
+	}
+}

@@ -2,7 +2,6 @@
 package claude
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,11 +28,8 @@ var Client = &agent.Client{
 	Calls:  func(p *agent.Payload) ([]agent.Call, error) { return agent.SameCall(p), nil },
 	Result: result,
 	// With nobody there, it refuses by itself.
-	CanAsk: func(context.Context) bool { return true },
-	Ask: func(a *agent.Answer, reason string) {
-		a.Specific.PermissionDecision, a.Specific.PermissionDecisionReason = "ask", reason
-	},
-	Rewrite:   func(a *agent.Answer, input agent.Fields) { a.Specific.UpdatedInput = input },
+	Ask:       agent.AskAsUsual,
+	Rewrite:   agent.RewriteAsUsual,
 	Replace:   replaceRecord,
 	PastCalls: pastCalls,
 	Probe:     probe, WhySkipped: whySkipped,

@@ -2,7 +2,6 @@
 package codex
 
 import (
-	"context"
 	"time"
 
 	"github.com/modctl/modctl/internal/agent"
@@ -29,7 +28,6 @@ var Client = &agent.Client{
 
 	Calls:  func(p *agent.Payload) ([]agent.Call, error) { return calls(p), nil },
 	Result: result,
-	CanAsk: func(context.Context) bool { return false },
 	Rewrite: func(a *agent.Answer, input agent.Fields) {
 		// It takes no new input without this, and still asks for what its own rules say.
 		a.Specific.UpdatedInput, a.Specific.PermissionDecision = input, "allow"

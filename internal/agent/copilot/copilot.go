@@ -2,8 +2,6 @@
 package copilot
 
 import (
-	"context"
-	"os/exec"
 	"slices"
 	"time"
 
@@ -34,13 +32,10 @@ var Client = &agent.Client{
 
 	HasSent: hasSent, Prepare: prepare, Calls: translate, Result: result,
 	// With nobody there, it refuses by itself.
-	CanAsk: func(context.Context) bool { return true },
-	Ask: func(a *agent.Answer, reason string) {
-		a.Specific.PermissionDecision, a.Specific.PermissionDecisionReason = "ask", reason
-	},
-	Rewrite: func(a *agent.Answer, input agent.Fields) { a.Specific.UpdatedInput = input },
+	Ask:     agent.AskAsUsual,
+	Rewrite: agent.RewriteAsUsual,
 	Replace: replace, Encode: encode,
-	Probe: probe,
+	Probe: agent.ProbeNothing("copilot"),
 }
 
 // hasSent is needed as it also runs the hooks in a project's .claude/settings.json. It names a transcript only when it stops.
@@ -58,12 +53,4 @@ func prepare(p *agent.Payload) {
 	case isPatch && p.Text("tool_name") == "Edit":
 		p.Input = agent.Fields{patchField: patch}
 	}
-}
-
-// probe starts nothing: Copilot has no command that tells whether it is logged in.
-func probe(_ context.Context, program string) *agent.Health {
-	if _, err := exec.LookPath(program); err != nil {
-		return nil
-	}
-	return &agent.Health{ID: "copilot", Status: agent.Unknown, Details: "its login is not checked", Reason: "Start copilot once, and sign in if it asks."}
 }

@@ -9,34 +9,23 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// tools gives Claude Code's name for each, and Gemini's for the arguments that differ.
-var tools = map[string]struct {
-	tool  string
-	names map[string]string
-}{
-	"run_shell_command":   {"Bash", map[string]string{"run_in_background": "is_background"}},
-	"replace":             {"Edit", map[string]string{"replace_all": "allow_multiple"}},
-	"write_file":          {"Write", nil},
-	"read_file":           {"Read", map[string]string{"offset": "start_line"}},
-	"glob":                {"Glob", map[string]string{"path": "dir_path"}},
-	"list_directory":      {"Glob", map[string]string{"path": "dir_path"}},
-	"grep_search":         {"Grep", map[string]string{"path": "dir_path", "glob": "include_pattern"}},
-	"search_file_content": {"Grep", map[string]string{"path": "dir_path", "glob": "include_pattern"}},
-	"google_web_search":   {"WebSearch", nil},
-	"web_fetch":           {"WebFetch", nil},
-	"activate_skill":      {"Skill", map[string]string{"skill": "name"}},
-	"invoke_agent":        {"Agent", map[string]string{"subagent_type": "agent_name"}},
-	"ask_user":            {"AskUserQuestion", nil},
-	"write_todos":         {"TodoWrite", nil},
-	"enter_plan_mode":     {"EnterPlanMode", nil},
-	"exit_plan_mode":      {"ExitPlanMode", nil},
-}
-
-func toolNames() (names []string) {
-	for _, t := range tools {
-		names = append(names, t.tool)
-	}
-	return names
+var tools = agent.Tools{
+	"run_shell_command":   {Name: "Bash", Names: map[string]string{"run_in_background": "is_background"}},
+	"replace":             {Name: "Edit", Names: map[string]string{"replace_all": "allow_multiple"}},
+	"write_file":          {Name: "Write"},
+	"read_file":           {Name: "Read", Names: map[string]string{"offset": "start_line"}},
+	"glob":                {Name: "Glob", Names: map[string]string{"path": "dir_path"}},
+	"list_directory":      {Name: "Glob", Names: map[string]string{"path": "dir_path"}},
+	"grep_search":         {Name: "Grep", Names: map[string]string{"path": "dir_path", "glob": "include_pattern"}},
+	"search_file_content": {Name: "Grep", Names: map[string]string{"path": "dir_path", "glob": "include_pattern"}},
+	"google_web_search":   {Name: "WebSearch"},
+	"web_fetch":           {Name: "WebFetch"},
+	"activate_skill":      {Name: "Skill", Names: map[string]string{"skill": "name"}},
+	"invoke_agent":        {Name: "Agent", Names: map[string]string{"subagent_type": "agent_name"}},
+	"ask_user":            {Name: "AskUserQuestion"},
+	"write_todos":         {Name: "TodoWrite"},
+	"enter_plan_mode":     {Name: "EnterPlanMode"},
+	"exit_plan_mode":      {Name: "ExitPlanMode"},
 }
 
 var webAddress = lazy.Regexp(`https?://[^\s"'<>]+`)
@@ -58,10 +47,10 @@ func translate(p *agent.Payload) (calls []agent.Call, err error) {
 		}
 	case name == "web_fetch" && p.Input["url"] == nil:
 		for _, address := range webAddress().FindAllString(agent.TextIn(p.Input, "prompt"), -1) {
-			calls = append(calls, agent.Call{Tool: known.tool, Input: agent.Fields{"url": address, "prompt": p.Input["prompt"]}, IsPart: true})
+			calls = append(calls, agent.Call{Tool: known.Name, Input: agent.Fields{"url": address, "prompt": p.Input["prompt"]}, IsPart: true})
 		}
 	case isKnown:
-		return withCorrectedPaths(agent.Renamed(known.tool, p.Input, known.names), p.Text("cwd"))
+		return withCorrectedPaths(tools.Call(p), p.Text("cwd"))
 	}
 	if calls == nil {
 		return agent.SameCall(p), nil

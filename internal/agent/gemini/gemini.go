@@ -20,18 +20,18 @@ const hookName = "modctl"
 var Client = &agent.Client{
 	Name: "gemini", Title: "Gemini CLI",
 	Package:      agent.Package{Title: "Gemini CLI", Folder: "gemini-cli", Name: "@google/gemini-cli", Version: "0.72.0", Program: ".bin/gemini"},
-	HomeVariable: "GEMINI_CLI_HOME", Folder: ".gemini", IsAbove: true,
+	HomeVariable: "GEMINI_CLI_HOME", Folder: ".gemini", Below: ".gemini",
 	SettingsFile: "settings.json", TimeoutUnit: time.Millisecond, TakesComments: true, EntryName: hookName,
 	Events: []agent.Event{
 		{Name: "SessionStart", Phase: agent.SessionStart}, {Name: "BeforeAgent", Phase: agent.BeforePrompt}, {Name: "BeforeTool", Phase: agent.BeforeTool},
 		{Name: "AfterTool", Phase: agent.AfterTool}, {Name: "AfterAgent", Phase: agent.BeforeStop}, {Name: "SessionEnd", Phase: agent.SessionEnd},
 	},
-	Tools: toolNames(), OwnTools: []string{"run_shell_command", "write_file", "read_file"},
+	Tools: tools.Names(), OwnTools: []string{"run_shell_command", "write_file", "read_file"},
 	Shell: "run_shell_command", NotOnlyShell: []string{"mcp_context"},
 	Gaps:         map[agent.Gap]string{agent.SubagentGap: "takes all for the main conversation", agent.ModelNameGap: "is empty"},
 	PromptsAgain: true,
 
-	Prepare: prepare, Calls: translate, Result: result, CanAsk: isInteractive,
+	Prepare: prepare, Calls: translate, Result: result, IsAttended: isInteractive,
 	Ask: func(a *agent.Answer, reason string) {
 		a.Decision, a.Reason = "ask", reason
 		a.Show(reason)

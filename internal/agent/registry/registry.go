@@ -10,6 +10,8 @@ import (
 	"github.com/modctl/modctl/internal/agent/codex"
 	"github.com/modctl/modctl/internal/agent/copilot"
 	"github.com/modctl/modctl/internal/agent/gemini"
+	"github.com/modctl/modctl/internal/agent/opencode"
+	"github.com/modctl/modctl/internal/agent/pi"
 )
 
 // Clients are in the order in which they are shown.
@@ -17,6 +19,8 @@ var Clients = []*agent.Client{
 	codex.Client,
 	gemini.Client,
 	copilot.Client,
+	opencode.Client,
+	pi.Client,
 	claude.Client,
 }
 
@@ -51,6 +55,9 @@ func KnownSender(p *agent.Payload) *agent.Client {
 
 // OtherSender returns the client that a payload must be from, when that is not the expected one.
 func OtherSender(expected *agent.Client, p *agent.Payload) *agent.Client {
+	if expected.Adapter != nil {
+		return nil // Only modctl's own script calls that hook, and its client's plugins may name a tool as they like.
+	}
 	for _, c := range Clients {
 		hasEvent := expected.Event(p.Event).Phase == agent.OtherPhase && c.Event(p.Event).Phase != agent.OtherPhase
 		if c != expected && (hasEvent || slices.Contains(c.OwnTools, p.Text("tool_name"))) {

@@ -3,7 +3,6 @@ package hookinstall
 import (
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/tailscale/hujson"
 
@@ -35,7 +34,7 @@ type entry struct {
 }
 
 func (p Place) entryFor(event agent.Event) entry {
-	e := entry{Name: p.Client.EntryName, Type: "command", Command: p.Command(), Timeout: int64((patience + 10*time.Second) / p.Client.TimeoutUnit)}
+	e := entry{Name: p.Client.EntryName, Type: "command", Command: p.Command(), Timeout: int64((patience + grace) / p.Client.TimeoutUnit)}
 	if event.Phase == agent.SessionEnd {
 		e.Timeout = int64(endPatience / p.Client.TimeoutUnit)
 	}

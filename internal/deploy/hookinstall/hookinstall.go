@@ -2,7 +2,7 @@
 //
 // A client's folder gets one named modctl, with a copy of the program and a
 // folder for each mod. The client's settings get one entry for each event,
-// whatever the mods are, so that a new mod needs no new consent.
+// or its plugins one script, whatever the mods are, so that a new mod needs no new consent.
 package hookinstall
 
 import (
@@ -195,7 +195,10 @@ func (p Place) Connect(program string) (changed bool, err error) {
 		// Command is for a POSIX shell, and a client takes a hook that cannot start for consent.
 		return false, errors.New(`--host cannot install on Windows; use WSL, or write the hook as under "For one project" in "modctl docs agents"`)
 	}
-	s, err := p.readAsClient()
+	s, err := p.readLink()
+	if err == nil {
+		_, err = s.connection()
+	}
 	if err != nil {
 		return false, err
 	}
@@ -215,7 +218,7 @@ func (p Place) Connect(program string) (changed bool, err error) {
 
 // Uninstall removes a mod, and with the last one the hook. It reports whether other files are left in the mod's folder.
 func (p Place) Uninstall(name string) (othersLeft bool, err error) {
-	s, settingsErr := p.readSettings()
+	s, settingsErr := p.readLink()
 	if settingsErr != nil {
 		if mods := p.List(); len(mods) == 1 && mods[0].Name == name {
 			return false, settingsErr

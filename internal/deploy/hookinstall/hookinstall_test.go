@@ -54,7 +54,7 @@ func TestUninstallGivesBackTheSettings(t *testing.T) {
 		}
 		installMod(t, p, "hooks: [{runs: rm, do: {deny: No.}}]")
 		connected, _ := os.ReadFile(p.SettingsPath())
-		if c, err := p.Connection(); err != nil || c.Missing != nil || strings.Index(string(connected), "their-hook") > strings.Index(string(connected), "modctl") {
+		if c, err := p.Connection(); err != nil || c.Trouble != "" || strings.Index(string(connected), "their-hook") > strings.Index(string(connected), "modctl") {
 			t.Errorf("%v, %v in:\n%s", c, err, connected)
 		}
 		if _, err := p.Uninstall("probe"); err != nil {

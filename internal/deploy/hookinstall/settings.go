@@ -9,21 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tailscale/hujson"
 
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/jsonedit"
 	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/text/textfile"
-)
-
-const (
-	// patience is as long as a fetch may take. The client is told to wait a little longer.
-	patience = 10 * time.Minute
-	// endPatience is as much as every client gives the end of a session.
-	endPatience = 3 * time.Second
 )
 
 // settings are a client's, as they are written, comments and all.
@@ -81,17 +74,13 @@ func (s *settings) checkShape() error {
 	return nil
 }
 
-// readAsClient also refuses what modctl can read, and the client cannot.
-func (p Place) readAsClient() (*settings, error) {
-	s, err := p.readSettings()
-	if err != nil {
-		return nil, err
-	}
+// checkAsClient refuses what modctl can read, and the client cannot.
+func (s *settings) checkAsClient() error {
 	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(s.text), new(json.RawMessage)))
 	if !ok || s.Client.TakesComments || strings.TrimSpace(s.text) == "" {
-		return s, nil
+		return nil
 	}
-	return nil, fmt.Errorf("%s ignores all of %s, because of a comment or a comma too many at line %d",
+	return fmt.Errorf("%s ignores all of %s, because of a comment or a comma too many at line %d",
 		s.Client.Title, s.SettingsPath(), 1+strings.Count(s.text[:syntax.Offset], "\n"))
 }
 
@@ -160,26 +149,20 @@ func (s *settings) disconnect() (err error) {
 	return err
 }
 
-// A Connection is what a client's settings say of the hook.
-type Connection struct {
-	// Missing names the events that have no entry, or one for another program.
-	Missing []string
-	// IsNamed means that any event has one.
-	IsNamed bool
-}
-
-// Connection looks at the settings.
-func (p Place) Connection() (c Connection, err error) {
-	s, err := p.readAsClient()
-	if err != nil {
+func (s *settings) connection() (c Connection, err error) {
+	if err := s.checkAsClient(); err != nil {
 		return c, err
 	}
-	for _, event := range p.Client.Events {
+	var missing []string
+	for _, event := range s.Client.Events {
 		entries := s.entries(event.Name)
 		c.IsNamed = c.IsNamed || len(entries) > 0
-		if !slices.ContainsFunc(entries, func(e entry) bool { return e.Command == p.Command() }) {
-			c.Missing = append(c.Missing, event.Name)
+		if !slices.ContainsFunc(entries, func(e entry) bool { return e.Command == s.Command() }) {
+			missing = append(missing, event.Name)
 		}
+	}
+	if missing != nil {
+		c.Trouble = fmt.Sprintf("is skipped on %s: %s does not name it there", prose.And(missing), s.SettingsPath())
 	}
 	return c, nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/deploy/install"
-	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // WhyOff says why the client would not run the hook in the working folder. It gives no cure when it cannot tell.
@@ -35,8 +34,8 @@ func (p Place) whyUnconnected(connection Connection) (details, cure string) {
 	if len(mods) == 0 {
 		return "guards nothing: it has no mods", cure
 	}
-	if len(connection.Missing) > 0 {
-		return fmt.Sprintf("is skipped on %s: %s does not name it there", prose.And(connection.Missing), p.SettingsPath()), cure
+	if connection.Trouble != "" {
+		return connection.Trouble, cure
 	}
 	return "", ""
 }

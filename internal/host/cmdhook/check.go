@@ -58,7 +58,7 @@ func checkHook(c *agent.Client, h hookUses, features []Feature, cure string, pro
 	}
 	isSeen := func(u lang.Use) bool {
 		_, name, isTool := strings.Cut(u.Name, "tool: ")
-		return !isTool || !lacks(c, name)
+		return !isTool || !lacks(c, name) && (respelt(c, name) == "" || h.has("tool: "+respelt(c, name)))
 	}
 	if tools := h.tools(); len(tools) > 0 && !slices.ContainsFunc(tools, isSeen) {
 		report(problems, tools[0], whyUnseen(c, tools[0]), true)
@@ -98,6 +98,9 @@ func subject(use string) string {
 }
 
 func whyUnseen(c *agent.Client, tool lang.Use) string {
-	_, name, _ := strings.Cut(strings.ToLower(tool.Name), "tool: ")
-	return cmp.Or(c.Unseen[name], "never matches, as hooks see no such tool")
+	_, name, _ := strings.Cut(tool.Name, "tool: ")
+	if own := respelt(c, name); own != "" {
+		return "never matches, as it is called " + own + " there; name both"
+	}
+	return cmp.Or(c.Unseen[strings.ToLower(name)], "never matches, as hooks see no such tool")
 }

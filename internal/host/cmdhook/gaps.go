@@ -135,6 +135,14 @@ func (h hookUses) mayBeShell() bool {
 	})
 }
 
+// respelt is the client's spelling of an MCP tool's name, if that is another.
+func respelt(c *agent.Client, name string) string {
+	if c.Spell == nil || !strings.HasPrefix(name, "mcp__") || c.Spell(name) == name {
+		return ""
+	}
+	return c.Spell(name)
+}
+
 // lacks reports whether a name is that of Claude Code's tools, none of which the client's hooks see.
 func lacks(c *agent.Client, name string) bool {
 	meant := slices.DeleteFunc(lang.ToolNames(), func(tool string) bool {

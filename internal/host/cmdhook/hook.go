@@ -17,6 +17,7 @@ import (
 
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/registry"
+	"github.com/modctl/modctl/internal/host/cmdhook/gate"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
@@ -77,7 +78,7 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 			h.Client.Title, named.Title, h.Client.Name))
 	}
 	if inv.phase == agent.SessionEnd || a.Decision+a.SystemMessage == "" && a.Specific.IsZero() {
-		return nil
+		return gate.SayNothing(p.All, out)
 	}
 	a.Specific.Event, a.SystemMessage = p.Event, prose.Plain(a.SystemMessage)
 	lines := []string{plainjson.Compact(a)}

@@ -32,10 +32,19 @@ func init() {
 	if args := os.Args; len(args) == 8 && args[1] == "hook" && args[2] == "--host" && args[4] == "--from" && args[6] == "--timeout" {
 		payload, err := io.ReadAll(io.LimitReader(os.Stdin, longestPayload))
 		if err == nil && Passes(args[5]+"/mods", payload) {
+			_ = SayNothing(object(payload), os.Stdout) // An adapter that hears nothing refuses.
 			os.Exit(0)
 		}
 		Stdin = io.MultiReader(bytes.NewReader(payload), os.Stdin)
 	}
+}
+
+// SayNothing has no opinion on an event. An adapter asks for that in words, as an emptied program is silent too.
+func SayNothing(payload map[string]any, out io.Writer) (err error) {
+	if payload["needs_answer"] == true {
+		_, err = io.WriteString(out, "{}\n")
+	}
+	return err
 }
 
 // Passes reports whether a payload is certainly nothing to the mods in a folder.

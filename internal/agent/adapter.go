@@ -1,0 +1,49 @@
+package agent
+
+import (
+	_ "embed" // For adapter.js.
+	"strings"
+	"time"
+
+	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/internal/text/plainjson"
+)
+
+//go:embed adapter.js
+var sharedSource string
+
+// An Adapter is the JavaScript by which a client that has no command hooks hands its events to modctl.
+type Adapter struct {
+	// Source imports what it needs of adapter.js.
+	Source string
+	// Tools has Claude Code's names for each of the client's own, for when modctl cannot be asked.
+	Tools map[string][]string
+}
+
+var sharedImport = lazy.Regexp(`(?m)^import .* from '../adapter.js'\n`)
+
+// Script is one file, as a client skips a plugin whose import is missing. cure is for when argv fails.
+func (a *Adapter) Script(argv []string, timeout time.Duration, modsDir, cure string) string {
+	setup := plainjson.Compact(Fields{"argv": argv, "timeout": timeout.Milliseconds(), "mods": modsDir, "tools": a.Tools, "cure": cure})
+	// A client takes each export for a plugin.
+	shared := strings.NewReplacer("\nexport ", "\n", "JSON.parse('SETUP')", setup).Replace(sharedSource)
+	return shared + sharedImport().ReplaceAllString(a.Source, "")
+}
+
+// AdapterResult reads a result as an adapter sends it.
+func AdapterResult(p *Payload) Result {
+	r := Result{Text: p.Text("tool_text"), Failed: p.All["tool_failed"] == true}
+	if p.Text("tool_name") == "bash" {
+		r.Text = strings.TrimPrefix(r.Text, "(no output)")
+	}
+	return r
+}
+
+// ReplaceText has an adapter put a text in the place of a result. One with no record is a refusal.
+func ReplaceText(a *Answer, p *Payload, text string, record any) {
+	if record == nil {
+		ReplaceByRefusal(a, p, text, nil)
+	} else {
+		a.Specific.UpdatedToolOutput = text
+	}
+}

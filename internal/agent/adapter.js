@@ -1,0 +1,82 @@
+import { spawn } from 'node:child_process'
+import { readdirSync, readFileSync } from 'node:fs'
+
+/**
+ * @typedef {{ hook_event_name: string, tool_name?: string, prompt?: string, [field: string]: unknown }} Payload
+ * @typedef {object} Answer
+ * @property {string} [refusal]
+ * @property {string} [message] It is for the person.
+ * @property {string} [additionalContext] It is for the model.
+ * @property {string} [permissionDecisionReason] It is a question for the person.
+ * @property {object} [updatedInput]
+ * @property {string} [updatedToolOutput]
+ * @typedef {{ Event: string, Tools: string, Guards: boolean, GuardsResult: boolean }} Trigger
+ * @typedef {{ argv: [string, ...string[]], timeout: number, mods: string, tools: Record<string, string[]>, cure: string }} Setup
+ */
+
+/** @type {Setup} */
+const setup = JSON.parse('SETUP')
+
+/**
+ * Hands an event to modctl. When that fails, it refuses what a guard might match.
+ * @param {Payload} payload
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Answer>}
+ */
+export async function consult(payload, signal) {
+  try {
+    const answer = JSON.parse(await run(JSON.stringify({ ...payload, needs_answer: true }), signal))
+    return { ...answer.hookSpecificOutput, refusal: answer.reason, message: answer.systemMessage }
+  } catch (error) {
+    const why = error instanceof SyntaxError ? 'it gave no answer' : /** @type {Error} */ (error).message
+    const message = `modctl could not run: ${why}. ${setup.cure}`
+    if (isGuarded(payload)) return { refusal: `${message} It refuses what it cannot check.` }
+    return payload.hook_event_name === 'SessionStart' ? { message } : {}
+  }
+}
+
+/**
+ * @param {string} input
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<string>}
+ */
+function run(input, signal) {
+  const [program, ...args] = setup.argv
+  return new Promise((resolve, reject) => {
+    const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'ignore'], timeout: setup.timeout, signal })
+    let output = ''
+    child.stdout.setEncoding('utf8').on('data', (text) => (output += text))
+    child.on('error', reject)
+    child.on('close', (code, killer) => (code === 0 ? resolve(output) : reject(new Error(`it ended with ${killer ?? code}`))))
+    child.stdin.on('error', () => {}).end(input) // How it ends says more than a broken pipe does.
+  })
+}
+
+/** @param {Payload} payload */
+function isGuarded({ hook_event_name: event, tool_name: tool = '', prompt = '' }) {
+  const known = Object.hasOwn(setup.tools, tool) ? setup.tools[tool] : undefined
+  /** @param {string} tools */
+  const mayMatch = (tools) =>
+    (known ?? [tool]).some((name) => new RegExp(tools, 'i').test(name)) || (!known && /mcp/i.test(tools))
+  /** @type {Record<string, (trigger: Trigger) => boolean>} */
+  const guards = {
+    UserPromptSubmit: (t) => t.Guards && (t.Event === 'prompt.submit' || (t.Event === 'prompt.mention' && prompt.includes('@'))),
+    PreToolUse: (t) => t.Guards && ['tool.call', 'tool.check'].includes(t.Event) && mayMatch(t.Tools),
+    PostToolUse: (t) => t.GuardsResult && mayMatch(t.Tools),
+  }
+  const test = guards[event]
+  if (!test) return false
+  try {
+    return readdirSync(setup.mods)
+      .filter((name) => !name.startsWith('.'))
+      .some((name) => JSON.parse(readFileSync(`${setup.mods}/${name}/hook.json`, 'utf8')).triggers?.some(test))
+  } catch {
+    return true
+  }
+}
+
+/**
+ * The text of a message or a result.
+ * @param {{ type: string, text?: string }[]} parts
+ */
+export const textOf = (parts) => parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n')

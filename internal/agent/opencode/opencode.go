@@ -1,0 +1,43 @@
+// Package opencode knows OpenCode.
+package opencode
+
+import (
+	_ "embed" // For plugin.js.
+	"path"
+	"runtime"
+	"strings"
+
+	"github.com/modctl/modctl/internal/agent"
+)
+
+//go:embed plugin.js
+var plugin string
+
+// build is the package with the program for this computer, which only an install script would link to.
+var build = strings.Replace("opencode-"+runtime.GOOS+"-"+runtime.GOARCH, "amd64", "x64", 1)
+
+// Client is OpenCode.
+var Client = &agent.Client{
+	Name: "opencode", Title: "OpenCode",
+	Package:      agent.Package{Title: "OpenCode", Folder: "opencode", Name: build, Version: "1.19.5", Program: path.Join(build, "bin", "opencode")},
+	HomeVariable: "XDG_CONFIG_HOME", Below: "opencode", Folder: ".config/opencode", SettingsFile: "plugins/modctl.js",
+	Adapter: &agent.Adapter{Source: plugin, Tools: toolsWithPatch()},
+	Events:  agent.UsualEvents,
+	Tools:   tools.Names(), Shell: "bash",
+	Gaps: map[agent.Gap]string{
+		agent.AskGap:         "refuses the call instead",
+		agent.RewriteEditGap: "refuses the call instead, for a model that edits with patches",
+		agent.HideResultGap:  "cannot hide the error of a call that failed",
+	},
+	PromptsAgain: true,
+
+	Prepare: prepare, Calls: translate, Result: agent.AdapterResult,
+	Rewrite: agent.RewriteAsUsual, Replace: agent.ReplaceText,
+	Probe: agent.ProbeNothing("opencode"),
+}
+
+func prepare(p *agent.Payload) {
+	if p.Text("tool_name") == "bash" {
+		p.Dir = agent.TextIn(p.Input, "workdir")
+	}
+}

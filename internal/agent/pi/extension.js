@@ -1,0 +1,104 @@
+import { consult, textOf } from '../adapter.js'
+
+/**
+ * @typedef {{ type: string, text?: string }} Part
+ * @typedef {object} Context
+ * @property {string} cwd
+ * @property {boolean} hasUI
+ * @property {{ id: string }} [model]
+ * @property {AbortSignal} [signal]
+ * @property {{ getSessionId(): string }} sessionManager
+ * @property {{ notify(text: string, level: string): void, confirm(title: string, text: string): Promise<boolean> }} ui
+ * @typedef {{ toolName: string, toolCallId: string, input: object }} Call
+ * @typedef {object} Events
+ * @property {{ reason: string }} session_start
+ * @property {object} session_compact
+ * @property {{ text: string }} input
+ * @property {Call} tool_call
+ * @property {Call & { content: Part[], isError: boolean }} tool_result
+ * @property {{ outcome: string, entries: object[], context: { llmMessages: { role: string, content: Part[] }[] } }} agent_before_settle
+ * @property {{ reason: string }} session_shutdown
+ * @typedef {object} Pi
+ * @property {<Name extends keyof Events>(name: Name, handler: (e: Events[Name], ctx: Context) => Promise<object | void>) => void} on
+ * @property {(message: object, options: object) => void} sendMessage
+ */
+
+/** @param {Pi} pi */
+export default function (pi) {
+  let wasSentBack = false
+
+  /** @type {(ctx: Context, text: string | undefined, level: string) => void} */
+  function show(ctx, text, level) {
+    if (text && ctx.hasUI) ctx.ui.notify(text, level)
+    else if (text) console.error(text)
+  }
+
+  /** @param {string} [content] */
+  const tell = (content) => content && pi.sendMessage({ customType: 'modctl', content, display: false }, { triggerTurn: false })
+
+  /** @type {(ctx: Context, event: string, fields: object) => ReturnType<typeof consult>} */
+  async function raise(ctx, event, fields) {
+    const session = { session_id: ctx.sessionManager.getSessionId(), cwd: ctx.cwd, model: ctx.model?.id }
+    const answer = await consult(
+      { hook_event_name: event, ...session, ...fields },
+      event === 'SessionEnd' ? undefined : ctx.signal,
+    )
+    show(ctx, answer.message, 'info')
+    return answer
+  }
+
+  /** @param {Call} e */
+  const call = (e) => ({ tool_name: e.toolName, tool_use_id: e.toolCallId, tool_input: e.input })
+
+  pi.on('session_start', async ({ reason }, ctx) => {
+    if (reason !== 'reload')
+      tell((await raise(ctx, 'SessionStart', { source: reason === 'new' ? 'clear' : reason })).additionalContext)
+  })
+
+  pi.on('session_compact', async (_, ctx) => {
+    tell((await raise(ctx, 'SessionStart', { source: 'compact' })).additionalContext)
+  })
+
+  pi.on('input', async ({ text }, ctx) => {
+    wasSentBack = false
+    const { refusal, additionalContext } = await raise(ctx, 'UserPromptSubmit', { prompt: text })
+    show(ctx, refusal, 'error')
+    tell(additionalContext)
+    return { action: refusal ? 'handled' : 'continue' }
+  })
+
+  pi.on('tool_call', async (e, ctx) => {
+    const { refusal, permissionDecisionReason: question, updatedInput } = await raise(ctx, 'PreToolUse', call(e))
+    if (refusal) return { block: true, reason: refusal }
+    Object.assign(e.input, updatedInput)
+    if (!question) return
+    if (!ctx.hasUI)
+      return { block: true, reason: `${question}\n\nThis needs the person's approval, and nobody is here to give it.` }
+    if (!(await ctx.ui.confirm(`Allow this ${e.toolName} call?`, question)))
+      return { block: true, reason: `The person said no: ${question}` }
+  })
+
+  pi.on('tool_result', async (e, ctx) => {
+    const answer = await raise(ctx, 'PostToolUse', { ...call(e), tool_text: textOf(e.content), tool_failed: e.isError })
+    if (answer.refusal) return { content: [{ type: 'text', text: answer.refusal }], details: {}, isError: true }
+    tell(answer.additionalContext)
+    if (answer.updatedToolOutput !== undefined)
+      return { content: [{ type: 'text', text: answer.updatedToolOutput }], details: {} }
+  })
+
+  pi.on('agent_before_settle', async (e, ctx) => {
+    if (e.outcome !== 'completed') return
+    const said = textOf(e.context.llmMessages.findLast(({ role }) => role === 'assistant')?.content ?? [])
+    const { refusal } = await raise(ctx, 'Stop', { last_assistant_message: said, stop_hook_active: wasSentBack })
+    wasSentBack = Boolean(refusal)
+    if (refusal)
+      return {
+        entries: [...e.entries, { type: 'custom_message', customType: 'modctl', content: refusal, display: true }],
+        continue: true,
+      }
+  })
+
+  pi.on('session_shutdown', async ({ reason }, ctx) => {
+    if (reason !== 'reload') await raise(ctx, 'SessionEnd', { reason: { new: 'clear', resume: 'resume' }[reason] ?? 'other' })
+  })
+}

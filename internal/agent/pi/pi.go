@@ -1,0 +1,30 @@
+// Package pi knows the Pi coding agent.
+package pi
+
+import (
+	_ "embed" // For extension.js.
+	"strings"
+
+	"github.com/modctl/modctl/internal/agent"
+)
+
+//go:embed extension.js
+var extension string
+
+// Client is Pi.
+var Client = &agent.Client{
+	Name: "pi", Title: "Pi",
+	Package:      agent.Package{Title: "Pi", Folder: "pi", Name: "@earendil-works/pi-coding-agent", Version: "1.10.0", Program: ".bin/pi"},
+	HomeVariable: "PI_CODING_AGENT_DIR", Folder: ".pi/agent", SettingsFile: "extensions/modctl.js",
+	Adapter: &agent.Adapter{Source: extension, Tools: tools.ByOwnName()},
+	Events:  agent.UsualEvents,
+	Tools:   tools.Names(), Shell: "bash",
+	Gaps:  map[agent.Gap]string{agent.RewriteEditGap: "refuses a call that makes several edits instead"},
+	Spell: func(tool string) string { return strings.ReplaceAll(tool, "-", "_") },
+
+	Calls: translate, Result: result,
+	// With nobody there, its extension refuses.
+	Ask:     agent.AskAsUsual,
+	Rewrite: rewrite, Replace: agent.ReplaceText,
+	PastCalls: pastCalls, Probe: agent.ProbeNothing("pi"),
+}
