@@ -127,6 +127,9 @@ linters:
           deny:
             - pkg: github.com/modctl/modctl/internal/agent/codex
             - pkg: github.com/modctl/modctl/internal/agent/gemini
+            - pkg: github.com/modctl/modctl/internal/agent/copilot
+            - pkg: github.com/modctl/modctl/internal/agent/opencode
+            - pkg: github.com/modctl/modctl/internal/agent/pi
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     exhaustive:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -208,19 +209,25 @@ func TestEveryNameIsATopic(t *testing.T) {
 	}
 }
 
+// hosts has a table of what is the same in every client, and one of what differs.
 func hosts(*testing.T) string {
-	var w writer
-	w.printf("| |")
+	var same, differs writer
+	same.printf("| | In all of them |\n|---|---|\n")
+	differs.printf("| |")
 	for _, client := range registry.Clients {
-		w.printf(" %s |", cmp.Or(client.HookTitle, client.Title))
+		differs.printf(" %s |", cmp.Or(client.HookTitle, client.Title))
 	}
-	w.printf("\n|---|%s\n", strings.Repeat("---|", len(registry.Clients)))
+	differs.printf("\n|---|%s\n", strings.Repeat("---|", len(registry.Clients)))
 	for _, feature := range cmdhook.Features(actions.All()) {
-		w.printf("| %s |", feature.Title)
+		var cells []string
 		for _, client := range registry.Clients {
-			w.printf(" %s |", cmp.Or(feature.Gap(client), "works"))
+			cells = append(cells, cmp.Or(feature.Gap(client), "works"))
 		}
-		w.printf("\n")
+		if slices.Min(cells) == slices.Max(cells) {
+			same.printf("| %s | %s |\n", feature.Title, cells[0])
+		} else {
+			differs.printf("| %s | %s |\n", feature.Title, strings.Join(cells, " | "))
+		}
 	}
-	return strings.TrimSpace(w.String())
+	return same.String() + "\n" + strings.TrimSpace(differs.String())
 }

@@ -92,8 +92,8 @@ func chatResponse(w io.Writer, response session.Response) {
 	var calls []object
 	for i, call := range response.Calls {
 		function := object{"name": call.Tool, "arguments": plainjson.Compact(call.Input)}
-		if call.Tool == "apply_patch" {
-			function["arguments"] = call.Input["patch"]
+		if patch, isBare := call.Input["patch"]; isBare {
+			function["arguments"] = patch
 		}
 		calls = append(calls, object{"index": i, "id": fmt.Sprint("call_", time.Now().UnixNano(), i), "type": "function", "function": function})
 		choice["delta"], choice["finish_reason"] = object{"role": "assistant", "tool_calls": calls}, "tool_calls"

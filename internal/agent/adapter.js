@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { execFile } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 
 /**
@@ -43,12 +43,12 @@ export async function consult(payload, signal) {
 function run(input, signal) {
   const [program, ...args] = setup.argv
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'ignore'], timeout: setup.timeout, signal })
-    let output = ''
-    child.stdout.setEncoding('utf8').on('data', (text) => (output += text))
-    child.on('error', reject)
-    child.on('close', (code, killer) => (code === 0 ? resolve(output) : reject(new Error(`it ended with ${killer ?? code}`))))
-    child.stdin.on('error', () => {}).end(input) // How it ends says more than a broken pipe does.
+    const child = execFile(program, args, { timeout: setup.timeout, maxBuffer: Infinity, signal }, (error, output) => {
+      if (error)
+        reject(new Error(error.code === 'ENOENT' ? 'its program is missing' : `it failed with ${error.signal ?? error.code}`))
+      else resolve(output)
+    })
+    child.stdin?.on('error', () => {}).end(input) // How it ends says more than a broken pipe does.
   })
 }
 

@@ -13,6 +13,8 @@ hooks:
       - "**/.codex/{config.toml,hooks.json,modctl}"
       - "**/.gemini/{settings.json,trustedFolders.json,modctl}"
       - "**/.copilot/{hooks,modctl}"
+      - "**/{.opencode,.config/opencode}/{opencode.json,opencode.jsonc,plugin,plugins,modctl}"
+      - "**/.pi/{,agent/}{settings.json,extensions,modctl}"
       - /etc/claude-code
       - /Library/Application Support/ClaudeCode
     do: refuse

@@ -57,3 +57,14 @@ func translate(p *agent.Payload) (calls []agent.Call, err error) {
 	}
 	return calls, nil
 }
+
+var readFrame = lazy.Regexp(`\A<path>.*</path>\n<type>file</type>\n<content>\n|(?m:^\d+: )|(\n\(End of file - total \d+ lines\))?\n</content>`)
+
+// result gives a file's text without the tags and line numbers around it.
+func result(p *agent.Payload) agent.Result {
+	r := agent.AdapterResult(p)
+	if p.Text("tool_name") == "read" && !r.Failed {
+		r.Text = readFrame().ReplaceAllString(r.Text, "")
+	}
+	return r
+}

@@ -31,7 +31,7 @@ var Client = &agent.Client{
 	},
 	PromptsAgain: true,
 
-	Prepare: prepare, Calls: translate, Result: agent.AdapterResult,
+	Prepare: prepare, Calls: translate, Result: result,
 	Rewrite: agent.RewriteAsUsual, Replace: agent.ReplaceText,
 	Probe: agent.ProbeNothing("opencode"),
 }

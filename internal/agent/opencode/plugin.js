@@ -71,7 +71,9 @@ export default async function ({ client, directory }) {
       ...fields,
     })
     if (answer.additionalContext) notes.push(answer.additionalContext)
-    await show(answer.message)
+    // Its interface does not show why a call was refused.
+    const reason = event === 'PreToolUse' && !isHeadless && answer.refusal
+    await show([...new Set([answer.message, reason])].filter(Boolean).join('\n'))
     return answer
   }
 
@@ -102,8 +104,12 @@ export default async function ({ client, directory }) {
       if (session.main !== sessionID) return
       Object.assign(session, { prompt: message, said: '' })
       const { refusal } = await raise(sessionID, 'UserPromptSubmit', { prompt: textOf(parts.filter((part) => !part.synthetic)) })
-      await show(refusal)
-      if (refusal) throw new Error(refusal)
+      if (refusal) {
+        // It reports the throw as a server's error, in a toast that takes the place of an earlier one.
+        if (isHeadless) console.error(refusal)
+        else for (const delay of [300, 1500]) setTimeout(show, delay, refusal)
+        throw new Error(refusal)
+      }
       const note = { id: `prt_${message.id.slice(4)}`, sessionID, messageID: message.id, type: 'text', synthetic: true }
       if (session.notes.length > 0) parts.push({ ...note, text: session.notes.splice(0).join('\n\n') })
     },

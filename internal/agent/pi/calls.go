@@ -56,11 +56,7 @@ func corrected(cwd, path string) string {
 	} else if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
 		path = home + path[1:]
 	}
-	path = disk.Absolute(cwd, path)
-	if curly := strings.ReplaceAll(path, "'", "’"); !disk.Exists(path) && disk.Exists(curly) {
-		return curly
-	}
-	return path
+	return disk.Absolute(cwd, path)
 }
 
 // rewrite puts new texts into the call's only edit.

@@ -3,8 +3,8 @@ package hookinstall
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/deploy/install"
@@ -16,20 +16,23 @@ func (p Place) WhyOff(ctx context.Context) (details, cure string) {
 	if err != nil {
 		return "is skipped: " + err.Error(), "Mend that file."
 	}
-	if details, cure = p.whyUnconnected(connection); details != "" || p.Client.WhySkipped == nil {
+	if details, cure = p.whyUnconnected(ctx, connection); details != "" || p.Client.WhySkipped == nil {
 		return details, cure
 	}
 	return p.Client.WhySkipped(ctx, agent.Installation{ConfigDir: filepath.Dir(p.Dir), SettingsPath: p.SettingsPath(), Command: p.Command()})
 }
 
-func (p Place) whyUnconnected(connection Connection) (details, cure string) {
+func (p Place) whyUnconnected(ctx context.Context, connection Connection) (details, cure string) {
 	mods := p.List()
 	cure = fmt.Sprintf("Install a mod with modctl install --host %s, or take modctl's hooks out of %s.", p.Client.Name, p.SettingsPath())
 	if len(mods) > 0 {
 		cure = "Run " + mods[0].Reinstall()
 	}
-	if _, err := exec.LookPath(p.Program()); err != nil {
+	switch version, isThere := agent.RunProbe(ctx, p.Program(), "--version"); {
+	case !isThere:
 		return fmt.Sprintf("guards nothing: its program %s is missing, or may not be run", p.Program()), cure
+	case !version.Late && !strings.HasPrefix(version.Stdout, programName):
+		return fmt.Sprintf("guards nothing: its program %s is damaged", p.Program()), cure
 	}
 	if len(mods) == 0 {
 		return "guards nothing: it has no mods", cure

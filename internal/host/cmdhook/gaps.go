@@ -87,7 +87,7 @@ func Features(actions []*lang.Action) []Feature {
 			gap: agent.HideResultGap,
 		},
 		{
-			Title: "the same, for a shell command", uses: []string{"deny in after", "rewrite in after"}, isVital: true, within: hookUses.mayBeShell,
+			Title: "`deny` and `rewrite` after a shell command", uses: []string{"deny in after", "rewrite in after"}, isVital: true, within: hookUses.mayBeShell,
 			gap: agent.HideShellOutputGap,
 		},
 		{Title: "`reply`", uses: []string{"reply"}, always: "goes as a refusal", within: func(h hookUses) bool { return !h.has("commands") && !h.has("tools") }},

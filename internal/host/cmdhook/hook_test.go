@@ -19,6 +19,8 @@ import (
 	"github.com/modctl/modctl/internal/agent/codex"
 	"github.com/modctl/modctl/internal/agent/copilot"
 	"github.com/modctl/modctl/internal/agent/gemini"
+	"github.com/modctl/modctl/internal/agent/opencode"
+	"github.com/modctl/modctl/internal/agent/pi"
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp"
@@ -92,7 +94,10 @@ func TestNoMatchIsNoOpinion(t *testing.T) {
 			t.Fatalf("found only %q", files)
 		}
 		for _, file := range files {
-			r.want(r.send(r.captured(strings.TrimSuffix(filepath.Base(file), ".json"), nil)), "")
+			want := map[bool]string{true: "{}"}[client.Adapter != nil]
+			if got := r.send(r.captured(strings.TrimSuffix(filepath.Base(file), ".json"), nil)); got != want {
+				t.Errorf("%s: want %q, got %s", file, want, got)
+			}
 		}
 	}
 }
@@ -107,13 +112,15 @@ hooks:
 	const shell, failed = "Bash|echo hello|||true|hello", "Bash|echo oops >&2; exit 3|||false|oops"
 	const edit, write, read = "Edit||/home/user/project/a.txt|new|true|", "Write||/home/user/project/b.txt|hello|true|", "Read||/home/user/project/a.txt||true|old"
 	for client, cases := range map[*agent.Client]map[string]string{
-		Claude: {"PostToolUse": shell, "PostToolUseFailure": failed, "PostToolUse.edit": edit, "PostToolUse.write": write, "PostToolUse.read": read},
-		Gemini: {"AfterTool": shell, "AfterTool.failed": failed, "AfterTool.edit": edit, "AfterTool.write": write, "AfterTool.read": read},
-		Codex:  {"PostToolUse": shell, "PostToolUse.apply_patch": edit + "\n" + write},
+		Claude:          {"PostToolUse": shell, "PostToolUseFailure": failed, "PostToolUse.edit": edit, "PostToolUse.write": write, "PostToolUse.read": read},
+		Gemini:          {"AfterTool": shell, "AfterTool.failed": failed, "AfterTool.edit": edit, "AfterTool.write": write, "AfterTool.read": read},
+		Codex:           {"PostToolUse": shell, "PostToolUse.apply_patch": edit + "\n" + write},
+		pi.Client:       {"PostToolUse": shell, "PostToolUse.failed": failed, "PostToolUse.edit": edit, "PostToolUse.write": write, "PostToolUse.read": read},
+		opencode.Client: {"PostToolUse": shell, "PostToolUse.failed": failed, "PostToolUse.edit": edit, "PostToolUse.write": write, "PostToolUse.read": read},
 	} {
 		r := newRig(t, client, strings.Replace(manifest, `| join("|")`, `| map(string(#)) | join("|")`, 1))
 		for name, want := range cases {
-			r.want(r.send(r.captured(name, fields{"hook_event_name": client.Events[2].Name})), "")
+			r.want(r.send(r.captured(name, fields{"hook_event_name": client.Events[2].Name, "needs_answer": nil})), "")
 			var got agent.Answer
 			if err := json.Unmarshal([]byte(r.send(r.captured(name, nil))), &got); err != nil || got.SystemMessage != want {
 				t.Errorf("%s %s: %v\n%s", client.Name, name, err, cmp.Diff(want, got.SystemMessage))
