@@ -41,8 +41,7 @@ func (inv *invocation) handle(ctx context.Context) agent.Answer {
 		inv.calls, err = inv.Client.Calls(inv.Payload)
 		inv.key = inv.callKey(inv.Input)
 	}
-	concerns := func(m Entry) bool { return m.has(inv.phase, inv.calls, func(lang.Trigger) bool { return true }) }
-	if inv.phase == agent.OtherPhase || len(inv.Mods) == 0 || inv.calls != nil && !slices.ContainsFunc(inv.Mods, concerns) {
+	if inv.phase == agent.OtherPhase || !slices.ContainsFunc(inv.Mods, inv.needs) {
 		return agent.Answer{}
 	}
 	// Only a guard needs to be sure that it has seen all the calls.
@@ -58,6 +57,11 @@ func (inv *invocation) handle(ctx context.Context) agent.Answer {
 		}
 	}
 	return inv.answer
+}
+
+// needs is false for a mod that has nothing to do with the calls in hand, which spares loading it.
+func (inv *invocation) needs(m Entry) bool {
+	return inv.calls == nil || m.has(inv.phase, inv.calls, func(lang.Trigger) bool { return true })
 }
 
 // withMemory deals with the event while no other hook of the session does.
@@ -147,7 +151,7 @@ func (inv *invocation) engine(ctx context.Context) *runner {
 	hello := protocol.Hello{Version: protocol.Version, Plugin: "modctl", UTCOffset: offset / 60, OneShot: true, Logs: true}
 	hello.Omits, _ = unsupported(inv.Actions)
 	for _, m := range inv.Mods {
-		if m.Trouble == "" {
+		if m.Trouble == "" && inv.needs(m) {
 			hello.Mods = append(append(hello.Mods, m.Used...), m.Mod)
 		}
 	}

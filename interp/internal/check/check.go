@@ -48,6 +48,8 @@ type checker struct {
 	// corrected has the keys that are read as another one, each with its own text.
 	corrected map[*yamltree.Node]string
 	spots     map[Spot]place
+	// typed has one hook of each kind, as most of a mod's have the same events and tools.
+	typed []typedHook
 }
 
 // Check adds what is wrong with a manifest to problems. root is the tree of the mod's Source.

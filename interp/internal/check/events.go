@@ -131,3 +131,21 @@ func eventTypes(events []*lang.Event, tools Tools) (event, result lang.Type) {
 	}
 	return event.Or(lang.ObjectOf(raw)), result.Or(lang.ObjectOf(raw))
 }
+
+// A typedHook has the eventTypes of some events and tools.
+type typedHook struct {
+	events        []*lang.Event
+	tools         Tools
+	event, result lang.Type
+}
+
+func (c *checker) eventTypesOf(h *Hook) (event, result lang.Type) {
+	for _, t := range c.typed {
+		if slices.Equal(t.events, h.Events) && t.tools.Open == h.Tools.Open && slices.Equal(t.tools.Names, h.Tools.Names) {
+			return t.event, t.result
+		}
+	}
+	event, result = eventTypes(h.Events, h.Tools)
+	c.typed = append(c.typed, typedHook{slices.Clone(h.Events), h.Tools, event, result})
+	return event, result
+}

@@ -107,7 +107,7 @@ func (c *checker) hook(n *yamltree.Node) *Hook {
 	event, result := lang.Type{}, lang.Type{}
 	if c.events(h) {
 		h.Named = h.Events
-		event, result = eventTypes(h.Events, h.Tools)
+		event, result = c.eventTypesOf(h)
 		event, result = c.kept.afterRewrites(event), c.kept.afterRewrites(result)
 	}
 

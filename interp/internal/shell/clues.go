@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func (p *program) spellingsOf(sub *program) (spellings []string) {
 }
 
 func (p *program) hasSynonyms() bool {
-	return p != nil && (p.has("also") || slices.ContainsFunc(slices.Collect(maps.Values(p.subcommands)), (*program).hasSynonyms))
+	return p != nil && (p.has("also") || slices.ContainsFunc(p.below(), (*program).hasSynonyms))
 }
 
 // aliases lists all spellings of the subcommands, at any depth, that have a wanted one.
@@ -78,7 +77,7 @@ func (p *program) aliases(wanted func(spelling string) bool) (spellings []string
 		if wanted(spelling) {
 			spellings = append(spellings, p.spellingsOf(sub)...)
 		}
-		spellings = append(spellings, sub.aliases(wanted)...)
+		spellings = append(spellings, sub.read().aliases(wanted)...)
 	}
 	return spellings
 }

@@ -23,7 +23,7 @@ func commandFrom(t *rapid.T) string {
 	others := []string{"a", "./a/", "~/b", "$HOME", "*", "a*", "*.go", "x=y", "--", "-", "-z", "-zq", "-z*", "--odd", "--odd=1", "--odd*", "--odd=*", "-5", "+x", "'a b'", "../c", "a:b"}
 	for range rapid.IntRange(0, 5).Draw(t, "length") {
 		word := rapid.SampledFrom(slices.Concat(others, slices.Sorted(maps.Keys(p.subcommands)), slices.Sorted(maps.Keys(p.flags)))).Draw(t, "word")
-		if sub := p.subcommands[word]; sub != nil {
+		if sub := p.subcommands[word].read(); sub != nil {
 			p = sub
 		} else if p.flags[word] != nil {
 			word += rapid.SampledFrom([]string{"", "", "*", "=v", "=v*", "v*"}).Draw(t, "ending")

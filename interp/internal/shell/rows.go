@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"maps"
 	"slices"
 	"strings"
 )
@@ -28,7 +27,8 @@ func Rows(patterns []*Pattern, more []string) (rows []string) {
 		}
 	}
 	var bare []string
-	for _, row := range tableRows() {
+	for _, row := range rawRows() {
+		row = strings.Join(strings.Fields(row), " ")
 		first, _, _ := strings.Cut(row, " ")
 		programs := strings.Split(first, "|")
 		matters := func(spellings string) bool {
@@ -55,5 +55,5 @@ func (p *program) hasAny(names []string) bool {
 		}
 	}
 	return slices.ContainsFunc(names, p.has) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(p.subcommands)), func(sub *program) bool { return sub.hasAny(names) })
+		slices.ContainsFunc(p.below(), func(sub *program) bool { return sub.hasAny(names) })
 }

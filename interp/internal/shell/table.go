@@ -24,6 +24,10 @@ type program struct {
 	traits map[string][]string
 	// risky matches a script that can run or write. It is nil for most.
 	risky func() *regexp.Regexp
+
+	// unread has what follows its name in each of its rows. A command hook needs few of them, and has no time for all.
+	unread []string
+	once   sync.Once
 }
 
 type flagSpec struct {
@@ -60,7 +64,7 @@ func (p *program) subcommand(spelling string) *program {
 	if p.has("kinds") {
 		spelling, _, _ = strings.Cut(spelling, "/")
 	}
-	return p.subcommands[spelling]
+	return p.subcommands[spelling].read()
 }
 
 // flag looks a spelling up. With anywhere, it may be one that goes before the subcommand.
@@ -91,49 +95,69 @@ var versionSuffix = lazy.Regexp(`^(python|pip)\d\.\d+$`)
 
 // lookUp returns a program's usual name, and what is known of it.
 func lookUp(name string) (string, *program) {
-	if strings.HasPrefix(name, "p") {
+	if strings.HasPrefix(name, "p") && strings.Contains(name, ".") {
 		name = versionSuffix().ReplaceAllString(name, "$1")
 	}
-	if p := table().subcommands[name]; p != nil {
+	if p := table().subcommand(name); p != nil {
 		return p.name, p
 	}
 	return name, unknown
 }
 
 // table has the programs as its subcommands.
-var table = sync.OnceValue(func() *program {
-	root := new(program)
-	for _, row := range tableRows() {
-		words := strings.Fields(row)
-		names := len(words)
-		if i := slices.IndexFunc(words, func(w string) bool { return strings.ContainsRune("-!@{", rune(w[0])) }); i >= 0 {
-			names = i
-		}
-		parent := root
-		for _, name := range words[:names-1] {
-			parent = parent.child(name, parent != root)
-		}
-		for spellings := range strings.SplitSeq(words[names-1], "|") {
-			parent.child(spellings, parent != root).describe(words[names:])
-		}
-	}
-	return root
-})
+var table = sync.OnceValue(func() *program { return (&program{unread: rawRows()}).read() })
 
-func (p *program) child(spellings string, inherit bool) *program {
-	names := strings.Split(spellings, ",")
-	child := p.subcommands[names[0]]
-	if child == nil {
-		child = &program{name: names[0], flags: map[string]*flagSpec{}, traits: map[string][]string{}}
+// read fills p in from its rows, and hands those of its subcommands on to them.
+func (p *program) read() *program {
+	if p == nil {
+		return nil
 	}
-	if inherit {
+	p.once.Do(func() {
+		p.flags, p.traits = map[string]*flagSpec{}, map[string][]string{}
+		for _, row := range p.unread {
+			if row = strings.TrimSpace(row); row == "" || strings.IndexByte("-!@{", row[0]) >= 0 {
+				p.describe(strings.Fields(row))
+				continue
+			}
+			names, rest := cutWord(row)
+			for spellings := range strings.SplitSeq(names, "|") {
+				child := p.child(spellings)
+				child.unread = append(child.unread, rest)
+			}
+		}
+	})
+	return p
+}
+
+func cutWord(text string) (word, rest string) {
+	if i := strings.IndexAny(text, " \n"); i >= 0 {
+		return text[:i], text[i:]
+	}
+	return text, ""
+}
+
+// below gives the subcommands, one for each spelling.
+func (p *program) below() (all []*program) {
+	for _, sub := range p.subcommands {
+		all = append(all, sub.read())
+	}
+	return all
+}
+
+func (p *program) child(spellings string) *program {
+	name, _, _ := strings.Cut(spellings, ",")
+	child := p.subcommands[name]
+	if child == nil {
+		child = &program{name: name}
+	}
+	if p.name != "" { // A program inherits nothing from the table.
 		child.parent = p
 	}
 	if p.subcommands == nil {
-		p.subcommands = map[string]*program{}
+		p.subcommands = make(map[string]*program, len(p.unread))
 	}
-	for _, name := range names {
-		p.subcommands[name] = child
+	for spelling := range strings.SplitSeq(spellings, ",") {
+		p.subcommands[spelling] = child
 	}
 	return child
 }
@@ -149,7 +173,7 @@ func (p *program) describe(words []string) {
 		case '-', '!':
 			p.addFlag(word)
 		default:
-			p.child(strings.Trim(word, "{}"), true)
+			p.child(strings.Trim(word, "{}"))
 		}
 	}
 }
@@ -177,11 +201,17 @@ func (p *program) addFlag(word string) {
 	}
 }
 
-// tableRows joins the lines of each row, and leaves out the comments.
-func tableRows() (rows []string) {
-	for line := range strings.Lines(strings.NewReplacer("|\n    ", "|", "\n    ", " ").Replace(programsText)) {
-		if row := strings.Join(strings.Fields(line), " "); row != "" && row[0] != '#' {
-			rows = append(rows, row)
+// rawRows gives each row with its further lines, and leaves out the comments.
+func rawRows() (rows []string) {
+	text := strings.ReplaceAll(programsText, "|\n    ", "|")
+	start, end := 0, 0
+	for line := range strings.Lines(text) {
+		end += len(line)
+		if !strings.HasPrefix(text[end:], " ") {
+			if text[start] != '#' && text[start] != '\n' {
+				rows = append(rows, text[start:end])
+			}
+			start = end
 		}
 	}
 	return rows
