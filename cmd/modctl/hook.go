@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -33,6 +34,8 @@ func newHook() *cobra.Command {
 			if host.client == nil {
 				return wrongCall(cmd, "hook needs --host %s", prose.Or(registry.Names()))
 			}
+			// Loading a few mods would set off a collection, which takes a fifth of the time.
+			debug.SetGCPercent(800)
 			place, err := hookinstall.Place{Client: host.client, Dir: from}, error(nil)
 			if from == "" {
 				place, err = hookinstall.For(host.client)

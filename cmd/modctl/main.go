@@ -16,7 +16,9 @@ func main() {
 	fakeprog.TakeOver()
 	// A client waits for these two, so they do without the other commands and the settings.
 	if len(os.Args) > 1 && (os.Args[1] == "hook" || os.Args[1] == "serve") {
-		os.Exit(exitCode(newBareRoot().Execute()))
+		root := newBareRoot()
+		root.CompletionOptions.DisableDefaultCmd = true
+		os.Exit(exitCode(root.Execute()))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := newRoot().ExecuteContext(ctx)

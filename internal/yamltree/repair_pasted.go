@@ -45,13 +45,16 @@ func (d *repairer) mendPasted() {
 			}
 		}
 	}
-	if !strings.ContainsFunc(d.text, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' }) {
+	if !hasOddCharacters(d.text) {
 		return
 	}
 
 	var spaces, hidden, dashes []lang.Edit
 	for number := range len(d.lines) {
 		l := d.line(number + 1)
+		if !hasOddCharacters(l.text) {
+			continue
+		}
 		for _, part := range structure().FindAllStringIndex(l.text, -1) {
 			spaces = append(spaces, lineSpan{l, part[0], part[1]}.matching(oddCharacter())...)
 		}
@@ -70,6 +73,10 @@ func (d *repairer) mendPasted() {
 		}
 	}
 	d.mendAll(dashes, checks.Typography, "this is a long dash or a bullet from a document", "A list item starts with a plain -")
+}
+
+func hasOddCharacters(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' })
 }
 
 // matching gives edits that put a space for each match, or nothing for an invisible one or one that ends the line.

@@ -67,6 +67,8 @@ type Mod struct {
 	Learnt string `json:"learnt,omitempty"`
 	// IsResolved means that the mods which it names under use stand before it in the Hello.
 	IsResolved bool `json:"isResolved,omitempty"`
+	// Skipped has the lines of hooks that a one-shot engine need not load, of those that interp.Skippable gives.
+	Skipped []int `json:"skipped,omitempty"`
 	Overrides
 }
 

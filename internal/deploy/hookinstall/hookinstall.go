@@ -93,17 +93,19 @@ type outline struct {
 // A part is one manifest.
 type part struct {
 	// Name and Folder are those of a mod that is used.
-	Name    string         `json:"name,omitempty"`
-	Folder  string         `json:"folder,omitempty"`
-	File    string         `json:"file"`
-	Sum     string         `json:"sum"`
-	Learnt  string         `json:"learnt"`
-	Options map[string]any `json:"options"`
+	Name     string           `json:"name,omitempty"`
+	Folder   string           `json:"folder,omitempty"`
+	File     string           `json:"file"`
+	Sum      string           `json:"sum"`
+	Learnt   string           `json:"learnt"`
+	Options  map[string]any   `json:"options"`
+	Skipping cmdhook.Skipping `json:"skipping"`
 	protocol.Overrides
 }
 
-func partOf(mod protocol.Mod) part {
-	return part{File: mod.File, Sum: sumOf([]byte(mod.Source)), Learnt: mod.Learnt, Options: mod.Options, Overrides: mod.Overrides}
+func partOf(mod protocol.Mod) (part, error) {
+	skipping, err := cmdhook.SkippingOf(mod)
+	return part{File: mod.File, Sum: sumOf([]byte(mod.Source)), Learnt: mod.Learnt, Options: mod.Options, Skipping: skipping, Overrides: mod.Overrides}, err
 }
 
 // load reports whether the manifest in a mod's folder is as it was installed.
@@ -144,7 +146,7 @@ func (p Place) Load() (mods []cmdhook.Entry) {
 		m := cmdhook.Entry{Triggers: o.Triggers}
 		for _, part := range append(o.Used, o.part) {
 			mod, isWhole := part.load(dir, name)
-			if m.Used = append(m.Used, mod); !isWhole {
+			if m.Used, m.Skippings = append(m.Used, mod), append(m.Skippings, part.Skipping); !isWhole {
 				m.Trouble = trouble
 			}
 		}
@@ -180,13 +182,18 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 	if err != nil {
 		return nil, nil, err
 	}
-	o := outline{Format: outlineFormat, part: partOf(entry.Mod), Triggers: entry.Triggers}
+	o := outline{Format: outlineFormat, Used: make([]part, len(entry.Used)), Triggers: entry.Triggers}
+	if o.part, err = partOf(entry.Mod); err != nil {
+		return nil, nil, err
+	}
 	o.Options = options
 	for i, used := range entry.Used {
-		o.Used = append(o.Used, partOf(used))
+		if o.Used[i], err = partOf(used); err != nil {
+			return nil, nil, err
+		}
 		o.Used[i].Name, o.Used[i].Folder = used.Name, mod.Members()[i].Folder
 	}
-	return p.Mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: plainjson.Indented(o)}, gateFile(p.Client, modfile.Alone(mod), triggers)))
+	return p.Mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: []byte(plainjson.Compact(o))}, gateFile(p.Client, modfile.Alone(mod), triggers)))
 }
 
 // Connect makes the client run a copy of this program. It reports whether that has changed the client's settings.

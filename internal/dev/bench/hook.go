@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/text/plainjson"
@@ -35,6 +36,11 @@ func (b *bench) commandHook() error {
 		return err
 	}
 
+	guarded := hookinstall.Place{Client: claude.Client, Dir: filepath.Join(b.dir, claude.Client.Folder, "modctl")}
+	if _, err := run([]string{b.modctl, "install", "--host", claude.Client.Name, "safe-git", "safe-shell", "safe-cloud", "protect-files", "keep-guards-on"}, ""); err != nil {
+		return err
+	}
+
 	cases := []struct {
 		name, tool, command string
 		argv                []string
@@ -46,6 +52,7 @@ func (b *bench) commandHook() error {
 		{name: "a command that needs the engine", command: concerned, argv: place.Argv()},
 		{name: "a command that is refused", command: "git push --force", argv: place.Argv()},
 		{name: "the same, with the mod given by its path", command: "git push --force", argv: []string{b.modctl, "hook", "--host", client.Name, source}},
+		{name: "the same, under five shipped guards instead", command: "git push --force", argv: guarded.Argv()},
 	}
 	for range 300 {
 		for i, c := range cases {

@@ -148,13 +148,8 @@ func (inv *invocation) engine(ctx context.Context) *runner {
 		r.cwd = disk.Absolute(cwd, inv.Dir)
 	}
 	_, offset := time.Now().Zone()
-	hello := protocol.Hello{Version: protocol.Version, Plugin: "modctl", UTCOffset: offset / 60, OneShot: true, Logs: true}
+	hello := protocol.Hello{Version: protocol.Version, Plugin: "modctl", UTCOffset: offset / 60, OneShot: true, Logs: true, Mods: inv.modsToLoad()}
 	hello.Omits, _ = unsupported(inv.Actions)
-	for _, m := range inv.Mods {
-		if m.Trouble == "" && inv.needs(m) {
-			hello.Mods = append(append(hello.Mods, m.Used...), m.Mod)
-		}
-	}
 	r.driver = host.Driver{Actions: inv.Actions, Handlers: r.handlers(), Now: time.Now, Kept: inv.memory.Kept}
 	r.driver.Start(hello)
 	return r

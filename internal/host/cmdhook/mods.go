@@ -3,6 +3,7 @@ package cmdhook
 import (
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/agent"
@@ -18,6 +19,8 @@ type Entry struct {
 	// Used are the mods that it uses, and Triggers those of all their manifests.
 	Used     []protocol.Mod
 	Triggers []lang.Trigger
+	// Skippings, if known, has one for each of Used, and then its own.
+	Skippings []Skipping
 	// Trouble says why it cannot run, and what to do about it.
 	Trouble string
 }
@@ -63,12 +66,25 @@ func (m Entry) has(phase agent.Phase, calls []agent.Call, wanted func(lang.Trigg
 		if !slices.Contains(phaseEvents[phase], t.Event) || !wanted(t) {
 			return false
 		}
-		if t.Tools == "" || calls == nil {
-			return true
-		}
-		tools, err := regexp.Compile("(?i)" + t.Tools)
-		return err != nil || slices.ContainsFunc(calls, func(c agent.Call) bool { return tools.MatchString(c.Tool) })
+		return calls == nil || slices.ContainsFunc(calls, func(c agent.Call) bool { return fitsTool(t.Tools, c.Tool) })
 	})
+}
+
+// toolPatterns has those compiled so far, as most triggers have the same few.
+var toolPatterns sync.Map
+
+// fitsTool is for the Tools of a lang.Trigger. A damaged pattern fits all.
+func fitsTool(pattern, tool string) bool {
+	if pattern == "" {
+		return true
+	}
+	known, isKnown := toolPatterns.Load(pattern)
+	compiled, _ := known.(*regexp.Regexp)
+	if !isKnown {
+		compiled, _ = regexp.Compile("(?i)" + pattern) // It is nil after an error.
+		toolPatterns.Store(pattern, compiled)
+	}
+	return compiled == nil || compiled.MatchString(tool)
 }
 
 // guards reports whether the mod refuses the event in hand when it cannot check it.

@@ -31,6 +31,8 @@ type checker struct {
 	// overrides come from outside the manifest, and defaults are what it says for all its hooks.
 	overrides protocol.Overrides
 	defaults  defaults
+	// skipped is as in protocol.Mod.
+	skipped []int
 	// scope holds the names that every expression in the mod can use.
 	scope    *exprs.Scope
 	triggers map[lang.Trigger]bool
@@ -63,7 +65,7 @@ func Check(root *yamltree.Node, mod protocol.Mod, actions []*lang.Action, proble
 		}
 		*problems = (*problems)[:before]
 		c = newChecker(root, actions, stored, problems)
-		c.overrides = mod.Overrides
+		c.overrides, c.skipped = mod.Overrides, mod.Skipped
 		if c.knownFormat(root) {
 			c.mod(root, mod.Name)
 		}

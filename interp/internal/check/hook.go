@@ -40,7 +40,7 @@ func (c *checker) hooks(root *yamltree.Node) {
 	ids := map[string]lang.Pos{}
 	keys := map[string]int{}
 	for i, item := range n.Each() {
-		if c.isSwamped() || c.isLeftOut(item) || !c.group(item, spec.Hook, c.misplacedInHook) {
+		if c.isSwamped() || c.isLeftOut(item) || slices.Contains(c.skipped, item.Pos.Line) || !c.group(item, spec.Hook, c.misplacedInHook) {
 			continue
 		}
 		h := c.hook(item)

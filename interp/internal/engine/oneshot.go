@@ -55,8 +55,9 @@ func (e *Engine) omits(s *plan.Step) bool {
 
 // A suspension is a hook whose after steps wait for the result.
 type suspension struct {
-	Mod        string
-	Hook, Line int
+	Mod string
+	// Line and Col find the hook, as each engine may skip others.
+	Line, Col int
 	// Event and Names are encoded: what the hook got, and what its do has named.
 	Event, Names string
 }
@@ -71,7 +72,7 @@ func (r *run) suspend() string {
 		maps.DeleteFunc(names, func(name string, _ any) bool {
 			return strings.HasPrefix(name, "<") || slices.Contains([]string{"e", "state", "options", "mod"}, name)
 		})
-		all = append(all, suspension{f.hook.mod.key(), f.hook.index, f.hook.Pos.Line, encode(f.raw()), encode(map[string]any(names))})
+		all = append(all, suspension{f.hook.mod.key(), f.hook.Pos.Line, f.hook.Pos.Col, encode(f.raw()), encode(map[string]any(names))})
 	}
 	return plainjson.Compact(all)
 }
@@ -83,13 +84,19 @@ func (e *Engine) unsuspend(suspended string) (handler, error) {
 	chain := askHost
 	for _, s := range slices.Backward(all) {
 		i := slices.IndexFunc(e.mods, func(m *mod) bool { return m.key() == s.Mod })
-		if i < 0 || s.Hook < 0 || s.Hook >= len(e.mods[i].hooks) || e.mods[i].hooks[s.Hook].Pos.Line != s.Line {
+		if i < 0 {
+			continue
+		}
+		hooks := e.mods[i].hooks
+		// An earlier release has noted no column.
+		at := slices.IndexFunc(hooks, func(h *hook) bool { return h.Pos.Line == s.Line && (h.Pos.Col == s.Col || s.Col == 0) })
+		if at < 0 {
 			continue
 		}
 		next := chain
 		chain = func(r *run) outcome {
 			r.take(decodeGroup(s.Event))
-			f := newFrame(e.mods[i].hooks[s.Hook], r)
+			f := newFrame(hooks[at], r)
 			maps.Copy(f.vars, decodeGroup(s.Names))
 			return f.around(next)
 		}

@@ -79,7 +79,7 @@ func Passes(modsDir string, payload []byte) bool {
 			return waits
 		}
 		clues, known := rules["clues"].([]any)
-		return !known || holds(clues, command)
+		return !known || Holds(clues, command)
 	})
 }
 
@@ -90,8 +90,8 @@ func object(data []byte) map[string]any {
 	return fields
 }
 
-// holds is for a list of protocol.Clues, and reads a command as a plugin's clues.js does.
-func holds(clues []any, command string) bool {
+// Holds is for a list of protocol.Clues, and reads a command as a plugin's clues.js does.
+func Holds(clues []any, command string) bool {
 	const longest = 16_000
 	text := strings.ToLower(command)
 	if len(clues) > 0 && (len(text) > longest || strings.ContainsAny(command, "\u0130\u017f\u212a")) {
