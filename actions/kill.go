@@ -8,7 +8,7 @@ func kill() *lang.Action {
 	return &lang.Action{
 		Name:  "kill",
 		Title: "Stop a program",
-		Doc: "Ends a program that a spawn with this id has started, and its children: first with TERM, and after a moment with KILL. " +
+		Doc: "Ends a program that a spawn with this id has started, and its children. " +
 			"It is not restarted. When none is running, nothing happens.",
 		Example: `on: session.state
 do:
