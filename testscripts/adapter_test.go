@@ -102,7 +102,7 @@ func TestAnAdapterSendsBackEightTimesAtMost(t *testing.T) {
 }
 
 func TestAnAdapterReportsAFailedCall(t *testing.T) {
-	inAgentsWithAdapters(t, func(t *testing.T, a *agent) {
+	inAgentsWithAdapters(t, func(_ *testing.T, a *agent) {
 		a.install(`
 hooks:
   - tool: [Bash, Read]
