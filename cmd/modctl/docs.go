@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/docs"
+	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
@@ -22,7 +23,9 @@ func newDocs(s *settings) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			text := docs.Contents()
 			if len(args) > 0 {
-				if text = docs.Find(args[0]); text == "" {
+				if text = docs.Find(args[0]); text == "" && registry.Find(args[0]) != nil {
+					text = docs.Find("agents")
+				} else if text == "" {
 					return unknownTopic(args[0])
 				}
 			}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/agent/registry"
+	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
@@ -29,6 +32,9 @@ type hostFlag struct {
 }
 
 func (f *hostFlag) Set(name string) error {
+	if f.isGiven() && !strings.EqualFold(name, f.String()) {
+		return fmt.Errorf("give --host once, as %s", f.choices())
+	}
 	f.client, f.isAll = registry.Find(name), f.takesAll && strings.EqualFold(name, everyHost)
 	if !f.isGiven() {
 		return fmt.Errorf("the host must be %s, not %q", f.choices(), name)
@@ -37,7 +43,10 @@ func (f *hostFlag) Set(name string) error {
 }
 
 func (f *hostFlag) String() string {
-	if f.client == nil {
+	switch {
+	case f.isAll:
+		return everyHost
+	case f.client == nil:
 		return ""
 	}
 	return f.client.Name
@@ -95,4 +104,25 @@ func howToLeaveOut(mod *modfile.Mod, member modfile.Member, h lang.Hook) string 
 	// A new --without takes the place of all that were given before.
 	ids := append(slices.Clone(mod.Overrides.Without), member.HookID(h))
 	return "To have the rest of the mod, install it with --without " + strings.Join(ids, " --without ") + "."
+}
+
+// hostsOf gives the clients that have a mod as a command hook.
+func hostsOf(name string) (clients []*agent.Client) {
+	for _, place := range hookinstall.Places() {
+		if place.Mods().Receipt(name) != nil {
+			clients = append(clients, place.Client)
+		}
+	}
+	return clients
+}
+
+// noteOtherCopies is for a command that has dealt with a mod's plugin alone.
+func noteOtherCopies(out io.Writer, name string) {
+	var titles []string
+	for _, client := range hostsOf(name) {
+		titles = append(titles, cmp.Or(client.HookTitle, client.Title))
+	}
+	if titles != nil {
+		fmt.Fprintf(out, "%s stays as it was in %s. To reach every agent, add --host all.\n", prose.Line(name), prose.And(titles))
+	}
 }

@@ -60,6 +60,11 @@ func newInstall(s *settings) *cobra.Command {
 			if err := in.run(mods); err != nil {
 				return failure{err}
 			}
+			if !in.host.isGiven() && !in.project {
+				for _, name := range namesOf(mods) {
+					noteOtherCopies(cmd.OutOrStdout(), name)
+				}
+			}
 			return nil
 		},
 	}
@@ -85,6 +90,9 @@ type installation struct {
 	// mode and without are empty and nil when each mod keeps what it was last installed with.
 	mode    protocol.Mode
 	without []string
+	// replies and warned keep a question or a warning from coming again for each client.
+	replies map[string]error
+	warned  map[string]bool
 }
 
 func placeFor(project bool) (install.Place, error) {
@@ -121,7 +129,7 @@ func (in *installation) run(mods []*modfile.Mod) error {
 		}
 	}
 	if isShown && !in.yes {
-		if err := confirm(in.cmd, "\nA mod runs with your rights. Install "+prose.And(namesOf(mods))+"?"); err != nil {
+		if err := in.confirmOnce("", "\nA mod runs with your rights. Install "+prose.And(namesOf(mods))+"?"); err != nil {
 			return fmt.Errorf("%w, as %w", errNothingInstalled, err)
 		}
 	} else if isShown {
@@ -137,7 +145,9 @@ func (in *installation) prepare(place install.Place, mods []*modfile.Mod) error 
 			return err
 		}
 	}
-	if in.host.check(mods); !in.reportProblems(in.cmd, in.settings, mods) {
+	in.host.check(mods)
+	in.dropRepeatedWarnings(mods)
+	if !in.reportProblems(in.cmd, in.settings, mods) {
 		return errNothingInstalled
 	}
 	for _, mod := range mods {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude"
@@ -11,6 +13,7 @@ import (
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // runForAll installs into each client that is on this computer. One that cannot take the mods does not hold up the others.
@@ -70,4 +73,36 @@ func (in *installation) runFor(client *agent.Client, mods []*modfile.Mod) error 
 func takesPlugins(client *agent.Client) bool {
 	place, err := hookinstall.For(client)
 	return client == claude.Client && (err != nil || len(place.List()) == 0)
+}
+
+// confirmOnce takes the reply that was given when it was asked about the same matter for another client.
+func (in *installation) confirmOnce(matter, question string) error {
+	if in.replies == nil {
+		in.replies = map[string]error{}
+	}
+	if _, wasAsked := in.replies[matter]; !wasAsked {
+		in.replies[matter] = confirm(in.cmd, question)
+	}
+	return in.replies[matter]
+}
+
+// dropRepeatedWarnings leaves out those that have been given for another client, and says so.
+func (in *installation) dropRepeatedWarnings(mods []*modfile.Mod) {
+	if in.warned == nil {
+		in.warned = map[string]bool{}
+	}
+	client, dropped := cmp.Or(in.host.client, claude.Client), 0
+	for _, mod := range mods {
+		mod.Problems = slices.DeleteFunc(mod.Problems, func(d *lang.Diagnostic) bool {
+			key := fmt.Sprint(mod.Path, d.Pos, strings.TrimPrefix(d.Message, "in "+cmp.Or(client.HookTitle, client.Title)))
+			isRepeat := d.Severity == lang.Warning && in.warned[key]
+			if in.warned[key] = true; isRepeat {
+				dropped++
+			}
+			return isRepeat
+		})
+	}
+	if dropped > 0 {
+		fmt.Fprintln(in.cmd.OutOrStdout(), in.settings.style.Doubtful(fmt.Sprintf("Here too: %s from above.", prose.Count(dropped, "warning"))))
+	}
 }

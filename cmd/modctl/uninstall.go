@@ -37,7 +37,9 @@ func newUninstall() *cobra.Command {
 				case host.client != nil:
 					err = uninstallFromHook(cmd, filepath.Clean(name), host.client)
 				default:
-					err = uninstall(cmd, filepath.Clean(name), project)
+					if err = uninstall(cmd, filepath.Clean(name), project); err == nil && !project {
+						noteOtherCopies(cmd.OutOrStdout(), filepath.Clean(name))
+					}
 				}
 				if err != nil {
 					return failure{err}
@@ -67,13 +69,15 @@ func uninstall(cmd *cobra.Command, name string, project bool) error {
 		return err
 	}
 	othersLeft, err := place.Uninstall(name)
-	switch {
+	switch hosts := hostsOf(name); {
 	case errors.Is(err, install.ErrNotInstalled) && slices.Contains(installedNames(!project), name) && project:
 		return fmt.Errorf("%s is installed for all your projects; leave out --project", name)
 	case errors.Is(err, install.ErrNotInstalled) && slices.Contains(installedNames(!project), name):
 		return fmt.Errorf("%s is installed in this project; add --project", name)
-	case errors.Is(err, install.ErrNotInstalled) && hostOf(name) != "":
-		return fmt.Errorf("%s is installed as a command hook; add --host %s", name, hostOf(name))
+	case errors.Is(err, install.ErrNotInstalled) && len(hosts) == 1:
+		return fmt.Errorf("%s is installed as a command hook; add --host %s", name, hosts[0].Name)
+	case errors.Is(err, install.ErrNotInstalled) && len(hosts) > 1:
+		return fmt.Errorf("%s is installed as a command hook of several agents; add --host %s", name, everyHost)
 	case errors.Is(err, install.ErrNotInstalled):
 		return fmt.Errorf(`%w; "modctl list" shows what is`, err)
 	case err != nil:
@@ -84,15 +88,6 @@ func uninstall(cmd *cobra.Command, name string, project bool) error {
 		fmt.Fprintf(cmd.OutOrStdout(), "Files that modctl did not write are still in %s.\n", prose.Plain(filepath.Join(place.Dir, name)))
 	}
 	return nil
-}
-
-func hostOf(name string) string {
-	for _, place := range hookinstall.Places() {
-		if place.Mods().Receipt(name) != nil {
-			return place.Client.Name
-		}
-	}
-	return ""
 }
 
 func uninstallFromAll(cmd *cobra.Command, name string) error {

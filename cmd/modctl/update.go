@@ -107,7 +107,7 @@ func (in *installation) update(m install.Installed) error {
 	}
 	lost := receipt.EnforcementOf(mod).Lost(m.Receipt.Enforcement)
 	if printLost(out, style, lost); !in.yes && (m.Commit != "" || len(gained)+len(lost) > 0) {
-		if err := confirm(in.cmd, "Update it?"); err != nil {
+		if err := in.confirmOnce(fmt.Sprint(m.Name, m.Source, m.Commit, mod.Origin.Commit, gained, lost), "Update it?"); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -21,7 +22,7 @@ func newValidate(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate PATH…",
 		Short: "Find the mistakes in mods",
-		Long:  "Load each mod just as Claude Code would, and list every mistake with its line.\nPATH is a mod's file, its folder, or a folder of mods.",
+		Long:  "Load each mod just as Claude Code would, and list every mistake with its line.\nPATH is a mod's file, its folder, a folder of mods, or the name of one that comes with modctl.",
 		Example: `  modctl validate mod.yaml
   modctl validate --fix mod.yaml
   modctl validate --host ` + exampleHost + ` mod.yaml
@@ -31,11 +32,18 @@ func newValidate(s *settings) *cobra.Command {
 			if !slices.Contains([]string{"text", "json", "github"}, format) {
 				return wrongCall(cmd, "the format must be text, json or github, not %q", format)
 			}
+			var mods []*modfile.Mod
+			paths = slices.DeleteFunc(paths, func(path string) bool {
+				if mod := modfile.BuiltIn(path); mod != nil && !disk.Exists(path) {
+					mods = append(mods, mod)
+					return true
+				}
+				return false
+			})
 			files, findErr := expand(paths, modfile.Find)
-			if len(files) == 0 {
+			if len(files) == 0 && (mods == nil || findErr != nil) {
 				return findErr
 			}
-			var mods []*modfile.Mod
 			for _, file := range files {
 				mod, err := modfile.Load(file)
 				if err == nil && fix {

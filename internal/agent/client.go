@@ -136,9 +136,11 @@ func (c *Client) ConfigDir() (string, error) {
 // IsPresent reports whether it is on this computer. One that runs inside an editor has a folder, but no program on PATH.
 func (c *Client) IsPresent() bool {
 	dir, _ := c.ConfigDir() // No folder is found under an empty name.
-	_, folderErr := os.Stat(dir)
+	entries, folderErr := os.ReadDir(dir)
 	_, programErr := exec.LookPath(c.Name)
-	return folderErr == nil || programErr == nil
+	// The logs of all clients lie in Claude Code's folder, which modctl may have made for them.
+	hasOnlyLogs := len(entries) == 1 && entries[0].Name() == "mods"
+	return folderErr == nil && !hasOnlyLogs || programErr == nil
 }
 
 // CanAsk is false when a question has to become a refusal.

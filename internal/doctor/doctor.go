@@ -37,7 +37,11 @@ func Examine(ctx context.Context, claudePath string) *Report {
 	}
 	r.Checks[0], r.Checks[1] = checkVersion(ctx, claudePath), checkRecords()
 	running.Wait()
-	r.Checks = slices.Concat(r.Checks, checkInstalled(ctx, claudePath), checkHooks(ctx))
+	plugins, hooks := checkInstalled(ctx, claudePath), checkHooks(ctx)
+	if claudePath == claude.Client.Name && !claude.Client.IsPresent() && len(plugins) == 0 && len(hooks) > 0 {
+		r.Checks[0] = Check{ID: r.Checks[0].ID, OK: true, Details: "Claude Code is not installed, and no installed mod needs it"}
+	}
+	r.Checks = slices.Concat(r.Checks, plugins, hooks)
 	for _, health := range agents {
 		if health != nil {
 			health.CheckedAt = time.Now().Unix()

@@ -36,6 +36,8 @@ hooks:
       - claude config set|add|remove
       - claude --bare|--safe-mode|--settings|--setting-sources|--dangerously-skip-permissions
       - claude --permission-mode bypassPermissions
+      - opencode --pure
+      - pi --no-extensions|-ne
       - modctl install|update|uninstall
     except: [--help, -h]
     do: refuse

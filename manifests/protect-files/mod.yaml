@@ -21,7 +21,8 @@ options:
       - "{credentials.json,secrets.{yml,yaml,json,toml},*.tfstate,*.tfstate.backup}"
       - ~/{.ssh,.aws,.azure,.gnupg,.npmrc,.my.cnf}
       - ~/{.kube/config,.docker/config.json,.config/gcloud,.config/gh/hosts.yml}
-      - ~/{.cargo/credentials*,.gem/credentials,.terraform.d/credentials*,.codex/auth.json}
+      - ~/{.cargo/credentials*,.gem/credentials,.terraform.d/credentials*}
+      - ~/{.codex/auth.json,.gemini/oauth_creds.json,.pi/agent/auth.json,.local/share/opencode/auth.json}
       - "!*[.-]{example,sample,template,dist,pub}"
       - "!{example,sample,template}.env"
       - "!~/{.ssh/config,.ssh/known_hosts,.aws/config}"

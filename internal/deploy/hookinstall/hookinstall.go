@@ -63,7 +63,16 @@ func (p Place) Mods() install.Place {
 }
 
 // List returns the mods that are installed.
-func (p Place) List() []install.Installed { return p.Mods().List() }
+func (p Place) List() []install.Installed {
+	mods := p.Mods().List()
+	for i, m := range mods {
+		if o, _ := readOutline(m.Folder); o.IsPartial {
+			caveat := fmt.Sprintf("some of this never runs in %s; modctl validate --host %s says what", cmp.Or(p.Client.HookTitle, p.Client.Title), p.Client.Name)
+			mods[i].Caveats = append(m.Caveats, caveat)
+		}
+	}
+	return mods
+}
 
 // Places are those of all the clients.
 func Places() (places []Place) {
@@ -88,6 +97,8 @@ type outline struct {
 	// Used has the mods that it uses, and Triggers those of them all.
 	Used     []part         `json:"used,omitempty"`
 	Triggers []lang.Trigger `json:"triggers"`
+	// IsPartial means that it has parts, such as views, which a command hook never runs.
+	IsPartial bool `json:"isPartial,omitempty"`
 }
 
 // A part is one manifest.
@@ -186,7 +197,7 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 	if o.part, err = partOf(entry.Mod); err != nil {
 		return nil, nil, err
 	}
-	o.Options = options
+	o.Options, o.IsPartial = options, modfile.Alone(mod).Has(cmdhook.IsPartial)
 	for i, used := range entry.Used {
 		if o.Used[i], err = partOf(used); err != nil {
 			return nil, nil, err

@@ -30,9 +30,9 @@ func (p Place) whyUnconnected(ctx context.Context, connection Connection) (detai
 	}
 	switch version, isThere := agent.RunProbe(ctx, p.Program(), "--version"); {
 	case !isThere:
-		return fmt.Sprintf("guards nothing: its program %s is missing, or may not be run", p.Program()), cure
+		return fmt.Sprintf("fails on every event: its program %s is missing, or may not be run", p.Program()), cure
 	case !version.Late && !strings.HasPrefix(version.Stdout, programName):
-		return fmt.Sprintf("guards nothing: its program %s is damaged", p.Program()), cure
+		return fmt.Sprintf("fails on every event: its program %s is damaged", p.Program()), cure
 	}
 	if len(mods) == 0 {
 		return "guards nothing: it has no mods", cure

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
@@ -46,6 +47,13 @@ func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action, cure func(
 	return slices.CompactFunc(problems, func(a, b *lang.Diagnostic) bool { return a.Pos == b.Pos && a.Message == b.Message })
 }
 
+// IsPartial reports whether a manifest has hooks or other parts that never run.
+func IsPartial(m *lang.Manifest) bool {
+	return slices.ContainsFunc(Features(actions.All()), func(f Feature) bool {
+		return f.isWhole && slices.ContainsFunc(m.Uses, func(u lang.Use) bool { return slices.Contains(f.uses, u.Name) })
+	})
+}
+
 func (h hookUses) isGuard() bool { return h.Refuses && !h.has("commands") && !h.has("tools") }
 
 // checkHook reports whether all of the hook runs.
@@ -61,6 +69,9 @@ func checkHook(c *agent.Client, h hookUses, features []Feature, cure string, pro
 		return !isTool || !lacks(c, name) && (respelt(c, name) == "" || h.has("tool: "+respelt(c, name)))
 	}
 	if tools := h.tools(); len(tools) > 0 && !slices.ContainsFunc(tools, isSeen) {
+		if own := respelt(c, strings.TrimPrefix(tools[0].Name, "tool: ")); own != "" {
+			cure = "Add " + own + " to its tools."
+		}
 		report(problems, tools[0], whyUnseen(c, tools[0]), true)
 		return false
 	}
@@ -100,7 +111,7 @@ func subject(use string) string {
 func whyUnseen(c *agent.Client, tool lang.Use) string {
 	_, name, _ := strings.Cut(tool.Name, "tool: ")
 	if own := respelt(c, name); own != "" {
-		return "never matches, as it is called " + own + " there; name both"
+		return "never matches, as it is called " + own + " there"
 	}
 	return cmp.Or(c.Unseen[strings.ToLower(name)], "never matches, as hooks see no such tool")
 }

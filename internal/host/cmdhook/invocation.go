@@ -139,8 +139,14 @@ func (inv *invocation) engine(ctx context.Context) *runner {
 	}
 	cwd, _ := os.Getwd() // The payload has it too.
 	cwd = cmp.Or(inv.Text("cwd"), cwd)
+	log := func(entry protocol.Log) {
+		if entry.Decision == protocol.Ask && !inv.Client.CanAsk(ctx) {
+			entry.Decision = protocol.Deny
+		}
+		inv.log(&inv.answer, entry)
+	}
 	*r = runner{
-		ctx: ctx, client: inv.Client, show: inv.answer.Show, log: func(entry protocol.Log) { inv.log(&inv.answer, entry) }, finished: make(chan func(), 64),
+		ctx: ctx, client: inv.Client, show: inv.answer.Show, log: log, finished: make(chan func(), 64),
 		session: inv.Text("session_id"), cwd: cwd, root: cmp.Or(inv.root(), cwd), model: inv.Text("model"),
 		programs: map[string]*program{}, onFirstProgram: inv.onFirstProgram,
 	}
