@@ -9,6 +9,7 @@ import (
 
 	"github.com/modctl/modctl/internal/host/explain"
 	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 func newExplain(s *settings) *cobra.Command {
@@ -19,7 +20,8 @@ func newExplain(s *settings) *cobra.Command {
 		Use:   "explain MOD (--bash COMMAND | --prompt TEXT | --event FILE)",
 		Short: "Show why each hook would fire, or not",
 		Long: "Show what a mod makes of one command, prompt or event: each hook, what decided it, and what it would do.\n" +
-			"Nothing is run, shown or recorded. FILE, or - for stdin, holds {\"event\": NAME, \"e\": {…}}.",
+			"Nothing is run, shown or recorded. FILE, or - for stdin, holds {\"event\": NAME, \"e\": {…}}.\n" +
+			"An event's name in place of FILE gives that event with empty fields.",
 		Example: `  modctl explain manifests/safe-git --bash 'cd app && git push -f'
   modctl explain mod.yaml --prompt 'Deploy to production' --option strict=true`,
 		Args: needPaths,
@@ -62,7 +64,7 @@ func newExplain(s *settings) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&command, "bash", "", "a `command` that Claude wants to run")
 	cmd.Flags().StringVar(&prompt, "prompt", "", "the `text` of a prompt")
-	cmd.Flags().StringVar(&eventFile, "event", "", "a `file` with any event")
+	cmd.Flags().StringVar(&eventFile, "event", "", "a `file` with any event, or an event's name")
 	cmd.Flags().StringArrayVar(&settings, "option", nil, "set an option, as `NAME=VALUE`; repeat it for a list")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
@@ -77,6 +79,9 @@ func readEvent(cmd *cobra.Command, path string) (explain.Event, error) {
 		data, err = os.ReadFile(path)
 	}
 	if err != nil {
+		if named, nameErr := explain.ParseEvent([]byte(plainjson.Compact(map[string]string{"event": path}))); nameErr == nil {
+			return named, nil
+		}
 		return explain.Event{}, fmt.Errorf("cannot read the event: %w", err)
 	}
 	event, err := explain.ParseEvent(data)
