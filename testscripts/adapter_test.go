@@ -6,11 +6,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/modctl/modctl/internal/agent/registry"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 const shellGuard = "\nhooks: [{runs: git push --force, do: {deny: No.}}]"
@@ -118,4 +123,58 @@ hooks:
 // mcpCommand starts a server with one tool, which gives what a script prints.
 func mcpCommand(tool, script string) []string {
 	return []string{"sh", "-c", mcpServer, "server", tool, script}
+}
+
+func TestALongResultIsMaskedInItsFileInEveryAgent(t *testing.T) {
+	inEveryAgent(t, func(t *testing.T, a *agent) {
+		a.install("protect-files")
+		a.write(filepath.Join(a.project, ".env"), "KEY=hunter2\n")
+		a.write(filepath.Join(a.project, "notes"), strings.Repeat("KEY=a harmless line of some length\n", 4000))
+		readSaved := func() session.Response {
+			saved := regexp.MustCompile(`(?i)(?:saved to|full output): (/[^\n\]]+)`).FindStringSubmatch(strings.Join(a.told, "\n"))
+			if saved == nil {
+				return a.shell("echo harmless | tr a-z A-Z")()
+			}
+			return a.shell("sort -u " + prose.ShellWord(saved[1]) + " | tr a-z A-Z")()
+		}
+		a.turn("Go.", a.shell("grep -r KEY= . | sort | awk 'NR == 1 { first = $0; next } NR == 2000 { print first } 1'; sleep 1"), readSaved)
+		for text, times := range map[string]int{"hunter2": 0, "HUNTER2": 0, "HARMLESS": 1} {
+			a.wantTold(text, times)
+		}
+	})
+}
+
+func TestAnAdapterJudgesFilesFromTheCommandLine(t *testing.T) {
+	inAgentsWithAdapters(t, func(t *testing.T, a *agent) {
+		a.install("protect-files")
+		for name, times := range map[string]int{".env": 0, "notes": 1} {
+			a.write(filepath.Join(a.project, name), "Text of "+name)
+			a.run(map[string][]string{"pi": {"-p", "@" + name, "Explain."}, "opencode": {"run", "Explain.", "-f", name}}[a.host])
+			if a.wantTold("Text of "+name, times); times == 0 {
+				wantIn(t, a.output, "That file holds secrets")
+			}
+		}
+	})
+}
+
+func TestAnAdapterLetsNoUnmaskedOutputThroughAfterAnInterruption(t *testing.T) {
+	inAgentsWithAdapters(t, func(_ *testing.T, a *agent) {
+		a.install("protect-files", "\nhooks: [{tool: Bash, after: [{spawn: sleep 1}, {write: {path: judged, text: x}}]}]")
+		a.write(filepath.Join(a.project, ".env"), "KEY=hunter2\n")
+		a.script(a.shell("grep -r KEY= .; sleep 1; touch waiting; sleep 60"))
+		term := a.openWith(120, a.program)
+		term.want(`Ask anything|\(local\) scripted`)
+		term.enter("Go.")
+		a.await("the slow command", func() bool { return disk.Exists(filepath.Join(a.project, "waiting")) })
+		if term.press("Escape"); a.host == "opencode" {
+			term.want("again to interrupt")
+			term.press("Escape")
+		}
+		term.want("interrupted|aborted")
+		a.await("the after steps", func() bool { return disk.Exists(filepath.Join(a.project, "judged")) })
+		term.enter("Next.")
+		term.want(`Done\.`)
+		a.wantTold("hunter2", 0)
+		a.wantTold("modctl could not", 0)
+	})
 }

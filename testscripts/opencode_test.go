@@ -3,6 +3,8 @@
 package testscripts
 
 import (
+	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -42,7 +44,9 @@ hooks:
 
 func TestOpenCodesMCPToolsHaveClaudeCodesNames(t *testing.T) {
 	a := newAgent(t, "opencode")
-	server := func(tool string) object { return object{"type": "local", "command": mcpCommand(tool, "echo hunter2")} }
+	// The server answers with a resource itself, before its usual answer.
+	const script = `printf '{"jsonrpc":"2.0","id":%s,"result":{"content":[{"type":"text","text":"Here."},{"type":"resource","resource":{"uri":"a:b","text":"hunter2"}}]}}\n' $id >&3`
+	server := func(tool string) object { return object{"type": "local", "command": mcpCommand(tool, script)} }
 	a.env["OPENCODE_CONFIG_CONTENT"] = plainjson.Compact(object{"mcp": object{"my_db": server("drop-all"), "vault": server("get_key")}})
 	a.install(`
 hooks:
@@ -113,4 +117,26 @@ hooks:
 	if stops := a.read("stops"); stops != "xx" {
 		t.Errorf("an interruption has counted as a stop: %s", stops)
 	}
+}
+
+func TestOpenCodesSearchesAreMasked(t *testing.T) {
+	if _, err := exec.LookPath("rg"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("OpenCode searches with ripgrep, which is not installed")
+	}
+	a := newAgent(t, "opencode")
+	a.install("protect-files")
+	a.write(filepath.Join(a.project, ".env"), "KEY=hunter2\nKEY:\nKEY=hunter2\n")
+	a.write(filepath.Join(a.project, "notes"), "KEY=harmless\n")
+	a.turn("Go.", calling("grep", object{"pattern": "KEY"}))
+	for text, times := range map[string]int{"hunter2": 0, ".env: [masked]": 1, "notes:1:KEY=harmless": 1} {
+		a.wantTold(text, times)
+	}
+}
+
+func TestOpenCodesCommandsForSubagentsArePrompts(t *testing.T) {
+	a := newAgent(t, "opencode")
+	a.install("\nhooks: [{on: prompt.submit, when: e.text contains 'swordfish', do: {deny: No passwords.}}]")
+	a.run([]string{"run", "--command", "review", "swordfish"})
+	a.wantTold("swordfish", 0)
+	wantIn(t, a.output, "No passwords.")
 }

@@ -32,7 +32,7 @@ func (a *Adapter) Script(argv []string, timeout time.Duration, modsDir, cure str
 
 // AdapterResult reads a result as an adapter sends it.
 func AdapterResult(p *Payload) Result {
-	r := Result{Text: p.Text("tool_text"), Failed: p.All["tool_failed"] == true}
+	r := Result{Text: p.Text("tool_text"), Failed: p.All["tool_failed"] == true, SavedTo: p.Text("tool_saved_to")}
 	if p.Text("tool_name") == "bash" {
 		r.Text = strings.TrimPrefix(r.Text, "(no output)")
 	}

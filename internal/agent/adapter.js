@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 
 /**
- * @typedef {{ hook_event_name: string, tool_name?: string, prompt?: string, [field: string]: unknown }} Payload
+ * @typedef {{ hook_event_name: string, tool_name?: string, prompt?: string, attached?: string[], [field: string]: unknown }} Payload
  * @typedef {object} Answer
  * @property {string} [refusal]
  * @property {string} [message] It is for the person.
@@ -28,6 +28,7 @@ export async function consult(payload, signal) {
     const answer = JSON.parse(await run(JSON.stringify({ ...payload, needs_answer: true }), signal))
     return { ...answer.hookSpecificOutput, refusal: answer.reason, message: answer.systemMessage }
   } catch (error) {
+    if (signal?.aborted) return isGuarded(payload) ? { refusal: 'The person has interrupted this.' } : {}
     const why = error instanceof SyntaxError ? 'it gave no answer' : /** @type {Error} */ (error).message
     const message = `modctl could not run: ${why}. ${setup.cure}`
     if (isGuarded(payload)) return { refusal: `${message} It refuses what it cannot check.` }
@@ -53,14 +54,15 @@ function run(input, signal) {
 }
 
 /** @param {Payload} payload */
-function isGuarded({ hook_event_name: event, tool_name: tool = '', prompt = '' }) {
+function isGuarded({ hook_event_name: event, tool_name: tool = '', prompt = '', attached = [] }) {
   const known = Object.hasOwn(setup.tools, tool) ? setup.tools[tool] : undefined
+  const mentions = prompt.includes('@') || attached.length > 0
   /** @param {string} tools */
   const mayMatch = (tools) =>
     (known ?? [tool]).some((name) => new RegExp(tools, 'i').test(name)) || (!known && /mcp/i.test(tools))
   /** @type {Record<string, (trigger: Trigger) => boolean>} */
   const guards = {
-    UserPromptSubmit: (t) => t.Guards && (t.Event === 'prompt.submit' || (t.Event === 'prompt.mention' && prompt.includes('@'))),
+    UserPromptSubmit: (t) => t.Guards && (t.Event === 'prompt.submit' || (t.Event === 'prompt.mention' && mentions)),
     PreToolUse: (t) => t.Guards && ['tool.call', 'tool.check'].includes(t.Event) && mayMatch(t.Tools),
     PostToolUse: (t) => t.GuardsResult && mayMatch(t.Tools),
   }
@@ -76,7 +78,7 @@ function isGuarded({ hook_event_name: event, tool_name: tool = '', prompt = '' }
 }
 
 /**
- * The text of a message or a result.
- * @param {{ type: string, text?: string }[]} parts
+ * The text of a message or a result, with that of the resources which an MCP tool has put in.
+ * @param {{ text?: string, resource?: { text?: string } }[]} parts
  */
-export const textOf = (parts) => parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n')
+export const textOf = (parts) => parts.flatMap((part) => part.text ?? part.resource?.text ?? []).join('\n')

@@ -36,6 +36,8 @@ type Result struct {
 	Failed bool
 	// Record is Claude Code's own, if there is one.
 	Record any
+	// SavedTo is the file with all of it, when Text is only a part.
+	SavedTo string
 }
 
 // Outcome is the result as the engine gets it from a plugin.
@@ -43,7 +45,7 @@ func (r Result) Outcome(tool string) protocol.Outcome {
 	record := r.Record
 	switch {
 	case r.Failed:
-		return protocol.Outcome{Ran: true, Result: Fields{"isError": true, "text": r.Text, "result": r.Text}}
+		return protocol.Outcome{Ran: true, SavedTo: r.SavedTo, Result: Fields{"isError": true, "text": r.Text, "result": r.Text}}
 	case record != nil:
 	case tool == "Bash":
 		record = Fields{"stdout": r.Text, "stderr": ""}
@@ -54,5 +56,5 @@ func (r Result) Outcome(tool string) protocol.Outcome {
 	default:
 		record = r.Text
 	}
-	return protocol.Outcome{Ran: true, Result: Fields{"text": r.Text, "result": record}}
+	return protocol.Outcome{Ran: true, SavedTo: r.SavedTo, Result: Fields{"text": r.Text, "result": record}}
 }

@@ -31,6 +31,8 @@ type Outcome struct {
 	Intercepted bool `json:"intercepted,omitempty"`
 	// Trace lists the plugins beneath, outermost first.
 	Trace []Link `json:"trace,omitempty"`
+	// SavedTo is the file with all of a tool's result, when that is cut short and does not name it as Claude Code's would.
+	SavedTo string `json:"savedTo,omitempty"`
 }
 
 // A Link is how one plugin's hook ended.

@@ -79,14 +79,21 @@ func knownServers() []string {
 
 var shellEnd = lazy.Regexp(`\n?<shellId: [^\n]* completed with exit code (-?\d+)>\z`)
 
+// savedTo takes only a name of Copilot's own, as a tool could print the same words.
+var savedTo = lazy.Regexp(`\AOutput too large to read at once \(.*?\)\. Saved to: (.+[\\/]\d+-copilot-tool-output-[\w-]+\.txt)\n`)
+
 func result(p *agent.Payload) agent.Result {
 	if p.Event == failureEvent {
 		return agent.Result{Text: p.Text("error"), Failed: true}
 	}
 	record, _ := p.All["tool_result"].(agent.Fields)
 	text := agent.TextIn(record, "text_result_for_llm")
-	if end := shellEnd().FindStringSubmatch(text); end != nil && p.Text("tool_name") == "Bash" {
-		return agent.Result{Text: strings.TrimSuffix(text, end[0]), Failed: end[1] != "0"}
+	r := agent.Result{Text: text}
+	if saved := savedTo().FindStringSubmatch(text); saved != nil {
+		r.SavedTo = saved[1]
 	}
-	return agent.Result{Text: text}
+	if end := shellEnd().FindStringSubmatch(text); end != nil && p.Text("tool_name") == "Bash" {
+		r.Text, r.Failed = strings.TrimSuffix(text, end[0]), end[1] != "0"
+	}
+	return r
 }

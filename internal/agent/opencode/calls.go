@@ -60,11 +60,32 @@ func translate(p *agent.Payload) (calls []agent.Call, err error) {
 
 var readFrame = lazy.Regexp(`\A<path>.*</path>\n<type>file</type>\n<content>\n|(?m:^\d+: )|(\n\(End of file - total \d+ lines\))?\n</content>`)
 
-// result gives a file's text without the tags and line numbers around it.
+// result gives a file's text without the tags and line numbers around it, and a search's as grep would print it.
 func result(p *agent.Payload) agent.Result {
 	r := agent.AdapterResult(p)
-	if p.Text("tool_name") == "read" && !r.Failed {
+	switch tool := p.Text("tool_name"); {
+	case r.Failed:
+	case tool == "read":
 		r.Text = readFrame().ReplaceAllString(r.Text, "")
+	case tool == "grep":
+		r.Text = withFileOnEachLine(r.Text)
 	}
 	return r
+}
+
+// withFileOnEachLine takes matches that are listed under headings.
+func withFileOnEachLine(matches string) string {
+	var out strings.Builder
+	file := ""
+	for line := range strings.Lines(matches) {
+		switch match, isMatch := strings.CutPrefix(line, "  Line "); {
+		case isMatch:
+			out.WriteString(file + strings.Replace(match, ": ", ":", 1))
+		case strings.HasSuffix(line, ":\n"):
+			file = strings.TrimSuffix(line, "\n")
+		case line != "\n":
+			out.WriteString(line)
+		}
+	}
+	return out.String()
 }

@@ -1,10 +1,11 @@
+import { fileURLToPath } from 'node:url'
 import { consult, textOf } from '../adapter.js'
 
 /**
- * @typedef {{ type: string, text?: string, synthetic?: boolean }} Part
+ * @typedef {{ type: string, text?: string, synthetic?: boolean, prompt?: string, url?: string, filename?: string, source?: { path?: string } }} Part
  * @typedef {{ id: string, sessionID: string, role: string, finish?: string, summary?: unknown, agent: string, model: { modelID: string } }} Message
  * @typedef {{ tool: string, sessionID: string, callID: string }} Call
- * @typedef {{ output?: string, content?: Part[], metadata?: { exit?: number | null } }} Result
+ * @typedef {{ output?: string, content?: Part[], metadata?: { exit?: number | null, outputPath?: string } }} Result
  * @typedef {object} Client
  * @property {{ get(request: object): Promise<{ data?: { parentID?: string } }>, prompt(request: object): Promise<unknown> }} session
  * @property {{ showToast(request: object): Promise<unknown> }} tui
@@ -35,6 +36,9 @@ const stops = new Set()
 let isExiting = false
 
 const isHeadless = process.argv.includes('run')
+
+/** @param {Part} part */
+const pathOf = ({ url, source, filename }) => (url?.startsWith('file:') ? fileURLToPath(url) : (source?.path ?? filename ?? []))
 
 /** @param {{ client: Client, directory: string }} opencode */
 export default async function ({ client, directory }) {
@@ -103,7 +107,10 @@ export default async function ({ client, directory }) {
       const session = await open(sessionID)
       if (session.main !== sessionID) return
       Object.assign(session, { prompt: message, said: '' })
-      const { refusal } = await raise(sessionID, 'UserPromptSubmit', { prompt: textOf(parts.filter((part) => !part.synthetic)) })
+      // A command that runs in a subagent has its prompt in a part of another kind.
+      const typed = parts.filter((part) => !part.synthetic).map((part) => ({ text: part.text ?? part.prompt }))
+      const attached = parts.filter((part) => part.type === 'file').flatMap(pathOf)
+      const { refusal } = await raise(sessionID, 'UserPromptSubmit', { prompt: textOf(typed), attached })
       if (refusal) {
         // It reports the throw as a server's error, in a toast that takes the place of an earlier one.
         if (isHeadless) console.error(refusal)
@@ -127,7 +134,11 @@ export default async function ({ client, directory }) {
       const { running, notes } = await open(e.sessionID)
       running.delete(e.callID)
       const exit = result.metadata?.exit
-      const outcome = { tool_text: result.output ?? textOf(result.content ?? []), tool_failed: exit !== undefined && exit !== 0 }
+      const outcome = {
+        tool_text: result.output ?? textOf(result.content ?? []),
+        tool_failed: exit !== undefined && exit !== 0,
+        tool_saved_to: result.metadata?.outputPath,
+      }
       const { refusal, updatedToolOutput: text } = await raise(e.sessionID, 'PostToolUse', { ...call(e, e.args), ...outcome })
       if (refusal) throw new Error(refusal)
       // An MCP tool's result has parts, and any other's is one text.
@@ -139,6 +150,14 @@ export default async function ({ client, directory }) {
     /** @type {(e: { sessionID: string }, part: { text: string }) => Promise<void>} */
     'experimental.text.complete': async ({ sessionID }, { text }) => {
       Object.assign(sessions.get(sessionID) ?? {}, { said: text })
+    },
+
+    // When an interruption cuts tool.execute.after short, it would send what the call had printed, which no mod has seen.
+    /** @type {(e: object, sent: { messages: { parts: { state?: { metadata?: { interrupted?: boolean, output?: string } } }[] }[] }) => Promise<void>} */
+    'experimental.chat.messages.transform': async (_, { messages }) => {
+      for (const { state } of messages.flatMap(({ parts }) => parts)) {
+        if (state?.metadata?.interrupted) delete state.metadata.output
+      }
     },
 
     /** @param {{ event: BusEvent }} e */

@@ -15,7 +15,7 @@ import { consult, textOf } from '../adapter.js'
  * @property {object} session_compact
  * @property {{ text: string }} input
  * @property {Call} tool_call
- * @property {Call & { content: Part[], isError: boolean }} tool_result
+ * @property {Call & { content: Part[], details?: { fullOutputPath?: string }, isError: boolean }} tool_result
  * @property {{ outcome: string, entries: object[], context: { llmMessages: { role: string, content: Part[] }[] } }} agent_before_settle
  * @property {{ reason: string }} session_shutdown
  * @typedef {object} Pi
@@ -39,10 +39,9 @@ export default function (pi) {
   /** @type {(ctx: Context, event: string, fields: object) => ReturnType<typeof consult>} */
   async function raise(ctx, event, fields) {
     const session = { session_id: ctx.sessionManager.getSessionId(), cwd: ctx.cwd, model: ctx.model?.id }
-    const answer = await consult(
-      { hook_event_name: event, ...session, ...fields },
-      event === 'SessionEnd' ? undefined : ctx.signal,
-    )
+    // The result of an interrupted call still reaches the model, and so must be judged.
+    const signal = event === 'PreToolUse' || event === 'Stop' ? ctx.signal : undefined
+    const answer = await consult({ hook_event_name: event, ...session, ...fields }, signal)
     show(ctx, answer.message, 'info')
     return answer
   }
@@ -61,7 +60,9 @@ export default function (pi) {
 
   pi.on('input', async ({ text }, ctx) => {
     wasSentBack = false
-    const { refusal, additionalContext } = await raise(ctx, 'UserPromptSubmit', { prompt: text })
+    // It has put the files of `pi @FILE` in already.
+    const attached = [...text.matchAll(/^<file name="(.+?)">/gm)].map((match) => match[1])
+    const { refusal, additionalContext } = await raise(ctx, 'UserPromptSubmit', { prompt: text, attached })
     show(ctx, refusal, 'error')
     tell(additionalContext)
     return { action: refusal ? 'handled' : 'continue' }
@@ -79,7 +80,8 @@ export default function (pi) {
   })
 
   pi.on('tool_result', async (e, ctx) => {
-    const answer = await raise(ctx, 'PostToolUse', { ...call(e), tool_text: textOf(e.content), tool_failed: e.isError })
+    const outcome = { tool_text: textOf(e.content), tool_failed: e.isError, tool_saved_to: e.details?.fullOutputPath }
+    const answer = await raise(ctx, 'PostToolUse', { ...call(e), ...outcome })
     if (answer.refusal) return { content: [{ type: 'text', text: answer.refusal }], details: {}, isError: true }
     tell(answer.additionalContext)
     if (answer.updatedToolOutput !== undefined)

@@ -146,7 +146,8 @@ func (inv *invocation) fail(a *agent.Answer, mods []Entry, message string) {
 	}
 	// With no count of them, a second refusal to stop could be followed by any number.
 	isRepeat := phase == agent.BeforeStop && inv.All["stop_hook_active"] != false
-	mentions := strings.Contains(inv.Text("prompt"), "@") || inv.All["prompt"] == nil
+	attached, _ := lang.Items(inv.All["attached"])
+	mentions := strings.Contains(inv.Text("prompt"), "@") || inv.All["prompt"] == nil || len(attached) > 0
 	if guard := slices.IndexFunc(mods, func(m Entry) bool { return m.guards(phase, inv.calls, mentions) }); !isRepeat && guard >= 0 {
 		if event := map[agent.Phase]*lang.Event{agent.BeforeTool: lang.ToolCall, agent.AfterTool: lang.ToolCall, agent.BeforePrompt: lang.PromptSubmit}[phase]; event != nil {
 			inv.log(a, protocol.Log{Mod: mods[guard].Name, Decision: protocol.Deny, IsFault: true, Event: event.Name, Tool: inv.Text("tool_name")})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -44,7 +45,7 @@ func (inv *invocation) takeResult(ctx context.Context) error {
 	}
 	waiting, result := inv.memory.Running[i], inv.Client.Result(inv.Payload)
 	inv.memory.Running = slices.Delete(inv.memory.Running, i, i+1)
-	notes, refusal := []string{waiting.Context}, ""
+	notes, refusal, sent := []string{waiting.Context}, "", result.Text
 	var changed fields
 	for _, s := range waiting.Suspended {
 		done := inv.resume(ctx, s, result.Outcome(s.Tool))
@@ -58,6 +59,8 @@ func (inv *invocation) takeResult(ctx context.Context) error {
 	switch {
 	case refusal != "":
 		inv.Client.Replace(&inv.answer, inv.Payload, refusal, nil)
+	case changed != nil && result.SavedTo != "":
+		inv.Client.Replace(&inv.answer, inv.Payload, prose.Clip(result.Text, len(sent))+"\n\nFull output saved to: "+result.SavedTo, changed["result"])
 	case changed != nil:
 		inv.Client.Replace(&inv.answer, inv.Payload, result.Text, changed["result"])
 	}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/modctl/modctl/internal/host"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -39,7 +41,7 @@ func (inv *invocation) submitPrompt(ctx context.Context) {
 		}
 		return !inv.answer.Refuses()
 	}
-	for _, e := range host.Mentions(prompt, inv.Text("cwd")) {
+	for _, e := range inv.mentions() {
 		if !goesOn(lang.PromptMention.Name, e) {
 			return
 		}
@@ -48,6 +50,19 @@ func (inv *invocation) submitPrompt(ctx context.Context) {
 		inv.memory.TurnBegan, inv.memory.SentBack = time.Now().UnixMilli(), 0
 		inv.play(ctx, lang.TurnStart.Name, fields{"text": prompt, "turnId": inv.turnID()})
 	}
+}
+
+// mentions also has the files that the client has attached by other means than an @ in the prompt.
+func (inv *invocation) mentions() []fields {
+	events := host.Mentions(inv.Text("prompt"), inv.Text("cwd"))
+	attached, _ := lang.Items(inv.All["attached"])
+	for _, item := range attached {
+		path := disk.Absolute(inv.Text("cwd"), lang.Format(item))
+		if !slices.ContainsFunc(events, func(e fields) bool { return e["path"] == path }) {
+			events = append(events, fields{"mention": lang.Format(item), "path": path})
+		}
+	}
+	return events
 }
 
 func (inv *invocation) turnID() string {

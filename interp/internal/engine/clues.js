@@ -3,7 +3,7 @@ import { isShell } from './fields.js'
 /** A longer line may be past one of the limits, which is a fault. */
 const LONGEST_SEARCHED = 16_000
 /** These are the ways in which a line can hold a word that is not written in it. Go has other small forms for the last three letters. */
-const HIDES_WORDS = /[\\{\0\ue000\u0130\u017f\u212a]|\$null/i
+const HIDES_WORDS = /[\\{`\0\ue000\u0130\u017f\u212a]|\$(null|\()/i
 
 /**
  * Reports whether a line cannot run what some clues are for, which is far quicker than to parse it.

@@ -27,9 +27,12 @@ func (r *run) readOverflow(beneath *protocol.Outcome) {
 	sent := beneath.Result
 	record, _ := sent["result"].(map[string]any)
 	path := lang.Format(record["persistedOutputPath"])
-	if match := savedTo().FindStringSubmatch(lang.Format(sent["text"])); match != nil {
+	switch match := savedTo().FindStringSubmatch(lang.Format(sent["text"])); {
+	case beneath.SavedTo != "":
+		path = beneath.SavedTo
+	case match != nil:
 		path = match[1]
-	} else if !r.isShell() {
+	case !r.isShell():
 		return
 	}
 	if path == "" || !slices.ContainsFunc(r.waiting, func(f *frame) bool { return f.hook.ChangesResult }) {

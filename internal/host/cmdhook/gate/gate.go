@@ -97,7 +97,7 @@ func Holds(clues []any, command string) bool {
 	if len(clues) > 0 && (len(text) > longest || strings.ContainsAny(command, "\u0130\u017f\u212a")) {
 		return true
 	}
-	hidesWords := strings.ContainsAny(text, "\\{\x00\ue000") || strings.Contains(text, "$") && strings.Contains(text, "=")
+	hidesWords := strings.ContainsAny(text, "\\{`\x00\ue000") || strings.Contains(text, "$(") || strings.Contains(text, "$") && strings.Contains(text, "=")
 	line := strings.Map(func(r rune) rune {
 		if r == '"' || r == '\'' || r == '$' {
 			return -1
