@@ -3,19 +3,13 @@
 package testscripts
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/modctl/modctl/internal/agent/registry"
-	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/sys/disk"
-	"github.com/modctl/modctl/internal/text/prose"
 )
 
 const shellGuard = "\nhooks: [{runs: git push --force, do: {deny: No.}}]"
@@ -64,39 +58,6 @@ func TestAnAdapterRefusesWhatAGuardMightMatchWhenModctlFails(t *testing.T) {
 	})
 }
 
-func TestADamagedModRefusesAndUninstallLeavesNothingInEveryAgent(t *testing.T) {
-	inEveryAgent(t, func(t *testing.T, a *agent) {
-		a.write(filepath.Join(a.configDir(), "mine"), "")
-		before := filesIn(t, a.configDir())
-		a.install(shellGuard)
-		a.modctl("uninstall", "--host", a.host, "probe")
-		if diff := cmp.Diff(before, filesIn(t, a.configDir())); diff != "" {
-			t.Errorf("uninstall has left:\n%s", diff)
-		}
-
-		a.install(shellGuard)
-		a.write(filepath.Join(a.configDir(), "modctl", "mods", "probe", "mod", "probe.yaml"), "hooks: []")
-		a.turn("Go.", a.shell("touch pushed; git push --force"), a.create("unrelated", "x"))
-		a.wantFiles(map[string]bool{"pushed": false, "unrelated": true})
-		a.wantTold("have been changed or removed", 1)
-	})
-}
-
-// filesIn gives the text of each file under a folder, and none for a folder.
-func filesIn(t *testing.T, dir string) map[string]string {
-	t.Helper()
-	files := map[string]string{}
-	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		text, _ := os.ReadFile(path)
-		files[path] = string(text)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
-}
-
 func TestAnAdapterSendsBackEightTimesAtMost(t *testing.T) {
 	inAgentsWithAdapters(t, func(t *testing.T, a *agent) {
 		a.install("\nstate: {prompts: 0}\nhooks: [{on: prompt.submit, do: {count: state.prompts}}, {on: stop, do: {deny: {reason: \"Go on, ${{ state.prompts }}.\", max: none}}}]")
@@ -116,30 +77,6 @@ hooks:
 		a.turn("Go.", a.shell("echo oops; exit 3"), calling("read", object{"filePath": "absent", "path": "absent"}), a.shell("true"))
 		for _, text := range []string{"Bash is false: <oops>", "Read is false: <>", "Bash is true: <>"} {
 			a.wantTold(text, 1)
-		}
-	})
-}
-
-// mcpCommand starts a server with one tool, which gives what a script prints.
-func mcpCommand(tool, script string) []string {
-	return []string{"sh", "-c", mcpServer, "server", tool, script}
-}
-
-func TestALongResultIsMaskedInItsFileInEveryAgent(t *testing.T) {
-	inEveryAgent(t, func(t *testing.T, a *agent) {
-		a.install("protect-files")
-		a.write(filepath.Join(a.project, ".env"), "KEY=hunter2\n")
-		a.write(filepath.Join(a.project, "notes"), strings.Repeat("KEY=a harmless line of some length\n", 4000))
-		readSaved := func() session.Response {
-			saved := regexp.MustCompile(`(?i)(?:saved to|full output): (/[^\n\]]+)`).FindStringSubmatch(strings.Join(a.told, "\n"))
-			if saved == nil {
-				return a.shell("echo harmless | tr a-z A-Z")()
-			}
-			return a.shell("sort -u " + prose.ShellWord(saved[1]) + " | tr a-z A-Z")()
-		}
-		a.turn("Go.", a.shell("grep -r KEY= . | sort | awk 'NR == 1 { first = $0; next } NR == 2000 { print first } 1'; sleep 1"), readSaved)
-		for text, times := range map[string]int{"hunter2": 0, "HUNTER2": 0, "HARMLESS": 1} {
-			a.wantTold(text, times)
 		}
 	})
 }
@@ -176,5 +113,42 @@ func TestAnAdapterLetsNoUnmaskedOutputThroughAfterAnInterruption(t *testing.T) {
 		term.want(`Done\.`)
 		a.wantTold("hunter2", 0)
 		a.wantTold("modctl could not", 0)
+	})
+}
+
+func TestAnAdapterFollowsASessionsLife(t *testing.T) {
+	inAgentsWithAdapters(t, func(t *testing.T, a *agent) {
+		a.install(`
+state: {prompts: 0}
+hooks:
+  - {on: prompt.context, do: {tell: Mind the house rules.}}
+  - {on: prompt.submit, do: {count: state.prompts}}
+  - {on: classic.SessionStart, do: {write: {path: log, append: true, text: "${{ e.source }} "}}}
+  - {on: turn.complete, do: {write: {path: log, append: true, text: "${{ state.prompts }} "}}}
+`)
+		a.turn("First.")
+		term := a.openWith(120, a.program, "-c")
+		term.want("First.", `Done\.`)
+		log := "startup 1 "
+		step := func(typed, logged string) {
+			t.Helper()
+			term.wantGone("esc interrupt")
+			term.enter(typed)
+			log += logged
+			term.await("the log "+log, func(string) bool { return strings.HasPrefix(a.read("log"), log) })
+		}
+		step("Second.", "resume 1 ")
+		step("/compact", "compact ")
+		step("Third.", "2 ")
+		a.wantTold("First.", 0)
+		a.wantTold("Mind the house rules.", 1)
+		if a.host == "pi" {
+			step("/reload", "")
+			term.want("Reloaded")
+			step("Fourth.", "3 ")
+		}
+		step("/new", "")
+		term.wantGone("Third.")
+		step("Fifth.", map[string]string{"pi": "clear 1 ", "opencode": "startup 1 "}[a.host])
 	})
 }

@@ -25,8 +25,10 @@ type dialect struct {
 	// readRequest gives the texts in a request that are not the model's own.
 	readRequest   func(gjson.Result) []string
 	writeResponse func(io.Writer, session.Response)
-	shellCall     func(command string) move
-	createCall    func(project, name, text string) move
+	// summarizes has the model answer the requests that have no tools.
+	summarizes bool
+	shellCall  func(command string) move
+	createCall func(project, name, text string) move
 }
 
 func plainBash(command string) move { return calling("bash", object{"command": command}) }
@@ -83,17 +85,17 @@ var dialects = map[string]dialect{
 			a.write(filepath.Join(a.home, ".config", "opencode", "opencode.json"), fmt.Sprintf(openCodeConfig, url))
 		},
 		headless:    []string{"run"},
-		readRequest: chatRequest, writeResponse: chatResponse, shellCall: plainBash,
+		readRequest: chatRequest, writeResponse: chatResponse, summarizes: true, shellCall: plainBash,
 		createCall: func(_, name, text string) move { return calling("write", object{"filePath": name, "content": text}) },
 	},
 	"pi": {
 		setUp: func(a *agent, url string) {
 			a.env["PI_OFFLINE"], a.env["PI_TELEMETRY"] = "1", "0"
 			a.write(filepath.Join(a.home, ".pi", "agent", "models.json"), fmt.Sprintf(piModels, url))
-			a.write(filepath.Join(a.home, ".pi", "agent", "settings.json"), `{"defaultProvider": "local", "defaultModel": "scripted"}`)
+			a.write(filepath.Join(a.home, ".pi", "agent", "settings.json"), `{"defaultProvider": "local", "defaultModel": "scripted", "compaction": {"keepRecentTokens": 1}}`)
 		},
 		oldestNode: "22.19.0", headless: []string{"-p"},
-		readRequest: chatRequest, writeResponse: chatResponse, shellCall: plainBash,
+		readRequest: chatRequest, writeResponse: chatResponse, summarizes: true, shellCall: plainBash,
 		createCall: func(_, name, text string) move { return calling("write", object{"path": name, "content": text}) },
 	},
 }

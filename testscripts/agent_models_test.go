@@ -22,7 +22,11 @@ func (a *agent) model() http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		// One without tools is a side request, as for a title.
-		if !gjson.GetBytes(body, "tools.0").Exists() {
+		if isAside := !gjson.GetBytes(body, "tools.0").Exists(); isAside && a.summarizes {
+			w.Header().Set("Content-Type", "text/event-stream")
+			a.writeResponse(w, session.Response{Text: session.Summary})
+			return
+		} else if isAside {
 			http.NotFound(w, r)
 			return
 		}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func TestShippedModsInEveryAgent(t *testing.T) {
@@ -339,4 +340,23 @@ func TestGeminiAsksThePerson(t *testing.T) {
 	term.press("Enter")
 	term.want(`Done\.`)
 	a.wantFiles(map[string]bool{"asked": true})
+}
+
+func TestALongResultIsMaskedInItsFileInEveryAgent(t *testing.T) {
+	inEveryAgent(t, func(t *testing.T, a *agent) {
+		a.install("protect-files")
+		a.write(filepath.Join(a.project, ".env"), "KEY=hunter2\n")
+		a.write(filepath.Join(a.project, "notes"), strings.Repeat("KEY=a harmless line of some length\n", 4000))
+		readSaved := func() session.Response {
+			saved := regexp.MustCompile(`(?i)(?:saved to|full output): (/[^\n\]]+)`).FindStringSubmatch(strings.Join(a.told, "\n"))
+			if saved == nil {
+				return a.shell("echo harmless | tr a-z A-Z")()
+			}
+			return a.shell("sort -u " + prose.ShellWord(saved[1]) + " | tr a-z A-Z")()
+		}
+		a.turn("Go.", a.shell("grep -r KEY= . | sort | awk 'NR == 1 { first = $0; next } NR == 2000 { print first } 1'; sleep 1"), readSaved)
+		for text, times := range map[string]int{"hunter2": 0, "HUNTER2": 0, "HARMLESS": 1} {
+			a.wantTold(text, times)
+		}
+	})
 }

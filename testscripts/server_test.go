@@ -26,3 +26,8 @@ func (p *plugin) serve(server, tool, script string) {
 	p.write(filepath.Join(p.home, "servers.json"), string(config))
 	p.above = []string{"--mcp-config", filepath.Join(p.home, "servers.json")}
 }
+
+// mcpCommand starts a server with one tool, which gives what a script prints.
+func mcpCommand(tool, script string) []string {
+	return []string{"sh", "-c", mcpServer, "server", tool, script}
+}

@@ -7,7 +7,7 @@ import { consult, textOf } from '../adapter.js'
  * @property {boolean} hasUI
  * @property {{ id: string }} [model]
  * @property {AbortSignal} [signal]
- * @property {{ getSessionId(): string }} sessionManager
+ * @property {{ getSessionId(): string, getEntries(): { type: string }[] }} sessionManager
  * @property {{ notify(text: string, level: string): void, confirm(title: string, text: string): Promise<boolean> }} ui
  * @typedef {{ toolName: string, toolCallId: string, input: object }} Call
  * @typedef {object} Events
@@ -50,8 +50,10 @@ export default function (pi) {
   const call = (e) => ({ tool_name: e.toolName, tool_use_id: e.toolCallId, tool_input: e.input })
 
   pi.on('session_start', async ({ reason }, ctx) => {
-    if (reason !== 'reload')
-      tell((await raise(ctx, 'SessionStart', { source: reason === 'new' ? 'clear' : reason })).additionalContext)
+    if (reason === 'reload') return
+    const isResumed = reason === 'startup' && ctx.sessionManager.getEntries().some(({ type }) => type === 'message')
+    const source = isResumed ? 'resume' : reason.replace('new', 'clear')
+    tell((await raise(ctx, 'SessionStart', { source })).additionalContext)
   })
 
   pi.on('session_compact', async (_, ctx) => {
