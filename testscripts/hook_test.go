@@ -343,7 +343,7 @@ func TestGeminiAsksThePerson(t *testing.T) {
 }
 
 func TestALongResultIsMaskedInItsFileInEveryAgent(t *testing.T) {
-	inEveryAgent(t, func(t *testing.T, a *agent) {
+	inEveryAgent(t, func(_ *testing.T, a *agent) {
 		a.install("protect-files")
 		a.write(filepath.Join(a.project, ".env"), "KEY=hunter2\n")
 		a.write(filepath.Join(a.project, "notes"), strings.Repeat("KEY=a harmless line of some length\n", 4000))

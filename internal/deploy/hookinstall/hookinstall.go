@@ -68,7 +68,7 @@ func (p Place) List() []install.Installed {
 	for i, m := range mods {
 		if o, _ := readOutline(m.Folder); o.IsPartial {
 			caveat := fmt.Sprintf("some of this never runs in %s; modctl validate --host %s says what", cmp.Or(p.Client.HookTitle, p.Client.Title), p.Client.Name)
-			mods[i].Caveats = append(m.Caveats, caveat)
+			mods[i].Caveats = append(mods[i].Caveats, caveat)
 		}
 	}
 	return mods
