@@ -123,16 +123,19 @@ func TestAFolderThatGeminiDoesNotTrust(t *testing.T) {
 	a := newAgent(t, "gemini")
 	delete(a.env, "GEMINI_CLI_TRUST_WORKSPACE")
 	trusted := filepath.Join(a.home, ".gemini", "trustedFolders.json")
-	for level, isOn := range map[string]bool{"TRUST_PARENT": true, "DO_NOT_TRUST": false} {
+	a.write(filepath.Join(a.project, "guard.yaml"), "hooks: [{runs: touch refused, do: {deny: Not that file.}}]")
+	// The untrusted one comes last, as nothing tells when it has stopped asking the model.
+	for _, level := range []string{"TRUST_PARENT", "DO_NOT_TRUST"} {
+		isOn := level != "DO_NOT_TRUST"
 		a.write(trusted, plainjson.Compact(object{a.home: "TRUST_FOLDER", a.project: level}))
-		for _, args := range [][]string{{"install", "--host", "gemini", "safe-git"}, {"list"}, {"doctor"}} {
+		for _, args := range [][]string{{"install", "--host", "gemini", "guard.yaml"}, {"list"}, {"doctor"}} {
 			if out := a.says(a.project, args...); strings.Contains(out, "does not trust the folder") == isOn {
 				t.Errorf("under %s, %s says:\n%s", level, args[0], out)
 			}
 		}
-		a.script(a.shell("git push --force"))
+		a.script(a.shell("touch refused"))
 		term := a.openWith(120, a.program, "-m", "gemini-2.5-flash", "--allowed-tools", "run_shell_command", "-i", "Go.")
 		term.want(map[bool]string{true: `Done\.`, false: "untrusted"}[isOn])
-		a.wantTold("Force pushes rewrite", map[bool]int{true: 1}[isOn])
+		a.wantTold("Not that file.", map[bool]int{true: 1}[isOn])
 	}
 }
