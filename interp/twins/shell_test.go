@@ -242,6 +242,12 @@ func TestProgramsThatAPatternMayNameKeepTheirRows(t *testing.T) {
 	}
 }
 
+func TestAnOperatorSpreadOverSeveralLines(t *testing.T) {
+	p := newPair(t, startNode(t), foldersIn(t.TempDir(), "."))
+	p.load(nil, probe)
+	p.call(fields{"tool": "Bash", "command": "cat <\\\n\\\n<'END'\ntouch a\nEND", "patterns": []string{"touch a"}})
+}
+
 func TestTheWordThatEndsAHeredoc(t *testing.T) {
 	p := newPair(t, startNode(t), foldersIn(t.TempDir(), "."))
 	p.load(nil, probe)

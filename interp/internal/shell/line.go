@@ -154,6 +154,10 @@ var quoteMarks = strings.NewReplacer(`"`, "", `'`, "", "\\\n", " ")
 func (r *reader) plainWords(text string) {
 	const maxArguments = 64
 	r.Opaque = true
+	// A backslash joins two lines, unless it ends a comment, so both are read.
+	if strings.Contains(text, "\\\n") {
+		text += "\n\n" + strings.ReplaceAll(text, "\\\n", "")
+	}
 	seen := map[string]bool{}
 	for part := range strings.FieldsFuncSeq(quoteMarks.Replace(text), func(c rune) bool { return strings.ContainsRune(";&|()`\n", c) }) {
 		if seen[part] {

@@ -76,6 +76,8 @@ export function readScript(r, text) {
  */
 function readPlainWords(r, text) {
   r.isOpaque = true
+  // A backslash joins two lines, unless it ends a comment, so both are read.
+  if (text.includes('\\\n')) text += `\n\n${text.replaceAll('\\\n', '')}`
   for (const part of new Set(text.replace(/["']|(\\\n)/g, (_, isBreak) => (isBreak ? ' ' : '')).split(/[;&|()`\n]/))) {
     let words = splitAtSpaces(part.replaceAll('>', ' > '))
     if (words.length > MAX_PLAIN_WORDS) words = words.filter((word, i, all) => word !== all[i - 1])

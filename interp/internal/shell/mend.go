@@ -10,10 +10,10 @@ import (
 )
 
 var (
-	// SplitOperator matches one that a backslash spreads over two lines. The library reads that otherwise than bash does.
-	SplitOperator = lazy.Regexp(`\$\\\n|[<>&|;]\\\n[<>&|;(]|\(\\\n[()]`)
+	// SplitOperator matches one that a backslash spreads over several lines. The library reads that otherwise than bash does.
+	SplitOperator = lazy.Regexp(`\$\\\n|[<>&|;](?:\\\n)+[<>&|;(]|\((?:\\\n)+[()]`)
 	// oddComment matches where the library may get a comment wrong.
-	oddComment = lazy.Regexp(`\S#|#.*\\\n`)
+	oddComment = lazy.Regexp(`\S#|\\\n#|#.*\\\n`)
 )
 
 // parse works round the library's faults, behind which a command could hide.
@@ -46,7 +46,7 @@ func mendComment(text string) string {
 	for node := range syntax.Preorder(file) {
 		switch n := node.(type) {
 		case *syntax.Word:
-			if end := int(n.End().Offset()); n.End().IsValid() && end < len(text) && text[end] == '#' {
+			if end := afterJoins(text, int(n.End().Offset())); n.End().IsValid() && end < len(text) && text[end] == '#' {
 				return text[:end] + `\` + text[end:]
 			}
 		case *syntax.Comment:
@@ -60,4 +60,12 @@ func mendComment(text string) string {
 		}
 	}
 	return text
+}
+
+// afterJoins skips the backslashes that carry a word on to the next line.
+func afterJoins(text string, at int) int {
+	for at < len(text) && strings.HasPrefix(text[at:], "\\\n") {
+		at += len("\\\n")
+	}
+	return at
 }

@@ -345,7 +345,7 @@ class BashParser {
   }
 
   definition() {
-    this.take(/[ \t]*\([ \t]*\)/y)
+    this.take(/[ \t\r]*\([ \t\r]*\)/y)
     this.lines()
     return syntax('group', [this.andOr()])
   }
@@ -390,7 +390,7 @@ class BashParser {
       call.children.push(child)
       const isName =
         call.children.length === 1 && child.kind === 'word' && child.children.length === 1 && child.children[0]?.kind === 'bare'
-      if (isName && this.peek(/\([ \t]*\)/y)) return this.definition()
+      if (isName && this.peek(/\([ \t\r]*\)/y)) return this.definition()
     }
     this.need(words === 0 || !call.children.some((child) => child.isList))
     return call.children.length > 0 ? call : undefined
