@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 // A Glob is one line of a path key.
@@ -25,7 +27,7 @@ func Compile(text string) (Glob, error) {
 	g := Glob{Text: text}
 	pattern := slashed(strings.TrimSpace(text))
 	pattern, g.excludes = strings.CutPrefix(pattern, "!")
-	g.pattern = strings.TrimSuffix(strings.TrimSpace(pattern), "/")
+	g.pattern = FoldStars(strings.TrimSuffix(strings.TrimSpace(pattern), "/"))
 	if g.anywhere = !strings.Contains(g.pattern, "/") && g.pattern != "~" && g.pattern != "." || strings.HasPrefix(g.pattern, "**/"); g.anywhere {
 		g.pattern = "**/" + strings.TrimPrefix(g.pattern, "**/")
 	}
@@ -41,6 +43,16 @@ func Compile(text string) (Glob, error) {
 		g.literal, _, _ = strings.Cut(strings.ToLower(strings.ReplaceAll(strings.TrimLeft(name, "*?"), "?", "*")), "*")
 	}
 	return g, nil
+}
+
+var manyStars = lazy.Regexp(`(\\.)|(\*)\*{2,}`)
+
+// FoldStars writes one * for three or more, which the library does not let stand for nothing at the end of a name.
+func FoldStars(pattern string) string {
+	if !strings.Contains(pattern, "***") {
+		return pattern
+	}
+	return manyStars().ReplaceAllString(pattern, "$1$2")
 }
 
 // startsAtTop reports whether it holds from the top of a work tree.

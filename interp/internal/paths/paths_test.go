@@ -29,6 +29,7 @@ func TestGlobs(t *testing.T) {
 		".env":                 {[]string{".env", "a/b/.env", "/etc/.env", "~/.env", "a/../.env", ".env/x"}, []string{".envrc", "a.env"}},
 		"*.{pem,key}":          {[]string{"a.pem", "my keys/b.key", ".pem"}, []string{"a.pem.txt"}},
 		".env*, !.env.example": {[]string{".env", ".env.local"}, []string{".env.example"}},
+		".env***":              {[]string{".env", ".env.local"}, []string{"a.env"}},
 		"!src/**":              {[]string{"README.md", "/etc/hosts"}, []string{"src/a/b.go"}},
 		"src/*.go":             {[]string{"src/a.go", "../src/a.go"}, []string{"src/a/b.go", "lib/src/a.go", "/src/a.go"}},
 		"web/src/**":           {[]string{"src/a/b.go"}, []string{"lib/a"}},

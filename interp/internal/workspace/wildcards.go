@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -56,9 +57,10 @@ func (w *Workspace) matching(dir, part string) (found []string) {
 	if w.IgnoresCase(dir) {
 		fold = strings.ToLower
 	}
+	pattern := fold(paths.FoldStars(part))
 	for _, entry := range w.list(dir) {
 		isHidden := strings.HasPrefix(entry.Name, ".") && strings.ContainsAny(part[:1], "*?[")
-		if matches, _ := doublestar.Match(fold(part), fold(entry.Name)); matches && !isHidden || part == entry.Name {
+		if matches, _ := doublestar.Match(pattern, fold(entry.Name)); matches && !isHidden || part == entry.Name {
 			found = append(found, path.Join(dir, entry.Name))
 		}
 	}
