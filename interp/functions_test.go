@@ -47,6 +47,9 @@ func TestFunctions(t *testing.T) {
 		"replacePattern('a1 b22', `\\d+`, '$1')":                                                   "a$1 b$1",
 		`[since("2027-01-15T07:58:55Z"), elapsed(since(now())), minutes(1.5)]`:                     "1m 5s, 0s, 1m 30s",
 		`[since(1799999000000) > minutes(16), since(1799999000000) > minutes(17), since(nil) > 0]`: "true, false, false",
+		`[max(minutes(1), seconds(90)), min(minutes(1), seconds(90))]`:                             "1m 30s, 1m",
+		`[mean([seconds(1), seconds(2)]), median(seconds(1), seconds(2))]`:                         "1500000000, 1500000000",
+		`[toJSON(concat([], [])), type(concat([], []) ?? "absent")]`:                               "[], array",
 		`[e.timeout >= minutes(1), e.timeout > minutes(1)]`:                                        "true, false",
 	} {
 		if got := show(t, "${{ "+expression+" }}", fields{"tool": "Bash", "timeout": 60_000}); got != want {

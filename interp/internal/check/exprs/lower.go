@@ -83,6 +83,9 @@ func lowerBuiltin(node *ast.Node, n *ast.BuiltinNode, declared *builtin.Function
 	case name == "int" && count == 1:
 		callHelper(&args[0], plan.IntHelper, args[0])
 		return
+	case name == "concat":
+		emptyIfNil(node, lang.List) // expr makes nil of empty lists.
+		return
 	case name == "uniq" && count == 1:
 		callHelper(&args[0], plan.PairsHelper, budgetNode(), args[0])
 	case (name == "sortBy" || name == "groupBy") && count > 1:

@@ -44,7 +44,7 @@ export function float(value) {
 
 /** @type {(value: Value) => Value} */
 export function int(value) {
-  if (typeof value !== 'string') return type(value) === 'time.Duration' ? wrapInt(value.nanos) : toInt(value)
+  if (typeof value !== 'string') return isDuration(value) ? wrapInt(value.nanos) : toInt(value)
   if (/^[-+]?\d+$/.test(value) && BigInt.asIntN(64, BigInt(value)) === BigInt(value)) return wrapInt(BigInt(value))
   throw new Error(
     `"${clip(value, 40)}" is not a ${readFloat(value) === undefined ? 'number' : 'whole number; float(…) reads it'}`,
@@ -58,10 +58,20 @@ function numbersIn(name, args) {
   return numbers
 }
 
+/** @type {(value: Value) => boolean} */
+const isDuration = (value) => type(value) === 'time.Duration'
+
+/**
+ * In an average, a length of time counts by its nanoseconds.
+ * @type {(value: Value) => Value}
+ */
+const inNanos = (value) => (Array.isArray(value) ? value.map(inNanos) : isDuration(value) ? int(value) : value)
+
 /** @type {(name: string, sign: number, args: Value[]) => Value} */
 function extreme(name, sign, args) {
   if (args.length === 1 && !Array.isArray(args[0])) return args[0]
-  return numbersIn(name, args).reduce((best, n) => (best === null || compare(n, best) === sign ? n : best), null)
+  const items = args.every(isDuration) ? args : numbersIn(name, args)
+  return items.reduce((best, n) => (best === null || compare(n, best) === sign ? n : best), null)
 }
 
 /** @type {(...args: Value[]) => Value} */
@@ -74,13 +84,14 @@ export const min = (...args) => extreme('min', -1, args)
 export function mean(...args) {
   /** @type {(items: Value[]) => number} */
   const total = (items) => items.reduce((so, item) => so + (Array.isArray(item) ? total(item) : Number(item)), 0)
-  const { length } = numbersIn('mean', args)
-  return fraction(length > 0 ? total(args) / length : 0)
+  const numbers = inNanos(args)
+  const { length } = numbersIn('mean', numbers)
+  return fraction(length > 0 ? total(numbers) / length : 0)
 }
 
 /** @type {(...args: Value[]) => Value} */
 export function median(...args) {
-  const numbers = numbersIn('median', args).map(Number)
+  const numbers = numbersIn('median', inNanos(args)).map(Number)
   const sorted = [...numbers.filter(Number.isNaN), ...numbers.filter((n) => !Number.isNaN(n)).sort((a, b) => a - b)]
   const low = sorted[(sorted.length - 1) >> 1] ?? 0
   const high = sorted[sorted.length >> 1] ?? 0
