@@ -193,6 +193,27 @@ func TestWholeMods(t *testing.T) {
 	})
 }
 
+func TestWhatFollowsAReloadOrAnInterruption(t *testing.T) {
+	const manifest = `
+mode: warn
+state: {n: 0}
+hooks:
+- {on: tool.check, after: {toast: 'Decided: ${{ toJSON(result.raw) }}'}}
+- {on: tool.check, do: {allow: Fine}}
+`
+	p := newPair(t, startNode(t), foldersIn(t.TempDir(), "."))
+	expect := func(want string, move func(*world)) {
+		if p.do(want, move) && !strings.Contains(fmt.Sprint(p.worlds[0].effects), want) {
+			t.Errorf("%q is not in %s", want, p.worlds[0].effects)
+		}
+	}
+	p.load(nil, manifest)
+	expect("only warns", func(w *world) { w.raise(lang.ToolCheck.Name, fields{"tool": "Bash"}) })
+	expect("Decided: {}", func(w *world) { w.finish(nil) })
+	p.load(nil, manifest)
+	expect("only warns", func(w *world) { w.raise(lang.PromptSubmit.Name, fields{"text": "Go on"}) })
+}
+
 func TestShippedMods(t *testing.T) {
 	names, _ := fs.Glob(manifests.Files, "*/mod.yaml")
 	played := 0

@@ -157,7 +157,7 @@ func (f *frame) after(out *outcome) (*protocol.Verdict, error) {
 func (f *frame) afterInterruption() {
 	f.task.Go(func(t lang.Task) {
 		g := f.on(t)
-		if _, err := g.after(&outcome{beneath: protocol.Outcome{Error: "interrupted"}}); err != nil {
+		if _, err := g.after(&outcome{verdict: protocol.Verdict{Decision: protocol.Pass}, beneath: protocol.Outcome{Error: "interrupted"}}); err != nil {
 			g.recover(err, false)
 		}
 	})

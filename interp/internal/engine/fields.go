@@ -73,6 +73,8 @@ func resultFields(r *run, out outcome) map[string]any {
 		raw = map[string]any{"text": verdict.Reason, "result": map[string]any{"stdout": verdict.Reason}}
 	case verdict.Decision.Answers():
 		raw = map[string]any{event.Refusal.Field: verdict.Reason}
+	case raw == nil:
+		raw = map[string]any{}
 	}
 	fields := map[string]any{}
 	maps.Copy(fields, raw)

@@ -76,7 +76,7 @@ func (w *modWriter) mod(hooks []string) string {
 		"firstState", unlessEmpty(w.literal(w.State)),
 		"firstSaved", unlessEmpty(w.literal(w.Saved)),
 		"savedStore", w.useIf(w.stores["saved"], "savedStore"),
-		"keepsNotes", flag(w.Keeps && w.actions["tell"]),
+		"keepsNotes", flag(w.Keeps && w.tells()),
 		"features", listOf(w.features(), w.use),
 		"shellFiles", w.useIf(hasFiles, "shellFiles"),
 		"shellURLs", w.useIf(hasURLs, "shellURLs"),
@@ -89,21 +89,27 @@ func (w *modWriter) option(o lang.Option) string {
 	return object("name", quote(o.Name), "read", w.use(string(o.Type)+"Option"), "fallback", w.literal(o.Default), "isSecret", flag(o.Secret))
 }
 
+func (w *modWriter) intervenes() bool {
+	return slices.ContainsFunc(w.Chain, func(h *plan.Hook) bool { return h.Intervenes })
+}
+
+// tells counts a hook that intervenes, as in warn mode it tells Claude instead.
+func (w *modWriter) tells() bool { return w.actions["tell"] || w.intervenes() }
+
 // features names the parts of the engine that the mod needs, in the order in which they act.
 func (w *modWriter) features() (names []string) {
 	hasHook := func(test func(*plan.Hook) bool) bool { return slices.ContainsFunc(w.Chain, test) }
-	intervenes := hasHook(func(h *plan.Hook) bool { return h.Intervenes })
 	for _, feature := range []struct {
 		name     string
 		isNeeded bool
 	}{
 		{"options", len(w.Options) > 0},
-		{"decisions", intervenes || w.Includes != nil || w.Within != ""},
+		{"decisions", w.intervenes() || w.Includes != nil || w.Within != ""},
 		{"exceptions", w.ExceptionCommand != ""},
 		{"state", len(w.State) > 0},
 		{"advice", w.Advises || len(w.Tools) > 0},
 		{"overflow", hasHook(func(h *plan.Hook) bool { return h.ChangesResult && slices.Contains(h.Events, lang.ToolCall) })},
-		{"notes", w.actions["tell"] || intervenes},
+		{"notes", w.tells()},
 		{"ownTools", len(w.Tools) > 0},
 		{"offers", len(w.Commands)+len(w.Tools) > 0},
 		{"pace", hasHook(hasPace)},
