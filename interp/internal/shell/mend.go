@@ -51,7 +51,7 @@ func mendComment(text string) string {
 			}
 		case *syntax.Comment:
 			hash := int(n.Hash.Offset())
-			if hash > 0 && hash < len(text) && text[hash] == '#' && !strings.ContainsRune(" \t\r\n;&|()<>`", rune(text[hash-1])) {
+			if hash < len(text) && text[hash] == '#' && endsInWord(text[:hash]) {
 				return text[:hash] + `\` + text[hash:]
 			}
 			if end := hash + strings.IndexByte(text[min(hash, len(text)):], '\n'); end > hash && text[end-1] == '\\' {
@@ -68,4 +68,12 @@ func afterJoins(text string, at int) int {
 		at += len("\\\n")
 	}
 	return at
+}
+
+// endsInWord reports whether what follows the text would go on with a word.
+func endsInWord(text string) bool {
+	for strings.HasSuffix(text, "\\\n") && !strings.HasSuffix(text, "\\\\\n") {
+		text = strings.TrimSuffix(text, "\\\n")
+	}
+	return text != "" && !strings.ContainsRune(" \t\r\n;&|()<>`", rune(text[len(text)-1]))
 }
