@@ -88,7 +88,7 @@ func TestClassicEventsInTheTerminal(t *testing.T) {
 	term.say("Wait")
 	term.answer("esc to interrupt", "Escape")
 	term.wantNoted("Interrupt", "user")
-	term.press("C-u")
+	term.erase("Wait")
 
 	term.write(filepath.Join(p.project, "README"), "News")
 	term.wantNoted("FileChanged", "change")

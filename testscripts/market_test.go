@@ -179,9 +179,7 @@ hooks:
 	term.say("/clear")
 	term.wantGone("Round")
 	wantRefusal(3)
-	term.press("-l", "/exit")
-	term.want("/exit")
-	term.press("Enter")
+	term.send("/exit")
 	for deadline := time.Now().Add(time.Minute); term.isOpen() && time.Now().Before(deadline); {
 		time.Sleep(100 * time.Millisecond)
 	}

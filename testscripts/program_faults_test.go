@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,7 +74,7 @@ hooks:
 		p.await("the program", func() bool { return len(strings.Fields(p.read("pids"))) == 2*round })
 		term.press("Escape")
 		p.wantAllGone(t, "pids", 2*round)
-		term.press("C-u")
+		term.want(slices.Repeat([]string{"Interrupted"}, round)...)
 	}
 	p.script(bash("touch quick"))
 	term.say("Again.")

@@ -97,7 +97,7 @@ views:
 
 	term.say("Two")
 	term.want("Done.", "counted 2")
-	term.press("/exit", "Enter")
+	term.send("/exit")
 	eventually(t, "the hook on session.end to see the state", func() bool { return term.read("last") == "2" })
 }
 

@@ -90,20 +90,31 @@ func (term *terminal) tmux(args ...string) string {
 
 func (term *terminal) press(keys ...string) { term.tmux(append([]string{"send-keys"}, keys...)...) }
 
+// inBox is the pattern of Claude Code's prompt box, with this text at its start.
+func inBox(text string) string { return `─\n❯.` + regexp.QuoteMeta(text) }
+
 // say types a line, and sends it once it stands in the prompt box.
 func (term *terminal) say(text string) {
 	term.t.Helper()
-	term.wantGone(term.send(text))
+	term.send(text)
+	term.wantGone(inBox(text))
 }
 
-// send is say for a prompt that may come straight back into the box. It returns the pattern of that.
-func (term *terminal) send(text string) (inBox string) {
+// send is say for a prompt that may come straight back into the box, or end the session.
+func (term *terminal) send(text string) {
 	term.t.Helper()
+	term.want(inBox("")) // Claude Code hides the box while some commands wait for hooks, and drops what is typed then.
 	term.press("-l", text)
-	inBox = `─\n❯.` + regexp.QuoteMeta(text)
-	term.want(inBox)
+	term.want(inBox(text))
 	term.press("Enter")
-	return inBox
+}
+
+// erase waits for a refused or interrupted prompt to come back into the box, and removes it.
+func (term *terminal) erase(text string) {
+	term.t.Helper()
+	term.want(inBox(text))
+	term.press("C-u")
+	term.wantGone(inBox(text))
 }
 
 // enter is say for another agent's prompt box.
