@@ -210,3 +210,38 @@ views:
 	}
 	term.wantNoEscapes()
 }
+
+func TestAViewFollowsThePromptBox(t *testing.T) {
+	p := build(t, `
+commands:
+  shout: {key: ctrl+k, do: {fill: {text: "${{ upper(session.draft) }}", replace: true}}}
+  more: {key: ctrl+y, do: {fill: "!"}}
+hooks:
+  - {on: prompt.edit, do: {rewrite: {text: "${{ replace(e.text, ':ok:', '👌') }}"}}}
+views:
+  draft: {in: band, show: [{text: "‹${{ session.draft }}›"}]}
+`)
+	// The mod never sees this rewrite, and the pause lets it draw before an edit is in the box.
+	p.neighbour(`on('prompt.edit', async ($, e, next) => {
+		const box = await next(e)
+		await $.process.run(['sleep', '0.1'])
+		return { ...box, text: box.text.replace('teh', 'the') }
+	})`)
+	term := p.openTerminal(80)
+	term.want("‹›")
+	for _, step := range []struct {
+		keys  []string
+		draft string
+	}{
+		{[]string{"-l", "all :ok:"}, "all 👌"},
+		{[]string{"-l", " teh end"}, "all 👌 the end"},
+		{[]string{"C-k"}, "ALL 👌 THE END"},
+		{[]string{"C-y"}, "ALL 👌 THE END!"},
+		{[]string{"Enter"}, ""},
+		{[]string{"Up"}, "ALL 👌 THE END!"},
+		{[]string{"Down"}, ""},
+	} {
+		term.press(step.keys...)
+		term.want("‹"+step.draft+"›", inBox(step.draft))
+	}
+}

@@ -50,7 +50,17 @@ func viewNeeds(pack *modfile.Pack) (all []need) {
 	if hasLayout {
 		all = append(all, need{extras: []string{"layOut: layOutElement"}, imports: []string{"layOutElement"}})
 	}
-	return slices.Concat(all, paneNeeds(pack), shortcutNeeds(pack))
+	return slices.Concat(all, paneNeeds(pack), draftNeeds(pack), shortcutNeeds(pack))
+}
+
+// draftNeeds keep a view of the prompt box up to date.
+func draftNeeds(pack *modfile.Pack) []need {
+	if !pack.Has(func(m *lang.Manifest) bool {
+		return slices.Contains(m.Reads, "session.draft") && slices.Contains(m.Ops, protocol.Redraw{}.Op())
+	}) {
+		return nil
+	}
+	return []need{hooking("prompt.change", "{}", "followDraft"), {calls: []string{sleepCall}, observers: []string{"Edits"}}}
 }
 
 func paneNeeds(pack *modfile.Pack) (all []need) {

@@ -121,6 +121,7 @@ func TestAModCarriesNoPartOrActionThatItDoesNotUse(t *testing.T) {
 		"@@":              "views: {a: {in: band, show: [{diff: {old: a, new: b}}]}}",
 		"flexGrow":        "views: {a: {in: band, show: [{text: Hi, grow: true}]}}",
 		"ui.key":          "views: {a: {in: band, keys: {a: {toast: Hi}}, show: [{text: Hi}]}}",
+		"prompt.change":   "views: {a: {in: band, show: [{text: '${{ session.draft }}'}]}}",
 		"isExpanded":      "views: {a: {in: tool-call, show: [{text: Hi}]}}",
 	} {
 		if !strings.Contains(whole(compile(t, manifest)), mark) || strings.Contains(plain, mark) {

@@ -15,6 +15,7 @@ func (c *Client) screenHandlers() host.Handlers {
 		}
 		if c.stage.IsInteractive {
 			screen.SetDraft(kept + text)
+			clear(c.drawings) // Claude Code tells a plugin of the change, and that draws again.
 		}
 	}
 	return host.Handlers{

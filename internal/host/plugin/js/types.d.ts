@@ -115,7 +115,7 @@ export type Fact = (host: Host, bridge: Bridge) => Promise<unknown>
 
 export interface Observer {
   before?(host: Host, event: string, e: Fields): void
-  after?(host: Host, event: string, e: Fields): Promise<void>
+  after?(host: Host, event: string, e: Fields): Promise<void> | void
 }
 
 export type Drawing = {
