@@ -1,15 +1,25 @@
 package actions
 
 import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
+
+// maxWaited leaves time for the other steps, since Claude Code gives up on a hook after 10 seconds.
+const maxWaited = 8 * time.Second
+
+var errLongWait = errors.New("outside the background, waits may add up to 8s at most")
 
 func wait() *lang.Action {
 	return &lang.Action{
 		Name:  "wait",
 		Title: "Wait",
-		Doc:   "Waits before the next step. The event waits too, unless the steps are in the background.",
+		Doc:   "Waits before the next step. Unless the steps are in the background, the event waits too, and its waits may add up to 8s at most.",
 		Example: `on: turn.complete
 do:
   - background: true
@@ -19,9 +29,30 @@ do:
       - status: ""`,
 		Keys:  []lang.Key{{Name: "duration", Label: "How long", Form: lang.DurationForm, Required: true, Doc: "How long."}},
 		Ops:   []protocol.Op{protocol.Sleep{}},
-		Check: func(site *lang.Site) { warnAtExit(site, "all mods together have about 1.5 seconds") },
-		Run: func(step *lang.Step) (any, error) {
-			return nil, lang.Sleep(step.Task, step.Args.Duration("duration", 0))
-		},
+		Check: checkWait,
+		Run:   runWait,
 	}
+}
+
+func checkWait(site *lang.Site) {
+	const hint = `Put this step and those after it under "background: true".`
+	warnAtExit(site, "all mods together have about 1.5 seconds")
+	switch {
+	case site.Background || slices.Equal(site.Events, []*lang.Event{lang.Timer}):
+	case slices.Contains(site.Events, lang.PromptEdit):
+		site.Errorf(site.Pos, checks.MisplacedAction, "Claude Code does not let a hook wait while the person types").Hintf(hint)
+	case site.Known.Duration("duration", 0) > maxWaited:
+		site.Errorf(site.Key("duration").ValuePos, checks.WrongValue, "%s", errLongWait).Hintf(hint)
+	}
+}
+
+func runWait(step *lang.Step) (any, error) {
+	duration := step.Args.Duration("duration", 0)
+	if step.Waited != nil {
+		if duration > maxWaited-*step.Waited {
+			return nil, errLongWait
+		}
+		*step.Waited += duration
+	}
+	return nil, lang.Sleep(step.Task, duration)
 }

@@ -332,6 +332,12 @@ commands: {a: {do: {slash: ‸/b now}}, b: {do: {toast: x}}} !! wrong-value
 hooks: [{tool: any-edit, after: [{spawn: prettier, as: pretty}, {unless: ‸result.ok, toast: x}]}] !! unused
 commands: {a: {do: {call: ‸Grep}}} !! unknown-tool
 hooks: [{on: prompt.edit, do: {‸fill: x}}] !! misplaced-action
+hooks: [{on: prompt.edit, do: {‸wait: 1s}}] !! misplaced-action
+hooks: [{on: prompt.edit, do: {background: true, do: [{wait: 1m}, {toast: x}]}}]
+hooks: [{runs: deploy, do: {wait: ‸9s}}] !! wrong-value
+hooks: [{runs: deploy, do: {wait: 8s}}]
+hooks: [{every: 5m, do: [{wait: 1m}, {toast: x}]}]
+commands: {a: {do: {wait: ‸1m}}} !! wrong-value
 hooks: [{runs: deploy, do: [{choose: Really, as: a}, {when: ‸a.value == 'No', deny: x}]}] !! loophole
 hooks: [{runs: deploy, do: [{choose: Really, as: a}, {when: a.value != 'Yes', deny: x}]}]
 hooks: [{on: turn.stream, when: e.text contains ‸'quite right', do: {toast: x}}] !! loophole

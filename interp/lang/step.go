@@ -99,6 +99,8 @@ type Step struct {
 	Fields map[string]any
 	// Guards means that the event waits for the step, and is refused if it faults.
 	Guards bool
+	// Waited is how long steps have made the event wait, for an action to add to. It is nil in the background.
+	Waited *time.Duration
 	// Streaming means that the step runs for a line of a program's output.
 	Streaming bool
 	// Fault reports a failure that comes to light after Run has returned.

@@ -29,7 +29,7 @@ var (
 		fetch: {url: "https://x.example/<V>?q=<V>", body: "<V>", headers: {A: "<V>"}}, as: ran; fetch: "https://down.example/${{ options.key }}"; write: {path: out.txt, text: "<V>", append: true};
 		choose: "Is <V>?", as: ran; choose: {question: Which, options: [a, "a, b", "<V>"], multiple: true}, as: ran; choose: {question: Q, options: "${{ state.list }}"}, as: ran;
 		call: {tool: mcp__x__y, input: {id: "<V>"}}, as: ran; call: {tool: Bash, input: {command: "echo <V>"}}; call: {tool: Read, input: "${{ state.any }}"}, optional: true;
-		slash: "/compact <V>"; wait: 1s; copy: "<V>"; sound: alert; sound: "<V>"; sound: {file: a.wav}; toggle: pane; fill: {text: "<V>", replace: true};
+		slash: "/compact <V>"; wait: 1s; wait: 5s; copy: "<V>"; sound: alert; sound: "<V>"; sound: {file: a.wav}; toggle: pane; fill: {text: "<V>", replace: true};
 		model: {prompt: "<V>", model: sonnet}, as: ran; model: {prompt: "<V>", conversation: "${{ <C> }}", choices: [a, b]}, as: ran;
 		rewrite: {blocks: "<V>"}; rewrite: {blocks: [{name: a, text: "<V>"}]}; rewrite: {summary: "<V>"}; rewrite: {answer: "<V>"}; when: "<C>", toast: A, else: {toast: B};
 		model: {prompt: "Is <V>", choices: [a, b]}, as: ran; do: [<S>]; when: "<C>", do: [<S>], else: [<S>]; for: "k, it in state.group", do: [{toast: "${{ k }} ${{ it }}"}, <S>]`)

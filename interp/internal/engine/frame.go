@@ -181,6 +181,9 @@ func (f *frame) act(s *plan.Step) (verdict *protocol.Verdict, err error) {
 			}
 		},
 	}
+	if f.task.role == foreground {
+		step.Waited = &f.task.waited
+	}
 	result, err := f.task.engine.actions[s.Action].Run(step)
 	switch {
 	case f.task.cancelled:

@@ -31,6 +31,8 @@ type task struct {
 	role   role
 	// event is the host's ID for the event that a foreground task runs.
 	event int
+	// waited is the sum of its wait steps.
+	waited time.Duration
 
 	*coroutine
 
