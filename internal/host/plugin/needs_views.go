@@ -60,7 +60,11 @@ func draftNeeds(pack *modfile.Pack) []need {
 	}) {
 		return nil
 	}
-	return []need{hooking("prompt.change", "{}", "followDraft"), {calls: []string{sleepCall}, observers: []string{"Edits"}}}
+	return []need{
+		hooking("prompt.change", "{}", "followDraft"),
+		hooking("prompt.fill", "{}", "followDraft"), // The desktop app raises no prompt.change.
+		{calls: []string{sleepCall}, observers: []string{"Edits"}},
+	}
 }
 
 func paneNeeds(pack *modfile.Pack) (all []need) {

@@ -13,10 +13,7 @@ const noteDraft = ({ engine }) => engine?.mods.forEach((mod) => mod.noteChange?.
  * Follows a change that nobody typed: a fill, a recalled prompt, a completion.
  * @type {(bridge: Bridge, host: Host, e: Fields, next: Next) => Promise<Fields>}
  */
-export function followDraft(bridge, _, e, next) {
-  noteDraft(bridge)
-  return next(e)
-}
+export const followDraft = (bridge, _, e, next) => next(e).finally(() => noteDraft(bridge))
 
 /** Looks at the box after an edit. A rewrite reaches it only when all plugins have answered, and no event tells of that. */
 export class Edits {
