@@ -36,6 +36,31 @@ func TestCallPassesNoRuleAndNoGuard(t *testing.T) {
 	}
 }
 
+// Claude Code gives a hook 40 seconds at most, and a tool or its dialog may take longer.
+func TestAHookOutlastsASlowCall(t *testing.T) {
+	p := build(t, `
+hooks:
+  - {runs: touch own, do: {deny: Not by this mod.}}
+  - runs: touch file
+    do:
+      - {call: {tool: Bash, input: {command: echo rested; sleep 43}}, as: slow}
+      - {call: {tool: Bash, input: {command: touch own}}, as: guarded}
+      - toast: ${{ slow.text }} ${{ guarded.error }}
+`)
+	wantOneToast(t, p.print("Bash", bash("touch file")), "rested", "Not by this mod.")
+	p.wantFiles(map[string]bool{"file": true, "own": false})
+}
+
+func TestTooMuchWaitingIsAFaultAtItsLine(t *testing.T) {
+	p := build(t, `hooks:
+  - runs: touch
+    do:
+      - wait: 1s
+      - wait: 8s
+`)
+	wantOneToast(t, p.print("Bash", bash("touch file")), ":5", "waits may add up to 8s at most")
+}
+
 const asker = `
 hooks:
   - runs: touch

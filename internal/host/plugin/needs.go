@@ -103,7 +103,7 @@ var opNeeds = map[string]need{
 	),
 	protocol.Fork{}.Op():      calling(sleepCall, "fork: (request, signal) => $.model.fork(request, { signal })"),
 	protocol.Choose{}.Op():    calling("choose: (question, options) => $.ui.ask(question, options)"),
-	protocol.CallTool{}.Op():  calling(sleepCall, "callTool: (call, signal) => $.agent.call(call, { signal })"),
+	protocol.CallTool{}.Op():  calling(sleepCall, "callTool: (call, signal) => $.agent.call(call, { signal })", "pause: () => $.session.version()"),
 	protocol.Slash{}.Op():     calling("runCommand: (command) => $.command.run(command)"),
 	protocol.Copy{}.Op():      calling("copy: (text) => $.ui.copy({ text })"),
 	protocol.Sound{}.Op():     calling(readCall, "play: (clip) => $.audio.play(clip)"),
@@ -160,6 +160,9 @@ func needsOf(pack *modfile.Pack) []need {
 	}
 	if pack.Has(func(m *lang.Manifest) bool { return m.Advises }) {
 		all = append(all, need{events: []string{lang.ToolCheck.Name}})
+	}
+	if pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, protocol.CallTool{}.Op()) }) {
+		all = append(all, hooking("session.version", "{}", "delayPause"))
 	}
 	if keeps(pack) {
 		all = append(all, keeping(pack.Name))

@@ -5,6 +5,7 @@ import type { Bridge } from './bridge.js'
 export interface Dispatch {
   event: string
   signal: AbortSignal
+  origin?: { plugin: string }
   trace: (Link & { tier: string })[]
 }
 export type Next = Dispatch & ((e: Fields) => Promise<Fields>)
@@ -29,6 +30,7 @@ export interface Host {
   toast(text: string, timeoutMs?: number): void
   log(text: string): void
   sleep(ms: number, signal?: AbortSignal): Promise<void>
+  pause(): Promise<unknown>
   waitUntil(work: Promise<unknown>): void
   submit(prompt: { text: string; asUser?: true }): Promise<{ drop?: string }>
   sessionId(): Promise<string>
