@@ -225,7 +225,7 @@ views:
 	p.neighbour(`on('prompt.edit', async ($, e, next) => {
 		const box = await next(e)
 		await $.process.run(['sleep', '0.1'])
-		return { ...box, text: box.text.replace('teh', 'the') }
+		return { ...box, text: box.text.replace('btw', 'by the way') }
 	})`)
 	term := p.openTerminal(80)
 	term.want("‹›")
@@ -234,11 +234,11 @@ views:
 		draft string
 	}{
 		{[]string{"-l", "all :ok:"}, "all 👌"},
-		{[]string{"-l", " teh end"}, "all 👌 the end"},
-		{[]string{"C-k"}, "ALL 👌 THE END"},
-		{[]string{"C-y"}, "ALL 👌 THE END!"},
+		{[]string{"-l", " btw"}, "all 👌 by the way"},
+		{[]string{"C-k"}, "ALL 👌 BY THE WAY"},
+		{[]string{"C-y"}, "ALL 👌 BY THE WAY!"},
 		{[]string{"Enter"}, ""},
-		{[]string{"Up"}, "ALL 👌 THE END!"},
+		{[]string{"Up"}, "ALL 👌 BY THE WAY!"},
 		{[]string{"Down"}, ""},
 	} {
 		term.press(step.keys...)
