@@ -21,8 +21,9 @@ import (
 func (a *agent) model() http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		// One without tools is a side request, as for a title.
-		if isAside := !gjson.GetBytes(body, "tools.0").Exists(); isAside && a.summarizes {
+		// A side request, as for a title, has no tools. Codex's has one, and asks for JSON.
+		isAside := !gjson.GetBytes(body, "tools.0").Exists() || gjson.GetBytes(body, "text.format.type").Str == "json_schema"
+		if isAside && a.summarizes {
 			w.Header().Set("Content-Type", "text/event-stream")
 			a.writeResponse(w, session.Response{Text: session.Summary})
 			return

@@ -107,8 +107,11 @@ func TestEachPlaceInTheTerminal(t *testing.T) {
 	})
 }
 
+// It runs alone, since Claude Code hands a key on that a busy computer has not dealt with in 50 ms.
 func TestKeysShortcutsAndClosing(t *testing.T) {
-	term := build(t, `
+	pinnedClaude(t)
+	p := newHome(t)
+	p.rebuild(`
 state: {pressed: [], closed: 0}
 commands:
   panel:
@@ -130,7 +133,8 @@ views:
     in: band
     show:
       - text: open ${{ isOpen("panel") }}, closed ${{ state.closed }}
-`).openTerminal(80)
+`)
+	term := p.openTerminal(80)
 	term.want("open false, closed 0")
 	term.press("C-k")
 	term.want("The panel", "open true")
