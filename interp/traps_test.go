@@ -338,6 +338,12 @@ hooks: [{runs: deploy, do: {wait: ‸9s}}] !! wrong-value
 hooks: [{runs: deploy, do: {wait: 8s}}]
 hooks: [{every: 5m, do: [{wait: 1m}, {toast: x}]}]
 commands: {a: {do: {wait: ‸1m}}} !! wrong-value
+{commands: {a: {key: ctrl+k, do: [{spawn: ls}, {‸open: p}]}}, views: {p: {show: [{text: x}]}}} !! misplaced-action
+{commands: {a: {key: ctrl+k, do: [{when: session.interactive, do: [{wait: 1s}]}, {‸toggle: p}]}}, views: {p: {show: [{text: x}]}}} !! misplaced-action
+{commands: {a: {key: ctrl+k, do: [{open: p}, {spawn: ls}]}}, views: {p: {show: [{text: x}]}}}
+{commands: {a: {key: ctrl+k, do: [{spawn: ls, background: true}, {open: p}]}}, views: {p: {show: [{text: x}]}}}
+{commands: {a: {key: ctrl+k, do: {when: session.interactive, do: [{spawn: ls}], else: [{open: p}]}}}, views: {p: {show: [{text: x}]}}}
+{commands: {a: {do: [{spawn: ls}, {open: p}]}}, views: {p: {show: [{text: x}]}}}
 hooks: [{runs: deploy, do: [{choose: Really, as: a}, {when: ‸a.value == 'No', deny: x}]}] !! loophole
 hooks: [{runs: deploy, do: [{choose: Really, as: a}, {when: a.value != 'Yes', deny: x}]}]
 hooks: [{on: turn.stream, when: e.text contains ‸'quite right', do: {toast: x}}] !! loophole
