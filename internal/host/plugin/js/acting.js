@@ -1,34 +1,13 @@
 // The ops by which a mod converses and acts.
-/** @import { AsyncOp, Host, Next, Op } from './types.js' */
-/** @import { Bridge } from './bridge.js' */
+/** @import { AsyncOp, Host, Op } from './types.js' */
+import { Clocks } from './clock.js'
 import { ignore } from './errors.js'
 
 const FORK_MS = 300_000
-const PAUSE_MS = 1000
 
 /** @type {Op} */
 export const chooseOp = ({ question, options, multiple }, host, { wiring }) =>
   host.choose(question, { options, header: wiring.plan.name.slice(0, 12), ...(multiple && { multiSelect: true }) })
-
-/**
- * Claude Code stops a hook's clock for a tool only if the hook calls it itself. So the hook keeps another call in flight, which delayPause holds up.
- * @type {<T>(host: Host, work: Promise<T>) => Promise<T>}
- */
-function withClockStopped(host, work) {
-  let isDone = false
-  const keepPausing = async () => {
-    // The sleep keeps the pace if another plugin answers at once.
-    while (!isDone) await Promise.all([host.pause(), host.sleep(PAUSE_MS)])
-  }
-  keepPausing().catch(ignore)
-  return work.finally(() => (isDone = true))
-}
-
-/** @type {(bridge: Bridge, host: Host, e: Fields, next: Next) => Promise<Fields>} */
-export async function delayPause({ wiring }, host, e, next) {
-  if (next.origin?.plugin === wiring.plan.name) await host.sleep(PAUSE_MS, next.signal).catch(ignore)
-  return next(e)
-}
 
 /**
  * Made outside of any hook, the call meets this plugin's guards too.
@@ -36,7 +15,7 @@ export async function delayPause({ wiring }, host, e, next) {
  */
 export async function callToolOp(call, host, bridge, signal) {
   const called = bridge.detach(() => host.callTool(call, signal))
-  const { text = '', isError, deny } = await withClockStopped(host, called)
+  const { text = '', isError, deny } = await bridge.service(Clocks).stopDuring(host, called)
   const reason = deny
     ?.replace('$.agent.call: that agent', 'Claude')
     .replace(/no tool named "mcp__.*/, '$&, or its server is not connected yet')
