@@ -39,6 +39,11 @@ type need struct {
 
 func calling(calls ...string) need { return need{calls: calls} }
 
+func (n need) calling(calls ...string) need {
+	n.calls = slices.Concat(n.calls, calls)
+	return n
+}
+
 const (
 	statCall     = "stat: (path) => $.fs.stat(path, { resolve: true })"
 	readCall     = "readFile: (path, as) => $.fs.read(path, { as })"
@@ -101,9 +106,13 @@ var opNeeds = map[string]need{
 		"complete: (request, signal) => $.model.complete(request, { signal })",
 		"classify: (...args) => $.model.classify(...args)",
 	),
+	protocol.CallTool{}.Op(): hooking("session.version", "{}", "delayPause").calling(
+		sleepCall,
+		"callTool: (call, signal) => $.agent.call(call, { signal })",
+		"pause: () => $.session.version()",
+	),
 	protocol.Fork{}.Op():      calling(sleepCall, "fork: (request, signal) => $.model.fork(request, { signal })"),
 	protocol.Choose{}.Op():    calling("choose: (question, options) => $.ui.ask(question, options)"),
-	protocol.CallTool{}.Op():  calling(sleepCall, "callTool: (call, signal) => $.agent.call(call, { signal })", "pause: () => $.session.version()"),
 	protocol.Slash{}.Op():     calling("runCommand: (command) => $.command.run(command)"),
 	protocol.Copy{}.Op():      calling("copy: (text) => $.ui.copy({ text })"),
 	protocol.Sound{}.Op():     calling(readCall, "play: (clip) => $.audio.play(clip)"),
@@ -161,9 +170,6 @@ func needsOf(pack *modfile.Pack) []need {
 	if pack.Has(func(m *lang.Manifest) bool { return m.Advises }) {
 		all = append(all, need{events: []string{lang.ToolCheck.Name}})
 	}
-	if pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, protocol.CallTool{}.Op()) }) {
-		all = append(all, hooking("session.version", "{}", "delayPause"))
-	}
 	if keeps(pack) {
 		all = append(all, keeping(pack.Name))
 	}
@@ -214,7 +220,7 @@ func opNeed(op spec.Op, pack *modfile.Pack) need {
 	if op.Call != "" {
 		n, runner, code = calling(fmt.Sprintf(`"show %s": (text) => %s`, name, op.Call)), "plainOp", fmt.Sprintf("plainOp(%q)", name)
 	}
-	n.ops, n.imports = []string{name + ": " + code}, []string{runner}
+	n.ops, n.imports = []string{name + ": " + code}, append([]string{runner}, n.imports...)
 	return n
 }
 

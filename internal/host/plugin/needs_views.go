@@ -56,7 +56,7 @@ func viewNeeds(pack *modfile.Pack) (all []need) {
 // draftNeeds keep a view of the prompt box up to date.
 func draftNeeds(pack *modfile.Pack) []need {
 	if !pack.Has(func(m *lang.Manifest) bool {
-		return slices.Contains(m.Reads, "session.draft") && slices.Contains(m.Ops, protocol.Redraw{}.Op())
+		return m.ReadsField("session", "draft") && slices.Contains(m.Ops, protocol.Redraw{}.Op())
 	}) {
 		return nil
 	}

@@ -108,6 +108,11 @@ func (p *Pack) Has(test func(*lang.Manifest) bool) bool {
 	return slices.ContainsFunc(p.Members(), func(member Member) bool { return test(member.Manifest) })
 }
 
+// AsksFor reports whether a member may ask the host for an op.
+func (p *Pack) AsksFor(op string) bool {
+	return p.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, op) })
+}
+
 // Gather returns one list of all the mods, sorted and without repeats.
 func (p *Pack) Gather(list func(*lang.Manifest) []string) []string {
 	var all []string

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"github.com/modctl/modctl/internal/modtest/fakeapi"
 	"github.com/modctl/modctl/internal/modtest/fakeprog"
 	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -214,7 +212,7 @@ func (c *Client) Settle() (err error) {
 }
 
 func (c *Client) hasTimer() bool {
-	return c.stage.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, protocol.Sleep{}.Op()) })
+	return c.stage.Pack.AsksFor(protocol.Sleep{}.Op())
 }
 
 func (c *Client) busy() bool { return c.pending || c.raising > 0 }

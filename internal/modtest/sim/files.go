@@ -12,7 +12,6 @@ import (
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/sys/disk"
-	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -73,7 +72,7 @@ func (c *Client) stamp(path string, isWritten bool) time.Time {
 
 // stampFiles comes before the clock moves on, as a test may have changed its files.
 func (c *Client) stampFiles() {
-	if c.stage.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, protocol.Stat{}.Op()) }) {
+	if c.stage.Pack.AsksFor(protocol.Stat{}.Op()) {
 		_ = filepath.WalkDir(c.stage.Root, func(path string, _ fs.DirEntry, _ error) error { c.stamp(path, false); return nil }) // It stops at nothing.
 	}
 }

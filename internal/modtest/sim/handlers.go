@@ -10,7 +10,6 @@ import (
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/plainjson"
-	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -46,7 +45,7 @@ func (c *Client) handlers() host.Handlers {
 
 // schedule also holds a mod to the ops that its manifest lists, as its plugin has no others.
 func (c *Client) schedule(r *host.Request, work func()) {
-	if r.Op != (protocol.Env{}).Op() && !c.stage.Pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, r.Op) }) {
+	if r.Op != (protocol.Env{}).Op() && !c.stage.Pack.AsksFor(r.Op) {
 		c.driver.Err = fmt.Errorf("modctl has a bug: the engine asks to %s, which a plugin for this mod could not do", r.Op)
 	}
 	c.spawn(work)
