@@ -74,8 +74,8 @@ func problemsOf(t *testing.T, check string, f txtar.File) []byte {
 func TestEveryCheckHasACase(t *testing.T) {
 	var want []string
 	for _, check := range checks.All {
-		// The one comes only on top of others, and the other from a client.
-		if check.Name != checks.TooManyProblems && check.Name != checks.Host {
+		// The first comes only on top of others, and the others from a host.
+		if check.Name != checks.TooManyProblems && check.Name != checks.Host && check.Name != checks.Company {
 			want = append(want, filepath.Join("testdata", "checks", check.Name+".txtar"))
 		}
 	}

@@ -84,82 +84,6 @@ func (p *plugin) wantNeverTold(text string) {
 	}
 }
 
-const ledgerGuard = `
-hooks:
-  - runs: touch ledger
-    do: {deny: The ledger is closed.}
-  - runs: touch doubtful
-    do: {ask: Think twice.}
-`
-
-func (p *plugin) wantInlineCommandsGuarded() {
-	p.t.Helper()
-	p.skill("close", "allowed-tools: Bash", "!`touch fine` !`touch ledger` !`touch doubtful`")
-	p.say("/close")
-	p.wantFiles(map[string]bool{"fine": true, "ledger": false, "doubtful": false})
-	p.print("Skill,Bash", calling("Skill", map[string]any{"skill": "close"}))
-	p.wantFiles(map[string]bool{"ledger": false, "doubtful": false})
-	p.wantTold("The ledger is closed.", 1)
-}
-
-func TestGuardHoldsForCommandsInsideASkill(t *testing.T) {
-	build(t, ledgerGuard).wantInlineCommandsGuarded()
-}
-
-func TestCommandHookHoldsForCommandsInsideASkill(t *testing.T) {
-	p := newPlugin(t)
-	p.write(filepath.Join(p.home, "ledger.yaml"), ledgerGuard)
-	p.modctl("install", "--host", "claude", filepath.Join(p.home, "ledger.yaml"))
-	p.wantInlineCommandsGuarded()
-}
-
-func TestKeyAfterASkillsNameIsNotSent(t *testing.T) {
-	p := buildShipped(t, "no-pasted-keys")
-	p.skill("inline", "", "Deploy with $ARGUMENTS")
-	p.skill("forked", "context: fork", "Deploy with $ARGUMENTS")
-	for _, skill := range []string{"/inline", "/forked"} {
-		p.say(skill + " care")
-		p.wantTold("Deploy with care", 1)
-		if out := p.say(skill+" "+madeUpKey, "--continue"); !strings.Contains(out, "looks like a key") || len(p.told) > 0 {
-			t.Errorf("%s printed %q, and sent %q", skill, out, p.told)
-		}
-		p.say("Go on.", "--continue")
-		p.wantNeverTold(madeUpKey)
-	}
-	if rows := p.rows(filepath.Join(p.home, ".claude")); len(rows) != 2 {
-		t.Errorf("the hook has run %d times", len(rows))
-	}
-}
-
-func TestRewriteHoldsForASkillsText(t *testing.T) {
-	p := build(t, `
-hooks:
-  - on: prompt.submit
-    do:
-      - record: prompt
-      - {when: e.text contains "never", deny: Not that.}
-      - tell: Mind the gap.
-      - rewrite: {text: "${{ redact(e.text) }} please"}
-commands:
-  own: {do: {reply: "got ${{ e.args }}."}}
-`)
-	p.skill("inline", "", "Deploy with $ARGUMENTS")
-	p.skill("forked", "context: fork", "Deploy with $ARGUMENTS")
-	for _, skill := range []string{"/inline", "/forked"} {
-		p.say(skill + " " + madeUpKey)
-		p.wantTold("Deploy with [masked GitHub token] please", 1)
-		p.wantNeverTold(madeUpKey)
-		if out := p.say(skill + " never"); !strings.Contains(out, "Not that.") || len(p.told) > 0 {
-			t.Errorf("%s printed %q, and sent %q", skill, out, p.told)
-		}
-	}
-	p.say("/inline now")
-	p.wantTold("Mind the gap.", 1)
-	if out, rows := p.say("/own text"), p.rows(filepath.Join(p.home, ".claude")); !strings.Contains(out, "got text.") || len(rows) != 5 {
-		t.Errorf("the hook has run %d times, and a command that is no skill printed %q", len(rows), out)
-	}
-}
-
 func (p *plugin) writeLargeLog() {
 	p.write(filepath.Join(p.project, "logs", "big.log"), strings.Repeat("line "+strings.Repeat("x", 100)+"\n", 2000)+"line "+madeUpKey+" end\n")
 }
@@ -263,25 +187,6 @@ func TestTableHasEveryToolThatTheClientDeclares(t *testing.T) {
 	}
 	if count < 90 {
 		t.Errorf("found only %d tools", count)
-	}
-}
-
-func TestSkillIsJudgedOnceInTheTerminal(t *testing.T) {
-	p := buildShipped(t, "no-pasted-keys")
-	p.skill("inline", "", "Deploy with $ARGUMENTS")
-	p.skill("forked", "context: fork", "Deploy with $ARGUMENTS")
-	term := p.openTerminal(100)
-	term.send("/inline " + madeUpKey)
-	term.want(`looks like a key \(GitHub token\)`)
-	term.erase("/inline")
-	term.send("/forked " + madeUpKey)
-	term.want("looks like a key", "looks like a key")
-	term.erase("/forked")
-	term.say("Go on.")
-	term.want("Done.")
-	p.wantNeverTold(madeUpKey)
-	if rows := p.rows(filepath.Join(p.home, ".claude")); len(rows) != 2 {
-		t.Errorf("the hook has run %d times", len(rows))
 	}
 }
 

@@ -180,3 +180,16 @@ func claudeIn(p *plugin) string {
 	p.write(path, script+" '"+pinnedClaude(p.t)+`' "$@"`)
 	return path
 }
+
+const summerClock = `hooks:
+  - tool: Bash
+    do:
+      - deny: ${{ clock("2026-07-01T12:00:00Z") }} ${{ clock("2026-01-01T12:00:00Z") }} ${{ date("2026-07-01T12:00:00Z").Local().Hour() }}`
+
+func TestLocalTimesHaveTheOffsetOfTheirOwnDate(t *testing.T) {
+	p := build(t, summerClock)
+	p.env["TZ"] = "Europe/Berlin"
+	p.print("Bash", bash("true"))
+	p.wantTold("14:00 13:00 14", 1)
+	wantIn(t, p.modctl("explain", filepath.Join(p.dir, "mod"), "--bash", "true"), "14:00 13:00 14")
+}

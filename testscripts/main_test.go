@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -126,6 +127,38 @@ func TestSessionsInTheRealClient(t *testing.T) {
 	}
 }
 
+func TestSessionsAtACompanyOnTheSimulator(t *testing.T) {
+	wantOnlyNamedSkips(t, run(t, "test", "--company", "sessions", "../manifests"))
+}
+
+func TestSessionsAtACompanyInTheRealClient(t *testing.T) {
+	client := pinnedClaude(t)
+	managed(t, "{}")
+	wantOnlyNamedSkips(t, run(t, "test", "--company", "--live", "--client", client, "sessions", "../manifests"))
+}
+
+// wantOnlyNamedSkips checks that no shipped mod has a test that is skipped for a withheld event.
+func wantOnlyNamedSkips(t *testing.T, out string) {
+	t.Helper()
+	t.Log(out)
+	if regexp.MustCompile(`skip \.\./manifests.*at a company|mount namespace`).MatchString(out) {
+		t.Error("a test has been skipped that should run at a company")
+	}
+}
+
+// managed returns the words that run a command under these managed settings.
+func managed(t testing.TB, settings string) []string {
+	t.Helper()
+	words, err := claude.Managed(t.Context(), t.TempDir(), settings)
+	if errors.Is(err, claude.ErrNoNamespace) && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return words
+}
+
 func TestCommandLine(t *testing.T) { runScripts(t, "cli") }
 
 func runScripts(t *testing.T, dir string) {
@@ -139,7 +172,7 @@ func runScripts(t *testing.T, dir string) {
 			env.Setenv("SYSTEM_PATH", "/usr/bin:/bin")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "expand": expand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "expand": expand, "age": age, "huge": huge},
 	})
 }
 
@@ -155,5 +188,20 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if fmt.Sprint(code) != args[0] {
 		ts.Fatalf("modctl exited with %d, not %s", code, args[0])
+	}
+}
+
+// age makes receipts look as if another modctl had written them, for other code: age FILE…
+func age(ts *testscript.TestScript, _ bool, files []string) {
+	sums := regexp.MustCompile(`("(?:builder|toolchain)": ")\w`)
+	for _, file := range files {
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(sums.ReplaceAllString(ts.ReadFile(file), "${1}old")), 0o600))
+	}
+}
+
+// huge makes files of 3 GiB, which take no room: huge FILE…
+func huge(ts *testscript.TestScript, _ bool, files []string) {
+	for _, file := range files {
+		ts.Check(errors.Join(os.WriteFile(ts.MkAbs(file), nil, 0o600), os.Truncate(ts.MkAbs(file), 3<<30)))
 	}
 }

@@ -76,15 +76,10 @@ func TestAModThatOnlyWarnsIsReportedAsSuch(t *testing.T) {
 // managed runs a script where Claude Code finds these managed settings. They lie over /etc for that script alone.
 func (p *plugin) managed(settings, script string) string {
 	p.t.Helper()
-	etc := filepath.Join(p.t.TempDir(), "etc")
-	p.write(filepath.Join(etc, "claude-code", "managed-settings.json"), settings)
-	mount := "mount -t overlay overlay -o lowerdir=" + etc + ":/etc /etc"
-	if exec.CommandContext(p.t.Context(), "unshare", "-rm", "sh", "-c", mount).Run() != nil {
-		p.t.Skip("managed settings are tested in a mount namespace, which this computer does not offer")
-	}
+	words := managed(p.t, settings)
 	p.script(bash("forbidden"))
 	const programs = `claude() { "$MODCTL_CLIENT" "$@"; }; modctl() { "$0" "$@" || true; }; `
-	return runIn(p.t, p.project, p.modctlEnv(), "unshare", "-rm", "sh", "-c", programs+mount+" && "+script, modctl(p.t))
+	return runIn(p.t, p.project, p.modctlEnv(), words[0], append(words[1:], "sh", "-c", programs+script, modctl(p.t))...)
 }
 
 func TestManagedSettingsThatTurnModsOff(t *testing.T) {
@@ -92,6 +87,7 @@ func TestManagedSettingsThatTurnModsOff(t *testing.T) {
 	p.write(filepath.Join(p.project, "probe.yaml"), guard)
 	for _, settings := range []string{
 		`{}`, `{"disableAllHooks": true}`, `{"allowManagedHooksOnly": true}`, `{"strictKnownMarketplaces": []}`, `{"strictPluginOnlyCustomization": true}`,
+		`{"blockedMarketplaces": [{"source": "skills-dir"}]}`,
 		`{"enabledPlugins": {"probe@skills-dir": false}}`, `{"pluginConfigs": {"cc-plugin-sec-default@builtin": {"options": {"allowManagedModsOnly": true}}}}`,
 	} {
 		out, isOn := p.managed(settings, "modctl install probe.yaml; modctl list; modctl doctor; claude -p Go --allowedTools Bash"), settings == "{}"
@@ -116,6 +112,32 @@ func TestTheDocumentedManagedSettingsRequireAMod(t *testing.T) {
 		if !strings.Contains(out, "from the marketplace team") || strings.Contains(out, "OFF") {
 			t.Errorf("with %q:\n%s", flag, out)
 		}
+	}
+}
+
+func TestTheDocumentedManagedSettingsKeepTheSecurityPlugin(t *testing.T) {
+	p := newPlugin(t)
+	p.write(filepath.Join(p.project, "probe.yaml"), "hooks: [{on: session.compact, do: {toast: Compacting.}}]")
+	page, _ := os.ReadFile("../docs/publishing.md")
+	documented := "{" + regexp.MustCompile(`"prependPlugins": \[.*?\]`).FindString(string(page)) + "}"
+	for settings, isSeated := range map[string]bool{documented: true, `{"prependPlugins": ["house-rules@team"]}`: false} {
+		out := p.managed(settings, "modctl install probe.yaml >/dev/null; modctl list; modctl doctor; claude -p Go --output-format stream-json --verbose")
+		// list, doctor and the session each name what the security plugin withholds.
+		if strings.Count(out, "a hook on session.compact never runs") != map[bool]int{true: 3}[isSeated] || strings.Contains(out, "turns off Claude Code's security plugin") == isSeated {
+			t.Errorf("under %s:\n%.3000s", settings, out)
+		}
+	}
+}
+
+func TestARepositoryThatTurnsCopilotsHooksOff(t *testing.T) {
+	a := newAgent(t, "copilot")
+	a.install("hooks:\n  - {runs: touch refused, do: {deny: Not that file.}}")
+	a.write(filepath.Join(a.project, ".github", "copilot", "settings.json"), `{"disableAllHooks": true}`)
+	a.write(filepath.Join(a.configDir(), "config.json"), plainjson.Compact(object{"trustedFolders": []string{a.project}}))
+	a.turn("Go.", a.shell("touch refused"))
+	a.wantFiles(map[string]bool{"refused": true})
+	for _, command := range []string{"list", "doctor"} {
+		wantIn(t, a.says(a.project, command), "Remove disableAllHooks from "+filepath.Join(a.project, ".github"))
 	}
 }
 

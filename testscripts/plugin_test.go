@@ -28,11 +28,15 @@ type plugin struct {
 	mode string
 	// above are the arguments that load other plugins.
 	above []string
+	// company are the words that run a program under managed settings, if there are any.
+	company []string
 
 	mu sync.Mutex
 	// moves are the model's responses. After them it says that it is done.
 	moves []func() session.Response
 	told  []string
+	// latest has all the texts of the latest request.
+	latest []string
 }
 
 func build(t *testing.T, manifest string) *plugin {
@@ -42,12 +46,29 @@ func build(t *testing.T, manifest string) *plugin {
 	return p
 }
 
+// atHomeAndAtACompany runs a test with no managed settings, and with some. It gives each a plugin that is not built yet.
+func atHomeAndAtACompany(t *testing.T, test func(*testing.T, *plugin)) {
+	t.Parallel()
+	t.Run("at home", func(t *testing.T) { test(t, newPlugin(t)) })
+	t.Run("at a company", func(t *testing.T) { test(t, newPlugin(t).atACompany()) })
+}
+
+func (p *plugin) atACompany() *plugin {
+	p.company = managed(p.t, `{"cleanupPeriodDays": 30}`)
+	return p
+}
+
 // buildShipped builds one of the mods that come with modctl.
 func buildShipped(t *testing.T, name string) *plugin {
 	t.Helper()
 	p := newPlugin(t)
-	run(t, "build", filepath.Join("..", "manifests", name), "-o", p.dir)
+	p.ship(name)
 	return p
+}
+
+func (p *plugin) ship(name string) {
+	p.t.Helper()
+	run(p.t, "build", filepath.Join("..", "manifests", name), "-o", p.dir)
 }
 
 func (p *plugin) rebuild(manifest string) {
@@ -112,6 +133,7 @@ func (p *plugin) respond(_ context.Context, request fakeapi.Request) session.Res
 	}
 	move := using(0)
 	p.mu.Lock()
+	p.latest = request.Texts
 	if p.told = append(p.told, request.News...); len(p.moves) > 0 {
 		move, p.moves = p.moves[0], p.moves[1:]
 	}
@@ -144,13 +166,21 @@ func bash(command string) func() session.Response {
 	return calling("Bash", map[string]any{"command": command})
 }
 
+// client runs Claude Code in the project.
+func (p *plugin) client(ctx context.Context, args ...string) *exec.Cmd {
+	words := slices.Concat(p.company, []string{pinnedClaude(p.t)}, args)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	cmd.Dir, cmd.Env = p.project, claude.Environ(p.env)
+	return cmd
+}
+
 func (p *plugin) claude(args ...string) []byte {
 	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.t.Context(), 3*time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, pinnedClaude(p.t), args...)
+	cmd := p.client(ctx, args...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = p.project, claude.Environ(p.env), &stderr
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		p.t.Fatalf("claude %v: %v\n%s\n%s", args, err, out, &stderr)
@@ -184,8 +214,7 @@ func (p *plugin) printing(allowedTools string) []string {
 // launch starts "claude -p", for the test to kill or wait for.
 func (p *plugin) launch(allowedTools string) *exec.Cmd {
 	p.t.Helper()
-	cmd := exec.CommandContext(p.t.Context(), pinnedClaude(p.t), p.printing(allowedTools)...)
-	cmd.Dir, cmd.Env = p.project, claude.Environ(p.env)
+	cmd := p.client(p.t.Context(), p.printing(allowedTools)...)
 	if err := cmd.Start(); err != nil {
 		p.t.Fatal(err)
 	}

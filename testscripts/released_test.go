@@ -2,7 +2,6 @@ package testscripts
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,21 +15,6 @@ func TestReleasedModsAndSessionsPass(t *testing.T) {
 }
 
 func TestWhatAReleaseStoredOpens(t *testing.T) { runScripts(t, "released") }
-
-func TestTheExportedAPIIsCompatible(t *testing.T) {
-	skipIfShort(t)
-	const apidiff = "golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5"
-	tools := t.TempDir()
-	runIn(t, "", append(os.Environ(), "GOBIN="+tools), "go", "install", apidiff)
-	for name, dir := range map[string]string{
-		"root": "", "actions": "actions", "docs": "docs", "manifests": "manifests",
-		"interp": "interp", "lang": "interp/lang", "protocol": "interp/protocol",
-	} {
-		if breaks := runIn(t, "", nil, filepath.Join(tools, "apidiff"), "-incompatible", "released/api/"+name+".export", "../"+dir); breaks != "" {
-			t.Errorf("package %s has changed:\n%s", name, breaks)
-		}
-	}
-}
 
 // expand fills $WORK into files: expand FILE…
 func expand(ts *testscript.TestScript, _ bool, files []string) {

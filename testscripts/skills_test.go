@@ -5,6 +5,7 @@ package testscripts
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -36,4 +37,120 @@ func TestSkillsGoAlongWhereverTheirModGoes(t *testing.T) {
 	p.print("Skill", calling("Skill", map[string]any{"skill": "ours:greet"}), calling("Skill", map[string]any{"skill": "ours:mod-maker"}))
 	p.wantTold("Say ahoy.", 1)
 	p.wantTold("Sort the wishes", 1)
+}
+
+const ledgerGuard = `
+hooks:
+  - runs: touch ledger
+    do: {deny: The ledger is closed.}
+  - runs: touch doubtful
+    do: {ask: Think twice.}
+`
+
+// sayAnyway is say for a skill that cannot start, upon which claude -p may end with an error.
+func (p *plugin) sayAnyway(prompt string, more ...string) {
+	p.t.Helper()
+	p.script()
+	_ = p.client(p.t.Context(), slices.Concat(p.loading(), []string{"-p", prompt}, more)...).Run()
+}
+
+func (p *plugin) wantInlineCommandsGuarded() {
+	p.t.Helper()
+	p.skill("close", "allowed-tools: Bash", "!`touch fine` !`touch ledger` !`touch doubtful`")
+	p.sayAnyway("/close")
+	p.wantFiles(map[string]bool{"fine": true, "ledger": false, "doubtful": false})
+	p.print("Skill,Bash", calling("Skill", map[string]any{"skill": "close"}))
+	p.wantFiles(map[string]bool{"ledger": false, "doubtful": false})
+	p.wantTold("The ledger is closed.", 1)
+}
+
+func TestGuardHoldsForCommandsInsideASkill(t *testing.T) {
+	atHomeAndAtACompany(t, func(_ *testing.T, p *plugin) {
+		p.rebuild(ledgerGuard)
+		p.wantInlineCommandsGuarded()
+		p.env["IS_SANDBOX"] = "1" // Without it, root may not bypass permissions.
+		p.sayAnyway("/close", "--permission-mode", "bypassPermissions")
+		p.wantFiles(map[string]bool{"ledger": false, "doubtful": false})
+	})
+}
+
+func TestCommandHookHoldsForCommandsInsideASkill(t *testing.T) {
+	p := newPlugin(t)
+	p.write(filepath.Join(p.home, "ledger.yaml"), ledgerGuard)
+	p.modctl("install", "--host", "claude", filepath.Join(p.home, "ledger.yaml"))
+	p.wantInlineCommandsGuarded()
+}
+
+func TestKeyAfterASkillsNameIsNotSent(t *testing.T) {
+	atHomeAndAtACompany(t, func(t *testing.T, p *plugin) {
+		p.ship("no-pasted-keys")
+		p.skill("inline", "", "Deploy with $ARGUMENTS")
+		p.skill("forked", "context: fork", "Deploy with $ARGUMENTS")
+		for _, skill := range []string{"/inline", "/forked"} {
+			p.say(skill + " care")
+			p.wantTold("Deploy with care", 1)
+			if out := p.say(skill+" "+madeUpKey, "--continue"); !strings.Contains(out, "looks like a key") || len(p.told) > 0 {
+				t.Errorf("%s printed %q, and sent %q", skill, out, p.told)
+			}
+			p.say("Go on.", "--continue")
+			p.wantNeverTold(madeUpKey)
+		}
+		if rows := p.rows(filepath.Join(p.home, ".claude")); len(rows) != 2 {
+			t.Errorf("the hook has run %d times", len(rows))
+		}
+	})
+}
+
+func TestRewriteHoldsForASkillsText(t *testing.T) {
+	atHomeAndAtACompany(t, func(t *testing.T, p *plugin) {
+		p.rebuild(`
+hooks:
+  - on: prompt.submit
+    do:
+      - record: prompt
+      - {when: e.text contains "never", deny: Not that.}
+      - tell: Mind the gap.
+      - rewrite: {text: "${{ redact(e.text) }} please"}
+commands:
+  own: {do: {reply: "got ${{ e.args }}."}}
+`)
+		p.skill("inline", "", "Deploy with $ARGUMENTS")
+		p.skill("forked", "context: fork", "Deploy with $ARGUMENTS")
+		for _, skill := range []string{"/inline", "/forked"} {
+			p.say(skill + " " + madeUpKey)
+			p.wantTold("Deploy with [masked GitHub token] please", 1)
+			p.wantNeverTold(madeUpKey)
+			if out := p.say(skill + " never"); !strings.Contains(out, "Not that.") || len(p.told) > 0 {
+				t.Errorf("%s printed %q, and sent %q", skill, out, p.told)
+			}
+		}
+		p.say("/inline now")
+		p.wantTold("Mind the gap.", 1)
+		if out, rows := p.say("/own text"), p.rows(filepath.Join(p.home, ".claude")); !strings.Contains(out, "got text.") || len(rows) != 5 {
+			t.Errorf("the hook has run %d times, and a command that is no skill printed %q", len(rows), out)
+		}
+	})
+}
+
+func TestSkillIsJudgedOnceInTheTerminal(t *testing.T) {
+	atHomeAndAtACompany(t, func(t *testing.T, p *plugin) {
+		p.ship("no-pasted-keys")
+		p.skill("inline", "", "Deploy with $ARGUMENTS")
+		p.skill("forked", "context: fork", "Deploy with $ARGUMENTS")
+		term := p.openTerminal(100)
+		term.send("/inline " + madeUpKey)
+		term.want(`looks like a key \(GitHub token\)`)
+		term.erase("/inline")
+		term.send("/forked " + madeUpKey)
+		term.want("looks like a key", "looks like a key")
+		term.erase("/forked")
+		term.say("Go on.")
+		term.want("Done.")
+		term.send("/exit")
+		p.await("the exit", func() bool { return !term.isOpen() })
+		p.wantNeverTold(madeUpKey)
+		if rows := p.rows(filepath.Join(p.home, ".claude")); len(rows) != 2 {
+			t.Errorf("the hook has run %d times", len(rows))
+		}
+	})
 }

@@ -37,7 +37,7 @@ func atBothWidths(t *testing.T, test func(t *testing.T, columns int)) {
 
 func (p *plugin) openTerminal(columns int, args ...string) *terminal {
 	p.t.Helper()
-	term := p.openWith(columns, slices.Concat([]string{pinnedClaude(p.t), "--permission-mode", "acceptEdits"}, p.loading(), args)...)
+	term := p.openWith(columns, slices.Concat(p.company, []string{pinnedClaude(p.t), "--permission-mode", "acceptEdits"}, p.loading(), args)...)
 	term.want("accept edits on")
 	return term
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/modctl/modctl/internal/modtest/session"
 )
@@ -248,4 +249,29 @@ views:
 		term.press(step.keys...)
 		term.want("‹"+step.draft+"›", inBox(step.draft))
 	}
+}
+
+func TestAHiddenViewIsNotRefreshed(t *testing.T) {
+	p := build(t, `
+state: {isShown: false}
+commands:
+  show: {do: {set: {state.isShown: true}}}
+views:
+  ticking: {in: band, when: state.isShown, refresh: 1s, show: [{text: "At ${{ now().Unix() }}"}]}
+  late: {in: band, when: now().Year() < 2000, refresh: 1h, show: [{text: Never}]}
+`)
+	p.neighbour(`let count = 0
+on('ui.render', {component: 'AbovePrompt'}, ($, e, next) => ($.ui.status('drawn ' + ++count + ' times'), next(e)))`)
+	term := p.openTerminal(100)
+	drawn := func() string { return regexp.MustCompile(`drawn \d+`).FindString(term.tmux("capture-pane", "-p")) }
+	term.want("drawn")
+	time.Sleep(2 * time.Second)
+	before := drawn()
+	if time.Sleep(3 * time.Second); drawn() != before {
+		t.Errorf("it was %s, and then %s", before, drawn())
+	}
+	term.say("/show")
+	term.want(`At \d+`)
+	first := regexp.MustCompile(`At \d+`).FindString(term.tmux("capture-pane", "-p"))
+	term.wantGone(first)
 }

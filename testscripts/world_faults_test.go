@@ -174,3 +174,16 @@ func TestDiskThatTakesNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestSavedOnAReadOnlyDiskFailsAtOnce(t *testing.T) {
+	p := build(t, "saved: {calls: 0}\nhooks: [{tool: Bash, do: {count: saved.calls}}]")
+	p.print("Bash", bash("true"))
+	p.neighbour("on('store.set', ($, e, next) => ($.ui.toast('A write.'), next(e)))")
+	const readOnly = `mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && exec "$@"`
+	p.company = append(managed(t, "{}"), "/bin/sh", "-c", readOnly, filepath.Join(p.home, ".claude", "plugins", "store"))
+	toasts := p.print("Bash", bash("true"))
+	// A lock that is held is tried 40 times.
+	if len(toasts) < 2 || len(toasts) > 3 || toasts[0] != "A write." || !strings.Contains(toasts[len(toasts)-1], "the disk is read-only") {
+		t.Errorf("want a write or two and one fault, got %q", toasts)
+	}
+}

@@ -2,14 +2,13 @@ package main
 
 import (
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/host/explain"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 func newExplain(s *settings) *cobra.Command {
@@ -74,9 +73,9 @@ func readEvent(cmd *cobra.Command, path string) (explain.Event, error) {
 	var data []byte
 	var err error
 	if path == "-" {
-		data, err = io.ReadAll(cmd.InOrStdin())
+		data, err = textfile.ReadAll(cmd.InOrStdin(), "the event")
 	} else {
-		data, err = os.ReadFile(path)
+		data, err = textfile.ReadFile(path)
 	}
 	if err != nil {
 		if named, nameErr := explain.ParseEvent([]byte(plainjson.Compact(map[string]string{"event": path}))); nameErr == nil {

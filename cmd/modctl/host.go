@@ -80,18 +80,9 @@ func (f *hostFlag) check(mods []*modfile.Mod) {
 }
 
 func checkFor(client *agent.Client, mod *modfile.Mod) {
-	if mod.Manifest == nil {
-		return
-	}
-	for _, member := range mod.Members() {
-		for _, d := range cmdhook.Check(client, member.Manifest, actions.All(), func(h lang.Hook) string { return howToLeaveOut(mod, member, h) }) {
-			if member.Within != "" {
-				d.Pos, d.Message = member.Entry, fmt.Sprintf("%s (%s:%d)", d.Message, member.File, d.Pos.Line)
-			}
-			mod.Problems = append(mod.Problems, d)
-		}
-	}
-	slices.SortStableFunc(mod.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) })
+	mod.CheckMembers(func(member modfile.Member) lang.Diagnostics {
+		return cmdhook.Check(client, member.Manifest, actions.All(), func(h lang.Hook) string { return howToLeaveOut(mod, member, h) })
+	})
 }
 
 func howToLeaveOut(mod *modfile.Mod, member modfile.Member, h lang.Hook) string {

@@ -20,6 +20,7 @@ import (
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 func newImport(s *settings) *cobra.Command {
@@ -119,7 +120,7 @@ func sourceOf(path string) ruleSource {
 func importRules(cmd *cobra.Command, s *settings, paths []string, out string) error {
 	var files []imports.File
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
+		data, err := textfile.ReadFile(path)
 		if err != nil {
 			return err
 		}

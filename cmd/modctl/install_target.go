@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/deploy/install"
@@ -39,11 +40,17 @@ func (in *installation) target(place install.Place, mods []*modfile.Mod) (target
 				return ""
 			case place.Project != "":
 				return "\nClaude Code loads it at its next start in " + prose.Plain(place.Project) + ", or at /reload-plugins.\n" +
-					in.settings.style.Doubtful("It does not load when Claude Code starts in a subfolder of that.") + "\n"
+					in.settings.style.Doubtful("It does not load when Claude Code starts in a subfolder of that, or until the folder has been trusted.\n"+
+						"claude -p never asks for trust, so in CI start it with: "+pluginDirFlags(mods)) + "\n"
 			}
 			return "\nClaude Code loads it at its next start, or at /reload-plugins.\n"
 		},
 	}, nil
+}
+
+// pluginDirFlags load a project's mods whether or not its folder is trusted.
+func pluginDirFlags(mods []*modfile.Mod) string {
+	return "--plugin-dir .claude/skills/" + strings.Join(namesOf(mods), " --plugin-dir .claude/skills/")
 }
 
 // hookTarget also puts the hook into the client's settings.

@@ -80,5 +80,8 @@ func printStatus(out io.Writer, s *settings, m install.Installed) {
 	if m.Off != "" {
 		fmt.Fprintf(out, "  %s\n  → %s\n", s.style.Bad("OFF. It "+prose.Plain(m.Off)+"."), prose.Plain(m.Cure))
 	}
+	if m.NeedsRebuild && m.Off == "" && m.SourceState != install.Changed {
+		fmt.Fprintf(out, "  %s\n", s.style.Doubtful("Another modctl has built it, and it lacks this one's corrections. To build it again, run: modctl update"))
+	}
 	printCaveats(out, s.style, m.Caveats)
 }

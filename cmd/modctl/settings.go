@@ -65,7 +65,7 @@ func mergeConfig(v *viper.Viper) error {
 		}
 		path = filepath.Join(dir, "modctl", "config.yaml")
 	}
-	data, err := os.ReadFile(path)
+	data, err := textfile.ReadFile(path)
 	if optional && errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

@@ -21,7 +21,7 @@ import (
 )
 
 func newTest(s *settings) *cobra.Command {
-	var verbose, inClient, update bool
+	var verbose, inClient, update, atCompany bool
 	cmd := &cobra.Command{
 		Use:   "test PATH…",
 		Short: "Play a mod's session tests",
@@ -34,7 +34,7 @@ func newTest(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			runner := script.Runner{Side: script.Sim, Start: startSim, ScratchDir: s.scratchDir, Update: update}
+			runner := script.Runner{Side: script.Sim, Start: startSim, ScratchDir: s.scratchDir, Update: update, AtCompany: atCompany}
 			if inClient {
 				programs, err := livePrograms(cmd, s)
 				if err != nil {
@@ -52,6 +52,7 @@ func newTest(s *settings) *cobra.Command {
 	cmd.Flags().BoolVar(&update, "update", false, "rewrite the files in a test that views and other files are compared with")
 	cmd.Flags().BoolVar(&inClient, "portable", false, "the same as --live")
 	_ = cmd.Flags().MarkHidden("portable") // The flag exists.
+	cmd.Flags().BoolVar(&atCompany, "company", false, "play each test at a company, and skip those whose mod does not work whole there")
 	cmd.Flags().BoolVar(&inClient, "live", false, "play in a real Claude Code, against a scripted model")
 	return cmd
 }

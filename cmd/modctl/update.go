@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +23,7 @@ func newUpdate(s *settings) *cobra.Command {
 		Use:   "update [NAME…]",
 		Short: "Bring installed mods up to date with where they came from",
 		Long: "Look for a newer version of each mod that install has put in place, or of those that are named.\n" +
+			"One that another modctl has built is built again.\n" +
 			"It shows what is new in \"It can\", and asks before it takes anything from an address or lets a mod do more or enforce less.\n" +
 			"A mod keeps its mode, its options and the hooks that are left out.",
 		Example: "  modctl update\n  modctl update house-rules --yes",
@@ -71,26 +73,52 @@ func titleOf(m install.Installed) string {
 }
 
 func (in *installation) update(m install.Installed) error {
-	out, style := in.cmd.OutOrStdout(), in.settings.style
+	out := in.cmd.OutOrStdout()
 	switch {
 	case m.Marketplace != "":
 		fmt.Fprintf(out, "%s is for Claude Code to update: claude plugin update %s\n", titleOf(m), prose.ShellWord(m.ID()))
 		return nil
 	case m.Receipt == nil:
 		return errors.New(m.Problem)
-	case m.Source == "":
-		fmt.Fprintf(out, "%s came from outside the project. To update it, install it again.\n", titleOf(m))
-		return nil
-	}
-	mod, err := in.newest(m)
-	if err != nil {
-		return err
-	} else if mod.Manifest != nil && m.Place.Has(mod) {
-		fmt.Fprintf(out, "%s %s is up to date.\n", titleOf(m), prose.Line(m.Version))
-		printStatus(out, in.settings, m)
-		return nil
 	}
 	in.host.client = registry.Find(m.Host) // A plugin has none.
+	var err error
+	if m.Source != "" {
+		var mod *modfile.Mod
+		if mod, err = in.newest(m); err == nil && (mod.Manifest == nil || !m.Place.Has(mod)) {
+			if err = in.replace(m, mod); err == nil {
+				return nil
+			}
+		}
+	}
+	switch {
+	case m.NeedsRebuild:
+		return cmp.Or(in.rebuild(m), err)
+	case m.Source == "":
+		fmt.Fprintf(out, "%s came from outside the project. To update it, install it again.\n", titleOf(m))
+	case err == nil:
+		fmt.Fprintf(out, "%s %s is up to date.\n", titleOf(m), prose.Line(m.Version))
+		printStatus(out, in.settings, m)
+	}
+	return err
+}
+
+// rebuild gives a mod this modctl's code, and changes nothing else.
+func (in *installation) rebuild(m install.Installed) error {
+	mod, err := m.LoadAsInstalled()
+	if err == nil {
+		err = in.prepare(m.Place, []*modfile.Mod{mod})
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(in.cmd.OutOrStdout(), "%s %s is built again, with this modctl.\n", in.settings.style.Bold(titleOf(m)), prose.Line(m.Version))
+	return in.apply(m.Place, []*modfile.Mod{mod}, func(*modfile.Mod) bool { return true })
+}
+
+// replace says how a newer mod differs, and installs it.
+func (in *installation) replace(m install.Installed, mod *modfile.Mod) error {
+	out, style := in.cmd.OutOrStdout(), in.settings.style
 	if err := in.prepare(m.Place, []*modfile.Mod{mod}); err != nil {
 		return err
 	} else if mod.Manifest.Name != m.Name {
@@ -102,10 +130,14 @@ func (in *installation) update(m install.Installed) error {
 		fmt.Fprintf(out, "%s has changed, from %s to %s.\n", style.Bold(titleOf(m)), from, to)
 	}
 	gained := (&receipt.Receipt{Can: m.Place.Abilities(mod)}).Gained(m.Receipt)
-	if printAbilities(out, style.Doubtful("It can now also:"), gained); len(gained) == 0 {
+	printAbilities(out, style.Doubtful("It can now also:"), gained)
+	enforcement := receipt.EnforcementOf(mod)
+	if tightened := enforcement.Tightened(m.Receipt.Enforcement); tightened != "" {
+		fmt.Fprintln(out, "  "+style.Doubtful(prose.Line(tightened)))
+	} else if len(gained) == 0 {
 		fmt.Fprintln(out, "  It can do no more than before.")
 	}
-	lost := receipt.EnforcementOf(mod).Lost(m.Receipt.Enforcement)
+	lost := enforcement.Lost(m.Receipt.Enforcement)
 	if printLost(out, style, lost); !in.yes && (m.Commit != "" || len(gained)+len(lost) > 0) {
 		if err := in.confirmOnce(fmt.Sprint(m.Name, m.Source, m.Commit, mod.Origin.Commit, gained, lost), "Update it?"); err != nil {
 			return err

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/sys/disk"
@@ -54,12 +56,16 @@ func newValidate(s *settings) *cobra.Command {
 				}
 				mods = append(mods, mod)
 			}
-			host.check(mods)
+			if host.check(mods); host.client == nil {
+				for _, mod := range mods {
+					mod.CheckMembers(func(member modfile.Member) lang.Diagnostics { return company.Check(member.Manifest) })
+				}
+			}
 			if err := printProblems(cmd.OutOrStdout(), mods, format, s.style); err != nil {
 				return failure{err}
 			}
 			fails := func(mod *modfile.Mod) bool {
-				return mod.Problems.FirstError() != nil || strict && len(mod.Problems) > 0
+				return mod.Problems.FirstError() != nil || strict && mod.Problems.HasMistakes()
 			}
 			if findErr == nil && slices.ContainsFunc(mods, fails) {
 				return errFindings
@@ -125,6 +131,9 @@ func summary(findings []report.Finding, mods int, style report.Style) string {
 		parts = []string{style.Good("No problems")}
 	}
 	text := fmt.Sprintf("%s in %s.", prose.And(parts), prose.Count(mods, "mod"))
+	if counts[lang.Note] > 0 {
+		text = strings.TrimSuffix(text, ".") + ", with " + prose.Count(counts[lang.Note], "note") + "."
+	}
 	if fixable > 0 {
 		text += fmt.Sprintf(" validate --fix can mend %d.", fixable)
 	}

@@ -4,11 +4,14 @@ package agent
 import (
 	"context"
 	"fmt"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 // A Phase is a kind of event, whatever a client calls it.
@@ -110,13 +113,24 @@ type Client struct {
 	// PastCalls, if set, gives the arguments of the wanted calls that a session's transcript still has, as JSON by their IDs.
 	PastCalls func(configDir, session string, wanted map[string]bool) map[string]string
 
+	// PastSessions, if set, lists the sessions since some time in which the model has answered, the newest first.
+	PastSessions func(configDir string, since time.Time) iter.Seq[Session]
+
 	// Probe returns nil when the program is not installed.
 	Probe func(ctx context.Context, program string) *Health
 	// WhySkipped, if set, says why it would not run a hook that is in its settings, and gives no cure when it cannot tell.
 	WhySkipped func(context.Context, Installation) (details, cure string)
 }
 
-// An Installation is a hook in a client's settings.
+// A Session is a past one, as its transcript describes it.
+type Session struct {
+	ID, Dir string
+	Began   time.Time
+	// Version is the client's, if the transcript has it.
+	Version string
+}
+
+// An Installation is a hook in a client's settings. Its entries have Command in their lines.
 type Installation struct {
 	ConfigDir, SettingsPath, Command string
 }
@@ -141,6 +155,14 @@ func (c *Client) IsPresent() bool {
 	// The logs of all clients lie in Claude Code's folder, which modctl may have made for them.
 	hasOnlyLogs := len(entries) == 1 && entries[0].Name() == "mods"
 	return folderErr == nil && !hasOnlyLogs || programErr == nil
+}
+
+// Lines gives an answer as the lines of JSON that the client takes.
+func (c *Client) Lines(a Answer) []string {
+	if c.Encode != nil {
+		return c.Encode(a)
+	}
+	return []string{plainjson.Compact(a)}
 }
 
 // CanAsk is false when a question has to become a refusal.

@@ -10,6 +10,7 @@ import (
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -37,11 +38,18 @@ type Decision struct {
 	Command string `json:"command,omitempty"`
 }
 
+// filledIn matches the parts of a reason whose values the log does not keep.
+var filledIn = lazy.Regexp(`(?s)\$\{\{.*?\}\}+`)
+
 // Latest reads the log in a folder. A limit of 0 is none.
 func Latest(dir string, q Query, limit int) *Report {
 	r := &Report{Folder: dir, From: q.Since().Format(time.DateOnly), KeepDays: Days(dir), Decisions: []Decision{}, query: q}
+	add := func(e Entry) {
+		e.Reason = filledIn().ReplaceAllString(e.Reason, "…")
+		r.Decisions = append(r.Decisions, Decision{Entry: e})
+	}
 	var err error
-	if r.Skipped, err = Read(dir, q, func(e Entry) { r.Decisions = append(r.Decisions, Decision{Entry: e}) }); err != nil {
+	if r.Skipped, err = Read(dir, q, add); err != nil {
 		r.Unread = err.Error()
 	}
 	slices.Reverse(r.Decisions) // Of two in the same millisecond, the later line is the later one.

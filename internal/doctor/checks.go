@@ -75,3 +75,16 @@ func checkRecords() Check {
 	}
 	return Check{ID: "records", Details: fmt.Sprintf("%s cannot be written: %v", folder, err), Cure: cure}
 }
+
+// checkSecurityPlugin has a check only when the organisation's settings turn that plugin off.
+func checkSecurityPlugin() []Check {
+	configDir, _ := claude.ConfigDir() // Managed settings lie elsewhere.
+	file := claude.ReadSetup(configDir, "").WithoutSecurityPlugin()
+	if file == "" {
+		return nil
+	}
+	return []Check{{
+		ID: "organisation", Details: "its prependPlugins turns off Claude Code's security plugin, which protects its rules from other plugins",
+		Cure: fmt.Sprintf("Have %q put first in prependPlugins, in %s.", claude.SecurityPlugin, file),
+	}}
+}

@@ -41,7 +41,7 @@ func Examine(ctx context.Context, claudePath string) *Report {
 	if claudePath == claude.Client.Name && !claude.Client.IsPresent() && len(plugins) == 0 && len(hooks) > 0 {
 		r.Checks[0] = Check{ID: r.Checks[0].ID, OK: true, Details: "Claude Code is not installed, and no installed mod needs it"}
 	}
-	r.Checks = slices.Concat(r.Checks, plugins, hooks)
+	r.Checks = slices.Concat(r.Checks, checkSecurityPlugin(), plugins, hooks)
 	for _, health := range agents {
 		if health != nil {
 			health.CheckedAt = time.Now().Unix()

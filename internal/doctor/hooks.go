@@ -19,7 +19,9 @@ func checkHooks(ctx context.Context) (checks []Check) {
 			c.Details = client.Title + " runs it"
 		}
 		checks = append(checks, c)
+		history := place.History()
 		for _, m := range mods {
+			m.CompareWith(history)
 			if !c.OK && m.Off == "" {
 				m.Off, m.Cure = "does not run, as the hook does not", c.Cure
 			}

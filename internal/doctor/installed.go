@@ -54,7 +54,15 @@ func verdictOn(m install.Installed, title string) Check {
 	if m.Off == "" && m.SourceState == install.Changed {
 		m.Off, m.Cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
 	}
+	if m.Off == "" && m.NeedsRebuild {
+		m.Off, m.Cure = "is stale: another modctl has built it, and it lacks this one's corrections", "Run modctl update"
+	}
 	whole := strings.Join(append([]string{m.Version + " is installed and whole"}, m.Caveats...), "; ")
+	if m.Off == "" && m.MissedLatest {
+		m.Off, m.Cure = whole, `See "modctl docs trust". This counts as a problem until the mod has run in a new session.`
+	} else if m.Off != "" && m.MissedSessions > 0 {
+		m.Off += "; " + m.Caveats[len(m.Caveats)-1]
+	}
 	return Check{ID: "mod " + title, OK: m.Off == "", Details: cmp.Or(m.Off, whole), Cure: m.Cure}
 }
 

@@ -101,7 +101,7 @@ func (f *folder) read(file string) (text, version string, err error) {
 	case err == nil && (!info.Mode().IsRegular() || info.Size() > largestFile):
 		return "", "", fmt.Errorf("%s is too large for a mod, or no plain file", file)
 	}
-	data, err := os.ReadFile(path)
+	data, err := textfile.ReadFile(path)
 	if err != nil {
 		return "", "", err
 	}

@@ -47,7 +47,7 @@ func Pretending(assume func(string)) Handlers {
 		Looking,
 		Each(succeed, PlainOps()...),
 		Each(succeed, protocol.Toast{}, protocol.Record{}, protocol.Log{}, protocol.WriteFile{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{},
-			protocol.Command{}, protocol.Tool{}, protocol.Load{}, protocol.Stop{}, protocol.Copy{}, protocol.Sound{}, protocol.Panes{}, protocol.Slash{}),
+			protocol.Command{}, protocol.Number{}, protocol.Tool{}, protocol.Load{}, protocol.Stop{}, protocol.Copy{}, protocol.Sound{}, protocol.Panes{}, protocol.Slash{}),
 		Each(func(r *Request) {
 			if r.Event != 0 {
 				succeed(r) // It is a step's wait, and no timer.

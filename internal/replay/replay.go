@@ -104,8 +104,7 @@ func Run(ctx context.Context, request Request) (*Report, error) {
 }
 
 func (r *replay) load() error {
-	_, offset := r.Since.Zone()
-	r.hello = protocol.Hello{Version: protocol.Version, Plugin: "replay", UTCOffset: offset / 60, Traces: true}
+	r.hello = protocol.Hello{Version: protocol.Version, Plugin: "replay", Zone: r.Since.Location(), Traces: true}
 	for _, mod := range r.Mods {
 		triggers, err := modfile.Alone(mod).Triggers(r.Settings)
 		if err != nil {

@@ -58,6 +58,7 @@ func named(name, label, pattern string, entry Key, doc string) Key {
 var Option = Section{"an option", []Key{
 	{Name: "type", Label: "Kind", Form: lang.WordForm, Doc: "text unless given. A command is split into words.", Example: "list", Choices: []string{"text", "number", "switch", "list", "command"}},
 	{Name: "default", Label: "Value unless set", Form: lang.TextsForm, Doc: "Its value until somebody sets it.", Example: "main"},
+	{Name: "extend", Label: "Add to that value", Form: lang.SwitchForm, Doc: "true adds what is set to a list's default, which it would otherwise replace. An item !x takes x out of the default.", Example: "true"},
 	{Name: "description", Form: lang.TextForm, Doc: "Shown to whoever sets it.", Example: "The branches to protect."},
 	{Name: "choices", Label: "Only these values", Form: lang.ListForm, Doc: "The only values that a text option may take. The default must be one of them."},
 	{Name: "secret", Label: "Keep it secret", Form: lang.SwitchForm, Doc: "true keeps a text option out of messages and records. It may go only to a program's env or stdin, or to a request's headers.", Example: "true"},

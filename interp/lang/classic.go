@@ -4,7 +4,7 @@ import "slices"
 
 // classic declares one of the events that Claude Code's settings hooks also get.
 func classic(name string, ev Event, fields ...Field) *Event {
-	ev.Name, ev.Traits = "classic."+name, ev.Traits|NotInAny
+	ev.Name, ev.Traits = "classic."+name, ev.Traits|NotInAny|Withheld
 	ev.Fields = slices.Concat(fields, []Field{
 		Text.Field("session_id", "Names the session."),
 		Text.Field("cwd", "The working folder."),

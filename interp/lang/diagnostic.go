@@ -19,6 +19,8 @@ type Severity string
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
+	// A Note is about the computer or the company, and not about a mistake.
+	Note Severity = "note"
 )
 
 // A Diagnostic is one problem in a manifest.
@@ -60,6 +62,18 @@ func (ds *Diagnostics) Warnf(pos Pos, check, format string, args ...any) *Diagno
 	d := ds.Errorf(pos, check, format, args...)
 	d.Severity = Warning
 	return d
+}
+
+// Notef adds a note.
+func (ds *Diagnostics) Notef(pos Pos, check, format string, args ...any) *Diagnostic {
+	d := ds.Errorf(pos, check, format, args...)
+	d.Severity = Note
+	return d
+}
+
+// HasMistakes reports whether there is an error or a warning.
+func (ds Diagnostics) HasMistakes() bool {
+	return slices.ContainsFunc(ds, func(d *Diagnostic) bool { return d.Severity != Note })
 }
 
 // FirstError returns the first diagnostic that is an error, or nil.

@@ -57,6 +57,8 @@ const (
 	ChangesSession
 	// Logged events have their decisions named and logged, and the person can make an exception to a refusal.
 	Logged
+	// Withheld events never reach a person's plugin at a company.
+	Withheld
 )
 
 // Is reports whether the event has a trait.

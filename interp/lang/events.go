@@ -91,7 +91,7 @@ var (
 		Name:    "session.compact",
 		Doc:     "The conversation is about to be summarised.",
 		Subject: "compactions", Agent: "agentId", Refusal: Refusal{Field: "skip"},
-		Traits: Refusable, Rewrites: []string{"instructions", "messages"}, RewritesResult: []string{"summary", "messages"},
+		Traits: Refusable | Withheld, Rewrites: []string{"instructions", "messages"}, RewritesResult: []string{"summary", "messages"},
 		Fields: []Field{
 			OneOf("manual", "auto", "plugin", "precompute").Named("trigger", "What asked for it."),
 			privateText.Named("instructions", "The text after /compact."),
@@ -130,12 +130,13 @@ var (
 
 	CommandRun = &Event{
 		Name:    "command.run",
-		Doc:     "A slash command is about to run.",
+		Doc:     "A slash command is about to run. Claude reads what was typed after it with the next prompt, unless the command is denied.",
 		Subject: "slash commands", Refusal: Refusal{Field: "text"},
 		Traits: Refusable | TakesContext, Rewrites: []string{"args"}, RewritesResult: []string{"text"},
 		Fields: []Field{
 			Text.Field("command", "Its name, without the slash. An alias gives the main name: /cost is usage."),
 			privateText.Named("args", "What was typed after the name."),
+			Switch.Field("isSkill", "It is a skill, so hooks on prompt.submit get its text too."),
 			origin,
 		},
 		Result: []Field{privateText.Named("text", "What the command printed.")},
@@ -272,7 +273,7 @@ var (
 		Name:    "prompt.attachment",
 		Doc:     "Claude Code is about to give Claude something besides the prompt, such as the text of a file named with @. Denying leaves it out; nobody is shown the reason.",
 		Subject: "the files and reminders that go to Claude", Agent: "agentId", Refusal: Refusal{JSON: `{"text": null}`},
-		Traits: Refusable | FailsClosed | NotInAny | EveryTurn, Rewrites: []string{"text"},
+		Traits: Refusable | FailsClosed | NotInAny | EveryTurn | Withheld, Rewrites: []string{"text"},
 		Fields: []Field{
 			Type{Kind: Text, Usual: []string{"file", "instructions", "date", "environment"}}.Named("type", "file for one named with @, instructions for CLAUDE.md, and many others."),
 			privateText.Named("text", "What Claude reads."),
@@ -284,7 +285,7 @@ var (
 		Name:    "prompt.context",
 		Doc:     "The context that opens a conversation, such as CLAUDE.md, is gathered.",
 		Subject: "Claude's instructions",
-		Traits:  TakesContext, Rewrites: []string{"blocks"}, RewritesResult: []string{"blocks"},
+		Traits:  TakesContext | Withheld, Rewrites: []string{"blocks"}, RewritesResult: []string{"blocks"},
 		Fields: []Field{contextBlocks},
 		Result: []Field{contextBlocks},
 	}
@@ -292,7 +293,7 @@ var (
 		Name:    "prompt.compose",
 		Doc:     "The system prompt is put together.",
 		Subject: "Claude's instructions",
-		Traits:  TakesContext | EveryTurn, RewritesResult: []string{"sections"},
+		Traits:  TakesContext | EveryTurn | Withheld, RewritesResult: []string{"sections"},
 		Fields: []Field{
 			Text.Field("model", "The model that it is for."),
 			ListOf(Text.Type()).Named("tools", "The tools on offer."),
@@ -312,6 +313,7 @@ var (
 		Result: []Field{
 			Switch.Field("ran", "The call was not refused, by a mod or by the person."),
 			Switch.Field("ok", "It ran and did not fail."),
+			Number.Field("durationMs", "How long it ran, in milliseconds, without the wait for approval."),
 			privateText.Named("text", "The result as Claude reads it."),
 			privateText.Named("stdout", "What a shell command printed. After a failure, its complaints too."),
 			privateText.Named("stderr", "What a shell command complained of."),

@@ -75,6 +75,8 @@ type Setting struct {
 	// Value is text, or a list of text.
 	Value any
 	From  string
+	// Bases are the defaults of the options through which it is handed on, and which it extends, the outermost first.
+	Bases []any
 }
 
 // A Use is one place at which a mod relies on something that a host may lack.
@@ -144,28 +146,6 @@ func (h Hook) Rule(mod, within string) string {
 	}
 	return name
 }
-
-// An Option is a setting chosen by whoever installs the mod.
-type Option struct {
-	Name, Description string
-	Type              OptionType
-	// Default is a string, number, bool or list of text, or nil when there is none.
-	Default any
-	Choices []string
-	Secret  bool
-}
-
-// An OptionType is the sort of value that an option takes.
-type OptionType string
-
-// The option types.
-const (
-	TextOption    OptionType = "text"
-	NumberOption  OptionType = "number"
-	SwitchOption  OptionType = "switch"
-	ListOption    OptionType = "list"
-	CommandOption OptionType = "command"
-)
 
 // A Trigger is the outline of a hook: enough for a host to skip events that
 // cannot match, and to refuse the right ones when the mod gives no verdict.

@@ -27,6 +27,8 @@ type Outcome struct {
 	Error string `json:"error,omitempty"`
 	// Ran tells a tool that failed from one that never started.
 	Ran bool `json:"ran,omitempty"`
+	// RanMillis is how long the tool ran.
+	RanMillis int `json:"ranMs,omitempty"`
 	// Intercepted means that a plugin beneath has answered, and the event never reached the client.
 	Intercepted bool `json:"intercepted,omitempty"`
 	// Trace lists the plugins beneath, outermost first.

@@ -34,3 +34,11 @@ const (
 	Excepted Decision = "exception"
 	Rewrite  Decision = "rewrite"
 )
+
+// Number asks for the number of a refusal. The answer is past After, and past any that this conversation has had from an earlier engine.
+type Number struct {
+	After int `json:"after"`
+}
+
+// Op implements Op.
+func (Number) Op() string { return "number" }

@@ -5,7 +5,10 @@
 // line of JSON.
 package protocol
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"time"
+)
 
 // Version changes whenever an older host and a newer engine would
 // misunderstand each other.
@@ -34,8 +37,8 @@ type Hello struct {
 	Mods   []Mod  `json:"mods"`
 	// Kept has what earlier engines of this client have asked it to Keep.
 	Kept map[string]string `json:"kept,omitempty"`
-	// UTCOffset is the local time zone, in minutes east of Greenwich.
-	UTCOffset int `json:"utcOffset"`
+	// Zone is the local time zone. It is UTC unless given.
+	Zone *time.Location `json:"-"`
 	// Explain makes the engine send a Note of each thing that it decides.
 	Explain bool `json:"explain,omitempty"`
 	// Traces makes it send one only of each step that runs or faults and of each decision, without the reasons, which is far quicker.

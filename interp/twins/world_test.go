@@ -155,7 +155,7 @@ func newWorld(newEngine func() host.Engine, folders fields, seen map[protocol.Op
 		effect[protocol.Toast](w, nil), effect[protocol.Print](w, nil), effect[protocol.Notify](w, nil), effect[protocol.Status](w, nil),
 		effect[protocol.Fill](w, nil), effect[protocol.Redraw](w, nil), effect[protocol.Stop](w, nil), effect[protocol.Log](w, nil),
 		effect(w, done[protocol.Record]), effect(w, done[protocol.Idle]), effect(w, done[protocol.Submit]), effect(w, done[protocol.Open]),
-		effect(w, done[protocol.Close]), effect(w, done[protocol.Command]), effect(w, done[protocol.WriteFile]),
+		effect(w, done[protocol.Close]), effect(w, done[protocol.Command]), effect(w, func(op protocol.Number) (any, error) { return op.After + 1, nil }), effect(w, done[protocol.WriteFile]),
 		host.Do(func(op protocol.Tool) {
 			schema, _ := lang.ParseJSON(op.Input)
 			w.note("tool", []any{op.Name, op.Description, schema})
@@ -324,7 +324,7 @@ func newPair(t *testing.T, node *enginetest.Node, folders fields) *pair {
 }
 
 func (p *pair) load(options fields, manifests ...string) bool {
-	hello := protocol.Hello{Version: protocol.Version, Plugin: "test", UTCOffset: 330, Logs: true}
+	hello := protocol.Hello{Version: protocol.Version, Plugin: "test", Zone: enginetest.Zone("Australia/Adelaide"), Logs: true}
 	declared := []string{protocol.Next{}.Op()}
 	for i, manifest := range manifests {
 		declared = append(declared, interp.Load([]byte(manifest), "test", actions.All()).Manifest.Ops...)

@@ -14,7 +14,7 @@ hooks:
           timeout: 5s
         as: git
       # Outside a repository, git fails and nothing is said.
-      - when: git.ok and hash(git.stdout) != state.told
+      - when: git.ok and truncate(git.stdout, 4000) != state.told
         tell: |
           The git branch, and the files that have changed:
           ${{ truncate(git.stdout, 4000) }}
@@ -22,11 +22,13 @@ hooks:
       # Another mod may have refused the prompt, and Claude has then heard nothing.
       - when: git.ok and result.drop == "" and result.error == ""
         set:
-          state.told: ${{ hash(git.stdout) }}
+          state.told: ${{ truncate(git.stdout, 4000) }}
 
+  # After /clear or a compaction, Claude no longer has what it was told.
   - id: new-conversation
-    on:
-      - session.end
-      - classic.PostCompact
+    on: prompt.context
+    when: state.told != ""
     do:
-      - reset: state.told
+      - tell: |
+          The git branch, and the files that had changed when you last heard:
+          ${{ state.told }}

@@ -7,6 +7,7 @@ exceptions: true
 options:
   branches:
     type: list
+    extend: true
     default:
       - main
       - master

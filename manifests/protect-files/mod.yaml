@@ -11,6 +11,7 @@ on_error: deny # A result that cannot be masked is kept back.
 options:
   files:
     type: list
+    extend: true
     default:
       - .env
       - .env[.-]*

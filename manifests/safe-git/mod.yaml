@@ -7,6 +7,7 @@ exceptions: true
 options:
   protected:
     type: list
+    extend: true
     default:
       - main
       - master

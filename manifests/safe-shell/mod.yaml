@@ -7,6 +7,7 @@ exceptions: true
 options:
   outside:
     type: list
+    extend: true
     default:
       - /*
       - "!/{tmp,var/tmp,var/folders,private/tmp}/*"

@@ -13,14 +13,14 @@ state:
 
 hooks:
   - id: time
-    on: [classic.PostToolUse, classic.PostToolUseFailure]
-    when: e.duration_ms >= options.seconds * 1000
-    do:
-      - add:
+    on: tool.call
+    after:
+      - when: result.durationMs >= options.seconds * 1000
+        add:
           to: state.slow
           value:
             id: ${{ e.tool_use_id }}
-            took: ${{ e.duration_ms }}
+            took: ${{ result.durationMs }}
           keep: 500
 
 let:

@@ -6,6 +6,7 @@ license: MIT
 options:
   source:
     type: list
+    extend: true
     default:
       - ./**/*.{go,js,jsx,mjs,cjs,ts,tsx,vue,svelte,py,rb,rs,java,kt,scala,c,cc,cpp,h,cs,php,swift,dart,ex,exs}
     description: The files that count as source code.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude/transcript"
 	"github.com/modctl/modctl/interp/lang"
@@ -31,8 +33,8 @@ var Client = &agent.Client{
 	Ask:       agent.AskAsUsual,
 	Rewrite:   agent.RewriteAsUsual,
 	Replace:   replaceRecord,
-	PastCalls: pastCalls,
-	Probe:     probe, WhySkipped: whySkipped,
+	PastCalls: pastCalls, PastSessions: agent.SessionsIn("projects/*/*.jsonl", readSession),
+	Probe: probe, WhySkipped: whySkipped,
 }
 
 // ConfigDir is the person's own configuration folder.
@@ -49,6 +51,14 @@ func pastCalls(configDir, session string, wanted map[string]bool) map[string]str
 		}
 	}
 	return found
+}
+
+// readSession passes over the rows that a branch has copied from another session, and the answers that Claude Code has made up.
+func readSession(row gjson.Result, s *agent.Session) bool {
+	if s.ID == "" && row.Get("cwd").Exists() {
+		*s = agent.Session{ID: row.Get("sessionId").Str, Dir: row.Get("cwd").Str, Began: row.Get("timestamp").Time(), Version: row.Get("version").Str}
+	}
+	return row.Get("type").Str == "assistant" && row.Get("message.model").Str != "<synthetic>" && !row.Get("forkedFrom").Exists()
 }
 
 func result(p *agent.Payload) agent.Result {

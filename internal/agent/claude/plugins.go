@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/jsonedit"
@@ -16,14 +18,14 @@ import (
 // SkillsDir stands in the place of a marketplace's name for a plugin in a skills folder.
 const SkillsDir = "skills-dir"
 
-// guardID is the plugin of Claude Code's own that holds an organisation's rules for mods.
-const guardID = "cc-plugin-sec-default@builtin"
-
 // A Plugin is one on this computer.
 type Plugin struct {
 	Name, Marketplace, Folder string
 	// Project is the folder in whose skills it lies, if any.
 	Project string
+	// OnlyIn is the project for which one from a marketplace is installed, if not for all, and Updated when that last changed.
+	OnlyIn  string
+	Updated time.Time
 	// gone says why its marketplace does not offer it, and is empty when it does.
 	gone string
 }
@@ -37,19 +39,23 @@ type Setup struct {
 	Plugins        []Plugin
 	configDir, cwd string
 	settings       settings
+	state          func() state
 }
 
 // ReadSetup takes what cannot be read for absent, as Claude Code does.
 func ReadSetup(configDir, cwd string) *Setup {
-	s := &Setup{configDir: configDir, cwd: cwd, settings: readSettings(configDir, cwd)}
+	s := &Setup{configDir: configDir, cwd: cwd, settings: readSettings(configDir, cwd), state: sync.OnceValue(func() state { return readState(configDir) })}
 	var installed struct {
-		Plugins map[string][]struct{ InstallPath, ProjectPath string }
+		Plugins map[string][]struct {
+			InstallPath, ProjectPath string
+			LastUpdated              time.Time
+		}
 	}
 	jsonedit.ReadFile(filepath.Join(configDir, "plugins", "installed_plugins.json"), &installed)
 	for _, id := range slices.Sorted(maps.Keys(installed.Plugins)) {
 		for _, place := range installed.Plugins[id] {
 			if place.ProjectPath == "" || place.ProjectPath == cwd {
-				p := Plugin{Folder: place.InstallPath}
+				p := Plugin{Folder: place.InstallPath, OnlyIn: place.ProjectPath, Updated: place.LastUpdated}
 				p.Name, p.Marketplace, _ = strings.Cut(id, "@")
 				s.Plugins = append(s.Plugins, s.lookUp(p))
 				break
@@ -145,6 +151,9 @@ func (s *Setup) whyForbidden(p Plugin) (why, cure string) {
 		return f.keepsToPlugins("skills") || f.StrictKnownMarketplaces != nil && !slices.Contains(f.StrictKnownMarketplaces, source{SkillsDir})
 	}); file != "" && p.Marketplace == SkillsDir {
 		return "your organisation allows only plugins from its marketplaces", askWhoeverKeeps(file)
+	}
+	if file := s.settings.managed(func(f settingsFile) bool { return slices.Contains(f.BlockedMarketplaces, source{SkillsDir}) }); file != "" && p.Marketplace == SkillsDir {
+		return "your organisation blocks the plugins in skills folders, where modctl installs", askWhoeverKeeps(file)
 	}
 	return s.settings.whyHooksAreOff(isRequired)
 }

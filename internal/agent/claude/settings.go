@@ -25,6 +25,9 @@ type settingsFile struct {
 	EnabledPlugins         map[string]json.RawMessage
 	PluginConfigs          map[string]struct{ Options map[string]any }
 	ExtraKnownMarketplaces map[string]struct{ Source source }
+	BlockedMarketplaces    []source
+	// PrependPlugins is nil unless the organisation has said which plugins stand above a person's.
+	PrependPlugins, AppendPlugins []string
 	// StrictKnownMarketplaces is nil when any is allowed. StrictPluginOnlyCustomization is true, or lists the kinds.
 	StrictKnownMarketplaces       []source
 	StrictPluginOnlyCustomization json.RawMessage

@@ -33,8 +33,8 @@ var Client = &agent.Client{
 		a.Specific.UpdatedInput, a.Specific.PermissionDecision = input, "allow"
 	},
 	Replace:   agent.ReplaceByRefusal,
-	PastCalls: pastCalls,
-	Probe:     probe, WhySkipped: whySkipped,
+	PastCalls: pastCalls, PastSessions: agent.SessionsIn(transcripts, readSession),
+	Probe: probe, WhySkipped: whySkipped,
 }
 
 const onlyImages = "matches only images, as other files are read through the shell"

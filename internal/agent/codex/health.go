@@ -34,7 +34,7 @@ type hook struct {
 
 func whySkipped(ctx context.Context, own agent.Installation) (details, cure string) {
 	hooks, answered := listHooks(ctx)
-	hooks = slices.DeleteFunc(hooks, func(h hook) bool { return h.Command != own.Command })
+	hooks = slices.DeleteFunc(hooks, func(h hook) bool { return !strings.Contains(h.Command, own.Command) })
 	switch {
 	case !answered:
 		return "is set up, but Codex could not be asked whether it trusts it", ""

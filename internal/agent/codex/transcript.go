@@ -14,9 +14,20 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
+const transcripts = "sessions/*/*/*/rollout-*.jsonl"
+
+// readSession gives no ID to a subagent's, whose source is a group.
+func readSession(row gjson.Result, s *agent.Session) bool {
+	p := row.Get("payload")
+	if row.Get("type").Str == "session_meta" && !p.Get("source").IsObject() {
+		*s = agent.Session{ID: p.Get("id").Str, Dir: p.Get("cwd").Str, Began: p.Get("timestamp").Time()}
+	}
+	return p.Get("role").Str == "assistant" || p.Get("call_id").Exists()
+}
+
 func pastCalls(configDir, session string, wanted map[string]bool) map[string]string {
 	found := map[string]string{}
-	names, _ := fs.Glob(os.DirFS(configDir), "sessions/*/*/*/rollout-*.jsonl") // The pattern is valid.
+	names, _ := fs.Glob(os.DirFS(configDir), transcripts) // The pattern is valid.
 	for _, name := range names {
 		if !strings.HasSuffix(name, "-"+session+".jsonl") {
 			continue

@@ -35,7 +35,7 @@ var Client = &agent.Client{
 	Ask:     agent.AskAsUsual,
 	Rewrite: agent.RewriteAsUsual,
 	Replace: replace, Encode: encode,
-	Probe: agent.ProbeNothing("copilot"),
+	Probe: agent.ProbeNothing("copilot"), WhySkipped: whySkipped,
 }
 
 // hasSent is needed as it also runs the hooks in a project's .claude/settings.json. It names a transcript only when it stops.

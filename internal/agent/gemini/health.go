@@ -23,7 +23,7 @@ func probe(_ context.Context, program string) *agent.Health {
 	}
 	home, _ := os.UserHomeDir() // Without one, no file is found.
 	read := func(name string) (text string, exists bool) {
-		data, err := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini", name))
+		data, err := textfile.ReadFile(filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini", name))
 		text, _ = textfile.Decode(data) // Only its shape counts.
 		return strings.TrimSpace(text), !os.IsNotExist(err)
 	}

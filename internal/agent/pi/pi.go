@@ -26,5 +26,5 @@ var Client = &agent.Client{
 	// With nobody there, its extension refuses.
 	Ask:     agent.AskAsUsual,
 	Rewrite: rewrite, Replace: agent.ReplaceText,
-	PastCalls: pastCalls, Probe: agent.ProbeNothing("pi"),
+	PastCalls: pastCalls, PastSessions: agent.SessionsIn(transcripts, readSession), Probe: agent.ProbeNothing("pi"),
 }

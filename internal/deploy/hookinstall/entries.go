@@ -17,7 +17,7 @@ func (p Place) Argv() []string {
 	return []string{p.Program(), "hook", "--host", p.Client.Name, "--from", p.Dir, "--timeout", lang.FormatDuration(patience)}
 }
 
-// Command is Argv for a shell.
+// Command is Argv for a shell. An entry has it in the middle of its line.
 func (p Place) Command() string {
 	words := p.Argv()
 	for i, word := range words {
@@ -34,7 +34,7 @@ type entry struct {
 }
 
 func (p Place) entryFor(event agent.Event) entry {
-	e := entry{Name: p.Client.EntryName, Type: "command", Command: p.Command(), Timeout: int64((patience + grace) / p.Client.TimeoutUnit)}
+	e := entry{Name: p.Client.EntryName, Type: "command", Command: p.lineFor(event.Phase), Timeout: int64((patience + grace) / p.Client.TimeoutUnit)}
 	if event.Phase == agent.SessionEnd {
 		e.Timeout = int64(endPatience / p.Client.TimeoutUnit)
 	}
@@ -58,7 +58,7 @@ func (s *settings) ownEntry(item hujson.Value) (e entry, ok bool) {
 	ok = jsonedit.Decode(item, &e)
 	program, rest, _ := strings.Cut(e.Command, " hook --host "+s.Client.Name+" --from ")
 	dir, _, _ := strings.Cut(rest, " --timeout ")
-	return e, ok && dir != "" && strings.Trim(program, "'") == filepath.Join(strings.Trim(dir, "'"), programName)
+	return e, ok && dir != "" && strings.HasSuffix(strings.TrimRight(program, "'"), filepath.Join(strings.Trim(dir, "'"), programName))
 }
 
 func (s *settings) removeEntries(event string) {

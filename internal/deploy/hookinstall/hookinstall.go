@@ -65,7 +65,11 @@ func (p Place) Mods() install.Place {
 // List returns the mods that are installed.
 func (p Place) List() []install.Installed {
 	mods := p.Mods().List()
+	program, err := os.Stat(p.Program())
 	for i, m := range mods {
+		if m.Receipt != nil && (err != nil || program.Size() == 0 || program.Mode()&0o100 == 0) {
+			mods[i].NeedsRebuild = true
+		}
 		if o, _ := readOutline(m.Folder); o.IsPartial {
 			caveat := fmt.Sprintf("some of this never runs in %s; modctl validate --host %s says what", cmp.Or(p.Client.HookTitle, p.Client.Title), p.Client.Name)
 			mods[i].Caveats = append(mods[i].Caveats, caveat)
@@ -204,7 +208,8 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 		}
 		o.Used[i].Name, o.Used[i].Folder = used.Name, mod.Members()[i].Folder
 	}
-	return p.Mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: []byte(plainjson.Compact(o))}, gateFile(p.Client, modfile.Alone(mod), triggers)))
+	now, before, err = p.Mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: []byte(plainjson.Compact(o))}, gateFile(p.Client, modfile.Alone(mod), triggers)))
+	return now, before, cmp.Or(err, p.markUnguarded())
 }
 
 // Connect makes the client run a copy of this program. It reports whether that has changed the client's settings.
@@ -225,9 +230,16 @@ func (p Place) Connect(program string) (changed bool, err error) {
 		return false, fmt.Errorf("cannot copy modctl: %w", err)
 	}
 	// Options and sessions may hold secrets.
-	if err := errors.Join(os.MkdirAll(filepath.Dir(p.SettingsPath()), 0o777), os.MkdirAll(p.Dir, 0o700)); err != nil {
+	if err := errors.Join(disk.MkdirAll(filepath.Dir(p.SettingsPath()), 0o777), disk.MkdirAll(p.Dir, 0o700)); err != nil {
 		return false, err
 	}
+	// The batch is for its lock, under which any temporary file is a killed install's.
+	batch, err := outdir.Begin(p.Dir)
+	if err != nil {
+		return false, err
+	}
+	defer batch.Close()
+	disk.RemoveLeftovers(p.Dir)
 	if err := disk.Replace(p.Program(), data, 0o755); err != nil {
 		return false, err
 	}
@@ -243,7 +255,8 @@ func (p Place) Uninstall(name string) (othersLeft bool, err error) {
 		}
 	}
 	// A hook that has been left without mods is taken out all the same.
-	if othersLeft, err = p.Mods().Uninstall(name); len(p.List()) > 0 || settingsErr != nil {
+	othersLeft, err = p.Mods().Uninstall(name)
+	if err = cmp.Or(err, p.markUnguarded()); len(p.List()) > 0 || settingsErr != nil {
 		return othersLeft, err
 	}
 	if err := s.disconnect(); err != nil {
@@ -252,6 +265,7 @@ func (p Place) Uninstall(name string) (othersLeft bool, err error) {
 	for _, path := range []string{p.Program(), p.SessionsDir()} {
 		err = cmp.Or(err, os.RemoveAll(path))
 	}
+	disk.RemoveLeftovers(p.Dir)
 	_ = os.Remove(p.Mods().Dir) // Only an empty one goes.
 	_ = os.Remove(p.Dir)        // Likewise.
 	if dir := filepath.Dir(p.SettingsPath()); dir != filepath.Dir(p.Dir) {

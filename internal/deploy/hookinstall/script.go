@@ -9,6 +9,7 @@ import (
 
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 // scriptMark opens a script that install has written, and is followed by the checksum of the other lines.
@@ -22,7 +23,7 @@ type script struct {
 }
 
 func (p Place) readScript() (*script, error) {
-	data, err := os.ReadFile(p.SettingsPath())
+	data, err := textfile.ReadFile(p.SettingsPath())
 	if err == nil && len(data) > 0 && !strings.Contains(string(data), scriptMark) {
 		err = fmt.Errorf("%s is left as it is, as modctl has not written it; give it another name", p.SettingsPath())
 	}

@@ -37,7 +37,7 @@ func (p Place) tracesPath() string { return filepath.Join(p.Dir, "before.json") 
 
 func (p Place) readSettings() (*settings, error) {
 	s := &settings{Place: p}
-	data, err := os.ReadFile(p.SettingsPath())
+	data, err := textfile.ReadFile(p.SettingsPath())
 	if err == nil {
 		s.text, err = textfile.Decode(data)
 	}
@@ -121,8 +121,8 @@ func (s *settings) connect() (changed bool, err error) {
 
 func (s *settings) disconnect() (err error) {
 	var before traces
-	data, _ := os.ReadFile(s.tracesPath()) // Without it, more is left behind.
-	_ = json.Unmarshal(data, &before)      // Likewise.
+	data, _ := textfile.ReadFile(s.tracesPath()) // Without it, more is left behind.
+	_ = json.Unmarshal(data, &before)            // Likewise.
 	had := s.tree.String()
 	tidy := func(parent *hujson.Value, name string) {
 		if jsonedit.IsEmpty(jsonedit.Member(parent, name)) && !slices.Contains(before.Empty, name) {
@@ -157,7 +157,7 @@ func (s *settings) connection() (c Connection, err error) {
 	for _, event := range s.Client.Events {
 		entries := s.entries(event.Name)
 		c.IsNamed = c.IsNamed || len(entries) > 0
-		if !slices.ContainsFunc(entries, func(e entry) bool { return e.Command == s.Command() }) {
+		if !slices.ContainsFunc(entries, func(e entry) bool { return strings.Contains(e.Command, s.Command()) }) {
 			missing = append(missing, event.Name)
 		}
 	}

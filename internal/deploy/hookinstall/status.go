@@ -43,6 +43,13 @@ func (p Place) whyUnconnected(ctx context.Context, connection Connection) (detai
 	return "", ""
 }
 
+// History is that of the client's sessions.
+func (p Place) History() *install.History {
+	return install.NewHistory(p.Client, func(*install.Installed, agent.Session) string {
+		return p.Client.Title + " was started without its hooks, or did not trust them or the folder"
+	})
+}
+
 // Examine is List, in which the mods of a hook that is off are off too.
 func (p Place) Examine(ctx context.Context) []install.Installed {
 	mods := p.List()
@@ -50,7 +57,9 @@ func (p Place) Examine(ctx context.Context) []install.Installed {
 		return nil
 	}
 	details, cure := p.WhyOff(ctx)
+	history := p.History()
 	for i := range mods {
+		mods[i].CompareWith(history)
 		if cure != "" && mods[i].Off == "" {
 			mods[i].Off, mods[i].Cure = "does not run: modctl's hook "+details, cure
 		} else if cure == "" && details != "" {

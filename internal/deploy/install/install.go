@@ -15,6 +15,7 @@ import (
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -90,6 +91,10 @@ func (p Place) Put(mod *modfile.Mod, files []outdir.File) (now, before *receipt.
 		now.Source = filepath.ToSlash(now.Source)
 	}
 
+	if p.Project == "" {
+		now.Builder = builderOf(receipt.Toolchain(files))
+	}
+
 	batch, err := p.begin()
 	if err != nil {
 		return nil, nil, err
@@ -97,6 +102,9 @@ func (p Place) Put(mod *modfile.Mod, files []outdir.File) (now, before *receipt.
 	defer batch.Close()
 	if before, err = receipt.Read(filepath.Join(p.Dir, now.Name)); errors.Is(err, receipt.ErrForeign) {
 		err = fmt.Errorf("%w; give the mod another name, or move that folder away", err)
+	}
+	if before != nil && disk.Within(disk.RealPath(filepath.Join(p.Dir, now.Name)), disk.RealPath(mod.Path)) {
+		now.Source, now.Origin = before.Source, before.Origin // It is built again from its own copy.
 	}
 	if err == nil {
 		err = batch.Folder(now.Name, now.Add(files), before.Paths())

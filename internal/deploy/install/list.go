@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
+	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/mod/modfile"
@@ -44,11 +46,19 @@ type Installed struct {
 	Off     string   `json:"off,omitempty"`
 	Cure    string   `json:"cure,omitempty"`
 	Caveats []string `json:"caveats,omitempty"`
+	// NeedsRebuild means that another modctl has built it, and that this one would give it other code.
+	NeedsRebuild bool `json:"needs_rebuild,omitempty"`
+	// MissedSessions counts the recent sessions in which a guard did not run. MissedLatest means that the latest is one of them.
+	MissedSessions int  `json:"missed_sessions,omitempty"`
+	MissedLatest   bool `json:"-"`
 
 	Receipt *receipt.Receipt `json:"-"`
 	Place   Place            `json:"-"`
 	// isRenamed means that its source now has another name.
 	isRenamed bool
+	// project is the folder that it is for, if not for all, and updated is when Claude Code took it from a marketplace.
+	project string
+	updated time.Time
 }
 
 // List returns the person's mods, those of the working folder and the folders above it, and those from marketplaces.
@@ -67,8 +77,10 @@ func List() ([]Installed, error) {
 	}
 	setup := claude.ReadSetup(filepath.Dir(person.Dir), cwd)
 	mods = append(mods, fromMarketplaces(setup)...)
+	history := NewHistory(claude.Client, func(m *Installed, s agent.Session) string { return setup.WhyMissed(m.plugin(), s) })
 	for i := range mods {
 		mods[i].examine(setup)
+		mods[i].CompareWith(history)
 	}
 	return mods, nil
 }
@@ -83,7 +95,7 @@ func (p Place) List() []Installed {
 	mods := []Installed{}
 	entries, _ := os.ReadDir(p.Dir) // There may be no such folder.
 	for _, entry := range entries {
-		m := Installed{Name: entry.Name(), Scope: p.Scope(), Host: p.Host, Folder: filepath.Join(p.Dir, entry.Name()), Can: []lang.Ability{}, Place: p}
+		m := Installed{Name: entry.Name(), Scope: p.Scope(), Host: p.Host, Folder: filepath.Join(p.Dir, entry.Name()), Can: []lang.Ability{}, Place: p, project: p.Project}
 		switch r, err := receipt.Read(m.Folder); {
 		case !entry.IsDir() || errors.Is(err, receipt.ErrForeign):
 			continue
@@ -98,6 +110,7 @@ func (p Place) List() []Installed {
 			}
 			m.Source, m.Commit, m.Caveats = cmp.Or(r.Origin.String(), m.Source), r.Origin.Commit, r.Enforcement.Caveats(nil)
 			m.SourceState = m.compare()
+			m.NeedsRebuild = m.needsRebuild()
 		}
 		m.Off, m.Cure = m.whyBroken()
 		mods = append(mods, m)

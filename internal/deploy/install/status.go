@@ -17,7 +17,7 @@ func fromMarketplaces(setup *claude.Setup) (mods []Installed) {
 		if r, _ := receipt.Read(p.Folder); r != nil && !strings.HasPrefix(p.Name, "modctl-engine-") { // Others' plugins have none.
 			mods = append(mods, Installed{
 				Name: p.Name, Version: r.Version, Scope: "marketplace", Marketplace: p.Marketplace, Folder: p.Folder, Source: p.Marketplace,
-				SourceState: Unknown, Can: r.Can, Receipt: r,
+				SourceState: Unknown, Can: r.Can, Receipt: r, project: p.OnlyIn, updated: p.Updated,
 			})
 			m := &mods[len(mods)-1]
 			m.Off, m.Cure = m.whyBroken()
@@ -46,12 +46,19 @@ func (m *Installed) whyBroken() (details, cure string) {
 	return "", ""
 }
 
+func (m *Installed) plugin() claude.Plugin {
+	return claude.Plugin{Name: m.Name, Marketplace: cmp.Or(m.Marketplace, claude.SkillsDir), Folder: m.Folder, Project: m.Place.Project}
+}
+
 // examine finds out whether Claude Code would load a plugin in the working folder.
 func (m *Installed) examine(setup *claude.Setup) {
 	if m.Receipt != nil {
 		m.Caveats = m.Receipt.Enforcement.Caveats(setup.Options(m.ID()))
+		if gaps := m.Receipt.Enforcement.AtCompany; gaps != "" && setup.WithholdsEventsFrom(m.plugin()) {
+			m.Caveats = append(m.Caveats, "your organisation keeps some events from it: "+gaps)
+		}
 	}
-	why, cure := setup.WhyOff(claude.Plugin{Name: m.Name, Marketplace: cmp.Or(m.Marketplace, claude.SkillsDir), Folder: m.Folder, Project: m.Place.Project})
+	why, cure := setup.WhyOff(m.plugin())
 	if m.Off == "" && why != "" {
 		m.Off, m.Cure = "does not load: "+why, cure
 	}

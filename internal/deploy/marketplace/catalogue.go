@@ -115,7 +115,7 @@ func (c *card) describe(mod *modfile.Mod, r *receipt.Receipt) {
 		options = mod.Options()
 	}
 	for _, o := range options {
-		c.Options = append(c.Options, cardOption{o.Name, prose.Line(o.Description), prose.Line(lang.Format(o.Default))})
+		c.Options = append(c.Options, cardOption{o.Name, prose.Line(o.Help()), prose.Line(lang.Format(o.Default))})
 	}
 	var keywords []string
 	for _, member := range slices.Backward(mod.Members()) {

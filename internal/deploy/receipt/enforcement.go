@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
@@ -18,8 +19,13 @@ type Enforcement struct {
 	// Rules counts the hooks that may stop or change something, and Warning those of them that only warn.
 	Rules   int `json:"rules,omitempty"`
 	Warning int `json:"warning,omitempty"`
-	// Enforced has the ids of those that do more than warn.
+	// Enforced has the ids of those that do more than warn, and Warned those of the others.
 	Enforced []string `json:"enforced,omitempty"`
+	Warned   []string `json:"warned,omitempty"`
+	// AtCompany says what does not work at a company.
+	AtCompany string `json:"atCompany,omitempty"`
+	// NotesSessions means that it keeps the notes of package runlog.
+	NotesSessions bool `json:"notesSessions,omitempty"`
 	// ModeOption and WithoutOption name the plugin's options for the same.
 	ModeOption    string `json:"modeOption,omitempty"`
 	WithoutOption string `json:"withoutOption,omitempty"`
@@ -27,17 +33,19 @@ type Enforcement struct {
 
 // EnforcementOf gives that of a valid mod.
 func EnforcementOf(mod *modfile.Mod) Enforcement {
-	e := Enforcement{Mode: mod.Overrides.Mode, Without: mod.Overrides.Without}
+	e := Enforcement{Mode: mod.Overrides.Mode, Without: mod.Overrides.Without, AtCompany: company.Gaps(mod.Members()), NotesSessions: mod.IsGuard()}
 	e.ModeOption, e.WithoutOption = mod.Switches()
 	for _, member := range mod.Members() {
 		for _, h := range member.Manifest.Hooks {
 			if !h.Intervenes {
 				continue
 			}
+			ids := &e.Enforced
 			if e.Rules++; h.Warns {
-				e.Warning++
-			} else if h.ID != "" {
-				e.Enforced = append(e.Enforced, member.HookID(h))
+				e.Warning, ids = e.Warning+1, &e.Warned
+			}
+			if h.ID != "" {
+				*ids = append(*ids, member.HookID(h))
 			}
 		}
 	}
@@ -72,4 +80,19 @@ func (e Enforcement) Lost(before Enforcement) []string {
 		lost = append(lost, prose.Count(others, "rule")+" without an id")
 	}
 	return lost
+}
+
+// Tightened says which rules hold that did not before, as a sentence. It is empty when there are none.
+func (e Enforcement) Tightened(before Enforcement) string {
+	rules := before.Lost(e)
+	if len(rules) == 0 {
+		return ""
+	}
+	isNew := func(rule string) bool {
+		return slices.Contains(e.Enforced, rule) && before.Warned != nil && !slices.Contains(before.Warned, rule)
+	}
+	if before.Warning-e.Warning >= len(rules) && !slices.ContainsFunc(rules, isNew) {
+		return "It now enforces " + prose.And(rules) + ", which only warned before."
+	}
+	return "It now enforces " + prose.And(rules) + "."
 }

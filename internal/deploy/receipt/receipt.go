@@ -41,6 +41,8 @@ type Receipt struct {
 	Content   string         `json:"content"`
 	Toolchain string         `json:"toolchain"`
 	Can       []lang.Ability `json:"can"`
+	// Builder tells which modctl has installed it for a person, so that this one need not build it to see that it is current.
+	Builder string `json:"builder,omitempty"`
 	// Limits are the mod's own, for the catalogue.
 	Limits string `json:"limits,omitempty"`
 	// Files has the sum of each.

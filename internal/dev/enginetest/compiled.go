@@ -61,11 +61,11 @@ func (n *Node) NewEngine() host.Engine {
 
 // compiled is also the message for the adapter.
 type compiled struct {
-	node   *Node
-	ID     int            `json:"engine"`
-	URL    string         `json:"url,omitempty"`
-	Offset int            `json:"offset"`
-	Input  protocol.Input `json:"input"`
+	node  *Node
+	ID    int            `json:"engine"`
+	URL   string         `json:"url,omitempty"`
+	Zone  string         `json:"zone"`
+	Input protocol.Input `json:"input"`
 }
 
 func (c *compiled) Receive(in protocol.Input) (outputs []protocol.Output) {
@@ -105,6 +105,6 @@ func (c *compiled) compile(hello *protocol.Hello) (dir string, err error) {
 	for name, source := range modules {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(source), 0o666))
 	}
-	c.URL, c.Offset = fmt.Sprintf("file://%s/probe.js", filepath.ToSlash(dir)), hello.UTCOffset
+	c.URL, c.Zone = fmt.Sprintf("file://%s/probe.js", filepath.ToSlash(dir)), hello.Zone.String()
 	return dir, err
 }

@@ -28,6 +28,15 @@ func Main(m *testing.M) (code int) {
 	return m.Run()
 }
 
+// Zone returns a time zone by its name.
+func Zone(name string) *time.Location {
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		panic(err)
+	}
+	return zone
+}
+
 // node is set while the tests run on compiled mods.
 var node *Node
 
@@ -118,7 +127,7 @@ func (h *Host) Load(manifest string, options map[string]any) {
 	h.t.Helper()
 	h.Requests, h.driver.Kept = nil, h.Kept
 	mod := protocol.Mod{Name: "test", File: "mod.yaml", Source: manifest, Options: options, Learnt: h.Learnt}
-	h.driver.Start(protocol.Hello{Version: protocol.Version, Plugin: "test", Mods: []protocol.Mod{mod}, UTCOffset: 120, Resumes: h.Resumes}) //nolint:staticcheck // It must go on working.
+	h.driver.Start(protocol.Hello{Version: protocol.Version, Plugin: "test", Mods: []protocol.Mod{mod}, Zone: Zone("Europe/Athens"), Resumes: h.Resumes}) //nolint:staticcheck // It must go on working.
 	h.check()
 }
 

@@ -91,7 +91,7 @@ views:
 		got = append(got, strings.Join(strings.Fields(line), " "))
 	}
 	got = append(got, s.Status, s.Views[0].Nodes[0].Text)
-	if diff := cmp.Diff([]string{"asked Sure. row tell", "denied Not KEY.", "allowed tell", "toast", "status", "2 ticks", "Band 2"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"asked Sure. row tell", "denied .env: Not KEY.", "allowed tell", "toast", "status", "2 ticks", "Band 2"}, got); diff != "" {
 		t.Error(diff)
 	}
 	if hooks := s.Turns[2].Hooks; len(hooks) != 2 || hooks[1].Fired || len(hooks[1].Why) == 0 || !hooks[0].HasDecided || hooks[0].Line != 5 {

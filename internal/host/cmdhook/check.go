@@ -15,15 +15,7 @@ const guardHint = "This hook is a guard, and would not hold there. %s"
 
 // Check names what the client cannot do of a mod, as an error where a guard would not hold. For such a guard, cure says what to do.
 func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action, cure func(lang.Hook) string) (problems lang.Diagnostics) {
-	hooks := map[int]hookUses{}
-	for _, use := range m.Uses {
-		h := hooks[use.Hook]
-		h.uses = append(h.uses, use)
-		if use.Hook >= 0 {
-			h.Hook = m.Hooks[use.Hook]
-		}
-		hooks[use.Hook] = h
-	}
+	hooks := usesByHook(m)
 	// unset has what the hooks that never run would have assigned.
 	features, unset := Features(actions), map[string]lang.Pos{}
 	for _, h := range hooks {
@@ -49,9 +41,28 @@ func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action, cure func(
 
 // IsPartial reports whether a manifest has hooks or other parts that never run.
 func IsPartial(m *lang.Manifest) bool {
-	return slices.ContainsFunc(Features(actions.All()), func(f Feature) bool {
-		return f.isWhole && slices.ContainsFunc(m.Uses, func(u lang.Use) bool { return slices.Contains(f.uses, u.Name) })
-	})
+	features := Features(actions.All())
+	for _, h := range usesByHook(m) {
+		if slices.ContainsFunc(features, func(f Feature) bool {
+			return f.isWhole && slices.ContainsFunc(f.uses, h.has) && (f.within == nil || f.within(h))
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func usesByHook(m *lang.Manifest) map[int]hookUses {
+	hooks := map[int]hookUses{}
+	for _, use := range m.Uses {
+		h := hooks[use.Hook]
+		h.uses = append(h.uses, use)
+		if use.Hook >= 0 {
+			h.Hook = m.Hooks[use.Hook]
+		}
+		hooks[use.Hook] = h
+	}
+	return hooks
 }
 
 func (h hookUses) isGuard() bool { return h.Refuses && !h.has("commands") && !h.has("tools") }

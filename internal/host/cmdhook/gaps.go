@@ -50,7 +50,7 @@ func inCode(names []string) string { return "`" + strings.Join(names, "`, `") + 
 
 func missingEvents() (uses []string) {
 	for _, event := range lang.Events() {
-		if !slices.Contains(slices.Concat(slices.Collect(maps.Values(phaseEvents))...), event.Name) {
+		if event != lang.CommandRun && !slices.Contains(slices.Concat(slices.Collect(maps.Values(phaseEvents))...), event.Name) {
 			uses = append(uses, "on: "+event.Title())
 		}
 	}
@@ -61,9 +61,12 @@ func missingEvents() (uses []string) {
 func Features(actions []*lang.Action) []Feature {
 	const never = "never runs"
 	skipped, failing := unsupported(actions)
+	onCommand := []string{"on: " + lang.CommandRun.Name}
 	return []Feature{
 		{Title: "`tool.call`, `tool.check`, `prompt.submit`, `stop`, `turn.start`, `turn.complete`, `session.start`, `session.end`, `prompt.context`, `classic.SessionStart`"},
 		{Title: "`prompt.mention`; denying it refuses the whole prompt"},
+		{Title: "`command.run`, in a hook that is on `prompt.submit` too", uses: onCommand, always: "sees only prompts", within: hookUses.seesPrompts},
+		{Title: "`command.run` otherwise", uses: onCommand, always: never, isVital: true, isWhole: true, within: func(h hookUses) bool { return !h.seesPrompts() }},
 		{Title: "other events", uses: missingEvents(), always: never, isVital: true, isWhole: true},
 		{Title: "`on: any`", uses: []string{"on: any"}, always: "sees only the events that a command hook gets"},
 		{Title: "`every`, `commands`, `tools`, `views`, skills", uses: []string{"every", "commands", "tools", "views", "skills"}, always: never, isWhole: true},
@@ -104,9 +107,9 @@ func Features(actions []*lang.Action) []Feature {
 		{Title: "`e.answer`, `e.last_assistant_message`", uses: []string{"e.answer", "e.last_assistant_message"}, gap: agent.AnswerGap, isVital: true},
 		{Title: "`session.model`", uses: []string{"session.model"}, gap: agent.ModelNameGap, isVital: true},
 		{
-			Title: "`trace`; `session.usage`, `breakdown`, `agents`, `messages`, `interactive`, `effort`, `draft`; `e.usage`, `origin`, `attachments`, `isReadOnly`, `ceiling`, `isInteractive`, `blocks`",
+			Title: "`trace`, `result.durationMs`; `session.usage`, `breakdown`, `agents`, `messages`, `interactive`, `effort`, `draft`; `e.usage`, `origin`, `attachments`, `isReadOnly`, `ceiling`, `isInteractive`, `blocks`",
 			uses: []string{
-				"trace", "session.usage", "session.breakdown", "session.agents", "session.messages", "session.interactive", "session.effort", "session.draft",
+				"trace", "result.durationMs", "session.usage", "session.breakdown", "session.agents", "session.messages", "session.interactive", "session.effort", "session.draft",
 				"e.usage", "e.origin", "e.attachments", "e.isReadOnly", "e.ceiling", "e.isInteractive", "e.blocks",
 			},
 			always: "is empty", isVital: true,
@@ -123,6 +126,8 @@ type hookUses struct {
 func (h hookUses) has(name string) bool {
 	return slices.ContainsFunc(h.uses, func(u lang.Use) bool { return u.Name == name })
 }
+
+func (h hookUses) seesPrompts() bool { return slices.Contains(h.Events, lang.PromptSubmit) }
 
 func (h hookUses) tools() (uses []lang.Use) {
 	return slices.DeleteFunc(slices.Clone(h.uses), func(u lang.Use) bool { return !strings.HasPrefix(u.Name, "tool: ") })

@@ -54,7 +54,7 @@ func (r *runner) handlers() host.Handlers {
 		host.Looking,
 		host.Each(show, protocol.Toast{}, protocol.Print{}, protocol.Notify{}),
 		host.Decline(fmt.Errorf("%s has no means for that", r.client.Title), append(host.PlainOps(),
-			protocol.Idle{}, protocol.Submit{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{}, protocol.Command{}, protocol.Tool{}, protocol.Model{},
+			protocol.Idle{}, protocol.Submit{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{}, protocol.Command{}, protocol.Number{}, protocol.Tool{}, protocol.Model{},
 			protocol.Choose{}, protocol.CallTool{}, protocol.Slash{}, protocol.Fork{}, protocol.Copy{}, protocol.Sound{}, protocol.Picture{})...),
 	)
 }

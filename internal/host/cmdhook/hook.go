@@ -18,7 +18,6 @@ import (
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/host/cmdhook/gate"
-	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -81,11 +80,7 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		return gate.SayNothing(p.All, out)
 	}
 	a.Specific.Event, a.SystemMessage = p.Event, prose.Plain(a.SystemMessage)
-	lines := []string{plainjson.Compact(a)}
-	if h.Client.Encode != nil {
-		lines = h.Client.Encode(a)
-	}
-	_, err = fmt.Fprintln(out, strings.Join(lines, "\n"))
+	_, err = fmt.Fprintln(out, strings.Join(h.Client.Lines(a), "\n"))
 	return err
 }
 

@@ -281,7 +281,7 @@ hooks:
 		return r.send(r.captured("BeforeTool", fields{"cwd": dir, "tool_name": tool, "tool_input": input, "mcp_context": server}))
 	}
 	for _, include := range []string{"keys", "**/*", "keys/a.pem"} {
-		r.want(call("read_many_files", fields{"include": []string{"README", include}}, nil), refusal+"File.")
+		r.want(call("read_many_files", fields{"include": []string{"README", include}}, nil), refusal+"keys/a.pem: File.")
 	}
 	r.want(call("read_many_files", fields{"include": []string{"**/*.go"}}, nil), "")
 	for i := range 5000 {

@@ -13,6 +13,7 @@ import (
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/decisions"
 	"github.com/modctl/modctl/internal/host"
+	"github.com/modctl/modctl/internal/host/runlog"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
@@ -41,6 +42,9 @@ func (inv *invocation) handle(ctx context.Context) agent.Answer {
 		inv.calls, err = inv.Client.Calls(inv.Payload)
 		inv.key = inv.callKey(inv.Input)
 	}
+	if inv.phase == agent.SessionStart || inv.phase == agent.BeforePrompt {
+		inv.noteSession()
+	}
 	if inv.phase == agent.OtherPhase || !slices.ContainsFunc(inv.Mods, inv.needs) {
 		return agent.Answer{}
 	}
@@ -57,6 +61,17 @@ func (inv *invocation) handle(ctx context.Context) agent.Answer {
 		}
 	}
 	return inv.answer
+}
+
+// noteSession leaves the evidence by which doctor tells whether the installed mods run. Doctor also says when it cannot be written.
+func (inv *invocation) noteSession() {
+	configDir, err := claude.ConfigDir()
+	if err != nil || inv.Client.PastSessions == nil || inv.Scope != "" {
+		return
+	}
+	for _, m := range inv.Mods {
+		_ = runlog.Add(runlog.Dir(configDir, inv.Client.Name, m.Name), inv.Text("session_id"))
+	}
 }
 
 // needs is false for a mod that has nothing to do with the calls in hand, which spares loading it.
@@ -139,11 +154,16 @@ func (inv *invocation) engine(ctx context.Context) *runner {
 	}
 	cwd, _ := os.Getwd() // The payload has it too.
 	cwd = cmp.Or(inv.Text("cwd"), cwd)
+	var logged []protocol.Log
 	log := func(entry protocol.Log) {
 		if entry.Decision == protocol.Ask && !inv.Client.CanAsk(ctx) {
 			entry.Decision = protocol.Deny
 		}
-		inv.log(&inv.answer, entry)
+		// A patch stands for a call for each of its files, and is one question or refusal.
+		if entry.Call = ""; !slices.Contains(logged, entry) {
+			logged = append(logged, entry)
+			inv.log(&inv.answer, entry)
+		}
 	}
 	*r = runner{
 		ctx: ctx, client: inv.Client, show: inv.answer.Show, log: log, finished: make(chan func(), 64),
@@ -153,8 +173,7 @@ func (inv *invocation) engine(ctx context.Context) *runner {
 	if inv.Dir != "" {
 		r.cwd = disk.Absolute(cwd, inv.Dir)
 	}
-	_, offset := time.Now().Zone()
-	hello := protocol.Hello{Version: protocol.Version, Plugin: "modctl", UTCOffset: offset / 60, OneShot: true, Logs: true, Mods: inv.modsToLoad()}
+	hello := protocol.Hello{Version: protocol.Version, Plugin: "modctl", Zone: time.Local, OneShot: true, Logs: true, Mods: inv.modsToLoad()}
 	hello.Omits, _ = unsupported(inv.Actions)
 	r.driver = host.Driver{Actions: inv.Actions, Handlers: r.handlers(), Now: time.Now, Kept: inv.memory.Kept}
 	r.driver.Start(hello)

@@ -87,6 +87,9 @@ func fitsTool(pattern, tool string) bool {
 	return compiled == nil || compiled.MatchString(tool)
 }
 
+// MayRefuse reports whether the mod guards any event of a phase.
+func (m Entry) MayRefuse(phase agent.Phase) bool { return m.guards(phase, nil, true) }
+
 // guards reports whether the mod refuses the event in hand when it cannot check it.
 func (m Entry) guards(phase agent.Phase, calls []agent.Call, mentions bool) bool {
 	return m.has(phase, calls, func(t lang.Trigger) bool {

@@ -78,8 +78,7 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 	if err := x.listHooks(hello.Mods); err != nil {
 		return nil, err
 	}
-	_, offset := time.Now().Zone()
-	hello.Explain, hello.UTCOffset = true, offset/60
+	hello.Explain, hello.Zone = true, time.Local
 	x.driver = host.Driver{Actions: actions.All(), Handlers: x.handlers(), Now: time.Now, Kept: map[string]string{}, OnNote: x.take}
 	x.driver.Start(*hello)
 	if tool := lang.Format(event.E["tool"]); pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Tools, tool) }) {

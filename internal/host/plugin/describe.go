@@ -68,8 +68,13 @@ func Describe(pack *modfile.Pack) Listing {
 			if len(pack.Mods) > 1 {
 				title = mod.Manifest.Name + ": " + title
 			}
+			description := o.Help()
+			if o.Extends {
+				// Claude Code's form shows no list's default.
+				description, o.Default = prose.Clip(description+" The default: "+lang.Format(o.Default), 600), []string{}
+			}
 			p.UserConfig[pack.OptionKey(mod, o.Name)] = option{
-				Type: cmp.Or(hostTypes[o.Type], "string"), Title: title, Description: cmp.Or(o.Description, title),
+				Type: cmp.Or(hostTypes[o.Type], "string"), Title: title, Description: cmp.Or(description, title),
 				Default: o.Default, Options: o.Choices, Multiple: o.Type == lang.ListOption, Sensitive: o.Secret,
 			}
 		}

@@ -3,15 +3,13 @@ package plugin
 import (
 	"cmp"
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/spec/slash"
-	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -48,12 +46,23 @@ const (
 	statCall     = "stat: (path) => $.fs.stat(path, { resolve: true })"
 	readCall     = "readFile: (path, as) => $.fs.read(path, { as })"
 	writeCall    = "write: (path, data, condition) => $.fs.write(path, data, condition)"
+	listCall     = "list: (path) => $.fs.list(path)"
+	removeCall   = "remove: (path) => $.fs.remove(path)"
+	loadCall     = "load: (key) => $.store.get(key, { isVersioned: true })"
+	saveCall     = "save: (key, value, ifVersion) => $.store.set(key, value, { ifVersion })"
 	usageCall    = "usage: (args) => $.session.usage(args)"
 	elementsCall = "elements: (e) => $.ui.resolve(e)"
+	submitCall   = "submit: (prompt) => $.prompt.submit(prompt)"
 	sleepCall    = "sleep: (ms, signal) => $.clock.sleep(ms, { signal })"
 )
 
-var homeVariables = []string{"HOME", "USERPROFILE"}
+// sessionLoad is raised when /clear, /resume and the like swap the conversation. No mod can hook it.
+const sessionLoad = "session.load"
+
+var (
+	homeVariables   = []string{"HOME", "USERPROFILE"}
+	configVariables = append([]string{"CLAUDE_CONFIG_DIR"}, homeVariables...)
+)
 
 // always is what it takes to start, and to say when that fails.
 var always = need{
@@ -66,6 +75,14 @@ var always = need{
 	imports: []string{"Bridge"},
 }
 
+// notingSessions is what it takes to keep the notes of package runlog.
+var notingSessions = need{
+	calls:     []string{writeCall, listCall, removeCall},
+	events:    []string{lang.TurnStart.Name, lang.SessionEnd.Name},
+	variables: configVariables,
+	observers: []string{"RunLog"},
+}
+
 var opNeeds = map[string]need{
 	protocol.Sleep{}.Op(): calling(sleepCall),
 	protocol.Hold{}.Op():  calling("waitUntil: (work) => $.session.waitUntil(work)"),
@@ -74,15 +91,15 @@ var opNeeds = map[string]need{
 		events:    []string{lang.TurnStart.Name, lang.TurnComplete.Name, lang.SessionEnd.Name},
 		observers: []string{"Turns"},
 	},
-	protocol.Submit{}.Op(): calling("submit: (prompt) => $.prompt.submit(prompt)"),
+	protocol.Submit{}.Op(): calling(submitCall),
 	protocol.Record{}.Op(): {
 		calls:     []string{writeCall, "rename: (from, to) => $.fs.rename(from, to)"},
 		events:    []string{lang.SessionEnd.Name},
-		variables: append([]string{"CLAUDE_CONFIG_DIR"}, homeVariables...),
+		variables: configVariables,
 		observers: []string{"Records"},
 	},
 	protocol.Log{}.Op(): {
-		calls:     []string{readCall, "list: (path) => $.fs.list(path)", "remove: (path) => $.fs.remove(path)"},
+		calls:     []string{readCall, listCall, removeCall},
 		observers: []string{"Decisions"},
 	},
 	protocol.Start{}.Op(): calling(
@@ -99,6 +116,7 @@ var opNeeds = map[string]need{
 	protocol.Close{}.Op():   calling("closePane: (id) => $.ui.close({ id })"),
 	protocol.Redraw{}.Op():  calling(`redraw: () => $.ui.invalidate("ui.render")`, elementsCall),
 	protocol.Command{}.Op(): calling("addCommand: (command) => $.command.register(command)"),
+	protocol.Number{}.Op():  calling(loadCall, saveCall),
 	protocol.Tool{}.Op():    calling("addTool: (tool) => $.tool.register(tool)"),
 	protocol.Fetch{}.Op():   calling("fetch: (url, init) => $.http.fetch(url, init)"),
 	protocol.Model{}.Op(): calling(
@@ -119,12 +137,12 @@ var opNeeds = map[string]need{
 	protocol.Panes{}.Op():     calling("panes: () => $.ui.panes()"),
 	protocol.Picture{}.Op():   calling(statCall, readCall),
 	protocol.Stat{}.Op():      calling(statCall),
-	protocol.List{}.Op():      calling("list: (path) => $.fs.list(path)"),
+	protocol.List{}.Op():      calling(listCall),
 	protocol.ReadFile{}.Op():  calling(readCall),
 	protocol.WriteFile{}.Op(): calling(statCall, readCall, writeCall),
 	protocol.Which{}.Op():     {calls: []string{statCall}, variables: []string{"PATH", "PATHEXT"}},
-	protocol.Load{}.Op():      calling(sleepCall, "load: (key) => $.store.get(key, { isVersioned: true })"),
-	protocol.Save{}.Op():      calling(sleepCall, "save: (key, value, ifVersion) => $.store.set(key, value, { ifVersion })"),
+	protocol.Load{}.Op():      calling(sleepCall, loadCall),
+	protocol.Save{}.Op():      calling(sleepCall, saveCall),
 }
 
 // factNeeds is keyed by the fields of protocol.Session.
@@ -160,36 +178,35 @@ func needsOf(pack *modfile.Pack) []need {
 	for _, read := range reads {
 		if field, ok := strings.CutPrefix(read, "session."); ok {
 			all = append(all, factNeeds[field], need{facts: []string{field + ": " + field + "Fact"}, imports: []string{field + "Fact"}})
-		} else if read == "result" || read == "result.ran" {
+		} else if read == "result" || read == "result.ran" || read == "result.durationMs" {
 			all = append(all, need{events: []string{lang.OwnTool.Name}})
 		}
 	}
 	for _, t := range triggers(pack) {
-		all = append(all, eventNeed(t.Event, pack), skillNeed(t, pack))
+		all = append(all, eventNeed(t.Event, pack))
 	}
 	if pack.Has(func(m *lang.Manifest) bool { return m.Advises }) {
 		all = append(all, need{events: []string{lang.ToolCheck.Name}})
 	}
+	if slices.ContainsFunc(pack.Mods, (*modfile.Mod).IsGuard) {
+		all = append(all, notingSessions)
+	}
+	for _, member := range pack.Members() {
+		if slices.ContainsFunc(slices.Collect(maps.Values(member.Settings)), func(s lang.Setting) bool { return s.Bases != nil }) {
+			all = append(all, need{imports: []string{"extendedList"}})
+		}
+	}
 	if keeps(pack) {
 		all = append(all, keeping(pack.Name))
 	}
-	return append(all, viewNeeds(pack)...)
-}
-
-// uses reports whether a mod of the pack has one of these lang.Uses, in a hook on the event if that is given.
-func uses(pack *modfile.Pack, event *lang.Event, names ...string) bool {
-	return pack.Has(func(m *lang.Manifest) bool {
-		return slices.ContainsFunc(m.Uses, func(u lang.Use) bool {
-			return slices.Contains(names, u.Name) && (event == nil || u.Hook >= 0 && slices.Contains(m.Hooks[u.Hook].Events, event))
-		})
-	})
+	return slices.Concat(all, skillNeeds(pack), companyNeeds(pack), viewNeeds(pack))
 }
 
 // eventNeed is what it takes for the mods to get an event, and for Claude Code to take their changes.
 func eventNeed(name string, pack *modfile.Pack) need {
 	n := need{events: []string{name}}
 	form := func(twin string) {
-		if uses(pack, nil, "tell", "rewrite") {
+		if pack.Uses(nil, "tell", "rewrite") {
 			n.resultForms, n.imports = []string{fmt.Sprintf("%q: %s", name, twin)}, []string{twin}
 		}
 	}
@@ -200,11 +217,11 @@ func eventNeed(name string, pack *modfile.Pack) need {
 		form("changedSections")
 	case event == lang.PromptEdit:
 		n.adapters = [][2]string{{name, "forwardEdit"}}
-	case event == lang.SessionCompact && uses(pack, event, "rewrite.messages", "rewrite.summary", "result.summary"):
+	case event == lang.SessionCompact && pack.Uses(event, "rewrite.messages", "rewrite.summary", "result.summary"):
 		n.adapters = [][2]string{{name, "forwardCompaction"}}
 	case event == lang.TurnStream:
 		n.events, n.taps = []string{lang.TurnStep.Name}, []string{"tapText"}
-	case event == lang.TurnStep && uses(pack, event, "rewrite.answer"):
+	case event == lang.TurnStep && pack.Uses(event, "rewrite.answer"):
 		n.extras, n.imports = []string{"retold"}, []string{"retold"}
 	}
 	return n
@@ -224,31 +241,12 @@ func opNeed(op spec.Op, pack *modfile.Pack) need {
 	return n
 }
 
-// skillNeed is what it takes for a trigger to hold inside skills too. js/skills.js says why.
-func skillNeed(t lang.Trigger, pack *modfile.Pack) need {
-	n := need{imports: []string{"Skills"}, extras: []string{"skills: (bridge) => new Skills(bridge)"}}
-	if uses(pack, lang.PromptSubmit, "rewrite.text") {
-		n.extras = []string{"skills: (bridge) => new Skills(bridge, " + plainjson.Compact(slash.Skills()) + ")"}
-	}
-	switch {
-	case t.Event == lang.ToolCall.Name && t.Guards && regexp.MustCompile("(?i)"+t.Tools).MatchString("Bash"):
-		n.events = []string{"classic.PreSkillShellCommand"}
-	case t.Event == lang.PromptSubmit.Name && uses(pack, lang.PromptSubmit, "rewrite.text"):
-		n.events, n.calls = []string{"classic.UserPromptExpansion", lang.CommandRun.Name}, []string{"commands: () => $.command.list()"}
-	case t.Event == lang.PromptSubmit.Name:
-		n.events = []string{"classic.UserPromptExpansion"}
-	default:
-		return need{}
-	}
-	return n
-}
-
 // keeping is what it takes for values to outlive a reload. /clear empties $.state, so it is filled again then.
 func keeping(plugin string) need {
 	ref := fmt.Sprintf(`{ plugin: %q, key: "kept" }`, plugin)
 	return need{
 		calls:     []string{"recall: () => $.state.get(" + ref + ")", "keep: (kept) => $.state.set(" + ref + ", kept)"},
-		events:    []string{lang.ClassicSessionStart.Name},
+		events:    []string{sessionLoad},
 		observers: []string{"Memory"},
 		extras:    []string{"memory: Memory"},
 	}

@@ -23,7 +23,7 @@ func component(name string) string { return fmt.Sprintf("{ component: %q }", nam
 
 // viewNeeds are those for drawing, and for what the person does in a view.
 func viewNeeds(pack *modfile.Pack) (all []need) {
-	has := func(names ...string) bool { return uses(pack, nil, names...) }
+	has := func(names ...string) bool { return pack.Uses(nil, names...) }
 	hasLayout := has("layout", "part: original")
 	for _, site := range spec.Sites {
 		switch {
@@ -46,6 +46,10 @@ func viewNeeds(pack *modfile.Pack) (all []need) {
 		if has("part: " + kind) {
 			all = append(all, need{drawers: []string{kind + ": " + kind + "Element"}, imports: []string{kind + "Element"}})
 		}
+	}
+	if slices.ContainsFunc(triggers(pack), func(t lang.Trigger) bool { return t.Event == lang.ClassicSessionStart.Name }) && has("views") {
+		// A company withholds the classic events that tell of these changes to the session.
+		all = append(all, hooking(sessionLoad, "{}", "redrawAfter"), hooking(lang.CommandRun.Name, `{ command: ["compact", "model"] }`, "redrawAfter"))
 	}
 	if hasLayout {
 		all = append(all, need{extras: []string{"layOut: layOutElement"}, imports: []string{"layOutElement"}})
@@ -81,7 +85,7 @@ func paneNeeds(pack *modfile.Pack) (all []need) {
 	return all
 }
 
-func followsPanes(pack *modfile.Pack) bool { return uses(pack, nil, "on_close", "panes") }
+func followsPanes(pack *modfile.Pack) bool { return pack.Uses(nil, "on_close", "panes") }
 
 // shortcutNeeds name the keys, so that Claude Code keeps all the others that are typed from the plugin.
 func shortcutNeeds(pack *modfile.Pack) []need {

@@ -92,6 +92,9 @@ func settings(pack *modfile.Pack) map[string]map[string]string {
 				default:
 					own[name] = given(setting.From) + " ?? " + value
 				}
+				for _, base := range setting.Bases {
+					own[name] = "extendedList(" + plainjson.Compact(base) + ", " + own[name] + ")"
+				}
 			}
 			if mode != "" {
 				own["$mode"] = given(mode)

@@ -32,6 +32,22 @@ type Member struct {
 // Members are those of a valid mod.
 func (m *Mod) Members() []Member { return m.members }
 
+// CheckMembers adds what a check finds in each member to the mod's problems. Those of a mod that is used stand at its entry under use.
+func (m *Mod) CheckMembers(check func(Member) lang.Diagnostics) {
+	if m.Manifest == nil {
+		return
+	}
+	for _, member := range m.members {
+		for _, d := range check(member) {
+			if member.Within != "" {
+				d.Pos, d.Message = member.Entry, fmt.Sprintf("%s (%s:%d)", d.Message, member.File, d.Pos.Line)
+			}
+			m.Problems = append(m.Problems, d)
+		}
+	}
+	slices.SortStableFunc(m.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) })
+}
+
 // Override applies what whoever installs a valid mod has chosen.
 func (m *Mod) Override(o protocol.Overrides) error {
 	if err := m.checkLock(o); err != nil {
@@ -97,7 +113,9 @@ func (m *Mod) handOn(include lang.Include, own map[string]lang.Setting) map[stri
 	for _, s := range include.Options {
 		name := s.Name
 		if option, ok := findOption(m.Manifest.Options, s.From); ok {
-			if s = own[s.From]; s.Value == nil {
+			if s = own[s.From]; option.Extends {
+				s.Bases = append(slices.Clip(s.Bases), option.Default)
+			} else if s.Value == nil && s.Bases == nil {
 				s.Value = option.Default
 			}
 		}

@@ -108,6 +108,15 @@ func (p *Pack) Has(test func(*lang.Manifest) bool) bool {
 	return slices.ContainsFunc(p.Members(), func(member Member) bool { return test(member.Manifest) })
 }
 
+// Uses reports whether a member has one of these lang.Uses, in a hook on the event if that is given.
+func (p *Pack) Uses(event *lang.Event, names ...string) bool {
+	return p.Has(func(m *lang.Manifest) bool {
+		return slices.ContainsFunc(m.Uses, func(u lang.Use) bool {
+			return slices.Contains(names, u.Name) && (event == nil || u.Hook >= 0 && slices.Contains(m.Hooks[u.Hook].Events, event))
+		})
+	})
+}
+
 // AsksFor reports whether a member may ask the host for an op.
 func (p *Pack) AsksFor(op string) bool {
 	return p.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Ops, op) })

@@ -96,6 +96,9 @@ func (p *Pack) Hello(settings map[string]any) *protocol.Hello {
 				if member.Options[name] = given(setting.From); member.Options[name] == nil {
 					member.Options[name] = setting.Value
 				}
+				for _, base := range setting.Bases {
+					member.Options[name] = lang.Extend(base, member.Options[name])
+				}
 			}
 			if chosen := lang.Format(given(mode)); slices.Contains(spec.Modes, chosen) {
 				member.Mode = protocol.Mode(chosen)

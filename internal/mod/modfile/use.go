@@ -14,6 +14,7 @@ import (
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/internal/text/textfile"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -105,7 +106,7 @@ func findBuiltIn(m *Mod, include lang.Include) *Mod {
 	builtIn, own := BuiltIn(include.Mod), ""
 	for _, spelling := range []string{"../%s/mod.yaml", "./%s.yml", "./%s.yaml", "./%s/mod.yaml"} {
 		name := fmt.Sprintf(spelling, include.Mod)
-		if text, err := os.ReadFile(filepath.Join(filepath.Dir(m.Path), name)); err == nil && (builtIn == nil || string(text) != builtIn.Text) {
+		if text, err := textfile.ReadFile(filepath.Join(filepath.Dir(m.Path), name)); err == nil && (builtIn == nil || string(text) != builtIn.Text) {
 			own = strings.TrimSuffix(name, "/mod.yaml")
 		}
 	}

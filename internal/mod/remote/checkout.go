@@ -18,6 +18,7 @@ import (
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/git"
 	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 // A Checkout is a repository's files, in a folder that Close removes.
@@ -114,6 +115,6 @@ func (c *Checkout) load() (mods []*modfile.Mod, err error) {
 
 // wasPublishedTo tells a marketplace whose last mod is withdrawn from one that modctl has never kept.
 func (c *Checkout) wasPublishedTo() bool {
-	readme, _ := os.ReadFile(filepath.Join(c.dir, "README.md")) // It may have none.
+	readme, _ := textfile.ReadFile(filepath.Join(c.dir, "README.md")) // It may have none.
 	return bytes.Contains(readme, []byte("<!-- modctl: start"))
 }

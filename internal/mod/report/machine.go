@@ -61,7 +61,7 @@ func GitHub(mod *modfile.Mod) string {
 	for _, d := range mod.Problems {
 		message := strings.Join(append([]string{strings.TrimSpace(d.Message + "\n" + d.Hint)}, correction(mod.Text, d)...), "\n")
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n",
-			d.Severity, githubProperty.Replace(prose.Plain(mod.Path)), d.Pos.Line, d.Pos.Col, d.Check, githubMessage.Replace(prose.Plain(message)))
+			strings.Replace(string(d.Severity), string(lang.Note), "notice", 1), githubProperty.Replace(prose.Plain(mod.Path)), d.Pos.Line, d.Pos.Col, d.Check, githubMessage.Replace(prose.Plain(message)))
 	}
 	return out.String()
 }

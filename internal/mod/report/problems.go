@@ -23,8 +23,8 @@ func Problems(mod *modfile.Mod, style Style) string {
 	lines := strings.Split(mod.Text, "\n")
 	for _, d := range mod.Problems {
 		paint, message := style.Bad, prose.Plain(d.Message)
-		if d.Severity == lang.Warning {
-			paint, message = style.Doubtful, "warning: "+message
+		if d.Severity != lang.Error {
+			paint, message = style.Doubtful, string(d.Severity)+": "+message
 		}
 		fmt.Fprintf(&out, "%s %s\n", style.Bold(fmt.Sprintf("%s:%d:%d:", prose.Plain(mod.Path), d.Pos.Line, d.Pos.Col)), paint(message)+style.Dim(" ["+d.Check+"]"))
 		number := strconv.Itoa(d.Pos.Line)

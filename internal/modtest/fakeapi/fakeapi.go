@@ -20,9 +20,9 @@ import (
 type Request struct {
 	// Agent is empty for the main conversation.
 	Agent string
-	// News is the text in the request's messages to the model that the same
+	// Texts are those in the request's messages to the model, and News those that the same
 	// conversation has not sent before.
-	News          []string
+	Texts, News   []string
 	Model, System string
 	// Aside means that it has no tools, and so is no part of a conversation.
 	Aside bool
@@ -85,11 +85,11 @@ func (s *Server) messages(w http.ResponseWriter, r *http.Request) {
 	request := Request{Agent: r.Header.Get("X-Claude-Code-Agent-Id"), Model: body.Model, System: strings.Join(body.System, "\n"), Aside: len(body.Tools) == 0}
 	for _, message := range body.Messages {
 		if message.Role != "assistant" {
-			request.News = append(request.News, message.Content...)
+			request.Texts = append(request.Texts, message.Content...)
 		}
 	}
-	if !request.Aside {
-		request.News = s.news(r.Header.Get("X-Claude-Code-Session-Id")+request.Agent, request.News)
+	if request.News = request.Texts; !request.Aside {
+		request.News = s.news(r.Header.Get("X-Claude-Code-Session-Id")+request.Agent, request.Texts)
 	}
 	response := s.script(r.Context(), request)
 	switch {

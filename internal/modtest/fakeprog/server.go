@@ -104,6 +104,7 @@ func (s *Server) serve(conn net.Conn) {
 		call := session.Call{Code: 127}
 		if launch.Name() == shellName {
 			call = s.shell()
+			time.Sleep(call.Takes)
 		}
 		_ = orders.Encode(protocol.Piece{Stdout: call.Prints, Exit: &protocol.Exit{Code: call.Code}}) // It may be dead already.
 		return

@@ -64,7 +64,14 @@ func Start(ctx context.Context, programs Programs, stage session.Stage, scratch 
 	if err := c.standIns.Install(); err != nil {
 		return nil, err
 	}
-	if err := c.launch(programs.Claude, plugins); err != nil {
+	var command []string
+	if stage.IsAtCompany {
+		// Any managed setting makes Claude Code load its security plugin.
+		if command, err = claude.Managed(ctx, scratch, `{"cleanupPeriodDays": 30}`); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.launch(append(command, programs.Claude), plugins); err != nil {
 		return nil, fmt.Errorf("cannot start Claude Code: %w", err)
 	}
 	if err := errors.Join(c.control("initialize"), c.attach()); err != nil {
@@ -73,7 +80,7 @@ func Start(ctx context.Context, programs Programs, stage session.Stage, scratch 
 	return c, cmp.Or(c.Settle(), c.awaitServers())
 }
 
-func (c *Client) launch(program string, plugins []string) error {
+func (c *Client) launch(command, plugins []string) error {
 	sandbox, err := claude.Sandbox(c.stage.Env["HOME"], c.stage.Dir, c.model.URL)
 	if err != nil {
 		return err
@@ -100,7 +107,7 @@ func (c *Client) launch(program string, plugins []string) error {
 	for _, dir := range plugins {
 		args = append(args, "--plugin-dir", dir)
 	}
-	cmd := exec.CommandContext(c.ctx, program, args...)
+	cmd := exec.CommandContext(c.ctx, command[0], append(command[1:], args...)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = c.stage.Dir, claude.Environ(env), &c.stderr
 	// TERM is a person quitting: the session ends properly, even in mid-turn.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }

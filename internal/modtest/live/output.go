@@ -66,6 +66,8 @@ func (c *Client) take(r row) {
 		c.stage.Log.AddToast(c.stage.Pack, r.Text, c.exited)
 	case r.Subtype == "ui_status" && fromMod && !c.exited:
 		c.see(session.Status, r.Text)
+	case r.Subtype == "ui_log" && fromMod && strings.HasPrefix(r.Text, "Refused by the "):
+		// The plugin repeats a refusal for the terminal. It is no step's print.
 	case r.Subtype == "ui_log" && fromMod:
 		c.see(session.Printed, r.Text)
 	case r.Type == "control_response" && c.replies[r.Response.RequestID] != nil:
@@ -106,14 +108,19 @@ func (c *Client) witness(r report) {
 	default:
 		c.raising--
 	}
+	// At a company, only the command tells of a compaction.
+	if r.Event == lang.SessionCompact.Name || r.Event == lang.CommandRun.Name && r.E["command"] == "compact" {
+		c.compacting = r.Entering
+	}
 	c.stage.Screen.Follow(r.Event, r.E, r.Result)
 	switch origin, _ := r.E["origin"].(map[string]any); {
 	case isQuestion(lang.Format(r.E["tool"]), lang.Format(r.E["tool_use_id"])):
 		return
 	case r.Event == lang.CommandRun.Name && r.Entering && origin["kind"] == "plugin":
 		c.see(session.Slashed, strings.TrimSpace("/"+lang.Format(r.E["command"])+" "+lang.Format(r.E["args"])))
-	case r.Event == lang.SessionCompact.Name:
-		c.compacting = r.Entering
+	case r.Relayed && strings.HasPrefix(lang.Format(r.E["text"]), session.StopFeedback):
+		// At a company, a prompt of the plugin's sends Claude back.
+		c.stage.Log.AddDenial(lang.ClassicStop.Name, strings.TrimPrefix(lang.Format(r.E["text"]), session.StopFeedback))
 	case r.Relayed:
 		c.see(session.Relayed, lang.Format(r.E["text"]))
 	case r.Event == lang.OwnTool.Name && r.Entering:

@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -29,8 +28,6 @@ func (c *Client) playTool(w http.ResponseWriter, r *http.Request) {
 		given["deny"] = cmp.Or(answer.Text, "It failed.")
 	case isMadeUp, tool == "Bash" && strings.HasPrefix(lang.Format(e["tool_use_id"]), protocol.OwnCallPrefix):
 		given["result"] = answer.Record(tool, e)
-	case tool == "Bash":
-		time.Sleep(c.shellCall().Takes)
 	}
 	fmt.Fprint(w, plainjson.Compact(given))
 }

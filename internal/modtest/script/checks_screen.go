@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/modtest/render"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/spec"
+	"github.com/modctl/modctl/internal/text/textfile"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -162,7 +162,7 @@ func (p *player) expectColor(args []string) error {
 }
 
 func (p *player) looksLike(site, file string) error {
-	want, err := os.ReadFile(p.ts.MkAbs(file))
+	want, err := textfile.ReadFile(p.ts.MkAbs(file))
 	if p.runner.Update {
 		return p.expectView(site, "a "+site, func(d drawing) bool {
 			if d.text != string(want) || err != nil {

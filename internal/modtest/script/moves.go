@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/textfile"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -51,8 +51,8 @@ func personMoves() []phrase {
 		{"the person interrupts", "Presses Esc.", whileOpen(func(p *player, _ []string) error { return p.client.Interrupt() })},
 		{"the person exits", "Quits Claude Code.", whileOpen(func(p *player, _ []string) error { return p.client.Exit() })},
 		{"a new session starts", "Quits Claude Code, unless that has happened, and starts it again.", (*player).restart},
-		{"the mod reloads", "As after a new build.", func(p *player, _ []string) error {
-			if err := p.ready(); err != nil {
+		{"the mod reloads", "As after a new build. Claude finishes its turn first.", func(p *player, _ []string) error {
+			if err := cmp.Or(p.finishTurn(), p.ready()); err != nil {
 				return err
 			}
 			return p.client.Reload()
@@ -123,10 +123,19 @@ func (p *player) ready() error {
 	return nil
 }
 
-func (p *player) say(text string) error {
-	for i := 0; p.client.State().Asking[session.Claude] && i < maxFinishes && !p.isImmediate(text); i++ {
+func (p *player) finishTurn() error {
+	for i := 0; p.client.State().Asking[session.Claude] && i < maxFinishes; i++ {
 		p.note("(Claude finishes its turn first.)")
 		if err := p.client.Respond(session.Claude, p.reporting(session.Response{Text: "Done."})); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *player) say(text string) error {
+	if !p.isImmediate(text) {
+		if err := p.finishTurn(); err != nil {
 			return err
 		}
 	}
@@ -210,7 +219,7 @@ func calls(p *player, args []string) (session.Response, error) {
 }
 
 func callsFromFile(p *player, args []string) (session.Response, error) {
-	data, err := os.ReadFile(p.ts.MkAbs(args[0]))
+	data, err := textfile.ReadFile(p.ts.MkAbs(args[0]))
 	if err != nil {
 		return session.Response{}, fmt.Errorf("the test has no file %s", args[0])
 	}

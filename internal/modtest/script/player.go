@@ -11,6 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/modctl/modctl/internal/agent/claude"
+	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/modtest/session"
@@ -24,6 +26,7 @@ type player struct {
 	scratch string
 	ctx     context.Context
 	ts      *testscript.TestScript
+	tester  *tester
 	failure *Failure
 
 	stage session.Stage
@@ -53,7 +56,7 @@ type player struct {
 func newPlayer(ctx context.Context, runner Runner, result *Result, scratch string) *player {
 	log := new(session.Log)
 	return &player{
-		ctx: ctx, runner: runner, result: result, scratch: scratch,
+		ctx: ctx, runner: runner, result: result, scratch: scratch, tester: new(tester),
 		updates: map[string]string{}, foundBy: map[*session.Happening]string{},
 		stage: session.Stage{
 			Options: map[string]any{}, Log: log, Programs: session.NewPrograms(log), World: session.NewWorld(log), Screen: session.NewScreen(),
@@ -117,6 +120,12 @@ func (p *player) begin() error {
 	if err := p.needMod(); err != nil {
 		return err
 	}
+	if p.runner.AtCompany && !p.stage.IsAtCompany {
+		if gaps := company.Gaps(p.stage.Pack.Members()); gaps != "" {
+			p.tester.Skip("at a company, " + gaps)
+		}
+		p.stage.IsAtCompany = true
+	}
 	p.stage.Dir = filepath.Clean(p.ts.MkAbs("."))
 	p.stage.Env = map[string]string{}
 	for _, name := range p.stage.Pack.Gather((*lang.Manifest).Variables) {
@@ -128,7 +137,9 @@ func (p *player) begin() error {
 	p.stage.Env["HOME"] = p.home()
 	p.stage.Screen.Clear()
 	client, err := p.runner.Start(p.ctx, p.stage, p.scratch)
-	if err != nil {
+	if errors.Is(err, claude.ErrNoNamespace) {
+		p.tester.Skip(err)
+	} else if err != nil {
 		return err
 	}
 	p.client = client

@@ -3,7 +3,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,7 +32,7 @@ var (
 
 // prepare reads a script into result.Lines, and returns it as testscript is to see it.
 func prepare(result *Result, side Side) ([]byte, error) {
-	data, err := os.ReadFile(result.Path)
+	data, err := textfile.ReadFile(result.Path)
 	if err != nil {
 		return nil, err
 	}

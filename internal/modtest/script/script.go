@@ -36,6 +36,8 @@ type Runner struct {
 	ScratchDir string
 	// Update rewrites the files that a script compares with, where they differ.
 	Update bool
+	// AtCompany plays every script at a company, and skips those whose mods do not work whole there.
+	AtCompany bool
 	// Watch, if set, is called after each step in a session, with the step's line and what has happened upon it.
 	Watch func(line int, news []*session.Happening)
 }
@@ -113,7 +115,7 @@ func (r Runner) run(ctx context.Context, result *Result) error {
 
 	p := newPlayer(ctx, r, result, scratch)
 	defer p.close()
-	t := new(tester)
+	t := p.tester
 	t.Run("", func(t testscript.T) {
 		testscript.RunT(t, testscript.Params{
 			Files:         []string{file},

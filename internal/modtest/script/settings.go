@@ -27,6 +27,10 @@ func settings() []phrase {
 			p.stage.IsInteractive = true
 			return nil
 		}},
+		{"the session is at a company", "Claude Code has managed settings, and keeps some events from the mod. A live test needs Linux for that.", func(p *player, _ []string) error {
+			p.stage.IsAtCompany = true
+			return nil
+		}},
 		{"the window is COUNT tokens", "How much fits in the context: 1000000 unless set. A live test can only have that or 200000.", (*player).setWindow},
 		{"another plugin NAME fails on EVENT", "Loads a hand-written plugin beneath the mod, whose hook on that event throws.", func(p *player, args []string) error {
 			event := lang.FindEvent(args[1])

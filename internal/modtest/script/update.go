@@ -3,7 +3,6 @@ package script
 import (
 	"bytes"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func update(result *Result, prepared []byte, copyPath string, files map[string]s
 	if len(files) == 0 {
 		return nil
 	}
-	original, err := os.ReadFile(result.Path)
+	original, err := textfile.ReadFile(result.Path)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,9 @@ type Stage struct {
 	Model, Effort string
 	// IsInteractive means that a person is at the prompt.
 	IsInteractive bool
-	Neighbours    []Neighbour
+	// IsAtCompany means that Claude Code's security plugin stands above the mod.
+	IsAtCompany bool
+	Neighbours  []Neighbour
 	// Dir is where Claude Code is started, and Root the folder around it that
 	// the test owns.
 	Dir, Root string
@@ -127,6 +129,9 @@ type Call struct {
 	Code   int
 	Takes  time.Duration
 }
+
+// StopFeedback opens the text with which Claude is sent back to work.
+const StopFeedback = "Stop hook feedback:\n"
 
 // ErrOnlySim marks a move that the real client cannot be made to play.
 var ErrOnlySim = errors.New("only the simulator can play this step; put [sim] in front of it")

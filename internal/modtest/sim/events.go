@@ -32,15 +32,20 @@ func (o outcome) advice() *protocol.Verdict {
 // A core is what Claude Code itself does about an event, given with the mod's changes.
 type core func(e fields) protocol.Outcome
 
-// raise sends an event down the chain, and abandons it if the agent, which may be nil, is interrupted.
+// raise is send for the events that would reach the mod.
 func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome) {
 	c.stage.Screen.Follow(name, e, nil)
 	defer func() {
 		c.stage.Screen.Follow(name, e, merged(o.result, fields{"deny": map[bool]any{true: o.Reason}[o.denied()]}))
 	}()
-	if !c.reaches(name) {
+	if !c.reaches(name) || c.withholds(name) {
 		return outcome{result: bottom(e).Result}
 	}
+	return c.send(name, e, a, bottom)
+}
+
+// send has an event go down the chain, and abandons it if the agent, which may be nil, is interrupted.
+func (c *Client) send(name string, e fields, a *agent, bottom core) (o outcome) {
 	x := c.driver.Raise(protocol.Event{Name: name, Carried: c.advice[name+lang.Format(e["tool_use_id"])]}, e)
 	c.causes[x.ID] = name
 	defer delete(c.causes, x.ID)
@@ -134,6 +139,8 @@ func (c *Client) seeAnswer(event string, e fields, o outcome) {
 // notify raises an event that has nothing beneath it.
 func (c *Client) notify(name string, e fields) outcome { return c.raise(name, e, nil, giving(e)) }
 
+func echo(e fields) protocol.Outcome { return protocol.Outcome{Result: e} }
+
 func giving(result fields) core {
 	return func(fields) protocol.Outcome { return protocol.Outcome{Result: result} }
 }
@@ -143,5 +150,8 @@ func (c *Client) classic(name string, e fields) outcome {
 		"hook_event_name": name, "session_id": c.sessionID(), "cwd": c.stage.Dir, "permission_mode": "default",
 		"transcript_path": filepath.Join(c.configDir(), "projects", c.sessionID()+".jsonl"),
 	})
+	if c.stage.IsAtCompany {
+		delete(e, "permission_mode")
+	}
 	return c.raise("classic."+name, e, nil, giving(fields{}))
 }

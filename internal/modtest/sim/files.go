@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/text/textfile"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -59,7 +59,7 @@ func (c *Client) onOwnClock(info *protocol.FileInfo) *protocol.FileInfo {
 
 // stamp notices a change, whoever has made it. Each is later than the one before, even while the clock stands still.
 func (c *Client) stamp(path string, isWritten bool) time.Time {
-	content, _ := os.ReadFile(path) // A folder has none.
+	content, _ := textfile.ReadFile(path) // A folder has none.
 	old, isKnown := c.stamps[path]
 	switch sum := sha256.Sum256(content); {
 	case !isKnown && !c.stage.Owns(path) && !isWritten:

@@ -27,6 +27,10 @@ func (c *Client) handlers() host.Handlers {
 		host.Do(func(op protocol.Record) { c.see(session.Row, op.Row) }),
 		host.Do(func(op protocol.Log) { c.see(session.Logged, plainjson.Compact(op)) }),
 		host.Do(c.submit),
+		host.Give(func(op protocol.Number) int {
+			c.refusals[c.sessionID()] = max(c.refusals[c.sessionID()], op.After) + 1
+			return c.refusals[c.sessionID()]
+		}),
 		host.Do(func(op protocol.Command) { c.offer("/"+op.Name, op) }),
 		host.Do(func(op protocol.Tool) { c.offer(op.Name, op) }),
 		host.Give(c.facts),

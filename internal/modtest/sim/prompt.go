@@ -9,11 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/plainjson"
+	"github.com/modctl/modctl/internal/text/textfile"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -49,7 +51,7 @@ func (c *Client) command(text string, origin fields) bool {
 		c.see(session.Note, "(There is no such command.)")
 		return true
 	}
-	o := c.raise(lang.CommandRun.Name, fields{"command": name, "args": match[2], "origin": origin}, nil, func(e fields) protocol.Outcome {
+	o := c.raise(lang.CommandRun.Name, fields{"command": name, "args": match[2], "origin": origin, "isSkill": c.hasSkill(name)}, nil, func(e fields) protocol.Outcome {
 		switch name {
 		case "clear", "resume":
 			c.end(name)
@@ -67,6 +69,9 @@ func (c *Client) command(text string, origin fields) bool {
 		}
 		return protocol.Outcome{Result: fields{"text": ""}}
 	})
+	if slices.Contains([]string{"clear", "resume", "compact", "model"}, name) {
+		clear(c.drawings) // The plugin draws its views again after these.
+	}
 	if output := cmp.Or(o.Reason, lang.Format(o.result["text"])); output != "" {
 		c.see(session.Output, output)
 	}
@@ -139,7 +144,7 @@ func (c *Client) gatherContext() {
 		c.classic("InstructionsLoaded", fields{"file_path": path, "memory_type": "Project", "load_reason": "session_start"})
 		blocks = slices.Insert(blocks, 0, fields{"name": "claudeMd", "text": text})
 	}
-	o := c.raise(lang.PromptContext.Name, fields{"blocks": blocks}, nil, func(e fields) protocol.Outcome { return protocol.Outcome{Result: e} })
+	o := c.raise(lang.PromptContext.Name, fields{"blocks": blocks}, nil, echo)
 	given, _ := lang.Items(o.result["blocks"])
 	for i, text := range textsOf(given) {
 		if block, _ := lang.Entries(given[i]); block["name"] == "claudeMd" {
@@ -148,7 +153,7 @@ func (c *Client) gatherContext() {
 			c.main.unsent = append(c.main.unsent, text)
 		}
 	}
-	c.main.unsent = append(c.main.unsent, o.Context...)
+	c.main.unsent = slices.Concat(c.main.unsent, o.Context, c.contextAtCompany())
 }
 
 func (c *Client) prompt(text string, origin fields) {
@@ -186,7 +191,13 @@ func (c *Client) mentions(text string) (attached []string) {
 			if err != nil {
 				return protocol.Outcome{Result: fields{}}
 			}
-			attached = append(attached, c.attach(lang.Format(e["path"]), content)...)
+			text := asAttached(lang.Format(e["path"]), content)
+			if c.cannotAttach(text) {
+				c.see(session.Toast, "@"+name+": "+company.MentionRefusal)
+				attached = append(attached, company.MentionRefusal)
+				return protocol.Outcome{Result: fields{}}
+			}
+			attached = append(attached, c.attachment("file", text)...)
 			return protocol.Outcome{Result: fields{"type": "file"}}
 		})
 		attached = append(attached, o.Context...)
@@ -197,18 +208,18 @@ func (c *Client) mentions(text string) (attached []string) {
 	return attached
 }
 
-// attach gives a mentioned file the form in which Claude Code shows it to the hooks and to Claude.
-func (c *Client) attach(path, content string) []string {
+// asAttached gives a mentioned file the form in which Claude Code shows it to the hooks and to Claude.
+func asAttached(path, content string) string {
 	lines := []string{"Called the Read tool with the following input: " + plainjson.Compact(fields{"file_path": path}), "Result of calling the Read tool:"}
 	for i, line := range strings.Split(content, "\n") {
 		lines = append(lines, fmt.Sprintf("%d\t%s", i+1, line))
 	}
-	return c.attachment("file", strings.Join(lines, "\n"))
+	return strings.Join(lines, "\n")
 }
 
 // attachment returns what the hooks leave of a text that goes to Claude beside the prompt.
 func (c *Client) attachment(kind, text string) []string {
-	o := c.raise(lang.PromptAttachment.Name, fields{"type": kind, "text": text}, nil, func(e fields) protocol.Outcome { return protocol.Outcome{Result: e} })
+	o := c.raise(lang.PromptAttachment.Name, fields{"type": kind, "text": text}, nil, echo)
 	if o.denied() {
 		return nil
 	}
@@ -220,7 +231,7 @@ func (c *Client) readFile(path string) (string, error) {
 	if !c.stage.Owns(path) {
 		return "", os.ErrNotExist
 	}
-	content, err := os.ReadFile(path)
+	content, err := textfile.ReadFile(path)
 	return string(content), err
 }
 

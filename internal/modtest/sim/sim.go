@@ -41,6 +41,8 @@ type Client struct {
 	tasks  []fields
 	// offered has the commands and tools that the engine has declared.
 	offered map[string]protocol.Op
+	// refusals has the number of the latest in each conversation.
+	refusals map[string]int
 	// drawings stand until the engine asks for new ones, as on a real screen.
 	drawings map[protocol.Draw][]protocol.Node
 
@@ -70,6 +72,7 @@ func Start(stage session.Stage) (*Client, error) {
 		stage:     stage,
 		main:      agent{model: session.ModelID(stage.Model)},
 		stamps:    map[string]stamp{},
+		refusals:  map[string]int{},
 		causes:    map[int]string{},
 		offered:   map[string]protocol.Op{},
 		advice:    map[string]*protocol.Verdict{},
@@ -94,6 +97,7 @@ func (c *Client) startEngine() {
 }
 
 func (c *Client) sessionStart() {
+	c.announceGaps()
 	c.notify(lang.SessionStart.Name, fields{"cwd": c.stage.Dir, "isInteractive": c.stage.IsInteractive, "surface": map[bool]string{true: "terminal"}[c.stage.IsInteractive]})
 }
 

@@ -74,7 +74,7 @@ func (c *Client) raiseCall(a *agent, call session.Call, id string) (o outcome, c
 		} else {
 			c.classic("PostToolUse", merged(after, fields{"tool_response": result["result"]}))
 		}
-		return protocol.Outcome{Result: result, Ran: true}
+		return protocol.Outcome{Result: result, Ran: true, RanMillis: int(c.now.Sub(began).Milliseconds())}
 	})
 	return o, context
 }

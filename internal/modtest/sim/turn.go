@@ -62,7 +62,7 @@ func (c *Client) turn(a *agent, text string) {
 			break
 		}
 		sentBack++
-		a.unsent = append(a.unsent, "Stop hook feedback:\n"+stop.Reason)
+		a.unsent = append(a.unsent, session.StopFeedback+stop.Reason)
 	}
 	if c.exited {
 		return

@@ -21,6 +21,7 @@ var (
 	BadPlace           = declare("bad-place", "A step keeps a value where nothing can be kept, or where it would be lost.")
 	BadRewrite         = declare("bad-rewrite", "Claude Code would ignore a change to this field.")
 	CodeFence          = declare("code-fence", "The marks around a piece of code were copied along with it.")
+	Company            = declare("company", "A note, which does not fail --strict: at a company, Claude Code does not let a person's own mod do this.")
 	DuplicateKey       = declare("duplicate-key", "A key is given twice, and YAML would keep only one.")
 	EmptyFile          = declare("empty-file", "The file is empty.")
 	Encoding           = declare("encoding", "The file is not plain text in UTF-8 or UTF-16. An old Windows encoding is named at its first accented letter.")

@@ -2,6 +2,7 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -17,7 +18,7 @@ func Exists(path string) bool {
 	return err == nil
 }
 
-// ReplaceText replaces a file's text, atomically and in the file's own encoding.
+// ReplaceText replaces a file's text, atomically and with the file's own encoding, owner and mode.
 func ReplaceText(path, text string) error {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -27,7 +28,7 @@ func ReplaceText(path, text string) error {
 	if err != nil {
 		return err
 	}
-	original, err := os.ReadFile(path)
+	original, err := textfile.ReadFile(path)
 	if err != nil {
 		return err
 	}
@@ -40,7 +41,7 @@ func ReplaceText(path, text string) error {
 
 // Create writes a file that must not exist yet, whole or not at all, and the folders above it.
 func Create(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	if err := MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
 	// The empty file claims the name, and shows which permissions a new one gets.
@@ -49,7 +50,7 @@ func Create(path string, data []byte) error {
 		return err
 	}
 	info, err := file.Stat()
-	if err = errors.Join(err, file.Close()); err == nil {
+	if err = errors.Join(err, file.Close(), Inherit(path)); err == nil {
 		err = replace(path, data, info.Mode().Perm(), (*os.File).Sync)
 	}
 	if err != nil {
@@ -63,8 +64,18 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 	return replace(path, data, mode, func(*os.File) error { return nil })
 }
 
+// RemoveLeftovers removes the temporary files that a killed modctl has left in a folder. No other may be writing there.
+func RemoveLeftovers(dir string) {
+	names, _ := fs.Glob(os.DirFS(dir), tempPrefix+"[0-9]*") // The pattern is valid.
+	for _, name := range names {
+		_ = os.Remove(filepath.Join(dir, name)) // The next install tries again.
+	}
+}
+
+const tempPrefix = ".modctl-"
+
 func replace(path string, data []byte, mode fs.FileMode, flush func(*os.File) error) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), ".modctl-*")
+	temp, err := os.CreateTemp(filepath.Dir(path), tempPrefix+"*")
 	if err != nil {
 		return err
 	}
@@ -72,6 +83,14 @@ func replace(path string, data []byte, mode fs.FileMode, flush func(*os.File) er
 	_, err = temp.Write(data)
 	if err := errors.Join(err, temp.Chmod(mode), flush(temp), temp.Close()); err != nil {
 		return err
+	}
+	old, err := os.Lstat(path)
+	if err != nil {
+		return cmp.Or(Inherit(temp.Name()), os.Rename(temp.Name(), path))
+	}
+	if chownLike(temp.Name(), old) != nil && old.Mode().IsRegular() {
+		// Only root can give a file away, so somebody else's is written where it lies.
+		return os.WriteFile(path, data, mode)
 	}
 	return os.Rename(temp.Name(), path)
 }

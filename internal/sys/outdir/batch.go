@@ -13,6 +13,8 @@ import (
 	"strconv"
 
 	"github.com/gofrs/flock"
+
+	"github.com/modctl/modctl/internal/sys/disk"
 )
 
 // staging holds what a Batch is about to put in place, and then what that has replaced.
@@ -41,7 +43,7 @@ func Begin(dir string) (b *Batch, err error) {
 	for missing := b.dir; !exists(missing); missing = filepath.Dir(missing) {
 		b.made = append(b.made, missing)
 	}
-	if err := os.MkdirAll(b.dir, 0o777); err != nil {
+	if err := disk.MkdirAll(b.dir, 0o777); err != nil {
 		return nil, err
 	}
 	if b.dir, err = filepath.EvalSymlinks(b.dir); err != nil {
@@ -189,8 +191,13 @@ func (b *Batch) carryOver(from, to string, entry fs.DirEntry) error {
 
 // Commit puts everything in place in the order of staging, and after a failure puts the old back.
 func (b *Batch) Commit() error {
+	if len(b.targets) > 0 {
+		if err := disk.Inherit(filepath.Join(b.dir, staging)); err != nil {
+			return err
+		}
+	}
 	for i, target := range b.targets {
-		if err := errors.Join(b.root.MkdirAll(path.Dir(target), 0o777), b.swap(i)); err != nil {
+		if err := errors.Join(disk.MkdirAll(filepath.Join(b.dir, path.Dir(target)), 0o777), b.swap(i)); err != nil {
 			for done := i - 1; done >= 0; done-- {
 				err = errors.Join(err, b.swap(done))
 			}

@@ -4,7 +4,6 @@ package jsonedit
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 
@@ -195,8 +194,8 @@ func Text(v *hujson.Value, path ...string) (text string) {
 
 // ReadFile reads settings, which may have comments. If it cannot, value stays as it is.
 func ReadFile(path string, value any) {
-	data, _ := os.ReadFile(path)     // Nothing does not parse.
-	text, _ := textfile.Decode(data) // Likewise.
+	data, _ := textfile.ReadFile(path) // Nothing does not parse.
+	text, _ := textfile.Decode(data)   // Likewise.
 	if tree, err := hujson.Parse([]byte(text)); err == nil {
 		Decode(tree, value)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/plan"
@@ -43,6 +44,9 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	var inputs lang.Taint
 	for _, pair := range c.longForm(action, s.Pos, n) {
 		c.uses(action.Name+"."+pair.Key.Text, pair.Key.Pos)
+		if items := pair.Value.Each(); !at.after && len(items) == 1 && wholeCommand().MatchString(items[0].Text) {
+			c.uses(action.Name+"."+pair.Key.Text+" of e.command", pair.Value.Pos)
+		}
 		given := lang.Given{Name: pair.Key.Text, Pos: pair.Key.Pos, ValuePos: pair.Value.Pos, Text: pair.Value.Text}
 		switch key := cmp.Or(findKey(action, pair.Key.Text), action.Rest); {
 		case key == nil:
@@ -95,6 +99,8 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	}
 	return new(cmp.Or(site.Result, action.Result).Tainted(inputs))
 }
+
+var wholeCommand = lazy.Regexp(`^\$\{\{\s*e\.command\s*\}\}$`)
 
 // longForm returns an action's keys, however it is written.
 func (c *checker) longForm(action *lang.Action, pos lang.Pos, n *yamltree.Node) []yamltree.Pair {

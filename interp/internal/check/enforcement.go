@@ -76,7 +76,7 @@ func (c *checker) offerExceptions(pos lang.Pos) {
 	c.Plan.ExceptionCommand = name
 	c.uses("exceptions", pos)
 	c.can("add the command", "/"+name+", with which you let a refused call through once")
-	c.needs(protocol.Command{})
+	c.needs(protocol.Command{}, protocol.Number{})
 	c.reads("session.cwd")
 	c.listen(lang.CommandRun.Name)
 }

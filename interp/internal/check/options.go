@@ -36,10 +36,14 @@ func (c *checker) option(name string, n *yamltree.Node) lang.Option {
 		Name:        name,
 		Description: strings.TrimSpace(c.text(n, "description")),
 		Secret:      c.flag(n, "secret"),
+		Extends:     c.flag(n, "extend"),
 		Type:        cmp.Or(lang.OptionType(c.choice(n, spec.Option, "type")), lang.TextOption),
 	}
 	if option.Secret && option.Type != lang.TextOption {
 		c.Problems.Errorf(n.KeyPos("secret"), checks.KeysConflict, "only an option of type text can be secret")
+	}
+	if option.Extends && option.Type != lang.ListOption {
+		c.Problems.Errorf(n.KeyPos("extend"), checks.KeysConflict, "only an option of type list can extend its default").Hintf(`Write "type: list".`)
 	}
 	if given := n.Get("default"); given != nil && given.Kind != yamltree.Empty {
 		option.Default = c.optionDefault(option, given)
@@ -54,7 +58,7 @@ func (c *checker) option(name string, n *yamltree.Node) lang.Option {
 func (c *checker) optionDefault(option lang.Option, n *yamltree.Node) any {
 	if option.Type == lang.ListOption {
 		if n.Kind == yamltree.Scalar {
-			return eval.AsList(n.Text)
+			return lang.AsList(n.Text)
 		}
 		return c.texts(n, "an item of the default")
 	}

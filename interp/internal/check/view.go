@@ -8,6 +8,7 @@ import (
 	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -56,6 +57,7 @@ func (c *checker) view(name, n *yamltree.Node) {
 	}
 	c.mark(n, false, at)
 	v.Conditions = c.conditions(n, at.scope)
+	v.RestsWhenHidden = v.Refresh != nil && !v.ReadsSession() && !slices.ContainsFunc(slices.Concat(v.When, v.Unless), looksOutside)
 	v.Show = c.parts(n.Get("show"), "show", at)
 	c.viewKeys(v, n, outside)
 	if steps := n.Get("on_close"); steps != nil {
@@ -143,4 +145,9 @@ func (c *checker) shown(n *yamltree.Node, form lang.Form, what string, scope *ex
 		c.exposesSecret(n.Pos)
 	}
 	return value
+}
+
+// looksOutside reports whether an expression calls a function that reads the clock or asks the host.
+func looksOutside(e *plan.Expr) bool {
+	return slices.ContainsFunc(eval.Functions(), func(f *eval.Function) bool { return e.Uses[f.Name] && (f.ReadsClock || f.Ops != nil) })
 }

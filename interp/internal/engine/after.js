@@ -53,7 +53,7 @@ async function runAfter(frame, outcome, guards) {
  */
 export function resultFields(run, outcome) {
   const { name, refusalField = '' } = run.event
-  const { error = '', ran: hasRun } = outcome.beneath
+  const { error = '', ran: hasRun, ranMs: durationMs = 0 } = outcome.beneath
   const verdict = run.weigh?.(run, outcome) ?? outcome.verdict
   const { decision, reason = '' } = verdict
   let raw = outcome.beneath.result ?? {}
@@ -69,7 +69,8 @@ export function resultFields(run, outcome) {
   const ran = isNil(raw.deny) && (hasRun || !failed)
   if (isGroup(file) || toolOf(run.input) === 'Grep') fields.content = isGroup(file) ? (file.content ?? null) : content
   // Of a failed command, the host keeps only what Claude reads.
-  return { ...fields, stdout: failed ? format(raw.text).replace(EXIT_CODE_LINE, '') : stdout, stderr, ran, ok: ran && !failed }
+  fields.stdout = failed ? format(raw.text).replace(EXIT_CODE_LINE, '') : stdout
+  return { ...fields, stderr, ran, ok: ran && !failed, durationMs }
 }
 
 /** @type {(value: Value) => Fields} */

@@ -44,6 +44,9 @@ func askHost(r *run) outcome {
 		m.deliverNotes(r)
 		m.allowOwnTool(r)
 	}
+	if r.question != nil {
+		r.task.Notify(*r.question)
+	}
 	out, began := passOn(r), r.task.engine.now
 	r.wentBeneath = true
 	if len(r.waiting) > 0 || r.weighs() || len(r.excepted) > 0 || r.mayBeDropped() {

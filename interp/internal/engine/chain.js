@@ -32,6 +32,7 @@ async function askHost(run) {
   const { mods } = run.engine
   const began = Date.now()
   mods.forEach((mod) => mod.features.forEach((feature) => feature.beforeHost?.(mod, run)))
+  if (run.question) run.task.notify('log', run.question)
   run.wentBeneath = true
   // Unless something waits for the result, the host is left to run the chain beneath by itself.
   if (run.waiting.length === 0 && !run.isExcepted && !run.undo && !(run.advice && run.event.name === 'tool.check'))
@@ -48,8 +49,10 @@ async function runHooks(run, hooks, next) {
   for (let at = 0, hook; (hook = hooks[at]); at++) {
     let frame, verdict
     try {
-      if (!mayConcern(hook, run) || !(await concerns(hook, run)) || run.task.isCancelled) continue
+      const match = mayConcern(hook, run) && (await concerns(hook, run))
+      if (!match || run.task.isCancelled) continue
       frame = newFrame(hook, run)
+      frame.match = match
       await hook.workOut?.(frame)
       if (!(await (hook.fires ?? conditionsHold)(frame))) continue
       verdict = await (hook.serve?.(frame) ?? runSteps(frame, hook.do))

@@ -38,11 +38,13 @@ func (f *frame) decide(verdict protocol.Verdict, entry protocol.Log) *protocol.V
 		entry.Offer = f.offerException(call, entry)
 		fallthrough
 	case isRefusal:
-		f.run.signature = signature(entry)
+		f.run.heading, f.run.signature = f.heading(), signature(entry)
 		f.task.Notify(entry)
-	default:
-		verdict.Reason += signature(entry)
-		f.task.Notify(entry)
+	case f.run.advice == nil || f.run.advice.Decision != protocol.Ask:
+		verdict.Reason = f.heading() + verdict.Reason + signature(entry)
+		if f.run.question = &entry; f.run.wentBeneath {
+			f.task.Notify(entry)
+		}
 	}
 	if verdict.Decision.Answers() {
 		return &verdict
@@ -59,6 +61,24 @@ func (f *frame) describe(entry protocol.Log, decision protocol.Decision) protoco
 	entry.Mod, entry.Rule, entry.File, entry.Line = m.Owner(), f.hook.Rule(m.Name, m.Within), m.file, f.hook.Pos.Line
 	entry.Decision, entry.Event, entry.Tool, entry.Call = decision, f.run.event.Name, f.tool(), lang.Format(f.fields["tool_use_id"])
 	return entry
+}
+
+// heading goes before a reason. It names the files that the hook's filters have found, or else their command if the line has others.
+func (f *frame) heading() string {
+	const mostFiles, longest = 3, 100
+	var names []string
+	for _, file := range f.match.files {
+		if name := f.disk.Relative(file.Path); len(names) < mostFiles && !slices.Contains(names, name) && (!file.IsText || len(f.match.files) == 1) {
+			names = append(names, name)
+		}
+	}
+	if names == nil && f.match.commands != nil && f.Line().HasSeveralCommands() {
+		names = []string{f.match.commands[0].String()}
+	}
+	if names == nil {
+		return ""
+	}
+	return prose.Clip(strings.ReplaceAll(f.hook.mod.Mask(strings.Join(names, ", ")), "\n", " "), longest) + ": "
 }
 
 // signature follows a reason.

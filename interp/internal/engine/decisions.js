@@ -1,11 +1,12 @@
 import { plainText } from '../../../internal/text/prose/plain.js'
+import { clip } from '../../../internal/text/prose/prose.js'
 import { format, payload } from '../../lang/value.js'
 import { listOption } from '../eval/options.js'
 import { trimSpace } from '../js/lib/strings.js'
 import { advise } from './advice.js'
 import { answers, PASS } from './chain.js'
 import { toolOf } from './fields.js'
-import { showTrouble } from './mod.js'
+import { mask, showTrouble } from './mod.js'
 import { tellClaude } from './tell.js'
 
 /**
@@ -56,9 +57,15 @@ async function decideByRule(frame, { decision, reason = '' }, more) {
     if (offer === undefined) return
     const logged = offer ? { ...entry, offer } : entry
     // It is added to a refusal as that leaves, so that hooks further out read the reason as it is written.
-    if (decision === 'deny') run.signature = signature(logged)
-    else reason += signature(logged)
-    task.notify('log', logged)
+    if (decision === 'deny') {
+      Object.assign(run, { heading: headingOf(frame), signature: signature(logged) })
+      task.notify('log', logged)
+    } else if (run.advice?.decision !== 'ask') {
+      reason = headingOf(frame) + reason + signature(logged)
+      // It counts only if no later hook refuses.
+      run.question = logged
+      if (run.wentBeneath) task.notify('log', logged)
+    }
   }
   if (answers({ decision })) return { decision, reason }
   advise(run, decision, reason)
@@ -72,6 +79,15 @@ function logEntry({ hook: { mod, id, line }, run, input }, decision, more) {
   const rule = (mod.within ? `${mod.name}/` : '') + (id ?? `line ${line}`)
   const call = { tool: toolOf(input) || undefined, call: format(input.fields.tool_use_id) || undefined }
   return { mod: mod.within ?? mod.name, rule, file: mod.file, line, decision, ...more, event: run.event.name, ...call }
+}
+
+/**
+ * It goes before a reason, and names the files that the hook's filters have found, or else their command if the line has others.
+ * @type {(frame: Frame) => string}
+ */
+function headingOf({ hook, match }) {
+  const names = match?.fileNames?.length ? match.fileNames.slice(0, 3).join(', ') : match?.nameCommand?.()
+  return names ? `${clip(mask(hook.mod, names).replaceAll('\n', ' '), 100)}: ` : ''
 }
 
 /**

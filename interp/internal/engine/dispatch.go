@@ -68,7 +68,7 @@ func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) erro
 		r.settleExceptions(out)
 	}
 	done.Verdict = r.verdict(out)
-	done.Reason += r.signature
+	done.Reason = r.heading + done.Reason + r.signature
 	done.Changes = r.changes
 	r.writeOverflow(done)
 	for _, m := range e.mods {

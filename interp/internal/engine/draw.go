@@ -28,7 +28,7 @@ type drawing struct {
 }
 
 // draw gives the view's nodes, or else what is wrong with it. e is the thing that is drawn, or nil in a pane or the band.
-func (v *view) draw(t *task, width int, e map[string]any) []protocol.Node {
+func (v *view) draw(t *task, width int, e map[string]any) (nodes []protocol.Node, isHidden bool) {
 	d := drawing{frame: newFrame(v.hook, occasion(t, lang.Draw)), width: width, buttons: map[lang.Pos]int{}}
 	d.facts, d.vars["view"], d.vars["e"] = map[string]any{}, map[string]any{"width": width}, e
 	var drafts []spec.Draft
@@ -39,10 +39,10 @@ func (v *view) draw(t *task, width int, e map[string]any) []protocol.Node {
 	if err != nil && !errors.Is(err, lang.ErrCancelled) {
 		// Elsewhere, what Claude Code would have drawn matters more.
 		if message := d.report(t, err, false); e == nil {
-			return []protocol.Node{{Kind: "text", Color: "error", Text: message}}
+			return []protocol.Node{{Kind: "text", Color: "error", Text: message}}, false
 		}
 	}
-	return nodesOf(drafts)
+	return nodesOf(drafts), failing != nil && err == nil
 }
 
 func nodesOf(drafts []spec.Draft) (nodes []protocol.Node) {

@@ -12,15 +12,17 @@ const LONGEST_TEXT = 10_000
 /** @typedef {{ frame: Frame, count: number, buttons: Map<string, number> }} ViewPass One pass over a view. */
 
 /**
- * Gives the view's nodes, or else what is wrong with it. e is the thing that is drawn, if any.
- * @type {(view: View & Hook, task: Task, width: number, e?: Fields) => Promise<ViewNode[]>}
+ * Gives the view's nodes, null if its conditions hide it, or else what is wrong with it. e is the thing that is drawn, if any.
+ * @type {(view: View & Hook, task: Task, width: number, e?: Fields) => Promise<ViewNode[] | null>}
  */
 export async function drawView(view, task, width, e) {
   const frame = occasion(view, task, 'ui.render')
   frame.facts = new Map()
   Object.assign(frame.vars, { view: { width }, e })
   try {
-    return view.when && !(await view.when(frame.vars)) ? [] : await drawParts({ frame, count: 0, buttons: new Map() }, view.show)
+    return view.when && !(await view.when(frame.vars))
+      ? null
+      : await drawParts({ frame, count: 0, buttons: new Map() }, view.show)
   } catch (error) {
     const text = !task.isCancelled && (await report(frame, task, error))
     // Elsewhere, what Claude Code would have drawn matters more.

@@ -6,6 +6,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -111,7 +112,7 @@ func (e *Engine) load(hello *protocol.Hello) error {
 	if hello.Version != protocol.Version {
 		return fmt.Errorf("the plugin speaks protocol %d and its engine speaks %d; build it again", hello.Version, protocol.Version)
 	}
-	e.plugin, e.zone, e.explain = hello.Plugin, time.FixedZone("", hello.UTCOffset*60), hello.Explain
+	e.plugin, e.zone, e.explain = hello.Plugin, cmp.Or(hello.Zone, time.UTC), hello.Explain
 	e.resumes, e.oneShot, e.omitted = hello.Resumes, hello.OneShot, hello.Omits //nolint:staticcheck // It must go on working.
 	e.traces, e.logs = hello.Traces, hello.Logs
 	var mods []*mod

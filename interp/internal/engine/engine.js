@@ -50,7 +50,7 @@ export class Engine extends Scheduler {
     const outcome = this.exceptions?.answer(run) ?? (await runChain(run))
     if (run.isExcepted) this.exceptions?.settle(run, outcome)
     const done = { ...(run.weigh?.(run, outcome) ?? outcome.verdict), ...run.changes }
-    if (run.signature) done.reason += run.signature
+    if (run.signature) done.reason = `${run.heading}${done.reason}${run.signature}`
     for (const { mod, follow } of this.followers) await follow(mod, run, done)
     if (isLast) await task.park(() => ![...this.tasks].some(({ role }) => role === 'cleanUp'))
     task.check()

@@ -98,7 +98,9 @@ func (f *frame) offerException(call string, entry protocol.Log) string {
 	}
 	at := slices.IndexFunc(all.refusals, func(r *refusal) bool { return r.hook == f.hook && r.call == call && !r.isGranted })
 	if at < 0 {
-		all.count++
+		var number int
+		_ = f.Call(protocol.Number{After: all.count}, &number) // Without an answer, this engine's own count serves.
+		all.count = max(all.count+1, number)
 		all.refusals = append(all.refusals[max(len(all.refusals)+1-mostRefusals, 0):], &refusal{number: all.count, hook: f.hook, call: call, summary: f.summary(), entry: entry})
 		at = len(all.refusals) - 1
 	}

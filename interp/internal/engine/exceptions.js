@@ -47,7 +47,8 @@ export class Exceptions {
     this.declared.add(name)
     let refusal = this.refusals.find((known) => known.hook === hook && known.call === call && !known.isGranted)
     if (!refusal) {
-      refusal = { number: ++this.count, hook, call, summary: summaryOf(frame), entry }
+      const number = await task.call('number', { after: this.count }).catch(() => 0)
+      refusal = { number: (this.count = Math.max(this.count + 1, number)), hook, call, summary: summaryOf(frame), entry }
       this.refusals = [...this.refusals, refusal].slice(-MOST_REFUSALS)
     }
     return `/${name} ${refusal.number}`

@@ -92,7 +92,7 @@ func resultFields(r *run, out outcome) map[string]any {
 			// Of a failed command, the host keeps only what Claude reads.
 			fields["stdout"] = exitCodeLine().ReplaceAllString(text, "")
 		}
-		fields["ran"], fields["ok"] = ran, ran && !failed
+		fields["ran"], fields["ok"], fields["durationMs"] = ran, ran && !failed, out.beneath.RanMillis
 	}
 	fields["raw"], fields["error"] = raw, out.beneath.Error
 	return fields

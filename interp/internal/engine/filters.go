@@ -91,7 +91,7 @@ type match struct {
 
 // concerns applies the filters, which need no expression.
 func (h *hook) concerns(r *run) (bool, error) {
-	if h.Offer != nil {
+	if r.match = (match{}); h.Offer != nil {
 		return h.isCalled(r), nil
 	}
 	if !h.matchesAgent(r) || !h.matchesTool(r) || h.isOwnCall(r) {
@@ -109,6 +109,7 @@ func (h *hook) concerns(r *run) (bool, error) {
 			return false, err
 		}
 	}
+	r.match = m
 	return true, nil
 }
 

@@ -3,6 +3,8 @@ import { fieldOf } from '../../lang/value.js'
 import { quotedForRegex, splitAtSpaces } from '../js/lib/strings.js'
 import { TOOL_GROUPS } from '../js/tables.js'
 import { compileDomain, matchNames } from '../names/names.js'
+import { commandText } from '../shell/command.js'
+import { hasSeveralCommands } from '../shell/line.js'
 import { findAll, withoutExcepted } from '../shell/match.js'
 import { compileException, compilePattern } from '../shell/pattern.js'
 import { lacksClues } from './clues.js'
@@ -57,7 +59,12 @@ export function runsFilter(texts, { clues: written, hasOptions }) {
   const commandsOf = (/** @type {Run} */ { input }) => findAll(lineOf(input), (patterns ??= compile()))
   return {
     rulesOut: (run) => (clues && lacksClues(run.input, clues)) || (commandsOf(run).length === 0 && !notFound(run)),
-    holds: (run, match) => Boolean((match.commands = commandsOf(run))),
+    holds(run, match) {
+      const line = lineOf(run.input)
+      match.commands = commandsOf(run)
+      match.nameCommand = () => (hasSeveralCommands(line) ? match.commands?.slice(0, 1).map(commandText).join('') : '')
+      return true
+    },
   }
 }
 

@@ -1,6 +1,7 @@
 import { compileBranch, matchNames } from '../names/names.js'
 import { READ, WRITE } from '../paths/file.js'
 import { compileGlob } from '../paths/glob.js'
+import { fromRoot } from '../paths/paths.js'
 import { EVERY_BRANCH } from '../shell/git.js'
 import { branchesOf } from '../workspace/branch.js'
 import { coversFile, matchesFile } from '../workspace/workspace.js'
@@ -27,7 +28,11 @@ function filesFilter(texts, wanted) {
       for (const file of await filesTouched(mod, run)) {
         if (isWanted(file) && (await matchesFile(await workspaceOf(run), globs, file))) match.files.push(file)
       }
-      return match.files.length > 0 || notFound(run)
+      if (match.files.length === 0) return notFound(run)
+      const { folders } = await workspaceOf(run)
+      const named = match.files.filter(({ isText }) => !isText || match.files?.length === 1)
+      match.fileNames = [...new Set(named.map(({ path }) => fromRoot(folders, path)))]
+      return true
     },
     async covers(run, { mod }) {
       for (const file of await filesTouched(mod, run))

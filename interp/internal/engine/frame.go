@@ -20,6 +20,8 @@ type frame struct {
 	task *task
 	*input
 	vars eval.Vars
+	// match is what the hook's filters have found.
+	match match
 	// outcome is set in after.
 	outcome *outcome
 	// draft has the saved values while an assignment is under way.
@@ -37,7 +39,7 @@ type frame struct {
 }
 
 func newFrame(h *hook, r *run) *frame {
-	f := &frame{hook: h, run: r, task: r.task, input: r.input}
+	f := &frame{hook: h, run: r, task: r.task, input: r.input, match: r.match}
 	f.vars = eval.Vars{"e": r.fields, "state": h.mod.state, "options": h.mod.options, "mod": h.mod.about}.WithHost(f)
 	return f
 }

@@ -11,13 +11,13 @@ export function mayConcern(hook, run) {
 }
 
 /**
- * Applies the rest of them.
- * @type {(hook: Hook, run: Run) => Promise<boolean>}
+ * Applies the rest of them, and gives what they have found.
+ * @type {(hook: Hook, run: Run) => Promise<Match | false>}
  */
 export async function concerns(hook, run) {
   const match = {}
   for (const { holds } of hook.tests) if (holds && !(await holds(run, match, hook))) return false
-  return true
+  return match
 }
 
 /** @type {(hook: Hook, run: Run) => boolean} */

@@ -29,8 +29,13 @@ type run struct {
 	// advice is the Ask or Allow so far, or nil.
 	advice *protocol.Verdict
 
-	// signature is added to a refusal as it leaves, so that hooks further out read the reason as it is written.
-	signature string
+	// question is the log's entry for an Ask, which counts only if no later hook refuses.
+	question *protocol.Log
+	// match is what the filters of the latest hook have found.
+	match match
+
+	// heading and signature go around a refusal as it leaves, so that hooks further out read the reason as it is written.
+	heading, signature string
 	// excepted has the exceptions that the event has used. wentBeneath means that it has passed all the hooks.
 	excepted    []*refusal
 	wentBeneath bool

@@ -74,8 +74,11 @@ func (e *Engine) viewsIn(pane string) (views []*view) {
 // show is draw, for the screen.
 func (v *view) show(t *task, width int, e map[string]any) []protocol.Node {
 	v.shown = true
-	v.keepFresh(t)
-	return v.draw(t, width, e)
+	nodes, isHidden := v.draw(t, width, e)
+	if !isHidden || !v.RestsWhenHidden {
+		v.keepFresh(t)
+	}
+	return nodes
 }
 
 func (v *view) keepFresh(t *task) {

@@ -55,10 +55,11 @@ export const viewsOf = (engine) => engine.mods.flatMap((mod) => remember(mod, ne
  * It is drawView, for the screen.
  * @type {(view: LiveView, task: Task, width: number, e?: Fields) => Promise<ViewNode[]>}
  */
-export function showView(view, task, width, e) {
+export async function showView(view, task, width, e) {
   view.isShown = true
-  keepFresh(view)
-  return drawView(view, task, width, e)
+  const nodes = await drawView(view, task, width, e)
+  if (nodes || !view.restsWhenHidden) keepFresh(view)
+  return nodes ?? []
 }
 
 /** @type {Feature} */

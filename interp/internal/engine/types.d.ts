@@ -159,7 +159,7 @@ interface Filter {
   covers?(run: Run, hook: Hook): Soon<boolean>
 }
 
-type Match = { commands?: Command[]; files?: TouchedFile[] }
+type Match = { commands?: Command[]; files?: TouchedFile[]; fileNames?: string[]; nameCommand?(): string | undefined }
 type Round = () => Promise<boolean>
 type Loop = (frame: Frame, line: number, round: Round) => Promise<void>
 
@@ -188,6 +188,7 @@ type Place = { text: string; root?: 'state' | 'saved'; name: string; keys?: () =
 type Assignment = Place & { value?: (old: Value) => Value }
 
 interface Frame {
+  match?: Match
   hook: Hook
   run: Run
   task: Task
@@ -210,7 +211,9 @@ interface Run {
   failed: Map<Mod, string>
   waiting: Frame[]
   mayWithhold?: boolean
+  heading?: string
   signature?: string
+  question?: Fields
   isExcepted?: boolean
   wentBeneath?: boolean
   /** What is to be done if a plugin beneath refuses the prompt. */
@@ -235,7 +238,7 @@ type Verdict = { decision: string; reason?: string; subject?: string }
 type Changes = { fields?: Fields; result?: Fields; context?: string[] }
 type Done = Verdict & Changes
 type Link = { plugin: string; outcome: string; reason?: string; ms: number }
-type Beneath = { result?: Fields; error?: string; ran?: boolean; intercepted?: boolean; trace?: Link[] }
+type Beneath = { result?: Fields; error?: string; ran?: boolean; ranMs?: number; intercepted?: boolean; trace?: Link[] }
 type Outcome = { verdict: Verdict; beneath: Beneath; millis: number }
 
 interface View extends HookPlan {
@@ -248,6 +251,7 @@ interface View extends HookPlan {
   refresh?(v: Vars): number
   reads: string[]
   readsSession?: boolean
+  restsWhenHidden?: boolean
   show: Part[]
 }
 

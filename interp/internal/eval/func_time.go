@@ -12,11 +12,11 @@ import (
 
 var timeFunctions = []*Function{
 	{
-		Name: "now", Doc: "The present time. now().Hour() is the local hour, now().Weekday() a day such as \"Friday\", and now().Month() a number.",
+		Name: "now", ReadsClock: true, Doc: "The present time. now().Hour() is the local hour, now().Weekday() a day such as \"Friday\", and now().Month() a number.",
 		Run: func(host call, _ []any) (any, error) { return host.Now(), nil },
 	},
 	{
-		Name: "today", Doc: "The local date, as in 2026-01-31.", Result: lang.Text.Type(),
+		Name: "today", ReadsClock: true, Doc: "The local date, as in 2026-01-31.", Result: lang.Text.Type(),
 		Run: func(host call, _ []any) (any, error) { return host.Now().Format(time.DateOnly), nil },
 	},
 	ofTime("clock", "A time on the local clock, as in 14:05.", lang.Text, func(t, now time.Time) any { return t.In(now.Location()).Format("15:04") }),
@@ -51,7 +51,7 @@ func lengthOfTime(name string, unit time.Duration) *Function {
 // since 1970 or as ISO 8601 text. Of an absent time, it gives nil.
 func ofTime(name, doc string, result lang.Kind, of func(t, now time.Time) any) *Function {
 	return &Function{
-		Name: name, Doc: doc, Params: []lang.Field{lang.Unknown.Field("time", "")}, Result: result.Type(), Conceals: true,
+		Name: name, Doc: doc, Params: []lang.Field{lang.Unknown.Field("time", "")}, Result: result.Type(), Conceals: true, ReadsClock: name == "since",
 		Run: func(host call, args []any) (any, error) {
 			switch given := args[0].(type) {
 			case nil:

@@ -36,6 +36,8 @@ type Function struct {
 	IsAsync bool
 	// Varies means that it gives another value each time, and so cannot be worked out when the mod loads.
 	Varies bool
+	// ReadsClock means that its value changes as time passes.
+	ReadsClock bool
 	// Can is the lang.Ability whose Detail is the first argument.
 	Can string
 	// Looks means that it tells the mod which files or programs there are.

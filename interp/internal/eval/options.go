@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -18,7 +16,7 @@ import (
 // Option turns a setting, as a host holds it, into the value that
 // expressions read. Claude Code gives "" for an unset option of any type.
 func Option(option lang.Option, setting any) (any, error) {
-	if setting == nil {
+	if setting == nil && !option.Extends {
 		setting = option.Default
 	}
 	text := lang.Format(setting)
@@ -35,7 +33,10 @@ func Option(option lang.Option, setting any) (any, error) {
 	case lang.SwitchOption:
 		return spec.ParseSwitch(text)
 	case lang.ListOption:
-		return AsList(setting), nil
+		if option.Extends {
+			return lang.Extend(option.Default, setting), nil
+		}
+		return lang.AsList(setting), nil
 	case lang.CommandOption:
 		words, err := Words(plan.Template{{Text: text}})
 		texts := make([]any, len(words))
@@ -46,24 +47,6 @@ func Option(option lang.Option, setting any) (any, error) {
 	default:
 		return text, nil
 	}
-}
-
-// listItem is text up to a comma, other than one in a glob's {a,b}.
-var listItem = lazy.Regexp(`(?:\{[^{}]*\}|[^,])+`)
-
-// AsList splits text at its commas, which is how Claude Code's own form stores a list.
-func AsList(value any) []any {
-	items, isList := lang.Items(value)
-	if isList {
-		return items
-	}
-	items = []any{}
-	for _, item := range listItem().FindAllString(lang.Format(value), -1) {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
 }
 
 // Schema reads the JSON Schema of a tool's input.

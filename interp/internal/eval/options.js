@@ -33,6 +33,20 @@ export function listOption(setting) {
 }
 
 /**
+ * Adds the items of a setting to those of a default. An item !x takes the default x out.
+ * @type {(defaults: Value, setting: Value) => Value[]}
+ */
+export function extendedList(defaults, setting) {
+  const base = listOption(defaults)
+  let list = base
+  for (const text of listOption(setting).map(format)) {
+    if (text[0] === '!' && base.includes(text.slice(1))) list = list.filter((/** @type {string} */ old) => old !== text.slice(1))
+    else if (!list.includes(text)) list = [...list, text]
+  }
+  return list
+}
+
+/**
  * Quotes group. A backslash escapes only a space, a quote or a semicolon, which leaves Windows paths whole.
  * @type {OptionReader}
  */

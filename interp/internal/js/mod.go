@@ -86,6 +86,9 @@ func (w *modWriter) mod(hooks []string) string {
 }
 
 func (w *modWriter) option(o lang.Option) string {
+	if o.Extends {
+		return object("name", quote(o.Name), "read", "(setting) => "+w.use("extendedList")+"("+w.literal(o.Default)+", setting)")
+	}
 	return object("name", quote(o.Name), "read", w.use(string(o.Type)+"Option"), "fallback", w.literal(o.Default), "isSecret", flag(o.Secret))
 }
 

@@ -28,6 +28,7 @@ func (s scope) view(v *plan.View) string {
 	slices.Sort(reads)
 	return underLine(v.Pos, object(
 		"id", text(v.ID), "line", line(v.Pos), "pane", pane, "site", site, "title", title, "refresh", s.formulaOf(v.Refresh, s.value),
+		"restsWhenHidden", flag(v.RestsWhenHidden),
 		"reads", cmp.Or(texts(reads), "[]"), "readsSession", flag(v.ReadsSession()), "when", s.conditions(v.Conditions), "show", list(each(v.Show, s.part)),
 		"keys", unlessEmpty(objectOf(v.Keys, func(steps []*plan.Step) string { return listOf(steps, s.step) })), "onClose", listOf(v.OnClose, s.step),
 	))

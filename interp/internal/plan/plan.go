@@ -209,6 +209,8 @@ type View struct {
 	// Keys has the steps for each, by the names of protocol.Key.
 	Keys    map[string][]*Step
 	OnClose []*Step
+	// RestsWhenHidden means that only a change which draws it again can bring it back, so it needs no refresh meanwhile.
+	RestsWhenHidden bool
 	// Reads is as in lang.Manifest, for drawing this view.
 	Reads map[string]bool
 }

@@ -73,3 +73,6 @@ export function within(dir, name) {
   name = withFolder(name)
   return dir === '' || /^(?:[/~]|[A-Za-z]:[/\\])/.test(name) ? name : `${dir}/${name}`
 }
+
+/** @type {(c: Command) => string} */
+export const commandText = ({ path, argv }) => shown([path, ...argv].join(' '))

@@ -56,6 +56,11 @@ func (l *Line) Size() (words int) {
 	return words
 }
 
+// HasSeveralCommands does not count those that are guesses.
+func (l *Line) HasSeveralCommands() bool {
+	return len(l.Commands) > 1 && slices.ContainsFunc(l.Commands[1:], func(c *Command) bool { return !c.IsGuess })
+}
+
 // Parse reads a line of bash.
 func Parse(text string) *Line {
 	if len(text) > maxParsed {

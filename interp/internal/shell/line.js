@@ -91,3 +91,6 @@ function readPlainWords(r, text) {
     }
   }
 }
+
+/** @type {(line: Line) => boolean} */
+export const hasSeveralCommands = ({ commands }) => commands.some((c, i) => i > 0 && !c.isGuess)

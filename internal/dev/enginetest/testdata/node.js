@@ -3,9 +3,7 @@
 import { createInterface } from 'node:readline'
 
 let now = 0
-let utcOffset = 0
 Date.now = () => now
-Date.prototype.getTimezoneOffset = () => -utcOffset
 Uint8Array.fromBase64 ??= (text) => Buffer.from(text, 'base64')
 Uint8Array.prototype.toBase64 ??= function () {
   return Buffer.from(this).toString('base64')
@@ -99,11 +97,11 @@ class Adapter {
 const adapters = new Map()
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const { engine, url, offset, input } = JSON.parse(line)
+  const { engine, url, zone, input } = JSON.parse(line)
   if (url) adapters.set(engine, new Adapter())
   const adapter = adapters.get(engine)
   now = input.now
-  utcOffset = offset
+  if (process.env.TZ !== zone) process.env.TZ = zone
   if (url) await adapter.load(url, input.hello).catch((error) => adapter.outputs.push({ fatal: error.message }))
   else if (adapter.engine) adapter.receive(input)
   do await new Promise(setImmediate)

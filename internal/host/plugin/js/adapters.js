@@ -1,5 +1,5 @@
 // These stand between Claude Code and the mods, for the events that a mod gets in a plainer form.
-/** @import { Host, Next, StreamNext } from './types.js' */
+/** @import { Dispatch, Host, Next, StreamNext } from './types.js' */
 /** @import { Bridge } from './bridge.js' */
 
 /** @typedef {(bridge: Bridge, host: Host, e: Fields, next: Next) => Promise<Fields>} Adapter */
@@ -8,7 +8,7 @@
  * Gives a function the event, signal and trace of next.
  * @type {<N extends Next | StreamNext>(next: N, beneath: (e: Fields) => ReturnType<N>) => N}
  */
-const insteadOf = (next, beneath) =>
+export const insteadOf = (next, beneath) =>
   /** @type {Value} */ (
     Object.defineProperties(beneath, {
       event: { value: next.event },
@@ -16,6 +16,12 @@ const insteadOf = (next, beneath) =>
       trace: { get: () => next.trace },
     })
   )
+
+/**
+ * Gives the next of an event that the bridge raises in Claude Code's place.
+ * @type {(event: string, dispatch: Dispatch, beneath: (e: Fields) => Promise<Fields>) => Next}
+ */
+export const posing = (event, { signal }, beneath) => Object.assign(beneath, { event, signal, trace: [] })
 
 /**
  * Claude Code gives the draft before an edit, and the splice.

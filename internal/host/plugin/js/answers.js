@@ -83,9 +83,9 @@ export function listOf(value) {
  * A refusal, in the form that Claude Code honours for the event.
  *
  * @param {string} reason
- * @param {Fields} form That of the events inside a skill, unless given.
+ * @param {Fields} [form]
  * @returns {Fields}
  */
-function refusal(reason, form = { block: '$reason' }) {
+function refusal(reason, form) {
   return JSON.parse(JSON.stringify(form), (_, value) => (value === '$reason' ? reason : value))
 }

@@ -4,7 +4,7 @@ import { Engine } from '../../../../interp/internal/engine/engine.js'
 import { isIgnored } from '../../../../interp/internal/engine/route.js'
 import { answer, changedEvent, changedResult } from './answers.js'
 import { startDetachedLoop } from './detach.js'
-import { describe, ignore } from './errors.js'
+import { describe, ignore, whyCaught } from './errors.js'
 import { showAtLength } from './ops.js'
 
 /** Runs the mods on Claude Code's events, and gives it their verdicts in the forms that it honours. */
@@ -16,8 +16,10 @@ export class Bridge {
   /** @type {(() => void)[]} Claude Code drops what is shown before session.start. */
   early = []
   isExiting = false
-  /** @type {Map<unknown, { ran: boolean, advice?: Verdict, unshown?: { reason: string, isLogged?: boolean } }>} The tool calls under way, with their ask or allow. */
+  /** @type {Map<unknown, { ran: boolean, ranAt?: number, advice?: Verdict, unshown?: { reason: string, isLogged?: boolean } }>} The tool calls under way, with their ask or allow. */
   calls = new Map()
+  /** @type {Map<unknown, Fields>} The events of the tool calls that the mods are judging, or whose results they wait for. */
+  judged = new Map()
   /** @type {Set<string>} */
   told = new Set()
   /** @type {Map<unknown, Value>} */
@@ -98,16 +100,20 @@ export class Bridge {
     const { event } = next
     const { refusals, plan } = this.wiring
     // Only tool.run tells a tool that failed from one that the person declined.
-    if (event === 'tool.run') Object.assign(this.calls.get(e.tool_use_id) ?? {}, { ran: true })
+    if (event === 'tool.run') Object.assign(this.calls.get(e.tool_use_id) ?? {}, { ran: true, ranAt: Date.now() })
     const first = await this.consult(host, e, next)
-    if (!('judge' in first) && answers(first)) return answer(refusals, event, e, first)
-    const call = { ran: false, advice: 'judge' in first ? first.carry : first.decision === 'pass' ? undefined : first }
+    if (!('judge' in first) && answers(first)) {
+      const result = answer(refusals, event, e, first)
+      return first.decision === 'deny' ? this.refuse(e, next, result) : result
+    }
+    const call = { ran: false, ranAt: 0, advice: 'judge' in first ? first.carry : first.decision === 'pass' ? undefined : first }
     if (event === 'tool.call') this.calls.set(e.tool_use_id, call)
     const beneath = next(changedEvent(event, e, first))
     const outcome = await outcomeOf(beneath, next)
     if (event === 'tool.call') this.calls.delete(e.tool_use_id)
+    const ranMs = call.ranAt && Date.now() - call.ranAt
 
-    const last = 'judge' in first ? await first.judge({ ...outcome, ran: call.ran }) : first
+    const last = 'judge' in first ? await first.judge({ ...outcome, ran: call.ran, ranMs }) : first
     if (answers(last)) return answer(refusals, event, e, last)
     const { decision, reason = '' } = last
     if (decision === 'pass' || event !== 'tool.check')
@@ -115,6 +121,15 @@ export class Bridge {
     if (decision === 'ask' && outcome.result?.decision === 'ask')
       Object.assign(this.calls.get(e.tool_use_id) ?? {}, { unshown: { reason } })
     return { decision, reason }
+  }
+
+  /**
+   * Gives Claude Code a refusal of an event that has not gone beneath.
+   * @param {Fields} e @param {Next} next @param {Fields} refusal
+   */
+  refuse(e, next, refusal) {
+    const { refuseCommand } = this.wiring
+    return next.event === 'command.run' && e.args && refuseCommand ? refuseCommand(e, next, refusal) : refusal
   }
 
   /**
@@ -136,6 +151,11 @@ export class Bridge {
         return engine.attend(perform, signal, (task) => engine.raise(task, event, e, this.adviceFor(event, e)))
       }
       const done = run().catch((error) => this.fallBack(host, e, { event, signal }, describe(error), wasJudged))
+      const id = e.tool_use_id
+      if (id && !this.judged.has(id)) {
+        this.judged.set(id, e)
+        done.finally(() => this.judged.delete(id)).catch(ignore)
+      }
       done.then(resolve, reject)
     })
   }
@@ -150,15 +170,10 @@ export class Bridge {
    * @param {Host} host @param {Fields} e @param {Next & Caught} next
    */
   rescue(host, e, next) {
-    const [event, fields] = this.skills?.guardedAs(next.event, e) ?? [next.event, e]
-    const verdict = this.fallBack(
-      host,
-      fields,
-      { event, signal: next.signal },
-      next.error.message ?? 'it took too long',
-      next.called,
-    )
-    return verdict.decision === 'deny' ? answer(this.wiring.refusals, next.event, e, verdict) : next(e)
+    const isSkillsPrompt = next.event === 'command.run' && this.skills?.judging === e.command
+    const event = isSkillsPrompt ? 'prompt.submit' : next.event
+    const verdict = this.fallBack(host, e, { event, signal: next.signal }, whyCaught(next), next.called)
+    return verdict.decision === 'deny' ? this.refuse(e, next, answer(this.wiring.refusals, next.event, e, verdict)) : next(e)
   }
 
   /**

@@ -1,6 +1,8 @@
 /** @import { Host, Op } from './types.js' */
 import { plainText } from '../../../text/prose/plain.js'
+import { clip } from '../../../text/prose/prose.js'
 import { describe, ignore } from './errors.js'
+import { removeOlderThan } from './files.js'
 import { showAtLength } from './ops.js'
 import { Records } from './records.js'
 
@@ -20,9 +22,7 @@ export class Decisions extends Records {
    */
   async expire(host) {
     const days = Number(await host.readFile(`${this.folder}/keep-days`, 'text').catch(ignore))
-    const oldest = Date.now() - (days >= 1 ? days : KEEP_DAYS) * 86_400_000
-    for (const { name, mtimeMs } of await host.list(this.folder))
-      if (name.endsWith('.jsonl') && mtimeMs > 0 && mtimeMs < oldest) await host.remove(`${this.folder}/${name}`).catch(ignore)
+    await removeOlderThan(host, this.folder, days >= 1 ? days : KEEP_DAYS, '.jsonl')
   }
 }
 
@@ -34,11 +34,8 @@ export function logOp(entry, host, bridge) {
   const t = new Date().toISOString()
   const session = Promise.all([host.sessionId(), host.sessionRoot()])
   session.catch(ignore)
-  // The terminal cuts a refused call's reason at 200 characters, and with it what follows.
-  if (bridge.start?.isInteractive && entry.tool && entry.decision === 'deny' && (entry.offer || entry.reason?.length > 140))
-    host.log(
-      plainText(`Refused by the rule ${entry.rule}.`) + (entry.offer ? ` To let it through once, type ${entry.offer}` : ''),
-    )
+  if (bridge.start?.isInteractive && entry.tool && entry.decision === 'deny')
+    host.log(refusalLine(entry, bridge.judged.get(entry.call)))
   log.written = bridge
     .detach(async () => {
       await previous
@@ -51,4 +48,18 @@ export function logOp(entry, host, bridge) {
       if (!log.hasFailed) showAtLength(host, bridge, `The mod ${name} cannot write its log of decisions: ${describe(error)}`)
       log.hasFailed = true
     })
+}
+
+/**
+ * The terminal folds several calls into one line, and cuts a reason at 200 characters. So each refusal gets a line of its own.
+ * @type {(entry: Fields, e?: Fields) => string}
+ */
+function refusalLine({ mod, rule, tool, offer }, e = {}) {
+  const { command, url, file_path, notebook_path, path } = e.input ?? e
+  const target = String(command ?? url ?? file_path ?? notebook_path ?? path ?? '').replaceAll('\n', ' ')
+  const by = rule ? `the rule ${rule}` : `the mod ${mod}`
+  return (
+    plainText(`Refused by ${by}: ${tool} ${clip(target, 200)}`.trimEnd()) +
+    (offer ? `. To let it through once, type ${offer}` : '')
+  )
 }

@@ -73,3 +73,13 @@ export async function whichOp({ name }, host) {
   const found = await Promise.all(paths.map((path) => statOp({ path }, host)))
   return paths.find((_, i) => found[i]?.kind === 'file') ?? null
 }
+
+/**
+ * Removes the old files in a folder whose names have an ending.
+ * @type {(host: Host, folder: string, days: number, ending: string) => Promise<void>}
+ */
+export async function removeOlderThan(host, folder, days, ending) {
+  const oldest = Date.now() - days * 86_400_000
+  for (const { name, mtimeMs } of await host.list(folder))
+    if (name.endsWith(ending) && mtimeMs > 0 && mtimeMs < oldest) await host.remove(`${folder}/${name}`).catch(ignore)
+}

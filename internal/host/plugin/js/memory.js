@@ -31,8 +31,8 @@ export class Memory {
    * /clear empties $.state, so it is filled again then.
    * @param {Host} host @param {string} event
    */
-  before(host, event) {
-    if (event === 'classic.SessionStart' && Object.keys(this.kept).length > 0) this.save(host)
+  after(host, event) {
+    if (event === 'session.load' && Object.keys(this.kept).length > 0) this.save(host)
   }
 
   /** @param {Host} host @param {string} key @param {string} value */

@@ -4,6 +4,7 @@
 import { describe, ignore } from './errors.js'
 
 const MODEL_MS = 30_000
+const HELD_LOCK = /\bELOCKED\b|already being held/
 
 /** @type {(bridge: Bridge, show: () => void) => void} */
 const onceStarted = (bridge, show) => (bridge.start ? show() : void bridge.early.push(show))
@@ -94,7 +95,7 @@ async function despiteLock(host, signal, work) {
     try {
       return await work()
     } catch (error) {
-      if (attempt > 40 || !/lock/i.test(describe(error))) throw error
+      if (attempt > 40 || !HELD_LOCK.test(describe(error))) throw error
       await host.sleep(Math.ceil(Math.random() * 50 * attempt), signal)
     }
   }

@@ -1,130 +1,91 @@
-/** @import { Dispatch, Host, Next } from './types.js' */
+// Shows the mods what skills do past the usual events: an inline command raises no tool.call,
+// a forked skill no prompt.submit, and no skill takes a rewritten prompt.
+/** @import { Caught, Host, Next } from './types.js' */
+/** @import { Adapter } from './adapters.js' */
 /** @import { Bridge } from './bridge.js' */
-import { listOf } from './answers.js'
-
-const INLINE_COMMAND = 'classic.PreSkillShellCommand'
-const EXPANSION = 'classic.UserPromptExpansion'
-
-/** @typedef {(host: Host, e: Fields, next: Next) => Promise<Fields>} SkillHook */
+import { insteadOf, posing } from './adapters.js'
+import { changedEvent, listOf } from './answers.js'
+import { ignore, whyCaught } from './errors.js'
 
 /**
- * Shows the mods what skills do past the usual events. An inline command raises no
- * `tool.call`, a forked skill no `prompt.submit`, and none takes a rewritten prompt.
+ * Judges a skill's inline command as a tool call, when its permission is checked.
+ * @type {Adapter}
  */
+export async function judgeInlineCommand(bridge, host, e, next) {
+  const call = callOf(e)
+  /** @param {Fields} changed */
+  const run = async (changed) => {
+    const advice = bridge.adviceFor('tool.check', call)
+    if (advice?.decision === 'ask') return { deny: `${advice.reason} A command inside a skill cannot wait for approval.` }
+    if (changed.command !== call.command) return { deny: 'A mod would change this command, which a skill does not allow.' }
+    return { result: { stdout: '', stderr: '' } }
+  }
+  const { deny } = await bridge.decide(host, call, posing('tool.call', next, run))
+  return deny === undefined ? next(e) : { decision: 'deny', reason: deny }
+}
+
+/** @type {(bridge: Bridge, host: Host, e: Fields, next: Next & Caught) => Promise<Fields> | Fields} */
+export function rescueInlineCommand(bridge, host, e, next) {
+  const verdict = bridge.fallBack(host, callOf(e), { event: 'tool.call', signal: next.signal }, whyCaught(next), false)
+  return verdict.decision === 'deny' ? verdict : next(e)
+}
+
+/** @type {(e: Fields) => Fields} */
+const callOf = ({ input, tool, tool_use_id, agentId }) => ({ ...Object(input), tool, tool_use_id, agentId })
+
+/** Judges the text of a skill as a prompt, before the skill starts. */
 export class Skills {
   #bridge
   #builtIn
-  /** @type {Fields | undefined} What the mods have made of the prompt of the skill that is starting. */
+  /** @type {{ context?: string[] } | undefined} What the mods have added to the prompt of the skill that is starting. */
   #judged
+  /** @type {unknown} The name of the skill whose prompt is being judged. */
+  judging
 
-  /**
-   * @param {Bridge} bridge
-   * @param {string[]} [builtIn] Names Claude Code's own skills. It is given only when a mod rewrites prompts.
-   */
+  /** @param {Bridge} bridge @param {string[]} builtIn The names of Claude Code's own skills. */
   constructor(bridge, builtIn) {
     this.#bridge = bridge
     this.#builtIn = builtIn
   }
 
-  /** @type {SkillHook} */
+  /** @param {Host} host @param {Fields} e @param {Next} next @returns {Promise<Fields>} */
   handle(host, e, next) {
-    if (next.event === INLINE_COMMAND) return this.#inlineCommand(host, e, next)
-    if (next.event === EXPANSION) return this.#expansion(host, e, next)
-    if (next.event === 'command.run' && e.args && this.#builtIn) return this.#command(host, e, next)
-    if (next.event !== 'prompt.submit' || !e.command) return this.#bridge.decide(host, e, next)
-    if (!this.#judged) return this.#while({}, () => this.#bridge.decide(host, e, next))
-    return this.#judged.drop === undefined ? next(e) : Promise.resolve({ drop: this.#judged.drop })
+    if (next.event === 'command.run') return this.#command(host, e, next)
+    const judged = this.#judged
+    if (next.event !== 'prompt.submit' || !e.command || !judged) return this.#bridge.decide(host, e, next)
+    const prompt = changedEvent(next.event, e, judged)
+    delete judged.context
+    return next(prompt)
   }
 
-  /** @type {SkillHook} */
-  async #inlineCommand(host, e, next) {
-    const call = callOf(e)
-    /** @param {Fields} changed */
-    const run = async (changed) => {
-      const advice = this.#bridge.adviceFor('tool.check', call)
-      if (advice?.decision === 'ask') return { deny: `${advice.reason} A command inside a skill cannot wait for approval.` }
-      if (changed.command !== call.command) return { deny: 'A mod would change this command, which a skill does not allow.' }
-      return { result: { stdout: '', stderr: '' } }
-    }
-    const { deny } = await this.#bridge.decide(host, call, posing('tool.call', next, run))
-    return deny === undefined ? next(e) : { block: deny }
-  }
-
-  /** @type {SkillHook} */
+  /** @param {Host} host @param {Fields} e @param {Next} next */
   async #command(host, e, next) {
     const name = String(e.command)
     const source = (await host.commands()).find((command) => command.name === name)?.source
     // A plugin's skills have its name before theirs, and the commands that it registers have not.
-    const isSkill = source === 'user' || source === 'mcp' || name.includes(':') || this.#builtIn?.includes(name)
+    const isSkill = source === 'user' || source === 'mcp' || name.includes(':') || this.#builtIn.includes(name)
     if (!isSkill) return this.#bridge.decide(host, e, next)
-    const judged = await this.#judge(host, `/${name} ${e.args}`, e.origin, next)
-    // A command that is answered stays in the conversation with its text, so a refusal waits for a later event.
-    const args = judged.drop === undefined ? String(judged.text).replace(`/${name} `, '') : e.args
-    return this.#while(judged, () => this.#bridge.decide(host, { ...e, args }, next))
+    const start = (/** @type {Fields} */ { args }) => this.#start(host, { ...e, args }, next)
+    return this.#bridge.decide(host, { ...e, isSkill }, insteadOf(next, start))
   }
 
-  /** @type {SkillHook} */
-  async #expansion(host, e, next) {
-    const { drop, context } = this.#judged ?? (await this.#judge(host, String(e.prompt), undefined, next))
-    if (drop !== undefined) return { block: drop, suppressOriginalPrompt: true }
-    const beneath = await next(e)
-    return context ? { ...beneath, additionalContext: [...listOf(beneath.additionalContext), ...listOf(context)] } : beneath
-  }
-
-  /**
-   * @param {Host} host
-   * @param {string} text
-   * @param {unknown} origin
-   * @param {Dispatch} dispatch
-   */
-  #judge(host, text, origin, dispatch) {
-    return this.#bridge.decide(
-      host,
-      { text, origin },
-      posing('prompt.submit', dispatch, async (prompt) => prompt),
-    )
-  }
-
-  /**
-   * @param {Fields} judged
-   * @param {() => Promise<Fields>} work
-   */
-  async #while(judged, work) {
-    this.#judged = judged
-    try {
-      return await work()
-    } finally {
-      this.#judged = undefined
+  /** @param {Host} host @param {Fields} e @param {Next} next */
+  async #start(host, e, next) {
+    const bridge = this.#bridge
+    const typed = `/${e.command} ${e.args}`.trimEnd()
+    const enter = posing('prompt.submit', next, async (prompt) => prompt)
+    this.judging = e.command
+    const { drop, text, context } = await bridge.decide(host, { text: typed, origin: e.origin }, enter)
+    this.judging = undefined
+    if (drop !== undefined) {
+      // Like any refused prompt, it comes back into the box.
+      if (e.origin?.kind === 'composer') host.fill(typed).catch(ignore)
+      return bridge.refuse(e, next, { text: drop })
     }
+    const judged = (this.#judged = { context })
+    const args = text === typed ? e.args : String(text).replace(`/${e.command}`, '').trimStart()
+    const result = await next({ ...e, args }).finally(() => (this.#judged = undefined))
+    // A forked skill has no prompt for the context to go with.
+    return judged.context ? { ...result, context: [...listOf(result.context), ...judged.context] } : result
   }
-
-  /**
-   * The event for which a guard stands in, when one of a skill's cannot be checked.
-   *
-   * @param {string} event
-   * @param {Fields} e
-   * @returns {[string, Fields]}
-   */
-  guardedAs(event, e) {
-    if (event === INLINE_COMMAND) return ['tool.call', callOf(e)]
-    return event === EXPANSION ? ['prompt.submit', { text: e.prompt }] : [event, e]
-  }
-}
-
-/**
- * @param {Fields} e
- * @returns {Fields}
- */
-function callOf(e) {
-  return { ...Object(e.tool_input), tool: e.tool_name, tool_use_id: e.tool_use_id, agentId: e.agent_id }
-}
-
-/**
- * @param {string} event
- * @param {Dispatch} dispatch
- * @param {(e: Fields) => Promise<Fields>} beneath
- * @returns {Next}
- */
-function posing(event, { signal }, beneath) {
-  return Object.assign(beneath, { event, signal, trace: [] })
 }

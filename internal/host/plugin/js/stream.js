@@ -2,6 +2,7 @@
 /** @import { Bridge } from './bridge.js' */
 import { changedEvent } from './answers.js'
 import { outcomeOf } from './bridge.js'
+import { whyCaught } from './errors.js'
 
 /**
  * It is forward for a model request, whose response is a stream.
@@ -36,7 +37,7 @@ export async function* forwardStream(bridge, host, e, next) {
 
 /** @type {(bridge: Bridge, host: Host, e: Fields, next: StreamNext & Caught) => AsyncGenerator<Fields, Fields>} */
 export async function* rescueStream(bridge, host, e, next) {
-  const verdict = bridge.fallBack(host, e, next, next.error.message ?? 'it took too long', next.called)
+  const verdict = bridge.fallBack(host, e, next, whyCaught(next), next.called)
   return yield* verdict.decision === 'deny' ? refusedResponse(e, verdict.reason) : next(e)
 }
 

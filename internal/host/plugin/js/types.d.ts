@@ -40,7 +40,7 @@ export interface Host {
   sessionModel(): Promise<string>
   sessionSurface(): Promise<string | null>
   env: Record<string, () => Promise<string | undefined>>
-  usage(args?: { breakdown: 'summary' }): Promise<{ context: { breakdown?: Fields } }>
+  usage(args?: { breakdown: 'summary' }): Promise<{ context: { breakdown?: Fields; tokens?: number } }>
   agents(): Promise<Fields[]>
   messages(): Promise<{ toolUses: Fields[] }[]>
   /** The plain ops, each under its name. */
@@ -61,7 +61,9 @@ export interface Host {
   copy(text: string): Promise<{ reason?: string }>
   play(clip: Fields): Promise<void>
   panes(): Promise<{ id: string; isPlaced: boolean }[]>
-  sessionInfo(): Promise<{ platform?: string }>
+  sessionInfo(): Promise<{ platform?: string; transcriptPath: string }>
+  fill(text: string): Promise<unknown>
+  probe: () => Promise<unknown>
   draft(): Promise<{ text: string }>
 
   recall: () => Promise<{ value?: Record<string, string> }>
@@ -103,6 +105,9 @@ export interface Wiring {
   /** What draws the nodes other than text, rows and columns, and what gives any its width and the like. */
   drawers?: Record<string, Drawer>
   layOut?(canvas: Canvas, node: ViewNode, element: unknown): unknown
+  refuseCommand?: typeof import('./commands.js').refuseCommand
+  /** The reason for leaving out a file that cannot be masked. */
+  mentionRefusal?: string
   retold?: typeof import('./adapters.js').retold
   resultForms?: Record<string, import('./answers.js').ResultForm>
   /** The result that refuses each event, with the text "$reason" for the reason. */

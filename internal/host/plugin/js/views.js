@@ -34,3 +34,9 @@ export const attending = (bridge, host) => async (work) => {
     bridge.complain(host, describe(error))
   }
 }
+
+/**
+ * Draws the views again once an event has changed the session.
+ * @type {(bridge: Bridge, host: Host, e: Fields, next: Next) => Promise<Fields>}
+ */
+export const redrawAfter = (_, host, e, next) => next(e).finally(() => host.redraw())

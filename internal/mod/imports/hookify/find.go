@@ -39,7 +39,7 @@ func looksLikeRule(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest || !strings.Contains(name, "hookify") && !strings.Contains(name, ".md") {
 		return false
 	}
-	data, _ := os.ReadFile(path)     // What cannot be read looks like nothing.
-	text, _ := textfile.Decode(data) // Likewise.
+	data, _ := textfile.ReadFile(path) // What cannot be read looks like nothing.
+	text, _ := textfile.Decode(data)   // Likewise.
 	return ruleText().MatchString(text)
 }

@@ -4,7 +4,7 @@ import { inQuotes } from '../../../../internal/text/prose/prose.js'
 import { Scalar } from '../../../lang/value.js'
 import { parseTime } from './layout.js'
 import { asText } from './operators.js'
-import { Duration, fixedZone, wallOf } from './time.js'
+import { Duration, fixedZone, wallOf, zoneAt } from './time.js'
 
 /** @import { Zone } from './time.js' */
 
@@ -30,31 +30,23 @@ export class Location extends Scalar {
 /** @type {(name: Value) => Location} */
 export function timezone(name) {
   if (asText(name) === '' || name === 'UTC') return new Location('UTC', fixedZone(0, 'UTC'))
-  /** @type {(locale: string) => Intl.DateTimeFormat} */
-  const clockIn = (locale) =>
-    new Intl.DateTimeFormat(locale, {
-      timeZone: name === 'Local' ? undefined : name,
-      timeZoneName: 'short',
-      hourCycle: 'h23',
-      year: 'numeric',
-      month: 'numeric',
-      day: 'numeric',
-      hour: 'numeric',
-      minute: 'numeric',
-      second: 'numeric',
-    })
-  const clocks = ['en-US', 'en-GB', 'en-AU', 'en-IN', 'ja-JP'].map(clockIn)
+  const timeZone = name === 'Local' ? undefined : name
+  const clock = new Intl.DateTimeFormat('en-US', {
+    timeZone,
+    hourCycle: 'h23',
+    year: 'numeric',
+    month: 'numeric',
+    day: 'numeric',
+    hour: 'numeric',
+    minute: 'numeric',
+    second: 'numeric',
+  })
   return new Location(name, (millis) => {
-    const readings = clocks.map((clock) =>
-      Object.fromEntries(clock.formatToParts(millis).map(({ type, value }) => [type, value])),
+    const { year, month, day, hour, minute, second } = Object.fromEntries(
+      clock.formatToParts(millis).map(({ type, value }) => [type, value]),
     )
-    const { year, month, day, hour, minute, second } = readings[0] ?? {}
     const wall = wallOf(Number(year), Number(month), Number(day), Number(hour) * 3600 + Number(minute) * 60 + Number(second))
-    // Each country knows the short names of only its own zones.
-    return {
-      name: readings.map((reading) => reading.timeZoneName ?? '').find((short) => !/[-+]/.test(short)) ?? '',
-      offset: wall / 1000 - Math.floor(millis / 1000),
-    }
+    return zoneAt(timeZone, millis, wall / 1000 - Math.floor(millis / 1000))
   })
 }
 

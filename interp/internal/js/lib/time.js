@@ -116,10 +116,31 @@ export class Time extends Scalar {
   }
 }
 
+/**
+ * Gives a zone's offset at a moment, and its short name if that is asked for. Each country knows the names of only its own zones.
+ * @type {(timeZone: string | undefined, millis: number, offset: number) => ReturnType<Zone>}
+ */
+export const zoneAt = (timeZone, millis, offset) => ({
+  offset,
+  get name() {
+    const nameIn = (/** @type {string} */ locale) =>
+      new Intl.DateTimeFormat(locale, { timeZone, timeZoneName: 'short' })
+        .formatToParts(millis)
+        .find(({ type }) => type === 'timeZoneName')?.value ?? ''
+    return ['en-US', 'en-GB', 'en-AU', 'en-IN', 'ja-JP'].map(nameIn).find((short) => !/[-+]/.test(short)) ?? ''
+  },
+})
+
+/** @type {Zone} */
+const localZone = Object.assign(
+  (/** @type {number} */ millis) => zoneAt(undefined, millis, Math.round(-new Date(millis).getTimezoneOffset() * 60) || 0),
+  { title: 'Local' },
+)
+
 /** @type {(millis: number) => Time} */
 export function localTime(millis) {
   if (!(Math.abs(millis) < 8e15)) throw new Error('this time is too far away')
-  return new Time(BigInt(Math.trunc(millis)) * MILLISECOND, fixedZone(-new Date().getTimezoneOffset() * 60))
+  return new Time(BigInt(Math.trunc(millis)) * MILLISECOND, localZone)
 }
 
 /**

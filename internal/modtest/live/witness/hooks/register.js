@@ -218,7 +218,6 @@ export function register(on) {
   on('tool.run', watch)
   on('classic.Stop', watch)
   on('classic.SubagentStop', watch)
-  on('classic.UserPromptExpansion', watch)
   on('classic.PreModelSwitch', watch)
   on('classic.TaskCreated', watch)
   on('classic.TaskCompleted', watch)
