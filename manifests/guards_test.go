@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/manifests"
@@ -49,10 +50,10 @@ func read(t *testing.T, name string) string {
 type judge struct {
 	t     *testing.T
 	home  string
-	hosts map[string]*enginetest.Host
+	hosts map[string][]*enginetest.Host
 }
 
-func newJudge(t *testing.T) *judge { return &judge{t, newHome(t), map[string]*enginetest.Host{}} }
+func newJudge(t *testing.T) *judge { return &judge{t, newHome(t), map[string][]*enginetest.Host{}} }
 
 func (j *judge) decide(mod, cwd string, call map[string]any) protocol.Decision {
 	j.t.Helper()
@@ -61,14 +62,24 @@ func (j *judge) decide(mod, cwd string, call map[string]any) protocol.Decision {
 		if err != nil {
 			source = []byte("hooks: [" + strings.TrimSuffix(mod, "}") + `, "do": {"deny": "No."}}]`)
 		}
-		j.hosts[mod] = enginetest.New(j.t, string(source), nil)
+		loaded := modfile.FromText("mod.yaml", source)
+		if err := loaded.Problems.FirstError(); err != nil {
+			j.t.Fatal(err)
+		}
+		for _, member := range loaded.Members() {
+			j.hosts[mod] = append(j.hosts[mod], enginetest.New(j.t, member.Source, nil))
+		}
 	}
-	h := j.hosts[mod].In(j.home, filepath.Join(j.home, cwd))
-	verdict := h.Judge(call)
-	if strings.Contains(verdict.Reason, "failed at") {
-		j.t.Errorf("%v: %s", call, verdict.Reason)
+	for _, h := range j.hosts[mod] {
+		verdict := h.In(j.home, filepath.Join(j.home, cwd)).Judge(call)
+		if strings.Contains(verdict.Reason, "failed at") {
+			j.t.Errorf("%v: %s", call, verdict.Reason)
+		}
+		if verdict.Decision != protocol.Pass {
+			return verdict.Decision
+		}
 	}
-	return verdict.Decision
+	return protocol.Pass
 }
 
 func bash(command string) map[string]any { return map[string]any{"tool": "Bash", "command": command} }

@@ -38,7 +38,7 @@ var (
 		privateText.Named("written", "The new text, for a tool that edits."),
 		ListOf(privateText).Named("reads", "The files that the call reads, by their full paths."),
 		ListOf(privateText).Named("writes", "The files that it creates, changes, moves or deletes."),
-		ListOf(privateText).Named("deletes", "Those of them that it deletes or moves away."),
+		ListOf(privateText).Named("deletes", "Those of them that it deletes or moves away, and the folders that it empties."),
 		ListOf(ObjectOf(
 			privateText.Named("program", "Its name, without the folder."),
 			ListOf(privateText).Named("args", "Its arguments."),

@@ -29,10 +29,10 @@ var grammar = map[byte][]string{
 		replace(<T>, <T>, <T>, 1); repeat(<T>, 2); join(<L>); join(split(<T>, <T>), <T>); toJSON(<A>); toBase64(<T>); fromBase64(toBase64(<T>)); <T>[<N>:<N>]; <T>[:<N>]; <T>[<N>:];
 		compact(<N>); money(<N>); plural(<N>, <T>); plural(<N>, <T>, <T>); truncate(<A>, <N>); pad(<A>, <N> % 30); capture(<T>, <R>); replacePattern(<T>, <R>, <T>); redact(<T>);
 		bar(<N>, <N> % 20); sparkline(<L>); sparkline(<L>, <N>); today(); clock(<A>); elapsed(<D>); elapsed(<N>); hash(<A>); basename(<T>); dirname(<T>); relative(<T>); findUp("none");
-		realpath("/"); file("/none"); which("no such program"); env.HOME; session.model; <W>.Weekday(); <W>.Format(<F>); <W>.String(); <W>.Zone(); <D>.String(); <W>.Location().String()`),
+		realpath("/"); file("/none"); which("no such program"); env.HOME; session.model; <W>.Weekday(); <W>.Format(<F>); <W>.String(); <W>.Zone(); <D>.String(); <W>.UTC().Location().String()`),
 	'B': forms(`<A> == <A>; <A> != <A>; <L> == <L>; <N> < <N>; <N> >= <N>; <T> <= <T>; <A> > <A>; <W> < <W>; <D> > <N>; <B> and <B>; <B> || <B>; not <B>; <A> in <L>; <A> not in <G>;
 		<T> contains <T>; <T> startsWith <T>; <T> endsWith <T>; <T> matches <R>; <T> matches <R>; hasPrefix(<T>, <T>); hasSuffix(<T>, <T>); all(<L>, <B>); any(<L>, # == <A>);
-		none(<L>, <B>); one(<L>, # != nil); runs("git push", <T>); onlyRuns(<T>, <T>); opaque(<T>); exists("/"); glob(<T>, <T>);
+		none(<L>, <B>); one(<L>, # != nil); runs("git push", <T>); onlyRuns(<T>, <T>); opaque(<T>); runsDownload(<T>); queries(<T>); isPicked(<T>); exists("/"); glob(<T>, <T>);
 		<W>.After(<W>); <W>.Before(<W>); <W>.Equal(<W>); <W>.IsZero(); <W>.IsDST()`),
 	'L': forms(`[<A>, <A>]; [<N>, <N>, <N>]; [<T>, <T>, <T>]; []; 1..int(<N> % 6); split(<T>, <T>); split(<T>, <T>, 2); splitAfter(<T>, <T>); filter(<L>, # != <A>); map(<L>, [#, #index]);
 		map(<L>, <A>); map(<L>, map(<L>, #)); sort([<N>, <N>, <N>]); sort([<T>, <T>, <T>], "desc"); sortBy(<L>, len(string(#))); sortBy(<L>, string(#), "desc"); take(<L>, <N>);

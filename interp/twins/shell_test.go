@@ -69,7 +69,7 @@ func knownLines(t *testing.T) (lines, patterns []string) {
 // probe shows all that a mod can learn of a line. The patterns come with the call, so that one mod does for all.
 const probe = `
 hooks:
-- {tool: any-shell, do: {write: {path: /out, text: '${{ [opaque(), e.commands, e.reads, e.writes, e.deletes] }}'}}}
+- {tool: any-shell, do: {write: {path: /out, text: '${{ [opaque(), runsDownload(), queries(), e.commands, e.reads, e.writes, e.deletes] }}'}}}
 - {tool: any-shell, do: {for: p in e.raw.patterns, write: {path: /out, text: '${{ [p, runs(p), onlyRuns(p)] }}'}}}
 - {domain: ['*.com', '!github.com'], do: {toast: domain}}
 - {domain: '!*.*', do: {toast: bare domain}}
@@ -133,7 +133,7 @@ func TestShellLines(t *testing.T) {
 func TestGuardsOnAllKnownLines(t *testing.T) {
 	home := newHome(t)
 	lines, _ := knownLines(t)
-	guards := strings.Fields("safe-git safe-cloud use-pnpm safe-shell no-work-on-main allowed-sites keep-guards-on protect-files tests-before-stop")
+	guards := strings.Fields("safe-git safe-cloud safe-databases use-pnpm safe-shell no-work-on-main allowed-sites keep-guards-on protect-files tests-before-stop")
 	played := 0
 	rounds(t, uint64(len(guards)), func(d dice, node *enginetest.Node) int {
 		p, depth := newPair(t, node, foldersIn(home, "solo")), played/len(guards)

@@ -328,7 +328,7 @@ func (p *pair) load(options fields, manifests ...string) bool {
 	declared := []string{protocol.Next{}.Op()}
 	for i, manifest := range manifests {
 		declared = append(declared, interp.Load([]byte(manifest), "test", actions.All()).Manifest.Ops...)
-		hello.Mods = append(hello.Mods, protocol.Mod{Name: fmt.Sprint("mod", i), File: "mod.yaml", Source: manifest, Dir: "/plugin/mod", Options: options})
+		hello.Mods = append(hello.Mods, protocol.Mod{Name: fmt.Sprint("mod", i), File: "mod.yaml", Source: manifest, Dir: "/plugin/mod", Options: options, IsResolved: true})
 	}
 	p.worlds[1].Spawn = func(r *host.Request, work func()) {
 		if !slices.Contains(declared, r.Op) {

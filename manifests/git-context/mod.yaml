@@ -30,5 +30,5 @@ hooks:
     when: state.told != ""
     do:
       - tell: |
-          The git branch, and the files that had changed when you last heard:
+          The git branch, and the files that had changed at the last prompt:
           ${{ state.told }}

@@ -1,5 +1,5 @@
 name: keep-guards-on
-description: Keeps Claude from turning off or editing mods, hooks and its own settings.
+description: Keeps Claude from turning off or editing mods, hooks and its own settings, and asks you before it installs a mod.
 limits: It does not see what a script does, or guard a mod that is loaded from another folder with --plugin-dir. You can still change all of these yourself.
 license: MIT
 exceptions: false
@@ -12,11 +12,14 @@ hooks:
       - ~/.claude.json
       - "**/.codex/{config.toml,hooks.json,modctl}"
       - "**/.gemini/{settings.json,trustedFolders.json,modctl}"
-      - "**/.copilot/{hooks,modctl}"
+      - "**/.copilot/{hooks,modctl,settings.json,config.json}"
+      - "**/.github/{hooks,copilot/settings.json,copilot/settings.local.json}"
       - "**/{.opencode,.config/opencode}/{opencode.json,opencode.jsonc,plugin,plugins,modctl}"
       - "**/.pi/{,agent/}{settings.json,extensions,modctl}"
-      - /etc/claude-code
-      - /Library/Application Support/ClaudeCode
+      - //etc/claude-code
+      - //Library/Application Support/ClaudeCode
+      - C:/Program Files/ClaudeCode
+      - "!./**/{test,tests,__tests__,testdata,fixtures,__fixtures__}/**" # No agent is started in these.
     do: refuse
 
   # CLAUDE_CONFIG_DIR can give the folder another name.
@@ -32,15 +35,23 @@ hooks:
 
   - id: commands
     runs:
-      - claude plugin|plugins disable|uninstall|remove|rm|install|update
+      - claude plugin|plugins disable|uninstall|remove|rm|install|update|configure
+      - claude plugin|plugins marketplace remove|rm
       - claude config set|add|remove
       - claude --bare|--safe-mode|--settings|--setting-sources|--dangerously-skip-permissions
       - claude --permission-mode bypassPermissions
       - opencode --pure
       - pi --no-extensions|-ne
-      - modctl install|update|uninstall
+      - modctl uninstall
+      - modctl install --mode|--without|--option
     except: [--help, -h]
     do: refuse
+
+  - id: install
+    runs: modctl install|update
+    except: [--help, -h]
+    do:
+      - ask: This installs or updates a mod, which may take the place of one that guards you.
 
   # A terminal cannot tell these keys from yours.
   - id: typed-exception
@@ -49,8 +60,8 @@ hooks:
     do: refuse
 
   - id: engine
-    runs: kill|pkill|killall
-    contains: modctl
+    runs: [pkill|killall|taskkill|pgrep|pidof *modctl*, ps | grep|awk *modctl*]
+    when: runs("kill|pkill|killall|taskkill")
     do: refuse
 
 steps:

@@ -1,11 +1,11 @@
 name: safe-cloud
-description: Asks you before Claude destroys infrastructure or data, with terraform, kubectl, helm, AWS, Google Cloud, Azure, docker, a SQL client or a migration tool.
+description: Asks you before Claude destroys infrastructure or data, with terraform, kubectl, helm, docker, the tool of a cloud or a hosting service, a database client or a migration tool.
 limits: It knows the usual tools, and no others. It does not see SQL in a file, what a script or an MCP tool does, or what a plain terraform apply will replace. It cannot tell test from production.
 license: MIT
 exceptions: true
 
-let:
-  isDeleteAll(sql): sql contains "delete from" and (sql not contains "where" or sql contains "where 1=1")
+use:
+  - safe-databases
 
 hooks:
   - id: infrastructure
@@ -43,48 +43,27 @@ hooks:
     do:
       - ask: This deletes something in the cloud.
 
+  - id: hosting
+    runs:
+      - heroku destroy|*:destroy|pg:reset|pg:backups:restore|pg:copy|addons:remove
+      - fly destroy|delete
+      - vercel remove|rm
+      - netlify sites:delete
+      - firebase *:delete|database:remove
+      - wrangler|railway|supabase|neon*|pscale|turso|doctl|hcloud|atlas delete|destroy
+      - serverless|sls|sst remove
+      - railway down
+    except: [env, secret, secrets, --dry-run, --help, -h]
+    do:
+      - ask: This deletes an app, a database or its data at a hosting service.
+
   - id: volumes
     runs:
       - docker volume rm|prune
       - docker system prune --volumes
-      - docker compose down --volumes
+      - docker compose down|rm --volumes
+      - docker rm --volumes
+      - supabase stop --no-backup
     except: [--dry-run, --dryrun, --help, -h, help]
     do:
       - ask: This deletes docker volumes, with the data in them.
-
-  - id: drop-data
-    runs: psql|mysql|sqlite3|duckdb|sqlcmd|clickhouse*|cockroach|bq|mongosh|redis-cli
-    contains:
-      [drop table, drop database, drop schema, drop column, "truncate ", dropDatabase(, .drop(, "deleteMany({})", "deleteMany({ })", deleteMany(), flushall, flushdb]
-    do:
-      - ask: This destroys data in a database.
-
-  - id: delete-all-rows
-    runs: psql|mysql|sqlite3|duckdb|sqlcmd|clickhouse*|cockroach|bq|mongosh|redis-cli
-    contains: delete from
-    when: any(split(lower(e.command), ";"), isDeleteAll(#))
-    do:
-      - ask: This deletes every row of a table.
-
-  - id: reset-database
-    runs:
-      - dropdb
-      - mysqladmin drop
-      - pg_restore --clean
-      - prisma migrate reset
-      - prisma db push --force-reset|--accept-data-loss
-      - rails|rake db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load
-      - artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe
-      - php artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe
-      - manage.py|django-admin flush|reset_db
-      - alembic downgrade base
-      - mix ecto.drop|ecto.reset
-      - supabase db reset
-      - dotnet ef database drop
-      - flyway|liquibase|goose clean|drop-all|reset
-      - mvn|mvnw|gradle|gradlew flyway:clean|flywayClean
-      - typeorm schema:drop
-      - sequelize* db:drop|db:migrate:undo:all
-    except: [--dry-run, --help] # To these, -h is a host.
-    do:
-      - ask: This empties a database.

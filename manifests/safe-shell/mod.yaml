@@ -1,6 +1,6 @@
 name: safe-shell
-description: Keeps Claude from wiping or opening up your home folder, the system or what lies above the project, from writing to disks, and from piping downloads to a shell.
-limits: It does not see what a script does, a path in a variable that is set elsewhere, or a download that is saved first and then run.
+description: Keeps Claude from wiping or opening up your home folder, the system or the whole project, from destroying disks, from running downloads unseen, and from ending programs by name.
+limits: It does not see what a script in a file does, a path in a variable that is set elsewhere, or a download that a later command runs.
 license: MIT
 exceptions: true
 
@@ -9,43 +9,73 @@ options:
     type: list
     extend: true
     default:
-      - /*
-      - "!/{tmp,var/tmp,var/folders,private/tmp}/*"
+      - //*
+      - "!//{tmp,var/tmp,var/folders,private/tmp,private/var/folders}/*"
       - "~"
       - "!~/{tmp,.cache,.npm,.gradle/caches,Library/Caches,Library/Developer/Xcode/DerivedData}"
       - "!."
     description: Where Claude may delete folders, or change their permissions, only with your approval.
 
 let:
-  # The disk, your home folder, a folder above the project, or all that is in one of them.
-  isVital(path): any([env.HOME + "/", session.root], hasPrefix(#, trimSuffix(trimSuffix(path, "*"), "/") + "/"))
   isOutside(path): glob(path, options.outside)
-  isSystem(path): isOutside(path) and glob(path, "/{etc,bin,sbin,boot,lib,lib64,usr/bin,usr/sbin,usr/lib,System}")
+  isSystem(path): isOutside(path) and glob(path, ["//{etc,private/etc,bin,sbin,boot,lib,lib64,System}", "//usr/{bin,sbin,lib}", "C:/Windows"])
+  # The disk, your home folder, a folder above the project, or a whole folder of the system.
+  isVital(path): >-
+    any([env.HOME + "/", session.root], hasPrefix(#, trimSuffix(path, "/") + "/"))
+    or isSystem(path) and (not isSystem(dirname(path)) or dirname(path) == "/")
+  isProject(path): relative(path) == "."
+  isSeveral(path): isPicked(path) or path contains "*"
+  hasVariable(path): path contains "$"
+  deletedOutside: filter(e.deletes, isOutside(#))
 
 hooks:
+  - id: empty-variable
+    tool: any-shell
+    when: any(e.deletes, hasVariable(#)) and any(e.deletes, isVital(#) or isProject(#))
+    do:
+      - deny: If the variable is empty, that deletes far more than you mean. Write it as ${NAME:?}, or spell the path out.
+
   - id: wipe
     tool: any-shell
-    when: any(e.deletes, isVital(#) or isSystem(#))
+    when: any(e.deletes, isVital(#))
     do:
       - deny: That would delete my home folder, part of the system, or a folder above the project.
 
+  - id: open-up
+    runs: chmod|chown|chgrp
+    when: any(e.writes, isVital(#))
+    do:
+      - deny: Leave the permissions of my home folder and the system as they are.
+
+  - id: whole-project
+    tool: any-shell
+    when: any(e.deletes, isProject(#)) and not runs(["mv", "git rm|mv"])
+    do:
+      - ask: This deletes all that is in the project, or would if a cd before it failed.
+
+  - id: system-file
+    tool: any-shell
+    when: any(e.deletes, isSystem(#)) or runs("chmod|chown|chgrp") and any(e.writes, isSystem(#))
+    do:
+      - ask: This deletes a file of the system, or changes who may use it.
+
   - id: delete-outside
-    runs: [rm -r, 'rm *"*"|*/…', find -delete, find -exec rm, rimraf, Remove-Item]
-    when: any(e.deletes, isOutside(#))
+    runs: [rm -r, find, rimraf, Remove-Item, rclone purge|delete, python|node|deno|bun|ruby|perl|php]
+    when: len(deletedOutside) > 0
     do:
       - ask: This deletes a folder, or all that is in one, outside the project.
 
+  - id: delete-many-outside
+    runs: rm|shred|srm
+    when: len(deletedOutside) > 1 or any(deletedOutside, isSeveral(#))
+    do:
+      - ask: This deletes several files outside the project.
+
   - id: mirror-outside
-    runs: rsync --delete*
-    when: any(e.writes, isOutside(#) and not (# contains ":"))
+    runs: [rsync --del*, rclone sync, aws s3 sync --delete]
+    when: len(deletedOutside) > 0
     do:
       - ask: This deletes what differs in a folder outside the project.
-
-  - id: open-up
-    runs: chmod|chown|chgrp
-    when: any(e.writes, isVital(#) or isSystem(#))
-    do:
-      - deny: Leave the permissions of my home folder and the system as they are.
 
   - id: open-up-outside
     runs: [chmod|chown|chgrp -R, "chmod *777|*666|*[ao]*+*w*"]
@@ -55,14 +85,20 @@ hooks:
 
   - id: disk-tools
     runs:
-      - mkfs|mkfs.*|mke2fs|mkswap|wipefs|blkdiscard|fdisk|sfdisk|sgdisk|parted
-      - diskutil erase*|partition*|zero*|reformat
-      - Format-Volume|Clear-Disk
-    except: [--list, -l, print, --help, --version]
+      - mkfs|mkfs.*|newfs*|mke2fs|mkswap|blkdiscard|fdisk|gdisk|sfdisk|sgdisk|parted /dev/*|$*
+      - wipefs --all|--offset /dev/*|$*
+      - lvremove|vgremove|pvremove|lvreduce|pvcreate
+      - zfs|zpool destroy
+      - cryptsetup luksFormat|luksErase|erase /dev/*|$*
+      - mdadm --create|--zero-superblock
+      - nvme format|sanitize
+      - diskutil erase*|delete*|partition*|zero*|random*|secureErase|reformat
+      - Format-Volume|Clear-Disk|Remove-Partition
+    except: [--list, --list-free, --dump, --json, print, --print, --verify, --no-act, --dry-run, --test, "*.img", --help, --version]
     do: disk
 
   - id: disk-files
-    writes: /dev/{sd,hd,vd,xvd,nvme,mmcblk,disk,rdisk,mapper,md}*
+    writes: //dev/{sd,hd,vd,xvd,nvme,mmcblk,disk,rdisk,mapper,md}*
     do: disk
 
   - id: piped-download
@@ -74,11 +110,25 @@ hooks:
     do: download
 
   - id: download-as-script
-    runs: [curl|wget | python -c …, curl|wget | node|ruby|perl -e …] # As in python -c "$(curl URL)".
+    runs: curl|wget|iwr|irm
+    when: runsDownload()
     do: download
+
+  - id: kill-by-name
+    runs: [pkill|killall *, taskkill /IM|/im|//IM, Stop-Process -Name, pgrep|pidof | kill]
+    except: [-f, -P, -F, -n, -o, -l, -0, -HUP, -USR1, -USR2, --help]
+    do: kill
+
+  - id: kill-all-of-a-kind
+    runs: pkill|pgrep|pidof node|python|python3|java|ruby|php|bun|deno|npm|bash|zsh|chrome|firefox|code|claude
+    except: [-P, -n, -o, -0]
+    when: runs("kill|pkill")
+    do: kill
 
 steps:
   download:
     - deny: Do not run a download unseen. Save it to a file, read it, and ask me.
   disk:
     - deny: That writes to a disk directly, and would destroy what is on it.
+  kill:
+    - ask: This ends every program of that name, also those that you have started yourself.

@@ -6,6 +6,13 @@ repository trunk && g -C trunk worktree add -q ../topic -b topic
 repository solo && g -C solo switch -q -c topic
 mkdir plain
 
+repository app && g -C app switch -q -c topic
+mkdir -p app/.venv/bin app/build
+ln -s /usr/bin/env app/.venv/bin/python
+ln -s ../plain app/node_modules
+ln -s .. app/home
+touch app/notes.txt
+
 repository shop && g -C shop switch -q -c topic
 g -C shop worktree add -q .claude/worktrees/x -b x
 g -C shop worktree add -q ../shop-fix -b fix

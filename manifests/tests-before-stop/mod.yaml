@@ -39,14 +39,14 @@ hooks:
         reset: state.untested
 
   - id: edited
-    writes:
-      - ${{ options.source }}
-      - ./**/… # Files that a search picks, as for xargs sed -i.
-    after:
-      # A command that fails may have changed files before that.
-      - when: result.ok or result.ran and len(e.commands) > 0
-        set:
-          state.untested: true
+    writes: ${{ options.source }}
+    after: untested
+
+  # The files that a search picks, as for xargs sed -i, may be source code too.
+  - id: edited-by-search
+    writes: ./**
+    when: any(e.writes, isPicked(#))
+    after: untested
 
   - id: send-back
     on: stop
@@ -58,3 +58,10 @@ hooks:
     on: session.end
     do:
       - reset: state.untested
+
+steps:
+  untested:
+    # A command that fails may have changed files before that.
+    - when: result.ok or result.ran and len(e.commands) > 0
+      set:
+        state.untested: true

@@ -154,7 +154,17 @@ func (m *Mod) hooksNamed(id string) (found []string) {
 			found = append(found, known)
 		}
 	}
-	return slices.Compact(found)
+	if found != nil {
+		return slices.Compact(found)
+	}
+	// MOD/ID also names a hook that MOD has from a mod that it uses.
+	if rest, ok := strings.CutPrefix(id, m.Manifest.Name+"/"); ok {
+		return m.hooksNamed(rest)
+	}
+	for _, used := range m.used {
+		found = append(found, used.hooksNamed(id)...)
+	}
+	return slices.DeleteFunc(found, func(known string) bool { return !slices.Contains(m.HookIDs(), known) })
 }
 
 // HasHook reports whether an id may mean any of its hooks.

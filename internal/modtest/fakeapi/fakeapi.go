@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -124,6 +125,10 @@ func (s *Server) news(conversation string, texts []string) (news []string) {
 		}
 	}
 	s.sent[conversation] = counts
+	// A compacted conversation starts afresh, so its standing context is told again.
+	if slices.ContainsFunc(news, func(text string) bool { return strings.HasPrefix(text, "This session is being continued") }) {
+		return texts
+	}
 	return news
 }
 

@@ -214,7 +214,7 @@ func (h *hook) approvesAll(r *run) bool {
 	for key, globs := range h.Globs {
 		files, err := r.files()
 		if err != nil || slices.ContainsFunc(files, func(file workspace.File) bool {
-			return file.Access&filter.Files[key] != 0 && !r.disk.Covers(globs, file)
+			return file.Access&filter.Files[key] != 0 && !file.IsEmptied && !r.disk.Covers(globs, file)
 		}) {
 			return false
 		}

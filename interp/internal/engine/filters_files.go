@@ -19,7 +19,7 @@ func (h *hook) matchesFiles(r *run, m *match) (bool, error) {
 		var misses []string
 		m.files = nil
 		for _, file := range files {
-			if file.Access&filter.Files[key] == 0 {
+			if file.Access&filter.Files[key] == 0 || file.IsEmptied {
 				continue
 			}
 			switch matched, by := r.disk.Match(h.Globs[key], file); {

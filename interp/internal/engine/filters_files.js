@@ -20,7 +20,8 @@ export const writesFilter = (texts) => filesFilter(texts, WRITE)
 /** @type {(texts: string[], wanted: number) => Filter} */
 function filesFilter(texts, wanted) {
   const globs = compileItems(texts, 'path', compileGlob)
-  const isWanted = (/** @type {NamedFile} */ { access }) => (access & wanted) !== 0
+  const isWanted = (/** @type {{ access: number, isEmptied?: boolean }} */ { access, isEmptied }) =>
+    (access & wanted) !== 0 && !isEmptied
   return {
     rulesOut: (run, { mod }) => !filesNamed(mod, run).some(isWanted) && !notFound(run),
     async holds(run, match, { mod }) {
@@ -36,7 +37,7 @@ function filesFilter(texts, wanted) {
     },
     async covers(run, { mod }) {
       for (const file of await filesTouched(mod, run))
-        if (isWanted(file) && !(await coversFile(await workspaceOf(run), globs, file.path))) return false
+        if (isWanted(file) && !(await coversFile(await workspaceOf(run), globs, file))) return false
       return true
     },
   }

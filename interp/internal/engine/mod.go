@@ -116,6 +116,7 @@ func (noHost) Programs() eval.Programs         { return eval.Programs{} }
 func (noHost) IsOpen(string) (bool, error)     { return false, errNoHost }
 func (noHost) Dice() *eval.Dice                { return new(eval.Dice) }
 func (noHost) Now() time.Time                  { return time.Time{} }
+func (noHost) DeletesLink(string) bool         { return false }
 func (noHost) Line() *shell.Line               { return new(shell.Line) }
 
 func (m *mod) setOptions(options []lang.Option, settings map[string]any) error {

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/modctl/modctl/interp/internal/names"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/toolargs"
@@ -46,6 +48,17 @@ func (r *run) files() ([]workspace.File, error) {
 	return files, nil
 }
 
+// DeletesLink implements eval.Host. It holds only once the event's files have been worked out, as for e.deletes.
+func (f *frame) DeletesLink(path string) bool {
+	if f.touched == nil {
+		return false
+	}
+	touches := func(isLink bool) bool {
+		return slices.ContainsFunc(*f.touched, func(file workspace.File) bool { return file.Path == path && file.IsLink == isLink })
+	}
+	return touches(true) && !touches(false)
+}
+
 // hosts lists those that a call reaches.
 func (r *run) hosts() (hosts []string) {
 	for _, url := range append(r.Line().URLs(), toolargs.URLs(r.tool(), arguments(r.event, r.raw()))...) {
@@ -86,7 +99,7 @@ func (r *run) workOut(field string) (list []any, err error) {
 	files, err := r.files()
 	seen := map[string]bool{}
 	for _, file := range files {
-		if file.Access&fileFields[field] != 0 && !file.IsText && !seen[file.Path] {
+		if file.Access&fileFields[field] != 0 && !file.IsText && (!file.IsEmptied || field == "deletes") && !seen[file.Path] {
 			seen[file.Path], list = true, append(list, file.Path)
 		}
 	}

@@ -49,6 +49,15 @@ export async function filesTouched(mod, run) {
   return named.length > 0 ? (run.input.touched ??= await resolveFiles(await workspaceOf(run), named)) : []
 }
 
+/**
+ * It holds only once the event's files have been worked out, as for e.deletes.
+ * @type {(input: Input, path: string) => boolean}
+ */
+export function deletesLink({ touched = [] }, path) {
+  const touches = touched.filter((file) => file.path === path)
+  return touches.length > 0 && touches.every((file) => file.isLink)
+}
+
 /** @type {(mod: Mod, run: Run) => string[]} */
 export const hostsReached = (mod, { event, input }) =>
   [...(mod.shellURLs?.(input) ?? []), ...urlsOfTool(toolOf(input), toolArguments(event, input.fields.raw))].flatMap(hostsOf)
@@ -73,7 +82,11 @@ export const workingOut = (wanted) => async (frame) => {
 
 /** @type {(wanted: number) => WorkedOut} */
 const pathsWith = (wanted) => async (mod, run) => [
-  ...new Set((await filesTouched(mod, run)).filter(({ access, isText }) => access & wanted && !isText).map(({ path }) => path)),
+  ...new Set(
+    (await filesTouched(mod, run))
+      .filter(({ access, isText, isEmptied }) => access & wanted && !isText && (!isEmptied || wanted === DELETE))
+      .map(({ path }) => path),
+  ),
 ]
 
 export const readsField = pathsWith(READ)

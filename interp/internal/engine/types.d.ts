@@ -323,7 +323,7 @@ type Glob = { pattern: string; literal: string; anywhere: boolean; startsAtTop: 
 type Target = { path: string; root?: string; tree?: string; isFolder?: boolean; isRemoved?: boolean }
 type FileInfo = { realPath?: string; kind?: string; mtimeMs?: number }
 type FileEntry = { name: string; kind?: string; isLink?: boolean }
-type TouchedFile = { path: string; access: number; index: number; isText?: boolean }
+type TouchedFile = { path: string; access: number; index: number; isText?: boolean; isLink?: boolean; isEmptied?: boolean }
 
 interface Uint8Array {
   toBase64(): string

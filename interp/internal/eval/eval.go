@@ -30,6 +30,8 @@ type Host interface {
 	Now() time.Time
 	// Line is the event's shell line, which is empty when it has none.
 	Line() *shell.Line
+	// DeletesLink reports whether all that the event does to a path is to delete a link there.
+	DeletesLink(path string) bool
 	// Programs keeps what has been compiled.
 	Programs() Programs
 	// Session reads one field of session.

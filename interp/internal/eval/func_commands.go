@@ -30,6 +30,23 @@ var commandFunctions = []*Function{
 		Params: []lang.Field{textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
 		Run: opaque,
 	},
+	{
+		Name: "runsDownload", Doc: "Whether the line saves a download and runs it, or gives one to a program as its script.",
+		Params: []lang.Field{textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Run: func(c call, args []any) (any, error) {
+			line, err := lineOf(c, args, 1)
+			return line.RunsDownload(), cmp.Or(err, line.Unread)
+		},
+	},
+	{
+		Name: "queries", Doc: "The statements that the line gives to a database client, in small letters, with no comments, and with '' for each quoted text.",
+		Params: []lang.Field{textParam}, Optional: 1, Result: lang.ListOf(lang.Text.Type()), ReadsLine: true,
+		Run: func(c call, args []any) (any, error) {
+			line, err := lineOf(c, args, 1)
+			items, _ := lang.Items(line.Queries())
+			return items, cmp.Or(err, line.Unread)
+		},
+	},
 }
 
 // lineOf returns the text that is given, or else the event's line, and pays for matching so many patterns with it.
@@ -40,7 +57,7 @@ func lineOf(c call, text []any, patterns int) (*shell.Line, error) {
 	} else {
 		given := lang.Format(text[0])
 		if err := spend(c.budget, len(given)); err != nil {
-			return nil, err
+			return new(shell.Line), err
 		}
 		line = shell.Parse(given)
 	}

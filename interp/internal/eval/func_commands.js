@@ -1,8 +1,10 @@
 import { format, TEXT } from '../../lang/value.js'
 import { lineOf } from '../engine/reach.js'
+import { lineRunsDownload } from '../shell/downloads.js'
 import { parseLine } from '../shell/line.js'
 import { findAll, runsOnly } from '../shell/match.js'
 import { compilePattern } from '../shell/pattern.js'
+import { queriesOfLine } from '../shell/queries.js'
 import { spend } from './budget.js'
 import { compileEach } from './cache.js'
 import { needKind } from './helpers.js'
@@ -36,3 +38,16 @@ export function onlyRuns(v, given, text) {
 
 /** @type {(v: Vars, text?: Value) => boolean} */
 export const opaque = (v, text) => lineFor(v, 'opaque', text, 0).isOpaque
+
+/** @type {(v: Vars, name: string, text: Value) => Line} */
+function wholeLine(v, name, text) {
+  const line = lineFor(v, name, text, 1)
+  if (line.unread) throw new Error(line.unread)
+  return line
+}
+
+/** @type {(v: Vars, text?: Value) => boolean} */
+export const runsDownload = (v, text) => lineRunsDownload(wholeLine(v, 'runsDownload', text))
+
+/** @type {(v: Vars, text?: Value) => string[]} */
+export const queries = (v, text) => queriesOfLine(wholeLine(v, 'queries', text))

@@ -73,6 +73,11 @@ var fileFunctions = []*Function{
 		},
 	},
 	{
+		Name: "isPicked", Doc: "Whether a path of e.reads or e.writes stands for files that another command picks, as grep -l does for xargs.",
+		Params: []lang.Field{pathParam}, Result: lang.Switch.Type(), Conceals: true,
+		Run: func(_ call, args []any) (any, error) { return strings.HasSuffix(lang.Format(args[0]), "/…"), nil },
+	},
+	{
 		Name: "basename", Doc: "The last part of a path.",
 		Params: []lang.Field{pathParam}, Result: lang.Text.Type(),
 		Run: func(_ call, args []any) (any, error) {
@@ -174,7 +179,7 @@ func glob(host call, args []any) (any, error) {
 	name := folders.Abs(lang.Format(args[0]))
 	matched, _ := globs.Match(paths.Target{Path: name}, folders)
 	if globs.NeedTops() {
-		matched, _ = workspace.New(host, folders).Match(globs, workspace.File{Path: name})
+		matched, _ = workspace.New(host, folders).Match(globs, workspace.File{Path: name, IsLink: host.DeletesLink(name)})
 	}
 	return matched, nil
 }

@@ -1,5 +1,6 @@
 import { format, TEXT } from '../../lang/value.js'
 import { foldersOf, locate } from '../engine/run.js'
+import { deletesLink } from '../engine/reach.js'
 import { joined } from '../js/lib/path.js'
 import { among, trimEnd } from '../js/lib/strings.js'
 import { localTime } from '../js/lib/time.js'
@@ -53,11 +54,12 @@ export async function modified(v, path) {
 }
 
 /** @type {(v: Vars, path: Value, patterns: Value) => Promise<boolean>} */
-export async function glob({ $frame: { run, task } }, path, patterns) {
+export async function glob({ $frame: { run, task, input } }, path, patterns) {
   const name = pathFor('glob', path)
   const globs = compileEach(patterns, 'path', compileGlob)
   const folders = await foldersOf(run, task)
-  const target = { path: absolute(folders, name), access: 0 }
+  const full = absolute(folders, name)
+  const target = { path: full, access: 0, isLink: deletesLink(input, full) }
   return (
     name !== '' &&
     (needTops(globs) ? matchesFile(new Workspace(task, folders), globs, target) : matchGlobs(globs, target, folders))
@@ -67,6 +69,9 @@ export async function glob({ $frame: { run, task } }, path, patterns) {
 /** @type {(v: Vars, path: Value) => Promise<string>} */
 export const relative = async (v, path) =>
   pathFor('relative', path) && fromRoot(await foldersOf(v.$frame.run, v.$frame.task), format(path))
+
+/** @type {(path: Value) => boolean} */
+export const isPicked = (path) => pathFor('isPicked', path).endsWith('/…')
 
 /** @type {(path: Value) => string} */
 export const basename = (path) => trimEnd(pathFor('basename', path), among('/\\')).split(/[/\\]/).at(-1) ?? ''

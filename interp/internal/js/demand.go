@@ -19,7 +19,15 @@ type demand struct {
 	widths      bool
 }
 
-func (d *demand) addExpr(e *plan.Expr) { d.widths = d.widths || e.Uses["pad"] || e.Uses["truncate"] }
+func (d *demand) addExpr(e *plan.Expr) {
+	d.widths = d.widths || e.Uses["pad"] || e.Uses["truncate"]
+	if e.Uses["runsDownload"] {
+		d.traits = append(d.traits, "fetches")
+	}
+	if e.Uses["queries"] {
+		d.traits = append(d.traits, "queries")
+	}
+}
 
 // addHook is for one that may be asked about a shell command.
 func (d *demand) addHook(h *plan.Hook) {

@@ -257,7 +257,7 @@ func (x exprWriter) function(f *eval.Function, given []ast.Node) string {
 	if f.Ops != nil || f.ReadsLine {
 		args = append([]string{x.vars()}, args...)
 	}
-	if f.ReadsLine && len(given) > 0 && f.Name != "opaque" {
+	if f.ReadsLine && len(f.Params) > f.Optional {
 		x.demand.addPatterns(given[0])
 	}
 	if f.Ops != nil || f.IsAsync {

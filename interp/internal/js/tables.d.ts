@@ -5,6 +5,12 @@ export const PROGRAMS: string
 export const FOLDER_VARIABLES: Record<string, string>
 export const STEERS_PROGRAMS: RegExp
 export const SPLIT_OPERATOR: RegExp
+export const CODE_HOME: RegExp
+export const CODE_DELETION: RegExp
+export const CODE_COMMAND: RegExp
+export const NARROWING_TEST: RegExp
+export const VARIABLE_USE: RegExp
+export const QUERY_NOISE: RegExp
 export const SECRET_FORMATS: [kind: string, prefixes: string[], rest: RegExp, more?: RegExp][]
 /** These have the names of tools in small letters. */
 export const EDIT_TOOLS: string[]

@@ -21,6 +21,11 @@ type File struct {
 	// Name, if set, is that of the file inside Path, should that be a folder.
 	Name   string
 	Access Access
+	// FollowsLink means that deleting it reaches what a link of that name leads to, as with a slash at its end.
+	FollowsLink bool
+	// IsMishap marks what is deleted only if the line goes wrong. It counts if it is there, and Missing, if set, is not.
+	IsMishap bool
+	Missing  string
 	// Index counts the shell commands before the one that names it.
 	Index int
 }

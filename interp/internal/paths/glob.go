@@ -18,6 +18,8 @@ type Glob struct {
 	// pattern has no slash at its end, and none at its start but for an absolute path.
 	pattern  string
 	anywhere bool
+	// fromDisk means that it starts with two slashes, and so never from the project's folder.
+	fromDisk bool
 	// literal is in every path that it matches, in small letters. Looking for it first spares most of the work.
 	literal string
 }
@@ -28,6 +30,7 @@ func Compile(text string) (Glob, error) {
 	pattern := slashed(strings.TrimSpace(text))
 	pattern, g.excludes = strings.CutPrefix(pattern, "!")
 	g.pattern = FoldStars(strings.TrimSuffix(strings.TrimSpace(pattern), "/"))
+	g.fromDisk = strings.HasPrefix(g.pattern, "//")
 	if g.anywhere = !strings.Contains(g.pattern, "/") && g.pattern != "~" && g.pattern != "." || strings.HasPrefix(g.pattern, "**/"); g.anywhere {
 		g.pattern = "**/" + strings.TrimPrefix(g.pattern, "**/")
 	}
@@ -105,7 +108,7 @@ func (g Glob) matches(t Target, in Folders) bool {
 		roots = append(roots, t.Tree)
 	}
 	for _, root := range roots {
-		if root == "" {
+		if root == "" || g.fromDisk {
 			continue
 		}
 		root, rest := in.Abs(root), path.Clean(strings.TrimPrefix(pattern, "/"))
@@ -120,7 +123,7 @@ func (g Glob) matches(t Target, in Folders) bool {
 	// The folders above the project do not count, or "build" could match all of it.
 	// A leading slash may mean the disk's root as well as the project's.
 	if g.anywhere && !inProject || strings.HasPrefix(pattern, "/") {
-		return g.matchesUnder(file[:max(strings.Index(file, "/"), 0)], strings.TrimPrefix(pattern, "/"), t, in)
+		return g.matchesUnder(file[:max(strings.Index(file, "/"), 0)], strings.TrimLeft(pattern, "/"), t, in)
 	}
 	return false
 }

@@ -46,7 +46,7 @@ function matchesGlob(glob, target, folders) {
   let inProject = false
   // Another clone that is deleted whole is none of this project's business.
   for (const given of [folders.root, folders.repo, target.root, glob.startsAtTop && target.tree !== file && target.tree]) {
-    if (!given) continue
+    if (!given || pattern.startsWith('//')) continue
     let root = absolute(folders, given)
     let rest = cleaned(withoutPrefix(pattern, '/'))
     while (rest === '..' || rest.startsWith('../')) [root, rest] = [dirOf(root), cleaned(`./${rest.slice(2)}`)]
@@ -56,7 +56,7 @@ function matchesGlob(glob, target, folders) {
   // The folders above the project do not count, and a leading slash may mean the disk's root too.
   return (
     ((glob.anywhere && !inProject) || pattern[0] === '/') &&
-    under(file.slice(0, Math.max(file.indexOf('/'), 0)), withoutPrefix(pattern, '/'))
+    under(file.slice(0, Math.max(file.indexOf('/'), 0)), pattern.replace(/^\/+/, ''))
   )
 }
 

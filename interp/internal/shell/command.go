@@ -21,13 +21,16 @@ type Command struct {
 	stdin string
 	// transparent is set for a harmless wrapper whose command is in the line too.
 	transparent bool
-	parsed      *args
+	// isScript is set for a file that an interpreter is given, and getsCode when its script is the output of the commands in from.
+	isScript, getsCode bool
+	parsed             *args
 }
 
 // A scope is what a command inherits from the line around it.
 type scope struct {
 	// dir is where cd has led, from the working folder, and lastDir where it came from.
 	dir, lastDir string
+	cd           failedCd
 	env          *variable
 	// from has the commands whose output it gets.
 	from span

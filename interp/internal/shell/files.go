@@ -18,6 +18,9 @@ func (l *Line) Files() []paths.File {
 			if file.Index = c.Index; !isURL().MatchString(file.Path) {
 				files = c.appendFile(files, dir, file)
 			}
+			if file.Access&paths.Delete != 0 {
+				files = l.appendMishaps(files, c, dir, file)
+			}
 		}
 	}
 	return slices.DeleteFunc(files, func(file paths.File) bool { return l.isFilledIn(file.Path) })
@@ -37,6 +40,7 @@ func (s scope) appendFile(files []paths.File, dir string, file paths.File) []pat
 		return files
 	}
 	file.HasWildcard = strings.ContainsAny(file.Path, "*?[")
+	file.FollowsLink = file.Access&paths.Delete != 0 && (file.FollowsLink || strings.HasSuffix(strings.TrimSuffix("/"+file.Path, "."), "/"))
 	file.Path, file.Name = shown(within(dir, file.Path)), shown(file.Name)
 	return append(files, file)
 }
@@ -148,7 +152,7 @@ func (p *program) withOperands() *program {
 func (a args) operandFiles(p *program) (files []paths.File) {
 	access, operands := a.access(p), a.operands()
 	if p.has("dashes") {
-		a.words = slices.DeleteFunc(slices.Clone(a.words), func(w word) bool { return !w.afterDashes })
+		a.words = slices.DeleteFunc(slices.Clone(a.words), func(w word) bool { return !w.afterDashes && !severalFiles().MatchString(w.text) })
 		operands = a.operands()
 	}
 	if p.has("skip") && len(a.values("skip")) == 0 && len(operands) > 0 && (!p.has("modes") || !slices.ContainsFunc(a.flags, isMode)) {
@@ -169,12 +173,12 @@ func (a args) operandFiles(p *program) (files []paths.File) {
 	}
 	for _, name := range operands {
 		if p.has("target") && target != "" {
-			files = append(files, copyOf(name, target))
+			files = append(files, a.copyOf(name, target))
 		}
 		if base := a.values("base"); base != nil {
 			name = within(base[0], name)
 		}
-		files = append(files, paths.File{Path: p.fileIn(name), Access: access})
+		files = append(files, paths.File{Path: p.fileIn(name), Access: access, FollowsLink: p.has("follows")})
 	}
 	for _, glob := range a.values("glob") {
 		for _, dir := range orElse(operands, ".") {
@@ -204,8 +208,14 @@ func (a args) access(p *program) (access paths.Access) {
 	return access
 }
 
-func copyOf(source, target string) paths.File {
-	name := path.Base(source)
+func (a args) copyOf(source, target string) paths.File {
+	name := path.Base(onServer().ReplaceAllString(source, ""))
+	if a.holds(a.leaf.traits["mirrors"]) && !onServer().MatchString(target) {
+		if a.leaf.has("contents") || strings.HasSuffix(source, "/") || name == "." {
+			name = "*"
+		}
+		return paths.File{Path: strings.TrimSuffix(target, "/") + "/" + name, Access: paths.Write | paths.Delete}
+	}
 	if strings.HasSuffix(target, "/") {
 		return paths.File{Path: target + name, Access: paths.Write}
 	}
@@ -216,6 +226,9 @@ var (
 	// attachment finds the file in curl's @file, name=@file and name=<file.
 	attachment  = lazy.Regexp(`(?s)^(?:(?:[\w.-]*=?@|[\w.-]*=<)([^;@]*).|.*)`)
 	patchedFile = lazy.Regexp(`(?m)^(?:\+\+\+|---) (?:[ab]/)?([^\t\n]+)`)
+	// onServer matches the host in host:path, and severalFiles a wildcard or the files that a command picks.
+	onServer     = lazy.Regexp(`^[^/:]{2,}:`)
+	severalFiles = lazy.Regexp(`\*|/…$`)
 	// namedValue finds the file in @file and name=file.
 	namedValue = lazy.Regexp(`^(?:[\w.-]+=@?|@)`)
 )
@@ -232,21 +245,4 @@ func (p *program) fileIn(operand string) string {
 		return namedValue().ReplaceAllString(operand, "")
 	}
 	return operand
-}
-
-var (
-	quotedPath = lazy.Regexp("[\"'`]([\\w~@:+*/-]*[./][^\\s\"'`(){}$%\\\\]*\\w)[\"'`]")
-	writesFile = lazy.Regexp(`(?i)write_?(file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(remove|rename)|open\((?:[^()]|\([^()]*\))*["'](?:[wax]b?|r\+|>+)["']`)
-)
-
-// filesInCode takes each text in a script that looks like a path for a file that it opens.
-func filesInCode(code string) (files []paths.File) {
-	access := paths.Read
-	if code != "" && writesFile().MatchString(code) {
-		access |= paths.Write
-	}
-	for _, match := range quotedPath().FindAllStringSubmatch(code, -1) {
-		files = append(files, paths.File{Path: match[1], Access: access})
-	}
-	return files
 }

@@ -1,9 +1,12 @@
 import { baseOf } from '../js/lib/path.js'
-import { cut, withoutPrefix } from '../js/lib/strings.js'
+import { cut, withoutPrefix, withoutSuffix } from '../js/lib/strings.js'
 import { DELETE, READ, TOP, WRITE } from '../paths/file.js'
 import { applies, findFlag, operandsOf, readArgs, valuesOf } from './args.js'
+import { filesInCode } from './code.js'
 import { argsOf, ownArgs, shown, within, workDir } from './command.js'
-import { foundBy, orElse } from './output.js'
+import { foundBy } from './find.js'
+import { addMishaps } from './mishaps.js'
+import { orElse } from './output.js'
 import { UNKNOWN } from './table.js'
 
 export const NOT_A_FILE = /^\/dev\/(?:null|stdin|stdout|stderr|tty|fd\/\d+)$/
@@ -19,6 +22,7 @@ export function filesOfLine(line) {
     const { named, dir } = namedBy(c)
     named.forEach((file) => {
       if (!SHELL_URL.test(file.path)) addFile(files, c.scope, dir, { ...file, index: c.index })
+      if (file.access & DELETE) addMishaps(files, line, c, dir, { ...file, index: c.index })
     })
   })
   return files.filter((file) => !isFilledIn(line, file.path))
@@ -36,7 +40,15 @@ export function addFile(files, scope, dir, file) {
   const path = withoutPrefix(file.path, 'file://')
   const access = scope.isRemote ? file.access & READ : file.access
   if (!access || ['', '-', '{}', '…'].includes(shown(path)) || NOT_A_FILE.test(shown(path))) return
-  files.push({ ...file, access, path: shown(within(dir, path)), name: shown(file.name ?? ''), hasWildcard: /[*?[]/.test(path) })
+  const followsLink = Boolean(access & DELETE) && (file.followsLink || /(?:^|\/)\.?$/.test(path))
+  files.push({
+    ...file,
+    access,
+    path: shown(within(dir, path)),
+    name: shown(file.name ?? ''),
+    hasWildcard: /[*?[]/.test(path),
+    followsLink,
+  })
 }
 
 /** @type {(access: number, paths: string[]) => NamedFile[]} */
@@ -122,7 +134,7 @@ function operandFiles(a) {
   const p = withOperands(a.leaf)
   const access = accessOf(a)
   const { traits } = p
-  const operands = operandsOf(traits.dashes ? a.words.filter((word) => word.afterDashes) : a.words)
+  const operands = operandsOf(traits.dashes ? a.words.filter((word) => word.afterDashes || /\*|\/…$/.test(word.text)) : a.words)
   const hasMode = traits.modes && a.flags.some((flag) => !flag.spec && /^-[rwx]$/.test(flag.name))
   if (traits.skip && valuesOf(a, 'skip').length === 0 && !hasMode) operands.shift()
   /** @type {NamedFile[]} */
@@ -134,10 +146,12 @@ function operandFiles(a) {
   else if (target === '/') target = ''
   const [base] = valuesOf(a, 'base')
   for (const operand of operands) {
-    const name = baseOf(operand)
-    if (traits.target && target)
-      files.push(target.endsWith('/') ? { path: target + name, access: WRITE } : { path: target, name, access: WRITE })
-    files.push({ path: fileIn(p, base === undefined ? operand : within(base, operand)), access })
+    if (traits.target && target) files.push(copyOf(a, operand, target))
+    files.push({
+      path: fileIn(p, base === undefined ? operand : within(base, operand)),
+      access,
+      followsLink: Boolean(traits.follows),
+    })
   }
   const globs = valuesOf(a, 'glob').filter((glob) => glob[0] !== '!')
   const searched = globs.flatMap((glob) => orElse(operands, '.').map((dir) => `${dir}/**/${glob}`))
@@ -145,40 +159,24 @@ function operandFiles(a) {
   return files.concat(filesWith(READ, [...searched, ...values]))
 }
 
+/** It matches the host in host:path. */
+const ON_SERVER = /^[^/:]{2,}:/
+
+/** @type {(a: Args, source: string, target: string) => NamedFile} */
+function copyOf(a, source, target) {
+  const name = baseOf(source.replace(ON_SERVER, ''))
+  const { mirrors, contents } = a.leaf.traits
+  if (applies(a, mirrors) && !ON_SERVER.test(target))
+    return {
+      path: `${withoutSuffix(target, '/')}/${contents || source.endsWith('/') || name === '.' ? '*' : name}`,
+      access: WRITE | DELETE,
+    }
+  return target.endsWith('/') ? { path: target + name, access: WRITE } : { path: target, name, access: WRITE }
+}
+
 /** @type {(p: Program, operand: string) => string} */
 function fileIn(p, operand) {
   const [, name] = cut(operand, ':')
   if (name !== undefined && p.traits.revisions) return /^\.\.?\//.test(name) ? name : `${TOP}/${withoutPrefix(name, '/')}`
   return p === UNKNOWN ? operand.replace(/^(?:[\w.-]+=@?|@)/, '') : operand
-}
-
-/**
- * Takes each text in a script that looks like a path for a file that it opens.
- * @type {(code: string) => NamedFile[]}
- */
-function filesInCode(code) {
-  const writes =
-    /write_?(?:file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(?:remove|rename)/i.test(code) ||
-    opensToWrite(code)
-  /** @type {string[]} */
-  const paths = []
-  const quoted = /["'`]([^ \t\n\f\r"'`(){}$%\\]*\w)["'`]/g
-  for (let match; (match = quoted.exec(code));) {
-    if (/^[\w~@:+*-]*[./]./.test(String(match[1]))) paths.push(String(match[1]))
-    else quoted.lastIndex--
-  }
-  return filesWith(writes ? READ | WRITE : READ, paths)
-}
-
-/** @type {(code: string) => boolean} */
-function opensToWrite(code) {
-  const token = /[()]|["'](?:[wax]b?|r\+|>+)["']/gi
-  for (const { index } of code.matchAll(/open\(/gi)) {
-    token.lastIndex = index + 'open('.length
-    for (let depth = 0, match; depth >= 0 && depth < 2 && (match = token.exec(code));) {
-      if (match[0].length > 1 && depth === 0) return true
-      depth += match[0] === '(' ? 1 : match[0] === ')' ? -1 : 0
-    }
-  }
-  return false
 }

@@ -44,6 +44,9 @@ type Line struct {
 	redirects []paths.File
 	// looped has the variables of the loops whose every round has been guessed, each with its $.
 	looped []string
+
+	text         string
+	carelessness *carelessness
 }
 
 // Size counts the words of its commands.
@@ -66,7 +69,7 @@ func Parse(text string) *Line {
 	if len(text) > maxParsed {
 		return &Line{Opaque: true, Unread: fmt.Errorf("this command is longer than the limit of %d KiB", maxParsed>>10)}
 	}
-	r := &reader{Line: new(Line), budget: maxParsed, variables: map[string]string{}}
+	r := &reader{Line: &Line{text: text}, budget: maxParsed, variables: map[string]string{}}
 	if r.script(text); r.gaveUp {
 		r.plainWords(text)
 	}

@@ -18,6 +18,7 @@ export function parseLine(text) {
   /** @type {Reader} */
   const r = {
     ...emptyLine(),
+    text,
     nesting: 0,
     budget: MAX_PARSED,
     wrapped: 0,

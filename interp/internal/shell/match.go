@@ -153,7 +153,7 @@ func (p *Pattern) matchesFlag(want, have flag) bool {
 		// --dry-run=false is no dry run.
 		return !p.isAnywhere || have.value != "false" && have.value != "none"
 	case have.hasValue:
-		return p.fitsWord(want.value, have.value)
+		return p.fitsWord(want.value, have.value) || have.spec != nil && have.spec.roles["anycase"] != nil && p.fitsAnyCase(want.value, have.value)
 	}
 	return have.next != "" && p.fitsWord(want.value, have.next)
 }
@@ -168,7 +168,7 @@ func (p *Pattern) matchesWords(want []word, c *Command, strict bool) bool {
 		}
 		at := slices.IndexFunc(words, func(h word) bool {
 			isInPlace := (h.afterDashes || !w.afterDashes) && (!strict || !h.isValue)
-			return isInPlace && (p.fitsWord(w.text, h.text) || p.fits(w.usual, h.usual))
+			return isInPlace && (p.fitsWord(w.text, h.text) || p.fits(w.usual, h.usual) || have.leaf.has("anycase") && p.fitsAnyCase(w.text, h.text))
 		})
 		if at < 0 {
 			return false

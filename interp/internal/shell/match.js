@@ -2,7 +2,7 @@ import { cut } from '../js/lib/strings.js'
 import { applies, findFlag, operandsOf, readArgs, valuesOf } from './args.js'
 import { argsOf, baseName, variableIn } from './command.js'
 import { NOT_A_FILE, splitChangedFiles } from './files.js'
-import { fits, fitsWord, programGlob } from './pattern.js'
+import { fits, fitsAnyCase, fitsWord, programGlob } from './pattern.js'
 import { findProgram } from './table.js'
 import { unescaped } from './word.js'
 
@@ -117,7 +117,10 @@ function matchesFlag(p, want, have) {
   // --dry-run=false is no dry run.
   if (want.value === undefined) return !p.isAnywhere || (have.value !== 'false' && have.value !== 'none')
   const value = have.value ?? (have.next || undefined)
-  return value !== undefined && fitsWord(p, want.value, value)
+  return (
+    value !== undefined &&
+    (fitsWord(p, want.value, value) || (Boolean(have.spec?.roles.anycase) && fitsAnyCase(p, want.value, value)))
+  )
 }
 
 /** @type {(p: Pattern, wanted: Word[], c: Command, isStrict: boolean) => boolean} */
@@ -130,7 +133,11 @@ function matchesWords(p, wanted, c, isStrict) {
     if (value !== undefined && fits(p, want.text, value)) return true
     const isInPlace = (/** @type {Word} */ word) => (word.afterDashes || !want.afterDashes) && !(isStrict && word.isValue)
     const at = words.findIndex(
-      (word) => isInPlace(word) && (fitsWord(p, want.text, word.text) || fits(p, want.usual, word.usual)),
+      (word) =>
+        isInPlace(word) &&
+        (fitsWord(p, want.text, word.text) ||
+          fits(p, want.usual, word.usual) ||
+          (have.leaf.traits.anycase && fitsAnyCase(p, want.text, word.text))),
     )
     if (at < 0) return false
     const between = words.slice(0, at).filter((word) => !word.isValue && (isStrict || !word.maybeValue)).length

@@ -24,7 +24,7 @@ func printed(words []string, in input) string {
 			return strings.Join(args[1:], "\n")
 		}
 		return escapedBreaks.Replace(args[0])
-	case name == "find":
+	case name == "find" || name == "gfind":
 		return unknowable + strings.Join(found(args), " ")
 	case name == "ls":
 		return unknowable + strings.Join(slices.DeleteFunc(slices.Clone(args), isFlagLike), " ")
@@ -54,37 +54,6 @@ func (c *Command) listed() (files []string) {
 	return files
 }
 
-// found gives wildcards for the files that find would list.
-func found(args []string) (wildcards []string) {
-	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0]) {
-		args = args[1:]
-	}
-	end := slices.IndexFunc(append(slices.Clip(args), "-"), func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
-	roots, tests, below := args[:end], slices.Concat([]string{""}, args[end:], []string{"", ""}), "/**/"
-	var names []string
-	unnamed := "*"
-	for i, test := range tests {
-		switch {
-		case test == "-empty":
-			return nil
-		case test == "-type" && tests[i+1] == "d":
-			unnamed = ""
-		case test == "-maxdepth" && tests[i+1] == "1":
-			below = "/"
-		case !slices.Contains([]string{"-name", "-iname", "-path", "-ipath"}, test):
-		case tests[i-1] != "!" && tests[i-1] != "-not" && tests[i+2] != "-prune":
-			names = append(names, strings.TrimPrefix(strings.TrimPrefix(tests[i+1], "./"), "*/"))
-		}
-	}
-	const most = 32
-	for _, root := range orElse(roots[:min(len(roots), most)], ".") {
-		for _, name := range orElse(names[:min(len(names), most)], unnamed) {
-			wildcards = append(wildcards, strings.TrimSuffix(root+below+name, below))
-		}
-	}
-	return wildcards
-}
-
 func orElse(list []string, only string) []string {
 	if len(list) == 0 {
 		return []string{only}
@@ -92,31 +61,38 @@ func orElse(list []string, only string) []string {
 	return list
 }
 
-// substitution gives what $(…) stands for. Only a guess looks into its output.
-func (r *reader) substitution(s *syntax.CmdSubst) string {
+// substitution gives what $(…) stands for. Only a guess looks into its output, unless that is written out.
+func (r *reader) substitution(statements []*syntax.Stmt) string {
 	const anything = unknowable + "…"
-	if len(s.Stmts) != 1 {
+	if len(statements) != 1 {
 		return anything
 	}
-	call, ok := s.Stmts[0].Cmd.(*syntax.CallExpr)
+	call, ok := statements[0].Cmd.(*syntax.CallExpr)
 	// Going no deeper keeps nested ones from being read again at each level.
 	if !ok || len(call.Args) == 0 || slices.ContainsFunc(call.Args, hasSubstitution) {
 		return anything
 	}
 	words := r.words(call.Args)
 	switch line := strings.Join(words, " "); {
+	case line == "cat" && len(statements[0].Redirs) == 1 && isPlainHeredoc(statements[0].Redirs[0]):
+		text, _ := r.redirect(statements[0].Redirs[0])
+		return strings.TrimRight(text, "\n")
 	case line == "pwd":
 		return unknowable + "$PWD"
 	case line == "dirname "+unknowable+"$PWD":
 		return unknowable + "$PWD/.."
 	case line == "git rev-parse --show-toplevel":
 		return unknowable + "$CLAUDE_PROJECT_DIR"
-	case line == "mktemp" || line == "mktemp -d":
+	case line == "mktemp" || line == "mktemp -d" || strings.HasPrefix(line, "mktemp -d -t ") || strings.HasPrefix(line, "mktemp -dt "):
 		return unknowable + "$TMPDIR/…"
 	case r.guessing && len(words) > 0 && shown(printed(words, input{})) != "":
 		return shown(printed(words, input{}))
 	}
 	return anything
+}
+
+func isPlainHeredoc(redirect *syntax.Redirect) bool {
+	return (redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc) && (redirect.Hdoc == nil || !hasSubstitution(redirect.Hdoc))
 }
 
 func hasSubstitution(w *syntax.Word) bool {

@@ -1,7 +1,8 @@
-import { withoutSuffix } from '../js/lib/strings.js'
+import { among, trimEnd, withoutSuffix } from '../js/lib/strings.js'
 import { applies, findFlag, isFlagLike, operandsOf, valuesOf } from './args.js'
 import { argsOf, baseName, newCommand, shown, UNKNOWABLE } from './command.js'
-import { wordsOf } from './word.js'
+import { foundBy } from './find.js'
+import { heredocText, wordsOf } from './word.js'
 
 export const ANYTHING = '\uE000…'
 
@@ -9,7 +10,10 @@ export const ANYTHING = '\uE000…'
 export const orElse = (list, only) => (list.length > 0 ? list : [only])
 
 /** @type {(args: string[], flag: RegExp) => string[]} */
-const pastFlags = (args, flag) => args.slice(args.concat('').findIndex((arg) => !flag.test(arg)))
+export const pastFlags = (args, flag) => args.slice(args.concat('').findIndex((arg) => !flag.test(arg)))
+
+/** @type {(text: string) => string} */
+export const withBreaks = (text) => text.replaceAll('\\n', '\n').replaceAll('\\t', '\t')
 
 /**
  * Gives the output of the commands that people pipe into a shell or into xargs.
@@ -18,15 +22,17 @@ const pastFlags = (args, flag) => args.slice(args.concat('').findIndex((arg) => 
 export function printed(words, stdin) {
   const name = baseName(words[0] ?? '')
   const args = words.slice(1)
-  const withBreaks = (/** @type {string} */ text) => text.replaceAll('\\n', '\n').replaceAll('\\t', '\t')
   if (name === 'cat' && args.length === 0 && stdin.given) return stdin.text
   if (name === 'echo') return withBreaks(pastFlags(args, /^-(?:e|n|en|ne)$/).join(' '))
   if (name === 'printf' && args[0] !== undefined) return args[0].includes('%') ? args.slice(1).join('\n') : withBreaks(args[0])
   return (
     UNKNOWABLE +
-    (name === 'find' ? foundBy(args) : name === 'ls' ? args.filter((arg) => !isFlagLike(arg)) : listedBy(newCommand(words))).join(
-      ' ',
-    )
+    (name === 'find' || name === 'gfind'
+      ? foundBy(args)
+      : name === 'ls'
+        ? args.filter((arg) => !isFlagLike(arg))
+        : listedBy(newCommand(words))
+    ).join(' ')
   )
 }
 
@@ -41,32 +47,7 @@ function listedBy(c) {
 }
 
 /**
- * Gives wildcards for the files that find would list.
- * @type {(args: string[]) => string[]}
- */
-export function foundBy(args) {
-  args = pastFlags(args, /^-[HLP]$/)
-  const end = [...args, '-'].findIndex((arg) => arg[0] === '-' || arg === '(' || arg === '!')
-  const tests = args.slice(end)
-  /** @type {string[]} */
-  const names = []
-  let below = '/**/'
-  let unnamed = '*'
-  for (const [i, test] of tests.entries()) {
-    const value = tests[i + 1] ?? ''
-    if (test === '-empty') return []
-    if (test === '-type' && value === 'd') unnamed = ''
-    if (test === '-maxdepth' && value === '1') below = '/'
-    const isWanted = tests[i - 1] !== '!' && tests[i - 1] !== '-not' && tests[i + 2] !== '-prune'
-    if (/^-i?(?:name|path)$/.test(test) && isWanted) names.push(value.replace(/^(?:\.\/)?(?:\*\/)?/, ''))
-  }
-  return orElse(args.slice(0, Math.min(end, 32)), '.').flatMap((root) =>
-    orElse(names.slice(0, 32), unnamed).map((name) => withoutSuffix(root + below + name, below)),
-  )
-}
-
-/**
- * Gives what $(…) stands for. Only a guess looks into its output.
+ * Gives what $(…) stands for. Only a guess looks into its output, unless that is written out.
  * @type {(r: Reader, statements: Syntax[]) => string}
  */
 export function substitutionOf(r, statements) {
@@ -75,10 +56,13 @@ export function substitutionOf(r, statements) {
   if (args.length === 0 || args.some(hasSubstitution)) return ANYTHING
   const words = wordsOf(r, args)
   const line = words.join(' ')
+  const [redirect, other] = statements[0]?.children ?? []
+  const body = redirect?.children[1]
+  if (line === 'cat' && body && !other && !hasSubstitution(body)) return trimEnd(heredocText(r, body), among('\n'))
   if (line === 'pwd') return `${UNKNOWABLE}$PWD`
   if (line === `dirname ${UNKNOWABLE}$PWD`) return `${UNKNOWABLE}$PWD/..`
   if (line === 'git rev-parse --show-toplevel') return `${UNKNOWABLE}$CLAUDE_PROJECT_DIR`
-  if (line === 'mktemp' || line === 'mktemp -d') return `${UNKNOWABLE}$TMPDIR/…`
+  if (/^mktemp(?: -d)?$|^mktemp -d(?: -)?t /.test(line)) return `${UNKNOWABLE}$TMPDIR/…`
   return (r.guessing && words.length > 0 && shown(printed(words, { text: '' }))) || ANYTHING
 }
 

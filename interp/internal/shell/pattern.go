@@ -54,7 +54,8 @@ func CompileException(text string) ([]*Pattern, error) {
 	}
 	words.Text, words.isAnywhere = text, true
 	for _, whole := range []string{text, text + " *"} {
-		if p, err := Compile(whole); err == nil {
+		// A program goes by the last part of its path, so dist/* would stand for any.
+		if p, err := Compile(whole); err == nil && !strings.HasSuffix(p.variants[0][0], "/*") {
 			p.Text = text
 			return []*Pattern{words, p}, nil
 		}
@@ -124,6 +125,11 @@ func (p *Pattern) addWord(word string, isProgram bool) error {
 		globs = append(globs, value, strings.TrimSuffix(word[:len(word)-len(value)], "="))
 		for i := 2; i < len(word) && word[1] != '-'; i++ {
 			globs = append(globs, word[i:])
+		}
+	}
+	for _, glob := range globs {
+		if lower := strings.ToLower(glob); lower != glob {
+			globs = append(globs, lower)
 		}
 	}
 	for _, glob := range globs {
@@ -200,6 +206,11 @@ func (p *Pattern) fits(glob, text string) bool {
 // fitsWord is fits for a word that may be a path, in any of its spellings.
 func (p *Pattern) fitsWord(glob, text string) bool {
 	return p.fits(glob, text) || p.fits(cleanPath(glob), cleanPath(text))
+}
+
+// fitsAnyCase is fits for a word such as the name of a git setting.
+func (p *Pattern) fitsAnyCase(glob, text string) bool {
+	return p.fits(strings.ToLower(glob), strings.ToLower(text))
 }
 
 func cleanPath(word string) string {

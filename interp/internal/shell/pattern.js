@@ -22,7 +22,9 @@ export function compileException(text) {
   const words = { ...compilePattern(`* ${text}`), isAnywhere: true }
   for (const whole of text[0] === '-' ? [] : [text, `${text} *`]) {
     try {
-      return [words, compilePattern(whole)]
+      const p = compilePattern(whole)
+      // A program goes by the last part of its path, so dist/* would stand for any.
+      if (!p.variants[0]?.words[0]?.endsWith('/*')) return [words, p]
     } catch {
       // It may be one with a program added.
     }
@@ -62,7 +64,7 @@ function addGlobs(p, word, isProgram) {
     globs.push(value, name)
     for (let i = 2; i < word.length && word[1] !== '-'; i++) globs.push(word.slice(i))
   }
-  for (const glob of globs) {
+  for (const glob of new Set([...globs, ...globs.map(toLower)])) {
     try {
       p.globs.set(glob, wildcardTokens(glob, shellClass))
     } catch {
@@ -123,6 +125,12 @@ export function fits(p, glob, text) {
   const tokens = p.globs.get(glob)
   return tokens ? fitsWildcard(tokens, shown(text)) : unescaped(glob) === shown(text)
 }
+
+/**
+ * It is fits for a word such as the name of a git setting.
+ * @type {(p: Pattern, glob: string, text: string) => boolean}
+ */
+export const fitsAnyCase = (p, glob, text) => fits(p, toLower(glob), toLower(text))
 
 /**
  * It is fits for a word that may be a path, in any of its spellings.

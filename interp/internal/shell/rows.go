@@ -10,7 +10,7 @@ var (
 	// forLine is for which commands a line runs, and on which branch.
 	forLine = []string{"wraps", "evals", "shell", "script", "mayrun", "also", "code", "lists", "remote", "commonword", "checkout", "worktree"}
 	// ForWrites is for the files that it writes, and ForFolders for where each command runs.
-	ForWrites  = []string{"writes", "deletes", "target", "output", "archive", "patch", "write"}
+	ForWrites  = []string{"writes", "deletes", "target", "output", "archive", "patch", "mirrors", "write"}
 	ForFolders = []string{"dir"}
 )
 

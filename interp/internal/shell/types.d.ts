@@ -4,10 +4,10 @@
 interface Syntax {
   kind: string
   children: Syntax[]
+  /** For a statement in a chain, it is the operator before it. */
   text: string
   /** That of a statement. */
   command?: Syntax
-  isPiped?: boolean
   /** It is a variable or an assignment with nothing more to it. */
   isPlain?: boolean
   isList?: boolean
@@ -20,6 +20,8 @@ interface Line {
   doesMore: boolean
   redirects: NamedFile[]
   looped: string[]
+  text?: string
+  carelessness?: { unchecked: Set<string>; goesOn: boolean }
 }
 
 interface Reader extends Line {
@@ -36,7 +38,14 @@ interface Reader extends Line {
 
 type Span = [start: number, end: number]
 type Variable = { name: string; value: string | undefined; older: Variable | undefined; count: number }
-type Scope = Readonly<{ dir: string; lastDir: string; env?: Variable; from: Span; isRemote: boolean }>
+type Scope = Readonly<{
+  dir: string
+  lastDir: string
+  cd?: { from: string; to: string }
+  env?: Variable
+  from: Span
+  isRemote: boolean
+}>
 type Stdin = { given?: boolean; text: string; substitutions?: Span }
 
 interface Command {
@@ -49,6 +58,8 @@ interface Command {
   scope: Scope
   stdin: string
   isTransparent?: boolean
+  isScript?: boolean
+  getsCode?: boolean
   parsed?: Args
 }
 
@@ -80,4 +91,6 @@ interface Pattern {
 /** name is that of its program, or null for a wildcard. wanted keeps its arguments as each subcommand reads them. */
 type Variant = { words: string[]; name?: string | null; wanted?: Map<Program, Args> }
 
-type NamedFile = { path: string; access: number; index?: number; hasWildcard?: boolean; name?: string }
+type NamedFile = { path: string; access: number; index?: number; name?: string; missing?: string } & Partial<
+  Record<'hasWildcard' | 'followsLink' | 'isMishap', boolean>
+>

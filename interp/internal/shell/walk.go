@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -103,7 +104,10 @@ func (r *reader) statement(s *syntax.Stmt, in input) (out string) {
 		r.export(c)
 	case *syntax.ForClause:
 		r.nested(func() { r.walk(cmd) })
-		r.guessRounds(cmd)
+		r.guessFor(cmd)
+	case *syntax.WhileClause:
+		r.nested(func() { r.walk(cmd) })
+		r.guessWhile(cmd, in)
 	default:
 		r.nested(func() { r.walk(cmd) })
 	}
@@ -140,26 +144,6 @@ func (r *reader) call(cmd *syntax.CallExpr, in input) (out string) {
 	return printed(words, in)
 }
 
-// guessRounds reads a loop again for each of its first items.
-func (r *reader) guessRounds(loop *syntax.ForClause) {
-	const mostRounds = 16
-	over, ok := loop.Loop.(*syntax.WordIter)
-	if !ok || r.guessing {
-		return
-	}
-	r.guess(func() {
-		items := r.words(over.Items)
-		if name := "$" + over.Name.Value; len(items) > 0 && len(items) <= mostRounds && len(r.looped) < mostRounds && !slices.Contains(r.looped, name) {
-			r.looped = append(r.looped, name)
-		}
-		for _, item := range items[:min(len(items), mostRounds)] {
-			r.variables[over.Name.Value] = item
-			r.nested(func() { r.walk(&syntax.Block{Stmts: loop.Do}) })
-		}
-	})
-	delete(r.variables, over.Name.Value)
-}
-
 // isCompound reports whether a word is more than bare text, and so may have statements in it.
 func isCompound(w *syntax.Word) bool {
 	_, isBare := w.Parts[0].(*syntax.Lit)
@@ -194,14 +178,26 @@ func (r *reader) chain(last *syntax.BinaryCmd, in input) {
 		links = append(links, link)
 	}
 	r.nested(func() {
-		start, outer := len(r.Commands), r.from
+		start, outer, earlier, skipping := len(r.Commands), r.from, r.cd, failedCd{}
 		out := r.statement(links[len(links)-1].X, in)
 		for _, link := range slices.Backward(links) {
 			isPipe := link.Op == syntax.Pipe || link.Op == syntax.PipeAll
 			if r.from = outer; isPipe {
 				r.from = span{start, len(r.Commands)}
 			}
+			// A cd that fails skips what follows &&, and is seen to by what follows ||.
+			if link.Op == syntax.OrStmt {
+				skipping = failedCd{}
+			} else if link.Op == syntax.AndStmt && r.cd != earlier {
+				skipping = cmp.Or(skipping, r.cd)
+			}
+			if !isPipe && r.cd != earlier {
+				r.cd = failedCd{}
+			}
 			out = r.statement(link.Y, input{given: isPipe, text: out})
+		}
+		if skipping.to == r.dir {
+			r.cd = cmp.Or(skipping, r.cd)
 		}
 	})
 }
@@ -226,6 +222,10 @@ func (r *reader) redirect(redirect *syntax.Redirect) (stdin string, ok bool) {
 	case syntax.WordHdoc:
 		return r.text(redirect.Word), true
 	case syntax.RdrIn:
+		if process, ok := redirect.Word.Parts[0].(*syntax.ProcSubst); ok {
+			r.guess(func() { stdin = r.substitution(process.Stmts) })
+			return unknowable + stdin, true
+		}
 		access = paths.Read
 	case syntax.RdrInOut:
 		access = paths.Read | paths.Write

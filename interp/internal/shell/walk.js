@@ -3,9 +3,10 @@ import { READ, WRITE } from '../paths/file.js'
 import { UNKNOWABLE, variableIn } from './command.js'
 import { addFile, NOT_A_FILE } from './files.js'
 import { addCommand } from './line.js'
-import { printed } from './output.js'
+import { guessFor, guessWhile } from './loops.js'
+import { printed, substitutionOf } from './output.js'
 import { followExport, noteAssignment, setEnv } from './variables.js'
-import { hasPlainName, quotedText, textOfWord, wordsOf } from './word.js'
+import { hasPlainName, heredocText, textOfWord, wordsOf } from './word.js'
 import { runCommand } from './wrappers.js'
 
 const MAX_NESTING = 200
@@ -40,7 +41,7 @@ export function guess(r, read) {
 const feedFrom = (r, from) => void (r.scope = r.scope.from === from ? r.scope : { ...r.scope, from })
 
 /** @type {(r: Reader, nodes: Syntax[]) => void} */
-function walk(r, nodes) {
+export function walk(r, nodes) {
   nodes.forEach((node) => {
     if (node.kind === 'statement') {
       readStatement(r, node, { text: '' })
@@ -85,7 +86,8 @@ export function readStatement(r, { children: redirects, command }, stdin) {
     followExport(r, c)
   } else if (command) {
     inside()
-    if (command.kind === 'for') guessRounds(r, command.children)
+    if (command.kind === 'for') guessFor(r, command.children)
+    if (command.kind === 'while') guessWhile(r, command.children, stdin)
   }
   feedFrom(r, from)
   return out
@@ -120,31 +122,25 @@ function readCall(r, { children }, stdin) {
 /** @type {(a: string[], b: string[]) => boolean} */
 export const isSameWords = (a, b) => a.length === b.length && a.every((word, i) => word === b[i])
 
-/** @type {(r: Reader, loop: Syntax[]) => void} */
-function guessRounds(r, [over, ...body]) {
-  const most = 16
-  if (over?.kind !== 'items' || r.guessing) return
-  guess(r, () => {
-    const items = wordsOf(r, over.children)
-    const name = `$${over.text}`
-    if (items.length > 0 && items.length <= most && r.looped.length < most && !r.looped.includes(name)) r.looped.push(name)
-    for (const item of items.slice(0, most)) {
-      r.variables.set(over.text, item)
-      nested(r, () => walk(r, body))
-    }
-  })
-  r.variables.delete(over.text)
-}
-
 /** @type {(r: Reader, statements: Syntax[], stdin: Stdin) => void} */
 function readChain(r, statements, stdin) {
   const start = r.commands.length
-  const { from } = r.scope
+  const { from, cd: earlier } = r.scope
   let text = ''
+  /** @type {Scope['cd']} */
+  let skipping
   statements.forEach((statement, i) => {
-    if (i > 0) feedFrom(r, statement.isPiped ? [start, r.commands.length] : from)
-    text = readStatement(r, statement, i > 0 ? { given: statement.isPiped, text } : stdin)
+    const isPiped = statement.text === '|' || statement.text === '|&'
+    if (i > 0) feedFrom(r, isPiped ? [start, r.commands.length] : from)
+    // A cd that fails skips what follows &&, and is seen to by what follows ||.
+    if (i > 0 && statement.text === '||') skipping = undefined
+    if (i > 0 && !isPiped && r.scope.cd !== earlier) {
+      if (statement.text === '&&') skipping ??= r.scope.cd
+      r.scope = { ...r.scope, cd: undefined }
+    }
+    text = readStatement(r, statement, i > 0 ? { given: isPiped, text } : stdin)
   })
+  if (skipping?.to === r.scope.dir) r.scope = { ...r.scope, cd: skipping }
 }
 
 /**
@@ -152,7 +148,13 @@ function readChain(r, statements, stdin) {
  * @type {(r: Reader, redirect: Syntax) => Stdin | undefined}
  */
 function readRedirect(r, { text: operator, children: [word, body] }) {
-  if (body) return { given: true, text: quotedText(r, body.children, /\\([$`\\])/g) }
+  if (body) return { given: true, text: heredocText(r, body) }
+  const [process] = word?.children ?? []
+  if (operator === '<' && process?.kind === 'process') {
+    let text = UNKNOWABLE
+    guess(r, () => (text += substitutionOf(r, process.children)))
+    return { given: true, text }
+  }
   const path = textOfWord(r, word)
   if (operator === '<<<') return { given: true, text: path }
   if ((operator.endsWith('&') && /^(?:\d+-?|-)$/.test(path)) || NOT_A_FILE.test(path)) return undefined

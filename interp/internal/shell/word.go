@@ -115,7 +115,7 @@ func unescape(text, escapable string) string {
 // keeps the name, so that the pattern "rm -rf $HOME" can match.
 func (r *reader) expansion(part syntax.WordPart) string {
 	if s, ok := part.(*syntax.CmdSubst); ok {
-		return r.substitution(s)
+		return r.substitution(s.Stmts)
 	}
 	p, ok := part.(*syntax.ParamExp)
 	if !ok || p.Param == nil {

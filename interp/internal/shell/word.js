@@ -44,9 +44,12 @@ function bracedWords(r, parts) {
 export const textOfWord = (r, word) => word?.children.reduce((text, part) => text + textOfPart(r, part), '') ?? ''
 
 /** @type {(r: Reader, parts: Syntax[], escape: RegExp) => string} */
-export function quotedText(r, parts, escape) {
+function quotedText(r, parts, escape) {
   return parts.map((part) => (part.kind === 'bare' ? part.text.replace(escape, '$1') : textOfPart(r, part))).join('')
 }
+
+/** @type {(r: Reader, body: Syntax) => string} */
+export const heredocText = (r, body) => quotedText(r, body.children, /\\([$`\\])/g)
 
 /** @type {(r: Reader, part: Syntax) => string} */
 function textOfPart(r, part) {

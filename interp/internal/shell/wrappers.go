@@ -3,7 +3,10 @@ package shell
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 // run adds a command, and whatever it runs in turn.
@@ -17,7 +20,9 @@ func (r *reader) run(words []string, in input) {
 		return
 	}
 	c := r.add(words)
-	c.stdin = in.text
+	if in.given {
+		c.stdin = in.text
+	}
 	r.nested(func() { r.follow(c, in) })
 	c.transparent = c.program.has("harmless") && len(r.Commands) > c.Index+1 && !r.Commands[c.Index+1].IsGuess
 }
@@ -27,7 +32,11 @@ func (r *reader) follow(c *Command, in input) {
 	case strings.Contains(c.name, unknowable):
 		// As in $SUDO rm, it may come to nothing, or to a wrapper.
 		r.Opaque = true
-		r.run(c.argv, in)
+		if len(c.argv) > 1 && shellFlag().MatchString(c.argv[0]) {
+			r.guess(func() { r.scriptWith(c.argv[1:]) })
+		} else {
+			r.run(c.argv, in)
+		}
 	case c.name == "cd" || c.name == "pushd" || c.name == "popd":
 		r.changeDir(c)
 	case c.name == "unset":
@@ -55,6 +64,23 @@ func (r *reader) follow(c *Command, in input) {
 	}
 }
 
+// shellFlag tells $SHELL -c from a wrapper.
+var shellFlag = lazy.Regexp(`^-[a-z]*c$`)
+
+// scriptWith reads the script of sh -c, which the values of $0, $1 and so on may follow.
+func (r *reader) scriptWith(args []string) {
+	const most = 9
+	values := args[min(2, len(args)):]
+	for i, value := range values[:min(len(values), most)] {
+		r.variables[strconv.Itoa(i+1)], r.variables["@"] = value, values[0]
+	}
+	r.script(args[0])
+	for i := range min(len(values), most) {
+		delete(r.variables, strconv.Itoa(i+1))
+		delete(r.variables, "@")
+	}
+}
+
 func isWord(arg string) bool { return !strings.HasPrefix(arg, "-") }
 
 func (r *reader) changeDir(c *Command) {
@@ -63,9 +89,10 @@ func (r *reader) changeDir(c *Command) {
 		to = operands[len(operands)-1]
 	}
 	if to == "-" || c.name == "popd" {
-		r.dir, r.lastDir = r.lastDir, r.dir
+		r.dir, r.lastDir, r.cd = r.lastDir, r.dir, failedCd{}
 	} else {
 		r.dir, r.lastDir = within(r.dir, to), r.dir
+		r.cd = failedCd{r.lastDir, r.dir}
 	}
 }
 
@@ -95,6 +122,7 @@ func (r *reader) interpret(c *Command, in input) {
 	a := c.args()
 	if code := a.values("code"); code != nil {
 		c.getsScript(code[0], in)
+		r.guessCommandsIn(code[0])
 	} else if i := slices.IndexFunc(a.words, func(w word) bool { return !w.isValue }); i >= 0 {
 		r.guessScript(c.argv[a.words[i].index:])
 	}
@@ -103,7 +131,7 @@ func (r *reader) interpret(c *Command, in input) {
 // guessScript adds a script's file as a command, since bash deploy.sh does what ./deploy.sh does.
 func (r *reader) guessScript(words []string) {
 	if _, p := lookUp(baseName(words[0])); p == unknown && strings.ContainsAny(words[0], "./") && !strings.Contains(baseName(words[0]), unknowable) {
-		r.guess(func() { r.add(words) })
+		r.guess(func() { r.add(words).isScript = true })
 	}
 }
 
@@ -181,7 +209,7 @@ func (r *reader) unwrap(c *Command, in input) {
 	switch {
 	case p.has("shell") && a.has("-c") && len(a.rest) > 0:
 		c.getsScript(a.rest[0], in)
-		r.script(a.rest[0])
+		r.scriptWith(a.rest)
 	case p.has("shell"):
 		if a.has("-s") || len(a.rest) == 0 {
 			a.rest = []string{"-"}
@@ -212,7 +240,7 @@ func (p *program) separator() string {
 // getsScript notes that sh -c "$(curl …)" is fed by curl, just as in a pipeline.
 func (c *Command) getsScript(script string, in input) {
 	if script == unknowable+"…" {
-		c.from = in.substitutions
+		c.from, c.getsCode = in.substitutions, in.substitutions.start < in.substitutions.end
 	}
 }
 
@@ -243,7 +271,7 @@ func (r *reader) findActions(args []string) {
 			end = len(args)
 		}
 		r.subshell(func() { r.run(args[:end], input{}) })
-		if slices.Contains(args[:end], "{}") {
+		if strings.Contains(strings.Join(args[:end], " "), "{}") {
 			r.guessWith(args[:end], "{}", files)
 		}
 		args = args[end:]
@@ -253,6 +281,16 @@ func (r *reader) findActions(args []string) {
 // guessWith runs a command with items in the place of its placeholder, or else at its end.
 func (r *reader) guessWith(words []string, placeholder string, items []string) {
 	if r.guessing || len(words) == 0 {
+		return
+	}
+	if !slices.Contains(words, placeholder) && strings.Contains(strings.Join(words, " "), placeholder) {
+		for _, item := range items[:min(len(items), mostRounds)] {
+			filled := slices.Clone(words)
+			for i, word := range words {
+				filled[i] = strings.ReplaceAll(word, placeholder, item)
+			}
+			r.guess(func() { r.run(filled, input{}) })
+		}
 		return
 	}
 	at := slices.Index(append(slices.Clip(words), placeholder), placeholder)

@@ -1,9 +1,12 @@
 import { splitAtSpaces } from '../js/lib/strings.js'
 import { applies, findFlag, isFlagLike, operandsOf, valuesOf } from './args.js'
+import { guessCommandsIn } from './code.js'
 import { argsOf, baseName, ownArgs, shown, UNKNOWABLE, within, workDir } from './command.js'
+import { foundBy } from './find.js'
 import { addCommand, MAX_PARSED, readScript } from './line.js'
+import { MOST_ROUNDS } from './loops.js'
 import { isRiskyFlag } from './match.js'
-import { ANYTHING, foundBy } from './output.js'
+import { ANYTHING } from './output.js'
 import { lookUp, runsOthers, UNKNOWN } from './table.js'
 import { ASSIGNMENT, pastAssignments, setEnv } from './variables.js'
 import { guess, inSubshell, isSameWords, nested } from './walk.js'
@@ -17,7 +20,7 @@ export function runCommand(r, words, stdin) {
   r.wrapped += words.length
   if (r.wrapped > MAX_PARSED) return void (r.gaveUp = true)
   const c = addCommand(r, words)
-  c.stdin = stdin.text
+  if (stdin.given) c.stdin = stdin.text
   nested(r, () => followCommand(r, c, stdin))
   c.isTransparent = Boolean(c.program.traits.harmless) && r.commands[c.index + 1]?.isGuess === false
 }
@@ -28,12 +31,15 @@ function followCommand(r, c, stdin) {
   if (name.includes(UNKNOWABLE)) {
     // As in $SUDO rm, it may come to nothing, or to a wrapper.
     r.isOpaque = true
-    return runCommand(r, argv, stdin)
+    return argv.length > 1 && /^-[a-z]*c$/.test(argv[0] ?? '')
+      ? guess(r, () => readScriptWith(r, argv.slice(1)))
+      : runCommand(r, argv, stdin)
   }
   if (name === 'cd' || name === 'pushd' || name === 'popd') {
     const to = operandsOf(argsOf(c).words).at(-1) ?? '~'
     const { dir, lastDir } = r.scope
-    return void (r.scope = { ...r.scope, dir: to === '-' || name === 'popd' ? lastDir : within(dir, to), lastDir: dir })
+    const cd = to === '-' || name === 'popd' ? undefined : { from: dir, to: within(dir, to) }
+    return void (r.scope = { ...r.scope, dir: cd?.to ?? lastDir, lastDir: dir, cd })
   }
   if (name === 'unset') return argv.forEach((variable) => setEnv(r, variable, undefined))
   if (name === 'source' || name === '.') return followScriptFile(r, c, argv, stdin)
@@ -48,6 +54,17 @@ function followCommand(r, c, stdin) {
   if (c.program === UNKNOWN) return searchWords(r, argv, stdin)
   if (name === 'eval') return unwrap(r, c, stdin)
   inSubshell(r, () => followTraits(r, c, stdin))
+}
+
+/**
+ * Reads the script of sh -c, which the values of $0, $1 and so on may follow.
+ * @type {(r: Reader, args: string[]) => void}
+ */
+function readScriptWith(r, [script = '', , ...values]) {
+  const names = values.length > 0 ? ['@', ...values.slice(0, 9).map((_, i) => String(i + 1))] : []
+  names.forEach((name, i) => r.variables.set(name, String(values[Math.max(i - 1, 0)])))
+  readScript(r, script)
+  names.forEach((name) => r.variables.delete(name))
 }
 
 /** @type {(r: Reader, c: Command, stdin: Stdin) => void} */
@@ -71,14 +88,16 @@ function followTraits(r, c, stdin) {
 function interpret(r, c, stdin) {
   const [code] = valuesOf(argsOf(c), 'code')
   const script = argsOf(c).words.find((word) => !word.isValue)
-  if (code !== undefined) getsScript(c, code, stdin)
-  else if (script) guessScript(r, c.argv.slice(script.index))
+  if (code === undefined) return script && guessScript(r, c.argv.slice(script.index))
+  getsScript(c, code, stdin)
+  guessCommandsIn(r, code)
 }
 
 /** @type {(r: Reader, words: string[]) => void} */
 function guessScript(r, words) {
   const name = baseName(words[0] ?? '')
-  if (lookUp(name) === UNKNOWN && /[./]/.test(words[0] ?? '') && !name.includes(UNKNOWABLE)) guess(r, () => addCommand(r, words))
+  if (lookUp(name) === UNKNOWN && /[./]/.test(words[0] ?? '') && !name.includes(UNKNOWABLE))
+    guess(r, () => (addCommand(r, words).isScript = true))
 }
 
 /** @type {(c: Command) => number} */
@@ -133,7 +152,7 @@ function unwrap(r, c, stdin) {
     readScript(r, [scriptFlag.value ?? '', ...(at < 0 || parent ? [] : c.argv.slice(at + 1))].join(' '))
   } else if (traits.shell && findFlag(a, '-c') && a.rest[0] !== undefined) {
     getsScript(c, a.rest[0], stdin)
-    readScript(r, a.rest[0])
+    readScriptWith(r, a.rest)
   } else if (traits.shell) {
     followScriptFile(r, c, findFlag(a, '-s') || a.rest.length === 0 ? ['-'] : a.rest, stdin)
   } else if (traits.evals && c.name === 'trap') {
@@ -154,7 +173,8 @@ function unwrap(r, c, stdin) {
  * @type {(c: Command, script: string, stdin: Stdin) => void}
  */
 function getsScript(c, script, stdin) {
-  if (script === ANYTHING) c.scope = { ...c.scope, from: stdin.substitutions ?? [0, 0] }
+  const from = stdin.substitutions ?? [0, 0]
+  if (script === ANYTHING) Object.assign(c, { scope: { ...c.scope, from }, getsCode: from[0] < from[1] })
 }
 
 /** @type {(r: Reader, c: Command, args: string[], stdin: Stdin) => void} */
@@ -174,7 +194,7 @@ function followFind(r, args) {
     while (at < args.length && args[at] !== ';' && args[at] !== '+') at++
     const words = args.slice(start, at)
     inSubshell(r, () => runCommand(r, words, { text: '' }))
-    if (words.includes('{}')) guessWith(r, words, '{}', files)
+    if (words.join(' ').includes('{}')) guessWith(r, words, '{}', files)
   }
 }
 
@@ -184,6 +204,13 @@ function followFind(r, args) {
  */
 function guessWith(r, words, placeholder, items) {
   if (r.guessing || words.length === 0) return
+  if (!words.includes(placeholder) && words.join(' ').includes(placeholder)) {
+    for (const item of items.slice(0, MOST_ROUNDS)) {
+      const filled = words.map((word) => word.split(placeholder).join(item))
+      guess(r, () => runCommand(r, filled, { text: '' }))
+    }
+    return
+  }
   const at = [...words, placeholder].indexOf(placeholder)
   guess(r, () => runCommand(r, [...words.slice(0, at), ...items, ...words.slice(at + 1)], { text: '' }))
 }

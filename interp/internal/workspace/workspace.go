@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -103,43 +104,75 @@ type File struct {
 	Index int
 	// IsText marks the text of a wildcard, where that is matched but is no file.
 	IsText bool
+	// IsLink marks a link that is deleted, which leaves what it leads to. IsEmptied marks a folder of which all the contents are.
+	IsLink, IsEmptied bool
 }
+
+// allContents matches the end of a wildcard that takes in all of a folder.
+var allContents = lazy.Regexp(`(^|/)(\*\*/)?\*+/?$`)
 
 // Resolve finds the files that a call's names stand for.
 func (w *Workspace) Resolve(named []paths.File) (files []File) {
 	seen := map[File]bool{}
 	for _, n := range named {
-		add := func(name string, isText bool) {
-			if file := (File{name, n.Access, n.Index, isText}); !seen[file] {
+		for _, file := range w.resolve(n) {
+			file.Access, file.Index = n.Access, n.Index
+			file.IsLink = n.Access&paths.Delete != 0 && !n.FollowsLink && !file.IsText && !file.IsEmptied && w.isLink(file.Path)
+			if !seen[file] {
 				seen[file], files = true, append(files, file)
 			}
-		}
-		name := w.Locate(n.Path)
-		if n.Name != "" && w.isFolder(name) {
-			name = path.Join(name, n.Name)
-		}
-		if !n.HasWildcard {
-			add(name, false)
-			continue
-		}
-		found := w.expand(n.Path)
-		// The search for a ** may have stopped short.
-		add(name, len(found) > 0 && !strings.Contains(n.Path, "**"))
-		// The text .env* is meant to take in .env.
-		if bare := strings.ReplaceAll(path.Base(name), "*", ""); strings.Trim(bare, ".") != "" {
-			add(path.Join(path.Dir(name), bare), true)
-		}
-		for _, name := range found {
-			add(name, false)
 		}
 	}
 	return files
 }
 
+func (w *Workspace) resolve(n paths.File) (files []File) {
+	name := w.Locate(n.Path)
+	if n.Name != "" && w.isFolder(name) {
+		name = path.Join(name, n.Name)
+	}
+	switch {
+	case n.Missing != "" && w.stat(w.Locate(n.Missing)) != nil, n.IsMishap && !n.HasWildcard && w.stat(name) == nil:
+		return nil
+	case !n.HasWildcard && n.FollowsLink && w.isLink(name):
+		return []File{{Path: name}, {Path: w.realPath(name)}}
+	case !n.HasWildcard:
+		return []File{{Path: name}}
+	}
+	found := w.expand(n.Path)
+	if n.IsMishap && found == nil {
+		return nil
+	}
+	if n.Access&paths.Delete != 0 && allContents().MatchString(n.Path) {
+		files = append(files, File{Path: w.Locate(allContents().ReplaceAllString(n.Path, "${1}.")), IsEmptied: true})
+	}
+	// The search for a ** may have stopped short.
+	files = append(files, File{Path: name, IsText: len(found) > 0 && !strings.Contains(n.Path, "**")})
+	// The text .env* is meant to take in .env.
+	if bare := strings.ReplaceAll(path.Base(name), "*", ""); strings.Trim(bare, ".?") != "" {
+		files = append(files, File{Path: path.Join(path.Dir(name), bare), IsText: true})
+	}
+	for _, name := range found {
+		files = append(files, File{Path: name})
+	}
+	return files
+}
+
+// placeOf follows the links that lead to a file, but not the file itself.
+func (w *Workspace) placeOf(name string) string {
+	return path.Join(w.realPath(w.parent(name)), path.Base(name))
+}
+
+func (w *Workspace) isLink(name string) bool {
+	return w.stat(name) != nil && name != w.parent(name) && !strings.EqualFold(w.realPath(name), w.placeOf(name))
+}
+
 // Match reports whether globs name a file, as it is given or where it really is, and which glob decided.
 func (w *Workspace) Match(globs paths.Globs, file File) (matched bool, by string) {
 	for _, t := range w.targets(globs, file) {
-		if globs.NeedTops() {
+		if globs.NeedTops() && file.IsLink {
+			t.Tree = w.top(w.parent(t.Path))
+		} else if globs.NeedTops() {
 			t.Tree = w.top(w.folderOf(t.Path))
 		}
 		isFolder := w.isFolder(file.Path)
@@ -168,6 +201,9 @@ func (w *Workspace) folderOf(name string) string {
 
 func (w *Workspace) targets(globs paths.Globs, file File) []paths.Target {
 	given, actual := paths.Target{Path: file.Path}, paths.Target{Path: w.realPath(file.Path)}
+	if file.IsLink {
+		actual.Path = w.placeOf(file.Path)
+	}
 	if actual.Path == given.Path {
 		return []paths.Target{given}
 	}

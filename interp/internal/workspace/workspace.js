@@ -1,4 +1,5 @@
 import { baseOf, dirOf, joined } from '../js/lib/path.js'
+import { toLower } from '../js/lib/strings.js'
 import { DELETE, TOP } from '../paths/file.js'
 import { matchGlobs, needTops } from '../paths/glob.js'
 import { absolute, isWithin } from '../paths/paths.js'
@@ -63,6 +64,20 @@ export class Workspace {
   }
 
   /**
+   * Follows the links that lead to a file, but not the file itself.
+   * @param {string} name
+   */
+  async placeOf(name) {
+    return joined(await this.realPath(this.abs(`${name}/..`)), baseOf(name))
+  }
+
+  /** @param {string} name */
+  async isLink(name) {
+    if (!(await this.stat(name)) || name === this.abs(`${name}/..`)) return false
+    return toLower(await this.realPath(name)) !== toLower(await this.placeOf(name))
+  }
+
+  /**
    * Gives the top of the git work tree around a folder, or "".
    * @param {string} dir
    */
@@ -91,29 +106,45 @@ export class Workspace {
  */
 export async function resolveFiles(w, named) {
   const files = new Map()
-  for (const { path: written, name: inside, hasWildcard, access, index = 0 } of named) {
-    const found = (/** @type {string} */ path, isText = false) =>
-      files.set(`${access} ${index} ${isText} ${path}`, { path, access, index, isText })
-    let name = await w.locate(written)
-    if (inside && (await w.isFolder(name))) name = joined(name, inside)
-    const expanded = hasWildcard ? await expandWildcard(w, written) : []
-    // The search for a ** may have stopped short.
-    found(name, expanded.length > 0 && !written.includes('**'))
-    // The text .env* is meant to take in .env.
-    const bare = baseOf(name).replaceAll('*', '')
-    if (hasWildcard && /[^.]/.test(bare)) found(joined(dirOf(name), bare), true)
-    for (const path of expanded) found(path)
+  for (const n of named) {
+    const { access, index = 0 } = n
+    for (const { path, isText = false, isEmptied = false } of await resolveFile(w, n)) {
+      const isLink = Boolean(access & DELETE) && !n.followsLink && !isText && !isEmptied && (await w.isLink(path))
+      files.set(`${access} ${index} ${isText} ${isLink} ${isEmptied} ${path}`, { path, access, index, isText, isLink, isEmptied })
+    }
   }
   return [...files.values()]
 }
 
+/** It matches the end of a wildcard that takes in all of a folder. */
+const ALL_CONTENTS = /(^|\/)(?:\*\*\/)?\*+\/?$/
+
+/** @type {(w: Workspace, named: NamedFile) => Promise<{ path: string, isText?: boolean, isEmptied?: boolean }[]>} */
+async function resolveFile(w, { path: written, name: inside, hasWildcard, access, followsLink, isMishap, missing }) {
+  let path = await w.locate(written)
+  if (inside && (await w.isFolder(path))) path = joined(path, inside)
+  if ((missing && (await w.stat(await w.locate(missing)))) || (isMishap && !hasWildcard && !(await w.stat(path)))) return []
+  if (!hasWildcard) return followsLink && (await w.isLink(path)) ? [{ path }, { path: await w.realPath(path) }] : [{ path }]
+  const found = await expandWildcard(w, written)
+  if (isMishap && found.length === 0) return []
+  const files = []
+  if (access & DELETE && ALL_CONTENTS.test(written))
+    files.push({ path: await w.locate(written.replace(ALL_CONTENTS, '$1.')), isEmptied: true })
+  // The search for a ** may have stopped short.
+  files.push({ path, isText: found.length > 0 && !written.includes('**') })
+  // The text .env* is meant to take in .env.
+  const bare = baseOf(path).replaceAll('*', '')
+  if (/[^.?]/.test(bare)) files.push({ path: joined(dirOf(path), bare), isText: true })
+  return [...files, ...found.map((name) => ({ path: name }))]
+}
+
 /**
  * Reports whether globs name a file, as it is given or where it really is.
- * @type {(w: Workspace, globs: Glob[], file: { path: string, access: number }) => Promise<boolean>}
+ * @type {(w: Workspace, globs: Glob[], file: { path: string, access: number, isLink?: boolean }) => Promise<boolean>}
  */
-export async function matchesFile(w, globs, { path, access }) {
-  for (const target of await targetsOf(w, globs, path)) {
-    if (needTops(globs)) target.tree = await w.top(await w.folderOf(target.path))
+export async function matchesFile(w, globs, { path, access, isLink }) {
+  for (const target of await targetsOf(w, globs, path, isLink)) {
+    if (needTops(globs)) target.tree = await w.top(isLink ? w.abs(`${target.path}/..`) : await w.folderOf(target.path))
     target.isFolder = await w.isFolder(path)
     target.isRemoved = Boolean(access & DELETE) && (target.isFolder || !(await w.stat(path)))
     if (matchGlobs(globs, target, w.folders)) return true
@@ -123,14 +154,14 @@ export async function matchesFile(w, globs, { path, access }) {
 
 /**
  * It is matchesFile for an approval: the file must be among the globs however it is looked at, and in this project.
- * @type {(w: Workspace, globs: Glob[], path: string) => Promise<boolean>}
+ * @type {(w: Workspace, globs: Glob[], file: TouchedFile) => Promise<boolean>}
  */
-export const coversFile = async (w, globs, path) =>
-  (await targetsOf(w, globs, path)).every((target) => matchGlobs(globs, target, w.folders))
+export const coversFile = async (w, globs, { path, isLink }) =>
+  (await targetsOf(w, globs, path, isLink)).every((target) => matchGlobs(globs, target, w.folders))
 
-/** @type {(w: Workspace, globs: Glob[], path: string) => Promise<Target[]>} */
-async function targetsOf(w, globs, path) {
-  const actual = await w.realPath(path)
+/** @type {(w: Workspace, globs: Glob[], path: string, isLink?: boolean) => Promise<Target[]>} */
+async function targetsOf(w, globs, path, isLink) {
+  const actual = await (isLink ? w.placeOf(path) : w.realPath(path))
   if (actual === path) return [{ path }]
   const root = await w.realPath(w.abs(w.folders.root ?? ''))
   if (!needTops(globs) || !isWithin(w.folders, root, actual)) return [{ path }, { path: actual }]

@@ -131,7 +131,7 @@ class BashParser {
       this.lines()
       if (statement.command?.kind !== 'chain' || statement.children.length > 0)
         statement = { ...syntax('statement'), command: syntax('chain', [statement]) }
-      statement.command?.children.push({ ...this.need(read()), isPiped: found !== '&&' && found !== '||' })
+      statement.command?.children.push({ ...this.need(read()), text: found })
     }
     return statement
   }
@@ -194,7 +194,7 @@ class BashParser {
         return this.conditional()
       case 'while':
       case 'until':
-        return syntax('group', [...this.body('do'), ...this.body('done')])
+        return syntax('while', [syntax('group', this.body('do')), ...this.body('done')])
       case 'for':
       case 'select':
         return this.loop(word === 'for')

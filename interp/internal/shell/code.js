@@ -1,0 +1,52 @@
+import { CODE_COMMAND, CODE_DELETION, CODE_HOME } from '../js/tables.js'
+import { DELETE, READ, WRITE } from '../paths/file.js'
+import { readScript } from './line.js'
+import { guess } from './walk.js'
+import { runCommand } from './wrappers.js'
+
+/**
+ * Takes each text in a script that looks like a path for a file that it opens, and adds those that it plainly deletes.
+ * @type {(code: string) => NamedFile[]}
+ */
+export function filesInCode(code) {
+  const writes =
+    /write_?(?:file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(?:remove|rename)/i.test(code) ||
+    opensToWrite(code)
+  /** @type {NamedFile[]} */
+  const files = []
+  const quoted = /["'`]([^ \t\n\f\r"'`(){}$%\\]*\w)["'`]/g
+  for (let match; (match = quoted.exec(code));) {
+    if (/^[\w~@:+*-]*[./]./.test(String(match[1]))) files.push({ path: String(match[1]), access: writes ? READ | WRITE : READ })
+    else quoted.lastIndex--
+  }
+  for (const [, parts = '', more] of code.replace(CODE_HOME, '"~"').matchAll(CODE_DELETION))
+    files.push({ path: unquoted(parts).join('/') + (more ? '/…' : ''), access: WRITE | DELETE })
+  return files
+}
+
+/** @type {(code: string) => boolean} */
+function opensToWrite(code) {
+  const token = /[()]|["'](?:[wax]b?|r\+|>+)["']/gi
+  for (const { index } of code.matchAll(/open\(/gi)) {
+    token.lastIndex = index + 'open('.length
+    for (let depth = 0, match; depth >= 0 && depth < 2 && (match = token.exec(code));) {
+      if (match[0].length > 1 && depth === 0) return true
+      depth += match[0] === '(' ? 1 : match[0] === ')' ? -1 : 0
+    }
+  }
+  return false
+}
+
+/**
+ * Follows a one-line script that hands a command to the system.
+ * @type {(r: Reader, code: string) => void}
+ */
+export function guessCommandsIn(r, code) {
+  for (const [, quoted = ''] of code.matchAll(CODE_COMMAND)) {
+    const words = unquoted(quoted)
+    guess(r, () => (words.length === 1 ? readScript(r, String(words[0])) : runCommand(r, words, { text: '' })))
+  }
+}
+
+/** @type {(code: string) => string[]} */
+const unquoted = (code) => Array.from(code.matchAll(/"[^"]*"|'[^']*'/g), ([text]) => text.slice(1, -1))

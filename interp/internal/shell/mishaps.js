@@ -1,0 +1,49 @@
+import { baseOf } from '../js/lib/path.js'
+import { FOLDER_VARIABLES, VARIABLE_USE } from '../js/tables.js'
+import { shown, UNKNOWABLE } from './command.js'
+import { addFile } from './files.js'
+
+/**
+ * Says which of a line's mistakes would go unnoticed.
+ * @type {(line: Line) => NonNullable<Line['carelessness']>}
+ */
+function careless(line) {
+  if (line.carelessness) return line.carelessness
+  const { text = '' } = line
+  const unchecked = new Set()
+  const checked = new Set(Object.keys(FOLDER_VARIABLES))
+  if (text.includes('$') && !/\b(?:set|sh|bash) -[a-z]*u|nounset/.test(text)) {
+    for (const [, tested, used, other] of text.matchAll(VARIABLE_USE)) {
+      if (used) unchecked.add(`$${used.replace(/[{}]/g, '')}`)
+      else checked.add(`$${tested ?? other}`)
+    }
+  }
+  checked.forEach((name) => unchecked.delete(name))
+  return (line.carelessness = { unchecked, goesOn: !/\b(?:set|sh|bash) -[a-z]*e|errexit/.test(text) })
+}
+
+/**
+ * Adds what a deletion comes to if its variables are empty, or if the cd before it has failed.
+ * @type {(files: NamedFile[], line: Line, c: Command, dir: string, file: NamedFile) => void}
+ */
+export function addMishaps(files, line, { scope }, dir, file) {
+  const emptied = (/** @type {string} */ text) =>
+    text.replace(/\uE000\$\w+/g, (variable) => (careless(line).unchecked.has(shown(variable)) ? '' : variable))
+  const path = emptied(file.path)
+  if (emptied(dir) !== dir || path !== file.path) addFile(files, scope, emptied(dir), { ...file, path, isMishap: true })
+  const { cd } = scope
+  if (cd && dir === scope.dir && !cd.to.includes(UNKNOWABLE) && careless(line).goesOn && !mentions(line, cd.to))
+    addFile(files, scope, cd.from, { ...file, isMishap: true, missing: cd.to })
+}
+
+/**
+ * Reports whether a command such as mkdir or git clone may have made the folder that a cd goes to.
+ * @type {(line: Line, to: string) => boolean}
+ */
+const mentions = ({ commands }, to) =>
+  commands
+    .slice(0, 100)
+    .some(
+      ({ name, scope, argv }) =>
+        name !== 'cd' && name !== 'pushd' && scope.dir !== to && argv.some((arg) => arg.includes(baseOf(to))),
+    )
