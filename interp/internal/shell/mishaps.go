@@ -10,8 +10,14 @@ import (
 	"github.com/modctl/modctl/interp/internal/paths"
 )
 
+// longestPath is that of a folder that a command can be in.
+const longestPath = 4096
+
 // A failedCd is a cd after which the line goes on whether or not it has worked. The zero value is none.
-type failedCd struct{ from, to string }
+type failedCd struct {
+	from, to string
+	index    int
+}
 
 var (
 	// VariableUse matches a word of a line. Its second group is a variable that is simply used. The others are one that is tested, set or given a default.
@@ -26,6 +32,8 @@ type carelessness struct {
 	// unchecked has the variables that nothing in the line sets or tests.
 	unchecked map[string]bool
 	goesOn    bool
+	// firstNamed has the first command that names each folder. One such as mkdir or git clone may have made it.
+	firstNamed map[string]int
 }
 
 func (l *Line) careless() *carelessness {
@@ -39,12 +47,20 @@ func (l *Line) careless() *carelessness {
 		}
 	}
 	maps.DeleteFunc(used, func(name string, _ bool) bool { return checked[name] || FolderVariables[name] != "" })
-	l.carelessness = &carelessness{used, !stopsAtFailure().MatchString(l.text)}
+	l.carelessness = &carelessness{used, !stopsAtFailure().MatchString(l.text), map[string]int{}}
+	for _, c := range slices.Backward(l.Commands) {
+		for _, arg := range c.argv {
+			l.carelessness.firstNamed[stem(arg)] = c.Index
+		}
+	}
 	return l.carelessness
 }
 
 // appendMishaps adds what a deletion comes to if its variables are empty, or if the cd before it has failed.
 func (l *Line) appendMishaps(files []paths.File, c *Command, dir string, file paths.File) []paths.File {
+	if len(dir) > longestPath {
+		return files
+	}
 	emptied := func(text string) string {
 		if !strings.Contains(text, unknowable) {
 			return text
@@ -61,17 +77,15 @@ func (l *Line) appendMishaps(files []paths.File, c *Command, dir string, file pa
 		other.Path = emptied(file.Path)
 		files = c.appendFile(files, emptied(dir), other)
 	}
-	if c.cd.to != "" && dir == c.dir && !strings.Contains(c.cd.to, unknowable) && l.careless().goesOn && !l.mentions(c.cd) {
+	if c.cd.to != "" && dir == c.dir && !strings.Contains(c.cd.to, unknowable) && l.careless().goesOn && l.careless().firstNamed[stem(c.cd.to)] >= c.cd.index {
 		file.Missing = c.cd.to
 		files = c.appendFile(files, c.cd.from, file)
 	}
 	return files
 }
 
-// mentions reports whether a command such as mkdir or git clone may have made the folder that a cd goes to.
-func (l *Line) mentions(cd failedCd) bool {
-	const mostCommands = 100
-	return slices.ContainsFunc(l.Commands[:min(len(l.Commands), mostCommands)], func(c *Command) bool {
-		return c.name != "cd" && c.name != "pushd" && c.dir != cd.to && slices.ContainsFunc(c.argv, func(arg string) bool { return strings.Contains(arg, path.Base(cd.to)) })
-	})
+// stem gives the name of a folder, which is also that of its archive or repository.
+func stem(file string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(path.Base(file), "."), ".")
+	return name
 }

@@ -1,7 +1,11 @@
 import { baseOf } from '../js/lib/path.js'
+import { byteLength, cut, withoutPrefix } from '../js/lib/strings.js'
 import { FOLDER_VARIABLES, VARIABLE_USE } from '../js/tables.js'
 import { shown, UNKNOWABLE } from './command.js'
 import { addFile } from './files.js'
+
+/** It is that of a folder that a command can be in. */
+const LONGEST_PATH = 4096
 
 /**
  * Says which of a line's mistakes would go unnoticed.
@@ -19,7 +23,9 @@ function careless(line) {
     }
   }
   checked.forEach((name) => unchecked.delete(name))
-  return (line.carelessness = { unchecked, goesOn: !/\b(?:set|sh|bash) -[a-z]*e|errexit/.test(text) })
+  const firstNamed = new Map()
+  for (const { argv, index } of line.commands.toReversed()) for (const arg of argv) firstNamed.set(stem(arg), index)
+  return (line.carelessness = { unchecked, firstNamed, goesOn: !/\b(?:set|sh|bash) -[a-z]*e|errexit/.test(text) })
 }
 
 /**
@@ -27,23 +33,24 @@ function careless(line) {
  * @type {(files: NamedFile[], line: Line, c: Command, dir: string, file: NamedFile) => void}
  */
 export function addMishaps(files, line, { scope }, dir, file) {
+  if (byteLength(dir) > LONGEST_PATH) return
   const emptied = (/** @type {string} */ text) =>
     text.replace(/\uE000\$\w+/g, (variable) => (careless(line).unchecked.has(shown(variable)) ? '' : variable))
   const path = emptied(file.path)
   if (emptied(dir) !== dir || path !== file.path) addFile(files, scope, emptied(dir), { ...file, path, isMishap: true })
   const { cd } = scope
-  if (cd && dir === scope.dir && !cd.to.includes(UNKNOWABLE) && careless(line).goesOn && !mentions(line, cd.to))
+  if (
+    cd &&
+    dir === scope.dir &&
+    !cd.to.includes(UNKNOWABLE) &&
+    careless(line).goesOn &&
+    (careless(line).firstNamed.get(stem(cd.to)) ?? 0) >= cd.index
+  )
     addFile(files, scope, cd.from, { ...file, isMishap: true, missing: cd.to })
 }
 
 /**
- * Reports whether a command such as mkdir or git clone may have made the folder that a cd goes to.
- * @type {(line: Line, to: string) => boolean}
+ * Gives the name of a folder, which is also that of its archive or repository.
+ * @type {(file: string) => string}
  */
-const mentions = ({ commands }, to) =>
-  commands
-    .slice(0, 100)
-    .some(
-      ({ name, scope, argv }) =>
-        name !== 'cd' && name !== 'pushd' && scope.dir !== to && argv.some((arg) => arg.includes(baseOf(to))),
-    )
+const stem = (file) => cut(withoutPrefix(baseOf(file), '.'), '.')[0]

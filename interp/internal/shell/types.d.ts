@@ -21,7 +21,7 @@ interface Line {
   redirects: NamedFile[]
   looped: string[]
   text?: string
-  carelessness?: { unchecked: Set<string>; goesOn: boolean }
+  carelessness?: { unchecked: Set<string>; goesOn: boolean; firstNamed: Map<string, number> }
 }
 
 interface Reader extends Line {
@@ -41,7 +41,7 @@ type Variable = { name: string; value: string | undefined; older: Variable | und
 type Scope = Readonly<{
   dir: string
   lastDir: string
-  cd?: { from: string; to: string }
+  cd?: { from: string; to: string; index: number }
   env?: Variable
   from: Span
   isRemote: boolean

@@ -92,7 +92,7 @@ func (r *reader) changeDir(c *Command) {
 		r.dir, r.lastDir, r.cd = r.lastDir, r.dir, failedCd{}
 	} else {
 		r.dir, r.lastDir = within(r.dir, to), r.dir
-		r.cd = failedCd{r.lastDir, r.dir}
+		r.cd = failedCd{r.lastDir, r.dir, c.Index}
 	}
 }
 

@@ -38,7 +38,7 @@ function followCommand(r, c, stdin) {
   if (name === 'cd' || name === 'pushd' || name === 'popd') {
     const to = operandsOf(argsOf(c).words).at(-1) ?? '~'
     const { dir, lastDir } = r.scope
-    const cd = to === '-' || name === 'popd' ? undefined : { from: dir, to: within(dir, to) }
+    const cd = to === '-' || name === 'popd' ? undefined : { from: dir, to: within(dir, to), index: c.index }
     return void (r.scope = { ...r.scope, dir: cd?.to ?? lastDir, lastDir: dir, cd })
   }
   if (name === 'unset') return argv.forEach((variable) => setEnv(r, variable, undefined))
