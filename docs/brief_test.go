@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/modctl/modctl/actions"
+	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/lang"
@@ -32,6 +33,9 @@ func brief(*testing.T) string {
 		doc := event.Doc
 		if !strings.HasPrefix(event.Title(), "classic.") {
 			doc += " " + listed("e has", fieldPaths("", event.Fields)) + " " + listed("In after, result has", fieldPaths("", event.Result))
+		}
+		if effect := company.Effect(event); effect != "" {
+			doc = strings.TrimSpace(doc) + " At a company, it " + effect + "."
 		}
 		w.item(event.Title(), strings.TrimSpace(doc))
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/modctl/modctl/docs"
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/modtest/script"
 	"github.com/modctl/modctl/internal/spec"
@@ -120,6 +121,9 @@ func events(*testing.T) string {
 		}
 		if rewrites := rewritten(ev); rewrites != nil {
 			w.printf(" `rewrite` can change %s.", prose.And(rewrites))
+		}
+		if effect := company.Effect(ev); effect != "" {
+			w.printf(" [At a company](trust.md#at-a-company), a hook on it %s.", effect)
 		}
 		w.printf("\n\n")
 		w.fields("e", ev.Fields)

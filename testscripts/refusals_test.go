@@ -53,3 +53,9 @@ func TestAFileThatThePersonAddsIsProtectedBesideTheDefaults(t *testing.T) {
 	p.print("Bash", bash("cat salaries.xlsx"), bash("cat .env"), bash("cat README"))
 	p.wantTold("That file holds secrets", 2)
 }
+
+func TestAHeredocInASubstitutionIsTheArgument(t *testing.T) {
+	p := build(t, `hooks: [{runs: git commit, do: {deny: "It says ${{ last(last(e.commands).args) }}."}}]`)
+	p.print("Bash", bash("git commit -m \"$(cat <<'EOF'\nMend the cart, for $5\nEOF\n)\""))
+	p.wantTold("It says Mend the cart, for $5.", 1)
+}

@@ -65,6 +65,9 @@ func Extend(defaults, setting any) []any {
 		text := Format(item)
 		if name, isNegated := strings.CutPrefix(text, "!"); isNegated && slices.Contains(base, any(name)) {
 			list = slices.DeleteFunc(list, func(old any) bool { return old == name })
+		} else if isNegated {
+			// Among globs the last one decides, so this goes to the end even if the default has it too.
+			list = append(slices.DeleteFunc(list, func(old any) bool { return old == text }), text)
 		} else if !slices.Contains(list, any(text)) {
 			list = append(list, text)
 		}

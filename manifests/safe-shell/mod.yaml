@@ -117,18 +117,18 @@ hooks:
   - id: kill-by-name
     runs: [pkill|killall *, taskkill /IM|/im|//IM, Stop-Process -Name, pgrep|pidof | kill]
     except: [-f, -P, -F, -n, -o, -l, -0, -HUP, -USR1, -USR2, --help]
-    do: kill
+    do: namesakes
 
   - id: kill-all-of-a-kind
     runs: pkill|pgrep|pidof node|python|python3|java|ruby|php|bun|deno|npm|bash|zsh|chrome|firefox|code|claude
     except: [-P, -n, -o, -0]
     when: runs("kill|pkill")
-    do: kill
+    do: namesakes
 
 steps:
   download:
     - deny: Do not run a download unseen. Save it to a file, read it, and ask me.
   disk:
     - deny: That writes to a disk directly, and would destroy what is on it.
-  kill:
+  namesakes:
     - ask: This ends every program of that name, also those that you have started yourself.

@@ -41,7 +41,8 @@ export function extendedList(defaults, setting) {
   let list = base
   for (const text of listOption(setting).map(format)) {
     if (text[0] === '!' && base.includes(text.slice(1))) list = list.filter((/** @type {string} */ old) => old !== text.slice(1))
-    else if (!list.includes(text)) list = [...list, text]
+    // Among globs the last one decides, so one with ! goes to the end even if the default has it too.
+    else if (text[0] === '!' || !list.includes(text)) list = [...list.filter((/** @type {string} */ old) => old !== text), text]
   }
   return list
 }
