@@ -112,7 +112,7 @@ func (in *installation) rebuild(m install.Installed) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(in.cmd.OutOrStdout(), "%s %s is built again, with this modctl.\n", in.settings.style.Bold(titleOf(m)), prose.Line(m.Version))
+	fmt.Fprintf(in.cmd.OutOrStdout(), "%s %s is built again, with this modctl and the rules that it had.\n", in.settings.style.Bold(titleOf(m)), prose.Line(m.Version))
 	return in.apply(m.Place, []*modfile.Mod{mod}, func(*modfile.Mod) bool { return true })
 }
 

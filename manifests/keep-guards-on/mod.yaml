@@ -61,7 +61,7 @@ hooks:
 
   - id: engine
     runs: [pkill|killall|taskkill|pgrep|pidof *modctl*, ps | grep|awk *modctl*]
-    when: runs("kill|pkill|killall|taskkill")
+    when: runs(["pkill|killall|taskkill *modctl*", "* | kill"]) or runs("kill") and not runs("kill [0-9%]*")
     do: refuse
 
 steps:

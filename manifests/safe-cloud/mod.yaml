@@ -1,6 +1,6 @@
 name: safe-cloud
 description: Asks you before Claude destroys infrastructure or data, with terraform, kubectl, helm, docker, the tool of a cloud or a hosting service, a database client or a migration tool.
-limits: It knows the usual tools, and no others. It does not see SQL in a file, what a script or an MCP tool does, or what a plain terraform apply will replace. It cannot tell test from production.
+limits: It knows the usual tools, and no others. It does not see SQL in a file that is already there, what a script or an MCP tool does, or what a plain terraform apply will replace. It cannot tell test from production.
 license: MIT
 exceptions: true
 
@@ -53,6 +53,7 @@ hooks:
       - wrangler|railway|supabase|neon*|pscale|turso|doctl|hcloud|atlas delete|destroy
       - serverless|sls|sst remove
       - railway down
+      - doctl rm
     except: [env, secret, secrets, --dry-run, --help, -h]
     do:
       - ask: This deletes an app, a database or its data at a hosting service.

@@ -7,7 +7,7 @@ exceptions: true
 let:
   drops(query): >-
     any(["drop table", "drop database", "drop schema", "drop keyspace", "drop owned"], query contains #)
-    or query startsWith "truncate " or dropsColumn(query)
+    or split(query, " ")[0] == "truncate" or dropsColumn(query)
   dropsColumn(query): >-
     query startsWith "alter table" and any(split(query, " drop ")[1:],
     split(#, " ")[0] not in ["not", "default", "identity", "expression", "constraint", "check", "index", "key", "primary", "foreign"])
@@ -47,9 +47,10 @@ hooks:
       - sequelize* db:drop|db:migrate:undo:all
       - node ace migration:fresh|migration:reset|migration:refresh|db:wipe
       - rails|rake db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load|db:truncate_all|db:seed:replant
+      - rails|rake db:migrate VERSION=0
       - artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe
       - php artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe
-      - console doctrine:database:drop|doctrine:schema:drop
+      - console doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load
       - manage.py|django-admin flush|reset_db
       - manage.py|django-admin migrate zero
       - alembic|flask downgrade base
@@ -61,9 +62,11 @@ hooks:
       - dotnet ef database drop
       - dotnet ef database update 0
       - flyway|liquibase|goose|atlas clean|drop-all|dropAll|reset
+      - goose down-to 0
       - dbmate|migrate drop
       - migrate down -all
       - mvn|mvnw|gradle|gradlew flyway:clean|flywayClean|liquibase:dropAll
-    except: [--dry-run, --plan, --help] # To these, -h is a host.
+      - npm|pnpm|yarn|bun run db:reset|db:drop
+    except: [--dry-run, --plan, --append, --help] # To these, -h is a host.
     do:
       - ask: This empties a database.

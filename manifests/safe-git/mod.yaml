@@ -18,8 +18,9 @@ let:
   # The line makes a repository, and does the rest of its work in that.
   makesRepository: runs(["git init|clone", "gh repo clone"])
   gitWork: filter(e.commands, .program == "git" and "init" not in .args and "clone" not in .args)
-  isThrowaway: makesRepository and len(gitWork) > 0 and all(gitWork, isNew(.dir))
-  deletesOnlyNew: makesRepository and len(e.deletes) > 0 and all(e.writes, isNew(#))
+  cdCannotFail: not runs("cd") or runs(["mkdir|mktemp", "set -e"]) or not (e.command matches `[;\n]`)
+  isThrowaway: makesRepository and cdCannotFail and len(gitWork) > 0 and all(gitWork, isNew(.dir))
+  deletesOnlyNew: makesRepository and len(e.deletes) > 0 and all(e.deletes, isNew(#))
 
 hooks:
   - id: force-push
@@ -46,7 +47,7 @@ hooks:
 
   - id: deleted-repository
     runs: [gh|glab repo delete, gh api --method=DELETE *repos/*/*]
-    except: ["*repos/*/*/*", --help, -h]
+    except: ["*repos/*/*/*", deploy-key, autolink, --help, -h]
     do:
       - ask: This deletes a repository on the server.
 
@@ -114,7 +115,7 @@ hooks:
 
   - id: emptied-repository
     runs: find
-    except: "*.git*"
+    except: "*.git|*.git/*|*.git[*]"
     when: any(e.deletes, exists(# + "/.git"))
     do: drops
 
@@ -135,7 +136,7 @@ hooks:
 
   - id: hook-files
     writes: ["**/.git/hooks", .husky]
-    when: not deletesOnlyNew
+    when: not deletesOnlyNew or e.command matches "hooks|husky"
     do:
       - ask: This changes the checks that run before a commit or a push.
 

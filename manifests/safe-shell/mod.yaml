@@ -1,6 +1,6 @@
 name: safe-shell
 description: Keeps Claude from wiping or opening up your home folder, the system or the whole project, from destroying disks, from running downloads unseen, and from ending programs by name.
-limits: It does not see what a script in a file does, a path in a variable that is set elsewhere, or a download that a later command runs.
+limits: It does not see what a script in a file does, or a download that a later command runs. It does not know the value of a variable that is set elsewhere, and so judges a deletion as if that were empty.
 license: MIT
 exceptions: true
 
@@ -19,10 +19,9 @@ options:
 let:
   isOutside(path): glob(path, options.outside)
   isSystem(path): isOutside(path) and glob(path, ["//{etc,private/etc,bin,sbin,boot,lib,lib64,System}", "//usr/{bin,sbin,lib}", "C:/Windows"])
-  # The disk, your home folder, a folder above the project, or a whole folder of the system.
-  isVital(path): >-
-    any([env.HOME + "/", session.root], hasPrefix(#, trimSuffix(path, "/") + "/"))
-    or isSystem(path) and (not isSystem(dirname(path)) or dirname(path) == "/")
+  isWholeSystemFolder(path): isSystem(path) and dirname(path) in ["/", "/usr", "/private", "C:"]
+  holds(folder, path): hasPrefix(path + "/", trimSuffix(folder, "/") + "/")
+  isVital(path): holds(path, env.HOME) or holds(path, dirname(session.root)) or isWholeSystemFolder(path)
   isProject(path): relative(path) == "."
   isSeveral(path): isPicked(path) or path contains "*"
   hasVariable(path): path contains "$"
@@ -39,7 +38,7 @@ hooks:
     tool: any-shell
     when: any(e.deletes, isVital(#))
     do:
-      - deny: That would delete my home folder, part of the system, or a folder above the project.
+      - deny: "That would delete my home folder, part of the system, or a folder above the project: ${{ find(e.deletes, isVital(#)) }}"
 
   - id: open-up
     runs: chmod|chown|chgrp
@@ -55,7 +54,7 @@ hooks:
 
   - id: system-file
     tool: any-shell
-    when: any(e.deletes, isSystem(#)) or runs("chmod|chown|chgrp") and any(e.writes, isSystem(#))
+    when: any(e.deletes, isSystem(#)) or runs("chmod|chown|chgrp") and not runs("find . -type f") and any(e.writes, isSystem(#))
     do:
       - ask: This deletes a file of the system, or changes who may use it.
 
@@ -63,19 +62,19 @@ hooks:
     runs: [rm -r, find, rimraf, Remove-Item, rclone purge|delete, python|node|deno|bun|ruby|perl|php]
     when: len(deletedOutside) > 0
     do:
-      - ask: This deletes a folder, or all that is in one, outside the project.
+      - ask: "This deletes a folder, or all that is in one, outside the project: ${{ first(deletedOutside) }}"
 
   - id: delete-many-outside
     runs: rm|shred|srm
     when: len(deletedOutside) > 1 or any(deletedOutside, isSeveral(#))
     do:
-      - ask: This deletes several files outside the project.
+      - ask: "This deletes several files outside the project: ${{ first(deletedOutside) }}"
 
   - id: mirror-outside
     runs: [rsync --del*, rclone sync, aws s3 sync --delete]
     when: len(deletedOutside) > 0
     do:
-      - ask: This deletes what differs in a folder outside the project.
+      - ask: "This deletes what differs in a folder outside the project: ${{ first(deletedOutside) }}"
 
   - id: open-up-outside
     runs: [chmod|chown|chgrp -R, "chmod *777|*666|*[ao]*+*w*"]
@@ -91,10 +90,11 @@ hooks:
       - zfs|zpool destroy
       - cryptsetup luksFormat|luksErase|erase /dev/*|$*
       - mdadm --create|--zero-superblock
+      - btrfs subvolume delete
       - nvme format|sanitize
       - diskutil erase*|delete*|partition*|zero*|random*|secureErase|reformat
       - Format-Volume|Clear-Disk|Remove-Partition
-    except: [--list, --list-free, --dump, --json, print, --print, --verify, --no-act, --dry-run, --test, "*.img", --help, --version]
+    except: [--list, --list-free, --dump, --json, print, --print, --verify, --no-act, --dry-run, --test, "$*.img", --help, --version]
     do: disk
 
   - id: disk-files
@@ -115,14 +115,15 @@ hooks:
     do: download
 
   - id: kill-by-name
-    runs: [pkill|killall *, taskkill /IM|/im|//IM, Stop-Process -Name, pgrep|pidof | kill]
+    runs: [pkill|killall *, taskkill /IM|/im|//IM, Stop-Process -Name, kill -9|-KILL -1]
     except: [-f, -P, -F, -n, -o, -l, -0, -HUP, -USR1, -USR2, --help]
     do: namesakes
 
   - id: kill-all-of-a-kind
-    runs: pkill|pgrep|pidof node|python|python3|java|ruby|php|bun|deno|npm|bash|zsh|chrome|firefox|code|claude
+    runs:
+      - pkill node|python|python3|java|ruby|php|bun|deno|npm|bash|zsh|chrome|firefox|code|claude
+      - pgrep|pidof|grep node|python|python3|java|ruby|php|bun|deno|npm|bash|zsh|chrome|firefox|code|claude | kill
     except: [-P, -n, -o, -0]
-    when: runs("kill|pkill")
     do: namesakes
 
 steps:

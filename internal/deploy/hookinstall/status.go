@@ -28,9 +28,13 @@ func (p Place) whyUnconnected(ctx context.Context, connection Connection) (detai
 	if len(mods) > 0 {
 		cure = "Run " + mods[0].Reinstall()
 	}
+	renew := cure
+	if len(mods) > 0 {
+		renew = "Run modctl update"
+	}
 	switch version, isThere := agent.RunProbe(ctx, p.Program(), "--version"); {
 	case !isThere:
-		return fmt.Sprintf("fails on every event: its program %s is missing, or may not be run", p.Program()), cure
+		return fmt.Sprintf("fails on every event: its program %s is missing, or may not be run", p.Program()), renew
 	case !version.Late && !strings.HasPrefix(version.Stdout, programName):
 		return fmt.Sprintf("fails on every event: its program %s is damaged", p.Program()), cure
 	}

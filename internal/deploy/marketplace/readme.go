@@ -55,11 +55,14 @@ func (d *Draft) pluginReadme(p *staged) []byte {
 	}{p.listing, d.Name, d.AddLine(), limitsOf(p.now), p.mod.Manifest, p.mod.Options(), p.mod.Base()})
 }
 
-// limitsOf gives those that a mod's author states, after a word on any rules that only warn.
+// limitsOf gives those that a mod's author states, with a word on any rules that only warn or do not work at a company.
 func limitsOf(r *receipt.Receipt) string {
 	limits := prose.Line(r.Limits)
 	for _, caveat := range r.Enforcement.Caveats(nil) {
 		limits = "As it is written, " + prose.Line(caveat) + ". " + limits
+	}
+	if gaps := r.Enforcement.AtCompany; gaps != "" {
+		limits += " At a company, " + prose.Line(gaps) + "."
 	}
 	return strings.TrimSpace(limits)
 }

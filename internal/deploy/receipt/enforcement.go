@@ -2,6 +2,7 @@ package receipt
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/modctl/modctl/internal/host/company"
@@ -74,7 +75,12 @@ func (e Enforcement) Caveats(options map[string]any) (caveats []string) {
 
 // Lost names the rules that held before, and are now gone or only warn.
 func (e Enforcement) Lost(before Enforcement) []string {
-	lost := slices.DeleteFunc(slices.Clone(before.Enforced), func(id string) bool { return slices.Contains(e.Enforced, id) })
+	lost := slices.DeleteFunc(slices.Clone(before.Enforced), func(id string) bool {
+		// A rule may have moved into a mod that this one uses, or out of one.
+		return slices.ContainsFunc(e.Enforced, func(now string) bool {
+			return now == id || path.Base(now) == path.Base(id) && !slices.Contains(before.Enforced, now) && (now == path.Base(now) || id == path.Base(id))
+		})
+	})
 	// A rule that has been given an id is not lost.
 	if others := before.Rules - before.Warning - len(lost) - (e.Rules - e.Warning); others > 0 {
 		lost = append(lost, prose.Count(others, "rule")+" without an id")

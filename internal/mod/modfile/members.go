@@ -154,17 +154,7 @@ func (m *Mod) hooksNamed(id string) (found []string) {
 			found = append(found, known)
 		}
 	}
-	if found != nil {
-		return slices.Compact(found)
-	}
-	// MOD/ID also names a hook that MOD has from a mod that it uses.
-	if rest, ok := strings.CutPrefix(id, m.Manifest.Name+"/"); ok {
-		return m.hooksNamed(rest)
-	}
-	for _, used := range m.used {
-		found = append(found, used.hooksNamed(id)...)
-	}
-	return slices.DeleteFunc(found, func(known string) bool { return !slices.Contains(m.HookIDs(), known) })
+	return slices.Compact(found)
 }
 
 // HasHook reports whether an id may mean any of its hooks.

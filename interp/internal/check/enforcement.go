@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/spec/checks"
@@ -46,18 +45,6 @@ func (c *checker) exceptions(group *yamltree.Node, fallback *bool) *bool {
 func (c *checker) isLeftOut(hook *yamltree.Node) bool {
 	id := hook.Get("id").String()
 	return id != "" && (slices.Contains(c.overrides.Without, id) || slices.Contains(c.overrides.Without, c.Plan.Name+"/"+id))
-}
-
-// leftOutOfOthers gives the ids for the mods that this one uses. MOD/ID means one of theirs when MOD has no such hook of its own.
-func (c *checker) leftOutOfOthers() []string {
-	ids := slices.Clone(c.overrides.Without)
-	for _, given := range c.overrides.Without {
-		id, isOurs := strings.CutPrefix(given, c.Plan.Name+"/")
-		if isOurs && !slices.ContainsFunc(c.Root.Get("hooks").Each(), func(hook *yamltree.Node) bool { return hook.Get("id").String() == id }) {
-			ids = append(ids, id)
-		}
-	}
-	return ids
 }
 
 // enforcement settles a hook's mode and exceptions, and notes what its decisions need of the host.

@@ -33,7 +33,7 @@ func (c *checker) includes(root *yamltree.Node) {
 		if include.Mode == "" && c.defaults.mode == protocol.Warn {
 			include.Mode = protocol.Warn
 		}
-		include.Without = slices.Concat(c.leftOutOfOthers(), slices.Sorted(maps.Keys(include.LeftOut)))
+		include.Without = slices.Concat(c.overrides.Without, slices.Sorted(maps.Keys(include.LeftOut)))
 		include.Exceptions, include.Within = c.defaults.exceptions, c.Plan.Owner()
 		c.Plan.Includes = append(c.Plan.Includes, include)
 	}

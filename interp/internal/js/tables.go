@@ -50,6 +50,7 @@ func tables(d *demand, mods []Mod) string {
 		{"NARROWING_TEST", regex(shell.NarrowingTest().String(), "")},
 		{"VARIABLE_USE", regex(shell.VariableUse().String(), "g")},
 		{"QUERY_NOISE", regex(shell.QueryNoise().String(), "g")},
+		{"QUERY_OPENING", regex(shell.QueryOpening().String(), "")},
 		{"SECRET_FORMATS", listOf(secrets.Formats, secretFormat)},
 		{"EDIT_TOOLS", words(each(toolsIn(lang.AnyEdit), strings.ToLower))},
 		{"SHELL_TOOLS", words(each(toolsIn(lang.AnyShell), strings.ToLower))},

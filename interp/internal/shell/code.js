@@ -49,4 +49,4 @@ export function guessCommandsIn(r, code) {
 }
 
 /** @type {(code: string) => string[]} */
-const unquoted = (code) => Array.from(code.matchAll(/"[^"]*"|'[^']*'/g), ([text]) => text.slice(1, -1))
+export const unquoted = (code) => Array.from(code.matchAll(/"[^"\n]*"|'[^'\n]*'/g), ([text]) => text.slice(1, -1))

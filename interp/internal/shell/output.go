@@ -27,7 +27,7 @@ func printed(words []string, in input) string {
 	case name == "find" || name == "gfind":
 		return unknowable + strings.Join(found(args), " ")
 	case name == "ls":
-		return unknowable + strings.Join(slices.DeleteFunc(slices.Clone(args), isFlagLike), " ")
+		return unknowable + strings.Join(orElse(slices.DeleteFunc(slices.Clone(args), isFlagLike), "*"), " ")
 	}
 	return unknowable + strings.Join(newCommand(words).listed(), " ")
 }

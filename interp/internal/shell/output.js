@@ -30,7 +30,10 @@ export function printed(words, stdin) {
     (name === 'find' || name === 'gfind'
       ? foundBy(args)
       : name === 'ls'
-        ? args.filter((arg) => !isFlagLike(arg))
+        ? orElse(
+            args.filter((arg) => !isFlagLike(arg)),
+            '*',
+          )
         : listedBy(newCommand(words))
     ).join(' ')
   )

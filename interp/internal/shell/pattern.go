@@ -55,7 +55,7 @@ func CompileException(text string) ([]*Pattern, error) {
 	words.Text, words.isAnywhere = text, true
 	for _, whole := range []string{text, text + " *"} {
 		// A program goes by the last part of its path, so dist/* would stand for any.
-		if p, err := Compile(whole); err == nil && !strings.HasSuffix(p.variants[0][0], "/*") {
+		if p, err := Compile(whole); err == nil && !slices.ContainsFunc(p.variants, func(words []string) bool { return strings.HasSuffix(words[0], "/*") }) {
 			p.Text = text
 			return []*Pattern{words, p}, nil
 		}

@@ -24,7 +24,7 @@ export function compileException(text) {
     try {
       const p = compilePattern(whole)
       // A program goes by the last part of its path, so dist/* would stand for any.
-      if (!p.variants[0]?.words[0]?.endsWith('/*')) return [words, p]
+      if (!p.variants.some((variant) => variant.words[0]?.endsWith('/*'))) return [words, p]
     } catch {
       // It may be one with a program added.
     }

@@ -15,7 +15,7 @@ func (l *Line) Queries() (queries []string) {
 	var texts []string
 	files, isPiped := map[string]bool{}, make([]bool, len(l.Commands))
 	for _, c := range l.Commands {
-		if c.program == unknown || !c.args().leaf.inherits("queries") {
+		if !c.isClient() {
 			continue
 		}
 		given := c.args().operands()
@@ -36,8 +36,9 @@ func (l *Line) Queries() (queries []string) {
 	for _, file := range l.redirects {
 		files[path.Base(file.Path)] = files[path.Base(file.Path)] || file.Access == paths.Read
 	}
-	outputs := l.outputs()
+	outputs, feedsClient := l.outputs(), false
 	for _, c := range l.Commands {
+		feedsClient = feedsClient || isPiped[c.Index] && c.isClient()
 		isScript := isPiped[c.Index] || slices.ContainsFunc(outputs[c.Index], func(file string) bool { return files[path.Base(file)] })
 		if isScript && slices.Contains([]string{"echo", "printf", "cat"}, c.name) {
 			texts = append(texts, escapedBreaks.Replace(strings.Join(slices.DeleteFunc(slices.Clone(c.argv), isFlagLike), " ")), c.stdin)
@@ -45,6 +46,10 @@ func (l *Line) Queries() (queries []string) {
 	}
 	seen := map[string]bool{"": true}
 	for _, text := range texts {
+		// Quoted text may be run in its turn, by EXECUTE or by a second client.
+		if feedsClient || runsText().MatchString(text) {
+			text += "\n;" + strings.Join(unquoted(text), ";")
+		}
 		for _, query := range statements(shown(text)) {
 			if !seen[query] {
 				seen[query], queries = true, append(queries, query)
@@ -54,13 +59,17 @@ func (l *Line) Queries() (queries []string) {
 	return queries
 }
 
+func (c *Command) isClient() bool { return c.program.has("queries") }
+
 var (
 	// QueryNoise matches a quoted text, as its group, or else a comment or a line that is for the client itself.
 	QueryNoise = lazy.Regexp("('[^']*'|\"[^\"]*\"|`[^`]*`)" + `|--[^\n]*|/\*[^*]*(?:\*+[^*/][^*]*){0,20}\*+/|(?:^|\n)(?:\\[^\n]*|\.[a-z]+ [^\n(]*)`)
 	queryPiece = lazy.Regexp(`[();]|[^();]+`)
 	subquery   = lazy.Regexp(`^ ?(?:select|with|insert|update|delete) `)
-	withClause = lazy.Regexp(`^with .*\(\) ?((?:select|insert|update|delete) )`)
-	tightSigns = strings.NewReplacer(" = ", "=", " =", "=", "= ", "=", "( ", "(", " )", ")", "{ ", "{", " }", "}")
+	// QueryOpening matches a WITH clause or the start of a block, with the verb after it as its group.
+	QueryOpening = lazy.Regexp(`^(?:do \$\w*\$ ?)?(?:with .*\(\) ?|begin |(?:begin|for|if) .* (?:loop|then) )((?:select|insert|update|delete|truncate) )`)
+	runsText     = lazy.Regexp(`(?i)\b(?:g?exec|execute|prepare)\b`)
+	tightSigns   = strings.NewReplacer(" = ", "=", " =", "=", "= ", "=", "( ", "(", " )", ")", "{ ", "{", " }", "}")
 )
 
 // statements splits a script at its semicolons. Each comes in small letters, on one line, and with ” for a quoted text.
@@ -75,7 +84,7 @@ func statements(script string) (all []string) {
 	})
 	open := [][]string{nil}
 	finish := func(text string) {
-		all = append(all, withClause().ReplaceAllString(tightSigns.Replace(strings.TrimSpace(text)), "$1"))
+		all = append(all, QueryOpening().ReplaceAllString(tightSigns.Replace(strings.TrimSpace(text)), "$1"))
 	}
 	for _, piece := range queryPiece().FindAllString(strings.Join(strings.Fields(script), " ")+";", -1) {
 		switch last := len(open) - 1; {

@@ -1,12 +1,12 @@
 import { baseOf } from '../js/lib/path.js'
 import { splitAtSpaces, toLower } from '../js/lib/strings.js'
-import { QUERY_NOISE } from '../js/tables.js'
+import { QUERY_NOISE, QUERY_OPENING } from '../js/tables.js'
 import { READ } from '../paths/file.js'
 import { isFlagLike, operandsOf } from './args.js'
+import { unquoted } from './code.js'
 import { argsOf, shown } from './command.js'
 import { outputsOf } from './downloads.js'
 import { withBreaks } from './output.js'
-import { inherits, UNKNOWN } from './table.js'
 
 /**
  * Lists the statements that the line gives to database clients.
@@ -18,7 +18,7 @@ export function queriesOfLine(line) {
   const files = new Set(line.redirects.filter(({ access }) => access === READ).map(({ path }) => baseOf(path)))
   const piped = new Set()
   for (const c of line.commands) {
-    if (c.program === UNKNOWN || !inherits(argsOf(c).leaf, 'queries')) continue
+    if (!c.program.traits.queries) continue
     const given = [...operandsOf(argsOf(c).words), ...argsOf(c).flags.map(({ value = '' }) => value)]
     for (const text of given) files.add(baseOf(text))
     for (let i = c.scope.from[1] - 1; i >= c.scope.from[0] && !piped.has(i); i--) piped.add(i)
@@ -31,7 +31,12 @@ export function queriesOfLine(line) {
     if (isScript && ['echo', 'printf', 'cat'].includes(name))
       texts.push(withBreaks(argv.filter((arg) => !isFlagLike(arg)).join(' ')), stdin)
   }
-  return [...new Set(texts.flat().flatMap((text) => statements(shown(text))))].filter(Boolean)
+  // Quoted text may be run in its turn, by EXECUTE or by a second client.
+  const feedsClient = line.commands.some(({ index, program }) => piped.has(index) && program.traits.queries)
+  const scripts = texts
+    .flat()
+    .map((text) => (feedsClient || /\b(?:g?exec|execute|prepare)\b/i.test(text) ? `${text}\n;${unquoted(text).join(';')}` : text))
+  return [...new Set(scripts.flatMap((script) => statements(shown(script))))].filter(Boolean)
 }
 
 /**
@@ -46,7 +51,7 @@ function statements(script) {
       text
         .replace(/^ | $/g, '')
         .replace(/ ?(=) ?|([({]) | ([)}])/g, '$1$2$3')
-        .replace(/^with .*\(\) ?((?:select|insert|update|delete) )/, '$1'),
+        .replace(QUERY_OPENING, '$1'),
     )
   const plain = splitAtSpaces(toLower(script).replace(QUERY_NOISE, (_, quoted) => (quoted ? "''" : ' '))).join(' ')
   let open = ['']

@@ -112,8 +112,10 @@ func (r *reader) followTraits(c *Command, in input) {
 		r.guess(func() { r.unwrap(c, in) })
 	case p.runsOthers():
 		r.unwrap(c, in)
-	case p.has("code"):
+	case p.has("code") && !c.args().holds(p.traits["quiet"]):
 		r.interpret(c, in)
+	case p.has("fed") && in.substitutions.start < in.substitutions.end:
+		c.from = in.substitutions
 	}
 }
 

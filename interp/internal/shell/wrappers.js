@@ -70,7 +70,7 @@ function readScriptWith(r, [script = '', , ...values]) {
 /** @type {(r: Reader, c: Command, stdin: Stdin) => void} */
 function followTraits(r, c, stdin) {
   const p = c.program.subcommands ? argsOf(c).leaf : c.program
-  const { also, remote, mayrun, code } = p.traits
+  const { also, remote, mayrun, code, quiet, fed } = p.traits
   if (also) guessSynonym(r, c, String(also[0]).split('+'), stdin)
   if (remote) r.scope = { ...r.scope, isRemote: true }
   if (mayrun) {
@@ -79,8 +79,10 @@ function followTraits(r, c, stdin) {
   } else if (runsOthers(p)) {
     if (r.scope.isRemote || p.traits.guess) guess(r, () => unwrap(r, c, stdin))
     else unwrap(r, c, stdin)
-  } else if (code) {
+  } else if (code && !applies(argsOf(c), quiet)) {
     interpret(r, c, stdin)
+  } else if (fed && stdin.substitutions && stdin.substitutions[0] < stdin.substitutions[1]) {
+    c.scope = { ...c.scope, from: stdin.substitutions }
   }
 }
 
