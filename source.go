@@ -9,11 +9,6 @@ import "embed"
 //go:embed internal/spec/*.js internal/text/*/*.js internal/host/plugin/js/*.js
 var Runtime embed.FS
 
-// EngineSource is empty.
-//
-// Deprecated: Plugins are compiled to JavaScript, and carry no engine.
-var EngineSource embed.FS
-
 // License is modctl's own, which is also that of the runtime in a plugin.
 //
 //go:embed LICENSE

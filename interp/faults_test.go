@@ -7,41 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
-	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-func TestReplacedEngineRepeatsNoEffect(t *testing.T) {
-	enginetest.OnlyOnGo(t)
-	const manifest = `
-metrics: true
-state: {starts: 0}
-hooks:
-  - on: session.start
-    do: [{toast: Hello.}, {tell: Mind the gap.}]
-  - on: session.start
-    once: session
-    do:
-      - set: {state.starts: "${{ state.starts + 1 }}", file: log}
-      - record: started
-      - spawn: {run: "tail -f ${{ file }}", lines: {toast: "${{ line }} after ${{ state.starts }}"}}
-`
-	h := enginetest.New(t, manifest, nil)
-	h.Raise("session.start", nil)
-	h.Resumes = true
-	h.Load(manifest, nil)
-	h.Raise("session.start", nil)
-
-	start := h.Take(protocol.Start{})
-	h.Answer(start, protocol.Started{Process: "p"})
-	h.Answer(h.Take(protocol.Read{}), protocol.Piece{Stdout: "news\n"})
-	context := h.Contexts[h.Raise("prompt.context", nil)]
-	got := []any{host.Args[protocol.Start](start).Argv, h.Toasts, len(h.Rows), context}
-	want := []any{[]string{"tail", "-f", "log"}, []string{"Hello.", "news after 1"}, 2, []string{"Mind the gap."}}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
-}
 
 func TestLineThatCannotBeReadIsAFault(t *testing.T) {
 	for _, filter := range []string{"runs: git push", "path: .env", `tool: Bash, when: 'runs("git push")'`} {

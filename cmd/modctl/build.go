@@ -44,7 +44,6 @@ func newBuild(s *settings) *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&out, "out", "o", "", "the `folder` that becomes the plugin")
 	cmd.Flags().StringVar(&name, "name", "", "the plugin's `name` (default: the mod's, or for several that of DIR)")
-	acceptUnused(cmd, "portable")
 	return cmd
 }
 

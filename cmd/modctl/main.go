@@ -14,8 +14,8 @@ import (
 
 func main() {
 	fakeprog.TakeOver()
-	// A client waits for these two, so they do without the other commands and the settings.
-	if len(os.Args) > 1 && (os.Args[1] == "hook" || os.Args[1] == "serve") {
+	// A client waits for a hook, so that does without the other commands and the settings.
+	if len(os.Args) > 1 && os.Args[1] == "hook" {
 		root := newBareRoot()
 		root.CompletionOptions.DisableDefaultCmd = true
 		os.Exit(exitCode(root.Execute()))

@@ -55,7 +55,6 @@ func newPublish(s *settings) *cobra.Command {
 	flags.BoolVar(&p.Bump, "bump", false, "raise the version of each mod that has changed, in its own file too")
 	flags.BoolVar(&p.dryRun, "dry-run", false, "say what would happen, and change nothing")
 	flags.BoolVar(&p.tag, "tag", false, "commit the marketplace's files with git, and tag each version")
-	acceptUnused(cmd, "self-contained")
 	flags.StringVar(&p.Name, "name", "", "a new marketplace's `name` (default: that of DIR)")
 	flags.StringVar(&p.Owner, "owner", "", "`who` keeps a new marketplace (default: the first mod's author)")
 	_ = cmd.MarkFlagDirname("to") // The flag exists.

@@ -37,7 +37,7 @@ func newBareRoot() *cobra.Command {
 		return wrongCall(cmd, "%v", err)
 	})
 	addSettingFlags(root.PersistentFlags())
-	root.AddCommand(newHook(), newServe())
+	root.AddCommand(newHook())
 	return root
 }
 
@@ -170,10 +170,4 @@ func expand(paths []string, find func(string) ([]string, error)) (files []string
 		}
 	}
 	return files, failures
-}
-
-// acceptUnused lets scripts go on giving a switch that changes nothing.
-func acceptUnused(cmd *cobra.Command, name string) {
-	cmd.Flags().Bool(name, false, "")
-	_ = cmd.Flags().MarkHidden(name) // The flag exists.
 }

@@ -50,8 +50,6 @@ func newTest(s *settings) *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "print each session as a transcript")
 	cmd.Flags().BoolVar(&update, "update", false, "rewrite the files in a test that views and other files are compared with")
-	cmd.Flags().BoolVar(&inClient, "portable", false, "the same as --live")
-	_ = cmd.Flags().MarkHidden("portable") // The flag exists.
 	cmd.Flags().BoolVar(&atCompany, "company", false, "play each test at a company, and skip those whose mod does not work whole there")
 	cmd.Flags().BoolVar(&inClient, "live", false, "play in a real Claude Code, against a scripted model")
 	return cmd

@@ -76,11 +76,6 @@ func (ev *Event) Title() string {
 // subagent. It is empty for events that cannot tell.
 func (ev *Event) AgentField() string { return ev.Agent }
 
-// AnyDoc describes "on: any" as it was first released.
-//
-// Deprecated: more events are left out now. Each has the trait NotInAny.
-const AnyDoc = "Every event but turn.step, stop and the classic ones. Such a hook only watches: it cannot deny, ask, allow, reply or rewrite."
-
 // Events lists every event.
 func Events() []*Event { return slices.Clone(events) }
 

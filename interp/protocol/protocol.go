@@ -47,10 +47,6 @@ type Hello struct {
 	Logs bool `json:"logs,omitempty"`
 	// WantsTriggers makes the engine send them, as they are with these options.
 	WantsTriggers bool `json:"wantsTriggers,omitempty"`
-	// Resumes means that it replaces an engine which was lost. Its session.start then only starts again what ended with that one.
-	//
-	// Deprecated: It served plugins that restarted their engine, and a plugin has none.
-	Resumes bool `json:"resumes,omitempty"`
 	// OneShot means that the engine ends with its event, as a command hook does. It then has all that
 	// it remembers kept, starts nothing that would last, and offers to suspend an event at Next.
 	OneShot bool `json:"oneShot,omitempty"`

@@ -75,10 +75,9 @@ type Host struct {
 	Toasts, Rows []string
 	Verdicts     map[int]protocol.Verdict
 	Contexts     map[int][]string
-	// Learnt and Resumes go with the next Load.
-	Learnt  string
-	Resumes bool
-	Kept    map[string]string
+	// Learnt goes with the next Load.
+	Learnt string
+	Kept   map[string]string
 	// Folders are the session's, after In.
 	Folders map[string]any
 	// Requests have been neither taken nor abandoned.
@@ -127,7 +126,7 @@ func (h *Host) Load(manifest string, options map[string]any) {
 	h.t.Helper()
 	h.Requests, h.driver.Kept = nil, h.Kept
 	mod := protocol.Mod{Name: "test", File: "mod.yaml", Source: manifest, Options: options, Learnt: h.Learnt, IsResolved: true}
-	h.driver.Start(protocol.Hello{Version: protocol.Version, Plugin: "test", Mods: []protocol.Mod{mod}, Zone: Zone("Europe/Athens"), Resumes: h.Resumes}) //nolint:staticcheck // It must go on working.
+	h.driver.Start(protocol.Hello{Version: protocol.Version, Plugin: "test", Mods: []protocol.Mod{mod}, Zone: Zone("Europe/Athens")})
 	h.check()
 }
 

@@ -15,9 +15,6 @@ const maxAttempts = 200
 
 // Assign implements lang.Scene.
 func (f *frame) Assign(all ...lang.Assignment) error {
-	if f.resuming {
-		all = slices.DeleteFunc(slices.Clone(all), func(a lang.Assignment) bool { return a.Root != "" })
-	}
 	m := f.hook.mod
 	has := func(root string) bool {
 		return slices.ContainsFunc(all, func(a lang.Assignment) bool { return a.Root == root })

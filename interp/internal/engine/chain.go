@@ -80,10 +80,6 @@ func (m *mod) link(hooks handler) handler {
 
 // handle runs a hook that the event concerns. err is set when its filters could not tell.
 func (h *hook) handle(r *run, err error, next handler) outcome {
-	if r.resumes() {
-		h.resume(r)
-		return next(r)
-	}
 	f := newFrame(h, r)
 	var matched bool
 	var verdict *protocol.Verdict

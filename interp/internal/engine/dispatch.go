@@ -85,9 +85,7 @@ func (m *mod) follow(r *run, out outcome) {
 			m.offer(r.task)
 			m.startTimers(r.task)
 		}
-		if !r.resumes() {
-			m.recordLoad(r.task)
-		}
+		m.recordLoad(r.task)
 		if len(m.views) > 0 {
 			m.engine.redraw() // What an earlier engine drew is still on the screen.
 		}

@@ -36,9 +36,9 @@ type Engine struct {
 	// explain, traces and logs are as in protocol.Hello.
 	explain, traces, logs bool
 	exceptions            exceptions
-	// resumes, oneShot and omitted are as in protocol.Hello.
-	resumes, oneShot bool
-	omitted          []string
+	// oneShot and omitted are as in protocol.Hello.
+	oneShot bool
+	omitted []string
 	// over means that the session has ended for good.
 	over bool
 
@@ -113,7 +113,7 @@ func (e *Engine) load(hello *protocol.Hello) error {
 		return fmt.Errorf("the plugin speaks protocol %d and its engine speaks %d; build it again", hello.Version, protocol.Version)
 	}
 	e.plugin, e.zone, e.explain = hello.Plugin, cmp.Or(hello.Zone, time.UTC), hello.Explain
-	e.resumes, e.oneShot, e.omitted = hello.Resumes, hello.OneShot, hello.Omits //nolint:staticcheck // It must go on working.
+	e.oneShot, e.omitted = hello.OneShot, hello.Omits
 	e.traces, e.logs = hello.Traces, hello.Logs
 	var mods []*mod
 	for i, given := range hello.Mods {

@@ -34,8 +34,6 @@ type frame struct {
 	streaming bool
 	// optional is set inside a step whose failures are silent.
 	optional bool
-	// resuming is set for the steps that an earlier engine has run already.
-	resuming bool
 }
 
 func newFrame(h *hook, r *run) *frame {
@@ -107,7 +105,7 @@ func (f *frame) steps(steps []*plan.Step) (*protocol.Verdict, error) {
 }
 
 func (f *frame) step(s *plan.Step) (*protocol.Verdict, error) {
-	if f.resuming && !leadsToLasting(s) || f.task.engine.omits(s) {
+	if f.task.engine.omits(s) {
 		return nil, nil
 	}
 	holds, err := f.holds(s.Conditions)
@@ -226,7 +224,7 @@ func (f *frame) args(s *plan.Step) (lang.Args, error) {
 // nested lets an action run steps of its own, later and as often as it likes.
 func (f *frame) nested(steps []*plan.Step) lang.Steps {
 	snapshot := f.on(f.task)
-	snapshot.streaming, snapshot.optional, snapshot.resuming = true, false, false
+	snapshot.streaming, snapshot.optional = true, false
 	return func(t lang.Task, names map[string]any) error {
 		g := snapshot.on(t)
 		maps.Copy(g.vars, names)

@@ -47,7 +47,7 @@ func (m *mod) openingKey() string { return m.key() + "/opening" }
 func (m *mod) restoreNotes(kept map[string]string) {
 	m.keptWaiting, m.keptOpening = kept[m.waitingKey()], kept[m.openingKey()]
 	_ = json.Unmarshal([]byte(m.keptWaiting), &m.waiting) // With nothing kept, nothing waits.
-	if m.engine.resumes || m.engine.oneShot {
+	if m.engine.oneShot {
 		_ = json.Unmarshal([]byte(m.keptOpening), &m.opening) // Likewise.
 	}
 	m.keepNotes()
