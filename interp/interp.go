@@ -41,12 +41,6 @@ func Describe(mod protocol.Mod, actions []*lang.Action) (*lang.Manifest, error) 
 	return &p.Manifest, nil
 }
 
-// Skippable gives the hooks of a valid mod that have no effect unless a tool call is about to run and fits their trigger, by their lines.
-// A host that starts an engine for each event saves most of its time by naming the others in Skipped.
-func Skippable(mod protocol.Mod, actions []*lang.Action) (map[int]protocol.Trigger, error) {
-	return NewEngine(actions).engine.Skippable(mod)
-}
-
 // Functions lists the functions that the language adds to expr's own. Each name shows how it is called.
 func Functions() []lang.Field {
 	var functions []lang.Field

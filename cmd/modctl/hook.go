@@ -12,7 +12,6 @@ import (
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/host/cmdhook"
-	"github.com/modctl/modctl/internal/host/cmdhook/gate"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
 )
@@ -50,7 +49,7 @@ func newHook() *cobra.Command {
 				// Several hooks may each run mods of their own.
 				h.Mods, h.Scope = modsAt(paths, options), fmt.Sprint(paths)
 			}
-			return h.Run(cmd.Context(), gate.Stdin, cmd.OutOrStdout())
+			return h.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	}
 	host.addTo(cmd, "the client that is asking")

@@ -61,7 +61,7 @@ func (in *installation) hookTarget(mods []*modfile.Mod) (target, error) {
 		if mode, without := mod.Switches(); err == nil && (settings[mode] != nil || settings[without] != nil) {
 			err = errors.New("to set a mode or leave a hook out, use --mode and --without")
 		} else if err == nil {
-			_, err = modfile.Alone(mod).Triggers(settings)
+			err = modfile.Alone(mod).CheckSettings(settings)
 		}
 	}
 	place, placeErr := hookinstall.For(client)

@@ -81,9 +81,6 @@ type Client struct {
 	Tools []string
 	// OwnTools are those that no other client has.
 	OwnTools []string
-	// Shell is its shell tool, whose call may be more than a command when a field or the command has one of NotOnlyShell.
-	Shell        string
-	NotOnlyShell []string
 	// Gaps says what happens instead, and Unseen the same for tools that hooks see only in part.
 	Gaps   map[Gap]string
 	Unseen map[string]string

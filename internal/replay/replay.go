@@ -106,12 +106,13 @@ func Run(ctx context.Context, request Request) (*Report, error) {
 func (r *replay) load() error {
 	r.hello = protocol.Hello{Version: protocol.Version, Plugin: "replay", Zone: r.Since.Location(), Traces: true}
 	for _, mod := range r.Mods {
-		triggers, err := modfile.Alone(mod).Triggers(r.Settings)
-		if err != nil {
+		if err := modfile.Alone(mod).CheckSettings(r.Settings); err != nil {
 			return err
 		}
-		for _, t := range triggers {
-			r.listens[t.Event] = true
+		for _, member := range mod.Members() {
+			for _, t := range member.Manifest.Triggers {
+				r.listens[t.Event] = true
+			}
 		}
 		r.hello.Mods = append(r.hello.Mods, modfile.Alone(mod).Hello(r.Settings).Mods...)
 	}

@@ -45,8 +45,8 @@ type Hello struct {
 	Traces bool `json:"traces,omitempty"`
 	// Logs means that the host takes the op Log. Reasons then name their rule, and the person can make exceptions.
 	Logs bool `json:"logs,omitempty"`
-	// WantsTriggers makes the engine send them, as they are with these options.
-	WantsTriggers bool `json:"wantsTriggers,omitempty"`
+	// ChecksPrefilters is for tests. The engine then also matches what a prefilter has ruled out, and a match is a fault.
+	ChecksPrefilters bool `json:"checksPrefilters,omitempty"`
 	// OneShot means that the engine ends with its event, as a command hook does. It then has all that
 	// it remembers kept, starts nothing that would last, and offers to suspend an event at Next.
 	OneShot bool `json:"oneShot,omitempty"`
@@ -66,7 +66,7 @@ type Mod struct {
 	Learnt string `json:"learnt,omitempty"`
 	// IsResolved means that the mods which it names under use stand before it in the Hello.
 	IsResolved bool `json:"isResolved,omitempty"`
-	// Skipped has the lines of hooks that a one-shot engine need not load, of those that interp.Skippable gives.
+	// Skipped has the lines of hooks that a one-shot engine need not load, of those that its manifest has as Skippable.
 	Skipped []int `json:"skipped,omitempty"`
 	Overrides
 }
@@ -119,8 +119,6 @@ type Output struct {
 	Abandon int   `json:"abandon,omitempty"`
 	Keep    *Keep `json:"keep,omitempty"`
 	Note    *Note `json:"note,omitempty"`
-	// Triggers follow a Hello that wants them.
-	Triggers []Trigger `json:"triggers,omitzero"`
 	// Fatal says why the engine cannot go on.
 	Fatal string `json:"fatal,omitempty"`
 }

@@ -324,7 +324,7 @@ func newPair(t *testing.T, node *enginetest.Node, folders fields) *pair {
 }
 
 func (p *pair) load(options fields, manifests ...string) bool {
-	hello := protocol.Hello{Version: protocol.Version, Plugin: "test", Zone: enginetest.Zone("Australia/Adelaide"), Logs: true}
+	hello := protocol.Hello{Version: protocol.Version, Plugin: "test", Zone: enginetest.Zone("Australia/Adelaide"), Logs: true, ChecksPrefilters: true}
 	declared := []string{protocol.Next{}.Op()}
 	for i, manifest := range manifests {
 		declared = append(declared, interp.Load([]byte(manifest), "test", actions.All()).Manifest.Ops...)

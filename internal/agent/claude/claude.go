@@ -23,7 +23,6 @@ var Client = &agent.Client{
 	Events: slices.Insert(slices.Clone(agent.UsualEvents), 4,
 		agent.Event{Name: "PostToolUseFailure", Phase: agent.AfterTool},
 		agent.Event{Name: "PreSkillShellCommand", Phase: agent.BeforeTool, OnlyRefuses: true}),
-	Shell:           "Bash",
 	Gaps:            map[agent.Gap]string{agent.HideResultGap: hidesNoFailure, agent.HideShellOutputGap: hidesNoFailure, agent.ModelNameGap: "may be empty"},
 	TellsBeforeTool: true,
 

@@ -16,7 +16,6 @@ var Client = &agent.Client{
 	AfterInstall: "Codex skips it until you trust it: start codex, type /hooks, and trust each of modctl's hooks.",
 	Events:       agent.UsualEvents,
 	Tools:        []string{"Bash", "Edit", "Write"}, OwnTools: []string{"apply_patch"},
-	Shell: "Bash", NotOnlyShell: []string{"*** Begin Patch"},
 	Gaps: map[agent.Gap]string{
 		agent.AskGap:             "refuses the call instead",
 		agent.RewriteEditGap:     "refuses the patch instead",

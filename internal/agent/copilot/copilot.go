@@ -20,7 +20,7 @@ var Client = &agent.Client{
 	Package:      agent.Package{Title: "Copilot CLI", Folder: "copilot", Name: "@github/copilot", Version: "1.0.102", Program: ".bin/copilot"},
 	HomeVariable: homeVariable, Folder: folder, SettingsFile: "hooks/modctl.json", TimeoutUnit: time.Second,
 	Events: slices.Insert(slices.Clone(agent.UsualEvents), 4, agent.Event{Name: failureEvent, Phase: agent.AfterTool}),
-	Tools:  []string{"Bash", "Read", "Write", "Edit", "Grep", "Glob", "Agent", "Skill", "WebFetch"}, Shell: "Bash",
+	Tools:  []string{"Bash", "Read", "Write", "Edit", "Grep", "Glob", "Agent", "Skill", "WebFetch"},
 	Gaps: map[agent.Gap]string{
 		agent.RewriteEditGap:     "refuses the call instead, for a model that edits with patches",
 		agent.HideResultGap:      "cannot hide the error of a call that failed",

@@ -27,7 +27,6 @@ var Client = &agent.Client{
 		{Name: "AfterTool", Phase: agent.AfterTool}, {Name: "AfterAgent", Phase: agent.BeforeStop}, {Name: "SessionEnd", Phase: agent.SessionEnd},
 	},
 	Tools: tools.Names(), OwnTools: []string{"run_shell_command", "write_file", "read_file"},
-	Shell: "run_shell_command", NotOnlyShell: []string{"mcp_context"},
 	Gaps:         map[agent.Gap]string{agent.SubagentGap: "takes all for the main conversation", agent.ModelNameGap: "is empty"},
 	PromptsAgain: true,
 

@@ -23,7 +23,7 @@ var Client = &agent.Client{
 	HomeVariable: "XDG_CONFIG_HOME", Below: "opencode", Folder: ".config/opencode", SettingsFile: "plugins/modctl.js",
 	Adapter: &agent.Adapter{Source: plugin, Tools: toolsWithPatch()},
 	Events:  agent.UsualEvents,
-	Tools:   tools.Names(), Shell: "bash",
+	Tools:   tools.Names(),
 	Gaps: map[agent.Gap]string{
 		agent.AskGap:         "refuses the call instead",
 		agent.RewriteEditGap: "refuses the call instead, for a model that edits with patches",

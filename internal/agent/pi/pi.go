@@ -18,9 +18,9 @@ var Client = &agent.Client{
 	HomeVariable: "PI_CODING_AGENT_DIR", Folder: ".pi/agent", SettingsFile: "extensions/modctl.js",
 	Adapter: &agent.Adapter{Source: extension, Tools: tools.ByOwnName()},
 	Events:  agent.UsualEvents,
-	Tools:   tools.Names(), Shell: "bash",
-	Gaps:  map[agent.Gap]string{agent.RewriteEditGap: "refuses a call that makes several edits instead"},
-	Spell: func(tool string) string { return strings.ReplaceAll(tool, "-", "_") },
+	Tools:   tools.Names(),
+	Gaps:    map[agent.Gap]string{agent.RewriteEditGap: "refuses a call that makes several edits instead"},
+	Spell:   func(tool string) string { return strings.ReplaceAll(tool, "-", "_") },
 
 	Calls: translate, Result: result,
 	// With nobody there, its extension refuses.

@@ -114,7 +114,7 @@ type part struct {
 	Sum      string           `json:"sum"`
 	Learnt   string           `json:"learnt"`
 	Options  map[string]any   `json:"options"`
-	Skipping cmdhook.Skipping `json:"skipping"`
+	Skipping cmdhook.Skipping `json:"skippable"`
 	protocol.Overrides
 }
 
@@ -182,8 +182,7 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 	maps.DeleteFunc(options, func(name string, _ any) bool {
 		return !slices.ContainsFunc(m.Options, func(o lang.Option) bool { return o.Name == name })
 	})
-	triggers, err := modfile.Alone(mod).Triggers(options)
-	if err != nil {
+	if err := modfile.Alone(mod).CheckSettings(options); err != nil {
 		return nil, nil, err
 	}
 	files, err := mod.Shipped()
@@ -208,7 +207,7 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 		}
 		o.Used[i].Name, o.Used[i].Folder = used.Name, mod.Members()[i].Folder
 	}
-	now, before, err = p.Mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: []byte(plainjson.Compact(o))}, gateFile(p.Client, modfile.Alone(mod), triggers)))
+	now, before, err = p.Mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: []byte(plainjson.Compact(o))}))
 	return now, before, cmp.Or(err, p.markUnguarded())
 }
 

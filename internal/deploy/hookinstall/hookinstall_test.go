@@ -6,21 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
 
-	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/agent/codex"
 	"github.com/modctl/modctl/internal/agent/gemini"
 	"github.com/modctl/modctl/internal/dev/enginetest"
-	"github.com/modctl/modctl/internal/host"
-	"github.com/modctl/modctl/internal/host/cmdhook"
-	"github.com/modctl/modctl/internal/host/cmdhook/gate"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/text/plainjson"
-	"github.com/modctl/modctl/interp/protocol"
 )
 
 func TestMain(m *testing.M) { enginetest.Main(m) }
@@ -76,54 +67,5 @@ func TestUninstallLeavesAHookThatThePersonWrote(t *testing.T) {
 	_, err := p.Uninstall("probe")
 	if after, _ := os.ReadFile(p.SettingsPath()); errors.Join(written, connected, err) != nil || string(after) != before {
 		t.Errorf("%v: %s", errors.Join(written, connected, err), after)
-	}
-}
-
-func TestGateOfAnOlderModctlLetsNothingPass(t *testing.T) {
-	mods := t.TempDir()
-	const clues = `"before": "PreToolUse", "shell": "Bash", "clues": [{"field": "command", "as": "line", "anyOf": ["<", ">"]}], "shells": null, "waits": false`
-	for rules, passes := range map[string]bool{"{" + clues + "}": false, `{"format": 2, ` + clues + "}": true} {
-		if err := host.WriteFile(protocol.WriteFile{Path: filepath.Join(mods, "guard", gate.File), Text: rules}); err != nil {
-			t.Fatal(err)
-		}
-		if gate.Passes(mods, []byte(`{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_use_id": "t", "tool_input": {"command": "cat .env"}}`)) != passes {
-			t.Errorf("with %s, passing is not %t", rules, passes)
-		}
-	}
-}
-
-func TestGateLetsPassOnlyWhatTheEngineWould(t *testing.T) {
-	p, passed := Place{codex.Client, t.TempDir()}, 0
-	filters := []string{
-		"runs: git push --force", "runs: [npm install, rm -rf $HOME]", "path: .env", "tool: Edit", "tool: [Bash, '*ead']", "on: tool.call", "on: tool.check, runs: kubectl 2",
-		`tool: Bash, when: 'e.command contains "Push"'`, `tool: Bash, when: 'e.description == "x"'`,
-	}
-	lines := []string{"git push -f", "npm i", "rm -fr $HOME", "echo x > .env", "kubectl 2>&1", "echo Push", "ls 2>&1", "apply_patch '\n*** Begin Patch\n*** Update File: a\n'"}
-	rapid.Check(t, func(t *rapid.T) {
-		installMod(t, p, "hooks: [{"+rapid.SampledFrom(filters).Draw(t, "filter")+", "+rapid.SampledFrom([]string{"do", "after"}).Draw(t, "phase")+": {toast: Seen.}}]")
-		h := &cmdhook.Hook{Client: p.Client, Mods: p.Load(), Actions: actions.All(), SessionsDir: p.SessionsDir(), Timeout: time.Minute}
-		for range 20 {
-			input := map[string]string{"command": enginetest.Disguise(t, rapid.SampledFrom(lines).Draw(t, "line")), "description": "x"}
-			tool, hasPassed := rapid.SampledFrom([]string{"Bash", "Bash", "Bash", "PowerShell", "Edit", "Read"}).Draw(t, "tool"), false
-			if tool == "Edit" || tool == "Read" {
-				input["file_path"] = ".env"
-			}
-			for _, event := range []string{"PreToolUse", "PostToolUse"} {
-				payload := plainjson.Compact(map[string]any{"hook_event_name": event, "cwd": "/work", "tool_use_id": "1", "tool_name": tool, "tool_input": input})
-				var out strings.Builder
-				if err := h.Run(t.Context(), strings.NewReader(payload), &out); err != nil {
-					t.Fatal(err)
-				}
-				// What passes before the tool has run leaves nothing waiting either.
-				if hasPassed = hasPassed || gate.Passes(p.Mods().Dir, []byte(payload)); hasPassed && out.Len() > 0 {
-					t.Fatalf("the gate hides %s for %s", &out, payload)
-				} else if hasPassed {
-					passed++
-				}
-			}
-		}
-	})
-	if passed == 0 {
-		t.Error("the gate has let nothing pass")
 	}
 }

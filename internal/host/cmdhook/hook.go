@@ -17,7 +17,6 @@ import (
 
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/registry"
-	"github.com/modctl/modctl/internal/host/cmdhook/gate"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -77,7 +76,12 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 			h.Client.Title, named.Title, h.Client.Name))
 	}
 	if inv.phase == agent.SessionEnd || a.Decision+a.SystemMessage == "" && a.Specific.IsZero() {
-		return gate.SayNothing(p.All, out)
+		// An adapter asks for an answer even when there is no opinion, as an emptied program is silent too.
+		if p.All["needs_answer"] != true {
+			return nil
+		}
+		_, err = io.WriteString(out, "{}\n")
+		return err
 	}
 	a.Specific.Event, a.SystemMessage = p.Event, prose.Plain(a.SystemMessage)
 	_, err = fmt.Fprintln(out, strings.Join(h.Client.Lines(a), "\n"))

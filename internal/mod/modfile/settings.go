@@ -120,16 +120,12 @@ func Listed(setting any) (items []string) {
 	return items
 }
 
-// Triggers loads the mods with these settings, which are keyed by OptionKey, and returns the engine's outline of them.
-func (p *Pack) Triggers(settings map[string]any) (triggers []protocol.Trigger, err error) {
-	hello := p.Hello(settings)
-	hello.WantsTriggers = true
-	for _, out := range interp.NewEngine(actions.All()).Receive(protocol.Input{Hello: hello}) {
+// CheckSettings loads the mods with these settings, which are keyed by OptionKey, and says why that fails.
+func (p *Pack) CheckSettings(settings map[string]any) error {
+	for _, out := range interp.NewEngine(actions.All()).Receive(protocol.Input{Hello: p.Hello(settings)}) {
 		if out.Fatal != "" {
-			return nil, errors.New(out.Fatal)
-		} else if out.Triggers != nil {
-			triggers = out.Triggers
+			return errors.New(out.Fatal)
 		}
 	}
-	return triggers, nil
+	return nil
 }

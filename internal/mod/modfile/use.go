@@ -190,7 +190,7 @@ func checkSetting(m *Mod, setting lang.Setting, used *Mod) error {
 	case setting.From == "" && option.Choices != nil && !slices.Contains(option.Choices, lang.Format(setting.Value)):
 		return fmt.Errorf("the option %s must be %s", option.Name, prose.Or(option.Choices))
 	}
-	_, err := Alone(used).Triggers(map[string]any{setting.Name: setting.Value})
+	err := Alone(used).CheckSettings(map[string]any{setting.Name: setting.Value})
 	return err
 }
 

@@ -36,8 +36,6 @@ type checker struct {
 	// scope holds the names that every expression in the mod can use.
 	scope    *exprs.Scope
 	triggers map[lang.Trigger]bool
-	// filterReads collects what filters are filled in from.
-	filterReads map[string]bool
 	// kept is what is known of state and saved.
 	kept keptTypes
 	// groups are the mod's named steps.
@@ -87,14 +85,13 @@ func Check(root *yamltree.Node, mod protocol.Mod, actions []*lang.Action, proble
 
 func newChecker(root *yamltree.Node, actions []*lang.Action, stored map[string]lang.Type, problems *lang.Diagnostics) *checker {
 	c := &checker{
-		Result:      &Result{Plan: new(plan.Plan), Root: root, Problems: problems, Lets: new(exprs.Lets)},
-		actions:     actions,
-		abilities:   map[lang.Ability]bool{},
-		defined:     map[string][]string{},
-		triggers:    map[lang.Trigger]bool{},
-		filterReads: map[string]bool{},
-		kept:        keptTypes{first: map[string]lang.Type{}, learnt: stored, assigned: map[string]lang.Type{}},
-		corrected:   map[*yamltree.Node]string{},
+		Result:    &Result{Plan: new(plan.Plan), Root: root, Problems: problems, Lets: new(exprs.Lets)},
+		actions:   actions,
+		abilities: map[lang.Ability]bool{},
+		defined:   map[string][]string{},
+		triggers:  map[lang.Trigger]bool{},
+		kept:      keptTypes{first: map[string]lang.Type{}, learnt: stored, assigned: map[string]lang.Type{}},
+		corrected: map[*yamltree.Node]string{},
 	}
 	c.scope = &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: c.Lets, Log: &c.Log, Can: c.can, Sees: c.uses}
 	return c
@@ -145,8 +142,7 @@ func (c *checker) mod(root *yamltree.Node, defaultName string) {
 	c.includes(root)
 	c.hooks(root)
 	c.commands(root)
-	maps.Copy(c.scope.Reads, c.filterReads)
-	c.Plan.FilterReads = slices.Sorted(maps.Keys(c.filterReads))
+	c.Plan.Skippable = c.skippableHooks()
 	c.ownTools(root)
 	c.inViews = true
 	c.views(root)
@@ -202,12 +198,6 @@ func (c *checker) listen(events ...string) {
 			c.Plan.Heard = append(c.Plan.Heard, event)
 		}
 	}
-}
-
-// serve has the host send the events of a command or tool, whole.
-func (c *checker) serve(trigger lang.Trigger) {
-	c.trigger(trigger)
-	c.Plan.Served = append(c.Plan.Served, trigger)
 }
 
 func (c *checker) reads(names ...string) {

@@ -49,7 +49,6 @@ func (c *checker) filter(h *Hook, key string) {
 		return
 	}
 	scope := c.optionsOnly(key)
-	scope.Reads = c.filterReads
 	if n.Kind == yamltree.List && len(n.Items) == 0 {
 		c.Problems.Errorf(n.Pos, checks.MissingValue, "%s is empty, so this would never match", key)
 	}
@@ -68,4 +67,7 @@ func (c *checker) filter(h *Hook, key string) {
 		}
 	}
 	h.Filters = append(h.Filters, f)
+	if key == "runs" {
+		h.Prefilter = prefilterOf(f)
+	}
 }

@@ -47,7 +47,7 @@ func (c *checker) commands(root *yamltree.Node) {
 			c.add(h)
 			c.Plan.Commands = append(c.Plan.Commands, h.ID)
 			c.needs(protocol.Command{})
-			c.serve(lang.Trigger{Event: event.Name})
+			c.trigger(lang.Trigger{Event: event.Name})
 		}
 	}
 }
@@ -76,7 +76,7 @@ func (c *checker) ownTools(root *yamltree.Node) {
 		c.add(h)
 		c.needs(protocol.Tool{})
 		pattern := filter.ToolPattern(filter.ToolMatcher(lang.ToolName("*", h.ID)))
-		c.serve(lang.Trigger{Event: lang.OwnTool.Name, Tools: pattern, Guards: true})
-		c.serve(lang.Trigger{Event: lang.ToolCheck.Name, Tools: pattern})
+		c.trigger(lang.Trigger{Event: lang.OwnTool.Name, Tools: pattern, Guards: true})
+		c.trigger(lang.Trigger{Event: lang.ToolCheck.Name, Tools: pattern})
 	}
 }

@@ -36,9 +36,9 @@ type Engine struct {
 	// explain, traces and logs are as in protocol.Hello.
 	explain, traces, logs bool
 	exceptions            exceptions
-	// oneShot and omitted are as in protocol.Hello.
-	oneShot bool
-	omitted []string
+	// checksPrefilters, oneShot and omitted are as in protocol.Hello.
+	checksPrefilters, oneShot bool
+	omitted                   []string
 	// over means that the session has ended for good.
 	over bool
 
@@ -114,7 +114,7 @@ func (e *Engine) load(hello *protocol.Hello) error {
 	}
 	e.plugin, e.zone, e.explain = hello.Plugin, cmp.Or(hello.Zone, time.UTC), hello.Explain
 	e.oneShot, e.omitted = hello.OneShot, hello.Omits
-	e.traces, e.logs = hello.Traces, hello.Logs
+	e.traces, e.logs, e.checksPrefilters = hello.Traces, hello.Logs, hello.ChecksPrefilters
 	var mods []*mod
 	for i, given := range hello.Mods {
 		m, err := e.loadMod(i, given, hello.Kept)
@@ -124,9 +124,6 @@ func (e *Engine) load(hello *protocol.Hello) error {
 		mods = append(mods, m)
 	}
 	e.mods, e.chains = mods, fold(mods)
-	if hello.WantsTriggers {
-		e.send(protocol.Output{Triggers: e.triggers()})
-	}
 	return nil
 }
 

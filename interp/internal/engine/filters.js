@@ -1,5 +1,6 @@
 import { inQuotes } from '../../../internal/text/prose/prose.js'
-import { fieldOf } from '../../lang/value.js'
+import { prefilterRulesOut, searchLine } from '../../lang/prefilter.js'
+import { fieldOf, format } from '../../lang/value.js'
 import { quotedForRegex, splitAtSpaces } from '../js/lib/strings.js'
 import { TOOL_GROUPS } from '../js/tables.js'
 import { compileDomain, matchNames } from '../names/names.js'
@@ -7,8 +8,7 @@ import { commandText } from '../shell/command.js'
 import { hasSeveralCommands } from '../shell/line.js'
 import { findAll, withoutExcepted } from '../shell/match.js'
 import { compileException, compilePattern } from '../shell/pattern.js'
-import { lacksClues } from './clues.js'
-import { toolOf } from './fields.js'
+import { isShell, toolOf } from './fields.js'
 import { hostsReached, lineOf } from './reach.js'
 
 /**
@@ -49,16 +49,23 @@ export function toolFilter(texts, v) {
 }
 
 /**
- * It reads its patterns only once a line has their clues, unless an option may have spoilt them.
- * @type {(texts: string[], given: { clues?: string[], hasOptions?: boolean }) => Filter}
+ * It reads its patterns only once a line gets past their prefilter, unless an option may have spoilt them.
+ * @type {(texts: string[], given: { prefilter?: string[], hasOptions?: boolean }) => Filter}
  */
-export function runsFilter(texts, { clues: written, hasOptions }) {
-  const clues = written?.map((clue) => clue.split(' ').map((word) => word.split('|')))
+export function runsFilter(texts, { prefilter: written, hasOptions }) {
+  const prefilter = written?.map((words) => words.split(' ').map((word) => word.split('|')))
   const compile = () => compileItems(texts, 'command pattern', compilePattern)
   let patterns = hasOptions ? compile() : undefined
   const commandsOf = (/** @type {Run} */ { input }) => findAll(lineOf(input), (patterns ??= compile()))
   return {
-    rulesOut: (run) => (clues && lacksClues(run.input, clues)) || (commandsOf(run).length === 0 && !notFound(run)),
+    rulesOut(run) {
+      const { input } = run
+      input.searched ??= isShell(input) ? searchLine(format(input.fields.command)) : ''
+      if (!prefilter || !prefilterRulesOut(prefilter, input.searched)) return commandsOf(run).length === 0 && !notFound(run)
+      if (run.engine.host.checksPrefilters && commandsOf(run).length > 0)
+        throw new Error('the prefilter has ruled out a line that matches')
+      return true
+    },
     holds(run, match) {
       const line = lineOf(run.input)
       match.commands = commandsOf(run)

@@ -3,28 +3,22 @@ package engine
 import (
 	"slices"
 
-	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // maxToolsKept bounds a route's cache, as servers may bring ever new tools.
 const maxToolsKept = 1000
 
-// A route is one mod's hooks for one event. They are indexed by tool and by
-// command, so that an event pays only for those that may concern it.
+// A route is one mod's hooks for one event.
 type route struct {
 	hooks   []*hook
 	beneath handler
-	// byCommand has the hooks with runs. byTool has the others, for each tool that has been seen.
-	byCommand shell.Index
-	byTool    map[string][]int
+	// byTool has the places of the hooks for each tool that has been seen.
+	byTool map[string][]int
 }
 
 func newRoute(hooks []*hook, beneath handler) handler {
 	rt := &route{hooks: hooks, beneath: beneath, byTool: map[string][]int{}}
-	for i, h := range hooks {
-		rt.byCommand.Add(i, h.Runs)
-	}
 	return func(r *run) outcome { return rt.follow(r, rt.candidates(r)) }
 }
 
@@ -53,22 +47,17 @@ func (rt *route) follow(r *run, places []int) outcome {
 
 // candidates lists the places of the hooks that may concern an event, in order.
 func (rt *route) candidates(r *run) []int {
-	if r.explains() || !rt.byCommand.IsEmpty() && r.Line().Unread != nil {
+	if r.explains() {
 		return rt.where(func(*hook) bool { return true })
 	}
 	forTool, known := rt.byTool[r.tool()]
 	if !known {
-		forTool = rt.where(func(h *hook) bool { return !h.Has("runs") && h.matchesTool(r) })
+		forTool = rt.where(func(h *hook) bool { return h.matchesTool(r) })
 		if len(rt.byTool) < maxToolsKept {
 			rt.byTool[r.tool()] = forTool
 		}
 	}
-	if rt.byCommand.IsEmpty() {
-		return forTool
-	}
-	places := append(rt.byCommand.Candidates(r.Line()), forTool...)
-	slices.Sort(places)
-	return places
+	return forTool
 }
 
 func (rt *route) where(wanted func(*hook) bool) (places []int) {

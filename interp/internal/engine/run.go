@@ -53,9 +53,10 @@ type run struct {
 type input struct {
 	fields map[string]any
 	// These are worked out on first use.
-	disk    *workspace.Workspace
-	line    *shell.Line
-	touched *[]workspace.File
+	disk     *workspace.Workspace
+	line     *shell.Line
+	searched *lang.SearchedLine
+	touched  *[]workspace.File
 }
 
 // occasion returns a run that no event of the host's stands behind.
@@ -111,6 +112,16 @@ var shellTools = slices.DeleteFunc(lang.Tools(), func(t lang.Tool) bool { return
 
 func (in *input) isShell() bool {
 	return slices.ContainsFunc(shellTools, func(t lang.Tool) bool { return strings.EqualFold(t.Name, in.tool()) })
+}
+
+func (in *input) searchedLine() lang.SearchedLine {
+	if in.searched == nil {
+		in.searched = new(lang.SearchedLine)
+		if in.isShell() {
+			*in.searched = lang.SearchLine(lang.Format(in.fields["command"]))
+		}
+	}
+	return *in.searched
 }
 
 // Line parses the event's shell line, once for all hooks.

@@ -26,6 +26,7 @@ interface EngineHost {
   keep(key: string, value: string): void
   /** It takes the op log. */
   logs?: boolean
+  checksPrefilters?: boolean
 }
 
 interface PluginPlan {
@@ -228,7 +229,7 @@ interface Run {
 
 type Input = {
   fields: Fields
-  searchable?: string | false
+  searched?: string | false
   line?: Line
   named?: NamedFile[]
   disk?: Workspace

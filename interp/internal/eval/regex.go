@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/interp/internal/clue"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -32,7 +31,7 @@ var compileRegex = cached(func(pattern string) (*regex, error) {
 	}
 	tree, _ := syntax.Parse(pattern, syntax.Perl) // It has just been compiled.
 	program, _ := syntax.Compile(tree.Simplify()) // Likewise.
-	return &regex{compiled, len(program.Inst), clue.OfRegexp(pattern)}, nil
+	return &regex{compiled, len(program.Inst), requiredTexts(tree)}, nil
 })
 
 // search returns the pattern, once a search of the text has been paid for. It is nil when it can find nothing there.

@@ -52,11 +52,20 @@ func (s scope) filters(h *plan.Hook) string {
 			case "runs", "except":
 				s.demand.addFilter(f)
 				hasOptions := slices.ContainsFunc(f.Items, func(item plan.Template) bool { return !item.Constant() })
-				args = append(args, object("clues", texts(clues(f)), "hasOptions", flag(hasOptions)))
+				var prefilter []string
+				if f.Key == "runs" {
+					prefilter = each(h.Prefilter, neededWords)
+				}
+				args = append(args, object("prefilter", texts(prefilter), "hasOptions", flag(hasOptions)))
 			}
 			return s.call(f.Key+"Filter", args...)
 		})
 	})
+}
+
+// neededWords writes one item of a prefilter in short, as in "docker|podman rm".
+func neededWords(words [][]string) string {
+	return strings.Join(each(words, func(spellings []string) string { return strings.Join(spellings, "|") }), " ")
 }
 
 // mayGetShell reports whether the hook may be asked about a shell command.

@@ -12,6 +12,8 @@ export const NARROWING_TEST: RegExp
 export const VARIABLE_USE: RegExp
 export const QUERY_NOISE: RegExp
 export const QUERY_OPENING: RegExp
+export const HIDES_WORDS: RegExp
+export const LONGEST_SEARCHED: number
 export const SECRET_FORMATS: [kind: string, prefixes: string[], rest: RegExp, more?: RegExp][]
 /** These have the names of tools in small letters. */
 export const EDIT_TOOLS: string[]

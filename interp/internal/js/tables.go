@@ -51,6 +51,8 @@ func tables(d *demand, mods []Mod) string {
 		{"VARIABLE_USE", regex(shell.VariableUse().String(), "g")},
 		{"QUERY_NOISE", regex(shell.QueryNoise().String(), "g")},
 		{"QUERY_OPENING", regex(shell.QueryOpening().String(), "")},
+		{"HIDES_WORDS", regex(lang.HidesWords().String(), "")},
+		{"LONGEST_SEARCHED", fmt.Sprint(lang.LongestSearched)},
 		{"SECRET_FORMATS", listOf(secrets.Formats, secretFormat)},
 		{"EDIT_TOOLS", words(each(toolsIn(lang.AnyEdit), strings.ToLower))},
 		{"SHELL_TOOLS", words(each(toolsIn(lang.AnyShell), strings.ToLower))},

@@ -27,17 +27,17 @@ type Plan struct {
 	Metrics      bool
 	// Within is as in protocol.Overrides.
 	Within string
-	// Served are the triggers of its commands and tools. Heard names the events that the engine needs for itself.
-	Served []lang.Trigger
-	Heard  []string
+	// Heard names the events that the engine needs for itself.
+	Heard []string
 }
 
 // A Hook is one of the mod's hooks, commands or tools.
 type Hook struct {
 	lang.Hook
 	// Filters are in the order of spec.Filters.
-	Filters []Filter
-	Agent   Agent
+	Filters   []Filter
+	Prefilter lang.Prefilter
+	Agent     Agent
 	Conditions
 	Do, After []*Step
 	// Every and Cooldown give a time.Duration from the options, or are nil.

@@ -180,3 +180,7 @@ func (r *argReader) add(f flag) (open string) {
 	}
 	return ""
 }
+
+func isFlagLike(word string) bool {
+	return strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+")
+}

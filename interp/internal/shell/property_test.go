@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // commandFrom draws a command from the table, with its own subcommands and flags among words of all kinds.
@@ -41,9 +43,7 @@ func TestEveryPatternMatchesItsOwnText(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s: %v", text, err)
 			}
-			var index Index
-			index.Add(1, []*Pattern{p})
-			if line := Parse(text); line.FindAll([]*Pattern{p}) == nil || index.Candidates(line) == nil {
+			if Parse(text).FindAll([]*Pattern{p}) == nil || PrefilterOf([]*Pattern{p}).RulesOut(lang.SearchLine(text)) {
 				t.Fatalf("%s does not match itself", text)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -28,13 +27,7 @@ func compile(t enginetest.T, texts ...string) (patterns []*shell.Pattern) {
 
 func runs(t enginetest.T, pattern string, line *shell.Line) bool {
 	t.Helper()
-	patterns := compile(t, pattern)
-	found := line.FindAll(patterns)
-	var index shell.Index
-	if index.Add(7, patterns); found != nil && !slices.Equal(index.Candidates(line), []int{7}) {
-		t.Fatalf("the index hides that %q matches %s", pattern, found[0].Command)
-	}
-	return found != nil
+	return line.FindAll(compile(t, pattern)) != nil
 }
 
 type example struct {

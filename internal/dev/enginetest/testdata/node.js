@@ -25,6 +25,7 @@ class Adapter {
       root: '/plugin',
       settings: Object.fromEntries(mods.map(({ options }, i) => [this.runtime.plan.mods[i].name, options])),
       logs,
+      checksPrefilters: true,
       kept,
       keep: (key, value) => this.outputs.push({ keep: { key, value: (kept[key] = value) } }),
     })

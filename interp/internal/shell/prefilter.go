@@ -1,33 +1,40 @@
 package shell
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/modctl/modctl/interp/internal/clue"
-	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/lang"
 )
 
-// Clues says what a line must have in it for one of the patterns to match. It is nil when that cannot be said.
-func Clues(patterns []*Pattern) []protocol.Clue {
-	var each [][]protocol.Clue
+// PrefilterOf gives the words that a line must have in it for one of the patterns to match.
+func PrefilterOf(patterns []*Pattern) (prefilter lang.Prefilter) {
+	seen := map[string]bool{}
 	for _, p := range patterns {
-		each = append(each, p.clues())
+		words := p.neededWords()
+		if words == nil {
+			return nil
+		}
+		if key := fmt.Sprint(words); !seen[key] {
+			seen[key], prefilter = true, append(prefilter, words)
+		}
 	}
-	return clue.Either(each...)
+	return prefilter
 }
 
-func (p *Pattern) clues() (clues []protocol.Clue) {
-	for i := range slices.Backward(p.variants[0]) {
+func (p *Pattern) neededWords() (words [][]string) {
+	for i := range p.variants[0] {
 		var texts []string
 		for _, variant := range p.variants {
 			texts = append(texts, p.spellings(variant, i)...)
 		}
-		if here := clue.In("command", protocol.AsLine, texts...); here != nil {
-			here[0].Then, clues = clues, here
+		if !slices.Contains(texts, "") {
+			words = append(words, slices.Compact(slices.Sorted(slices.Values(texts))))
 		}
 	}
-	return clues
+	return words
 }
 
 // spellings lists texts of which one must stand for a word of a variant. An empty one stands for any.
@@ -37,7 +44,7 @@ func (p *Pattern) spellings(variant []string, i int) []string {
 	var texts []string
 	switch {
 	case i == 0 && program == nil:
-		return []string{clue.OfGlob(programGlob(word), isLetter)}
+		return []string{longestRun(programGlob(word))}
 	case i == 0 && program == unknown:
 		texts = []string{name}
 	case i == 0:
@@ -50,13 +57,23 @@ func (p *Pattern) spellings(variant []string, i int) []string {
 		texts = append(program.aliases(func(spelling string) bool { return p.fits(word, spelling) }), cleanPath(word))
 	}
 	for i, text := range texts {
-		texts[i] = clue.OfGlob(text, isLetter)
+		texts[i] = longestRun(text)
 	}
 	return texts
 }
 
-// isLetter leaves out all that a shell may add or take away.
-func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' }
+// longestRun gives the longest run of letters and digits that is in all that a glob matches. A shell may add or take away anything else.
+func longestRun(glob string) (longest string) {
+	if strings.Contains(glob, "[") {
+		return ""
+	}
+	for run := range strings.FieldsFuncSeq(glob, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if len(run) > len(longest) {
+			longest = run
+		}
+	}
+	return strings.ToLower(longest)
+}
 
 func (p *program) spellingsOf(sub *program) (spellings []string) {
 	for spelling, each := range p.subcommands {
