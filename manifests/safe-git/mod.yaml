@@ -18,7 +18,7 @@ let:
   # The line makes a repository, and does the rest of its work in that.
   makesRepository: runs(["git init|clone", "gh repo clone"])
   gitWork: filter(e.commands, .program == "git" and "init" not in .args and "clone" not in .args)
-  cdCannotFail: not runs("cd") or runs(["mkdir|mktemp", "set -e"]) or not (e.command matches `[;\n]`)
+  cdCannotFail: not runs("cd") or runs(["mkdir|mktemp", "set -e"]) or e.command not contains ";" and e.command not contains "\n"
   isThrowaway: makesRepository and cdCannotFail and len(gitWork) > 0 and all(gitWork, isNew(.dir))
   deletesOnlyNew: makesRepository and len(e.deletes) > 0 and all(e.deletes, isNew(#))
 
@@ -136,7 +136,7 @@ hooks:
 
   - id: hook-files
     writes: ["**/.git/hooks", .husky]
-    when: not deletesOnlyNew or e.command matches "hooks|husky"
+    when: not deletesOnlyNew or e.command contains "hooks" or e.command contains "husky"
     do:
       - ask: This changes the checks that run before a commit or a push.
 

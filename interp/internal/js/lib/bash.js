@@ -426,9 +426,10 @@ class BashParser {
       if ((redirect.text === '<<-' ? line.replace(/^\t+/, '') : line) === end) break
       if (isQuoted) body.children.push(syntax('single', [], this.takeRaw(line)))
       else body.children.push(...this.quoted(/[^`$\\\n]+|\\[^\n]?/y))
-      // The Go library also ends it where its word follows an expansion.
+      // The Go library also ends it where its word follows an expansion on the same line.
       const last = body.children.at(-1)
-      if (last?.kind === 'bare' && last.text === end && (body.children.at(-2)?.kind ?? 'bare') !== 'bare') {
+      const isJoined = this.text.startsWith('\\\n', this.at - end.length - 2)
+      if (last?.kind === 'bare' && last.text === end && !isJoined && (body.children.at(-2)?.kind ?? 'bare') !== 'bare') {
         body.children.pop()
         break
       }
