@@ -36,25 +36,15 @@ linters:
           allow: [github.com/modctl/modctl/internal/text, github.com/modctl/modctl/interp/lang, github.com/modctl/modctl/interp/protocol, github.com/modctl/modctl/internal/sys]
           deny: [{pkg: github.com/modctl/modctl}]
         spec:
-          files: ["**/internal/yamltree/**", "**/internal/spec/**", "!$test"]
+          files: ["**/interp/yamltree/**", "**/interp/spec/**", "!$test"]
           list-mode: lax
-          allow: [github.com/modctl/modctl/internal/text, github.com/modctl/modctl/interp/lang, github.com/modctl/modctl/interp/protocol, github.com/modctl/modctl/internal/sys, github.com/modctl/modctl/internal/yamltree, github.com/modctl/modctl/internal/spec]
+          allow: [github.com/modctl/modctl/internal/text, github.com/modctl/modctl/interp/lang, github.com/modctl/modctl/interp/protocol, github.com/modctl/modctl/internal/sys, github.com/modctl/modctl/interp/yamltree, github.com/modctl/modctl/interp/spec]
           deny: [{pkg: github.com/modctl/modctl}]
         language:
           files: ["**/interp/**", "**/actions/**", "**/manifests/**", "!$test"]
-          deny:
-            - pkg: github.com/modctl/modctl/internal/mod/
-            - pkg: github.com/modctl/modctl/internal/agent
-            - pkg: github.com/modctl/modctl/internal/decisions
-            - pkg: github.com/modctl/modctl/internal/host
-            - pkg: github.com/modctl/modctl/internal/deploy
-            - pkg: github.com/modctl/modctl/internal/modtest
-            - pkg: github.com/modctl/modctl/internal/editor
-            - pkg: github.com/modctl/modctl/internal/doctor
-            - pkg: github.com/modctl/modctl/internal/stats
-            - pkg: github.com/modctl/modctl/internal/replay
-            - pkg: github.com/modctl/modctl/internal/dev
-            - pkg: github.com/modctl/modctl/cmd
+          list-mode: lax
+          allow: [github.com/modctl/modctl/internal/text, github.com/modctl/modctl/internal/sys, github.com/modctl/modctl/interp, github.com/modctl/modctl/actions]
+          deny: [{pkg: github.com/modctl/modctl}]
         mod:
           files: ["**/internal/mod/**", "!$test"]
           deny:

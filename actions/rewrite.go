@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func rewrite() *lang.Action {

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-	commands "github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec/checks"
+	commands "github.com/modctl/modctl/interp/spec/slash"
 )
 
 // A mod may run maxSlashes commands within slashWindow, which ends one that leads to itself.

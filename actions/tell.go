@@ -3,8 +3,8 @@ package actions
 import (
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func tell() *lang.Action {

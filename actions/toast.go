@@ -1,9 +1,9 @@
 package actions
 
 import (
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func toast() *lang.Action {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 // maxWaited leaves time for the other steps, since Claude Code gives up on a hook after 10 seconds.

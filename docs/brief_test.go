@@ -7,8 +7,8 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // brief is the reference for mod-maker's skill, which Claude reads whole.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
-	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 // Each file in testdata/checks is named after a check, and holds manifests that

@@ -5,14 +5,14 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/textfile"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/internal/lint"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/spec/checks"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 func load(data []byte, defaultName string, actions []*lang.Action) (loaded Loaded, result *check.Result) {

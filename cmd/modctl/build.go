@@ -10,8 +10,8 @@ import (
 
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 func newBuild(s *settings) *cobra.Command {

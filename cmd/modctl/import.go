@@ -17,10 +17,10 @@ import (
 	"github.com/modctl/modctl/internal/mod/imports/hookify"
 	"github.com/modctl/modctl/internal/mod/imports/permissions"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/text/textfile"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 func newImport(s *settings) *cobra.Command {

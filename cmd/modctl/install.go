@@ -14,9 +14,9 @@ import (
 	"github.com/modctl/modctl/internal/deploy/install"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 func newInstall(s *settings) *cobra.Command {

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/mod/scaffold"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // An interviewer asks questions on a terminal. After an error it asks no more.

@@ -14,11 +14,11 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/scaffold"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 func newNew(s *settings) *cobra.Command {

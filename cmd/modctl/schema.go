@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/spec/schema"
+	"github.com/modctl/modctl/interp/spec/schema"
 )
 
 func newSchema() *cobra.Command {

@@ -13,9 +13,9 @@ import (
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/mod/scaffold"
-	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // The page holds the text and sends it with each request, in the shapes that page/types.d.ts also has.

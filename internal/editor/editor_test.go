@@ -18,7 +18,7 @@ import (
 	"github.com/modctl/modctl/internal/editor/tryout"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/plainjson"
-	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/yamltree"
 	"github.com/modctl/modctl/manifests"
 )
 

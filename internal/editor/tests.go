@@ -13,8 +13,8 @@ import (
 
 	"github.com/modctl/modctl/internal/editor/tryout"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 type savedTest struct {

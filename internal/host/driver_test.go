@@ -8,9 +8,9 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/host"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 func TestAnUnknownOpIsAnError(t *testing.T) {

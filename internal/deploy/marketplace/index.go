@@ -14,11 +14,11 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/modctl/modctl/internal/host/plugin"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/jsonedit"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/textfile"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 const indexPath = ".claude-plugin/marketplace.json"

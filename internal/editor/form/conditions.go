@@ -12,8 +12,8 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/modctl/modctl/internal/text/lazy"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // A Condition is an expression, which is also given in its parts when it is simple.

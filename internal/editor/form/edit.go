@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // An Edit is one thing that the person has done in a form.

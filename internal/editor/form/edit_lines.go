@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // setLines changes only the items that differ, so that the others keep their comments.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // section makes the fields of a group of keys. Those that the section does not have come last.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // A Form is a whole manifest.

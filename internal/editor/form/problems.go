@@ -3,9 +3,9 @@ package form
 import (
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // Declaration returns the edit that mends a problem by declaring a remembered name as 0, or nil for any other problem.

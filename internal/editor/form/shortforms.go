@@ -1,6 +1,6 @@
 package form
 
-import "github.com/modctl/modctl/internal/yamltree"
+import "github.com/modctl/modctl/interp/yamltree"
 
 // actual leaves out of a form's path the parts that the text has in short.
 func (e editing) actual(path yamltree.Path) (actual yamltree.Path) {

@@ -15,8 +15,8 @@ import (
 	"github.com/modctl/modctl/internal/modtest/render"
 	"github.com/modctl/modctl/internal/modtest/script"
 	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // mostPieces bounds one check, as a view may be long.

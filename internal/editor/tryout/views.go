@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/internal/modtest/render"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // viewWidth is as many columns as the page has room for.

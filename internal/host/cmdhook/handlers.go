@@ -15,9 +15,9 @@ import (
 
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/host"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 func (r *runner) handlers() host.Handlers {

@@ -4,10 +4,10 @@ import (
 	"testing"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 func TestEveryOpIsHandledOrDeclined(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 // MentionRefusal is the reason for leaving out a file that a hook on prompt.attachment would have changed.

@@ -15,12 +15,12 @@ import (
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec/slash"
 )
 
 // An Explanation is what a mod would do.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // A need is what the bridge uses for one purpose. Claude Code audits

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/slash"
 )
 
 // skillNeeds are those for hooks to hold inside skills, and for the text of a refused command to stay out of the conversation.

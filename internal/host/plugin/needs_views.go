@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // hooking is the need for a hook that hands an event to a function of the runtime, with more arguments after the usual ones.

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // readLimit is well past a manifest's own limit, even in UTF-16, and keeps a

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // A Pack is the valid mods of one plugin, outermost first. Most have just one.

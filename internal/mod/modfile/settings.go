@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/actions"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // AsWritten is the mode that overrides nothing.

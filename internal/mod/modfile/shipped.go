@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/outdir"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 const maxShippedBytes = 50 << 20

@@ -3,7 +3,7 @@ package modfile
 import (
 	"fmt"
 
-	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // WithVersion returns a valid mod with another version, and all else of its text as it is.

@@ -14,11 +14,11 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/git"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/textfile"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // A Checkout is a repository's files, in a folder that Close removes.

@@ -9,12 +9,12 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/internal/spec/schema"
 	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/schema"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // What a mod does when its author does not say.

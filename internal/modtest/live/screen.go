@@ -12,8 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // A test looks at views the way the desktop app does.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/modctl/modctl/internal/modtest/render"
 	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/textfile"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 func screenChecks() []phrase {

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/modtest/render"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 var errNobody = errors.New("nobody is at the prompt; start the test with: the session is interactive")

@@ -7,8 +7,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // A phrase is one kind of step.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // Claude Code shows a pane that nobody has asked for from the first width on, and from the second once the person has had it open.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec/slash"
 )
 
 type question struct {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 func (c *checker) describe(root *yamltree.Node, defaultName string) {

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/spec/checks"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // events reads the key on, and reports whether all of it was understood.

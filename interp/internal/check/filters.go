@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec/checks"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // optionsOnly returns the scope of a key that is filled in once, when the mod starts.

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/spec/checks"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/spec/checks"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // ExplainReadOnly is the hint for e.isReadOnly on another event than tool.check.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // shortestPeriod keeps a timer from spinning. Claude Code draws a pane about this often at most.

@@ -3,10 +3,10 @@ package check
 import (
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // A place is where in a hook a step stands. Its fields are those of lang.Site.

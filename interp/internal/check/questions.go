@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // A question is a step whose answer may not come, with the name of that.

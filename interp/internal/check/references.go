@@ -3,11 +3,11 @@ package check
 import (
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // A reference is a use of a name that a step or a view gives, such as that of a pane.

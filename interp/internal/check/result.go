@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // A Result is a plan, with what was found out on the way to it.

@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // Unused lists the lets and the named steps that nothing uses, and checks them in a Result of their own.

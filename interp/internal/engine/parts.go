@@ -11,10 +11,10 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // builders finish the parts that need more than their keys. Most make plainer nodes, so that a host has few to draw.

@@ -1,6 +1,6 @@
 // These finish the parts that need more than their keys. Most make plainer nodes, so that a host has few to draw.
 // One that has nothing to show clears its kind, and so takes no gap.
-import { scaleOf } from '../../../internal/spec/scale.js'
+import { scaleOf } from '../../spec/scale.js'
 import { wholeWithin } from '../eval/func_text.js'
 import { characters } from '../js/lib/strings.js'
 import { graphemes } from '../js/lib/width.js'

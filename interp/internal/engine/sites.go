@@ -3,10 +3,10 @@ package engine
 import (
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // drawSite draws the views in one of Claude Code's own places, each around those that follow it. It is nil when none shows anything.

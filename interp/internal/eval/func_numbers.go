@@ -6,8 +6,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 var numberFunctions = []*Function{

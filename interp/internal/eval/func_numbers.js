@@ -1,4 +1,4 @@
-import { scaleOf } from '../../../internal/spec/scale.js'
+import { scaleOf } from '../../spec/scale.js'
 import { fraction, GROUP, isNil, isNumber, kindOf } from '../../lang/value.js'
 import { roundHalfAway } from '../js/lib/numbers.js'
 import { numberFor, wholeWithin } from './func_text.js'

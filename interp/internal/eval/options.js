@@ -1,4 +1,4 @@
-import { asSwitch } from '../../../internal/spec/forms.js'
+import { asSwitch } from '../../spec/forms.js'
 import { inQuotes } from '../../../internal/text/prose/prose.js'
 import { format, normalized } from '../../lang/value.js'
 import { readFloat } from '../js/lib/numbers.js'

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // Value works out any value but plan.Steps, in the shape that lang.Args has for its form.

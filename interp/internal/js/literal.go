@@ -11,9 +11,9 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // longestLine is where a list or an object gets a line for each of its parts.

@@ -9,11 +9,11 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/text/secrets"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // tables writes the module that tables.d.ts describes. The linker takes from it only what is used.

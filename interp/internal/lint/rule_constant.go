@@ -3,9 +3,9 @@ package lint
 import (
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(constantConditions, eachNode(selfComparison)) }

@@ -5,9 +5,9 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(each(conditions, contradictions)) }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { registerFinal(latePane) }

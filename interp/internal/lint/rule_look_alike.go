@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(each(steps, lookAlike)) }

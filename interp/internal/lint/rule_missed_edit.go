@@ -1,8 +1,8 @@
 package lint
 
 import (
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/check"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(each(hooks, missedEdits)) }

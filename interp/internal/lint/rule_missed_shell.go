@@ -3,11 +3,11 @@ package lint
 import (
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(each(hooks, missedShell)) }

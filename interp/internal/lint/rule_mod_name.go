@@ -3,8 +3,8 @@ package lint
 import (
 	"errors"
 
-	"github.com/modctl/modctl/internal/spec"
-	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(modName) }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(namesakes) }

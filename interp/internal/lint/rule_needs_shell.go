@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/lazy"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/internal/check"
+	"github.com/modctl/modctl/interp/spec/checks"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 func init() { register(each(commands, needsShell)) }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(eachNode(openPane)) }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/check"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(each(steps, ownCommand)) }

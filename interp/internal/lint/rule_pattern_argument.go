@@ -3,11 +3,11 @@ package lint
 import (
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(eachNode(patternArguments)) }

@@ -3,9 +3,9 @@ package lint
 import (
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/check"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { registerFinal(each(hooks, readOnly)) }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/spec/slash"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/spec/slash"
 )
 
 func init() { register(eachComparison(slashCommand)) }

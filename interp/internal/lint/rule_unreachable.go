@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func init() { register(unreachable) }

@@ -3,8 +3,8 @@ package plan
 import (
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // An Expr is a checked expression.

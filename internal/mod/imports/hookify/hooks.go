@@ -9,8 +9,8 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // A target is an event on which a rule can fire.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/lazy"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // A hook is what one rule comes to. Each part may be empty.

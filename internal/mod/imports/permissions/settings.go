@@ -14,13 +14,13 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/mod/imports"
-	"github.com/modctl/modctl/internal/spec"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/jsonedit"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/text/textfile"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp"
+	"github.com/modctl/modctl/interp/spec"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // lets are for the rules on commands. Claude Code tests the whole line, and each command in it.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/expr-lang/expr/file"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/lazy"
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 var unexpectedToken = lazy.Regexp(`^unexpected token \w+\("(.*)"\)$`)

@@ -7,10 +7,10 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser/operator"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 func (w *walker) unary(n *ast.UnaryNode) lang.Type {

@@ -5,10 +5,10 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 // A walker works out the type of each part of an expression, reports what

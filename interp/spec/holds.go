@@ -1,8 +1,8 @@
 package spec
 
 import (
-	"github.com/modctl/modctl/internal/yamltree"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 // Holds tells the repair of YAML what each key of the language holds.

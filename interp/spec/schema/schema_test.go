@@ -15,9 +15,9 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/dev/enginetest"
-	"github.com/modctl/modctl/internal/spec/schema"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/schema"
 )
 
 func TestMain(m *testing.M) { enginetest.Main(m) }
@@ -32,7 +32,7 @@ func TestFileIsCurrent(t *testing.T) {
 		}
 	}
 	if got, _ := os.ReadFile(file); !bytes.Equal(got, want) {
-		t.Error("schema.json is stale; run UPDATE=1 go test ./internal/spec/schema")
+		t.Error("schema.json is stale; run UPDATE=1 go test ./interp/spec/schema")
 	}
 }
 

@@ -1,8 +1,8 @@
-import { byteLength } from '../../interp/internal/js/lib/strings.js'
-import { COMMON_COLORS, PLAIN_COLORS, THEME_COLORS } from '../../interp/internal/js/tables.js'
-import { fieldOf, format, isGroup, isNil, isNumber, kindOf } from '../../interp/lang/value.js'
-import { plainText } from '../text/prose/plain.js'
-import { clip, inQuotes, orList } from '../text/prose/prose.js'
+import { byteLength } from '../internal/js/lib/strings.js'
+import { COMMON_COLORS, PLAIN_COLORS, THEME_COLORS } from '../internal/js/tables.js'
+import { fieldOf, format, isGroup, isNil, isNumber, kindOf } from '../lang/value.js'
+import { plainText } from '../../internal/text/prose/plain.js'
+import { clip, inQuotes, orList } from '../../internal/text/prose/prose.js'
 import { asSwitch } from './forms.js'
 import { scaleOf } from './scale.js'
 

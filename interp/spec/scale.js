@@ -1,5 +1,5 @@
-import { sortedKeys } from '../../interp/lang/value.js'
-import { clip, inQuotes } from '../text/prose/prose.js'
+import { sortedKeys } from '../lang/value.js'
+import { clip, inQuotes } from '../../internal/text/prose/prose.js'
 
 /**
  * Gives the value of the highest threshold that n has reached. One such as 70% is that share of whole.

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
-	"github.com/modctl/modctl/internal/yamltree"
+	"github.com/modctl/modctl/interp/yamltree"
 )
 
 func TestMain(m *testing.M) { enginetest.Main(m) }

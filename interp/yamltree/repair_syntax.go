@@ -4,9 +4,9 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 // mendSyntax says why the text does not parse, and reports whether it could mend that.

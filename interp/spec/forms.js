@@ -1,5 +1,5 @@
-import { trimSpace } from '../../interp/internal/js/lib/strings.js'
-import { inQuotes } from '../text/prose/prose.js'
+import { trimSpace } from '../internal/js/lib/strings.js'
+import { inQuotes } from '../../internal/text/prose/prose.js'
 
 /** @type {(text: string) => boolean} */
 export function asSwitch(text) {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/modctl/modctl/internal/spec/checks"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 var (
