@@ -2,6 +2,7 @@ package interp_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,7 +19,15 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-func TestMain(m *testing.M) { enginetest.MainOnBoth(m) }
+func TestMain(m *testing.M) {
+	// These take over a minute on JavaScript. The tests of the actions and of the shipped guards run on it under -short too.
+	flag.Parse()
+	if testing.Short() {
+		enginetest.Main(m)
+	} else {
+		enginetest.MainOnBoth(m)
+	}
+}
 
 type fields = map[string]any
 

@@ -39,7 +39,8 @@ func newImport(s *settings) *cobra.Command {
 			var misnamed []imports.Note
 			found, err := expand(paths, func(path string) ([]string, error) { return findRules(path, &misnamed) })
 			misnamed = slices.DeleteFunc(misnamed, func(note imports.Note) bool { return slices.Contains(found, note.File) })
-			if printNotes(cmd, s, misnamed); err != nil {
+			printNotes(cmd, s, misnamed)
+			if err != nil {
 				return err
 			}
 			if slices.ContainsFunc(found, func(path string) bool { return isSettings(path) != isSettings(found[0]) }) {
@@ -136,7 +137,8 @@ func importRules(cmd *cobra.Command, s *settings, paths []string, out string) er
 		name = source.name
 	}
 	result, w := source.convert(name, files), cmd.OutOrStdout()
-	if printNotes(cmd, s, result.Notes); result.Rules == 0 {
+	printNotes(cmd, s, result.Notes)
+	if result.Rules == 0 {
 		return errors.New("no rule has carried over, so nothing was written")
 	}
 	if err := disk.Create(target, []byte(result.Manifest)); errors.Is(err, fs.ErrExist) {

@@ -76,8 +76,12 @@ func (p *publication) run(cmd *cobra.Command, s *settings) error {
 	for _, r := range draft.Releases {
 		p.printRelease(out, s.style, r)
 	}
+	withdrew := "Withdrew"
+	if p.dryRun {
+		withdrew = "Would withdraw"
+	}
 	for _, name := range p.Withdraw {
-		fmt.Fprintf(out, "%s %s.\n  %s\n", map[bool]string{false: "Withdrew", true: "Would withdraw"}[p.dryRun], s.style.Bold(name),
+		fmt.Fprintf(out, "%s %s.\n  %s\n", withdrew, s.style.Bold(name),
 			s.style.Doubtful("Whoever has it loses it, with no warning, when their copy of the marketplace is updated. Tell them."))
 	}
 	for _, remark := range draft.Remarks {

@@ -116,7 +116,8 @@ func uninstallFromHook(cmd *cobra.Command, name string, client *agent.Client) er
 		return err
 	}
 	out := cmd.OutOrStdout()
-	if fmt.Fprintf(out, "Uninstalled %s from %s.\n", name, client.Title); len(place.List()) == 0 {
+	fmt.Fprintf(out, "Uninstalled %s from %s.\n", name, client.Title)
+	if len(place.List()) == 0 {
 		fmt.Fprintf(out, "It was the last, so modctl's hook is gone from %s.\n", prose.Plain(place.SettingsPath()))
 	}
 	if othersLeft {

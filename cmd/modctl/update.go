@@ -138,7 +138,8 @@ func (in *installation) replace(m install.Installed, mod *modfile.Mod) error {
 		fmt.Fprintln(out, "  It can do no more than before.")
 	}
 	lost := enforcement.Lost(m.Receipt.Enforcement)
-	if printLost(out, style, lost); !in.yes && (m.Commit != "" || len(gained)+len(lost) > 0) {
+	printLost(out, style, lost)
+	if !in.yes && (m.Commit != "" || len(gained)+len(lost) > 0) {
 		if err := in.confirmOnce(fmt.Sprint(m.Name, m.Source, m.Commit, mod.Origin.Commit, gained, lost), "Update it?"); err != nil {
 			return err
 		}

@@ -17,7 +17,10 @@ func FormatScalar(text, indent string) string {
 	case isPlain(text):
 		return text
 	case fitsBlock(text):
-		lines := []string{map[bool]string{false: "|-", true: "|"}[strings.HasSuffix(text, "\n")]}
+		lines := []string{"|-"}
+		if strings.HasSuffix(text, "\n") {
+			lines[0] = "|"
+		}
 		for line := range strings.Lines(text) {
 			lines = append(lines, strings.TrimRight(indent+line, " \n"))
 		}

@@ -40,9 +40,9 @@ func Zone(name string) *time.Location {
 // node is set while the tests run on compiled mods.
 var node *Node
 
-// MainOnBoth is Main, and then, unless -short is given, runs the tests again with each Host on compiled JavaScript.
+// MainOnBoth is Main, and then runs the tests again with each Host on compiled JavaScript.
 func MainOnBoth(m *testing.M) {
-	if Main(m) != 0 || testing.Short() || flag.Lookup("test.bench").Value.String()+flag.Lookup("test.fuzz").Value.String() != "" {
+	if Main(m) != 0 || flag.Lookup("test.bench").Value.String()+flag.Lookup("test.fuzz").Value.String() != "" {
 		return
 	}
 	var err error

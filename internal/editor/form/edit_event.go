@@ -19,7 +19,10 @@ func (e editing) setEvent(path yamltree.Path, choice string) error {
 	if (isAfter || choice == timer) && len(eventNames(e.at(at))) > 1 {
 		return errors.New("that cannot be one of several events; remove the others first")
 	}
-	event := map[bool]string{false: choice, true: lang.ToolCall.Name}[isAfter]
+	event := choice
+	if isAfter {
+		event = lang.ToolCall.Name
+	}
 	if err := e.setOn(path, event); err != nil || choice == was {
 		return err
 	}

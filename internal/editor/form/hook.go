@@ -153,7 +153,10 @@ func (l *layout) phases(path yamltree.Path, hook *yamltree.Node, in scope) (fiel
 	for _, name := range []string{"do", "after"} {
 		n, isAfter := hook.At(name), name == "after"
 		f := newField(path.With(name), n, *spec.Hook.Find(name), hookFollow(name))
-		f.Label, f.IsExtra = map[bool]string{false: "Beforehand", true: "Afterwards"}[isAfter], n == nil
+		f.Label, f.IsExtra = "Beforehand", n == nil
+		if isAfter {
+			f.Label = "Afterwards"
+		}
 		if isAfter == (afterChoice(hook) != "") {
 			f.Label, f.Clause, f.IsExtra, f.stays = thenClause, thenClause, false, isAfter
 		}

@@ -176,7 +176,10 @@ func (l *layout) actionFields(path yamltree.Path, value *yamltree.Node, action *
 		switch {
 		case slices.Contains(placeForms, key.Form):
 			f.isPlace = true
-			f.Choices, f.Takes = plainChoices(l.remembered()), map[bool]string{true: "*"}[key.Form == lang.AssignmentsForm]
+			f.Choices, f.Takes = plainChoices(l.remembered()), ""
+			if key.Form == lang.AssignmentsForm {
+				f.Takes = "*"
+			}
 		case action.Keys[i].Refers == lang.Pane:
 			f.Choices, f.refers = plainChoices(l.panes()), "views"
 		case key.Form != lang.ScriptForm:

@@ -44,8 +44,12 @@ func neighbourFiles(n session.Neighbour) []outdir.File {
 	if n.FailsOn != lang.SessionStart.Name {
 		hooks = "  on('session.start', ($, e, next) => next(e))\n"
 	}
-	if star := map[bool]string{true: "*"}[n.FailsOn == lang.TurnStep.Name]; n.FailsOn != "" {
-		hooks += fmt.Sprintf("  on(%q, async function%s () { throw new Error('It fails on purpose.') })\n", n.FailsOn, star)
+	if n.FailsOn != "" {
+		function := "function"
+		if n.FailsOn == lang.TurnStep.Name {
+			function = "function*"
+		}
+		hooks += fmt.Sprintf("  on(%q, async %s () { throw new Error('It fails on purpose.') })\n", n.FailsOn, function)
 	}
 	if n.Drops != "" {
 		hooks += fmt.Sprintf("  on('prompt.submit', ($, e, next) => (e.text.includes(%s) ? { drop: %q } : next(e)))\n", plainjson.Compact(n.Drops), session.Dropped)

@@ -132,8 +132,10 @@ func distance(words []string, pattern string) int {
 	total := 0
 	for i, token := range tokens {
 		switch {
+		case token == "PLACE" && i < len(words) && slices.Contains(spec.SiteNames(), words[i]):
+			total -= 4
 		case token == "PLACE" && i < len(words):
-			total += map[bool]int{true: -4, false: 2}[slices.Contains(spec.SiteNames(), words[i])]
+			total += 2
 		case isPlaceholder(token):
 		case i < len(words):
 			total += 3*min(levenshtein.ComputeDistance(token, strings.ToLower(words[i])), 3) - 4

@@ -76,7 +76,10 @@ func (s *Screen) Resize(columns int) {
 // Open puts a pane in front, and returns why it stays hidden, if it does.
 func (s *Screen) Open(id string, isAsked bool) string {
 	defer s.lock()()
-	from := map[bool]int{false: unaskedColumns, true: knownColumns}[s.known[id]]
+	from := unaskedColumns
+	if s.known[id] {
+		from = knownColumns
+	}
 	if s.known[id] = s.known[id] || isAsked; isAsked || from <= s.columns || slices.Contains(s.panes, pane{id: id}) {
 		from = 0
 	}
@@ -157,7 +160,11 @@ func (s *Screen) Props(site string, state State) string {
 	case site == "footer":
 		return plainjson.Compact(fields{"hint": "? for shortcuts", "isDraft": s.draft != "", "isWorking": isWorking})
 	case site == "spinner" && isWorking:
-		return plainjson.Compact(fields{"word": "Baking", "message": nil, "suffix": "…", "mode": map[bool]string{false: "requesting", true: "tool-use"}[state.Held]})
+		mode := "requesting"
+		if state.Held {
+			mode = "tool-use"
+		}
+		return plainjson.Compact(fields{"word": "Baking", "message": nil, "suffix": "…", "mode": mode})
 	case props == nil || site == spec.Permission && !state.Dialog:
 		return ""
 	default:

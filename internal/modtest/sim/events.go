@@ -36,7 +36,11 @@ type core func(e fields) protocol.Outcome
 func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome) {
 	c.stage.Screen.Follow(name, e, nil)
 	defer func() {
-		c.stage.Screen.Follow(name, e, merged(o.result, fields{"deny": map[bool]any{true: o.Reason}[o.denied()]}))
+		refusal := fields{"deny": nil}
+		if o.denied() {
+			refusal["deny"] = o.Reason
+		}
+		c.stage.Screen.Follow(name, e, merged(o.result, refusal))
 	}()
 	if !c.reaches(name) || c.withholds(name) {
 		return outcome{result: bottom(e).Result}

@@ -22,7 +22,10 @@ const (
 func (c *Client) facts(op protocol.Session) fields {
 	agents := []fields{}
 	for _, a := range c.subagents {
-		status := map[bool]string{false: "running", true: "completed"}[a.finished]
+		status := "running"
+		if a.finished {
+			status = "completed"
+		}
 		agents = append(agents, fields{"id": a.id, "type": a.kind, "description": a.description, "status": status, "model": a.model, "tokenCount": a.tokens})
 	}
 	facts := fields{

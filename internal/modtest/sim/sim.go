@@ -98,7 +98,11 @@ func (c *Client) startEngine() {
 
 func (c *Client) sessionStart() {
 	c.announceGaps()
-	c.notify(lang.SessionStart.Name, fields{"cwd": c.stage.Dir, "isInteractive": c.stage.IsInteractive, "surface": map[bool]string{true: "terminal"}[c.stage.IsInteractive]})
+	surface := ""
+	if c.stage.IsInteractive {
+		surface = "terminal"
+	}
+	c.notify(lang.SessionStart.Name, fields{"cwd": c.stage.Dir, "isInteractive": c.stage.IsInteractive, "surface": surface})
 }
 
 // Reload implements session.Client.
@@ -141,7 +145,10 @@ func (c *Client) Say(text string) error {
 
 // person is the origin of what they send.
 func (c *Client) person() fields {
-	return fields{"kind": map[bool]string{false: "sdk", true: "composer"}[c.stage.IsInteractive]}
+	if c.stage.IsInteractive {
+		return fields{"kind": "composer"}
+	}
+	return fields{"kind": "sdk"}
 }
 
 // Respond implements session.Client.

@@ -120,7 +120,8 @@ func (c *Client) step(a *agent, turn string, index int) (response session.Respon
 func (c *Client) stream(a *agent, turn, text string) {
 	var answer strings.Builder
 	for _, piece := range session.Pieces(text) {
-		if answer.WriteString(piece); piece != "" {
+		answer.WriteString(piece)
+		if piece != "" {
 			c.notify(lang.TurnStream.Name, a.mark(fields{"text": piece, "answer": answer.String(), "turnId": turn}))
 		}
 	}

@@ -32,7 +32,11 @@ func (e *Engine) dispatch(t *task, event *protocol.Event) {
 	case lang.PaneOpened.Name, lang.PaneClosed.Name:
 		var pane protocol.Close
 		if err = json.Unmarshal(event.Fields, &pane); err == nil {
-			e.notePane(t, map[bool]*lang.Event{true: lang.PaneClosed, false: lang.PaneOpened}[event.Name == lang.PaneClosed.Name], pane.ID)
+			change := lang.PaneOpened
+			if event.Name == lang.PaneClosed.Name {
+				change = lang.PaneClosed
+			}
+			e.notePane(t, change, pane.ID)
 		}
 	default:
 		err = e.raise(t, event, done)

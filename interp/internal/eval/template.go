@@ -76,7 +76,8 @@ func fillIn(t plan.Template, vars Vars) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if text.WriteString(lang.Format(value)); text.Len() > longestText {
+		text.WriteString(lang.Format(value))
+		if text.Len() > longestText {
 			return nil, &Error{p.Expr.Source.Locate(0), errTextTooLong.Error()}
 		}
 	}

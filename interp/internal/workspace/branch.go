@@ -135,7 +135,8 @@ func (w *Workspace) askGit(tree string) (string, error) {
 	for err == nil && started.Process != "" {
 		var piece protocol.Piece
 		err = w.host.Call(protocol.Read{Process: started.Process}, &piece)
-		if out.WriteString(piece.Stdout); piece.Exit != nil && piece.Exit.Code == 0 {
+		out.WriteString(piece.Stdout)
+		if piece.Exit != nil && piece.Exit.Code == 0 {
 			return strings.TrimSpace(out.String()), nil
 		} else if piece.Exit != nil {
 			break
