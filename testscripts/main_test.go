@@ -3,6 +3,7 @@ package testscripts
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -26,6 +28,8 @@ import (
 var binDir string
 
 func TestMain(m *testing.M) {
+	// These tests mostly wait for a client, so two can share a core. The command line can still say otherwise.
+	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0))) // The flag exists.
 	var err error
 	if binDir, err = os.MkdirTemp("", "modctl-bin-"); err != nil {
 		panic(err)

@@ -95,13 +95,13 @@ func (h *hook) concerns(r *run) (bool, error) {
 	if r.match = (match{}); h.Offer != nil {
 		return h.isCalled(r), nil
 	}
-	if !h.matchesAgent(r) || !h.matchesTool(r) || h.isOwnCall(r) {
-		return false, nil
-	}
 	if !r.explains() && h.Prefilter != nil && h.Prefilter.RulesOut(r.searchedLine()) {
 		if r.task.engine.checksPrefilters && r.Line().FindAll(h.Runs) != nil {
 			return false, errors.New("the prefilter has ruled out a line that matches")
 		}
+		return false, nil
+	}
+	if !h.matchesAgent(r) || !h.matchesTool(r) || h.isOwnCall(r) {
 		return false, nil
 	}
 	var m match
