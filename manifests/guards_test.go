@@ -142,3 +142,15 @@ func TestEverydayCommandsRaiseNoAlarm(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAPlainCheckOfAScriptRunsNothing(t *testing.T) {
+	j := newJudge(t)
+	for line, want := range map[string]string{
+		"bash -n deploy.sh": "pass", "node --check deploy.js": "pass",
+		"bash +n deploy.sh": "deny", "bash -n +n deploy.sh": "deny", "bash -in deploy.sh": "deny", "node deploy.js --check": "deny",
+	} {
+		if got := j.decide(`{"runs": "deploy.sh|deploy.js"}`, "shop", bash(line)); !isAsWanted(got, want) {
+			t.Errorf("got %s for %s", got, line)
+		}
+	}
+}

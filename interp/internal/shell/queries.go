@@ -72,7 +72,7 @@ var (
 	tightSigns   = strings.NewReplacer(" = ", "=", " =", "=", "= ", "=", "( ", "(", " )", ")", "{ ", "{", " }", "}")
 )
 
-// statements splits a script at its semicolons. Each comes in small letters, on one line, and with ” for a quoted text.
+// statements splits a script at its semicolons. Each comes in small letters, on one line, and with its quoted texts emptied.
 // A query in brackets is one by itself, so that its WHERE is not taken for that of the one around it.
 func statements(script string) (all []string) {
 	const deepest = 32

@@ -105,6 +105,7 @@ func (r *reader) followTraits(c *Command, in input) {
 		r.guessSynonym(c, strings.Split(p.traits["also"][0], "+"), in)
 	}
 	switch r.isRemote = r.isRemote || p.has("remote"); {
+	case len(c.argv) == 2 && slices.Contains(p.traits["checks"], c.argv[0]):
 	case p.has("mayrun"):
 		r.dir = c.workDir(c.args())
 		r.search(c.argv[c.pastSubcommands():], in)
@@ -112,7 +113,7 @@ func (r *reader) followTraits(c *Command, in input) {
 		r.guess(func() { r.unwrap(c, in) })
 	case p.runsOthers():
 		r.unwrap(c, in)
-	case p.has("code") && !c.args().holds(p.traits["quiet"]):
+	case p.has("code"):
 		r.interpret(c, in)
 	case p.has("fed") && in.substitutions.start < in.substitutions.end:
 		c.from = in.substitutions

@@ -70,16 +70,17 @@ function readScriptWith(r, [script = '', , ...values]) {
 /** @type {(r: Reader, c: Command, stdin: Stdin) => void} */
 function followTraits(r, c, stdin) {
   const p = c.program.subcommands ? argsOf(c).leaf : c.program
-  const { also, remote, mayrun, code, quiet, fed } = p.traits
+  const { also, remote, mayrun, code, checks, fed } = p.traits
   if (also) guessSynonym(r, c, String(also[0]).split('+'), stdin)
   if (remote) r.scope = { ...r.scope, isRemote: true }
+  if (c.argv.length === 2 && checks?.includes(String(c.argv[0]))) return
   if (mayrun) {
     r.scope = { ...r.scope, dir: workDir(c, argsOf(c)) }
     searchWords(r, c.argv.slice(pastSubcommands(c)), stdin)
   } else if (runsOthers(p)) {
     if (r.scope.isRemote || p.traits.guess) guess(r, () => unwrap(r, c, stdin))
     else unwrap(r, c, stdin)
-  } else if (code && !applies(argsOf(c), quiet)) {
+  } else if (code) {
     interpret(r, c, stdin)
   } else if (fed && stdin.substitutions && stdin.substitutions[0] < stdin.substitutions[1]) {
     c.scope = { ...c.scope, from: stdin.substitutions }
