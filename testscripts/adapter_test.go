@@ -143,8 +143,16 @@ hooks:
 		a.wantTold("First.", 0)
 		a.wantTold("Mind the house rules.", 1)
 		if a.host == "pi" {
-			step("/reload", "")
-			term.want("Reloaded")
+			// Pi refuses to reload until the hooks at the turn's end have returned, and the screen does not show when they have.
+			for refusals := 0; ; refusals++ {
+				term.enter("/reload")
+				screen := term.await("an answer to /reload", func(screen string) bool {
+					return strings.Contains(screen, "Reloaded") || strings.Count(screen, "before reloading") > refusals
+				})
+				if strings.Contains(screen, "Reloaded") {
+					break
+				}
+			}
 			step("Fourth.", "3 ")
 		}
 		step("/new", "")
