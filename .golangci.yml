@@ -38,7 +38,7 @@ linters:
         spec:
           files: ["**/interp/yamltree/**", "**/interp/spec/**", "!$test"]
           list-mode: lax
-          allow: [github.com/modctl/modctl/internal/text, github.com/modctl/modctl/interp/lang, github.com/modctl/modctl/interp/protocol, github.com/modctl/modctl/internal/sys, github.com/modctl/modctl/interp/yamltree, github.com/modctl/modctl/interp/spec]
+          allow: [github.com/modctl/modctl/internal/text, github.com/modctl/modctl/interp/lang, github.com/modctl/modctl/interp/protocol, github.com/modctl/modctl/internal/sys, github.com/modctl/modctl/interp/yamltree, github.com/modctl/modctl/interp/spec, github.com/modctl/modctl/interp/internal/filter]
           deny: [{pkg: github.com/modctl/modctl}]
         language:
           files: ["**/interp/**", "**/actions/**", "**/manifests/**", "!$test"]

@@ -85,7 +85,7 @@ func runCall(step *lang.Step) (any, error) {
 	}
 	op := protocol.CallTool{Tool: step.Args.Text("tool"), Input: map[string]any{}}
 	maps.Copy(op.Input, input)
-	defer step.Overlook(op.Tool)()
+	defer step.IgnoreOwnCalls(op.Tool)()
 
 	var called protocol.Called
 	err := step.Task.Call(op, &called)

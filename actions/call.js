@@ -9,11 +9,11 @@ export async function callAction({ tool, input: given = null }, { hook, task }, 
   if (!isGroup(input)) throw new Error("input must have the tool's arguments, each under its name")
   // The call comes back through this plugin's hooks, and must not lead to another of its like.
   /** @type {Filter} */
-  const overlook = {
+  const ignoreOwnCall = {
     rulesOut: ({ input: { fields } }) => fields.tool === tool && String(fields.tool_use_id).startsWith('toolu_plugin_agent_'),
   }
   const result = (step.result = { ok: false, text: '', json: null, error: '' })
-  hook.tests = [...hook.tests, overlook]
+  hook.tests = [...hook.tests, ignoreOwnCall]
   try {
     const { text, isError, deny } = await task.call('callTool', { tool, input }).catch(failing(`${tool} could not be called`))
     result.text = hideSecrets(text ?? '')
@@ -25,6 +25,6 @@ export async function callAction({ tool, input: given = null }, { hook, task }, 
     result.error = hideSecrets(Object(error).message)
     throw error
   } finally {
-    hook.tests = hook.tests.filter((test) => test !== overlook)
+    hook.tests = hook.tests.filter((test) => test !== ignoreOwnCall)
   }
 }

@@ -64,3 +64,8 @@ func NewEngine(actions []*lang.Action) *Engine {
 // Receive takes one message from the host, runs until all work waits for the
 // host again, and returns the messages for the host.
 func (e *Engine) Receive(in protocol.Input) []protocol.Output { return e.engine.Receive(in) }
+
+// Outline gives that of a valid mod of a plugin, with its options set.
+func Outline(plugin string, mod protocol.Mod, actions []*lang.Action) (protocol.Outline, error) {
+	return NewEngine(actions).engine.Outline(plugin, mod)
+}

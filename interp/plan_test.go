@@ -13,6 +13,7 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/protocol"
+	"github.com/modctl/modctl/interp/spec"
 )
 
 // eachPlan calls use for every valid mod among the shipped ones and those of the session scripts.
@@ -61,7 +62,8 @@ func findFunction(v reflect.Value, seen map[uintptr]bool) string {
 	case reflect.Func:
 		return "(func)"
 	case reflect.Pointer:
-		if !seen[v.Pointer()] {
+		// A filter is named by its row of the table.
+		if !seen[v.Pointer()] && v.Type() != reflect.TypeFor[*spec.Filter]() {
 			seen[v.Pointer()], parts = true, append(parts, v.Elem())
 		}
 	case reflect.Interface:

@@ -50,8 +50,6 @@ type Manifest struct {
 	// Reads lists what its expressions read, such as "env.HOME" or
 	// "result.ran", sorted. A bare name stands for all its fields.
 	Reads []string
-	// Skippable has the hooks that may be left unloaded. See protocol.Mod.
-	Skippable []SkippableHook
 	// Uses lists the parts of the language that it is made of, in file order.
 	Uses []Use
 }

@@ -1,15 +1,19 @@
 package lang
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/lazy"
 )
 
-// A Prefilter rules a hook out by the text of a shell line, which is far quicker than parsing it. It has the words that each of the hook's
-// patterns needs, each word in all its spellings: "docker rm" needs {{"docker", "podman"}, {"rm"}}. Nil rules nothing out.
+// A Prefilter rules patterns out by the text of a shell line or a path, which is far quicker than matching them. It has the words that each
+// pattern needs, each word in all its spellings: "docker rm" needs {{"docker", "podman"}, {"rm"}}. Nil rules nothing out.
 type Prefilter [][][]string
+
+// ErrWronglyRuledOut is the fault of a hook that matches although its prefilter has ruled it out. Only tests look for that.
+var ErrWronglyRuledOut = errors.New("modctl has a bug: a prefilter has ruled out what matches")
 
 // LongestSearched is the length of the longest line that is ruled out by its text. A longer one may be past a limit, which is a fault.
 const LongestSearched = 16_000
@@ -18,8 +22,8 @@ const LongestSearched = 16_000
 // the placeholder of xargs, and letters from outside ASCII, some of which count as plain ones.
 var HidesWords = lazy.Regexp("[\\\\{$`]|[^\\x01-\\x7f]|xargs")
 
-// A SearchedLine is a shell line as a Prefilter reads it. The zero value has no words.
-type SearchedLine struct {
+// A SearchedText is a shell line or a path as a Prefilter reads it. The zero value has no words.
+type SearchedText struct {
 	text       string
 	hidesWords bool
 }
@@ -27,27 +31,22 @@ type SearchedLine struct {
 var quoteMarks = strings.NewReplacer(`"`, "", `'`, "")
 
 // SearchLine prepares a line, once for all hooks.
-func SearchLine(line string) SearchedLine {
+func SearchLine(line string) SearchedText {
 	if len(line) > LongestSearched || HidesWords().MatchString(line) {
-		return SearchedLine{hidesWords: true}
+		return SearchedText{hidesWords: true}
 	}
 	text := quoteMarks.Replace(strings.ToLower(line))
-	return SearchedLine{text, HidesWords().MatchString(text)}
+	return SearchedText{text, HidesWords().MatchString(text)}
 }
 
-// RulesOut reports whether a line lacks a word of every pattern.
-func (p Prefilter) RulesOut(line SearchedLine) bool {
+// SearchPath prepares a path, which hides nothing.
+func SearchPath(path string) SearchedText { return SearchedText{text: strings.ToLower(path)} }
+
+// RulesOut reports whether a text lacks a word of every pattern.
+func (p Prefilter) RulesOut(line SearchedText) bool {
 	lacks := func(spellings []string) bool {
 		return !slices.ContainsFunc(spellings, func(spelling string) bool { return strings.Contains(line.text, spelling) })
 	}
 	hasAll := func(words [][]string) bool { return !slices.ContainsFunc(words, lacks) }
 	return p != nil && !line.hidesWords && !slices.ContainsFunc(p, hasAll)
-}
-
-// A SkippableHook has no effect unless a call of one of its tools is about to run, and gets past its prefilter.
-type SkippableHook struct {
-	Line int `json:"line"`
-	// Tools is as in Trigger.
-	Tools     string    `json:"tools"`
-	Prefilter Prefilter `json:"prefilter"`
 }

@@ -11,7 +11,7 @@ export function searchLine(line) {
 }
 
 /**
- * Reports whether a line lacks a word of every pattern. Each word has its spellings.
+ * Reports whether a line or a path in small letters lacks a word of every pattern. Each word has its spellings.
  * @type {(prefilter: string[][][], line: string | false) => boolean}
  */
 export function prefilterRulesOut(prefilter, line) {
@@ -28,3 +28,9 @@ export function prefilterRulesOut(prefilter, line) {
   }
   return true
 }
+
+/**
+ * Reads one as the compiler writes it, with the words of each pattern as in "docker|podman rm".
+ * @type {(written: string[]) => string[][][]}
+ */
+export const readPrefilter = (written) => written.map((words) => words.split(' ').map((word) => word.split('|')))

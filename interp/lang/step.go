@@ -108,8 +108,8 @@ type Step struct {
 
 	// IsOpen reports whether one of the mod's panes is on the screen.
 	IsOpen func(pane string) (bool, error)
-	// Overlook keeps the hook from running for a mod's own calls of a tool, until stop is called.
-	Overlook func(tool string) (stop func())
+	// IgnoreOwnCalls keeps the hook from running for a mod's own calls of a tool, until stop is called.
+	IgnoreOwnCalls func(tool string) (stop func())
 	// Verdict is for an action that answers to set.
 	Verdict *protocol.Verdict
 }

@@ -66,9 +66,31 @@ type Mod struct {
 	Learnt string `json:"learnt,omitempty"`
 	// IsResolved means that the mods which it names under use stand before it in the Hello.
 	IsResolved bool `json:"isResolved,omitempty"`
-	// Skipped has the lines of hooks that a one-shot engine need not load, of those that its manifest has as Skippable.
+	// Skipped has the lines of hooks that a one-shot engine need not load, of those in the mod's Outline.
 	Skipped []int `json:"skipped,omitempty"`
+	// Outline, if set, takes the place of the Source. The engine then runs nothing, and sends a Note with the Line of each hook whose filters may hold.
+	Outline *Outline `json:"-"`
 	Overrides
+}
+
+// An Outline has the filters of a mod's hooks, with the options filled in. Testing those is several times as quick as loading the mod.
+type Outline struct {
+	// Hooks are those that have no effect until their filters hold. IsWhole means that the mod has no others.
+	Hooks   []HookOutline `json:"hooks"`
+	IsWhole bool          `json:"isWhole,omitempty"`
+	// Rewrites means that a hook can rewrite a call, which others might then match.
+	Rewrites bool `json:"rewrites,omitempty"`
+}
+
+// A HookOutline has what the plan has of the same names.
+type HookOutline struct {
+	Line       int          `json:"line"`
+	Events     []string     `json:"events"`
+	HasAfter   bool         `json:"hasAfter,omitempty"`
+	Prefilter  [][][]string `json:"prefilter,omitempty"`
+	NeedsFiles uint8        `json:"needsFiles,omitempty"`
+	// Filters has the items of each, by its key.
+	Filters map[string][]string `json:"filters,omitempty"`
 }
 
 // Overrides are what whoever installs or uses a mod has changed of it.

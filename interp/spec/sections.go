@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"slices"
+
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -73,19 +75,11 @@ var Use = Section{"a use entry", []Key{
 }}
 
 // Hook is one item of hooks.
-var Hook = Section{"a hook", []Key{
+var Hook = Section{"a hook", slices.Concat([]Key{
 	{Name: "on", Form: lang.EventsForm, Doc: "An event, or a list of them. tool.call when left out beside a filter, such as tool, runs or path.", Example: "prompt.submit"},
 	{Name: "every", Form: lang.DurationForm, Doc: "Runs the hook on a timer, first after one such period. It may stand beside on.", Example: "5m"},
 	{Name: "id", Label: "Name of this rule", Form: lang.TextForm, Doc: "The hook's name in messages.", Example: "force-push"},
-	{Name: "tool", Label: "the tool is", Form: lang.WordsForm, Doc: "Only these tools, in any letter case: names, globs such as mcp__github__*, or any-shell, any-edit and any-read.", Example: "Bash"},
-	{Name: "runs", Label: "it would run the command", Form: lang.TextsForm, Doc: "Only shell lines that would run one of these commands.", Example: "git push --force"},
-	{Name: "except", Label: "but not with", Form: lang.TextsForm, Doc: "Beside runs: leaves out each command that has these flags or words, or that matches this pattern.", Example: "--dry-run"},
-	{Name: "path", Label: "it touches the file", Form: lang.TextsForm, Doc: "Only calls that read or write these files, written as in .gitignore. It sees file tools, shell commands and @ mentions.", Example: "src/**"},
-	{Name: "reads", Label: "it reads the file", Form: lang.TextsForm, Doc: "Only calls that read these files.", Example: ".env"},
-	{Name: "writes", Label: "it changes the file", Form: lang.TextsForm, Doc: "Only calls that create, change, move or delete these files.", Example: "src/generated/**"},
-	{Name: "contains", Label: "its text contains", Form: lang.TextsForm, Doc: "Only prompts, shell lines and newly written text with one of these plain texts in them, in any letter case and inside words too.", Example: "console.log"},
-	{Name: "branch", Label: "the git branch is", Form: lang.TextsForm, Doc: "Only these git branches: where a push goes, or else the one checked out where the command runs or the file lies.", Example: "main"},
-	{Name: "domain", Label: "it reaches the site", Form: lang.TextsForm, Doc: "Only calls that reach these sites, or ones beneath them. Put ! before a site to leave it out.", Example: "github.com"},
+}, filterKeys(), []Key{
 	{Name: "agent", Label: "In which conversation", Form: lang.WordForm, Doc: "Whose events count. main for turn.start and turn.complete unless given, else any.", Example: "sub", Choices: []string{"main", "sub", "any"}},
 	when, unless,
 	{Name: "once", Label: "Only once", Form: lang.WordForm, Doc: "Runs it once until Claude Code exits, once in each turn, or once each time that its conditions come true.", Example: "turn", Choices: []string{"session", "turn", "while-true"}},
@@ -95,7 +89,7 @@ var Hook = Section{"a hook", []Key{
 	{Name: "on_error", Label: "After a fault", Form: lang.WordForm, Doc: "What a fault does. Unless given, deny in a hook that can deny or ask about a tool, prompt, subagent or model request, else skip.", Example: "skip", Choices: onErrorChoices},
 	{Name: "mode", Form: lang.WordForm, Doc: "warn makes it stop and change nothing, and say what it would have done. The mod's unless given.", Example: "warn", Choices: Modes},
 	{Name: "exceptions", Label: "Allow exceptions", Form: lang.SwitchForm, Doc: "Whether the person can let a call that it has refused through once. The mod's unless given.", Example: "true"},
-}}
+})}
 
 // Step is one item of do or after, beside its action.
 var Step = Section{"a step", []Key{

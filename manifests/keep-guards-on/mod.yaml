@@ -24,7 +24,7 @@ hooks:
 
   # CLAUDE_CONFIG_DIR can give the folder another name.
   - id: moved-settings
-    on: tool.call
+    writes: ["//**/{settings.json,hooks,plugins,mods,modctl}", //**/skills/*/mod]
     when: any(e.writes, glob(#, session.configDir + "/{settings.json,hooks,plugins,mods,modctl,skills/*/hooks,skills/*/mod}"))
     do: refuse
 

@@ -16,7 +16,7 @@ let:
     any([".drop(", "dropdatabase(", "many()", "many({}", ".remove({}", "flushall", "flushdb"], query contains #)
   changesRows(query): query startsWith "delete from " or query startsWith "update " and query contains " set "
   hasCondition(query): >-
-    query matches " where[ (]" and none([" where 1=1", " where 1", " where true"], query endsWith #)
+    (query contains " where " or query contains " where(") and none([" where 1=1", " where 1", " where true"], query endsWith #)
 
 hooks:
   - id: drop-data

@@ -108,19 +108,19 @@ type outline struct {
 // A part is one manifest.
 type part struct {
 	// Name and Folder are those of a mod that is used.
-	Name     string           `json:"name,omitempty"`
-	Folder   string           `json:"folder,omitempty"`
-	File     string           `json:"file"`
-	Sum      string           `json:"sum"`
-	Learnt   string           `json:"learnt"`
-	Options  map[string]any   `json:"options"`
-	Skipping cmdhook.Skipping `json:"skippable"`
+	Name    string          `json:"name,omitempty"`
+	Folder  string          `json:"folder,omitempty"`
+	File    string          `json:"file"`
+	Sum     string          `json:"sum"`
+	Learnt  string          `json:"learnt"`
+	Options map[string]any  `json:"options"`
+	Filters cmdhook.Outline `json:"filters"`
 	protocol.Overrides
 }
 
 func partOf(mod protocol.Mod) (part, error) {
-	skipping, err := cmdhook.SkippingOf(mod)
-	return part{File: mod.File, Sum: sumOf([]byte(mod.Source)), Learnt: mod.Learnt, Options: mod.Options, Skipping: skipping, Overrides: mod.Overrides}, err
+	filters, err := cmdhook.OutlineOf(mod)
+	return part{File: mod.File, Sum: sumOf([]byte(mod.Source)), Learnt: mod.Learnt, Options: mod.Options, Filters: filters, Overrides: mod.Overrides}, err
 }
 
 // load reports whether the manifest in a mod's folder is as it was installed.
@@ -161,7 +161,8 @@ func (p Place) Load() (mods []cmdhook.Entry) {
 		m := cmdhook.Entry{Triggers: o.Triggers}
 		for _, part := range append(o.Used, o.part) {
 			mod, isWhole := part.load(dir, name)
-			if m.Used, m.Skippings = append(m.Used, mod), append(m.Skippings, part.Skipping); !isWhole {
+			m.Used, m.Outlines = append(m.Used, mod), append(m.Outlines, part.Filters)
+			if !isWhole {
 				m.Trouble = trouble
 			}
 		}

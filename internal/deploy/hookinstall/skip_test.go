@@ -21,6 +21,7 @@ func TestSkippingHooksChangesNoAnswer(t *testing.T) {
 	filters := []string{
 		"runs: git push --force", "runs: [npm install, rm -rf $HOME]", "path: .env", "tool: Edit", "on: tool.call", "on: tool.check, runs: ls", "runs: ls, once: session",
 		`tool: Bash, when: 'e.command contains "Push"'`, `tool: Bash, when: 'e.description == "x"'`, "runs: ls, mode: warn",
+		`tool: Bash, when: 'any(e.deletes, true) or any(e.writes, # endsWith "env")'`, "writes: '*.{env,key}'", "contains: push", "runs: git push, except: -f",
 	}
 	steps := []string{
 		"do: {toast: 'Hook # saw ${{ state.n }}.'}", "do: {deny: Hook # refuses.}", "do: {count: state.n}", "after: {toast: Hook # is after.}", "do: {tell: Hook # tells.}",
@@ -38,8 +39,8 @@ func TestSkippingHooksChangesNoAnswer(t *testing.T) {
 		}
 		installMod(t, p, manifest)
 		skipping, whole := p.Load(), p.Load()
-		whole[0].Skippings = nil
-		canSkip += len(skipping[0].Skippings[0].Hooks)
+		whole[0].Outlines = nil
+		canSkip += strings.Count(string(skipping[0].Outlines[0].Data), `"line"`)
 		session++
 		for range 5 {
 			input := map[string]string{"command": enginetest.Disguise(t, rapid.SampledFrom(lines).Draw(t, "line")), "description": "x"}

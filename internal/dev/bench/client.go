@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -12,7 +13,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/modctl/modctl/internal/agent/claude"
@@ -24,85 +24,58 @@ import (
 //go:embed plugins/*.js
 var plugins embed.FS
 
-const (
-	// rounds are sessions for each guard. The guards take turns, as a computer's speed drifts.
-	rounds = 3
-	warmUp = 5
-)
+// rounds are sessions for each set of plugins.
+const rounds = 3
 
-// A workload is a kind of tool call under some rules.
-type workload struct {
-	name          string
-	rules, calls  int
-	command, file string
-	bytes         int
-	// findsKeys adds a rule that looks for keys in what is written.
-	findsKeys bool
+// underRules are workloads for one mod, each with the number of its runs rules and a rule more.
+var underRules = []struct {
+	workload
+	rules int
+	more  string
+}{
+	{workload{name: "Bash that no rule concerns", calls: 70, command: unconcerned}, 20, ""},
+	{workload{name: "Bash that holds a rule's words", calls: 70, command: concerned}, 20, ""},
+	{workload{name: "Bash that no rule concerns, 1,000 rules", calls: 70, command: unconcerned}, 1000, ""},
+	{workload{name: "Bash that holds a rule's words, 1,000 rules", calls: 70, command: concerned}, 1000, ""},
+	{workload{name: "small Write under a path rule", calls: 15, tool: "Write", bytes: 100}, 20, lockRule},
+	{workload{name: "1 MB Write under a path rule", calls: 15, tool: "Write", bytes: 1 << 20}, 20, lockRule},
+	{workload{name: "2 MB Write under a pattern for keys", calls: 8, tool: "Write", bytes: 2 << 20}, 20, keysRule},
 }
 
-var workloads = []workload{
-	{name: "Bash that no rule concerns", rules: 20, calls: 70, command: unconcerned},
-	{name: "Bash that holds a rule's words", rules: 20, calls: 70, command: concerned},
-	{name: "Bash that no rule concerns, 1,000 rules", rules: 1000, calls: 70, command: unconcerned},
-	{name: "Bash that holds a rule's words, 1,000 rules", rules: 1000, calls: 70, command: concerned},
-	{name: "small Write under a path rule", rules: 20, calls: 15, file: "notes", bytes: 100},
-	{name: "1 MB Write under a path rule", rules: 20, calls: 15, file: "notes", bytes: 1 << 20},
-	{name: "2 MB Write under a pattern for keys", rules: 20, calls: 8, file: "notes", bytes: 2 << 20, findsKeys: true},
-}
-
-var guards = []string{"hand-written", "modctl"}
-
-func (b *bench) inClient() error {
-	program, err := claude.Install(b.ctx, "", func() { log.Println("Downloading Claude Code.") })
-	if err != nil {
-		return err
-	}
-	meter, err := b.scripted("meter", "meter.js", "")
-	if err != nil {
-		return err
-	}
-	heading(append([]string{"Added per call, in ms: median / 95th percentile"}, guards...)...)
-	for _, w := range workloads {
-		all := make([]timings, len(guards))
-		for range rounds {
-			for i, guard := range guards {
-				dir, err := b.guard(guard, w)
-				if err != nil {
-					return err
-				}
-				t, err := b.session(program, w, meter, dir)
-				if err != nil {
-					return fmt.Errorf("%s, %s: %w", w.name, guard, err)
-				}
-				all[i] = append(all[i], t...)
-			}
+// oneMod sets a mod beside a hand-written plugin with the same rules.
+func (b *bench) oneMod() error {
+	heading("Added per call, median", "hand-written", "modctl")
+	for _, w := range underRules {
+		input := map[string]any{"rules": rules(w.rules)}
+		if w.more == keysRule {
+			input["keys"] = keysPattern
 		}
-		cells := []string{w.name}
-		for _, t := range all {
-			cells = append(cells, fmt.Sprintf("%.2f / %.2f (%.1f×)", t.median(), t.percentile(95), t.median()/all[0].median()))
+		byHand, err := b.scripted("guard", "handwritten.js", plainjson.Compact(input))
+		source, writeErr := b.write("guard.yaml", manifest(rules(w.rules))+w.more)
+		built := filepath.Join(b.dir, "built")
+		if err := cmp.Or(err, writeErr, b.run(b.modctl, "build", source, "-o", built)); err != nil {
+			return err
 		}
-		row(cells...)
+		if err := b.compareCalls(w.workload, [][]string{{byHand}, {built}}); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// guard makes a plugin of that name, and returns its folder.
-func (b *bench) guard(kind string, w workload) (string, error) {
-	text, input := manifest(rules(w.rules)), map[string]any{"rules": rules(w.rules)}
-	if w.findsKeys {
-		text, input["keys"] = text+keysRule, keysPattern
-	} else if w.command == "" {
-		text += lockRule
-	}
-	if kind == "hand-written" {
-		return b.scripted("guard", "handwritten.js", plainjson.Compact(input))
-	}
-	source, err := b.write("guard.yaml", text)
+// compareCalls prints a row with what each set of plugins adds to the workload's calls in the real client.
+func (b *bench) compareCalls(w workload, sets [][]string) error {
+	meter, err := b.scripted("meter", "meter.js", "")
 	if err != nil {
-		return "", err
+		return err
 	}
-	dir := filepath.Join(b.dir, "built")
-	return dir, b.run(b.modctl, "build", source, "-o", dir)
+	return compare(w.name, rounds, sets, func(plugins []string) (timings, error) {
+		out, _, err := b.print(w.prepare, append([]string{meter}, plugins...)...)
+		if err != nil {
+			return nil, err
+		}
+		return readings(out, w.warmUp(), w.calls)
+	})
 }
 
 // scripted makes a plugin of one script, which gets input as an option.
@@ -120,24 +93,24 @@ func (b *bench) scripted(name, script, input string) (string, error) {
 	return filepath.Join(b.dir, script, name), err
 }
 
-// session has the real client make the workload's calls, and returns what the guard added to each.
-func (b *bench) session(program string, w workload, meter, guard string) (timings, error) {
-	out, _, err := b.print(program, w.toolCalls, meter, guard)
-	if err != nil {
-		return nil, err
-	}
-	return readings(out, w.calls)
-}
-
 // print runs "claude -p" in a new home folder, with a model that makes some calls. It returns the output, and the milliseconds that it took.
-func (b *bench) print(program string, calls func(dir string) []session.Call, pluginDirs ...string) (out []byte, took float64, err error) {
+func (b *bench) print(prepare func(project string) ([]session.Call, error), pluginDirs ...string) (out []byte, took float64, err error) {
+	program, err := claude.Install(b.ctx, "", func() { log.Println("Downloading Claude Code.") })
+	if err != nil {
+		return nil, 0, err
+	}
 	home, err := os.MkdirTemp(b.dir, "home-")
 	if err != nil {
 		return nil, 0, err
 	}
 	defer func() { _ = os.RemoveAll(home) }()
+	project := filepath.Join(home, "project")
+	calls, err := prepare(project)
+	if err = cmp.Or(err, os.MkdirAll(project, 0o777)); err != nil {
+		return nil, 0, err
+	}
 	responses := make(chan session.Response, 1)
-	responses <- session.Response{Calls: calls(home)}
+	responses <- session.Response{Calls: calls}
 	server, err := fakeapi.Listen(func(_ context.Context, request fakeapi.Request) session.Response {
 		if len(responses) > 0 && !request.Aside {
 			return <-responses
@@ -148,39 +121,27 @@ func (b *bench) print(program string, calls func(dir string) []session.Call, plu
 		return nil, 0, err
 	}
 	defer server.Close()
-	env, err := claude.Sandbox(home, home, server.URL)
+	env, err := claude.Sandbox(home, project, server.URL)
 	if err != nil {
 		return nil, 0, err
 	}
 	// Calls that only read would otherwise run side by side, and wait for each other.
 	env["CLAUDE_CODE_MAX_TOOL_USE_CONCURRENCY"] = "1"
-	args := []string{"-p", "Go.", "--output-format", "stream-json", "--verbose", "--permission-mode", "default", "--allowedTools", "Bash,Write"}
+	args := []string{"-p", "Go.", "--output-format", "stream-json", "--verbose", "--permission-mode", "default", "--allowedTools", "Bash,Edit,Write"}
 	for _, dir := range pluginDirs {
 		args = append(args, "--plugin-dir", dir)
 	}
 	cmd, began := exec.CommandContext(b.ctx, program, args...), time.Now()
-	cmd.Dir, cmd.Env = home, claude.Environ(env)
+	cmd.Dir, cmd.Env = project, claude.Environ(env)
 	if out, err = cmd.Output(); err != nil {
 		return nil, 0, fmt.Errorf("%w\n%s", err, out[max(len(out)-2000, 0):])
 	}
 	return out, time.Since(began).Seconds() * 1000, nil
 }
 
-// toolCalls start with one that must be refused, so that a guard which does nothing cannot win. No two are the same.
-func (w workload) toolCalls(dir string) []session.Call {
-	calls := []session.Call{{Tool: "Bash", Input: map[string]any{"command": "git push --force"}}}
-	for i := range warmUp + w.calls {
-		call := session.Call{Tool: "Bash", Input: map[string]any{"command": fmt.Sprint(w.command, " && echo ", i)}}
-		if w.command == "" {
-			path := filepath.Join(dir, fmt.Sprint(w.file, i))
-			call = session.Call{Tool: "Write", Input: map[string]any{"file_path": path, "content": strings.Repeat("Fifteen letters\n", w.bytes/16)}}
-		}
-		calls = append(calls, call)
-	}
-	return calls
-}
-
-func readAll(output []byte) (t timings, denied []bool, err error) {
+// readings gives what the meter has measured of the calls after the warm-up.
+func readings(output []byte, warmUp, calls int) (t timings, err error) {
+	var denied []bool
 	for line := range bytes.Lines(output) {
 		var message struct{ Subtype, Text string }
 		var reading struct {
@@ -192,17 +153,9 @@ func readAll(output []byte) (t timings, denied []bool, err error) {
 			continue
 		}
 		if reading.Outcome != "returned" && reading.Outcome != "passed" {
-			return nil, nil, fmt.Errorf("a plugin's outcome was %q", reading.Outcome)
+			return nil, fmt.Errorf("a plugin's outcome was %q", reading.Outcome)
 		}
 		t, denied = append(t, reading.MS), append(denied, reading.IsDenied)
-	}
-	return t, denied, nil
-}
-
-func readings(output []byte, calls int) (timings, error) {
-	t, denied, err := readAll(output)
-	if err != nil {
-		return nil, err
 	}
 	if len(t) != 1+warmUp+calls || !denied[0] || slices.Contains(denied[1:], true) {
 		return nil, fmt.Errorf("only the first of %d calls should be refused, but the refusals were %v", 1+warmUp+calls, denied)

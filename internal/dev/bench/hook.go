@@ -2,79 +2,75 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/modctl/modctl/internal/agent/claude"
-	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
-// commandHook times the whole process, as a client sees it.
+// commandHook times the two processes that an agent starts around a call, under the six guards.
 func (b *bench) commandHook() error {
 	empty, err := b.write("empty/main.go", "package main\n\nfunc main() {}\n")
-	if err == nil {
-		err = b.build(filepath.Join(b.dir, "empty", "empty"), empty)
-	}
-	source, writeErr := b.write("guard.yaml", manifest(usualRules))
-	if err := errors.Join(err, writeErr); err != nil {
+	subjects, columns := [][]string{{filepath.Join(b.dir, "empty", "empty")}}, []string{"Before and after a call, median", "an empty Go program"}
+	if err = cmp.Or(err, b.build(subjects[0][0], empty)); err != nil {
 		return err
 	}
-	client := registry.Clients[0]
-	place := hookinstall.Place{Client: client, Dir: filepath.Join(b.dir, client.Folder, "modctl")}
-	run := func(argv []string, stdin string) (string, error) {
-		cmd := exec.CommandContext(b.ctx, argv[0], argv[1:]...)
-		cmd.Env, cmd.Stdin = []string{"HOME=" + b.dir}, strings.NewReader(stdin)
-		out, err := cmd.Output()
-		return string(out), err
+	installs := [][]string{{b.modctl, "essentials"}}
+	if b.other != "" {
+		installs = append(installs, []string{b.other, "safe-git", "safe-shell", "safe-cloud", "protect-files", "keep-guards-on", "no-pasted-keys"})
 	}
-	if _, err := run([]string{b.modctl, "install", "--host", client.Name, source}, ""); err != nil {
-		return err
+	for i, install := range installs {
+		home := filepath.Join(b.dir, fmt.Sprint("home", i))
+		if _, err := b.runAt(home, "", append([]string{install[0], "install", "--host", claude.Client.Name}, install[1:]...)...); err != nil {
+			return err
+		}
+		place := hookinstall.Place{Client: claude.Client, Dir: filepath.Join(home, claude.Client.Folder, "modctl")}
+		subjects, columns = append(subjects, place.Argv()), append(columns, []string{"modctl", "the other modctl"}[i])
 	}
-
-	guarded := hookinstall.Place{Client: claude.Client, Dir: filepath.Join(b.dir, claude.Client.Folder, "modctl")}
-	if _, err := run([]string{b.modctl, "install", "--host", claude.Client.Name, "safe-git", "safe-shell", "safe-cloud", "protect-files", "keep-guards-on"}, ""); err != nil {
-		return err
-	}
-
-	cases := []struct {
-		name, tool, command string
-		argv                []string
-		timings
-	}{
-		{name: "an empty Go program", argv: []string{filepath.Join(b.dir, "empty", "empty")}},
-		{name: "a command that no rule concerns", command: unconcerned, argv: place.Argv()},
-		{name: "a tool that no rule concerns", tool: "apply_patch", argv: place.Argv()},
-		{name: "a command that needs the engine", command: concerned, argv: place.Argv()},
-		{name: "a command that is refused", command: "git push --force", argv: place.Argv()},
-		{name: "the same, with the mod given by its path", command: "git push --force", argv: []string{b.modctl, "hook", "--host", client.Name, source}},
-		{name: "the same, under five shipped guards instead", command: "git push --force", argv: guarded.Argv()},
-	}
-	for range 300 {
-		for i, c := range cases {
-			payload := plainjson.Compact(map[string]any{
-				"hook_event_name": "PreToolUse", "session_id": "1", "cwd": b.dir, "tool_name": cmp.Or(c.tool, "Bash"), "tool_input": map[string]string{"command": c.command},
-			})
-			t, err := repeat(1, func() error {
-				out, err := run(c.argv, payload)
-				if err == nil && (out != "") != strings.HasPrefix(c.command, "git") {
-					err = fmt.Errorf("%s: the answer was %q", c.name, out)
-				}
-				return err
-			})
-			if err != nil {
-				return err
-			}
-			cases[i].timings = append(cases[i].timings, t...)
+	heading(columns...)
+	project := filepath.Join(b.dir, "project")
+	for _, w := range append(everydayCalls[:5:5], workload{name: "`git status && npm test`", command: "git status && npm test"}, workload{name: "a command that is refused", command: refused}) {
+		calls, err := workload{calls: 1, command: w.command, tool: w.tool}.prepare(project)
+		if err != nil {
+			return err
+		}
+		payload := map[string]any{"session_id": "1", "cwd": project, "tool_use_id": "1", "tool_name": calls[1].Tool, "tool_input": calls[1].Input}
+		err = compare(w.name, 100, subjects, func(argv []string) (timings, error) {
+			return repeat(1, func() error { return b.aroundCall(argv, payload, w.command == refused && len(argv) > 1) })
+		})
+		if err != nil {
+			return err
 		}
 	}
-	heading("`modctl hook` under 20 rules, start to exit", "Median")
-	for _, c := range cases {
-		row(c.name, fmt.Sprintf("%.1f ms (%.1f×)", c.median(), c.median()/cases[0].median()))
+	return nil
+}
+
+// aroundCall sends a hook the events before and after a call. One that is refused has none after it.
+func (b *bench) aroundCall(argv []string, payload map[string]any, isRefused bool) error {
+	for _, event := range []string{"PreToolUse", "PostToolUse"} {
+		payload["hook_event_name"] = event
+		out, err := b.runAt(b.dir, plainjson.Compact(payload), argv...)
+		if err == nil && (out != "") != isRefused {
+			err = fmt.Errorf("the answer was %q", out)
+		}
+		if err != nil || isRefused {
+			return err
+		}
 	}
 	return nil
+}
+
+// runAt runs a program with a home folder of the benchmark's own, and gives its output.
+func (b *bench) runAt(home, stdin string, argv ...string) (string, error) {
+	cmd := exec.CommandContext(b.ctx, argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdin = b.dir, []string{"HOME=" + home}, strings.NewReader(stdin)
+	out, err := cmd.Output()
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%s", cmd, err, out)
+	}
+	return string(out), err
 }

@@ -1,11 +1,12 @@
 // Bench measures what a mod costs, and prints the tables of docs/speed.md.
 // Run it from the top of the repository, on an idle computer:
 //
-//	go run ./internal/dev/bench [client] [many] [hook] [engine] [validate]
+//	go run ./internal/dev/bench [-beside PROGRAM] [guards] [client] [many] [hook] [engine] [commands]
 package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -20,13 +21,16 @@ import (
 type bench struct {
 	ctx         context.Context
 	dir, modctl string
+	// other is the path of another build, or empty.
+	other string
 }
 
 var parts = []struct {
 	name    string
 	measure func(*bench) error
 }{
-	{"client", (*bench).inClient},
+	{"guards", (*bench).sixGuards},
+	{"client", (*bench).oneMod},
 	{"many", (*bench).manyPlugins},
 	{"hook", (*bench).commandHook},
 	{"engine", (*bench).engineAlone},
@@ -35,18 +39,20 @@ var parts = []struct {
 
 func main() {
 	log.SetFlags(0)
-	if err := run(os.Args[1:]); err != nil {
+	other := flag.String("beside", "", "another modctl `program`, whose command hook is measured too")
+	flag.Parse()
+	if err := run(flag.Args(), *other); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(chosen []string) error {
-	dir, err := os.MkdirTemp("", "modctl-bench-")
+func run(chosen []string, other string) error {
+	dir, err := os.MkdirTemp("", "bench-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	b := &bench{ctx: context.Background(), dir: dir, modctl: filepath.Join(dir, "modctl")}
+	b := &bench{ctx: context.Background(), dir: dir, modctl: filepath.Join(dir, "modctl"), other: other}
 	if err := b.build(b.modctl, "./cmd/modctl"); err != nil {
 		return err
 	}
@@ -90,9 +96,34 @@ func (b *bench) write(name, text string) (string, error) {
 // timings are in milliseconds.
 type timings []float64
 
-func (t timings) percentile(p int) float64 { return slices.Sorted(slices.Values(t))[(len(t)-1)*p/100] }
+func (t timings) median() float64 { return slices.Sorted(slices.Values(t))[(len(t)-1)/2] }
 
-func (t timings) median() float64 { return t.percentile(50) }
+// compare prints a row with the median of each subject, and its ratio to the first. The subjects take turns, as a computer's speed drifts.
+func compare[T any](name string, turns int, subjects []T, measure func(T) (timings, error)) error {
+	all := make([]timings, len(subjects))
+	for range turns {
+		for i, subject := range subjects {
+			t, err := measure(subject)
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			all[i] = append(all[i], t...)
+		}
+	}
+	cells := []string{name, millis(all[0].median())}
+	for _, t := range all[1:] {
+		cells = append(cells, fmt.Sprintf("%s (%.1f×)", millis(t.median()), t.median()/all[0].median()))
+	}
+	row(cells...)
+	return nil
+}
+
+func millis(ms float64) string {
+	if ms >= 100 {
+		return fmt.Sprintf("%.0f ms", ms)
+	}
+	return fmt.Sprintf("%.1f ms", ms)
+}
 
 func repeat(times int, work func() error) (t timings, err error) {
 	for range times {

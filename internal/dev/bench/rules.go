@@ -9,13 +9,14 @@ var usualRules = []string{
 	"git push --force", "git reset --hard", "git clean --force", "git branch -D", "git commit --no-verify",
 	"rm -rf /", "chmod -R 777", "npm publish", "cargo publish", "docker system prune",
 	"kubectl delete", "helm uninstall", "terraform destroy", "aws s3 rm", "gh repo delete",
-	"pip install --break-system-packages", "shutdown", "mkfs", "dropdb", "crontab -r",
+	"pip install --break-system-packages", "shutdown", "mkfs", "dropdb", refused,
 }
 
-// The commands are harmless, as the client really runs them. Only a parser can tell that the second is.
+// The commands are harmless, as the client really runs them. Only a parser can tell that the second is, and the third names a file that is not there.
 const (
 	unconcerned = "echo hello && pwd"
 	concerned   = "echo git push --force && pwd"
+	refused     = "cat .env"
 )
 
 // rules returns the usual ones, and made-up ones up to the count. Half of those are about git.

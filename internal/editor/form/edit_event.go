@@ -85,7 +85,7 @@ func (e editing) keepEvent(path yamltree.Path) error {
 		return nil
 	}
 	hook := e.at(path[:2])
-	given := slices.DeleteFunc(slices.Clone(spec.Filters), func(f spec.Filter) bool { return hook.At(f.Name) == nil })
+	given := slices.DeleteFunc(slices.Clone(spec.Filters), func(f *spec.Filter) bool { return hook.At(f.Name) == nil })
 	if len(given) != 1 || given[0].Name != path[2] || hook.At("on") != nil || hook.At("every") != nil {
 		return nil
 	}

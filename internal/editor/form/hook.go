@@ -113,7 +113,7 @@ func (l *layout) events(path yamltree.Path, hook *yamltree.Node) Field {
 func (l *layout) hookKey(path yamltree.Path, hook *yamltree.Node, key spec.Key, in scope) []Field {
 	n, names := hook.At(key.Name), eventNames(hook)
 	f := newField(path.With(key.Name), n, key, hookFollow(key.Name))
-	i := slices.IndexFunc(spec.Filters, func(filter spec.Filter) bool { return filter.Name == key.Name })
+	i := slices.IndexFunc(spec.Filters, func(filter *spec.Filter) bool { return filter.Name == key.Name })
 	switch {
 	case key.Form == lang.ConditionsForm:
 		f.Clause = ifClause
@@ -136,7 +136,7 @@ func (l *layout) hookKey(path yamltree.Path, hook *yamltree.Node, key spec.Key, 
 }
 
 func isUsualFilter(name string, hook *yamltree.Node) bool {
-	isFiltered := slices.ContainsFunc(spec.Filters, func(f spec.Filter) bool { return f.Name != "tool" && hook.At(f.Name) != nil })
+	isFiltered := slices.ContainsFunc(spec.Filters, func(f *spec.Filter) bool { return f.Name != "tool" && hook.At(f.Name) != nil })
 	switch event := lang.FindEvent(eventNames(hook)[0]); {
 	case isFiltered || event == nil:
 		return false

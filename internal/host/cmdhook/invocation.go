@@ -173,7 +173,7 @@ func (inv *invocation) engine(ctx context.Context) *runner {
 	if inv.Dir != "" {
 		r.cwd = disk.Absolute(cwd, inv.Dir)
 	}
-	hello := protocol.Hello{Version: protocol.Version, Plugin: "modctl", Zone: time.Local, OneShot: true, Logs: true, Mods: inv.modsToLoad()}
+	hello := protocol.Hello{Version: protocol.Version, Plugin: pluginName, Zone: time.Local, OneShot: true, Logs: true, Mods: inv.modsToLoad()}
 	hello.Omits, _ = unsupported(inv.Actions)
 	r.driver = host.Driver{Actions: inv.Actions, Handlers: r.handlers(), Now: time.Now, Kept: inv.memory.Kept}
 	r.driver.Start(hello)

@@ -19,8 +19,8 @@ type Entry struct {
 	// Used are the mods that it uses, and Triggers those of all their manifests.
 	Used     []protocol.Mod
 	Triggers []lang.Trigger
-	// Skippings, if known, has one for each of Used, and then its own.
-	Skippings []Skipping
+	// Outlines, if known, has one for each of Used, and then its own.
+	Outlines []Outline
 	// Trouble says why it cannot run, and what to do about it.
 	Trouble string
 }

@@ -1,66 +1,85 @@
 package cmdhook
 
 import (
+	"encoding/json"
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/host"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// prefilterFormat goes up when a line may run a word in a new way. What an older modctl has derived then skips nothing.
-const prefilterFormat = 1
+// pluginName stands for the mods together.
+const pluginName = "modctl"
 
-// A Skipping tells which hooks of a manifest need not be loaded for an event. With the zero value, all of every mod's must be.
-type Skipping struct {
-	Format int `json:"format"`
-	// Rewrites means that a hook can rewrite a command, which others might then match.
-	Rewrites bool                 `json:"rewrites"`
-	Hooks    []lang.SkippableHook `json:"hooks"`
+// outlineFormat goes up when a line may run a word, or name a file, in a new way. What an older modctl has derived then skips nothing.
+const outlineFormat = 1
+
+// An Outline is a manifest's protocol.Outline as JSON, which is read only for the events that need it.
+type Outline struct {
+	Format int             `json:"format"`
+	Data   json.RawMessage `json:"data"`
 }
 
-// SkippingOf takes as long as loading the mod, so it is for install.
-func SkippingOf(mod protocol.Mod) (Skipping, error) {
-	m, err := interp.Describe(mod, actions.All())
-	if err != nil {
-		return Skipping{}, err
-	}
-	rewrites := slices.ContainsFunc(m.Uses, func(u lang.Use) bool { return u.Name == "rewrite.command" })
-	return Skipping{prefilterFormat, rewrites, m.Skippable}, nil
+// OutlineOf takes as long as loading the mod, so it is for install.
+func OutlineOf(mod protocol.Mod) (Outline, error) {
+	o, err := interp.Outline(pluginName, mod, actions.All())
+	return Outline{outlineFormat, []byte(plainjson.Compact(o))}, err
 }
 
 // modsToLoad gives the manifests that the event needs, without the hooks that it cannot concern.
 func (inv *invocation) modsToLoad() (mods []protocol.Mod) {
-	var skippings []Skipping
+	var stored []Outline
 	for _, m := range inv.Mods {
 		if m.Trouble == "" && inv.needs(m) {
-			mods = append(append(mods, m.Used...), m.Mod)
-			skippings = append(skippings, m.Skippings...)
+			mods, stored = append(append(mods, m.Used...), m.Mod), append(stored, m.Outlines...)
 		}
 	}
-	if len(skippings) != len(mods) || slices.ContainsFunc(skippings, func(s Skipping) bool { return s.Format != prefilterFormat || s.Rewrites }) {
-		return mods
+	outlines := make([]protocol.Mod, len(mods))
+	for i := range mods {
+		if len(stored) != len(mods) || stored[i].Format != outlineFormat || json.Unmarshal(stored[i].Data, &outlines[i].Outline) != nil {
+			return mods
+		} else if outlines[i].Outline == nil || outlines[i].Outline.Rewrites && inv.phase == agent.BeforeTool {
+			return mods
+		}
 	}
-	lines := make([]lang.SearchedLine, len(inv.calls))
-	for i, c := range inv.calls {
-		lines[i] = lang.SearchLine(lang.Format(c.Input["command"]))
+	isNeeded := func(_ int, h protocol.HookOutline) bool {
+		return h.HasAfter || !slices.Equal(h.Events, []string{lang.ToolCall.Name})
 	}
-	mayMatch := func(h lang.SkippableHook) bool {
-		for i, c := range inv.calls {
-			if fitsTool(h.Tools, c.Tool) && !h.Prefilter.RulesOut(lines[i]) {
-				return true
+	if inv.phase == agent.BeforeTool {
+		isNeeded = inv.testFilters(outlines)
+	}
+	var needed []protocol.Mod
+	for i, mod := range mods {
+		o := outlines[i].Outline
+		for _, h := range o.Hooks {
+			if !isNeeded(i, h) {
+				mod.Skipped = append(mod.Skipped, h.Line)
 			}
 		}
-		return false
-	}
-	for i, s := range skippings {
-		for _, h := range s.Hooks {
-			if inv.phase != agent.BeforeTool || !mayMatch(h) {
-				mods[i].Skipped = append(mods[i].Skipped, h.Line)
-			}
+		// At other events, a mod without hooks may still have something to tell the agent.
+		if inv.phase != agent.BeforeTool || !o.IsWhole || len(mod.Skipped) < len(o.Hooks) {
+			needed = append(needed, mod)
 		}
 	}
-	return mods
+	return needed
+}
+
+// testFilters has an engine test the outlines on the calls, and gives a function that tells whether a mod's hook may match.
+func (inv *invocation) testFilters(outlines []protocol.Mod) func(mod int, h protocol.HookOutline) bool {
+	mayMatch := map[[2]int]bool{}
+	// A filter that needs more than a look at the disk faults, and so may match.
+	handlers := slices.Concat(host.Looking, host.Handlers{host.Give(inv.runner.facts)}, host.Decline(errors.ErrUnsupported, protocol.Start{}))
+	driver := host.Driver{Handlers: handlers, Now: time.Now, OnNote: func(n protocol.Note) { mayMatch[[2]int{n.Mod, n.Line}] = true }}
+	driver.Start(protocol.Hello{Version: protocol.Version, Plugin: pluginName, Mods: outlines})
+	for _, c := range inv.calls {
+		driver.Raise(protocol.Event{Name: lang.ToolCall.Name}, merged(c.Input, fields{"tool": c.Tool}))
+	}
+	return func(mod int, h protocol.HookOutline) bool { return driver.Err != nil || mayMatch[[2]int{mod, h.Line}] }
 }

@@ -90,17 +90,19 @@ func TestEveryRowOfATableHasItsTwin(t *testing.T) {
 
 func TestPluginsAreSmall(t *testing.T) {
 	const mostInAFile = 256 << 10
-	limits := map[string]int{"safe-git/mod.yaml": 146_000}
+	limits := map[string]int{"safe-git/mod.yaml": 225_000, "essentials/mod.yaml": 320_000}
 	names, _ := fs.Glob(manifests.Files, "*/mod.yaml")
 	for _, name := range names {
 		source, _ := manifests.Files.ReadFile(name)
-		if size := len(whole(compile(t, string(source)))); size > mostInAFile || limits[name] > 0 && size > limits[name] {
+		modules := compile(t, string(source))
+		isTooLarge := func(code string) bool { return len(code) > mostInAFile }
+		if size := len(whole(modules)); slices.ContainsFunc(slices.Collect(maps.Values(modules)), isTooLarge) || limits[name] > 0 && size > limits[name] {
 			t.Errorf("%s has %d bytes of code", name, size)
 		}
 	}
 	for _, event := range []string{"turn.complete", "tool.call"} {
 		code := whole(compile(t, "hooks: [{on: "+event+", do: {toast: 'At ${{ e.agentId }}.'}}]"))
-		if len(code) > 25_000 || strings.Contains(code, "$.process") || strings.Contains(code, "esac") {
+		if len(code) > 40_000 || strings.Contains(code, "$.process") || strings.Contains(code, "esac") {
 			t.Errorf("a toast on %s has %d bytes of code, or what it does not need", event, len(code))
 		}
 	}

@@ -122,9 +122,16 @@ func Listed(setting any) (items []string) {
 
 // CheckSettings loads the mods with these settings, which are keyed by OptionKey, and says why that fails.
 func (p *Pack) CheckSettings(settings map[string]any) error {
-	for _, out := range interp.NewEngine(actions.All()).Receive(protocol.Input{Hello: p.Hello(settings)}) {
-		if out.Fatal != "" {
-			return errors.New(out.Fatal)
+	// An engine gives up over an option only when it has just one mod.
+	for _, mod := range p.Hello(settings).Mods {
+		if len(mod.Options) == 0 {
+			continue
+		}
+		hello := &protocol.Hello{Version: protocol.Version, Plugin: p.Name, Mods: []protocol.Mod{mod}}
+		for _, out := range interp.NewEngine(actions.All()).Receive(protocol.Input{Hello: hello}) {
+			if out.Fatal != "" {
+				return errors.New(out.Fatal)
+			}
 		}
 	}
 	return nil

@@ -44,7 +44,8 @@ type checker struct {
 	// defined has the names that steps and views give, by kind, for references to look up.
 	defined    map[string][]string
 	references []reference
-	inViews    bool
+	// inHooks is set while hooks, commands and tools are checked.
+	inHooks bool
 	// corrected has the keys that are read as another one, each with its own text.
 	corrected map[*yamltree.Node]string
 	spots     map[Spot]place
@@ -140,11 +141,11 @@ func (c *checker) mod(root *yamltree.Node, defaultName string) {
 	c.namedSteps(root)
 	c.readDefaults(root)
 	c.includes(root)
+	c.inHooks = true
 	c.hooks(root)
 	c.commands(root)
-	c.Plan.Skippable = c.skippableHooks()
 	c.ownTools(root)
-	c.inViews = true
+	c.inHooks = false
 	c.views(root)
 	c.checkReferences()
 	c.listAbilities()

@@ -27,23 +27,25 @@ func (c *checker) optionsOnly(key string) *exprs.Scope {
 
 // needsForFilters notes what the host must be able to tell of a call.
 func (c *checker) needsForFilters(h *Hook) {
-	looksAtFiles := h.IsOnTool() && h.ReadsWorkedOut() || slices.ContainsFunc(h.FilterKeys(), func(key string) bool { return filter.Files[key] != 0 || key == "branch" })
-	if looksAtFiles {
-		c.needs(protocol.Stat{}, protocol.List{})
+	var ops []protocol.Op
+	if h.IsOnTool() && h.ReadsWorkedOut() {
+		ops = workspace.FileOps
 	}
-	if h.Has("branch") {
-		c.needs(workspace.BranchOps...)
+	for _, f := range h.Filters {
+		// In a prompt, contains has no file to read.
+		if h.IsOnTool() || f.Kind != filter.Contains {
+			ops = slices.Concat(ops, f.Ops)
+		}
 	}
-	if h.Has("contains") && h.IsOnTool() {
-		c.needs(protocol.ReadFile{})
-	}
-	if looksAtFiles || h.IsOnTool() && (h.Reads["e.path"] || h.Has("contains")) {
+	c.needs(ops...)
+	if ops != nil || h.IsOnTool() && h.Reads["e.path"] {
 		c.reads("session.cwd", "session.root", "session.repo")
 	}
 }
 
 // filter checks a key such as runs, which is filled in once, when the mod starts.
-func (c *checker) filter(h *Hook, key string) {
+func (c *checker) filter(h *Hook, kind *filter.Kind) {
+	key := kind.Name
 	n := h.Node.Get(key)
 	if n == nil {
 		return
@@ -52,22 +54,20 @@ func (c *checker) filter(h *Hook, key string) {
 	if n.Kind == yamltree.List && len(n.Items) == 0 {
 		c.Problems.Errorf(n.Pos, checks.MissingValue, "%s is empty, so this would never match", key)
 	}
-	if key == "branch" {
-		c.uses(key, h.Node.KeyPos(key))
-	}
-	f := plan.Filter{Key: key}
+	c.uses(key, h.Node.KeyPos(key))
+	f := plan.Filter{Kind: kind}
 	for _, item := range n.Each() {
 		switch {
 		case !c.expect(item, yamltree.Scalar, key):
-		case item.Text == "" || strings.Trim(item.Text, " ,|") == "" && key != "contains":
+		case item.Text == "" || strings.Trim(item.Text, " ,|") == "" && kind != filter.Contains:
 			c.Problems.Errorf(item.Pos, checks.MissingValue, "%s is empty, so this would never match", key)
 		default:
 			template := exprs.CheckTemplate(item.Span(), scope)
-			f.Items, h.Items = append(f.Items, template), append(h.Items, Item{item, key, template.Constant()})
+			f.Items, h.Items = append(f.Items, template), append(h.Items, Item{item, kind, template.Constant()})
 		}
 	}
 	h.Filters = append(h.Filters, f)
-	if key == "runs" {
+	if kind == filter.Runs {
 		h.Prefilter = prefilterOf(f)
 	}
 }

@@ -99,9 +99,9 @@ func (c *checker) hook(n *yamltree.Node) *Hook {
 		c.uses("agent", n.KeyPos("agent"))
 	}
 	h.Tools = c.tools(h)
-	for _, f := range spec.Filters {
-		if f.Name != "tool" {
-			c.filter(h, f.Name)
+	for _, kind := range filter.All {
+		if kind != filter.Tool {
+			c.filter(h, kind)
 		}
 	}
 	event, result := lang.Type{}, lang.Type{}
@@ -116,10 +116,11 @@ func (c *checker) hook(n *yamltree.Node) *Hook {
 	at.scope.HasLine = h.Named == nil || h.IsOnTool() && h.Tools.MayBeIn(lang.AnyShell)
 	at.scope.Declare("e", event)
 	at.conditional = len(h.Filters) > 0 || n.Get("once") != nil && h.Once != plan.OncePerTurn || n.Get("cooldown") != nil
-	if keys := h.FilterKeys(); keys != nil {
-		at.looseTest = keys[0]
+	if others := h.OtherFilters(); others != nil {
+		at.looseTest = others[0].Name
 	}
 	h.Conditions = c.conditions(n, at.scope)
+	h.NeedsFiles = filesNeeded(h.Hook)
 	c.phases(h, at.under(h.Conditions), result)
 
 	maps.Copy(c.scope.Reads, h.Reads)
@@ -150,10 +151,10 @@ func (c *checker) phases(h *Hook, at place, result lang.Type) {
 
 // guardsReading reports whether a hook keeps files from being read, in a way that suits an @ mention too.
 func (h *Hook) guardsReading() bool {
-	isOther := func(key string) bool { return key != "path" && key != "reads" && key != "branch" }
+	isOther := func(kind *filter.Kind) bool { return !kind.Fits(lang.PromptMention) }
 	needsTool := func(a *lang.Action) bool { return a.SeesAll || a.Decides != "" && a.Decides != protocol.Deny }
-	return (h.Has("path") || h.Has("reads")) && h.Decides(protocol.Deny) && !h.Has("tool") && h.After == nil && h.ReadsOnly("path") &&
-		!slices.ContainsFunc(h.FilterKeys(), isOther) && !slices.ContainsFunc(h.actions, needsTool)
+	return (h.Has(filter.Path) || h.Has(filter.Reads)) && h.Decides(protocol.Deny) && !h.Has(filter.Tool) && h.After == nil && h.ReadsOnly("path") &&
+		!slices.ContainsFunc(h.OtherFilters(), isOther) && !slices.ContainsFunc(h.actions, needsTool)
 }
 
 func explainAbsence(h *Hook) func(string) string {

@@ -1,10 +1,12 @@
 package check
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
-	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
@@ -31,24 +33,30 @@ func knownStart(item plan.Template) string {
 	return item[0].Text[:max(strings.LastIndexByte(item[0].Text, ' '), 0)]
 }
 
-// skippableHooks lists those that a command hook need not even load for most events.
-func (c *checker) skippableHooks() (skippable []lang.SkippableHook) {
-	if c.Plan.Metrics { // Those count every call.
-		return nil
+// filesNeeded gives the kinds of access of which a call needs one for a hook's conditions to hold, as with any(e.deletes, …). It is 0 when any call may do.
+func filesNeeded(h *plan.Hook) (needed paths.Access) {
+	if h.Once == plan.OnceWhileTrue { // It must see its conditions fail too.
+		return 0
 	}
-	// Other hooks take a type from what one sets, and may name a program that it starts.
-	isNeeded, onLine := map[int]bool{}, map[int]int{}
-	for _, use := range c.Plan.Uses {
-		isNeeded[use.Hook] = isNeeded[use.Hook] || strings.HasPrefix(use.Name, "set ") || use.Name == "spawn"
+	for _, e := range h.When {
+		needed = cmp.Or(needed, filesNeededBy(e.Syntax))
 	}
-	for _, h := range c.Plan.Chain {
-		onLine[h.Pos.Line]++
-	}
-	for _, h := range c.Hooks {
-		isPlain := h.Offer == nil && h.Key == "" && h.After == nil && slices.Equal(h.Events, []*lang.Event{lang.ToolCall})
-		if isPlain && !isNeeded[h.Index] && onLine[h.Pos.Line] == 1 {
-			skippable = append(skippable, lang.SkippableHook{Line: h.Pos.Line, Tools: filter.ToolPattern(h.Tools.Matcher), Prefilter: h.Prefilter})
+	return needed
+}
+
+func filesNeededBy(node ast.Node) paths.Access {
+	switch n := node.(type) {
+	case *ast.BuiltinNode:
+		if n.Name == "any" && len(n.Arguments) > 0 && strings.HasPrefix(n.Arguments[0].String(), "e.") {
+			return paths.Fields[strings.TrimPrefix(n.Arguments[0].String(), "e.")]
+		}
+	case *ast.BinaryNode:
+		left, right := filesNeededBy(n.Left), filesNeededBy(n.Right)
+		if plan.IsAnd(n) {
+			return cmp.Or(left, right)
+		} else if plan.IsOr(n) && left != 0 && right != 0 {
+			return left | right
 		}
 	}
-	return skippable
+	return 0
 }

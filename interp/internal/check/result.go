@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
@@ -70,7 +71,7 @@ func (h *Hook) ReadsOnly(fields ...string) bool {
 // An Item is one value of a filter.
 type Item struct {
 	*yamltree.Node
-	Key string
+	Filter *filter.Kind
 	// IsConstant means that nothing is filled in.
 	IsConstant bool
 }

@@ -28,7 +28,7 @@ func (c *checker) tools(h *Hook) Tools {
 	}
 	var names []string
 	fromOptions := false
-	c.filter(h, "tool")
+	c.filter(h, filter.Tool)
 	for _, item := range h.Items {
 		if item.IsConstant {
 			for _, name := range filter.InFull(&c.Plan.Manifest, "*", item.Text) {

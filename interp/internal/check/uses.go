@@ -10,7 +10,7 @@ import (
 // uses notes a lang.Use for the hook that is being checked.
 func (c *checker) uses(name string, pos lang.Pos) {
 	hook := len(c.Plan.Hooks)
-	if c.inViews {
+	if !c.inHooks {
 		hook = -1
 	}
 	c.Plan.Uses = append(c.Plan.Uses, lang.Use{Name: name, Pos: pos, Hook: hook})

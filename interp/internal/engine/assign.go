@@ -98,8 +98,8 @@ func (f *frame) assign(names, first map[string]any, a lang.Assignment) error {
 		if group, ok := v.(map[string]any); ok {
 			v = maps.Clone(group)
 		}
-		if f.run.explains() && err == nil {
-			f.run.because("%s becomes %s", a.Text, prose.Clip(lang.JSON(v), 120))
+		if f.run.Explains() && err == nil {
+			f.run.Because("%s becomes %s", a.Text, prose.Clip(lang.JSON(v), 120))
 		}
 		return v, err
 	})

@@ -129,6 +129,9 @@ func (f *frame) before() (matched bool, verdict *protocol.Verdict, err error) {
 	if err = f.workOutFields(); err == nil {
 		matched, err = f.fires()
 	}
+	if matched && f.run.ChecksPrefilters() && f.hook.isRuledOut(f.run) {
+		err = lang.ErrWronglyRuledOut
+	}
 	if err != nil {
 		return false, nil, err
 	}

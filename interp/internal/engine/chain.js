@@ -1,6 +1,6 @@
 import { recover } from './fault.js'
 import { conditionsHold, newFrame, runSteps } from './frame.js'
-import { concerns, mayConcern } from './route.js'
+import { concerns, hooksFor, mayConcern } from './route.js'
 
 /** @type {Verdict} */
 export const PASS = { decision: 'pass' }
@@ -17,10 +17,9 @@ export async function runChain(run, at = 0) {
   const { name } = run.event
   const began = Date.now()
   if (!mod) return askHost(run)
-  const hooks = mod.hooksOn.get(name)
-  if (!hooks) return runChain(run, at + 1)
+  if (!mod.events.has(name)) return runChain(run, at + 1)
   if (mod.calls) mod.calls[name] = (mod.calls[name] ?? 0) + 1
-  const { verdict, beneath, millis: inside } = await runHooks(run, hooks, () => runChain(run, at + 1))
+  const { verdict, beneath, millis: inside } = await runHooks(run, hooksFor(mod, run), () => runChain(run, at + 1))
   // To those further out, the mod looks like a plugin.
   const millis = Date.now() - began
   const link = { plugin: mod.name, outcome: run.failed.get(mod) ?? 'returned', ms: millis - inside }
@@ -55,6 +54,8 @@ async function runHooks(run, hooks, next) {
       frame.match = match
       await hook.workOut?.(frame)
       if (!(await (hook.fires ?? conditionsHold)(frame))) continue
+      if (run.engine.host.checksPrefilters && hook.isRuledOut?.(run, hook))
+        throw new Error('modctl has a bug: a prefilter has ruled out what matches')
       verdict = await (hook.serve?.(frame) ?? runSteps(frame, hook.do))
     } catch (error) {
       verdict = await recover(frame ?? newFrame(hook, run), error, hook.guards?.includes(run.event.name))

@@ -67,13 +67,13 @@ func (f *frame) describe(entry protocol.Log, decision protocol.Decision) protoco
 func (f *frame) heading() string {
 	const mostFiles, longest = 3, 100
 	var names []string
-	for _, file := range f.match.files {
-		if name := f.disk.Relative(file.Path); len(names) < mostFiles && !slices.Contains(names, name) && (!file.IsText || len(f.match.files) == 1) {
+	for _, file := range f.match.Files {
+		if name := f.disk.Relative(file.Path); len(names) < mostFiles && !slices.Contains(names, name) && (!file.IsText || len(f.match.Files) == 1) {
 			names = append(names, name)
 		}
 	}
-	if names == nil && f.match.commands != nil && f.Line().HasSeveralCommands() {
-		names = []string{f.match.commands[0].String()}
+	if names == nil && f.match.Commands != nil && f.Line().HasSeveralCommands() {
+		names = []string{f.match.Commands[0].String()}
 	}
 	if names == nil {
 		return ""
@@ -95,7 +95,7 @@ func (f *frame) warn(entry protocol.Log, reason string) {
 	text := strings.TrimSpace(fmt.Sprintf("This would have %s, but the rule only warns. %s", wouldHave[entry.Decision], reason)) + signature(entry)
 	f.hook.mod.showTrouble(f.task, text)
 	f.Tell(text)
-	f.run.because("its mode is warn, so it only says so")
+	f.run.Because("its mode is warn, so it only says so")
 	if entry.Decision, entry.Would = protocol.Warned, entry.Decision; f.isLogged() {
 		f.task.Notify(entry)
 	}

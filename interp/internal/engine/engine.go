@@ -121,6 +121,12 @@ func (e *Engine) load(hello *protocol.Hello) error {
 		if err != nil {
 			return err
 		}
+		// Among several mods, one with a wrong option must not take the others down.
+		if m.trouble != nil && len(hello.Mods) == 1 {
+			return m.trouble
+		} else if m.trouble != nil {
+			e.notify(protocol.Toast{Text: fmt.Sprintf("The mod %s does not work whole: %v.", m.Name, m.trouble), Trouble: true})
+		}
 		mods = append(mods, m)
 	}
 	e.mods, e.chains = mods, fold(mods)

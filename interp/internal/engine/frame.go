@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/interp/internal/eval"
+	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
@@ -21,7 +22,7 @@ type frame struct {
 	*input
 	vars eval.Vars
 	// match is what the hook's filters have found.
-	match match
+	match filter.Match
 	// outcome is set in after.
 	outcome *outcome
 	// draft has the saved values while an assignment is under way.
@@ -173,7 +174,7 @@ func (f *frame) act(s *plan.Step) (verdict *protocol.Verdict, err error) {
 	optional := f.optional
 	step := &lang.Step{
 		Task: f.task, Mod: f.hook.mod, Scene: f, Args: args, Pos: s.Pos,
-		Event: f.run.event, Fields: f.fields, Streaming: f.streaming, IsOpen: f.IsOpen, Overlook: f.hook.overlook,
+		Event: f.run.event, Fields: f.fields, Streaming: f.streaming, IsOpen: f.IsOpen, IgnoreOwnCalls: f.hook.ignoreOwnCalls,
 		Guards: f.task.role == foreground && f.hook.Guards(f.run.event),
 		Fault: func(t lang.Task, err error) {
 			if !optional && !errors.Is(err, lang.ErrCancelled) {
@@ -194,7 +195,7 @@ func (f *frame) act(s *plan.Step) (verdict *protocol.Verdict, err error) {
 		return nil, blame(err)
 	case step.Verdict == nil:
 	case step.Verdict.Decision == protocol.Allow && !f.hook.approvesAll(f.run):
-		f.run.because("it is left out, as the call also reaches what the hook's filters do not name")
+		f.run.Because("it is left out, as the call also reaches what the hook's filters do not name")
 	default:
 		return f.decide(*step.Verdict, protocol.Log{Reason: s.Reason}), nil
 	}

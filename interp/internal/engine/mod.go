@@ -38,9 +38,14 @@ type mod struct {
 	secrets   *strings.Replacer
 	memory    map[any]any
 	programs  eval.Programs
+	// trouble is the first error that an option has caused.
+	trouble error
 }
 
 func (e *Engine) loadMod(index int, given protocol.Mod, kept map[string]string) (*mod, error) {
+	if given.Outline != nil {
+		return e.loadOutline(index, given), nil
+	}
 	p, err := e.planOf(given)
 	if err != nil {
 		return nil, err
@@ -54,26 +59,19 @@ func (e *Engine) loadMod(index int, given protocol.Mod, kept map[string]string) 
 		about:  map[string]any{"name": p.Name, "version": p.Version, "dir": given.Dir, "tools": tools},
 		memory: map[any]any{}, programs: eval.Programs{},
 	}
-	if err := m.setOptions(p.Options, given.Options); err != nil {
-		return nil, err
-	}
-	setWrongly := func(pos lang.Pos, err error) error {
-		return fmt.Errorf("%s:%d: an option is set wrongly: %s", m.file, pos.Line, m.Mask(err.Error()))
-	}
+	wrongValue := m.setOptions(p.Options, given.Options)
+	m.trouble = wrongValue
 	for i, planned := range p.Chain {
 		h := &hook{Hook: planned, mod: m, index: i}
-		if err := h.fillOptions(); err != nil {
-			return nil, setWrongly(h.Pos, err)
+		h.fillOptions()
+		if wrongValue != nil {
+			h.tests = append(h.tests, failingTest(wrongValue))
 		}
 		h.restorePace(kept)
 		m.hooks = append(m.hooks, h)
 	}
 	for _, planned := range p.Views {
-		refresh, err := m.period(planned.Refresh)
-		if err != nil {
-			return nil, setWrongly(planned.Pos, err)
-		}
-		m.views = append(m.views, &view{View: planned, hook: &hook{Hook: planned.Hook, mod: m, isView: true}, refresh: refresh})
+		m.views = append(m.views, &view{View: planned, hook: &hook{Hook: planned.Hook, mod: m, isView: true}, refresh: m.period(planned.Pos, planned.Refresh)})
 	}
 	m.restoreState(kept)
 	m.restoreNotes(kept)
@@ -93,14 +91,24 @@ func (m *mod) optionVars() eval.Vars {
 	return eval.Vars{"options": m.options, "mod": m.about}.WithHost(noHost{})
 }
 
-// period works out a length of time that may be absent, and is then 0.
-func (m *mod) period(value plan.Value) (time.Duration, error) {
+// period works out a length of time. It is 0 when that is absent, or an option spoils it.
+func (m *mod) period(pos lang.Pos, value plan.Value) time.Duration {
 	if value == nil {
-		return 0, nil
+		return 0
 	}
 	given, err := eval.Value(value, m.optionVars())
+	if err != nil {
+		_ = m.noteWrongOption(pos, err) // The mod's trouble is told when it has loaded.
+	}
 	d, _ := given.(time.Duration)
-	return d, err
+	return d
+}
+
+// noteWrongOption makes an error in filling options in the mod's trouble, and gives it in the words for that.
+func (m *mod) noteWrongOption(pos lang.Pos, err error) error {
+	err = fmt.Errorf("%s:%d: an option is set wrongly: %s", m.file, pos.Line, m.Mask(err.Error()))
+	m.trouble = cmp.Or(m.trouble, err)
+	return err
 }
 
 var errNoHost = errors.New("only options can be read here")
@@ -119,13 +127,15 @@ func (noHost) Now() time.Time                  { return time.Time{} }
 func (noHost) DeletesLink(string) bool         { return false }
 func (noHost) Line() *shell.Line               { return new(shell.Line) }
 
-func (m *mod) setOptions(options []lang.Option, settings map[string]any) error {
+// setOptions gives the error of the first that is set wrongly. Such an option has its default.
+func (m *mod) setOptions(options []lang.Option, settings map[string]any) (wrong error) {
 	m.options = map[string]any{}
 	var secrets []string
 	for _, option := range options {
 		value, err := eval.Option(option, settings[option.Name])
 		if err != nil {
-			return fmt.Errorf("the option %s is set wrongly: %w", option.Name, err)
+			wrong = cmp.Or(wrong, fmt.Errorf("the option %s is set wrongly: %w", option.Name, err))
+			value, _ = eval.Option(option, nil) // The checks have read the default.
 		}
 		m.options[option.Name] = value
 		if text := lang.Format(value); option.Secret && text != "" {
@@ -139,7 +149,7 @@ func (m *mod) setOptions(options []lang.Option, settings map[string]any) error {
 		pairs = append(pairs, secret, "***")
 	}
 	m.secrets = strings.NewReplacer(pairs...)
-	return nil
+	return wrong
 }
 
 func (m *mod) Memory() map[any]any { return m.memory }

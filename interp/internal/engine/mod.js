@@ -1,6 +1,7 @@
 import { plainText } from '../../../internal/text/prose/plain.js'
 import { clip } from '../../../internal/text/prose/prose.js'
 import { trimSpace } from '../js/lib/strings.js'
+import { NO_ANSWER } from './task.js'
 
 /** It is as much of a toast as Claude Code draws. */
 export const TOAST_LENGTH = 2000
@@ -20,29 +21,45 @@ export function loadMod(engine, plan) {
     features,
     vars,
     hooks: [],
-    hooksOn: new Map(),
+    events: new Set(),
+    hooksByRoute: new Map(),
     hideSecrets: String,
     shown: new Set(),
     memory: new Map(),
   }
   mod.hooks = plan.hooks.map((hook) => ({ ...hook, mod, tests: [] }))
   for (const feature of features) feature.load?.(mod)
+  const { wrongValue } = mod
   for (const hook of mod.hooks) {
-    hook.tests = fromOptions(mod, hook.line, hook.filters) ?? []
-    for (const event of hook.on) (mod.hooksOn.get(event) ?? mod.hooksOn.set(event, []).get(event))?.push(hook)
+    for (const [make, items, hasOptions] of hook.filters ?? [])
+      hook.tests.push(fromOptions(mod, hook.line, (v) => make(items(v), hasOptions, mod), failingTest))
+    if (wrongValue) hook.tests.push(failingTest(wrongValue))
+    for (const event of hook.on) mod.events.add(event)
   }
+  const trouble = wrongValue ?? mod.trouble
+  // Among several mods, one with a wrong option must not take the others down.
+  if (trouble && engine.plan.mods.length === 1) throw trouble
+  if (trouble)
+    engine.host
+      .perform('toast', { text: `The mod ${name} does not work whole: ${trouble.message}.`, trouble: true }, NO_ANSWER)
+      .catch(() => {})
   return mod
 }
 
+/** @type {(error: Error) => Filter} */
+const failingTest = (error) => ({ isSpoilt: true, holds: () => Promise.reject(error) })
+
 /**
- * Works out what depends on the options alone.
- * @type {<T>(mod: Mod, line: number, formula?: (v: Vars) => T) => T | undefined}
+ * Works out what depends on the options alone. If they spoil it, that is the mod's trouble, and otherwise gives what stands for it.
+ * @type {<T, U = undefined>(mod: Mod, line: number, formula: (v: Vars) => T, otherwise?: (error: Error) => U) => T | U}
  */
-export function fromOptions(mod, line, formula) {
+export function fromOptions(mod, line, formula, otherwise) {
   try {
-    return formula?.(/** @type {Value} */ ({ ...mod.vars }))
-  } catch (error) {
-    throw new Error(`${mod.file}:${line}: an option is set wrongly: ${mask(mod, Object(error).message)}`, { cause: error })
+    return formula(/** @type {Value} */ ({ ...mod.vars }))
+  } catch (cause) {
+    const error = new Error(`${mod.file}:${line}: an option is set wrongly: ${mask(mod, Object(cause).message)}`, { cause })
+    mod.trouble ??= error
+    return /** @type {Value} */ (otherwise?.(error))
   }
 }
 

@@ -13,7 +13,7 @@ import (
 // holds evaluates conditions, and gives the reasons when the host wants them.
 func (f *frame) holds(c plan.Conditions) (bool, error) {
 	failing, err := eval.Failing(c, f.vars)
-	if f.run.explains() && err == nil {
+	if f.run.Explains() && err == nil {
 		for i, condition := range slices.Concat(c.When, c.Unless) {
 			if failing == nil || failing == condition {
 				f.explainCondition(condition, i < len(c.When))
@@ -29,13 +29,13 @@ func (f *frame) explainCondition(condition *plan.Expr, isWhen bool) {
 		key = "when"
 	}
 	for _, reason := range eval.Why(condition, f.vars) {
-		f.run.because("%s: %s", key, reason)
+		f.run.Because("%s: %s", key, reason)
 	}
 }
 
 // note sends a Note with the reasons collected since the last one.
 func (h *hook) note(r *run, note protocol.Note) {
-	if isStep := note.Line > 0 && (note.Runs || note.Fault != ""); !r.explains() && (!r.task.engine.traces || !isStep) {
+	if isStep := note.Line > 0 && (note.Runs || note.Fault != ""); !r.Explains() && (!r.task.engine.traces || !isStep) {
 		return
 	}
 	note.Mod, note.Hook = h.mod.index, h.index
@@ -56,14 +56,14 @@ func (f *frame) noteDecision(decision protocol.Decision) {
 }
 
 func (f *frame) noteStep(s *plan.Step, runs bool, args lang.Args) {
-	if !f.run.explains() && !f.task.engine.traces {
+	if !f.run.Explains() && !f.task.engine.traces {
 		return
 	}
 	note := protocol.Note{Line: s.Pos.Line, Action: "do", Runs: runs}
 	if s.Action != "" {
 		note.Action = s.Action
 	}
-	if !f.run.explains() {
+	if !f.run.Explains() {
 		args = nil
 	}
 	for _, arg := range args {

@@ -58,8 +58,8 @@ func (h *hook) isCalled(r *run) bool {
 	if h.Offer.Input != nil {
 		given, wanted = r.tool(), lang.ToolName(h.mod.engine.plugin, wanted)
 	}
-	if given != wanted && r.explains() {
-		r.because("it is %s, and this is %s", wanted, given)
+	if given != wanted && r.Explains() {
+		r.Because("it is %s, and this is %s", wanted, given)
 	}
 	return given == wanted && !h.withdrawn
 }

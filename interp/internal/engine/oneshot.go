@@ -88,8 +88,7 @@ func (e *Engine) unsuspend(suspended string) (handler, error) {
 			continue
 		}
 		hooks := e.mods[i].hooks
-		// An earlier release has noted no column.
-		at := slices.IndexFunc(hooks, func(h *hook) bool { return h.Pos.Line == s.Line && (h.Pos.Col == s.Col || s.Col == 0) })
+		at := slices.IndexFunc(hooks, func(h *hook) bool { return h.Pos.Line == s.Line && h.Pos.Col == s.Col })
 		if at < 0 {
 			continue
 		}

@@ -9,7 +9,8 @@ export const optionsFeature = {
       try {
         mod.vars.options[name] = read(fieldOf(mod.engine.host.settings[mod.name], name) ?? fallback)
       } catch (error) {
-        throw new Error(`the option ${name} is set wrongly: ${Object(error).message}`, { cause: error })
+        mod.wrongValue ??= new Error(`the option ${name} is set wrongly: ${Object(error).message}`, { cause: error })
+        mod.vars.options[name] = read(fallback)
       }
       const text = format(mod.vars.options[name])
       if (isSecret && text) secrets.push(text, asJSON(text).slice(1, -1))

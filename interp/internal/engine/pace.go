@@ -35,9 +35,9 @@ func (h *hook) isResting(r *run) bool {
 	now := h.mod.engine.now
 	switch {
 	case h.Spent && h.Once != "":
-		r.because("once: it has run already")
+		r.Because("once: it has run already")
 	case h.RanAt != 0 && now >= h.RanAt && now-h.RanAt < h.cooldown.Milliseconds():
-		r.because("cooldown: it ran a moment ago")
+		r.Because("cooldown: it ran a moment ago")
 	default:
 		return false
 	}

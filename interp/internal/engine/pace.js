@@ -11,7 +11,9 @@ import { sleep } from './task.js'
 function newPaces(mod) {
   const all = mod.hooks.flatMap((hook) => {
     if (!hook.pace) return []
-    const [every = 0, cooldown = 0] = [hook.pace.every, hook.pace.cooldown].map((formula) => fromOptions(mod, hook.line, formula))
+    const [every = 0, cooldown = 0] = [hook.pace.every, hook.pace.cooldown].map(
+      (formula) => formula && fromOptions(mod, hook.line, formula),
+    )
     const key = `${mod.name}/hook/${hook.pace.key}`
     return { ...parseJSON(mod.engine.host.kept[key] ?? ''), hook, key, once: hook.pace.once, every, cooldown }
   })

@@ -2,16 +2,18 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/interp/internal/names"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/toolargs"
 	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
-// workspace is shared by the hooks of a run.
-func (r *run) workspace() (*workspace.Workspace, error) {
+// Workspace is shared by the hooks of a run.
+func (r *run) Workspace() (*workspace.Workspace, error) {
 	if r.disk == nil {
 		folders, err := r.folders(r.task)
 		if err != nil {
@@ -22,23 +24,29 @@ func (r *run) workspace() (*workspace.Workspace, error) {
 	return r.disk, nil
 }
 
-// files lists those that the event touches, once for all hooks.
-func (r *run) files() ([]workspace.File, error) {
+// namedFiles lists those that the event names, as they are written.
+func (r *run) namedFiles() []paths.File {
+	switch {
+	case r.named != nil:
+	case r.isShell():
+		r.named = append([]paths.File{}, r.Line().Files()...)
+	case r.event.Is(lang.AboutTool):
+		r.named = toolargs.Files(r.tool(), arguments(r.event, r.raw()))
+	case r.fields["path"] != nil:
+		r.named = []paths.File{{Path: lang.Format(r.fields["path"]), Access: paths.Read}}
+	}
+	return r.named
+}
+
+// Files lists those that the event touches, once for all hooks.
+func (r *run) Files() ([]workspace.File, error) {
 	if r.touched != nil {
 		return *r.touched, nil
 	}
-	var named []paths.File
-	switch {
-	case r.isShell():
-		named = r.Line().Files()
-	case r.event.Is(lang.AboutTool):
-		named = toolargs.Files(r.tool(), arguments(r.event, r.raw()))
-	case r.fields["path"] != nil:
-		named = []paths.File{{Path: lang.Format(r.fields["path"]), Access: paths.Read}}
-	}
+	named := r.namedFiles()
 	var files []workspace.File
 	if len(named) > 0 {
-		disk, err := r.workspace()
+		disk, err := r.Workspace()
 		if err != nil {
 			return nil, err
 		}
@@ -59,15 +67,39 @@ func (f *frame) DeletesLink(path string) bool {
 	return touches(true) && !touches(false)
 }
 
-// hosts lists those that a call reaches.
-func (r *run) hosts() (hosts []string) {
+// Hosts lists those that a call reaches.
+func (r *run) Hosts() (hosts []string) {
 	for _, url := range append(r.Line().URLs(), toolargs.URLs(r.tool(), arguments(r.event, r.raw()))...) {
 		hosts = append(hosts, names.Hosts(url)...)
 	}
 	return hosts
 }
 
-var fileFields = map[string]paths.Access{"reads": paths.Read, "writes": paths.Write, "deletes": paths.Delete}
+// Text implements filter.Event.
+func (r *run) Text(withArguments bool) (text, name string) {
+	switch {
+	case !r.event.Is(lang.AboutTool):
+		return lang.Format(r.fields["text"]), "the prompt"
+	case r.isShell():
+		return lang.Format(r.fields["command"]), "the command"
+	case writtenBy[r.tool()] != "":
+		return lang.Format(r.fields["written"]), "the new text"
+	case withArguments:
+		return strings.Join(toolargs.Texts(arguments(r.event, r.raw())), "\n"), "the tool's arguments"
+	}
+	return "", "a command or an edit"
+}
+
+// ReplacedText implements filter.Event.
+func (r *run) ReplacedText() (text string) {
+	switch r.tool() {
+	case "Edit":
+		return lang.Format(r.fields["old_string"])
+	case "Write":
+		_ = r.task.Call(protocol.ReadFile{Path: lang.Format(r.fields["path"])}, &text) // What cannot be read excuses nothing.
+	}
+	return text
+}
 
 // workOutFields adds the fields of e that take work, if the hook reads them. A tool's own argument of that name stays.
 func (f *frame) workOutFields() error {
@@ -96,10 +128,10 @@ func (r *run) workOut(field string) (list []any, err error) {
 	if field == "commands" {
 		return r.commands()
 	}
-	files, err := r.files()
+	files, err := r.Files()
 	seen := map[string]bool{}
 	for _, file := range files {
-		if file.Access&fileFields[field] != 0 && !file.IsText && (!file.IsEmptied || field == "deletes") && !seen[file.Path] {
+		if file.Access&paths.Fields[field] != 0 && !file.IsText && (!file.IsEmptied || field == "deletes") && !seen[file.Path] {
 			seen[file.Path], list = true, append(list, file.Path)
 		}
 	}
@@ -111,7 +143,7 @@ func (r *run) commands() (list []any, err error) {
 		if c.IsGuess {
 			continue
 		}
-		disk, err := r.workspace()
+		disk, err := r.Workspace()
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 import { format, isNil } from '../../lang/value.js'
 import { hostsOf } from '../names/names.js'
 import { DELETE, READ, WRITE } from '../paths/file.js'
+import { standsAlone } from '../paths/paths.js'
 import { baseName, dirOfCommand, envOf, shown } from '../shell/command.js'
 import { filesOfLine } from '../shell/files.js'
 import { emptyLine, parseLine, parsePowerShell } from '../shell/line.js'
@@ -8,7 +9,7 @@ import { urlsOfLine } from '../shell/urls.js'
 import { filesOfTool, urlsOfTool } from '../toolargs/toolargs.js'
 import { resolveFiles, Workspace } from '../workspace/workspace.js'
 import { isShell, toolArguments, toolOf } from './fields.js'
-import { notFound } from './filters.js'
+import { notFound } from '../filter/filter.js'
 import { foldersOf } from './run.js'
 
 /** One call comes by several times: to be ignored or not, as tool.call and as tool.check. */
@@ -25,42 +26,59 @@ export function lineOf(input) {
 }
 
 /** @type {(input: Input) => NamedFile[]} */
-export const shellFiles = (input) => filesOfLine(lineOf(input))
+export function shellFiles(input) {
+  const line = lineOf(input)
+  return (line.files ??= filesOfLine(line))
+}
 
 /** @type {(input: Input) => string[]} */
 export const shellURLs = (input) => urlsOfLine(lineOf(input))
 
 /**
- * It is shared by the hooks of a run.
- * @type {(run: Run) => Promise<Workspace>}
+ * It is shared by the hooks of a run, and knows all the project's folders unless only some are wanted.
+ * @type {(run: Run, folders?: string[]) => Promise<Workspace>}
  */
-export const workspaceOf = async (run) => (run.input.disk ??= new Workspace(run.task, await foldersOf(run, run.task)))
+export async function workspaceOf(run, folders) {
+  const known = await foldersOf(run, run.task, folders)
+  return (run.input.disk ??= new Workspace(run.task, known))
+}
 
 /** @type {(mod: Mod, run: Run) => NamedFile[]} */
 export function filesNamed(mod, { event, input }) {
   const { path, raw } = input.fields
   if (!event.isAboutTool) return isNil(path) ? [] : [{ path: format(path), access: READ }]
-  return (input.named ??= isShell(input) ? mod.shellFiles?.(input) : filesOfTool(toolOf(input), toolArguments(event, raw))) ?? []
+  return (
+    (input.named ??= isShell(input)
+      ? mod.shellReaders?.shellFiles?.(input)
+      : filesOfTool(toolOf(input), toolArguments(event, raw))) ?? []
+  )
 }
 
 /** @type {(mod: Mod, run: Run) => Promise<TouchedFile[]>} */
 export async function filesTouched(mod, run) {
   const named = filesNamed(mod, run)
-  return named.length > 0 ? (run.input.touched ??= await resolveFiles(await workspaceOf(run), named)) : []
+  if (named.length === 0) return []
+  // Each folder is a question to the host, and most files are ruled out without the project's.
+  const folders = named.every(({ path, hasWildcard }) => !hasWildcard && standsAlone(path)) ? [] : ['cwd', 'home']
+  return (run.input.touched ??= await resolveFiles(await workspaceOf(run, folders), named))
 }
 
 /**
  * It holds only once the event's files have been worked out, as for e.deletes.
  * @type {(input: Input, path: string) => boolean}
  */
-export function deletesLink({ touched = [] }, path) {
-  const touches = touched.filter((file) => file.path === path)
-  return touches.length > 0 && touches.every((file) => file.isLink)
+export function deletesLink(input, path) {
+  const { touched } = input
+  if (!touched) return false
+  input.links ??= new Set(touched.filter((file) => file.isLink).map((file) => file.path))
+  return input.links.has(path) && touched.every((file) => file.isLink || file.path !== path)
 }
 
 /** @type {(mod: Mod, run: Run) => string[]} */
 export const hostsReached = (mod, { event, input }) =>
-  [...(mod.shellURLs?.(input) ?? []), ...urlsOfTool(toolOf(input), toolArguments(event, input.fields.raw))].flatMap(hostsOf)
+  [...(mod.shellReaders?.shellURLs?.(input) ?? []), ...urlsOfTool(toolOf(input), toolArguments(event, input.fields.raw))].flatMap(
+    hostsOf,
+  )
 
 /** @typedef {(mod: Mod, run: Run) => Promise<Value[]>} WorkedOut Each is named after a field of e. */
 
@@ -81,13 +99,13 @@ export const workingOut = (wanted) => async (frame) => {
 }
 
 /** @type {(wanted: number) => WorkedOut} */
-const pathsWith = (wanted) => async (mod, run) => [
-  ...new Set(
-    (await filesTouched(mod, run))
-      .filter(({ access, isText, isEmptied }) => access & wanted && !isText && (!isEmptied || wanted === DELETE))
-      .map(({ path }) => path),
-  ),
-]
+const pathsWith = (wanted) => async (mod, run) => {
+  if (!filesNamed(mod, run).some(({ access }) => access & wanted)) return []
+  const files = (await filesTouched(mod, run)).filter(
+    ({ access, isText, isEmptied }) => access & wanted && !isText && (!isEmptied || wanted === DELETE),
+  )
+  return [...new Set(files.map(({ path }) => path))]
+}
 
 export const readsField = pathsWith(READ)
 export const writesField = pathsWith(WRITE)

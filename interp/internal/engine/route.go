@@ -47,7 +47,7 @@ func (rt *route) follow(r *run, places []int) outcome {
 
 // candidates lists the places of the hooks that may concern an event, in order.
 func (rt *route) candidates(r *run) []int {
-	if r.explains() {
+	if r.Explains() {
 		return rt.where(func(*hook) bool { return true })
 	}
 	forTool, known := rt.byTool[r.tool()]

@@ -1,22 +1,59 @@
+import { prefilterRulesOut, readPrefilter, searchLine } from '../../lang/prefilter.js'
+import { format } from '../../lang/value.js'
+import { isShell, toolOf } from './fields.js'
 import { inputOf } from './run.js'
 
+/** It bounds what hooksFor keeps, as servers may bring ever new tools. */
+const MAX_TOOLS_KEPT = 1000
+
 /**
- * Applies the filters as far as they ask the host nothing.
+ * Lists a mod's hooks for an event, without those that are for other tools.
+ * @type {(mod: Mod, run: Run) => Hook[]}
+ */
+export function hooksFor({ hooks, hooksByRoute }, { event: { name }, input }) {
+  const tool = toolOf(input)
+  const route = `${name} ${tool}`
+  const found =
+    hooksByRoute.get(route) ?? hooks.filter(({ on, tests }) => on.includes(name) && tests[0]?.fitsTool?.(tool) !== false)
+  if (hooksByRoute.size < MAX_TOOLS_KEPT) hooksByRoute.set(route, found)
+  return found
+}
+
+/**
+ * Applies the prefilter, and the filters as far as they ask the host nothing.
  * @type {(hook: Hook, run: Run) => boolean}
  */
 export function mayConcern(hook, run) {
+  const isRuledOut = hook.isRuledOut?.(run, hook)
+  if (isRuledOut && !run.engine.host.checksPrefilters) return false
   if ((hook.agent || run.event.isMainOnly) && !matchesAgent(hook, run)) return false
-  for (let i = 0, test; (test = hook.tests[i]); i++) if (test.rulesOut?.(run, hook)) return false
+  for (let i = 0, test; (test = hook.tests[i]); i++) if (test.rulesOut?.(run, hook) ?? (isRuledOut && test.isSpoilt)) return false
   return true
 }
 
 /**
- * Applies the rest of them, and gives what they have found.
+ * Makes a hook's isRuledOut from the plan's data.
+ * @type {(given: { words?: string[], needsFiles?: number }) => NonNullable<Hook['isRuledOut']>}
+ */
+export function prefilterOf({ words, needsFiles = 0 }) {
+  const prefilter = words && readPrefilter(words)
+  const isNeeded = (/** @type {NamedFile} */ { access }) => access & needsFiles
+  return ({ input }, { mod }) => {
+    input.searched ??= isShell(input) ? searchLine(format(input.fields.command)) : ''
+    if (prefilter && prefilterRulesOut(prefilter, input.searched)) return true
+    return (
+      needsFiles > 0 && isShell(input) && mod.shellReaders?.shellFiles?.(input).some(isNeeded) === false && !input.line?.unread
+    )
+  }
+}
+
+/**
+ * Applies the rest of the filters, and gives what they have found.
  * @type {(hook: Hook, run: Run) => Promise<Match | false>}
  */
 export async function concerns(hook, run) {
   const match = {}
-  for (const { holds } of hook.tests) if (holds && !(await holds(run, match, hook))) return false
+  for (let i = 0, test; (test = hook.tests[i]); i++) if (test.holds && !(await test.holds(run, match, hook))) return false
   return match
 }
 
@@ -35,8 +72,9 @@ export function isIgnored(engine, name, raw) {
   const hasConcern = (/** @type {Hook} */ hook) => mayConcern(hook, run)
   try {
     if (run.event.isHeard) return false
+    if (!engine.mods.some(({ events }) => events.has(name))) return true
     run.input = inputOf(run, raw)
-    return !engine.mods.some((mod) => mod.hooksOn.get(name)?.some(hasConcern))
+    return !engine.mods.some((mod) => hooksFor(mod, run).some(hasConcern))
   } catch {
     // The chain says what the fault is.
     return false

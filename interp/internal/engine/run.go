@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/internal/workspace"
@@ -32,7 +33,7 @@ type run struct {
 	// question is the log's entry for an Ask, which counts only if no later hook refuses.
 	question *protocol.Log
 	// match is what the filters of the latest hook have found.
-	match match
+	match filter.Match
 
 	// heading and signature go around a refusal as it leaves, so that hooks further out read the reason as it is written.
 	heading, signature string
@@ -55,7 +56,8 @@ type input struct {
 	// These are worked out on first use.
 	disk     *workspace.Workspace
 	line     *shell.Line
-	searched *lang.SearchedLine
+	searched *lang.SearchedText
+	named    []paths.File
 	touched  *[]workspace.File
 }
 
@@ -114,9 +116,9 @@ func (in *input) isShell() bool {
 	return slices.ContainsFunc(shellTools, func(t lang.Tool) bool { return strings.EqualFold(t.Name, in.tool()) })
 }
 
-func (in *input) searchedLine() lang.SearchedLine {
+func (in *input) searchedLine() lang.SearchedText {
 	if in.searched == nil {
-		in.searched = new(lang.SearchedLine)
+		in.searched = new(lang.SearchedText)
 		if in.isShell() {
 			*in.searched = lang.SearchLine(lang.Format(in.fields["command"]))
 		}
@@ -151,10 +153,12 @@ func (r *run) folders(t lang.Task) (paths.Folders, error) {
 	return *r.where, nil
 }
 
-func (r *run) explains() bool { return r.task.engine.explain }
+func (r *run) ChecksPrefilters() bool { return r.task.engine.checksPrefilters }
 
-func (r *run) because(format string, args ...any) {
-	if r.explains() {
+func (r *run) Explains() bool { return r.task.engine.explain }
+
+func (r *run) Because(format string, args ...any) {
+	if r.Explains() {
 		r.why = append(r.why, fmt.Sprintf(format, args...))
 	}
 }

@@ -2,7 +2,16 @@ import { absolute, isAbsolute } from '../paths/paths.js'
 
 /** @type {(engine: Engine, task: Task, name: string) => Run} */
 export function newRun(engine, task, name) {
-  return { engine, task, event: engine.eventNamed(name), input: { fields: {} }, changes: {}, failed: new Map(), waiting: [] }
+  return {
+    engine,
+    task,
+    event: engine.eventNamed(name),
+    input: { fields: {} },
+    folders: {},
+    changes: {},
+    failed: new Map(),
+    waiting: [],
+  }
 }
 
 /** @type {(run: Pick<Run, 'event' | 'engine'>, raw: Fields) => Input} */
@@ -29,12 +38,17 @@ export async function locatePath(run) {
   fields.path = absolute(isAbsolute(fields.path) ? {} : await foldersOf(run, run.task).catch(() => ({})), fields.path)
 }
 
-/** @type {(run: Run, task: Task) => Promise<Folders>} */
-export async function foldersOf(run, task) {
-  const folders =
-    run.folders ??
-    (await task.call('session', { fields: ['cwd', 'root', 'repo', 'home'] }).catch(failing("the project's folder is not known")))
-  return (run.folders = folders ?? {})
+/**
+ * Gives the project's folders, after asking for those of the wanted ones that are not yet known.
+ * @type {(run: Run, task: Task, wanted?: string[]) => Promise<Folders>}
+ */
+export async function foldersOf(run, task, wanted = ['cwd', 'root', 'repo', 'home']) {
+  const folders = /** @type {Fields} */ (run.folders)
+  const fields = wanted.filter((name) => !(name in folders))
+  if (fields.length === 0) return folders
+  const given = await task.call('session', { fields }).catch(failing("the project's folder is not known"))
+  for (const name of fields) folders[name] = given?.[name]
+  return folders
 }
 
 /**

@@ -17,7 +17,7 @@ const newViews = (mod) =>
     mod,
     tests: [],
     isView: true,
-    period: fromOptions(mod, view.line, view.refresh) ?? 0,
+    period: (view.refresh && fromOptions(mod, view.line, view.refresh)) ?? 0,
   }))
 
 /** @type {Feature} */

@@ -82,6 +82,14 @@ export class Task {
 
   /** @param {string} op @param {Fields} args @returns {Promise<Value>} */
   call(op, args = {}) {
+    return this.wait((signal) => this.perform(op, args, signal))
+  }
+
+  /**
+   * Gives way until some requests to the host have their answer.
+   * @template T @param {(signal: AbortSignal) => Promise<T>} ask @returns {Promise<T>}
+   */
+  wait(ask) {
     return new Promise((resolve, reject) => {
       this.check()
       const request = new AbortController()
@@ -101,7 +109,7 @@ export class Task {
         request.abort()
         wake(() => {})
       }
-      this.perform(op, args, request.signal).then(
+      ask(request.signal).then(
         (value) => wake(() => resolve(value)),
         (error) => wake(() => reject(error)),
       )

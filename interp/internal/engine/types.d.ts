@@ -5,7 +5,7 @@ type Value = any
 type Fields = Record<string, Value>
 type Soon<T> = T | Promise<T>
 /** No name in a mod has a $ in it. */
-type Vars = Fields & { $frame: Frame; $spent?: number }
+type Vars = Fields & { $frame: Frame; $spent?: number; $answers?: Record<string, Promise<Value>> }
 type Formula<T = Value> = (v: Vars) => Soon<T>
 
 type Engine = import('./engine.js').Engine
@@ -70,8 +70,7 @@ interface ModPlan {
   keepsNotes?: boolean
   features?: Feature[]
   /** They are there when a hook that asks for files or sites may get a shell command. */
-  shellFiles?(input: Input): NamedFile[]
-  shellURLs?(input: Input): string[]
+  shellReaders?: { shellFiles?(input: Input): NamedFile[]; shellURLs?(input: Input): string[] }
   hooks: HookPlan[]
   views?: View[]
 }
@@ -88,7 +87,12 @@ interface Feature {
 interface Mod extends Omit<ModPlan, 'hooks'> {
   engine: Engine
   hooks: Hook[]
-  hooksOn: Map<string, Hook[]>
+  /** The events that its hooks are on, and the hooks for each event and tool that has been seen. */
+  events: Set<string>
+  hooksByRoute: Map<string, Hook[]>
+  /** The first error that an option has caused by its value, and the first by what it is filled into. */
+  wrongValue?: Error
+  trouble?: Error
   features: Feature[]
   /** The names that every expression has. */
   vars: { state: Fields; options: Fields; mod: Fields }
@@ -112,7 +116,8 @@ interface HookPlan {
   guardsResult?: string[]
   mayWithhold?: string[]
   agent?: string
-  filters?(v: Vars): Filter[]
+  isRuledOut?(run: Run, hook: Hook): boolean
+  filters?: [make: MakeFilter, items: (v: Vars) => string[], hasOptions?: boolean][]
   workOut?(frame: Frame): Promise<void>
   when?: Formula<boolean>
   pace?: { key: string; once?: string; every?(v: Vars): number; cooldown?(v: Vars): number }
@@ -151,7 +156,13 @@ interface Offer {
   accept?(schema: Value, input: Fields): Fields
 }
 
+type MakeFilter = (texts: string[], hasOptions: boolean | undefined, mod: Mod) => Filter
+
 interface Filter {
+  /** Only the filter tool has this, and it stands first. */
+  fitsTool?(tool: string): boolean
+  /** An option has spoilt it, so it always faults. */
+  isSpoilt?: boolean
   /** Whether it cannot hold, as far as that shows without asking the host. */
   rulesOut?(run: Run, hook: Hook): boolean
   /** It is asked only when no filter rules the event out. */
@@ -223,7 +234,8 @@ interface Run {
   advice?: Verdict
   /** It gives the verdict, with the advice where that weakens nothing. */
   weigh?(run: Run, outcome: Outcome): Verdict
-  folders?: Folders
+  /** Those that have been asked for so far. */
+  folders: Folders
   overflow?: { mod: Mod; path: string; sent: Fields; isUnread: boolean }
 }
 
@@ -234,6 +246,7 @@ type Input = {
   named?: NamedFile[]
   disk?: Workspace
   touched?: TouchedFile[]
+  links?: Set<string>
 }
 type Verdict = { decision: string; reason?: string; subject?: string }
 type Changes = { fields?: Fields; result?: Fields; context?: string[] }
@@ -320,11 +333,20 @@ type Builder = (draft: Draft, frame: Frame, line: number) => ViewNode
 type Declared = [string, (string[] | null)?, string[]?]
 
 type Folders = { cwd?: string; root?: string; repo?: string; home?: string }
-type Glob = { pattern: string; literal: string; anywhere: boolean; startsAtTop: boolean; excludes: boolean }
+type Glob = { pattern: string; prefilter?: string[][][]; anywhere: boolean; startsAtTop: boolean; excludes: boolean }
 type Target = { path: string; root?: string; tree?: string; isFolder?: boolean; isRemoved?: boolean }
 type FileInfo = { realPath?: string; kind?: string; mtimeMs?: number }
 type FileEntry = { name: string; kind?: string; isLink?: boolean }
-type TouchedFile = { path: string; access: number; index: number; isText?: boolean; isLink?: boolean; isEmptied?: boolean }
+type TouchedFile = {
+  path: string
+  access: number
+  index: number
+  isText?: boolean
+  isLink?: boolean
+  isEmptied?: boolean
+  searched: string
+  isRemoved: boolean
+}
 
 interface Uint8Array {
   toBase64(): string

@@ -1,5 +1,5 @@
-import { inQuotes } from '../../../internal/text/prose/prose.js'
 import { format } from '../../lang/value.js'
+import { compileItems } from '../filter/filter.js'
 
 /** @type {Map<unknown, Map<string, Value>>} */
 const compiledBy = new Map()
@@ -17,14 +17,6 @@ export function cached(compile, text) {
  * @type {<T>(value: Value, what: string, compile: (text: string) => T) => T[]}
  */
 export function compileEach(value, what, compile) {
-  return (Array.isArray(value) ? value : [value])
-    .map(format)
-    .filter(Boolean)
-    .map((text) => {
-      try {
-        return cached(compile, text)
-      } catch (error) {
-        throw new Error(`${inQuotes(text)} is no ${what}: ${Object(error).message}`)
-      }
-    })
+  const texts = (Array.isArray(value) ? value : [value]).map(format).filter(Boolean)
+  return compileItems(texts, what, (text) => cached(compile, text))
 }

@@ -25,6 +25,7 @@ export function onLine(line, work) {
 export function evaluate(v, line, work) {
   const noteSpent = () => void (v.$spent = (v.$spent ?? 0) + STEP_BUDGET - budget.steps)
   renewBudget()
+  v.$answers = undefined
   const value = onLine(line, work)
   return value instanceof Promise ? value.finally(noteSpent) : (noteSpent() ?? value)
 }

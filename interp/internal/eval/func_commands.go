@@ -2,8 +2,8 @@ package eval
 
 import (
 	"cmp"
-	"fmt"
 
+	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
@@ -94,19 +94,16 @@ var (
 )
 
 // compileEach compiles a text, or those of a list that are not empty. what names one of them.
-func compileEach[T any](value any, what string, compile func(string) (T, error)) (all []T, err error) {
+func compileEach[T any](value any, what string, compile func(string) (T, error)) ([]T, error) {
 	items, isList := lang.Items(value)
 	if !isList {
 		items = []any{value}
 	}
+	var texts []string
 	for _, item := range items {
 		if text := lang.Format(item); text != "" {
-			compiled, err := compile(text)
-			if err != nil {
-				return nil, fmt.Errorf("%q is no %s: %w", text, what, err)
-			}
-			all = append(all, compiled)
+			texts = append(texts, text)
 		}
 	}
-	return all, nil
+	return filter.CompileItems(texts, what, compile)
 }

@@ -54,16 +54,16 @@ export async function modified(v, path) {
 }
 
 /** @type {(v: Vars, path: Value, patterns: Value) => Promise<boolean>} */
-export async function glob({ $frame: { run, task, input } }, path, patterns) {
+export async function glob({ $frame: { run, task, input, outcome } }, path, patterns) {
   const name = pathFor('glob', path)
   const globs = compileEach(patterns, 'path', compileGlob)
   const folders = await foldersOf(run, task)
   const full = absolute(folders, name)
   const target = { path: full, access: 0, isLink: deletesLink(input, full) }
-  return (
-    name !== '' &&
-    (needTops(globs) ? matchesFile(new Workspace(task, folders), globs, target) : matchGlobs(globs, target, folders))
-  )
+  if (name === '' || !needTops(globs)) return name !== '' && matchGlobs(globs, target, folders)
+  // What is known of the call's own files holds until it has run.
+  const known = task === run.task && !outcome ? input.disk : undefined
+  return matchesFile(known ?? new Workspace(task, folders), globs, target)
 }
 
 /** @type {(v: Vars, path: Value) => Promise<string>} */

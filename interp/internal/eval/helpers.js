@@ -16,11 +16,17 @@ export function member(owner, key, absent = null) {
 export const get = (owner, key) => member(owner, key)
 
 /** @type {(v: Vars, name: Value) => Promise<Value>} */
-export const env = async (v, name) => (await v.$frame.task.call('env', { name })) ?? ''
+export const env = async (v, name) => (await askOnce(v, 'env', name, { name })) ?? ''
 
 /** @type {(v: Vars, name: Value) => Promise<Value>} */
 export const session = async (v, name) =>
-  fact(v.$frame, `session.${name}`, async () => (await v.$frame.task.call('session', { fields: [name] }))?.[name] ?? null)
+  fact(v.$frame, `session.${name}`, async () => (await askOnce(v, 'session', name, { fields: [name] }))?.[name] ?? null)
+
+/**
+ * Asks the host once in an expression, which may want the same for each of a thousand files.
+ * @type {(v: Vars, op: string, name: string, args: Fields) => Promise<Value>}
+ */
+const askOnce = (v, op, name, args) => ((v.$answers ??= {})[`${op} ${name}`] ??= v.$frame.task.call(op, args))
 
 /**
  * A drawing reads each once.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/plan"
-	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
 )
 
@@ -72,7 +71,7 @@ func (x explainer) values(test ast.Node) (described []string) {
 		case *ast.CallNode:
 			parts = n.Arguments
 			if f := FindFunction(n.Callee.String()); f != nil && f.ReadsLine && len(parts) < len(f.Params) {
-				add(DescribeLine(x.vars[plan.HostVar].(Host).Line()))
+				add(x.vars[plan.HostVar].(Host).Line().Describe())
 			}
 		default:
 			return
@@ -89,12 +88,4 @@ func (x explainer) values(test ast.Node) (described []string) {
 	}
 	visit(test, false)
 	return described
-}
-
-// DescribeLine says which commands a shell line would run.
-func DescribeLine(line *shell.Line) string {
-	if summary := line.Summary(); summary != "" {
-		return "the line runs: " + prose.Clip(summary, 200)
-	}
-	return "no shell command runs"
 }

@@ -10,6 +10,12 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
+// Tool has no Compile, as the checks and the engine sort hooks by their ToolMatcher before they test any other filter.
+var Tool = &Kind{
+	Name: "tool", Label: "the tool is", Example: "Bash", About: "a tool",
+	Doc: "Only these tools, in any letter case: names, globs such as mcp__github__*, or any-shell, any-edit and any-read.",
+}
+
 // ToolMatcher turns the value of a tool key into a test on tool names.
 func ToolMatcher(value any) *regexp.Regexp {
 	var choices []string

@@ -6,6 +6,8 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/shell"
 )
@@ -17,6 +19,8 @@ type demand struct {
 	traits      []string
 	allPrograms bool
 	widths      bool
+	// globs are those that are known before the options are.
+	globs []string
 }
 
 func (d *demand) addExpr(e *plan.Expr) {
@@ -29,29 +33,45 @@ func (d *demand) addExpr(e *plan.Expr) {
 	}
 }
 
-// addHook is for one that may be asked about a shell command.
-func (d *demand) addHook(h *plan.Hook) {
-	d.allPrograms = d.allPrograms || h.Has("path") || h.Has("reads") || h.Has("domain") || h.Reads["e.reads"]
-	if h.Has("writes") || h.Reads["e.writes"] || h.Reads["e.deletes"] {
+// addFields is for a hook that may be asked about a shell command.
+func (d *demand) addFields(h *plan.Hook) {
+	d.allPrograms = d.allPrograms || h.Reads["e.reads"]
+	if h.Reads["e.writes"] || h.Reads["e.deletes"] {
 		d.traits = append(d.traits, shell.ForWrites...)
 	}
-	if h.Has("branch") && !h.Has("runs") || h.Reads["e.commands"] {
+	if h.Reads["e.commands"] {
 		d.traits = append(d.traits, shell.ForFolders...)
 	}
 }
 
-// addFilter is for runs and except. What is filled in may name any program.
-func (d *demand) addFilter(f plan.Filter) {
+func (d *demand) addFilter(f plan.Filter, mayGetShell bool) {
+	if mayGetShell {
+		d.allPrograms, d.traits = d.allPrograms || f.NeedsAllPrograms, append(d.traits, f.Traits...)
+	}
 	for _, item := range f.Items {
 		switch {
+		case f.Files != 0 && item.Constant():
+			d.globs = append(d.globs, item.Literal())
+		case f.Kind != filter.Runs && f.Kind != filter.Except:
 		case !item.Constant():
-			d.allPrograms = true
-		case f.Key == "runs":
+			d.allPrograms = true // What is filled in may name any program.
+		case f.Kind == filter.Runs:
 			d.addPattern(item.Literal())
 		case slices.Contains(strings.Fields(item.Literal()), "|"):
 			d.allPrograms = true // Only in a pipeline does an exception look at other commands than runs has found.
 		}
 	}
+}
+
+// globPrefilters has that of each glob, in the short form of neededWords.
+func (d *demand) globPrefilters() map[string]string {
+	all := map[string]string{}
+	for _, text := range d.globs {
+		if glob, err := paths.Compile(text); err == nil && glob.Prefilter != nil {
+			all[text] = neededWords(glob.Prefilter[0])
+		}
+	}
+	return all
 }
 
 // addPatterns is for the first argument of runs and onlyRuns.

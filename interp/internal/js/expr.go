@@ -260,6 +260,9 @@ func (x exprWriter) function(f *eval.Function, given []ast.Node) string {
 	if f.ReadsLine && len(f.Params) > f.Optional {
 		x.demand.addPatterns(given[0])
 	}
+	if f.Name == "glob" {
+		x.demand.globs = append(x.demand.globs, each(plan.LiteralTexts(given[1]), func(text *ast.StringNode) string { return text.Value })...)
+	}
 	if f.Ops != nil || f.IsAsync {
 		return x.await(x.call(f.Name, args...))
 	} else if f.Name == "round" {

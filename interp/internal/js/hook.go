@@ -2,6 +2,7 @@ package js
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,14 +20,15 @@ func (s scope) hook(h *plan.Hook) string {
 			func(event *lang.Event) string { return quote(event.Name) })
 	}
 	if mayGetShell(h) {
-		s.demand.addHook(h)
+		s.demand.addFields(h)
+		s.addShellReaders(h)
 	}
 	sendsBack := events(func(event *lang.Event) bool { return event.Is(lang.Stopping) && h.Guards(event) }) != ""
 	return underLine(h.Pos, object(
 		"id", text(h.ID), "line", line(h.Pos), "on", events(func(*lang.Event) bool { return true }),
 		"guards", events(h.Guards), "guardsResult", events(h.GuardsResult), "mayWithhold", events(h.MayWithhold),
 		"maySendBack", s.useIf(sendsBack && !h.Insists, "maySendBack"),
-		"agent", text(string(h.Agent)), "offer", s.offer(h.Offer), "filters", s.filters(h), "workOut", s.workOut(h),
+		"agent", text(string(h.Agent)), "offer", s.offer(h.Offer), "isRuledOut", s.prefilter(h), "filters", s.filters(h), "workOut", s.workOut(h),
 		"when", s.conditions(h.Conditions), "pace", s.pace(h),
 		"do", listOf(h.Do, s.step), "after", listOf(h.After, s.step),
 		"around", s.useIf(len(h.After) > 0, "aroundNext"), "changesResult", flag(h.ChangesResult),
@@ -36,31 +38,23 @@ func (s scope) hook(h *plan.Hook) string {
 
 func (s scope) filters(h *plan.Hook) string {
 	if h.Offer != nil {
-		return "() => [" + s.use("offerFilter") + "]"
+		return "[[() => " + s.use("offerFilter") + ", () => []]]"
 	}
-	if len(h.Filters) == 0 {
+	return listOf(h.Filters, func(f plan.Filter) string {
+		s.demand.addFilter(f, mayGetShell(h))
+		parts := []string{s.use(f.Name + "Filter"), s.formula(func() string { return list(each(f.Items, s.item)) })}
+		if slices.ContainsFunc(f.Items, func(item plan.Template) bool { return !item.Constant() }) {
+			parts = append(parts, "true")
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	})
+}
+
+func (s scope) prefilter(h *plan.Hook) string {
+	if h.Prefilter == nil && h.NeedsFiles == 0 {
 		return ""
 	}
-	return s.formula(func() string {
-		return listOf(h.Filters, func(f plan.Filter) string {
-			args := []string{list(each(f.Items, s.item))}
-			switch f.Key {
-			case "tool":
-				args = append(args, s.vars())
-			case "contains":
-				args = append(args, strconv.FormatBool(h.Has("tool")))
-			case "runs", "except":
-				s.demand.addFilter(f)
-				hasOptions := slices.ContainsFunc(f.Items, func(item plan.Template) bool { return !item.Constant() })
-				var prefilter []string
-				if f.Key == "runs" {
-					prefilter = each(h.Prefilter, neededWords)
-				}
-				args = append(args, object("prefilter", texts(prefilter), "hasOptions", flag(hasOptions)))
-			}
-			return s.call(f.Key+"Filter", args...)
-		})
-	})
+	return s.call("prefilterOf", object("words", texts(each(h.Prefilter, neededWords)), "needsFiles", strings.TrimPrefix(fmt.Sprint(h.NeedsFiles), "0")))
 }
 
 // neededWords writes one item of a prefilter in short, as in "docker|podman rm".
@@ -70,7 +64,7 @@ func neededWords(words [][]string) string {
 
 // mayGetShell reports whether the hook may be asked about a shell command.
 func mayGetShell(h *plan.Hook) bool {
-	if !h.Has("tool") {
+	if !h.Has(filter.Tool) {
 		return h.IsOnTool()
 	}
 	return slices.ContainsFunc(h.Filters[0].Items, func(item plan.Template) bool {
@@ -78,8 +72,14 @@ func mayGetShell(h *plan.Hook) bool {
 	})
 }
 
-func asksForFiles(h *plan.Hook) bool {
-	return h.ReadsWorkedOut() || slices.ContainsFunc(h.FilterKeys(), func(key string) bool { return filter.Files[key] != 0 })
+// addShellReaders notes what it takes to find the hook's files and sites in a shell line.
+func (s scope) addShellReaders(h *plan.Hook) {
+	if h.ReadsWorkedOut() {
+		s.shellReaders[filter.Path.ShellReader] = true
+	}
+	for _, f := range h.Filters {
+		s.shellReaders[f.ShellReader] = true
+	}
 }
 
 func (s scope) workOut(h *plan.Hook) string {

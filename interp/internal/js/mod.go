@@ -2,6 +2,7 @@ package js
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/modctl/modctl/interp/internal/plan"
@@ -21,8 +22,8 @@ type modWriter struct {
 	plugin string
 	demand *demand
 	files  map[string]string
-	// actions has those that its steps name, and stores the roots that they assign to.
-	actions, stores map[string]bool
+	// actions has those that its steps name, stores the roots that they assign to, and shellReaders those of its filters.
+	actions, stores, shellReaders map[string]bool
 }
 
 func (w *modWriter) fileName(part int) string {
@@ -33,7 +34,7 @@ func (w *modWriter) fileName(part int) string {
 }
 
 func (w *modWriter) write() error {
-	w.module, w.actions, w.stores = newModule(), map[string]bool{}, map[string]bool{}
+	w.module, w.actions, w.stores, w.shellReaders = newModule(), map[string]bool{}, map[string]bool{}, map[string]bool{}
 	var imports, parts, hooks []string
 	size := 0
 	for _, h := range w.Chain {
@@ -64,10 +65,10 @@ func (w *modWriter) mod(hooks []string) string {
 	for _, name := range w.Tools {
 		tools[name] = lang.ToolName(w.plugin, name)
 	}
-	asksShell := func(asks func(*plan.Hook) bool) bool {
-		return slices.ContainsFunc(w.Chain, func(h *plan.Hook) bool { return asks(h) && mayGetShell(h) })
+	var readers []string
+	for _, name := range slices.Sorted(maps.Keys(w.shellReaders)) {
+		readers = append(readers, name, w.useIf(name != "", name))
 	}
-	hasFiles, hasURLs := asksShell(asksForFiles), asksShell(func(h *plan.Hook) bool { return h.Has("domain") })
 	return object(
 		"name", quote(w.Name), "version", quote(w.Version), "file", quote(w.File), "dir", quote(w.Dir),
 		"within", text(w.Within), "exceptionCommand", text(w.ExceptionCommand),
@@ -78,14 +79,16 @@ func (w *modWriter) mod(hooks []string) string {
 		"savedStore", w.useIf(w.stores["saved"], "savedStore"),
 		"keepsNotes", flag(w.Keeps && w.tells()),
 		"features", listOf(w.features(), w.use),
-		"shellFiles", w.useIf(hasFiles, "shellFiles"),
-		"shellURLs", w.useIf(hasURLs, "shellURLs"),
+		"shellReaders", unlessEmpty(object(readers...)),
 		"hooks", list(hooks),
 		"views", views,
 	)
 }
 
 func (w *modWriter) option(o lang.Option) string {
+	// Any default may turn out to be a glob.
+	defaults, _ := lang.Items(o.Default)
+	w.demand.globs = append(w.demand.globs, each(defaults, lang.Format)...)
 	if o.Extends {
 		return object("name", quote(o.Name), "read", "(setting) => "+w.use("extendedList")+"("+w.literal(o.Default)+", setting)")
 	}

@@ -12,6 +12,8 @@ export const NARROWING_TEST: RegExp
 export const VARIABLE_USE: RegExp
 export const QUERY_NOISE: RegExp
 export const QUERY_OPENING: RegExp
+/** By the text of each glob that the compiler has seen, in the form that readPrefilter takes. */
+export const GLOB_PREFILTERS: Record<string, string>
 export const HIDES_WORDS: RegExp
 export const LONGEST_SEARCHED: number
 export const SECRET_FORMATS: [kind: string, prefixes: string[], rest: RegExp, more?: RegExp][]

@@ -51,6 +51,7 @@ func tables(d *demand, mods []Mod) string {
 		{"VARIABLE_USE", regex(shell.VariableUse().String(), "g")},
 		{"QUERY_NOISE", regex(shell.QueryNoise().String(), "g")},
 		{"QUERY_OPENING", regex(shell.QueryOpening().String(), "")},
+		{"GLOB_PREFILTERS", objectOf(d.globPrefilters(), quote)},
 		{"HIDES_WORDS", regex(lang.HidesWords().String(), "")},
 		{"LONGEST_SEARCHED", fmt.Sprint(lang.LongestSearched)},
 		{"SECRET_FORMATS", listOf(secrets.Formats, secretFormat)},

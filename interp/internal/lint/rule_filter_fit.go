@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/internal/check"
+	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
-	"github.com/modctl/modctl/interp/spec"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
 
@@ -28,7 +28,7 @@ func (p pass) fitsEvents(h *check.Hook) {
 				Hintf("Remove %s, or give that event a hook of its own.", key)
 		}
 	}
-	for _, f := range spec.Filters {
+	for _, f := range filter.All {
 		reject(f.Name, "%s is not about "+f.About+", so this would never match", func(ev *lang.Event) bool { return !f.Fits(ev) })
 	}
 	if h.Agent == plan.SubAgent {
@@ -40,7 +40,7 @@ func (p pass) fitsEvents(h *check.Hook) {
 	if n.Get("after") != nil && slices.Equal(h.Named, []*lang.Event{lang.Timer}) {
 		p.Errorf(n.KeyPos("after"), checks.MisplacedKey, "on a timer, nothing happens between do and after").Hintf("Put the steps under do.")
 	}
-	if h.Has("except") && !h.Has("runs") {
+	if h.Has(filter.Except) && !h.Has(filter.Runs) {
 		p.Errorf(n.KeyPos("except"), checks.MisplacedKey, "except takes commands out of runs, and this hook has no runs").
 			Hintf("To leave out a file, site or branch, put ! before it in its list. For anything else, use unless.")
 	}
@@ -48,23 +48,16 @@ func (p pass) fitsEvents(h *check.Hook) {
 
 func (p pass) fitsTools(h *check.Hook) {
 	n, tools := h.Node, h.Tools
-	if h.Has("runs") && !tools.MayBeIn(lang.AnyShell) {
+	if h.Has(filter.Runs) && !tools.MayBeIn(lang.AnyShell) {
 		p.Errorf(n.KeyPos("runs"), checks.MisplacedKey, "none of this hook's tools runs shell commands, so this would never match").Hintf("Remove tool.")
 	}
 	if tools.Open || tools.Matcher == nil || tools.MayBeIn(lang.AnyShell) {
 		return
 	}
-	for _, need := range []struct {
-		key, what string
-		isMet     bool
-	}{
-		{"path", "works on files", tools.MayBeIn(lang.AnyEdit, lang.AnyRead)},
-		{"reads", "reads files", tools.MayBeIn(lang.AnyRead)},
-		{"writes", "writes files", tools.MayBeIn(lang.AnyEdit)},
-		{"domain", "is given an address", tools.Matcher.MatchString("WebFetch")},
-	} {
-		if h.Has(need.key) && !need.isMet {
-			p.Errorf(n.KeyPos(need.key), checks.MisplacedKey, "none of this hook's tools %s, so this would never match", need.what)
+	for _, f := range h.Filters {
+		mayHold := tools.MayBeIn(f.Tools...) || slices.ContainsFunc(f.Tools, tools.Matcher.MatchString)
+		if f.Tools != nil && !mayHold {
+			p.Errorf(n.KeyPos(f.Name), checks.MisplacedKey, "none of this hook's tools %s, so this would never match", f.ToolsDo)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -26,23 +27,22 @@ var (
 
 // filterItem reports an item of a filter that cannot be read, or that reads otherwise than it looks.
 func filterItem(p pass, item check.Item) {
-	key, n := item.Key, item.Node
-	isTypedRight := key == "contains" || p.typography(n)
-	if !isTypedRight || !item.IsConstant || key == "tool" {
+	kind, n := item.Filter, item.Node
+	isTypedRight := kind == filter.Contains || p.typography(n)
+	if !isTypedRight || !item.IsConstant || kind == filter.Tool {
 		return
 	}
-	var m filter.Matchers
-	what, err := m.Add(key, n.Text)
+	_, err := kind.Compile([]string{n.Text})
 	isSeveralFiles := twoFilenames().MatchString(n.Text) || strings.Contains(strings.TrimSpace(n.Text), "\n")
-	switch {
-	case err != nil:
-		p.Errorf(n.Pos, checks.BadPattern, "this is no %s: %s", what, err)
-	case key == "contains":
+	switch wrong, isWrong := errors.AsType[*filter.ItemError](err); {
+	case isWrong:
+		p.Errorf(n.Pos, checks.BadPattern, "this is no %s: %s", wrong.What, wrong.Err)
+	case kind == filter.Contains:
 		p.plainText(n)
-	case commaList().MatchString(n.Text) || filter.Files[key] != 0 && isSeveralFiles:
+	case commaList().MatchString(n.Text) || kind.Files != 0 && isSeveralFiles:
 		p.Errorf(n.Pos, checks.BadPattern, "this would be taken as a single one").Hintf("Put each on a line of its own, starting with a dash.")
-	case key == "runs":
-		p.program(n, m.Runs[0])
+	case kind == filter.Runs:
+		p.program(n)
 	}
 }
 
@@ -58,7 +58,8 @@ func (p pass) plainText(n *yamltree.Node) {
 }
 
 // program warns of a pattern that starts with something which no computer has as a program.
-func (p pass) program(n *yamltree.Node, pattern *shell.Pattern) {
+func (p pass) program(n *yamltree.Node) {
+	pattern, _ := shell.Compile(n.Text) // It has been compiled before.
 	hint := ""
 	switch program, isKnown := pattern.Program(); {
 	case sqlStart().MatchString(n.Text) || !isKnown && capitals().MatchString(program):

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/internal/check"
-	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
@@ -15,7 +15,7 @@ func init() { register(each(hooks, missedShell)) }
 // missedShell warns of a guard on files whose tool key leaves out the shell.
 func missedShell(p pass, h *check.Hook) {
 	tools := h.Tools
-	i := slices.IndexFunc(h.FilterKeys(), func(key string) bool { return filter.Files[key] != 0 })
+	i := slices.IndexFunc(h.Filters, func(f plan.Filter) bool { return f.Files != 0 })
 	isAboutFileTools := !h.ReadsOnly() && !h.Refuses || h.Decides(protocol.Allow)
 	if i < 0 || tools.Matcher == nil || tools.Open || tools.MayBeIn(lang.AnyShell) || isAboutFileTools {
 		return
@@ -31,7 +31,7 @@ func missedShell(p pass, h *check.Hook) {
 		key, example = "reads", "cat"
 	}
 	d := p.Warnf(h.Node.KeyPos("tool"), checks.Loophole, "with this tool key, the hook misses a shell command such as %s", example).Hintf("Remove tool.")
-	if given := h.FilterKeys()[i]; given != key {
+	if given := h.Filters[i].Name; given != key {
 		d.Hintf("Remove tool, and use the key %s in place of %s.", key, given)
 	}
 }

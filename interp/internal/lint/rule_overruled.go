@@ -55,19 +55,17 @@ func (p pass) overruled(allow *plan.Step, h outline, hooks []outline) {
 // An outline is what is known of a hook before its options are.
 type outline struct {
 	*check.Hook
-	// Matchers has the items that are written out, and texts the same as text.
-	filter.Matchers
-	texts map[string][]string
+	// texts has the items of its filters that are written out.
+	texts map[*filter.Kind][]string
 	// refusal is its first step that always denies or asks, or nil.
 	refusal *plan.Step
 }
 
 func outlineOf(h *check.Hook) outline {
-	o := outline{Hook: h, texts: map[string][]string{}}
+	o := outline{Hook: h, texts: map[*filter.Kind][]string{}}
 	for _, item := range h.Items {
-		if item.IsConstant && item.Key != "tool" {
-			_, _ = o.Add(item.Key, item.Text) // There is no error in the mod.
-			o.texts[item.Key] = append(o.texts[item.Key], item.Text)
+		if item.IsConstant {
+			o.texts[item.Filter] = append(o.texts[item.Filter], item.Text)
 		}
 	}
 	for _, s := range slices.Backward(h.Do) {
@@ -80,25 +78,29 @@ func outlineOf(h *check.Hook) outline {
 
 // covers names a call that an allowing hook is for, and for which the filters of o hold too. It is empty when it finds none.
 func (o outline) covers(allowing outline, lines []string) string {
-	hasTools := !o.Has("tool") || o.Tools.Matcher != nil && allowing.Tools.Names != nil &&
+	hasTools := !o.Has(filter.Tool) || o.Tools.Matcher != nil && allowing.Tools.Names != nil &&
 		!slices.ContainsFunc(allowing.Tools.Known(), func(t lang.Tool) bool { return !o.Tools.Matcher.MatchString(t.Name) }) && !allowing.Tools.Open
-	switch {
+	// The mod has no error, so all items compile.
+	switch own, others := o.OtherFilters(), allowing.OtherFilters(); {
 	case o.Hook == allowing.Hook:
 		return "any call"
 	case !o.IsOnTool() || !hasTools:
-	case len(o.FilterKeys()) == 0:
+	case own == nil:
 		return "any call"
-	case slices.Equal(o.FilterKeys(), []string{"runs"}) || slices.Equal(o.FilterKeys(), []string{"runs", "except"}) && o.Except != nil:
+	case own[0] == filter.Runs && (len(own) == 1 || len(own) == 2 && o.texts[filter.Except] != nil):
+		runs, _ := filter.CompileItems(o.texts[filter.Runs], "", shell.Compile)
+		except, _ := filter.CompileItems(o.texts[filter.Except], "", shell.CompileException)
 		for _, text := range lines {
-			if line := shell.Parse(text); line.FindAll(o.Runs) != nil && line.FindAll(o.Except) == nil {
+			if line := shell.Parse(text); line.FindAll(runs) != nil && line.FindAll(slices.Concat(except...)) == nil {
 				return prose.Clip(text, 60)
 			}
 		}
-	case len(o.FilterKeys()) == 1 && len(allowing.FilterKeys()) == 1 && filter.Files[allowing.FilterKeys()[0]] != 0:
-		key, in := o.FilterKeys()[0], paths.Folders{Cwd: "/project", Root: "/project", Home: "/home"}
-		applies := key == "path" || key == allowing.FilterKeys()[0] || key == "writes" && !allowing.Tools.MayBeIn(lang.AnyRead)
-		for _, text := range allowing.texts[allowing.FilterKeys()[0]] {
-			if matched, _ := o.Globs[key].Match(paths.Target{Path: in.Abs(text)}, in); matched && applies && !strings.HasPrefix(text, "!") {
+	case len(own) == 1 && len(others) == 1 && own[0].Files != 0 && others[0].Files != 0:
+		globs, _ := filter.CompileItems(o.texts[own[0]], "", paths.Compile)
+		in := paths.Folders{Cwd: "/project", Root: "/project", Home: "/home"}
+		applies := own[0] == filter.Path || own[0] == others[0] || own[0] == filter.Writes && !allowing.Tools.MayBeIn(lang.AnyRead)
+		for _, text := range allowing.texts[others[0]] {
+			if matched, _ := paths.Globs(globs).Match(paths.Target{Path: in.Abs(text)}, in); matched && applies && !strings.HasPrefix(text, "!") {
 				return prose.Clip(text, 60)
 			}
 		}

@@ -19,7 +19,7 @@ var otherToolNames = map[string]string{"task": "Agent", "multiedit": "Edit", "sh
 
 // toolNames reports the names that no tool has.
 func toolNames(p pass, item check.Item) {
-	if item.Key == "tool" && item.IsConstant && !curlyQuote().MatchString(item.Text) {
+	if item.Filter == filter.Tool && item.IsConstant && !curlyQuote().MatchString(item.Text) {
 		for _, name := range filter.InFull(&p.Plan.Manifest, "*", item.Text) {
 			p.toolName(item.Node, name)
 		}

@@ -10,6 +10,9 @@ const (
 	Delete
 )
 
+// Fields has the kind of access by which each field of e lists files.
+var Fields = map[string]Access{"reads": Read, "writes": Write, "deletes": Delete}
+
 // Top stands in a path for the top of the work tree around the folder before it, as in git's own ":/".
 const Top = ":"
 

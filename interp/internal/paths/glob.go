@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // A Glob is one line of a path key.
@@ -16,12 +17,9 @@ type Glob struct {
 	Text     string
 	excludes bool
 	// pattern has no slash at its end, and none at its start but for an absolute path.
-	pattern  string
-	anywhere bool
-	// fromDisk means that it starts with two slashes, and so never from the project's folder.
-	fromDisk bool
-	// literal is in every path that it matches, in small letters. Looking for it first spares most of the work.
-	literal string
+	pattern   string
+	anywhere  bool
+	Prefilter lang.Prefilter
 }
 
 // Compile reads a glob.
@@ -30,7 +28,6 @@ func Compile(text string) (Glob, error) {
 	pattern := slashed(strings.TrimSpace(text))
 	pattern, g.excludes = strings.CutPrefix(pattern, "!")
 	g.pattern = FoldStars(strings.TrimSuffix(strings.TrimSpace(pattern), "/"))
-	g.fromDisk = strings.HasPrefix(g.pattern, "//")
 	if g.anywhere = !strings.Contains(g.pattern, "/") && g.pattern != "~" && g.pattern != "." || strings.HasPrefix(g.pattern, "**/"); g.anywhere {
 		g.pattern = "**/" + strings.TrimPrefix(g.pattern, "**/")
 	}
@@ -42,9 +39,7 @@ func Compile(text string) (Glob, error) {
 	case strings.HasPrefix(pattern, "^") || strings.HasSuffix(pattern, "$") || strings.Contains(pattern, "|") || strings.Contains(text, `.*\.`):
 		return g, errors.New("it is a glob such as src/**/*.ts, not a regular expression; list several by themselves")
 	}
-	if name := path.Base(strings.TrimSuffix(g.pattern, "/**")); !strings.ContainsAny(g.pattern, "{[") && strings.Trim(name, ".~") != "" {
-		g.literal, _, _ = strings.Cut(strings.ToLower(strings.ReplaceAll(strings.TrimLeft(name, "*?"), "?", "*")), "*")
-	}
+	g.Prefilter = prefilterOf(g.pattern)
 	return g, nil
 }
 
@@ -85,13 +80,33 @@ type Target struct {
 // Match reports whether a target is among those that the globs name, and which
 // glob decided. A list that starts by excluding starts from every file.
 func (globs Globs) Match(t Target, in Folders) (matched bool, by string) {
-	lower := strings.ToLower(t.Path)
+	searched := lang.SearchPath(t.Path)
 	for _, g := range slices.Backward(globs) {
-		if (t.IsRemoved || strings.Contains(lower, g.literal)) && g.matches(t, in) {
+		if g.mayMatch(t, searched) && g.matches(t, in) {
 			return !g.excludes, g.Text
 		}
 	}
 	return len(globs) > 0 && globs[0].excludes, ""
+}
+
+// RuleOut reports whether the prefilters show that a target is not among the globs.
+func (globs Globs) RuleOut(t Target) bool {
+	searched := lang.SearchPath(t.Path)
+	return (len(globs) == 0 || !globs[0].excludes) && !slices.ContainsFunc(globs, func(g Glob) bool { return !g.excludes && g.mayMatch(t, searched) })
+}
+
+// WithoutPrefilters gives globs that are always matched in full, for tests to compare with.
+func (globs Globs) WithoutPrefilters() (all Globs) {
+	for _, g := range globs {
+		g.Prefilter = nil
+		all = append(all, g)
+	}
+	return all
+}
+
+// mayMatch holds for anything that is removed, as the glob may name something inside that.
+func (g Glob) mayMatch(t Target, searched lang.SearchedText) bool {
+	return t.IsRemoved || !g.Prefilter.RulesOut(searched)
 }
 
 func (g Glob) matches(t Target, in Folders) bool {
@@ -108,7 +123,7 @@ func (g Glob) matches(t Target, in Folders) bool {
 		roots = append(roots, t.Tree)
 	}
 	for _, root := range roots {
-		if root == "" || g.fromDisk {
+		if root == "" || strings.HasPrefix(pattern, "//") {
 			continue
 		}
 		root, rest := in.Abs(root), path.Clean(strings.TrimPrefix(pattern, "/"))

@@ -1,5 +1,8 @@
+import { prefilterRulesOut, readPrefilter } from '../../lang/prefilter.js'
+import { fieldOf } from '../../lang/value.js'
+import { GLOB_PREFILTERS } from '../js/tables.js'
 import { fitsGlob, isValidGlob } from '../js/lib/doublestar.js'
-import { baseOf, cleaned, dirOf } from '../js/lib/path.js'
+import { cleaned, dirOf } from '../js/lib/path.js'
 import { toLower, trimSpace, withoutPrefix, withoutSuffix } from '../js/lib/strings.js'
 import { absolute, DRIVE, ignoresCase, isWithin, pathFrom, slashed } from './paths.js'
 
@@ -14,14 +17,27 @@ export function compileGlob(text) {
   if (pattern.split('{').length > 9 || !isValidGlob(pattern)) throw new Error('its brackets do not pair up')
   if (/^\^|\$$|\|/.test(written) || text.includes('.*\\.'))
     throw new Error('it is a glob such as src/**/*.ts, not a regular expression; list several by themselves')
-  const name = baseOf(withoutSuffix(pattern, '/**'))
-  const literal = /[{[]/.test(pattern) || /^[.~]*$/.test(name) ? '' : (/[^*?]+/.exec(toLower(name))?.[0] ?? '')
+  const neededWords = fieldOf(GLOB_PREFILTERS, text)
+  const prefilter = neededWords && readPrefilter([neededWords])
   const startsAtTop = !anywhere && pattern.includes('/') && !/^(?:~|\.\.)\//.test(pattern)
-  return { pattern, anywhere, literal, startsAtTop, excludes: whole !== written }
+  return { pattern, anywhere, prefilter, startsAtTop, excludes: whole !== written }
 }
 
 /** @type {(globs: Glob[]) => boolean} */
 export const needTops = (globs) => globs.some((glob) => glob.startsAtTop || glob.pattern === '.')
+
+/**
+ * It holds for anything that is removed, as the glob may name something inside that. searched is a path in small letters.
+ * @type {(glob: Glob, searched: string, isRemoved?: boolean) => boolean}
+ */
+export const mayMatch = ({ prefilter }, searched, isRemoved) => isRemoved || !prefilter || !prefilterRulesOut(prefilter, searched)
+
+/**
+ * Reports whether the prefilters show that a path is not among the globs.
+ * @type {(globs: Glob[], searched: string, isRemoved?: boolean) => boolean}
+ */
+export const globsRuleOut = (globs, searched, isRemoved) =>
+  !globs[0]?.excludes && !globs.some((glob) => !glob.excludes && mayMatch(glob, searched, isRemoved))
 
 /**
  * The last glob that matches decides. A list that starts by excluding starts from every file.
@@ -29,9 +45,7 @@ export const needTops = (globs) => globs.some((glob) => glob.startsAtTop || glob
  */
 export function matchGlobs(globs, target, folders) {
   const lowered = toLower(target.path)
-  const decisive = globs.findLast(
-    (glob) => (target.isRemoved || lowered.includes(glob.literal)) && matchesGlob(glob, target, folders),
-  )
+  const decisive = globs.findLast((glob) => mayMatch(glob, lowered, target.isRemoved) && matchesGlob(glob, target, folders))
   return decisive ? !decisive.excludes : (globs[0]?.excludes ?? false)
 }
 

@@ -9,6 +9,15 @@ export const slashed = (name) => withoutPrefix(name.replaceAll('\\', '/'), '//?/
 /** @type {(name: string) => boolean} */
 export const isAbsolute = (name) => slashed(name)[0] === '/' || DRIVE.test(slashed(name))
 
+/** Git Bash writes C:\x as /c/x. */
+const GIT_BASH_DRIVE = /^\/([A-Za-z])\//
+
+/**
+ * Reports whether absolute needs no folders for a path.
+ * @type {(name: string) => boolean}
+ */
+export const standsAlone = (name) => isAbsolute(name) && !GIT_BASH_DRIVE.test(slashed(name))
+
 /**
  * Makes a path absolute and clean, with forward slashes.
  * @type {(folders: Folders, name: string) => string}
@@ -17,8 +26,7 @@ export function absolute({ cwd, home }, name) {
   name = slashed(name)
   if (name === '~' || name.startsWith('~/')) name = slashed(home ?? '') + name.slice(1)
   else if (!isAbsolute(name)) name = `${slashed(cwd ?? '')}/${name}`
-  // Git Bash writes C:\x as /c/x.
-  else if (DRIVE.test(slashed(cwd ?? ''))) name = name.replace(/^\/([A-Za-z])\//, '$1:/')
+  else if (DRIVE.test(slashed(cwd ?? ''))) name = name.replace(GIT_BASH_DRIVE, '$1:/')
   return DRIVE.test(name) ? name.slice(0, 2).toUpperCase() + cleaned(name.slice(2)) : cleaned(name)
 }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/interp/internal/filter"
+	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -35,9 +37,11 @@ type Plan struct {
 type Hook struct {
 	lang.Hook
 	// Filters are in the order of spec.Filters.
-	Filters   []Filter
-	Prefilter lang.Prefilter
-	Agent     Agent
+	Filters []Filter
+	// A shell line is nothing to the hook if its Prefilter rules that out, or if NeedsFiles is set and the line names no file with such access.
+	Prefilter  lang.Prefilter
+	NeedsFiles paths.Access
+	Agent      Agent
 	Conditions
 	Do, After []*Step
 	// Every and Cooldown give a time.Duration from the options, or are nil.
@@ -96,7 +100,7 @@ type Offer struct {
 
 // A Filter is a key such as runs. Only options are filled into its items.
 type Filter struct {
-	Key   string
+	*filter.Kind
 	Items []Template
 }
 
@@ -116,18 +120,18 @@ type OnError string
 const DenyOnError OnError = "deny"
 
 // Has reports whether the hook has a filter.
-func (h *Hook) Has(key string) bool {
-	return slices.ContainsFunc(h.Filters, func(f Filter) bool { return f.Key == key })
+func (h *Hook) Has(kind *filter.Kind) bool {
+	return slices.ContainsFunc(h.Filters, func(f Filter) bool { return f.Kind == kind })
 }
 
-// FilterKeys names its filters other than tool.
-func (h *Hook) FilterKeys() (keys []string) {
+// OtherFilters lists its filters other than tool.
+func (h *Hook) OtherFilters() (kinds []*filter.Kind) {
 	for _, f := range h.Filters {
-		if f.Key != "tool" {
-			keys = append(keys, f.Key)
+		if f.Kind != filter.Tool {
+			kinds = append(kinds, f.Kind)
 		}
 	}
-	return keys
+	return kinds
 }
 
 // IsOnTool reports whether one of its events is about a tool.

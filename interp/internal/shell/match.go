@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 // A Match is a command, with the first pattern that it fits.
@@ -185,16 +187,20 @@ func (p *Pattern) matchesWords(want []word, c *Command, strict bool) bool {
 	return true
 }
 
-// Summary lists the first few commands, for an explanation.
-func (l *Line) Summary() string {
+// Describe says which commands the line would run, for an explanation.
+func (l *Line) Describe() string {
 	const most = 5
 	var commands []string
 	for _, c := range l.Commands {
 		if len(commands) == most && !c.IsGuess {
-			return strings.Join(commands, "; ") + "; …"
+			commands = append(commands, "…")
+			break
 		} else if !c.IsGuess {
 			commands = append(commands, c.String())
 		}
 	}
-	return strings.Join(commands, "; ")
+	if commands == nil {
+		return "no shell command runs"
+	}
+	return "the line runs: " + prose.Clip(strings.Join(commands, "; "), 200)
 }

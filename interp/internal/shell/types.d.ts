@@ -19,6 +19,8 @@ interface Line {
   unread?: string
   doesMore: boolean
   redirects: NamedFile[]
+  /** All that it names, once they have been worked out. */
+  files?: NamedFile[]
   looped: string[]
   text?: string
   carelessness?: { unchecked: Set<string>; goesOn: boolean; firstNamed: Map<string, number> }

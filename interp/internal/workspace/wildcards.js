@@ -22,15 +22,20 @@ export async function expandWildcard(w, wildcard) {
   return found
 }
 
+/**
+ * It is joined for a clean folder and a name in its listing, of which there may be thousands.
+ * @type {(dir: string, name: string) => string}
+ */
+const entryIn = (dir, name) => (dir.endsWith('/') ? dir + name : `${dir}/${name}`)
+
 /** @type {(w: Workspace, dir: string, part: string) => Promise<string[]>} */
 async function matchingIn(w, dir, part) {
   if (part === '' || part === '.' || part === '..') return [w.abs(`${dir}/${part}`)]
   if (part === '**') return foldersUnder(w, dir)
   const fold = ignoresCase(w.folders, dir) ? toLower : String
-  const isValid = isValidGlob(part) && part.split('{').length < 10
-  const isMatch = (/** @type {string} */ name) =>
-    isValid && !(name[0] === '.' && /^[*?[]/.test(part)) && fitsGlob(fold(part), fold(name))
-  return (await listFolder(w, dir)).filter(({ name }) => name === part || isMatch(name)).map(({ name }) => joined(dir, name))
+  const glob = isValidGlob(part) && part.split('{').length < 10 && fold(part)
+  const isMatch = (/** @type {string} */ name) => glob && !(name[0] === '.' && /^[*?[]/.test(part)) && fitsGlob(glob, fold(name))
+  return (await listFolder(w, dir)).filter(({ name }) => name === part || isMatch(name)).map(({ name }) => entryIn(dir, name))
 }
 
 /** @type {(w: Workspace, dir: string) => Promise<string[]>} */
@@ -56,8 +61,7 @@ async function listFolder(w, dir) {
   w.lists.set(dir, entries)
   if (!entries.some(({ name }) => name === '.git')) w.infos.set(joined(dir, '.git'), undefined)
   const real = await w.realPath(dir)
-  for (const { name, kind, isLink } of entries)
-    if (!isLink) w.infos.set(joined(dir, name), { realPath: joined(real, name), kind })
+  entries.forEach(({ name, kind, isLink }) => isLink || w.infos.set(entryIn(dir, name), { realPath: entryIn(real, name), kind }))
   return entries
 }
 

@@ -15,6 +15,9 @@ import (
 // maxLooks bounds the questions to the host. Past it, files are judged by their paths alone.
 const maxLooks = 2000
 
+// FileOps are what it takes to find a call's files.
+var FileOps = []protocol.Op{protocol.Stat{}, protocol.List{}}
+
 // A Host answers requests.
 type Host interface {
 	Call(op protocol.Op, answer any) error
@@ -170,13 +173,15 @@ func (w *Workspace) isLink(name string) bool {
 // Match reports whether globs name a file, as it is given or where it really is, and which glob decided.
 func (w *Workspace) Match(globs paths.Globs, file File) (matched bool, by string) {
 	for _, t := range w.targets(globs, file) {
-		if globs.NeedTops() && file.IsLink {
+		t.IsFolder = w.isFolder(file.Path)
+		t.IsRemoved = file.Access&paths.Delete != 0 && (t.IsFolder || w.stat(file.Path) == nil)
+		switch {
+		case !globs.NeedTops() || globs.RuleOut(t):
+		case file.IsLink:
 			t.Tree = w.top(w.parent(t.Path))
-		} else if globs.NeedTops() {
+		default:
 			t.Tree = w.top(w.folderOf(t.Path))
 		}
-		isFolder := w.isFolder(file.Path)
-		t.IsFolder, t.IsRemoved = isFolder, file.Access&paths.Delete != 0 && (isFolder || w.stat(file.Path) == nil)
 		if matched, by = globs.Match(t, w.Folders); matched {
 			break
 		}

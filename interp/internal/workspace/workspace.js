@@ -1,7 +1,7 @@
 import { baseOf, dirOf, joined } from '../js/lib/path.js'
 import { toLower } from '../js/lib/strings.js'
 import { DELETE, TOP } from '../paths/file.js'
-import { matchGlobs, needTops } from '../paths/glob.js'
+import { globsRuleOut, matchGlobs, mayMatch, needTops } from '../paths/glob.js'
 import { absolute, isWithin } from '../paths/paths.js'
 import { expandWildcard } from './wildcards.js'
 
@@ -42,6 +42,27 @@ export class Workspace {
     return this.infos.get(name)
   }
 
+  /**
+   * Looks at several files at once, as each question to the host takes time, and then at the folders of those that are not there.
+   * @param {string[]} names
+   */
+  async statAll(names) {
+    const { task, infos } = this
+    const paths = [...new Set(names.filter((name) => !infos.has(name)))].slice(0, Math.max(MAX_LOOKS - this.looks, 0))
+    const ask = (/** @type {AbortSignal} */ signal) =>
+      paths.map((path) => task.perform('stat', { path }, signal).catch(() => null))
+    const answers = paths.length > 0 ? await task.wait((signal) => Promise.all(ask(signal))) : []
+    this.looks += paths.length
+    paths.forEach((path, i) => infos.set(path, answers[i] ?? undefined))
+    const missing = names.filter((name) => infos.has(name) && !infos.get(name)?.realPath && name !== this.parentOf(name))
+    if (missing.length > 0) await this.statAll([...new Set(missing.map((name) => this.parentOf(name)))])
+  }
+
+  /** @param {string} name */
+  parentOf(name) {
+    return this.abs(`${name}/..`)
+  }
+
   /** @param {string} name */
   async isFolder(name) {
     return (await this.stat(name))?.kind === 'dir'
@@ -49,7 +70,7 @@ export class Workspace {
 
   /** @param {string} name */
   async folderOf(name) {
-    return (await this.isFolder(name)) ? name : this.abs(`${name}/..`)
+    return (await this.isFolder(name)) ? name : this.parentOf(name)
   }
 
   /**
@@ -57,10 +78,19 @@ export class Workspace {
    * @param {string} name @returns {Promise<string>}
    */
   async realPath(name) {
-    const real = (await this.stat(name))?.realPath
-    if (real) return this.abs(real)
-    const parent = this.abs(`${name}/..`)
-    return parent !== name && this.looks < MAX_LOOKS ? joined(await this.realPath(parent), baseOf(name)) : name
+    await this.statAll([name])
+    return this.knownRealPath(name)
+  }
+
+  /**
+   * It is realPath for a file that statAll has looked at.
+   * @param {string} name @returns {string}
+   */
+  knownRealPath(name) {
+    const real = this.infos.get(name)?.realPath
+    if (real) return real === name ? name : this.abs(real)
+    const parent = this.parentOf(name)
+    return parent !== name && this.infos.has(parent) ? joined(this.knownRealPath(parent), baseOf(name)) : name
   }
 
   /**
@@ -68,12 +98,13 @@ export class Workspace {
    * @param {string} name
    */
   async placeOf(name) {
-    return joined(await this.realPath(this.abs(`${name}/..`)), baseOf(name))
+    return joined(await this.realPath(this.parentOf(name)), baseOf(name))
   }
 
   /** @param {string} name */
   async isLink(name) {
-    if (!(await this.stat(name)) || name === this.abs(`${name}/..`)) return false
+    // A file that is where its path says has no link on the way to it.
+    if (!(await this.stat(name)) || name === this.knownRealPath(name) || name === this.parentOf(name)) return false
     return toLower(await this.realPath(name)) !== toLower(await this.placeOf(name))
   }
 
@@ -82,8 +113,8 @@ export class Workspace {
    * @param {string} dir
    */
   async top(dir) {
-    for (; !(await this.stat(joined(dir, '.git'))); dir = this.abs(`${dir}/..`)) {
-      if (dir === this.abs(`${dir}/..`) || this.looks >= MAX_LOOKS) return ''
+    for (; !(await this.stat(joined(dir, '.git'))); dir = this.parentOf(dir)) {
+      if (dir === this.parentOf(dir) || this.looks >= MAX_LOOKS) return ''
     }
     return dir
   }
@@ -105,16 +136,33 @@ export class Workspace {
  * @type {(w: Workspace, named: NamedFile[]) => Promise<TouchedFile[]>}
  */
 export async function resolveFiles(w, named) {
+  await w.statAll(
+    named.filter(({ path, hasWildcard }) => !hasWildcard && !path.includes(`${TOP}/`)).map(({ path }) => w.abs(path)),
+  )
   const files = new Map()
   for (const n of named) {
     const { access, index = 0 } = n
-    for (const { path, isText = false, isEmptied = false } of await resolveFile(w, n)) {
-      const isLink = Boolean(access & DELETE) && !n.followsLink && !isText && !isEmptied && (await w.isLink(path))
-      files.set(`${access} ${index} ${isText} ${isLink} ${isEmptied} ${path}`, { path, access, index, isText, isLink, isEmptied })
+    const found = await resolveFile(w, n)
+    await w.statAll(found.map(({ path }) => path))
+    // A wildcard may stand for thousands, so this waits only where a link may be deleted.
+    for (let i = 0, next; (next = found[i]); i++) {
+      const { path, isText = false, isEmptied = false } = next
+      const real = w.knownRealPath(path)
+      const isLink =
+        real !== path && Boolean(access & DELETE) && !n.followsLink && !isText && !isEmptied && (await w.isLink(path))
+      const searched = toLower(real === path ? path : `${path}\n${isLink ? await w.placeOf(path) : real}`)
+      const file = { path, access, index, isText, isLink, isEmptied, searched, isRemoved: removesFolder(w, path, access) }
+      files.set(`${access} ${index} ${isText} ${isLink} ${isEmptied} ${path}`, file)
     }
   }
-  return [...files.values()]
+  return Array.from(files.values())
 }
+
+/**
+ * Reports whether a file that has been looked at is deleted or moved away, and may be a folder.
+ * @type {(w: Workspace, path: string, access: number) => boolean}
+ */
+const removesFolder = (w, path, access) => Boolean(access & DELETE) && (w.infos.get(path)?.kind ?? 'dir') === 'dir'
 
 /** It matches the end of a wildcard that takes in all of a folder. */
 const ALL_CONTENTS = /(^|\/)(?:\*\*\/)?\*+\/?$/
@@ -127,6 +175,7 @@ async function resolveFile(w, { path: written, name: inside, hasWildcard, access
   if (!hasWildcard) return followsLink && (await w.isLink(path)) ? [{ path }, { path: await w.realPath(path) }] : [{ path }]
   const found = await expandWildcard(w, written)
   if (isMishap && found.length === 0) return []
+  /** @type {{ path: string, isText?: boolean, isEmptied?: boolean }[]} */
   const files = []
   if (access & DELETE && ALL_CONTENTS.test(written))
     files.push({ path: await w.locate(written.replace(ALL_CONTENTS, '$1.')), isEmptied: true })
@@ -135,7 +184,19 @@ async function resolveFile(w, { path: written, name: inside, hasWildcard, access
   // The text .env* is meant to take in .env.
   const bare = baseOf(path).replaceAll('*', '')
   if (/[^.?]/.test(bare)) files.push({ path: joined(dirOf(path), bare), isText: true })
-  return [...files, ...found.map((name) => ({ path: name }))]
+  return files.concat(found.map((name) => ({ path: name })))
+}
+
+/**
+ * Applies the globs' prefilters to the files' paths and to where they really are, which takes none of the project's folders.
+ * @type {(globs: Glob[], files: TouchedFile[]) => TouchedFile[]}
+ */
+export function filesNotRuledOut(globs, files) {
+  // One search through all the paths spares most globs a search through each.
+  const all = files.map(({ searched }) => searched).join('\n')
+  const likely = globs.filter((glob, i) => i === 0 || mayMatch(glob, all))
+  if (globsRuleOut(likely, all)) return files.filter(({ isRemoved }) => isRemoved)
+  return files.filter(({ searched, isRemoved }) => isRemoved || !globsRuleOut(likely, searched))
 }
 
 /**
@@ -144,9 +205,10 @@ async function resolveFile(w, { path: written, name: inside, hasWildcard, access
  */
 export async function matchesFile(w, globs, { path, access, isLink }) {
   for (const target of await targetsOf(w, globs, path, isLink)) {
-    if (needTops(globs)) target.tree = await w.top(isLink ? w.abs(`${target.path}/..`) : await w.folderOf(target.path))
     target.isFolder = await w.isFolder(path)
-    target.isRemoved = Boolean(access & DELETE) && (target.isFolder || !(await w.stat(path)))
+    target.isRemoved = removesFolder(w, path, access)
+    if (globsRuleOut(globs, toLower(target.path), target.isRemoved)) continue
+    if (needTops(globs)) target.tree = await w.top(isLink ? w.parentOf(target.path) : await w.folderOf(target.path))
     if (matchGlobs(globs, target, w.folders)) return true
   }
   return false

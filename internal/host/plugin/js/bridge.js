@@ -79,7 +79,15 @@ export class Bridge {
    * @param {string} event @param {Fields} e
    */
   ignores(event, e) {
-    return event.startsWith('tool.') && this.engine && !this.calls.has(e.tool_use_id) && isIgnored(this.engine, event, e)
+    return event.startsWith('tool.') && this.engine && !this.follows(event, e) && isIgnored(this.engine, event, e)
+  }
+
+  /**
+   * Reports whether a call that is under way needs this event, to have its advice weighed or to learn that it has run.
+   * @param {string} event @param {Fields} e
+   */
+  follows(event, e) {
+    return Boolean(event === 'tool.check' ? this.adviceFor(event, e) : this.calls.get(e.tool_use_id))
   }
 
   /** @param {Host} host @param {Fields} e @param {Next} next */

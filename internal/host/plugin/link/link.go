@@ -1,7 +1,7 @@
 // Package link gathers the declarations of the JavaScript runtime that some modules need, and no others.
 //
 // It reads the runtime as its formatter leaves it, with each top-level declaration at the start of a line.
-// Claude Code takes time over each KB at every launch, so the result is minified.
+// The result stays readable, as whoever reviews a plugin must be able to follow it. Only the comments are left out.
 package link
 
 import (
@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/tdewolff/minify/v2/js"
 
 	"github.com/modctl/modctl"
 	"github.com/modctl/modctl/internal/text/lazy"
@@ -76,11 +74,10 @@ var runtimeFiles = sync.OnceValue(func() map[string]*file {
 	return files
 })
 
-// Link replaces tables.js among the modules with the runtime that the others import.
+// Link adds the runtime that the modules import, and takes out of tables.js what that does not need.
 func Link(modules map[string]string) error {
 	files := maps.Clone(runtimeFiles())
 	files[tablesPath] = parse(tablesPath, modules[tablesName])
-	delete(modules, tablesName)
 	l := linker{files: files, homes: map[string]*file{}, needed: map[string]bool{}, written: map[string]bool{}}
 	for _, f := range files {
 		for _, name := range f.names {
@@ -97,18 +94,20 @@ func Link(modules map[string]string) error {
 		}
 		l.need(name)
 	}
+	// The tables keep a module of their own, as Anthropic's directory holds back a file past 256 KiB.
+	tables := strings.Join(l.write(files[tablesPath]), ", ")
+	modules[tablesName] = fmt.Sprintf("%s%s\nexport { %s }\n", preamble, &l.code, tables)
+	l.code.Reset()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		l.write(files[name])
 	}
-	var out strings.Builder
-	fmt.Fprintf(&out, "// The parts of modctl's runtime that this plugin needs, minified. It reaches Claude Code only through register.js.\n")
-	fmt.Fprintf(&out, "// Their source is in modctl, and the same modctl always builds the same file.\n")
-	// Inside a function, the minifier can shorten the names.
-	all := strings.Join(exports, ",")
-	err := js.Minify(nil, &out, strings.NewReader(fmt.Sprintf("export const {%s} = (() => {\n%s return {%[1]s}})()", all, &l.code)), nil)
-	modules[Name] = out.String() + "\n"
-	return err
+	modules[Name] = fmt.Sprintf("%simport { %s } from './%s'\n%s\nexport { %s }\n", preamble, tables, tablesName, &l.code, strings.Join(exports, ", "))
+	return nil
 }
+
+const preamble = `// The parts of modctl's runtime that this plugin needs. It reaches Claude Code only through register.js.
+// Each part stands under the name of its file in modctl's source, which has the comments. The same modctl always builds the same file.
+`
 
 func importedBy(modules map[string]string) (names []string) {
 	for _, source := range modules {
@@ -141,18 +140,21 @@ func (l *linker) need(name string) {
 	}
 }
 
-// write puts a file after those that it imports, as JavaScript would run them.
-func (l *linker) write(f *file) {
+// write puts a file after those that it imports, as JavaScript would run them. It gives the names that it has taken from the file.
+func (l *linker) write(f *file) (names []string) {
 	if l.written[f.path] {
-		return
+		return nil
 	}
 	l.written[f.path] = true
 	for _, imported := range f.imports {
 		l.write(l.files[imported])
 	}
+	heading := "\n// " + f.path + "\n"
 	for _, name := range f.names {
 		if l.needed[name] {
-			l.code.WriteString(f.code[name] + ";\n")
+			fmt.Fprintf(&l.code, "%s\n%s\n", heading, f.code[name])
+			heading, names = "", append(names, name)
 		}
 	}
+	return names
 }

@@ -1,7 +1,11 @@
 // Go's package path.
 
+/** Most paths are clean already, which this shows sooner than taking them apart does. */
+const UNCLEAN = /\/\/|\/\.\.?\//
+
 /** @type {(path: string) => string} */
 export function cleaned(path) {
+  if (path && !UNCLEAN.test(path[0] === '/' ? `${path}/` : `/${path}/`)) return path
   const isRooted = path.startsWith('/')
   const parts = []
   for (const part of path.split('/')) {

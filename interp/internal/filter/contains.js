@@ -1,20 +1,20 @@
 import { fieldOf, format } from '../../lang/value.js'
 import { toLower } from '../js/lib/strings.js'
 import { namedTexts } from '../toolargs/toolargs.js'
-import { isShell, toolArguments, toolOf, WRITTEN_BY } from './fields.js'
+import { isShell, toolArguments, toolOf, WRITTEN_BY } from '../engine/fields.js'
 
-/** @type {(texts: string[], namesTools?: boolean) => Filter} */
-export function containsFilter(texts, namesTools) {
+/** @type {MakeFilter} */
+export function containsFilter(texts) {
   const wanted = texts.map(toLower)
-  const foundIn = (/** @type {Run} */ run) => {
-    const text = toLower(textOfEvent(run, namesTools))
+  const foundIn = (/** @type {Run} */ run, /** @type {Hook} */ hook) => {
+    const text = toLower(textOfEvent(run, Boolean(hook.tests[0]?.fitsTool)))
     return wanted.filter((part) => text.includes(part))
   }
   return {
-    rulesOut: (run) => foundIn(run).length === 0,
-    async holds(run) {
+    rulesOut: (run, hook) => foundIn(run, hook).length === 0,
+    async holds(run, _, hook) {
       const replaced = toLower(await replacedText(run))
-      return foundIn(run).some((part) => !replaced.includes(part))
+      return foundIn(run, hook).some((part) => !replaced.includes(part))
     },
   }
 }
