@@ -32,14 +32,11 @@ func newBuild(s *settings) *cobra.Command {
 			if err := spec.CheckPluginName(name); err != nil && cmd.Flags().Changed("name") {
 				return wrongCall(cmd, "--name: %v", err)
 			}
-			mods, err := loadAll(paths)
+			mods, err := modfile.LoadAll(paths)
 			if err != nil {
 				return err
 			}
-			if err := build(cmd, s, mods, name, out); err != nil {
-				return failure{err}
-			}
-			return nil
+			return build(cmd, s, mods, name, out)
 		},
 	}
 	cmd.Flags().StringVarP(&out, "out", "o", "", "the `folder` that becomes the plugin")
@@ -48,7 +45,7 @@ func newBuild(s *settings) *cobra.Command {
 }
 
 func build(cmd *cobra.Command, s *settings, mods []*modfile.Mod, name, out string) error {
-	if !reportProblems(cmd, s, mods) {
+	if !reportProblems(cmd, s, mods...) {
 		return errors.New("nothing was built")
 	}
 	pack, err := modfile.NewPack(cmp.Or(name, packName(mods, out)), mods)

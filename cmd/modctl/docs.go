@@ -26,7 +26,7 @@ func newDocs(s *settings) *cobra.Command {
 				if text = docs.Find(args[0]); text == "" && registry.Find(args[0]) != nil {
 					text = docs.Find("agents")
 				} else if text == "" {
-					return unknownTopic(args[0])
+					return wrongArgument(unknownTopic(args[0]))
 				}
 			}
 			for line := range strings.Lines(text) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,17 +18,9 @@ func newDoctor(s *settings) *cobra.Command {
 		Long: "Check whether " + prose.And(slices.Sorted(slices.Values(registry.Titles()))) + " are usable, whether Claude Code is new enough,\n" +
 			"whether records can be written, and whether the installed mods are whole, current and loading.\nIt changes nothing, and prints no key.",
 		Args: noArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			report := doctor.Examine(cmd.Context(), s.client)
-			if asJSON {
-				err = printJSON(cmd.OutOrStdout(), report)
-			} else {
-				fmt.Fprint(cmd.OutOrStdout(), report.Format(s.style))
-			}
-			if err == nil && report.HasProblems() {
-				return errFindings
-			}
-			return err
+			return show(cmd, asJSON, report, report.Format(s.style), report.HasProblems())
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")

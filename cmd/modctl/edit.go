@@ -31,16 +31,13 @@ func newEdit(s *settings) *cobra.Command {
 			}
 			e, err := editor.Listen(cmd.Context(), cmp.Or(strings.Join(paths, ""), "."), runForEditor)
 			if err != nil {
-				return failure{err}
+				return err
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "The editor is at\n\n  %s\n\nKeep that address to yourself. Press Ctrl+C here when you are done.\n", s.style.Bold(e.URL()))
 			if !noBrowser && openBrowser(e.LaunchURL()) != nil {
 				fmt.Fprintln(cmd.OutOrStdout(), "No browser could be opened, so copy the address into one.")
 			}
-			if err := e.Serve(cmd.Context()); err != nil {
-				return failure{err}
-			}
-			return nil
+			return e.Serve(cmd.Context())
 		},
 	}
 	cmd.Flags().BoolVar(&noBrowser, "no-browser", false, "only print the address")

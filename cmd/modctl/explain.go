@@ -35,7 +35,7 @@ func newExplain(s *settings) *cobra.Command {
 			if eventFile != "" {
 				event, err := readEvent(cmd, eventFile)
 				if err != nil {
-					return err
+					return wrongArgument(err)
 				}
 				events = append(events, event)
 			}
@@ -52,13 +52,9 @@ func newExplain(s *settings) *cobra.Command {
 			}
 			explanation, err := explain.Run(mod, events[0], settings)
 			if err != nil {
-				return err
+				return wrongArgument(err)
 			}
-			if asJSON {
-				return printJSON(cmd.OutOrStdout(), explanation)
-			}
-			fmt.Fprint(cmd.OutOrStdout(), explanation.Format(s.style))
-			return nil
+			return show(cmd, asJSON, explanation, explanation.Format(s.style), false)
 		},
 	}
 	cmd.Flags().StringVar(&command, "bash", "", "a `command` that Claude wants to run")

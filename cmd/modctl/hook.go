@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"runtime/debug"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/host/cmdhook"
-	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
@@ -47,7 +45,7 @@ func newHook() *cobra.Command {
 				h.Mods = place.Load()
 			} else {
 				// Several hooks may each run mods of their own.
-				h.Mods, h.Scope = modsAt(paths, options), fmt.Sprint(paths)
+				h.Mods, h.Scope = cmdhook.ModsAt(paths, options), fmt.Sprint(paths)
 			}
 			return h.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 		},
@@ -57,36 +55,4 @@ func newHook() *cobra.Command {
 	cmd.Flags().DurationVar(&timeout, "timeout", 55*time.Second, "when to give up on slow steps; keep it 5 seconds below the client's own `limit`")
 	cmd.Flags().StringVar(&from, "from", "", "the `folder` of the installed mods (default: modctl in the client's folder)")
 	return cmd
-}
-
-// modsAt loads mods for a hook. What goes wrong is for the hook to tell, in the client's own form.
-func modsAt(paths, options []string) (mods []cmdhook.Entry) {
-	var valid []*modfile.Mod
-	for _, path := range paths {
-		found, err := loadAll([]string{path})
-		if err != nil {
-			mods = append(mods, cmdhook.Unreadable(filepath.Base(path), err.Error()+"."))
-		}
-		for _, mod := range found {
-			if d := mod.Problems.FirstError(); d != nil {
-				mods = append(mods, cmdhook.Unreadable(mod.Path, fmt.Sprintf("line %d: %s. Run modctl validate on it.", d.Pos.Line, d.Message)))
-			} else {
-				valid = append(valid, mod)
-			}
-		}
-	}
-	settings, err := modfile.Settings(valid, options)
-	if err == nil {
-		err = modfile.CheckNames(valid)
-	}
-	for _, mod := range valid {
-		m, entryErr := cmdhook.NewEntry(mod, settings)
-		if entryErr != nil {
-			m = cmdhook.Unreadable(mod.Path, entryErr.Error()+".")
-		} else if err != nil {
-			m.Trouble = err.Error() + "."
-		}
-		mods = append(mods, m)
-	}
-	return mods
 }

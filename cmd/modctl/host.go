@@ -1,23 +1,17 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/agent/registry"
-	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/host/cmdhook"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/lang"
 )
 
 var exampleHost = registry.Clients[0].Name
@@ -73,47 +67,8 @@ func (f *hostFlag) check(mods []*modfile.Mod) {
 		// Among all, Claude Code gets a plugin, which lacks nothing.
 		if client == f.client || f.isAll && client != claude.Client {
 			for _, mod := range mods {
-				checkFor(client, mod)
+				cmdhook.CheckMod(client, mod)
 			}
 		}
-	}
-}
-
-func checkFor(client *agent.Client, mod *modfile.Mod) {
-	mod.CheckMembers(func(member modfile.Member) lang.Diagnostics {
-		return cmdhook.Check(client, member.Manifest, actions.All(), func(h lang.Hook) string { return howToLeaveOut(mod, member, h) })
-	})
-}
-
-func howToLeaveOut(mod *modfile.Mod, member modfile.Member, h lang.Hook) string {
-	switch {
-	case mod.Manifest.IsLocked:
-		return "Put it in a mod of its own, for Claude Code's plugin alone."
-	case h.ID == "":
-		return "Give it an id, and install can leave it out with --without."
-	}
-	// A new --without takes the place of all that were given before.
-	ids := append(slices.Clone(mod.Overrides.Without), member.HookID(h))
-	return "To have the rest of the mod, install it with --without " + strings.Join(ids, " --without ") + "."
-}
-
-// hostsOf gives the clients that have a mod as a command hook.
-func hostsOf(name string) (clients []*agent.Client) {
-	for _, place := range hookinstall.Places() {
-		if place.Mods().Receipt(name) != nil {
-			clients = append(clients, place.Client)
-		}
-	}
-	return clients
-}
-
-// noteOtherCopies is for a command that has dealt with a mod's plugin alone.
-func noteOtherCopies(out io.Writer, name string) {
-	var titles []string
-	for _, client := range hostsOf(name) {
-		titles = append(titles, cmp.Or(client.HookTitle, client.Title))
-	}
-	if titles != nil {
-		fmt.Fprintf(out, "%s stays as it was in %s. To reach every agent, add --host all.\n", prose.Line(name), prose.And(titles))
 	}
 }

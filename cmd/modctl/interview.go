@@ -89,7 +89,7 @@ func interview(cmd *cobra.Command, dir string) (_ string, a scaffold.Answers, _ 
 	v := newInterviewer(cmd)
 	if dir == "" {
 		dir = spec.Slug(v.ask("What shall the mod be called?", "my-mod", func(name string) error {
-			if !isFree(spec.Slug(name)) {
+			if !scaffold.IsFree(spec.Slug(name)) {
 				return errors.New("there is already something of that name here")
 			}
 			return spec.CheckPluginName(spec.Slug(name))

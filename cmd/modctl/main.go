@@ -8,6 +8,9 @@ import (
 	"os"
 	"os/signal"
 
+	"github.com/spf13/cobra"
+
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/modtest/fakeprog"
 	"github.com/modctl/modctl/internal/text/prose"
 )
@@ -33,6 +36,17 @@ var errFindings = errors.New("there are findings")
 type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
+
+// markingFailures tells a command's own errors from those that cobra finds in how it was called.
+func markingFailures(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		err := run(cmd, args)
+		if _, isWrongCall := errors.AsType[modfile.ArgumentError](err); err == nil || isWrongCall {
+			return err
+		}
+		return failure{err}
+	}
+}
 
 // exitCode prints err, and returns 0 when all is well, 1 for findings and
 // failures, and 2 for a wrong call.

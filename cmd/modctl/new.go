@@ -13,6 +13,7 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/remote"
 	"github.com/modctl/modctl/internal/mod/scaffold"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/sys/outdir"
@@ -42,11 +43,11 @@ func newNew(s *settings) *cobra.Command {
 			dir := strings.Join(args, "")
 			if a == (scaffold.Answers{}) && term.IsTerminal(int(os.Stdin.Fd())) {
 				if dir, a, err = interview(cmd, dir); err != nil {
-					return failure{err}
+					return err
 				}
 			}
-			fetched := new(fetcher)
-			defer fetched.close()
+			fetched := &remote.Loader{ScratchDir: s.scratchDir}
+			defer fetched.Close()
 			var from *modfile.Mod
 			if a.From != "" {
 				if from, err = modToCopy(cmd, s, fetched, a.From); err != nil {
@@ -57,17 +58,14 @@ func newNew(s *settings) *cobra.Command {
 			if dir == "" {
 				return wrongCall(cmd, "new needs a name, such as my-mod")
 			}
-			if a.Name, err = nameFor(dir); err != nil {
+			if a.Name, err = scaffold.NameFor(dir); err != nil {
 				return wrongCall(cmd, "%v", err)
 			}
 			files, err := scaffold.Files(a, from)
 			if err != nil {
-				return err
+				return wrongArgument(err)
 			}
-			if err := create(cmd, s, dir, files); err != nil {
-				return failure{err}
-			}
-			return nil
+			return create(cmd, s, dir, files)
 		},
 	}
 	cmd.Flags().StringVar(&a.From, "from", "", "the `mod` to copy: one that comes with modctl, a file or folder, or a git address")
@@ -85,78 +83,36 @@ func newNew(s *settings) *cobra.Command {
 }
 
 // modToCopy takes a name for that of a mod that comes with modctl, even where a copy of it lies here.
-func modToCopy(cmd *cobra.Command, s *settings, f *fetcher, from string) (*modfile.Mod, error) {
+func modToCopy(cmd *cobra.Command, s *settings, f *remote.Loader, from string) (*modfile.Mod, error) {
 	if mod := modfile.BuiltIn(from); mod != nil {
 		return mod, nil
 	}
 	if spec.CheckPluginName(from) == nil && !disk.Exists(from) {
 		if nearest, ok := prose.Nearest(from, modfile.BuiltInNames()); ok {
-			return nil, fmt.Errorf("no mod named %q comes with modctl; did you mean %s?", from, nearest)
+			return nil, wrongArgument(fmt.Errorf("no mod named %q comes with modctl; did you mean %s?", from, nearest))
 		}
-		return nil, fmt.Errorf("no mod named %q comes with modctl; there are %s", from, prose.And(modfile.BuiltInNames()))
+		return nil, wrongArgument(fmt.Errorf("no mod named %q comes with modctl; there are %s", from, prose.And(modfile.BuiltInNames())))
 	}
-	mods, err := f.load(cmd, s, []string{from})
+	mods, err := f.Load(cmd.Context(), []string{from})
 	switch {
 	case err != nil:
 		return nil, err
 	case len(mods) > 1:
-		return nil, wrongCall(cmd, "--from takes one mod, and this has %s; name its folder, or put #NAME after an address", prose.And(namesOf(mods)))
+		return nil, wrongCall(cmd, "--from takes one mod, and this has %s; name its folder, or put #NAME after an address", prose.And(modfile.Names(mods)))
 	case mods[0].Manifest == nil:
-		f.reportProblems(cmd, s, mods)
-		return nil, failure{errors.New("nothing was written")}
+		fmt.Fprint(cmd.OutOrStdout(), f.Problems(mods, s.style))
+		return nil, errors.New("nothing was written")
 	}
 	return mods[0], nil
 }
 
-func nameFor(dir string) (string, error) {
-	full, err := filepath.Abs(dir)
-	name := spec.Slug(filepath.Base(full))
-	if err == nil && name == "" {
-		err = errors.New("a mod's name needs some of the letters a to z")
-	}
-	return name, cmp.Or(err, spec.CheckPluginName(name))
-}
-
-// isFree reports whether a new mod can go there. Hidden files, as of a new repository, are in nobody's way.
-func isFree(dir string) bool {
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if entry.Name()[0] != '.' {
-			return false
-		}
-	}
-	return err == nil || errors.Is(err, os.ErrNotExist)
-}
-
 func create(cmd *cobra.Command, s *settings, dir string, files []outdir.File) error {
-	if !isFree(dir) {
-		return fmt.Errorf("there is already something named %s; choose another name", dir)
-	}
 	for _, file := range files {
-		if _, err := os.Lstat(filepath.Join(dir, file.Path)); err == nil {
-			return fmt.Errorf("%s is there already; choose another folder", filepath.Join(dir, file.Path))
-		}
-		if file.Path == "mod.yaml" && !reportProblems(cmd, s, []*modfile.Mod{{Path: file.Path, Loaded: interp.Load(file.Data, "", actions.All())}}) {
+		if file.Path == "mod.yaml" && !reportProblems(cmd, s, &modfile.Mod{Path: file.Path, Loaded: interp.Load(file.Data, "", actions.All())}) {
 			return errors.New("nothing was written")
 		}
 	}
-	batch, err := outdir.Begin(dir)
-	if err != nil {
-		return err
-	}
-	defer batch.Close()
-	for _, file := range files {
-		if err := batch.File(file.Path, file.Data); err != nil {
-			return err
-		}
-	}
-	err = batch.Commit()
-	for _, file := range files {
-		if file.Executable && err == nil {
-			err = os.Chmod(filepath.Join(dir, file.Path), 0o755)
-		}
-	}
-	if err != nil {
+	if err := scaffold.Write(dir, files); err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Open it in a text editor, and then:\n\n"+

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,13 +38,10 @@ func newPublish(s *settings) *cobra.Command {
 				return wrongCall(cmd, "publish needs the marketplace's folder, such as --to our-mods")
 			}
 			p.Dir = expandHome(p.Dir)
-			if p.Mods, err = loadAll(paths); err != nil {
+			if p.Mods, err = modfile.LoadAll(paths); err != nil {
 				return err
 			}
-			if err := p.run(cmd, s); err != nil {
-				return failure{err}
-			}
-			return nil
+			return p.run(cmd, s)
 		},
 	}
 	flags := cmd.Flags()
@@ -74,7 +70,7 @@ func (p *publication) run(cmd *cobra.Command, s *settings) error {
 		}
 	}
 	for _, r := range draft.Releases {
-		p.printRelease(out, s.style, r)
+		p.printRelease(s.printer(cmd), r)
 	}
 	withdrew := "Withdrew"
 	if p.dryRun {
@@ -95,7 +91,7 @@ func (p *publication) run(cmd *cobra.Command, s *settings) error {
 }
 
 func (p *publication) prepare(cmd *cobra.Command, s *settings) (*marketplace.Draft, error) {
-	if !reportProblems(cmd, s, p.Mods) || slices.ContainsFunc(p.Mods, func(mod *modfile.Mod) bool { return len(mod.Problems) > 0 }) {
+	if !reportProblems(cmd, s, p.Mods...) || slices.ContainsFunc(p.Mods, func(mod *modfile.Mod) bool { return len(mod.Problems) > 0 }) {
 		return nil, errors.New("a mod for others may have no mistake and no warning")
 	}
 	if err := modfile.CheckNames(p.Mods); err != nil {
@@ -134,15 +130,15 @@ func testAll(cmd *cobra.Command, s *settings, mods []*modfile.Mod) error {
 		return nil
 	}
 	defer fmt.Fprintln(cmd.OutOrStdout())
-	err := playAll(cmd, s, script.Runner{Side: script.Sim, Start: startSim, ScratchDir: s.scratchDir}, tests, false)
-	if errors.Is(err, errFindings) {
+	ok, err := script.Simulator(s.scratchDir).RunAll(cmd.Context(), s.printer(cmd), tests, false)
+	if err == nil && !ok {
 		return errors.New("a mod for others must pass its tests")
 	}
 	return err
 }
 
-func (p *publication) printRelease(out io.Writer, style report.Style, r marketplace.Release) {
-	what, verb := style.Bold(r.Name)+" "+r.Version, "Published"
+func (p *publication) printRelease(out report.Printer, r marketplace.Release) {
+	what, verb := out.Bold(r.Name)+" "+r.Version, "Published"
 	if p.dryRun {
 		verb = "Would publish"
 	}
@@ -153,7 +149,7 @@ func (p *publication) printRelease(out io.Writer, style report.Style, r marketpl
 		fmt.Fprintf(out, "%s has not changed.\n", what)
 	case r.Previous == "":
 		fmt.Fprintf(out, "%s %s.\n", verb, what)
-		printAbilities(out, "It can:", r.Can)
+		out.Abilities("It can:", r.Can)
 	case r.Readdressed:
 		fmt.Fprintf(out, "%s has not changed, but for the marketplace's address in its README.\n", what)
 	case r.Previous == r.Version:
@@ -163,12 +159,12 @@ func (p *publication) printRelease(out io.Writer, style report.Style, r marketpl
 		if r.Bumped != "" && !p.dryRun {
 			fmt.Fprintf(out, "  The new version is in %s too.\n", prose.Plain(r.Bumped))
 		}
-		printAbilities(out, style.Doubtful("It can now also:"), r.Gained)
-		printLost(out, style, r.Lost)
+		out.Gained(r.Gained)
+		out.Lost(r.Lost)
 	}
-	printCaveats(out, style, r.Caveats)
+	out.Caveats(r.Caveats)
 	if len(r.Ships) > 0 {
-		fmt.Fprintf(out, "  %s %s\n", style.Doubtful("These files of its folder go out with it:"), prose.Plain(prose.And(r.Ships)))
+		fmt.Fprintf(out, "  %s %s\n", out.Doubtful("These files of its folder go out with it:"), prose.Plain(prose.And(r.Ships)))
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +15,8 @@ import (
 	"github.com/modctl/modctl/internal/decisions"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/replay"
+	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newReplay(s *settings) *cobra.Command {
@@ -39,35 +40,30 @@ func newReplay(s *settings) *cobra.Command {
 			} else if request.Examples < 0 {
 				return wrongCall(cmd, "--examples cannot be less than 0")
 			}
-			if request.Mods, err = loadAll(paths); err != nil {
+			if request.Mods, err = modfile.LoadAll(paths); err != nil {
 				return err
 			}
-			if slices.ContainsFunc(request.Mods, func(mod *modfile.Mod) bool { return mod.Manifest == nil }) {
-				reportProblems(cmd, s, request.Mods)
-				return failure{errors.New("nothing was played")}
+			if !modfile.AreValid(request.Mods) {
+				reportProblems(cmd, s, request.Mods...)
+				return errors.New("nothing was played")
 			}
 			if request.Settings, err = modfile.Settings(request.Mods, options); err != nil {
-				return err
+				return wrongArgument(err)
 			}
 			request.Since = decisions.Query{Days: days, Now: time.Now()}.Since()
 			report, err := playTranscripts(cmd, request, here)
 			if err != nil {
-				return failure{err}
+				return err
 			}
-			if asJSON {
-				err = printJSON(cmd.OutOrStdout(), report)
-			} else {
-				fmt.Fprint(cmd.OutOrStdout(), report.Format(s.style, time.Local))
+			err = show(cmd, asJSON, report, report.Format(s.style, time.Local), len(report.Unread) > 0)
+			if saving.path == "" {
+				return err
 			}
-			if err == nil && saving.path != "" {
-				err = saving.save(cmd, s, request, report)
+			saved, saveErr := report.SaveTest(cmd.Context(), request, saving.path, saving.picked, s.scratchDir, cmd.ErrOrStderr())
+			if saveErr == nil {
+				cmd.PrintErrf("\nSaved %s. Read it before you share it, and play it with: modctl test %s\n", prose.Count(saved, "example"), prose.ShellWord(saving.path))
 			}
-			if err != nil {
-				return failure{err}
-			} else if len(report.Unread) > 0 {
-				return errFindings
-			}
-			return nil
+			return cmp.Or(saveErr, err)
 		},
 	}
 	cmd.Flags().IntVar(&days, "days", 30, "how many `days` to go back, today included")
@@ -100,4 +96,22 @@ func playTranscripts(cmd *cobra.Command, request replay.Request, here bool) (_ *
 		}
 	}
 	return replay.Run(cmd.Context(), request)
+}
+
+// A testToSave is --save-test, with the examples that are picked for it.
+type testToSave struct {
+	path   string
+	picked []int
+}
+
+func (t testToSave) check(cmd *cobra.Command) error {
+	switch {
+	case t.path == "" && t.picked != nil:
+		return wrongCall(cmd, "--pick goes with --save-test")
+	case t.path != "" && !modfile.IsTest(t.path):
+		return wrongCall(cmd, "--save-test takes the name of a new file that ends in .txtar; --pick chooses the examples")
+	case disk.Exists(t.path):
+		return fmt.Errorf("%s is there already; choose another name", t.path)
+	}
+	return nil
 }

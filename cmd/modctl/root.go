@@ -3,17 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime/debug"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
-	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
@@ -48,12 +45,12 @@ func newRoot() *cobra.Command {
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
 		for _, cmd := range commands {
-			cmd.GroupID = title
+			cmd.GroupID, cmd.RunE = title, markingFailures(cmd.RunE)
 			root.AddCommand(cmd)
 		}
 	}
 	group("Write a mod:", newEdit(s), newNew(s), newImport(s), newValidate(s), newExplain(s), newTest(s), newReplay(s), newTry(s), newDocs(s), newSchema())
-	group("Use and share it:", newInstall(s), newUpdate(s), newUninstall(), newList(s), newWhy(s), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
+	group("Use and share it:", newInstall(s), newUpdate(s), newUninstall(s), newList(s), newWhy(s), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
 	return root
 }
 
@@ -71,8 +68,10 @@ func version() string {
 }
 
 func wrongCall(cmd *cobra.Command, format string, args ...any) error {
-	return fmt.Errorf("%s\nUsage: %s\nSee \"%s --help\"", fmt.Sprintf(format, args...), cmd.UseLine(), cmd.CommandPath())
+	return wrongArgument(fmt.Errorf("%s\nUsage: %s\nSee \"%s --help\"", fmt.Sprintf(format, args...), cmd.UseLine(), cmd.CommandPath()))
 }
+
+func wrongArgument(err error) error { return modfile.ArgumentError{Err: err} }
 
 // needPaths is the argument check of a command that takes PATH….
 func needPaths(cmd *cobra.Command, args []string) error {
@@ -91,7 +90,7 @@ func noArgs(cmd *cobra.Command, args []string) error {
 
 // loadOne loads the mod of a command that takes just one.
 func loadOne(cmd *cobra.Command, paths []string) (*modfile.Mod, error) {
-	mods, err := loadAll(paths)
+	mods, err := modfile.LoadAll(paths)
 	if err != nil {
 		return nil, err
 	}
@@ -105,69 +104,22 @@ func loadOne(cmd *cobra.Command, paths []string) (*modfile.Mod, error) {
 	return mods[0], nil
 }
 
-// loadAll loads the mods at the paths, in order. Where there is no such path, the name of one that comes with modctl will do.
-func loadAll(paths []string) (mods []*modfile.Mod, _ error) {
-	for _, path := range paths {
-		found, err := loadFrom(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, mod := range found {
-			if !slices.ContainsFunc(mods, func(other *modfile.Mod) bool { return filepath.Clean(other.Path) == filepath.Clean(mod.Path) }) {
-				mods = append(mods, mod)
-			}
-		}
-	}
-	return mods, nil
-}
-
-func loadFrom(path string) (mods []*modfile.Mod, _ error) {
-	if !disk.Exists(path) {
-		if mod := modfile.BuiltIn(path); mod != nil {
-			return []*modfile.Mod{mod}, nil
-		} else if name, ok := prose.Nearest(path, modfile.BuiltInNames()); ok && !disk.Exists(path+".txt") {
-			return nil, fmt.Errorf("there is no file or folder %s; did you mean %s, which comes with modctl?", path, name)
-		}
-	}
-	files, err := expand([]string{path}, modfile.Find)
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range files {
-		mod, err := modfile.Load(file)
-		if err != nil {
-			return nil, failure{err}
-		}
-		mods = append(mods, mod)
-	}
-	return mods, nil
-}
-
 // reportProblems prints those of the mods, and reports whether all are valid.
-func reportProblems(cmd *cobra.Command, s *settings, mods []*modfile.Mod) (valid bool) {
+func reportProblems(cmd *cobra.Command, s *settings, mods ...*modfile.Mod) (valid bool) {
 	for _, mod := range mods {
 		fmt.Fprint(cmd.OutOrStdout(), report.Problems(mod, s.style))
 	}
-	return !slices.ContainsFunc(mods, func(mod *modfile.Mod) bool { return mod.Manifest == nil })
+	return modfile.AreValid(mods)
 }
 
-// expand turns the paths on a command line into files, each once. With a
-// failure, it still returns all that it has found.
-func expand(paths []string, find func(string) ([]string, error)) (files []string, failures error) {
-	seen := map[string]bool{}
-	for _, path := range paths {
-		found, err := find(path)
-		if _, statErr := os.Stat(path); statErr != nil {
-			return nil, err
-		} else if err != nil {
-			failures = errors.Join(failures, failure{err})
-		}
-		for _, file := range found {
-			if clean := filepath.Clean(file); !seen[clean] {
-				seen[clean] = true
-				files = append(files, file)
-			}
-		}
+// show prints a command's result as JSON or as its text, and gives errFindings if it has any.
+func show(cmd *cobra.Command, asJSON bool, result any, text string, hasFindings bool) error {
+	if asJSON {
+		text = string(plainjson.Indented(result))
 	}
-	return files, failures
+	_, err := fmt.Fprint(cmd.OutOrStdout(), text)
+	if err == nil && hasFindings {
+		return errFindings
+	}
+	return err
 }

@@ -99,3 +99,7 @@ func expandHome(path string) string {
 	}
 	return path
 }
+
+func (s *settings) printer(cmd *cobra.Command) report.Printer {
+	return report.Printer{Writer: cmd.OutOrStdout(), Style: s.style}
+}

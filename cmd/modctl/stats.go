@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -45,7 +44,7 @@ func newStats(s *settings) *cobra.Command {
 				query.Projects, err = projectsHere()
 			}
 			if err != nil {
-				return failure{err}
+				return err
 			}
 			query.Now = time.Now()
 			if err := stats.Merge(configDir, query.Now); err != nil {
@@ -53,15 +52,7 @@ func newStats(s *settings) *cobra.Command {
 			}
 			decisions.Expire(decisions.Dir(configDir), query.Now)
 			report := stats.Read(configDir, query)
-			if asJSON {
-				err = printJSON(cmd.OutOrStdout(), report)
-			} else {
-				fmt.Fprint(cmd.OutOrStdout(), report.Format(s.style))
-			}
-			if err == nil && len(report.Unread) > 0 {
-				return errFindings
-			}
-			return err
+			return show(cmd, asJSON, report, report.Format(s.style), len(report.Unread) > 0)
 		},
 	}
 	cmd.Flags().IntVar(&query.Days, "days", 30, "how many `days` to go back, today included")

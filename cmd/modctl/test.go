@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,8 +14,6 @@ import (
 	"github.com/modctl/modctl/internal/modtest/live"
 	"github.com/modctl/modctl/internal/modtest/script"
 	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/internal/modtest/sim"
-	"github.com/modctl/modctl/internal/text/prose"
 )
 
 func newTest(s *settings) *cobra.Command {
@@ -30,22 +26,27 @@ func newTest(s *settings) *cobra.Command {
   modctl test --live my-mod`,
 		Args: needPaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			files, err := expand(paths, modfile.FindTests)
+			files, err := modfile.Expand(paths, modfile.FindTests)
 			if err != nil {
 				return err
 			}
-			runner := script.Runner{Side: script.Sim, Start: startSim, ScratchDir: s.scratchDir, Update: update, AtCompany: atCompany}
+			runner := script.Simulator(s.scratchDir)
+			runner.Update, runner.AtCompany = update, atCompany
 			if inClient {
 				programs, err := livePrograms(cmd, s)
 				if err != nil {
-					return failure{err}
+					return err
 				}
 				runner.Side = script.Live
 				runner.Start = func(ctx context.Context, stage session.Stage, scratch string) (session.Client, error) {
 					return live.Start(ctx, programs, stage, scratch)
 				}
 			}
-			return playAll(cmd, s, runner, files, verbose)
+			ok, err := runner.RunAll(cmd.Context(), s.printer(cmd), files, verbose)
+			if err == nil && !ok {
+				return errFindings
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "print each session as a transcript")
@@ -66,10 +67,6 @@ func stepList() string {
 	return list.String()
 }
 
-func startSim(_ context.Context, stage session.Stage, _ string) (session.Client, error) {
-	return sim.Start(stage)
-}
-
 // livePrograms never looks for Claude Code on the PATH.
 func livePrograms(cmd *cobra.Command, s *settings) (programs live.Programs, err error) {
 	if programs.Modctl, err = os.Executable(); err != nil {
@@ -86,60 +83,4 @@ func livePrograms(cmd *cobra.Command, s *settings) (programs live.Programs, err 
 	}
 	programs.Claude, err = filepath.Abs(s.client)
 	return programs, err
-}
-
-// playAll plays scripts side by side, and prints their results in order.
-func playAll(cmd *cobra.Command, s *settings, runner script.Runner, files []string, verbose bool) error {
-	ctx := cmd.Context()
-	results := make([]chan script.Result, len(files))
-	for i := range results {
-		results[i] = make(chan script.Result, 1)
-	}
-	go func() {
-		// A live session mostly waits, so there is room for two on a core.
-		slots := make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 8))
-		for i, file := range files {
-			if slots <- struct{}{}; ctx.Err() != nil {
-				close(results[i])
-				<-slots
-				continue
-			}
-			go func() {
-				defer func() { <-slots }()
-				results[i] <- runner.Run(ctx, file)
-			}()
-		}
-	}()
-
-	var passed, failed, skipped, leftOut int
-	for _, pending := range results {
-		result := <-pending
-		switch {
-		case ctx.Err() != nil:
-			continue
-		case result.Failure != nil:
-			failed++
-		case result.Skipped != "":
-			skipped++
-		default:
-			passed++
-			leftOut += len(result.LeftOut())
-		}
-		fmt.Fprint(cmd.OutOrStdout(), result.Format(s.style, verbose))
-	}
-	if ctx.Err() != nil {
-		return failure{errors.New("interrupted")}
-	}
-	summary := fmt.Sprintf("%d passed, %d failed", passed, failed)
-	if skipped > 0 {
-		summary += fmt.Sprintf(", %d skipped", skipped)
-	}
-	if leftOut > 0 {
-		summary += fmt.Sprintf("; %s left out", prose.Count(leftOut, "step"))
-	}
-	fmt.Fprintln(cmd.OutOrStdout(), summary)
-	if failed > 0 {
-		return errFindings
-	}
-	return nil
 }

@@ -37,16 +37,13 @@ func newTry(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := runTry(cmd, s, mod, forClaude); err != nil {
-				return failure{err}
-			}
-			return nil
+			return runTry(cmd, s, mod, forClaude)
 		},
 	}
 }
 
 func runTry(cmd *cobra.Command, s *settings, mod *modfile.Mod, args []string) error {
-	if !reportProblems(cmd, s, []*modfile.Mod{mod}) {
+	if !reportProblems(cmd, s, mod) {
 		return errors.New("there is no good version to start with")
 	}
 	program, err := exec.LookPath(cmp.Or(s.client, "claude"))

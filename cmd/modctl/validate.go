@@ -1,11 +1,9 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -42,7 +41,7 @@ func newValidate(s *settings) *cobra.Command {
 				}
 				return false
 			})
-			files, findErr := expand(paths, modfile.Find)
+			files, findErr := modfile.Expand(paths, modfile.Find)
 			if len(files) == 0 && (mods == nil || findErr != nil) {
 				return findErr
 			}
@@ -52,17 +51,18 @@ func newValidate(s *settings) *cobra.Command {
 					err = repair(cmd, mod)
 				}
 				if err != nil {
-					return failure{err}
+					return err
 				}
 				mods = append(mods, mod)
 			}
-			if host.check(mods); host.client == nil {
+			host.check(mods)
+			if host.client == nil {
 				for _, mod := range mods {
 					mod.CheckMembers(func(member modfile.Member) lang.Diagnostics { return company.Check(member.Manifest) })
 				}
 			}
 			if err := printProblems(cmd.OutOrStdout(), mods, format, s.style); err != nil {
-				return failure{err}
+				return err
 			}
 			fails := func(mod *modfile.Mod) bool {
 				return mod.Problems.FirstError() != nil || strict && mod.Problems.HasMistakes()
@@ -107,42 +107,10 @@ func printProblems(w io.Writer, mods []*modfile.Mod, format string, style report
 	}
 	switch format {
 	case "json":
-		return printJSON(w, findings)
+		_, err := w.Write(plainjson.Indented(findings))
+		return err
 	case "text":
-		fmt.Fprintln(w, summary(findings, len(mods), style))
+		fmt.Fprintln(w, report.Summary(findings, len(mods), style))
 	}
 	return nil
-}
-
-func summary(findings []report.Finding, mods int, style report.Style) string {
-	counts, fixable := map[lang.Severity]int{}, 0
-	for _, f := range findings {
-		if counts[f.Severity]++; f.Fix != nil && f.Fix.Certain {
-			fixable++
-		}
-	}
-	var parts []string
-	for _, severity := range []lang.Severity{lang.Error, lang.Warning} {
-		if counts[severity] > 0 {
-			parts = append(parts, prose.Count(counts[severity], string(severity)))
-		}
-	}
-	if len(parts) == 0 {
-		parts = []string{style.Good("No problems")}
-	}
-	text := fmt.Sprintf("%s in %s.", prose.And(parts), prose.Count(mods, "mod"))
-	if counts[lang.Note] > 0 {
-		text = strings.TrimSuffix(text, ".") + ", with " + prose.Count(counts[lang.Note], "note") + "."
-	}
-	if fixable > 0 {
-		text += fmt.Sprintf(" validate --fix can mend %d.", fixable)
-	}
-	return text
-}
-
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

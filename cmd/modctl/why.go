@@ -30,7 +30,7 @@ func newWhy(s *settings) *cobra.Command {
 				_, query.Folder, err = foldersHere()
 			}
 			if err != nil {
-				return failure{err}
+				return err
 			}
 			dir := decisions.Dir(configDir)
 			if cmd.Flags().Changed("keep") {
@@ -44,15 +44,7 @@ func newWhy(s *settings) *cobra.Command {
 			query.Now = time.Now()
 			decisions.Expire(dir, query.Now)
 			report := decisions.Latest(dir, query, limit)
-			if asJSON {
-				err = printJSON(cmd.OutOrStdout(), report)
-			} else {
-				fmt.Fprint(cmd.OutOrStdout(), report.Format(s.style, time.Local))
-			}
-			if err == nil && report.Unread != "" {
-				return errFindings
-			}
-			return err
+			return show(cmd, asJSON, report, report.Format(s.style, time.Local), report.Unread != "")
 		},
 	}
 	cmd.Flags().IntVar(&query.Days, "days", 0, "how many `days` to go back, today included (default: all that are kept)")
@@ -69,7 +61,7 @@ func keepDecisions(cmd *cobra.Command, dir string, days int) error {
 		return err
 	}
 	if err := decisions.SetDays(dir, days); err != nil {
-		return failure{err}
+		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "From now on, decisions are kept for %s.\n", prose.Count(days, "day"))
 	return nil

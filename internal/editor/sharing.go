@@ -22,7 +22,7 @@ type installed struct {
 
 func listInstalled() []installed {
 	all := []installed{}
-	if place, err := install.ForPerson(); err == nil {
+	if place, err := install.For(false); err == nil {
 		for _, mod := range place.List() {
 			all = append(all, installed{mod.Name, mod.Receipt.From(), mod.SourceState})
 		}
@@ -42,7 +42,7 @@ type standing struct {
 
 func standingOf(mod *modfile.Mod) standing {
 	s := standing{Name: mod.Manifest.Name}
-	place, err := install.ForPerson()
+	place, err := install.For(false)
 	if err != nil {
 		return s
 	}

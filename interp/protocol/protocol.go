@@ -97,8 +97,10 @@ type HookOutline struct {
 type Overrides struct {
 	// Mode takes the place of each hook's.
 	Mode Mode `json:"mode,omitempty"`
-	// Without has the hooks that are left out, each as ID or as MOD/ID.
+	// Without has the hooks that are left out, each as ID or as MOD/ID. The name of a mod that is used stands for all of its hooks that have an id.
 	Without []string `json:"without,omitempty"`
+	// WarnOnly names the mods, among those that are used, whose mode is warn.
+	WarnOnly []string `json:"warnOnly,omitempty"`
 	// Exceptions, when false, forbids them all. When true, it holds unless the mod says otherwise.
 	Exceptions *bool `json:"exceptions,omitempty"`
 	// Within names the outermost mod that uses this one.

@@ -65,6 +65,7 @@ func (p Place) Mods() install.Place {
 // List returns the mods that are installed.
 func (p Place) List() []install.Installed {
 	mods := p.Mods().List()
+	install.NoteRepeats(mods)
 	program, err := os.Stat(p.Program())
 	for i, m := range mods {
 		if m.Receipt != nil && (err != nil || program.Size() == 0 || program.Mode()&0o100 == 0) {
@@ -172,13 +173,18 @@ func (p Place) Load() (mods []cmdhook.Entry) {
 	return mods
 }
 
+// Options gives those that a mod has been installed with.
+func (p Place) Options(name string) map[string]any {
+	o, _ := readOutline(filepath.Join(p.Mods().Dir, name)) // Without one, it has none.
+	options := map[string]any{}
+	maps.Copy(options, o.Options)
+	return options
+}
+
 // Install puts a valid mod in place, with these settings over those that it had.
 // It returns its receipt, and that of the mod that it replaces, if any.
 func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *receipt.Receipt, err error) {
-	m := mod.Manifest
-	earlier, _ := readOutline(filepath.Join(p.Mods().Dir, m.Name))
-	options := map[string]any{}
-	maps.Copy(options, earlier.Options)
+	m, options := mod.Manifest, p.Options(mod.Name())
 	maps.Copy(options, settings)
 	maps.DeleteFunc(options, func(name string, _ any) bool {
 		return !slices.ContainsFunc(m.Options, func(o lang.Option) bool { return o.Name == name })

@@ -28,16 +28,14 @@ type Place struct {
 	Host string
 }
 
-// ForPerson is the place whose mods run in every project.
-func ForPerson() (Place, error) {
+// For gives the place whose mods run in every project, or else that of the working folder.
+func For(project bool) (Place, error) {
+	if project {
+		cwd, err := os.Getwd()
+		return forProjectIn(cwd), err
+	}
 	configDir, err := claude.ConfigDir()
 	return Place{Dir: filepath.Join(configDir, "skills")}, err
-}
-
-// ForProject is the place of the working folder.
-func ForProject() (Place, error) {
-	cwd, err := os.Getwd()
-	return forProjectIn(cwd), err
 }
 
 func forProjectIn(dir string) Place {

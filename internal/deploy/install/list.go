@@ -12,6 +12,7 @@ import (
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -63,7 +64,7 @@ type Installed struct {
 
 // List returns the person's mods, those of the working folder and the folders above it, and those from marketplaces.
 func List() ([]Installed, error) {
-	person, err := ForPerson()
+	person, err := For(false)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +83,36 @@ func List() ([]Installed, error) {
 		mods[i].examine(setup)
 		mods[i].CompareWith(history)
 	}
+	NoteRepeats(mods)
 	return mods, nil
+}
+
+// NoteRepeats adds a caveat to each of a client's mods that also runs as part of another.
+func NoteRepeats(mods []Installed) {
+	within := map[string]string{}
+	for _, m := range mods {
+		if m.Receipt != nil && m.Off == "" {
+			for _, used := range m.Receipt.Enforcement.UsedMods() {
+				within[used] = m.Name
+			}
+		}
+	}
+	for i, m := range mods {
+		if within[m.Name] != "" && m.Off == "" {
+			mods[i].Caveats = append(m.Caveats, "a mod of this name also runs as part of "+within[m.Name]+", so calls are judged twice")
+		}
+	}
+}
+
+// Names lists the mods of one place, without looking into them.
+func (p Place) Names() (names []string) {
+	entries, _ := os.ReadDir(p.Dir) // There may be no such folder.
+	for _, entry := range entries {
+		if disk.Exists(filepath.Join(p.Dir, entry.Name(), receipt.FileName)) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }
 
 func isHome(dir string) bool {

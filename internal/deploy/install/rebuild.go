@@ -11,7 +11,6 @@ import (
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/host/plugin"
 	"github.com/modctl/modctl/internal/mod/modfile"
-	"github.com/modctl/modctl/interp/protocol"
 )
 
 // programSum tells this modctl from any other. It is 0 when the program cannot be read.
@@ -41,7 +40,7 @@ func (m *Installed) needsRebuild() bool {
 	}
 	mod, err := m.LoadAsInstalled()
 	if err == nil {
-		err = mod.Override(protocol.Overrides{Mode: m.Receipt.Enforcement.Mode, Without: m.Receipt.Enforcement.Without})
+		err = mod.Override(m.Receipt.Enforcement.Overrides())
 	}
 	if err != nil {
 		return false

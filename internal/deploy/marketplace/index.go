@@ -148,7 +148,7 @@ func (x *index) put(l plugin.Listing) {
 	e, _ := x.find(l.Name)
 	for _, field := range [][2]string{{"name", l.Name}, {"source", "./" + folderOf(l.Name)}, {"version", l.Version}, {"description", l.Description}} {
 		if jsonedit.Text(e.Value, field[0]) != field[1] {
-			jsonedit.SetText(e.Value, field[0], field[1], indent, 3)
+			jsonedit.Set(e.Value, field[1], indent, 3, field[0])
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/mod/modfile"
@@ -17,6 +18,8 @@ type Enforcement struct {
 	// Mode and Without are as they were given to install.
 	Mode    protocol.Mode `json:"mode,omitempty"`
 	Without []string      `json:"without,omitempty"`
+	// WarnOnly is as in protocol.Overrides.
+	WarnOnly []string `json:"warnOnly,omitempty"`
 	// Rules counts the hooks that may stop or change something, and Warning those of them that only warn.
 	Rules   int `json:"rules,omitempty"`
 	Warning int `json:"warning,omitempty"`
@@ -34,7 +37,7 @@ type Enforcement struct {
 
 // EnforcementOf gives that of a valid mod.
 func EnforcementOf(mod *modfile.Mod) Enforcement {
-	e := Enforcement{Mode: mod.Overrides.Mode, Without: mod.Overrides.Without, AtCompany: company.Gaps(mod.Members()), NotesSessions: mod.IsGuard()}
+	e := Enforcement{Mode: mod.Overrides.Mode, Without: mod.Overrides.Without, WarnOnly: mod.Overrides.WarnOnly, AtCompany: company.Gaps(mod.Members()), NotesSessions: mod.IsGuard()}
 	e.ModeOption, e.WithoutOption = mod.Switches()
 	for _, member := range mod.Members() {
 		for _, h := range member.Manifest.Hooks {
@@ -53,6 +56,21 @@ func EnforcementOf(mod *modfile.Mod) Enforcement {
 	return e
 }
 
+// Overrides are those that the mod was installed with.
+func (e Enforcement) Overrides() protocol.Overrides {
+	return protocol.Overrides{Mode: e.Mode, Without: e.Without, WarnOnly: e.WarnOnly}
+}
+
+// UsedMods names those whose rules run as part of the mod.
+func (e Enforcement) UsedMods() (names []string) {
+	for _, id := range slices.Concat(e.Enforced, e.Warned) {
+		if name, _, isUsed := strings.Cut(id, "/"); isUsed && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Caveats says what does not hold, when the plugin's options are set like this.
 func (e Enforcement) Caveats(options map[string]any) (caveats []string) {
 	switch mode := lang.Format(options[e.ModeOption]); {
@@ -61,6 +79,8 @@ func (e Enforcement) Caveats(options map[string]any) (caveats []string) {
 		caveats = append(caveats, "it only warns, as its option "+e.ModeOption+" says under /plugin")
 	case e.Warning == e.Rules:
 		caveats = append(caveats, "it only warns")
+	case e.WarnOnly != nil:
+		caveats = append(caveats, "it only warns in the rules of "+prose.And(e.WarnOnly))
 	case e.Warning > 0:
 		caveats = append(caveats, fmt.Sprintf("it only warns in %d of its %d rules", e.Warning, e.Rules))
 	}

@@ -7,11 +7,31 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
 
 const guardHint = "This hook is a guard, and would not hold there. %s"
+
+// CheckMod adds what a client cannot do of a valid mod to its problems.
+func CheckMod(client *agent.Client, mod *modfile.Mod) {
+	mod.CheckMembers(func(member modfile.Member) lang.Diagnostics {
+		return Check(client, member.Manifest, actions.All(), func(h lang.Hook) string { return howToLeaveOut(mod, member, h) })
+	})
+}
+
+func howToLeaveOut(mod *modfile.Mod, member modfile.Member, h lang.Hook) string {
+	switch {
+	case mod.Manifest.IsLocked:
+		return "Put it in a mod of its own, for Claude Code's plugin alone."
+	case h.ID == "":
+		return "Give it an id, and install can leave it out with --without."
+	}
+	// A new --without takes the place of all that were given before.
+	ids := append(slices.Clone(mod.Overrides.Without), member.HookID(h))
+	return "To have the rest of the mod, install it with --without " + strings.Join(ids, " --without ") + "."
+}
 
 // Check names what the client cannot do of a mod, as an error where a guard would not hold. For such a guard, cure says what to do.
 func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action, cure func(lang.Hook) string) (problems lang.Diagnostics) {

@@ -100,7 +100,7 @@ func settings(pack *modfile.Pack) map[string]map[string]string {
 				own["$mode"] = given(mode)
 			}
 			if without != "" {
-				own["$without"] = given(without)
+				own["$without"], own["$groups"] = given(without), plainjson.Compact(append([]string{}, member.Groups...))
 			}
 			if len(own) > 0 {
 				all[member.Name] = own

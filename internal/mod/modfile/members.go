@@ -23,6 +23,8 @@ type Member struct {
 	Manifest *lang.Manifest
 	// Folder leads from the outermost mod's folder in a plugin to this one's.
 	Folder string
+	// Groups are the names that stand for all its rules: its own, and those of the mods between it and the outermost.
+	Groups []string
 	// Entry is the place under the outermost mod's use that brings it in.
 	Entry lang.Pos
 	// Settings has one for each of its options that is set from outside.
@@ -95,12 +97,26 @@ func (m *Mod) flatten(o protocol.Overrides, settings map[string]lang.Setting) (m
 	}
 	own.Manifest = m.withSkills(own.Manifest)
 	for i, include := range own.Manifest.Includes {
-		inner, err := m.used[i].flatten(include.Overrides, m.handOn(include, settings))
+		used, given := m.used[i], include.Overrides
+		isGroup := used.HooksNamed(used.Name()) == nil // A hook with the mod's name as its id comes first.
+		if isGroup && slices.Contains(o.Without, used.Name()) {
+			for _, id := range used.HookIDs() {
+				given.Without = append(slices.Clip(given.Without), used.HooksNamed(id)...)
+			}
+		}
+		given.WarnOnly = o.WarnOnly
+		if slices.Contains(o.WarnOnly, used.Name()) {
+			given.Mode = protocol.Warn
+		}
+		inner, err := used.flatten(given, m.handOn(include, settings))
 		if err != nil {
 			return nil, err
 		}
 		for _, member := range inner {
 			member.Folder, member.Entry = path.Join(m.folderOf(i), member.Folder), include.Pos
+			if isGroup {
+				member.Groups = append(member.Groups, used.Name())
+			}
 			members = append(members, member)
 		}
 	}
@@ -144,8 +160,8 @@ func (m *Mod) HookIDs() (ids []string) {
 	return ids
 }
 
-// hooksNamed gives as MOD/ID the hooks that an id, with or without its mod's name, may mean.
-func (m *Mod) hooksNamed(id string) (found []string) {
+// HooksNamed gives as MOD/ID the hooks that an id, with or without its mod's name, may mean.
+func (m *Mod) HooksNamed(id string) (found []string) {
 	for _, known := range m.HookIDs() {
 		if !strings.Contains(known, "/") {
 			known = m.Manifest.Name + "/" + known
@@ -158,14 +174,23 @@ func (m *Mod) hooksNamed(id string) (found []string) {
 }
 
 // HasHook reports whether an id may mean any of its hooks.
-func (m *Mod) HasHook(id string) bool { return m.hooksNamed(id) != nil }
+func (m *Mod) HasHook(id string) bool {
+	return m.HooksNamed(id) != nil || slices.Contains(m.groups(), id)
+}
+
+func (m *Mod) groups() (names []string) {
+	for _, member := range m.members {
+		names = append(names, member.Groups...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
 
 // CheckHookID says what is wrong with an id, if anything is.
 func (m *Mod) CheckHookID(id string) error {
-	switch found := m.hooksNamed(id); len(found) {
-	case 0:
+	switch found := m.HooksNamed(id); {
+	case !m.HasHook(id):
 		return fmt.Errorf("%s has no hook with the id %s; it has %s", m.Manifest.Name, id, cmp.Or(prose.And(m.HookIDs()), "none with an id"))
-	case 1:
+	case len(found) <= 1:
 		return nil
 	default:
 		return fmt.Errorf("%s has several hooks with the id %s; write %s", m.Manifest.Name, id, prose.Or(found))

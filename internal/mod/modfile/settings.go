@@ -52,10 +52,11 @@ func (m *Mod) Options() []lang.Option {
 	if without == "" {
 		return options
 	}
-	return append(options, lang.Option{
-		Name: without, Type: lang.ListOption, Default: []string{},
-		Description: prose.Clip("The rules to leave out, by their ids: "+strings.Join(m.HookIDs(), ", ")+".", 600),
-	})
+	description := "The rules to leave out, by their ids: " + strings.Join(m.HookIDs(), ", ") + "."
+	if groups := m.groups(); groups != nil {
+		description = "What to leave out: all the rules of " + prose.Or(groups) + ", or single rules, by the ids that their refusals show, such as " + m.HookIDs()[0] + "."
+	}
+	return append(options, lang.Option{Name: without, Type: lang.ListOption, Default: []string{}, Description: prose.Clip(description, 600)})
 }
 
 // Settings reads options written as NAME=VALUE, for whichever of the valid mods have them. Repeats make a list.
@@ -103,7 +104,13 @@ func (p *Pack) Hello(settings map[string]any) *protocol.Hello {
 			if chosen := lang.Format(given(mode)); slices.Contains(spec.Modes, chosen) {
 				member.Mode = protocol.Mode(chosen)
 			}
-			member.Without = append(slices.Clip(member.Without), Listed(given(without))...)
+			leftOut := Listed(given(without))
+			if slices.ContainsFunc(member.Groups, func(name string) bool { return slices.Contains(leftOut, name) }) {
+				for _, h := range member.Manifest.Hooks {
+					leftOut = append(leftOut, member.HookID(h))
+				}
+			}
+			member.Without = append(slices.Clip(member.Without), leftOut...)
 			hello.Mods = append(hello.Mods, member.Mod)
 		}
 	}

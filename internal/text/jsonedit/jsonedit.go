@@ -3,6 +3,7 @@ package jsonedit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -172,12 +173,19 @@ func RemoveElements(v *hujson.Value, unwanted func(hujson.Value) bool) {
 	}
 }
 
-// SetText sets a member to a text.
-func SetText(v *hujson.Value, name, text, indent string, depth int) {
-	if old := Member(v, name); old == nil {
-		AddMember(v, name, plainjson.Compact(text), indent, depth)
-	} else {
-		old.Value = parsed(plainjson.Compact(text)).Value
+// Set puts a value at a path of members of an object, and makes the objects on the way. depth counts the levels above the first.
+func Set(v *hujson.Value, value any, indent string, depth int, path ...string) {
+	for i, name := range path {
+		text, old := "{}", Member(v, name)
+		if i == len(path)-1 {
+			text = plainjson.Compact(value)
+		}
+		if old == nil {
+			AddMember(v, name, text, indent, depth+i)
+		} else if i == len(path)-1 || old.Value.Kind() != '{' {
+			old.Value = parsed(text).Value
+		}
+		v = Member(v, name)
 	}
 }
 
@@ -192,11 +200,17 @@ func Text(v *hujson.Value, path ...string) (text string) {
 	return text
 }
 
-// ReadFile reads settings, which may have comments. If it cannot, value stays as it is.
+// ParseFile reads settings, which may have comments.
+func ParseFile(path string) (hujson.Value, error) {
+	data, err := textfile.ReadFile(path)
+	text, decodeErr := textfile.Decode(data)
+	tree, parseErr := hujson.Parse([]byte(text))
+	return tree, cmp.Or(err, decodeErr, parseErr)
+}
+
+// ReadFile decodes such a file. If it cannot, value stays as it is.
 func ReadFile(path string, value any) {
-	data, _ := textfile.ReadFile(path) // Nothing does not parse.
-	text, _ := textfile.Decode(data)   // Likewise.
-	if tree, err := hujson.Parse([]byte(text)); err == nil {
+	if tree, err := ParseFile(path); err == nil {
 		Decode(tree, value)
 	}
 }

@@ -27,10 +27,11 @@ const WOULD_HAVE = {
  */
 export const decisionsFeature = {
   load(mod) {
-    const { $mode: mode, $without } = mod.engine.host.settings[mod.name] ?? {}
+    const { $mode: mode, $without, $groups = [] } = mod.engine.host.settings[mod.name] ?? {}
     const without = listOption($without)
+    const isAllLeftOut = $groups.some((/** @type {string} */ name) => without.includes(name))
     mod.hooks = mod.hooks.filter(
-      ({ id, offer }) => !id || offer || !(without.includes(id) || without.includes(`${mod.name}/${id}`)),
+      ({ id, offer }) => !id || offer || !(isAllLeftOut || without.includes(id) || without.includes(`${mod.name}/${id}`)),
     )
     for (const hook of mod.hooks) {
       if (hook.offer) continue

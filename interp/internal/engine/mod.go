@@ -106,8 +106,8 @@ func (m *mod) period(pos lang.Pos, value plan.Value) time.Duration {
 
 // noteWrongOption makes an error in filling options in the mod's trouble, and gives it in the words for that.
 func (m *mod) noteWrongOption(pos lang.Pos, err error) error {
-	err = fmt.Errorf("%s:%d: an option is set wrongly: %s", m.file, pos.Line, m.Mask(err.Error()))
-	m.trouble = cmp.Or(m.trouble, err)
+	err = fmt.Errorf("an option is set wrongly: %s", m.Mask(err.Error()))
+	m.trouble = cmp.Or(m.trouble, fmt.Errorf("%s:%d: %w", m.file, pos.Line, err))
 	return err
 }
 

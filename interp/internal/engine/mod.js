@@ -57,8 +57,8 @@ export function fromOptions(mod, line, formula, otherwise) {
   try {
     return formula(/** @type {Value} */ ({ ...mod.vars }))
   } catch (cause) {
-    const error = new Error(`${mod.file}:${line}: an option is set wrongly: ${mask(mod, Object(cause).message)}`, { cause })
-    mod.trouble ??= error
+    const error = new Error(`an option is set wrongly: ${mask(mod, Object(cause).message)}`, { cause })
+    mod.trouble ??= new Error(`${mod.file}:${line}: ${error.message}`)
     return /** @type {Value} */ (otherwise?.(error))
   }
 }

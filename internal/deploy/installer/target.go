@@ -1,34 +1,46 @@
-package main
+package installer
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/deploy/hookinstall"
 	"github.com/modctl/modctl/internal/deploy/install"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // A target is what differs between installing a plugin and a command hook.
 type target struct {
-	install func(*modfile.Mod) (now, before *receipt.Receipt, err error)
-	list    func() []install.Installed
-	where   func(name string) string
+	// install adds items to some of the mod's list options.
+	install   func(mod *modfile.Mod, items map[string][]any) (now, before *receipt.Receipt, err error)
+	uninstall func(name string) (othersLeft bool, err error)
+	list      func() []install.Installed
+	where     func(name string) string
 	// closing says when the mods take effect. It promises nothing unless they areOn.
 	closing func(areOn bool) string
 }
 
-func (in *installation) target(place install.Place, mods []*modfile.Mod) (target, error) {
-	if in.host.client != nil {
-		return in.hookTarget(mods)
+func (in *Installer) target(ctx context.Context, place install.Place, mods []*modfile.Mod) (target, error) {
+	if in.Client != nil {
+		return in.hookTarget(ctx, mods)
 	}
 	return target{
-		install: place.Install,
+		install: func(mod *modfile.Mod, items map[string][]any) (now, before *receipt.Receipt, err error) {
+			if err := claude.ExtendOptions(mod.Name(), items); err != nil {
+				return nil, nil, err
+			}
+			return place.Install(mod)
+		},
+		uninstall: place.Uninstall,
 		list: func() []install.Installed {
 			all, _ := install.List() // The place has been found.
 			return all
@@ -40,7 +52,7 @@ func (in *installation) target(place install.Place, mods []*modfile.Mod) (target
 				return ""
 			case place.Project != "":
 				return "\nClaude Code loads it at its next start in " + prose.Plain(place.Project) + ", or at /reload-plugins.\n" +
-					in.settings.style.Doubtful("It does not load when Claude Code starts in a subfolder of that, or until the folder has been trusted.\n"+
+					in.Doubtful("It does not load when Claude Code starts in a subfolder of that, or until the folder has been trusted.\n"+
 						"claude -p never asks for trust, so in CI start it with: "+pluginDirFlags(mods)) + "\n"
 			}
 			return "\nClaude Code loads it at its next start, or at /reload-plugins.\n"
@@ -50,13 +62,13 @@ func (in *installation) target(place install.Place, mods []*modfile.Mod) (target
 
 // pluginDirFlags load a project's mods whether or not its folder is trusted.
 func pluginDirFlags(mods []*modfile.Mod) string {
-	return "--plugin-dir .claude/skills/" + strings.Join(namesOf(mods), " --plugin-dir .claude/skills/")
+	return "--plugin-dir .claude/skills/" + strings.Join(modfile.Names(mods), " --plugin-dir .claude/skills/")
 }
 
 // hookTarget also puts the hook into the client's settings.
-func (in *installation) hookTarget(mods []*modfile.Mod) (target, error) {
-	client := in.host.client
-	settings, err := modfile.Settings(mods, in.options)
+func (in *Installer) hookTarget(ctx context.Context, mods []*modfile.Mod) (target, error) {
+	client := in.Client
+	settings, err := modfile.Settings(mods, in.Options)
 	for _, mod := range mods {
 		if mode, without := mod.Switches(); err == nil && (settings[mode] != nil || settings[without] != nil) {
 			err = errors.New("to set a mode or leave a hook out, use --mode and --without")
@@ -71,13 +83,21 @@ func (in *installation) hookTarget(mods []*modfile.Mod) (target, error) {
 	}
 	isNew, err := place.Connect(self)
 	return target{
-		install: func(mod *modfile.Mod) (_, _ *receipt.Receipt, _ error) { return place.Install(mod, settings) },
+		install: func(mod *modfile.Mod, items map[string][]any) (_, _ *receipt.Receipt, _ error) {
+			all := place.Options(mod.Name())
+			for name, more := range items {
+				all[name] = append(lang.AsList(all[name]), more...)
+			}
+			maps.Copy(all, settings)
+			return place.Install(mod, all)
+		},
+		uninstall: place.Uninstall,
 		list: func() []install.Installed {
 			// A client that must be told to trust a new hook cannot run it yet, which the closing words say.
 			if isNew && client.AfterInstall != "" {
 				return place.List()
 			}
-			return place.Examine(in.cmd.Context())
+			return place.Examine(ctx)
 		},
 		where: func(string) string { return "for " + client.Title },
 		closing: func(areOn bool) string {
@@ -88,7 +108,7 @@ func (in *installation) hookTarget(mods []*modfile.Mod) (target, error) {
 			case !isNew:
 				return "\n" + client.Title + " already has modctl's hook, so this holds from its next event.\n"
 			case client.AfterInstall != "":
-				return added + "\n" + in.settings.style.Doubtful(client.AfterInstall) + "\n"
+				return added + "\n" + in.Doubtful(client.AfterInstall) + "\n"
 			case !areOn:
 				return added + "\n"
 			}

@@ -1,0 +1,175 @@
+// Package installer decides what install, update and uninstall do, for plugins and command hooks alike, and tells the person.
+package installer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/deploy/hookinstall"
+	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/deploy/receipt"
+	"github.com/modctl/modctl/internal/host/cmdhook"
+	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/mod/remote"
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/protocol"
+)
+
+var errNothingInstalled = errors.New("nothing was installed")
+
+// An Installer carries out one command. Close it afterwards.
+type Installer struct {
+	report.Printer
+	remote.Loader
+	// Confirm gives an error unless the person says yes. It is nil when they need not be asked.
+	Confirm func(question string) error
+	// Client is nil for Claude Code's plugins, which with Project are the working folder's.
+	Client  *agent.Client
+	Project bool
+	// Options are those of a command hook, each as NAME=VALUE.
+	Options []string
+	// Mode and Without are empty and nil when each mod keeps what it was last installed with.
+	Mode    protocol.Mode
+	Without []string
+
+	// replies and warned keep a question or a warning from coming again for each client.
+	replies map[string]error
+	warned  map[string]bool
+}
+
+func (in *Installer) place() (install.Place, error) {
+	if in.Client == nil {
+		return install.For(in.Project)
+	}
+	place, err := hookinstall.For(in.Client)
+	return place.Mods(), err
+}
+
+// Install installs the mods at some paths and addresses, or of some names.
+func (in *Installer) Install(ctx context.Context, args []string) error {
+	mods, err := in.Load(ctx, args)
+	if err == nil {
+		err = in.install(ctx, mods)
+	}
+	if err == nil {
+		in.noteOtherCopies(modfile.Names(mods)...)
+	}
+	return err
+}
+
+func (in *Installer) install(ctx context.Context, mods []*modfile.Mod) error {
+	place, err := in.place()
+	if err != nil {
+		return err
+	}
+	if mods, err = in.withoutRepeats(place, mods); err != nil || len(mods) == 0 {
+		return err
+	}
+	takeovers := in.planTakeovers(place, mods)
+	if err := in.prepare(place, mods, takeovers); err != nil {
+		return err
+	}
+	isFetched := func(mod *modfile.Mod) bool { return mod.Origin.Address != "" }
+	for _, mod := range mods {
+		if isFetched(mod) {
+			in.describe(place, mod)
+		}
+	}
+	if slices.ContainsFunc(mods, isFetched) && in.Confirm == nil {
+		in.Linef("")
+	} else if slices.ContainsFunc(mods, isFetched) {
+		if err := in.confirmOnce("", "\nA mod runs with your rights. Install "+prose.And(modfile.Names(mods))+"?"); err != nil {
+			return fmt.Errorf("%w, as %w", errNothingInstalled, err)
+		}
+	}
+	return in.apply(ctx, place, mods, takeovers, isFetched)
+}
+
+func (in *Installer) describe(place install.Place, mod *modfile.Mod) {
+	m := mod.Manifest
+	in.Linef("%s %s, from %s at commit %.12s", in.Bold(m.Name), m.Version, prose.Plain(mod.Origin.String()), mod.Origin.Commit)
+	if m.Description != "" {
+		in.Linef("  %s", prose.Line(m.Description))
+	}
+	in.Abilities("It can:", place.Abilities(mod))
+	in.Caveats(receipt.EnforcementOf(mod).Caveats(nil))
+}
+
+// prepare applies the overrides, and reports all that would keep a mod from being installed.
+func (in *Installer) prepare(place install.Place, mods []*modfile.Mod, takeovers map[*modfile.Mod]takeover) error {
+	if modfile.AreValid(mods) {
+		if err := in.override(place, mods, takeovers); err != nil {
+			return err
+		}
+	}
+	for _, mod := range mods {
+		if in.Client != nil {
+			cmdhook.CheckMod(in.Client, mod)
+		}
+	}
+	in.dropRepeatedWarnings(mods)
+	fmt.Fprint(in, in.Problems(mods, in.Style))
+	if !modfile.AreValid(mods) {
+		return errNothingInstalled
+	}
+	for _, mod := range mods {
+		if _, err := mod.Shipped(); err != nil {
+			return err
+		}
+	}
+	return modfile.CheckNames(mods)
+}
+
+// apply installs prepared mods, and says of each whether it runs. What it can do is left out when that isShown already.
+func (in *Installer) apply(ctx context.Context, place install.Place, mods []*modfile.Mod, takeovers map[*modfile.Mod]takeover, isShown func(*modfile.Mod) bool) error {
+	target, err := in.target(ctx, place, mods)
+	if err != nil {
+		return err
+	}
+	var receipts [][2]*receipt.Receipt
+	for _, mod := range mods {
+		now, before, installErr := target.install(mod, takeovers[mod].options)
+		if err = installErr; err != nil {
+			break
+		}
+		receipts = append(receipts, [2]*receipt.Receipt{now, before})
+		// The separate mods go only now, so that nothing is unguarded meanwhile.
+		if err = takeovers[mod].finish(target); err != nil {
+			break
+		}
+	}
+	installed, areOn := target.list(), true
+	for i, pair := range receipts {
+		now, before := pair[0], pair[1]
+		in.Linef("Installed %s %s %s.", in.Bold(now.Name), now.Version, prose.Plain(target.where(now.Name)))
+		if source := before.From(); source != "" && source != now.From() {
+			in.Warnf("  It takes the place of the mod of that name from %s.", source)
+		}
+		if names := takeovers[mods[i]].names; names != nil && err == nil {
+			in.Linef("  It takes the place of %s, and has the settings that you gave there.", prose.And(names))
+		}
+		switch {
+		case isShown(mods[i]):
+		case before == nil:
+			in.Abilities("It can:", now.Can)
+		default:
+			in.Gained(now.Gained(before))
+			if in.Mode == "" && in.Without == nil {
+				in.Lost(now.Enforcement.Lost(before.Enforcement))
+			}
+		}
+		if at := slices.IndexFunc(installed, func(m install.Installed) bool { return m.Folder == filepath.Join(place.Dir, now.Name) }); at >= 0 {
+			installed[at].PrintStatus(in.Printer)
+			areOn = areOn && installed[at].Off == ""
+		}
+	}
+	if err == nil {
+		fmt.Fprint(in, target.closing(areOn))
+	}
+	return err
+}

@@ -1,0 +1,73 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/modctl/modctl/internal/mod/report"
+	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/modtest/sim"
+	"github.com/modctl/modctl/internal/text/prose"
+)
+
+// Simulator gives a Runner for the side Sim.
+func Simulator(scratchDir string) Runner {
+	return Runner{Side: Sim, ScratchDir: scratchDir, Start: func(_ context.Context, stage session.Stage, _ string) (session.Client, error) {
+		return sim.Start(stage)
+	}}
+}
+
+// RunAll plays scripts side by side, and prints their results in order. It reports whether none has failed.
+func (r Runner) RunAll(ctx context.Context, p report.Printer, files []string, verbose bool) (ok bool, _ error) {
+	results := make([]chan Result, len(files))
+	for i := range results {
+		results[i] = make(chan Result, 1)
+	}
+	go func() {
+		// A live session mostly waits, so there is room for two on a core.
+		slots := make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 8))
+		for i, file := range files {
+			slots <- struct{}{}
+			if ctx.Err() != nil {
+				close(results[i])
+				<-slots
+				continue
+			}
+			go func() {
+				defer func() { <-slots }()
+				results[i] <- r.Run(ctx, file)
+			}()
+		}
+	}()
+
+	var passed, failed, skipped, leftOut int
+	for _, pending := range results {
+		result := <-pending
+		switch {
+		case ctx.Err() != nil:
+			continue
+		case result.Failure != nil:
+			failed++
+		case result.Skipped != "":
+			skipped++
+		default:
+			passed++
+			leftOut += len(result.LeftOut())
+		}
+		fmt.Fprint(p, result.Format(p.Style, verbose))
+	}
+	if ctx.Err() != nil {
+		return false, errors.New("interrupted")
+	}
+	summary := fmt.Sprintf("%d passed, %d failed", passed, failed)
+	if skipped > 0 {
+		summary += fmt.Sprintf(", %d skipped", skipped)
+	}
+	if leftOut > 0 {
+		summary += fmt.Sprintf("; %s left out", prose.Count(leftOut, "step"))
+	}
+	fmt.Fprintln(p, summary)
+	return failed == 0, nil
+}
