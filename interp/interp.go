@@ -8,6 +8,9 @@
 package interp
 
 import (
+	"sync"
+
+	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/internal/engine"
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
@@ -59,6 +62,32 @@ type Engine struct {
 // NewEngine returns an engine that waits for a protocol.Hello.
 func NewEngine(actions []*lang.Action) *Engine {
 	return &Engine{engine.New(actions, func(mod protocol.Mod) (*plan.Plan, error) { return planOf(mod, actions) })}
+}
+
+// A Cache gives engines that share the work of checking their mods, as many tests of one mod can. It is safe for concurrent use.
+type Cache struct {
+	Actions []*lang.Action
+	lock    sync.Mutex
+	plans   map[string]func() (*plan.Plan, error)
+}
+
+// NewEngine is the function of that name.
+func (c *Cache) NewEngine() *Engine { return &Engine{engine.New(c.Actions, c.planOf)} }
+
+func (c *Cache) planOf(mod protocol.Mod) (*plan.Plan, error) {
+	const mostKept = 64
+	mod.Options, mod.Dir = nil, "" // A plan does not depend on these.
+	key := plainjson.Compact(mod)
+	c.lock.Lock()
+	if c.plans == nil || len(c.plans) == mostKept {
+		c.plans = map[string]func() (*plan.Plan, error){}
+	}
+	if c.plans[key] == nil {
+		c.plans[key] = sync.OnceValues(func() (*plan.Plan, error) { return planOf(mod, c.Actions) })
+	}
+	load := c.plans[key]
+	c.lock.Unlock()
+	return load()
 }
 
 // Receive takes one message from the host, runs until all work waits for the

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/agent/claude"
@@ -20,6 +22,7 @@ func newImport(s *settings) *cobra.Command {
 			if len(paths) == 0 {
 				return wrongCall(cmd, "import needs a rule's file or its folder, such as .claude")
 			}
+			debug.SetGCPercent(400)            // Each rule is checked by itself, which makes much garbage.
 			configDir, _ := claude.ConfigDir() // Without one, no rule is in it.
 			isWhole, err := importer.Importer{Printer: s.printer(cmd), ConfigDir: configDir}.Import(paths, out)
 			if err == nil && !isWhole {

@@ -55,7 +55,7 @@ func verdictOn(m install.Installed, title string) Check {
 		m.Off, m.Cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
 	}
 	if m.Off == "" && m.NeedsRebuild {
-		m.Off, m.Cure = "is stale: another modctl has built it, and it lacks this one's corrections", "Run modctl update"
+		m.Off, m.Cure = "is stale: another modctl has built it, so it may lack this one's corrections", "Run modctl update"
 	}
 	whole := strings.Join(append([]string{m.Version + " is installed and whole"}, m.Caveats...), "; ")
 	if m.Off == "" && m.MissedLatest {

@@ -40,11 +40,13 @@ type Setup struct {
 	configDir, cwd string
 	settings       settings
 	state          func() state
+	// skills keeps what foldersByName has read.
+	skills map[string]map[string][]string
 }
 
 // ReadSetup takes what cannot be read for absent, as Claude Code does.
 func ReadSetup(configDir, cwd string) *Setup {
-	s := &Setup{configDir: configDir, cwd: cwd, settings: readSettings(configDir, cwd), state: sync.OnceValue(func() state { return readState(configDir) })}
+	s := &Setup{configDir: configDir, cwd: cwd, skills: map[string]map[string][]string{}, settings: readSettings(configDir, cwd), state: sync.OnceValue(func() state { return readState(configDir) })}
 	var installed struct {
 		Plugins map[string][]struct {
 			InstallPath, ProjectPath string
@@ -171,14 +173,28 @@ func (s *Setup) whyShadowed(p Plugin) (why, cure string) {
 		dirs = append(dirs, filepath.Dir(p.Folder))
 	}
 	for _, dir := range dirs {
-		entries, _ := os.ReadDir(dir) // There may be no such folder.
-		for _, entry := range entries {
-			if folder := filepath.Join(dir, entry.Name()); p.Marketplace == SkillsDir && folder != p.Folder && entry.Name()[0] != '.' && manifestIn(folder).Name == p.Name {
+		for _, folder := range s.foldersByName(dir)[p.Name] {
+			if p.Marketplace == SkillsDir && folder != p.Folder {
 				return "the plugin in " + folder + " has the same name, and only one of them loads", "Remove one of them, or give this mod another name."
 			}
 		}
 	}
 	return "", ""
+}
+
+// foldersByName lists the plugins in a skills folder, by the names that they give themselves.
+func (s *Setup) foldersByName(dir string) map[string][]string {
+	if s.skills[dir] == nil {
+		s.skills[dir] = map[string][]string{}
+		entries, _ := os.ReadDir(dir) // There may be no such folder.
+		for _, entry := range entries {
+			if folder := filepath.Join(dir, entry.Name()); entry.Name()[0] != '.' {
+				name := manifestIn(folder).Name
+				s.skills[dir][name] = append(s.skills[dir][name], folder)
+			}
+		}
+	}
+	return s.skills[dir]
 }
 
 type manifest struct {

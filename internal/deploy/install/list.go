@@ -13,6 +13,7 @@ import (
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/sys/outdir"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -47,7 +48,7 @@ type Installed struct {
 	Off     string   `json:"off,omitempty"`
 	Cure    string   `json:"cure,omitempty"`
 	Caveats []string `json:"caveats,omitempty"`
-	// NeedsRebuild means that another modctl has built it, and that this one would give it other code.
+	// NeedsRebuild means that another modctl has built it.
 	NeedsRebuild bool `json:"needs_rebuild,omitempty"`
 	// MissedSessions counts the recent sessions in which a guard did not run. MissedLatest means that the latest is one of them.
 	MissedSessions int  `json:"missed_sessions,omitempty"`
@@ -151,6 +152,12 @@ func (p Place) List() []Installed {
 func (m *Installed) compare() SourceState {
 	if m.Source == "" || m.Receipt.Origin.Address != "" {
 		return Unknown
+	}
+	// Most mods are one file, which need not be checked to be compared.
+	text, err := os.ReadFile(m.Source)
+	hasSkills := disk.Exists(filepath.Join(filepath.Dir(m.Source), modfile.SkillsDir))
+	if err == nil && !hasSkills && receipt.Digest([]outdir.File{{Path: filepath.Base(m.Source), Data: text}}) == m.Receipt.Content {
+		return Unchanged
 	}
 	source, err := m.LoadSource()
 	if err != nil {

@@ -50,7 +50,7 @@ func (m *Installed) PrintStatus(p report.Printer) {
 		p.Linef("  %s\n  → %s", p.Bad("OFF. It "+prose.Plain(m.Off)+"."), prose.Plain(m.Cure))
 	}
 	if m.NeedsRebuild && m.Off == "" && m.SourceState != Changed {
-		p.Warnf("  Another modctl has built it, and it lacks this one's corrections. To build it again, run: modctl update")
+		p.Warnf("  Another modctl has built it, so it may lack this one's corrections. To build it again, run: modctl update")
 	}
 	p.Caveats(m.Caveats)
 }

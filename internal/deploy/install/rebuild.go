@@ -31,12 +31,10 @@ func builderOf(toolchain string) string {
 	return fmt.Sprintf("%08x", crc32.Update(programSum(), crc32.IEEETable, []byte(toolchain)))
 }
 
-// needsRebuild reports whether this modctl would give the mod other code. A command hook's code is modctl itself.
+// needsRebuild reports whether another modctl has built the mod. A project's is shared by people with different builds, and so needs it only if its code would change.
 func (m *Installed) needsRebuild() bool {
-	if m.Receipt.Builder == builderOf(m.Receipt.Toolchain) {
-		return false
-	} else if m.Host != "" {
-		return true
+	if m.Place.Project == "" {
+		return m.Receipt.Builder != builderOf(m.Receipt.Toolchain)
 	}
 	mod, err := m.LoadAsInstalled()
 	if err == nil {

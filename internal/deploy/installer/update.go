@@ -25,10 +25,23 @@ func (in *Installer) Update(ctx context.Context, names []string) (ok bool, _ err
 		in.Linef("No mod is installed by modctl.")
 	}
 	ok = true
-	for _, m := range mods {
-		if err := in.update(ctx, m); err != nil {
+	var due []*modfile.Mod
+	for i, m := range mods {
+		mod, err := in.update(ctx, m)
+		if mod != nil {
+			due = append(due, mod)
+		}
+		if err != nil {
 			in.Linef("%s", in.Bad(prose.Plain(fmt.Sprintf("%s stays at %s: %v.", m.Title(), m.Version, err))))
 			ok = false
+		}
+		// The mods of one place go in together, as each visit to a place looks at all that is there.
+		if due != nil && (i+1 == len(mods) || mods[i+1].Place != m.Place) {
+			if err := in.apply(ctx, m.Place, due, nil, func(*modfile.Mod) bool { return true }); err != nil {
+				in.Linef("%s", in.Bad(prose.Plain(fmt.Sprintf("The update of %s has failed: %v.", prose.And(modfile.Names(due)), err))))
+				ok = false
+			}
+			due = nil
 		}
 	}
 	return ok, nil
@@ -47,51 +60,53 @@ func modsToUpdate(names []string) ([]install.Installed, error) {
 	return slices.DeleteFunc(mods, func(m install.Installed) bool { return len(names) > 0 && !slices.Contains(names, m.Name) }), err
 }
 
-func (in *Installer) update(ctx context.Context, m install.Installed) error {
+// update gives the prepared mod that is to take an installed one's place, or nil. With an error, that is the old one, built again.
+func (in *Installer) update(ctx context.Context, m install.Installed) (*modfile.Mod, error) {
 	switch {
 	case m.Marketplace != "":
 		in.Linef("%s is for Claude Code to update: claude plugin update %s", m.Title(), prose.ShellWord(m.ID()))
-		return nil
+		return nil, nil
 	case m.Receipt == nil:
-		return errors.New(m.Problem)
+		return nil, errors.New(m.Problem)
 	}
 	in.Client = registry.Find(m.Host) // A plugin has none.
 	var err error
-	if m.Source != "" {
+	if m.Source != "" && m.SourceState != install.Unchanged {
 		var mod *modfile.Mod
 		if mod, err = in.newest(ctx, m); err == nil && (mod.Manifest == nil || !m.Place.Has(mod)) {
-			if err = in.replace(ctx, m, mod); err == nil {
-				return nil
+			if err = in.approve(m, mod); err == nil {
+				return mod, nil
 			}
 		}
 	}
 	switch {
 	case m.NeedsRebuild:
-		return cmp.Or(in.rebuild(ctx, m), err)
+		mod, rebuildErr := in.asInstalled(m)
+		return mod, cmp.Or(rebuildErr, err)
 	case m.Source == "":
 		in.Linef("%s came from outside the project. To update it, install it again.", m.Title())
 	case err == nil:
 		in.Linef("%s %s is up to date.", m.Title(), prose.Line(m.Version))
 		m.PrintStatus(in.Printer)
 	}
-	return err
+	return nil, err
 }
 
-// rebuild gives a mod this modctl's code, and changes nothing else.
-func (in *Installer) rebuild(ctx context.Context, m install.Installed) error {
+// asInstalled prepares a mod to get this modctl's code, with nothing else changed.
+func (in *Installer) asInstalled(m install.Installed) (*modfile.Mod, error) {
 	mod, err := m.LoadAsInstalled()
 	if err == nil {
 		err = in.prepare(m.Place, []*modfile.Mod{mod}, nil)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	in.Linef("%s %s is built again, with this modctl and the rules that it had.", in.Bold(m.Title()), prose.Line(m.Version))
-	return in.apply(ctx, m.Place, []*modfile.Mod{mod}, nil, func(*modfile.Mod) bool { return true })
+	return mod, nil
 }
 
-// replace says how a newer mod differs, and installs it.
-func (in *Installer) replace(ctx context.Context, m install.Installed, mod *modfile.Mod) error {
+// approve prepares a newer mod and says how it differs. It gives an error if the person must agree to it, and does not.
+func (in *Installer) approve(m install.Installed, mod *modfile.Mod) error {
 	if err := in.prepare(m.Place, []*modfile.Mod{mod}, nil); err != nil {
 		return err
 	} else if mod.Manifest.Name != m.Name {
@@ -113,11 +128,9 @@ func (in *Installer) replace(ctx context.Context, m install.Installed, mod *modf
 	lost := enforcement.Lost(m.Receipt.Enforcement)
 	in.Lost(lost)
 	if in.Confirm != nil && (m.Commit != "" || len(gained)+len(lost) > 0) {
-		if err := in.confirmOnce(fmt.Sprint(m.Name, m.Source, m.Commit, mod.Origin.Commit, gained, lost), "Update it?"); err != nil {
-			return err
-		}
+		return in.confirmOnce(fmt.Sprint(m.Name, m.Source, m.Commit, mod.Origin.Commit, gained, lost), "Update it?")
 	}
-	return in.apply(ctx, m.Place, []*modfile.Mod{mod}, nil, func(*modfile.Mod) bool { return true })
+	return nil
 }
 
 func (in *Installer) newest(ctx context.Context, m install.Installed) (*modfile.Mod, error) {

@@ -34,7 +34,7 @@ var parts = []struct {
 	{"many", (*bench).manyPlugins},
 	{"hook", (*bench).commandHook},
 	{"engine", (*bench).engineAlone},
-	{"validate", (*bench).validation},
+	{"commands", (*bench).commands},
 }
 
 func main() {

@@ -170,15 +170,13 @@ func (p *player) needMod() error {
 func (p *player) loadMods(paths ...string) (err error) {
 	var mods []*modfile.Mod
 	for _, path := range paths {
-		mod := modfile.BuiltIn(path)
-		if mod == nil {
-			if mod, err = modfile.Load(path); err != nil {
-				return err
-			}
+		mod, err := p.runner.load(path)
+		if err != nil {
+			return err
 		}
-		if mod.Manifest == nil {
-			mod.Path = strings.TrimPrefix(mod.Path, p.stage.Root+string(filepath.Separator))
-			return fmt.Errorf("the mod has mistakes:\n%s", strings.TrimSpace(report.Problems(mod, false)))
+		if shown := *mod; mod.Manifest == nil {
+			shown.Path = strings.TrimPrefix(mod.Path, p.stage.Root+string(filepath.Separator))
+			return fmt.Errorf("the mod has mistakes:\n%s", strings.TrimSpace(report.Problems(&shown, false)))
 		}
 		mods = append(mods, mod)
 	}

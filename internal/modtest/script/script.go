@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -40,6 +41,8 @@ type Runner struct {
 	AtCompany bool
 	// Watch, if set, is called after each step in a session, with the step's line and what has happened upon it.
 	Watch func(line int, news []*session.Happening)
+	// mods, if set, has a function for each path, so that the tests of one mod load it once.
+	mods *sync.Map
 }
 
 // A Result is how a script went.

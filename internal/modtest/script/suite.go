@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"sync"
 
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/modtest/sim"
@@ -21,6 +23,7 @@ func Simulator(scratchDir string) Runner {
 
 // RunAll plays scripts side by side, and prints their results in order. It reports whether none has failed.
 func (r Runner) RunAll(ctx context.Context, p report.Printer, files []string, verbose bool) (ok bool, _ error) {
+	r.mods = new(sync.Map)
 	results := make([]chan Result, len(files))
 	for i := range results {
 		results[i] = make(chan Result, 1)
@@ -70,4 +73,18 @@ func (r Runner) RunAll(ctx context.Context, p report.Printer, files []string, ve
 	}
 	fmt.Fprintln(p, summary)
 	return failed == 0, nil
+}
+
+func (r Runner) load(path string) (*modfile.Mod, error) {
+	load := sync.OnceValues(func() (*modfile.Mod, error) {
+		if mod := modfile.BuiltIn(path); mod != nil {
+			return mod, nil
+		}
+		return modfile.Load(path)
+	})
+	if r.mods != nil {
+		first, _ := r.mods.LoadOrStore(path, load)
+		load = first.(func() (*modfile.Mod, error))
+	}
+	return load()
 }

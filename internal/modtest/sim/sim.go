@@ -13,6 +13,7 @@ import (
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -79,7 +80,7 @@ func Start(stage session.Stage) (*Client, error) {
 		processes: map[string]*session.Process{},
 	}
 	c.driver = host.Driver{
-		Actions: actions.All(), Handlers: c.handlers(), Now: func() time.Time { return c.now },
+		NewEngine: func() host.Engine { return engines.NewEngine() }, Handlers: c.handlers(), Now: func() time.Time { return c.now },
 		Kept: map[string]string{}, OnNote: stage.Explain, Spawn: c.schedule,
 	}
 	c.startEngine()
@@ -90,9 +91,12 @@ func Start(stage session.Stage) (*Client, error) {
 	})
 }
 
+var engines = interp.Cache{Actions: actions.All()}
+
 func (c *Client) startEngine() {
 	hello := c.stage.Pack.Hello(c.stage.Options)
 	hello.Explain, hello.Logs, c.drawings = c.stage.Explain != nil, true, map[protocol.Draw][]protocol.Node{}
+	hello.ChecksPrefilters = true
 	c.driver.Start(*hello)
 }
 

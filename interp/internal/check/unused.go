@@ -3,6 +3,7 @@ package check
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/modctl/modctl/interp/internal/check/exprs"
 	"github.com/modctl/modctl/interp/internal/plan"
@@ -47,11 +48,13 @@ func (c *checker) forTrial() *checker {
 	return t
 }
 
+var anyEventTypes = sync.OnceValues(func() (event, result lang.Type) { return eventTypes(lang.Events(), Tools{Open: true}) })
+
 // anywhere is a place that has the names of every place.
 func (c *checker) anywhere() place {
 	at := c.start(&Hook{Hook: new(plan.Hook)})
 	at.conditional, at.scope.HasLine = true, true
-	event, result := eventTypes(lang.Events(), Tools{Open: true})
+	event, result := anyEventTypes()
 	at.scope.DeclareAll(exprs.Names{"e": event, "result": result, "trace": {}, "view": {}, "line": {}})
 	return at
 }

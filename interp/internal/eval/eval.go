@@ -4,12 +4,12 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/checker"
 	"github.com/expr-lang/expr/compiler"
-	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
@@ -71,15 +71,18 @@ func Verify(e *plan.Expr) *Error {
 	return nil
 }
 
+// compiling is held because expr writes its notes into the configuration and the tree, and engines may share a plan.
+var compiling sync.Mutex
+
 // compile gives expr no types, since its typed instructions fail on values that are absent.
 func compile(e *plan.Expr, node ast.Node) (*vm.Program, error) {
-	config := configs.Get().(*conf.Config)
-	defer configs.Put(config)
+	compiling.Lock()
+	defer compiling.Unlock()
 	tree := &parser.Tree{Node: node, Source: file.NewSource(e.Source.Text)}
-	if _, err := checker.Check(tree, config); err != nil {
+	if _, err := checker.Check(tree, config()); err != nil {
 		return nil, err
 	}
-	return compiler.Compile(tree, config)
+	return compiler.Compile(tree, config())
 }
 
 // run evaluates a tree of e. Each run has its own VM, as another task may run the same while this one waits for the host.

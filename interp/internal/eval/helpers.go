@@ -55,17 +55,16 @@ func newHelpers() conf.FunctionsTable {
 	return table
 }
 
-// configs are lent out one at a time, as each has a cache. Making one takes longer than most expressions do.
-var configs sync.Pool
+// config is made once, as that takes longer than most expressions do.
+var config func() *conf.Config
 
-// A let's helper compiles expressions, so this cannot be an initial value.
+// A let's helper compiles expressions, so config cannot have an initial value.
 func init() {
-	helpers := sync.OnceValue(newHelpers)
-	configs.New = func() any {
-		config := conf.CreateNew()
-		config.Functions = helpers()
-		return config
-	}
+	config = sync.OnceValue(func() *conf.Config {
+		c := conf.CreateNew()
+		c.Functions = newHelpers()
+		return c
+	})
 }
 
 func (f *Function) call(c call, args []any) (any, error) {

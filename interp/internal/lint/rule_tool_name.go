@@ -28,6 +28,10 @@ func toolNames(p pass, item check.Item) {
 
 func (p pass) toolName(n *yamltree.Node, name string) {
 	known := slices.Concat(lang.ToolNames(), []string{lang.AnyShell, lang.AnyEdit, lang.AnyRead}, p.Plan.Tools)
+	isKnown := slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) })
+	if isKnown || strings.ContainsAny(name, "*?") && !strings.ContainsAny(name, "():") {
+		return
+	}
 	pos := n.Locate(strings.Index(n.Text, name))
 	nearest, isSlip := prose.Nearest(name, known)
 	if other := otherToolNames[strings.ToLower(name)]; other != "" {
@@ -37,7 +41,6 @@ func (p pass) toolName(n *yamltree.Node, name string) {
 	case strings.ContainsAny(name, "():"):
 		p.Errorf(pos, checks.UnknownTool, "tool takes only a tool's name, not a permission rule").
 			Hintf(`For a command, write "runs: git push". For a file, write "path: src/**".`)
-	case strings.ContainsAny(name, "*?"), slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) }):
 	case strings.HasPrefix(strings.ToLower(name), "mcp__"):
 		if strings.Count(name, "__") < 2 {
 			p.Errorf(pos, checks.UnknownTool, "this names a server, not one of its tools").

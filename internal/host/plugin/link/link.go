@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/modctl/modctl"
 	"github.com/modctl/modctl/internal/text/lazy"
@@ -29,7 +30,6 @@ var (
 	declaration   = lazy.Regexp(`(?m)^(?:export )?((?:async )?(?:function\*?|class|const|let) ([\w$]+))`)
 	inlineComment = lazy.Regexp(`/\*\* @.*?\*/ `)
 	commentLines  = lazy.Regexp(`(?m)^ *(?:/\*\*\s(?s:.*?)\*/|// .*|/\* eslint.*)\n`)
-	word          = lazy.Regexp(`(?:\.\.\.|\.)?[\w$]+`)
 )
 
 // A file is one of the runtime's.
@@ -47,7 +47,7 @@ func parse(name, source string) *file {
 	source = commentLines().ReplaceAllString(inlineComment().ReplaceAllString(source, ""), "")
 	for _, match := range importOf().FindAllStringSubmatch(source, -1) {
 		f.imports = append(f.imports, path.Join(path.Dir(name), match[2]))
-		for _, imported := range word().FindAllString(match[1], -1) {
+		for _, imported := range words(match[1]) {
 			f.scope[imported] = true
 		}
 	}
@@ -113,7 +113,7 @@ func importedBy(modules map[string]string) (names []string) {
 	for _, source := range modules {
 		for _, match := range importOf().FindAllStringSubmatch(source, -1) {
 			if match[2] == "./"+Name {
-				names = append(names, word().FindAllString(match[1], -1)...)
+				names = append(names, words(match[1])...)
 			}
 		}
 	}
@@ -133,11 +133,22 @@ func (l *linker) need(name string) {
 	}
 	l.needed[name] = true
 	f := l.homes[name]
-	for _, used := range word().FindAllString(f.code[name], -1) {
-		if used = strings.TrimPrefix(used, "..."); f.scope[used] {
+	for _, used := range words(f.code[name]) {
+		if f.scope[used] {
 			l.need(used)
 		}
 	}
+}
+
+// words lists the names in some code, without those of properties.
+func words(code string) (names []string) {
+	for chain := range strings.FieldsFuncSeq(code, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '$' && r != '.'
+	}) {
+		name, _, _ := strings.Cut(strings.TrimPrefix(chain, "..."), ".")
+		names = append(names, name)
+	}
+	return names
 }
 
 // write puts a file after those that it imports, as JavaScript would run them. It gives the names that it has taken from the file.

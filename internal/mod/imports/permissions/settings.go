@@ -134,7 +134,13 @@ func (c *converter) rule(list, written, base string) (remark string, _ error) {
 	text := "  - id: " + yamltree.FormatScalar(id, "") + "\n" +
 		mapping("    ", [][2]string{{"tool", h.tool}, {h.filter, yamltree.EscapeTemplate(h.value)}, {"when", h.when}}) +
 		"    do:\n      - " + list + ": " + yamltree.FormatScalar(yamltree.EscapeTemplate(fmt.Sprintf(reason, prose.Line(written))), "          ") + "\n"
-	if d := interp.Load([]byte("let:\n"+mapping("  ", lets)+"hooks:\n"+text), "rule", actions.All()).Problems.FirstError(); d != nil {
+	alone := "hooks:\n" + text
+	if h.let != "" {
+		alone += "let:\n" + mapping("  ", slices.DeleteFunc(slices.Clone(lets), func(let [2]string) bool {
+			return !strings.HasPrefix(let[0], "lines") && !strings.HasPrefix(let[0], h.let)
+		}))
+	}
+	if d := interp.Load([]byte(alone), "rule", actions.All()).Problems.FirstError(); d != nil {
 		return "", errors.New(d.Message)
 	}
 	if h.let != "" {
