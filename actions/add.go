@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 func add() *lang.Action {
@@ -33,7 +34,7 @@ hooks:
 			return nil, step.Scene.Assign(lang.Assignment{Place: place, Value: func(old any) (any, error) {
 				items, isList := lang.Items(old)
 				if !isList && old != nil {
-					return nil, fmt.Errorf("%s holds %s, not a list", place.Text, lang.KindOf(old))
+					return nil, fmt.Errorf(messages.HoldsNoList, place.Text, lang.KindOf(old))
 				}
 				item, err := step.Args.Late("value")
 				if group, ok := item.(map[string]any); ok {

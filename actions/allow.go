@@ -2,6 +2,7 @@ package actions
 
 import (
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -22,7 +23,7 @@ do:
 		// What it allows is compared with what is about to run.
 		SeesAll: true,
 		Check:   checkAllow,
-		Run:     func(step *lang.Step) (any, error) { return decide(step, protocol.Allow, "A mod allows this.") },
+		Run:     func(step *lang.Step) (any, error) { return decide(step, protocol.Allow, messages.DefaultAllow) },
 	}
 }
 

@@ -2,6 +2,7 @@ package actions
 
 import (
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -19,7 +20,7 @@ do:
 		Keys:    []lang.Key{{Name: "reason", Required: true, Doc: "Shown in the dialog, or just above it."}},
 		Decides: protocol.Ask,
 		Check:   func(site *lang.Site) { checkOnTool(site, "ask") },
-		Run:     func(step *lang.Step) (any, error) { return decide(step, protocol.Ask, "A mod asks about this.") },
+		Run:     func(step *lang.Step) (any, error) { return decide(step, protocol.Ask, messages.DefaultAsk) },
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -46,7 +47,7 @@ func call() *lang.Action {
 	}
 }
 
-var errNoArguments = errors.New("input must have the tool's arguments, each under its name")
+var errNoArguments = errors.New(messages.InputIsNoGroup)
 
 func checkCall(site *lang.Site) {
 	warnAtExit(site, "no tool runs any more")
@@ -92,7 +93,7 @@ func runCall(step *lang.Step) (any, error) {
 	text := step.Mod.HideSecrets(called.Text)
 	switch {
 	case err != nil:
-		err = fmt.Errorf("%s could not be called: %w", op.Tool, err)
+		err = fmt.Errorf(messages.CallFailed, op.Tool, err)
 	case called.Deny != nil:
 		err = fmt.Errorf("%s was refused: %s", op.Tool, *called.Deny)
 	case called.IsError:

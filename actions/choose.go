@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -78,7 +79,7 @@ func optionsOf(args lang.Args, clean func(string) string) (options []string, _ e
 		}
 	}
 	if len(options) < 2 || len(options) > 4 {
-		return nil, fmt.Errorf("Claude Code offers two to four different options, not %d", len(options)) //nolint:staticcheck // It is a name.
+		return nil, fmt.Errorf(messages.WrongOptionCount, len(options)) //nolint:staticcheck // It is a name.
 	}
 	return options, nil
 }
@@ -90,7 +91,7 @@ func runChoose(step *lang.Step) (any, error) {
 	if op.Options, err = optionsOf(step.Args, step.Mod.Mask); err != nil {
 		return nil, err
 	} else if op.Question == "" {
-		return nil, errors.New("the question came out empty")
+		return nil, errors.New(messages.EmptyQuestion)
 	}
 	result := map[string]any{"ok": step.Task.Call(op, &answer) == nil}
 	if result["value"] = answer; op.Multiple {

@@ -1,5 +1,6 @@
 import { mask } from '../interp/internal/engine/mod.js'
 import { splitAtSpaces, trimSpace } from '../interp/internal/js/lib/strings.js'
+import { messages } from '../interp/internal/js/tables.js'
 import { format } from '../interp/lang/value.js'
 
 /** @type {AsyncAction} */
@@ -7,9 +8,8 @@ export async function chooseAction({ question: text, options: given = ['Yes', 'N
   const labels = (Array.isArray(given) ? given : []).map((option) => splitAtSpaces(mask(mod, format(option))).join(' '))
   const options = [...new Set(labels.filter(Boolean))]
   const question = trimSpace(mask(mod, text))
-  if (options.length < 2 || options.length > 4)
-    throw new Error(`Claude Code offers two to four different options, not ${options.length}`)
-  if (!question) throw new Error('the question came out empty')
+  if (options.length < 2 || options.length > 4) throw new Error(messages.WrongOptionCount(options.length))
+  if (!question) throw new Error(messages.EmptyQuestion)
   let ok = true
   const answer =
     (await task.call('choose', { question, options, multiple: multiple || undefined }).catch(() => void (ok = false))) ?? ''

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -24,9 +25,9 @@ func copyText() *lang.Action {
 		Run: func(step *lang.Step) (any, error) {
 			text := step.Mod.Mask(step.Args.Text("text"))
 			if text == "" {
-				return nil, errors.New("the text came out empty")
+				return nil, errors.New(messages.EmptyText)
 			} else if err := step.Task.Call(protocol.Copy{Text: text}, nil); err != nil {
-				return nil, fmt.Errorf("nothing was copied: %w", err)
+				return nil, fmt.Errorf(messages.CopyFailed, err)
 			}
 			return nil, nil
 		},

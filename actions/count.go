@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 func count() *lang.Action {
@@ -30,7 +31,7 @@ hooks:
 				case float64:
 					return n + 1, nil
 				}
-				return nil, fmt.Errorf("%s holds %s, which cannot be counted", place.Text, lang.KindOf(old))
+				return nil, fmt.Errorf(messages.CannotBeCounted, place.Text, lang.KindOf(old))
 			}})
 		},
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -63,5 +64,5 @@ func runDeny(step *lang.Step) (any, error) {
 	if step.Event.Is(lang.Stopping) && !step.Mod.MaySendBack(step.Task, step.Pos, step.Fields, step.Args.Int("max", lang.DefaultSendBacks)) {
 		return nil, nil
 	}
-	return decide(step, protocol.Deny, "A mod refused this.")
+	return decide(step, protocol.Deny, messages.DefaultDeny)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -58,21 +59,21 @@ do:
 var fetchChecks = map[string]func(lang.Args) error{
 	"url": func(args lang.Args) error {
 		if u, err := url.Parse(args.Text("url")); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return fmt.Errorf("%q is no web address; one starts with https://", prose.Clip(args.Text("url"), 80))
+			return fmt.Errorf(messages.NoWebAddress, prose.Clip(args.Text("url"), 80))
 		}
 		return nil
 	},
 	"method": func(args lang.Args) error {
 		if method := methodOf(args); !slices.Contains(methods, method) {
-			return fmt.Errorf("the method must be %s", prose.Or(methods))
+			return fmt.Errorf(messages.WrongMethod, prose.Or(methods))
 		} else if args.Value("body") != nil && (method == "GET" || method == "HEAD") {
-			return fmt.Errorf("a %s request cannot have a body", method)
+			return fmt.Errorf(messages.BodyNotAllowed, method)
 		}
 		return nil
 	},
 	"timeout": func(args lang.Args) error {
 		if d := args.Duration("timeout", defaultTimeout); d <= 0 || d > longestFetch {
-			return errors.New("the timeout must be more than 0 and at most 10m")
+			return errors.New(messages.WrongFetchTimeout)
 		}
 		return nil
 	},
@@ -137,10 +138,10 @@ func request(step *lang.Step) (*protocol.WholeResponse, error) {
 	address, _ := url.Parse(op.URL) // It has been checked.
 	var response protocol.WholeResponse
 	if err := step.Task.Call(op, &response); err != nil {
-		return nil, fmt.Errorf("%s did not answer (%s)", address.Host, strings.ReplaceAll(err.Error(), op.URL, address.Host))
+		return nil, fmt.Errorf(messages.ServerSilent, address.Host, strings.ReplaceAll(err.Error(), op.URL, address.Host))
 	}
 	if response.Status < 200 || response.Status > 299 {
-		return &response, fmt.Errorf("%s answered with the status %d", address.Host, response.Status)
+		return &response, fmt.Errorf(messages.BadStatus, address.Host, response.Status)
 	}
 	return &response, nil
 }

@@ -1,5 +1,6 @@
-import { clip, inQuotes, orList } from '../internal/text/prose/prose.js'
+import { clip, orList } from '../internal/text/prose/prose.js'
 import { toUpper, trimSpace, withoutPrefix } from '../interp/internal/js/lib/strings.js'
+import { messages } from '../interp/internal/js/tables.js'
 import { isGroup, isNil, parseJSON, payload } from '../interp/lang/value.js'
 
 const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS']
@@ -15,7 +16,7 @@ export async function fetchAction(args, { hook: { mod }, task }, step) {
       text: body = '',
       headers = {},
     } = await task.call('fetch', request).catch(({ message }) => {
-      throw new Error(`${server} did not answer (${message.split(request.url).join(server)})`)
+      throw new Error(messages.ServerSilent(server, message.split(request.url).join(server)))
     })
     const text = mod.hideSecrets(body)
     Object.assign(result, {
@@ -24,7 +25,7 @@ export async function fetchAction(args, { hook: { mod }, task }, step) {
       json: parseJSON(withoutPrefix(text, '\uFEFF')),
       headers: parseJSON(mod.hideSecrets(JSON.stringify(headers))),
     })
-    if (status < 200 || status > 299) throw new Error(`${server} answered with the status ${status}`)
+    if (status < 200 || status > 299) throw new Error(messages.BadStatus(server, status))
     result.ok = true
   } catch (error) {
     result.error = mod.hideSecrets(Object(error).message)
@@ -36,11 +37,10 @@ export async function fetchAction(args, { hook: { mod }, task }, step) {
 function requestOf({ url, body, headers: given = {}, timeout: timeoutMs = 30_000, method: named = '' }) {
   const method = toUpper(named) || (isNil(body) ? 'GET' : 'POST')
   const server = /^https?:\/\/(?:[^/?#]*@)?([^/?#\s]+)(?:[/?#]|$)/i.exec(url)?.[1]
-  if (!HTTP_METHODS.includes(method)) throw new Error(`the method must be ${orList(HTTP_METHODS)}`)
-  if (!isNil(body) && (method === 'GET' || method === 'HEAD')) throw new Error(`a ${method} request cannot have a body`)
-  if (timeoutMs <= 0 || timeoutMs > 600_000) throw new Error('the timeout must be more than 0 and at most 10m')
-  if (!server || /[^ -~\x80-\uffff]/.test(url))
-    throw new Error(`${inQuotes(clip(url, 80))} is no web address; one starts with https://`)
+  if (!HTTP_METHODS.includes(method)) throw new Error(messages.WrongMethod(orList(HTTP_METHODS)))
+  if (!isNil(body) && (method === 'GET' || method === 'HEAD')) throw new Error(messages.BodyNotAllowed(method))
+  if (timeoutMs <= 0 || timeoutMs > 600_000) throw new Error(messages.WrongFetchTimeout)
+  if (!server || /[^ -~\x80-\uffff]/.test(url)) throw new Error(messages.NoWebAddress(clip(url, 80)))
   const headers = new Map(Array.isArray(body) || isGroup(body) ? [['content-type', 'application/json']] : [])
   // A line break would start another header.
   for (const [name, value] of Object.entries(given)) headers.set(name.toLowerCase(), trimSpace(value.replace(/[\r\n]/g, ' ')))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -56,7 +57,7 @@ var modelResult = lang.ObjectOf(
 	lang.Text.Field("error", "What went wrong, in words."),
 )
 
-var errFewChoices = errors.New("choices must be a list of two or more")
+var errFewChoices = errors.New(messages.TooFewChoices)
 
 func checkModel(site *lang.Site) {
 	if site.As == nil {
@@ -87,22 +88,22 @@ func askModel(step *lang.Step) (text string, err error) {
 	op := protocol.Model{Prompt: step.Mod.HideSecrets(step.Args.Text("prompt")), Choices: choicesOf(step.Args.Value("choices")), Model: step.Args.Text("model")}
 	switch {
 	case strings.TrimSpace(op.Prompt) == "":
-		return "", errors.New("the prompt came out empty")
+		return "", errors.New(messages.EmptyPrompt)
 	case step.Args.Value("choices") != nil && len(op.Choices) < 2:
 		return "", errFewChoices
 	}
 	var question protocol.Op = op
 	if step.Args.Switch("conversation") {
 		if op.Choices != nil {
-			op.Prompt += "\n\nAnswer with just one of these lines:\n" + strings.Join(op.Choices, "\n")
+			op.Prompt = fmt.Sprintf(messages.PromptWithChoices, op.Prompt, strings.Join(op.Choices, "\n"))
 		}
 		question = protocol.Fork{Prompt: op.Prompt}
 	}
 	if err := step.Task.Call(question, &text); err != nil {
-		return "", fmt.Errorf("the model did not answer: %w", err)
+		return "", fmt.Errorf(messages.ModelFailed, err)
 	}
 	if text = strings.TrimSpace(text); op.Choices != nil && !slices.Contains(op.Choices, text) {
-		return "", errors.New("the model picked none of the choices")
+		return "", errors.New(messages.NoChoicePicked)
 	}
 	return text, nil
 }

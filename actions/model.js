@@ -1,5 +1,6 @@
 import { failing } from '../interp/internal/engine/run.js'
 import { trimSpace } from '../interp/internal/js/lib/strings.js'
+import { messages } from '../interp/internal/js/tables.js'
 import { format, isNil } from '../interp/lang/value.js'
 
 /** @type {AsyncAction} */
@@ -16,12 +17,12 @@ export async function modelAction(args, frame, step) {
 async function askModel(args, { hook, task }) {
   const prompt = hook.mod.hideSecrets(args.prompt)
   const choices = Array.isArray(args.choices) ? args.choices.map(format) : undefined
-  if (!trimSpace(prompt)) throw new Error('the prompt came out empty')
-  if (!isNil(args.choices) && (choices?.length ?? 0) < 2) throw new Error('choices must be a list of two or more')
+  if (!trimSpace(prompt)) throw new Error(messages.EmptyPrompt)
+  if (!isNil(args.choices) && (choices?.length ?? 0) < 2) throw new Error(messages.TooFewChoices)
   const text = trimSpace(
-    (await (args.$ask ?? askSmallModel)(task, prompt, choices, args.model).catch(failing('the model did not answer'))) ?? '',
+    (await (args.$ask ?? askSmallModel)(task, prompt, choices, args.model).catch(failing(messages.ModelFailed))) ?? '',
   )
-  if (choices && !choices.includes(text)) throw new Error('the model picked none of the choices')
+  if (choices && !choices.includes(text)) throw new Error(messages.NoChoicePicked)
   return text
 }
 
@@ -32,7 +33,7 @@ const askSmallModel = (task, prompt, choices, model) => task.call('model', { pro
 
 /** @type {Asker} */
 const askConversation = (task, prompt, choices) =>
-  task.call('fork', { prompt: choices ? `${prompt}\n\nAnswer with just one of these lines:\n${choices.join('\n')}` : prompt })
+  task.call('fork', { prompt: choices ? messages.PromptWithChoices(prompt, choices.join('\n')) : prompt })
 
 /** @type {Action} */
 export const modelConversationAction = (args, frame, step) =>

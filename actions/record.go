@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -50,7 +51,7 @@ func checkRecord(site *lang.Site) {
 func runRecord(step *lang.Step) (any, error) {
 	kind := strings.TrimSpace(step.Args.Text("event"))
 	if kind == "" {
-		return nil, errors.New("the kind of row came out empty")
+		return nil, errors.New(messages.EmptyRowKind)
 	}
 	fields := slices.DeleteFunc(slices.Clone(step.Args), func(arg lang.Arg) bool {
 		return arg.Name == "event" || arg.Name == "include_text"

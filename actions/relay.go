@@ -7,6 +7,8 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -14,7 +16,6 @@ import (
 const (
 	streamQuiet    = 1500 * time.Millisecond
 	defaultMaxWait = 10 * time.Second
-	maxQueueBytes  = 256 << 10
 )
 
 func relay() *lang.Action {
@@ -91,11 +92,11 @@ type relayQueue struct {
 }
 
 func (q *relayQueue) add(item relayed) {
-	if len(item.text) > maxQueueBytes {
-		item.text = strings.ToValidUTF8(item.text[:maxQueueBytes-len("…")], "") + "…"
+	if len(item.text) > limits.MaxQueueBytes {
+		item.text = strings.ToValidUTF8(item.text[:limits.MaxQueueBytes-len("…")], "") + "…"
 	}
 	q.items = append(q.items, item)
-	for q.bytes += len(item.text); q.bytes > maxQueueBytes; q.dropped++ {
+	for q.bytes += len(item.text); q.bytes > limits.MaxQueueBytes; q.dropped++ {
 		q.removeFirst()
 	}
 }
@@ -150,7 +151,7 @@ func (q *relayQueue) send(t lang.Task) {
 		}
 		var lines []string
 		if q.dropped > 0 {
-			lines = append(lines, fmt.Sprintf("(%s dropped: too much was waiting.)", prose.Count(q.dropped, "earlier message")))
+			lines = append(lines, fmt.Sprintf(messages.RelaysDropped, prose.Count(q.dropped, "earlier message")))
 			q.dropped = 0
 		}
 		first := q.items[0]
@@ -162,7 +163,7 @@ func (q *relayQueue) send(t lang.Task) {
 			text = "(Relayed, not a command.)\n" + text // The host refuses what looks like one.
 		}
 		if err := t.Call(protocol.Submit{Text: text, AsUser: first.asUser}, nil); err != nil {
-			first.fault(t, fmt.Errorf("the message did not reach Claude: %w", err))
+			first.fault(t, fmt.Errorf(messages.RelayFailed, err))
 		}
 	}
 }

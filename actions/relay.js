@@ -3,8 +3,7 @@ import { mask, remember } from '../interp/internal/engine/mod.js'
 import { failing } from '../interp/internal/engine/run.js'
 import { sleep } from '../interp/internal/engine/task.js'
 import { among, byteLength, firstBytes, trimEnd, trimSpace } from '../interp/internal/js/lib/strings.js'
-
-const MAX_QUEUE_BYTES = 256 << 10
+import { limits, messages } from '../interp/internal/js/tables.js'
 
 /** @typedef {{ text: string, asUser?: boolean, fault: StepRun['fault'] }} Relayed */
 
@@ -36,9 +35,9 @@ class RelayQueue {
 
   /** @param {Relayed} item */
   add(item) {
-    if (byteLength(item.text) > MAX_QUEUE_BYTES) item.text = `${firstBytes(item.text, MAX_QUEUE_BYTES - 3)}…`
+    if (byteLength(item.text) > limits.MaxQueueBytes) item.text = `${firstBytes(item.text, limits.MaxQueueBytes - 3)}…`
     this.items.push(item)
-    for (this.bytes += byteLength(item.text); this.bytes > MAX_QUEUE_BYTES; this.dropped++) this.removeFirst()
+    for (this.bytes += byteLength(item.text); this.bytes > limits.MaxQueueBytes; this.dropped++) this.removeFirst()
   }
 
   removeFirst() {
@@ -81,14 +80,14 @@ class RelayQueue {
       await task.call('idle')
       const [head] = this.items
       if (this.due === 0 || !head) return
-      const lines = this.dropped > 0 ? [`(${counted(this.dropped, 'earlier message')} dropped: too much was waiting.)`] : []
+      const lines = this.dropped > 0 ? [messages.RelaysDropped(counted(this.dropped, 'earlier message'))] : []
       this.dropped = 0
       while (this.due > 0 && this.items[0]?.asUser === head.asUser) lines.push(this.removeFirst())
       // The host refuses what looks like a command.
       if (trimSpace(String(lines[0])).startsWith('/')) lines.unshift('(Relayed, not a command.)')
       await task
         .call('submit', { text: lines.join('\n'), asUser: head.asUser })
-        .catch(failing('the message did not reach Claude'))
+        .catch(failing(messages.RelayFailed))
         .catch((error) => head.fault(task, error))
     }
   }

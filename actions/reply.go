@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -62,7 +63,7 @@ func checkReply(site *lang.Site) {
 
 func runReply(step *lang.Step) (any, error) {
 	if tool := lang.Format(step.Fields["tool"]); step.Event == lang.ToolCall && !takesText(tool) {
-		return nil, fmt.Errorf("the tool %s takes no reply", tool)
+		return nil, fmt.Errorf(messages.TakesNoReply, tool)
 	}
 	step.Verdict = &protocol.Verdict{Decision: protocol.Reply, Reason: strings.TrimRight(step.Mod.Mask(lang.Payload(step.Args.Value("value"))), "\n")}
 	return nil, nil

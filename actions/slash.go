@@ -8,16 +8,15 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 	commands "github.com/modctl/modctl/interp/spec/slash"
 )
 
-// A mod may run maxSlashes commands within slashWindow, which ends one that leads to itself.
-const (
-	maxSlashes  = 10
-	slashWindow = time.Minute
-)
+// slashWindow is the time in which a mod may run limits.MaxSlashesAMinute commands.
+const slashWindow = time.Minute
 
 var commandLine = lazy.Regexp(`(?s)^\s*/?([\w:.-]+)(?:\s+(.*))?$`)
 
@@ -69,8 +68,8 @@ func runSlash(step *lang.Step) (any, error) {
 	if slices.Contains(s.waiting, op) {
 		return nil, nil
 	}
-	if s.times = slices.DeleteFunc(s.times, func(t time.Time) bool { return now.Sub(t) >= slashWindow }); len(s.times) >= maxSlashes {
-		return nil, fmt.Errorf("/%s would be past the limit of %d commands in a minute", op.Command, maxSlashes)
+	if s.times = slices.DeleteFunc(s.times, func(t time.Time) bool { return now.Sub(t) >= slashWindow }); len(s.times) >= limits.MaxSlashesAMinute {
+		return nil, fmt.Errorf(messages.TooManySlashes, op.Command, limits.MaxSlashesAMinute)
 	}
 	s.waiting, s.times = append(s.waiting, op), append(s.times, now)
 	step.Task.Go(func(t lang.Task) {
@@ -79,7 +78,7 @@ func runSlash(step *lang.Step) (any, error) {
 			err = t.Call(op, nil)
 		}
 		if err != nil {
-			step.Fault(t, fmt.Errorf("/%s did not run: %w", op.Command, err))
+			step.Fault(t, fmt.Errorf(messages.SlashFailed, op.Command, err))
 		}
 	})
 	return nil, nil

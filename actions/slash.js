@@ -1,9 +1,7 @@
 import { mask, remember } from '../interp/internal/engine/mod.js'
 import { failing } from '../interp/internal/engine/run.js'
 import { trimSpace } from '../interp/internal/js/lib/strings.js'
-
-/** A mod may run so many commands in a minute, which ends one that leads to itself. */
-const MAX_SLASHES = 10
+import { limits, messages } from '../interp/internal/js/tables.js'
 
 /** @type {() => { waiting: Set<string>, times: number[] }} */
 const newSlashes = () => ({ waiting: new Set(), times: [] })
@@ -16,8 +14,8 @@ export function slashAction(given, { hook: { mod } }, { fault }) {
   const slashes = remember(mod, newSlashes)
   if (slashes.waiting.has(line)) return
   slashes.times = slashes.times.filter((time) => Date.now() - time < 60_000)
-  if (slashes.times.length >= MAX_SLASHES)
-    throw new Error(`/${command} would be past the limit of ${MAX_SLASHES} commands in a minute`)
+  if (slashes.times.length >= limits.MaxSlashesAMinute)
+    throw new Error(messages.TooManySlashes(command, limits.MaxSlashesAMinute))
   slashes.waiting.add(line)
   slashes.times.push(Date.now())
   mod.engine.go((task) =>
@@ -25,7 +23,7 @@ export function slashAction(given, { hook: { mod } }, { fault }) {
       .call('idle')
       .finally(() => slashes.waiting.delete(line))
       .then(() => task.call('slash', { command, args }))
-      .catch(failing(`/${command} did not run`))
+      .catch(failing((why) => messages.SlashFailed(command, why)))
       .catch((error) => fault(task, error)),
   )
 }

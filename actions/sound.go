@@ -6,6 +6,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -40,7 +41,7 @@ do:
 			if err == nil {
 				step.Task.Go(func(t lang.Task) {
 					if err := t.Call(op, nil); err != nil {
-						step.Fault(t, fmt.Errorf("the sound was not played: %w", err))
+						step.Fault(t, fmt.Errorf(messages.SoundFailed, err))
 					}
 				})
 			}

@@ -1,4 +1,5 @@
 import { failing, locate } from '../interp/internal/engine/run.js'
+import { messages } from '../interp/internal/js/tables.js'
 
 /** @type {AsyncAction} */
 export async function soundAction({ name: given = '', file = '' }, frame, { fault }) {
@@ -8,7 +9,7 @@ export async function soundAction({ name: given = '', file = '' }, frame, { faul
   frame.run.engine.go((task) =>
     task
       .call('sound', { name, path })
-      .catch(failing('the sound was not played'))
+      .catch(failing(messages.SoundFailed))
       .catch((error) => fault(task, error)),
   )
 }

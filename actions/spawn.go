@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
@@ -15,8 +17,6 @@ import (
 const (
 	defaultTimeout   = 30 * time.Second
 	defaultMaxOutput = 1 << 20
-	// shortestRestart keeps a program that fails at once from spinning.
-	shortestRestart = 100 * time.Millisecond
 )
 
 func spawn() *lang.Action {
@@ -119,7 +119,7 @@ func runSpawn(step *lang.Step) (any, error) {
 	}
 	p, id := programOf(step), step.Args.Text("id")
 	if memory.running[id] != nil {
-		ignored := finished{err: fmt.Errorf("%s is already running", id)}
+		ignored := finished{err: fmt.Errorf(messages.AlreadyRunning, id)}
 		if step.Guards && p.lines == nil {
 			return ignored.result(), ignored.err // A guard must not pass what it has not checked.
 		}
@@ -212,7 +212,7 @@ func supervise(t lang.Task, p program, restart time.Duration, fault func(lang.Ta
 			return
 		}
 		rested := false
-		callOff := t.Go(func(t lang.Task) { rested = lang.Sleep(t, max(restart, shortestRestart)) == nil })
+		callOff := t.Go(func(t lang.Task) { rested = lang.Sleep(t, max(restart, limits.ShortestRestart)) == nil })
 		err := t.Until(func() bool { return rested || p.killed })
 		if callOff(); err != nil || p.killed {
 			return

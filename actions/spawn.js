@@ -1,13 +1,11 @@
 import { remember } from '../interp/internal/engine/mod.js'
 import { locate } from '../interp/internal/engine/run.js'
 import { sleep, until } from '../interp/internal/engine/task.js'
+import { limits, messages } from '../interp/internal/js/tables.js'
 import { asJSON, parseJSON, payload, UNLIMITED } from '../interp/lang/value.js'
 import { KILLED, runProgram } from './spawn_program.js'
 
 /** @import { Finished, Job } from './spawn_program.js' */
-
-/** It keeps a program that fails at once from spinning. */
-const SHORTEST_RESTART = 100
 
 /** @type {() => { running: Map<string, Job>, cache: Map<string, { end: Finished, expires: number }> }} */
 export const newSpawned = () => ({ running: new Map(), cache: new Map() })
@@ -24,7 +22,7 @@ export async function spawnAction(args, frame, step) {
     step.result = resultOfRun(end)
     if (end.error && isFault) throw end.error
   }
-  if (running.has(id)) return finish({ error: new Error(`${id} is already running`) }, guards && !lines)
+  if (running.has(id)) return finish({ error: new Error(messages.AlreadyRunning(id)) }, guards && !lines)
   if (id) running.set(id, job)
   let isHandedOver = false
   try {
@@ -82,7 +80,9 @@ async function supervise(task, job, restart, { fault }) {
     isFailing = Boolean(error)
     if (restart === undefined || !hasStarted) return
     let hasRested = false
-    const callOff = task.scheduler.go((own) => sleep(own, Math.max(restart, SHORTEST_RESTART)).then(() => (hasRested = true)))
+    const callOff = task.scheduler.go((own) =>
+      sleep(own, Math.max(restart, limits.ShortestRestart)).then(() => (hasRested = true)),
+    )
     await until(task, () => hasRested || Boolean(job.isKilled)).finally(callOff)
     if (job.isKilled) return
   }

@@ -9,12 +9,10 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// termGrace is how long a program has between TERM and KILL. It must fit in
-// the 1.5 seconds that the host gives the end of a session.
-const termGrace = 700 * time.Millisecond
 
 const linesAtOnce = 256
 
@@ -36,10 +34,10 @@ type job struct {
 	current *child
 }
 
-var errKilled = errors.New("the program was ended by kill")
+var errKilled = errors.New(messages.EndedByKill)
 
 func (p program) timedOut() error {
-	return fmt.Errorf("%s did not finish within %s", p.Argv[0], p.timeout)
+	return fmt.Errorf(messages.ProgramTimedOut, p.Argv[0], p.timeout)
 }
 
 // finished is how one run of a program ended.
@@ -95,18 +93,18 @@ func (p program) run(t lang.Task) finished {
 
 func (p program) start(t lang.Task) (string, error) {
 	if len(p.Argv) == 0 || p.Argv[0] == "" {
-		return "", errors.New("the command came out empty; an option may need to be set")
+		return "", errors.New(messages.EmptyCommand)
 	}
 	var started protocol.Started
 	switch err := t.Call(p.Start, &started); {
 	case err != nil:
-		return "", fmt.Errorf("%s could not be started: %w", p.Argv[0], err)
+		return "", fmt.Errorf(messages.StartFailed, p.Argv[0], err)
 	case started.TimedOut:
 		return "", p.timedOut()
 	case started.Missing == "cwd":
-		return "", fmt.Errorf("there is no folder %s to run %s in", p.Dir, p.Argv[0])
+		return "", fmt.Errorf(messages.NoWorkingFolder, p.Dir, p.Argv[0])
 	case started.Process == "":
-		return "", fmt.Errorf("the program %s is not installed, or is not on the PATH", p.Argv[0])
+		return "", fmt.Errorf(messages.NotInstalled, p.Argv[0])
 	}
 	return started.Process, nil
 }
@@ -130,7 +128,7 @@ func (c *child) stop(t lang.Task, why error) {
 	c.stopped = why
 	c.spare = t.CleanUp(func(t lang.Task) {
 		t.Notify(protocol.Stop{Process: c.process})
-		if lang.Sleep(t, termGrace) == nil {
+		if lang.Sleep(t, limits.TermGrace) == nil {
 			t.Notify(protocol.Stop{Process: c.process, Force: true})
 		}
 	})
@@ -173,7 +171,7 @@ func (c *child) read(t lang.Task) finished {
 				stderr.WriteString(piece.Stderr)
 			}
 		case len(piece.Stdout)+len(piece.Stderr) > room:
-			c.stop(t, fmt.Errorf("%s printed more than its max_output of %d bytes", c.Argv[0], c.maxOutput))
+			c.stop(t, fmt.Errorf(messages.TooMuchOutput, c.Argv[0], c.maxOutput))
 			fallthrough
 		default:
 			stdout.WriteString(cut(piece.Stdout, room))
@@ -218,7 +216,7 @@ func (c *child) deliver(t lang.Task, lines []string) error {
 func (c *child) judge(end finished) error {
 	switch {
 	case end.exit.Signal != "":
-		return fmt.Errorf("%s was ended by the signal %s", c.Argv[0], end.exit.Signal)
+		return fmt.Errorf(messages.EndedBySignal, c.Argv[0], end.exit.Signal)
 	case end.exit.Code == 0:
 		return nil
 	}
@@ -226,5 +224,5 @@ func (c *child) judge(end finished) error {
 	if said != "" {
 		said = " (" + prose.Clip(said[strings.LastIndexByte(said, '\n')+1:], 200) + ")"
 	}
-	return fmt.Errorf("%s failed with exit code %d%s", c.Argv[0], end.exit.Code, said)
+	return fmt.Errorf(messages.BadExitCode, c.Argv[0], end.exit.Code, said)
 }

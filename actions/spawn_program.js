@@ -3,6 +3,7 @@ import { failing } from '../interp/internal/engine/run.js'
 import { sleep } from '../interp/internal/engine/task.js'
 import { byteLength, firstBytes, trimSpace } from '../interp/internal/js/lib/strings.js'
 import { goDuration, MILLISECOND } from '../interp/internal/js/lib/time.js'
+import { limits, messages } from '../interp/internal/js/tables.js'
 import { UNLIMITED } from '../interp/lang/value.js'
 import { LineBuffer } from './spawn_lines.js'
 
@@ -20,15 +21,13 @@ import { LineBuffer } from './spawn_lines.js'
  * @property {Child} [child]
  */
 
-/** It must fit in the 1.5 seconds that the host gives the end of a session. */
-const TERM_GRACE = 700
 const LINES_AT_ONCE = 256
 
-export const KILLED = new Error('the program was ended by kill')
+export const KILLED = new Error(messages.EndedByKill)
 
 /** @type {(job: Job) => Error} */
 const timedOut = ({ start, timeout }) =>
-  new Error(`${start.argv[0]} did not finish within ${goDuration(BigInt(timeout) * MILLISECOND)}`)
+  new Error(messages.ProgramTimedOut(start.argv[0], goDuration(BigInt(timeout) * MILLISECOND)))
 
 /**
  * Starts a program and reads it to its end.
@@ -59,11 +58,11 @@ export async function runProgram(task, job) {
 /** @type {(task: Task, job: Job) => Promise<string>} */
 async function startProgram(task, job) {
   const [name] = job.start.argv
-  if (!name) throw new Error('the command came out empty; an option may need to be set')
-  const started = await task.call('start', job.start).catch(failing(`${name} could not be started`))
+  if (!name) throw new Error(messages.EmptyCommand)
+  const started = await task.call('start', job.start).catch(failing((why) => messages.StartFailed(name, why)))
   if (started.timedOut) throw timedOut(job)
-  if (started.missing === 'cwd') throw new Error(`there is no folder ${job.start.cwd} to run ${name} in`)
-  if (!started.process) throw new Error(`the program ${name} is not installed, or is not on the PATH`)
+  if (started.missing === 'cwd') throw new Error(messages.NoWorkingFolder(job.start.cwd, name))
+  if (!started.process) throw new Error(messages.NotInstalled(name))
   return started.process
 }
 
@@ -92,7 +91,7 @@ class Child {
     this.stopped = why
     this.spare = this.scheduler.go(async (task) => {
       task.notify('stop', { process })
-      await sleep(task, TERM_GRACE)
+      await sleep(task, limits.TermGrace)
       task.notify('stop', { process, force: true })
     }, 'cleanUp')
   }
@@ -133,8 +132,7 @@ class Child {
           await this.deliver(task, buffer.add(piece), lines)
           continue
         }
-        if (byteLength(out + complaint) > room)
-          this.stop(new Error(`${start.argv[0]} printed more than its max_output of ${maxOutput} bytes`))
+        if (byteLength(out + complaint) > room) this.stop(new Error(messages.TooMuchOutput(start.argv[0], maxOutput)))
         const keptOut = firstBytes(out, room)
         const keptComplaint = firstBytes(complaint, room)
         stdout += keptOut
@@ -171,10 +169,8 @@ class Child {
  * @type {(name: string, end: Piece) => Error | undefined}
  */
 function failureOf(name, { exit, stdout = '', stderr = '' }) {
-  if (exit?.signal) return new Error(`${name} was ended by the signal ${exit.signal}`)
+  if (exit?.signal) return new Error(messages.EndedBySignal(name, exit.signal))
   if (!exit?.code) return undefined
   const said = trimSpace(stderr) || trimSpace(stdout)
-  return new Error(
-    `${name} failed with exit code ${exit.code}${said && ` (${clip(said.slice(said.lastIndexOf('\n') + 1), 200)})`}`,
-  )
+  return new Error(messages.BadExitCode(name, exit.code, said && ` (${clip(said.slice(said.lastIndexOf('\n') + 1), 200)})`))
 }

@@ -3,17 +3,15 @@ package actions
 import (
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec/checks"
 )
 
-// maxWaited leaves time for the other steps, since Claude Code gives up on a hook after 10 seconds.
-const maxWaited = 8 * time.Second
-
-var errLongWait = errors.New("outside the background, waits may add up to 8s at most")
+var errLongWait = errors.New(messages.WaitsTooLong)
 
 func wait() *lang.Action {
 	return &lang.Action{
@@ -41,7 +39,7 @@ func checkWait(site *lang.Site) {
 	case site.Background || slices.Equal(site.Events, []*lang.Event{lang.Timer}):
 	case slices.Contains(site.Events, lang.PromptEdit):
 		site.Errorf(site.Pos, checks.MisplacedAction, "Claude Code does not let a hook wait while the person types").Hintf(hint)
-	case site.Known.Duration("duration", 0) > maxWaited:
+	case site.Known.Duration("duration", 0) > limits.MaxWaited:
 		site.Errorf(site.Key("duration").ValuePos, checks.WrongValue, "%s", errLongWait).Hintf(hint)
 	}
 }
@@ -49,7 +47,7 @@ func checkWait(site *lang.Site) {
 func runWait(step *lang.Step) (any, error) {
 	duration := step.Args.Duration("duration", 0)
 	if step.Waited != nil {
-		if duration > maxWaited-*step.Waited {
+		if duration > limits.MaxWaited-*step.Waited {
 			return nil, errLongWait
 		}
 		*step.Waited += duration

@@ -1,6 +1,5 @@
 import { sleep } from '../interp/internal/engine/task.js'
-
-const MAX_WAITED_MS = 8000
+import { limits, messages } from '../interp/internal/js/tables.js'
 
 /** @type {WeakMap<Task, number>} */
 const waited = new WeakMap()
@@ -9,7 +8,7 @@ const waited = new WeakMap()
 export async function waitAction({ duration }, { task }) {
   if (task.role === 'foreground') {
     const total = (waited.get(task) ?? 0) + duration
-    if (total > MAX_WAITED_MS) throw new Error('outside the background, waits may add up to 8s at most')
+    if (total > limits.MaxWaited) throw new Error(messages.WaitsTooLong)
     waited.set(task, total)
   }
   await sleep(task, Math.trunc(duration))

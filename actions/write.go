@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -36,16 +37,16 @@ func runWrite(step *lang.Step) (any, error) {
 	op := protocol.WriteFile{Path: step.Args.Text("path"), Text: lang.Payload(step.Args.Value("text")), Append: step.Args.Switch("append")}
 	switch {
 	case strings.TrimSpace(op.Path) == "":
-		return nil, errors.New("the path came out empty")
+		return nil, errors.New(messages.EmptyPath)
 	case len(op.Text) > protocol.MaxFileBytes:
-		return nil, errors.New("the text is past the limit of 4 MiB")
+		return nil, errors.New(messages.FileTooLarge)
 	}
 	path, err := step.Scene.Locate(op.Path)
 	if op.Path = path; err == nil {
 		err = step.Task.Call(op, nil)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s could not be written: %w", step.Args.Text("path"), err)
+		return nil, fmt.Errorf(messages.WriteFailed, step.Args.Text("path"), err)
 	}
 	return nil, nil
 }

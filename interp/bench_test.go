@@ -40,7 +40,7 @@ func BenchmarkEvent(b *testing.B) {
 				manifest += fmt.Sprintf("  - {runs: git alias%d --force, do: {deny: No.}}\n", i)
 			}
 			engine := interp.NewEngine(actions.All())
-			engine.Receive(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Mods: []protocol.Mod{{Name: "test", Source: manifest}}}})
+			engine.Receive(protocol.Input{Hello: &protocol.Hello{Mods: []protocol.Mod{{Name: "test", Source: manifest}}}})
 			fields := []byte(`{"tool":"Bash","command":"cd web && git push --force-with-lease origin main"}`)
 			in := protocol.Input{Now: 1, Event: &protocol.Event{ID: 1, Name: "tool.call", Fields: fields}}
 			b.ReportAllocs()

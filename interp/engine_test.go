@@ -198,10 +198,9 @@ func TestHelloIsChecked(t *testing.T) {
 	const valid = "options: {tool: {type: command}}\nhooks: [{on: stop, do: {toast: x}}]"
 	for want, in := range map[string]protocol.Input{
 		"no mod is loaded": {Event: &protocol.Event{ID: 1, Name: "tool.call", Fields: json.RawMessage("{}")}},
-		"build it again":   {Hello: &protocol.Hello{Version: protocol.Version + 1}},
-		"m.yaml:1:1":       {Hello: &protocol.Hello{Version: protocol.Version, Mods: []protocol.Mod{{Name: "m", File: "m.yaml"}}}},
+		"m.yaml:1:1":       {Hello: &protocol.Hello{Mods: []protocol.Mod{{Name: "m", File: "m.yaml"}}}},
 		"the option tool is set wrongly: a quote is never closed": {Hello: &protocol.Hello{
-			Version: protocol.Version, Mods: []protocol.Mod{{Name: "m", Source: valid, Options: fields{"tool": "say 'hi"}}},
+			Mods: []protocol.Mod{{Name: "m", Source: valid, Options: fields{"tool": "say 'hi"}}},
 		}},
 	} {
 		if out := interp.NewEngine(actions.All()).Receive(in); len(out) != 1 || !strings.Contains(out[0].Fatal, want) {

@@ -33,7 +33,7 @@ func ExampleAnalyze() {
 func ExampleEngine() {
 	engine := interp.NewEngine(actions.All())
 	mod := protocol.Mod{Name: "guard", Source: "hooks: [{runs: git push, do: {deny: Not today.}}]"}
-	engine.Receive(protocol.Input{Hello: &protocol.Hello{Version: protocol.Version, Mods: []protocol.Mod{mod}}})
+	engine.Receive(protocol.Input{Hello: &protocol.Hello{Mods: []protocol.Mod{mod}}})
 
 	call := &protocol.Event{ID: 1, Name: lang.ToolCall.Name, Fields: []byte(`{"tool": "Bash", "command": "cd app && git push"}`)}
 	for _, out := range engine.Receive(protocol.Input{Event: call}) {

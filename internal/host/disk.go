@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -95,15 +96,15 @@ var Platform = strings.Replace(runtime.GOOS, "darwin", "macos", 1)
 func Picture(path string) (any, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, errors.New("there is no such file")
+		return nil, errors.New(messages.NoSuchPicture)
 	}
 	defer func() { _ = file.Close() }()
 	if info, err := file.Stat(); err == nil && info.Size() > 2<<20 {
-		return nil, errors.New("it is past the limit of 2 MiB")
+		return nil, errors.New(messages.PictureTooLarge)
 	}
 	size, err := png.DecodeConfig(file)
 	if err != nil {
-		return nil, errors.New("it is no PNG")
+		return nil, errors.New(messages.NoPNG)
 	}
 	return protocol.Size{Width: size.Width, Height: size.Height}, nil
 }

@@ -15,7 +15,7 @@ import (
 
 func TestAnUnknownOpIsAnError(t *testing.T) {
 	d := host.Driver{Actions: actions.All(), Now: time.Now}
-	d.Start(protocol.Hello{Version: protocol.Version, Mods: []protocol.Mod{{Name: "test", Source: "hooks: [{on: stop, do: {print: Hello}}]"}}})
+	d.Start(protocol.Hello{Mods: []protocol.Mod{{Name: "test", Source: "hooks: [{on: stop, do: {print: Hello}}]"}}})
 	d.Raise(protocol.Event{Name: lang.ClassicStop.Name}, map[string]any{})
 	if d.Err == nil || !strings.Contains(d.Err.Error(), "does not know the op print") {
 		t.Errorf("got %v", d.Err)

@@ -85,7 +85,7 @@ func PlainOps() (ops []protocol.Op) {
 	return ops
 }
 
-// Pause leaves the request for the result beneath with its Event.
+// Pause handles the op Next, by which an event asks for its result. It stores the request in Event.Next, for the host to answer once the tool has run.
 var Pause = Defer(func(_ protocol.Next, r *Request) { r.driver.events[r.Event].Next = r })
 
 // Args reads those of a request.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 const (
@@ -24,20 +25,20 @@ func ParseDuration(text string) (time.Duration, error) {
 	if number, err := strconv.ParseFloat(rest, 64); err == nil && number == 0 {
 		return 0, nil
 	} else if err == nil && number > 0 {
-		return 0, fmt.Errorf("%s needs a unit; write %[1]ss for seconds or %[1]sms for milliseconds", rest)
+		return 0, fmt.Errorf(messages.NeedsUnit, rest)
 	}
 	var total float64
 	for first := true; first || rest != ""; first = false {
 		match := durationPart().FindStringSubmatch(rest)
 		if match == nil || unitOf(match[2]) == 0 {
-			return 0, fmt.Errorf("%q is not a length of time; write it like 500ms, 10s, 5m or 1h", text)
+			return 0, fmt.Errorf(messages.NoDuration, text)
 		}
 		number, _ := strconv.ParseFloat(match[1], 64)
 		total += number * float64(unitOf(match[2]))
 		rest = rest[len(match[0]):]
 	}
 	if total > float64(longestDuration) {
-		return 0, fmt.Errorf("%s is longer than the limit of 24 days", text)
+		return 0, fmt.Errorf(messages.DurationTooLong, text)
 	}
 	return time.Duration(total).Round(time.Millisecond), nil
 }

@@ -1,7 +1,6 @@
-import { inQuotes } from '../../internal/text/prose/prose.js'
 import { readFloat } from '../internal/js/lib/numbers.js'
 import { splitAtSpaces, toLower } from '../internal/js/lib/strings.js'
-import { DURATION_UNITS } from '../internal/js/tables.js'
+import { DURATION_UNITS, messages } from '../internal/js/tables.js'
 import { fieldOf } from './value.js'
 
 const DAY = 86_400_000
@@ -14,16 +13,16 @@ export function asDuration(text) {
   let rest = toLower(splitAtSpaces(text).join(' '))
   const bare = readFloat(rest) ?? -1
   if (bare === 0) return 0
-  if (bare > 0) throw new Error(`${rest} needs a unit; write ${rest}s for seconds or ${rest}ms for milliseconds`)
+  if (bare > 0) throw new Error(messages.NeedsUnit(rest))
   let total = 0
   do {
     const [part = '', amount, name = ''] = /^(\d+(?:\.\d+)?|\.\d+) ?([a-z]*) ?/.exec(rest) ?? []
     const unit = fieldOf(DURATION_UNITS, name) ?? fieldOf(DURATION_UNITS, name.replace(/s$/, ''))
-    if (!unit) throw new Error(`${inQuotes(text)} is not a length of time; write it like 500ms, 10s, 5m or 1h`)
+    if (!unit) throw new Error(messages.NoDuration(text))
     total += Number(amount) * unit
     rest = rest.slice(part.length)
   } while (rest)
-  if (total > 24 * DAY) throw new Error(`${text} is longer than the limit of 24 days`)
+  if (total > 24 * DAY) throw new Error(messages.DurationTooLong(text))
   return Math.round(total)
 }
 

@@ -27,7 +27,7 @@ var (
 		Text.Field("name", "Such as claudeMd or currentDate."),
 		privateText.Named("text", "What Claude reads. A file has a heading, and a number and a tab before each line."),
 	)).Named("blocks", "The pieces of context.")
-	messages = ListOf(Type{Kind: Object, Item: &privateValue, Fields: []Field{
+	messageList = ListOf(Type{Kind: Object, Item: &privateValue, Fields: []Field{
 		OneOf("user", "assistant").Named("role", "Who wrote it."), privateText.Named("text", "Its text."),
 	}})
 	refusal = privateText.Named("deny", "The reason, when something beneath refused.")
@@ -95,12 +95,12 @@ var (
 		Fields: []Field{
 			OneOf("manual", "auto", "plugin", "precompute").Named("trigger", "What asked for it."),
 			privateText.Named("instructions", "The text after /compact."),
-			messages.Named("messages", "The conversation."),
+			messageList.Named("messages", "The conversation."),
 			agentID,
 		},
 		Result: []Field{
 			privateText.Named("summary", "What Claude reads from now on in the place of the conversation."),
-			messages.Named("messages", "The summary, and the messages that are kept."),
+			messageList.Named("messages", "The summary, and the messages that are kept."),
 			Number.Field("tokensBefore", "The size before."),
 			Number.Field("tokensAfter", "The size after."),
 			privateText.Named("skip", "The reason, when something beneath refused."),

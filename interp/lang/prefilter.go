@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // A Prefilter rules patterns out by the text of a shell line or a path, which is far quicker than matching them. It has the words that each
@@ -13,10 +15,7 @@ import (
 type Prefilter [][][]string
 
 // ErrWronglyRuledOut is the fault of a hook that matches although its prefilter has ruled it out. Only tests look for that.
-var ErrWronglyRuledOut = errors.New("modctl has a bug: a prefilter has ruled out what matches")
-
-// LongestSearched is the length of the longest line that is ruled out by its text. A longer one may be past a limit, which is a fault.
-const LongestSearched = 16_000
+var ErrWronglyRuledOut = errors.New(messages.WronglyRuledOut)
 
 // HidesWords matches the ways in which a line can run a word that is not written in it: escapes, braces, variables, substitutions,
 // the placeholder of xargs, and letters from outside ASCII, some of which count as plain ones.
@@ -32,7 +31,7 @@ var quoteMarks = strings.NewReplacer(`"`, "", `'`, "")
 
 // SearchLine prepares a line, once for all hooks.
 func SearchLine(line string) SearchedText {
-	if len(line) > LongestSearched || HidesWords().MatchString(line) {
+	if len(line) > limits.MaxSearchedLength || HidesWords().MatchString(line) {
 		return SearchedText{hidesWords: true}
 	}
 	text := quoteMarks.Replace(strings.ToLower(line))

@@ -1,11 +1,11 @@
-import { HIDES_WORDS, LONGEST_SEARCHED } from '../internal/js/tables.js'
+import { HIDES_WORDS, limits } from '../internal/js/tables.js'
 
 /**
  * Prepares a line, once for all hooks. It gives false for one that can run a word which is not written in it.
  * @type {(line: string) => string | false}
  */
 export function searchLine(line) {
-  if (line.length > LONGEST_SEARCHED || HIDES_WORDS.test(line)) return false
+  if (line.length > limits.MaxSearchedLength || HIDES_WORDS.test(line)) return false
   const text = line.toLowerCase().replace(/["']/g, '')
   return !HIDES_WORDS.test(text) && text
 }

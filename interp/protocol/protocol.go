@@ -1,18 +1,13 @@
 // Package protocol defines the messages between the engine and its host.
 //
 // The engine does no I/O and owns no clock. The host tells it of events, it
-// asks the host for every effect, and the host answers. Each message is one
-// line of JSON.
+// asks the host for every effect, and the host answers.
 package protocol
 
 import (
 	"encoding/json"
 	"time"
 )
-
-// Version changes whenever an older host and a newer engine would
-// misunderstand each other.
-const Version = 1
 
 // MaxEventBytes is the size of the largest event that the engine accepts.
 const MaxEventBytes = 32 << 20
@@ -31,7 +26,6 @@ type Input struct {
 
 // Hello is the first message. It carries the mods, outermost first.
 type Hello struct {
-	Version int `json:"version"`
 	// Plugin is the name under which the host knows the mods together.
 	Plugin string `json:"plugin"`
 	Mods   []Mod  `json:"mods"`

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // Parse reads the text of a key whose value is one word or line. With allowNone, "none" reads as lang.Unlimited.
@@ -39,13 +40,13 @@ func ParseSwitch(text string) (bool, error) {
 	case "false", "no", "off", "":
 		return false, nil
 	}
-	return false, fmt.Errorf("%q is neither true nor false", text)
+	return false, fmt.Errorf(messages.NoSwitch, text)
 }
 
 func parseCount(text string) (int, error) {
 	count, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil || count < 1 {
-		return 0, fmt.Errorf("%q is not a whole number from 1 up", text)
+		return 0, fmt.Errorf(messages.NoCount, text)
 	}
 	return count, nil
 }
@@ -62,5 +63,5 @@ func parseSize(text string) (int, error) {
 			return int(bytes), nil
 		}
 	}
-	return 0, fmt.Errorf("%q is not a size; write it like 64 KiB or 2 MiB", text)
+	return 0, fmt.Errorf(messages.NoSize, text)
 }

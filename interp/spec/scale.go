@@ -9,6 +9,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 var threshold = lazy.Regexp(`^(-?\d+(?:\.\d+)?)(%?)$`)
@@ -19,7 +20,7 @@ func Scale(n, whole float64, thresholds map[string]any) (value any, _ error) {
 	for _, key := range slices.Sorted(maps.Keys(thresholds)) {
 		parts := threshold().FindStringSubmatch(key)
 		if parts == nil {
-			return nil, fmt.Errorf("a threshold is a number such as 70, and %q is not", prose.Clip(key, 40))
+			return nil, fmt.Errorf(messages.NoThreshold, prose.Clip(key, 40))
 		}
 		from, _ := strconv.ParseFloat(parts[1], 64) // At worst it is infinite.
 		if parts[2] != "" {

@@ -1,5 +1,6 @@
+import { messages } from '../internal/js/tables.js'
 import { sortedKeys } from '../lang/value.js'
-import { clip, inQuotes } from '../../internal/text/prose/prose.js'
+import { clip } from '../../internal/text/prose/prose.js'
 
 /**
  * Gives the value of the highest threshold that n has reached. One such as 70% is that share of whole.
@@ -10,7 +11,7 @@ export function scaleOf(n, whole, thresholds) {
   let value = null
   for (const key of sortedKeys(thresholds)) {
     const [, amount, percent] = /^(-?\d+(?:\.\d+)?)(%?)$/.exec(key) ?? []
-    if (!amount) throw new Error(`a threshold is a number such as 70, and ${inQuotes(clip(key, 40))} is not`)
+    if (!amount) throw new Error(messages.NoThreshold(clip(key, 40)))
     const from = percent ? (Number(amount) * whole) / 100 : Number(amount)
     if (n >= from && from >= highest) [highest, value] = [from, thresholds[key]]
   }

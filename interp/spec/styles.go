@@ -13,6 +13,7 @@ import (
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // The colours that a part can have.
@@ -55,7 +56,7 @@ func setCount(field func(*Draft) *int, least, most int) setter {
 	return setParsed(field, func(text string) (int, error) {
 		n, err := strconv.Atoi(text)
 		if err != nil || n < least || n > most {
-			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
+			return 0, fmt.Errorf(messages.OutOfRange, text, least, most)
 		}
 		return n, nil
 	})
@@ -73,7 +74,7 @@ func amount(value any) (float64, error) {
 	if kind := lang.KindOf(value); kind == lang.Nothing {
 		return 0, nil
 	} else if kind != lang.Number {
-		return 0, fmt.Errorf("this is %s, not a number", kind)
+		return 0, fmt.Errorf(messages.StyleNeedsNumber, kind)
 	}
 	if n := runtime.ToFloat64(value); n > 0 {
 		return min(n, 1e300), nil
@@ -84,7 +85,7 @@ func amount(value any) (float64, error) {
 func listed(value any) ([]any, error) {
 	items, isList := lang.Items(value)
 	if !isList && value != nil {
-		return nil, fmt.Errorf("this is %s, not a list", lang.KindOf(value))
+		return nil, fmt.Errorf(messages.StyleNeedsList, lang.KindOf(value))
 	}
 	return items, nil
 }
@@ -109,7 +110,7 @@ func setOptions(d *Draft, value any) error {
 func setColors(d *Draft, value any) error {
 	thresholds, isGroup := lang.Entries(value)
 	if !isGroup && value != nil {
-		return errors.New("give each threshold its colour, as in 70: yellow")
+		return errors.New(messages.NeedsThresholds)
 	}
 	d.Colors = map[string]any{}
 	_, err := Scale(0, 0, thresholds)
@@ -132,21 +133,21 @@ func setBorder(d *Draft, value any) (err error) {
 
 func setAlign(d *Draft, value any) error {
 	if d.Align = strings.Replace(lang.Format(value), "centre", "center", 1); !slices.Contains([]string{"", "left", "center", "right"}, d.Align) {
-		return fmt.Errorf("%q is not left, center or right", prose.Clip(d.Align, 40))
+		return fmt.Errorf(messages.NoAlignment, prose.Clip(d.Align, 40))
 	}
 	return nil
 }
 
 func setHotkey(d *Draft, value any) error {
 	if d.Key = strings.ToLower(lang.Format(value)); !hotkey().MatchString(d.Key) {
-		return fmt.Errorf("%q is not one letter or digit", lang.Format(value))
+		return fmt.Errorf(messages.NoHotkey, lang.Format(value))
 	}
 	return nil
 }
 
 func setURL(d *Draft, value any) error {
 	if d.URL = lang.Format(value); !address().MatchString(d.URL) || len(d.URL) > 2048 || prose.Plain(d.URL) != d.URL {
-		return fmt.Errorf("%q is no web address; one starts with https://", prose.Clip(d.URL, 80))
+		return fmt.Errorf(messages.NoWebAddress, prose.Clip(d.URL, 80))
 	}
 	return nil
 }
@@ -167,7 +168,7 @@ func parseColor(text string) (string, error) {
 	if nearest, ok := prose.Nearest(text, known); ok {
 		return "", fmt.Errorf("there is no colour %q; did you mean %s?", text, nearest)
 	}
-	return "", fmt.Errorf("there is no colour %q; use %s, or one such as \"#ff8800\"", prose.Clip(text, 40), strings.Join(PlainColors, ", "))
+	return "", fmt.Errorf(messages.NoColor, prose.Clip(text, 40), strings.Join(PlainColors, ", "))
 }
 
 // switchOr reads true as on and false as off, and takes those and the others as they are.
@@ -180,5 +181,5 @@ func switchOr(text, on, off string, others ...string) (string, error) {
 	case text == on || text == off || slices.Contains(others, text):
 		return text, nil
 	}
-	return "", fmt.Errorf("%q is not true, false, %s", text, prose.Or(others))
+	return "", fmt.Errorf(messages.NoSwitchOrChoice, text, prose.Or(others))
 }

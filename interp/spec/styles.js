@@ -1,8 +1,8 @@
 import { byteLength } from '../internal/js/lib/strings.js'
-import { COMMON_COLORS, PLAIN_COLORS, THEME_COLORS } from '../internal/js/tables.js'
+import { COMMON_COLORS, messages, PLAIN_COLORS, THEME_COLORS } from '../internal/js/tables.js'
 import { fieldOf, format, isGroup, isNil, isNumber, kindOf } from '../lang/value.js'
 import { plainText } from '../../internal/text/prose/plain.js'
-import { clip, inQuotes, orList } from '../../internal/text/prose/prose.js'
+import { clip, orList } from '../../internal/text/prose/prose.js'
 import { asSwitch } from './forms.js'
 import { scaleOf } from './scale.js'
 
@@ -31,7 +31,7 @@ export const borderStyle = (text) => ({ border: switchOr(text, 'round', '', ['si
 /** @type {(name: string, least: number, most: number) => Style} */
 const countStyle = (name, least, most) => (text) => {
   if (/^[-+]?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return { [name]: Number(text) }
-  throw new Error(`${inQuotes(text)} is not a whole number from ${least} to ${most}`)
+  throw new Error(messages.OutOfRange(text, least, most))
 }
 
 export const gapStyle = countStyle('gap', 0, 20)
@@ -68,7 +68,7 @@ export const backgroundStyle = (text) => ({ background: colorStyle(text).color }
 export function alignStyle(text) {
   const align = text.replace('centre', 'center')
   if (['', 'left', 'center', 'right'].includes(align)) return { align }
-  throw new Error(`${inQuotes(clip(align, 40))} is not left, center or right`)
+  throw new Error(messages.NoAlignment(clip(align, 40)))
 }
 
 /**
@@ -76,13 +76,13 @@ export function alignStyle(text) {
  * @type {(value: Value) => number}
  */
 function asAmount(value) {
-  if (!isNumber(value) && !isNil(value)) throw new Error(`this is ${kindOf(value)}, not a number`)
+  if (!isNumber(value) && !isNil(value)) throw new Error(messages.StyleNeedsNumber(kindOf(value)))
   return Number(value) > 0 ? Math.min(Number(value), 1e300) : 0
 }
 
 /** @type {(value: Value) => Value[]} */
 function asItems(value) {
-  if (!Array.isArray(value) && !isNil(value)) throw new Error(`this is ${kindOf(value)}, not a list`)
+  if (!Array.isArray(value) && !isNil(value)) throw new Error(messages.StyleNeedsList(kindOf(value)))
   return value ?? []
 }
 
@@ -100,21 +100,21 @@ export const optionsStyle = (_, value) => ({ options: asItems(value).map(format)
 
 /** @type {Style} */
 export function colorsStyle(_, value) {
-  if (!isGroup(value) && !isNil(value)) throw new Error('give each threshold its colour, as in 70: yellow')
+  if (!isGroup(value) && !isNil(value)) throw new Error(messages.NeedsThresholds)
   scaleOf(0, 0, value ?? {})
   return { colors: Object.fromEntries(Object.entries(value ?? {}).map(([from, name]) => [from, colorStyle(format(name)).color])) }
 }
 
 /** @type {Style} */
 export function keyStyle(text) {
-  if (!/^[a-z\d]?$/i.test(text)) throw new Error(`${inQuotes(text)} is not one letter or digit`)
+  if (!/^[a-z\d]?$/i.test(text)) throw new Error(messages.NoHotkey(text))
   return { key: text.toLowerCase() }
 }
 
 /** @type {Style} */
 export function urlStyle(url) {
   if (/^(?:https?:\/\/|mailto:)[^ \t\n]+$/i.test(url) && byteLength(url) <= 2048 && plainText(url) === url) return { url }
-  throw new Error(`${inQuotes(clip(url, 80))} is no web address; one starts with https://`)
+  throw new Error(messages.NoWebAddress(clip(url, 80)))
 }
 
 /** @type {Style} */
@@ -122,7 +122,7 @@ export function colorStyle(text) {
   const known = [...PLAIN_COLORS, ...THEME_COLORS].find((name) => name.toLowerCase() === text.toLowerCase())
   const color = fieldOf(COMMON_COLORS, text.toLowerCase()) ?? known ?? text
   if (known || color !== text || /^(?:#(?:[\dA-Fa-f]{3}){1,2}|[a-z]+(?:Bright|_[A-Z_]+)|)$/.test(color)) return { color }
-  throw new Error(`there is no colour ${inQuotes(clip(text, 40))}; use ${PLAIN_COLORS.join(', ')}, or one such as "#ff8800"`)
+  throw new Error(messages.NoColor(clip(text, 40), PLAIN_COLORS.join(', ')))
 }
 
 /** @type {(text: string, on: string, off: string, others: string[]) => string} */
@@ -131,6 +131,6 @@ function switchOr(text, on, off, others) {
   try {
     return asSwitch(text) ? on : off
   } catch {
-    throw new Error(`${inQuotes(text)} is not true, false, ${orList(others)}`)
+    throw new Error(messages.NoSwitchOrChoice(text, orList(others)))
   }
 }

@@ -4,6 +4,7 @@ package twins
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -235,23 +236,76 @@ func TestProgramsThatAPatternMayNameKeepTheirRows(t *testing.T) {
 		"hooks: [{tool: Bash, when: 'runs([\"make\", \"helm uninstall\"])', do: {deny: No.}}]":                                    "helm delete x",
 	} {
 		p := newPair(t, startNode(t), nil)
+		p.about = manifest
 		p.load(nil, manifest)
-		if p.call(fields{"tool": "Bash", "command": line}); !strings.Contains(fmt.Sprint(p.worlds[1].effects), "deny") {
-			t.Errorf("%s lets %s pass", manifest, line)
+		p.want(bash(line), true)
+	}
+}
+
+func bash(line string) fields { return fields{"tool": "Bash", "command": line} }
+
+// denyingProbe refuses a line that runs the pattern which comes with the call.
+const denyingProbe = probe + "- {tool: Bash, when: 'runs(e.raw.patterns[0])', do: {deny: No.}}\n"
+
+func withPattern(line, pattern string) fields {
+	return fields{"tool": "Bash", "command": line, "patterns": []string{pattern}}
+}
+
+func TestCommandsWithTheirRightAnswers(t *testing.T) {
+	p := newPair(t, startNode(t), foldersIn(t.TempDir(), "."))
+	p.load(nil, denyingProbe)
+	for line := range strings.Lines(read(t, "../internal/shell/testdata/commands.jsonl")) {
+		var c struct {
+			Pattern, Command string
+			Matches          bool
 		}
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
+			t.Fatal(err)
+		}
+		p.want(withPattern(c.Command, c.Pattern), c.Matches)
 	}
 }
 
 func TestAnOperatorSpreadOverSeveralLines(t *testing.T) {
 	p := newPair(t, startNode(t), foldersIn(t.TempDir(), "."))
-	p.load(nil, probe)
-	p.call(fields{"tool": "Bash", "command": "cat <\\\n\\\n<'END'\ntouch a\nEND", "patterns": []string{"touch a"}})
+	p.load(nil, denyingProbe)
+	p.want(withPattern("true &\\\n& touch a", "touch a"), true)
+	// A line that is not understood may run any of its words.
+	p.want(withPattern("cat <\\\n\\\n<'END'\ntouch a\nEND", "touch a"), true)
 }
 
 func TestTheWordThatEndsAHeredoc(t *testing.T) {
 	p := newPair(t, startNode(t), foldersIn(t.TempDir(), "."))
-	p.load(nil, probe)
+	p.load(nil, denyingProbe)
+	// With a quote anywhere in that word, the text is not expanded.
 	for word := range strings.FieldsSeq(`AB 'AB' "AB" 'A'B A'B' "A"B A\B \A"B" \A''B @(a|b)AB AB@(a|b) $'AB' $"AB" A$B`) {
-		p.call(fields{"tool": "Bash", "command": "cat <<" + word + "\n$(touch a)\nAB\ntouch b", "patterns": []string{"touch a"}})
+		line := "cat <<" + word + "\n$(touch a)\nAB\ntouch b"
+		p.want(withPattern(line, "touch a"), !strings.ContainsAny(word, `'"\`))
+		p.want(withPattern(line, "touch b"), true)
+	}
+}
+
+// Each line is denied exactly if it has a + before it.
+func TestFilesWithTheirRightAnswers(t *testing.T) {
+	home := t.TempDir()
+	for link, target := range map[string]string{"notes.txt": "keys/a.pem", "shortcut": "keys"} {
+		if err := errors.Join(os.MkdirAll(filepath.Join(home, "keys"), 0o777), os.WriteFile(filepath.Join(home, "keys", "a.pem"), nil, 0o666), os.Symlink(target, filepath.Join(home, link))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for globs, lines := range map[string]string{
+		`"*.{pem,key}"`:           "+cat keys/a.pem | +cat notes.txt | +cat keys/* | +touch b.{txt,key} | +for e in pem; do cat x.$e\ndone | +cat a.p'e'm | -cat keyboard.txt | -cat pem",
+		`keys/`:                   "+touch shortcut/new | +rm -r keys | +cd shortcut && cat a.pem | -rm shortcut | -cat monkeys",
+		`keys/a.pem`:              "+rm -r keys | +mv keys other | -rm -r other | -ls keys",
+		`["*", "!*.md"]`:          "+cat a.txt | -cat README.md",
+		`["!docs/**"]`:            "+cat a.txt | -cat docs/a.txt",
+		`["${{ options.more }}"]`: "+cat Salaries.xlsx | -cat a.xlsx",
+	} {
+		p := newPair(t, startNode(t), foldersIn(home, "."))
+		p.about = "options: {more: {type: list, default: other}}\nhooks: [{path: " + globs + ", do: {deny: No.}}]"
+		p.load(fields{"more": []string{"Sal*"}}, p.about)
+		for line := range strings.SplitSeq(lines, " | ") {
+			p.want(bash(line[1:]), line[0] == '+')
+		}
 	}
 }

@@ -324,7 +324,7 @@ func newPair(t *testing.T, node *enginetest.Node, folders fields) *pair {
 }
 
 func (p *pair) load(options fields, manifests ...string) bool {
-	hello := protocol.Hello{Version: protocol.Version, Plugin: "test", Zone: enginetest.Zone("Australia/Adelaide"), Logs: true, ChecksPrefilters: true}
+	hello := protocol.Hello{Plugin: "test", Zone: enginetest.Zone("Australia/Adelaide"), Logs: true, ChecksPrefilters: true}
 	declared := []string{protocol.Next{}.Op()}
 	for i, manifest := range manifests {
 		declared = append(declared, interp.Load([]byte(manifest), "test", actions.All()).Manifest.Ops...)
@@ -376,4 +376,15 @@ func (p *pair) call(e fields) {
 		w.settle()
 		w.finish(&protocol.Outcome{Ran: true, Result: fields{"result": fields{"stdout": ""}}})
 	})
+}
+
+// want plays a tool call, and checks that each back end gives the right answer, which their agreeing does not show.
+func (p *pair) want(e fields, isDenied bool) {
+	p.t.Helper()
+	p.call(e)
+	for side, w := range p.worlds {
+		if all := fmt.Sprint(w.effects); strings.Contains(all, `"decision":"deny"`) != isDenied || strings.Contains(all, "failed at") {
+			p.t.Errorf("%s\nin %s, that %v is denied is not %t: %v", p.about, []string{"Go", "JavaScript"}[side], e, isDenied, w.effects)
+		}
+	}
 }

@@ -1,7 +1,7 @@
 // Bench measures what a mod costs, and prints the tables of docs/speed.md.
 // Run it from the top of the repository, on an idle computer:
 //
-//	go run ./internal/dev/bench [-beside PROGRAM] [guards] [client] [many] [hook] [engine] [commands]
+//	go run ./internal/dev/bench [-beside PROGRAM] [guards] [client] [many] [hook] [commands]
 package main
 
 import (
@@ -33,7 +33,6 @@ var parts = []struct {
 	{"client", (*bench).oneMod},
 	{"many", (*bench).manyPlugins},
 	{"hook", (*bench).commandHook},
-	{"engine", (*bench).engineAlone},
 	{"commands", (*bench).commands},
 }
 

@@ -126,7 +126,7 @@ func (h *Host) Load(manifest string, options map[string]any) {
 	h.t.Helper()
 	h.Requests, h.driver.Kept = nil, h.Kept
 	mod := protocol.Mod{Name: "test", File: "mod.yaml", Source: manifest, Options: options, Learnt: h.Learnt, IsResolved: true}
-	h.driver.Start(protocol.Hello{Version: protocol.Version, Plugin: "test", Mods: []protocol.Mod{mod}, Zone: Zone("Europe/Athens"), ChecksPrefilters: true})
+	h.driver.Start(protocol.Hello{Plugin: "test", Mods: []protocol.Mod{mod}, Zone: Zone("Europe/Athens"), ChecksPrefilters: true})
 	h.check()
 }
 

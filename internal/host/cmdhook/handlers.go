@@ -16,6 +16,7 @@ import (
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec"
 )
@@ -102,7 +103,7 @@ func useSaved(ctx context.Context, key string, changed *protocol.Stored) (stored
 }
 
 func fetch(ctx context.Context, op protocol.Fetch) (*protocol.WholeResponse, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(op.TimeoutMillis)*time.Millisecond, errors.New("it took too long"))
+	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(op.TimeoutMillis)*time.Millisecond, errors.New(messages.TookTooLong))
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, op.Method, op.URL, strings.NewReader(op.Body))
 	if err != nil {

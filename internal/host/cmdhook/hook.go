@@ -19,6 +19,7 @@ import (
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -151,7 +152,7 @@ func (inv *invocation) fail(a *agent.Answer, mods []Entry, message string) {
 		if event := map[agent.Phase]*lang.Event{agent.BeforeTool: lang.ToolCall, agent.AfterTool: lang.ToolCall, agent.BeforePrompt: lang.PromptSubmit}[phase]; event != nil {
 			inv.log(a, protocol.Log{Mod: mods[guard].Name, Decision: protocol.Deny, IsFault: true, Event: event.Name, Tool: inv.Text("tool_name")})
 		}
-		message += " It refuses what it cannot check."
+		message += messages.RefusesUnchecked
 		if phase == agent.AfterTool {
 			inv.Client.Replace(a, inv.Payload, message, nil)
 		} else {

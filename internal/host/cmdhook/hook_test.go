@@ -25,6 +25,7 @@ import (
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -206,7 +207,7 @@ func TestDamagedModRefusesWhatItGuards(t *testing.T) {
 }
 
 func TestStopIsCapped(t *testing.T) {
-	for limit, want := range map[string]int{"3": 3, "none": mostSendBacks} {
+	for limit, want := range map[string]int{"3": 3, "none": limits.MaxSendBacks} {
 		r := newRig(t, Codex, "hooks: [{on: stop, do: {deny: {reason: More., max: "+limit+"}}}]")
 		for range 2 {
 			got, last := 0, r.send(r.captured("Stop", nil))

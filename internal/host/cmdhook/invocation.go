@@ -17,6 +17,7 @@ import (
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/plainjson"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -137,7 +138,7 @@ func (inv *invocation) noteUnsaved(err error) {
 	case inv.phase == agent.BeforeStop && inv.All["stop_hook_active"] == true:
 		inv.answer = agent.Answer{SystemMessage: inv.answer.SystemMessage}
 	case inv.phase == agent.BeforeTool && !inv.answer.Refuses() && inv.isResultGuarded():
-		inv.answer.Refuse(message + " It refuses what it cannot check.")
+		inv.answer.Refuse(message + messages.RefusesUnchecked)
 	}
 	inv.answer.Show(message)
 }
@@ -173,7 +174,7 @@ func (inv *invocation) engine(ctx context.Context) *runner {
 	if inv.Dir != "" {
 		r.cwd = disk.Absolute(cwd, inv.Dir)
 	}
-	hello := protocol.Hello{Version: protocol.Version, Plugin: pluginName, Zone: time.Local, OneShot: true, Logs: true, Mods: inv.modsToLoad()}
+	hello := protocol.Hello{Plugin: pluginName, Zone: time.Local, OneShot: true, Logs: true, Mods: inv.modsToLoad()}
 	hello.Omits, _ = unsupported(inv.Actions)
 	r.driver = host.Driver{Actions: inv.Actions, Handlers: r.handlers(), Now: time.Now, Kept: inv.memory.Kept}
 	r.driver.Start(hello)
@@ -193,7 +194,7 @@ func (inv *invocation) log(a *agent.Answer, decision protocol.Log) {
 		err = decisions.Append(decisions.Dir(configDir), entry)
 	}
 	if err != nil {
-		a.Show(fmt.Sprintf("The mod %s cannot write its log of decisions: %v", decision.Mod, err))
+		a.Show(fmt.Sprintf(messages.LogFailed, decision.Mod, err))
 	}
 }
 

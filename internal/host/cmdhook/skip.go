@@ -77,7 +77,7 @@ func (inv *invocation) testFilters(outlines []protocol.Mod) func(mod int, h prot
 	// A filter that needs more than a look at the disk faults, and so may match.
 	handlers := slices.Concat(host.Looking, host.Handlers{host.Give(inv.runner.facts)}, host.Decline(errors.ErrUnsupported, protocol.Start{}))
 	driver := host.Driver{Handlers: handlers, Now: time.Now, OnNote: func(n protocol.Note) { mayMatch[[2]int{n.Mod, n.Line}] = true }}
-	driver.Start(protocol.Hello{Version: protocol.Version, Plugin: pluginName, Mods: outlines})
+	driver.Start(protocol.Hello{Plugin: pluginName, Mods: outlines})
 	for _, c := range inv.calls {
 		driver.Raise(protocol.Event{Name: lang.ToolCall.Name}, merged(c.Input, fields{"tool": c.Tool}))
 	}

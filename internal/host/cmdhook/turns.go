@@ -11,11 +11,9 @@ import (
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// mostSendBacks is where Claude Code gives up, which the other clients never would.
-const mostSendBacks = 8
 
 func (inv *invocation) startSession(ctx context.Context) {
 	inv.memory.Root = cmp.Or(inv.memory.Root, inv.Text("cwd"))
@@ -72,7 +70,7 @@ func (inv *invocation) turnID() string {
 func (inv *invocation) stop(ctx context.Context) {
 	inv.giveUpOnResults(ctx)
 	done := inv.play(ctx, lang.ClassicStop.Name, inv.All)
-	if done.Decision == protocol.Deny && inv.memory.SentBack < mostSendBacks {
+	if done.Decision == protocol.Deny && inv.memory.SentBack < limits.MaxSendBacks {
 		inv.memory.SentBack++
 		inv.answer.Refuse(done.Reason)
 		if inv.Client.PromptsAgain {
@@ -81,7 +79,7 @@ func (inv *invocation) stop(ctx context.Context) {
 		return
 	}
 	if done.Decision == protocol.Deny {
-		inv.answer.Show(fmt.Sprintf("%s may stop: it has been sent back %d times in a row.", inv.Client.Title, mostSendBacks))
+		inv.answer.Show(fmt.Sprintf("%s may stop: it has been sent back %d times in a row.", inv.Client.Title, limits.MaxSendBacks))
 	}
 	inv.memory.SentBack, inv.memory.Repeats = 0, ""
 	now := time.Now().UnixMilli()

@@ -18,6 +18,8 @@ import (
 // A need is what the bridge uses for one purpose. Claude Code audits
 // a plugin by reading its calls on $, so only the needed ones are written.
 type need struct {
+	// twin names the function of the runtime that performs an op, or reads a fact.
+	twin string
 	// calls are entries of the Host type in js/types.d.ts.
 	calls     []string
 	events    []string
@@ -36,6 +38,8 @@ type need struct {
 }
 
 func calling(calls ...string) need { return need{calls: calls} }
+
+func twin(name string) need { return need{twin: name} }
 
 func (n need) calling(calls ...string) need {
 	n.calls = slices.Concat(n.calls, calls)
@@ -84,25 +88,33 @@ var notingSessions = need{
 }
 
 var opNeeds = map[string]need{
-	protocol.Sleep{}.Op(): calling(sleepCall),
-	protocol.Hold{}.Op():  calling("waitUntil: (work) => $.session.waitUntil(work)"),
+	protocol.Toast{}.Op():   twin("toastOp"),
+	protocol.Session{}.Op(): twin("sessionOp"),
+	protocol.Env{}.Op():     twin("envOp"),
+	protocol.Read{}.Op():    twin("readOp"),
+	protocol.Stop{}.Op():    twin("stopOp"),
+	protocol.Sleep{}.Op():   twin("sleepOp").calling(sleepCall),
+	protocol.Hold{}.Op():    twin("holdOp").calling("waitUntil: (work) => $.session.waitUntil(work)"),
 	protocol.Idle{}.Op(): {
+		twin:      "idleOp",
 		calls:     []string{sleepCall},
 		events:    []string{lang.TurnStart.Name, lang.TurnComplete.Name, lang.SessionEnd.Name},
 		observers: []string{"Turns"},
 	},
-	protocol.Submit{}.Op(): calling(submitCall),
+	protocol.Submit{}.Op(): twin("submitOp").calling(submitCall),
 	protocol.Record{}.Op(): {
+		twin:      "recordOp",
 		calls:     []string{writeCall, "rename: (from, to) => $.fs.rename(from, to)"},
 		events:    []string{lang.SessionEnd.Name},
 		variables: configVariables,
 		observers: []string{"Records"},
 	},
 	protocol.Log{}.Op(): {
+		twin:      "logOp",
 		calls:     []string{readCall, listCall, removeCall},
 		observers: []string{"Decisions"},
 	},
-	protocol.Start{}.Op(): calling(
+	protocol.Start{}.Op(): twin("startOp").calling(
 		"open: ({ argv, cwd, env }) => $.process.open({ argv, cwd, env })",
 		"run: ({ argv, cwd, env, stdin, timeoutMs }) => $.process.run(argv, { cwd, env, stdin, timeoutMs })",
 		"send: (args) => $.process.send(args)",
@@ -112,56 +124,56 @@ var opNeeds = map[string]need{
 		"end: (args) => $.process.end(args)",
 		"exists: (path) => $.fs.exists(path)",
 	),
-	protocol.Open{}.Op():    calling("openPane: (pane) => $.ui.open(pane)"),
-	protocol.Close{}.Op():   calling("closePane: (id) => $.ui.close({ id })"),
-	protocol.Redraw{}.Op():  calling(`redraw: () => $.ui.invalidate("ui.render")`, elementsCall),
-	protocol.Command{}.Op(): calling("addCommand: (command) => $.command.register(command)"),
-	protocol.Number{}.Op():  calling(loadCall, saveCall),
-	protocol.Tool{}.Op():    calling("addTool: (tool) => $.tool.register(tool)"),
-	protocol.Fetch{}.Op():   calling("fetch: (url, init) => $.http.fetch(url, init)"),
-	protocol.Model{}.Op(): calling(
+	protocol.Open{}.Op():    twin("openOp").calling("openPane: (pane) => $.ui.open(pane)"),
+	protocol.Close{}.Op():   twin("closeOp").calling("closePane: (id) => $.ui.close({ id })"),
+	protocol.Redraw{}.Op():  twin("redrawOp").calling(`redraw: () => $.ui.invalidate("ui.render")`, elementsCall),
+	protocol.Command{}.Op(): twin("commandOp").calling("addCommand: (command) => $.command.register(command)"),
+	protocol.Number{}.Op():  twin("numberOp").calling(loadCall, saveCall),
+	protocol.Tool{}.Op():    twin("toolOp").calling("addTool: (tool) => $.tool.register(tool)"),
+	protocol.Fetch{}.Op():   twin("fetchOp").calling("fetch: (url, init) => $.http.fetch(url, init)"),
+	protocol.Model{}.Op(): twin("modelOp").calling(
 		sleepCall,
 		"complete: (request, signal) => $.model.complete(request, { signal })",
 		"classify: (...args) => $.model.classify(...args)",
 	),
-	protocol.CallTool{}.Op(): hooking("session.version", "{}", "delayPause").calling(
+	protocol.CallTool{}.Op(): twin("callToolOp").calling(
 		sleepCall,
 		"callTool: (call, signal) => $.agent.call(call, { signal })",
 		"pause: () => $.session.version()",
 	),
-	protocol.Fork{}.Op():      calling(sleepCall, "fork: (request, signal) => $.model.fork(request, { signal })"),
-	protocol.Choose{}.Op():    calling("choose: (question, options) => $.ui.ask(question, options)"),
-	protocol.Slash{}.Op():     calling("runCommand: (command) => $.command.run(command)"),
-	protocol.Copy{}.Op():      calling("copy: (text) => $.ui.copy({ text })"),
-	protocol.Sound{}.Op():     calling(readCall, "play: (clip) => $.audio.play(clip)"),
-	protocol.Panes{}.Op():     calling("panes: () => $.ui.panes()"),
-	protocol.Picture{}.Op():   calling(statCall, readCall),
-	protocol.Stat{}.Op():      calling(statCall),
-	protocol.List{}.Op():      calling(listCall),
-	protocol.ReadFile{}.Op():  calling(readCall),
-	protocol.WriteFile{}.Op(): calling(statCall, readCall, writeCall),
-	protocol.Which{}.Op():     {calls: []string{statCall}, variables: []string{"PATH", "PATHEXT"}},
-	protocol.Load{}.Op():      calling(sleepCall, loadCall),
-	protocol.Save{}.Op():      calling(sleepCall, saveCall),
+	protocol.Fork{}.Op():      twin("forkOp").calling(sleepCall, "fork: (request, signal) => $.model.fork(request, { signal })"),
+	protocol.Choose{}.Op():    twin("chooseOp").calling("choose: (question, options) => $.ui.ask(question, options)"),
+	protocol.Slash{}.Op():     twin("slashOp").calling("runCommand: (command) => $.command.run(command)"),
+	protocol.Copy{}.Op():      twin("copyOp").calling("copy: (text) => $.ui.copy({ text })"),
+	protocol.Sound{}.Op():     twin("soundOp").calling(readCall, "play: (clip) => $.audio.play(clip)"),
+	protocol.Panes{}.Op():     twin("panesOp").calling("panes: () => $.ui.panes()"),
+	protocol.Picture{}.Op():   twin("pictureOp").calling(statCall, readCall),
+	protocol.Stat{}.Op():      twin("statOp").calling(statCall),
+	protocol.List{}.Op():      twin("listOp").calling(listCall),
+	protocol.ReadFile{}.Op():  twin("readFileOp").calling(readCall),
+	protocol.WriteFile{}.Op(): twin("writeFileOp").calling(statCall, readCall, writeCall),
+	protocol.Which{}.Op():     {twin: "whichOp", calls: []string{statCall}, variables: []string{"PATH", "PATHEXT"}},
+	protocol.Load{}.Op():      twin("loadOp").calling(sleepCall, loadCall),
+	protocol.Save{}.Op():      twin("saveOp").calling(sleepCall, saveCall),
 }
 
 // factNeeds is keyed by the fields of protocol.Session.
 var factNeeds = map[string]need{
-	"usage":       calling(usageCall),
-	"breakdown":   calling(usageCall),
-	"agents":      calling("agents: () => $.agent.list()"),
-	"messages":    calling("messages: () => $.session.messages()"),
-	"id":          calling("sessionId: () => $.session.id()"),
-	"root":        calling("sessionRoot: () => $.session.root()"),
-	"repo":        calling("sessionRepo: () => $.session.repo()"),
-	"cwd":         calling("sessionCwd: () => $.session.cwd()"),
-	"model":       calling("sessionModel: () => $.session.model()"),
-	"interactive": calling("sessionSurface: () => $.session.surface()"),
-	"platform":    calling("sessionInfo: () => $.session.info()"),
-	"draft":       calling("draft: () => $.prompt.read()"),
-	"effort":      {events: []string{lang.TurnStep.Name}, taps: []string{"tapEffort"}},
-	"home":        {variables: homeVariables},
-	"configDir":   opNeeds[protocol.Record{}.Op()],
+	"usage":       twin("usageFact").calling(usageCall),
+	"breakdown":   twin("breakdownFact").calling(usageCall),
+	"agents":      twin("agentsFact").calling("agents: () => $.agent.list()"),
+	"messages":    twin("messagesFact").calling("messages: () => $.session.messages()"),
+	"id":          twin("idFact").calling("sessionId: () => $.session.id()"),
+	"root":        twin("rootFact").calling("sessionRoot: () => $.session.root()"),
+	"repo":        twin("repoFact").calling("sessionRepo: () => $.session.repo()"),
+	"cwd":         twin("cwdFact").calling("sessionCwd: () => $.session.cwd()"),
+	"model":       twin("modelFact").calling("sessionModel: () => $.session.model()"),
+	"interactive": twin("interactiveFact").calling("sessionSurface: () => $.session.surface()"),
+	"platform":    twin("platformFact").calling("sessionInfo: () => $.session.info()"),
+	"draft":       twin("draftFact").calling("draft: () => $.prompt.read()"),
+	"effort":      {twin: "effortFact", events: []string{lang.TurnStep.Name}, taps: []string{"tapEffort"}},
+	"home":        {twin: "homeFact", variables: homeVariables},
+	"configDir":   {twin: "configDirFact", variables: configVariables},
 }
 
 // needsOf lists all that the pack needs.
@@ -177,7 +189,7 @@ func needsOf(pack *modfile.Pack) []need {
 	}
 	for _, read := range reads {
 		if field, ok := strings.CutPrefix(read, "session."); ok {
-			all = append(all, factNeeds[field], need{facts: []string{field + ": " + field + "Fact"}, imports: []string{field + "Fact"}})
+			all = append(all, factNeeds[field], need{facts: []string{field + ": " + factNeeds[field].twin}, imports: []string{factNeeds[field].twin}})
 		} else if read == "result" || read == "result.ran" || read == "result.durationMs" {
 			all = append(all, need{events: []string{lang.OwnTool.Name}})
 		}
@@ -229,15 +241,20 @@ func eventNeed(name string, pack *modfile.Pack) need {
 
 func opNeed(op spec.Op, pack *modfile.Pack) need {
 	name := op.Name()
-	n, runner := opNeeds[name], name+"Op"
-	if (name == protocol.Open{}.Op() || name == protocol.Close{}.Op()) && followsPanes(pack) {
-		runner = name + "FollowedOp"
+	n := opNeeds[name]
+	code := n.twin
+	switch {
+	case op.Call != "":
+		n, code = twin("plainOp").calling(fmt.Sprintf(`"show %s": (text) => %s`, name, op.Call)), fmt.Sprintf("plainOp(%q)", name)
+	case name == protocol.Open{}.Op() && followsPanes(pack):
+		n.twin, code = "openFollowedOp", "openFollowedOp"
+	case name == protocol.Close{}.Op() && followsPanes(pack):
+		n.twin, code = "closeFollowedOp", "closeFollowedOp"
+	case name == protocol.CallTool{}.Op():
+		pausing := hooking("session.version", "{}", "delayPause")
+		n.hooks, n.imports = pausing.hooks, pausing.imports
 	}
-	code := runner
-	if op.Call != "" {
-		n, runner, code = calling(fmt.Sprintf(`"show %s": (text) => %s`, name, op.Call)), "plainOp", fmt.Sprintf("plainOp(%q)", name)
-	}
-	n.ops, n.imports = []string{name + ": " + code}, append([]string{runner}, n.imports...)
+	n.ops, n.imports = []string{name + ": " + code}, append([]string{n.twin}, n.imports...)
 	return n
 }
 

@@ -29,7 +29,8 @@ func viewNeeds(pack *modfile.Pack) (all []need) {
 		switch {
 		case !has("in: " + site.Name):
 		case site.IsOwn():
-			if all = append(all, hooking(lang.Draw.Name, component(site.Component), "drawSite")); has("keys") {
+			all = append(all, hooking(lang.Draw.Name, component(site.Component), "drawSite"))
+			if has("keys") {
 				all = append(all, hooking(lang.KeyPress.Name, component(site.Component), "takeKey", "workForKey"), need{imports: []string{"workForKey"}})
 			}
 		default:
@@ -42,9 +43,9 @@ func viewNeeds(pack *modfile.Pack) (all []need) {
 	if has("ask") {
 		all = append(all, hooking(lang.Draw.Name, component(spec.FindSite(spec.Permission).Component), "drawReason"), calling(elementsCall))
 	}
-	for kind := range strings.FieldsSeq("link button input select markdown code diff image original") {
-		if has("part: " + kind) {
-			all = append(all, need{drawers: []string{kind + ": " + kind + "Element"}, imports: []string{kind + "Element"}})
+	for drawer := range strings.FieldsSeq("linkElement buttonElement inputElement selectElement markdownElement codeElement diffElement imageElement originalElement") {
+		if kind := strings.TrimSuffix(drawer, "Element"); has("part: " + kind) {
+			all = append(all, need{drawers: []string{kind + ": " + drawer}, imports: []string{drawer}})
 		}
 	}
 	if slices.ContainsFunc(triggers(pack), func(t lang.Trigger) bool { return t.Event == lang.ClassicSessionStart.Name }) && has("views") {
@@ -92,7 +93,8 @@ func shortcutNeeds(pack *modfile.Pack) []need {
 	names := pack.Gather(func(m *lang.Manifest) (names []string) {
 		for key := range m.Shortcuts {
 			name := strings.NewReplacer("ctrl+", "", "alt+", "", "shift+", "", "enter", "return").Replace(key)
-			if names = append(names, name); strings.Contains(key, "shift+") {
+			names = append(names, name)
+			if strings.Contains(key, "shift+") {
 				names = append(names, strings.ToUpper(name))
 			}
 		}

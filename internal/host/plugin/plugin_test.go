@@ -75,7 +75,7 @@ func TestEveryRowOfATableHasItsTwin(t *testing.T) {
 		}
 	}
 	for _, field := range lang.Session.Type.Fields {
-		names = append(names, field.Name+"Fact")
+		names = append(names, factNeeds[field.Name].twin)
 	}
 	for _, field := range lang.WorkedOutFields() {
 		names = append(names, field+"Field")

@@ -10,10 +10,11 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/interp/lang/limits"
 )
 
 // Days is how long a note is kept.
-const Days = 30
+const Days = limits.RunLogDays
 
 // Plugin stands in the place of a client's name for a mod that is no command hook.
 const Plugin = "plugin"

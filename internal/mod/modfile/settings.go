@@ -82,7 +82,7 @@ func Settings(mods []*Mod, given []string) (map[string]any, error) {
 
 // Hello is what starts an engine on the mods where they lie. settings are keyed by OptionKey.
 func (p *Pack) Hello(settings map[string]any) *protocol.Hello {
-	hello := &protocol.Hello{Version: protocol.Version, Plugin: p.Name}
+	hello := &protocol.Hello{Plugin: p.Name}
 	for _, mod := range p.Mods {
 		given := func(option string) any {
 			if option == "" {
@@ -134,7 +134,7 @@ func (p *Pack) CheckSettings(settings map[string]any) error {
 		if len(mod.Options) == 0 {
 			continue
 		}
-		hello := &protocol.Hello{Version: protocol.Version, Plugin: p.Name, Mods: []protocol.Mod{mod}}
+		hello := &protocol.Hello{Plugin: p.Name, Mods: []protocol.Mod{mod}}
 		for _, out := range interp.NewEngine(actions.All()).Receive(protocol.Input{Hello: hello}) {
 			if out.Fatal != "" {
 				return errors.New(out.Fatal)

@@ -8,10 +8,9 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
-
-// maxAttempts is far more than sessions that take turns at the store ever need.
-const maxAttempts = 200
 
 // Assign implements lang.Scene.
 func (f *frame) Assign(all ...lang.Assignment) error {
@@ -28,7 +27,7 @@ func (f *frame) Assign(all ...lang.Assignment) error {
 		defer func() { m.assigning = false }()
 	}
 	before := maps.Clone(f.vars)
-	for range maxAttempts {
+	for range limits.MaxSaveAttempts {
 		done, err := f.attempt(all, has("saved"))
 		if f.vars["state"], f.draft = m.state, nil; done {
 			return nil
@@ -38,7 +37,7 @@ func (f *frame) Assign(all ...lang.Assignment) error {
 			return err
 		}
 	}
-	return errors.New("other sessions kept changing the saved values")
+	return errors.New(messages.SavedKeptChanging)
 }
 
 // attempt makes the assignments on copies, and puts those in place unless another session was quicker.
@@ -109,14 +108,14 @@ func (f *frame) assign(names, first map[string]any, a lang.Assignment) error {
 	if err == nil {
 		names[a.Name] = updated
 	} else if _, isPlace := errors.AsType[placeError](err); isPlace {
-		err = fmt.Errorf("%s cannot be reached: %w", a.Text, err)
+		err = fmt.Errorf(messages.PlaceUnreachable, a.Text, err)
 	}
 	return err
 }
 
 // weigh refuses a value too big to be handled, and counts the handling against the hook's loops.
 func (f *frame) weigh(value any, place string) error {
-	const mostParts, deepest, partsPerRound = 1_000_000, 200, 50
+	const partsPerRound = 50
 	parts, bytes := 0, 0
 	var fits func(value any, depth int) bool
 	fits = func(value any, depth int) bool {
@@ -127,11 +126,11 @@ func (f *frame) weigh(value any, place string) error {
 			items = slices.Collect(maps.Values(entries))
 		}
 		parts++
-		return parts <= mostParts && bytes <= 64<<20 && depth <= deepest &&
+		return parts <= limits.MaxValues && bytes <= limits.MaxValueBytes && depth <= limits.MaxDepth &&
 			!slices.ContainsFunc(items, func(item any) bool { return !fits(item, depth+1) })
 	}
 	if !fits(value, 0) {
-		return fmt.Errorf("%s would be past the limit of a million values, 64 MiB of text or %d levels", place, deepest)
+		return fmt.Errorf(messages.ValueTooLarge, place, limits.MaxDepth)
 	}
 	f.rounds += parts / partsPerRound
 	return nil
@@ -169,7 +168,7 @@ func update(value any, keys []any, change func(old any) (any, error)) (any, erro
 	if items, isList := lang.Items(value); isList {
 		i, ok := indexIn(items, keys[0])
 		if !ok {
-			return nil, placeError{fmt.Errorf("the list has no item %s", lang.JSON(keys[0]))}
+			return nil, placeError{fmt.Errorf(messages.NoSuchItem, lang.JSON(keys[0]))}
 		}
 		item, err := update(items[i], keys[1:], change)
 		if item == nil {
@@ -179,9 +178,9 @@ func update(value any, keys []any, change func(old any) (any, error)) (any, erro
 	}
 	entries, isGroup := lang.Entries(value)
 	if !isGroup && value != nil {
-		return nil, placeError{fmt.Errorf("%s has no parts", lang.KindOf(value))}
+		return nil, placeError{fmt.Errorf(messages.HasNoParts, lang.KindOf(value))}
 	} else if keys[0] == nil {
-		return nil, placeError{errors.New("what stands in [ ] came out as nil")}
+		return nil, placeError{errors.New(messages.NilIndex)}
 	}
 	key := lang.Format(keys[0])
 	field, err := update(entries[key], keys[1:], change)

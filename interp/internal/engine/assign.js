@@ -1,11 +1,9 @@
 import { asJSON, fieldOf, format, indexIn, isGroup, isNil, kindOf } from '../../lang/value.js'
 import { byteLength } from '../js/lib/strings.js'
+import { limits, messages } from '../js/tables.js'
 import { remember } from './mod.js'
 import { until } from './task.js'
 import { newValues, prepareState } from './values.js'
-
-/** It is far more than sessions that take turns at the store ever need. */
-const MAX_ATTEMPTS = 200
 
 /**
  * Makes all the assignments, in order, or none. No other comes between them.
@@ -20,7 +18,7 @@ export async function assignAll(frame, all) {
   values.isAssigning ||= isShared
   const before = all.flatMap(({ root, name }) => (root ? [] : { name, value: vars[name] }))
   try {
-    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    for (let attempt = 0; attempt < limits.MaxSaveAttempts; attempt++) {
       let isDone = false
       try {
         isDone = await attemptAll(frame, all)
@@ -34,7 +32,7 @@ export async function assignAll(frame, all) {
   } finally {
     if (isShared) values.isAssigning = false
   }
-  throw new Error('other sessions kept changing the saved values')
+  throw new Error(messages.SavedKeptChanging)
 }
 
 /**
@@ -90,8 +88,8 @@ function countParts(whole, place) {
   /** @type {(value: Value, depth: number) => void} */
   const visit = (value, depth) => {
     if (typeof value === 'string') bytes += byteLength(value)
-    if (++parts > 1e6 || bytes > 64 << 20 || depth > 200)
-      throw new Error(`${place} would be past the limit of a million values, 64 MiB of text or 200 levels`)
+    if (++parts > limits.MaxValues || bytes > limits.MaxValueBytes || depth > limits.MaxDepth)
+      throw new Error(messages.ValueTooLarge(place, limits.MaxDepth))
     if (Array.isArray(value) || isGroup(value)) Object.values(value).forEach((part) => visit(part, depth + 1))
   }
   visit(whole, 0)
@@ -105,10 +103,10 @@ function countParts(whole, place) {
 async function withPart(value, keys, place, change) {
   if (keys.length === 0) return change(value)
   const key = keys[0]
-  const unreachable = (/** @type {string} */ why) => new Error(`${place} cannot be reached: ${why}`)
-  if (Array.isArray(value) && indexIn(value, key) < 0) throw unreachable(`the list has no item ${asJSON(key)}`)
-  if (!Array.isArray(value) && !isGroup(value) && !isNil(value)) throw unreachable(`${kindOf(value)} has no parts`)
-  if (key === null) throw unreachable('what stands in [ ] came out as nil')
+  const unreachable = (/** @type {string} */ why) => new Error(messages.PlaceUnreachable(place, why))
+  if (Array.isArray(value) && indexIn(value, key) < 0) throw unreachable(messages.NoSuchItem(asJSON(key)))
+  if (!Array.isArray(value) && !isGroup(value) && !isNil(value)) throw unreachable(messages.HasNoParts(kindOf(value)))
+  if (key === null) throw unreachable(messages.NilIndex)
   const old = partOf(value, key)
   const part = await withPart(old, keys.slice(1), place, change)
   if (part === old && !isNil(part)) return value

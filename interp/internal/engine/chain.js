@@ -1,3 +1,4 @@
+import { messages } from '../js/tables.js'
 import { recover } from './fault.js'
 import { conditionsHold, newFrame, runSteps } from './frame.js'
 import { concerns, hooksFor, mayConcern } from './route.js'
@@ -54,8 +55,7 @@ async function runHooks(run, hooks, next) {
       frame.match = match
       await hook.workOut?.(frame)
       if (!(await (hook.fires ?? conditionsHold)(frame))) continue
-      if (run.engine.host.checksPrefilters && hook.isRuledOut?.(run, hook))
-        throw new Error('modctl has a bug: a prefilter has ruled out what matches')
+      if (run.engine.host.checksPrefilters && hook.isRuledOut?.(run, hook)) throw new Error(messages.WronglyRuledOut)
       verdict = await (hook.serve?.(frame) ?? runSteps(frame, hook.do))
     } catch (error) {
       verdict = await recover(frame ?? newFrame(hook, run), error, hook.guards?.includes(run.event.name))

@@ -7,13 +7,14 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 // wouldHave goes on from "This would have".
 var wouldHave = map[protocol.Decision]string{
-	protocol.Deny: "been refused", protocol.Ask: "needed approval", protocol.Allow: "been approved without asking",
-	protocol.Reply: "been answered by the mod", protocol.Rewrite: "been changed",
+	protocol.Deny: "been refused", protocol.Ask: "needed approval", protocol.Allow: messages.WouldHaveAllowed,
+	protocol.Reply: messages.WouldHaveReplied, protocol.Rewrite: "been changed",
 }
 
 // decide puts a decision of the hook's into effect, and returns the verdict that ends the hook, if any.
@@ -85,14 +86,14 @@ func (f *frame) heading() string {
 func signature(entry protocol.Log) string {
 	text := prose.Plain(fmt.Sprintf(" (mod %s, rule %s)", entry.Mod, entry.Rule))
 	if entry.Offer != "" {
-		text += " To let it through once, the person can type: " + entry.Offer
+		text += fmt.Sprintf(messages.ExceptionOffer, entry.Offer)
 	}
 	return text
 }
 
 // warn tells the person and Claude what the hook would have done.
 func (f *frame) warn(entry protocol.Log, reason string) {
-	text := strings.TrimSpace(fmt.Sprintf("This would have %s, but the rule only warns. %s", wouldHave[entry.Decision], reason)) + signature(entry)
+	text := strings.TrimSpace(fmt.Sprintf(messages.OnlyWarns, wouldHave[entry.Decision], reason)) + signature(entry)
 	f.hook.mod.showTrouble(f.task, text)
 	f.Tell(text)
 	f.run.Because("its mode is warn, so it only says so")

@@ -3,6 +3,7 @@ import { clip } from '../../../internal/text/prose/prose.js'
 import { format, payload } from '../../lang/value.js'
 import { listOption } from '../eval/options.js'
 import { trimSpace } from '../js/lib/strings.js'
+import { messages } from '../js/tables.js'
 import { advise } from './advice.js'
 import { answers, PASS } from './chain.js'
 import { toolOf } from './fields.js'
@@ -16,8 +17,8 @@ import { tellClaude } from './tell.js'
 const WOULD_HAVE = {
   deny: 'been refused',
   ask: 'needed approval',
-  allow: 'been approved without asking',
-  reply: 'been answered by the mod',
+  allow: messages.WouldHaveAllowed,
+  reply: messages.WouldHaveReplied,
   rewrite: 'been changed',
 }
 
@@ -96,14 +97,14 @@ function headingOf({ hook, match }) {
  * @type {(entry: Fields) => string}
  */
 export const signature = ({ mod, rule, offer }) =>
-  plainText(` (mod ${mod}, rule ${rule})`) + (offer ? ` To let it through once, the person can type: ${offer}` : '')
+  plainText(` (mod ${mod}, rule ${rule})`) + (offer ? messages.ExceptionOffer(offer) : '')
 
 /**
  * Tells the person and Claude what the hook would have done.
  * @type {(frame: Frame, entry: Fields, reason: string) => void}
  */
 function warnOf(frame, entry, reason) {
-  const text = trimSpace(`This would have ${WOULD_HAVE[entry.decision]}, but the rule only warns. ${reason}`) + signature(entry)
+  const text = trimSpace(messages.OnlyWarns(WOULD_HAVE[entry.decision], reason)) + signature(entry)
   showTrouble(frame.hook.mod, frame.task, text)
   tellClaude(frame, text)
   if (isLogged(frame.run)) frame.task.notify('log', { ...entry, decision: 'warn', would: entry.decision })

@@ -6,14 +6,8 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/prose"
-)
-
-const (
-	// diffContext is how many unchanged lines stand around a change.
-	diffContext = 3
-	// Past maxDiffCells, the changed middle of two texts counts as replaced whole. Past maxDiffLines, the rest is left out.
-	maxDiffCells = 250_000
-	maxDiffLines = 200
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // edits gives the lines of both texts, each after a space, - or +. No library is used, as diff.js must choose the very same ones.
@@ -27,8 +21,8 @@ func edits(old, changed []string) (lines []string) {
 	}
 	a, b := old[start:len(old)-end], changed[start:len(changed)-end]
 	// common has the length of the longest run that the rests of a and b share.
-	common, stride := make(map[int]int, min(len(a)*len(b), maxDiffCells)), len(b)+1
-	for i := len(a) - 1; i >= 0 && len(a)*len(b) <= maxDiffCells; i-- {
+	common, stride := make(map[int]int, min(len(a)*len(b), limits.MaxDiffCells)), len(b)+1
+	for i := len(a) - 1; i >= 0 && len(a)*len(b) <= limits.MaxDiffCells; i-- {
 		for j := range slices.Backward(b) {
 			if common[i*stride+j] = max(common[(i+1)*stride+j], common[i*stride+j+1]); a[i] == b[j] {
 				common[i*stride+j] = common[(i+1)*stride+j+1] + 1
@@ -66,13 +60,13 @@ func hunks(old, changed []string) string {
 		hunk = nil
 	}
 	for i, line := range lines {
-		isNearChange := slices.ContainsFunc(lines[max(i-diffContext, 0):min(i+diffContext+1, len(lines))], func(near string) bool { return near[0] != ' ' })
+		isNearChange := slices.ContainsFunc(lines[max(i-limits.DiffContext, 0):min(i+limits.DiffContext+1, len(lines))], func(near string) bool { return near[0] != ' ' })
 		if hunk == nil {
 			from = at
 		}
-		isLast := isNearChange && len(out)+len(hunk) >= maxDiffLines
+		isLast := isNearChange && len(out)+len(hunk) >= limits.MaxDiffLines
 		if isLast {
-			line = " … The rest is left out."
+			line = messages.DiffCut
 		}
 		if !isNearChange {
 			flush()

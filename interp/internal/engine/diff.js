@@ -1,10 +1,5 @@
 import { clip } from '../../../internal/text/prose/prose.js'
-
-/** So many unchanged lines stand around a change. */
-const DIFF_CONTEXT = 3
-/** Past the first, the changed middle of two texts counts as replaced whole. Past the second, the rest is left out. */
-const MAX_DIFF_CELLS = 250_000
-const MAX_DIFF_LINES = 200
+import { limits, messages } from '../js/tables.js'
 
 /**
  * Gives the lines of both texts, each after a space, - or +.
@@ -19,7 +14,7 @@ function editsOf(old, changed) {
   const a = old.slice(start, old.length - end)
   const b = changed.slice(start, changed.length - end)
   // It has the length of the longest run that the rests of a and b share.
-  const table = new Uint32Array(a.length * b.length > MAX_DIFF_CELLS ? 0 : (a.length + 1) * (b.length + 1))
+  const table = new Uint32Array(a.length * b.length > limits.MaxDiffCells ? 0 : (a.length + 1) * (b.length + 1))
   const common = (/** @type {number} */ i, /** @type {number} */ j) => table[i * (b.length + 1) + j] ?? 0
   for (let i = a.length - 1; i >= 0 && table.length > 0; i--)
     for (let j = b.length - 1; j >= 0; j--)
@@ -49,10 +44,12 @@ export function hunksOf(old, changed) {
     hunk.length > 0 &&
     out.push(`@@ -${from.old + 1},${at.old - from.old} +${from.new + 1},${at.new - from.new} @@`, ...hunk.splice(0))
   lines.some((whole, i) => {
-    const isNearChange = lines.slice(Math.max(i - DIFF_CONTEXT, 0), i + DIFF_CONTEXT + 1).some((near) => near[0] !== ' ')
+    const isNearChange = lines
+      .slice(Math.max(i - limits.DiffContext, 0), i + limits.DiffContext + 1)
+      .some((near) => near[0] !== ' ')
     if (hunk.length === 0) from = { ...at }
-    const isLast = isNearChange && out.length + hunk.length >= MAX_DIFF_LINES
-    const line = isLast ? ' … The rest is left out.' : whole
+    const isLast = isNearChange && out.length + hunk.length >= limits.MaxDiffLines
+    const line = isLast ? messages.DiffCut : whole
     if (!isNearChange) flush()
     else hunk.push(clip(line, 300))
     if (line[0] !== '+') at.old++

@@ -9,14 +9,10 @@ import (
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec"
-)
-
-const (
-	maxNodes = 2000
-	// longestText is as much of one text as the host takes.
-	longestText = 10_000
 )
 
 // A drawing is one pass over a view.
@@ -29,7 +25,7 @@ type drawing struct {
 
 // draw gives the view's nodes, or else what is wrong with it. e is the thing that is drawn, or nil in a pane or the band.
 func (v *view) draw(t *task, width int, e map[string]any) (nodes []protocol.Node, isHidden bool) {
-	d := drawing{frame: newFrame(v.hook, occasion(t, lang.Draw)), width: width, buttons: map[lang.Pos]int{}}
+	d := drawing{frame: newFrame(v.hook, runWithoutEvent(t, lang.Draw)), width: width, buttons: map[lang.Pos]int{}}
 	d.facts, d.vars["view"], d.vars["e"] = map[string]any{}, map[string]any{"width": width}, e
 	var drafts []spec.Draft
 	failing, err := eval.Failing(v.Conditions, d.vars)
@@ -72,8 +68,8 @@ func (d *drawing) drafts(all []*plan.Part) (drawn []spec.Draft, err error) {
 }
 
 func (d *drawing) draft(n *plan.Part) (spec.Draft, error) {
-	if d.count++; d.count > maxNodes {
-		return spec.Draft{}, &fault{n.Pos, "view", fmt.Errorf("the view is past the limit of %d parts", maxNodes)}
+	if d.count++; d.count > limits.MaxViewParts {
+		return spec.Draft{}, &fault{n.Pos, "view", fmt.Errorf(messages.TooManyParts, limits.MaxViewParts)}
 	}
 	draft, err := eval.Draw(n, d.vars)
 	if err != nil {
@@ -101,5 +97,5 @@ func (d *drawing) draft(n *plan.Part) (spec.Draft, error) {
 
 // shown makes text fit for the host, which drops a whole view for one control character.
 func (d *drawing) shown(text string) string {
-	return prose.Clip(strings.ReplaceAll(strings.TrimRight(d.hook.mod.Mask(text), "\n"), "\t", "    "), longestText)
+	return prose.Clip(strings.ReplaceAll(strings.TrimRight(d.hook.mod.Mask(text), "\n"), "\t", "    "), limits.MaxPartText)
 }

@@ -1,13 +1,10 @@
 import { clip } from '../../../internal/text/prose/prose.js'
 import { among, trimEnd } from '../js/lib/strings.js'
+import { limits, messages } from '../js/tables.js'
 import { Fault, recover, report } from './fault.js'
-import { frameOn, occasion, runSteps } from './frame.js'
+import { frameOn, frameWithoutEvent, runSteps } from './frame.js'
 import { mask } from './mod.js'
 import { newRun } from './run.js'
-
-export const MAX_NODES = 2000
-/** It is as much of one text as the host takes. */
-const LONGEST_TEXT = 10_000
 
 /** @typedef {{ frame: Frame, count: number, buttons: Map<string, number> }} ViewPass One pass over a view. */
 
@@ -16,7 +13,7 @@ const LONGEST_TEXT = 10_000
  * @type {(view: View & Hook, task: Task, width: number, e?: Fields) => Promise<ViewNode[] | null>}
  */
 export async function drawView(view, task, width, e) {
-  const frame = occasion(view, task, 'ui.render')
+  const frame = frameWithoutEvent(view, task, 'ui.render')
   frame.facts = new Map()
   Object.assign(frame.vars, { view: { width }, e })
   try {
@@ -48,7 +45,7 @@ async function drawParts(drawing, parts = []) {
 /** @type {(drawing: ViewPass, part: Part) => Promise<ViewNode>} */
 async function drawPart(drawing, { line, kind, styles, children, id, do: steps, build }) {
   const { frame, buttons } = drawing
-  if (++drawing.count > MAX_NODES) throw new Fault(line, 'view', new Error(`the view is past the limit of ${MAX_NODES} parts`))
+  if (++drawing.count > limits.MaxViewParts) throw new Fault(line, 'view', new Error(messages.TooManyParts(limits.MaxViewParts)))
   /** @type {ViewNode} */
   const node = { kind, ...(await styles?.(frame.vars)) }
   node.text = shownText(frame, node.text || node.url || '')
@@ -73,4 +70,4 @@ async function drawPart(drawing, { line, kind, styles, children, id, do: steps, 
  * @type {(frame: Frame, text: string) => string}
  */
 export const shownText = ({ hook }, text) =>
-  clip(trimEnd(mask(hook.mod, text), among('\n')).replaceAll('\t', '    '), LONGEST_TEXT)
+  clip(trimEnd(mask(hook.mod, text), among('\n')).replaceAll('\t', '    '), limits.MaxPartText)

@@ -17,6 +17,7 @@ import (
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -109,9 +110,6 @@ func (e *Engine) accept(in protocol.Input) error {
 }
 
 func (e *Engine) load(hello *protocol.Hello) error {
-	if hello.Version != protocol.Version {
-		return fmt.Errorf("the plugin speaks protocol %d and its engine speaks %d; build it again", hello.Version, protocol.Version)
-	}
 	e.plugin, e.zone, e.explain = hello.Plugin, cmp.Or(hello.Zone, time.UTC), hello.Explain
 	e.oneShot, e.omitted = hello.OneShot, hello.Omits
 	e.traces, e.logs, e.checksPrefilters = hello.Traces, hello.Logs, hello.ChecksPrefilters
@@ -125,7 +123,7 @@ func (e *Engine) load(hello *protocol.Hello) error {
 		if m.trouble != nil && len(hello.Mods) == 1 {
 			return m.trouble
 		} else if m.trouble != nil {
-			e.notify(protocol.Toast{Text: fmt.Sprintf("The mod %s does not work whole: %v.", m.Name, m.trouble), Trouble: true})
+			e.notify(protocol.Toast{Text: fmt.Sprintf(messages.ModNotWhole, m.Name, m.trouble), Trouble: true})
 		}
 		mods = append(mods, m)
 	}

@@ -9,15 +9,13 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-const (
-	// mostRefusals is how far back the person can make an exception.
-	mostRefusals = 20
-	// summaryLength is as much of a call as the command repeats.
-	summaryLength = 200
-)
+// summaryLength is as much of a call as the command repeats.
+const summaryLength = 200
 
 // personsOrigins are the ways in which the person, and nobody else, can type a command.
 var personsOrigins = []string{"composer", "bridge", "sdk"}
@@ -91,7 +89,7 @@ func (r *run) settleExceptions(out outcome) {
 func (f *frame) offerException(call string, entry protocol.Log) string {
 	all, m := &f.task.engine.exceptions, f.hook.mod
 	if !slices.Contains(all.declared, m.ExceptionCommand) {
-		if f.Call(protocol.Command{Name: m.ExceptionCommand, Description: "Let a call that " + m.Owner() + " has refused through once"}, nil) != nil {
+		if f.Call(protocol.Command{Name: m.ExceptionCommand, Description: fmt.Sprintf(messages.ExceptionCommand, m.Owner())}, nil) != nil {
 			return ""
 		}
 		all.declared = append(all.declared, m.ExceptionCommand)
@@ -101,7 +99,7 @@ func (f *frame) offerException(call string, entry protocol.Log) string {
 		var number int
 		_ = f.Call(protocol.Number{After: all.count}, &number) // Without an answer, this engine's own count serves.
 		all.count = max(all.count+1, number)
-		all.refusals = append(all.refusals[max(len(all.refusals)+1-mostRefusals, 0):], &refusal{number: all.count, hook: f.hook, call: call, summary: f.summary(), entry: entry})
+		all.refusals = append(all.refusals[max(len(all.refusals)+1-limits.MaxRefusals, 0):], &refusal{number: all.count, hook: f.hook, call: call, summary: f.summary(), entry: entry})
 		at = len(all.refusals) - 1
 	}
 	return fmt.Sprintf("/%s %d", m.ExceptionCommand, all.refusals[at].number)
@@ -127,7 +125,7 @@ func (e *Engine) answerException(r *run) (out outcome, isAnswered bool) {
 
 func (e *Engine) grant(r *run, command string) (answer string) {
 	if origin, _ := r.fields["origin"].(map[string]any); !slices.Contains(personsOrigins, lang.Format(origin["kind"])) {
-		return "Only the person can make an exception, by typing the command."
+		return messages.OnlyThePerson
 	}
 	var open []string
 	for _, refused := range e.exceptions.refusals {
@@ -141,10 +139,10 @@ func (e *Engine) grant(r *run, command string) (answer string) {
 		}
 		refused.isGranted, refused.entry.Decision = true, protocol.Excepted
 		r.task.Notify(refused.entry)
-		return "Allowed once, when it is tried again exactly as before: " + what
+		return fmt.Sprintf(messages.ExceptionMade, what)
 	}
 	if open == nil {
-		return "No refusal is waiting for an exception."
+		return messages.NoRefusalWaits
 	}
-	return "Nothing has been allowed. Type one of these:\n" + strings.Join(open, "\n")
+	return fmt.Sprintf(messages.ChooseException, strings.Join(open, "\n"))
 }

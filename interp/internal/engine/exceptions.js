@@ -1,13 +1,11 @@
 import { clip } from '../../../internal/text/prose/prose.js'
 import { asJSON, format } from '../../lang/value.js'
 import { trimSpace } from '../js/lib/strings.js'
+import { limits, messages } from '../js/tables.js'
 import { signature } from './decisions.js'
 import { isShell, toolArguments, toolOf } from './fields.js'
 import { mask } from './mod.js'
 import { foldersOf } from './run.js'
-
-/** It is how far back the person can make an exception. */
-const MOST_REFUSALS = 20
 
 /** The ways in which the person, and nobody else, can type a command. */
 const PERSONS_ORIGINS = ['composer', 'bridge', 'sdk']
@@ -39,8 +37,7 @@ export class Exceptions {
     const call = await fingerprint(frame)
     if (this.refusals.some((refusal) => refusal.hook === hook && useException(refusal, frame, call))) return
     try {
-      if (!this.declared.has(name))
-        await task.call('command', { name, description: `Let a call that ${entry.mod} has refused through once` })
+      if (!this.declared.has(name)) await task.call('command', { name, description: messages.ExceptionCommand(entry.mod) })
     } catch {
       return ''
     }
@@ -49,7 +46,7 @@ export class Exceptions {
     if (!refusal) {
       const number = await task.call('number', { after: this.count }).catch(() => 0)
       refusal = { number: (this.count = Math.max(this.count + 1, number)), hook, call, summary: summaryOf(frame), entry }
-      this.refusals = [...this.refusals, refusal].slice(-MOST_REFUSALS)
+      this.refusals = [...this.refusals, refusal].slice(-limits.MaxRefusals)
     }
     return `/${name} ${refusal.number}`
   }
@@ -75,18 +72,18 @@ export class Exceptions {
   /** @param {Run} run */
   grant({ task, input }) {
     const { command, args, origin } = input.fields
-    if (!PERSONS_ORIGINS.includes(origin?.kind)) return 'Only the person can make an exception, by typing the command.'
+    if (!PERSONS_ORIGINS.includes(origin?.kind)) return messages.OnlyThePerson
     const open = this.refusals.filter(({ hook, isGranted }) => hook.mod.exceptionCommand === command && !isGranted)
     const what = (/** @type {Refusal} */ { summary, entry }) => summary + signature(entry)
     const chosen = open.find(({ number }) => String(number) === trimSpace(format(args)))
     if (chosen) {
       chosen.isGranted = true
       task.notify('log', { ...chosen.entry, decision: 'exception' })
-      return `Allowed once, when it is tried again exactly as before: ${what(chosen)}`
+      return messages.ExceptionMade(what(chosen))
     }
-    if (open.length === 0) return 'No refusal is waiting for an exception.'
+    if (open.length === 0) return messages.NoRefusalWaits
     const lines = open.map((refusal) => `/${command} ${refusal.number} lets through ${what(refusal)}`)
-    return `Nothing has been allowed. Type one of these:\n${lines.join('\n')}`
+    return messages.ChooseException(lines.join('\n'))
   }
 }
 

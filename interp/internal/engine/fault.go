@@ -7,6 +7,7 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -42,17 +43,17 @@ func (f *frame) report(t lang.Task, err error, refused bool) string {
 	case f.hook.Offer != nil || f.hook.isView:
 		outcome, kind = "caught", ""
 	case refused:
-		outcome, effect = "caught", " It refuses what it cannot check."
+		outcome, effect = "caught", messages.RefusesUnchecked
 	case f.outcome != nil:
 		outcome = "kept"
 	}
 	if t == f.run.task {
 		f.run.noteFailure(m, outcome)
 	}
-	message := m.Mask(fmt.Sprintf("The mod %s failed at %s:%d (%s): %s.%s", m.Name, m.file, at.pos.Line, kind+name, at, effect))
+	message := m.Mask(fmt.Sprintf(messages.HookFailed, m.Name, m.file, at.pos.Line, kind+name, at, effect))
 
 	f.hook.note(f.run, protocol.Note{Line: at.pos.Line, Fault: m.Mask(at.Error())})
-	if m.isNews(at.pos) {
+	if m.isFirstTrouble(at.pos) {
 		m.showTrouble(t, message)
 	} else if f.run.event == lang.Draw {
 		return message // A view is drawn many times a second.

@@ -1,4 +1,5 @@
-import { isNews, mask, showTrouble } from './mod.js'
+import { messages } from '../js/tables.js'
+import { isFirstTrouble, mask, showTrouble } from './mod.js'
 import { recordRow } from './record.js'
 
 /** A failure at a line of a manifest. Its kind is the action that failed, or "expression". */
@@ -34,12 +35,9 @@ export async function report({ hook, run, outcome: isAfter }, task, error, isRef
   // The outcomes are the host's words for a hook that threw.
   const outcome = !isHook || isRefused ? 'caught' : isAfter ? 'kept' : 'skipped'
   if (task === run.task) run.failed.set(mod, outcome)
-  const effect = isHook && isRefused ? ' It refuses what it cannot check.' : ''
-  const text = mask(
-    mod,
-    `The mod ${mod.name} failed at ${mod.file}:${line} (${isHook ? 'hook ' : ''}${name}): ${message}.${effect}`,
-  )
-  if (isNews(mod, line)) showTrouble(mod, task, text)
+  const effect = isHook && isRefused ? messages.RefusesUnchecked : ''
+  const text = mask(mod, messages.HookFailed(mod.name, mod.file, line, isHook ? 'hook ' + name : name, message, effect))
+  if (isFirstTrouble(mod, line)) showTrouble(mod, task, text)
   // A view is drawn many times a second.
   else if (run.event.name === 'ui.render') return text
   // The cause stays out of the row: it may quote a prompt or a command.

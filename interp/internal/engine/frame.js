@@ -9,7 +9,7 @@ export const newFrame = (hook, run) =>
  * Gives a frame that no event of the host's stands behind.
  * @type {(hook: Hook, task: Task, name: string) => Frame}
  */
-export const occasion = (hook, task, name) => newFrame(hook, newRun(hook.mod.engine, task, name))
+export const frameWithoutEvent = (hook, task, name) => newFrame(hook, newRun(hook.mod.engine, task, name))
 
 /**
  * Gives a frame for another task, with its own copy of the names.

@@ -8,12 +8,8 @@ import (
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
-)
-
-// These bound the loops of one run of a hook, which no clock can stop.
-const (
-	maxRounds  = 100_000
-	maxSeconds = 2
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // each calls round for every item of a loop, with its names set. Without a loop it calls it once.
@@ -34,11 +30,11 @@ func (f *frame) each(loop *plan.Loop, pos lang.Pos, round func() (goOn bool, err
 	defer func() { f.vars[loop.Key], f.vars[loop.Item] = outerKey, outerItem }()
 	began := f.vars.Seconds()
 	for i, item := range items {
-		if f.vars.Seconds()-began > maxSeconds {
-			return &fault{pos, "expression", fmt.Errorf("this loop is past the limit of about %d seconds' work", maxSeconds)}
+		if f.vars.Seconds()-began > limits.MaxLoopSeconds {
+			return &fault{pos, "expression", fmt.Errorf(messages.LoopTooSlow, limits.MaxLoopSeconds)}
 		}
-		if f.rounds++; f.rounds > maxRounds {
-			return &fault{pos, "expression", fmt.Errorf("its loops are past the limit of %d rounds, in which storing a long list counts for many", maxRounds)}
+		if f.rounds++; f.rounds > limits.MaxLoopRounds {
+			return &fault{pos, "expression", fmt.Errorf(messages.TooManyRounds, limits.MaxLoopRounds)}
 		}
 		if f.vars[loop.Key], f.vars[loop.Item] = i, item; keys != nil {
 			f.vars[loop.Key] = keys[i]
@@ -57,7 +53,7 @@ func roundsOf(over any, hasTwoNames bool) (keys []string, items []any, err error
 	}
 	entries, isGroup := lang.Entries(over)
 	if !isGroup {
-		return nil, nil, fmt.Errorf("for needs a list, but got %s", lang.KindOf(over))
+		return nil, nil, fmt.Errorf(messages.ForNeedsList, lang.KindOf(over))
 	}
 	keys = slices.Sorted(maps.Keys(entries))
 	for _, key := range keys {

@@ -14,11 +14,10 @@ import (
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// toastLength is as much of a toast as Claude Code draws.
-const toastLength = 2000
 
 // A mod is a loaded manifest. It implements lang.Mod.
 type mod struct {
@@ -106,7 +105,7 @@ func (m *mod) period(pos lang.Pos, value plan.Value) time.Duration {
 
 // noteWrongOption makes an error in filling options in the mod's trouble, and gives it in the words for that.
 func (m *mod) noteWrongOption(pos lang.Pos, err error) error {
-	err = fmt.Errorf("an option is set wrongly: %s", m.Mask(err.Error()))
+	err = fmt.Errorf(messages.OptionSpoils, m.Mask(err.Error()))
 	m.trouble = cmp.Or(m.trouble, fmt.Errorf("%s:%d: %w", m.file, pos.Line, err))
 	return err
 }
@@ -134,7 +133,7 @@ func (m *mod) setOptions(options []lang.Option, settings map[string]any) (wrong 
 	for _, option := range options {
 		value, err := eval.Option(option, settings[option.Name])
 		if err != nil {
-			wrong = cmp.Or(wrong, fmt.Errorf("the option %s is set wrongly: %w", option.Name, err))
+			wrong = cmp.Or(wrong, fmt.Errorf(messages.WrongOption, option.Name, err))
 			value, _ = eval.Option(option, nil) // The checks have read the default.
 		}
 		m.options[option.Name] = value
@@ -165,19 +164,19 @@ func (m *mod) MaySendBack(t lang.Task, pos lang.Pos, stop map[string]any, limit 
 	}
 	m.SendBacks[key]++
 	if limit != lang.Unlimited && m.SendBacks[key] == limit+1 {
-		m.Toast(t, fmt.Sprintf("Claude may stop: it has been sent back %s in a row.", prose.Count(limit, "time")), 0)
+		m.Toast(t, fmt.Sprintf(messages.MayStop, prose.Count(limit, "time")), 0)
 	}
 	return limit == lang.Unlimited || m.SendBacks[key] <= limit
 }
 
 func (m *mod) Toast(t lang.Task, text string, d time.Duration) {
 	if text = strings.TrimSpace(m.Mask(text)); text != "" {
-		t.Notify(protocol.Toast{Text: prose.Clip(text, toastLength), Millis: min(d, lang.LongestToast).Milliseconds()})
+		t.Notify(protocol.Toast{Text: prose.Clip(text, limits.MaxToastLength), Millis: min(d, lang.LongestToast).Milliseconds()})
 	}
 }
 
 func (m *mod) Status(text string) {
-	text = prose.Clip(strings.NewReplacer("\n", " ", "\t", " ").Replace(strings.TrimSpace(m.Mask(text))), toastLength)
+	text = prose.Clip(strings.NewReplacer("\n", " ", "\t", " ").Replace(strings.TrimSpace(m.Mask(text))), limits.MaxToastLength)
 	// The first is sent even when empty, as an earlier engine may have left a line.
 	if text == m.status && m.engine.screen.hasStatus {
 		return
@@ -193,5 +192,5 @@ func (m *mod) Status(text string) {
 }
 
 func (m *mod) showTrouble(t lang.Task, text string) {
-	t.Notify(protocol.Toast{Text: prose.Clip(m.Mask(text), toastLength), Trouble: true})
+	t.Notify(protocol.Toast{Text: prose.Clip(m.Mask(text), limits.MaxToastLength), Trouble: true})
 }

@@ -1,10 +1,8 @@
 import { plainText } from '../../../internal/text/prose/plain.js'
 import { clip } from '../../../internal/text/prose/prose.js'
 import { trimSpace } from '../js/lib/strings.js'
+import { limits, messages } from '../js/tables.js'
 import { NO_ANSWER } from './task.js'
-
-/** It is as much of a toast as Claude Code draws. */
-export const TOAST_LENGTH = 2000
 
 /** @type {(engine: Engine, plan: ModPlan) => Mod} */
 export function loadMod(engine, plan) {
@@ -40,9 +38,7 @@ export function loadMod(engine, plan) {
   // Among several mods, one with a wrong option must not take the others down.
   if (trouble && engine.plan.mods.length === 1) throw trouble
   if (trouble)
-    engine.host
-      .perform('toast', { text: `The mod ${name} does not work whole: ${trouble.message}.`, trouble: true }, NO_ANSWER)
-      .catch(() => {})
+    engine.host.perform('toast', { text: messages.ModNotWhole(name, trouble.message), trouble: true }, NO_ANSWER).catch(() => {})
   return mod
 }
 
@@ -57,7 +53,7 @@ export function fromOptions(mod, line, formula, otherwise) {
   try {
     return formula(/** @type {Value} */ ({ ...mod.vars }))
   } catch (cause) {
-    const error = new Error(`an option is set wrongly: ${mask(mod, Object(cause).message)}`, { cause })
+    const error = new Error(messages.OptionSpoils(mask(mod, Object(cause).message)), { cause })
     mod.trouble ??= new Error(`${mod.file}:${line}: ${error.message}`)
     return /** @type {Value} */ (otherwise?.(error))
   }
@@ -76,13 +72,14 @@ export const remember = (mod, create) => mod.memory.get(create) ?? mod.memory.se
 export const mask = (mod, text) => mod.hideSecrets(plainText(mod.hideSecrets(text)))
 
 /** @type {(mod: Mod, line: number) => boolean} */
-export const isNews = ({ shown }, line) => !shown.has(line) && Boolean(shown.add(line))
+export const isFirstTrouble = ({ shown }, line) => !shown.has(line) && Boolean(shown.add(line))
 
 /** @type {(mod: Mod, task: Task, text: string, ms?: number) => void} */
 export function showToast(mod, task, text, ms = 0) {
   text = trimSpace(mask(mod, text))
-  if (text) task.notify('toast', { text: clip(text, TOAST_LENGTH), ms: Math.min(ms, 60_000) })
+  if (text) task.notify('toast', { text: clip(text, limits.MaxToastLength), ms: Math.min(ms, 60_000) })
 }
 
 /** @type {(mod: Mod, task: Task, text: string) => void} */
-export const showTrouble = (mod, task, text) => task.notify('toast', { text: clip(mask(mod, text), TOAST_LENGTH), trouble: true })
+export const showTrouble = (mod, task, text) =>
+  task.notify('toast', { text: clip(mask(mod, text), limits.MaxToastLength), trouble: true })

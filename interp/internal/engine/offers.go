@@ -6,6 +6,7 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -15,7 +16,7 @@ func (m *mod) offer(t *task) {
 		if h.Offer == nil {
 			continue
 		}
-		f := newFrame(h, occasion(t, h.Events[0]))
+		f := newFrame(h, runWithoutEvent(t, h.Events[0]))
 		offered, err := f.declare()
 		if h.withdrawn = !offered; err != nil {
 			f.recover(err, false)
@@ -47,7 +48,7 @@ func (f *frame) declare() (offered bool, err error) {
 		op = protocol.Tool{Name: offer.Name, Description: description, Input: offer.Input}
 	}
 	if err := f.Call(op, nil); err != nil {
-		return false, &fault{f.hook.Pos, op.Op(), fmt.Errorf("the %s cannot be added: %w", op.Op(), err)}
+		return false, &fault{f.hook.Pos, op.Op(), fmt.Errorf(messages.OfferFailed, op.Op(), err)}
 	}
 	return true, nil
 }
@@ -68,7 +69,7 @@ func (h *hook) isCalled(r *run) bool {
 func (m *mod) allowOwnTool(r *run) {
 	for _, name := range m.Tools {
 		if r.event == lang.ToolCheck && r.tool() == lang.ToolName(m.engine.plugin, name) {
-			r.advise(protocol.Verdict{Decision: protocol.Allow, Reason: "It is a tool of the mod " + m.Name + "."})
+			r.advise(protocol.Verdict{Decision: protocol.Allow, Reason: fmt.Sprintf(messages.OwnToolAllowed, m.Name)})
 		}
 	}
 }
@@ -81,7 +82,7 @@ func (f *frame) serve() (*protocol.Verdict, error) {
 		_ = schema.ApplyDefaults(&input) // Validate names whatever is wrong with it.
 		if err := schema.Validate(lang.Normalize(input)); err != nil {
 			why := strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(err.Error())
-			return &protocol.Verdict{Decision: protocol.Deny, Reason: f.hook.mod.Mask("The arguments do not fit the tool's input schema: " + why)}, nil
+			return &protocol.Verdict{Decision: protocol.Deny, Reason: f.hook.mod.Mask(fmt.Sprintf(messages.InputMisfits, why))}, nil
 		}
 		silence = "Done."
 	}

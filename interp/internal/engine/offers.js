@@ -2,10 +2,11 @@ import { splitAtSpaces, trimSpace } from '../js/lib/strings.js'
 import { validate, withDefaults } from '../js/lib/schema.js'
 import { matches } from '../eval/regex.js'
 import { renewBudget } from '../eval/budget.js'
+import { messages } from '../js/tables.js'
 import { advise } from './advice.js'
 import { Fault, recover } from './fault.js'
 import { toolOf } from './fields.js'
-import { occasion, runSteps } from './frame.js'
+import { frameWithoutEvent, runSteps } from './frame.js'
 import { mask, remember } from './mod.js'
 import { failing } from './run.js'
 
@@ -23,7 +24,7 @@ export const offersFeature = {
   async follow(mod, { task, event }) {
     for (const hook of event.name === 'session.start' ? mod.hooks : []) {
       if (!hook.offer) continue
-      const frame = occasion(hook, task, String(hook.on[0]))
+      const frame = frameWithoutEvent(hook, task, String(hook.on[0]))
       const withdrawn = remember(mod, newWithdrawn)
       if (await declareOffer(frame, hook.offer).catch((error) => recover(frame, error))) withdrawn.delete(hook)
       else withdrawn.add(hook)
@@ -38,7 +39,7 @@ export const offersFeature = {
 export const ownToolsFeature = {
   beforeHost(mod, run) {
     if (run.event.name === 'tool.check' && Object.values(mod.tools ?? {}).includes(toolOf(run.input)))
-      advise(run, 'allow', `It is a tool of the mod ${mod.name}.`)
+      advise(run, 'allow', messages.OwnToolAllowed(mod.name))
   },
 }
 
@@ -54,7 +55,7 @@ async function declareOffer({ hook, task, vars }, { name, when, description: for
         ? { name, description, inputSchema: input }
         : { name, description: splitAtSpaces(description).join(' '), immediate, argumentHint: await hint?.(vars) },
     )
-    .catch(failing(`the ${op} cannot be added`))
+    .catch(failing((why) => messages.OfferFailed(op, why)))
     .catch((error) => Promise.reject(new Fault(hook.line, op, error)))
   return true
 }
@@ -81,7 +82,7 @@ async function serveOffer(frame) {
   try {
     if (offer?.accept) fields.input = offer.accept(offer.input, fields.input)
   } catch (error) {
-    return { decision: 'deny', reason: mask(mod, `The arguments do not fit the tool's input schema: ${Object(error).message}`) }
+    return { decision: 'deny', reason: mask(mod, messages.InputMisfits(Object(error).message)) }
   }
   return (await runSteps(frame, frame.hook.do)) ?? { decision: 'reply', reason: offer?.input ? 'Done.' : '' }
 }

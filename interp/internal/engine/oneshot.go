@@ -24,8 +24,8 @@ type tally struct {
 
 func placeKey(pos lang.Pos) string { return strconv.Itoa(pos.Line) }
 
-// isNews reports whether a place's trouble is shown for the first time.
-func (t *tally) isNews(pos lang.Pos) bool {
+// isFirstTrouble reports whether a place's trouble is shown for the first time.
+func (t *tally) isFirstTrouble(pos lang.Pos) bool {
 	seen := t.Shown[placeKey(pos)]
 	t.Shown[placeKey(pos)] = true
 	return !seen

@@ -1,5 +1,6 @@
 import { asJSON, fieldOf, format } from '../../lang/value.js'
 import { quotedForRegex } from '../js/lib/strings.js'
+import { messages } from '../js/tables.js'
 
 /** @type {Feature} */
 export const optionsFeature = {
@@ -9,7 +10,7 @@ export const optionsFeature = {
       try {
         mod.vars.options[name] = read(fieldOf(mod.engine.host.settings[mod.name], name) ?? fallback)
       } catch (error) {
-        mod.wrongValue ??= new Error(`the option ${name} is set wrongly: ${Object(error).message}`, { cause: error })
+        mod.wrongValue ??= new Error(messages.WrongOption(name, Object(error).message), { cause: error })
         mod.vars.options[name] = read(fallback)
       }
       const text = format(mod.vars.options[name])

@@ -7,6 +7,7 @@ import (
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -67,10 +68,10 @@ func (r *run) writeOverflow(done *protocol.Done) {
 	case done.Decision.Answers():
 		text = ""
 	case o.isUnread:
-		text += "\n[The rest is left out: it is past the 4 MiB that a mod can check.]\n"
+		text += messages.ResultCut
 	}
 	if err := r.task.Call(protocol.WriteFile{Path: o.path, Text: text}, nil); err != nil && !done.Decision.Answers() {
-		done.Verdict = protocol.Verdict{Decision: protocol.Deny, Reason: "A mod changes this result, and cannot change the file in which it is saved."}
+		done.Verdict = protocol.Verdict{Decision: protocol.Deny, Reason: messages.ResultFileFailed}
 	}
 	// Claude gets as much as it would have.
 	switch sent, _ := o.sent["result"].(map[string]any); {

@@ -1,6 +1,7 @@
 import { clip } from '../../../internal/text/prose/prose.js'
 import { format, isGroup, isNil } from '../../lang/value.js'
 import { byteLength } from '../js/lib/strings.js'
+import { messages } from '../js/tables.js'
 import { groupIn } from './after.js'
 import { answers } from './chain.js'
 import { isShell } from './fields.js'
@@ -34,13 +35,13 @@ export const overflowFeature = {
     const result = { ...sent, ...done.result }
     const record = groupIn(result.result)
     const original = groupIn(sent.result)
-    const rest = isUnread ? '\n[The rest is left out: it is past the 4 MiB that a mod can check.]\n' : ''
+    const rest = isUnread ? messages.ResultCut : ''
     const text = answers(done) ? '' : format((isUnread ? record.stdout : null) ?? result.text) + rest
     await task.call('writeFile', { path, text }).catch(() => {
       if (!answers(done))
         Object.assign(done, {
           decision: 'deny',
-          reason: 'A mod changes this result, and cannot change the file in which it is saved.',
+          reason: messages.ResultFileFailed,
         })
     })
     // Claude gets as much as it would have.

@@ -91,7 +91,7 @@ func (m *mod) startTimers(t lang.Task) {
 // tick keeps to the beat, and skips the beats that pass while the steps run or the computer sleeps.
 func (h *hook) tick(t lang.Task) {
 	fire := newRoute([]*hook{h}, passOn)
-	for due := t.Now(); ; fire(occasion(t.(*task), lang.Timer)) {
+	for due := t.Now(); ; fire(runWithoutEvent(t.(*task), lang.Timer)) {
 		missed := max(t.Now().Sub(due), 0) / h.every
 		due = due.Add((missed + 1) * h.every)
 		if lang.Sleep(t, min(due.Sub(t.Now()), h.every+time.Second)) != nil {

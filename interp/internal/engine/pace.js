@@ -1,7 +1,7 @@
 import { parseJSON } from '../../lang/value.js'
 import { concerns, mayConcern } from './route.js'
 import { recover } from './fault.js'
-import { conditionsHold, occasion, runSteps } from './frame.js'
+import { conditionsHold, frameWithoutEvent, runSteps } from './frame.js'
 import { fromOptions, remember } from './mod.js'
 import { sleep } from './task.js'
 
@@ -92,7 +92,7 @@ async function tick(pace, task) {
   for (let due = Date.now(); ;) {
     due += (Math.floor(Math.max(Date.now() - due, 0) / every) + 1) * every
     await sleep(task, Math.min(due - Date.now(), every + 1000))
-    const frame = occasion(hook, task, 'timer')
+    const frame = frameWithoutEvent(hook, task, 'timer')
     try {
       if (mayConcern(hook, frame.run) && (await concerns(hook, frame.run)) && (await firesAt(pace, frame)))
         await runSteps(frame, hook.do)

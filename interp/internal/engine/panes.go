@@ -26,7 +26,7 @@ func (e *Engine) notePane(t *task, event *lang.Event, id string) {
 	}
 	for _, v := range e.viewsIn(id) {
 		if event == lang.PaneClosed {
-			newFrame(v.hook, occasion(t, event)).react(v.OnClose)
+			newFrame(v.hook, runWithoutEvent(t, event)).react(v.OnClose)
 		}
 	}
 }
@@ -35,7 +35,7 @@ func (e *Engine) notePane(t *task, event *lang.Event, id string) {
 func (e *Engine) takeKey(t *task, key protocol.Key) bool {
 	for _, v := range e.viewsIn(key.Pane) {
 		if steps := v.Keys[key.Key]; steps != nil && !key.AtPrompt {
-			newFrame(v.hook, occasion(t, lang.KeyPress)).react(steps)
+			newFrame(v.hook, runWithoutEvent(t, lang.KeyPress)).react(steps)
 			return true
 		}
 	}
@@ -52,7 +52,7 @@ func (e *Engine) takeKey(t *task, key protocol.Key) bool {
 
 // runShortcut runs a command for its key, and puts its output into the transcript.
 func (h *hook) runShortcut(t *task) {
-	r := occasion(t, lang.KeyPress)
+	r := runWithoutEvent(t, lang.KeyPress)
 	r.fields["command"], r.fields["args"] = h.Offer.Name, ""
 	f := newFrame(h, r)
 	if verdict, err := f.steps(h.Do); err != nil {

@@ -1,7 +1,7 @@
 import { format, TEXT } from '../../lang/value.js'
 import { needKind } from '../eval/helpers.js'
 import { recover } from './fault.js'
-import { occasion, runSteps } from './frame.js'
+import { frameWithoutEvent, runSteps } from './frame.js'
 import { remember } from './mod.js'
 import { newWithdrawn } from './offers.js'
 import { paneNamed, viewsOf } from './screen.js'
@@ -23,7 +23,7 @@ const react = (frame, steps) => runSteps(frame, steps).catch((error) => recover(
 export async function notePane(engine, task, event, id) {
   for (const mod of engine.mods) mod.noteChange?.('panes', '')
   for (const view of viewsOf(engine))
-    if (event === 'ui.close' && view.pane === id) await react(occasion(view, task, event), view.onClose)
+    if (event === 'ui.close' && view.pane === id) await react(frameWithoutEvent(view, task, event), view.onClose)
 }
 
 /**
@@ -32,7 +32,7 @@ export async function notePane(engine, task, event, id) {
  */
 export function workForKey(engine, key, pane) {
   const view = viewsOf(engine).find((each) => each.pane === pane && each.keys?.[key])
-  return view && ((task) => react(occasion(view, task, 'ui.key'), view.keys?.[key]))
+  return view && ((task) => react(frameWithoutEvent(view, task, 'ui.key'), view.keys?.[key]))
 }
 
 /**
@@ -45,7 +45,7 @@ export function workForShortcut(engine, key) {
     .find((each) => each.offer?.key === key && !remember(each.mod, newWithdrawn).has(each))
   if (!hook) return undefined
   return async (task) => {
-    const frame = occasion(hook, task, 'ui.key')
+    const frame = frameWithoutEvent(hook, task, 'ui.key')
     Object.assign(frame.vars.e, { command: hook.offer?.name, args: '' })
     const text = (await react(frame, hook.do))?.reason
     if (text) task.notify('print', { text })

@@ -13,6 +13,8 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec"
 )
@@ -28,7 +30,7 @@ func (d *drawing) oneLine(text string) string { return strings.ReplaceAll(d.show
 
 func buildField(d *drawing, field *spec.Draft) error {
 	var options []string
-	for _, option := range field.Options[:min(len(field.Options), maxNodes)] {
+	for _, option := range field.Options[:min(len(field.Options), limits.MaxViewParts)] {
 		if option = d.oneLine(option); option != "" && !slices.Contains(options, option) {
 			options = append(options, option)
 		}
@@ -66,7 +68,7 @@ func buildImage(d *drawing, image *spec.Draft) (err error) {
 	}
 	name := d.oneLine(path.Base(image.File))
 	if err != nil {
-		return fmt.Errorf("the picture %s cannot be shown: %w", name, err)
+		return fmt.Errorf(messages.PictureFailed, name, err)
 	}
 	image.Text, image.Width = cmp.Or(d.oneLine(image.Text), name), min(cmp.Or(image.Width, 40), max(d.width, 1))
 	// A line is about as high as two columns are wide.

@@ -4,8 +4,9 @@ import { scaleOf } from '../../spec/scale.js'
 import { wholeWithin } from '../eval/func_text.js'
 import { characters } from '../js/lib/strings.js'
 import { graphemes } from '../js/lib/width.js'
+import { limits, messages } from '../js/tables.js'
 import { hunksOf } from './diff.js'
-import { MAX_NODES, shownText } from './draw.js'
+import { shownText } from './draw.js'
 import { Fault } from './fault.js'
 import { mask } from './mod.js'
 import { failing, locate } from './run.js'
@@ -22,7 +23,7 @@ export const inputPart = (field, frame) => ({
 
 /** @type {Builder} */
 export function selectPart({ options: given = [], ...field }, frame) {
-  const options = [...new Set(given.slice(0, MAX_NODES).map((option) => oneLine(frame, option)))].filter(Boolean)
+  const options = [...new Set(given.slice(0, limits.MaxViewParts).map((option) => oneLine(frame, option)))].filter(Boolean)
   const value = options.find((option) => option === oneLine(frame, field.value))
   // The host takes no select without an option.
   return options.length > 0 ? { ...field, options, value } : { ...field, kind: 'text', value }
@@ -46,7 +47,7 @@ export async function imagePart(image, frame, line) {
   const name = oneLine(frame, file.split('/').at(-1) || '.')
   const size = await frame.task
     .call('picture', { path: file })
-    .catch(failing(`the picture ${name} cannot be shown`))
+    .catch(failing((why) => messages.PictureFailed(name, why)))
     .catch((error) => Promise.reject(new Fault(line, 'view', error)))
   const width = Math.min(image.width ?? 40, Math.max(frame.vars.view.width, 1))
   // A line is about as high as two columns are wide.

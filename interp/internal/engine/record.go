@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -34,7 +35,7 @@ func (m *mod) Record(t lang.Task, kind string, fields []lang.Arg) error {
 	}
 	if err != nil && !m.RecordFailed {
 		m.RecordFailed = true
-		m.showTrouble(t, fmt.Sprintf("The mod %s cannot write its records: %v", m.Name, err))
+		m.showTrouble(t, fmt.Sprintf(messages.RecordFailed, m.Name, err))
 	}
 	return nil
 }

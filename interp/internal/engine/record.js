@@ -1,5 +1,6 @@
 import { asJSON, isGroup, isNil, mapParts } from '../../lang/value.js'
-import { isNews, showTrouble } from './mod.js'
+import { messages } from '../js/tables.js'
+import { isFirstTrouble, showTrouble } from './mod.js'
 
 /**
  * Appends a row to the records. A failed write is no error, and the host may tell of it later.
@@ -8,7 +9,7 @@ import { isNews, showTrouble } from './mod.js'
 export async function recordRow(mod, task, kind, fields) {
   const t = new Date(Date.now()).toISOString()
   const onFailure = (/** @type {Error} */ { message }) => {
-    if (!task.isCancelled && isNews(mod, 0)) showTrouble(mod, task, `The mod ${mod.name} cannot write its records: ${message}`)
+    if (!task.isCancelled && isFirstTrouble(mod, 0)) showTrouble(mod, task, messages.RecordFailed(mod.name, message))
   }
   try {
     const { id = '', root = '' } = await task.call('session', { fields: ['id', 'root'] })

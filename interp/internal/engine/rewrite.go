@@ -11,6 +11,7 @@ import (
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -34,7 +35,7 @@ func (f *frame) Rewrite(fields lang.Args) error {
 		name := f.argumentFor(field.Name)
 		declared, isKnown := known.Lookup(name)
 		if name == "" || known.Kind == lang.Object && !isKnown && f.raw()[name] == nil {
-			return fmt.Errorf("%s has no %s to rewrite", f.tool(), field.Name)
+			return fmt.Errorf(messages.NoFieldToRewrite, f.tool(), field.Name)
 		}
 		value, err := asKind(field, declared.Type)
 		if choices := declared.Type.Choices; choices != nil && !slices.Contains(choices, lang.Format(value)) {
@@ -80,15 +81,15 @@ func asKind(field lang.Arg, declared lang.Type) (any, error) {
 	case want == lang.Text && got != lang.List && got != lang.Object:
 		return lang.Format(field.Value), nil
 	case want != lang.Unknown && got != want:
-		return nil, fmt.Errorf("%s must be %s, but came out as %s", field.Name, want, got)
+		return nil, fmt.Errorf(messages.WrongRewrite, field.Name, want, got)
 	}
 	if items, _ := value.([]any); declared.Item != nil {
 		if field.Name == "messages" && len(items) == 0 {
-			return nil, errors.New("messages came out empty, and Claude Code keeps at least one")
+			return nil, errors.New(messages.EmptyMessages)
 		}
 		for _, name := range declared.Item.FieldNames() {
 			if slices.ContainsFunc(items, func(item any) bool { fields, _ := item.(map[string]any); return lang.KindOf(fields[name]) != lang.Text }) {
-				return nil, fmt.Errorf("each of the %s needs text as its %s", field.Name, name)
+				return nil, fmt.Errorf(messages.ItemNeedsText, field.Name, name)
 			}
 		}
 	}
@@ -142,7 +143,7 @@ func (f *frame) changedResult(name string, value any) (map[string]any, error) {
 		text := exitCodeLine().FindString(lang.Format(raw["text"])) + lang.Payload(value)
 		return map[string]any{"text": text, "result": text}, nil
 	case name == "result" && record != nil && !strings.HasPrefix(f.tool(), "mcp__") && lang.KindOf(value) != lang.Object:
-		return nil, fmt.Errorf("the result of %s is a group of fields, and Claude Code takes nothing else in its place", f.tool())
+		return nil, fmt.Errorf(messages.ResultIsGroup, f.tool())
 	case name == "content" && file["content"] != nil:
 		return map[string]any{"text": value, "result": merged(record, map[string]any{"file": merged(file, map[string]any{name: value})})}, nil
 	case name == "content" && f.tool() == "Grep" && record["content"] != nil:
@@ -152,7 +153,7 @@ func (f *frame) changedResult(name string, value any) (map[string]any, error) {
 	case name == "result":
 		return map[string]any{"text": lang.Payload(value), "result": value}, nil
 	case record["stdout"] == nil || name == "content":
-		return nil, fmt.Errorf("the result of %s has no %s to rewrite", cmp.Or(f.tool(), "this tool"), name)
+		return nil, fmt.Errorf(messages.NoResultToRewrite, cmp.Or(f.tool(), "this tool"), name)
 	}
 	record = merged(record, map[string]any{name: value})
 	return map[string]any{"text": strings.TrimSpace(lang.Format(record["stdout"]) + "\n" + lang.Format(record["stderr"])), "result": record}, nil

@@ -1,7 +1,7 @@
 import { orList } from '../../../internal/text/prose/prose.js'
 import { asJSON, fieldOf, format, GROUP, isGroup, isNil, kindOf, LIST, payload, TEXT } from '../../lang/value.js'
 import { trimSpace } from '../js/lib/strings.js'
-import { EVENT_FIELDS, RESULT_FIELDS, TOOL_INPUTS } from '../js/tables.js'
+import { EVENT_FIELDS, messages, RESULT_FIELDS, TOOL_INPUTS } from '../js/tables.js'
 import { EXIT_CODE_LINE, groupIn, resultFields } from './after.js'
 import { answers } from './chain.js'
 import { PATH_ARGUMENTS, toolOf, WRITTEN_BY } from './fields.js'
@@ -20,7 +20,7 @@ export async function rewriteEvent(frame, fields) {
   for (const [field, given] of Object.entries(fields)) {
     const name = run.event.isAboutTool ? argumentFor(field, tool, raw) : field
     const declared = fieldOf(known, name)
-    if (!name || (known && !declared && isNil(fieldOf(raw, name)))) throw new Error(`${tool} has no ${field} to rewrite`)
+    if (!name || (known && !declared && isNil(fieldOf(raw, name)))) throw new Error(messages.NoFieldToRewrite(tool, field))
     const [, choices] = declared ?? []
     const value = asKind(field, given, declared)
     if (choices && !choices.includes(format(value))) throw new Error(`${field} must be ${orList(choices)}`)
@@ -51,12 +51,11 @@ function asKind(field, given, [wanted, , needed = []] = ['']) {
   const value = JSON.parse(asJSON(given))
   const got = kindOf(value)
   if (wanted === TEXT && got !== LIST && got !== GROUP) return format(given)
-  if (wanted && got !== wanted) throw new Error(`${field} must be ${wanted}, but came out as ${got}`)
-  if (field === 'messages' && needed.length > 0 && value.length === 0)
-    throw new Error('messages came out empty, and Claude Code keeps at least one')
+  if (wanted && got !== wanted) throw new Error(messages.WrongRewrite(field, wanted, got))
+  if (field === 'messages' && needed.length > 0 && value.length === 0) throw new Error(messages.EmptyMessages)
   for (const name of needed)
     if (value.some((/** @type {Value} */ item) => typeof item?.[name] !== 'string'))
-      throw new Error(`each of the ${field} needs text as its ${name}`)
+      throw new Error(messages.ItemNeedsText(field, name))
   return value
 }
 
@@ -94,7 +93,7 @@ function changedToolResult(tool, raw, field, value) {
   }
   if (field === 'result') {
     if (!isGroup(raw.result) || tool.startsWith('mcp__') || isGroup(value)) return { text: payload(value), result: value }
-    throw new Error(`the result of ${tool} is a group of fields, and Claude Code takes nothing else in its place`)
+    throw new Error(messages.ResultIsGroup(tool))
   }
   if (field === 'content') {
     if (!isNil(groupIn(record.file).content))
@@ -103,8 +102,7 @@ function changedToolResult(tool, raw, field, value) {
     // It is an image, a file that Claude has read already, or only names of files.
     if (tool === 'Read' || tool === 'Grep') return undefined
   }
-  if (isNil(record.stdout) || field === 'content')
-    throw new Error(`the result of ${tool || 'this tool'} has no ${field} to rewrite`)
+  if (isNil(record.stdout) || field === 'content') throw new Error(messages.NoResultToRewrite(tool || 'this tool', field))
   const result = { ...record, [field]: value }
   return { text: trimSpace(`${format(result.stdout)}\n${format(result.stderr)}`), result }
 }

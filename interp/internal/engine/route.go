@@ -3,11 +3,9 @@ package engine
 import (
 	"slices"
 
+	"github.com/modctl/modctl/interp/lang/limits"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// maxToolsKept bounds a route's cache, as servers may bring ever new tools.
-const maxToolsKept = 1000
 
 // A route is one mod's hooks for one event.
 type route struct {
@@ -53,7 +51,7 @@ func (rt *route) candidates(r *run) []int {
 	forTool, known := rt.byTool[r.tool()]
 	if !known {
 		forTool = rt.where(func(h *hook) bool { return h.matchesTool(r) })
-		if len(rt.byTool) < maxToolsKept {
+		if len(rt.byTool) < limits.MaxToolsKept {
 			rt.byTool[r.tool()] = forTool
 		}
 	}

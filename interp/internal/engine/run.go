@@ -11,6 +11,7 @@ import (
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -61,8 +62,8 @@ type input struct {
 	touched  *[]workspace.File
 }
 
-// occasion returns a run that no event of the host's stands behind.
-func occasion(t *task, event *lang.Event) *run {
+// runWithoutEvent returns a run that no event of the host's stands behind.
+func runWithoutEvent(t *task, event *lang.Event) *run {
 	return &run{task: t, event: event, input: &input{fields: map[string]any{}}}
 }
 
@@ -146,7 +147,7 @@ func (r *run) folders(t lang.Task) (paths.Folders, error) {
 	if r.where == nil {
 		var folders paths.Folders
 		if err := t.Call(protocol.Session{Fields: []string{"cwd", "root", "repo", "home"}}, &folders); err != nil {
-			return folders, fmt.Errorf("the project's folder is not known: %w", err)
+			return folders, fmt.Errorf(messages.FoldersUnknown, err)
 		}
 		r.where = &folders
 	}

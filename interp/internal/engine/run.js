@@ -1,3 +1,4 @@
+import { messages } from '../js/tables.js'
 import { absolute, isAbsolute } from '../paths/paths.js'
 
 /** @type {(engine: Engine, task: Task, name: string) => Run} */
@@ -46,7 +47,7 @@ export async function foldersOf(run, task, wanted = ['cwd', 'root', 'repo', 'hom
   const folders = /** @type {Fields} */ (run.folders)
   const fields = wanted.filter((name) => !(name in folders))
   if (fields.length === 0) return folders
-  const given = await task.call('session', { fields }).catch(failing("the project's folder is not known"))
+  const given = await task.call('session', { fields }).catch(failing(messages.FoldersUnknown))
   for (const name of fields) folders[name] = given?.[name]
   return folders
 }
@@ -59,9 +60,9 @@ export const locate = async ({ run, task }, name) =>
   name === '' || isAbsolute(name) ? name : absolute(await foldersOf(run, task), name)
 
 /**
- * Gives a handler that throws an error again, with some words before its own.
- * @type {(words: string) => (error: Error) => never}
+ * Gives a handler that throws an error again, in a message that quotes its own.
+ * @type {(message: (why: string) => string) => (error: Error) => never}
  */
-export const failing = (words) => (error) => {
-  throw new Error(`${words}: ${error.message}`)
+export const failing = (message) => (error) => {
+  throw new Error(message(error.message))
 }

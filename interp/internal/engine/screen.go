@@ -10,12 +10,11 @@ import (
 	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec"
 )
-
-// paneRows leaves a pane room to grow. The host fits it to its content, up to what it was opened with.
-const paneRows = 1000
 
 // screen is what the engine knows of all that it has had the host show.
 type screen struct {
@@ -131,7 +130,7 @@ func (e *Engine) addButton(b button) int {
 		s.lastHandle = int(e.now) * 1000 // Past those of any earlier engine.
 	}
 	s.lastHandle++
-	s.buttons = append(s.buttons[max(len(s.buttons)-2*maxNodes, 0):], b)
+	s.buttons = append(s.buttons[max(len(s.buttons)-2*limits.MaxViewParts, 0):], b)
 	return s.lastHandle
 }
 
@@ -143,7 +142,7 @@ func (e *Engine) press(t *task, press protocol.Press) {
 	}
 	b := e.screen.buttons[i]
 	f := b.frame.on(t)
-	f.run, f.rounds = occasion(t, lang.Press), 0
+	f.run, f.rounds = runWithoutEvent(t, lang.Press), 0
 	if press.Value != nil {
 		f.vars["value"] = *press.Value
 	}
@@ -161,7 +160,7 @@ func (m *mod) pane(name string) (*view, error) {
 	if i := slices.IndexFunc(m.views, func(v *view) bool { return v.ID == name && v.Site == spec.Pane }); i >= 0 {
 		return m.views[i], nil
 	}
-	return nil, fmt.Errorf("the mod has no pane %q", prose.Clip(name, 64))
+	return nil, fmt.Errorf(messages.NoSuchPane, prose.Clip(name, 64))
 }
 
 // Show implements lang.Scene.
@@ -174,7 +173,7 @@ func (f *frame) Show(pane string, open bool) error {
 	if !open {
 		return f.Call(protocol.Close{ID: v.paneID()}, nil)
 	}
-	title, err := eval.Value(v.Title, newFrame(v.hook, occasion(f.task, lang.Draw)).vars)
+	title, err := eval.Value(v.Title, newFrame(v.hook, runWithoutEvent(f.task, lang.Draw)).vars)
 	if err != nil {
 		return err
 	}
@@ -182,12 +181,12 @@ func (f *frame) Show(pane string, open bool) error {
 	asked := f.task == f.run.task && (f.run.event == lang.CommandRun || f.run.event == lang.Press || f.run.event == lang.KeyPress)
 	op := protocol.Open{
 		ID: v.paneID(), Title: strings.Join(strings.Fields(m.Mask(lang.Format(title))), " "),
-		Rows: paneRows, Focus: asked,
+		Rows: limits.PaneRows, Focus: asked,
 	}
 	var hidden string
-	if err := f.Call(op, &hidden); err != nil || hidden == "" || !m.isNews(v.Pos) {
+	if err := f.Call(op, &hidden); err != nil || hidden == "" || !m.isFirstTrouble(v.Pos) {
 		return err
 	}
-	m.Toast(f.task, fmt.Sprintf("The pane %s waits for a wider window, or for a command that opens it.", op.Title), 0)
+	m.Toast(f.task, fmt.Sprintf(messages.PaneWaits, op.Title), 0)
 	return nil
 }

@@ -1,12 +1,10 @@
-import { clip, inQuotes } from '../../../internal/text/prose/prose.js'
+import { clip } from '../../../internal/text/prose/prose.js'
 import { splitAtSpaces, trimSpace } from '../js/lib/strings.js'
+import { limits, messages } from '../js/tables.js'
 import { drawView } from './draw.js'
-import { occasion } from './frame.js'
-import { fromOptions, isNews, mask, remember, showToast, TOAST_LENGTH } from './mod.js'
+import { frameWithoutEvent } from './frame.js'
+import { fromOptions, isFirstTrouble, mask, remember, showToast } from './mod.js'
 import { NO_ANSWER, sleep } from './task.js'
-
-/** The host fits a pane to its content, up to what it was opened with. This leaves it room to grow. */
-const PANE_ROWS = 1000
 
 /** @typedef {View & Hook & { period: number, isShown?: boolean, isRefreshing?: boolean }} LiveView */
 
@@ -109,7 +107,7 @@ const newStatus = () => ({})
 export function showStatus(mod, given) {
   const own = remember(mod, newStatus)
   const all = mod.engine.mods.map((each) => remember(each, newStatus))
-  const text = clip(trimSpace(mask(mod, given)).replace(/[\n\t]/g, ' '), TOAST_LENGTH)
+  const text = clip(trimSpace(mask(mod, given)).replace(/[\n\t]/g, ' '), limits.MaxToastLength)
   if (text === (own.text ?? '') && all.some((status) => status.text !== undefined)) return
   own.text = text
   notifyInOrder(mod.engine, 'status', { text: all.flatMap((status) => status.text || []).join(' │ ') })
@@ -118,16 +116,17 @@ export function showStatus(mod, given) {
 /** @type {(mod: Mod, name: string) => LiveView} */
 export function paneNamed(mod, name) {
   const view = remember(mod, newViews).find(({ id, pane }) => id === name && pane)
-  if (!view) throw new Error(`the mod has no pane ${inQuotes(clip(name, 64))}`)
+  if (!view) throw new Error(messages.NoSuchPane(clip(name, 64)))
   return view
 }
 
 /** @type {(frame: Frame, view: LiveView) => Promise<void>} */
 export async function openPane({ task, run }, view) {
-  const title = splitAtSpaces(mask(view.mod, (await view.title?.(occasion(view, task, 'ui.render').vars)) ?? '')).join(' ')
+  const title = splitAtSpaces(mask(view.mod, (await view.title?.(frameWithoutEvent(view, task, 'ui.render').vars)) ?? '')).join(
+    ' ',
+  )
   // Only the person's own doing may take the keyboard from them.
   const focus = (task === run.task && ['command.run', 'ui.press', 'ui.key'].includes(run.event.name)) || undefined
-  const whyHidden = await task.call('open', { id: view.pane, title, rows: PANE_ROWS, focus })
-  if (whyHidden && isNews(view.mod, view.line))
-    showToast(view.mod, task, `The pane ${title} waits for a wider window, or for a command that opens it.`)
+  const whyHidden = await task.call('open', { id: view.pane, title, rows: limits.PaneRows, focus })
+  if (whyHidden && isFirstTrouble(view.mod, view.line)) showToast(view.mod, task, messages.PaneWaits(title))
 }

@@ -1,5 +1,6 @@
 import { counted } from '../../../internal/text/prose/prose.js'
 import { format, UNLIMITED } from '../../lang/value.js'
+import { messages } from '../js/tables.js'
 import { remember, showToast } from './mod.js'
 
 /** @type {() => Map<string, number>} */
@@ -15,6 +16,6 @@ export function maySendBack({ hook, task, input: { fields } }, line = hook.line,
   const count = 1 + (fields.stop_hook_active === true ? (counts.get(key) ?? 0) : 0)
   counts.set(key, count)
   if (limit === UNLIMITED) return true
-  if (count === limit + 1) showToast(hook.mod, task, `Claude may stop: it has been sent back ${counted(limit, 'time')} in a row.`)
+  if (count === limit + 1) showToast(hook.mod, task, messages.MayStop(counted(limit, 'time')))
   return count <= limit
 }

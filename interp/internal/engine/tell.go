@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
 )
-
-// maxWaitingBytes bounds what waits for the next prompt. The oldest gives way.
-const maxWaitingBytes = 256 << 10
 
 // notes are what a mod has to tell Claude when the chance comes.
 type notes struct {
@@ -32,7 +30,7 @@ func (f *frame) Tell(text string) {
 	n.waiting = append(slices.DeleteFunc(n.waiting, func(old string) bool { return old == text }), text)
 	size := 0
 	for i, note := range slices.Backward(n.waiting) {
-		if size += len(note); size > maxWaitingBytes && i < len(n.waiting)-1 {
+		if size += len(note); size > limits.MaxWaitingBytes && i < len(n.waiting)-1 {
 			n.waiting = n.waiting[i+1:]
 			break
 		}

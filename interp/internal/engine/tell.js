@@ -1,9 +1,7 @@
 import { asJSON, parseJSON } from '../../lang/value.js'
 import { byteLength } from '../js/lib/strings.js'
+import { limits } from '../js/tables.js'
 import { remember } from './mod.js'
-
-/** It bounds what waits for the next prompt. The oldest gives way. */
-const MAX_WAITING_BYTES = 256 << 10
 
 /**
  * What a mod has to tell Claude: opening starts every conversation, and waiting goes with the next prompt.
@@ -44,7 +42,7 @@ export function tellClaude({ hook: { mod }, run, task, outcome, isStreaming }, t
   if (run.event.name === 'session.start' && !isStreaming && !notes.opening.includes(text)) notes.opening.push(text)
   const older = notes.waiting.filter((note) => note !== text)
   let size = byteLength(text)
-  notes.waiting = [...older.slice(older.findLastIndex((note) => (size += byteLength(note)) > MAX_WAITING_BYTES) + 1), text]
+  notes.waiting = [...older.slice(older.findLastIndex((note) => (size += byteLength(note)) > limits.MaxWaitingBytes) + 1), text]
   keepNotes(mod)
 }
 

@@ -7,14 +7,9 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
-)
-
-const (
-	// maxKeptBytes is the limit of a mod's state, and of its saved values.
-	maxKeptBytes = 2 << 20
-	// savedFormat changes only with a migration, as people keep these values for good.
-	savedFormat = 1
 )
 
 // values are a mod's state. No value in it is ever changed, only replaced, so steps can share them.
@@ -50,8 +45,8 @@ func (m *mod) prepareState(changed map[string]any) (commit func(), err error) {
 	for _, size := range sizes {
 		total += size
 	}
-	if total > maxKeptBytes {
-		return nil, errors.New("state would be past its limit of 2 MiB; give add a keep, or reset what is old")
+	if total > limits.MaxKeptBytes {
+		return nil, errors.New(messages.StateTooLarge)
 	}
 	return func() {
 		m.sizes = sizes
@@ -70,7 +65,7 @@ func (m *mod) savedKey() string { return m.key() + "/saved" }
 func (m *mod) loadSaved(t lang.Task) (stored map[string]any, version int64, err error) {
 	var entry protocol.Stored
 	if err := t.Call(protocol.Load{Key: m.savedKey()}, &entry); err != nil {
-		return nil, 0, fmt.Errorf("the saved values cannot be read: %w", err)
+		return nil, 0, fmt.Errorf(messages.LoadFailed, err)
 	}
 	if entry.Value == "" {
 		return map[string]any{}, entry.Version, nil
@@ -78,20 +73,20 @@ func (m *mod) loadSaved(t lang.Task) (stored map[string]any, version int64, err 
 	value, _ := decode(entry.Value) // It is nil when it is damaged.
 	envelope, _ := value.(map[string]any)
 	stored, ok := envelope["values"].(map[string]any)
-	if !ok || envelope["format"] != savedFormat {
-		return nil, 0, errors.New("the saved values are damaged or come from a newer modctl, and are left as they are")
+	if !ok || envelope["format"] != limits.SavedFormat {
+		return nil, 0, errors.New(messages.SavedDamaged)
 	}
 	return stored, entry.Version, nil
 }
 
 // storeSaved reports false when another session has written since version.
 func (m *mod) storeSaved(t lang.Task, stored map[string]any, version int64) (written bool, err error) {
-	text := encode(map[string]any{"format": savedFormat, "values": stored})
-	if len(text) > maxKeptBytes {
-		return false, errors.New("saved would be past its limit of 2 MiB; give add a keep, or reset what is old")
+	text := encode(map[string]any{"format": limits.SavedFormat, "values": stored})
+	if len(text) > limits.MaxKeptBytes {
+		return false, errors.New(messages.SavedTooLarge)
 	}
 	if err := t.Call(protocol.Save{Key: m.savedKey(), Stored: protocol.Stored{Value: text, Version: version}}, &written); err != nil {
-		return false, fmt.Errorf("the saved values cannot be written: %w", err)
+		return false, fmt.Errorf(messages.SaveFailed, err)
 	}
 	return written, nil
 }

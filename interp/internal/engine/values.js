@@ -1,10 +1,8 @@
 import { fieldOf, sortedKeys } from '../../lang/value.js'
 import { byteLength } from '../js/lib/strings.js'
+import { limits, messages } from '../js/tables.js'
 import { remember } from './mod.js'
 import { decodeValue, encodeValue } from './stored.js'
-
-/** It is the limit of a mod's state, and of its saved values. */
-export const MAX_KEPT_BYTES = 2 << 20
 
 /**
  * The encoded values of the names that have been assigned to, and whether a task is changing state or saved.
@@ -42,8 +40,7 @@ export function prepareState(mod, changed) {
   })
   const sizes = new Map(values.sizes)
   for (const { name, text } of encoded) sizes.set(name, byteLength(text))
-  if ([...sizes.values()].reduce((a, b) => a + b, 0) > MAX_KEPT_BYTES)
-    throw new Error('state would be past its limit of 2 MiB; give add a keep, or reset what is old')
+  if ([...sizes.values()].reduce((a, b) => a + b, 0) > limits.MaxKeptBytes) throw new Error(messages.StateTooLarge)
   return () => {
     values.sizes = sizes
     for (const { name, text } of encoded) {

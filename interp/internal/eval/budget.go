@@ -3,25 +3,24 @@ package eval
 import (
 	"errors"
 	"reflect"
+
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 const (
 	// spentVar holds what the evaluations so far have used.
 	spentVar = "<spent>"
 
-	bytesPerStep = 32
 	itemsPerStep = 4
 )
 
-// stepBudget is about a second's worth.
-const stepBudget = 4_000_000
-
-var errTooLong = errors.New("this expression is past the limit of about a second's work")
+var errTooLong = errors.New(messages.TooMuchWork)
 
 // Seconds is about how long all the evaluations with these values have taken.
 func (v Vars) Seconds() float64 {
 	spent, _ := v[spentVar].(int)
-	return float64(spent) / float64(stepBudget)
+	return float64(spent) / float64(limits.StepBudget)
 }
 
 func spend(budget *int, steps int) error {
@@ -35,7 +34,7 @@ func charge(budget *int, value any) (any, error) {
 	steps := 1
 	switch v := reflect.ValueOf(value); v.Kind() {
 	case reflect.String:
-		steps += v.Len() / bytesPerStep
+		steps += v.Len() / limits.BytesPerStep
 	case reflect.Slice, reflect.Map:
 		steps += v.Len() / itemsPerStep
 	default:
@@ -45,20 +44,20 @@ func charge(budget *int, value any) (any, error) {
 
 // weigh charges for all inside a value too, as a list can hold one part many times over.
 func weigh(budget *int, value any) (any, error) {
-	size, most := 0, *budget*bytesPerStep
+	size, most := 0, *budget*limits.BytesPerStep
 	var add func(any)
 	add = func(value any) {
-		if size += bytesPerStep / itemsPerStep; size > most {
+		if size += limits.BytesPerStep / itemsPerStep; size > most {
 			return
 		}
 		switch v := value.(type) {
 		case string:
 			size += len(v)
 		case []int:
-			size += len(v) * bytesPerStep / itemsPerStep
+			size += len(v) * limits.BytesPerStep / itemsPerStep
 		case []string:
 			for _, item := range v {
-				size += len(item) + bytesPerStep/itemsPerStep
+				size += len(item) + limits.BytesPerStep/itemsPerStep
 			}
 		case []any:
 			for _, item := range v {
@@ -71,7 +70,7 @@ func weigh(budget *int, value any) (any, error) {
 		}
 	}
 	add(value)
-	return value, spend(budget, 1+size/bytesPerStep)
+	return value, spend(budget, 1+size/limits.BytesPerStep)
 }
 
 // pairs charges for comparing each item of a list with each other.

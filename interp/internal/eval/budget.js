@@ -1,28 +1,24 @@
 import { isGroup } from '../../lang/value.js'
-
-/** It is about a second's worth. */
-export const STEP_BUDGET = 4_000_000
-export const MOST_VALUES = 1_000_000
-const BYTES_PER_STEP = 32
+import { limits, messages } from '../js/tables.js'
 
 /** What is left to the expression that runs. */
-export const budget = { steps: STEP_BUDGET, values: MOST_VALUES }
+export const budget = { steps: limits.StepBudget, values: limits.MaxValues }
 
 export function renewBudget() {
-  budget.steps = STEP_BUDGET
-  budget.values = MOST_VALUES
+  budget.steps = limits.StepBudget
+  budget.values = limits.MaxValues
 }
 
 /** @type {(steps: number) => void} */
 export function spend(steps) {
   budget.steps -= Math.floor(steps)
-  if (budget.steps < 0) throw new Error("this expression is past the limit of about a second's work")
+  if (budget.steps < 0) throw new Error(messages.TooMuchWork)
 }
 
 /** @type {(values: number) => number} */
 export function grow(values) {
   budget.values -= values
-  if (budget.values <= 0) throw new Error('this expression is past the limit of a million values')
+  if (budget.values <= 0) throw new Error(messages.TooManyValues)
   return values
 }
 
@@ -31,7 +27,7 @@ export function charge(value) {
   spend(
     1 +
       (typeof value === 'string'
-        ? value.length / BYTES_PER_STEP
+        ? value.length / limits.BytesPerStep
         : Array.isArray(value)
           ? value.length / 4
           : isGroup(value)
@@ -48,13 +44,13 @@ export function charge(value) {
 export function weigh(value) {
   if (typeof value !== 'object') return charge(value)
   let size = 0
-  const most = budget.steps * BYTES_PER_STEP
+  const most = budget.steps * limits.BytesPerStep
   const measure = (/** @type {Value} */ part) => {
-    size += BYTES_PER_STEP / 4 + (typeof part === 'string' ? part.length : 0)
+    size += limits.BytesPerStep / 4 + (typeof part === 'string' ? part.length : 0)
     if (size <= most && (Array.isArray(part) || isGroup(part))) Object.values(part).forEach(measure)
   }
   measure(value)
-  spend(1 + size / BYTES_PER_STEP)
+  spend(1 + size / limits.BytesPerStep)
   return value
 }
 

@@ -18,6 +18,8 @@ import (
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -97,11 +99,11 @@ func run(e *plan.Expr, tree ast.Node, vars Vars) (value any, err error) {
 		}
 	}
 	if vars[insideLetVar] == nil {
-		left := stepBudget
+		left := limits.StepBudget
 		vars[plan.BudgetVar] = &left
 		defer func() {
-			if before, _ := vars[spentVar].(int); left < stepBudget {
-				vars[spentVar] = before + stepBudget - left
+			if before, _ := vars[spentVar].(int); left < limits.StepBudget {
+				vars[spentVar] = before + limits.StepBudget - left
 			}
 		}()
 	}
@@ -119,7 +121,7 @@ func Holds(e *plan.Expr, vars Vars) (bool, error) {
 	value, err := run(e, e.Tree, vars)
 	holds, ok := value.(bool)
 	if !ok && value != nil {
-		return false, &Error{e.Source.Locate(0), fmt.Sprintf("the condition gave %s, not true or false", lang.KindOf(value))}
+		return false, &Error{e.Source.Locate(0), fmt.Sprintf(messages.ConditionNotSwitch, lang.KindOf(value))}
 	}
 	return holds, err
 }

@@ -1,6 +1,7 @@
 import { isNil, kindOf } from '../../lang/value.js'
 import { Fault } from '../engine/fault.js'
-import { budget, MOST_VALUES, renewBudget, spend, STEP_BUDGET } from './budget.js'
+import { limits, messages } from '../js/tables.js'
+import { budget, renewBudget, spend } from './budget.js'
 
 /**
  * Gives a failure inside some work its line, unless it has one.
@@ -23,7 +24,7 @@ export function onLine(line, work) {
  * @type {(v: Vars, line: number, work: () => Value) => Value}
  */
 export function evaluate(v, line, work) {
-  const noteSpent = () => void (v.$spent = (v.$spent ?? 0) + STEP_BUDGET - budget.steps)
+  const noteSpent = () => void (v.$spent = (v.$spent ?? 0) + limits.StepBudget - budget.steps)
   renewBudget()
   v.$answers = undefined
   const value = onLine(line, work)
@@ -37,7 +38,7 @@ export function evaluate(v, line, work) {
 export function holds(v, line, work) {
   const judge = (/** @type {Value} */ value) => {
     if (typeof value === 'boolean' || isNil(value)) return value === true
-    throw new Fault(line, 'expression', new Error(`the condition gave ${kindOf(value)}, not true or false`))
+    throw new Fault(line, 'expression', new Error(messages.ConditionNotSwitch(kindOf(value))))
   }
   const value = evaluate(v, line, work)
   return value instanceof Promise ? value.then(judge) : judge(value)
@@ -46,5 +47,5 @@ export function holds(v, line, work) {
 /** Lets that double each other must end too. Each may make as many values as any expression. */
 export function payForLet() {
   spend(50)
-  budget.values = MOST_VALUES
+  budget.values = limits.MaxValues
 }

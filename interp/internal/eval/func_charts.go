@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 var chartFunctions = []*Function{
@@ -14,7 +16,7 @@ var chartFunctions = []*Function{
 		Name: "bar", Doc: "A bar of so many cells, filled to a percentage: ████░░░░░░.",
 		Params: []lang.Field{lang.Number.Field("percent", ""), lang.Number.Field("cells", "")}, Result: lang.Text.Type(), Conceals: true,
 		Run: func(_ call, args []any) (any, error) {
-			width := whole(args[1], 0, widest)
+			width := whole(args[1], 0, limits.Widest)
 			filled := whole(number(args[0])*float64(width)/100, 0, width)
 			return strings.Repeat("█", filled) + strings.Repeat("░", width-filled), nil
 		},
@@ -38,7 +40,7 @@ func amounts(function string, list any) ([]float64, error) {
 	numbers := make([]float64, len(items))
 	for i, item := range items {
 		if kind := lang.KindOf(item); kind != lang.Number && kind != lang.Nothing {
-			return nil, fmt.Errorf("%s needs a list of numbers, but got %s in it", function, kind)
+			return nil, fmt.Errorf(messages.NeedsNumbers, function, kind)
 		}
 		numbers[i] = min(max(number(item), 0), math.MaxFloat32)
 	}
@@ -69,7 +71,7 @@ func cells(_ call, args []any) (any, error) {
 	for _, part := range parts {
 		sum += part
 	}
-	total, width := max(number(args[1]), sum), whole(args[2], 0, widest)
+	total, width := max(number(args[1]), sum), whole(args[2], 0, limits.Widest)
 	counts, reached, filled := make([]any, len(parts)), 0.0, 0
 	for i, part := range parts {
 		reached += part

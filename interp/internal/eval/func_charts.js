@@ -1,11 +1,12 @@
 import { isNil, isNumber, kindOf, LIST } from '../../lang/value.js'
-import { numberFor, wholeWithin, WIDEST } from './func_text.js'
+import { limits, messages } from '../js/tables.js'
+import { numberFor, wholeWithin } from './func_text.js'
 import { needKind } from './helpers.js'
 
 /** @type {(percent: Value, size: Value) => string} */
 export function bar(percent, size) {
   const share = numberFor('bar', percent)
-  const width = wholeWithin(numberFor('bar', size), 0, WIDEST)
+  const width = wholeWithin(numberFor('bar', size), 0, limits.Widest)
   return '█'.repeat(wholeWithin((share * width) / 100, 0, width)).padEnd(width, '░')
 }
 
@@ -16,7 +17,7 @@ export function bar(percent, size) {
 function amountsFor(name, list) {
   needKind(name, LIST, list)
   return (Array.isArray(list) ? list : []).map((item) => {
-    if (!isNumber(item) && !isNil(item)) throw new Error(`${name} needs a list of numbers, but got ${kindOf(item)} in it`)
+    if (!isNumber(item) && !isNil(item)) throw new Error(messages.NeedsNumbers(name, kindOf(item)))
     return Math.min(Math.max(numberFor(name, item), 0), 3.4028234663852886e38)
   })
 }
@@ -39,7 +40,7 @@ export function cells(list, whole, size) {
     numberFor('cells', whole),
     parts.reduce((a, b) => a + b, 0),
   )
-  const width = wholeWithin(numberFor('cells', size), 0, WIDEST)
+  const width = wholeWithin(numberFor('cells', size), 0, limits.Widest)
   let reached = 0
   let filled = 0
   return parts.map((part) => {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/spec"
 )
 
@@ -63,7 +64,7 @@ func random(host call, args []any) (any, error) {
 	case kind == lang.Number:
 		return int(chance * float64(whole(args[0], 0, math.MaxInt32))), nil
 	case kind != lang.List && kind != lang.Nothing:
-		return nil, fmt.Errorf("random needs a number or a list, but got %s", kind)
+		return nil, fmt.Errorf(messages.RandomNeedsNumber, kind)
 	case len(items) == 0:
 		return nil, nil
 	}

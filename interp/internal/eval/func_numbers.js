@@ -1,6 +1,7 @@
 import { scaleOf } from '../../spec/scale.js'
 import { fraction, GROUP, isNil, isNumber, kindOf } from '../../lang/value.js'
 import { roundHalfAway } from '../js/lib/numbers.js'
+import { messages } from '../js/tables.js'
 import { numberFor, wholeWithin } from './func_text.js'
 import { needKind } from './helpers.js'
 
@@ -34,6 +35,6 @@ export function random(...args) {
   const chance = rollDice()
   if (args.length === 0) return fraction(chance)
   if (isNumber(among)) return Math.floor(chance * wholeWithin(numberFor('random', among), 0, 2 ** 31 - 1))
-  if (!Array.isArray(among) && !isNil(among)) throw new Error(`random needs a number or a list, but got ${kindOf(among)}`)
+  if (!Array.isArray(among) && !isNil(among)) throw new Error(messages.RandomNeedsNumber(kindOf(among)))
   return among?.[Math.floor(chance * among.length)] ?? null
 }

@@ -12,10 +12,8 @@ import (
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/secrets"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
 )
-
-// widest is past any screen, and keeps a wrong number from filling the memory.
-const widest = 10_000
 
 var (
 	numberParam = lang.Number.Field("n", "")
@@ -48,7 +46,7 @@ var textFunctions = []*Function{
 		Name: "pad", Doc: "The text filled up to n columns with spaces on its right, or for a negative n on its left.",
 		Params: []lang.Field{anyText, numberParam}, Result: lang.Text.Type(),
 		Run: func(c call, args []any) (any, error) {
-			text, n := lang.Format(args[0]), whole(args[1], -widest, widest)
+			text, n := lang.Format(args[0]), whole(args[1], -limits.Widest, limits.Widest)
 			if err := spend(c.budget, len(text)/2); err != nil {
 				return nil, err
 			}

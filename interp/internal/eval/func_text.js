@@ -2,11 +2,9 @@ import { format, fraction, isNil, isNumber, NUMBER, TEXT } from '../../lang/valu
 import { roundHalfAway } from '../js/lib/numbers.js'
 import { graphemes } from '../js/lib/width.js'
 import { kindsOfSecrets, withoutSecrets } from '../../../internal/text/secrets/secrets.js'
+import { limits } from '../js/tables.js'
 import { spend } from './budget.js'
 import { needKind } from './helpers.js'
-
-/** It is past any screen, and keeps a wrong number from filling the memory. */
-export const WIDEST = 10_000
 
 /**
  * What is absent or not a number, as 0/0, counts as 0.
@@ -78,7 +76,7 @@ export function truncate(value, n) {
 /** @type {(value: Value, n: Value) => string} */
 export function pad(value, n) {
   const text = format(value)
-  const columns = wholeWithin(numberFor('pad', n), -WIDEST, WIDEST)
+  const columns = wholeWithin(numberFor('pad', n), -limits.Widest, limits.Widest)
   spend(text.length / 2)
   let room = Math.abs(columns)
   for (const [, width] of graphemes(text)) if ((room -= width) <= 0) return text

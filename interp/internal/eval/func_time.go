@@ -8,6 +8,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 var timeFunctions = []*Function{
@@ -32,7 +33,7 @@ var timeFunctions = []*Function{
 			case lang.Number:
 				return lang.FormatDuration(fromMillis(number(millis))), nil
 			default:
-				return nil, fmt.Errorf("elapsed needs a length of time or a number, but got %s", lang.KindOf(millis))
+				return nil, fmt.Errorf(messages.ElapsedNeedsLength, lang.KindOf(millis))
 			}
 		},
 	},
@@ -67,7 +68,7 @@ func ofTime(name, doc string, result lang.Kind, of func(t, now time.Time) any) *
 			}
 			t, err := time.Parse(time.RFC3339, text)
 			if err != nil {
-				return nil, fmt.Errorf("%s needs a time, and %q is not one", name, prose.Clip(text, 40))
+				return nil, fmt.Errorf(messages.NeedsTime, name, prose.Clip(text, 40))
 			}
 			return of(t, host.Now()), nil
 		},

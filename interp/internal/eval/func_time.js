@@ -1,6 +1,7 @@
-import { clip, inQuotes } from '../../../internal/text/prose/prose.js'
+import { clip } from '../../../internal/text/prose/prose.js'
 import { format, isNil, isNumber, kindOf } from '../../lang/value.js'
 import { Duration, localTime, readRFC3339, Time } from '../js/lib/time.js'
+import { messages } from '../js/tables.js'
 import { numberFor } from './func_text.js'
 import { inMillis } from './helpers.js'
 
@@ -16,7 +17,7 @@ function timeFor(name, given) {
   if (given instanceof Time) return given
   if (isNumber(given)) return localTime(numberFor(name, given))
   const time = format(given) === '' ? null : readRFC3339(format(given))
-  if (time === undefined) throw new Error(`${name} needs a time, and ${inQuotes(clip(format(given), 40))} is not one`)
+  if (time === undefined) throw new Error(messages.NeedsTime(name, clip(format(given), 40)))
   return time
 }
 
@@ -47,7 +48,6 @@ export const hours = (n) => fromMillis(numberFor('hours', n) * 3_600_000)
 /** @type {(length: Value) => string} */
 export function elapsed(length) {
   const millis = inMillis(length)
-  if (!isNumber(millis) && !isNil(millis))
-    throw new Error(`elapsed needs a length of time or a number, but got ${kindOf(millis)}`)
+  if (!isNumber(millis) && !isNil(millis)) throw new Error(messages.ElapsedNeedsLength(kindOf(millis)))
   return isNil(millis) ? '' : String(fromMillis(numberFor('elapsed', millis)))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -115,7 +116,7 @@ func length(value any) (int, error) {
 	if entries, ok := lang.Entries(value); ok {
 		return len(entries), nil
 	}
-	return 0, fmt.Errorf("len needs text or a list, but got %s", lang.KindOf(value))
+	return 0, fmt.Errorf(messages.LenNeedsText, lang.KindOf(value))
 }
 
 func sortedEntries(name, doc string, pick func(key string, value any) any, item func(group lang.Type) lang.Type) *Function {

@@ -1,12 +1,13 @@
 import { format, GROUP, isGroup, isNil, kindOf, parseJSON, sortedKeys, TEXT } from '../../lang/value.js'
 import { characters, withoutPrefix } from '../js/lib/strings.js'
+import { messages } from '../js/tables.js'
 import { needKind } from './helpers.js'
 
 /** @type {(value: Value) => number} */
 export function len(value) {
   if (typeof value === 'string' || isNil(value)) return characters(value ?? '').length
   if (Array.isArray(value) || isGroup(value)) return (Array.isArray(value) ? value : sortedKeys(value)).length
-  throw new Error(`len needs text or a list, but got ${kindOf(value)}`)
+  throw new Error(messages.LenNeedsText(kindOf(value)))
 }
 
 /** @type {(value: Value) => Promise<string>} */

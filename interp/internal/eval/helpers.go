@@ -14,6 +14,7 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -70,7 +71,7 @@ func init() {
 func (f *Function) call(c call, args []any) (any, error) {
 	for i, arg := range args {
 		if want, got := f.Params[i].Type.Kind, lang.KindOf(arg); !Fits(got.Type(), want) {
-			return nil, fmt.Errorf("%s needs %s, but got %s", f.Name, want, got)
+			return nil, fmt.Errorf(messages.NeedsKind, f.Name, want, got)
 		}
 	}
 	return f.Run(c, args)
@@ -141,7 +142,7 @@ func remainder(a, b any) (any, error) {
 func slice(value, from, to any) (any, error) {
 	for _, bound := range []any{from, to} {
 		if kind := kindOfGoType(fmt.Sprintf("%T", bound)); kind != kindOfGoType("int") {
-			return nil, fmt.Errorf("got %s where it needs a number", kind)
+			return nil, fmt.Errorf(messages.NeedsNumber, kind)
 		}
 	}
 	switch value := value.(type) {
@@ -181,7 +182,7 @@ func given(value any) (any, error) {
 // withinInt refuses a number that each kind of computer would make another whole one of.
 func withinInt(value any) (any, error) {
 	if n, ok := value.(float64); ok && (math.IsNaN(n) || math.Abs(n) >= 1<<63) {
-		return nil, errors.New("this number is too large to be a whole one")
+		return nil, errors.New(messages.NumberTooLarge)
 	}
 	return value, nil
 }

@@ -2,6 +2,7 @@ import { fieldOf, format, indexIn, isGroup, isNil, isNumber, kindOf, normalized,
 import { toInt } from '../js/lib/numbers.js'
 import { compare } from '../js/lib/operators.js'
 import { characters } from '../js/lib/strings.js'
+import { messages } from '../js/tables.js'
 
 /**
  * Reads a field or an item. Whatever has no such part gives nil.
@@ -73,11 +74,11 @@ export function slice(value, from, to) {
  */
 export function needKind(name, kind, ...args) {
   for (const got of args.map(kindOf))
-    if (got !== kind && got !== 'nil' && got !== 'a value') throw new Error(`${name} needs ${kind}, but got ${got}`)
+    if (got !== kind && got !== 'nil' && got !== 'a value') throw new Error(messages.NeedsKind(name, kind, got))
 }
 
 /** @type {(name: string, value: Value) => Value[]} */
 export function listFor(name, value) {
-  if (!Array.isArray(value)) throw new Error(`${name} needs a list, but got ${kindOf(value)}`)
+  if (!Array.isArray(value)) throw new Error(messages.NeedsList(name, kindOf(value)))
   return value
 }

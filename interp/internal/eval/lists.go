@@ -11,6 +11,7 @@ import (
 	"github.com/expr-lang/expr/vm/runtime"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // These take the place of expr's own, whose results depend on Go's types and on the order of a map.
@@ -18,7 +19,7 @@ import (
 func listFor(name string, value any) ([]any, error) {
 	items, ok := lang.Items(value)
 	if !ok {
-		return nil, fmt.Errorf("%s needs a list, but got %s", name, lang.KindOf(value))
+		return nil, fmt.Errorf(messages.NeedsList, name, lang.KindOf(value))
 	}
 	return items, nil
 }
@@ -51,7 +52,7 @@ func isIn(item, all any) (bool, error) {
 	}
 	entries, ok := lang.Entries(all)
 	if !ok && all != nil {
-		return false, fmt.Errorf("in needs a list after it, but got %s", lang.KindOf(all))
+		return false, fmt.Errorf(messages.InNeedsList, lang.KindOf(all))
 	}
 	_, found := entries[lang.Format(item)]
 	return found, nil
@@ -79,7 +80,7 @@ func sortList(list []any, order ...any) ([]any, error) {
 func sortByKeys(keyed []any, order ...any) ([]any, error) {
 	sign := map[any]int{"asc": 1, "desc": -1}[lang.Format(append(order, "asc")[0])]
 	if sign == 0 {
-		return nil, errors.New("the order must be asc or desc")
+		return nil, errors.New(messages.WrongOrder)
 	}
 	sorted := slices.SortedStableFunc(slices.Values(keyed), func(a, b any) int { return sign * compareKeys(a.([]any)[0], b.([]any)[0]) })
 	items := make([]any, len(sorted))
@@ -122,7 +123,7 @@ func fromPairs(list []any) (map[string]any, error) {
 	for _, item := range list {
 		pair, _ := lang.Items(item)
 		if len(pair) != 2 {
-			return nil, errors.New("fromPairs needs a list of [name, value] pairs")
+			return nil, errors.New(messages.NeedsPairs)
 		}
 		group[lang.Format(pair[0])] = pair[1]
 	}

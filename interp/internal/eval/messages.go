@@ -7,6 +7,7 @@ import (
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 var (
@@ -18,7 +19,7 @@ var (
 // plainWords rewrites the messages of expr and Go that authors are likely to meet.
 func plainWords(message string) string {
 	if message == "memory budget exceeded" {
-		return "this expression is past the limit of a million values"
+		return messages.TooManyValues
 	}
 	if m := badNumber().FindStringSubmatch(message); m != nil {
 		if _, err := strconv.ParseFloat(m[1], 64); err == nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/spec"
 )
 
@@ -27,7 +28,7 @@ func Option(option lang.Option, setting any) (any, error) {
 		}
 		number, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			return nil, fmt.Errorf("%q is not a number; write it like 1500 or 0.5", text)
+			return nil, fmt.Errorf(messages.NotANumber, text)
 		}
 		return lang.Normalize(number), nil
 	case lang.SwitchOption:

@@ -1,8 +1,8 @@
 import { asSwitch } from '../../spec/forms.js'
-import { inQuotes } from '../../../internal/text/prose/prose.js'
 import { format, normalized } from '../../lang/value.js'
 import { readFloat } from '../js/lib/numbers.js'
 import { isSpace, trimSpace } from '../js/lib/strings.js'
+import { messages } from '../js/tables.js'
 
 /** @typedef {(setting: Value) => Value} OptionReader Each is named after a type of option. */
 
@@ -16,7 +16,7 @@ export const switchOption = (setting) => asSwitch(format(setting))
 export function numberOption(setting) {
   const n = readFloat(format(setting)) ?? NaN
   if (Number.isFinite(n) || format(setting) === '') return format(setting) === '' ? null : normalized(n)
-  throw new Error(`${inQuotes(format(setting))} is not a number; write it like 1500 or 0.5`)
+  throw new Error(messages.NotANumber(format(setting)))
 }
 
 /**
@@ -72,6 +72,6 @@ export function commandOption(setting) {
       word = undefined
     }
   }
-  if (quote) throw new Error('a quote is never closed')
+  if (quote) throw new Error(messages.UnclosedQuote)
   return word === undefined ? words : [...words, word]
 }

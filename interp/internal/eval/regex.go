@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 const (
@@ -53,7 +55,7 @@ func search(budget *int, text, pattern string) (*regex, error) {
 func matches(budget *int, text, pattern any) (bool, error) {
 	for _, side := range []any{text, pattern} {
 		if kind := lang.KindOf(side); kind != lang.Text {
-			return false, fmt.Errorf("matches needs text, but got %s", kind)
+			return false, fmt.Errorf(messages.MatchesNeedsText, kind)
 		}
 	}
 	re, err := search(budget, lang.Format(text), lang.Format(pattern))
@@ -72,19 +74,17 @@ func capture(c call, args []any) (any, error) {
 	return nil, nil
 }
 
-const maxCaptures = 10_000
-
 func captureAll(c call, args []any) (any, error) {
 	text, all := lang.Format(args[0]), []any{}
 	re, err := search(c.budget, text, lang.Format(args[1]))
 	if re == nil || err != nil {
 		return all, err
 	}
-	for _, found := range re.FindAllStringSubmatch(text, maxCaptures+1) {
+	for _, found := range re.FindAllStringSubmatch(text, limits.MaxCaptures+1) {
 		all = append(all, found[min(len(found)-1, 1)])
 	}
-	if len(all) > maxCaptures {
-		return nil, fmt.Errorf("captureAll finds more than the limit of %d places", maxCaptures)
+	if len(all) > limits.MaxCaptures {
+		return nil, fmt.Errorf(messages.TooManyCaptures, limits.MaxCaptures)
 	}
 	return all, nil
 }
@@ -96,12 +96,12 @@ func replacePattern(c call, args []any) (any, error) {
 		return text, err
 	}
 	text = re.ReplaceAllStringFunc(text, func(string) string {
-		if added += len(replacement); added > longestText {
+		if added += len(replacement); added > limits.MaxTextBytes {
 			return ""
 		}
 		return replacement
 	})
-	if added > longestText {
+	if added > limits.MaxTextBytes {
 		return nil, errTextTooLong
 	}
 	return text, nil

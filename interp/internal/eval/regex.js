@@ -1,5 +1,6 @@
 import { format, kindOf, TEXT } from '../../lang/value.js'
 import { Regex } from '../js/lib/regexp.js'
+import { limits, messages } from '../js/tables.js'
 import { spend } from './budget.js'
 import { cached } from './cache.js'
 import { needKind } from './helpers.js'
@@ -13,7 +14,7 @@ const payForSearch = (states) => spend(Math.ceil(states / 4))
 
 /** @type {(text: Value, pattern: Value) => boolean} */
 export function matches(text, pattern) {
-  for (const side of [text, pattern]) if (typeof side !== 'string') throw new Error(`matches needs text, but got ${kindOf(side)}`)
+  for (const side of [text, pattern]) if (typeof side !== 'string') throw new Error(messages.MatchesNeedsText(kindOf(side)))
   spend(text.length / 16)
   return cached(compileRegex, pattern).test(text, payForSearch)
 }
@@ -54,7 +55,8 @@ export function captureAll(given, pattern) {
   let at = matches(text, format(pattern)) ? 0 : Infinity
   for (let done = -1, found; at <= text.length && (found = regex.find(text, at, payForSearch)); done = found.end) {
     // An empty match right after another is none.
-    if (found.end > done && all.push(found.text) > 10_000) throw new Error('captureAll finds more than the limit of 10000 places')
+    if (found.end > done && all.push(found.text) > limits.MaxCaptures)
+      throw new Error(messages.TooManyCaptures(limits.MaxCaptures))
     at = Math.max(found.end, at + (Number(text.codePointAt(at)) > 0xffff ? 2 : 1))
   }
   return all

@@ -9,16 +9,14 @@ import (
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
-// longestText is the size of the largest event.
-const longestText = 32 << 20
-
-var errTextTooLong = errors.New("this text is past the limit of 32 MiB")
+var errTextTooLong = errors.New(messages.TextTooLong)
 
 // Expand fills the template in once for each item of any list in it.
 func Expand(t plan.Template, vars Vars) ([]string, error) {
-	const most = 10_000
 	texts := []string{""}
 	for _, p := range t {
 		choices := []any{p.Text}
@@ -29,8 +27,8 @@ func Expand(t plan.Template, vars Vars) ([]string, error) {
 			}
 			choices = choicesOf(p.Expr, value)
 		}
-		if len(texts)*len(choices) > most {
-			return nil, fmt.Errorf("its lists combine in more than the limit of %d ways", most)
+		if len(texts)*len(choices) > limits.MaxCombinations {
+			return nil, fmt.Errorf(messages.TooManyCombinations, limits.MaxCombinations)
 		}
 		var longer []string
 		for _, text := range texts {
@@ -77,7 +75,7 @@ func fillIn(t plan.Template, vars Vars) (any, error) {
 			return nil, err
 		}
 		text.WriteString(lang.Format(value))
-		if text.Len() > longestText {
+		if text.Len() > limits.MaxTextBytes {
 			return nil, &Error{p.Expr.Source.Locate(0), errTextTooLong.Error()}
 		}
 	}

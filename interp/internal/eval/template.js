@@ -1,10 +1,11 @@
 import { shellWord } from '../../../internal/text/prose/plain.js'
 import { format } from '../../lang/value.js'
 import { trimSpace } from '../js/lib/strings.js'
+import { limits, messages } from '../js/tables.js'
 
 /** @type {(text: string) => string} */
 export function withinLimit(text) {
-  if (text.length > 32 << 20) throw new Error('this text is past the limit of 32 MiB')
+  if (text.length > limits.MaxTextBytes) throw new Error(messages.TextTooLong)
   return text
 }
 
@@ -37,7 +38,8 @@ export function fillInAddress(...pieces) {
 export function combinations(...lists) {
   return lists.reduce(
     (texts, choices) => {
-      if (texts.length * choices.length > 10_000) throw new Error('its lists combine in more than the limit of 10000 ways')
+      if (texts.length * choices.length > limits.MaxCombinations)
+        throw new Error(messages.TooManyCombinations(limits.MaxCombinations))
       return texts.flatMap((text) => choices.map((choice) => text + format(choice)))
     },
     [''],

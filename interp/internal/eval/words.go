@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/modctl/modctl/interp/internal/plan"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // Words splits a command into words before anything is filled in, so that a
@@ -23,7 +24,7 @@ func Words(t plan.Template) (plan.Command, error) {
 	}
 	s.endWord()
 	if s.quote != 0 {
-		return s.words, errors.New("a quote is never closed")
+		return s.words, errors.New(messages.UnclosedQuote)
 	}
 	return s.words, nil
 }

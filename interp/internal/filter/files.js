@@ -1,4 +1,5 @@
 import { filesNamed, filesTouched, workspaceOf } from '../engine/reach.js'
+import { messages } from '../js/tables.js'
 import { READ, WRITE } from '../paths/file.js'
 import { compileGlob } from '../paths/glob.js'
 import { fromRoot } from '../paths/paths.js'
@@ -25,7 +26,7 @@ function filesFilter(texts, wanted) {
       const all = (await filesTouched(mod, run)).filter(isWanted)
       const files = await matching(run, globs, filesNotRuledOut(globs, all))
       if (run.engine.host.checksPrefilters && (await matching(run, withoutPrefilters(globs), all)).length !== files.length)
-        throw new Error('modctl has a bug: a prefilter has ruled out what matches')
+        throw new Error(messages.WronglyRuledOut)
       const named = files.filter(({ isText }) => !isText || files.length === 1)
       match.files = files
       match.fileNames = [...new Set(named.map(({ path }) => fromRoot(run.folders, path)))]

@@ -5,6 +5,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // Runs finds commands in a shell line.
@@ -35,7 +36,7 @@ var Except = &Kind{
 	Name: "except", Label: "but not with", Example: "--dry-run", About: "a shell command",
 	Doc: "Beside runs: leaves out each command that has these flags or words, or that matches this pattern.",
 	Compile: func(items []string) (Test, error) {
-		lists, err := CompileItems(items, "flag, word or command pattern", shell.CompileException)
+		lists, err := CompileItems(items, messages.ExceptItem, shell.CompileException)
 		patterns := slices.Concat(lists...)
 		return Test{Holds: func(e Event, m *Match) (bool, error) {
 			excepted := e.Line().Excepted(patterns)

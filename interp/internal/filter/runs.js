@@ -1,4 +1,5 @@
 import { lineOf } from '../engine/reach.js'
+import { messages } from '../js/tables.js'
 import { commandText } from '../shell/command.js'
 import { hasSeveralCommands } from '../shell/line.js'
 import { findAll, withoutExcepted } from '../shell/match.js'
@@ -29,7 +30,7 @@ export function runsFilter(texts, hasOptions) {
  * @type {MakeFilter}
  */
 export function exceptFilter(texts, hasOptions) {
-  const compile = () => compileItems(texts, 'flag, word or command pattern', compileException).flat()
+  const compile = () => compileItems(texts, messages.ExceptItem, compileException).flat()
   let patterns = hasOptions ? compile() : undefined
   return {
     holds: (run, match) =>

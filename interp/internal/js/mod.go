@@ -109,23 +109,23 @@ func (w *modWriter) features() (names []string) {
 		name     string
 		isNeeded bool
 	}{
-		{"options", len(w.Options) > 0},
-		{"decisions", w.intervenes() || w.Includes != nil || w.Within != ""},
-		{"exceptions", w.ExceptionCommand != ""},
-		{"state", len(w.State) > 0},
-		{"advice", w.Advises || len(w.Tools) > 0},
-		{"overflow", hasHook(func(h *plan.Hook) bool { return h.ChangesResult && slices.Contains(h.Events, lang.ToolCall) })},
-		{"notes", w.tells()},
-		{"ownTools", len(w.Tools) > 0},
-		{"offers", len(w.Commands)+len(w.Tools) > 0},
-		{"pace", hasHook(hasPace)},
-		{"promptTurns", hasHook(func(h *plan.Hook) bool { return h.Once == plan.OncePerTurn }) && w.Concerns(lang.PromptSubmit)},
-		{"metrics", w.Metrics},
-		{"views", len(w.Views) > 0},
-		{"draft", slices.ContainsFunc(w.Views, func(v *plan.View) bool { return v.Reads["session.draft"] })},
+		{"optionsFeature", len(w.Options) > 0},
+		{"decisionsFeature", w.intervenes() || w.Includes != nil || w.Within != ""},
+		{"exceptionsFeature", w.ExceptionCommand != ""},
+		{"stateFeature", len(w.State) > 0},
+		{"adviceFeature", w.Advises || len(w.Tools) > 0},
+		{"overflowFeature", hasHook(func(h *plan.Hook) bool { return h.ChangesResult && slices.Contains(h.Events, lang.ToolCall) })},
+		{"notesFeature", w.tells()},
+		{"ownToolsFeature", len(w.Tools) > 0},
+		{"offersFeature", len(w.Commands)+len(w.Tools) > 0},
+		{"paceFeature", hasHook(hasPace)},
+		{"promptTurnsFeature", hasHook(func(h *plan.Hook) bool { return h.Once == plan.OncePerTurn }) && w.Concerns(lang.PromptSubmit)},
+		{"metricsFeature", w.Metrics},
+		{"viewsFeature", len(w.Views) > 0},
+		{"draftFeature", slices.ContainsFunc(w.Views, func(v *plan.View) bool { return v.Reads["session.draft"] })},
 	} {
 		if feature.isNeeded {
-			names = append(names, feature.name+"Feature")
+			names = append(names, feature.name)
 		}
 	}
 	return names

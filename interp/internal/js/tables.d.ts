@@ -15,7 +15,6 @@ export const QUERY_OPENING: RegExp
 /** By the text of each glob that the compiler has seen, in the form that readPrefilter takes. */
 export const GLOB_PREFILTERS: Record<string, string>
 export const HIDES_WORDS: RegExp
-export const LONGEST_SEARCHED: number
 export const SECRET_FORMATS: [kind: string, prefixes: string[], rest: RegExp, more?: RegExp][]
 /** These have the names of tools in small letters. */
 export const EDIT_TOOLS: string[]
@@ -32,3 +31,207 @@ export const PLAIN_COLORS: string[]
 export const THEME_COLORS: string[]
 export const COMMON_COLORS: Record<string, string>
 export const WIDTHS: number[]
+// These are from the packages limits and messages. UPDATE=1 go test writes them.
+export const limits: {
+  MaxQueueBytes: number
+  MaxSlashesAMinute: number
+  ShortestRestart: number
+  TermGrace: number
+  MaxWaited: number
+  MaxSendBacks: number
+  MaxSaveAttempts: number
+  DiffContext: number
+  MaxDiffCells: number
+  MaxDiffLines: number
+  MaxViewParts: number
+  MaxPartText: number
+  MaxRefusals: number
+  MaxLoopRounds: number
+  MaxLoopSeconds: number
+  MaxToastLength: number
+  MaxToolsKept: number
+  SavedFormat: number
+  PaneRows: number
+  MaxWaitingBytes: number
+  MaxKeptBytes: number
+  StepBudget: number
+  BytesPerStep: number
+  Widest: number
+  MaxCaptures: number
+  MaxTextBytes: number
+  MaxParsedBytes: number
+  MaxPlainWords: number
+  MaxVariables: number
+  MaxNesting: number
+  MaxShellRounds: number
+  MaxPathLength: number
+  MaxVariants: number
+  MaxFoldersSearched: number
+  MaxLooks: number
+  MaxSearchedLength: number
+  RunLogDays: number
+  MaxCombinations: number
+  MaxValues: number
+  MaxValueBytes: number
+  MaxDepth: number
+}
+export const messages: {
+  HoldsNoList(value1: unknown, value2: unknown): string
+  DefaultAllow: string
+  DefaultAsk: string
+  InputIsNoGroup: string
+  CallFailed(value1: unknown, value2: unknown): string
+  WrongOptionCount(value1: unknown): string
+  EmptyQuestion: string
+  EmptyText: string
+  CopyFailed(value1: unknown): string
+  CannotBeCounted(value1: unknown, value2: unknown): string
+  DefaultDeny: string
+  ServerSilent(value1: unknown, value2: unknown): string
+  BadStatus(value1: unknown, value2: unknown): string
+  WrongMethod(value1: unknown): string
+  BodyNotAllowed(value1: unknown): string
+  WrongFetchTimeout: string
+  NoWebAddress(value1: unknown): string
+  EmptyPrompt: string
+  TooFewChoices: string
+  ModelFailed(value1: unknown): string
+  NoChoicePicked: string
+  PromptWithChoices(value1: unknown, value2: unknown): string
+  EmptyRowKind: string
+  RelaysDropped(value1: unknown): string
+  RelayFailed(value1: unknown): string
+  TakesNoReply(value1: unknown): string
+  TooManySlashes(value1: unknown, value2: unknown): string
+  SlashFailed(value1: unknown, value2: unknown): string
+  SoundFailed(value1: unknown): string
+  AlreadyRunning(value1: unknown): string
+  EndedByKill: string
+  ProgramTimedOut(value1: unknown, value2: unknown): string
+  EmptyCommand: string
+  StartFailed(value1: unknown, value2: unknown): string
+  NoWorkingFolder(value1: unknown, value2: unknown): string
+  NotInstalled(value1: unknown): string
+  TooMuchOutput(value1: unknown, value2: unknown): string
+  EndedBySignal(value1: unknown, value2: unknown): string
+  BadExitCode(value1: unknown, value2: unknown, value3: unknown): string
+  WaitsTooLong: string
+  EmptyPath: string
+  FileTooLarge: string
+  WriteFailed(value1: unknown, value2: unknown): string
+  TookTooLong: string
+  RefusesUnchecked: string
+  LogFailed(value1: unknown, value2: unknown): string
+  NoSuchPicture: string
+  PictureTooLarge: string
+  NoPNG: string
+  SavedKeptChanging: string
+  ValueTooLarge(value1: unknown, value2: unknown): string
+  PlaceUnreachable(value1: unknown, value2: unknown): string
+  NoSuchItem(value1: unknown): string
+  HasNoParts(value1: unknown): string
+  NilIndex: string
+  WronglyRuledOut: string
+  WouldHaveAllowed: string
+  WouldHaveReplied: string
+  ExceptionOffer(value1: unknown): string
+  OnlyWarns(value1: unknown, value2: unknown): string
+  DiffCut: string
+  TooManyParts(value1: unknown): string
+  ExceptionCommand(value1: unknown): string
+  OnlyThePerson: string
+  ExceptionMade(value1: unknown): string
+  NoRefusalWaits: string
+  ChooseException(value1: unknown): string
+  HookFailed(value1: unknown, value2: unknown, value3: unknown, value4: unknown, value5: unknown, value6: unknown): string
+  ForNeedsList(value1: unknown): string
+  LoopTooSlow(value1: unknown): string
+  TooManyRounds(value1: unknown): string
+  ModNotWhole(value1: unknown, value2: unknown): string
+  OptionSpoils(value1: unknown): string
+  OwnToolAllowed(value1: unknown): string
+  OfferFailed(value1: unknown, value2: unknown): string
+  InputMisfits(value1: unknown): string
+  WrongOption(value1: unknown, value2: unknown): string
+  ResultCut: string
+  ResultFileFailed: string
+  PictureFailed(value1: unknown, value2: unknown): string
+  RecordFailed(value1: unknown, value2: unknown): string
+  NoFieldToRewrite(value1: unknown, value2: unknown): string
+  WrongRewrite(value1: unknown, value2: unknown, value3: unknown): string
+  EmptyMessages: string
+  ItemNeedsText(value1: unknown, value2: unknown): string
+  ResultIsGroup(value1: unknown): string
+  NoResultToRewrite(value1: unknown, value2: unknown): string
+  FoldersUnknown(value1: unknown): string
+  LoadFailed(value1: unknown): string
+  SavedDamaged: string
+  SavedTooLarge: string
+  SaveFailed(value1: unknown): string
+  NoSuchPane(value1: unknown): string
+  PaneWaits(value1: unknown): string
+  MayStop(value1: unknown): string
+  StateTooLarge: string
+  TooMuchWork: string
+  TooManyValues: string
+  ConditionNotSwitch(value1: unknown): string
+  NeedsNumbers(value1: unknown, value2: unknown): string
+  RandomNeedsNumber(value1: unknown): string
+  NeedsTime(value1: unknown, value2: unknown): string
+  ElapsedNeedsLength(value1: unknown): string
+  LenNeedsText(value1: unknown): string
+  NeedsKind(value1: unknown, value2: unknown, value3: unknown): string
+  NeedsList(value1: unknown, value2: unknown): string
+  NotANumber(value1: unknown): string
+  UnclosedQuote: string
+  MatchesNeedsText(value1: unknown): string
+  TooManyCaptures(value1: unknown): string
+  TextTooLong: string
+  TooManyCombinations(value1: unknown): string
+  WrongOrder: string
+  NeedsPairs: string
+  NeedsNumber(value1: unknown): string
+  NumberTooLarge: string
+  InNeedsList(value1: unknown): string
+  ExceptItem: string
+  NoBranch: string
+  SpaceInBranch: string
+  BranchIsRegexp: string
+  BranchWithRemote: string
+  SiteWithPath: string
+  SiteWithPort: string
+  SiteNotASCII: string
+  NoSite: string
+  NoFile: string
+  UnpairedBrackets: string
+  GlobIsRegexp: string
+  CommandTooLong(value1: unknown): string
+  TooManyPlainWords(value1: unknown): string
+  NoProgram: string
+  TooManyVariants(value1: unknown): string
+  NoProgramFirst: string
+  BadWildcard(value1: unknown): string
+  SeveralCommands: string
+  PatternIsRegexp: string
+  SeveralLines: string
+  UnclosedPatternQuote: string
+  TooManyVariables(value1: unknown): string
+  BranchUnknown(value1: unknown, value2: unknown): string
+  GitBranchFailed: string
+  TooManyLooks(value1: unknown): string
+  NeedsUnit(value1: unknown): string
+  NoDuration(value1: unknown): string
+  DurationTooLong(value1: unknown): string
+  NoSwitch(value1: unknown): string
+  NoCount(value1: unknown): string
+  NoSize(value1: unknown): string
+  NoThreshold(value1: unknown): string
+  OutOfRange(value1: unknown, value2: unknown, value3: unknown): string
+  NoAlignment(value1: unknown): string
+  StyleNeedsNumber(value1: unknown): string
+  StyleNeedsList(value1: unknown): string
+  NeedsThresholds: string
+  NoHotkey(value1: unknown): string
+  NoColor(value1: unknown, value2: unknown): string
+  NoSwitchOrChoice(value1: unknown, value2: unknown): string
+}

@@ -39,7 +39,7 @@ func tables(d *demand, mods []Mod) string {
 		}
 	}
 	var out strings.Builder
-	for _, table := range [][2]string{
+	for _, table := range append(sharedConstants(), [][2]string{
 		{"PROGRAMS", quote(strings.Join(shell.Rows(d.patterns, d.traits), "\n"))},
 		{"FOLDER_VARIABLES", objectOf(shell.FolderVariables, quote)},
 		{"STEERS_PROGRAMS", regex(shell.SteersPrograms().String(), "")},
@@ -53,7 +53,6 @@ func tables(d *demand, mods []Mod) string {
 		{"QUERY_OPENING", regex(shell.QueryOpening().String(), "")},
 		{"GLOB_PREFILTERS", objectOf(d.globPrefilters(), quote)},
 		{"HIDES_WORDS", regex(lang.HidesWords().String(), "")},
-		{"LONGEST_SEARCHED", fmt.Sprint(lang.LongestSearched)},
 		{"SECRET_FORMATS", listOf(secrets.Formats, secretFormat)},
 		{"EDIT_TOOLS", words(each(toolsIn(lang.AnyEdit), strings.ToLower))},
 		{"SHELL_TOOLS", words(each(toolsIn(lang.AnyShell), strings.ToLower))},
@@ -68,7 +67,7 @@ func tables(d *demand, mods []Mod) string {
 		{"THEME_COLORS", words(spec.ThemeColors)},
 		{"COMMON_COLORS", objectOf(spec.CommonColors, quote)},
 		{"WIDTHS", words(widths(d.widths))},
-	} {
+	}...) {
 		fmt.Fprintf(&out, "export const %s = %s\n", table[0], table[1])
 	}
 	return out.String()

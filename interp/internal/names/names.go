@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // A Pattern is one item of a list.
@@ -47,13 +48,13 @@ func Branch(text string) (Pattern, error) {
 	name := strings.TrimPrefix(bare(text), "refs/heads/")
 	switch {
 	case name == "":
-		return Pattern{}, errors.New("it names no branch")
+		return Pattern{}, errors.New(messages.NoBranch)
 	case strings.ContainsAny(name, " \t\n,"):
-		return Pattern{}, errors.New("a branch has no space or comma in its name; list several by themselves")
+		return Pattern{}, errors.New(messages.SpaceInBranch)
 	case strings.ContainsAny(name, `^~:\[`) || strings.HasSuffix(name, "$"):
-		return Pattern{}, errors.New("it is a name or a glob such as release/*, not a regular expression")
+		return Pattern{}, errors.New(messages.BranchIsRegexp)
 	case strings.HasPrefix(name, "origin/"):
-		return Pattern{}, errors.New("a branch is named without its remote; leave out origin/")
+		return Pattern{}, errors.New(messages.BranchWithRemote)
 	}
 	return compile(text, "", name), nil
 }
@@ -71,13 +72,13 @@ func Domain(text string) (Pattern, error) {
 	case hostName().MatchString(name):
 		return compile(text, `(?:.*\.)?`, name), nil
 	case strings.Contains(name, "/"):
-		return Pattern{}, errors.New("it is only a site's name, such as github.com; test the rest of an address in when")
+		return Pattern{}, errors.New(messages.SiteWithPath)
 	case port().MatchString(name):
-		return Pattern{}, errors.New("it holds for every port; leave the port out")
+		return Pattern{}, errors.New(messages.SiteWithPort)
 	case strings.ContainsFunc(name, func(r rune) bool { return r > '~' }):
-		return Pattern{}, errors.New("write a name with other letters than a to z in its xn-- form")
+		return Pattern{}, errors.New(messages.SiteNotASCII)
 	}
-	return Pattern{}, errors.New("it is one site's name, such as github.com; list several by themselves")
+	return Pattern{}, errors.New(messages.NoSite)
 }
 
 // Hosts gives the host of an address, which may lack its scheme. There are two where programs disagree on a backslash.

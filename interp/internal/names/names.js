@@ -1,5 +1,6 @@
 import { among, toLower, trimEnd, trimSpace, trimStart, unescapePath, withoutPrefix } from '../js/lib/strings.js'
 import { fitsWildcard, wildcardTokens } from '../js/lib/wildcard.js'
+import { messages } from '../js/tables.js'
 
 /** @typedef {{ excludes: boolean, choices: import('../js/lib/wildcard.js').Token[][] }} NamePattern */
 
@@ -27,10 +28,10 @@ const withoutNot = (text) => trimSpace(withoutPrefix(trimSpace(text), '!'))
 /** @type {(text: string) => NamePattern} */
 export function compileBranch(text) {
   const name = withoutPrefix(withoutNot(text), 'refs/heads/')
-  if (name === '') throw new Error('it names no branch')
-  if (/[ \t\n,]/.test(name)) throw new Error('a branch has no space or comma in its name; list several by themselves')
-  if (/[\^~:\\[]|\$$/.test(name)) throw new Error('it is a name or a glob such as release/*, not a regular expression')
-  if (name.startsWith('origin/')) throw new Error('a branch is named without its remote; leave out origin/')
+  if (name === '') throw new Error(messages.NoBranch)
+  if (/[ \t\n,]/.test(name)) throw new Error(messages.SpaceInBranch)
+  if (/[\^~:\\[]|\$$/.test(name)) throw new Error(messages.BranchIsRegexp)
+  if (name.startsWith('origin/')) throw new Error(messages.BranchWithRemote)
   return namePattern(text, name.split('|'))
 }
 
@@ -39,10 +40,10 @@ export function compileDomain(text) {
   const name = trimEnd(trimStart(toLower(withoutNot(text)).replace(SCHEME, ''), among('./[]')), among('./[]'))
   if (/^(?:[a-z\d_*-]+(?:\.[a-z\d_*-]+)*|[\da-f:]+::[\da-f:]*|::[\da-f]*)$/.test(name))
     return namePattern(text, [name, `*.${name}`])
-  if (name.includes('/')) throw new Error("it is only a site's name, such as github.com; test the rest of an address in when")
-  if (PORT.test(name)) throw new Error('it holds for every port; leave the port out')
-  if (/[^\0-~]/.test(name)) throw new Error('write a name with other letters than a to z in its xn-- form')
-  throw new Error("it is one site's name, such as github.com; list several by themselves")
+  if (name.includes('/')) throw new Error(messages.SiteWithPath)
+  if (PORT.test(name)) throw new Error(messages.SiteWithPort)
+  if (/[^\0-~]/.test(name)) throw new Error(messages.SiteNotASCII)
+  throw new Error(messages.NoSite)
 }
 
 /**

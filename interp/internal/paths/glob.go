@@ -10,6 +10,7 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
 // A Glob is one line of a path key.
@@ -33,11 +34,11 @@ func Compile(text string) (Glob, error) {
 	}
 	switch {
 	case g.pattern == "**/":
-		return g, errors.New("it names no file")
+		return g, errors.New(messages.NoFile)
 	case strings.Count(g.pattern, "{") > 8 || !doublestar.ValidatePattern(g.pattern):
-		return g, errors.New("its brackets do not pair up")
+		return g, errors.New(messages.UnpairedBrackets)
 	case strings.HasPrefix(pattern, "^") || strings.HasSuffix(pattern, "$") || strings.Contains(pattern, "|") || strings.Contains(text, `.*\.`):
-		return g, errors.New("it is a glob such as src/**/*.ts, not a regular expression; list several by themselves")
+		return g, errors.New(messages.GlobIsRegexp)
 	}
 	g.Prefilter = prefilterOf(g.pattern)
 	return g, nil

@@ -1,6 +1,6 @@
 import { prefilterRulesOut, readPrefilter } from '../../lang/prefilter.js'
 import { fieldOf } from '../../lang/value.js'
-import { GLOB_PREFILTERS } from '../js/tables.js'
+import { GLOB_PREFILTERS, messages } from '../js/tables.js'
 import { fitsGlob, isValidGlob } from '../js/lib/doublestar.js'
 import { cleaned, dirOf } from '../js/lib/path.js'
 import { toLower, trimSpace, withoutPrefix, withoutSuffix } from '../js/lib/strings.js'
@@ -13,10 +13,9 @@ export function compileGlob(text) {
   let pattern = withoutSuffix(trimSpace(written), '/')
   const anywhere = (!pattern.includes('/') && pattern !== '~' && pattern !== '.') || pattern.startsWith('**/')
   if (anywhere) pattern = `**/${withoutPrefix(pattern, '**/')}`
-  if (pattern === '**/') throw new Error('it names no file')
-  if (pattern.split('{').length > 9 || !isValidGlob(pattern)) throw new Error('its brackets do not pair up')
-  if (/^\^|\$$|\|/.test(written) || text.includes('.*\\.'))
-    throw new Error('it is a glob such as src/**/*.ts, not a regular expression; list several by themselves')
+  if (pattern === '**/') throw new Error(messages.NoFile)
+  if (pattern.split('{').length > 9 || !isValidGlob(pattern)) throw new Error(messages.UnpairedBrackets)
+  if (/^\^|\$$|\|/.test(written) || text.includes('.*\\.')) throw new Error(messages.GlobIsRegexp)
   const neededWords = fieldOf(GLOB_PREFILTERS, text)
   const prefilter = neededWords && readPrefilter([neededWords])
   const startsAtTop = !anywhere && pattern.includes('/') && !/^(?:~|\.\.)\//.test(pattern)

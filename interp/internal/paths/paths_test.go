@@ -1,8 +1,13 @@
 package paths
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 var (
@@ -64,5 +69,47 @@ func TestOnlyWindowsIgnoresCase(t *testing.T) {
 	}
 	if !matches(t, `C:\Users\*\.aws`, "/c/Users/Me/.aws/credentials", windows) {
 		t.Error("Git Bash's spelling does not match")
+	}
+}
+
+func TestPrefilters(t *testing.T) {
+	for glob, want := range map[string]string{
+		"*.{pem,KEY}": "[[[pem key]]]", "~/.aws/{config,cred*}": "[[[.aws] [config cred]]]", ".env[.-]*": "[[[.env]]]", "{a,b{c,d}}": "[[[a b]]]",
+		"{a,}": "[]", "*": "[]", "a/../b": "[]", "[,a]b": "[]", "договор": "[]",
+	} {
+		if g, err := Compile(glob); err != nil || fmt.Sprint(g.Prefilter) != want {
+			t.Errorf("%s needs %v, not %s; the error is %v", glob, g.Prefilter, want, err)
+		}
+	}
+}
+
+// Each piece of a glob comes with texts that it may match, so that most paths do.
+func TestWhatMatchesIsNeverRuledOut(t *testing.T) {
+	pieces := map[string][]string{
+		"env": {"env", "ENV"}, "Key": {"Key", "\u212aey"}, ".": {"."}, "..": {".."}, "é": {"é", "É"}, "a b": {"a b"}, "/": {"/"}, "/**/": {"/", "/x/y/"}, "*": {"", "xy"}, "?": {"z"},
+		"[ab]": {"a", "b"}, "[!a]": {"q"}, "[,}]": {",", "}"}, "{pem,key}": {"pem", "key"}, "{,a/}": {"", "a/"}, "{x*,y{1,2}z}": {"xx", "y2z"}, "{[ab]c,d}": {"bc", "d"},
+	}
+	matched := 0
+	rapid.Check(t, func(t *rapid.T) {
+		for range 100 {
+			start := rapid.SampledFrom([]string{"", "", "/", "//", "~/", "./", "../", "**/", "C:/"}).Draw(t, "start")
+			glob, path := start, strings.TrimPrefix(start, "**/")
+			for _, piece := range rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(pieces))), 1, 5).Draw(t, "pieces") {
+				glob, path = glob+piece, path+rapid.SampledFrom(pieces[piece]).Draw(t, "text")
+			}
+			in := rapid.SampledFrom([]Folders{unix, windows}).Draw(t, "folders")
+			g, err := Compile(glob)
+			target := Target{Path: in.Abs(path + rapid.SampledFrom([]string{"", "/inside"}).Draw(t, "end")), IsRemoved: rapid.IntRange(0, 9).Draw(t, "removed") == 9}
+			if inFull, _ := (Globs{g}).WithoutPrefilters().Match(target, in); err != nil || !inFull {
+				continue
+			}
+			matched++
+			if quickly, _ := (Globs{g}).Match(target, in); !quickly || (Globs{g}).RuleOut(target) {
+				t.Fatalf("%s matches %s, and is ruled out by %v", glob, target.Path, g.Prefilter)
+			}
+		}
+	})
+	if matched == 0 {
+		t.Error("no path has matched")
 	}
 }

@@ -15,21 +15,14 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
 
-// maxParsed bounds the text that is parsed for one line, nested scripts included.
-const maxParsed = 1 << 20
+// unknowable marks the place of text that only running the line would tell.
+const unknowable = "\uE000"
 
-const (
-	maxNesting   = 200
-	maxVariables = 500
-	// maxPlainWords bounds the text that is read without being parsed.
-	maxPlainWords = 1 << 14
-	// unknowable marks the place of text that only running the line would tell.
-	unknowable = "\uE000"
-)
-
-var errTooManyVariables = fmt.Errorf("this command is past the limit of %d environment variables", maxVariables)
+var errTooManyVariables = fmt.Errorf(messages.TooManyVariables, limits.MaxVariables)
 
 // A Line is what a shell line would do.
 type Line struct {
@@ -66,10 +59,10 @@ func (l *Line) HasSeveralCommands() bool {
 
 // Parse reads a line of bash.
 func Parse(text string) *Line {
-	if len(text) > maxParsed {
-		return &Line{Opaque: true, Unread: fmt.Errorf("this command is longer than the limit of %d KiB", maxParsed>>10)}
+	if len(text) > limits.MaxParsedBytes {
+		return &Line{Opaque: true, Unread: fmt.Errorf(messages.CommandTooLong, limits.MaxParsedBytes>>10)}
 	}
-	r := &reader{Line: &Line{text: text}, budget: maxParsed, variables: map[string]string{}}
+	r := &reader{Line: &Line{text: text}, budget: limits.MaxParsedBytes, variables: map[string]string{}}
 	if r.script(text); r.gaveUp {
 		r.plainWords(text)
 	}
@@ -84,7 +77,7 @@ var (
 
 // ParsePowerShell reads a line of PowerShell, as far as it looks like bash.
 func ParsePowerShell(text string) *Line {
-	if len(text) > maxParsed {
+	if len(text) > limits.MaxParsedBytes {
 		return Parse(text)
 	}
 	text = powerShellText.Replace(text)
@@ -136,7 +129,7 @@ func (r *reader) script(text string) {
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 func parseAsItIs(text string) (*syntax.File, error) {
-	if len(text) > maxNesting {
+	if len(text) > limits.MaxNesting {
 		return syntax.NewParser().Parse(&shallowReader{strings.NewReader(text)}, "")
 	}
 	parser := parsers.Get().(*syntax.Parser)
@@ -149,7 +142,7 @@ func parseAsItIs(text string) (*syntax.File, error) {
 type shallowReader struct{ text *strings.Reader }
 
 func (s *shallowReader) Read(p []byte) (int, error) {
-	const maxFrames = 25 * maxNesting
+	const maxFrames = 25 * limits.MaxNesting
 	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return 0, errors.New("nested too deeply")
 	}
@@ -173,13 +166,13 @@ func (r *reader) plainWords(text string) {
 		}
 		seen[part] = true
 		words := strings.Fields(strings.ReplaceAll(part, ">", " > "))
-		if len(words) > maxPlainWords {
+		if len(words) > limits.MaxPlainWords {
 			words = slices.Compact(words) // Deep nesting is mostly one word, over and over.
 		}
 		start := len(r.Commands)
 		for i, word := range words {
-			if r.plainWordsRead++; r.plainWordsRead > maxPlainWords {
-				r.Unread = fmt.Errorf("this command does not parse, and is past the limit of %d words for one that does not", maxPlainWords)
+			if r.plainWordsRead++; r.plainWordsRead > limits.MaxPlainWords {
+				r.Unread = fmt.Errorf(messages.TooManyPlainWords, limits.MaxPlainWords)
 				return
 			}
 			if i > 0 && words[i-1] == ">" {

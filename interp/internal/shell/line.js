@@ -1,26 +1,23 @@
 import { parseBash } from '../js/lib/bash.js'
 import { byteLength, splitAtSpaces } from '../js/lib/strings.js'
-import { SPLIT_OPERATOR } from '../js/tables.js'
+import { limits, messages, SPLIT_OPERATOR } from '../js/tables.js'
 import { WRITE } from '../paths/file.js'
 import { FIRST_SCOPE, newCommand, UNKNOWABLE } from './command.js'
 import { readStatement } from './walk.js'
-
-export const MAX_PARSED = 1 << 20
-const MAX_PLAIN_WORDS = 1 << 14
 
 /** @type {() => Line} */
 export const emptyLine = () => ({ commands: [], isOpaque: false, doesMore: false, redirects: [], looped: [] })
 
 /** @type {(text: string) => Line} */
 export function parseLine(text) {
-  if (byteLength(text) > MAX_PARSED)
-    return { ...emptyLine(), isOpaque: true, unread: 'this command is longer than the limit of 1024 KiB' }
+  if (byteLength(text) > limits.MaxParsedBytes)
+    return { ...emptyLine(), isOpaque: true, unread: messages.CommandTooLong(limits.MaxParsedBytes >> 10) }
   /** @type {Reader} */
   const r = {
     ...emptyLine(),
     text,
     nesting: 0,
-    budget: MAX_PARSED,
+    budget: limits.MaxParsedBytes,
     wrapped: 0,
     plainWordsRead: 0,
     gaveUp: false,
@@ -36,7 +33,7 @@ export function parseLine(text) {
 
 /** @type {(text: string) => Line} */
 export function parsePowerShell(text) {
-  if (byteLength(text) > MAX_PARSED) return parseLine(text)
+  if (byteLength(text) > limits.MaxParsedBytes) return parseLine(text)
   text = text
     .replace(/`\r?\n/g, ' ')
     .replaceAll('\\', '/')
@@ -81,12 +78,11 @@ function readPlainWords(r, text) {
   if (text.includes('\\\n')) text += `\n\n${text.replaceAll('\\\n', '')}`
   for (const part of new Set(text.replace(/["']|(\\\n)/g, (_, isBreak) => (isBreak ? ' ' : '')).split(/[;&|()`\n]/))) {
     let words = splitAtSpaces(part.replaceAll('>', ' > '))
-    if (words.length > MAX_PLAIN_WORDS) words = words.filter((word, i, all) => word !== all[i - 1])
+    if (words.length > limits.MaxPlainWords) words = words.filter((word, i, all) => word !== all[i - 1])
     /** @type {Scope} */
     const scope = { ...r.scope, from: [0, r.commands.length] }
     for (const [i, word] of words.entries()) {
-      if (++r.plainWordsRead > MAX_PLAIN_WORDS)
-        return void (r.unread = `this command does not parse, and is past the limit of ${MAX_PLAIN_WORDS} words for one that does not`)
+      if (++r.plainWordsRead > limits.MaxPlainWords) return void (r.unread = messages.TooManyPlainWords(limits.MaxPlainWords))
       if (words[i - 1] === '>') r.redirects.push({ path: word, access: WRITE, index: r.commands.length })
       addCommand(r, words.slice(i, i + 64)).scope = scope
     }

@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-)
 
-// mostRounds bounds how often a loop is read again.
-const mostRounds = 16
+	"github.com/modctl/modctl/interp/lang/limits"
+)
 
 func (r *reader) guessFor(loop *syntax.ForClause) {
 	over, ok := loop.Loop.(*syntax.WordIter)
@@ -17,7 +16,7 @@ func (r *reader) guessFor(loop *syntax.ForClause) {
 	}
 	r.guess(func() {
 		items := r.words(over.Items)
-		if name := "$" + over.Name.Value; len(items) > 0 && len(items) <= mostRounds && len(r.looped) < mostRounds && !slices.Contains(r.looped, name) {
+		if name := "$" + over.Name.Value; len(items) > 0 && len(items) <= limits.MaxShellRounds && len(r.looped) < limits.MaxShellRounds && !slices.Contains(r.looped, name) {
 			r.looped = append(r.looped, name)
 		}
 		r.readRounds(over.Name.Value, items, loop.Do)
@@ -40,7 +39,7 @@ func (r *reader) guessWhile(loop *syntax.WhileClause, in input) {
 
 // readRounds reads a loop again for each of its first items.
 func (r *reader) readRounds(name string, items []string, body []*syntax.Stmt) {
-	for _, item := range items[:min(len(items), mostRounds)] {
+	for _, item := range items[:min(len(items), limits.MaxShellRounds)] {
 		r.variables[name] = item
 		r.nested(func() { r.walk(&syntax.Block{Stmts: body}) })
 	}

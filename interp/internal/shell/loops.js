@@ -1,10 +1,8 @@
 import { splitAtSpaces } from '../js/lib/strings.js'
+import { limits } from '../js/tables.js'
 import { shown } from './command.js'
 import { guess, nested, walk } from './walk.js'
 import { wordsOf } from './word.js'
-
-/** It bounds how often a loop is read again. */
-export const MOST_ROUNDS = 16
 
 /** @type {(r: Reader, loop: Syntax[]) => void} */
 export function guessFor(r, [over, ...body]) {
@@ -12,7 +10,12 @@ export function guessFor(r, [over, ...body]) {
   guess(r, () => {
     const items = wordsOf(r, over.children)
     const name = `$${over.text}`
-    if (items.length > 0 && items.length <= MOST_ROUNDS && r.looped.length < MOST_ROUNDS && !r.looped.includes(name))
+    if (
+      items.length > 0 &&
+      items.length <= limits.MaxShellRounds &&
+      r.looped.length < limits.MaxShellRounds &&
+      !r.looped.includes(name)
+    )
       r.looped.push(name)
     readRounds(r, over.text, items, body)
   })
@@ -39,7 +42,7 @@ export function guessWhile(r, [condition, ...body], stdin) {
  * @type {(r: Reader, name: string, items: string[], body: Syntax[]) => void}
  */
 function readRounds(r, name, items, body) {
-  for (const item of items.slice(0, MOST_ROUNDS)) {
+  for (const item of items.slice(0, limits.MaxShellRounds)) {
     r.variables.set(name, item)
     nested(r, () => walk(r, body))
   }

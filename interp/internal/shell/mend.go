@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang/limits"
 )
 
 var (
@@ -39,7 +40,7 @@ func mendComment(text string) string {
 		return text
 	}
 	// The brackets that a wrong comment hides are then missing.
-	file, err := syntax.NewParser(syntax.KeepComments(true), syntax.RecoverErrors(maxNesting)).Parse(&shallowReader{strings.NewReader(text)}, "")
+	file, err := syntax.NewParser(syntax.KeepComments(true), syntax.RecoverErrors(limits.MaxNesting)).Parse(&shallowReader{strings.NewReader(text)}, "")
 	if err != nil {
 		return text
 	}

@@ -8,10 +8,8 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/lang/limits"
 )
-
-// longestPath is that of a folder that a command can be in.
-const longestPath = 4096
 
 // A failedCd is a cd after which the line goes on whether or not it has worked. The zero value is none.
 type failedCd struct {
@@ -58,7 +56,7 @@ func (l *Line) careless() *carelessness {
 
 // appendMishaps adds what a deletion comes to if its variables are empty, or if the cd before it has failed.
 func (l *Line) appendMishaps(files []paths.File, c *Command, dir string, file paths.File) []paths.File {
-	if len(dir) > longestPath {
+	if len(dir) > limits.MaxPathLength {
 		return files
 	}
 	emptied := func(text string) string {

@@ -1,11 +1,8 @@
 import { baseOf } from '../js/lib/path.js'
 import { byteLength, cut, withoutPrefix } from '../js/lib/strings.js'
-import { FOLDER_VARIABLES, VARIABLE_USE } from '../js/tables.js'
+import { FOLDER_VARIABLES, limits, VARIABLE_USE } from '../js/tables.js'
 import { shown, UNKNOWABLE } from './command.js'
 import { addFile } from './files.js'
-
-/** It is that of a folder that a command can be in. */
-const LONGEST_PATH = 4096
 
 /**
  * Says which of a line's mistakes would go unnoticed.
@@ -33,7 +30,7 @@ function careless(line) {
  * @type {(files: NamedFile[], line: Line, c: Command, dir: string, file: NamedFile) => void}
  */
 export function addMishaps(files, line, { scope }, dir, file) {
-  if (byteLength(dir) > LONGEST_PATH) return
+  if (byteLength(dir) > limits.MaxPathLength) return
   const emptied = (/** @type {string} */ text) =>
     text.replace(/\uE000\$\w+/g, (variable) => (careless(line).unchecked.has(shown(variable)) ? '' : variable))
   const path = emptied(file.path)

@@ -12,9 +12,9 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 )
-
-const maxVariants = 256
 
 // A Pattern is a command as one would type it. It is safe for concurrent use.
 type Pattern struct {
@@ -86,12 +86,12 @@ func (p *Pattern) read(words [][]string) error {
 		p.env, words = append(p.env, choices), words[1:]
 	}
 	if len(words) == 0 {
-		return errors.New("it names no program")
+		return errors.New(messages.NoProgram)
 	}
 	p.variants = [][]string{nil}
 	for i, choices := range words {
-		if len(p.variants)*len(choices) > maxVariants {
-			return fmt.Errorf("its choices combine in more than %d ways; write several patterns", maxVariants)
+		if len(p.variants)*len(choices) > limits.MaxVariants {
+			return fmt.Errorf(messages.TooManyVariants, limits.MaxVariants)
 		}
 		var longer [][]string
 		for _, choice := range choices {
@@ -112,7 +112,7 @@ var regexSyntax = lazy.Regexp(`\\[sbdwSBDW]([+*]|\z)|\\b\w+\\b|^\^|\w\$$|\w\.[*+
 func (p *Pattern) addWord(word string, isProgram bool) error {
 	switch {
 	case isProgram && (word == "" || word[0] == '-' || assignment().MatchString(word)):
-		return errors.New("it must start with the name of a program")
+		return errors.New(messages.NoProgramFirst)
 	case !pattern.HasMeta(word, 0):
 		return nil
 	}
@@ -138,7 +138,7 @@ func (p *Pattern) addWord(word string, isProgram bool) error {
 			p.globs[glob], err = regexp.Compile(source)
 		}
 		if err != nil && glob == globs[0] {
-			return fmt.Errorf("%s is not a valid wildcard; put it in quotes to take it as it is", word)
+			return fmt.Errorf(messages.BadWildcard, word)
 		}
 	}
 	return nil
@@ -159,9 +159,9 @@ func splitPattern(text string) (stages [][][]string, err error) {
 		case unquoted == "|":
 			stages, words = append(stages, words), nil
 		case strings.ContainsAny(unquoted, ";&<>") || strings.HasPrefix(unquoted, "|") || strings.HasSuffix(unquoted, "|") || strings.Contains(unquoted, "||"):
-			err = errors.New("it is one command or pipeline, with no redirect, && or ; in it; list each command by itself")
+			err = errors.New(messages.SeveralCommands)
 		case regexSyntax().MatchString(unquoted):
-			err = errors.New("it is a command as you would type it, not a regular expression; use * for any text and a|b for either")
+			err = errors.New(messages.PatternIsRegexp)
 		case unquoted != "":
 			words = append(words, append(choices, word.String()))
 		}
@@ -177,7 +177,7 @@ func splitPattern(text string) (stages [][][]string, err error) {
 			quote = r
 			bare.WriteRune('"')
 		case r == '\n':
-			return nil, errors.New("it is one command on one line; list each command by itself, starting with a dash")
+			return nil, errors.New(messages.SeveralLines)
 		case unicode.IsSpace(r):
 			endWord()
 		case r == '|':
@@ -189,7 +189,7 @@ func splitPattern(text string) (stages [][][]string, err error) {
 		}
 	}
 	if endWord(); quote != 0 {
-		err = errors.New("a quote in it is never closed")
+		err = errors.New(messages.UnclosedPatternQuote)
 	}
 	return append(stages, words), err
 }

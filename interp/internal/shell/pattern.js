@@ -1,12 +1,11 @@
 import { cleaned } from '../js/lib/path.js'
 import { cut, isSpace, toLower, trimSpace, withoutSuffix } from '../js/lib/strings.js'
 import { fitsWildcard, shellClass, wildcardTokens } from '../js/lib/wildcard.js'
+import { limits, messages } from '../js/tables.js'
 import { hasWildcard } from './args.js'
 import { shown, withFolder } from './command.js'
 import { ASSIGNMENT } from './variables.js'
 import { unescaped } from './word.js'
-
-const MAX_VARIANTS = 256
 
 /** @type {(text: string) => Pattern} */
 export function compilePattern(text) {
@@ -41,11 +40,10 @@ function readStage(words) {
     for (const choice of choices) addGlobs(p, choice, false)
     p.env.push(choices)
   }
-  if (words.length === 0) throw new Error('it names no program')
+  if (words.length === 0) throw new Error(messages.NoProgram)
   let variants = [/** @type {string[]} */ ([])]
   for (const [i, choices] of words.entries()) {
-    if (variants.length * choices.length > MAX_VARIANTS)
-      throw new Error(`its choices combine in more than ${MAX_VARIANTS} ways; write several patterns`)
+    if (variants.length * choices.length > limits.MaxVariants) throw new Error(messages.TooManyVariants(limits.MaxVariants))
     for (const choice of choices) addGlobs(p, choice, i === 0)
     variants = choices.flatMap((choice) => variants.map((variant) => [...variant, choice]))
   }
@@ -54,8 +52,7 @@ function readStage(words) {
 
 /** @type {(p: Pattern, word: string, isProgram: boolean) => void} */
 function addGlobs(p, word, isProgram) {
-  if (isProgram && (word === '' || word[0] === '-' || ASSIGNMENT.test(word)))
-    throw new Error('it must start with the name of a program')
+  if (isProgram && (word === '' || word[0] === '-' || ASSIGNMENT.test(word))) throw new Error(messages.NoProgramFirst)
   if (!hasWildcard(word)) return
   const globs = isProgram ? [programGlob(word)] : [word, cleanWord(word)]
   if (word[0] === '-') {
@@ -68,7 +65,7 @@ function addGlobs(p, word, isProgram) {
     try {
       p.globs.set(glob, wildcardTokens(glob, shellClass))
     } catch {
-      if (glob === globs[0]) throw new Error(`${word} is not a valid wildcard; put it in quotes to take it as it is`)
+      if (glob === globs[0]) throw new Error(messages.BadWildcard(word))
     }
   }
 }
@@ -90,10 +87,8 @@ function splitPattern(text) {
   let mistake = ''
   const endWord = () => {
     if (bare === '|') stages.push([])
-    else if (/[;&<>]|^\||\|$|\|\|/.test(bare))
-      mistake = 'it is one command or pipeline, with no redirect, && or ; in it; list each command by itself'
-    else if (/\\[sbdwSBDW](?:[+*]|$)|\\b\w+\\b|^[\^(]|\w\$$|\w\.[*+]\w|\)$/.test(bare))
-      mistake = 'it is a command as you would type it, not a regular expression; use * for any text and a|b for either'
+    else if (/[;&<>]|^\||\|$|\|\|/.test(bare)) mistake = messages.SeveralCommands
+    else if (/\\[sbdwSBDW](?:[+*]|$)|\\b\w+\\b|^[\^(]|\w\$$|\w\.[*+]\w|\)$/.test(bare)) mistake = messages.PatternIsRegexp
     else if (bare) stages.at(-1)?.push([...choices, word])
     choices = []
     word = bare = ''
@@ -106,7 +101,7 @@ function splitPattern(text) {
       quote = char
       bare += '"'
     } else if (char === '\n') {
-      throw new Error('it is one command on one line; list each command by itself, starting with a dash')
+      throw new Error(messages.SeveralLines)
     } else if (isSpace(char)) {
       endWord()
     } else {
@@ -116,7 +111,7 @@ function splitPattern(text) {
     }
   }
   endWord()
-  if (quote || mistake) throw new Error(quote ? 'a quote in it is never closed' : mistake)
+  if (quote || mistake) throw new Error(quote ? messages.UnclosedPatternQuote : mistake)
   return stages
 }
 

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang/limits"
 )
 
 var (
@@ -34,7 +35,7 @@ func (r *reader) setEnv(name, value string, isSet bool) {
 	if r.env != nil {
 		v.count = r.env.count + 1
 	}
-	if v.count > maxVariables {
+	if v.count > limits.MaxVariables {
 		r.Unread = errTooManyVariables
 		return
 	}

@@ -1,9 +1,8 @@
 import { byteLength, cut } from '../js/lib/strings.js'
-import { STEERS_PROGRAMS } from '../js/tables.js'
+import { limits, messages, STEERS_PROGRAMS } from '../js/tables.js'
 import { textOfWord } from './word.js'
 
 export const ASSIGNMENT = /^[A-Za-z_]\w*=/
-const MAX_VARIABLES = 500
 
 /** @type {(r: Reader, assignment: Syntax) => void} */
 export function noteAssignment(r, { text: name, children, isPlain }) {
@@ -17,7 +16,7 @@ export function noteAssignment(r, { text: name, children, isPlain }) {
 export function setEnv(r, name, value) {
   const older = r.scope.env
   const count = older ? older.count + 1 : 0
-  if (count > MAX_VARIABLES) r.unread = `this command is past the limit of ${MAX_VARIABLES} environment variables`
+  if (count > limits.MaxVariables) r.unread = messages.TooManyVariables(limits.MaxVariables)
   else r.scope = { ...r.scope, env: { name, value, older, count } }
 }
 

@@ -9,11 +9,12 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/lang/limits"
 )
 
 // nested reads something one level down, unless that is past the limit.
 func (r *reader) nested(read func()) {
-	if r.nesting > maxNesting {
+	if r.nesting > limits.MaxNesting {
 		r.gaveUp = true
 		return
 	}
@@ -38,7 +39,7 @@ func (r *reader) guess(read func()) {
 // walk finds the statements in and below a node.
 func (r *reader) walk(root syntax.Node) {
 	// A long sum is a deep tree too.
-	const maxDepth = 10 * maxNesting
+	const maxDepth = 10 * limits.MaxNesting
 	depth := 0
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch n := node.(type) {
@@ -116,7 +117,7 @@ func (r *reader) statement(s *syntax.Stmt, in input) (out string) {
 
 func (r *reader) call(cmd *syntax.CallExpr, in input) (out string) {
 	before := len(r.Commands)
-	if r.nesting > maxNesting || len(cmd.Assigns) > 0 || slices.ContainsFunc(cmd.Args, isCompound) {
+	if r.nesting > limits.MaxNesting || len(cmd.Assigns) > 0 || slices.ContainsFunc(cmd.Args, isCompound) {
 		r.nested(func() { r.walk(cmd) })
 	}
 	in.substitutions = span{before, len(r.Commands)}

@@ -1,4 +1,4 @@
-import { STEERS_PROGRAMS } from '../js/tables.js'
+import { limits, STEERS_PROGRAMS } from '../js/tables.js'
 import { READ, WRITE } from '../paths/file.js'
 import { UNKNOWABLE, variableIn } from './command.js'
 import { addFile, NOT_A_FILE } from './files.js'
@@ -9,11 +9,9 @@ import { followExport, noteAssignment, setEnv } from './variables.js'
 import { hasPlainName, heredocText, textOfWord, wordsOf } from './word.js'
 import { runCommand } from './wrappers.js'
 
-const MAX_NESTING = 200
-
 /** @type {(r: Reader, read: () => void) => void} */
 export function nested(r, read) {
-  if (r.nesting > MAX_NESTING) return void (r.gaveUp = true)
+  if (r.nesting > limits.MaxNesting) return void (r.gaveUp = true)
   r.nesting++
   read()
   r.nesting--

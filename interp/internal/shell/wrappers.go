@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/lazy"
+	"github.com/modctl/modctl/interp/lang/limits"
 )
 
 // run adds a command, and whatever it runs in turn.
@@ -15,7 +16,7 @@ func (r *reader) run(words []string, in input) {
 		return
 	}
 	// Each wrapper has all the words behind it for its arguments.
-	if r.wrapped += len(words); r.wrapped > maxParsed {
+	if r.wrapped += len(words); r.wrapped > limits.MaxParsedBytes {
 		r.gaveUp = true
 		return
 	}
@@ -287,7 +288,7 @@ func (r *reader) guessWith(words []string, placeholder string, items []string) {
 		return
 	}
 	if !slices.Contains(words, placeholder) && strings.Contains(strings.Join(words, " "), placeholder) {
-		for _, item := range items[:min(len(items), mostRounds)] {
+		for _, item := range items[:min(len(items), limits.MaxShellRounds)] {
 			filled := slices.Clone(words)
 			for i, word := range words {
 				filled[i] = strings.ReplaceAll(word, placeholder, item)

@@ -1,10 +1,10 @@
 import { splitAtSpaces } from '../js/lib/strings.js'
+import { limits } from '../js/tables.js'
 import { applies, findFlag, isFlagLike, operandsOf, valuesOf } from './args.js'
 import { guessCommandsIn } from './code.js'
 import { argsOf, baseName, ownArgs, shown, UNKNOWABLE, within, workDir } from './command.js'
 import { foundBy } from './find.js'
-import { addCommand, MAX_PARSED, readScript } from './line.js'
-import { MOST_ROUNDS } from './loops.js'
+import { addCommand, readScript } from './line.js'
 import { isRiskyFlag } from './match.js'
 import { ANYTHING } from './output.js'
 import { lookUp, runsOthers, UNKNOWN } from './table.js'
@@ -18,7 +18,7 @@ import { guess, inSubshell, isSameWords, nested } from './walk.js'
 export function runCommand(r, words, stdin) {
   if (words.length === 0) return
   r.wrapped += words.length
-  if (r.wrapped > MAX_PARSED) return void (r.gaveUp = true)
+  if (r.wrapped > limits.MaxParsedBytes) return void (r.gaveUp = true)
   const c = addCommand(r, words)
   if (stdin.given) c.stdin = stdin.text
   nested(r, () => followCommand(r, c, stdin))
@@ -208,7 +208,7 @@ function followFind(r, args) {
 function guessWith(r, words, placeholder, items) {
   if (r.guessing || words.length === 0) return
   if (!words.includes(placeholder) && words.join(' ').includes(placeholder)) {
-    for (const item of items.slice(0, MOST_ROUNDS)) {
+    for (const item of items.slice(0, limits.MaxShellRounds)) {
       const filled = words.map((word) => word.split(placeholder).join(item))
       guess(r, () => runCommand(r, filled, { text: '' }))
     }

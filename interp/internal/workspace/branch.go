@@ -9,6 +9,7 @@ import (
 
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -100,7 +101,7 @@ func (b *Branches) in(dir string, index int) (string, error) {
 	if !known {
 		var err error
 		if name, err = b.head(tree); err != nil {
-			return "", fmt.Errorf("the branch in %s is not known: %w", tree, err)
+			return "", fmt.Errorf(messages.BranchUnknown, tree, err)
 		}
 		b.heads[tree] = name
 	}
@@ -142,5 +143,5 @@ func (w *Workspace) askGit(tree string) (string, error) {
 			break
 		}
 	}
-	return "", errors.Join(err, errors.New("git branch --show-current has failed"))
+	return "", errors.Join(err, errors.New(messages.GitBranchFailed))
 }

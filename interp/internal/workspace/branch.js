@@ -1,6 +1,7 @@
 import { failing } from '../engine/run.js'
 import { joined } from '../js/lib/path.js'
 import { trimSpace, withoutPrefix } from '../js/lib/strings.js'
+import { messages } from '../js/tables.js'
 import { absolute, isWithin } from '../paths/paths.js'
 import { dirOfCommand } from '../shell/command.js'
 import { checkoutOf, CURRENT_BRANCH, destinationsOf } from '../shell/git.js'
@@ -64,7 +65,7 @@ async function branchIn(w, checkouts, dir, index) {
   }
   if (goesBack) return ''
   /** @type {string} */
-  const name = w.heads.get(tree) ?? (await headOf(w, tree).catch(failing(`the branch in ${tree} is not known`)))
+  const name = w.heads.get(tree) ?? (await headOf(w, tree).catch(failing((why) => messages.BranchUnknown(tree, why))))
   w.heads.set(tree, name)
   return name
 }
@@ -87,5 +88,5 @@ async function headOf(w, tree) {
     if (exit?.code === 0) return trimSpace(out)
     if (exit) break
   }
-  throw new Error('git branch --show-current has failed')
+  throw new Error(messages.GitBranchFailed)
 }

@@ -9,11 +9,10 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/lang/limits"
+	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// maxFoldersSearched bounds the search for a **. It takes the nearest folders first.
-const maxFoldersSearched = 200
 
 // Files lists those that a wildcard stands for, without folders. It fails where it would miss some.
 func (w *Workspace) Files(wildcard string) ([]string, error) {
@@ -24,8 +23,8 @@ func (w *Workspace) Files(wildcard string) ([]string, error) {
 	}
 	w.searchesAll = true
 	found := slices.DeleteFunc(w.expand(wildcard), w.isNoFile)
-	if w.looks > maxLooks {
-		return nil, fmt.Errorf("files would look at more than the limit of %d folders and links; start the pattern with a folder", maxLooks)
+	if w.looks > limits.MaxLooks {
+		return nil, fmt.Errorf(messages.TooManyLooks, limits.MaxLooks)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(found))), nil
 }
@@ -69,7 +68,7 @@ func (w *Workspace) matching(dir, part string) (found []string) {
 
 func (w *Workspace) foldersUnder(dir string) []string {
 	folders := []string{dir}
-	for i := 0; i < len(folders) && (w.searchesAll || len(w.lists) < maxFoldersSearched); i++ {
+	for i := 0; i < len(folders) && (w.searchesAll || len(w.lists) < limits.MaxFoldersSearched); i++ {
 		for _, entry := range w.list(folders[i]) {
 			if entry.Kind == protocol.Folder && entry.Name != ".git" && entry.Name != "node_modules" {
 				folders = append(folders, path.Join(folders[i], entry.Name))

@@ -1,11 +1,8 @@
 import { fitsGlob, isValidGlob } from '../js/lib/doublestar.js'
 import { joined } from '../js/lib/path.js'
 import { compareText, toLower } from '../js/lib/strings.js'
+import { limits, messages } from '../js/tables.js'
 import { ignoresCase } from '../paths/paths.js'
-import { MAX_LOOKS } from './workspace.js'
-
-/** It bounds the search for a **, which takes the nearest folders first. */
-const MAX_FOLDERS_SEARCHED = 200
 
 /**
  * Lists the files that a wildcard stands for, as a shell would.
@@ -42,7 +39,7 @@ async function matchingIn(w, dir, part) {
 async function foldersUnder(w, dir) {
   const folders = [dir]
   for (const folder of folders) {
-    if (!w.searchesAll && w.lists.size >= MAX_FOLDERS_SEARCHED) break
+    if (!w.searchesAll && w.lists.size >= limits.MaxFoldersSearched) break
     for (const { name, kind } of await listFolder(w, folder)) {
       if (kind === 'dir' && name !== '.git' && name !== 'node_modules') folders.push(joined(folder, name))
     }
@@ -74,7 +71,6 @@ export async function filesFitting(w, wildcard) {
   const named = /[*?[{]/.test(wildcard) ? await expandWildcard(w, wildcard.replace(/\*\*$/, '**/*')) : [await w.locate(wildcard)]
   const found = new Set()
   for (const name of named) if ((await w.stat(name)) && !(await w.isFolder(name))) found.add(name)
-  if (w.looks > MAX_LOOKS)
-    throw new Error(`files would look at more than the limit of ${MAX_LOOKS} folders and links; start the pattern with a folder`)
+  if (w.looks > limits.MaxLooks) throw new Error(messages.TooManyLooks(limits.MaxLooks))
   return [...found].sort(compareText)
 }

@@ -9,11 +9,9 @@ import (
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/lang/limits"
 	"github.com/modctl/modctl/interp/protocol"
 )
-
-// maxLooks bounds the questions to the host. Past it, files are judged by their paths alone.
-const maxLooks = 2000
 
 // FileOps are what it takes to find a call's files.
 var FileOps = []protocol.Op{protocol.Stat{}, protocol.List{}}
@@ -28,7 +26,7 @@ type Workspace struct {
 	paths.Folders
 	host  Host
 	looks int
-	// searchesAll lifts maxFoldersSearched.
+	// searchesAll lifts limits.MaxFoldersSearched.
 	searchesAll bool
 	infos       map[string]*protocol.FileInfo
 	lists       map[string][]protocol.Entry
@@ -41,7 +39,7 @@ func New(host Host, folders paths.Folders) *Workspace {
 }
 
 func (w *Workspace) look(op protocol.Op, answer any) {
-	if w.looks++; w.looks <= maxLooks {
+	if w.looks++; w.looks <= limits.MaxLooks {
 		_ = w.host.Call(op, answer) // What cannot be looked at counts as not there.
 	}
 }
@@ -68,7 +66,7 @@ func (w *Workspace) realPath(name string) string {
 	if info := w.stat(name); info != nil && info.RealPath != "" {
 		return w.Abs(info.RealPath)
 	}
-	if parent := w.parent(name); parent != name && w.looks < maxLooks {
+	if parent := w.parent(name); parent != name && w.looks < limits.MaxLooks {
 		return path.Join(w.realPath(parent), path.Base(name))
 	}
 	return name
@@ -77,7 +75,7 @@ func (w *Workspace) realPath(name string) string {
 // top returns that of the git work tree around a folder, or "".
 func (w *Workspace) top(dir string) string {
 	for w.stat(path.Join(dir, ".git")) == nil {
-		if dir == w.parent(dir) || w.looks >= maxLooks {
+		if dir == w.parent(dir) || w.looks >= limits.MaxLooks {
 			return ""
 		}
 		dir = w.parent(dir)

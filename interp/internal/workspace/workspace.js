@@ -1,12 +1,10 @@
 import { baseOf, dirOf, joined } from '../js/lib/path.js'
 import { toLower } from '../js/lib/strings.js'
+import { limits } from '../js/tables.js'
 import { DELETE, TOP } from '../paths/file.js'
 import { globsRuleOut, matchGlobs, mayMatch, needTops } from '../paths/glob.js'
 import { absolute, isWithin } from '../paths/paths.js'
 import { expandWildcard } from './wildcards.js'
-
-/** Past so many questions to the host, files are judged by their paths alone. */
-export const MAX_LOOKS = 2000
 
 /** The disk at one moment. It asks each question once. */
 export class Workspace {
@@ -33,7 +31,7 @@ export class Workspace {
   /** @param {string} op @param {string} path */
   async look(op, path) {
     // What cannot be looked at counts as not there.
-    return ++this.looks > MAX_LOOKS ? undefined : ((await this.task.call(op, { path }).catch(() => null)) ?? undefined)
+    return ++this.looks > limits.MaxLooks ? undefined : ((await this.task.call(op, { path }).catch(() => null)) ?? undefined)
   }
 
   /** @param {string} name */
@@ -48,7 +46,7 @@ export class Workspace {
    */
   async statAll(names) {
     const { task, infos } = this
-    const paths = [...new Set(names.filter((name) => !infos.has(name)))].slice(0, Math.max(MAX_LOOKS - this.looks, 0))
+    const paths = [...new Set(names.filter((name) => !infos.has(name)))].slice(0, Math.max(limits.MaxLooks - this.looks, 0))
     const ask = (/** @type {AbortSignal} */ signal) =>
       paths.map((path) => task.perform('stat', { path }, signal).catch(() => null))
     const answers = paths.length > 0 ? await task.wait((signal) => Promise.all(ask(signal))) : []
@@ -114,7 +112,7 @@ export class Workspace {
    */
   async top(dir) {
     for (; !(await this.stat(joined(dir, '.git'))); dir = this.parentOf(dir)) {
-      if (dir === this.parentOf(dir) || this.looks >= MAX_LOOKS) return ''
+      if (dir === this.parentOf(dir) || this.looks >= limits.MaxLooks) return ''
     }
     return dir
   }

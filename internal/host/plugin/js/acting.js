@@ -1,5 +1,6 @@
 // The ops by which a mod converses and acts.
 /** @import { AsyncOp, Host, Op } from './types.js' */
+import { messages } from '../../../../interp/internal/js/tables.js'
 import { Clocks } from './clock.js'
 import { ignore } from './errors.js'
 
@@ -35,7 +36,7 @@ export async function forkOp({ prompt }, host, _, signal) {
   host.sleep(FORK_MS, over.signal).then(() => over.abort(), ignore)
   const { text, reason = '', error } = await host.fork({ prompt }, over.signal).finally(() => over.abort())
   if (text !== undefined) return text
-  throw new Error({ aborted: 'it took too long', 'nothing-to-fork': 'there is no conversation yet' }[reason] ?? error ?? reason)
+  throw new Error({ aborted: messages.TookTooLong, 'nothing-to-fork': 'there is no conversation yet' }[reason] ?? error ?? reason)
 }
 
 /** @type {AsyncOp} */

@@ -2,6 +2,7 @@
 import { answers, PASS } from '../../../../interp/internal/engine/chain.js'
 import { Engine } from '../../../../interp/internal/engine/engine.js'
 import { isIgnored } from '../../../../interp/internal/engine/route.js'
+import { messages } from '../../../../interp/internal/js/tables.js'
 import { answer, changedEvent, changedResult } from './answers.js'
 import { startDetachedLoop } from './detach.js'
 import { describe, ignore, whyCaught } from './errors.js'
@@ -206,7 +207,7 @@ export class Bridge {
    * @param {Host} host @param {string} why
    */
   complain(host, why) {
-    const effect = this.guards.length > 0 ? ' It refuses what it cannot check.' : ''
+    const effect = this.guards.length > 0 ? messages.RefusesUnchecked : ''
     const text = `The mod ${this.wiring.plan.name} failed: ${why}.${effect} If this goes on, build it again, or turn it off with /plugin or by leaving out its --plugin-dir.`
     // A guard must refuse even when nothing can be shown.
     if (!this.told.has(why) && !this.isExiting) (async () => showAtLength(host, this, text))().catch(ignore)

@@ -1,4 +1,5 @@
 /** @import { Host, Op } from './types.js' */
+import { messages } from '../../../../interp/internal/js/tables.js'
 import { plainText } from '../../../text/prose/plain.js'
 import { clip } from '../../../text/prose/prose.js'
 import { describe, ignore } from './errors.js'
@@ -45,7 +46,7 @@ export function logOp(entry, host, bridge) {
       log.expired ??= bridge.detach(() => log.expire(host)).catch(ignore)
     })
     .catch((error) => {
-      if (!log.hasFailed) showAtLength(host, bridge, `The mod ${name} cannot write its log of decisions: ${describe(error)}`)
+      if (!log.hasFailed) showAtLength(host, bridge, messages.LogFailed(name, describe(error)))
       log.hasFailed = true
     })
 }

@@ -1,3 +1,5 @@
+import { messages } from '../../../../interp/internal/js/tables.js'
+
 const PLAIN_WORDS = new Map([
   ['', 'no reason was given'],
   ['ENOSPC', 'the disk is full'],
@@ -23,4 +25,4 @@ export function describe(error) {
 export function ignore() {}
 
 /** @type {(next: import('./types.js').Caught) => string} */
-export const whyCaught = ({ error }) => error.message ?? 'it took too long'
+export const whyCaught = ({ error }) => error.message ?? messages.TookTooLong

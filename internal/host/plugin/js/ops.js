@@ -1,6 +1,7 @@
 // What Claude Code does for the engine's requests. Each is named after its op.
 /** @import { AsyncOp, Host, Op } from './types.js' */
 /** @import { Bridge } from './bridge.js' */
+import { messages } from '../../../../interp/internal/js/tables.js'
 import { describe, ignore } from './errors.js'
 
 const MODEL_MS = 30_000
@@ -71,11 +72,11 @@ export const fetchOp = ({ url, ...init }, host) => host.fetch(url, init)
 export async function modelOp({ prompt, choices, model }, host, _, signal) {
   if (choices) {
     const answered = new AbortController()
-    const late = host.sleep(MODEL_MS, answered.signal).then(() => Promise.reject(new Error('it took too long')))
+    const late = host.sleep(MODEL_MS, answered.signal).then(() => Promise.reject(new Error(messages.TookTooLong)))
     return Promise.race([host.classify(prompt, choices, model && { model }), late]).finally(() => answered.abort())
   }
   const { text, reason, error } = await host.complete({ model: model ?? 'haiku', prompt, timeoutMs: MODEL_MS }, signal)
-  if (text === undefined) throw new Error(reason === 'aborted' ? 'it took too long' : (error ?? reason))
+  if (text === undefined) throw new Error(reason === 'aborted' ? messages.TookTooLong : (error ?? reason))
   return text
 }
 

@@ -1,10 +1,9 @@
 /** @import { Host } from './types.js' */
 /** @import { Bridge } from './bridge.js' */
+import { limits } from '../../../../interp/internal/js/tables.js'
 import { ignore } from './errors.js'
 import { removeOlderThan } from './files.js'
 import { configDirFact } from './session.js'
-
-const RUN_LOG_DAYS = 30
 
 /** Notes each conversation in which a guard runs, so that modctl doctor can find those in which it did not. */
 export class RunLog {
@@ -37,6 +36,6 @@ export class RunLog {
     const folder = `${await configDirFact(host)}/mods/ran/plugin/${this.bridge.wiring.plan.name}`
     await host.write(`${folder}/${id}`, '')
     this.noted = id
-    removeOlderThan(host, folder, RUN_LOG_DAYS, '').catch(ignore)
+    removeOlderThan(host, folder, limits.RunLogDays, '').catch(ignore)
   }
 }

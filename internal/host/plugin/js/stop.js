@@ -3,14 +3,13 @@
 /** @import { Host, Next } from './types.js' */
 /** @import { Adapter } from './adapters.js' */
 /** @import { Bridge } from './bridge.js' */
+import { limits } from '../../../../interp/internal/js/tables.js'
 import { insteadOf, posing } from './adapters.js'
 import { isAtCompany } from './company.js'
 import { describe, ignore } from './errors.js'
 import { submitOp } from './ops.js'
 
 const FEEDBACK = 'Stop hook feedback:\n'
-/** Claude Code itself lets Claude stop after so many refusals in a row. */
-const MOST_SEND_BACKS = 8
 
 class SendBacks {
   /** It counts those of all plugins, so that two cannot send Claude back in turns for ever. */
@@ -36,7 +35,7 @@ export async function forwardTurnEnd(bridge, host, e, next) {
   const sendBacks = bridge.service(SendBacks)
   const durationMs = e.durationMs + (sendBacks.durationMs ?? 0)
   const reason = e.reason === 'answer' ? await judgeStop(bridge, host, e, next) : undefined
-  const goesOn = reason !== undefined && sendBacks.inARow < MOST_SEND_BACKS && !next.signal.aborted
+  const goesOn = reason !== undefined && sendBacks.inARow < limits.MaxSendBacks && !next.signal.aborted
   sendBacks.durationMs = goesOn ? durationMs : undefined
   if (!goesOn)
     return bridge.forward(

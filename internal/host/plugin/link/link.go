@@ -29,6 +29,7 @@ var (
 	importOf      = lazy.Regexp(`(?m)^import \{([^}]*)\} from '([^']*)'\n`)
 	declaration   = lazy.Regexp(`(?m)^(?:export )?((?:async )?(?:function\*?|class|const|let) ([\w$]+))`)
 	inlineComment = lazy.Regexp(`/\*\* @.*?\*/ `)
+	sharedName    = lazy.Regexp(`\b(?:limits|messages)\.[A-Z]\w*`)
 	commentLines  = lazy.Regexp(`(?m)^ *(?:/\*\*\s(?s:.*?)\*/|// .*|/\* eslint.*)\n`)
 )
 
@@ -51,6 +52,12 @@ func parse(name, source string) *file {
 			f.scope[imported] = true
 		}
 	}
+	// Each limit and message is a declaration of its own, so that a plugin has only those that it uses.
+	source = sharedName().ReplaceAllStringFunc(source, func(text string) string {
+		_, shared, _ := strings.Cut(text, ".")
+		f.scope[shared] = true
+		return shared
+	})
 	matches := declaration().FindAllStringSubmatchIndex(source, -1)
 	for i, at := range matches {
 		declared, end := source[at[4]:at[5]], len(source)

@@ -2,6 +2,7 @@
 
 import { format, isGroup, isInt, kindOf } from '../../../lang/value.js'
 import { grow } from '../../eval/budget.js'
+import { messages } from '../tables.js'
 import { compare, equal } from './operators.js'
 
 /** @type {(list: Value[]) => Value} */
@@ -51,7 +52,7 @@ export function uniq(list) {
  * @type {(keyed: [Value, Value][], order?: Value) => Value[]}
  */
 export function sortByKeys(keyed, order = 'asc') {
-  if (order !== 'asc' && order !== 'desc') throw new Error('the order must be asc or desc')
+  if (order !== 'asc' && order !== 'desc') throw new Error(messages.WrongOrder)
   // What is no number goes first.
   const sign = order === 'asc' ? 1 : -1
   const sorted = keyed.toSorted(([a], [b]) => sign * (compare(a, b) || Number(Number.isNaN(b)) - Number(Number.isNaN(a))))
@@ -67,8 +68,7 @@ export const sort = (list, order = 'asc') =>
 
 /** @type {(pairs: Value[]) => Fields} */
 export function fromPairs(pairs) {
-  if (!pairs.every((pair) => Array.isArray(pair) && pair.length === 2))
-    throw new Error('fromPairs needs a list of [name, value] pairs')
+  if (!pairs.every((pair) => Array.isArray(pair) && pair.length === 2)) throw new Error(messages.NeedsPairs)
   return Object.fromEntries(pairs.map(([key, value]) => [format(key), value ?? null]))
 }
 

@@ -1,6 +1,7 @@
 // Go's ints, which have 64 bits, and its packages math and strconv.
 
 import { isInt, isNumber, kindOf } from '../../../lang/value.js'
+import { messages } from '../tables.js'
 
 /** @type {(n: bigint) => number | bigint} */
 export function wrapInt(n) {
@@ -16,7 +17,7 @@ export const nameOfKind = (value) => kindOf(value).replace('nil', 'a missing val
 
 /** @type {(value: Value) => number} */
 export function toFloat(value) {
-  if (!isNumber(value)) throw new Error(`got ${nameOfKind(value)} where it needs a number`)
+  if (!isNumber(value)) throw new Error(messages.NeedsNumber(nameOfKind(value)))
   return Number(value)
 }
 
@@ -25,7 +26,7 @@ export function toInt(value) {
   if (isInt(value)) return value
   const n = Math.trunc(toFloat(value))
   if (Math.abs(n) < 2 ** 63) return wrapInt(BigInt(n))
-  throw new Error('this number is too large to be a whole one')
+  throw new Error(messages.NumberTooLarge)
 }
 
 /** @type {(text: string) => number | undefined} */

@@ -2,6 +2,7 @@
 
 import { fieldOf, format, fraction, isGroup, isInt, isNil, isNumber, kindOf, Scalar, sortedKeys } from '../../../lang/value.js'
 import { charge, grow } from '../../eval/budget.js'
+import { messages } from '../tables.js'
 import { nameOfKind, toFloat, toInt, wrapInt } from './numbers.js'
 import { compareText } from './strings.js'
 
@@ -96,7 +97,7 @@ export function equal(a, b) {
 /** @type {(item: Value, all: Value) => boolean} */
 export function isIn(item, all) {
   if (Array.isArray(all)) return all.some((other) => equal(other, item))
-  if (!isNil(all) && !isGroup(all)) throw new Error(`in needs a list after it, but got ${kindOf(all)}`)
+  if (!isNil(all) && !isGroup(all)) throw new Error(messages.InNeedsList(kindOf(all)))
   return fieldOf(all, format(item)) !== undefined
 }
 
