@@ -141,7 +141,7 @@ func (l *linker) need(name string) {
 	l.needed[name] = true
 	f := l.homes[name]
 	for _, used := range words(f.code[name]) {
-		if f.scope[used] {
+		if f.scope[used] && l.homes[used] != nil {
 			l.need(used)
 		}
 	}
