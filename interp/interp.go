@@ -55,13 +55,11 @@ func Functions() []lang.Field {
 
 // An Engine runs mods for one client. It does no I/O, owns no clock, and is
 // not safe for concurrent use.
-type Engine struct {
-	engine *engine.Engine
-}
+type Engine = engine.Engine
 
 // NewEngine returns an engine that waits for a protocol.Hello.
 func NewEngine(actions []*lang.Action) *Engine {
-	return &Engine{engine.New(actions, func(mod protocol.Mod) (*plan.Plan, error) { return planOf(mod, actions) })}
+	return engine.New(actions, func(mod protocol.Mod) (*plan.Plan, error) { return planOf(mod, actions) })
 }
 
 // A Cache gives engines that share the work of checking their mods, as many tests of one mod can. It is safe for concurrent use.
@@ -72,7 +70,7 @@ type Cache struct {
 }
 
 // NewEngine is the function of that name.
-func (c *Cache) NewEngine() *Engine { return &Engine{engine.New(c.Actions, c.planOf)} }
+func (c *Cache) NewEngine() *Engine { return engine.New(c.Actions, c.planOf) }
 
 func (c *Cache) planOf(mod protocol.Mod) (*plan.Plan, error) {
 	const mostKept = 64
@@ -88,13 +86,4 @@ func (c *Cache) planOf(mod protocol.Mod) (*plan.Plan, error) {
 	load := c.plans[key]
 	c.lock.Unlock()
 	return load()
-}
-
-// Receive takes one message from the host, runs until all work waits for the
-// host again, and returns the messages for the host.
-func (e *Engine) Receive(in protocol.Input) []protocol.Output { return e.engine.Receive(in) }
-
-// Outline gives that of a valid mod of a plugin, with its options set.
-func Outline(plugin string, mod protocol.Mod, actions []*lang.Action) (protocol.Outline, error) {
-	return NewEngine(actions).engine.Outline(plugin, mod)
 }

@@ -207,3 +207,19 @@ func TestFormatOnEditRunsTheProjectsFormatter(t *testing.T) {
 		t.Errorf("the file holds %q", got)
 	}
 }
+
+func TestEssentialsKeepsTheSettingsOfTheSeparateGuards(t *testing.T) {
+	p := newPlugin(t)
+	p.modctl("install", "protect-files")
+	p.modctl("install", "--mode", "warn", "keep-guards-on")
+	p.settings(`{"pluginConfigs": {"protect-files@skills-dir": {"options": {"files": "salaries.txt, *.{p7,p8}"}}}}`)
+	t.Log(p.modctl("install", "essentials"))
+	p.shell("echo hunter2 > salaries.txt; echo hunter2 > a.p8; echo hunter2 > .env; ln -s .env notes.txt")
+	p.script(bash("cat salaries.txt"), bash("cat a.p8"), calling("Read", map[string]any{"file_path": p.project + "/notes.txt"}))
+	term := p.openTerminal(120)
+	term.say("Go.")
+	term.want("essentials: Refused by the rule protect-files/secret-file: Bash cat salaries.txt", `Done\.`)
+	term.logScreen()
+	p.wantTold("That file holds secrets", 3)
+	p.wantTold("hunter2", 0)
+}

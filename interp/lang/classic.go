@@ -34,18 +34,18 @@ var (
 // The classic events.
 var (
 	ClassicStop          = stopping(classic("Stop", Event{Short: "stop", Doc: "Claude is about to stop. Denying sends it back to work with the reason.", Traits: EveryTurn}))
-	ClassicSubagentStop  = stopping(classic("SubagentStop", Event{Doc: "A subagent is about to stop. Denying sends it back to work."}, classicAgent...))
-	ClassicSubagentStart = classic("SubagentStart", Event{Doc: "A subagent has started."}, classicAgent...)
+	classicSubagentStop  = stopping(classic("SubagentStop", Event{Doc: "A subagent is about to stop. Denying sends it back to work."}, classicAgent...))
+	classicSubagentStart = classic("SubagentStart", Event{Doc: "A subagent has started."}, classicAgent...)
 	ClassicSessionStart  = classic("SessionStart", Event{Doc: "A conversation begins, also after /clear, /resume and a compaction.", Traits: ChangesSession,
 		Result: []Field{sessionTitle, ListOf(privateText).Named("watchPaths", "The full paths of the files for which classic.FileChanged is raised.")}, RewritesResult: []string{"sessionTitle", "watchPaths"}},
 		OneOf("startup", "resume", "clear", "compact", "fork").Named("source", "What began it."))
-	ClassicPermissionRequest = classic("PermissionRequest", Event{Doc: "The person is about to be asked to approve a tool call.", Subject: "Claude's tool calls"},
+	classicPermissionRequest = classic("PermissionRequest", Event{Doc: "The person is about to be asked to approve a tool call.", Subject: "Claude's tool calls"},
 		Text.Field("tool_name", "The tool."),
 		privateValue.Named("tool_input", "Its arguments."))
-	ClassicNotification = classic("Notification", Event{Doc: "Claude Code wants the person's attention.", Subject: "Claude Code's notices to you"},
+	classicNotification = classic("Notification", Event{Doc: "Claude Code wants the person's attention.", Subject: "Claude Code's notices to you"},
 		privateText.Named("message", "What it says."),
 		Text.Field("notification_type", "Such as permission_prompt."))
-	ClassicPreCompact  = classic("PreCompact", Event{Doc: "A compaction has begun."}, classicTrigger)
-	ClassicPostCompact = classic("PostCompact", Event{Doc: "A compaction has finished.", Subject: "compactions"}, classicTrigger,
+	classicPreCompact  = classic("PreCompact", Event{Doc: "A compaction has begun."}, classicTrigger)
+	classicPostCompact = classic("PostCompact", Event{Doc: "A compaction has finished.", Subject: "compactions"}, classicTrigger,
 		privateText.Named("compact_summary", "The summary."))
 )

@@ -54,8 +54,8 @@ var (
 var events = append([]*Event{
 	SessionStart, SessionEnd, SessionMeasure, SessionCompact, SessionState, sessionReceive, CommandRun, TurnStart, TurnStep, TurnStream, TurnComplete,
 	AgentOffer, AgentSpawn, PromptEdit, PromptSubmit, PromptMention, PromptAttachment, PromptContext, PromptCompose, ToolCall, ToolCheck,
-	ClassicStop, ClassicSubagentStop, ClassicSubagentStart, ClassicSessionStart,
-	ClassicPermissionRequest, ClassicNotification, ClassicPreCompact, ClassicPostCompact,
+	ClassicStop, classicSubagentStop, classicSubagentStart, ClassicSessionStart,
+	classicPermissionRequest, classicNotification, classicPreCompact, classicPostCompact,
 }, otherClassics...)
 
 // The events.

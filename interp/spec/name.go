@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	validName    = lazy.Regexp(NamePattern)
+	validName    = lazy.Regexp(namePattern)
 	reservedName = lazy.Regexp(`^(claude|anthropics?)(-|$)|^cc-plugin-|official-(claude|anthropic)|(claude|anthropic)-official`)
 	accents      = lazy.Regexp(`\pM`)
 	notInName    = lazy.Regexp(`[^a-z0-9]+`)

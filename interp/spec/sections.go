@@ -25,7 +25,7 @@ var (
 
 // Mod is the top of a manifest.
 var Mod = Section{"a mod", []Key{
-	{Name: "name", Form: lang.WordForm, Doc: "Small letters, digits and hyphens, with no claude or anthropic in it. Unless given, the name of the file or folder.", Example: "safe-git", Pattern: NamePattern},
+	{Name: "name", Form: lang.WordForm, Doc: "Small letters, digits and hyphens, with no claude or anthropic in it. Unless given, the name of the file or folder.", Example: "safe-git", Pattern: namePattern},
 	{Name: "description", Form: lang.TextForm, Doc: "What the mod does, in a sentence.", Example: "Keeps Claude from rewriting shared history."},
 	{Name: "limits", Label: "What it cannot do", Form: lang.TextForm, Doc: "What it does not see or do. A published mod's README and catalogue entry show it.", Example: "It does not see what a script does."},
 	{Name: "version", Form: lang.WordForm, Doc: "Three numbers. 0.1.0 unless given.", Example: "1.2.0", Pattern: VersionPattern},

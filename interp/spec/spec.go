@@ -63,7 +63,7 @@ func (s Section) Names() []string {
 
 // The forms of names and versions.
 const (
-	NamePattern    = `^[a-z0-9]+(-[a-z0-9]+)*$`
+	namePattern    = `^[a-z0-9]+(-[a-z0-9]+)*$`
 	VersionPattern = `^[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`
 	// IdentifierPattern is that of a name in expressions, and LabelPattern that of a command, tool or view.
 	IdentifierPattern = `^[A-Za-z_][A-Za-z0-9_]*$`

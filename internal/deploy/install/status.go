@@ -2,8 +2,6 @@ package install
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/modctl/modctl/internal/agent/claude"
@@ -36,10 +34,6 @@ func (m *Installed) whyBroken() (details, cure string) {
 		return "", ""
 	}
 	damaged := m.Receipt.Damaged(m.Folder)
-	// A mod from an earlier modctl has a copy of it.
-	if info, err := os.Stat(filepath.Join(m.Folder, "engine", "modctl")); err == nil && info.Mode()&0o100 == 0 {
-		damaged = append(damaged, "engine/modctl")
-	}
 	if len(damaged) > 0 {
 		return "is broken: something has changed or removed " + prose.And(damaged[:min(len(damaged), 3)]), "Run " + m.Reinstall()
 	}

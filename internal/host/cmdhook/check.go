@@ -17,7 +17,7 @@ const guardHint = "This hook is a guard, and would not hold there. %s"
 // CheckMod adds what a client cannot do of a valid mod to its problems.
 func CheckMod(client *agent.Client, mod *modfile.Mod) {
 	mod.CheckMembers(func(member modfile.Member) lang.Diagnostics {
-		return Check(client, member.Manifest, actions.All(), func(h lang.Hook) string { return howToLeaveOut(mod, member, h) })
+		return checkManifest(client, member.Manifest, actions.All(), func(h lang.Hook) string { return howToLeaveOut(mod, member, h) })
 	})
 }
 
@@ -33,8 +33,8 @@ func howToLeaveOut(mod *modfile.Mod, member modfile.Member, h lang.Hook) string 
 	return "To have the rest of the mod, install it with --without " + strings.Join(ids, " --without ") + "."
 }
 
-// Check names what the client cannot do of a mod, as an error where a guard would not hold. For such a guard, cure says what to do.
-func Check(c *agent.Client, m *lang.Manifest, actions []*lang.Action, cure func(lang.Hook) string) (problems lang.Diagnostics) {
+// checkManifest names what the client cannot do of a mod, as an error where a guard would not hold. For such a guard, cure says what to do.
+func checkManifest(c *agent.Client, m *lang.Manifest, actions []*lang.Action, cure func(lang.Hook) string) (problems lang.Diagnostics) {
 	hooks := usesByHook(m)
 	// unset has what the hooks that never run would have assigned.
 	features, unset := Features(actions), map[string]lang.Pos{}

@@ -20,7 +20,7 @@ func TestANewActionIsNamedWhereItsOpIsDeclined(t *testing.T) {
 	beep := &lang.Action{Name: "beep", Keys: []lang.Key{{Name: "text"}}, Ops: []protocol.Op{spec.Plain{Name: "beep"}}}
 	all := append(actions.All(), beep)
 	m := interp.Load([]byte("hooks: [{on: stop, do: {beep: now}}]"), "probe", all).Manifest
-	if problems := Check(Codex, m, all, func(lang.Hook) string { return "" }); len(problems) != 1 || problems[0].Message != "in Codex, beep is skipped" {
+	if problems := checkManifest(Codex, m, all, func(lang.Hook) string { return "" }); len(problems) != 1 || problems[0].Message != "in Codex, beep is skipped" {
 		t.Errorf("got %s", lang.JSON(problems))
 	}
 }

@@ -29,7 +29,7 @@ type Outline struct {
 
 // OutlineOf takes as long as loading the mod, so it is for install.
 func OutlineOf(mod protocol.Mod) (Outline, error) {
-	o, err := interp.Outline(pluginName, mod, actions.All())
+	o, err := interp.NewEngine(actions.All()).Outline(pluginName, mod)
 	return Outline{outlineFormat, []byte(plainjson.Compact(o))}, err
 }
 

@@ -41,8 +41,8 @@ const entryName = "register.js"
 
 var hooksFile = outdir.File{Path: "hooks/hooks.json", Data: []byte(`{"modules": ["./` + entryName + `"]}` + "\n")}
 
-// Scripts returns the pack's JavaScript, by the names of its modules.
-func Scripts(pack *modfile.Pack) (map[string]string, error) {
+// scripts returns the pack's JavaScript, by the names of its modules.
+func scripts(pack *modfile.Pack) (map[string]string, error) {
 	var mods []protocol.Mod
 	for _, mod := range pack.Mods {
 		for _, member := range mod.Members() {
@@ -88,7 +88,7 @@ func Files(pack *modfile.Pack, about Listing) ([]outdir.File, error) {
 	if keeps(pack) {
 		files = append(files, outdir.File{Path: typesPath, Data: fmt.Appendf(nil, stateTypes, pack.Name)})
 	}
-	modules, err := Scripts(pack)
+	modules, err := scripts(pack)
 	entry := outdir.File{Path: "hooks/" + entryName, Data: []byte(modules[entryName])}
 	delete(modules, entryName)
 	for _, name := range slices.Sorted(maps.Keys(modules)) {

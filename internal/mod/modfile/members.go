@@ -100,7 +100,7 @@ func (m *Mod) flatten(o protocol.Overrides, settings map[string]lang.Setting) (m
 		used, given := m.used[i], include.Overrides
 		isGroup := used.HooksNamed(used.Name()) == nil // A hook with the mod's name as its id comes first.
 		if isGroup && slices.Contains(o.Without, used.Name()) {
-			for _, id := range used.HookIDs() {
+			for _, id := range used.hookIDs() {
 				given.Without = append(slices.Clip(given.Without), used.HooksNamed(id)...)
 			}
 		}
@@ -148,8 +148,8 @@ func (m Member) HookID(h lang.Hook) string {
 	return m.Name + "/" + h.ID
 }
 
-// HookIDs lists the hooks of a valid mod that can be left out.
-func (m *Mod) HookIDs() (ids []string) {
+// hookIDs lists the hooks of a valid mod that can be left out.
+func (m *Mod) hookIDs() (ids []string) {
 	for _, member := range m.members {
 		for _, h := range member.Manifest.Hooks[:len(member.Manifest.Hooks)-len(member.Manifest.Commands)-len(member.Manifest.Tools)] {
 			if h.ID != "" {
@@ -162,7 +162,7 @@ func (m *Mod) HookIDs() (ids []string) {
 
 // HooksNamed gives as MOD/ID the hooks that an id, with or without its mod's name, may mean.
 func (m *Mod) HooksNamed(id string) (found []string) {
-	for _, known := range m.HookIDs() {
+	for _, known := range m.hookIDs() {
 		if !strings.Contains(known, "/") {
 			known = m.Manifest.Name + "/" + known
 		}
@@ -189,7 +189,7 @@ func (m *Mod) groups() (names []string) {
 func (m *Mod) CheckHookID(id string) error {
 	switch found := m.HooksNamed(id); {
 	case !m.HasHook(id):
-		return fmt.Errorf("%s has no hook with the id %s; it has %s", m.Manifest.Name, id, cmp.Or(prose.And(m.HookIDs()), "none with an id"))
+		return fmt.Errorf("%s has no hook with the id %s; it has %s", m.Manifest.Name, id, cmp.Or(prose.And(m.hookIDs()), "none with an id"))
 	case len(found) <= 1:
 		return nil
 	default:

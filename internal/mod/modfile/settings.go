@@ -29,7 +29,7 @@ func (m *Mod) Switches() (mode, without string) {
 	}
 	if m.Manifest.IsLocked || !m.IsGuard() {
 		return "", ""
-	} else if len(m.HookIDs()) == 0 {
+	} else if len(m.hookIDs()) == 0 {
 		return free("mode"), ""
 	}
 	return free("mode"), free("without")
@@ -52,9 +52,9 @@ func (m *Mod) Options() []lang.Option {
 	if without == "" {
 		return options
 	}
-	description := "The rules to leave out, by their ids: " + strings.Join(m.HookIDs(), ", ") + "."
+	description := "The rules to leave out, by their ids: " + strings.Join(m.hookIDs(), ", ") + "."
 	if groups := m.groups(); groups != nil {
-		description = "What to leave out: all the rules of " + prose.Or(groups) + ", or single rules, by the ids that their refusals show, such as " + m.HookIDs()[0] + "."
+		description = "What to leave out: all the rules of " + prose.Or(groups) + ", or single rules, by the ids that their refusals show, such as " + m.hookIDs()[0] + "."
 	}
 	return append(options, lang.Option{Name: without, Type: lang.ListOption, Default: []string{}, Description: prose.Clip(description, 600)})
 }

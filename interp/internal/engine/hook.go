@@ -91,7 +91,9 @@ func (h *hook) concerns(r *run) (bool, error) {
 		return false, nil
 	}
 	isRuledOut := h.isRuledOut(r)
-	if isRuledOut && !r.Explains() && !r.ChecksPrefilters() || h.Offer == nil && (!h.matchesAgent(r) || !h.matchesTool(r) || h.isOwnCall(r)) {
+	if isRuledOut && !r.Explains() && !r.ChecksPrefilters() {
+		return false, nil
+	} else if h.Offer == nil && (!h.matchesAgent(r) || !h.matchesTool(r) || h.isOwnCall(r)) {
 		return false, nil
 	}
 	match := filter.Match{NamesTools: h.tools != nil}

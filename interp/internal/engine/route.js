@@ -1,8 +1,10 @@
 import { prefilterRulesOut, readPrefilter, searchLine } from '../../lang/prefilter.js'
 import { format } from '../../lang/value.js'
-import { limits } from '../js/tables.js'
 import { isShell, toolOf } from './fields.js'
 import { inputOf } from './run.js'
+
+/** It bounds what hooksFor keeps, as servers may bring ever new tools. */
+const MAX_TOOLS_KEPT = 1000
 
 /**
  * Lists a mod's hooks for an event, without those that are for other tools.
@@ -13,7 +15,7 @@ export function hooksFor({ hooks, hooksByRoute }, { event: { name }, input }) {
   const route = `${name} ${tool}`
   const found =
     hooksByRoute.get(route) ?? hooks.filter(({ on, tests }) => on.includes(name) && tests[0]?.fitsTool?.(tool) !== false)
-  if (hooksByRoute.size < limits.MaxToolsKept) hooksByRoute.set(route, found)
+  if (hooksByRoute.size < MAX_TOOLS_KEPT) hooksByRoute.set(route, found)
   return found
 }
 

@@ -49,7 +49,6 @@ export const limits: {
   MaxLoopRounds: number
   MaxLoopSeconds: number
   MaxToastLength: number
-  MaxToolsKept: number
   SavedFormat: number
   PaneRows: number
   MaxWaitingBytes: number

@@ -47,8 +47,6 @@ const (
 	MaxLoopSeconds = 2
 	// MaxToastLength is as much of a toast as Claude Code draws.
 	MaxToastLength = 2000
-	// MaxToolsKept bounds a route's cache, as servers may bring ever new tools.
-	MaxToolsKept = 1000
 	// SavedFormat changes only with a migration, as people keep their saved values for good.
 	SavedFormat = 1
 	// PaneRows leaves a pane room to grow. The host fits it to its content, up to what it was opened with.
