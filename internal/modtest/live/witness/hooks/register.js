@@ -8,6 +8,7 @@
  * @typedef {{ event: string, origin: { plugin: string }, signal: AbortSignal, trace: { plugin: string, returned?: Fields }[] }} Dispatch
  * @typedef {Dispatch & ((e: Fields) => Promise<Fields>)} Next
  * @typedef {Dispatch & ((e: Fields) => AsyncGenerator<Fields, Fields>)} StreamNext
+ * @typedef {($: Dollar, e: Fields, next: Next) => Promise<Fields>} Hook
  */
 
 /**
@@ -19,7 +20,7 @@ function tell($, report) {
 }
 
 /**
- * Asks the test. A line in the log might come too late.
+ * Asks the test over HTTP, as a line in the log might come too late.
  *
  * @param {Dollar} $
  * @param {string} path
@@ -30,7 +31,7 @@ async function consult($, path, question) {
   return (await $.http.fetch(`${test}/${path}`, { method: 'POST', body: JSON.stringify(question) })).text
 }
 
-/** How many prompts are on their way, for which a pane counts as asked for. */
+/** How many prompts are under way. A pane that opens during one counts as asked for. */
 let prompts = 0
 
 /**
@@ -71,7 +72,7 @@ function refusal({ event, trace }, result) {
  * @param {Dispatch} dispatch
  * @param {Fields} result
  */
-async function keepInHand($, e, { trace }, result) {
+async function sendToDialog($, e, { trace }, result) {
   const own = trace.find((link) => link.plugin === 'engine')?.returned
   const byMod = own?.decision !== result.decision || own?.reason !== result.reason
   if (result.decision === 'deny' || (result.decision === 'allow' && !byMod && e.tool !== 'Bash')) return result
@@ -79,11 +80,7 @@ async function keepInHand($, e, { trace }, result) {
   return { decision: 'ask', reason: result.reason }
 }
 
-/**
- * @param {Dollar} $
- * @param {Fields} e
- * @param {Next} next
- */
+/** @type {Hook} */
 async function watch($, e, next) {
   const { event } = next
   const relayed = event === 'prompt.submit' && Object(e.origin).kind === 'plugin'
@@ -97,7 +94,7 @@ async function watch($, e, next) {
     if (!next.signal.aborted && event !== 'tool.run') denied = refusal(next, result)
     if (event === 'tool.run' && next.trace.length > 0) denied = result.deny
     if (event === 'command.run') output = result.text
-    return event === 'tool.check' ? await keepInHand($, e, next, result) : result
+    return event === 'tool.check' ? await sendToDialog($, e, next, result) : result
   } finally {
     prompts -= Number(event === 'prompt.submit')
     const { agent, agentId, command, tool, tool_use_id } = e
@@ -137,9 +134,7 @@ async function withPerson($, event, e) {
 /**
  * Keeps a pane hidden where a terminal would.
  *
- * @param {Dollar} $
- * @param {Fields} e
- * @param {Next} next
+ * @type {Hook}
  */
 async function placePane($, e, next) {
   const reason = await consult($, 'pane', { ...e, isAsked: Boolean(e.focus) || prompts > 0, isClosed: next.event === 'ui.close' })
@@ -160,9 +155,7 @@ async function* watchStream($, e, next) {
 /**
  * Reports a call of the mod's that Claude Code prints nothing for.
  *
- * @param {Dollar} $
- * @param {Fields} e
- * @param {Next} next
+ * @type {Hook}
  */
 async function watchCall($, e, next) {
   // A test makes no noise.
@@ -175,9 +168,7 @@ async function watchCall($, e, next) {
 /**
  * Keeps the mod's web requests on this computer, where the test answers them.
  *
- * @param {Dollar} $
- * @param {Fields} e
- * @param {Next} next
+ * @type {Hook}
  */
 async function divert($, e, next) {
   if (['engine', 'modctl-witness'].includes(next.origin.plugin)) return next(e)
@@ -188,9 +179,7 @@ async function divert($, e, next) {
 /**
  * Marks the mod's questions, so that the test can tell them from Claude Code's own.
  *
- * @param {Dollar} $
- * @param {Fields} e
- * @param {Next} next
+ * @type {Hook}
  */
 function markQuestion($, e, next) {
   const model = 'modctl-small'
@@ -198,7 +187,7 @@ function markQuestion($, e, next) {
   return next(next.event === 'model.classify' ? { ...e, options: { model } } : { ...e, model })
 }
 
-/** @param {(event: string, hook: typeof watch | typeof watchStream) => { catch(rescue: () => Fields): void }} on */
+/** @param {(event: string, hook: Hook | typeof watchStream) => { catch(rescue: () => Fields): void }} on */
 export function register(on) {
   on('session.start', watch)
   on('session.end', watch)
