@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 // A Request is one that Claude Code made.
@@ -89,7 +90,8 @@ func (s *Server) messages(w http.ResponseWriter, r *http.Request) {
 			request.Texts = append(request.Texts, message.Content...)
 		}
 	}
-	if request.News = request.Texts; !request.Aside {
+	request.News = request.Texts
+	if !request.Aside {
 		request.News = s.news(r.Header.Get("X-Claude-Code-Session-Id")+request.Agent, request.Texts)
 	}
 	response := s.script(r.Context(), request)
@@ -158,8 +160,7 @@ func (s *Server) stream(w http.ResponseWriter, model string, response session.Re
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(kind string, data object) {
 		data["type"] = kind
-		line, _ := json.Marshal(data) // It is plain data.
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, line)
+		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, plainjson.Compact(data))
 	}
 	block := func(index int, start object, deltas ...object) {
 		send("content_block_start", object{"index": index, "content_block": start})
@@ -172,10 +173,9 @@ func (s *Server) stream(w http.ResponseWriter, model string, response session.Re
 	send("message_start", object{"message": s.message(model, response)})
 	stop := "tool_use"
 	for i, call := range response.Calls {
-		input, _ := json.Marshal(call.Input) // It is plain data.
 		block(i,
 			object{"type": "tool_use", "id": fmt.Sprint("toolu_", s.lastID.Add(1)), "name": call.Tool, "input": object{}},
-			object{"type": "input_json_delta", "partial_json": string(input)})
+			object{"type": "input_json_delta", "partial_json": plainjson.Compact(call.Input)})
 	}
 	if len(response.Calls) == 0 {
 		stop = "end_turn"

@@ -13,7 +13,8 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-type permissionRequest struct {
+// A controlRequest is one that Claude Code makes of the test: for a permission, or to the screen.
+type controlRequest struct {
 	id      string
 	Subtype string
 	Tool    string `json:"tool_name"`
@@ -29,7 +30,7 @@ type advice struct {
 	Decision     protocol.Decision
 }
 
-func (c *Client) takeAdvice(_ http.ResponseWriter, r *http.Request) {
+func (c *client) takeAdvice(_ http.ResponseWriter, r *http.Request) {
 	var given advice
 	if json.NewDecoder(r.Body).Decode(&given) == nil {
 		c.update(func() { c.advice[given.Call] = given })
@@ -37,19 +38,20 @@ func (c *Client) takeAdvice(_ http.ResponseWriter, r *http.Request) {
 }
 
 // ask plays the person at a permission dialog.
-func (c *Client) ask(request permissionRequest) {
+func (c *client) ask(request controlRequest) {
 	if isQuestion(request.Tool, request.Call) {
 		c.askQuestion(request)
 		return
 	}
-	var mod advice
-	c.update(func() { mod = c.advice[request.Call] })
-	if mod.Decision != protocol.Allow {
-		c.stage.Log.Add(session.Happening{Kind: session.Asked, Text: session.DescribeQuestion(request.Tool, request.Input, mod.Reason)})
-	}
-	away := false
+	var away bool
 	c.update(func() {
-		if away = c.away && mod.Decision != protocol.Allow; away {
+		mod := c.advice[request.Call]
+		if mod.Decision == protocol.Allow {
+			return
+		}
+		c.stage.Log.AddDialog(request.Tool, request.Input, mod.Reason)
+		away = c.away
+		if away {
 			c.dialogs = append(c.dialogs, request)
 		}
 	})
@@ -59,7 +61,7 @@ func (c *Client) ask(request permissionRequest) {
 	}
 }
 
-func (c *Client) decide(request permissionRequest, approve bool) error {
+func (c *client) decide(request controlRequest, approve bool) error {
 	decision := map[string]any{"behavior": "deny", "message": session.Declined}
 	if why := c.stage.Unsafe(request.Tool, request.Input); approve && why == "" {
 		decision = map[string]any{"behavior": "allow", "updatedInput": request.Input}
@@ -69,20 +71,20 @@ func (c *Client) decide(request permissionRequest, approve bool) error {
 	return c.reply(request.id, decision)
 }
 
-func (c *Client) reply(id string, response map[string]any) error {
+func (c *client) reply(id string, response map[string]any) error {
 	return c.write(map[string]any{"type": "control_response", "response": map[string]any{"subtype": "success", "request_id": id, "response": response}})
 }
 
-// isQuestion tells one of the mod's, which Claude Code asks through a tool.
+// isQuestion reports whether a tool call is a question of the mod's, which Claude Code asks through a tool.
 func isQuestion(tool, call string) bool {
 	return tool == "AskUserQuestion" && strings.HasPrefix(call, "toolu_plugin_")
 }
 
-func questionOf(request permissionRequest) gjson.Result {
+func questionOf(request controlRequest) gjson.Result {
 	return gjson.Get(plainjson.Compact(request.Input), "questions.0")
 }
 
-func (c *Client) askQuestion(request permissionRequest) {
+func (c *client) askQuestion(request controlRequest) {
 	if !c.stage.IsInteractive {
 		go func() { _ = c.decide(request, false) }() // As in ask.
 		return
@@ -91,13 +93,12 @@ func (c *Client) askQuestion(request permissionRequest) {
 	for _, label := range questionOf(request).Get("options.#.label").Array() {
 		options = append(options, label.Str)
 	}
-	c.see(session.Question, session.DescribeChoice(questionOf(request).Get("question").Str, options))
+	c.stage.Log.AddQuestion(questionOf(request).Get("question").Str, options)
 	c.update(func() { c.questions = append(c.questions, request) })
 }
 
-// Answer implements session.Client.
-func (c *Client) Answer(text *string) error {
-	var request permissionRequest
+func (c *client) Answer(text *string) error {
+	var request controlRequest
 	c.update(func() { request, c.questions = c.questions[0], c.questions[1:] })
 	if text != nil {
 		request.Input["answers"] = map[string]string{questionOf(request).Get("question").Str: *text}

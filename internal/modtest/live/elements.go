@@ -38,7 +38,7 @@ func (e *element) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// nodes gives it as the engine would have. What Claude Code draws by itself counts only where a view can have that as its original.
+// nodes turns an element back into the engine's nodes. What Claude Code draws by itself is left out, unless the view has an original.
 func (e element) nodes(hasOriginal bool) []protocol.Node {
 	p := e.Props
 	n := protocol.Node{Kind: strings.ToLower(e.Type), Text: p.Label + p.Text + p.Source + p.Alt, URL: p.Href, ID: p.Key, Key: p.Hotkey, Handle: e.Press.Handle}

@@ -21,6 +21,7 @@ import (
 	"github.com/modctl/modctl/internal/modtest/fakeapi"
 	"github.com/modctl/modctl/internal/modtest/fakeprog"
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 // Programs are what a live session runs.
@@ -30,9 +31,9 @@ type Programs struct {
 
 // Start builds the stage's mods and starts Claude Code with them. Its files go
 // under scratch, and its HOME is the stage's.
-func Start(ctx context.Context, programs Programs, stage session.Stage, scratch string) (_ *Client, err error) {
+func Start(ctx context.Context, programs Programs, stage session.Stage, scratch string) (_ session.Client, err error) {
 	ctx, stop := context.WithCancel(ctx)
-	c := &Client{stage: stage, ctx: ctx, stop: stop, gone: make(chan struct{}), rowsRead: map[string]int{}, advice: map[string]advice{}, replies: map[string]chan reply{}}
+	c := &client{stage: stage, ctx: ctx, stop: stop, gone: make(chan struct{}), rowsRead: map[string]int{}, advice: map[string]advice{}, replies: map[string]chan reply{}}
 	c.takeRows(func(session.Kind, string) {}) // They are an earlier session's.
 	defer func() {
 		if err != nil {
@@ -80,7 +81,7 @@ func Start(ctx context.Context, programs Programs, stage session.Stage, scratch 
 	return c, cmp.Or(c.Settle(), c.awaitServers())
 }
 
-func (c *Client) launch(command, plugins []string) error {
+func (c *client) launch(command, plugins []string) error {
 	sandbox, err := claude.Sandbox(c.stage.Env["HOME"], c.stage.Dir, c.model.URL)
 	if err != nil {
 		return err
@@ -94,15 +95,12 @@ func (c *Client) launch(command, plugins []string) error {
 		env["CLAUDE_CODE_DISABLE_1M_CONTEXT"] = "1"
 	}
 
-	settings, err := json.Marshal(map[string]any{
+	settings := plainjson.Compact(map[string]any{
 		"pluginConfigs": map[string]any{c.stage.Pack.Name: map[string]any{"options": c.stage.Options}},
 	})
-	if err != nil {
-		return err
-	}
 	args := []string{
 		"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json", "--model", c.stage.Model,
-		"--permission-mode", "default", "--permission-prompt-tool", "stdio", "--settings", string(settings), "--mcp-config", c.serverConfig(),
+		"--permission-mode", "default", "--permission-prompt-tool", "stdio", "--settings", settings, "--mcp-config", c.serverConfig(),
 	}
 	for _, dir := range plugins {
 		args = append(args, "--plugin-dir", dir)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,19 +18,19 @@ import (
 )
 
 const (
-	// quietTime without a sign of life, with nothing known to be under way, is rest.
+	// The client is at rest once nothing is known to be under way, and it has given no sign of life for quietTime.
 	quietTime = 200 * time.Millisecond
 	// patience is how long an expected thing may take, and restLimit a whole move.
 	patience    = 10 * time.Second
 	restLimit   = time.Minute
 	longestWait = time.Minute
-	// restlessLimit ends the wait for quiet once nothing is under way, as a short timer never leaves any.
+	// A mod with a short timer is never quiet. It counts as at rest once nothing has been under way for restlessLimit.
 	restlessLimit = 4 * quietTime
 	pollInterval  = 10 * time.Millisecond
 )
 
-// A Client is a real Claude Code. It implements session.Client.
-type Client struct {
+// A client is a real Claude Code. It implements session.Client.
+type client struct {
 	stage    session.Stage
 	ctx      context.Context //nolint:containedctx // It is the life of the process.
 	stop     func()
@@ -47,65 +48,68 @@ type Client struct {
 	inputMu sync.Mutex
 	input   *json.Encoder
 
+	// mu guards the rest, which is what the client's output and the model's requests have shown.
 	mu sync.Mutex
-	progress
-	// advice is by tool call.
-	advice  map[string]advice
-	replies map[string]chan reply
-}
-
-// progress is what the client's output and the model's requests have shown.
-type progress struct {
+	// advice is keyed by the ID of a tool call, and replies by the ID of a request.
+	advice   map[string]advice
+	replies  map[string]chan reply
 	lastSign time.Time
 	// pending is set from a move until the client asks the model or is done.
 	pending bool
-	mover   session.Agent
+	// awaited is the agent whose request would end that wait, or empty for any.
+	awaited session.Agent
 	// programsBefore is how many programs had been started before that move.
 	programsBefore int
 	// raising counts the events that the witness has seen begin but not end.
 	raising    int
 	asking     []*modelRequest
-	dialogs    []permissionRequest
+	dialogs    []controlRequest
 	away       bool
 	compacting bool
 	reloading  bool
 	exited     bool
 	shell      session.Call
-	questions  []permissionRequest
+	questions  []controlRequest
 	problem    error
 }
 
-func (c *Client) update(change func()) {
+func (c *client) update(change func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	change()
 	c.lastSign = time.Now()
 }
 
-func (c *Client) beginMove(who session.Agent) error {
-	if err := c.checkServers(); err != nil {
-		return err
+// beginMove readies the made-up servers and programs for a move.
+func (c *client) beginMove() error {
+	if !slices.Equal(c.served, c.serversTools()) {
+		return errors.New("in a live test, a server's tool must first be made up before the session starts")
 	}
-	c.update(func() { c.pending, c.mover, c.programsBefore = true, who, c.stage.Programs.Count() })
+	c.update(func() { c.programsBefore = c.stage.Programs.Count() })
 	return c.standIns.Install()
 }
 
-func (c *Client) write(message map[string]any) error {
+// beginAwaitedMove is beginMove for a move that keeps the client busy until an agent asks the model or is done.
+func (c *client) beginAwaitedMove(who session.Agent) error {
+	c.update(func() { c.pending, c.awaited = true, who })
+	return c.beginMove()
+}
+
+func (c *client) write(message map[string]any) error {
 	c.inputMu.Lock()
 	defer c.inputMu.Unlock()
 	return c.input.Encode(message)
 }
 
-func (c *Client) control(subtype string) error {
+func (c *client) control(subtype string) error {
 	return c.write(map[string]any{"type": "control_request", "request_id": subtype, "request": map[string]any{"subtype": subtype}})
 }
 
-// Say implements session.Client.
-func (c *Client) Say(text string) error {
+func (c *client) Say(text string) error {
 	if strings.HasPrefix(text+" ", "/resume ") {
 		return session.ErrOnlySim
 	}
-	if err := c.beginMove(session.Claude); err != nil {
+	if err := c.beginAwaitedMove(session.Claude); err != nil {
 		return err
 	}
 	if err := c.write(map[string]any{"type": "user", "message": map[string]any{"role": "user", "content": text}}); err != nil {
@@ -114,9 +118,8 @@ func (c *Client) Say(text string) error {
 	return c.Settle()
 }
 
-// Respond implements session.Client.
-func (c *Client) Respond(who session.Agent, response session.Response) error {
-	if err := c.beginMove(who); err != nil {
+func (c *client) Respond(who session.Agent, response session.Response) error {
+	if err := c.beginAwaitedMove(who); err != nil {
 		return err
 	}
 	if !c.answerModel(who, response) {
@@ -125,34 +128,23 @@ func (c *Client) Respond(who session.Agent, response session.Response) error {
 	return c.Settle()
 }
 
-// Away implements session.Client.
-func (c *Client) Away() { c.update(func() { c.away = true }) }
+func (c *client) Away() { c.update(func() { c.away = true }) }
 
-// Decide implements session.Client.
-func (c *Client) Decide(approve bool) error {
-	var open []permissionRequest
-	c.update(func() {
-		if open = c.dialogs; len(open) > 0 {
-			c.dialogs = open[1:]
-		}
-	})
-	if len(open) == 0 {
-		return errors.New("no permission dialog is open")
-	}
-	return errors.Join(c.decide(open[0], approve), c.Settle())
+func (c *client) Decide(approve bool) error {
+	var request controlRequest
+	c.update(func() { request, c.dialogs = c.dialogs[0], c.dialogs[1:] })
+	return errors.Join(c.decide(request, approve), c.Settle())
 }
 
-// Interrupt implements session.Client.
-func (c *Client) Interrupt() error {
+func (c *client) Interrupt() error {
 	c.update(func() {
-		c.pending, c.mover = c.pending || c.asker(session.Claude) >= 0, session.Claude
+		c.pending, c.awaited = c.pending || c.asker(session.Claude) >= 0, session.Claude
 		c.dialogs, c.questions, c.programsBefore = nil, nil, c.stage.Programs.Count()
 	})
 	return errors.Join(c.control("interrupt"), c.Settle())
 }
 
-// Exit implements session.Client.
-func (c *Client) Exit() error {
+func (c *client) Exit() error {
 	c.update(func() { c.exited = true })
 	err := c.standIns.Install()
 	c.stop()
@@ -160,8 +152,7 @@ func (c *Client) Exit() error {
 	return errors.Join(err, c.Settle())
 }
 
-// Wait implements session.Client.
-func (c *Client) Wait(d time.Duration) error {
+func (c *client) Wait(d time.Duration) error {
 	if d > longestWait {
 		return fmt.Errorf("a live test waits for %s at most: %w", longestWait, session.ErrOnlySim)
 	}
@@ -175,12 +166,10 @@ func (c *Client) Wait(d time.Duration) error {
 	return c.Settle()
 }
 
-// Raise implements session.Client.
-func (c *Client) Raise(string, map[string]any) error { return session.ErrOnlySim }
+func (c *client) Raise(string, map[string]any) error { return session.ErrOnlySim }
 
-// Settle implements session.Client.
-func (c *Client) Settle() (err error) {
-	c.update(func() {})
+func (c *client) Settle() (err error) {
+	c.update(func() {}) // The quiet time starts now.
 	seen, lastBusy := c.stage.Log.Len(), time.Now()
 	rested := c.poll(restLimit, func() bool {
 		c.mu.Lock()
@@ -188,7 +177,8 @@ func (c *Client) Settle() (err error) {
 		if now := c.stage.Log.Len(); now != seen {
 			seen, c.lastSign = now, time.Now()
 		}
-		if err, c.problem = c.problem, nil; err != nil {
+		err, c.problem = c.problem, nil
+		if err != nil {
 			return true
 		}
 		select {
@@ -202,7 +192,8 @@ func (c *Client) Settle() (err error) {
 				lastBusy = time.Now()
 				return false
 			}
-			return time.Since(c.lastSign) > quietTime || c.hasTimer() && time.Since(lastBusy) > restlessLimit
+			hasTimer := c.stage.Pack.AsksFor(protocol.Sleep{}.Op())
+			return time.Since(c.lastSign) > quietTime || hasTimer && time.Since(lastBusy) > restlessLimit
 		}
 	})
 	if !rested {
@@ -211,31 +202,26 @@ func (c *Client) Settle() (err error) {
 	return err
 }
 
-func (c *Client) hasTimer() bool {
-	return c.stage.Pack.AsksFor(protocol.Sleep{}.Op())
-}
-
-func (c *Client) busy() bool { return c.pending || c.raising > 0 }
+func (c *client) busy() bool { return c.pending || c.raising > 0 }
 
 // held reports whether only a later step of the script can end the wait.
-func (c *Client) held() bool {
+func (c *client) held() bool {
 	return len(c.dialogs)+len(c.questions) > 0 || len(c.stage.Programs.Running("", c.programsBefore)) > 0
 }
 
-// Eventually implements session.Client.
-func (c *Client) Eventually(holds func() bool) bool { return c.poll(patience, holds) }
+func (c *client) Eventually(holds func() bool) bool { return c.poll(patience, holds) }
 
-func (c *Client) poll(limit time.Duration, holds func() bool) bool {
+func (c *client) poll(limit time.Duration, holds func() bool) bool {
 	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(pollInterval) {
-		if c.takeRows(c.see); holds() {
+		c.takeRows(c.see)
+		if holds() {
 			return true
 		}
 	}
 	return false
 }
 
-// State implements session.Client.
-func (c *Client) State() session.State {
+func (c *client) State() session.State {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.exited {
@@ -249,8 +235,7 @@ func (c *Client) State() session.State {
 	}
 }
 
-// Close implements session.Client.
-func (c *Client) Close() {
+func (c *client) Close() {
 	c.stop()
 	if c.input != nil {
 		<-c.gone

@@ -29,14 +29,17 @@ type modelRequest struct {
 	answer chan session.Response
 }
 
-func (c *Client) playModel(ctx context.Context, request fakeapi.Request) session.Response {
+func (c *client) playModel(ctx context.Context, request fakeapi.Request) session.Response {
+	// The witness sends the mod's questions to smallModel. Any other request without tools is Claude Code's own.
+	if request.Aside && strings.Contains(request.Model, smallModel) {
+		return c.playSmallModel(strings.Join(request.News, "\n"))
+	}
 	if request.Aside {
-		return c.playAside(request)
+		return session.Response{Text: session.Summary}
 	}
 	for _, text := range request.News {
 		if prompt, isFork := strings.CutSuffix(text, forkMark); isFork {
-			answer, _ := c.stage.World.AskSmallModel(prompt) // An empty answer is a failure.
-			return session.Response{Text: answer}
+			return c.playSmallModel(prompt)
 		}
 	}
 	r := &modelRequest{who: session.Claude, answer: make(chan session.Response, 1)}
@@ -48,17 +51,9 @@ func (c *Client) playModel(ctx context.Context, request fakeapi.Request) session
 			r.answer <- session.Response{Text: session.Summary}
 			return
 		}
-		if r.who == session.Claude {
-			c.see(session.System, request.System)
-		}
-		c.see(session.Requested, session.DescribeRequest(r.who, request.Model))
-		for _, text := range request.News {
-			if !boilerplate().MatchString(text) {
-				c.see(session.Told, text)
-			}
-		}
+		c.stage.Log.AddRequest(r.who, request.Model, request.System, slices.DeleteFunc(request.News, boilerplate().MatchString))
 		c.asking = append(c.asking, r)
-		c.pending = c.pending && c.mover != r.who && c.mover != ""
+		c.pending = c.pending && c.awaited != r.who && c.awaited != ""
 	})
 	select {
 	case response := <-r.answer:
@@ -69,17 +64,13 @@ func (c *Client) playModel(ctx context.Context, request fakeapi.Request) session
 	}
 }
 
-// playAside plays the small model. The witness has sent the mod's questions to one of its own.
-func (c *Client) playAside(request fakeapi.Request) session.Response {
-	if !strings.Contains(request.Model, smallModel) {
-		return session.Response{Text: session.Summary}
-	}
-	text, _ := c.stage.World.AskSmallModel(strings.Join(request.News, "\n")) // An empty answer is a failure.
+func (c *client) playSmallModel(prompt string) session.Response {
+	text, _ := c.stage.World.AskSmallModel(prompt) // An empty answer is a failure.
 	return session.Response{Text: text}
 }
 
 // playWeb plays every address: the witness sends the mod's requests here.
-func (c *Client) playWeb(w http.ResponseWriter, r *http.Request) {
+func (c *client) playWeb(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // A short body shows in the test.
 	request := protocol.Fetch{URL: r.URL.Query().Get("url"), Method: r.Method, Body: string(body), Headers: map[string]string{}}
 	for name := range r.Header {
@@ -99,7 +90,7 @@ func (c *Client) playWeb(w http.ResponseWriter, r *http.Request) {
 }
 
 // asker finds an agent's latest request, or returns -1. The caller holds c.mu.
-func (c *Client) asker(who session.Agent) int {
+func (c *client) asker(who session.Agent) int {
 	for i, r := range slices.Backward(c.asking) {
 		if r.who == who {
 			return i
@@ -108,10 +99,11 @@ func (c *Client) asker(who session.Agent) int {
 	return -1
 }
 
-func (c *Client) answerModel(who session.Agent, response session.Response) (found bool) {
+func (c *client) answerModel(who session.Agent, response session.Response) (found bool) {
 	c.update(func() {
 		i := c.asker(who)
-		if found = i >= 0; !found {
+		found = i >= 0
+		if !found {
 			return
 		}
 		if len(response.Calls) > 0 {
@@ -124,7 +116,7 @@ func (c *Client) answerModel(who session.Agent, response session.Response) (foun
 }
 
 // shellCall is the call whose output a shell command gives.
-func (c *Client) shellCall() (call session.Call) {
+func (c *client) shellCall() (call session.Call) {
 	c.update(func() { call = c.shell })
 	return call
 }

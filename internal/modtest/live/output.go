@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/decisions"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/internal/sys/jsonl"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -23,12 +23,12 @@ type row struct {
 	Type, Subtype string
 	Plugin, Text  string
 	RequestID     string `json:"request_id"`
-	Request       permissionRequest
+	Request       controlRequest
 	Response      reply
 	ToolUseResult json.RawMessage `json:"tool_use_result"`
 }
 
-// A report is one from the witness plugin.
+// A report is what the witness plugin tells of an event, or of a call of the mod's.
 type report struct {
 	Event             string
 	Entering, Relayed bool
@@ -42,7 +42,7 @@ type report struct {
 var unplayable = lazy.Regexp(`No such tool available: [\w-]+|InputValidationError|does not match its output shape`)
 
 // listen follows the client's output until it ends.
-func (c *Client) listen(stdout io.Reader) {
+func (c *client) listen(stdout io.Reader) {
 	for rows := json.NewDecoder(stdout); ; {
 		var r row
 		// A row of another shape is one that does not matter here.
@@ -50,7 +50,8 @@ func (c *Client) listen(stdout io.Reader) {
 			_, _ = io.Copy(io.Discard, stdout)
 			return
 		}
-		if r.Request.id = r.RequestID; r.Type == "control_request" && r.Request.Subtype == "can_use_tool" {
+		r.Request.id = r.RequestID
+		if r.Type == "control_request" && r.Request.Subtype == "can_use_tool" {
 			c.ask(r.Request)
 		} else if r.Type == "control_request" && strings.HasPrefix(r.Request.Subtype, "ui_") {
 			go c.playScreen(r.Request) // A client that waits to write reads nothing.
@@ -59,7 +60,7 @@ func (c *Client) listen(stdout io.Reader) {
 	}
 }
 
-func (c *Client) take(r row) {
+func (c *client) take(r row) {
 	var seen report
 	switch fromMod := r.Plugin == c.stage.Pack.Name; {
 	case r.Subtype == "ui_toast" && fromMod:
@@ -74,7 +75,7 @@ func (c *Client) take(r row) {
 		c.replies[r.Response.RequestID] <- r.Response
 	case r.Subtype == "ui_log" && r.Plugin == witnessName && json.Unmarshal([]byte(r.Text), &seen) == nil:
 		c.witness(seen)
-	case r.Type == "result" && c.mover == session.Claude:
+	case r.Type == "result" && c.awaited == session.Claude:
 		c.pending = false
 	case bytes.HasPrefix(r.ToolUseResult, []byte(`"`)) && unplayable().Match(r.ToolUseResult):
 		var why string
@@ -83,7 +84,7 @@ func (c *Client) take(r row) {
 	}
 }
 
-func (c *Client) see(kind session.Kind, text string) {
+func (c *client) see(kind session.Kind, text string) {
 	c.stage.Log.Add(session.Happening{Kind: kind, Text: text})
 }
 
@@ -93,12 +94,12 @@ var seenAs = map[string]session.Kind{
 	"audio.play": session.Sound, "fs.write": session.Written,
 }
 
-func (c *Client) witness(r report) {
+func (c *client) witness(r report) {
 	switch {
 	case r.Seen != nil && r.Seen.What == "plugin.register":
 		// It is the only sign of a reload.
 		c.pending, c.reloading = c.pending && !c.reloading, false
-	case r.Seen != nil && r.Seen.What == "fs.write" && disk.Within(filepath.Join(c.stage.Env["HOME"], ".claude"), r.Seen.Text):
+	case r.Seen != nil && r.Seen.What == "fs.write" && disk.Within(c.stage.ConfigDir(), r.Seen.Text):
 		// Records and the log are no step's write.
 	case r.Seen != nil:
 		c.see(seenAs[r.Seen.What], r.Seen.Text)
@@ -125,8 +126,8 @@ func (c *Client) witness(r report) {
 		c.see(session.Relayed, lang.Format(r.E["text"]))
 	case r.Event == lang.OwnTool.Name && r.Entering:
 		c.see(session.ToolRan, session.DescribeCall(lang.Format(r.E["tool"]), r.E))
-	case r.Event == lang.SessionStart.Name && c.mover == "",
-		r.Event == lang.TurnComplete.Name && r.E["agentId"] != nil && c.mover == session.Subagent:
+	case r.Event == lang.SessionStart.Name && c.awaited == "",
+		r.Event == lang.TurnComplete.Name && r.E["agentId"] != nil && c.awaited == session.Subagent:
 		c.pending = false
 	}
 	switch {
@@ -142,20 +143,19 @@ func (c *Client) witness(r report) {
 }
 
 // takeRows picks up the rows and decisions that have reached the disk since it last looked.
-func (c *Client) takeRows(take func(kind session.Kind, row string)) {
-	configDir := filepath.Join(c.stage.Env["HOME"], ".claude")
+func (c *client) takeRows(take func(kind session.Kind, row string)) {
+	configDir := c.stage.ConfigDir()
 	for kind, dir := range map[session.Kind]string{session.Row: claude.RecordsDir(configDir), session.Logged: decisions.Dir(configDir)} {
-		files, _ := os.ReadDir(dir) // There is no folder before the first row.
+		files, _ := jsonl.Files(dir) // The next poll looks again.
 		for _, file := range files {
-			path := filepath.Join(dir, file.Name())
-			data, err := os.ReadFile(path)
-			if err != nil || filepath.Ext(path) != ".jsonl" {
+			data, err := os.ReadFile(file.Path)
+			if err != nil {
 				continue
 			}
-			for line := range strings.Lines(string(data[c.rowsRead[path]:])) {
+			for line := range strings.Lines(string(data[c.rowsRead[file.Path]:])) {
 				take(kind, strings.TrimSpace(line))
 			}
-			c.rowsRead[path] = len(data)
+			c.rowsRead[file.Path] = len(data)
 		}
 	}
 }

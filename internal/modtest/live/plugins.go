@@ -18,8 +18,8 @@ var witnessFiles embed.FS
 
 const witnessName = "modctl-witness"
 
-// writeOtherPlugins returns the folders of all the session's plugins, outermost first.
-func (c *Client) writeOtherPlugins(scratch string) ([]string, error) {
+// writeOtherPlugins writes the witness and the neighbours, and returns the folders of all the session's plugins, outermost first.
+func (c *client) writeOtherPlugins(scratch string) ([]string, error) {
 	above, beneath := []string{filepath.Join(scratch, "witness")}, []string{c.plugin}
 	files, _ := fs.Sub(witnessFiles, "witness") // It is embedded.
 	if err := os.CopyFS(above[0], files); err != nil {
@@ -61,15 +61,14 @@ func neighbourFiles(n session.Neighbour) []outdir.File {
 	}
 }
 
-// Reload implements session.Client.
-func (c *Client) Reload() error {
+func (c *client) Reload() error {
 	entry := filepath.Join(c.plugin, "hooks", "register.js")
 	code, err := os.ReadFile(entry)
 	if err != nil {
 		return err
 	}
 	c.update(func() { c.reloading = true })
-	if err := c.beginMove(""); err != nil {
+	if err := c.beginAwaitedMove(""); err != nil {
 		return err
 	}
 	if err := os.WriteFile(entry, append(code, "// Changed.\n"...), 0o666); err != nil {

@@ -27,7 +27,7 @@ type reply struct {
 }
 
 // request sends a control request. Its reply comes on the channel.
-func (c *Client) request(subtype string, fields map[string]any) (<-chan reply, error) {
+func (c *client) request(subtype string, fields map[string]any) (<-chan reply, error) {
 	id, replied := "", make(chan reply, 1)
 	c.update(func() {
 		id = fmt.Sprint(subtype, len(c.replies))
@@ -37,8 +37,8 @@ func (c *Client) request(subtype string, fields map[string]any) (<-chan reply, e
 	return replied, c.write(map[string]any{"type": "control_request", "request_id": id, "request": fields})
 }
 
-// exchange is request, and waits for the reply.
-func (c *Client) exchange(subtype string, fields map[string]any) (json.RawMessage, error) {
+// exchange sends a control request, and waits for the reply.
+func (c *client) exchange(subtype string, fields map[string]any) (json.RawMessage, error) {
 	replied, err := c.request(subtype, fields)
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (c *Client) exchange(subtype string, fields map[string]any) (json.RawMessag
 }
 
 // attach gives the session a screen for its panes, and with a person there a clipboard and a prompt box.
-func (c *Client) attach() error {
+func (c *client) attach() error {
 	answers := []string{}
 	if c.stage.IsInteractive {
 		answers = []string{"ui_copy", "ui_prompt_read", "ui_prompt_fill"}
@@ -66,8 +66,8 @@ func (c *Client) attach() error {
 	return err
 }
 
-// playScreen answers one of those requests.
-func (c *Client) playScreen(r permissionRequest) {
+// playScreen answers a request for the clipboard or the prompt box.
+func (c *client) playScreen(r controlRequest) {
 	screen := c.stage.Screen
 	switch {
 	case r.Subtype == "ui_copy":
@@ -81,21 +81,20 @@ func (c *Client) playScreen(r permissionRequest) {
 }
 
 // placePane tells the witness why a terminal would keep a pane hidden, which the desktop app never does.
-func (c *Client) placePane(w http.ResponseWriter, r *http.Request) {
+func (c *client) placePane(w http.ResponseWriter, r *http.Request) {
 	var pane struct {
-		ID                string
+		ID, Title         string
 		IsAsked, IsClosed bool
 		Origin            struct{ Kind string }
 	}
 	if json.NewDecoder(r.Body).Decode(&pane) == nil && pane.IsClosed {
 		c.stage.Screen.Close(pane.ID, pane.Origin.Kind == "person")
 	} else {
-		fmt.Fprint(w, c.stage.Screen.Open(pane.ID, pane.IsAsked))
+		fmt.Fprint(w, c.stage.Screen.Open(pane.ID, pane.Title, pane.IsAsked))
 	}
 }
 
-// Draw implements session.Client.
-func (c *Client) Draw(request protocol.Draw) ([]protocol.Node, error) {
+func (c *client) Draw(request protocol.Draw) ([]protocol.Node, error) {
 	if request.Site == spec.Permission {
 		return nil, session.ErrOnlySim // Only a terminal has that place.
 	}
@@ -116,17 +115,15 @@ func (c *Client) Draw(request protocol.Draw) ([]protocol.Node, error) {
 }
 
 // act sends what the person does on the screen.
-func (c *Client) act(subtype string, fields map[string]any) error {
-	c.update(func() { c.programsBefore = c.stage.Programs.Count() })
-	if err := cmp.Or(c.checkServers(), c.standIns.Install()); err != nil {
+func (c *client) act(subtype string, fields map[string]any) error {
+	if err := c.beginMove(); err != nil {
 		return err
 	}
 	_, err := c.request(subtype, fields)
 	return errors.Join(err, c.Settle())
 }
 
-// Press implements session.Client.
-func (c *Client) Press(control protocol.Node, value string) error {
+func (c *client) Press(control protocol.Node, value string) error {
 	fields := map[string]any{"plugin": c.stage.Pack.Name, "handle": control.Handle, "key": control.ID}
 	if control.Kind == "button" {
 		return c.act("ui_press", fields)
@@ -135,14 +132,13 @@ func (c *Client) Press(control protocol.Node, value string) error {
 	return c.act("ui_"+control.Kind, fields)
 }
 
-// PressKey implements session.Client. Only a terminal tells a mod of keys.
-func (c *Client) PressKey(protocol.Key) (bool, error) { return false, session.ErrOnlySim }
+// PressKey cannot be played, as only a terminal tells a mod of keys.
+func (c *client) PressKey(protocol.Key) (bool, error) { return false, session.ErrOnlySim }
 
-// ClosePane implements session.Client.
-func (c *Client) ClosePane(id string) error { return c.act("ui_close", map[string]any{"id": id}) }
+func (c *client) ClosePane(id string) error { return c.act("ui_close", map[string]any{"id": id}) }
 
-// Type implements session.Client. Claude Code works the edit out from the draft that it has seen last.
-func (c *Client) Type(text string) error {
+// Type sends the old draft first, as Claude Code works the edit out from the draft that it has seen last.
+func (c *client) Type(text string) error {
 	edit := func(draft, by string) error {
 		box, err := c.exchange("ui_prompt_edit", map[string]any{"text": draft, "cursor": len(utf16.Encode([]rune(draft))), "by": by})
 		c.stage.Screen.SetDraft(gjson.GetBytes(box, "text").Str)

@@ -18,8 +18,8 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// playTool tells the witness what a call is to give, if the test has said so. A command that the mod calls prints nothing otherwise.
-func (c *Client) playTool(w http.ResponseWriter, r *http.Request) {
+// playTool tells the witness the result that the test has made up for a call. Without one, a command that the mod calls prints nothing.
+func (c *client) playTool(w http.ResponseWriter, r *http.Request) {
 	var e map[string]any
 	_ = json.NewDecoder(r.Body).Decode(&e) // The witness has just encoded it.
 	tool, given := lang.Format(e["tool"]), map[string]any{}
@@ -32,7 +32,7 @@ func (c *Client) playTool(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, plainjson.Compact(given))
 }
 
-func (c *Client) serversTools() (tools []string) {
+func (c *client) serversTools() (tools []string) {
 	for _, tool := range slices.Sorted(maps.Keys(c.stage.World.Tools())) {
 		if strings.HasPrefix(tool, "mcp__") {
 			tools = append(tools, tool)
@@ -42,7 +42,7 @@ func (c *Client) serversTools() (tools []string) {
 }
 
 // serverConfig has a server for each made-up tool that needs one.
-func (c *Client) serverConfig() string {
+func (c *client) serverConfig() string {
 	servers := map[string]any{}
 	c.served = c.serversTools()
 	for _, tool := range c.served {
@@ -52,14 +52,7 @@ func (c *Client) serverConfig() string {
 	return plainjson.Compact(map[string]any{"mcpServers": servers})
 }
 
-func (c *Client) checkServers() error {
-	if !slices.Equal(c.served, c.serversTools()) {
-		return errors.New("in a live test, a server's tool must first be made up before the session starts")
-	}
-	return nil
-}
-
-func (c *Client) awaitServers() (err error) {
+func (c *client) awaitServers() (err error) {
 	if len(c.served) > 0 && !c.Eventually(func() bool {
 		var status json.RawMessage
 		status, err = c.exchange("mcp_status", map[string]any{})
@@ -71,7 +64,7 @@ func (c *Client) awaitServers() (err error) {
 }
 
 // playServer only lists tools. The witness gives their results.
-func (c *Client) playServer(w http.ResponseWriter, r *http.Request) {
+func (c *client) playServer(w http.ResponseWriter, r *http.Request) {
 	var message struct {
 		ID     json.RawMessage
 		Method string

@@ -14,7 +14,7 @@ import (
 // Text returns nodes beneath each other, with no spaces at the ends of the lines.
 func Text(nodes []protocol.Node, width int) string {
 	var text strings.Builder
-	for _, line := range set(protocol.Node{Kind: "column", Children: nodes}, width) {
+	for _, line := range layOut(protocol.Node{Kind: "column", Children: nodes}, width) {
 		text.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return text.String()
@@ -36,13 +36,14 @@ func Find(nodes []protocol.Node, wanted func(protocol.Node) bool) (protocol.Node
 // Original stands for what Claude Code itself would draw.
 const Original = "‹original›"
 
-// set gives a node its room, and puts its content there.
-func set(n protocol.Node, room int) []string {
+// layOut gives the lines of a node, padded and aligned in the columns that it has room for.
+func layOut(n protocol.Node, room int) []string {
 	room = max(cmp.Or(n.Width, room), 1)
-	lines := content(n, max(room-2*n.Padding, 1))
+	lines := content(n, room-2*n.Padding)
 	indent := n.Padding + max(room-2*n.Padding-widest(lines), 0)*map[string]int{"center": 1, "right": 2}[n.Align]/2
 	for i, line := range lines {
-		if lines[i] = strings.Repeat(" ", indent) + line + strings.Repeat(" ", n.Padding); n.Width > 0 || n.Grow {
+		lines[i] = strings.Repeat(" ", indent) + line + strings.Repeat(" ", n.Padding)
+		if n.Width > 0 || n.Grow {
 			lines[i] = padded(lines[i], room)
 		}
 	}
@@ -76,7 +77,7 @@ func content(n protocol.Node, width int) (lines []string) {
 		return row(n, width)
 	case n.Kind == "column":
 		for i, child := range n.Children {
-			lines = slices.Concat(lines, make([]string, min(i, 1)*n.Gap), set(child, width))
+			lines = slices.Concat(lines, make([]string, min(i, 1)*n.Gap), layOut(child, width))
 		}
 		return lines
 	}
@@ -94,7 +95,7 @@ func row(n protocol.Node, width int) (lines []string) {
 	used := 0
 	for i, child := range n.Children {
 		used += min(i, 1) * n.Gap
-		block := set(inRow(child), roomFor(n, i, width-used))
+		block := layOut(inRow(child), roomFor(n, i, width-used))
 		for y, line := range block {
 			if y == len(lines) {
 				lines = append(lines, "")
@@ -123,7 +124,7 @@ func roomFor(row protocol.Node, at, left int) int {
 			room, growing = room-row.Gap, growing+1
 		case isGrowing || later.Fixed || later.Width > 0:
 			later.Grow = false
-			room -= row.Gap + widest(set(inRow(later), left))
+			room -= row.Gap + widest(layOut(inRow(later), left))
 		}
 	}
 	if row.Children[at].Fixed {

@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/modtest/session"
@@ -13,7 +12,7 @@ import (
 // some and none make the checks that look for text in one kind of happening.
 func some(kind session.Kind, what string) stepFunc {
 	return func(p *player, texts []string) error {
-		return p.expect(p.window, having(kind, texts...), quoting(what, "with", texts), texts...)
+		return p.expect(p.sinceChecks, having(kind, texts...), quoting(what, "with", texts), texts...)
 	}
 }
 
@@ -57,7 +56,7 @@ func verdictChecks() []phrase {
 				return err
 			}
 			isEntry := func(h *session.Happening) bool { return h.Kind == session.Logged && hasFields(h, fields) }
-			return p.expect(p.window, isEntry, strings.TrimSpace("a decision in the log "+strings.Join(args, " ")))
+			return p.expect(p.sinceChecks, isEntry, strings.TrimSpace("a decision in the log "+strings.Join(args, " ")))
 		}},
 		{"then the subagent TYPE is hidden", "Claude is not offered that type.", func(p *player, args []string) error {
 			return p.expect(0, having(session.Hidden, args...), "that "+args[0]+" is hidden")
@@ -67,12 +66,12 @@ func verdictChecks() []phrase {
 
 func effectChecks() []phrase {
 	nothing := func(p *player, _ []string) error {
-		return p.expectNone(p.window, func(h *session.Happening) bool { return h.ByMod() && !isFaultRow(h) }, "nothing")
+		return p.expectNone(p.sinceChecks, func(h *session.Happening) bool { return h.ByMod() && !isFaultRow(h) }, "nothing")
 	}
 	return []phrase{
 		{"then a toast shows exactly TEXT", "A toast with just this text.", func(p *player, args []string) error {
 			exact := func(h *session.Happening) bool { return h.Kind == session.Toast && h.Text == args[0] }
-			return p.expect(p.window, exact, quoting("a toast", "of just", args), args...)
+			return p.expect(p.sinceChecks, exact, quoting("a toast", "of just", args), args...)
 		}},
 		{"then a toast shows [TEXT…]", "A toast with these texts in it, in this order.", some(session.Toast, "a toast")},
 		{"then no toast shows [TEXT…]", "No such toast.", none(session.Toast, "no toast")},
@@ -83,11 +82,11 @@ func effectChecks() []phrase {
 			if err != nil {
 				return err
 			}
-			return p.expect(p.window, isRow(args[0], fields), "a row "+strings.Join(args, " "))
+			return p.expect(p.sinceChecks, isRow(args[0], fields), "a row "+strings.Join(args, " "))
 		}},
 		{"then no row is recorded [KIND]", "No such row.", func(p *player, args []string) error {
 			kind := strings.Join(args, "")
-			return p.expectNone(p.window, isRow(kind, nil), strings.TrimSpace("no row "+kind))
+			return p.expectNone(p.sinceChecks, isRow(kind, nil), strings.TrimSpace("no row "+kind))
 		}},
 		{"then a file is written PATH", "By the action write.", func(p *player, args []string) error {
 			return some(session.Written, "a write to a file")(p, []string{strings.TrimPrefix(args[0], "~")})
@@ -104,16 +103,16 @@ func (p *player) isTold(texts []string) error {
 	for _, h := range p.unclaimed(session.Told, texts) {
 		h.Checked = false
 	}
-	if p.expect(p.window, having(session.Told, texts...), what, texts...) != nil {
-		failure := p.unmet(p.window, what, true)
-		if p.client.State().Asking[session.Claude] && slices.Contains(p.stage.Pack.Gather(func(m *lang.Manifest) []string { return m.Ops }), protocol.Submit{}.Op()) {
+	if p.expect(p.sinceChecks, having(session.Told, texts...), what, texts...) != nil {
+		failure := p.unmet(p.sinceChecks, what, true)
+		if p.client.State().Asking[session.Claude] && p.stage.Pack.AsksFor(protocol.Submit{}.Op()) {
 			failure.Message = "A relayed message waits until Claude's turn is over. To end the turn, write: claude answers"
 		}
 		return failure
 	}
 	// The relay behind the message, if there is one, is accounted for too.
 	err := p.client.Settle()
-	if relay := p.unchecked(p.window, having(session.Relayed, texts[len(texts)-1])); relay != nil {
+	if relay := p.unchecked(p.sinceChecks, having(session.Relayed, texts[len(texts)-1])); relay != nil {
 		relay.Checked = true
 	}
 	return err
@@ -135,8 +134,8 @@ func hasFields(h *session.Happening, fields map[string]string) bool {
 	return true
 }
 
-// isRow tests for a row of one kind, or of any when kind is empty.
-func isRow(kind string, fields map[string]string) test {
+// isRow picks the rows of one kind, or of any when kind is empty.
+func isRow(kind string, fields map[string]string) filter {
 	return func(h *session.Happening) bool {
 		return h.Kind == session.Row && hasFields(h, fields) && (kind == "" || rowOf(h)["event"] == kind)
 	}

@@ -13,30 +13,30 @@ func programChecks() []phrase {
 	state := func(running bool, what string) stepFunc {
 		return func(p *player, args []string) error {
 			if !p.client.Eventually(func() bool { return p.isRunning(args[0]) == running }) {
-				return p.unmet(p.window, fmt.Sprintf(what, args[0]), false)
+				return p.unmet(p.sinceChecks, fmt.Sprintf(what, args[0]), false)
 			}
 			return nil
 		}
 	}
 	return []phrase{
 		{"then program NAME ran [ARGUMENT…]", "It was started; with arguments, with exactly those.", func(p *player, args []string) error {
-			return p.expect(p.window, func(h *session.Happening) bool {
+			return p.expect(p.sinceChecks, func(h *session.Happening) bool {
 				return started(args[0])(h) && (len(args) == 1 || slices.Equal(h.Launch.Argv[1:], args[1:]))
 			}, "that "+(&session.Happening{Kind: session.Started, Launch: session.Launch{Argv: args}}).String())
 		}},
 		{"then program NAME did not run", "It was not started.", func(p *player, args []string) error {
-			return p.expectNone(p.window, started(args[0]), "that "+args[0]+" is not started")
+			return p.expectNone(p.sinceChecks, started(args[0]), "that "+args[0]+" is not started")
 		}},
 		{"then program NAME got KEY=VALUE…", "Its latest start had this stdin, cwd or environment variable. A value of * is any but empty.", (*player).programGot},
 		{"then program NAME is running", "It has not ended.", state(true, "that %s is running")},
 		{"then program NAME is not running", "It has ended, or never began.", state(false, "that %s is not running")},
 		{"then program NAME was asked to stop", "It got the chance to clean up.", func(p *player, args []string) error {
-			return p.expect(p.window, having(session.Terminated, args[0]), "that "+args[0]+" is asked to stop")
+			return p.expect(p.sinceChecks, having(session.Terminated, args[0]), "that "+args[0]+" is asked to stop")
 		}},
 	}
 }
 
-func started(name string) test {
+func started(name string) filter {
 	return func(h *session.Happening) bool { return h.Kind == session.Started && h.Launch.Name() == name }
 }
 
@@ -83,7 +83,7 @@ func addressChecks() []phrase {
 				wanted[strings.ToLower(name)] = value // The letter case of a header does not count.
 			}
 			var latest *session.Happening
-			err = p.expect(p.window, func(h *session.Happening) bool {
+			err = p.expect(p.sinceChecks, func(h *session.Happening) bool {
 				if having(session.Fetched, " "+args[0])(h) {
 					latest = h
 				}

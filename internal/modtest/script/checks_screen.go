@@ -33,7 +33,8 @@ func screenChecks() []phrase {
 		{"then the prompt box holds TEXT", "It now has just this text.", func(p *player, args []string) error {
 			if !p.stage.IsInteractive {
 				return errNobody
-			} else if !p.client.Eventually(func() bool { return p.stage.Screen.Draft() == args[0] }) {
+			}
+			if !p.client.Eventually(func() bool { return p.stage.Screen.Draft() == args[0] }) {
 				return &Failure{Expected: "a prompt box with just: " + args[0], Happened: []string{"it holds: " + p.stage.Screen.Draft()}}
 			}
 			return nil
@@ -64,7 +65,7 @@ func (d drawing) has(texts []string) bool {
 	return containsInOrder(d.text, texts...) || containsInOrder(unwrapped, texts...)
 }
 
-// viewChecks are those on the pane in front, on the band, or on the latest thing that stands in another place.
+// viewChecks look at the pane in front, the band, or the latest thing that stands in another place.
 func viewChecks() []phrase {
 	check := func(what string, holds func(d drawing, args []string) bool) stepFunc {
 		return func(p *player, args []string) error {
@@ -111,7 +112,8 @@ func (p *player) draw(site string) (_ drawing, err error) {
 	case site == spec.Pane:
 		request.Pane, err = p.paneInFront()
 	case site != spec.Band:
-		if request.Site, request.Props = site, p.stage.Screen.Props(site, state); request.Props == "" {
+		request.Site, request.Props = site, p.stage.Screen.Props(site, state)
+		if request.Props == "" {
 			err = absence("there is no " + site + " on the screen")
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"github.com/modctl/modctl/internal/modtest/session"
 )
 
-// A test picks out happenings.
-type test func(*session.Happening) bool
+// A filter picks out happenings.
+type filter func(*session.Happening) bool
 
-// having tests for a kind, and for texts that stand in it in this order.
-func having(kind session.Kind, texts ...string) test {
+// having picks the happenings of a kind that have these texts, in this order.
+func having(kind session.Kind, texts ...string) filter {
 	return func(h *session.Happening) bool { return h.Kind == kind && containsInOrder(h.Text, texts...) }
 }
 
@@ -26,11 +26,11 @@ func containsInOrder(text string, parts ...string) bool {
 	return true
 }
 
-func (p *player) all(from int, wanted test) []*session.Happening {
+func (p *player) all(from int, wanted filter) []*session.Happening {
 	return slices.DeleteFunc(p.stage.Log.Since(from), func(h *session.Happening) bool { return !wanted(h) })
 }
 
-func (p *player) unchecked(from int, wanted test) *session.Happening {
+func (p *player) unchecked(from int, wanted filter) *session.Happening {
 	for _, h := range p.stage.Log.Since(from) {
 		if !h.Checked && wanted(h) {
 			return h
@@ -40,7 +40,7 @@ func (p *player) unchecked(from int, wanted test) *session.Happening {
 }
 
 // expect ticks off one happening, so that expecting it twice needs two.
-func (p *player) expect(from int, wanted test, what string, texts ...string) error {
+func (p *player) expect(from int, wanted filter, what string, texts ...string) error {
 	if !p.client.Eventually(func() bool { return p.unchecked(from, wanted) != nil }) {
 		return p.unmet(from, what, false)
 	}
@@ -49,15 +49,16 @@ func (p *player) expect(from int, wanted test, what string, texts ...string) err
 	return nil
 }
 
-// unclaimed lists the happenings with these texts, even if ticked off, unless that was by a check for the same texts.
+// unclaimed lists the happenings with these texts that no check for the same texts has ticked off.
 func (p *player) unclaimed(kind session.Kind, texts []string) []*session.Happening {
-	return slices.DeleteFunc(p.all(p.window, having(kind, texts...)), func(h *session.Happening) bool {
+	return slices.DeleteFunc(p.all(p.sinceChecks, having(kind, texts...)), func(h *session.Happening) bool {
 		return h.Checked && containsInOrder(p.foundBy[h], texts...)
 	})
 }
 
-// expectLatest judges the last happening of a sort, or an empty status line if there is none, and ticks them all off.
-func (p *player) expectLatest(from int, sort, wanted test, what string) error {
+// expectLatest judges the last happening of a sort, and ticks off all of that sort.
+// When there is none, it judges an empty status line.
+func (p *player) expectLatest(from int, sort, wanted filter, what string) error {
 	var all []*session.Happening
 	if p.client.Eventually(func() bool {
 		all = p.all(from, sort)
@@ -76,7 +77,7 @@ func (p *player) expectLatest(from int, sort, wanted test, what string) error {
 }
 
 // expectNone fails on any such happening that no check has ticked off.
-func (p *player) expectNone(from int, unwanted test, what string) error {
+func (p *player) expectNone(from int, unwanted filter, what string) error {
 	if h := p.unchecked(from, unwanted); h != nil {
 		return &Failure{Expected: what, Happened: []string{p.describe(h)}}
 	}

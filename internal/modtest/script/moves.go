@@ -38,7 +38,9 @@ func personMoves() []phrase {
 	say := func(p *player, args []string) error { return p.say(args[0]) }
 	decide := func(approve bool) stepFunc {
 		return whileOpen(func(p *player, _ []string) error {
-			p.client.Eventually(func() bool { return p.client.State().Dialog })
+			if !p.client.Eventually(func() bool { return p.client.State().Dialog }) {
+				return errors.New("no permission dialog is open")
+			}
 			return p.client.Decide(approve)
 		})
 	}
@@ -135,12 +137,11 @@ func (p *player) finishTurn() error {
 
 func (p *player) say(text string) error {
 	if !p.isImmediate(text) {
-		if err := p.finishTurn(); err != nil {
+		if err := cmp.Or(p.finishTurn(), p.ready()); err != nil {
 			return err
 		}
-	}
-	if err := p.ready(); err != nil && (!p.isImmediate(text) || errors.Is(err, errExited)) {
-		return err
+	} else if p.client.State().Exited {
+		return errExited
 	}
 	p.lastMove = p.stage.Log.Len()
 	p.stage.Screen.SetDraft("")
@@ -170,7 +171,7 @@ func (p *player) reporting(response session.Response) session.Response {
 	return response
 }
 
-// isImmediate reports whether text is a command that runs in mid-turn, which a live test cannot play for lack of a terminal.
+// isImmediate reports whether text is a command that runs in mid-turn. In a live test none does, as that needs a terminal.
 func (p *player) isImmediate(text string) bool {
 	name, _, _ := strings.Cut(text, " ")
 	name, isCommand := strings.CutPrefix(name, "/")

@@ -9,7 +9,6 @@ import (
 
 	"github.com/modctl/modctl/internal/modtest/render"
 	"github.com/modctl/modctl/internal/text/prose"
-	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec"
 )
@@ -24,13 +23,13 @@ func screenMoves() []phrase {
 		{"the person dismisses the question", "Presses Esc at it.", func(p *player, _ []string) error { return p.answer(nil) }},
 		{"the person presses the key KEY", "Such as left or ctrl+r, in the pane in front, or else the band or the prompt. For [sim] only, unless it is a button's.", (*player).pressKey},
 		{"the person presses LABEL", "Presses the button with this text, in an open pane or the band.", func(p *player, args []string) error {
-			return p.use(fmt.Sprintf("a button %q", args[0]), "", func(n protocol.Node) bool { return n.Kind == "button" && n.Text == args[0] })
+			return p.useControl(fmt.Sprintf("a button %q", args[0]), "", func(n protocol.Node) bool { return n.Kind == "button" && n.Text == args[0] })
 		}},
 		{"the person enters TEXT [LABEL]", "Types into the input with this label, or the first, and presses Enter.", func(p *player, args []string) error {
-			return p.use(quoting("an input", "labelled", args[1:]), args[0], func(n protocol.Node) bool { return n.Kind == "input" && (len(args) == 1 || n.Text == args[1]) })
+			return p.useControl(quoting("an input", "labelled", args[1:]), args[0], func(n protocol.Node) bool { return n.Kind == "input" && (len(args) == 1 || n.Text == args[1]) })
 		}},
 		{"the person picks OPTION [LABEL]", "The same for a select.", func(p *player, args []string) error {
-			return p.use(quoting("a select", "with", args), args[0], func(n protocol.Node) bool {
+			return p.useControl(quoting("a select", "with", args), args[0], func(n protocol.Node) bool {
 				return slices.Contains(n.Options, args[0]) && (len(args) == 1 || n.Text == args[1])
 			})
 		}},
@@ -57,14 +56,15 @@ func screenMoves() []phrase {
 func (p *player) answer(text *string) error {
 	if !p.stage.IsInteractive {
 		return errNobody
-	} else if !p.client.Eventually(func() bool { return p.client.State().Question }) {
+	}
+	if !p.client.Eventually(func() bool { return p.client.State().Question }) {
 		return p.unmet(p.lastMove, "an open question", false)
 	}
 	return p.client.Answer(text)
 }
 
-// find looks for a control in the band, the open panes and the other views. Without one, it lists those that there are.
-func (p *player) find(what string, wanted func(protocol.Node) bool) (protocol.Node, error) {
+// findControl looks in the band, the open panes and the other views. Its failure lists the controls that there are.
+func (p *player) findControl(what string, wanted func(protocol.Node) bool) (protocol.Node, error) {
 	failure, width := &Failure{Expected: what}, p.stage.Screen.Columns()
 	panes, _ := p.stage.Screen.Panes()
 	requests := []protocol.Draw{{Width: width}}
@@ -72,7 +72,7 @@ func (p *player) find(what string, wanted func(protocol.Node) bool) (protocol.No
 		requests = append(requests, protocol.Draw{Pane: id, Width: width})
 	}
 	for _, site := range spec.SiteNames() {
-		if props := p.stage.Screen.Props(site, p.client.State()); props != "" && p.drawsIn(site) {
+		if props := p.stage.Screen.Props(site, p.client.State()); props != "" && p.stage.Pack.Uses(nil, "in: "+site) {
 			requests = append(requests, protocol.Draw{Site: site, Props: props, Width: width})
 		}
 	}
@@ -83,7 +83,7 @@ func (p *player) find(what string, wanted func(protocol.Node) bool) (protocol.No
 		}
 		control, found := render.Find(nodes, func(n protocol.Node) bool {
 			if n.ID != "" {
-				failure.Happened = append(failure.Happened, strings.TrimSpace(fmt.Sprintf("there is %s %q %s", cmp.Or(map[string]string{"input": "an input"}[n.Kind], "a "+n.Kind), n.Text, prose.Or(n.Options))))
+				failure.Happened = append(failure.Happened, describeControl(n))
 			}
 			return wanted(n)
 		})
@@ -94,14 +94,16 @@ func (p *player) find(what string, wanted func(protocol.Node) bool) (protocol.No
 	return protocol.Node{}, failure
 }
 
-func (p *player) drawsIn(site string) bool {
-	return p.stage.Pack.Has(func(m *lang.Manifest) bool {
-		return slices.ContainsFunc(m.Uses, func(u lang.Use) bool { return u.Name == "in: "+site })
-	})
+func describeControl(n protocol.Node) string {
+	article := "a"
+	if n.Kind == "input" {
+		article = "an"
+	}
+	return strings.TrimSpace(fmt.Sprintf("there is %s %s %q %s", article, n.Kind, n.Text, prose.Or(n.Options)))
 }
 
-func (p *player) use(what, value string, wanted func(protocol.Node) bool) error {
-	control, err := p.find(what, wanted)
+func (p *player) useControl(what, value string, wanted func(protocol.Node) bool) error {
+	control, err := p.findControl(what, wanted)
 	if err != nil {
 		return err
 	}
@@ -125,7 +127,7 @@ func (p *player) pressKey(args []string) error {
 			return err
 		}
 	}
-	if button, findErr := p.find("", func(n protocol.Node) bool { return n.Key == name }); findErr == nil {
+	if button, findErr := p.findControl("", func(n protocol.Node) bool { return n.Key == name }); findErr == nil {
 		return p.client.Press(button, "")
 	}
 	return cmp.Or[error](err, &Failure{Expected: "that the mod takes the key " + name})

@@ -33,24 +33,23 @@ type player struct {
 	// client is nil until the session has started.
 	client session.Client
 	away   bool
-	// reports is what the model's responses say of themselves.
+	// reports has the Tokens and Model that each of the model's responses reports.
 	reports session.Response
-	// lastView is the one that the transcript has shown last.
+	// lastView is the view that the transcript has shown last.
 	lastView string
 	// updates has the views to be rewritten, by file name.
 	updates map[string]string
 
-	// window is where the log since the checks before starts, and lastMove where verdicts are looked for.
-	window, lastMove int
-	// sessionFrom is where the log of this session starts.
-	sessionFrom int
+	// These are positions in the log, from which checks look for happenings. sinceChecks is the end of the
+	// previous run of checks, lastMove the start of the last move that can be refused, and sessionFrom that of the session.
+	sinceChecks, lastMove, sessionFrom int
 	// foundBy has the texts by which checks have ticked happenings off.
 	foundBy map[*session.Happening]string
-	// told is how much of the log is in the transcript.
-	told     int
-	line     int
-	checking bool
-	checks   int
+	// transcribed is how much of the log is in the transcript.
+	transcribed int
+	line        int
+	checking    bool
+	checks      int
 }
 
 func newPlayer(ctx context.Context, runner Runner, result *Result, scratch string) *player {
@@ -110,7 +109,7 @@ func (p *player) play(words []string) error {
 	if kind == check {
 		p.checks++
 	} else if p.checking {
-		p.window = p.stage.Log.Len()
+		p.sinceChecks = p.stage.Log.Len()
 	}
 	p.checking = kind == check
 	return ph.run(p, args)
@@ -189,8 +188,8 @@ func (p *player) loadMods(paths ...string) (err error) {
 
 // transcribe files what has just happened under the current line.
 func (p *player) transcribe() {
-	news := p.stage.Log.Since(p.told)
-	p.told += len(news)
+	news := p.stage.Log.Since(p.transcribed)
+	p.transcribed += len(news)
 	if p.runner.Watch != nil && p.client != nil {
 		p.runner.Watch(p.line, news)
 	}
@@ -210,7 +209,7 @@ func (p *player) describe(h *session.Happening) string {
 // finish fails a script that ran to its end but shows nothing, or hides a fault.
 func (p *player) finish() error {
 	if p.checks == 0 {
-		if len(p.result.LeftOut()) > 0 {
+		if len(p.result.leftOut()) > 0 {
 			p.result.Skipped = "none of its checks is for this side"
 			return nil
 		}

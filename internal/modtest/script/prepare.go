@@ -30,17 +30,21 @@ var (
 	singleQuoted = lazy.Regexp(`'[^']*'`)
 )
 
-// prepare reads a script into result.Lines, and returns it as testscript is to see it.
-func prepare(result *Result, side Side) ([]byte, error) {
-	data, err := textfile.ReadFile(result.Path)
+func readArchive(path string) (*txtar.Archive, error) {
+	data, err := textfile.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	text, err := textfile.Decode(data)
+	return txtar.Parse([]byte(text)), err
+}
+
+// prepare reads a script into result.Lines, and returns it as testscript is to see it.
+func prepare(result *Result, side Side) ([]byte, error) {
+	archive, err := readArchive(result.Path)
 	if err != nil {
 		return nil, err
 	}
-	archive := txtar.Parse([]byte(text))
 	var script strings.Builder
 	for text := range strings.Lines(string(archive.Comment)) {
 		text = strings.TrimRight(text, " \t\n")

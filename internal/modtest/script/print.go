@@ -14,8 +14,8 @@ const (
 	mostLines   = 80
 )
 
-// LeftOut lists the lines that only the other side plays.
-func (r Result) LeftOut() (lines []Line) {
+// leftOut lists the lines that only the other side plays.
+func (r Result) leftOut() (lines []Line) {
 	for _, line := range r.Lines {
 		if line.OnlyOn != "" {
 			lines = append(lines, line)

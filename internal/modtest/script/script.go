@@ -16,10 +16,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/lazy"
 )
 
-// A Side is where a script is played, and also the mark, as in "[sim] …", of a step that only it plays.
+// A Side is where a script is played. A step that is marked with a side, as in "[sim] …", is played only there.
 type Side string
 
 // The sides.
@@ -33,8 +34,8 @@ type Runner struct {
 	Side Side
 	// Start begins a session, which may keep files in scratch.
 	Start func(ctx context.Context, stage session.Stage, scratch string) (session.Client, error)
-	// ScratchDir is where each script gets a folder; empty for the temporary folder.
-	ScratchDir string
+	// scratchDir is where each script gets a folder; empty for the temporary folder.
+	scratchDir string
 	// Update rewrites the files that a script compares with, where they differ.
 	Update bool
 	// AtCompany plays every script at a company, and skips those whose mods do not work whole there.
@@ -144,21 +145,18 @@ func (r Runner) run(ctx context.Context, result *Result) error {
 	return update(result, prepared, file, p.updates)
 }
 
-// makeScratch resolves links, since the client reports real paths.
+// makeScratch makes a script's folder. It resolves links, since the client reports real paths.
 func (r Runner) makeScratch() (string, error) {
-	if r.ScratchDir != "" {
-		if err := os.MkdirAll(r.ScratchDir, 0o777); err != nil {
+	if r.scratchDir != "" {
+		if err := os.MkdirAll(r.scratchDir, 0o777); err != nil {
 			return "", err
 		}
 	}
-	dir, err := os.MkdirTemp(r.ScratchDir, "modctl-test-")
-	if err == nil {
-		dir, err = filepath.Abs(dir)
-	}
+	dir, err := os.MkdirTemp(r.scratchDir, "modctl-test-")
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(dir)
+	return disk.RealPath(dir), nil
 }
 
 func (r Runner) condition(name string) (bool, error) {

@@ -16,7 +16,7 @@ import (
 
 // Simulator gives a Runner for the side Sim.
 func Simulator(scratchDir string) Runner {
-	return Runner{Side: Sim, ScratchDir: scratchDir, Start: func(_ context.Context, stage session.Stage, _ string) (session.Client, error) {
+	return Runner{Side: Sim, scratchDir: scratchDir, Start: func(_ context.Context, stage session.Stage, _ string) (session.Client, error) {
 		return sim.Start(stage)
 	}}
 }
@@ -25,25 +25,23 @@ func Simulator(scratchDir string) Runner {
 func (r Runner) RunAll(ctx context.Context, p report.Printer, files []string, verbose bool) (ok bool, _ error) {
 	r.mods = new(sync.Map)
 	results := make([]chan Result, len(files))
-	for i := range results {
+	queue := make(chan int, len(files))
+	for i := range files {
 		results[i] = make(chan Result, 1)
+		queue <- i
 	}
-	go func() {
-		// A live session mostly waits, so there is room for two on a core.
-		slots := make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 8))
-		for i, file := range files {
-			slots <- struct{}{}
-			if ctx.Err() != nil {
+	close(queue)
+	// A live session mostly waits, so there is room for two on a core.
+	for range min(2*runtime.GOMAXPROCS(0), 8) {
+		go func() {
+			for i := range queue {
+				if ctx.Err() == nil {
+					results[i] <- r.Run(ctx, files[i])
+				}
 				close(results[i])
-				<-slots
-				continue
 			}
-			go func() {
-				defer func() { <-slots }()
-				results[i] <- r.Run(ctx, file)
-			}()
-		}
-	}()
+		}()
+	}
 
 	var passed, failed, skipped, leftOut int
 	for _, pending := range results {
@@ -57,7 +55,7 @@ func (r Runner) RunAll(ctx context.Context, p report.Printer, files []string, ve
 			skipped++
 		default:
 			passed++
-			leftOut += len(result.LeftOut())
+			leftOut += len(result.leftOut())
 		}
 		fmt.Fprint(p, result.Format(p.Style, verbose))
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/modctl/modctl/internal/sys/disk"
-	"github.com/modctl/modctl/internal/text/textfile"
 )
 
 // update writes new files into a script: views, and those that testscript has changed in its own copy.
@@ -26,12 +25,10 @@ func update(result *Result, prepared []byte, copyPath string, files map[string]s
 	if len(files) == 0 {
 		return nil
 	}
-	original, err := textfile.ReadFile(result.Path)
+	archive, err := readArchive(result.Path)
 	if err != nil {
 		return err
 	}
-	text, _ := textfile.Decode(original) // It has been played.
-	archive := txtar.Parse([]byte(text))
 	result.Updated = slices.Sorted(maps.Keys(files))
 	for _, name := range result.Updated {
 		i := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == name })

@@ -15,7 +15,7 @@ import (
 // A Kind is a sort of happening.
 type Kind uint8
 
-// The kinds, of which those before Told are the mod's doing.
+// The kinds of happening. Those before Told are the mod's doing.
 const (
 	Denied Kind = iota
 	Toast
@@ -62,19 +62,31 @@ type Happening struct {
 	Event string
 	// Launch is set for Started, and for the Note on a program that is not installed.
 	Launch Launch
-	// Details are the method, body and headers of what is Fetched. The simulator adds a mod's reason for Asked,
-	// the question and options of a Question, and the tool of a Note on one that is not there.
+	// Details has the method, body and headers for Fetched, a mod's reason for Asked, the question and
+	// options for Question, and the tool for the Note on a tool that does not exist.
 	Details map[string]string
 	// Checked is set once a test has expected it.
 	Checked bool
 }
 
-// ByMod reports whether "nothing happens" would be untrue with this.
+// ByMod reports whether "nothing happens" would be untrue after this happening.
 func (h *Happening) ByMod() bool { return h.Kind < Told }
 
-// Routine reports whether it would only crowd a transcript.
+// Routine reports whether the happening would only crowd a transcript.
 func (h *Happening) Routine() bool {
 	return h.Kind == Told || h.Kind == System || h.Kind == Requested || h.Kind == Logged
+}
+
+// leadIns has the words that stand before a happening's text in a transcript.
+var leadIns = map[Kind]string{
+	Toast: "a toast shows: ", Fault: "the mod faults: ", Relayed: "a message is relayed: ",
+	Row: "a row is recorded: ", Told: "Claude is told: ", Hidden: "a type of subagent is hidden: ",
+	Printed: "the transcript shows: ", Notice: "a notice shows: ", Draft: "the prompt box gets: ", Fetched: "an address is fetched: ",
+	Consulted: "the small model is asked: ", System: "the system prompt says: ", Requested: "a request goes to the model: ",
+	Output: "the command prints: ", OutOfBounds: "a file is not written: ", Offered: "the mod adds: ",
+	Terminated: "a program is asked to stop: ", Asked: "the person is asked to approve: ", ToolRan: "the tool runs: ",
+	Logged: "a decision is logged: ", Question: "a question is asked: ", Copied: "the clipboard gets: ", Sound: "a sound plays",
+	Slashed: "the mod runs: ", Written: "a file is written: ",
 }
 
 func (h *Happening) String() string {
@@ -90,16 +102,7 @@ func (h *Happening) String() string {
 		}
 		return "a program starts: " + strings.Join(words, " ")
 	default:
-		return map[Kind]string{
-			Toast: "a toast shows: ", Fault: "the mod faults: ", Relayed: "a message is relayed: ",
-			Row: "a row is recorded: ", Told: "Claude is told: ", Hidden: "a type of subagent is hidden: ",
-			Printed: "the transcript shows: ", Notice: "a notice shows: ", Draft: "the prompt box gets: ", Fetched: "an address is fetched: ",
-			Consulted: "the small model is asked: ", System: "the system prompt says: ", Requested: "a request goes to the model: ",
-			Output: "the command prints: ", OutOfBounds: "a file is not written: ", Offered: "the mod adds: ",
-			Terminated: "a program is asked to stop: ", Asked: "the person is asked to approve: ", ToolRan: "the tool runs: ",
-			Logged: "a decision is logged: ", Question: "a question is asked: ", Copied: "the clipboard gets: ", Sound: "a sound plays",
-			Slashed: "the mod runs: ", Written: "a file is written: ",
-		}[h.Kind] + h.Text
+		return leadIns[h.Kind] + h.Text
 	}
 }
 
@@ -125,7 +128,34 @@ func (l *Log) AddDenial(event, reason string) {
 	l.Add(Happening{Kind: Denied, Event: cmp.Or(lang.FindEvent(event), lang.OwnTool).Title(), Text: reason})
 }
 
-// AddToast appends a toast, which is a Fault when modctl speaks of the mod, and otherwise goes unseen after the exit.
+// AddDialog appends the opening of a permission dialog. The reason is the mod's, and may be empty.
+func (l *Log) AddDialog(tool string, input map[string]any, reason string) {
+	text := DescribeCall(tool, input)
+	if reason != "" {
+		text += " (" + reason + ")"
+	}
+	l.Add(Happening{Kind: Asked, Text: text, Details: map[string]string{"reason": reason}})
+}
+
+// AddQuestion appends a question that the mod asks the person.
+func (l *Log) AddQuestion(question string, options []string) {
+	details := map[string]string{"question": question, "options": strings.Join(options, "\n")}
+	l.Add(Happening{Kind: Question, Text: question + " (" + strings.Join(options, " / ") + ")", Details: details})
+}
+
+// AddRequest appends a request to the model, with the texts in it that the model has not been told before.
+func (l *Log) AddRequest(who Agent, model, systemPrompt string, news []string) {
+	if who == Claude {
+		l.Add(Happening{Kind: System, Text: systemPrompt})
+	}
+	l.Add(Happening{Kind: Requested, Text: DescribeRequest(who, model)})
+	for _, text := range news {
+		l.Add(Happening{Kind: Told, Text: text})
+	}
+}
+
+// AddToast appends a toast. One in which modctl says that the mod has failed is a Fault.
+// Any other is only a Note once the person has exited, as nobody sees it.
 func (l *Log) AddToast(pack *modfile.Pack, text string, exited bool) {
 	isAbout := func(name string) bool {
 		return strings.HasPrefix(text, "The mod "+name+" failed") || strings.HasPrefix(text, "The mod "+name+" cannot write")
@@ -162,19 +192,6 @@ func DescribeCall(tool string, input map[string]any) string {
 		}
 	}
 	return tool
-}
-
-// DescribeQuestion describes a permission dialog, with a mod's reason for it if there is one.
-func DescribeQuestion(tool string, input map[string]any, reason string) string {
-	if reason == "" {
-		return DescribeCall(tool, input)
-	}
-	return DescribeCall(tool, input) + " (" + reason + ")"
-}
-
-// DescribeChoice describes a question of the mod's.
-func DescribeChoice(question string, options []string) string {
-	return question + " (" + strings.Join(options, " / ") + ")"
 }
 
 // DescribeRequest names a request to the model.

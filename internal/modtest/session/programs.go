@@ -27,7 +27,7 @@ type Launch struct {
 	Dir   string
 }
 
-// Name is the program's, without its folder.
+// Name is the program's name, without its folder.
 func (l Launch) Name() string { return path.Base(strings.ReplaceAll(l.Argv[0], `\`, "/")) }
 
 // Programs stands in for the programs that a mod starts, and is safe for concurrent use.
@@ -79,7 +79,7 @@ func (ps *Programs) Start(launch Launch) *Process {
 	p.Print(protocol.Piece{Stdout: script.Stdout})
 	p.Print(protocol.Piece{Stderr: script.Stderr})
 	if !script.KeepsRunning {
-		p.End(protocol.Exit{Code: script.Code})
+		p.end(protocol.Exit{Code: script.Code})
 	}
 	return p
 }
@@ -91,12 +91,13 @@ func (ps *Programs) Count() int {
 	return len(ps.processes)
 }
 
-// Running lists the processes of a name, or of any, that have not ended, past the first skip that were started.
+// Running lists the processes of this name that have not ended; the name "" fits all.
+// It leaves out the first skip processes that were started.
 func (ps *Programs) Running(name string, skip int) []*Process {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(ps.processes[skip:]), func(p *Process) bool {
-		return name != "" && p.name != name || p.Ended()
+		return name != "" && p.name != name || p.hasEnded()
 	})
 }
 
@@ -121,11 +122,9 @@ func (p *Process) Print(piece protocol.Piece) {
 	}
 }
 
-// End makes the process exit.
-func (p *Process) End(exit protocol.Exit) { p.Print(protocol.Piece{Exit: &exit}) }
+func (p *Process) end(exit protocol.Exit) { p.Print(protocol.Piece{Exit: &exit}) }
 
-// Ended reports whether the process has exited.
-func (p *Process) Ended() bool {
+func (p *Process) hasEnded() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.ended
@@ -133,17 +132,17 @@ func (p *Process) Ended() bool {
 
 // Terminate delivers TERM.
 func (p *Process) Terminate() {
-	if p.Ended() {
+	if p.hasEnded() {
 		return
 	}
 	p.log.Add(Happening{Kind: Terminated, Text: p.name})
 	if !p.ignoresTerm {
-		p.End(protocol.Exit{Signal: "SIGTERM"})
+		p.end(protocol.Exit{Signal: "SIGTERM"})
 	}
 }
 
 // Kill delivers KILL.
-func (p *Process) Kill() { p.End(protocol.Exit{Signal: "SIGKILL"}) }
+func (p *Process) Kill() { p.end(protocol.Exit{Signal: "SIGKILL"}) }
 
 // Read takes the next piece of output, if there is one.
 func (p *Process) Read() (protocol.Piece, bool) {

@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/modctl/modctl/internal/sys/disk"
@@ -24,7 +25,8 @@ const (
 // Owns reports whether path is one of the test's own files.
 func (s Stage) Owns(path string) bool { return disk.Within(s.Root, path) }
 
-// Unsafe says why a test stops an approved call, which in the real client would touch a file or the network, or returns "".
+// Unsafe says why a call may not run even if it is approved, or returns "".
+// In the real client, such a call would touch the network or a file outside the test.
 func (s Stage) Unsafe(tool string, input map[string]any) string {
 	if _, isMadeUp := s.World.Tools()[tool]; isMadeUp {
 		return ""
@@ -39,6 +41,9 @@ func (s Stage) Unsafe(tool string, input map[string]any) string {
 	}
 	return ""
 }
+
+// ConfigDir is Claude Code's folder in the test's home.
+func (s Stage) ConfigDir() string { return filepath.Join(s.Env["HOME"], ".claude") }
 
 // OwnCommand reports whether a mod of the pack declares the command.
 func (s Stage) OwnCommand(name string) bool {

@@ -12,17 +12,18 @@ import (
 	"github.com/modctl/modctl/interp/spec"
 )
 
-// Claude Code shows a pane that nobody has asked for from the first width on, and from the second once the person has had it open.
+// Claude Code shows a pane that nobody has asked for only on a screen of unaskedColumns or more.
+// Once the person has had that pane open, knownColumns are enough.
 const (
 	unaskedColumns = 144
 	knownColumns   = 110
 )
 
-// A Screen is what a terminal would have on it, which neither client has. It is safe for concurrent use.
+// A Screen stands in for the terminal, which neither client has. It is safe for concurrent use.
 type Screen struct {
 	mu      sync.Mutex
 	columns int
-	// panes has the open ones, the one in front last, and known those that the person has asked for.
+	// panes has the open panes, the one in front last. known has the IDs of those that the person has asked for.
 	panes  []pane
 	known  map[string]bool
 	titles map[string]string
@@ -34,15 +35,15 @@ type Screen struct {
 
 type fields = map[string]any
 
-// A pane is seen from a number of columns on.
+// A pane stays hidden until the screen is minColumns wide.
 type pane struct {
-	id   string
-	from int
+	id         string
+	minColumns int
 }
 
-// NewScreen returns an empty one of 80 columns.
+// NewScreen returns an empty screen of 80 columns.
 func NewScreen() *Screen {
-	return &Screen{columns: 80, known: map[string]bool{}, latest: map[string]fields{}}
+	return &Screen{columns: 80, known: map[string]bool{}, titles: map[string]string{}, latest: map[string]fields{}}
 }
 
 func (s *Screen) lock() (unlock func()) {
@@ -56,40 +57,42 @@ func (s *Screen) Clear() {
 	s.panes, s.draft, s.latest, s.calls = nil, "", map[string]fields{}, nil
 }
 
-// Columns is its width.
+// Columns is the width of the screen.
 func (s *Screen) Columns() int {
 	defer s.lock()()
 	return s.columns
 }
 
-// Resize sets its width.
+// Resize sets the width, which may bring hidden panes into view.
 func (s *Screen) Resize(columns int) {
 	defer s.lock()()
 	s.columns = columns
 	for i, p := range s.panes {
-		if p.from <= columns {
-			s.panes[i].from = 0
+		if p.minColumns <= columns {
+			s.panes[i].minColumns = 0
 		}
 	}
 }
 
 // Open puts a pane in front, and returns why it stays hidden, if it does.
-func (s *Screen) Open(id string, isAsked bool) string {
+func (s *Screen) Open(id, title string, isAsked bool) string {
 	defer s.lock()()
-	from := unaskedColumns
+	needed := unaskedColumns
 	if s.known[id] {
-		from = knownColumns
+		needed = knownColumns
 	}
-	if s.known[id] = s.known[id] || isAsked; isAsked || from <= s.columns || slices.Contains(s.panes, pane{id: id}) {
-		from = 0
+	if isAsked || needed <= s.columns || slices.Contains(s.panes, pane{id: id}) {
+		needed = 0
 	}
-	if s.panes = append(slices.DeleteFunc(s.panes, func(p pane) bool { return p.id == id }), pane{id, from}); from > 0 {
-		return fmt.Sprintf("unasked below %d columns", from)
+	s.known[id], s.titles[id] = s.known[id] || isAsked, title
+	s.panes = append(slices.DeleteFunc(s.panes, func(p pane) bool { return p.id == id }), pane{id, needed})
+	if needed > 0 {
+		return fmt.Sprintf("unasked below %d columns", needed)
 	}
 	return ""
 }
 
-// Close reports whether the pane was open.
+// Close closes a pane, and reports whether it was open.
 func (s *Screen) Close(id string, byPerson bool) bool {
 	defer s.lock()()
 	before := len(s.panes)
@@ -97,11 +100,11 @@ func (s *Screen) Close(id string, byPerson bool) bool {
 	return len(s.panes) < before
 }
 
-// Panes gives the IDs of those that can be seen, the one in front last, and counts the others.
+// Panes gives the IDs of the panes that can be seen, the one in front last, and counts the others.
 func (s *Screen) Panes() (shown []string, hidden int) {
 	defer s.lock()()
 	for _, p := range s.panes {
-		if p.from == 0 {
+		if p.minColumns == 0 {
 			shown = append(shown, p.id)
 		}
 	}
@@ -114,7 +117,7 @@ func (s *Screen) Draft() string {
 	return s.draft
 }
 
-// SetDraft replaces it.
+// SetDraft replaces the text in the prompt box.
 func (s *Screen) SetDraft(text string) {
 	defer s.lock()()
 	s.draft = text
@@ -145,7 +148,7 @@ func (s *Screen) Follow(event string, e, result fields) {
 	}
 }
 
-// Arguments returns a tool call's own.
+// Arguments returns the fields of a tool call's event, without those that Claude Code adds to the tool's input.
 func Arguments(e map[string]any) map[string]any {
 	input := maps.Clone(e)
 	maps.DeleteFunc(input, func(name string, _ any) bool { return slices.Contains(lang.HostArguments(), name) })
@@ -172,19 +175,8 @@ func (s *Screen) Props(site string, state State) string {
 	}
 }
 
-// SetTitle keeps that of a pane.
-func (s *Screen) SetTitle(id, title string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.titles == nil {
-		s.titles = map[string]string{}
-	}
-	s.titles[id] = title
-}
-
-// Title gives the one that a pane was last opened with.
+// Title is the title that a pane was last opened with.
 func (s *Screen) Title(id string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	return s.titles[id]
 }

@@ -45,15 +45,15 @@ type Neighbour struct {
 	Above bool
 }
 
-// A Client is a Claude Code with mods and a scripted model, whose moves return once it has come to rest.
+// A Client is a Claude Code with mods and a scripted model. Each move returns once the client has come to rest.
 type Client interface {
 	// Say sends a prompt or a slash command.
 	Say(text string) error
-	// Respond plays the model's answer to the request that an agent waits on.
+	// Respond plays the model's answer to an agent, which must be waiting for one.
 	Respond(agent Agent, response Response) error
 	// Away keeps permission dialogs open, which are otherwise approved at once.
 	Away()
-	// Decide answers the open permission dialog.
+	// Decide answers the first permission dialog, which must be open.
 	Decide(approve bool) error
 	Interrupt() error
 	Exit() error
@@ -95,13 +95,13 @@ type State struct {
 // An Agent is one of the conversations in a session.
 type Agent string
 
-// The agents, of which Subagent is the subagent that asked last.
+// The agents. Subagent stands for the subagent that asked the model last.
 const (
 	Claude   Agent = "claude"
 	Subagent Agent = "subagent"
 )
 
-// A Response is the model's: text that ends its turn, or tool calls.
+// A Response is the model's answer: text that ends its turn, or tool calls.
 type Response struct {
 	Text  string
 	Calls []Call
@@ -121,7 +121,7 @@ func (r Response) Usage() map[string]any {
 	}
 }
 
-// A Call is a use of a tool, in which a shell command never runs but Takes a while, prints Prints and ends with Code.
+// A Call is a use of a tool. A shell command never runs: Prints, Code and Takes say how it turns out.
 type Call struct {
 	Tool   string
 	Input  map[string]any

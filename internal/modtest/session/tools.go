@@ -14,7 +14,7 @@ type ToolAnswer struct {
 	IsError bool
 }
 
-// Record is the tool's own form of the answer. A JSON object is taken for that as it is, unless the tool is a server's.
+// Record gives the answer in the form of the tool's result. For a tool whose form is not known here, the test writes it as a JSON object.
 func (a ToolAnswer) Record(tool string, input fields) any {
 	if strings.HasPrefix(tool, "mcp__") {
 		return []fields{{"type": "text", "text": a.Text}}
@@ -52,10 +52,10 @@ func (w *World) Tools() map[string]ToolAnswer {
 	return maps.Clone(w.tools)
 }
 
-// ModelID resolves an alias as Claude Code does.
-func ModelID(name string) string {
-	return cmp.Or(map[string]string{"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5-6", "opus": Model}[name], name)
-}
+var modelAliases = map[string]string{"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5-6", "opus": Model}
 
-// Pieces are those in which the scripted model sends a text.
+// ModelID resolves an alias as Claude Code does.
+func ModelID(name string) string { return cmp.Or(modelAliases[name], name) }
+
+// Pieces splits a text as the scripted model streams it.
 func Pieces(text string) []string { return strings.SplitAfter(text, " ") }

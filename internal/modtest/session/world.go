@@ -13,10 +13,10 @@ import (
 
 // A World is what lies outside the client and outlasts a session, apart from programs.
 type World struct {
-	// Cost, in dollars, Limits, in percent, and store need no lock, as only the simulator uses them.
+	// Only the simulator uses Cost (in dollars), Limits (in percent) and Store, so they need no lock.
 	Cost   float64
 	Limits map[string]float64
-	store  map[string]protocol.Stored
+	Store  map[string]protocol.Stored
 
 	log        *Log
 	smallModel atomic.Pointer[string]
@@ -32,9 +32,9 @@ type address struct {
 	response *protocol.WholeResponse
 }
 
-// NewWorld returns one in which nothing answers.
+// NewWorld returns a world in which nothing answers.
 func NewWorld(log *Log) *World {
-	return &World{log: log, store: map[string]protocol.Stored{}, tools: map[string]ToolAnswer{}, Limits: map[string]float64{}}
+	return &World{log: log, Store: map[string]protocol.Stored{}, tools: map[string]ToolAnswer{}, Limits: map[string]float64{}}
 }
 
 // Serve makes the addresses that start with prefix answer, or with nil be down.
@@ -70,16 +70,4 @@ func (w *World) AskSmallModel(prompt string) (string, bool) {
 		return *text, true
 	}
 	return "", false
-}
-
-// Load reads the simulator's store.
-func (w *World) Load(op protocol.Load) protocol.Stored { return w.store[op.Key] }
-
-// Save writes to the store, unless the key has moved on.
-func (w *World) Save(op protocol.Save) bool {
-	if w.store[op.Key].Version != op.Version {
-		return false
-	}
-	w.store[op.Key] = protocol.Stored{Value: op.Value, Version: op.Version + 1}
-	return true
 }

@@ -20,7 +20,7 @@ type question struct {
 	answer   *string
 }
 
-func (c *Client) actingHandlers() host.Handlers {
+func (c *client) actingHandlers() host.Handlers {
 	return host.Handlers{
 		host.Defer(func(op protocol.Choose, r *host.Request) { r.Answer(c.choose(op, r)) }),
 		host.Give(c.callForMod),
@@ -42,34 +42,32 @@ func (c *Client) actingHandlers() host.Handlers {
 	}
 }
 
-func (c *Client) seeNobody(what string) {
+func (c *client) seeNobody(what string) {
 	c.see(session.Note, "("+what+", as nobody is there. To have a person, start the test with: the session is interactive)")
 }
 
-func (c *Client) choose(op protocol.Choose, r *host.Request) (any, error) {
+func (c *client) choose(op protocol.Choose, r *host.Request) (any, error) {
 	if !c.stage.IsInteractive {
 		c.seeNobody("The question is not asked")
 		return nil, errors.New("nobody is there")
 	}
 	q := new(question)
-	c.stage.Log.Add(session.Happening{
-		Kind: session.Question, Text: session.DescribeChoice(op.Question, op.Options), Details: map[string]string{"question": op.Question, "options": strings.Join(op.Options, "\n")},
-	})
+	c.stage.Log.AddQuestion(op.Question, op.Options)
 	c.questions = append(c.questions, q)
 	c.until(func() bool { return q.isClosed || r.IsAbandoned() })
-	if c.questions = slices.DeleteFunc(c.questions, func(other *question) bool { return other == q }); q.answer == nil {
+	c.questions = slices.DeleteFunc(c.questions, func(other *question) bool { return other == q })
+	if q.answer == nil {
 		return nil, errors.New("it was dismissed")
 	}
 	return *q.answer, nil
 }
 
-// Answer implements session.Client.
-func (c *Client) Answer(text *string) error {
+func (c *client) Answer(text *string) error {
 	*c.questions[0] = question{true, text}
 	return c.Settle()
 }
 
-func (c *Client) callForMod(op protocol.CallTool) protocol.Called {
+func (c *client) callForMod(op protocol.CallTool) protocol.Called {
 	_, isBuiltIn := lang.FindTool(op.Tool)
 	if _, isMadeUp := c.stage.World.Tools()[op.Tool]; !isBuiltIn && !isMadeUp && c.stage.OwnTool(op.Tool) != op.Tool {
 		advice := fmt.Sprintf("(There is no such tool. To make it up, write: tool %s answers)", op.Tool)
@@ -90,7 +88,7 @@ func (c *Client) callForMod(op protocol.CallTool) protocol.Called {
 	}
 }
 
-func (c *Client) slash(op protocol.Slash) (any, error) {
+func (c *client) slash(op protocol.Slash) (any, error) {
 	if !slices.Contains(slash.BuiltIn(), op.Command) && c.offered["/"+op.Command] == nil && !c.hasSkill(op.Command) {
 		return nil, fmt.Errorf("no command named /%s in this session", op.Command)
 	}

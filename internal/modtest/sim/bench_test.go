@@ -1,7 +1,6 @@
 package sim_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,15 +8,11 @@ import (
 	"testing"
 
 	"github.com/modctl/modctl/internal/modtest/script"
-	"github.com/modctl/modctl/internal/modtest/session"
-	"github.com/modctl/modctl/internal/modtest/sim"
 )
 
 // BenchmarkLongScript shows that a call costs the same however many came before it.
 func BenchmarkLongScript(b *testing.B) {
-	runner := script.Runner{Side: script.Sim, Start: func(_ context.Context, stage session.Stage, _ string) (session.Client, error) {
-		return sim.Start(stage)
-	}}
+	runner := script.Simulator("")
 	for _, calls := range []int{200, 2000} {
 		b.Run(fmt.Sprint(calls), func(b *testing.B) {
 			path := filepath.Join(b.TempDir(), "long.txtar")

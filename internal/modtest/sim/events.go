@@ -15,7 +15,7 @@ import (
 // An outcome is how an event ended.
 type outcome struct {
 	protocol.Done
-	// result is that from beneath with the mod's changes, or nil when the mod has answered.
+	// result is Claude Code's own result with the mod's changes, or nil when the mod has answered in its place.
 	result fields
 }
 
@@ -29,11 +29,11 @@ func (o outcome) advice() *protocol.Verdict {
 	return nil
 }
 
-// A core is what Claude Code itself does about an event, given with the mod's changes.
+// A core is what Claude Code itself does about an event. It gets the event's fields with the mod's changes.
 type core func(e fields) protocol.Outcome
 
-// raise is send for the events that would reach the mod.
-func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome) {
+// raise plays an event: through the mod if its plugin would hear of it, and otherwise straight to the bottom.
+func (c *client) raise(name string, e fields, a *agent, bottom core) (o outcome) {
 	c.stage.Screen.Follow(name, e, nil)
 	defer func() {
 		refusal := fields{"deny": nil}
@@ -48,8 +48,8 @@ func (c *Client) raise(name string, e fields, a *agent, bottom core) (o outcome)
 	return c.send(name, e, a, bottom)
 }
 
-// send has an event go down the chain, and abandons it if the agent, which may be nil, is interrupted.
-func (c *Client) send(name string, e fields, a *agent, bottom core) (o outcome) {
+// send takes an event through the mod to the bottom. It abandons the event if the agent is interrupted. The agent may be nil.
+func (c *client) send(name string, e fields, a *agent, bottom core) (o outcome) {
 	x := c.driver.Raise(protocol.Event{Name: name, Carried: c.advice[name+lang.Format(e["tool_use_id"])]}, e)
 	c.causes[x.ID] = name
 	defer delete(c.causes, x.ID)
@@ -76,7 +76,8 @@ func (c *Client) send(name string, e fields, a *agent, bottom core) (o outcome) 
 	}
 	if x.Next != nil {
 		next := host.Args[protocol.Next](x.Next.Request)
-		if beneath := goOn(next.Carry, next.Changes); !a.isInterrupted() {
+		beneath := goOn(next.Carry, next.Changes)
+		if !a.isInterrupted() {
 			x.Next.Answer(beneath, nil)
 		}
 		if !await(func() bool { return x.Done != nil }) {
@@ -101,7 +102,7 @@ func (c *Client) send(name string, e fields, a *agent, bottom core) (o outcome) 
 }
 
 // reaches reports whether a plugin would hear of the event, so that a missing trigger shows here too.
-func (c *Client) reaches(name string) bool {
+func (c *client) reaches(name string) bool {
 	return strings.HasPrefix(name, "ui.") || name == lang.SessionEnd.Name || c.stage.Pack.Has(func(m *lang.Manifest) bool {
 		return name == lang.ToolCheck.Name && m.Advises || slices.ContainsFunc(m.Triggers, func(t lang.Trigger) bool { return t.Event == name })
 	})
@@ -114,7 +115,7 @@ func merged(base, changes fields) fields {
 	return all
 }
 
-func (c *Client) trace(event string) (links []protocol.Link) {
+func (c *client) trace(event string) (links []protocol.Link) {
 	for _, plugin := range c.stage.Neighbours {
 		switch {
 		case plugin.Above:
@@ -127,7 +128,7 @@ func (c *Client) trace(event string) (links []protocol.Link) {
 	return links
 }
 
-func (c *Client) seeAnswer(event string, e fields, o outcome) {
+func (c *client) seeAnswer(event string, e fields, o outcome) {
 	switch {
 	case event == lang.PromptAttachment.Name:
 		c.stage.Log.AddDenial(event, "") // Claude Code takes no reason.
@@ -141,7 +142,7 @@ func (c *Client) seeAnswer(event string, e fields, o outcome) {
 }
 
 // notify raises an event that has nothing beneath it.
-func (c *Client) notify(name string, e fields) outcome { return c.raise(name, e, nil, giving(e)) }
+func (c *client) notify(name string, e fields) outcome { return c.raise(name, e, nil, giving(e)) }
 
 func echo(e fields) protocol.Outcome { return protocol.Outcome{Result: e} }
 
@@ -149,10 +150,10 @@ func giving(result fields) core {
 	return func(fields) protocol.Outcome { return protocol.Outcome{Result: result} }
 }
 
-func (c *Client) classic(name string, e fields) outcome {
+func (c *client) classic(name string, e fields) outcome {
 	maps.Copy(e, fields{
 		"hook_event_name": name, "session_id": c.sessionID(), "cwd": c.stage.Dir, "permission_mode": "default",
-		"transcript_path": filepath.Join(c.configDir(), "projects", c.sessionID()+".jsonl"),
+		"transcript_path": filepath.Join(c.stage.ConfigDir(), "projects", c.sessionID()+".jsonl"),
 	})
 	if c.stage.IsAtCompany {
 		delete(e, "permission_mode")

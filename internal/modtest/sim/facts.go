@@ -19,7 +19,7 @@ const (
 )
 
 // facts are the fields of session.
-func (c *Client) facts(op protocol.Session) fields {
+func (c *client) facts(op protocol.Session) fields {
 	agents := []fields{}
 	for _, a := range c.subagents {
 		status := "running"
@@ -29,7 +29,7 @@ func (c *Client) facts(op protocol.Session) fields {
 		agents = append(agents, fields{"id": a.id, "type": a.kind, "description": a.description, "status": status, "model": a.model, "tokenCount": a.tokens})
 	}
 	facts := fields{
-		"id": c.sessionID(), "cwd": c.stage.Dir, "root": c.stage.Dir, "configDir": c.configDir(),
+		"id": c.sessionID(), "cwd": c.stage.Dir, "root": c.stage.Dir, "configDir": c.stage.ConfigDir(),
 		"home": c.stage.Env["HOME"], "repo": c.repo(), "model": c.main.model, "interactive": c.stage.IsInteractive,
 		"effort": c.effort, "platform": host.Platform, "draft": c.stage.Screen.Draft(),
 		"usage": c.usage(), "breakdown": c.breakdown(), "agents": agents,
@@ -41,11 +41,11 @@ func (c *Client) facts(op protocol.Session) fields {
 	return facts
 }
 
-func (c *Client) percent(tokens int) float64 {
+func (c *client) percent(tokens int) float64 {
 	return math.Round(float64(tokens) * 100 / float64(c.stage.Window))
 }
 
-func (c *Client) usage() fields {
+func (c *client) usage() fields {
 	context := fields{"window": c.stage.Window}
 	if tokens := c.main.tokens; tokens > 0 {
 		context["tokens"], context["percent"] = tokens, c.percent(tokens)
@@ -57,7 +57,7 @@ func (c *Client) usage() fields {
 	return fields{"context": context, "cost": fields{"usd": c.stage.World.Cost}, "rateLimits": limits, "startedAt": startTime.UnixMilli()}
 }
 
-func (c *Client) breakdown() fields {
+func (c *client) breakdown() fields {
 	category := func(name string, tokens int, kind, color string) fields {
 		return fields{"name": name, "tokens": max(tokens, 0), "kind": kind, "color": color, "isDeferred": kind == "deferred"}
 	}
@@ -77,7 +77,7 @@ func (c *Client) breakdown() fields {
 }
 
 // repo finds the repository around the working folder, among the test's own files.
-func (c *Client) repo() string {
+func (c *client) repo() string {
 	if repo := disk.Repository(c.stage.Dir); c.stage.Owns(repo) {
 		return repo
 	}

@@ -15,17 +15,17 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-func (c *Client) fileHandlers() host.Handlers {
+func (c *client) fileHandlers() host.Handlers {
 	return host.Handlers{
-		host.Give(func(op protocol.Stat) *protocol.FileInfo { return c.onOwnClock(host.Stat(c.readable(op.Path))) }),
+		host.Give(c.stat),
 		host.Give(func(op protocol.List) []protocol.Entry { return host.List(c.readable(op.Path)) }),
 		host.Handle(func(op protocol.ReadFile) (any, error) { return host.ReadFile(c.readable(op.Path)) }),
 		host.Handle(c.writeFile),
 	}
 }
 
-func (c *Client) writeFile(op protocol.WriteFile) (any, error) {
-	if !c.stage.Owns(op.Path) && !disk.Within(c.stage.Env["HOME"], op.Path) {
+func (c *client) writeFile(op protocol.WriteFile) (any, error) {
+	if !c.isWritable(op.Path) {
 		c.see(session.OutOfBounds, op.Path)
 		return nil, errors.New("a test writes only in its own folder and home")
 	}
@@ -34,10 +34,13 @@ func (c *Client) writeFile(op protocol.WriteFile) (any, error) {
 	return nil, host.WriteFile(op)
 }
 
+func (c *client) isWritable(path string) bool {
+	return c.stage.Owns(path) || disk.Within(c.stage.Env["HOME"], path)
+}
+
 // readable turns a path outside the test and its mods into "", where nothing is, so that no outcome depends on the computer.
-func (c *Client) readable(path string) string {
-	if c.stage.Owns(path) || disk.Within(c.stage.Env["HOME"], path) ||
-		slices.ContainsFunc(c.stage.Pack.Hello(nil).Mods, func(m protocol.Mod) bool { return disk.Within(m.Dir, path) }) {
+func (c *client) readable(path string) string {
+	if c.isWritable(path) || slices.ContainsFunc(c.stage.Pack.Hello(nil).Mods, func(m protocol.Mod) bool { return disk.Within(m.Dir, path) }) {
 		return path
 	}
 	return ""
@@ -49,16 +52,18 @@ type stamp struct {
 	at  time.Time
 }
 
-// onOwnClock gives a file the time of its last change in the session, or else that of the start.
-func (c *Client) onOwnClock(info *protocol.FileInfo) *protocol.FileInfo {
+// stat dates a file by the virtual clock: its last change in the session, or else the session's start.
+func (c *client) stat(op protocol.Stat) *protocol.FileInfo {
+	info := host.Stat(c.readable(op.Path))
 	if info != nil {
 		info.ModifiedMillis = float64(c.stamp(info.RealPath, false).UnixMilli())
 	}
 	return info
 }
 
-// stamp notices a change, whoever has made it. Each is later than the one before, even while the clock stands still.
-func (c *Client) stamp(path string, isWritten bool) time.Time {
+// stamp returns when a file last changed, whoever has changed it.
+// Each change is dated later than the one before, even while the clock stands still.
+func (c *client) stamp(path string, isWritten bool) time.Time {
 	content, _ := textfile.ReadFile(path) // A folder has none.
 	old, isKnown := c.stamps[path]
 	switch sum := sha256.Sum256(content); {
@@ -70,11 +75,9 @@ func (c *Client) stamp(path string, isWritten bool) time.Time {
 	return c.stamps[path].at
 }
 
-// stampFiles comes before the clock moves on, as a test may have changed its files.
-func (c *Client) stampFiles() {
+// stampFiles dates the changes that the test has made to its files. It must run before the clock moves on.
+func (c *client) stampFiles() {
 	if c.stage.Pack.AsksFor(protocol.Stat{}.Op()) {
 		_ = filepath.WalkDir(c.stage.Root, func(path string, _ fs.DirEntry, _ error) error { c.stamp(path, false); return nil }) // It stops at nothing.
 	}
 }
-
-func (c *Client) configDir() string { return filepath.Join(c.stage.Env["HOME"], ".claude") }

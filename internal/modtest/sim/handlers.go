@@ -20,7 +20,7 @@ var shownAs = map[string]session.Kind{
 }
 
 // handlers do what a plugin would, each in a fiber of its own.
-func (c *Client) handlers() host.Handlers {
+func (c *client) handlers() host.Handlers {
 	return slices.Concat(host.Handlers{
 		host.Pause,
 		host.Do(func(op protocol.Toast) { c.stage.Log.AddToast(c.stage.Pack, op.Text, c.exited) }),
@@ -47,15 +47,15 @@ func (c *Client) handlers() host.Handlers {
 	}, c.screenHandlers(), c.actingHandlers(), host.Each(c.show, host.PlainOps()...), c.worldHandlers(), c.programHandlers(), c.fileHandlers())
 }
 
-// schedule also holds a mod to the ops that its manifest lists, as its plugin has no others.
-func (c *Client) schedule(r *host.Request, work func()) {
+// schedule gives a request its fiber. An op that the manifest does not list is an error, as the mod's plugin would lack it.
+func (c *client) schedule(r *host.Request, work func()) {
 	if r.Op != (protocol.Env{}).Op() && !c.stage.Pack.AsksFor(r.Op) {
 		c.driver.Err = fmt.Errorf("modctl has a bug: the engine asks to %s, which a plugin for this mod could not do", r.Op)
 	}
 	c.spawn(work)
 }
 
-func (c *Client) show(r *host.Request) {
+func (c *client) show(r *host.Request) {
 	switch kind, ok := shownAs[r.Op]; {
 	case c.exited:
 	case ok:
@@ -66,15 +66,15 @@ func (c *Client) show(r *host.Request) {
 	r.Answer(nil, nil)
 }
 
-func (c *Client) offer(name string, op protocol.Op) {
+func (c *client) offer(name string, op protocol.Op) {
 	c.offered[name] = op
 	c.see(session.Offered, name)
 }
 
-func (c *Client) worldHandlers() host.Handlers {
+func (c *client) worldHandlers() host.Handlers {
 	return host.Handlers{
-		host.Give(c.stage.World.Load),
-		host.Give(c.stage.World.Save),
+		host.Give(func(op protocol.Load) protocol.Stored { return c.stage.World.Store[op.Key] }),
+		host.Give(c.save),
 		host.Handle(func(op protocol.Fetch) (any, error) {
 			if response := c.stage.World.Fetch(op); response != nil {
 				return response, nil
@@ -91,7 +91,16 @@ func (c *Client) worldHandlers() host.Handlers {
 	}
 }
 
-func (c *Client) consult(prompt string) (any, error) {
+// save writes to the store, unless the key has been written since the mod read it.
+func (c *client) save(op protocol.Save) bool {
+	if c.stage.World.Store[op.Key].Version != op.Version {
+		return false
+	}
+	c.stage.World.Store[op.Key] = protocol.Stored{Value: op.Value, Version: op.Version + 1}
+	return true
+}
+
+func (c *client) consult(prompt string) (any, error) {
 	if text, ok := c.stage.World.AskSmallModel(prompt); ok {
 		return text, nil
 	}

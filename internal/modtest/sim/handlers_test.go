@@ -3,7 +3,7 @@ package sim
 import "testing"
 
 func TestEveryOpIsHandledOrDeclined(t *testing.T) {
-	if missing := new(Client).handlers().Missing(); missing != nil {
+	if missing := new(client).handlers().Missing(); missing != nil {
 		t.Errorf("there is no handler for %q", missing)
 	}
 }

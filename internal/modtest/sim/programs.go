@@ -12,7 +12,7 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-func (c *Client) programHandlers() host.Handlers {
+func (c *client) programHandlers() host.Handlers {
 	return host.Handlers{
 		host.Give(c.start),
 		host.Defer(c.read),
@@ -32,7 +32,7 @@ func (c *Client) programHandlers() host.Handlers {
 	}
 }
 
-func (c *Client) start(op protocol.Start) protocol.Started {
+func (c *client) start(op protocol.Start) protocol.Started {
 	launch := session.Launch{Argv: op.Argv, Stdin: op.Stdin, Dir: op.Dir, Env: map[string]string{
 		"CLAUDECODE": "1", "CLAUDE_PID": "4242", "CLAUDE_CODE_SESSION_ID": c.sessionID(), "CLAUDE_PROJECT_DIR": c.stage.Dir,
 	}}
@@ -54,7 +54,7 @@ func (c *Client) start(op protocol.Start) protocol.Started {
 	return protocol.Started{Process: id}
 }
 
-func (c *Client) read(op protocol.Read, r *host.Request) {
+func (c *client) read(op protocol.Read, r *host.Request) {
 	var piece protocol.Piece
 	c.until(func() (ready bool) {
 		if !r.IsAbandoned() {

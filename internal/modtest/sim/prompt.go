@@ -29,7 +29,7 @@ var (
 )
 
 // exclusively waits until the main conversation is free, and keeps it for work.
-func (c *Client) exclusively(work func()) {
+func (c *client) exclusively(work func()) {
 	c.until(func() bool { return !c.working && !c.exited })
 	c.working, c.main.interrupted = true, false
 	c.notify(lang.SessionState.Name, fields{"status": "busy"})
@@ -41,7 +41,7 @@ func (c *Client) exclusively(work func()) {
 }
 
 // command runs text if it is a slash command, and reports whether it is.
-func (c *Client) command(text string, origin fields) bool {
+func (c *client) command(text string, origin fields) bool {
 	match := slashCommand().FindStringSubmatch(text)
 	if match == nil {
 		return false
@@ -79,16 +79,16 @@ func (c *Client) command(text string, origin fields) bool {
 	return true
 }
 
-func (c *Client) hasSkill(name string) bool {
+func (c *client) hasSkill(name string) bool {
 	return disk.Exists(filepath.Join(c.stage.Dir, ".claude", "skills", name, "SKILL.md"))
 }
 
-func (c *Client) end(reason string) {
+func (c *client) end(reason string) {
 	c.classic("SessionEnd", fields{"reason": reason})
 	c.notify(lang.SessionEnd.Name, fields{"reason": reason, "sessionId": c.sessionID()})
 }
 
-func (c *Client) switchModel(model string) {
+func (c *client) switchModel(model string) {
 	e := fields{"from_model": c.main.model, "to_model": model, "source": "command"}
 	if model != "" && !c.classic("PreModelSwitch", maps.Clone(e)).denied() {
 		c.main.model = model
@@ -96,7 +96,7 @@ func (c *Client) switchModel(model string) {
 	}
 }
 
-func (c *Client) compact(instructions string) {
+func (c *client) compact(instructions string) {
 	e := fields{"trigger": "manual", "instructions": instructions, "messages": append([]fields{}, c.main.transcript...)}
 	o := c.raise(lang.SessionCompact.Name, e, nil, func(fields) protocol.Outcome {
 		c.contextSent, c.main.tokens, c.main.transcript = false, 0, nil
@@ -124,7 +124,7 @@ func textsOf(list any) (texts []string) {
 }
 
 // gather raises the events that lead up to a turn.
-func (c *Client) gather() {
+func (c *client) gather() {
 	if !c.contextSent {
 		c.contextSent = true
 		c.gatherContext()
@@ -137,7 +137,7 @@ func (c *Client) gather() {
 	}
 }
 
-func (c *Client) gatherContext() {
+func (c *client) gatherContext() {
 	date, path := c.now.Format("Today's date is 2006-01-02."), filepath.Join(c.stage.Dir, "CLAUDE.md")
 	blocks := []fields{{"name": "currentDate", "text": date}}
 	if text, err := c.readFile(path); err == nil {
@@ -156,7 +156,7 @@ func (c *Client) gatherContext() {
 	c.main.unsent = slices.Concat(c.main.unsent, o.Context, c.contextAtCompany())
 }
 
-func (c *Client) prompt(text string, origin fields) {
+func (c *client) prompt(text string, origin fields) {
 	c.gather()
 	attached := c.mentions(text)
 	o := c.raise(lang.PromptSubmit.Name, fields{"text": text, "wait": false, "origin": origin}, nil, func(e fields) protocol.Outcome {
@@ -173,13 +173,13 @@ func (c *Client) prompt(text string, origin fields) {
 	}
 }
 
-func (c *Client) offerAgent(agentType string) bool {
+func (c *client) offerAgent(agentType string) bool {
 	e := fields{"agent": agentType, "description": "A subagent.", "source": "built-in", "provider": builtIn}
 	return !c.raise(lang.AgentOffer.Name, e, nil, giving(fields{"isOffered": true})).denied()
 }
 
 // mentions returns what Claude is told of the files that a prompt names.
-func (c *Client) mentions(text string) (attached []string) {
+func (c *client) mentions(text string) (attached []string) {
 	for _, match := range mention().FindAllStringSubmatch(text, -1) {
 		name := match[1] + match[2]
 		path := name
@@ -218,7 +218,7 @@ func asAttached(path, content string) string {
 }
 
 // attachment returns what the hooks leave of a text that goes to Claude beside the prompt.
-func (c *Client) attachment(kind, text string) []string {
+func (c *client) attachment(kind, text string) []string {
 	o := c.raise(lang.PromptAttachment.Name, fields{"type": kind, "text": text}, nil, echo)
 	if o.denied() {
 		return nil
@@ -227,7 +227,7 @@ func (c *Client) attachment(kind, text string) []string {
 }
 
 // readFile reads only the test's own files.
-func (c *Client) readFile(path string) (string, error) {
+func (c *client) readFile(path string) (string, error) {
 	if !c.stage.Owns(path) {
 		return "", os.ErrNotExist
 	}
@@ -235,8 +235,8 @@ func (c *Client) readFile(path string) (string, error) {
 	return string(content), err
 }
 
-// submit returns once a relayed message has been taken up, which Claude Code does without the sender's prompt.submit hooks.
-func (c *Client) submit(op protocol.Submit) {
+// submit returns once Claude Code has taken up a relayed message. The sender's own prompt.submit hooks do not see it.
+func (c *client) submit(op protocol.Submit) {
 	text := op.Text
 	if !op.AsUser {
 		text = "The " + c.stage.Pack.Name + " plugin sent a message:\n" + text

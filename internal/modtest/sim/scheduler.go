@@ -40,7 +40,7 @@ func (s *scheduler) spawn(work func()) {
 	s.fibers = append(s.fibers, f)
 }
 
-// until suspends the current fiber until ready returns true, which it does once.
+// until suspends the current fiber until ready returns true. ready is not called again after that, so it may consume what it waits for.
 func (s *scheduler) until(ready func() bool) {
 	f := s.current
 	f.ready = ready

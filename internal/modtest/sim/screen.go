@@ -7,7 +7,7 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-func (c *Client) screenHandlers() host.Handlers {
+func (c *client) screenHandlers() host.Handlers {
 	screen := c.stage.Screen
 	fill := func(kept, text string) {
 		if !c.exited {
@@ -15,13 +15,12 @@ func (c *Client) screenHandlers() host.Handlers {
 		}
 		if c.stage.IsInteractive {
 			screen.SetDraft(kept + text)
-			clear(c.drawings) // Claude Code tells a plugin of the change, and that draws again.
+			clear(c.drawings) // Claude Code tells the plugin of the change, and the plugin draws again.
 		}
 	}
 	return host.Handlers{
 		host.Defer(func(op protocol.Open, r *host.Request) {
-			hidden := screen.Open(op.ID, op.Focus || c.causes[r.Event] == lang.PromptSubmit.Name)
-			screen.SetTitle(op.ID, op.Title)
+			hidden := screen.Open(op.ID, op.Title, op.Focus || c.causes[r.Event] == lang.PromptSubmit.Name)
 			c.notify(lang.PaneOpened.Name, fields{"id": op.ID})
 			r.Answer(hidden, nil)
 		}),
@@ -34,8 +33,7 @@ func (c *Client) screenHandlers() host.Handlers {
 	}
 }
 
-// Draw implements session.Client.
-func (c *Client) Draw(request protocol.Draw) ([]protocol.Node, error) {
+func (c *client) Draw(request protocol.Draw) ([]protocol.Node, error) {
 	if nodes, ok := c.drawings[request]; ok {
 		return nodes, nil
 	}
@@ -47,8 +45,7 @@ func (c *Client) Draw(request protocol.Draw) ([]protocol.Node, error) {
 	return nodes, err
 }
 
-// Press implements session.Client.
-func (c *Client) Press(control protocol.Node, value string) error {
+func (c *client) Press(control protocol.Node, value string) error {
 	e := fields{"handle": control.Handle}
 	if control.Kind != "button" {
 		e["value"] = value
@@ -56,8 +53,7 @@ func (c *Client) Press(control protocol.Node, value string) error {
 	return c.play(func() { c.notify(lang.Press.Name, e) })
 }
 
-// PressKey implements session.Client.
-func (c *Client) PressKey(key protocol.Key) (bool, error) {
+func (c *client) PressKey(key protocol.Key) (bool, error) {
 	isTaken := true // Steps that still wait have taken it.
 	err := c.play(func() {
 		isTaken = c.notify(lang.KeyPress.Name, fields{"pane": key.Pane, "atPrompt": key.AtPrompt, "key": key.Key}).Decision == protocol.Reply
@@ -65,17 +61,15 @@ func (c *Client) PressKey(key protocol.Key) (bool, error) {
 	return isTaken, err
 }
 
-// ClosePane implements session.Client.
-func (c *Client) ClosePane(id string) error { return c.play(func() { c.closePane(id, true) }) }
+func (c *client) ClosePane(id string) error { return c.play(func() { c.closePane(id, true) }) }
 
-func (c *Client) closePane(id string, byPerson bool) {
+func (c *client) closePane(id string, byPerson bool) {
 	if c.stage.Screen.Close(id, byPerson) {
 		c.notify(lang.PaneClosed.Name, fields{"id": id})
 	}
 }
 
-// Type implements session.Client.
-func (c *Client) Type(text string) error {
+func (c *client) Type(text string) error {
 	return c.play(func() {
 		before := c.stage.Screen.Draft()
 		c.raise(lang.PromptEdit.Name, fields{"text": before + text, "before": before, "typed": text}, nil, func(e fields) protocol.Outcome {

@@ -4,7 +4,6 @@
 package sim
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/modctl/modctl/actions"
 	"github.com/modctl/modctl/internal/host"
+	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
@@ -26,15 +26,15 @@ var startTime = time.Date(2030, time.January, 7, 9, 0, 0, 0, time.UTC)
 // fields are those of an event or a result, as Claude Code shapes them.
 type fields = map[string]any
 
-// A Client is a simulated Claude Code, and a session.Client.
-type Client struct {
+// A client is a simulated Claude Code. It implements session.Client.
+type client struct {
 	scheduler
 	stage  session.Stage
 	driver host.Driver
 
 	lastID    int
 	processes map[string]*session.Process
-	// advice is keyed by the event and the call that it is for.
+	// advice has the mod's ask or allow for each tool call, keyed by the event that it is carried to and the call's ID.
 	advice map[string]*protocol.Verdict
 	stamps map[string]stamp
 	// causes has the name of each event under way, by its ID.
@@ -42,7 +42,7 @@ type Client struct {
 	tasks  []fields
 	// offered has the commands and tools that the engine has declared.
 	offered map[string]protocol.Op
-	// refusals has the number of the latest in each conversation.
+	// refusals has the number of the latest refusal in each conversation.
 	refusals map[string]int
 	// drawings stand until the engine asks for new ones, as on a real screen.
 	drawings map[protocol.Draw][]protocol.Node
@@ -52,7 +52,7 @@ type Client struct {
 	main         agent
 	subagents    []*agent
 	systemPrompt string
-	// effort is that of the latest request.
+	// effort is the effort of the latest model request.
 	effort string
 	// asking lists the agents that wait for the model, latest last.
 	asking []*agent
@@ -67,8 +67,8 @@ type Client struct {
 }
 
 // Start begins a session.
-func Start(stage session.Stage) (*Client, error) {
-	c := &Client{
+func Start(stage session.Stage) (session.Client, error) {
+	c := &client{
 		scheduler: scheduler{now: startTime},
 		stage:     stage,
 		main:      agent{model: session.ModelID(stage.Model)},
@@ -93,15 +93,17 @@ func Start(stage session.Stage) (*Client, error) {
 
 var engines = interp.Cache{Actions: actions.All()}
 
-func (c *Client) startEngine() {
+func (c *client) startEngine() {
 	hello := c.stage.Pack.Hello(c.stage.Options)
-	hello.Explain, hello.Logs, c.drawings = c.stage.Explain != nil, true, map[protocol.Draw][]protocol.Node{}
-	hello.ChecksPrefilters = true
+	hello.Explain, hello.Logs, hello.ChecksPrefilters = c.stage.Explain != nil, true, true
+	c.drawings = map[protocol.Draw][]protocol.Node{}
 	c.driver.Start(*hello)
 }
 
-func (c *Client) sessionStart() {
-	c.announceGaps()
+func (c *client) sessionStart() {
+	if notice := company.Notice(c.stage.Pack); c.stage.IsAtCompany && notice != "" {
+		c.see(session.Toast, notice)
+	}
 	surface := ""
 	if c.stage.IsInteractive {
 		surface = "terminal"
@@ -109,8 +111,7 @@ func (c *Client) sessionStart() {
 	c.notify(lang.SessionStart.Name, fields{"cwd": c.stage.Dir, "isInteractive": c.stage.IsInteractive, "surface": surface})
 }
 
-// Reload implements session.Client.
-func (c *Client) Reload() error {
+func (c *client) Reload() error {
 	clear(c.offered)
 	for _, p := range c.processes {
 		p.Kill()
@@ -120,19 +121,17 @@ func (c *Client) Reload() error {
 }
 
 // play runs a move until the client is at rest.
-func (c *Client) play(move func()) error {
+func (c *client) play(move func()) error {
 	c.spawn(move)
 	return c.Settle()
 }
 
-// Settle implements session.Client.
-func (c *Client) Settle() error {
+func (c *client) Settle() error {
 	c.run()
 	return c.driver.Err
 }
 
-// Say implements session.Client.
-func (c *Client) Say(text string) error {
+func (c *client) Say(text string) error {
 	return c.play(func() {
 		name, _, _ := strings.Cut(text, " ")
 		if command, ok := c.offered[name].(protocol.Command); ok && command.Immediate && c.working {
@@ -147,25 +146,20 @@ func (c *Client) Say(text string) error {
 	})
 }
 
-// person is the origin of what they send.
-func (c *Client) person() fields {
+// person gives the origin field of a prompt or command that the person sends.
+func (c *client) person() fields {
 	if c.stage.IsInteractive {
 		return fields{"kind": "composer"}
 	}
 	return fields{"kind": "sdk"}
 }
 
-// Respond implements session.Client.
-func (c *Client) Respond(who session.Agent, response session.Response) error {
-	a := c.asker(who)
-	if a == nil {
-		return fmt.Errorf("%s is not waiting for the model", who)
-	}
-	a.response = &response
+func (c *client) Respond(who session.Agent, response session.Response) error {
+	c.asker(who).response = &response
 	return c.Settle()
 }
 
-func (c *Client) asker(who session.Agent) *agent {
+func (c *client) asker(who session.Agent) *agent {
 	for _, a := range slices.Backward(c.asking) {
 		if (a == &c.main) == (who == session.Claude) {
 			return a
@@ -174,28 +168,22 @@ func (c *Client) asker(who session.Agent) *agent {
 	return nil
 }
 
-// Away implements session.Client.
-func (c *Client) Away() { c.away = true }
+func (c *client) Away() { c.away = true }
 
-// Decide implements session.Client.
-func (c *Client) Decide(approve bool) error {
-	if len(c.dialogs) == 0 {
-		return errors.New("no permission dialog is open")
-	}
+func (c *client) Decide(approve bool) error {
 	c.dialogs[0].approved = &approve
 	return c.Settle()
 }
 
-// Interrupt implements session.Client.
-func (c *Client) Interrupt() error {
-	if c.main.interrupted = c.working; c.working {
+func (c *client) Interrupt() error {
+	c.main.interrupted = c.working
+	if c.working {
 		c.spawn(func() { c.classic("Interrupt", fields{"source": "user", "reason": "stop"}) })
 	}
 	return c.Settle()
 }
 
-// Exit implements session.Client.
-func (c *Client) Exit() error {
+func (c *client) Exit() error {
 	c.exited = true
 	c.main.interrupted = true
 	c.spawn(func() { c.end("other") })
@@ -208,23 +196,20 @@ func (c *Client) Exit() error {
 	return c.driver.Err
 }
 
-// Wait implements session.Client.
-func (c *Client) Wait(d time.Duration) error {
+func (c *client) Wait(d time.Duration) error {
 	c.stampFiles()
 	c.advance(d)
 	return c.driver.Err
 }
 
-// Raise implements session.Client.
-func (c *Client) Raise(event string, e map[string]any) error {
+func (c *client) Raise(event string, e map[string]any) error {
 	return c.play(func() { c.notify(event, e) })
 }
 
 // Eventually need not wait, as nothing here happens late.
-func (c *Client) Eventually(holds func() bool) bool { return holds() }
+func (c *client) Eventually(holds func() bool) bool { return holds() }
 
-// State implements session.Client.
-func (c *Client) State() session.State {
+func (c *client) State() session.State {
 	if c.exited {
 		return session.State{Exited: true}
 	}
@@ -237,21 +222,20 @@ func (c *Client) State() session.State {
 	}
 }
 
-// Close implements session.Client.
-func (c *Client) Close() {
+func (c *client) Close() {
 	if !c.exited {
 		c.stage.Log = new(session.Log) // The test is over, and sees no more.
 		_ = c.Exit()                   // This lets the engine's coroutines end.
 	}
 }
 
-func (c *Client) see(kind session.Kind, text string) {
+func (c *client) see(kind session.Kind, text string) {
 	c.stage.Log.Add(session.Happening{Kind: kind, Text: text})
 }
 
-func (c *Client) newID(prefix string) string {
+func (c *client) newID(prefix string) string {
 	c.lastID++
 	return fmt.Sprintf("%s-%d", prefix, c.lastID)
 }
 
-func (c *Client) sessionID() string { return fmt.Sprintf("session-%d", c.conversation+1) }
+func (c *client) sessionID() string { return fmt.Sprintf("session-%d", c.conversation+1) }

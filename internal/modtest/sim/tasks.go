@@ -12,7 +12,7 @@ import (
 )
 
 // useTasks plays the tools for Claude's list of tasks.
-func (c *Client) useTasks(call session.Call) fields {
+func (c *client) useTasks(call session.Call) fields {
 	id := lang.Format(call.Input["taskId"])
 	at := slices.IndexFunc(c.tasks, func(task fields) bool { return task["id"] == id })
 	announce := func(event string, task fields) outcome {

@@ -19,15 +19,13 @@ const noticeDelay = 6 * time.Second
 type dialog struct{ approved *bool }
 
 // callAll makes an agent's tool calls side by side.
-func (c *Client) callAll(a *agent, calls []session.Call) {
-	told, uses := make([][]string, len(calls)), make([]fields, len(calls))
-	c.together(len(calls), func(i int) {
-		told[i] = c.call(a, calls[i])
-		uses[i] = fields{"tool": calls[i].Tool, "input": calls[i].Input, "text": told[i][0]}
-	})
-	a.unsent = append(a.unsent, slices.Concat(told...)...)
-	var batch []fields
-	for _, call := range calls {
+func (c *client) callAll(a *agent, calls []session.Call) {
+	told := make([][]string, len(calls))
+	c.together(len(calls), func(i int) { told[i] = c.call(a, calls[i]) })
+	var uses, batch []fields
+	for i, call := range calls {
+		a.unsent = append(a.unsent, told[i]...)
+		uses = append(uses, fields{"tool": call.Tool, "input": call.Input, "text": told[i][0]})
 		batch = append(batch, fields{"tool_name": call.Tool, "tool_input": call.Input})
 	}
 	if !a.interrupted {
@@ -37,7 +35,7 @@ func (c *Client) callAll(a *agent, calls []session.Call) {
 }
 
 // call returns what the model is told of a tool call: its result, and any context.
-func (c *Client) call(a *agent, call session.Call) []string {
+func (c *client) call(a *agent, call session.Call) []string {
 	if own := c.stage.OwnTool(call.Tool); own != "" && c.offered[strings.TrimPrefix(own, lang.ToolName(c.stage.Pack.Name, ""))] == nil {
 		return []string{"No such tool available: " + own}
 	}
@@ -51,8 +49,9 @@ func (c *Client) call(a *agent, call session.Call) []string {
 	return slices.Concat([]string{lang.Format(o.result["text"])}, context, o.Context)
 }
 
-// raiseCall also returns what one of the mod's own tools has told Claude.
-func (c *Client) raiseCall(a *agent, call session.Call, id string) (o outcome, context []string) {
+// raiseCall takes a tool call through the hooks, the permission check and the tool.
+// The context is what one of the mod's own tools tells Claude beside its result.
+func (c *client) raiseCall(a *agent, call session.Call, id string) (o outcome, context []string) {
 	e := merged(a.mark(fields{"tool": call.Tool, "tool_use_id": id}), call.Input)
 	o = c.raise(lang.ToolCall.Name, e, a, func(e fields) protocol.Outcome {
 		call.Input = session.Arguments(e)
@@ -80,7 +79,7 @@ func (c *Client) raiseCall(a *agent, call session.Call, id string) (o outcome, c
 }
 
 // permit is the permission check, which returns why the call may not run, or "".
-func (c *Client) permit(a *agent, call session.Call, id string) string {
+func (c *client) permit(a *agent, call session.Call, id string) string {
 	e, decision := a.mark(fields{"tool": call.Tool, "input": call.Input, "tool_use_id": id}), "ask"
 	if call.Tool == "Agent" || call.Tool == "Read" && c.stage.Owns(lang.Format(call.Input["file_path"])) {
 		e["isReadOnly"], decision = true, "allow"
@@ -99,14 +98,14 @@ func (c *Client) permit(a *agent, call session.Call, id string) string {
 		return c.stage.Unsafe(call.Tool, call.Input)
 	}
 	c.classic("PermissionRequest", fields{"tool_name": call.Tool, "tool_input": call.Input})
-	c.stage.Log.Add(session.Happening{Kind: session.Asked, Text: session.DescribeQuestion(call.Tool, call.Input, reason), Details: map[string]string{"reason": reason}})
+	c.stage.Log.AddDialog(call.Tool, call.Input, reason)
 	if c.away && !c.awaitDecision(a, call.Tool) {
 		return session.Declined
 	}
 	return c.stage.Unsafe(call.Tool, call.Input)
 }
 
-func (c *Client) awaitDecision(a *agent, tool string) bool {
+func (c *client) awaitDecision(a *agent, tool string) bool {
 	d := new(dialog)
 	c.dialogs = append(c.dialogs, d)
 	closed := func() bool { return d.approved != nil || a.interrupted }
@@ -123,7 +122,7 @@ func failed(text string) fields {
 	return fields{"isError": true, "text": text, "result": "Error: " + text}
 }
 
-func (c *Client) runTool(a *agent, call session.Call, id string) fields {
+func (c *client) runTool(a *agent, call session.Call, id string) fields {
 	printed := strings.TrimRight(call.Prints, "\n")
 	c.now = c.now.Add(call.Takes)
 	switch answer, isMadeUp := c.stage.World.Tools()[call.Tool]; {
@@ -153,12 +152,14 @@ func (c *Client) runTool(a *agent, call session.Call, id string) fields {
 		return fields{"text": printed, "result": fields{"mode": "content", "content": printed}}
 	case strings.HasPrefix(call.Tool, "mcp__"):
 		return fields{"text": printed, "result": printed}
+	case call.Tool == "Monitor":
+		call.Tool = "Bash" // Their results have the same form.
 	}
-	return fields{"text": printed, "result": session.ToolAnswer{Text: printed}.Record(cmp.Or(map[string]string{"Monitor": "Bash"}[call.Tool], call.Tool), call.Input)}
+	return fields{"text": printed, "result": session.ToolAnswer{Text: printed}.Record(call.Tool, call.Input)}
 }
 
 // useFile plays a file tool, which the permission check has kept to the test's own files.
-func (c *Client) useFile(call session.Call) (string, error) {
+func (c *client) useFile(call session.Call) (string, error) {
 	arg := func(name string) string { return lang.Format(call.Input[name]) }
 	path, content := arg("file_path"), arg("content")
 	if call.Tool != "Write" {
@@ -178,7 +179,7 @@ func (c *Client) useFile(call session.Call) (string, error) {
 	return "The file " + path + " has been updated.", host.WriteFile(protocol.WriteFile{Path: path, Text: content})
 }
 
-func (c *Client) startSubagent(parent *agent, input fields, id string) fields {
+func (c *client) startSubagent(parent *agent, input fields, id string) fields {
 	sub := &agent{id: c.newID("agent"), kind: cmp.Or(lang.Format(input["subagent_type"]), "general-purpose")}
 	if !c.offerAgent(sub.kind) {
 		return failed(fmt.Sprintf("Agent type '%s' not found.", sub.kind))

@@ -40,7 +40,7 @@ func (a *agent) mark(e fields) fields {
 	return e
 }
 
-func (c *Client) turn(a *agent, text string) {
+func (c *client) turn(a *agent, text string) {
 	id, began := c.newID("turn"), c.now
 	a.unsent, a.transcript, a.usage = append(a.unsent, text), append(a.transcript, fields{"role": "user", "text": text}), nil
 	c.notify(lang.TurnStart.Name, a.mark(fields{"text": text, "turnId": id}))
@@ -82,7 +82,7 @@ func (c *Client) turn(a *agent, text string) {
 }
 
 // step makes one model request.
-func (c *Client) step(a *agent, turn string, index int) (response session.Response) {
+func (c *client) step(a *agent, turn string, index int) (response session.Response) {
 	a.messages += len(a.unsent)
 	e := a.mark(fields{"turnId": turn, "index": index, "model": a.model, "effort": c.stage.Effort, "messageCount": a.messages})
 	o := c.raise(lang.TurnStep.Name, e, a, func(e fields) protocol.Outcome {
@@ -108,7 +108,8 @@ func (c *Client) step(a *agent, turn string, index int) (response session.Respon
 	a.messages++
 	if o.denied() {
 		return session.Response{Text: o.Reason}
-	} else if answer, isRewritten := o.Result["answer"]; isRewritten && response.Text != "" {
+	}
+	if answer, isRewritten := o.Result["answer"]; isRewritten && response.Text != "" {
 		response.Text = lang.Format(answer)
 	}
 	if a == &c.main && response.Text != "" {
@@ -117,7 +118,7 @@ func (c *Client) step(a *agent, turn string, index int) (response session.Respon
 	return response
 }
 
-func (c *Client) stream(a *agent, turn, text string) {
+func (c *client) stream(a *agent, turn, text string) {
 	var answer strings.Builder
 	for _, piece := range session.Pieces(text) {
 		answer.WriteString(piece)
@@ -128,16 +129,12 @@ func (c *Client) stream(a *agent, turn, text string) {
 }
 
 // askModel waits for the script to play the model.
-func (c *Client) askModel(a *agent, model string) (response session.Response) {
+func (c *client) askModel(a *agent, model string) (response session.Response) {
 	who := session.Subagent
 	if a == &c.main {
 		who = session.Claude
-		c.see(session.System, c.systemPrompt)
 	}
-	c.see(session.Requested, session.DescribeRequest(who, model))
-	for _, text := range a.unsent {
-		c.see(session.Told, text)
-	}
+	c.stage.Log.AddRequest(who, model, c.systemPrompt, a.unsent)
 	a.unsent, c.asking = nil, append(c.asking, a)
 	c.until(func() bool { return a.response != nil || a.interrupted })
 	if a.response != nil {
@@ -147,7 +144,7 @@ func (c *Client) askModel(a *agent, model string) (response session.Response) {
 	return response
 }
 
-func (c *Client) stop(a *agent, answer string, sentBack bool) outcome {
+func (c *client) stop(a *agent, answer string, sentBack bool) outcome {
 	e := fields{"last_assistant_message": answer, "stop_hook_active": sentBack}
 	if a.id == "" {
 		return c.classic("Stop", e)
