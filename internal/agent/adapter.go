@@ -22,7 +22,8 @@ type Adapter struct {
 
 var sharedImport = lazy.Regexp(`(?m)^import .* from '../adapter.js'\n`)
 
-// Script is one file, as a client skips a plugin whose import is missing. cure is for when argv fails.
+// Script joins adapter.js and Source into one file, as a client skips a plugin whose import is missing.
+// The script runs argv for each event, and shows cure to the person when that fails.
 func (a *Adapter) Script(argv []string, timeout time.Duration, modsDir, cure string) string {
 	setup := plainjson.Compact(Fields{"argv": argv, "timeout": timeout.Milliseconds(), "mods": modsDir, "tools": a.Tools, "cure": cure})
 	// A client takes each export for a plugin.
@@ -39,7 +40,7 @@ func AdapterResult(p *Payload) Result {
 	return r
 }
 
-// ReplaceText has an adapter put a text in the place of a result. One with no record is a refusal.
+// ReplaceText has an adapter put a text in the place of a result. Without a record, the text is sent as a refusal.
 func ReplaceText(a *Answer, p *Payload, text string, record any) {
 	if record == nil {
 		ReplaceByRefusal(a, p, text, nil)

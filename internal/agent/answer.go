@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// An Answer omits all that is empty, as some clients ignore one that has a key too many.
+// An Answer is what a hook prints. It omits all that is empty, as some clients ignore an answer that has a key too many.
 type Answer struct {
 	Decision      string   `json:"decision,omitempty"`
 	Reason        string   `json:"reason,omitempty"`
@@ -25,7 +25,7 @@ type Specific struct {
 	UpdatedToolOutput        any    `json:"updatedToolOutput,omitempty"`
 }
 
-// IsZero reports whether it says nothing.
+// IsZero reports whether it has nothing but the event's name, in which case the Answer omits it.
 func (s Specific) IsZero() bool {
 	return s.AdditionalContext == "" && s.PermissionDecision == "" && s.UpdatedInput == nil && s.ToolInput == nil && s.UpdatedToolOutput == nil
 }
@@ -53,7 +53,7 @@ func (a *Answer) Tell(context ...string) {
 	a.Specific.AdditionalContext = Paragraphs(append([]string{a.Specific.AdditionalContext}, context...)...)
 }
 
-// Refuse replaces all but the message, and always gives a reason, without which some clients do not refuse.
+// Refuse makes the answer a refusal, and keeps only its message for the person. It always gives a reason, as some clients do not refuse without one.
 func (a *Answer) Refuse(reason string) {
 	*a = Answer{Decision: "block", Reason: cmp.Or(Paragraphs(reason), "A mod refused this."), SystemMessage: a.SystemMessage}
 }
@@ -66,10 +66,10 @@ func ReplaceByRefusal(a *Answer, _ *Payload, text string, _ any) {
 	a.Refuse(cmp.Or(Paragraphs(text), "(no output)"))
 }
 
-// AskAsUsual answers in Claude Code's form.
+// AskAsUsual asks the person, in Claude Code's form.
 func AskAsUsual(a *Answer, reason string) {
 	a.Specific.PermissionDecision, a.Specific.PermissionDecisionReason = "ask", reason
 }
 
-// RewriteAsUsual answers in Claude Code's form.
+// RewriteAsUsual replaces a tool's input, in Claude Code's form.
 func RewriteAsUsual(a *Answer, input Fields) { a.Specific.UpdatedInput = input }

@@ -10,7 +10,7 @@ import (
 type Call struct {
 	Tool  string
 	Input Fields
-	// Names gives the client's own for the arguments that have another.
+	// Names maps Claude Code's name for an argument to the client's, where they differ.
 	Names map[string]string
 	// IsPart means that the client's call holds more, so that this one cannot be rewritten.
 	IsPart bool
@@ -34,9 +34,9 @@ func Renamed(tool string, input Fields, names map[string]string) Call {
 type Result struct {
 	Text   string
 	Failed bool
-	// Record is Claude Code's own, if there is one.
+	// Record is the result in the tool's own shape, which only Claude Code gives.
 	Record any
-	// SavedTo is the file with all of it, when Text is only a part.
+	// SavedTo is the file with the whole result, when Text is only a part.
 	SavedTo string
 }
 

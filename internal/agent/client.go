@@ -1,4 +1,4 @@
-// Package agent describes a client that runs command hooks, each of which has a folder here and a line in package registry.
+// Package agent describes the clients that run modctl as a hook. Each has a folder here and a line in package registry.
 package agent
 
 import (
@@ -32,7 +32,7 @@ const (
 type Event struct {
 	Name  string
 	Phase Phase
-	// OnlyRefuses means that it takes no other answer, and that no result follows.
+	// OnlyRefuses means that the event takes no answer but a refusal, and that no result follows it.
 	OnlyRefuses bool
 }
 
@@ -64,13 +64,13 @@ type Client struct {
 	// Package is the version that modctl is tested against.
 	Package Package
 
-	// Its folder is ~/Folder, or $HomeVariable/Below when that is set.
+	// The client's folder is ~/Folder, or $HomeVariable/Below when that variable is set.
 	HomeVariable, Below, Folder string
 	// SettingsFile holds its hooks, with their time limits in TimeoutUnit.
 	SettingsFile  string
 	TimeoutUnit   time.Duration
 	TakesComments bool
-	// Adapter, if set, is all that SettingsFile holds.
+	// Adapter is set for a client with no command hooks. Its script is then the whole of SettingsFile.
 	Adapter *Adapter
 	// EntryName is a hook's name in that file, and AfterInstall what the person must then do; either may be empty.
 	EntryName, AfterInstall string
@@ -81,17 +81,17 @@ type Client struct {
 	Tools []string
 	// OwnTools are those that no other client has.
 	OwnTools []string
-	// Gaps says what happens instead, and Unseen the same for tools that hooks see only in part.
+	// Gaps says what the client does in place of each feature that it lacks. Unseen says the same of tools that its hooks see only in part.
 	Gaps   map[Gap]string
 	Unseen map[string]string
 	// Spell, if set, gives its spelling of an MCP tool's name.
 	Spell func(tool string) string
-	// TellsBeforeTool means that it takes context before a tool has run.
+	// TellsBeforeTool means that the client takes context for the model before a tool has run.
 	TellsBeforeTool bool
-	// PromptsAgain means that it raises a prompt for each time that it is sent back.
+	// PromptsAgain means that the client raises a prompt event each time that a hook sends the model back to work.
 	PromptsAgain bool
 
-	// HasSent, if set, knows its payloads, for a client that also runs the hooks of others.
+	// HasSent reports whether a payload is from this client. It is set for one that also runs the hooks of other clients.
 	HasSent func(*Payload) bool
 	// Prepare, if set, gives a payload the fields that Claude Code's has.
 	Prepare func(*Payload)
@@ -107,15 +107,14 @@ type Client struct {
 	// Encode, if set, gives the lines of JSON for a client that takes an answer in another form.
 	Encode func(Answer) []string
 
-	// PastCalls, if set, gives the arguments of the wanted calls that a session's transcript still has, as JSON by their IDs.
-	PastCalls func(configDir, session string, wanted map[string]bool) map[string]string
-
+	// PastCalls, if set, visits the tool calls that a session's transcript still has.
+	PastCalls func(configDir, session string, visit CallVisitor)
 	// PastSessions, if set, lists the sessions since some time in which the model has answered, the newest first.
 	PastSessions func(configDir string, since time.Time) iter.Seq[Session]
 
-	// Probe returns nil when the program is not installed.
+	// Probe, if set, finds out whether the installed program is logged in.
 	Probe func(ctx context.Context, program string) *Health
-	// WhySkipped, if set, says why it would not run a hook that is in its settings, and gives no cure when it cannot tell.
+	// WhySkipped, if set, says why the client would not run a hook that is in its settings. The cure is empty when there is no telling.
 	WhySkipped func(context.Context, Installation) (details, cure string)
 }
 
@@ -127,7 +126,7 @@ type Session struct {
 	Version string
 }
 
-// An Installation is a hook in a client's settings. Its entries have Command in their lines.
+// An Installation is modctl's hook in a client's settings. Command is a part of the shell line of each of its entries.
 type Installation struct {
 	ConfigDir, SettingsPath, Command string
 }
@@ -144,7 +143,7 @@ func (c *Client) ConfigDir() (string, error) {
 	return filepath.Abs(filepath.Join(home, c.Folder))
 }
 
-// IsPresent reports whether it is on this computer. One that runs inside an editor has a folder, but no program on PATH.
+// IsPresent reports whether the client is on this computer. One that runs inside an editor has a folder, but no program on PATH.
 func (c *Client) IsPresent() bool {
 	dir, _ := c.ConfigDir() // No folder is found under an empty name.
 	entries, folderErr := os.ReadDir(dir)

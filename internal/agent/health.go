@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"context"
+	"os/exec"
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/lazy"
@@ -18,14 +20,25 @@ const (
 	Unknown       Status = "unknown"
 )
 
-// Health quotes neither a probe nor a credentials file, as either may hold part of a key.
+// Health says whether a client is logged in. It quotes neither a probe nor a credentials file, as either may hold part of a key.
 type Health struct {
 	ID      string `json:"id"`
 	Status  Status `json:"status"`
 	Details string `json:"details"`
-	// Reason says what to do, unless it is ready.
+	// Reason says what to do, and is empty when the client is ready.
 	Reason    string `json:"reason"`
 	CheckedAt int64  `json:"checked_at"`
+}
+
+// Health tells whether the client is usable, and is nil when its program is not installed.
+func (c *Client) Health(ctx context.Context, program string) *Health {
+	if _, err := exec.LookPath(program); err != nil {
+		return nil
+	}
+	if c.Probe == nil {
+		return &Health{ID: c.Name, Status: Unknown, Details: "its login is not checked", Reason: "Start " + c.Name + " once, and sign in if it asks."}
+	}
+	return c.Probe(ctx, program)
 }
 
 // A Login is what a probe has said about the login.

@@ -23,7 +23,7 @@ type Package struct {
 	Title, Folder, Name, Version, Program string
 }
 
-// Install returns the path of its program in cacheDir.
+// Install returns the path of the package's program in cacheDir, and calls announce before any download.
 func (p Package) Install(ctx context.Context, cacheDir string, announce func()) (string, error) {
 	cacheDir, err := CacheDir(cacheDir)
 	if err != nil {
@@ -66,7 +66,7 @@ func (p Package) download(ctx context.Context, dir string) error {
 	return os.Rename(partial, dir)
 }
 
-// CacheDir returns modctl's cache folder: the one given, or else that in the person's.
+// CacheDir returns modctl's cache folder: the one given, or else one in the person's cache.
 func CacheDir(given string) (string, error) {
 	if given != "" {
 		return filepath.Abs(given)

@@ -23,10 +23,10 @@ type Output struct {
 	Stdout, Stderr string
 }
 
-// Said is all that it printed, in small letters.
+// Said is all that the probe printed, in small letters.
 func (o Output) Said() string { return strings.ToLower(o.Stdout + o.Stderr) }
 
-// RunProbe runs a probe with no stdin.
+// RunProbe runs a client's program with no input, for ProbeTime at most.
 func RunProbe(ctx context.Context, program string, args ...string) (_ Output, installed bool) {
 	if _, err := exec.LookPath(program); err != nil {
 		return Output{}, false
@@ -57,14 +57,4 @@ type head []byte
 func (h *head) Write(data []byte) (int, error) {
 	*h = append(*h, data[:min(len(data), mostOutput-len(*h))]...)
 	return len(data), nil
-}
-
-// ProbeNothing is for a client that has no command which tells whether it is logged in.
-func ProbeNothing(id string) func(context.Context, string) *Health {
-	return func(_ context.Context, program string) *Health {
-		if _, err := exec.LookPath(program); err != nil {
-			return nil
-		}
-		return &Health{ID: id, Status: Unknown, Details: "its login is not checked", Reason: "Start " + id + " once, and sign in if it asks."}
-	}
 }

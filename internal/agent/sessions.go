@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -14,9 +15,9 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// SessionsIn makes a Client's PastSessions from the pattern of its transcripts.
-// read fills a session in from one line of those, and reports whether the model has answered by then.
-func SessionsIn(pattern string, read func(line gjson.Result, s *Session) bool) func(string, time.Time) iter.Seq[Session] {
+// SessionsIn makes a Client's PastSessions from the glob pattern of its transcripts.
+// read fills a session in from one row of a transcript, and reports whether the model has answered by then.
+func SessionsIn(pattern string, read func(row gjson.Result, s *Session) bool) func(string, time.Time) iter.Seq[Session] {
 	return func(configDir string, since time.Time) iter.Seq[Session] {
 		var files []jsonl.File
 		names, _ := fs.Glob(os.DirFS(configDir), pattern) // The pattern is valid.
@@ -28,7 +29,7 @@ func SessionsIn(pattern string, read func(line gjson.Result, s *Session) bool) f
 		slices.SortFunc(files, func(a, b jsonl.File) int { return b.Modified.Compare(a.Modified) })
 		return func(yield func(Session) bool) {
 			for _, file := range files {
-				if s, isAnswered := readSession(file.Path, read); isAnswered && s.ID != "" && s.Began.After(since) && !yield(s) {
+				if s := answeredSession(file.Path, read); s.ID != "" && s.Began.After(since) && !yield(s) {
 					return
 				}
 			}
@@ -36,11 +37,31 @@ func SessionsIn(pattern string, read func(line gjson.Result, s *Session) bool) f
 	}
 }
 
-func readSession(path string, read func(gjson.Result, *Session) bool) (s Session, isAnswered bool) {
-	for line, err := range jsonl.Lines(path, protocol.MaxEventBytes) {
-		if err == nil && read(gjson.ParseBytes(line), &s) {
-			return s, true
+// answeredSession reads a transcript up to the model's first answer, and gives an empty Session when there is none.
+func answeredSession(path string, read func(gjson.Result, *Session) bool) Session {
+	var s Session
+	for line := range jsonl.Lines(path, protocol.MaxEventBytes) {
+		if read(gjson.ParseBytes(line), &s) {
+			return s
 		}
 	}
-	return s, false
+	return Session{}
+}
+
+// A CallVisitor is told of a past tool call, with its arguments as JSON.
+type CallVisitor func(id, input string)
+
+// CallsIn makes a Client's PastCalls from the glob pattern of its transcripts, whose names end in separator and the session's ID.
+// read visits the calls in one row of a transcript.
+func CallsIn(pattern, separator string, read func(row gjson.Result, visit CallVisitor)) func(string, string, CallVisitor) {
+	return func(configDir, session string, visit CallVisitor) {
+		names, _ := fs.Glob(os.DirFS(configDir), pattern) // The pattern is valid.
+		for _, name := range names {
+			if strings.HasSuffix(name, separator+session+".jsonl") {
+				for line := range jsonl.Lines(filepath.Join(configDir, name), protocol.MaxEventBytes) {
+					read(gjson.ParseBytes(line), visit)
+				}
+			}
+		}
+	}
 }

@@ -2,16 +2,16 @@ package agent
 
 import "slices"
 
-// A Tool is one of a client's, under Claude Code's Name for it. Names has the client's own for the arguments that differ.
+// A Tool is a client's tool. Name is Claude Code's for it, and Names is as in a Call.
 type Tool struct {
 	Name  string
 	Names map[string]string
 }
 
-// Tools are a client's, by its own names.
+// Tools are a client's tools, by the client's own names for them.
 type Tools map[string]Tool
 
-// Names are Claude Code's for them.
+// Names lists Claude Code's names for the tools.
 func (tools Tools) Names() (names []string) {
 	for _, tool := range tools {
 		names = append(names, tool.Name)
@@ -20,7 +20,7 @@ func (tools Tools) Names() (names []string) {
 	return slices.Compact(names)
 }
 
-// ByOwnName is for an Adapter.
+// ByOwnName gives the table that an Adapter needs.
 func (tools Tools) ByOwnName() map[string][]string {
 	names := map[string][]string{}
 	for own, tool := range tools {

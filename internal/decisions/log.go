@@ -22,7 +22,7 @@ import (
 const (
 	// DefaultDays is how long a decision is kept, which is as long as Claude Code keeps a transcript.
 	DefaultDays = 30
-	// daysFile has another number of days. It is a file of its own, as plugins read it too.
+	// daysFile, if it is there, has the number of days in place of DefaultDays. It is a file of its own, as plugins read it too.
 	daysFile = "keep-days"
 	version  = 1
 	// longestLine is past any reason that fits in a manifest.
@@ -55,7 +55,7 @@ func (q Query) Since() time.Time {
 	return time.Date(year, month, day+1-q.Days, 0, 0, 0, 0, q.Now.Location())
 }
 
-// takes also finds a mod by the name that it has inside another.
+// takes reports whether an entry is of the query's mod and folder. A mod that another uses is found by the start of its rule's name.
 func (q Query) takes(e Entry) bool {
 	return (q.Mod == "" || e.Mod == q.Mod || strings.HasPrefix(e.Rule, q.Mod+"/")) && (q.Folder == "" || disk.Within(q.Folder, e.Project))
 }
@@ -63,7 +63,7 @@ func (q Query) takes(e Entry) bool {
 // Dir is the log's folder, under Claude Code's own.
 func Dir(configDir string) string { return filepath.Join(configDir, "mods", "decisions") }
 
-// Append adds an entry to the file of its client and day, and with a new file has the old ones expire.
+// Append adds an entry to the file of its client and day. When it starts a new file, it removes the expired ones.
 func Append(dir string, e Entry) error {
 	e.Version, e.Time = version, e.Time.UTC().Truncate(time.Millisecond)
 	path := filepath.Join(dir, e.Time.Format("20060102")+"-"+e.Client+".jsonl")
@@ -82,7 +82,7 @@ func Days(dir string) int {
 	return DefaultDays
 }
 
-// SetDays changes that.
+// SetDays sets how long decisions are kept.
 func SetDays(dir string, days int) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -101,7 +101,7 @@ func Expire(dir string, now time.Time) {
 	}
 }
 
-// Read passes on the entries that count, in no order. It counts the lines that are none, and goes on after an error.
+// Read visits the entries that the query takes, in no order. It counts the damaged lines, and goes on after an error.
 func Read(dir string, q Query, visit func(Entry)) (skipped int, err error) {
 	since := q.Since()
 	files, err := jsonl.Files(dir)
@@ -112,7 +112,7 @@ func Read(dir string, q Query, visit func(Entry)) (skipped int, err error) {
 		for line, readErr := range jsonl.Lines(file.Path, longestLine) {
 			var e Entry
 			switch {
-			case readErr != nil && !errors.Is(readErr, jsonl.ErrTooLong):
+			case readErr != nil:
 				err = errors.Join(err, readErr)
 			case json.Unmarshal(line, &e) != nil || e.Time.IsZero() || e.Mod == "":
 				skipped++

@@ -22,7 +22,7 @@ type Report struct {
 	// From is the first day, and KeepDays how long decisions are kept.
 	From     string `json:"from"`
 	KeepDays int    `json:"keep_days"`
-	// Decisions has the latest first. More were left out for the limit, and Skipped lines are no decisions.
+	// Decisions has the latest first. More counts those left out for the limit, and Skipped the damaged lines.
 	Decisions []Decision `json:"decisions"`
 	More      int        `json:"more"`
 	Skipped   int        `json:"skipped"`
@@ -32,7 +32,7 @@ type Report struct {
 	query Query
 }
 
-// A Decision is an entry, with what it was about while the client's transcript has that.
+// A Decision is an entry, with the command or file that it was about if the client's transcript still has that.
 type Decision struct {
 	Entry
 	Command string `json:"command,omitempty"`
@@ -61,27 +61,28 @@ func Latest(dir string, q Query, limit int) *Report {
 	return r
 }
 
-// findCommands reads each session's transcript once.
+// findCommands fills in each decision's Command, and reads a session's transcript only once.
 func (r *Report) findCommands() {
 	type session struct{ client, id string }
-	wanted, found := map[session]map[string]bool{}, map[session]map[string]string{}
-	for _, d := range r.Decisions {
-		if s := (session{d.Client, d.Session}); d.Call != "" && wanted[s] == nil {
-			wanted[s] = map[string]bool{d.Call: true}
-		} else if d.Call != "" {
-			wanted[s][d.Call] = true
-		}
-	}
-	for s, calls := range wanted {
-		if client := registry.Find(s.client); client != nil && client.PastCalls != nil {
-			configDir, _ := client.ConfigDir() // Without one, nothing is found.
-			found[s] = client.PastCalls(configDir, s.id, calls)
-		}
-	}
+	bySession := map[session][]*Decision{}
 	for i, d := range r.Decisions {
-		if input, ok := found[session{d.Client, d.Session}][d.Call]; ok {
-			r.Decisions[i].Command = report.CallExcerpt(input)
+		if s := (session{d.Client, d.Session}); d.Call != "" {
+			bySession[s] = append(bySession[s], &r.Decisions[i])
 		}
+	}
+	for s, decisions := range bySession {
+		client := registry.Find(s.client)
+		if client == nil || client.PastCalls == nil {
+			continue
+		}
+		configDir, _ := client.ConfigDir() // Without one, nothing is found.
+		client.PastCalls(configDir, s.id, func(id, input string) {
+			for _, d := range decisions {
+				if d.Call == id {
+					d.Command = report.CallExcerpt(input)
+				}
+			}
+		})
 	}
 }
 

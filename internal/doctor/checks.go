@@ -46,7 +46,7 @@ func checkVersion(ctx context.Context, claudePath string) Check {
 	return c
 }
 
-// checkRecords tries to write in the folder, or where it would be made.
+// checkRecords tries to write in the folder of records, or in the nearest one above it that is there.
 func checkRecords() Check {
 	configDir, err := claude.ConfigDir()
 	if err != nil {
@@ -54,8 +54,7 @@ func checkRecords() Check {
 	}
 	folder := claude.RecordsDir(configDir)
 	dir := folder
-	info, _ := os.Lstat(dir)
-	for ; info == nil && dir != filepath.Dir(dir); info, _ = os.Lstat(dir) {
+	for info, _ := os.Lstat(dir); info == nil && dir != filepath.Dir(dir); info, _ = os.Lstat(dir) {
 		dir = filepath.Dir(dir)
 	}
 	trial, err := os.CreateTemp(dir, ".modctl-*")

@@ -23,25 +23,25 @@ type Report struct {
 	Checks []Check        `json:"checks"`
 }
 
-// Examine runs every probe, side by side. claudePath is that program, or empty for the one on the PATH.
+// Examine runs every probe, side by side. claudePath is Claude Code's program, or empty for the one on the PATH.
 func Examine(ctx context.Context, claudePath string) *Report {
-	claudePath = cmp.Or(claudePath, "claude")
-	r, agents := &Report{Agents: []agent.Health{}, Checks: make([]Check, 2)}, make([]*agent.Health, len(registry.Clients))
+	claudePath = cmp.Or(claudePath, claude.Client.Name)
+	agents := make([]*agent.Health, len(registry.Clients))
 	var running sync.WaitGroup
 	for i, client := range registry.Clients {
 		program := client.Name
 		if client == claude.Client {
 			program = claudePath
 		}
-		running.Go(func() { agents[i] = client.Probe(ctx, program) })
+		running.Go(func() { agents[i] = client.Health(ctx, program) })
 	}
-	r.Checks[0], r.Checks[1] = checkVersion(ctx, claudePath), checkRecords()
+	version, records := checkVersion(ctx, claudePath), checkRecords()
 	running.Wait()
 	plugins, hooks := checkInstalled(ctx, claudePath), checkHooks(ctx)
 	if claudePath == claude.Client.Name && !claude.Client.IsPresent() && len(plugins) == 0 && len(hooks) > 0 {
-		r.Checks[0] = Check{ID: r.Checks[0].ID, OK: true, Details: "Claude Code is not installed, and no installed mod needs it"}
+		version = Check{ID: version.ID, OK: true, Details: "Claude Code is not installed, and no installed mod needs it"}
 	}
-	r.Checks = slices.Concat(r.Checks, checkSecurityPlugin(), plugins, hooks)
+	r := &Report{Agents: []agent.Health{}, Checks: slices.Concat([]Check{version, records}, checkSecurityPlugin(), plugins, hooks)}
 	for _, health := range agents {
 		if health != nil {
 			health.CheckedAt = time.Now().Unix()

@@ -15,7 +15,8 @@ func checkHooks(ctx context.Context) (checks []Check) {
 		}
 		c := Check{ID: "hook " + client.Name}
 		c.Details, c.Cure = place.WhyOff(ctx)
-		if c.OK = c.Cure == ""; c.Details == "" {
+		c.OK = c.Cure == ""
+		if c.Details == "" {
 			c.Details = client.Title + " runs it"
 		}
 		checks = append(checks, c)
@@ -25,7 +26,7 @@ func checkHooks(ctx context.Context) (checks []Check) {
 			if !c.OK && m.Off == "" {
 				m.Off, m.Cure = "does not run, as the hook does not", c.Cure
 			}
-			checks = append(checks, verdictOn(m, m.Name+" in "+client.Name))
+			checks = append(checks, checkMod(m, m.Name+" in "+client.Name))
 		}
 	}
 	return checks

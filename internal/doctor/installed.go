@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/modctl/modctl/internal/agent"
 	"github.com/modctl/modctl/internal/agent/claude"
@@ -34,23 +34,24 @@ func checkInstalled(ctx context.Context, claudePath string) []Check {
 	a, _ := agent.RunProbe(ctx, claudePath, "plugin", "list", "--json")
 	_ = json.Unmarshal([]byte(a.Stdout), &plugins) // Without an answer, only the files count.
 
-	checks, slots := make([]Check, len(mods)), make(chan struct{}, runtime.GOMAXPROCS(0))
-	var running sync.WaitGroup
+	checks := make([]Check, len(mods))
+	var running errgroup.Group
+	running.SetLimit(runtime.GOMAXPROCS(0))
 	for i, m := range mods {
-		running.Go(func() {
-			slots <- struct{}{}
-			defer func() { <-slots }()
+		running.Go(func() error {
 			if m.Off == "" && plugins != nil {
 				m.Off, m.Cure = whyNotLoading(ctx, claudePath, m, plugins)
 			}
-			checks[i] = verdictOn(m, strings.TrimSuffix(m.ID(), "@"+claude.SkillsDir))
+			checks[i] = checkMod(m, strings.TrimSuffix(m.ID(), "@"+claude.SkillsDir))
+			return nil
 		})
 	}
-	running.Wait()
+	_ = running.Wait() // None returns an error.
 	return checks
 }
 
-func verdictOn(m install.Installed, title string) Check {
+// checkMod finds a problem in a mod that is off or stale, or that did not run in the latest session.
+func checkMod(m install.Installed, title string) Check {
 	if m.Off == "" && m.SourceState == install.Changed {
 		m.Off, m.Cure = "is stale: its source has changed since it was installed", "Run "+m.Reinstall()
 	}
@@ -60,10 +61,15 @@ func verdictOn(m install.Installed, title string) Check {
 	whole := strings.Join(append([]string{m.Version + " is installed and whole"}, m.Caveats...), "; ")
 	if m.Off == "" && m.MissedLatest {
 		m.Off, m.Cure = whole, `See "modctl docs trust". This counts as a problem until the mod has run in a new session.`
-	} else if m.Off != "" && m.MissedSessions > 0 {
-		m.Off += "; " + m.Caveats[len(m.Caveats)-1]
+	} else if i := slices.IndexFunc(m.Caveats, isAboutMissedSessions); m.Off != "" && i >= 0 {
+		m.Off += "; " + m.Caveats[i]
 	}
 	return Check{ID: "mod " + title, OK: m.Off == "", Details: cmp.Or(m.Off, whole), Cure: m.Cure}
+}
+
+// isAboutMissedSessions knows the caveat that Installed.CompareWith adds.
+func isAboutMissedSessions(caveat string) bool {
+	return strings.HasPrefix(caveat, "it did not run in ")
 }
 
 // whyNotLoading asks Claude Code itself, which knows more than its files tell.
@@ -84,7 +90,7 @@ func whyNotLoading(ctx context.Context, claudePath string, m install.Installed, 
 		return "does not load: it is turned off", "Run claude plugin enable " + prose.ShellWord(plugins[i].ID)
 	}
 	if a, _ := agent.RunProbe(ctx, claudePath, "plugin", "validate", m.Folder); !a.OK && !a.Late {
-		return "does not load: this Claude Code refuses it", fmt.Sprintf("Run claude update, and then %s", m.Reinstall())
+		return "does not load: this Claude Code refuses it", "Run claude update, and then " + m.Reinstall()
 	}
 	return "", ""
 }

@@ -30,7 +30,7 @@ func (r *Report) Format(style report.Style) string {
 		}
 	default:
 		fmt.Fprintf(&out, "%s from %s to %s.\n\n", prose.Count(r.Rows, "row"), r.From, r.To)
-		r.table(&out, style)
+		r.modTable(&out, style)
 	}
 	if len(r.Rules) > 0 {
 		r.ruleTable(&out, style)
@@ -41,7 +41,8 @@ func (r *Report) Format(style report.Style) string {
 			older = append(older, prose.Count(count, what))
 		}
 	}
-	if slices.Sort(older); older != nil {
+	slices.Sort(older)
+	if older != nil {
 		fmt.Fprintf(&out, "\nLeft out: %s. --days goes further back.\n", prose.And(older))
 	} else if len(r.Mods)+len(r.Rules) == 0 {
 		fmt.Fprintln(&out, `Mods write rows with the action record, or with "metrics: true".`)
@@ -55,7 +56,7 @@ func (r *Report) Format(style report.Style) string {
 	return out.String()
 }
 
-func (r *Report) table(out *strings.Builder, style report.Style) {
+func (r *Report) modTable(out *strings.Builder, style report.Style) {
 	var table strings.Builder
 	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(columns, "mod\tloads\tcalls\tfaults\trows by day")

@@ -1,7 +1,9 @@
 package stats
 
 import (
-	"errors"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/decisions"
@@ -28,7 +30,9 @@ func Read(configDir string, q Query) *Report {
 		}
 	}
 	t.countDecisions(decisions.Dir(configDir))
-	return t.report()
+	t.Mods = slices.AppendSeq(t.Mods, maps.Values(t.mods))
+	slices.SortFunc(t.Mods, func(a, b *Summary) int { return strings.Compare(a.Name, b.Name) })
+	return &t.Report
 }
 
 func (t *tally) noteUnread(err error) {
@@ -39,7 +43,7 @@ func (t *tally) noteUnread(err error) {
 
 func (t *tally) readFile(path string) {
 	for line, err := range jsonl.Lines(path, longestLine) {
-		if err == nil || errors.Is(err, jsonl.ErrTooLong) {
+		if err == nil {
 			t.take(line)
 		} else {
 			t.noteUnread(err)

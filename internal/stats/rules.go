@@ -51,7 +51,7 @@ func (t *tally) countDecisions(dir string) {
 	})
 	t.Skipped += skipped
 	t.noteUnread(err)
-	t.Rules = slices.AppendSeq([]*Rule{}, maps.Values(rules))
+	t.Rules = slices.AppendSeq(t.Rules, maps.Values(rules))
 	slices.SortFunc(t.Rules, func(a, b *Rule) int {
 		return cmp.Or(b.fired()-a.fired(), strings.Compare(a.Mod, b.Mod), strings.Compare(a.Rule, b.Rule))
 	})

@@ -3,7 +3,6 @@ package stats
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ type Report struct {
 	Mods []*Summary `json:"mods"`
 	// Rules are from the log of decisions.
 	Rules []*Rule `json:"rules"`
-	// Rows have been counted, Older were from before the first day, and Skipped lines are no rows.
+	// Rows is how many were counted, Older how many were from before the first day, and Skipped how many lines were damaged.
 	// OlderFiles were not read, as they have not changed since before that day.
 	OlderFiles int `json:"older_files"`
 	Rows       int `json:"rows"`
@@ -71,7 +70,7 @@ type Summary struct {
 	ownFaults, seenFaults int
 }
 
-// A row has the fields that count, of which one of another type is taken for absent.
+// A row has the fields of a line that count. A field of the wrong type is taken for absent.
 type row struct {
 	T, Mod, Event, Project, Plugin string
 	Hooks                          gjson.Result
@@ -117,7 +116,7 @@ func newTally(q Query) *tally {
 	for i := 1 - q.Days; i <= 1; i++ {
 		t.starts = append(t.starts, time.Date(year, month, day+i, 0, 0, 0, 0, q.Now.Location()))
 	}
-	t.From, t.To, t.Unread = t.starts[0].Format(time.DateOnly), q.Now.Format(time.DateOnly), []string{}
+	t.Report = Report{From: t.starts[0].Format(time.DateOnly), To: q.Now.Format(time.DateOnly), Mods: []*Summary{}, Rules: []*Rule{}, Unread: []string{}}
 	return t
 }
 
@@ -135,7 +134,7 @@ func (t *tally) take(line []byte) {
 	}
 	if t.Mod != "" && about != t.Mod && t.alike == "" && len(t.compared) < mostNames && !t.compared[about] {
 		t.compared[strings.Clone(about)] = true
-		if _, isSlip := prose.Nearest(t.Mod, []string{about}); isSlip {
+		if _, isTypo := prose.Nearest(t.Mod, []string{about}); isTypo {
 			t.alike = about
 		}
 	}
@@ -165,9 +164,10 @@ func (t *tally) take(line []byte) {
 	default:
 		m.Outcomes[nameIn(m.Outcomes, r.Event, mostNames)]++
 	}
+	m.Faults = max(m.ownFaults, m.seenFaults)
 }
 
-// nameIn makes a name fit to print, and to be a key of names.
+// nameIn makes a name fit to print and to be a key of names. Once names has most keys, a new name becomes otherName.
 func nameIn[V any](names map[string]V, name string, most int) string {
 	if _, ok := names[name]; ok {
 		return strings.Clone(name) // As a key, a part of the line would keep all of it in memory.
@@ -195,13 +195,4 @@ func (m *Summary) countCalls(hooks gjson.Result) {
 		}
 		return true
 	})
-}
-
-func (t *tally) report() *Report {
-	t.Mods = []*Summary{}
-	for _, name := range slices.Sorted(maps.Keys(t.mods)) {
-		m := t.mods[name]
-		m.Faults, t.Mods = max(m.ownFaults, m.seenFaults), append(t.Mods, m)
-	}
-	return &t.Report
 }

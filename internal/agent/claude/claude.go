@@ -28,7 +28,7 @@ var Client = &agent.Client{
 
 	Calls:  func(p *agent.Payload) ([]agent.Call, error) { return agent.SameCall(p), nil },
 	Result: result,
-	// With nobody there, it refuses by itself.
+	// When nobody is there to answer, Claude Code refuses the call by itself.
 	Ask:       agent.AskAsUsual,
 	Rewrite:   agent.RewriteAsUsual,
 	Replace:   replaceRecord,
@@ -42,14 +42,12 @@ func ConfigDir() (string, error) { return Client.ConfigDir() }
 // RecordsDir is where mods keep their rows.
 func RecordsDir(configDir string) string { return filepath.Join(configDir, "mods", "metrics") }
 
-func pastCalls(configDir, session string, wanted map[string]bool) map[string]string {
-	found := map[string]string{}
+func pastCalls(configDir, session string, visit agent.CallVisitor) {
 	for item, err := range transcript.Find(configDir, session).Items() {
-		if err == nil && item.Kind == transcript.Call && wanted[item.ID] {
-			found[item.ID] = item.JSON
+		if err == nil && item.Kind == transcript.Call {
+			visit(item.ID, item.JSON)
 		}
 	}
-	return found
 }
 
 // readSession passes over the rows that a branch has copied from another session, and the answers that Claude Code has made up.

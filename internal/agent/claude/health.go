@@ -9,10 +9,7 @@ import (
 )
 
 func probe(ctx context.Context, program string) *agent.Health {
-	out, installed := agent.RunProbe(ctx, program, "auth", "status")
-	if !installed {
-		return nil
-	}
+	out, _ := agent.RunProbe(ctx, program, "auth", "status") // Client.Health has found the program.
 	var status struct {
 		LoggedIn   *bool
 		AuthMethod string
@@ -28,7 +25,7 @@ func probe(ctx context.Context, program string) *agent.Health {
 
 func whySkipped(_ context.Context, hook agent.Installation) (details, cure string) {
 	all := readSettings(hook.ConfigDir, ".")
-	if file := all.managed(func(f settingsFile) bool { return f.keepsToPlugins("hooks") }); file != "" {
+	if file := all.managedFile(func(f settingsFile) bool { return f.keepsToPlugins("hooks") }); file != "" {
 		return "is skipped: your organisation allows only the hooks of plugins", askWhoeverKeeps(file)
 	}
 	if why, cure := all.whyHooksAreOff(false); why != "" {

@@ -14,7 +14,7 @@ var ErrNoNamespace = errors.New("managed settings are tested in a mount namespac
 // Managed returns the words that run a command where Claude Code finds these managed settings.
 // They lie over /etc for that command alone, and are kept in the folder scratch.
 func Managed(ctx context.Context, scratch, settings string) ([]string, error) {
-	dir := filepath.Join(scratch, "etc", filepath.Base(ManagedDir))
+	dir := filepath.Join(scratch, "etc", filepath.Base(managedDir))
 	if err := errors.Join(os.MkdirAll(dir, 0o777), os.WriteFile(filepath.Join(dir, "managed-settings.json"), []byte(settings), 0o666)); err != nil {
 		return nil, err
 	}

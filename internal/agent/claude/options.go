@@ -25,7 +25,7 @@ func PersonsSettings(name string) (options map[string]any, isOn bool) {
 	return file.PluginConfigs[id].Options, settings{file}.isEnabled(id, true)
 }
 
-// ExtendOptions adds items to the list options of such a plugin, in settings that set some options already.
+// ExtendOptions adds items to the list options of a plugin in a skills folder. The person's settings file must exist.
 func ExtendOptions(name string, items map[string][]any) error {
 	if len(items) == 0 {
 		return nil

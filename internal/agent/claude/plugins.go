@@ -67,34 +67,33 @@ func ReadSetup(configDir, cwd string) *Setup {
 	return s
 }
 
-// lookUp compares a plugin with its marketplace. One from a folder runs where it lies.
+// lookUp notes whether a plugin's marketplace still offers it. If that is a folder, the plugin runs from there, and not from its copy.
 func (s *Setup) lookUp(p Plugin) Plugin {
 	var known map[string]struct {
 		Source          source
 		InstallLocation string
 	}
+	type entry struct {
+		Name   string
+		Source json.RawMessage
+	}
 	var index struct {
 		Name    string
-		Plugins []struct {
-			Name   string
-			Source json.RawMessage
-		}
+		Plugins []entry
 	}
 	jsonedit.ReadFile(filepath.Join(s.configDir, "plugins", "known_marketplaces.json"), &known)
 	market := known[p.Marketplace]
-	jsonedit.ReadFile(market.InstallLocation, &index) // That of an address is the file itself.
+	jsonedit.ReadFile(market.InstallLocation, &index) // For a marketplace from a URL, the location is the file itself.
 	jsonedit.ReadFile(filepath.Join(market.InstallLocation, ".claude-plugin", "marketplace.json"), &index)
-	if p.gone = "it has been withdrawn from the marketplace " + p.Marketplace; index.Name == "" {
+	i := slices.IndexFunc(index.Plugins, func(e entry) bool { return e.Name == p.Name })
+	var relative string
+	switch {
+	case i < 0 && index.Name == "":
 		p.gone = "its marketplace " + p.Marketplace + " is gone, or cannot be read"
-	}
-	for _, entry := range index.Plugins {
-		if entry.Name != p.Name {
-			continue
-		}
-		var relative string
-		if p.gone = ""; market.Source.Source != "directory" || json.Unmarshal(entry.Source, &relative) != nil {
-			break
-		} else if folder := filepath.Join(market.InstallLocation, relative); disk.Exists(folder) {
+	case i < 0:
+		p.gone = "it has been withdrawn from the marketplace " + p.Marketplace
+	case market.Source.Source == "directory" && json.Unmarshal(index.Plugins[i].Source, &relative) == nil:
+		if folder := filepath.Join(market.InstallLocation, relative); disk.Exists(folder) {
 			p.Folder = folder
 		} else {
 			p.gone = "its folder " + folder + " is gone"
@@ -141,26 +140,29 @@ func (s *Setup) whyForbidden(p Plugin) (why, cure string) {
 	names := func(value string) func(settingsFile) bool {
 		return func(f settingsFile) bool { return string(f.EnabledPlugins[p.id()]) == value }
 	}
-	isRequired := s.settings.managed(names("true")) != ""
-	isOwn := isRequired && s.settings.managed(func(f settingsFile) bool { return f.ExtraKnownMarketplaces[p.Marketplace].Source.Source == "directory" }) != ""
-	if file := s.settings.managed(names("false")); file != "" {
+	isRequired := s.settings.managedFile(names("true")) != ""
+	isOwn := isRequired && s.settings.managedFile(func(f settingsFile) bool { return f.ExtraKnownMarketplaces[p.Marketplace].Source.Source == "directory" }) != ""
+	if file := s.settings.managedFile(names("false")); file != "" {
 		return "your organisation has turned it off", askWhoeverKeeps(file)
 	}
-	if file := s.settings.managed(func(f settingsFile) bool { return f.PluginConfigs[guardID].Options["allowManagedModsOnly"] == true }); file != "" && !isOwn {
+	if file := s.settings.managedFile(func(f settingsFile) bool {
+		return f.PluginConfigs[securityPluginID].Options["allowManagedModsOnly"] == true
+	}); file != "" && !isOwn {
 		return "your organisation allows only its own mods", askWhoeverKeeps(file)
 	}
-	if file := s.settings.managed(func(f settingsFile) bool {
+	if file := s.settings.managedFile(func(f settingsFile) bool {
 		return f.keepsToPlugins("skills") || f.StrictKnownMarketplaces != nil && !slices.Contains(f.StrictKnownMarketplaces, source{SkillsDir})
 	}); file != "" && p.Marketplace == SkillsDir {
 		return "your organisation allows only plugins from its marketplaces", askWhoeverKeeps(file)
 	}
-	if file := s.settings.managed(func(f settingsFile) bool { return slices.Contains(f.BlockedMarketplaces, source{SkillsDir}) }); file != "" && p.Marketplace == SkillsDir {
+	if file := s.settings.managedFile(func(f settingsFile) bool { return slices.Contains(f.BlockedMarketplaces, source{SkillsDir}) }); file != "" && p.Marketplace == SkillsDir {
 		return "your organisation blocks the plugins in skills folders, where modctl installs", askWhoeverKeeps(file)
 	}
 	return s.settings.whyHooksAreOff(isRequired)
 }
 
-// whyShadowed knows that one from a marketplace wins, even when it is turned off, and then the person's own.
+// whyShadowed finds another plugin of the same name that loads in the place of this one.
+// A plugin from a marketplace wins, even when it is turned off, and the person's own wins over a project's.
 func (s *Setup) whyShadowed(p Plugin) (why, cure string) {
 	for _, other := range s.Plugins {
 		isRival := p.Marketplace == SkillsDir || s.settings.isEnabled(other.id(), false)

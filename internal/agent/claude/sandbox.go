@@ -1,10 +1,11 @@
 package claude
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
 const madeUpKey = "modctl-test-key"
@@ -16,14 +17,11 @@ func Sandbox(home, project, modelURL string) (map[string]string, error) {
 	if err := os.MkdirAll(temp, 0o777); err != nil {
 		return nil, err
 	}
-	config, err := json.Marshal(map[string]any{
+	config := plainjson.Indented(map[string]any{
 		"hasCompletedOnboarding": true,
 		"customApiKeyResponses":  map[string]any{"approved": []string{madeUpKey}},
 		"projects":               map[string]any{project: map[string]any{"hasTrustDialogAccepted": true}},
 	})
-	if err != nil {
-		return nil, err
-	}
 	env := map[string]string{
 		"HOME": home, "TMPDIR": temp, "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8",
 		"ANTHROPIC_BASE_URL": modelURL, "ANTHROPIC_API_KEY": madeUpKey,

@@ -12,8 +12,8 @@ import (
 	"github.com/modctl/modctl/internal/text/jsonedit"
 )
 
-// ManagedDir is where an organisation puts its settings.
-var ManagedDir = cmp.Or(map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[runtime.GOOS], "/etc/claude-code")
+// managedDir is where an organisation puts its settings.
+var managedDir = cmp.Or(map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[runtime.GOOS], "/etc/claude-code")
 
 // A settingsFile has the settings that decide whether a mod or a hook runs.
 type settingsFile struct {
@@ -40,8 +40,8 @@ type settings []settingsFile
 
 func readSettings(configDir, cwd string) (all settings) {
 	paths := []string{filepath.Join(configDir, "settings.json"), filepath.Join(cwd, ".claude", "settings.json"), filepath.Join(cwd, ".claude", "settings.local.json")}
-	dropIns, _ := filepath.Glob(filepath.Join(ManagedDir, "managed-settings.d", "*.json")) // The pattern is valid.
-	for i, path := range slices.Concat(paths, []string{filepath.Join(ManagedDir, "managed-settings.json")}, dropIns) {
+	dropIns, _ := filepath.Glob(filepath.Join(managedDir, "managed-settings.d", "*.json")) // The pattern is valid.
+	for i, path := range slices.Concat(paths, []string{filepath.Join(managedDir, "managed-settings.json")}, dropIns) {
 		file := settingsFile{path: path, isManaged: i >= len(paths)}
 		jsonedit.ReadFile(path, &file)
 		all = append(all, file)
@@ -49,8 +49,8 @@ func readSettings(configDir, cwd string) (all settings) {
 	return all
 }
 
-// managed returns the organisation's file that passes a test, or "".
-func (s settings) managed(test func(settingsFile) bool) string {
+// managedFile returns the path of the organisation's file that passes a test, or "".
+func (s settings) managedFile(test func(settingsFile) bool) string {
 	if i := slices.IndexFunc(s, func(f settingsFile) bool { return f.isManaged && test(f) }); i >= 0 {
 		return s[i].path
 	}
@@ -73,7 +73,8 @@ func (f settingsFile) keepsToPlugins(kind string) bool {
 
 func askWhoeverKeeps(file string) string { return "Ask whoever keeps " + file + "." }
 
-// whyHooksAreOff goes for plugins too. isRequired means that the organisation has turned the one in question on.
+// whyHooksAreOff finds a setting that turns off all hooks, and plugins with them.
+// isRequired means that the organisation has turned the plugin in question on, which overrides the person's settings.
 func (s settings) whyHooksAreOff(isRequired bool) (why, cure string) {
 	for _, f := range s {
 		switch off := f.DisableAllHooks; {
@@ -86,7 +87,7 @@ func (s settings) whyHooksAreOff(isRequired bool) (why, cure string) {
 			why, cure = "all hooks are turned off", "Remove disableAllHooks from "+f.path+"."
 		}
 	}
-	if file := s.managed(func(f settingsFile) bool { return f.AllowManagedHooksOnly }); file != "" && !isRequired {
+	if file := s.managedFile(func(f settingsFile) bool { return f.AllowManagedHooksOnly }); file != "" && !isRequired {
 		return "your organisation allows only its own hooks and mods", askWhoeverKeeps(file)
 	}
 	return why, cure

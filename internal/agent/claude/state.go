@@ -26,7 +26,7 @@ func readState(configDir string) (s state) {
 	return s
 }
 
-// trusts knows that trust in a folder holds beneath it, though not inside a repository there.
+// trusts reports whether the person has trusted a folder, or one above it within the same repository.
 func (s state) trusts(dir string) bool {
 	top := cmp.Or(disk.Repository(dir), filepath.VolumeName(dir)+string(filepath.Separator))
 	for folder, project := range s.Projects {

@@ -14,7 +14,7 @@ var (
 	isOnlyPatch = lazy.Regexp(`(?s)\Aapply_patch <<'EOF'\n\*\*\* Begin Patch\n.*\n\*\*\* End Patch\nEOF\n?\z`)
 )
 
-func calls(p *agent.Payload) []agent.Call {
+func translate(p *agent.Payload) []agent.Call {
 	text := agent.TextIn(p.Input, "command")
 	switch p.Text("tool_name") {
 	case "apply_patch":

@@ -25,14 +25,14 @@ var Client = &agent.Client{
 	Unseen:          map[string]string{"read": onlyImages, lang.AnyRead: onlyImages},
 	TellsBeforeTool: true,
 
-	Calls:  func(p *agent.Payload) ([]agent.Call, error) { return calls(p), nil },
+	Calls:  func(p *agent.Payload) ([]agent.Call, error) { return translate(p), nil },
 	Result: result,
 	Rewrite: func(a *agent.Answer, input agent.Fields) {
-		// It takes no new input without this, and still asks for what its own rules say.
+		// Codex takes a new input only together with "allow". It still asks where its own rules say so.
 		a.Specific.UpdatedInput, a.Specific.PermissionDecision = input, "allow"
 	},
 	Replace:   agent.ReplaceByRefusal,
-	PastCalls: pastCalls, PastSessions: agent.SessionsIn(transcripts, readSession),
+	PastCalls: agent.CallsIn(transcripts, "-", readCalls), PastSessions: agent.SessionsIn(transcripts, readSession),
 	Probe: probe, WhySkipped: whySkipped,
 }
 

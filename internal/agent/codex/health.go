@@ -12,10 +12,7 @@ import (
 )
 
 func probe(ctx context.Context, program string) *agent.Health {
-	out, installed := agent.RunProbe(ctx, program, "login", "status")
-	if !installed {
-		return nil
-	}
+	out, _ := agent.RunProbe(ctx, program, "login", "status") // Client.Health has found the program.
 	said := out.Said()
 	loggedOut := strings.Contains(said, "not logged in")
 	return agent.Judge("codex", "codex login", "codex login status", agent.Login{

@@ -7,7 +7,7 @@ import (
 	"github.com/modctl/modctl/internal/text/plainjson"
 )
 
-// An answer has all at its top, as Copilot does not read hookSpecificOutput.
+// An answer has all its fields at the top, as Copilot does not read hookSpecificOutput.
 type answer struct {
 	Decision                 string       `json:"decision,omitempty"`
 	Reason                   string       `json:"reason,omitempty"`

@@ -13,10 +13,7 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// patchField holds a patch, which Copilot sends as bare text.
-const patchField = "patch"
-
-// names has Copilot's for the arguments that differ.
+// names has Copilot's names for the arguments of each tool, where they differ from Claude Code's.
 var names = map[string]map[string]string{
 	"Read":  {"file_path": "path"},
 	"Write": {"file_path": "path", "content": "file_text"},
@@ -79,7 +76,7 @@ func knownServers() []string {
 
 var shellEnd = lazy.Regexp(`\n?<shellId: [^\n]* completed with exit code (-?\d+)>\z`)
 
-// savedTo takes only a name of Copilot's own, as a tool could print the same words.
+// savedTo matches only a file that Copilot has named, as a tool could print the same words.
 var savedTo = lazy.Regexp(`\AOutput too large to read at once \(.*?\)\. Saved to: (.+[\\/]\d+-copilot-tool-output-[\w-]+\.txt)\n`)
 
 func result(p *agent.Payload) agent.Result {

@@ -31,14 +31,15 @@ var Client = &agent.Client{
 	TellsBeforeTool: true, PromptsAgain: true,
 
 	HasSent: hasSent, Prepare: prepare, Calls: translate, Result: result,
-	// With nobody there, it refuses by itself.
+	// When nobody is there to answer, Copilot refuses the call by itself.
 	Ask:     agent.AskAsUsual,
 	Rewrite: agent.RewriteAsUsual,
 	Replace: replace, Encode: encode,
-	Probe: agent.ProbeNothing("copilot"), WhySkipped: whySkipped,
+	WhySkipped: whySkipped,
 }
 
-// hasSent is needed as it also runs the hooks in a project's .claude/settings.json. It names a transcript only when it stops.
+// hasSent knows Copilot's payloads, as Copilot also runs the hooks in a project's .claude/settings.json.
+// Unlike Claude Code, it names a transcript only when it stops.
 func hasSent(p *agent.Payload) bool {
 	return p.All["timestamp"] != nil && (p.All["transcript_path"] == nil || p.All["stop_reason"] != nil)
 }
@@ -51,6 +52,6 @@ func prepare(p *agent.Payload) {
 	case p.Event == "SessionStart" && p.Text("source") == "new":
 		p.All["source"] = "startup"
 	case isPatch && p.Text("tool_name") == "Edit":
-		p.Input = agent.Fields{patchField: patch}
+		p.Input = agent.Fields{"patch": patch} // Copilot sends a patch as bare text.
 	}
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/modctl/modctl/internal/text/jsonedit"
 )
 
-// whySkipped knows that a repository's settings can turn off the person's own hooks.
+// whySkipped also reads the repository's settings, which can turn off the person's own hooks.
 func whySkipped(_ context.Context, hook agent.Installation) (details, cure string) {
 	cwd, _ := os.Getwd() // Without one, there is no repository.
 	shared := filepath.Join(cmp.Or(disk.Repository(cwd), cwd), ".github", "copilot")
 	for _, path := range []string{filepath.Join(shared, "settings.local.json"), filepath.Join(shared, "settings.json"), filepath.Join(hook.ConfigDir, "settings.json")} {
 		var settings struct{ DisableAllHooks bool }
-		if jsonedit.ReadFile(path, &settings); settings.DisableAllHooks {
+		jsonedit.ReadFile(path, &settings)
+		if settings.DisableAllHooks {
 			return "is skipped: all hooks are turned off", "Remove disableAllHooks from " + path + "."
 		}
 	}

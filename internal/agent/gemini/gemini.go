@@ -40,7 +40,7 @@ var Client = &agent.Client{
 	Probe:   probe, WhySkipped: whySkipped,
 }
 
-// hookContext is what opens the session, which it puts before the first prompt.
+// hookContext matches the context from the start of the session, which Gemini puts before the first prompt.
 var hookContext = lazy.Regexp(`(?s)\A(?:<hook_context>.*?</hook_context>\s*)+`)
 
 func prepare(p *agent.Payload) {

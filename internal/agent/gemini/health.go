@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,10 +16,7 @@ import (
 )
 
 // probe looks only at files: Gemini may open a browser when it starts.
-func probe(_ context.Context, program string) *agent.Health {
-	if _, err := exec.LookPath(program); err != nil {
-		return nil
-	}
+func probe(_ context.Context, _ string) *agent.Health {
 	home, _ := os.UserHomeDir() // Without one, no file is found.
 	read := func(name string) (text string, exists bool) {
 		data, err := textfile.ReadFile(filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini", name))

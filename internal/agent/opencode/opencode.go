@@ -13,7 +13,7 @@ import (
 //go:embed plugin.js
 var plugin string
 
-// build is the package with the program for this computer, which only an install script would link to.
+// build is the npm package with the program for this computer. The main package reaches it only through an install script, which modctl does not run.
 var build = strings.Replace("opencode-"+runtime.GOOS+"-"+runtime.GOARCH, "amd64", "x64", 1)
 
 // Client is OpenCode.
@@ -33,7 +33,6 @@ var Client = &agent.Client{
 
 	Prepare: prepare, Calls: translate, Result: result,
 	Rewrite: agent.RewriteAsUsual, Replace: agent.ReplaceText,
-	Probe: agent.ProbeNothing("opencode"),
 }
 
 func prepare(p *agent.Payload) {

@@ -23,8 +23,8 @@ var Client = &agent.Client{
 	Spell:   func(tool string) string { return strings.ReplaceAll(tool, "-", "_") },
 
 	Calls: translate, Result: result,
-	// With nobody there, its extension refuses.
+	// When nobody is there to answer, extension.js refuses the call.
 	Ask:     agent.AskAsUsual,
 	Rewrite: rewrite, Replace: agent.ReplaceText,
-	PastCalls: pastCalls, PastSessions: agent.SessionsIn(transcripts, readSession), Probe: agent.ProbeNothing("pi"),
+	PastCalls: agent.CallsIn(transcripts, "_", readCalls), PastSessions: agent.SessionsIn(transcripts, readSession),
 }

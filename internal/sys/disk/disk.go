@@ -136,7 +136,7 @@ func Within(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// Absolute resolves a path from a folder, and ~ as the home folder.
+// Absolute resolves a path from the folder cwd, and takes ~/ for the home folder.
 func Absolute(cwd, path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		home, _ := os.UserHomeDir() // Without one, it is taken for a name.

@@ -24,7 +24,7 @@ func Inherit(path string) error {
 	})
 }
 
-// MkdirAll is os.MkdirAll, whose new folders Inherit.
+// MkdirAll is os.MkdirAll, with Inherit applied to the folders that it makes.
 func MkdirAll(dir string, mode fs.FileMode) error {
 	first := ""
 	for missing := dir; !Exists(missing) && missing != first; missing = filepath.Dir(missing) {

@@ -23,7 +23,7 @@ type File struct {
 	Modified time.Time
 }
 
-// Files lists those in a folder, by name. A folder that is not there has none.
+// Files lists the .jsonl files in a folder, by name. A folder that is not there has none.
 func Files(dir string) (files []File, err error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -33,7 +33,7 @@ func Files(dir string) (files []File, err error) {
 		if filepath.Ext(entry.Name()) != ".jsonl" {
 			continue
 		}
-		// One that has gone since was merged or has expired.
+		// A file that has gone since the listing was merged or has expired.
 		path := filepath.Join(dir, entry.Name())
 		if info, err := os.Stat(path); err == nil {
 			files = append(files, File{path, info.Size(), info.ModTime()})
@@ -42,11 +42,9 @@ func Files(dir string) (files []File, err error) {
 	return files, err
 }
 
-// ErrTooLong stands for a line that is left out.
-var ErrTooLong = errors.New("a line is too long")
-
-// Lines gives each line of a file that is not blank, which is good only until the next.
-// It goes on after ErrTooLong, and ends with any other error. A file that is not there has none.
+// Lines gives each line of a file that is not blank. A line is valid only until the next one is read.
+// One that is longer than longest comes as nil, which is no JSON, so that its reader counts it as damaged.
+// An error ends the lines. A file that is not there has none.
 func Lines(path string, longest int) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		file, err := os.Open(path)
@@ -61,12 +59,12 @@ func Lines(path string, longest int) iter.Seq2[[]byte, error] {
 		r := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 64<<10)
 		for goesOn := true; goesOn && err == nil; {
 			var line []byte
-			line, err = next(r, longest)
+			line, err = readLine(r, longest)
 			switch text := bytes.TrimSpace(line); {
 			case err != nil && !errors.Is(err, io.EOF):
 				goesOn = yield(nil, err)
 			case len(line) > longest:
-				goesOn = yield(nil, ErrTooLong)
+				goesOn = yield(nil, nil)
 			case len(text) > 0:
 				goesOn = yield(text, nil)
 			}
@@ -74,8 +72,8 @@ func Lines(path string, longest int) iter.Seq2[[]byte, error] {
 	}
 }
 
-// next keeps no more of a line than it takes to see that it is too long.
-func next(r *bufio.Reader, longest int) ([]byte, error) {
+// readLine keeps no more of a line than it takes to see that it is too long.
+func readLine(r *bufio.Reader, longest int) ([]byte, error) {
 	line, err := r.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
 		line = bytes.Clone(line)

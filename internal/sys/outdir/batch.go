@@ -28,7 +28,7 @@ type Batch struct {
 	dir  string
 	root *os.Root
 	lock *flock.Flock
-	// targets are each staged under their index, or else are to be removed.
+	// targets are the paths to replace. Each is staged under its index in this list, and one with nothing staged is removed.
 	targets []string
 	// made lists the folders that were not there before, deepest first.
 	made []string
@@ -82,7 +82,7 @@ func (b *Batch) Close() {
 	_ = b.lock.Unlock() // It ends with the program anyway.
 }
 
-// Path returns the full one of a target, unless there is a link on the way to it.
+// Path returns the full path of a target, or an error when there is a link on the way to it.
 func (b *Batch) Path(target string) (string, error) {
 	for part := target; part != "."; part = path.Dir(part) {
 		if info, err := b.root.Lstat(part); err == nil && info.Mode()&fs.ModeSymlink != 0 {
@@ -106,7 +106,7 @@ func (b *Batch) Read(target string) ([]byte, error) {
 	return b.root.ReadFile(target)
 }
 
-// add returns where to stage a target.
+// add notes a target, and returns where to stage it.
 func (b *Batch) add(target string) (string, error) {
 	if _, err := b.Path(target); err != nil {
 		return "", err
@@ -126,14 +126,7 @@ func (b *Batch) File(target string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return b.write(File{Path: staged, Data: data})
-}
-
-func (b *Batch) write(file File) error {
-	if err := b.root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
-		return err
-	}
-	return b.root.WriteFile(file.Path, file.Data, file.mode())
+	return File{Data: data}.writeAs(b.root, staged)
 }
 
 // Folder stages a folder of these files. Of what is there now, all but the
@@ -147,8 +140,7 @@ func (b *Batch) Folder(target string, files []File, ours []string) error {
 		if !filepath.IsLocal(file.Path) {
 			return fmt.Errorf("%s would lie outside the plugin", file.Path)
 		}
-		file.Path = path.Join(staged, file.Path)
-		if err := b.write(file); err != nil {
+		if err := file.writeAs(b.root, path.Join(staged, file.Path)); err != nil {
 			return err
 		}
 	}
@@ -220,7 +212,7 @@ func (b *Batch) swap(i int) error {
 	case exchange(staged, target) == nil:
 		return nil
 	}
-	// Some systems and disks cannot, and there the target is missing for an instant.
+	// Some systems and disks cannot exchange two paths, and there the target is missing for an instant.
 	aside := staged + ".old"
 	if err := os.Rename(target, aside); err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 // Ledger is the file in which a folder lists what modctl wrote there.
 const Ledger = ".modctl-build.json"
 
-// Receipt is the file that does so in an installed or published plugin.
+// Receipt is the file in which an installed or published plugin lists what modctl wrote there.
 const Receipt = "modctl.json"
 
 // A File is one file of a generated folder.
@@ -29,19 +29,21 @@ type File struct {
 	Executable bool
 }
 
-func (f File) mode() fs.FileMode {
-	if f.Executable {
-		return 0o777
+// writeAs writes the file under a name in root, and makes the folders above it.
+func (f File) writeAs(root *os.Root, name string) error {
+	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
 	}
-	return 0o666
+	if f.Executable {
+		return root.WriteFile(name, f.Data, 0o777)
+	}
+	return root.WriteFile(name, f.Data, 0o666)
 }
 
 type ledger struct {
 	Format int      `json:"format"`
 	Files  []string `json:"files"`
 }
-
-const ledgerFormat = 1
 
 // Write makes dir hold files, and removes those of an earlier Write that are
 // no longer among them. All the data is on disk before the first file is
@@ -107,7 +109,7 @@ func readLedger(root *os.Root) ([]string, error) {
 }
 
 func ledgerOf(paths []string) File {
-	data, _ := json.MarshalIndent(ledger{ledgerFormat, paths}, "", "  ") // It is only text.
+	data, _ := json.MarshalIndent(ledger{Format: 1, Files: paths}, "", "  ") // It is only text.
 	return File{Path: Ledger, Data: append(data, '\n')}
 }
 
@@ -126,10 +128,7 @@ func replace(root *os.Root, files []File) error {
 			continue
 		}
 		changed = append(changed, file)
-		if err := root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
-			return err
-		}
-		if err := root.WriteFile(file.Path+suffix, file.Data, file.mode()); err != nil {
+		if err := file.writeAs(root, file.Path+suffix); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ var (
 
 // A branchTracker corrects the branch in a session's lines, which lags behind Claude's own checkouts.
 type branchTracker struct {
-	// recorded is the last line's, and actual what git has switched to since.
+	// recorded is the branch in the last line, and actual the one that git has switched to since.
 	recorded, actual string
 	// switching has the branch that each call under way names.
 	switching map[string]string
@@ -34,7 +34,8 @@ func (b *branchTracker) correct(item Item) Item {
 	case item.Kind == Call && item.Tool == "Bash" && (strings.Contains(item.JSON, "checkout") || strings.Contains(item.JSON, "switch")):
 		b.switching[strings.Clone(item.ID)] = lastGroup(switching(), gjson.Get(item.JSON, "command").Str)
 	case item.Kind == Result && isSwitch:
-		if delete(b.switching, item.ID); item.IsError {
+		delete(b.switching, item.ID)
+		if item.IsError {
 			named = ""
 		}
 		b.actual = cmp.Or(lastGroup(switched(), item.Text), named, b.actual)

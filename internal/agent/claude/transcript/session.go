@@ -18,13 +18,13 @@ import (
 // longestLine has room for a prompt with pictures, and keeps a damaged file from filling the memory.
 const longestLine = 16 << 20
 
-// A Session is the files of one: the main conversation's, and then its subagents'.
+// A Session has the transcripts of one session: the main conversation's, and then its subagents'.
 type Session struct {
 	ID    string
 	Files []jsonl.File
 }
 
-// Sessions lists those under a configuration folder that have gone on since some time, the oldest first.
+// Sessions lists the sessions under a configuration folder that have changed since some time, the oldest first.
 func Sessions(configDir string, since time.Time) (sessions []Session, err error) {
 	projects, err := os.ReadDir(Dir(configDir))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -90,7 +90,8 @@ func (s Session) Items() iter.Seq2[Item, error] {
 		advance := func(st *stream) bool {
 			for goesOn {
 				item, err, ok := st.next()
-				if st.head = item; err == nil {
+				if err == nil {
+					st.head = item
 					return ok
 				}
 				goesOn = yield(item, err)
@@ -106,7 +107,8 @@ func (s Session) Items() iter.Seq2[Item, error] {
 		}
 		for goesOn && len(streams) > 0 {
 			first := slices.MinFunc(streams, func(a, b *stream) int { return a.head.Time.Compare(b.head.Time) })
-			if goesOn = yield(branch.correct(first.head), nil); !advance(first) {
+			goesOn = yield(branch.correct(first.head), nil)
+			if !advance(first) {
 				streams = slices.DeleteFunc(streams, func(st *stream) bool { return st == first })
 			}
 		}
@@ -117,7 +119,7 @@ func itemsIn(path string) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
 		for line, err := range jsonl.Lines(path, longestLine) {
 			var items []Item
-			if err == nil || errors.Is(err, jsonl.ErrTooLong) {
+			if err == nil {
 				items, err = parse(line)
 			}
 			if err != nil && !yield(Item{}, err) {
