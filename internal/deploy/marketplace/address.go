@@ -22,14 +22,17 @@ var (
 )
 
 func (d *Draft) findAddress(ctx context.Context) error {
+	d.Address = d.request.Address
+	if d.Address != prose.Line(d.Address) || d.Address != remote.WithoutPassword(d.Address) {
+		return errors.New("--address goes into pages that everybody reads, so it must be one line, with no login in it")
+	}
 	readme, _ := d.batch.Read("README.md") // stageReadme reports an error.
 	text, _ := textfile.Decode(readme)     // Likewise.
-	if d.Address = d.request.Address; d.Address != prose.Line(d.Address) || d.Address != remote.WithoutPassword(d.Address) {
-		return errors.New("--address goes into pages that everybody reads, so it must be one line, with no login in it")
-	} else if match := givenAddress().FindStringSubmatch(text); d.Address == "" && match != nil {
+	if match := givenAddress().FindStringSubmatch(text); d.Address == "" && match != nil {
 		d.Address = prose.Line(match[1])
 	}
-	if d.isAddressGiven = d.Address != ""; d.isAddressGiven {
+	if d.Address != "" {
+		d.isAddressGiven = true
 		return nil
 	}
 	// Claude Code looks for a marketplace only at the top of a repository.

@@ -34,7 +34,7 @@ var (
 	installable = lazy.Regexp(`^[\w.-]+@[\w.-]+$`)
 )
 
-// A card is a plugin in the catalogue. Only modctl's own have a Folder, and what follows it.
+// A card is a plugin in the catalogue. Folder and the fields after it are set only for modctl's own plugins.
 type card struct {
 	Name, Version, Description, Install, Folder string
 	Keywords, Limits, Credit                    string
@@ -55,7 +55,7 @@ type catalogue struct {
 	// Add is the line that adds the marketplace, and Mark is addressMark or empty.
 	Add, Mark string
 	Plugins   []card
-	// Script is allowed by its ScriptSum, and no other is.
+	// The page's security policy allows only the Script that has this ScriptSum.
 	Script    template.JS
 	ScriptSum string
 }
@@ -85,13 +85,11 @@ func (d *Draft) cardFor(e entry) card {
 		c.Install = "/plugin install " + id
 	}
 	if i := slices.IndexFunc(d.plugins, func(p *staged) bool { return p.Name == e.name() }); i >= 0 {
-		c.Folder, c.Can, c.Limits = folderOf(c.Name), d.plugins[i].Can, limitsOf(d.plugins[i].now)
-		c.describe(d.plugins[i].mod, d.plugins[i].now)
-	} else if !e.isInItsFolder() {
-		return c
-	} else if r, dir, err := d.published(e.name()); err == nil && r != nil {
-		c.Folder, c.Can, c.Limits = folderOf(c.Name), r.Can, limitsOf(r)
-		c.describe(publishedMod(dir, r), r)
+		c.addDetails(d.plugins[i].mod, d.plugins[i].now)
+	} else if e.isInItsFolder() {
+		if r, dir, err := d.published(e.name()); err == nil && r != nil {
+			c.addDetails(publishedMod(dir, r), r)
+		}
 	}
 	return c
 }
@@ -106,7 +104,9 @@ func publishedMod(dir string, r *receipt.Receipt) *modfile.Mod {
 	return mod
 }
 
-func (c *card) describe(mod *modfile.Mod, r *receipt.Receipt) {
+// addDetails fills in the card of one of modctl's plugins. mod is nil when its source cannot be trusted.
+func (c *card) addDetails(mod *modfile.Mod, r *receipt.Receipt) {
+	c.Folder, c.Can, c.Limits = folderOf(c.Name), r.Can, limitsOf(r)
 	if mod == nil || mod.Manifest == nil {
 		return
 	}
@@ -155,7 +155,7 @@ func (d *Draft) stageCatalogue() error {
 	return d.stageFile("index.html", html.Bytes())
 }
 
-// stageReadme writes only between its marks.
+// stageReadme puts the catalogue into the README, between its marks, and leaves the rest as it is.
 func (d *Draft) stageReadme(c catalogue) error {
 	old, err := d.batch.Read("README.md")
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 func (r Release) Tag() string { return r.Name + "--v" + r.Version }
 
 func (d *Draft) dir() string {
-	dir, _ := d.batch.Path(".") // There is no way to it that could hold a link.
+	dir, _ := d.batch.Path(".") // It fails only for a link beneath the root.
 	return dir
 }
 
@@ -80,7 +80,7 @@ func (d *Draft) Tag(ctx context.Context) (tags []string, err error) {
 		if !d.isTagged(ctx, r) {
 			tags, versions = append(tags, r.Tag()), append(versions, r.Name+" "+r.Version)
 		}
-		if source := within(top, r.Bumped); source != "" {
+		if source := disk.RealPath(r.Bumped); r.Bumped != "" && disk.Within(top, source) {
 			paths = append(paths, source)
 		}
 	}
@@ -106,17 +106,7 @@ func (d *Draft) Tag(ctx context.Context) (tags []string, err error) {
 
 func isNUL(r rune) bool { return r == 0 }
 
-// within returns the full path of a file that lies in dir, and else "".
-func within(dir, file string) string {
-	full, _ := filepath.Abs(file)
-	full, _ = filepath.EvalSymlinks(full)
-	if file == "" || !disk.Within(dir, full) {
-		return ""
-	}
-	return full
-}
-
-// commit leaves alone whatever else has been staged, and heeds no .gitignore.
+// commit commits these paths, even if .gitignore names them, and leaves alone whatever else has been staged.
 func commit(ctx context.Context, top string, paths []string, message string) error {
 	run := func(command []string, paths []string) (string, error) {
 		return git.Run(ctx, top, slices.Concat([]string{"--literal-pathspecs"}, command, []string{"--"}, paths)...)

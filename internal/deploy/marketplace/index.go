@@ -30,7 +30,7 @@ type index struct {
 	lineBreak string
 }
 
-// An entry is one of the index's plugins, of anybody's.
+// An entry is one of the index's plugins, whether or not modctl has published it.
 type entry struct{ *hujson.Value }
 
 func (e entry) name() string { return jsonedit.Text(e.Value, "name") }
@@ -40,7 +40,7 @@ func (e entry) isInItsFolder() bool {
 	return spec.CheckPluginName(e.name()) == nil && path.Clean(jsonedit.Text(e.Value, "source")) == folderOf(e.name())
 }
 
-// reservedName matches those under which Claude Code adds no marketplace of anybody else's. None may have claude in it either.
+// reservedName matches the names that Claude Code keeps for its own marketplaces. spec.CheckPluginName refuses those with claude in them.
 var reservedName = lazy.Regexp(`^(?:inline|builtin|skills-dir|synced|constructor|agent-skills|healthcare|life-sciences|` +
 	`(?:knowledge-work|first-party|financial-services)-plugins|anthropic-(?:agent-skills|plugin-directory))$|` +
 	`^anthropic-(?:marketplace|plugins)|anthropic-official|official-anthropic`)

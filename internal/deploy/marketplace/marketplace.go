@@ -2,6 +2,7 @@
 package marketplace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,7 +91,8 @@ func (d *Draft) prepare(ctx context.Context) (err error) {
 	withdrawn, err := d.withdraw()
 	for _, mod := range d.request.Mods {
 		p, modErr := d.plan(mod)
-		if err = errors.Join(err, modErr); modErr == nil {
+		err = errors.Join(err, modErr)
+		if modErr == nil {
 			d.plugins, d.Releases = append(d.plugins, p), append(d.Releases, p.Release)
 			d.index.put(p.listing)
 		}
@@ -98,21 +100,18 @@ func (d *Draft) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	// Whenever the program is killed, the index names only what is there.
-	steps := []func() error{d.stagePlugins(true), d.stageIndex, d.stagePlugins(false), d.stageRemovals(withdrawn), d.stageCatalogue}
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
+	// The batch commits in this order, so that the index names only what is there even if the program is killed.
+	if err := cmp.Or(d.stagePlugins(true), d.stageFile(indexPath, d.index.bytes()), d.stagePlugins(false), d.stageRemovals(withdrawn), d.stageCatalogue()); err != nil {
+		return err
 	}
-	d.surveyTheRest()
+	d.noteOtherPlugins()
 	d.remarkOnEngines()
 	d.Paths = slices.Compact(slices.Sorted(slices.Values(d.Paths)))
 	return nil
 }
 
-// surveyTheRest looks at the plugins that this run leaves alone, as the index names them too.
-func (d *Draft) surveyTheRest() {
+// noteOtherPlugins adds the paths of the plugins that this run leaves alone, and remarks on those whose folder is gone.
+func (d *Draft) noteOtherPlugins() {
 	for _, e := range d.index.entries() {
 		if !e.isInItsFolder() || slices.Contains(d.Paths, folderOf(e.name())+"/"+receipt.FileName) {
 			continue
@@ -129,7 +128,7 @@ func (d *Draft) remark(format string, args ...any) {
 	d.Remarks = append(d.Remarks, fmt.Sprintf(format, args...))
 }
 
-// notePaths trusts no receipt to stay inside its folder.
+// notePaths adds a plugin's files to d.Paths. It leaves out any that a forged receipt places outside the plugin's folder.
 func (d *Draft) notePaths(plugin string, files []string) {
 	for _, file := range files {
 		if path.Clean("/"+file) == "/"+file {
@@ -159,46 +158,44 @@ func (d *Draft) stageFile(name string, data []byte) error {
 	return d.batch.File(name, data)
 }
 
-func (d *Draft) stageIndex() error { return d.stageFile(indexPath, d.index.bytes()) }
-
-func (d *Draft) stagePlugins(areNew bool) func() error {
-	return func() error {
-		for _, p := range d.plugins {
-			if (p.before == nil) != areNew {
-				continue
-			}
-			if p.Written {
-				if err := d.batch.Folder(folderOf(p.Name), p.now.Add(p.files), p.before.Paths()); err != nil {
-					return err
-				}
-			}
-			d.notePaths(p.Name, slices.Concat(p.before.Paths(), p.now.Paths()))
+// stagePlugins stages either the plugins that are new to the marketplace, or the others.
+func (d *Draft) stagePlugins(areNew bool) error {
+	for _, p := range d.plugins {
+		if (p.before == nil) != areNew {
+			continue
 		}
-		return nil
+		if p.Written {
+			if err := d.batch.Folder(folderOf(p.Name), p.now.Add(p.files), p.before.Paths()); err != nil {
+				return err
+			}
+		}
+		d.notePaths(p.Name, slices.Concat(p.before.Paths(), p.now.Paths()))
 	}
+	return nil
 }
 
 // Commit raises the versions in the authors' files, and then puts the draft in place. After a failure, all is as before.
-func (d *Draft) Commit() (err error) {
-	var bumped []*staged
-	for _, p := range d.plugins {
-		if p.Bumped != "" && err == nil {
-			if err = p.mod.Save(); err != nil {
-				err = fmt.Errorf("cannot raise the version in %s: %w", p.Bumped, err)
-			} else {
-				bumped = append(bumped, p)
-			}
-		}
-	}
-	if err == nil {
-		err = d.batch.Commit()
-	}
-	if err != nil {
-		for _, p := range bumped {
+func (d *Draft) Commit() error {
+	var raised []*staged
+	undo := func(err error) error {
+		for _, p := range raised {
 			err = errors.Join(err, p.original.Save())
 		}
+		return err
 	}
-	return err
+	for _, p := range d.plugins {
+		if p.Bumped == "" {
+			continue
+		}
+		if err := p.mod.Save(); err != nil {
+			return undo(fmt.Errorf("cannot raise the version in %s: %w", p.Bumped, err))
+		}
+		raised = append(raised, p)
+	}
+	if err := d.batch.Commit(); err != nil {
+		return undo(err)
+	}
+	return nil
 }
 
 // Close throws away what has not been committed.

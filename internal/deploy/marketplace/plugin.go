@@ -32,7 +32,7 @@ func (d *Draft) plan(mod *modfile.Mod) (*staged, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := d.describe(mod, before)
+	p, err := d.makePlugin(mod, before)
 	if err != nil || before == nil {
 		return p, err
 	}
@@ -50,7 +50,7 @@ func (d *Draft) plan(mod *modfile.Mod) (*staged, error) {
 	case d.request.Bump:
 		bumped, err := mod.WithVersion(nextVersion(before.Version))
 		if err == nil {
-			p, err = d.describe(bumped, before)
+			p, err = d.makePlugin(bumped, before)
 		}
 		if err != nil {
 			return nil, err
@@ -77,8 +77,8 @@ func nextVersion(version string) string {
 	return fmt.Sprintf("%d.%d.%d", major, minor, patch+1)
 }
 
-// describe makes a mod's plugin.
-func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, error) {
+// makePlugin makes the files and the receipt of a mod's plugin.
+func (d *Draft) makePlugin(mod *modfile.Mod, before *receipt.Receipt) (*staged, error) {
 	m := mod.Manifest
 	shipped, err := mod.Shipped()
 	if err = cmp.Or(d.checkApart(mod), err, checkFitToShare(mod, shipped)); err != nil {
@@ -98,8 +98,13 @@ func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, er
 	if err != nil {
 		return nil, err
 	}
-	p.listing = d.complete(plugin.Describe(modfile.Alone(mod)))
-	if p.listing.License = cmp.Or(m.License, noLicense); m.License == "" && has(given, licensePath) {
+	// The plugin directory wants these fields of every plugin.
+	p.listing = plugin.Describe(modfile.Alone(mod))
+	p.listing.Description = cmp.Or(p.listing.Description, "A mod for Claude Code.")
+	p.listing.Author.Name = cmp.Or(p.listing.Author.Name, d.index.owner())
+	p.listing.Engines = map[string]string{"claude-code": ">=" + claude.Version}
+	p.listing.License = cmp.Or(m.License, noLicense)
+	if m.License == "" && has(given, licensePath) {
 		p.listing.License = "SEE LICENSE IN " + licensePath
 	}
 	if len(m.Hosts) > 0 {
@@ -111,14 +116,6 @@ func (d *Draft) describe(mod *modfile.Mod, before *receipt.Receipt) (*staged, er
 	files, err := plugin.Files(modfile.Alone(mod), p.listing)
 	p.files = slices.Concat(files, withDefaults(given, p.listing), []outdir.File{{Path: "README.md", Data: d.pluginReadme(p)}})
 	return p, err
-}
-
-// complete adds what the plugin directory wants of every plugin.
-func (d *Draft) complete(l plugin.Listing) plugin.Listing {
-	l.Description = cmp.Or(l.Description, "A mod for Claude Code.")
-	l.Author.Name = cmp.Or(l.Author.Name, d.index.owner())
-	l.Engines = map[string]string{"claude-code": ">=" + claude.Version}
-	return l
 }
 
 func has(files []outdir.File, path string) bool {

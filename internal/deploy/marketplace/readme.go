@@ -55,7 +55,7 @@ func (d *Draft) pluginReadme(p *staged) []byte {
 	}{p.listing, d.Name, d.AddLine(), limitsOf(p.now), p.mod.Manifest, p.mod.Options(), p.mod.Base()})
 }
 
-// limitsOf gives those that a mod's author states, with a word on any rules that only warn or do not work at a company.
+// limitsOf gives the limits that a mod's author states, with a word on any rules that only warn or do not work at a company.
 func limitsOf(r *receipt.Receipt) string {
 	limits := prose.Line(r.Limits)
 	for _, caveat := range r.Enforcement.Caveats(nil) {

@@ -14,7 +14,7 @@ import (
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
-// withdraw takes plugins out of the index, and returns their receipts by name. One whose folder is gone has none.
+// withdraw takes plugins out of the index, and returns the receipts of those that still have a folder, by name.
 func (d *Draft) withdraw() (map[string]*receipt.Receipt, error) {
 	withdrawn := map[string]*receipt.Receipt{}
 	for _, name := range d.request.Withdraw {
@@ -29,8 +29,9 @@ func (d *Draft) withdraw() (map[string]*receipt.Receipt, error) {
 			return nil, fmt.Errorf("modctl did not publish %s, and leaves it alone; take its entry out of %s yourself", name, indexPath)
 		} else if err != nil {
 			return nil, err
+		} else if r != nil {
+			withdrawn[name] = r
 		}
-		withdrawn[name] = r
 	}
 	jsonedit.RemoveElements(d.index.plugins(), func(v hujson.Value) bool { return slices.Contains(d.request.Withdraw, entry{&v}.name()) })
 	return withdrawn, nil
@@ -44,17 +45,12 @@ func (d *Draft) notListed(name string) error {
 	return fmt.Errorf("the marketplace %s has no mod named %s; it has %s", d.Name, name, cmp.Or(prose.And(names), "none"))
 }
 
-func (d *Draft) stageRemovals(withdrawn map[string]*receipt.Receipt) func() error {
-	return func() error {
-		for name, r := range withdrawn {
-			if r == nil {
-				continue
-			}
-			if err := d.batch.Folder(folderOf(name), nil, r.Paths()); err != nil {
-				return err
-			}
-			d.notePaths(name, r.Paths())
+func (d *Draft) stageRemovals(withdrawn map[string]*receipt.Receipt) error {
+	for name, r := range withdrawn {
+		if err := d.batch.Folder(folderOf(name), nil, r.Paths()); err != nil {
+			return err
 		}
-		return nil
+		d.notePaths(name, r.Paths())
 	}
+	return nil
 }

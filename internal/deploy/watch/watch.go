@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/modctl/modctl/internal/deploy/receipt"
@@ -43,56 +44,49 @@ func (s *Session) Run(claude *exec.Cmd) (err error) {
 	claude.Args = append([]string{claude.Args[0], "--plugin-dir", s.pluginDir(), "--plugin-dir", s.messengerDir()}, claude.Args[1:]...)
 
 	ctx, stop := context.WithCancel(context.Background())
-	watched := make(chan struct{})
-	go func() {
-		defer close(watched)
-		s.watch(ctx, first.digest)
-	}()
-	defer func() { stop(); <-watched }()
+	var watching sync.WaitGroup
+	watching.Go(func() { s.watch(ctx, first.digest) })
+	defer watching.Wait()
+	defer stop()
 	return claude.Run()
 }
 
 func (s *Session) pluginDir() string    { return filepath.Join(s.dir, "mod") }
 func (s *Session) messengerDir() string { return filepath.Join(s.dir, "messenger") }
 
-// A save is the mod as it is on disk. problem is empty when it can be built.
-type save struct {
-	mod             *modfile.Mod
-	digest, problem string
-}
+// A save is the mod as it is on disk. problem is empty when it can be built, and digest tells one save from another.
+type save struct{ digest, problem string }
 
+// read loads s.Mod again. Even one with a mistake is kept, as it may now use other mods, whose files count too.
 func (s *Session) read() save {
 	mod, err := s.Mod.Reload()
-	var files []outdir.File
-	if err == nil {
-		s.Mod = mod // It may now use other mods, whose files count too.
-	}
-	if err == nil && mod.Manifest == nil {
-		return save{digest: mod.Text, problem: strings.TrimSpace(report.Problems(mod, false))}
-	} else if err == nil {
-		files, err = mod.Shipped()
-	}
 	if err != nil {
 		return save{digest: err.Error(), problem: err.Error()}
 	}
-	return save{mod: mod, digest: receipt.Digest(files)}
+	s.Mod = mod
+	if mod.Manifest == nil {
+		return save{digest: mod.Text, problem: strings.TrimSpace(report.Problems(mod, false))}
+	}
+	files, err := mod.Shipped()
+	if err != nil {
+		return save{digest: err.Error(), problem: err.Error()}
+	}
+	return save{digest: receipt.Digest(files)}
 }
 
 func (s *Session) build(saved save) error {
 	if saved.problem != "" {
 		return errors.New(saved.problem)
 	}
-	return plugin.Build(modfile.Alone(saved.mod), s.pluginDir())
+	return plugin.Build(modfile.Alone(s.Mod), s.pluginDir())
 }
 
 // watch acts on a save once it has stood still for a moment, so never on one that is half written.
 func (s *Session) watch(ctx context.Context, current string) {
-	ticker := time.NewTicker(pollInterval)
-	defer ticker.Stop()
 	for seen, settled := "", false; ctx.Err() == nil; {
 		select {
 		case <-ctx.Done():
-		case <-ticker.C:
+		case <-time.After(pollInterval):
 		}
 		if now := s.stamp(); now != seen {
 			seen, settled = now, false
@@ -100,7 +94,7 @@ func (s *Session) watch(ctx context.Context, current string) {
 			settled = true
 			if saved := s.read(); saved.digest != current {
 				current = saved.digest
-				_ = s.rebuild(saved) // With the screen in other hands, there is nowhere else to say so.
+				_ = s.rebuild(saved) // Claude Code has the screen, so an error cannot be shown.
 			}
 		}
 	}
@@ -121,8 +115,8 @@ func (s *Session) rebuild(saved save) error {
 	if err := s.build(saved); err != nil {
 		return s.announce("The last good version is still running.\n"+err.Error(), s.Mod.Base()+" has a mistake, and its last good version is running")
 	}
-	warnings := report.Problems(saved.mod, false)
-	return s.announce(strings.TrimSpace(fmt.Sprintf("Built %s again at %s.\n%s", saved.mod.Manifest.Name, time.Now().Format(time.TimeOnly), warnings)), "")
+	warnings := report.Problems(s.Mod, false)
+	return s.announce(strings.TrimSpace(fmt.Sprintf("Built %s again at %s.\n%s", s.Mod.Manifest.Name, time.Now().Format(time.TimeOnly), warnings)), "")
 }
 
 const messenger = `const [lines, status] = %s
@@ -136,7 +130,7 @@ export function register(on) {
 }
 `
 
-// announce speaks inside Claude Code, which has the screen, through a plugin that it reloads.
+// announce shows a text and a status inside Claude Code, by rewriting the messenger plugin, which Claude Code then reloads.
 func (s *Session) announce(text, status string) error {
 	const mostLines = 16
 	lines := strings.FieldsFunc(prose.Plain(text), func(r rune) bool { return r == '\n' })

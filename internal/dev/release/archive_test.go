@@ -5,12 +5,11 @@ import (
 	"bytes"
 	"io/fs"
 	"testing"
-
-	"github.com/modctl/modctl/internal/sys/outdir"
+	"testing/fstest"
 )
 
 func TestZipHoldsItsFiles(t *testing.T) {
-	data, err := zipped([]outdir.File{{Path: "modctl.exe", Data: []byte("program"), Executable: true}})
+	data, err := zipped(fstest.MapFS{"modctl.exe": archived([]byte("program"), 0o755)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"golang.org/x/mod/semver"
 
@@ -58,22 +59,24 @@ func release(ctx context.Context, version, out string) error {
 	for _, platform := range platforms {
 		fmt.Println("Building for", platform)
 		system, cpu, _ := strings.Cut(platform, "/")
-		b := build{ctx: ctx, env: []string{"GOOS=" + system, "GOARCH=" + cpu, "CGO_ENABLED=0"}}
+		env := append(os.Environ(), "GOOS="+system, "GOARCH="+cpu, "CGO_ENABLED=0")
 		program, pack, ending := "modctl", tarball, ".tar.gz"
 		if system == "windows" {
 			program, pack, ending = "modctl.exe", zipped, ".zip"
 		}
 		path := filepath.Join(scratch, program)
-		b.run("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid= -X main.released="+version, "-o", path, "./cmd/modctl")
-		notices := b.notices()
+		if _, err := runGo(ctx, env, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid= -X main.released="+version, "-o", path, "./cmd/modctl"); err != nil {
+			return err
+		}
+		notices, noticesErr := licenses(ctx, env)
 		data, err := os.ReadFile(path)
-		if b.err != nil || err != nil {
-			return errors.Join(b.err, err)
+		if err := errors.Join(noticesErr, err); err != nil {
+			return err
 		}
 		archive := outdir.File{Path: fmt.Sprintf("modctl_%s_%s_%s%s", version[1:], system, cpu, ending)}
-		archive.Data, err = pack([]outdir.File{
-			{Path: program, Data: data, Executable: true}, {Path: "README.md", Data: readme},
-			{Path: "LICENSE", Data: []byte(modctl.License)}, {Path: "THIRD-PARTY-LICENSES", Data: notices},
+		archive.Data, err = pack(fstest.MapFS{
+			program: archived(data, 0o755), "README.md": archived(readme, 0o644),
+			"LICENSE": archived([]byte(modctl.License), 0o644), "THIRD-PARTY-LICENSES": archived(notices, 0o644),
 		})
 		if err != nil {
 			return err
@@ -83,38 +86,26 @@ func release(ctx context.Context, version, out string) error {
 	return outdir.Write(out, append(archives, outdir.File{Path: "checksums.txt", Data: sums}))
 }
 
-// A build runs Go for one platform. After an error it does nothing more.
-type build struct {
-	ctx context.Context
-	env []string
-	err error
+func runGo(ctx context.Context, env []string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Env, cmd.Stderr = env, os.Stderr
+	return cmd.Output()
 }
 
-func (b *build) run(args ...string) string {
-	if b.err != nil {
-		return ""
-	}
-	cmd := exec.CommandContext(b.ctx, "go", args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), b.env...), os.Stderr
-	var out []byte
-	out, b.err = cmd.Output()
-	return string(out)
-}
-
-// notices gathers the licences of the modules in the program, as they ask of whoever passes it on.
-func (b *build) notices() []byte {
-	listed := b.run("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./cmd/modctl")
+// licenses gathers the licences of the modules in the program, which must be passed on with it.
+func licenses(ctx context.Context, env []string) ([]byte, error) {
+	listed, err := runGo(ctx, env, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./cmd/modctl")
 	var all bytes.Buffer
-	for _, line := range slices.Compact(slices.Sorted(strings.Lines(listed))) {
+	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(listed)))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		entries, _ := os.ReadDir(dir) // An empty line names no folder.
 		for _, entry := range entries {
 			if name := strings.ToUpper(entry.Name()); strings.HasPrefix(name, "LICEN") || strings.HasPrefix(name, "NOTICE") {
-				text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+				text, readErr := os.ReadFile(filepath.Join(dir, entry.Name()))
 				fmt.Fprintf(&all, "== %s\n\n%s\n", module, text)
-				b.err = errors.Join(b.err, err)
+				err = errors.Join(err, readErr)
 			}
 		}
 	}
-	return all.Bytes()
+	return all.Bytes(), err
 }
