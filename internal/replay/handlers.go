@@ -13,7 +13,7 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// handlers only look. Programs count as ending well, so that a rule which cannot be judged hides no other.
+// handlers read files and change nothing. Programs count as ending well, so that a rule which cannot be judged hides no other.
 func (p *player) handlers() host.Handlers {
 	return slices.Concat(host.Handlers{
 		host.Give(p.facts), host.Give(p.stat), host.Handle(p.readFile),
@@ -33,7 +33,7 @@ func (p *player) facts(protocol.Session) fields {
 	}
 }
 
-// repository takes the project for one when the transcript has a branch, and the disk no longer has a repository.
+// repository returns the top of the work tree around a folder. If the disk has none but the transcript has a branch, it is the project's folder.
 func (p *player) repository(dir string) string {
 	top, isKnown := p.repositories[dir]
 	if !isKnown {
@@ -53,7 +53,7 @@ func (p *player) pastBranch() string {
 	return p.now.Branch
 }
 
-// gitDir is that of the project, when the transcript says which branch it had. Today's may be another.
+// gitDir is the project's .git, which the replay makes up so that hooks see the transcript's branch and not today's. It is empty without a branch.
 func (p *player) gitDir() string {
 	if p.pastBranch() == "" {
 		return ""

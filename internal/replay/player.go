@@ -26,10 +26,11 @@ type player struct {
 	session transcript.Session
 	index   int32
 	driver  host.Driver
-	// root is the folder that the session began in, and now the item in hand.
-	root  string
-	now   transcript.Item
-	model string
+	// root is the folder that the session began in.
+	root, model string
+	// now is the item in hand. isCopy means that it has been played in another session, so that its outcomes do not count again.
+	now    transcript.Item
+	isCopy bool
 	// repositories has the top of the work tree around each working folder.
 	repositories map[string]string
 	saved        map[string]protocol.Stored
@@ -46,14 +47,15 @@ type player struct {
 type runningCall struct {
 	transcript.Item
 	next     *host.Request
-	isNews   bool
+	isCopy   bool
 	outcomes map[*Rule]Example
 }
 
 func (p *player) play(ctx context.Context) error {
 	for item, err := range p.session.Items() {
 		if p.root == "" && item.Cwd != "" {
-			if p.root = strings.Clone(item.Cwd); p.Request.Folder != "" && !disk.Within(p.Request.Folder, p.root) {
+			p.root = strings.Clone(item.Cwd)
+			if p.Request.Folder != "" && !disk.Within(p.Request.Folder, p.root) {
 				return nil
 			}
 		}
@@ -79,89 +81,94 @@ func (p *player) take(item transcript.Item) {
 		p.takeResult(item)
 		return
 	}
-	isNews := p.count(item, p.index, !p.isCounted)
-	p.isCounted = p.isCounted || isNews
+	p.isCopy = !p.count(item, p.index, !p.isCounted)
+	p.isCounted = p.isCounted || !p.isCopy
 	if p.running == nil {
-		p.start(isNews)
+		p.start()
 	}
 	switch {
 	case item.Kind == transcript.Call:
-		p.call(item, isNews)
+		p.call(item)
 	case item.Agent != "":
 	case item.Kind == transcript.Prompt:
-		p.prompt(item, isNews)
+		p.prompt(item)
 	case item.Kind == transcript.SentBack:
 		p.sentBack = true
-	case p.raise(lang.ClassicStop, fields{"last_assistant_message": item.Text, "stop_hook_active": p.sentBack, "cwd": item.Cwd}, isNews).Decision != protocol.Deny:
-		p.endTurn(item.Text, isNews)
+	default:
+		verdict := p.raise(lang.ClassicStop, fields{"last_assistant_message": item.Text, "stop_hook_active": p.sentBack, "cwd": item.Cwd})
+		if verdict.Decision != protocol.Deny {
+			p.endTurn(item.Text)
+		}
 	}
 }
 
-func (p *player) start(isNews bool) {
+func (p *player) start() {
 	p.running, p.repositories, p.saved = map[string]runningCall{}, map[string]string{}, map[string]protocol.Stored{}
+	p.outcomes = map[*Rule]Example{}
 	p.driver = host.Driver{Actions: actions.All(), Handlers: p.handlers(), Now: func() time.Time { return p.now.Time }, Kept: map[string]string{}, OnNote: p.note}
 	p.driver.Start(p.hello)
-	p.raise(lang.SessionStart, fields{"cwd": p.root, "isInteractive": true}, isNews)
+	p.raise(lang.SessionStart, fields{"cwd": p.root, "isInteractive": true})
 }
 
-func (p *player) prompt(item transcript.Item, isNews bool) {
-	p.endTurn("", isNews)
+func (p *player) prompt(item transcript.Item) {
+	p.endTurn("")
 	for _, e := range host.Mentions(item.Text, item.Cwd) {
-		p.raise(lang.PromptMention, e, isNews)
+		p.raise(lang.PromptMention, e)
 	}
-	p.raise(lang.PromptSubmit, fields{"text": item.Text, "origin": fields{"kind": item.Origin}}, isNews)
-	p.raise(lang.TurnStart, fields{"text": item.Text, "turnId": item.Row}, isNews)
+	p.raise(lang.PromptSubmit, fields{"text": item.Text, "origin": fields{"kind": item.Origin}})
+	p.raise(lang.TurnStart, fields{"text": item.Text, "turnId": item.Row})
 	p.turn, p.sentBack = &item, false
 }
 
-func (p *player) endTurn(answer string, isNews bool) {
+func (p *player) endTurn(answer string) {
 	if turn := p.turn; turn != nil {
 		p.turn = nil
-		p.raise(lang.TurnComplete, fields{"answer": answer, "reason": "answer", "turnId": turn.Row, "durationMs": p.now.Time.Sub(turn.Time).Milliseconds()}, isNews)
+		p.raise(lang.TurnComplete, fields{"answer": answer, "reason": "answer", "turnId": turn.Row, "durationMs": p.now.Time.Sub(turn.Time).Milliseconds()})
 	}
 }
 
-// raise plays an event beneath which nothing happens that a hook could see.
-func (p *player) raise(event *lang.Event, e fields, isNews bool) protocol.Verdict {
-	p.outcomes = nil
-	verdict := p.finish(protocol.Event{Name: event.Name}, e, fields{"text": e["text"]})
-	p.tally(event, p.now, isNews)
+// raise plays an event that is no tool call, and counts what the rules make of it.
+func (p *player) raise(event *lang.Event, e fields) protocol.Verdict {
+	p.outcomes = map[*Rule]Example{}
+	verdict := p.runToEnd(event, e, fields{"text": e["text"]})
+	p.tally(event, p.now)
 	return verdict
 }
 
-func (p *player) finish(event protocol.Event, e, result fields) protocol.Verdict {
+// runToEnd raises an event, and gives this result to a hook that waits for one.
+func (p *player) runToEnd(event *lang.Event, e, result fields) protocol.Verdict {
 	if !p.listens[event.Name] {
 		return protocol.Verdict{}
 	}
-	raised := p.driver.Raise(event, e)
+	raised := p.driver.Raise(protocol.Event{Name: event.Name}, e)
 	if raised.Done == nil && raised.Next != nil {
 		raised.Next.Answer(protocol.Outcome{Result: result}, nil)
 	}
 	return cmp.Or(raised.Done, new(protocol.Done)).Verdict
 }
 
-func (p *player) call(item transcript.Item, isNews bool) {
+func (p *player) call(item transcript.Item) {
 	input, _ := plainjson.ParseObject([]byte(item.JSON)) // The transcript's reader has checked it.
 	identity := fields{"tool": item.Tool, "tool_use_id": item.ID, "agentId": item.Agent}
 	e := maps.Clone(input)
 	maps.Copy(e, identity)
-	p.outcomes = nil
+	p.outcomes = map[*Rule]Example{}
 	raised := p.driver.Raise(protocol.Event{Name: lang.ToolCall.Name}, e)
-	verdict, changes := new(protocol.Verdict), protocol.Changes{}
+	verdict, changes := protocol.Verdict{}, protocol.Changes{}
 	if raised.Done != nil {
-		verdict, changes = &raised.Done.Verdict, raised.Done.Changes
+		verdict, changes = raised.Done.Verdict, raised.Done.Changes
 	} else if raised.Next != nil {
 		changes = host.Args[protocol.Next](raised.Next.Request).Changes
 	}
 	if !verdict.Decision.Answers() && p.listens[lang.ToolCheck.Name] {
 		maps.Copy(input, changes.Fields)
 		identity["input"] = input
-		p.finish(protocol.Event{Name: lang.ToolCheck.Name}, identity, fields{"decision": "ask"})
+		p.runToEnd(lang.ToolCheck, identity, fields{"decision": "ask"})
 	}
 	if raised.Done == nil && raised.Next != nil {
-		p.running[item.ID] = runningCall{item, raised.Next, isNews, p.outcomes}
+		p.running[item.ID] = runningCall{item, raised.Next, p.isCopy, p.outcomes}
 	} else {
-		p.tally(lang.ToolCall, item, isNews)
+		p.tally(lang.ToolCall, item)
 	}
 }
 
@@ -178,9 +185,9 @@ func (p *player) takeResult(item transcript.Item) {
 			record = fields{"file": fields{"content": item.Text}}
 		}
 	}
-	p.outcomes = call.outcomes
+	p.outcomes, p.isCopy = call.outcomes, call.isCopy
 	call.next.Answer(protocol.Outcome{Ran: item.Ran, Result: fields{"text": item.Text, "result": record, "isError": item.IsError}}, nil)
-	p.tally(lang.ToolCall, call.Item, call.isNews)
+	p.tally(lang.ToolCall, call.Item)
 }
 
 // note keeps a rule's decision, or else that it has faulted, or else that it has done something.
@@ -202,14 +209,11 @@ func (p *player) note(n protocol.Note) {
 	default:
 		return
 	}
-	if p.outcomes == nil {
-		p.outcomes = map[*Rule]Example{}
-	}
 	p.outcomes[rule] = outcome
 }
 
-func (p *player) tally(event *lang.Event, item transcript.Item, isNews bool) {
-	if len(p.outcomes) == 0 || !isNews {
+func (p *player) tally(event *lang.Event, item transcript.Item) {
+	if len(p.outcomes) == 0 || p.isCopy {
 		return
 	}
 	p.mu.Lock()

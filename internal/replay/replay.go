@@ -139,7 +139,8 @@ func size(s transcript.Session) (bytes int64) {
 func (r *replay) advance(bytes int64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.done += bytes; r.Progress != nil {
+	r.done += bytes
+	if r.Progress != nil {
 		r.Progress(r.done, r.total)
 	}
 }
@@ -154,8 +155,8 @@ func (r *replay) noteTrouble(err error) {
 	}
 }
 
-// count reports whether an item is news, and not a copy of another session's.
-func (r *replay) count(item transcript.Item, session int32, isFirst bool) (isNews bool) {
+// count adds an item to the totals, and its session too if isFirst. It reports false for a copy of another session's item, which it leaves out.
+func (r *replay) count(item transcript.Item, session int32, isFirst bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if key := maphash.Comparable(r.seed, [3]any{item.Row, item.ID, item.Time.UnixMilli()}); item.Row != "" {

@@ -68,7 +68,7 @@ var played = []*lang.Event{
 	lang.SessionStart, lang.PromptMention, lang.PromptSubmit, lang.TurnStart, lang.ToolCall, lang.ToolCheck, lang.ClassicStop, lang.TurnComplete,
 }
 
-// unknowable says what a hook does for each use that a replay has no answer to.
+// unknowable has the uses that a replay has no answer to, with what a hook then does. An empty text stands for "reads" and the name.
 var unknowable = map[string]string{
 	"spawn": "runs a program", "fetch": "fetches an address", "model": "asks a model", "choose": "asks the person", "call": "calls a tool", "wait": "waits",
 	"session.draft": "", "session.effort": "",
@@ -96,11 +96,11 @@ func rulesOf(mod protocol.Mod) (rules []*Rule, err error) {
 	return rules, nil
 }
 
-// markUnjudged also follows what such a hook stores to the hooks that read it.
+// markUnjudged marks the rules that use something unknowable, and then those that read what such a rule stores.
 func markUnjudged(rules []*Rule, uses []lang.Use) {
 	unset := map[string]int{}
-	for hasNews := true; hasNews; {
-		hasNews = false
+	for hasChanged := true; hasChanged; {
+		hasChanged = false
 		for _, use := range uses {
 			isRule := use.Hook >= 0 && use.Hook < len(rules)
 			name, isAssignment := strings.CutPrefix(use.Name, "set ")
@@ -108,13 +108,13 @@ func markUnjudged(rules []*Rule, uses []lang.Use) {
 			switch {
 			case isRule && rules[use.Hook].Unjudged != "":
 				if isAssignment && unset[name] == 0 {
-					unset[name], hasNews = use.Pos.Line, true
+					unset[name], hasChanged = use.Pos.Line, true
 				}
 			case !isRule:
 			case isUnknowable:
-				rules[use.Hook].Unjudged, hasNews = fmt.Sprintf("it %s on line %d", cmp.Or(does, "reads "+use.Name), use.Pos.Line), true
+				rules[use.Hook].Unjudged, hasChanged = fmt.Sprintf("it %s on line %d", cmp.Or(does, "reads "+use.Name), use.Pos.Line), true
 			case unset[use.Name] > 0:
-				rules[use.Hook].Unjudged, hasNews = fmt.Sprintf("it reads %s, which line %d would have set", use.Name, unset[use.Name]), true
+				rules[use.Hook].Unjudged, hasChanged = fmt.Sprintf("it reads %s, which line %d would have set", use.Name, unset[use.Name]), true
 			}
 		}
 	}
@@ -135,14 +135,16 @@ func (r *Rule) fire(example Example, most int) {
 	if most == 0 || len(r.Examples) == most && !example.Time.After(r.Examples[most-1].Time) {
 		return
 	}
-	if example.Text = report.Excerpt(example.item.Text); example.Tool != "" {
+	example.Text = report.Excerpt(example.item.Text)
+	if example.Tool != "" {
 		example.Text = report.CallExcerpt(example.item.JSON)
 	}
 	r.Examples = append(r.Examples, example)
 	slices.SortStableFunc(r.Examples, func(a, b Example) int { return b.Time.Compare(a.Time) })
 	seen := map[string]bool{}
 	r.Examples = slices.DeleteFunc(r.Examples, func(e Example) bool {
-		defer func() { seen[e.Text] = true }()
-		return seen[e.Text] || len(seen) >= most
+		isSpare := seen[e.Text] || len(seen) >= most
+		seen[e.Text] = true
+		return isSpare
 	})
 }

@@ -16,30 +16,30 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// SaveTest writes a test of the picked examples, or all. It keeps each with which the test passes, and tells the others to leftOut.
+// SaveTest writes a test of the picked examples, or of all. An example with which the test would fail is left out, with a line to leftOut.
 func (r *Report) SaveTest(ctx context.Context, request Request, file string, picked []int, scratchDir string, leftOut io.Writer) (saved int, _ error) {
 	scratch, err := os.MkdirTemp(scratchDir, "modctl-replay-")
 	if err != nil {
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	passes := func(test Test) error {
+	passes := func(test savedTest) error {
 		path := filepath.Join(scratch, "trial.txtar")
-		if err := os.WriteFile(path, test.Bytes(), 0o600); err != nil {
+		if err := os.WriteFile(path, test.bytes(), 0o600); err != nil {
 			return err
 		} else if script.Simulator(scratchDir).Run(ctx, path).Failure != nil {
 			return errors.New("alone in a test it turns out otherwise, as it rests on a key, a file, a result or what came before")
 		}
 		return nil
 	}
-	test, unknown := Test{Head: testHead(request, scratch)}, slices.Clone(picked)
+	test, unknown := savedTest{head: testHead(request, scratch)}, slices.Clone(picked)
 	for _, rule := range r.Rules {
 		for _, example := range rule.Examples {
 			if picked != nil && !slices.Contains(picked, example.Number) {
 				continue
 			}
 			unknown = slices.DeleteFunc(unknown, func(n int) bool { return n == example.Number })
-			longer, err := test.With(rule, example)
+			longer, err := test.with(rule, example)
 			if err == nil {
 				err = passes(longer)
 			}
@@ -55,8 +55,8 @@ func (r *Report) SaveTest(ctx context.Context, request Request, file string, pic
 	} else if saved == 0 {
 		return 0, errors.New("there is no example to save, so no test was saved")
 	}
-	test.Head = testHead(request, filepath.Dir(file))
-	return saved, disk.Create(file, test.Bytes())
+	test.head = testHead(request, filepath.Dir(file))
+	return saved, disk.Create(file, test.bytes())
 }
 
 // testHead names the mods from a test's folder, and sets their options but for the secret ones.

@@ -23,16 +23,16 @@ import (
 // longestStep is as long as a call may be to stand in its step. A longer one goes into a file of the test.
 const longestStep = 400
 
-// A Test is a session test that is being put together from examples.
-type Test struct {
-	// Head has the lines that name the mods and set their options.
-	Head  []string
+// A savedTest is a session test that is being put together from examples.
+type savedTest struct {
+	// head has the lines that name the mods and set their options.
+	head  []string
 	steps []string
 	files []txtar.File
 }
 
-// With returns the test with one more example, or says why a test cannot have it.
-func (t Test) With(rule *Rule, e Example) (Test, error) {
+// with returns the test with one more example, or says why a test cannot have it.
+func (t savedTest) with(rule *Rule, e Example) (savedTest, error) {
 	check, ok := map[protocol.Decision]string{protocol.Deny: "it is denied", protocol.Ask: "the person is asked", protocol.Warned: "it is only warned of"}[e.Outcome]
 	if !ok || e.item.Kind != transcript.Call && e.Event != lang.PromptSubmit.Title() {
 		return t, errors.New("only a refusal, a question or a warning on a tool call or a prompt can be saved")
@@ -58,7 +58,8 @@ func (t Test) With(rule *Rule, e Example) (Test, error) {
 
 // tidy takes out the keys, and the folders of this computer.
 func (e Example) tidy(text string) string {
-	if text = secrets.Redact(text); len(e.Project) > 1 {
+	text = secrets.Redact(text)
+	if len(e.Project) > 1 {
 		text = strings.NewReplacer(e.Project+"/", "", e.Project, ".").Replace(text)
 	}
 	if home, _ := os.UserHomeDir(); len(home) > 1 { // Without one, there is none to hide.
@@ -83,7 +84,7 @@ func (e Example) tidyAll(value any) any {
 	return value
 }
 
-func (t *Test) call(e Example) (step string) {
+func (t *savedTest) call(e Example) (step string) {
 	input, _ := plainjson.ParseObject([]byte(e.item.JSON)) // The transcript's reader has checked it.
 	e.tidyAll(input)
 	words, isPlain := []string{"claude calls", script.Word(e.Tool)}, true
@@ -106,8 +107,8 @@ func (t *Test) call(e Example) (step string) {
 	return "claude makes the call in " + name
 }
 
-// Bytes gives the test's file.
-func (t Test) Bytes() []byte {
-	lines := slices.Concat([]string{"# Saved from modctl replay."}, t.Head, t.steps)
+// bytes gives the test's file.
+func (t savedTest) bytes() []byte {
+	lines := slices.Concat([]string{"# Saved from modctl replay."}, t.head, t.steps)
 	return txtar.Format(&txtar.Archive{Comment: []byte(strings.Join(lines, "\n") + "\n"), Files: t.files})
 }

@@ -79,7 +79,7 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 		return nil, err
 	}
 	hello.Explain, hello.Zone = true, time.Local
-	x.driver = host.Driver{Actions: actions.All(), Handlers: x.handlers(), Now: time.Now, Kept: map[string]string{}, OnNote: x.take}
+	x.driver = host.Driver{Actions: actions.All(), Handlers: x.handlers(), Now: time.Now, Kept: map[string]string{}, OnNote: x.takeNote}
 	x.driver.Start(*hello)
 	if tool := lang.Format(event.E["tool"]); pack.Has(func(m *lang.Manifest) bool { return slices.Contains(m.Tools, tool) }) {
 		event.E["tool"] = lang.ToolName(hello.Plugin, tool)
@@ -133,8 +133,8 @@ func (x *explainer) onlyAsPrompt(command string) bool {
 	return hears(lang.PromptSubmit) && !hears(lang.CommandRun) && (slices.Contains(slash.Skills(), command) || !slices.Contains(slash.BuiltIn(), command))
 }
 
-// here is a session in the working folder.
-func here() fields {
+// sessionFacts describes a session in the working folder.
+func sessionFacts(protocol.Session) fields {
 	cwd, _ := os.Getwd()               // Without one, paths stay relative.
 	home, _ := os.UserHomeDir()        // Likewise.
 	configDir, _ := claude.ConfigDir() // Likewise.
@@ -174,7 +174,7 @@ func (x *explainer) raise(event Event, carried *protocol.Verdict) (protocol.Verd
 		if err := check(next.Carry, next.Changes); err != nil {
 			return protocol.Verdict{}, err
 		}
-		raised.Next.Answer(x.beneath(event.Name, checked), nil)
+		raised.Next.Answer(x.madeUpResult(event.Name, checked), nil)
 	}
 	if raised.Done == nil {
 		return protocol.Verdict{}, cmp.Or(x.driver.Err, errors.New("modctl has a bug: the event waits for something that explain cannot make up"))
@@ -183,21 +183,23 @@ func (x *explainer) raise(event Event, carried *protocol.Verdict) (protocol.Verd
 		return raised.Done.Verdict, nil
 	}
 	if checked == nil {
-		if err := check(advice(raised.Done.Verdict), raised.Done.Changes); err != nil {
+		if err := check(carriedOn(raised.Done.Verdict), raised.Done.Changes); err != nil {
 			return protocol.Verdict{}, err
 		}
 	}
 	return *cmp.Or(checked, &raised.Done.Verdict), nil
 }
 
-func advice(verdict protocol.Verdict) *protocol.Verdict {
+// carriedOn is the verdict that a tool call hands on to its permission check, which is none when the call just passes.
+func carriedOn(verdict protocol.Verdict) *protocol.Verdict {
 	if verdict.Decision == protocol.Pass {
 		return nil
 	}
 	return &verdict
 }
 
-func (x *explainer) beneath(event string, checked *protocol.Verdict) protocol.Outcome {
+// madeUpResult is what a hook gets that waits for the result of an event. checked is the verdict of a tool call's permission check.
+func (x *explainer) madeUpResult(event string, checked *protocol.Verdict) protocol.Outcome {
 	switch {
 	case event == lang.ToolCheck.Name:
 		return protocol.Outcome{Result: fields{"decision": "ask"}}

@@ -8,7 +8,7 @@ import (
 )
 
 func (x *explainer) handlers() host.Handlers {
-	return append(host.Pretending(x.assume), host.Give(func(protocol.Session) fields { return here() }))
+	return append(host.Pretending(x.assume), host.Give(sessionFacts))
 }
 
 func (x *explainer) assume(text string) {
@@ -17,7 +17,7 @@ func (x *explainer) assume(text string) {
 	}
 }
 
-func (x *explainer) take(note protocol.Note) {
+func (x *explainer) takeNote(note protocol.Note) {
 	hook := &x.Hooks[x.firstHooks[note.Mod]+note.Hook]
 	hook.reached = true
 	if note.Line == 0 {
