@@ -68,11 +68,15 @@ func (r *rig) send(method, address, body string, change func(*http.Request)) (st
 	return response.StatusCode, response.Header, string(data)
 }
 
-// call returns the answer as a draft, which most are.
+// call returns the answer as a draft, which most are. That of install is only text.
 func (r *rig) call(name string, request any, wantStatus int) (d draft) {
 	r.t.Helper()
 	status, _, text := r.send(http.MethodPost, r.URL()+"api/"+name, plainjson.Compact(request), func(*http.Request) {})
-	if err := json.Unmarshal([]byte(text), &d); status != wantStatus || err != nil {
+	var answer any = &d
+	if name == "install" && wantStatus == http.StatusOK {
+		answer = new(string)
+	}
+	if err := json.Unmarshal([]byte(text), answer); status != wantStatus || err != nil {
 		r.t.Fatalf("%s %.200s: want %d, got %d: %.300s", name, plainjson.Compact(request), wantStatus, status, text)
 	}
 	return d

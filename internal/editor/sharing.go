@@ -12,10 +12,10 @@ import (
 	"github.com/modctl/modctl/internal/sys/disk"
 )
 
-// An installed is one of the mods that the person has in all projects.
+// An installed is a mod that the person has installed for all projects.
 type installed struct {
 	Name string `json:"name"`
-	// From is what it was made from, and State how that compares with it now.
+	// From is the source that it was installed from. State says whether that source has changed since.
 	From  string              `json:"from"`
 	State install.SourceState `json:"state"`
 }
@@ -33,7 +33,8 @@ func listInstalled() []installed {
 // A standing is how a mod compares with the installed one of its name.
 type standing struct {
 	Name string `json:"name"`
-	// State is current, outdated or other, or empty when there is none. For another mod, From is what that was made from.
+	// State is current, outdated or other, or empty when no mod of this name is installed.
+	// From is set with other, to the source of that other mod.
 	State string `json:"state"`
 	From  string `json:"from"`
 	// Former is another name under which the same file is installed.
@@ -66,39 +67,31 @@ func standingOf(mod *modfile.Mod) standing {
 
 type sharing struct {
 	draft
-	// Replaces is the From of another mod that the person has agreed to lose, and To the folder to publish to.
+	// Replaces is the source of an installed mod that the person has agreed to replace. To is the folder to publish to.
 	Replaces string `json:"replaces"`
 	To       string `json:"to"`
 }
 
-// printed is what a command of modctl has said.
-type printed struct {
-	Text string `json:"text"`
-}
-
-func (e *Editor) install(ctx context.Context, s sharing) (out printed, _ error) {
+func (e *Editor) install(ctx context.Context, s sharing) (string, error) {
 	mod, err := e.loadSaved(s.draft)
 	if err != nil {
-		return out, err
+		return "", err
 	} else if standingOf(mod).From != s.Replaces {
-		return out, errors.New("another mod of this name has been installed meanwhile; try again")
+		return "", errors.New("another mod of this name has been installed meanwhile; try again")
 	}
-	out.Text, err = e.run(ctx, "install", mod.Path)
-	return out, err
+	return e.run(ctx, "install", mod.Path)
 }
 
-func (e *Editor) uninstall(ctx context.Context, mod installed) (out printed, err error) {
-	out.Text, err = e.run(ctx, "uninstall", "--", mod.Name)
-	return out, err
+func (e *Editor) uninstall(ctx context.Context, mod installed) (string, error) {
+	return e.run(ctx, "uninstall", "--", mod.Name)
 }
 
-func (e *Editor) publish(ctx context.Context, s sharing) (out printed, _ error) {
+func (e *Editor) publish(ctx context.Context, s sharing) (string, error) {
 	mod, err := e.loadSaved(s.draft)
 	if err != nil {
-		return out, err
+		return "", err
 	} else if strings.TrimSpace(s.To) == "" {
-		return out, errors.New("name a folder first")
+		return "", errors.New("name a folder first")
 	}
-	out.Text, err = e.run(ctx, "publish", "--bump", "--to="+strings.TrimSpace(s.To), mod.Path)
-	return out, err
+	return e.run(ctx, "publish", "--bump", "--to="+strings.TrimSpace(s.To), mod.Path)
 }

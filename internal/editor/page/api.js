@@ -23,7 +23,7 @@ export class Gone extends Error {}
 export async function call(name, request) {
   const response = await fetch('api/' + name, { method: 'POST', body: JSON.stringify(request) }).catch(() => null)
   const answer = await response?.json().catch(() => null)
-  if (!response || !answer) throw new Gone()
+  if (!response || answer === null) throw new Gone()
   if (response.status === 409) throw new Conflict(answer.version, answer.difference)
   if (!response.ok) throw new Error(answer.error)
   return answer

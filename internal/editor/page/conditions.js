@@ -32,16 +32,15 @@ function picked(path, simple, names) {
     if (next) set(next.kind === kind ? { field: next.text } : firstTestOf(next))
   }
   const choices = `${idOf(path)}--choices`
+  const tests = testsFor(kind).map((test) => ({ value: test.name, label: test.label }))
+  const options = name.choices?.map((value) => h('option', { value }))
   return [
     picker({ id: `${idOf(path)}--what`, choices: nameChoices(fields), onpick }, simple.field, 'What to test'),
-    select(
-      testsFor(kind).map((test) => ({ value: test.name, label: test.label })),
-      {
-        'aria-label': 'Test',
-        value: simple.test,
-        onchange: ({ currentTarget }) => set({ test: currentTarget.value }),
-      },
-    ),
+    select(tests, {
+      'aria-label': 'Test',
+      value: simple.test,
+      onchange: ({ currentTarget }) => set({ test: currentTarget.value }),
+    }),
     kind !== 'switch' &&
       h('input', {
         'aria-label': 'Value',
@@ -50,17 +49,13 @@ function picked(path, simple, names) {
         typed: simple.value,
         oninput: ({ currentTarget }) => set({ value: currentTarget.value }),
       }),
-    h(
-      'datalist',
-      { id: choices },
-      name.choices?.map((value) => h('option', { value })),
-    ),
+    h('datalist', { id: choices }, options),
   ]
 }
 
 /** @type {(condition: Condition, scope: Scope) => Tree} */
 function conditionRow(condition, { claims, names }) {
-  const { path, simple, text } = condition
+  const { path, simple, text, isUnless } = condition
   const [id, problems] = [idOf(path), claims.take(condition)]
   const isPicked = simple && !state.typed.has(id)
   const onchange = (/** @type {string} */ value) => (state.typed.add(id), fill({ op: 'set', path, value }))
@@ -74,20 +69,14 @@ function conditionRow(condition, { claims, names }) {
     state.focus = firstControl(path)
     redraw()
   }
+  // A rule's own conditions already stand under the words "Only if".
+  const isInRule = path.length === 4 && path[0] === 'hooks'
+  const joint = h('span.joint', { hidden: isInRule && !isUnless }, isUnless ? 'unless' : 'if')
+  const parts = condition.isByHand ? byHand(condition) : isPicked ? picked(path, simple, names) : typed()
   return h(
     'li.condition',
     spot(condition),
-    h(
-      'div.row',
-      {},
-      h(
-        'span.joint',
-        { hidden: path.length === 4 && path[0] === 'hooks' && !condition.isUnless },
-        condition.isUnless ? 'unless' : 'if',
-      ),
-      h('div.parts', {}, condition.isByHand ? byHand(condition) : isPicked ? picked(path, simple, names) : typed()),
-      remover('this condition', path),
-    ),
+    h('div.row', {}, joint, h('div.parts', {}, parts), remover('this condition', path)),
     h(
       'p.help',
       {},
@@ -99,12 +88,10 @@ function conditionRow(condition, { claims, names }) {
 }
 
 /** @type {(field: Field, scope: Scope) => Tree} */
-export const conditionList = ({ conditions = [] }, scope) =>
-  h(
-    'ul.conditions',
-    { 'data-key': 'conditions' },
-    conditions.map((condition) => conditionRow(condition, scope)),
-  )
+export function conditionList({ conditions = [] }, scope) {
+  const rows = conditions.map((condition) => conditionRow(condition, scope))
+  return h('ul.conditions', { 'data-key': 'conditions' }, rows)
+}
 
 /** @type {(field: Field, key: string, scope: Scope) => void} The key is when or unless. */
 export function addCondition({ path }, key, { names }) {

@@ -41,7 +41,7 @@ export function textBox({ value, onchange, names = [], isExpression = false, isL
   })
 }
 
-/** @type {(place: Place) => Props} They let the YAML show where the person is. */
+/** @type {(place: Place) => Props} These attributes let the YAML tab light up the lines of the focused part. */
 export const spot = ({ path, from, to }) => ({ 'data-at': idOf(path), 'data-from': from, 'data-to': to })
 
 /** @type {(sign: string, label: string, onclick: Handler, props?: Props) => Tree} */

@@ -100,18 +100,19 @@ export function drawKeepingFocus(parent, content) {
     .filter((part) => part.isConnected)
     .map(lastIn)
     .find(Boolean)
-  if (nearest instanceof HTMLElement) nearest.focus({ preventScroll: true })
+  nearest?.focus({ preventScroll: true })
 }
 
 /** @type {(label: string, onclick: Handler, style?: string, props?: Props) => Tree} */
 export const button = (label, onclick, style = '', props = {}) =>
   h('button' + style, { type: 'button', onclick, ...props }, label)
 
+/** @type {(title: string, text: Child, onclick: Handler, style?: string) => Tree} One large button in a list of choices. */
+export const choiceItem = (title, text, onclick, style = '') =>
+  h('li', {}, h('button.choice' + style, { type: 'button', onclick }, h('strong', {}, title), text))
+
 /** @type {(choices: Choice[], props: Props) => Tree} */
 export function select(choices, props) {
-  return h(
-    'select',
-    props,
-    choices.map((choice) => h('option', { value: choice.value }, choice.label)),
-  )
+  const options = choices.map(({ value, label }) => h('option', { value }, label))
+  return h('select', props, options)
 }

@@ -1,7 +1,7 @@
 // What changes the text of the mod.
 
 import { call } from './api.js'
-import { changes, firstControl, freshState, idOf, inTurn, isBusy, state, tell } from './state.js'
+import { changes, firstControl, freshState, idOf, inTurn, isBusy, queued, state, tell } from './state.js'
 
 /** The field of the last change. A run of typing in one is undone at once. */
 let lastKey = ''
@@ -11,7 +11,7 @@ let renamed = []
 changes.addEventListener('change', () => isBusy() || (renamed = []))
 
 /** @type {(draft: Draft, text: string, key?: string) => void} */
-export function setText(draft, text, key = '') {
+function setText(draft, text, key = '') {
   if (text === draft.text) return
   if (!key || key !== lastKey) state.undo.push({ text: draft.text })
   state.redo = []
@@ -65,36 +65,33 @@ export function fill(edit) {
 }
 
 /** @type {(path: Path, name: string) => void} Changes a name, wherever it is used. */
-export function rename(path, name) {
-  inTurn(async () => {
-    await apply({ op: 'rename', path, value: name })
-    const now = state.checked?.added ?? path
-    renamed.push({ path, name: String(now.at(-1)) })
-    state.opened.set(idOf(now), true)
-  })
-}
+export const rename = queued(async (path, name) => {
+  await apply({ op: 'rename', path, value: name })
+  const now = state.checked?.added ?? path
+  renamed.push({ path, name: String(now.at(-1)) })
+  state.opened.set(idOf(now), true)
+})
 
 /** @type {(edit: Edit, focus?: string) => void} Adds, moves or removes a part. */
-export function arrange(edit, focus = '') {
-  inTurn(async () => {
-    if (edit.op === 'add' && edit.path[0] === 'views') state.tab = 'preview'
-    await apply(edit)
-    const added = state.checked?.added
-    state.focus = added ? firstControl(added) : focus
-    if (added) state.opened.set(idOf(added), true)
-    if (edit.op === 'remove' || edit.op === 'swap') forgetPlaces(edit)
-  })
-}
+export const arrange = queued(async (edit, focus = '') => {
+  if (edit.op === 'add' && edit.path[0] === 'views') state.tab = 'preview'
+  await apply(edit)
+  const added = state.checked?.added
+  state.focus = added ? firstControl(added) : focus
+  if (added) state.opened.set(idOf(added), true)
+  if (edit.op === 'remove' || edit.op === 'swap') renumberCards(edit)
+})
 
-/** @type {(edit: Edit) => void} What was known of the items of a list by their places no longer holds. */
-function forgetPlaces({ op, path }) {
+/** @type {(edit: Edit) => void} Cards are known as open or folded by their index, which a swap or a removal changes. */
+function renumberCards({ op, path }) {
   const [list, at] = [path.slice(0, -1), path.at(-1)]
   if (typeof at !== 'number') return
-  const before = new Map(state.opened)
+  const prefix = idOf(list) + '-'
+  const inside = [...state.opened].filter(([id]) => id.startsWith(prefix))
   state.typed.clear()
-  for (const id of before.keys()) if (id.startsWith(idOf(list) + '-')) state.opened.delete(id)
-  for (const [id, isOpen] of before) {
-    const was = Number(id.startsWith(idOf(list) + '-') ? id.slice(idOf(list).length + 1) : NaN)
+  for (const [id] of inside) state.opened.delete(id)
+  for (const [id, isOpen] of inside) {
+    const was = Number(id.slice(prefix.length))
     const now = op === 'swap' ? ({ [at]: at + 1, [at + 1]: at }[was] ?? was) : was - Number(was > at)
     if (was >= 0 && (op === 'swap' || was !== at)) state.opened.set(idOf([...list, now]), isOpen)
   }
@@ -124,16 +121,14 @@ export async function load(file) {
 }
 
 /** @type {(from: 'undo' | 'redo') => void} */
-export function stepThrough(from) {
-  inTurn(async () => {
-    const { draft, savedText } = state
-    const snapshot = state[from].pop()
-    if (!snapshot || !draft) return
-    const { text, seen } = snapshot
-    state[from === 'undo' ? 'redo' : 'undo'].push({ text: draft.text, seen: seen && { version: draft.version, savedText } })
-    Object.assign(draft, { text, version: seen?.version ?? draft.version })
-    Object.assign(state, { savedText: seen?.savedText ?? savedText, isRewritten: true })
-    lastKey = ''
-    await check()
-  })
-}
+export const stepThrough = queued(async (from) => {
+  const { draft, savedText } = state
+  const snapshot = state[from].pop()
+  if (!snapshot || !draft) return
+  const { text, seen } = snapshot
+  state[from === 'undo' ? 'redo' : 'undo'].push({ text: draft.text, seen: seen && { version: draft.version, savedText } })
+  Object.assign(draft, { text, version: seen?.version ?? draft.version })
+  Object.assign(state, { savedText: seen?.savedText ?? savedText, isRewritten: true })
+  lastKey = ''
+  await check()
+})

@@ -36,13 +36,13 @@ function isUnfolded(entry, { claims }) {
   const id = idOf(entry.path)
   const isSmall =
     entry.path.length > 2 ? entry.to - entry.from < longestUnfolded : cards.length <= mostUnfolded || entry.path[0] === 'options'
-  // It stays as it first was, however the mod grows.
+  // The first answer is kept, so that a card does not fold by itself as the mod grows.
   if (!state.opened.has(id)) state.opened.set(id, isSmall || claims.has(entry))
   return Boolean(state.opened.get(id))
 }
 
 /** @type {(entry: Entry, name: string, isOpen: boolean) => Tree} */
-function folder({ path }, name, isOpen) {
+function foldButton({ path }, name, isOpen) {
   const toggle = () => {
     state.opened.set(idOf(path), !isOpen)
     if (!isOpen && path[0] === 'views') state.tab = 'preview'
@@ -62,24 +62,17 @@ function entryCard(entry, count, outer) {
   const isOpen = !canFold || isUnfolded(entry, scope)
   const body = isOpen && (entry.isByHand ? byHand(entry) : isRule ? sentence(entry, scope) : fieldRows(fields, scope))
   const more = { id: `${idOf(path)}--more`, label: 'More', style: '.more', name: `More for ${name}` }
+  const outsideClauses = fields.filter((field) => !field.clause)
+  const innerTitles = fields.flatMap(({ entries = [] }) => entries.map((inner) => inner.title))
   const heading = h(
     'div.heading',
     {},
-    canFold && folder(entry, name, isOpen),
+    canFold && foldButton(entry, name, isOpen),
     h(isCard ? 'h3' : 'h5', { title: entry.help }, title),
     entry.name && nameBox(path, `Name of the ${title.toLowerCase()}`),
     key && key !== title.toLowerCase() && h('code.word', {}, key),
-    h(
-      'span.help.summary',
-      {},
-      !isOpen && (summary ?? fields.flatMap(({ entries = [] }) => entries.map((inner) => inner.title)).join(', ')),
-    ),
-    isOpen &&
-      moreMenu(
-        fields.filter((field) => !field.clause),
-        scope,
-        more,
-      ),
+    h('span.help.summary', {}, !isOpen && (summary ?? innerTitles.join(', '))),
+    isOpen && moreMenu(outsideClauses, scope, more),
     entry.name ? remover(name, path) : movers(name, path, count),
   )
   const props = { ...spot(entry), role: 'group', 'aria-label': name }
@@ -89,12 +82,6 @@ function entryCard(entry, count, outer) {
 /** @type {(field: Field, scope: Scope) => Child} */
 export function entryList(field, scope) {
   const { entries = [] } = field
-  return [
-    h(
-      'ol',
-      {},
-      entries.map((entry) => entryCard(entry, entries.length, scope)),
-    ),
-    adder(field),
-  ]
+  const cards = entries.map((entry) => entryCard(entry, entries.length, scope))
+  return [h('ol', {}, cards), adder(field)]
 }

@@ -18,11 +18,8 @@ export function adder({ path, add, choices, widget }) {
   if (!add) return null
   // The choices of most pairs are names, which are picked once the pair is there.
   if (!choices || (widget === 'pairs' && path.length > 1)) return button(add, () => onpick(), '.add')
-  return menuButton(
-    { id: `${idOf(path)}--add`, choices, onpick, takesTyped: path[0] === 'use', hidesValues: widget === 'pairs' },
-    add,
-    '.add',
-  )
+  const menu = { id: `${idOf(path)}--add`, choices, onpick, takesTyped: path[0] === 'use', hidesValues: widget === 'pairs' }
+  return menuButton(menu, add, '.add')
 }
 
 /** @type {(field: Field, scope: Scope) => Child} The names with their values, or the items of a list. */
@@ -63,7 +60,7 @@ function eventList(field, { claims }) {
   return h('div.events', { 'data-key': 'events' }, h('div', {}, rows), adder({ ...field, add: field.add && 'or' }))
 }
 
-/** @type {(field: Field, scope: Scope) => Child} It is nothing for one that has a single control. */
+/** @type {(field: Field, scope: Scope) => Child} Gives the entries or parts of a field, or nothing for a field with a single control. */
 export function groupOf(field, scope) {
   if (field.widget === 'entries') return entryList(field, scope)
   return (field.widget === 'pairs' || field.widget === 'items') && partList(field, scope)

@@ -1,14 +1,11 @@
-import { button, h } from './dom.js'
+import { button, choiceItem, h } from './dom.js'
 import { begin } from './editing.js'
 import { open } from './keeping.js'
 import { uninstall } from './sharing.js'
 import { inTurn } from './state.js'
 
 /** @type {(title: string, text: string, start: () => Promise<void>, style?: string) => Tree} */
-function card(title, text, start, style = '') {
-  const props = { type: 'button', onclick: () => inTurn(start) }
-  return h('li', {}, h('button.choice' + style, props, h('strong', {}, title), h('span', {}, text)))
-}
+const card = (title, text, start, style) => choiceItem(title, h('span', {}, text), () => inTurn(start), style)
 
 /** @type {(text: string) => () => Promise<void>} */
 const from = (text) => () => begin({ file: '', text, version: '' })
@@ -23,19 +20,14 @@ const states = {
 /** @type {(mod: Installed) => Tree} */
 function installedRow({ name, from: source, state }) {
   const remove = button('Remove', () => uninstall(name), '.small', { 'aria-label': `Remove ${name}` })
-  return h(
-    'li.heading',
-    {},
-    h('strong', {}, name),
-    h('span.help.summary', {}, source === name ? 'comes with modctl' : source),
-    states[state],
-    remove,
-  )
+  const origin = h('span.help.summary', {}, source === name ? 'comes with modctl' : source)
+  return h('li.heading', {}, h('strong', {}, name), origin, states[state], remove)
 }
 
 /** @type {(welcome: Welcome) => Tree} */
 export function gallery({ folder, files, blank, installed, gallery: shipped }) {
   const own = files.map((file) => card(file.replace(/\/mod\.ya?ml$/, ''), `Open ${file}`, () => open(file)))
+  const copies = shipped.map((mod) => card(mod.name, mod.description, from(mod.text)))
   return h(
     'main.gallery',
     {},
@@ -46,10 +38,6 @@ export function gallery({ folder, files, blank, installed, gallery: shipped }) {
     h('ul.choices', {}, card('Start from blank', 'Build a new mod with forms.', from(blank), '.primary'), own),
     h('div', {}, installed.length > 0 && [h('h2', {}, 'Installed'), h('ul.card.installed', {}, installed.map(installedRow))]),
     h('h2', {}, 'Start from a copy of one of these'),
-    h(
-      'ul.choices',
-      {},
-      shipped.map((mod) => card(mod.name, mod.description, from(mod.text))),
-    ),
+    h('ul.choices', {}, copies),
   )
 }

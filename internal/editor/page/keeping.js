@@ -3,8 +3,8 @@
 import { call, Conflict } from './api.js'
 import { h } from './dom.js'
 import { begin, check, load } from './editing.js'
-import { ask } from './question.js'
-import { inTurn, state, tell } from './state.js'
+import { agrees, ask } from './question.js'
+import { queued, state, tell } from './state.js'
 
 export const isChanged = () => state.draft !== null && (state.draft.text !== state.savedText || state.isRefused)
 
@@ -26,22 +26,18 @@ export async function resume() {
   await begin(current, { ...kept, savedText: isClean ? current.text : kept.savedText })
 }
 
-export function leave() {
-  inTurn(async () => {
-    const answer =
-      isChanged() && (await ask('Save your changes?', 'If you do not, they are lost.', ['Cancel', 'Do not save', 'Save']))
-    if (answer === 'Cancel' || (answer === 'Save' && !(await write()))) return
-    Object.assign(state, { welcome: await call('start', {}), draft: null, isRefused: false, focus: 'h1' })
-    tell('')
-  })
-}
+export const leave = queued(async () => {
+  const answer =
+    isChanged() && (await ask('Save your changes?', 'If you do not, they are lost.', ['Cancel', 'Do not save', 'Save']))
+  if (answer === 'Cancel' || (answer === 'Save' && !(await write()))) return
+  Object.assign(state, { welcome: await call('start', {}), draft: null, isRefused: false, focus: 'h1' })
+  tell('')
+})
 
-export function save() {
-  inTurn(async () => {
-    if (!(await write())) return
-    tell(`Saved ${state.draft?.file}.` + (state.checked?.can ? '' : ' It has a mistake, so it cannot run yet.'))
-  })
-}
+export const save = queued(async () => {
+  if (!(await write())) return
+  tell(`Saved ${state.draft?.file}.` + (state.checked?.can ? '' : ' It has a mistake, so it cannot run yet.'))
+})
 
 /** @type {(version?: string, how?: 'save' | 'saveCopy') => Promise<boolean>} It reports whether the mod is saved. */
 export async function write(version, how = 'save') {
@@ -78,8 +74,8 @@ function differenceOf(difference) {
 async function settle(draft, { version, difference }) {
   const file = state.checked?.file ?? draft.file
   if (!version) {
-    const answer = await ask(`${file} is gone`, 'It has been moved or deleted since you opened it.', ['Cancel', 'Save it again'])
-    return answer !== 'Cancel' && write(version)
+    const isWanted = await agrees(`${file} is gone`, 'It has been moved or deleted since you opened it.', 'Save it again')
+    return isWanted && write(version)
   }
   const title = draft.version ? `${file} has changed on disk` : `There is already a ${file}`
   const text = [h('p', {}, 'Keeping both saves yours as a new file beside it.'), differenceOf(difference)]

@@ -1,6 +1,6 @@
 // A button that opens a list to pick from, with a search.
 
-import { button, h } from './dom.js'
+import { button, choiceItem, h } from './dom.js'
 import { redraw, state } from './state.js'
 
 /**
@@ -19,7 +19,7 @@ function show(id) {
   redraw()
 }
 
-/** @type {(menu: Menu) => Choice[]} Those that start with the words come first, and those with them only in their help last. */
+/** @type {(menu: Menu) => Choice[]} Choices that start with the search come first. Those that have it only in their help come last. */
 function matches({ choices, takesTyped }) {
   const query = state.menu.query.trim()
   const words = query.toLowerCase().split(/\s+/)
@@ -40,12 +40,10 @@ function popup(menu) {
     const controls = [...event.currentTarget.querySelectorAll('input, button')]
     const at = controls.indexOf(/** @type {Element} */ (event.target))
     const next = controls[at + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? NaN)]
+    const [best] = matches(menu)
     if (next instanceof HTMLElement) next.focus()
     else if (event.key === 'Escape') show('')
-    else if (event.key === 'Enter' && at === 0)
-      matches(menu)
-        .slice(0, 1)
-        .forEach(({ value }) => pick(value))
+    else if (event.key === 'Enter' && at === 0 && best) pick(best.value)
     else return
     event.preventDefault()
   }
@@ -59,17 +57,7 @@ function popup(menu) {
   })
   const items = found.map(({ value, label, help }) => {
     const word = !menu.hidesValues && !label.includes(value) && h('code', {}, value)
-    return h(
-      'li',
-      {},
-      h(
-        'button.choice',
-        { type: 'button', onclick: () => pick(value) },
-        h('strong', {}, label),
-        word,
-        help && h('span', {}, help),
-      ),
-    )
+    return choiceItem(label, [word, help && h('span', {}, help)], () => pick(value))
   })
   return h('div.popup', { onkeydown }, search, h('ul', {}, items), found.length === 0 && h('p.help', {}, 'Nothing fits that.'))
 }

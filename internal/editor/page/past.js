@@ -2,28 +2,22 @@
 
 import { call } from './api.js'
 import { button, h } from './dom.js'
-import { inTurn, plural, state } from './state.js'
+import { plural, queued, state } from './state.js'
 
 /** @type {Record<string, string>} */
 const deeds = { deny: 'refused', ask: 'asked', allow: 'approved', rewrite: 'changed something', warn: 'warned' }
 
-function look() {
-  inTurn(async () => {
-    const { draft } = state
-    if (draft) state.past = { text: draft.text, report: await call('replay', draft) }
-  })
-}
+const look = queued(async () => {
+  const { draft } = state
+  if (draft) state.past = { text: draft.text, report: await call('replay', draft) }
+})
 
 /** @type {(rule: PastRule) => Tree} */
 function ruleCard({ rule, fired, unjudged, outcomes, projects, examples }) {
   const counts = Object.entries(outcomes ?? {}).map(([outcome, count]) => `${deeds[outcome] ?? 'run'} ${plural(count, 'time')}`)
-  const summary = unjudged
-    ? `There is no telling: ${unjudged}.`
-    : fired
-      ? `It would have ${counts.join(' and ')}, in ${Object.keys(projects ?? {})
-          .map((folder) => folder.split(/[/\\]/).at(-1))
-          .join(', ')}.`
-      : 'It would never have run.'
+  const folders = Object.keys(projects ?? {}).map((folder) => folder.split(/[/\\]/).at(-1))
+  const outcome = fired ? `It would have ${counts.join(' and ')}, in ${folders.join(', ')}.` : 'It would never have run.'
+  const summary = unjudged ? `There is no telling: ${unjudged}.` : outcome
   const rows = examples?.map(({ time, text }) => [h('dt', {}, new Date(time).toLocaleDateString()), h('dd.of-program', {}, text)])
   return h('li.turn', {}, h('h3', {}, rule.replace(/^line /, 'The rule at line ')), h('p', {}, summary), h('dl', {}, rows))
 }
@@ -36,16 +30,13 @@ export function pastPanel() {
   const extent =
     report &&
     `Since ${report.from} you had ${plural(report.sessions, 'session')}, with ${plural(report.prompts, 'prompt')} and ${plural(report.calls, 'tool call')}.`
+  const unread = report?.unread?.map((why) => h('li.problem.warning', {}, why))
   return h(
     'div.padded',
     {},
     h('div.move', {}, h('p', {}, intro), h('div', {}, button('Look back', look, '.primary'))),
     h('p', { role: 'status' }, extent),
-    h(
-      'ul.problems',
-      {},
-      report?.unread?.map((why) => h('li.problem.warning', {}, why)),
-    ),
+    h('ul.problems', {}, unread),
     h('ol', {}, report?.rules?.map(ruleCard)),
   )
 }

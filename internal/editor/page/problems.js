@@ -8,18 +8,13 @@ function fixLabel({ edits }) {
   return text && text.length <= 30 && /\w/.test(text) && !text.includes('\n') ? `Fix: write ${text}` : 'Fix it'
 }
 
-/** @type {(problem: Problem, where?: Child) => Tree} With a place, it is about the YAML, and in the validator's own words. */
+/** @type {(problem: Problem, where?: Child) => Tree} where is given in the YAML tab, which shows the validator's own words. */
 export function problemItem(problem, where) {
   const { message, hint, advice } = problem
   const text = where ? [message.replace(/[^.?!]$/, '$&.'), hint && ' ' + sentence(hint)] : sentence(advice)
   const kind = h('strong', {}, problem.severity === 'error' ? 'Mistake: ' : 'Warning: ')
-  return h(
-    'li.problem.' + problem.severity,
-    {},
-    where,
-    h('span', {}, kind, text),
-    problem.fix && button(fixLabel(problem.fix), () => fix(problem), '.small'),
-  )
+  const fixer = problem.fix && button(fixLabel(problem.fix), () => fix(problem), '.small')
+  return h('li.problem.' + problem.severity, {}, where, h('span', {}, kind, text), fixer)
 }
 
 /** A Claims hands each problem to the first part that asks for its line. So inner parts ask first. */
@@ -43,10 +38,7 @@ export class Claims {
 }
 
 /** @type {(problems: Problem[], id?: string) => Child} */
-export const problemList = (problems, id) =>
-  problems.length > 0 &&
-  h(
-    'ul.problems',
-    { id },
-    problems.map((problem) => problemItem(problem)),
-  )
+export function problemList(problems, id) {
+  const items = problems.map((problem) => problemItem(problem))
+  return items.length > 0 && h('ul.problems', { id }, items)
+}

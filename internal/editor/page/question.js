@@ -23,3 +23,6 @@ export function ask(title, text, answers) {
   dialog.showModal()
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue || answers[0])))
 }
+
+/** @type {(title: string, text: Child, yes: string) => Promise<boolean>} Asks a question whose other answer is Cancel. */
+export const agrees = async (title, text, yes) => (await ask(title, text, ['Cancel', yes])) === yes

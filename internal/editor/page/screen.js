@@ -6,32 +6,26 @@ import { button, h, select } from './dom.js'
 
 /** @type {Record<string, string>} */
 const colors = {
-  ...{
-    black: '#4b5263',
-    red: '#ff7b72',
-    green: '#7ee787',
-    yellow: '#f2cc60',
-    blue: '#79c0ff',
-    magenta: '#e2a8ff',
-    cyan: '#76e3ea',
-  },
-  ...{
-    white: '#fff',
-    gray: '#9aa4b2',
-    error: '#ff7b72',
-    success: '#7ee787',
-    warning: '#f2cc60',
-    claude: '#e8916f',
-    permission: '#b1b9f9',
-  },
-  ...{
-    inactive: '#9aa4b2',
-    subtle: '#6e7681',
-    suggestion: '#b1b9f9',
-    promptBorder: '#8b949e',
-    diffAdded: '#225c2b',
-    diffRemoved: '#7a2936',
-  },
+  black: '#4b5263',
+  red: '#ff7b72',
+  green: '#7ee787',
+  yellow: '#f2cc60',
+  blue: '#79c0ff',
+  magenta: '#e2a8ff',
+  cyan: '#76e3ea',
+  white: '#fff',
+  gray: '#9aa4b2',
+  error: '#ff7b72',
+  success: '#7ee787',
+  warning: '#f2cc60',
+  claude: '#e8916f',
+  permission: '#b1b9f9',
+  inactive: '#9aa4b2',
+  subtle: '#6e7681',
+  suggestion: '#b1b9f9',
+  promptBorder: '#8b949e',
+  diffAdded: '#225c2b',
+  diffRemoved: '#7a2936',
 }
 
 /** @type {Record<string, string>} */
@@ -39,7 +33,7 @@ const sites = { pane: 'Pane', band: 'Above the prompt', footer: 'Beneath the pro
 
 const colorOf = (name = '') => (/^#[\da-f]+$/i.test(name) ? name : Object.hasOwn(colors, name) && colors[name])
 
-/** @type {(node: ViewNode) => string} Only numbers, and words of this page, go into it. */
+/** @type {(node: ViewNode) => string} Only numbers and known words go into the style, so a mod's text cannot become CSS. */
 function styleOf({ kind, color, background, gap, width, padding, align, grow, fixed }) {
   return Object.entries({
     color: colorOf(color),
@@ -58,6 +52,7 @@ function styleOf({ kind, color, background, gap, width, padding, align, grow, fi
 function content(node, play) {
   const { kind, text = '', placeholder, value = '', options = [] } = node
   const disabled = !play
+  const labelled = (/** @type {Tree} */ control) => h('label', {}, text && `${text}: `, control)
   switch (kind) {
     case 'row':
     case 'column':
@@ -71,18 +66,13 @@ function content(node, play) {
         play?.({ kind: 'enter', text: currentTarget.value, path: text })
         currentTarget.value = value
       }
-      return h(
-        'label',
-        {},
-        text && `${text}: `,
-        h('input', { 'aria-label': text || 'Field', placeholder, typed: value, disabled, onkeydown }),
-      )
+      return labelled(h('input', { 'aria-label': text || 'Field', placeholder, typed: value, disabled, onkeydown }))
     }
     case 'select': {
       const choices = [...new Set([value, ...options])].map((option) => ({ value: option, label: option || 'none' }))
       /** @type {Handler} */
       const onchange = ({ currentTarget }) => play?.({ kind: 'pick', text: currentTarget.value, path: text })
-      return h('label', {}, text && `${text}: `, select(choices, { 'aria-label': text || 'Choice', value, disabled, onchange }))
+      return labelled(select(choices, { 'aria-label': text || 'Choice', value, disabled, onchange }))
     }
     case 'diff':
       return text
@@ -112,8 +102,6 @@ export function viewFigure({ site, title, nodes }, play) {
     h('span', {}, sites[site] ?? `At the ${site.replace('-', ' ')}`, title && [': ', h('strong', {}, title)]),
     closer,
   ]
-  return screen(
-    caption,
-    nodes.length > 0 ? nodes.map((node) => nodeTree(node, play)) : h('div.node.dim', {}, 'It shows nothing now.'),
-  )
+  const body = nodes.map((node) => nodeTree(node, play))
+  return screen(caption, body.length > 0 ? body : h('div.node.dim', {}, 'It shows nothing now.'))
 }

@@ -86,12 +86,8 @@ export function sourcePanel(text, problems) {
     onclick: () => void (tabIndents = true),
     onblur: () => void (tabIndents = false),
   })
-  const items = problems.map((problem) =>
-    problemItem(
-      problem,
-      button(`Line ${problem.line}`, () => showLine(problem.line), '.link'),
-    ),
-  )
+  const linkTo = (/** @type {number} */ line) => button(`Line ${line}`, () => showLine(line), '.link')
+  const items = problems.map((problem) => problemItem(problem, linkTo(problem.line)))
   return [
     h('div.scroller', {}, h('div.source', {}, h('div', { id: 'lines', 'aria-hidden': true }, lines), editor)),
     h('p.help.keys', { id: 'yaml-keys' }, 'Tab indents, and Shift+Tab goes back. To leave, press Escape and then Tab.'),

@@ -2,13 +2,13 @@
 
 import { Gone } from './api.js'
 
-/** @typedef {{text: string, seen?: {version: string, savedText: string}}} Snapshot One from before another file was loaded has what was seen of the file then. */
+/** @typedef {{text: string, seen?: {version: string, savedText: string}}} Snapshot One from before a file was loaded also has that earlier version, in seen. */
 
 /** What belongs to one mod, as it is when that is opened. */
 export const freshState = () => ({
   /** @type {Checked | null} */
   checked: null,
-  /** @type {Form | null} The last one that there was. */
+  /** @type {Form | null} The last form that could be made. */
   form: null,
   /** @type {Snapshot[]} */
   undo: [],
@@ -24,7 +24,7 @@ export const freshState = () => ({
   moves: [],
   /** @type {Setup} */
   setup: { options: {}, branch: '', cost: '', answers: {} },
-  /** @type {Session | null} The last one that could be played. */
+  /** @type {Session | null} The last session that could be played. */
   session: null,
   /** @type {{text: string, report: Past} | null} */
   past: null,
@@ -41,7 +41,7 @@ export const state = {
   draft: null,
   /** The text as it was opened or last saved. */
   savedText: '',
-  /** The one that is open, with what is typed into its search. */
+  /** The menu that is open, with what is typed into its search. */
   menu: { id: '', query: '' },
   /** What the focused field shows has not gone into the text. */
   isRefused: false,
@@ -86,6 +86,11 @@ export function inTurn(work, key = '') {
   if (key && queue.length > 1 && queue.at(-1)?.key === key) queue.pop()
   if (queue.push({ key, work }) === 1) void drain()
   redraw()
+}
+
+/** @type {<A extends unknown[]>(work: (...args: A) => Promise<void>) => (...args: A) => void} Makes a function that does its work inTurn. */
+export function queued(work) {
+  return (...args) => inTurn(() => work(...args))
 }
 
 /** @type {(error: Error) => void} */

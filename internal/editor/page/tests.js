@@ -4,18 +4,16 @@ import { call } from './api.js'
 import { button, h } from './dom.js'
 import { replay } from './editing.js'
 import { write } from './keeping.js'
-import { ask } from './question.js'
-import { inTurn, state, tell } from './state.js'
+import { agrees } from './question.js'
+import { inTurn, queued, state, tell } from './state.js'
 
-export function saveTest() {
-  inTurn(async () => {
-    const { draft, moves, setup } = state
-    if (!draft || !(await write())) return
-    const { test } = await call('saveTest', { ...draft, moves, setup })
-    state.tests = null
-    tell(`Saved the mod, and its test ${test}.`)
-  })
-}
+export const saveTest = queued(async () => {
+  const { draft, moves, setup } = state
+  if (!draft || !(await write())) return
+  const { test } = await call('saveTest', { ...draft, moves, setup })
+  state.tests = null
+  tell(`Saved the mod, and its test ${test}.`)
+})
 
 /** Saves the mod, as its tests are about its file, and shows how they do. */
 export async function playTests() {
@@ -26,28 +24,19 @@ export async function playTests() {
 }
 
 /** @type {(test: string) => void} */
-function remove(test) {
-  inTurn(async () => {
-    const answer = await ask(`Delete ${test}?`, 'Do that if it checks what the mod is no longer meant to do.', [
-      'Cancel',
-      'Delete it',
-    ])
-    if (answer === 'Cancel' || !state.draft) return
-    await call('removeTest', { ...state.draft, test })
-    await playTests()
-  })
-}
+const remove = queued(async (test) => {
+  const text = 'Do that if it checks what the mod is no longer meant to do.'
+  if (!(await agrees(`Delete ${test}?`, text, 'Delete it')) || !state.draft) return
+  await call('removeTest', { ...state.draft, test })
+  await playTests()
+})
 
 /** @type {(test: SavedTest) => Tree} */
 function testCard({ test, failure }) {
   const verdict = failure ? h('span.verdict.denied', {}, 'Fails') : h('span.verdict.approved', {}, 'Passes')
   const remover = button('Delete', () => remove(test), '.small', { 'aria-label': `Delete ${test}` })
-  return h(
-    'li.turn',
-    {},
-    h('div.heading', {}, h('h3', {}, test.split('/').at(-1)), verdict, remover),
-    failure && h('pre.output', {}, failure),
-  )
+  const heading = h('div.heading', {}, h('h3', {}, test.split('/').at(-1)), verdict, remover)
+  return h('li.turn', {}, heading, failure && h('pre.output', {}, failure))
 }
 
 export function savedTests() {

@@ -4,20 +4,9 @@ import { button, h, select } from './dom.js'
 import { replay } from './editing.js'
 import { screen, viewFigure } from './screen.js'
 import { setupForm } from './setup.js'
-import { inTurn, redraw, state, tell } from './state.js'
+import { queued, redraw, state, tell } from './state.js'
 import { savedTests, saveTest } from './tests.js'
 import { turnCard, verdicts } from './turns.js'
-
-const kinds = {
-  command: 'Command',
-  edit: 'Edit',
-  read: 'Read',
-  site: 'Site',
-  prompt: 'Prompt',
-  stop: 'Stop',
-  context: 'Context',
-  time: 'Clock',
-}
 
 const waits = { 10: '10 seconds', 60: '1 minute', 300: '5 minutes', 900: '15 minutes', 3600: '1 hour' }
 
@@ -44,47 +33,29 @@ const bound = (name) => ({ value: next[name], oninput: ({ currentTarget }) => ((
 const line = (label, name, placeholder, required = true) =>
   h('label', {}, label, h('input.code', { ...bound(name), placeholder, required, spellcheck: 'false', autocomplete: 'off' }))
 
-/** @returns {Child} */
-function blanks() {
-  switch (next.kind) {
-    case 'command':
-      return line('Claude runs', 'command', 'for example git push --force')
-    case 'edit':
-      return [line('Claude writes to the file', 'path', 'for example .env'), line('this text', 'content', '', false)]
-    case 'read':
-      return line('Claude reads the file', 'path', 'for example ~/.ssh/config')
-    case 'site':
-      return line('Claude fetches the page', 'address', 'for example https://example.com')
-    case 'prompt':
-      return line('You say', 'prompt', 'a prompt, or a /command')
-    case 'context':
-      return h(
-        'label',
-        {},
-        `The context is ${next.percent}% full`,
-        h('input', { type: 'range', min: 1, max: 100, ...bound('percent') }),
-      )
-    case 'time':
-      return h('label', {}, 'The clock moves on by', select(lengths(''), bound('seconds')))
-    default:
-      return h(
-        'label',
-        {},
-        'Claude wants to stop',
-        select([{ value: '0', label: 'at once' }, ...lengths('after a turn of ')], bound('lasted')),
-      )
-  }
+const turnLengths = [{ value: '0', label: 'at once' }, ...lengths('after a turn of ')]
+
+const slider = () => h('input', { type: 'range', min: 1, max: 100, ...bound('percent') })
+
+/** @type {Record<string, [label: string, blanks: () => Child]>} The kinds of move, with what is filled in for each. */
+const kinds = {
+  command: ['Command', () => line('Claude runs', 'command', 'for example git push --force')],
+  edit: ['Edit', () => [line('Claude writes to the file', 'path', 'for example .env'), line('this text', 'content', '', false)]],
+  read: ['Read', () => line('Claude reads the file', 'path', 'for example ~/.ssh/config')],
+  site: ['Site', () => line('Claude fetches the page', 'address', 'for example https://example.com')],
+  prompt: ['Prompt', () => line('You say', 'prompt', 'a prompt, or a /command')],
+  stop: ['Stop', () => h('label', {}, 'Claude wants to stop', select(turnLengths, bound('lasted')))],
+  context: ['Context', () => h('label', {}, `The context is ${next.percent}% full`, slider())],
+  time: ['Clock', () => h('label', {}, 'The clock moves on by', select(lengths(''), bound('seconds')))],
 }
 
-/** @type {(moves: (old: Move[]) => Move[]) => void} The old ones stay if the new cannot be played at all. */
-function changeMoves(moves) {
-  inTurn(async () => {
-    const old = state.moves
-    state.moves = moves(old)
-    tell('')
-    await replay().catch((error) => ((state.moves = old), Promise.reject(error)))
-  })
-}
+/** @type {(moves: (old: Move[]) => Move[]) => void} The old moves stay if the new ones cannot be played at all. */
+const changeMoves = queued(async (moves) => {
+  const old = state.moves
+  state.moves = moves(old)
+  tell('')
+  await replay().catch((error) => ((state.moves = old), Promise.reject(error)))
+})
 
 /** @type {(move: Move) => void} */
 const play = (move) => changeMoves((old) => [...old, move])
@@ -115,15 +86,12 @@ function toolForm({ name, fields }) {
     play({ kind: 'tool', path: name, arguments: Object.fromEntries(typed) })
   }
   const boxes = names.map((argument) => h('label', {}, argument, h('input.code', {})))
-  return h(
-    'form.move',
-    { onsubmit: use },
-    h('div.row', {}, boxes.length > 0 && h('div.blanks', {}, boxes), h('button', {}, `Claude uses ${name}`)),
-  )
+  const row = h('div.row', {}, boxes.length > 0 && h('div.blanks', {}, boxes), h('button', {}, `Claude uses ${name}`))
+  return h('form.move', { onsubmit: use }, row)
 }
 
 function moveForm() {
-  const choices = Object.entries(kinds).map(([kind, label]) => {
+  const choices = Object.entries(kinds).map(([kind, [label]]) => {
     const onchange = () => ((next.kind = kind), redraw())
     return h('label', {}, h('input', { type: 'radio', name: 'kind', checked: next.kind === kind, onchange }), label)
   })
@@ -138,7 +106,7 @@ function moveForm() {
     'form.move',
     { onsubmit },
     h('div.kinds', { role: 'radiogroup', 'aria-label': 'What happens' }, choices),
-    h('div.row', {}, h('div.blanks', {}, blanks()), h('button.primary', {}, 'Try')),
+    h('div.row', {}, h('div.blanks', {}, kinds[next.kind]?.[1]()), h('button.primary', {}, 'Try')),
     h('div.adders', { hidden: commands.length + presses.length === 0 }, commands, presses),
     h('p.help', {}, 'Nothing is really run, fetched or written.'),
   )
@@ -194,14 +162,6 @@ export function previewPanel() {
   const note = state.checked?.can
     ? 'These are as they stand after the moves under Try it, where their buttons work.'
     : 'This is from before the mistake in the form.'
-  return h(
-    'div.padded',
-    {},
-    h(
-      'div',
-      { inert: !state.checked?.can },
-      state.session?.previews?.map((view) => viewFigure(view, null)),
-    ),
-    h('p.help', {}, note),
-  )
+  const figures = state.session?.previews?.map((view) => viewFigure(view, null))
+  return h('div.padded', {}, h('div', { inert: !state.checked?.can }, figures), h('p.help', {}, note))
 }

@@ -6,33 +6,28 @@ import { cardAt, showCard } from './forms.js'
 
 /** @type {Record<string, string>} */
 const effectNames = {
-  ...{
-    toast: 'Message',
-    status: 'Status line',
-    print: 'Transcript',
-    notice: 'Notice',
-    draft: 'Prompt box',
-    output: 'Answer',
-    sound: 'Sound',
-  },
-  ...{
-    fault: 'Fault',
-    limit: 'Not tried',
-    rewrite: 'Changed',
-    relay: 'Sent to Claude',
-    tell: 'Told to Claude',
-    row: 'Recorded',
-    added: 'Added',
-  },
-  ...{
-    question: 'Question',
-    copy: 'Clipboard',
-    program: 'Would run',
-    slash: 'Would run',
-    fetch: 'Would fetch',
-    write: 'Would write',
-  },
-  ...{ model: 'Would ask a model', call: 'Would use' },
+  toast: 'Message',
+  status: 'Status line',
+  print: 'Transcript',
+  notice: 'Notice',
+  draft: 'Prompt box',
+  output: 'Answer',
+  sound: 'Sound',
+  fault: 'Fault',
+  limit: 'Not tried',
+  rewrite: 'Changed',
+  relay: 'Sent to Claude',
+  tell: 'Told to Claude',
+  row: 'Recorded',
+  added: 'Added',
+  question: 'Question',
+  copy: 'Clipboard',
+  program: 'Would run',
+  slash: 'Would run',
+  fetch: 'Would fetch',
+  write: 'Would write',
+  model: 'Would ask a model',
+  call: 'Would use',
 }
 
 /** @type {Record<string, [badge: string, deed?: string]>} */
@@ -45,8 +40,8 @@ export const verdicts = {
   allowed: ['Goes on as usual'],
 }
 
-/** @type {(hook: Pick<Reached, 'name' | 'mod' | 'line'>) => Tree} */
-export function ruleLink({ name, mod, line }) {
+/** @type {(hook: Reached) => Tree} */
+function ruleLink({ name, mod, line }) {
   const card = cardAt(line)
   const own =
     card?.path[0] === 'hooks'
@@ -56,12 +51,10 @@ export function ruleLink({ name, mod, line }) {
 }
 
 /** @type {(hook: Reached) => Tree} */
-const whyList = ({ why }) =>
-  h(
-    'ul.why',
-    {},
-    why.map((text) => h('li', {}, text)),
-  )
+function whyList({ why }) {
+  const items = why.map((text) => h('li', {}, text))
+  return h('ul.why', {}, items)
+}
 
 /** @type {(hook: Reached) => Tree} */
 const reached = (hook) => h('li', {}, ruleLink(hook), hook.fired ? ' ran' : ' did not run', whyList(hook))
@@ -70,18 +63,15 @@ const reached = (hook) => h('li', {}, ruleLink(hook), hook.fired ? ' ran' : ' di
 function decision({ verdict, reason, hooks }) {
   const decider = hooks.find(({ hasDecided }) => hasDecided)
   const deed = verdicts[verdict]?.[1]
-  return (
-    deed && [
-      h('p.decision', {}, decider ? ruleLink(decider) : 'The mod', ` ${deed}${reason ? ': ' : '.'}`, reason),
-      decider && whyList(decider),
-    ]
-  )
+  if (!deed) return null
+  const who = decider ? ruleLink(decider) : 'The mod'
+  return [h('p.decision', {}, who, ` ${deed}${reason ? ': ' : '.'}`, reason), decider && whyList(decider)]
 }
 
-/** @type {(hooks: Reached[], hasMore: boolean) => Child} Those that did not run are folded away, when there is more to see. */
-function others(hooks, hasMore) {
+/** @type {(hooks: Reached[]) => Child} Rules that did not run are folded away, if there are many or if another did run. */
+function others(hooks) {
   const rest = hooks.filter(({ hasDecided }) => !hasDecided)
-  const folded = hasMore || rest.length > 3 ? rest.filter(({ fired }) => !fired) : []
+  const folded = hooks.some(({ fired }) => fired) || rest.length > 3 ? rest.filter(({ fired }) => !fired) : []
   const summary = folded.length === 1 ? 'One rule did not run' : `${folded.length} rules did not run`
   return [
     h('ul.reached', {}, rest.filter((hook) => !folded.includes(hook)).map(reached)),
@@ -104,11 +94,6 @@ export function turnCard(turn, remove) {
     h('div.heading', {}, h('h3', {}, title), badge, remove && icon('✕', `Remove the move: ${title}`, remove)),
     h('div', {}, problem ? h('p.problem.warning', {}, problem) : decision(turn)),
     h('dl', {}, rows),
-    isSilent
-      ? h('p.help', {}, 'No rule is about this.')
-      : others(
-          hooks,
-          hooks.some(({ fired }) => fired),
-        ),
+    isSilent ? h('p.help', {}, 'No rule is about this.') : others(hooks),
   )
 }

@@ -134,9 +134,9 @@ type Calls = {
   replay: [Draft, Past]
   save: [Draft, Draft]
   saveCopy: [Draft, Draft]
-  install: [Draft & { replaces: string }, { text: string }]
-  uninstall: [{ name: string }, { text: string }]
-  publish: [Draft & { to: string }, { text: string }]
+  install: [Draft & { replaces: string }, string]
+  uninstall: [{ name: string }, string]
+  publish: [Draft & { to: string }, string]
 }
 
 // What the page is drawn from.
