@@ -59,7 +59,7 @@ func (e *Editor) start(context.Context, struct{}) (welcome, error) {
 	}
 	w.Blank = "name: " + name + "\n\nhooks:\n  - on: tool.call\n"
 	for _, m := range scaffold.Shipped() {
-		// A copy here is of the manifest alone.
+		// The page copies only the manifest, so a mod with skills is not offered.
 		if mod := modfile.BuiltIn(m.Name); mod.Skills() == nil {
 			w.Gallery = append(w.Gallery, template{m.Name, m.Description, mod.Text})
 		}
@@ -74,7 +74,7 @@ func (e *Editor) open(_ context.Context, d draft) (_ draft, err error) {
 	return d, err
 }
 
-// fileFor is where a draft is saved: where it has been, or else in a folder named after it.
+// fileFor gives the file that a draft is saved to. A new mod goes into a folder of its own name.
 func (e *Editor) fileFor(d draft) string {
 	if file := cmp.Or(d.File, e.folder.only); file != "" {
 		return file
@@ -112,7 +112,7 @@ type checked struct {
 
 type problem struct {
 	report.Finding
-	// Advice says it in the words of a form.
+	// Advice is the finding in the words of a form.
 	Advice string `json:"advice"`
 }
 
@@ -171,14 +171,12 @@ func (e *Editor) saveCopy(_ context.Context, d draft) (_ draft, err error) {
 	return d, err
 }
 
-var errMistakes = errors.New("mend the mod's mistakes first")
-
 // loadValid loads a draft that has no mistake.
 func (e *Editor) loadValid(d draft) (*modfile.Mod, error) {
 	if mod := e.load(d); mod.Manifest != nil {
 		return mod, nil
 	}
-	return nil, errMistakes
+	return nil, errors.New("mend the mod's mistakes first")
 }
 
 // loadSaved loads a valid mod, if its file is still what the page shows.

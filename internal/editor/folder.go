@@ -65,7 +65,7 @@ func resolved(path string) string {
 	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
 }
 
-// locate refuses all but a manifest inside the folder, also by way of a link.
+// locate gives the full path of a manifest. It refuses any other file, and a path or link that leaves the folder.
 func (f *folder) locate(file string) (string, error) {
 	path := filepath.Join(f.dir, filepath.FromSlash(file))
 	if !filepath.IsLocal(file) || !disk.Within(f.dir, resolved(path)) || !disk.Within(f.dir, resolved(filepath.Dir(path))) {
@@ -89,7 +89,7 @@ func (f *folder) mods() []string {
 	return files
 }
 
-// read gives no version for a file that is not there.
+// read returns a file's text and its version, which is a sum of its bytes. A missing file has an empty version.
 func (f *folder) read(file string) (text, version string, err error) {
 	path, err := f.locate(file)
 	if err != nil {

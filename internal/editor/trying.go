@@ -35,8 +35,9 @@ func (e *Editor) replay(ctx context.Context, d draft) (report json.RawMessage, _
 	}
 	err = tryout.WithCopy(mod, func(path string) error {
 		out, err := e.run(ctx, "replay", "--json", path)
-		if report = json.RawMessage(out); json.Valid(report) {
-			return nil // It names the files that could not be read.
+		report = json.RawMessage(out)
+		if json.Valid(report) {
+			return nil // Even if replay has failed, its report names the files that it could not read.
 		}
 		return err
 	})

@@ -9,7 +9,8 @@ import (
 // ErrByHand is for an edit that cannot be made without risk to the rest.
 var ErrByHand = errors.New("this part is written in a way that the form cannot change safely; change it in the YAML")
 
-// splice replaces text, but only if the result reads as the tree does once change has been made to it.
+// splice replaces the text between two offsets. change makes the same edit in a copy of the tree,
+// and the new text is kept only if it parses to that copy.
 func (d *Doc) splice(from, to int, text string, change func(root *Node)) error {
 	expected, _ := Open(d.text) // It has parsed before.
 	change(expected.Root)

@@ -41,7 +41,7 @@ func isHidden(r rune) bool {
 	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r == '\uFEFF' || r == '\uFFFE' || r == '\uFFFF' || r == unicode.ReplacementChar
 }
 
-// doubleQuote is good for both YAML and expr.
+// doubleQuote writes text in double quotes, with only the escapes that both YAML and expr read.
 func doubleQuote(text string) string {
 	var out strings.Builder
 	for _, r := range text {
@@ -71,7 +71,7 @@ func fitsBlock(text string) bool {
 		!strings.Contains(text+"\n", " \n")
 }
 
-// EscapeTemplate keeps a value in which ${{ }} would be filled in as it is.
+// EscapeTemplate escapes each ${{ in a text, so that a mod shows it and does not fill it in.
 func EscapeTemplate(text string) string { return strings.ReplaceAll(text, "${{", `${{ "${{" }}`) }
 
 // FormatLiteral writes text inside an expression.

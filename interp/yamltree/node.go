@@ -157,5 +157,5 @@ func (n *Node) Each() []*Node {
 	return []*Node{n}
 }
 
-// IsBare reports whether it is nothing, or an empty list or map.
+// IsBare reports whether the node is missing or nothing, or an empty list or map.
 func (n *Node) IsBare() bool { return n == nil || n.Kind != Scalar && len(n.Items)+len(n.Pairs) == 0 }

@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func (d *repairer) tabs(failing line) []lang.Edit {
 	var best []lang.Edit
 	furthest, meanings := 0, map[string]bool{}
 	widths := []int{2, 4, 8}
-	if above := d.suspects(failing)[0]; above.indent() > 0 {
+	if above := d.lineBefore(failing); above.indent() > 0 {
 		widths = slices.DeleteFunc(slices.Concat([]int{above.indent()}, widths, d.columnsAbove(failing)), func(width int) bool { return width == 0 })
 	}
 	for _, width := range widths {
@@ -51,7 +52,7 @@ func (d *repairer) tabs(failing line) []lang.Edit {
 
 // opensBlockWithTab reports whether a line is the first of a block of text in which a tab may be part of that text.
 func (d *repairer) opensBlockWithTab(first line) bool {
-	header := d.suspects(first)[0]
+	header := d.lineBefore(first)
 	if !blockHeader().MatchString(header.value()) {
 		return false
 	}
@@ -122,7 +123,7 @@ func (d *repairer) columnsAbove(l line) (columns []int) {
 		}
 	}
 	distance := func(column int) int { return max(column-l.indent(), l.indent()-column) }
-	slices.SortFunc(columns, func(a, b int) int { return 2*(distance(a)-distance(b)) + min(max(b-a, -1), 1) })
+	slices.SortFunc(columns, func(a, b int) int { return cmp.Or(distance(a)-distance(b), b-a) })
 	return slices.DeleteFunc(slices.Compact(columns), func(column int) bool { return column == l.indent() })
 }
 

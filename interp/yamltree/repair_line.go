@@ -91,9 +91,11 @@ type lineSpan struct {
 
 func (s lineSpan) String() string { return s.text[s.from:s.to] }
 
+func (l line) valueSpan() lineSpan { return lineSpan{l, l.valueAt, l.valueAt + len(l.value())} }
+
 // valueSpans gives a line's value, and the lines on which it goes on.
 func (d *repairer) valueSpans(first line) []lineSpan {
-	spans := []lineSpan{{first, first.valueAt, first.valueAt + len(first.value())}}
+	spans := []lineSpan{first.valueSpan()}
 	parent := len(first.lead)
 	if first.key == "" {
 		parent = strings.LastIndex(first.lead, "-")
@@ -103,7 +105,7 @@ func (d *repairer) valueSpans(first line) []lineSpan {
 		if l.isBlank() || l.key != "" || len(l.lead) != l.indent() || l.indent() <= parent {
 			break
 		}
-		spans = append(spans, lineSpan{l, l.valueAt, l.valueAt + len(l.value())})
+		spans = append(spans, l.valueSpan())
 	}
 	return spans
 }

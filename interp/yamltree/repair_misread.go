@@ -41,7 +41,7 @@ func (d *repairer) mendMisread(root *yaml.Node) bool {
 	if d.mend(edits) {
 		return true
 	}
-	// Only now, so that each is said once.
+	// Doubts are reported only when nothing is left to mend, as each mending leads to another pass.
 	for _, doubt := range doubts {
 		doubt()
 	}

@@ -96,35 +96,36 @@ var (
 	firstWord  = lazy.Regexp(`^(\w+)(?: +=)?( +|$)`)
 )
 
-// suspects are the failing line and the one before it, which it may have been read as continuing.
-func (d *repairer) suspects(failing line) []line {
-	before := d.line(failing.number - 1)
+// lineBefore returns the nearest line above that is not blank. YAML may have read l as its continuation, so the mistake can be on either.
+func (d *repairer) lineBefore(l line) line {
+	before := d.line(l.number - 1)
 	for before.number > 1 && before.isBlank() {
 		before = d.line(before.number - 1)
 	}
-	return []line{before, failing}
+	return before
 }
 
 func (d *repairer) missingSpace(failing line) []lang.Edit {
-	for _, l := range d.suspects(failing) {
+	for _, l := range []line{d.lineBefore(failing), failing} {
 		rest := l.text[len(l.lead):]
 		if match := gluedColon().FindStringSubmatch(rest); match != nil && d.keys[match[1]] != 0 {
-			return d.insertSpace(l.pos(len(l.lead)+len(match[1])), ":", "a colon needs a space after it")
+			return d.insertSpace(l.pos(len(l.lead)+len(match[1])), "a colon needs a space after it")
 		}
 		if match := gluedDash().FindStringSubmatch(rest); match != nil && d.keys[match[1]] != 0 {
-			return d.insertSpace(l.pos(len(l.lead)), "-", "a dash needs a space after it")
+			return d.insertSpace(l.pos(len(l.lead)), "a dash needs a space after it")
 		}
 	}
 	return nil
 }
 
-func (d *repairer) insertSpace(pos lang.Pos, after, message string) []lang.Edit {
+// insertSpace reports the colon or dash at pos, and returns the edit that puts a space after it.
+func (d *repairer) insertSpace(pos lang.Pos, message string) []lang.Edit {
 	problem := d.problems.Errorf(pos, checks.YAMLSyntax, "%s", message)
-	return withFix(problem, true, []lang.Edit{{Pos: lang.Pos{Line: pos.Line, Col: pos.Col + len(after)}, New: " "}})
+	return withFix(problem, true, []lang.Edit{{Pos: lang.Pos{Line: pos.Line, Col: pos.Col + 1}, New: " "}})
 }
 
 func (d *repairer) missingColon(failing line) []lang.Edit {
-	for _, l := range d.suspects(failing) {
+	for _, l := range []line{d.lineBefore(failing), failing} {
 		if match := firstWord().FindStringSubmatch(l.text[len(l.lead):]); match != nil && d.keys[match[1]] != 0 {
 			pos := l.pos(len(l.lead) + len(match[1]))
 			problem := d.problems.Errorf(pos, checks.YAMLSyntax, "%s needs a colon after it", match[1])

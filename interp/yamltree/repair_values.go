@@ -24,7 +24,7 @@ func (d *repairer) badValue(l line) []lang.Edit {
 	if value == "" || l.key == "" && !strings.Contains(l.lead, "-") && !d.startsValue(l) || d.parsesAlone(l) {
 		return nil
 	}
-	whole, first, last := lineSpan{l, l.valueAt, l.valueAt + len(value)}, value[0], value[len(value)-1]
+	whole, first, last := l.valueSpan(), value[0], value[len(value)-1]
 	inner := startsWithKey().FindStringSubmatch(value)
 	switch {
 	case strings.HasPrefix(value, "{{"):
@@ -75,7 +75,7 @@ func (d *repairer) pastValue(l line) int {
 
 // startsValue reports whether a line holds the value of a key on the line before.
 func (d *repairer) startsValue(l line) bool {
-	before := d.suspects(l)[0]
+	before := d.lineBefore(l)
 	return before.key != "" && before.value() == ""
 }
 

@@ -61,17 +61,17 @@ func isTest(name string) bool {
 
 // conditions shows the when of a group of keys, with its unless if it can have one.
 func (l *layout) conditions(f Field, group *yamltree.Node, mayExcept bool) Field {
-	f.Widget, f.Label, f.Help, f.Example, f.From, f.To = ConditionsWidget, "Conditions", "", "", 0, 0
+	f.Widget, f.Label, f.Help, f.Example, f.From, f.To = conditionsWidget, "Conditions", "", "", 0, 0
 	f.Choices = []Choice{{Value: "when", Label: "If a value is…", Help: "Test any value, such as how long the turn took"}}
 	if mayExcept {
 		f.Choices = append(f.Choices, Choice{Value: "unless", Label: "Unless a value is…", Help: "Make an exception"})
 	}
 	for _, key := range []string{"when", "unless"} {
 		path := f.Path.Parent().With(key)
-		l.keep(Field{Place: Place{Path: path}, Widget: ConditionsWidget, follow: f.follow})
+		l.keep(Field{Place: Place{Path: path}, Widget: conditionsWidget, follow: f.follow})
 		for i, n := range group.At(key).Each() {
 			at := placeOf(path.With(i), n)
-			l.keep(Field{Place: at, Widget: ExpressionWidget, Value: n.Text, stays: true})
+			l.keep(Field{Place: at, Widget: expressionWidget, Value: n.Text, stays: true})
 			f.Conditions = append(f.Conditions, Condition{at, key == "unless", n.Shared || n.Kind > yamltree.Scalar, n.Text, simple(n.Text)})
 		}
 	}

@@ -52,28 +52,22 @@ func (b *Builder) Apply(text string, edit Edit) (_ string, added yamltree.Path, 
 		added, err = e.add(path, edit.Value)
 	case "rename":
 		added, err = e.rename(path, edit.Value)
+	case "set":
+		err = errors.Join(e.set(path, edit.Value), e.renameResult(path, edit.Value))
+	case "setLines":
+		err = e.setLines(path, edit.Value)
+	case "setEvent":
+		err = e.setEvent(path, edit.Value)
+	case "reshape":
+		err = e.reshape(path, edit.Value)
+	case "remove":
+		err = e.remove(path)
+	case "swap":
+		err = e.Swap(e.actual(path))
 	default:
-		err = e.change(edit.Op, path, edit.Value)
+		err = fmt.Errorf("the form cannot %s", edit.Op)
 	}
 	return doc.Text(), added, err
-}
-
-func (e editing) change(op string, path yamltree.Path, value string) error {
-	switch op {
-	case "set":
-		return errors.Join(e.set(path, value), e.followResult(path, value))
-	case "setLines":
-		return e.setLines(path, value)
-	case "setEvent":
-		return e.setEvent(path, value)
-	case "reshape":
-		return e.reshape(path, value)
-	case "remove":
-		return e.remove(path)
-	case "swap":
-		return e.Swap(e.actual(path))
-	}
-	return fmt.Errorf("the form cannot %s", op)
 }
 
 // put gives a field a value.
@@ -110,14 +104,14 @@ func (e editing) reshape(path yamltree.Path, shape string) error {
 	return e.put(path, &yamltree.Node{Kind: yamltree.Scalar})
 }
 
-// append adds an item to a list. The first text stands alone where it may.
+// append adds an item to a list. A first text is written without a dash, if the field allows that.
 func (e editing) append(path yamltree.Path, item *yamltree.Node) error {
 	actual, err := e.lengthen(path)
 	if err != nil {
 		return err
 	}
 	f := e.fields[idOf(path)]
-	if n := e.Root.At(actual...); item.Kind == yamltree.Scalar && !f.isList && f.Widget != EntriesWidget && (n == nil || n.Kind == yamltree.Empty) {
+	if item.Kind == yamltree.Scalar && !f.isList && f.Widget != entriesWidget && isUnset(e.Root.At(actual...)) {
 		return e.Set(actual, item, f.follow...)
 	}
 	return e.Append(actual, item, f.Key == "hooks", f.follow...)
@@ -127,9 +121,9 @@ func (e editing) add(path yamltree.Path, choice string) (yamltree.Path, error) {
 	f, old := e.fields[idOf(path)], e.at(path)
 	count := len(itemsOf(old))
 	switch {
-	case f.Widget == ConditionsWidget:
+	case f.Widget == conditionsWidget:
 		return path.With(count), e.append(path, yamltree.ScalarOf(choice))
-	case f.Widget == EventsWidget:
+	case f.Widget == eventsWidget:
 		return path.With(max(count, 1)), e.addEvent(path, choice)
 	case f.create == nil:
 		return nil, yamltree.ErrByHand
@@ -160,7 +154,7 @@ func (e editing) addNamed(path yamltree.Path, name string, value *yamltree.Node)
 	if err != nil {
 		return nil, err
 	}
-	if e.Root.At(actual.Parent()...).IsBare() || e.Root.At(actual.Parent()...) == nil {
+	if e.Root.At(actual.Parent()...).IsBare() {
 		err = e.Set(actual.Parent(), yamltree.MapOf(unique, value), e.fields[idOf(path)].follow...)
 	} else {
 		err = e.Set(actual, value)
@@ -172,7 +166,7 @@ func (e editing) addNamed(path yamltree.Path, name string, value *yamltree.Node)
 	return path.With(unique), err
 }
 
-// remove takes a list or group away with its last entry, unless that has to stay.
+// remove takes an entry out. With the last entry goes the list or group around it, unless that has to stay.
 func (e editing) remove(path yamltree.Path) error {
 	if err := e.keepEvent(path); err != nil {
 		return err

@@ -79,7 +79,7 @@ func (e editing) addEvent(on yamltree.Path, event string) error {
 	return e.append(on, yamltree.ScalarOf(event))
 }
 
-// keepEvent writes a hook's event out, before the one filter goes that has implied it.
+// keepEvent adds on to a hook that is about to lose its only filter, as that filter has implied the event.
 func (e editing) keepEvent(path yamltree.Path) error {
 	if len(path) != 3 || path[0] != "hooks" {
 		return nil

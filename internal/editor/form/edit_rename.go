@@ -27,7 +27,8 @@ func (e editing) rename(path yamltree.Path, name string) (yamltree.Path, error) 
 	} else if isSection && path[0] != "let" {
 		name = strings.Join(strings.Fields(name), "-")
 	}
-	if name = strings.TrimSpace(name); name == "" || name != old && e.at(path.Parent().With(name)) != nil {
+	name = strings.TrimSpace(name)
+	if name == "" || name != old && e.at(path.Parent().With(name)) != nil {
 		return nil, errors.New("each needs a name of its own")
 	}
 	var err error
@@ -60,8 +61,8 @@ func (e editing) rename(path yamltree.Path, name string) (yamltree.Path, error) 
 	return path.Parent().With(name), errors.Join(err, e.Rename(e.actual(path), name))
 }
 
-// followResult renames the uses of a step's result, within its rule, when the step gets another name for it.
-func (e editing) followResult(path yamltree.Path, name string) error {
+// renameResult renames the uses of a step's result, within its rule, when the step gets another name for it.
+func (e editing) renameResult(path yamltree.Path, name string) error {
 	if f := e.fields[idOf(path)]; f.Key == "as" && f.Value != "" && identifier().MatchString(name) {
 		return e.renameValue(path[:2], f.Value, name)
 	}
@@ -105,10 +106,10 @@ func (e editing) rewriteExpressions(under yamltree.Path, change func(string) str
 	var errs []error
 	for _, f := range e.within(under) {
 		text := filledIn().ReplaceAllStringFunc(f.Value, change)
-		if f.isPlace || f.Widget == ExpressionWidget && !filledIn().MatchString(f.Value) {
+		if f.isPlace || f.Widget == expressionWidget && !filledIn().MatchString(f.Value) {
 			text = change(f.Value)
 		}
-		if text != f.Value && (f.Widget == LinesWidget || f.Widget == PicksWidget) {
+		if text != f.Value && (f.Widget == linesWidget || f.Widget == picksWidget) {
 			errs = append(errs, e.setLines(f.Path, text))
 		} else if text != f.Value {
 			errs = append(errs, e.set(f.Path, text))

@@ -32,7 +32,7 @@ func (l *layout) enter(path yamltree.Path, n *yamltree.Node, in scope) (Entry, s
 	return e, in
 }
 
-// blank has the keys that a section needs, empty.
+// blank makes a group of the required keys, each with no value.
 func blank(keys []spec.Key) *yamltree.Node {
 	n := new(yamltree.Node)
 	for _, key := range keys {
@@ -61,7 +61,7 @@ func (l *layout) list(f Field, n *yamltree.Node, key spec.Key, in scope) Field {
 	default:
 		f.Add, f.Choices, f.stays = "Add a part", partChoices(l.root.At(f.Path[:2].With("in")...).String()), true
 	}
-	f.Widget, f.Example, f.create = EntriesWidget, "", func(choice string) (string, *yamltree.Node) { return "", node(choice) }
+	f.Widget, f.Example, f.create = entriesWidget, "", func(choice string) (string, *yamltree.Node) { return "", node(choice) }
 	for i, item := range itemsOf(n) {
 		f.Entries = append(f.Entries, entry(f.Path.With(i), item, in))
 	}
@@ -76,8 +76,8 @@ func (l *layout) usedMod(path yamltree.Path, n *yamltree.Node, in scope) Entry {
 }
 
 func partChoices(site string) (choices []Choice) {
+	isOwn := spec.FindSite(site).IsOwn()
 	for _, kind := range spec.PartKinds {
-		isOwn := spec.FindSite(site).IsOwn()
 		if fits, isBound := map[string]bool{"original": !isOwn, "input": isOwn, "select": isOwn}[kind.Name]; fits || !isBound {
 			choices = append(choices, Choice{kind.Name, labelOf(kind.Key), firstSentence(inFormWords(kind.Doc))})
 		}
@@ -118,10 +118,10 @@ func (l *layout) part(path yamltree.Path, n *yamltree.Node, in scope) Entry {
 // named shows what stands under names of the author's choosing.
 func (l *layout) named(f Field, n *yamltree.Node, key spec.Key, in scope) Field {
 	f.Add = addLabels[key.Name]
-	if n != nil && n.Kind != yamltree.Map && n.Kind != yamltree.Empty || key.Entry != nil && key.Entry.Of == nil && key.Entry.Form != lang.StepsForm {
+	if !canHoldKeys(n) || key.Entry != nil && key.Entry.Of == nil && key.Entry.Form != lang.StepsForm {
 		return l.pairs(f, n, nil)
 	}
-	f.Widget, f.create = EntriesWidget, func(choice string) (string, *yamltree.Node) { return newNamed(key, choice) }
+	f.Widget, f.create = entriesWidget, func(choice string) (string, *yamltree.Node) { return newNamed(key, choice) }
 	if key.Name == "views" {
 		f.Choices = siteChoices()
 	}
@@ -145,25 +145,26 @@ func (l *layout) namedEntry(path yamltree.Path, n *yamltree.Node, key spec.Key, 
 		return e
 	}
 	e, in = l.enter(path, n, in)
-	if in.actions = reactions(l.actions); key.Name == "commands" || key.Name == "tools" {
+	in.actions = reactions(l.actions)
+	if key.Name == "commands" || key.Name == "tools" {
 		in.actions = l.analysis.ActionsAt(n.Pos, false)
 	}
 	e.Title, e.Summary, e.Fields = entryTitles[key.Name], n.At("description").String(), l.section(path, n, *key.Entry.Of, in)
 	return e
 }
 
-func newNamed(key spec.Key, choice string) (name string, n *yamltree.Node) {
-	switch name = strings.ReplaceAll(strings.ToLower(entryTitles[key.Name]), " ", "-"); {
+func newNamed(key spec.Key, choice string) (string, *yamltree.Node) {
+	switch name := strings.ToLower(entryTitles[key.Name]); {
 	case key.Name == "views":
-		n = new(yamltree.Node)
+		site, view := spec.FindSite(choice), new(yamltree.Node)
 		parts := yamltree.ListOf(yamltree.MapOf("text", yamltree.ScalarOf("Hello")))
-		if site := spec.FindSite(choice); site.Name != spec.Pane {
-			n.Add("in", yamltree.ScalarOf(site.Name))
+		if site.Name != spec.Pane {
+			view.Add("in", yamltree.ScalarOf(site.Name))
 		}
-		if !spec.FindSite(choice).IsOwn() && choice != spec.Permission {
+		if !site.IsOwn() && choice != spec.Permission {
 			parts.Items = slices.Insert(parts.Items, 0, newPart("original"))
 		}
-		return "my-" + spec.FindSite(choice).Name, n.Add("show", parts)
+		return "my-" + site.Name, view.Add("show", parts)
 	case key.Name == "keys":
 		return "space", new(yamltree.Node)
 	case key.Form == lang.NamedPartsForm:
@@ -172,6 +173,7 @@ func newNamed(key spec.Key, choice string) (name string, n *yamltree.Node) {
 		return "my-steps", new(yamltree.Node)
 	case key.Entry.Of.Has("type"):
 		return "my_" + name, yamltree.MapOf("type", yamltree.ScalarOf(key.Entry.Of.Find("type").Choices[0]))
+	default:
+		return "my-" + name, blank(key.Entry.Of.Keys)
 	}
-	return "my-" + name, blank(key.Entry.Of.Keys)
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/modctl/modctl/interp/yamltree"
 )
 
-// section makes the fields of a group of keys. Those that the section does not have come last.
+// section makes the fields of a group of keys. Keys that the section does not know come last.
 func (l *layout) section(path yamltree.Path, n *yamltree.Node, s spec.Section, in scope) []Field {
-	return append(l.keys(path, n, s.Keys, in), l.strays(path, n, s.Names())...)
+	return append(l.keys(path, n, s.Keys, in), l.unknownKeys(path, n, s.Names())...)
 }
 
 func (l *layout) keys(path yamltree.Path, group *yamltree.Node, keys []spec.Key, in scope) (fields []Field) {
@@ -40,7 +40,8 @@ func (l *layout) keys(path yamltree.Path, group *yamltree.Node, keys []spec.Key,
 	return fields
 }
 
-func (l *layout) strays(path yamltree.Path, group *yamltree.Node, known []string) (fields []Field) {
+// unknownKeys shows the keys of a group that the language does not have there.
+func (l *layout) unknownKeys(path yamltree.Path, group *yamltree.Node, known []string) (fields []Field) {
 	for _, name := range namesOf(group) {
 		if !slices.Contains(known, name) {
 			fields = append(fields, l.value(Field{Place: placeOf(path.With(name), group.At(name)), Label: name}, group.At(name), yamltree.Scalar))
@@ -60,7 +61,7 @@ func newField(path yamltree.Path, n *yamltree.Node, key spec.Key, follow []strin
 	return f
 }
 
-// field gives one its widget, and fills it in.
+// field picks the widget for a key, and fills in its value.
 func (l *layout) field(f Field, n *yamltree.Node, key spec.Key, in scope) Field {
 	switch isSwitch := key.Form == lang.SwitchForm || key.Example == "true" || key.Example == "false"; {
 	case n != nil && n.Shared:
@@ -76,49 +77,52 @@ func (l *layout) field(f Field, n *yamltree.Node, key spec.Key, in scope) Field 
 	case key.Form == lang.VariablesForm, key.Form == lang.HeadersForm, key.Form == lang.AssignmentsForm:
 		return l.pairs(f, n, nil)
 	case key.Choices != nil:
-		f.Widget, f.Choices = ChoiceWidget, wordChoices(key)
+		f.Widget, f.Choices = choiceWidget, wordChoices(key)
 	case isSwitch:
-		f.Widget, f.Choices = ChoiceWidget, []Choice{{Label: "(not set)"}, {Value: "true", Label: "Yes"}, {Value: "false", Label: "No"}}
+		f.Widget, f.Choices = choiceWidget, []Choice{{Label: "(not set)"}, {Value: "true", Label: "Yes"}, {Value: "false", Label: "No"}}
 	case key.Name == "tool" && key.Form == lang.WordsForm:
-		f.Widget, f.Choices = PicksWidget, toolChoices(namesOf(l.root.At("tools")))
+		f.Widget, f.Choices = picksWidget, toolChoices(namesOf(l.root.At("tools")))
 	case slices.Contains([]lang.Form{lang.TextsForm, lang.WordsForm, lang.ListForm, lang.PlacesForm}, key.Form), key.Form == lang.CommandForm && n.Is(yamltree.List):
-		f.Widget, f.isList = LinesWidget, key.Form == lang.ListForm
+		f.Widget, f.isList = linesWidget, key.Form == lang.ListForm
 	case key.Form == lang.LoopForm:
-		f.Widget, f.Takes = ExpressionWidget, "*"
+		f.Widget, f.Takes = expressionWidget, "*"
 	case key.Form == lang.DurationForm:
-		f.Widget, f.Example, f.Takes = TextWidget, "2 minutes", ""
+		f.Widget, f.Example, f.Takes = textWidget, "2 minutes", ""
 	case key.Name == "color", key.Name == "background":
-		f.Widget, f.Choices = TextWidget, plainChoices(spec.PlainColors)
+		f.Widget, f.Choices = textWidget, plainChoices(spec.PlainColors)
 	default:
-		f.Widget = TextWidget
+		f.Widget = textWidget
 	}
 	return l.filled(f, n)
 }
 
 func byHand(f Field) Field {
-	f.Widget = ByHand
+	f.Widget = byHandWidget
 	return f
 }
 
-func isLine(n *yamltree.Node) bool {
-	return n.Kind <= yamltree.Scalar && !n.Shared && !strings.Contains(n.Text, "\n")
+func isUnset(n *yamltree.Node) bool { return n == nil || n.Kind == yamltree.Empty }
+
+func canHoldKeys(n *yamltree.Node) bool { return isUnset(n) || n.Kind == yamltree.Map }
+
+// areLines reports whether each item can be shown as one line of a text box.
+func areLines(items []*yamltree.Node) bool {
+	return !slices.ContainsFunc(items, func(n *yamltree.Node) bool {
+		return n.Kind > yamltree.Scalar || n.Shared || strings.Contains(n.Text, "\n")
+	})
 }
 
-// filled puts in the text of a simple widget. What that cannot hold is shown as any value is.
+// filled sets the Value of a simple widget. If the node does not fit that widget, the field is shown as free YAML.
 func (l *layout) filled(f Field, n *yamltree.Node) Field {
-	switch isLines := f.Widget == LinesWidget || f.Widget == PicksWidget; {
-	case n == nil || n.Kind == yamltree.Empty:
-	case isLines && !slices.ContainsFunc(n.Each(), func(item *yamltree.Node) bool { return !isLine(item) }):
-		var lines []string
-		for _, item := range n.Each() {
-			lines = append(lines, item.Text)
-		}
-		f.Value = strings.Join(lines, "\n")
+	switch isLines := f.Widget == linesWidget || f.Widget == picksWidget; {
+	case isUnset(n):
+	case isLines && areLines(n.Each()):
+		f.Value = strings.Join(textsOf(n), "\n")
 	case isLines || n.Kind != yamltree.Scalar:
 		f.Choices = nil
 		return l.value(f, n, yamltree.Scalar)
-	case f.Widget == ChoiceWidget && !slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == n.Text }):
-		f.Widget, f.Value, f.Choices = TextWidget, n.Text, f.Choices[1:]
+	case f.Widget == choiceWidget && !slices.ContainsFunc(f.Choices, func(c Choice) bool { return c.Value == n.Text }):
+		f.Widget, f.Value, f.Choices = textWidget, n.Text, f.Choices[1:]
 	default:
 		f.Value = n.Text
 	}
@@ -126,16 +130,22 @@ func (l *layout) filled(f Field, n *yamltree.Node) Field {
 }
 
 func shapeOf(example string) yamltree.Kind {
-	return cmp.Or(map[string]yamltree.Kind{"[": yamltree.List, "{": yamltree.Map}[example[:min(len(example), 1)]], yamltree.Scalar)
+	switch {
+	case strings.HasPrefix(example, "["):
+		return yamltree.List
+	case strings.HasPrefix(example, "{"):
+		return yamltree.Map
+	}
+	return yamltree.Scalar
 }
 
-// value shows any YAML. One that is not there yet gets the usual shape.
-func (l *layout) value(f Field, n *yamltree.Node, usual yamltree.Kind) Field {
-	shape := usual
-	if n != nil && n.Kind != yamltree.Empty {
+// value shows free YAML: text, a list or a group. The shape is used only while the value is unset.
+func (l *layout) value(f Field, n *yamltree.Node, shape yamltree.Kind) Field {
+	if !isUnset(n) {
 		shape = n.Kind
 	}
-	if f.IsFree = true; shapeOf(f.Example) != yamltree.Scalar {
+	f.IsFree = true
+	if shapeOf(f.Example) != yamltree.Scalar {
 		f.Example = ""
 	}
 	switch {
@@ -144,13 +154,15 @@ func (l *layout) value(f Field, n *yamltree.Node, usual yamltree.Kind) Field {
 	case shape == yamltree.Map:
 		return l.pairs(f, n, nil)
 	case shape != yamltree.List:
-		f.Widget = cmp.Or(map[Widget]Widget{ExpressionWidget: ExpressionWidget}[f.Widget], TextWidget)
+		if f.Widget != expressionWidget {
+			f.Widget = textWidget
+		}
 		return l.filled(f, n)
-	case !slices.ContainsFunc(itemsOf(n), func(item *yamltree.Node) bool { return !isLine(item) }):
-		f.Widget, f.isList = LinesWidget, true
+	case areLines(itemsOf(n)):
+		f.Widget, f.isList = linesWidget, true
 		return l.filled(f, n)
 	}
-	f.Widget, f.Add, f.isList = ItemsWidget, "Add an item", true
+	f.Widget, f.Add, f.isList = itemsWidget, "Add an item", true
 	f.create = func(string) (string, *yamltree.Node) { return "", yamltree.ScalarOf("item") }
 	for i, item := range n.Items {
 		f.Parts = append(f.Parts, l.value(Field{Place: placeOf(f.Path.With(i), item), Label: "item", Takes: f.Takes, stays: true}, item, yamltree.Scalar))
@@ -158,13 +170,13 @@ func (l *layout) value(f Field, n *yamltree.Node, usual yamltree.Kind) Field {
 	return l.keep(f)
 }
 
-// pairs shows a group whose names are the author's, apart from some.
+// pairs shows a group whose names the author chooses. It leaves out those in except, which have fields of their own.
 func (l *layout) pairs(f Field, n *yamltree.Node, except []string) Field {
-	if except == nil && n != nil && n.Kind != yamltree.Map && n.Kind != yamltree.Empty {
+	if except == nil && !canHoldKeys(n) {
 		return l.value(f, n, yamltree.Scalar)
 	}
 	first := f.Example
-	f.Widget, f.Add, f.Example = PairsWidget, cmp.Or(f.Add, "Add one"), ""
+	f.Widget, f.Add, f.Example = pairsWidget, cmp.Or(f.Add, "Add one"), ""
 	f.create = func(name string) (string, *yamltree.Node) { return cmp.Or(name, first, "name"), new(yamltree.Node) }
 	if f.Key == "state" || f.Key == "saved" {
 		f.Choices, f.create = firstValueChoices, newRemembered
@@ -172,7 +184,7 @@ func (l *layout) pairs(f Field, n *yamltree.Node, except []string) Field {
 	for _, name := range namesOf(n) {
 		part := Field{Place: placeOf(f.Path.With(name), n.At(name)), Label: name, Takes: f.Takes, stays: true}
 		if f.Key == "let" {
-			part.Widget, part.Takes = ExpressionWidget, "*"
+			part.Widget, part.Takes = expressionWidget, "*"
 		}
 		if !slices.Contains(except, name) {
 			f.Parts = append(f.Parts, l.value(part, n.At(name), yamltree.Scalar))
@@ -181,7 +193,7 @@ func (l *layout) pairs(f Field, n *yamltree.Node, except []string) Field {
 	return l.keep(f)
 }
 
-// No name starts like these, so a choice cannot be taken for one.
+// firstValueChoices start with a dash, so that none can be mistaken for a name.
 var firstValueChoices = []Choice{{Value: "-number", Label: "A number"}, {Value: "-items", Label: "A list"}, {Value: "-text", Label: "A text"}, {Value: "-flag", Label: "Yes or no"}}
 
 // newRemembered takes one of firstValueChoices, or the name for a number.
@@ -196,6 +208,13 @@ func itemsOf(n *yamltree.Node) []*yamltree.Node {
 		return nil
 	}
 	return n.Each()
+}
+
+func textsOf(list *yamltree.Node) (texts []string) {
+	for _, item := range itemsOf(list) {
+		texts = append(texts, item.Text)
+	}
+	return texts
 }
 
 func namesOf(group *yamltree.Node) (names []string) {

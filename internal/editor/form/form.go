@@ -19,7 +19,7 @@ type Form struct {
 	Sections []Field `json:"sections"`
 }
 
-// A Place is where a part is, by a path of lists and long forms even where the text has a single value.
+// A Place is where a part is. Its path always goes through lists and long forms, even where the text has a short form.
 type Place struct {
 	Path yamltree.Path `json:"path"`
 	// From and To are its lines, or 0 when it is not there.
@@ -27,26 +27,26 @@ type Place struct {
 	To   int `json:"to"`
 }
 
-// A Widget is how a field is shown.
-type Widget string
+// A widget is how a field is shown.
+type widget string
 
 // The widgets.
 const (
-	// TextWidget may have Choices to pick from, and ExpressionWidget is for text that needs no ${{ }}.
-	TextWidget       Widget = "text"
-	ExpressionWidget Widget = "expression"
-	// LinesWidget is a list of texts, and PicksWidget one of Choices and other names.
-	LinesWidget  Widget = "lines"
-	PicksWidget  Widget = "picks"
-	ChoiceWidget Widget = "choice"
-	// PairsWidget, ItemsWidget and EventsWidget have Parts.
-	PairsWidget      Widget = "pairs"
-	ItemsWidget      Widget = "items"
-	EventsWidget     Widget = "events"
-	ConditionsWidget Widget = "conditions"
-	EntriesWidget    Widget = "entries"
-	// ByHand is for what can only be changed in the YAML, such as an alias.
-	ByHand Widget = "byHand"
+	// textWidget may have Choices to pick from, and expressionWidget is for text that needs no ${{ }}.
+	textWidget       widget = "text"
+	expressionWidget widget = "expression"
+	// linesWidget is a list of texts, and picksWidget one of Choices and other names.
+	linesWidget  widget = "lines"
+	picksWidget  widget = "picks"
+	choiceWidget widget = "choice"
+	// pairsWidget, itemsWidget and eventsWidget have Parts.
+	pairsWidget      widget = "pairs"
+	itemsWidget      widget = "items"
+	eventsWidget     widget = "events"
+	conditionsWidget widget = "conditions"
+	entriesWidget    widget = "entries"
+	// byHandWidget is for what can only be changed in the YAML, such as an alias.
+	byHandWidget widget = "byHand"
 )
 
 // A Field is one key.
@@ -54,7 +54,7 @@ type Field struct {
 	Place
 	Key     string `json:"key,omitempty"`
 	Label   string `json:"label"`
-	Widget  Widget `json:"widget"`
+	Widget  widget `json:"widget"`
 	Help    string `json:"help,omitempty"`
 	Example string `json:"example,omitempty"`
 	// Value has one line for each item of a list.
@@ -70,12 +70,12 @@ type Field struct {
 	Clause string `json:"clause,omitempty"`
 	// Takes is the start of the names that can be filled in, or "*" for all. It is empty when none can.
 	Takes string `json:"takes,omitempty"`
-	// IsExtra is for one that most people never need.
+	// IsExtra hides the field under More until it is used.
 	IsExtra bool `json:"isExtra,omitempty"`
 	// IsFree means that it may be text, a list or a group.
 	IsFree bool `json:"isFree,omitempty"`
 
-	// stays keeps the key in the text when it is emptied, and isList a list of one or none a list.
+	// stays keeps the key in the text when its value is emptied. isList keeps the value a list when it has one item or none.
 	stays, isList bool
 	// isPlace means that it names what is remembered, as state.calls does.
 	isPlace bool
@@ -116,7 +116,7 @@ type Builder struct {
 	examples map[string]*yamltree.Node
 }
 
-// NewBuilder returns one that offers these actions.
+// NewBuilder returns a Builder that offers these actions.
 func NewBuilder(actions []*lang.Action) *Builder {
 	b := &Builder{actions: actions, examples: map[string]*yamltree.Node{}}
 	for _, action := range actions {
@@ -133,7 +133,7 @@ type layout struct {
 	Form
 	root     *yamltree.Node
 	analysis interp.Analysis
-	// fields has them all by their paths, and shorts the key that a single value at a path stands for.
+	// fields has every field by the id of its path. shorts has, for a path that allows a short form, the key that it stands for.
 	fields map[string]Field
 	shorts map[string]string
 }

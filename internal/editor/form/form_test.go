@@ -40,7 +40,7 @@ func fieldsOf(text string) (all []Field) {
 		for _, f := range fields {
 			all = append(all, f)
 			for _, c := range f.Conditions {
-				all = append(all, Field{Place: c.Place, Widget: map[bool]Widget{false: ExpressionWidget, true: ByHand}[c.IsByHand], Value: c.Text})
+				all = append(all, Field{Place: c.Place, Widget: map[bool]widget{false: expressionWidget, true: byHandWidget}[c.IsByHand], Value: c.Text})
 			}
 			for _, e := range f.Entries {
 				if add(e.Fields); e.IsByHand {
@@ -59,10 +59,10 @@ func where(fields []Field, wanted func(Field) bool) []Field {
 	return slices.DeleteFunc(fields, func(f Field) bool { return !wanted(f) })
 }
 
-func isLines(f Field) bool { return f.Widget == LinesWidget || f.Widget == PicksWidget }
+func isLines(f Field) bool { return f.Widget == linesWidget || f.Widget == picksWidget }
 
 func isTyped(f Field) bool {
-	return f.Widget == TextWidget || f.Widget == ExpressionWidget || isLines(f)
+	return f.Widget == textWidget || f.Widget == expressionWidget || isLines(f)
 }
 
 func setting(f Field, value string) Edit {
@@ -108,7 +108,7 @@ func TestEveryPartOfEveryShippedModHasAForm(t *testing.T) {
 	for _, text := range shipped() {
 		doc, _ := yamltree.Open(text)
 		fields := fieldsOf(text)
-		for _, f := range where(slices.Clone(fields), func(f Field) bool { return f.Widget == ByHand }) {
+		for _, f := range where(slices.Clone(fields), func(f Field) bool { return f.Widget == byHandWidget }) {
 			t.Errorf("%s: %v has none", doc.Root.At("name"), f.Path)
 		}
 		for _, n := range scalarsOf(doc.Root) {
@@ -167,7 +167,7 @@ func TestFormShowsWhatWasTyped(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.SampledFrom(texts).Draw(t, "mod")
 		for range 4 {
-			list := rapid.SampledFrom(where(fieldsOf(text), func(f Field) bool { return f.Add != "" && f.Widget != EventsWidget })).Draw(t, "list")
+			list := rapid.SampledFrom(where(fieldsOf(text), func(f Field) bool { return f.Add != "" && f.Widget != eventsWidget })).Draw(t, "list")
 			change := Edit{Op: "add", Path: list.Path}
 			if list.Choices != nil {
 				change.Value = rapid.SampledFrom(list.Choices).Draw(t, "choice").Value
@@ -186,7 +186,7 @@ func TestFormShowsWhatWasTyped(t *testing.T) {
 				value = strings.Join(slices.DeleteFunc(strings.Split(value, "\n"), func(line string) bool { return line == "" }), "\n")
 			}
 			text = apply(t, text, setting(f, value))
-			same := where(fieldsOf(text), func(g Field) bool { return slices.Equal(g.Path, f.Path) && (isTyped(g) || g.Widget == ChoiceWidget) })
+			same := where(fieldsOf(text), func(g Field) bool { return slices.Equal(g.Path, f.Path) && (isTyped(g) || g.Widget == choiceWidget) })
 			if value != "" && (len(same) == 0 || same[0].Value != value) || value == "" && len(same) > 0 && same[0].Value != "" {
 				t.Fatalf("%v is not %q in\n%s", f.Path, value, text)
 			}

@@ -11,7 +11,8 @@ import (
 	"github.com/modctl/modctl/interp/yamltree"
 )
 
-// These stand among the events: a hook that has only every, and those on a tool call that have only after.
+// The form offers these as events, though the language has none of them.
+// A timer is a hook with every and no on. The others are hooks on a tool call with after and no do.
 const (
 	timer     = "timer"
 	afterEdit = "after-edit"
@@ -41,11 +42,9 @@ func eventChoices() []Choice {
 		lang.ToolCall.Name, afterEdit, afterTool, lang.PromptSubmit.Name, lang.ClassicStop.Title(), lang.TurnComplete.Name, lang.SessionStart.Name, timer)
 }
 
-// eventNames are those of on, or the one that the hook's other keys imply.
-func eventNames(hook *yamltree.Node) (names []string) {
-	for _, n := range itemsOf(hook.At("on")) {
-		names = append(names, n.Text)
-	}
+// eventNames lists the events under on, or else the one that the hook's other keys imply. It is never empty.
+func eventNames(hook *yamltree.Node) []string {
+	names := textsOf(hook.At("on"))
 	switch implied := spec.ImpliedEvent(func(key string) bool { return hook.At(key) != nil }); {
 	case names != nil:
 		return names
@@ -70,17 +69,17 @@ func afterChoice(hook *yamltree.Node) string {
 
 func (l *layout) hook(path yamltree.Path, n *yamltree.Node, in scope) Entry {
 	e, in := l.enter(path, n, in)
-	if e.Title, e.IsByHand = "Rule", n.Shared || n.Kind != yamltree.Map && n.Kind != yamltree.Empty; e.IsByHand {
+	e.Title, e.IsByHand = "Rule", n.Shared || !canHoldKeys(n)
+	if e.IsByHand {
 		return e
 	}
-	events := l.events(path, n)
-	e.Fields = []Field{events}
+	e.Fields = []Field{l.events(path, n)}
 	for _, key := range spec.Hook.Keys {
 		if key.Form != lang.EventsForm && key.Form != lang.StepsForm && key.Name != "unless" {
 			e.Fields = append(e.Fields, l.hookKey(path, n, key, in)...)
 		}
 	}
-	e.Fields = slices.Concat(e.Fields, l.phases(path, n, in), l.strays(path, n, spec.Hook.Names()))
+	e.Fields = slices.Concat(e.Fields, l.phases(path, n, in), l.unknownKeys(path, n, spec.Hook.Names()))
 	e.Key, e.Summary = n.At("id").String(), summary(e.Fields)
 	return e
 }
@@ -92,7 +91,7 @@ func hookFollow(key string) []string {
 }
 
 func (l *layout) events(path yamltree.Path, hook *yamltree.Node) Field {
-	f := Field{Place: placeOf(path.With("on"), hook.At("on")), Label: "Event", Widget: EventsWidget, Clause: whenClause, Choices: eventChoices(), follow: hookFollow("on")}
+	f := Field{Place: placeOf(path.With("on"), hook.At("on")), Label: "Event", Widget: eventsWidget, Clause: whenClause, Choices: eventChoices(), follow: hookFollow("on")}
 	for i, name := range eventNames(hook) {
 		if event := lang.FindEvent(name); event != nil {
 			name = event.Title()
@@ -148,7 +147,7 @@ func isUsualFilter(name string, hook *yamltree.Node) bool {
 	return name == "tool" || name == "runs" || name == "path"
 }
 
-// phases gives the steps of the sentence, and then those that come before or after them.
+// phases gives the fields for do and after. One of them is the Then of the rule's sentence.
 func (l *layout) phases(path yamltree.Path, hook *yamltree.Node, in scope) (fields []Field) {
 	for _, name := range []string{"do", "after"} {
 		n, isAfter := hook.At(name), name == "after"
@@ -175,7 +174,7 @@ func (l *layout) phases(path yamltree.Path, hook *yamltree.Node, in scope) (fiel
 	return fields
 }
 
-// summary tells a rule from the others while it is folded.
+// summary is the line that a folded rule shows, such as "git push → Refuse it".
 func summary(fields []Field) string {
 	var when, then []string
 	for _, f := range fields {

@@ -24,7 +24,7 @@ type Name struct {
 	IsTime bool `json:"isTime,omitempty"`
 }
 
-// nameLabels are for those whose description does not stand by itself.
+// nameLabels are for names whose description does not stand by itself.
 var nameLabels = map[string]string{
 	"e.command": "The command", "e.path": "The file", "e.tool": "The tool", "e.written": "The new text", "e.file_path": "The file, as Claude has named it", "e.durationMs": "How long the turn took",
 	"e.args": "What was typed after the command", "e.reason": "Why it ended", "e.cost.usd": "The cost so far", "e.context.percent": "How full the context is",
@@ -73,7 +73,7 @@ func Common() []Name {
 
 var sectionWords = map[string]string{"state": "Remembered: ", "saved": "Remembered for good: ", "options": "The option "}
 
-// newNames lists those of a place that the one around it lacks, the likeliest first.
+// newNames lists the names that come into scope at a place, the likeliest first.
 func newNames(place interp.Place, outer map[string]lang.Type) []Name {
 	all := names{}
 	last := []string{"result", "e", "options", "state", "saved", "view", "mod"}

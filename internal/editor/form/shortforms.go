@@ -2,7 +2,8 @@ package form
 
 import "github.com/modctl/modctl/interp/yamltree"
 
-// actual leaves out of a form's path the parts that the text has in short.
+// actual turns a form's path into a path in the text, which may use short forms.
+// In "do: {toast: Hi}", the path do, 0, toast, text becomes do, toast.
 func (e editing) actual(path yamltree.Path) (actual yamltree.Path) {
 	for i, part := range path {
 		n := e.Root.At(actual...)
@@ -21,11 +22,11 @@ func (e editing) isShort(path yamltree.Path) bool {
 	return len(e.actual(path)) == len(e.actual(path.Parent()))
 }
 
-// lengthen is actual, once all on the way has the form that the path needs.
+// lengthen writes out each short form that leaves no room for a path, and returns the actual path.
 func (e editing) lengthen(path yamltree.Path) (yamltree.Path, error) {
 	for i, part := range path {
 		key, at := e.shorts[idOf(path[:i])], e.actual(path[:i])
-		if n := e.Root.At(at...); key != "" && part != key && n != nil && n.Kind != yamltree.Map && n.Kind != yamltree.Empty {
+		if key != "" && part != key && !canHoldKeys(e.Root.At(at...)) {
 			if err := e.Nest(at, key); err != nil {
 				return nil, err
 			}

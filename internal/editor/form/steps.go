@@ -10,13 +10,13 @@ import (
 	"github.com/modctl/modctl/interp/yamltree"
 )
 
-// Among the actions that can be added, group is a do of its own, and useSteps comes before the name of some steps.
+// These choices of "Add a step" are no actions: group adds a nested do, and useSteps followed by a name runs those named steps.
 const (
 	group    = "do"
 	useSteps = "do: "
 )
 
-func (b *Builder) action(name any) *lang.Action {
+func (b *Builder) action(name string) *lang.Action {
 	if i := slices.IndexFunc(b.actions, func(a *lang.Action) bool { return a.Name == name }); i >= 0 {
 		return b.actions[i]
 	}
@@ -46,7 +46,7 @@ func reactions(actions []*lang.Action) []*lang.Action {
 }
 
 func (l *layout) steps(f Field, n *yamltree.Node, in scope) Field {
-	f.Widget, f.Example, f.Add, f.create = EntriesWidget, "", "Add a step", l.newStep
+	f.Widget, f.Example, f.Add, f.create = entriesWidget, "", "Add a step", l.newStep
 	for _, action := range in.actions {
 		f.Choices = append(f.Choices, Choice{action.Name, titleOf(action), cmp.Or(actionHelp[action.Name], inFormWords(firstSentence(action.Doc)))})
 	}
@@ -64,7 +64,7 @@ func (l *layout) steps(f Field, n *yamltree.Node, in scope) Field {
 	return l.keep(f)
 }
 
-// newStep has the keys that an action needs, empty.
+// newStep makes the step for a choice, with its required keys left empty.
 func (l *layout) newStep(choice string) (string, *yamltree.Node) {
 	action := l.action(choice)
 	if action == nil {
@@ -79,7 +79,7 @@ func (l *layout) newStep(choice string) (string, *yamltree.Node) {
 	return "", yamltree.MapOf(action.Name, value)
 }
 
-// addAt is at the end, unless the last step always ends the hook, so that nothing after it would run.
+// addAt gives the index for a new step. It goes last, or before a last step such as deny, after which nothing runs.
 func (b *Builder) addAt(steps *yamltree.Node) int {
 	all := itemsOf(steps)
 	if last := len(all) - 1; last >= 0 && len(all[last].Pairs) == 1 {
@@ -99,7 +99,8 @@ func (l *layout) step(path yamltree.Path, n *yamltree.Node, in scope) Entry {
 	} else if n.Is(yamltree.Scalar) {
 		e.Title, e.Fields = callTitle, []Field{l.stepsName(path, n)}
 		return e
-	} else if e.Title, e.IsByHand = "Step", i < 0 || n.Shared; e.IsByHand {
+	} else if i < 0 || n.Shared {
+		e.Title, e.IsByHand = "Step", true
 		return e
 	}
 	e.Key, e.Title = n.Pairs[i].Key.Text, groupTitle
@@ -119,9 +120,9 @@ func (l *layout) step(path yamltree.Path, n *yamltree.Node, in scope) Entry {
 		e.Title, e.Fields[slices.IndexFunc(e.Fields, func(f Field) bool { return f.Key == group })] = callTitle, l.stepsName(path.With(group), n.At(group))
 		delete(l.fields, idOf(path.With(group, 0)))
 	}
-	e.Fields = append(e.Fields, l.strays(path, n, append(spec.Step.Names(), e.Key))...)
+	e.Fields = append(e.Fields, l.unknownKeys(path, n, append(spec.Step.Names(), e.Key))...)
 	for _, key := range []string{"when", "unless", "for"} {
-		// They read best before the action.
+		// A new condition or loop reads best before the action.
 		f := l.fields[idOf(path.With(key))]
 		f.Path, f.follow = path.With(key), []string{e.Key}
 		l.keep(f)
@@ -131,10 +132,10 @@ func (l *layout) step(path yamltree.Path, n *yamltree.Node, in scope) Entry {
 
 // stepsName is the field for the name of some steps.
 func (l *layout) stepsName(path yamltree.Path, n *yamltree.Node) Field {
-	return l.filled(Field{Place: placeOf(path, n), Label: "Which", Widget: TextWidget, Choices: plainChoices(namesOf(l.root.At("steps"))), stays: true, refers: "steps"}, n)
+	return l.filled(Field{Place: placeOf(path, n), Label: "Which", Widget: textWidget, Choices: plainChoices(namesOf(l.root.At("steps"))), stays: true, refers: "steps"}, n)
 }
 
-// specKeys gives an action's keys the form of all others, with the values of an example.
+// specKeys turns an action's keys into spec.Keys, with the values of its example.
 func specKeys(action *lang.Action, example *yamltree.Node) (keys []spec.Key) {
 	for i, key := range action.Keys {
 		given := example.At(key.Name)
@@ -191,7 +192,7 @@ func (l *layout) actionFields(path yamltree.Path, value *yamltree.Node, action *
 	if action.Whole {
 		return fields
 	} else if action.Rest == nil {
-		return append(fields, l.strays(path, value, known)...)
+		return append(fields, l.unknownKeys(path, value, known)...)
 	}
 	rest := Field{Place: Place{Path: path}, Label: "Fields", Help: action.Rest.Doc, Takes: "*", IsExtra: len(keys) > 0, stays: true}
 	if action.SeesAll {

@@ -39,13 +39,13 @@ var (
 		lang.PromptAttachment: "Claude is about to be given a file or a reminder", lang.SessionMeasure: "The context or the cost has changed",
 	}
 
-	// valueLabels has the words for each value of a key that takes only some.
+	// valueLabels has the words for a key and one of its values. With no value, they are for the key when it is not set.
 	valueLabels = map[string]string{
 		"agent main": "The main one", "agent sub": "Those of subagents", "agent any": "All of them",
 		"once session": "Until Claude Code exits", "once turn": "In each turn", "once while-true": "Each time that its conditions come true",
 		"on_error deny": "Refuse", "on_error skip": "Skip the rule", "mode enforce": "Really do it", "mode warn": "Only warn",
 		"type switch": "Yes or no", "type boolean": "Yes or no", "type string": "Text", "type integer": "Whole number", "type array": "List", "type object": "Group",
-		"in pane": "In a pane", "in band": "Above the prompt", "in user-message": "At each of your prompts", "in assistant-message": "At each text of Claude's",
+		"in ": "In a pane", "in pane": "In a pane", "in band": "Above the prompt", "in user-message": "At each of your prompts", "in assistant-message": "At each text of Claude's",
 		"in tool-call": "At each tool call", "in tool-group": "At a folded run of tool calls", "in turn-end": "At the end of each turn",
 		"in spinner": "At the spinner", "in footer": "Beneath the prompt", "in permission": "Above the permission dialog",
 	}
@@ -97,7 +97,7 @@ func plainChoices(values []string) (choices []Choice) {
 }
 
 func wordChoices(key spec.Key) []Choice {
-	choices := []Choice{{Label: cmp.Or(map[string]string{"in": valueLabels["in pane"]}[key.Name], "(not set)")}}
+	choices := []Choice{{Label: cmp.Or(valueLabels[key.Name+" "], "(not set)")}}
 	for _, value := range key.Choices {
 		choices = append(choices, Choice{Value: value, Label: cmp.Or(valueLabels[key.Name+" "+value], capitalised(value))})
 	}

@@ -13,7 +13,7 @@ import (
 // deciders has the verdict that each action gives.
 var deciders = map[string]string{"deny": "denied", "ask": "asked", "allow": "approved"}
 
-// takeNotes keeps one for each hook that the move has reached, and puts the one that has decided first.
+// takeNotes turns the engine's notes into a Hook for each hook that the move has reached. The one that has decided comes first.
 func (p *player) takeNotes(t *Turn) {
 	for _, note := range p.notes {
 		for i, why := range note.Why {
@@ -55,7 +55,7 @@ func (p *player) hookOf(t *Turn, note protocol.Note) *Hook {
 
 // takeStep takes down what only the engine can tell of a step that has run.
 func (p *player) takeStep(t *Turn, h *Hook, note protocol.Note) {
-	if note.Action == "allow" && t.Verdict == "allowed" && !slices.ContainsFunc(t.news, isAsked) {
+	if note.Action == "allow" && t.Verdict == "allowed" && !t.had(session.Asked) {
 		t.Verdict, t.Reason = "approved", p.tidy(note.Args[0][1])
 	}
 	switch verdict := deciders[note.Action]; {
@@ -77,8 +77,6 @@ func (p *player) takeStep(t *Turn, h *Hook, note protocol.Note) {
 		}
 	}
 }
-
-func isAsked(h *session.Happening) bool { return h.Kind == session.Asked }
 
 func titleOf(name string) string {
 	for _, action := range actions.All() {

@@ -60,7 +60,7 @@ func (p *player) play(ctx context.Context, mod string, setup []string, moves []M
 			}
 		},
 	}
-	// As a test, it fails at its end for checking nothing.
+	// A failure with no line is ignored: the runner reports one for every test that checks nothing.
 	if failure := runner.Run(ctx, path).Failure; failure != nil && failure.Line > 0 {
 		i, _ := slices.BinarySearch(ends, failure.Line)
 		p.Turns[i].Problem, p.Turns[i].Verdict = problemOf(failure), ""

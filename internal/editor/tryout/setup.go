@@ -39,7 +39,7 @@ type Option struct {
 	Default string `json:"default"`
 }
 
-// steps are those of a test that set it up.
+// steps gives the first steps of a test, which set this world up.
 func (s Setup) steps(manifest *lang.Manifest, wants []Want) []string {
 	steps := []string{"the session is interactive"}
 	for _, option := range manifest.Options {
@@ -86,7 +86,7 @@ func (w Want) step(a Answer) string {
 	return w.Kind + " " + name + " answers " + text
 }
 
-// noteWant takes down what a happening shows the mod to turn to.
+// noteWant records the program, address, tool or model that the mod has used in a happening.
 func (s *Session) noteWant(h *session.Happening) {
 	var want Want
 	switch program := h.Launch.Argv != nil && !strings.ContainsAny(h.Launch.Name(), " \t\n") && h.Launch.Name() != "modctl"; {

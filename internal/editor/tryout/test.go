@@ -67,7 +67,7 @@ func Test(ctx context.Context, mod *modfile.Mod, setup Setup, moves []Move) (str
 // A writer builds a test.
 type writer struct {
 	strings.Builder
-	// unheard has the texts for Claude that have not reached it, and views the last that was checked of each site.
+	// unheard has the texts for Claude that have not reached it yet. views has the text that each site showed last.
 	unheard []string
 	views   map[string]string
 }
@@ -116,9 +116,7 @@ var textChecks = map[session.Kind]string{
 }
 
 func (t Turn) effectChecks() (checks []string) {
-	hasToast := false
 	for _, h := range t.news {
-		hasToast = hasToast || h.Kind == session.Toast
 		check, needsText := strings.CutSuffix(textChecks[h.Kind], " ")
 		switch text := quoted(signature().ReplaceAllString(h.Text, "\n")); {
 		case h.Kind == session.Fault:
@@ -144,25 +142,29 @@ func (t Turn) effectChecks() (checks []string) {
 			checks = append(checks, "the status line is empty")
 		case effect.Kind == "status" && text != "":
 			checks = append(checks, "the status line shows"+text)
-		case effect.Kind == "call" && t.has(session.ToolRan, effect.Text):
+		case effect.Kind == "call" && t.holds(session.ToolRan, effect.Text):
 			checks = append(checks, "the tool ran"+text)
 		}
 	}
 	for _, field := range slices.Sorted(maps.Keys(t.rewritten)) {
-		if text := t.rewritten[field]; t.has(session.ToolRan, text) {
+		if text := t.rewritten[field]; t.holds(session.ToolRan, text) {
 			checks = append(checks, "the tool ran"+quoted(text))
-		} else if t.has(session.Told, text) {
+		} else if t.holds(session.Told, text) {
 			checks = append(checks, "claude is told"+quoted(text))
 		}
 	}
-	if t.move.Kind != "start" && !hasToast {
+	if t.move.Kind != "start" && !t.had(session.Toast) {
 		checks = append(checks, "no toast shows")
 	}
 	return checks
 }
 
-// has reports whether a happening of the turn holds the steady pieces of a text, if there are any.
-func (t Turn) has(kind session.Kind, text string) bool {
+func (t Turn) had(kind session.Kind) bool {
+	return slices.ContainsFunc(t.news, func(h *session.Happening) bool { return h.Kind == kind })
+}
+
+// holds reports whether a happening of the turn holds the steady pieces of a text, if there are any.
+func (t Turn) holds(kind session.Kind, text string) bool {
 	pieces := steady(text)
 	return pieces != nil && slices.ContainsFunc(t.news, func(h *session.Happening) bool {
 		return h.Kind == kind && !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(h.Text, piece) })
@@ -171,10 +173,10 @@ func (t Turn) has(kind session.Kind, text string) bool {
 
 func (w *writer) toldChecks(t Turn) (checks []string) {
 	w.unheard = slices.DeleteFunc(append(w.unheard, t.sent...), func(text string) bool {
-		if check := "claude is told" + quoted(text); t.has(session.Told, text) && !slices.Contains(checks, check) {
+		if check := "claude is told" + quoted(text); t.holds(session.Told, text) && !slices.Contains(checks, check) {
 			checks = append(checks, check)
 		}
-		return t.has(session.Told, text) || steady(text) == nil
+		return t.holds(session.Told, text) || steady(text) == nil
 	})
 	return checks
 }

@@ -58,10 +58,10 @@ type Effect struct {
 	Text string `json:"text"`
 }
 
-// A Hook is why one fired or not.
+// A Hook tells whether a hook of the mod has fired, and why.
 type Hook struct {
 	Name string `json:"name"`
-	// Mod is set for one of a mod that is used, whose Line is then that of the entry under use.
+	// Mod is set when the hook comes from a used mod. Line is then that of the entry under use.
 	Mod   string   `json:"mod"`
 	Line  int      `json:"line"`
 	Fired bool     `json:"fired"`
@@ -86,7 +86,7 @@ type Question struct {
 	Options []string `json:"options"`
 }
 
-// WithCopy has work done on a valid mod in a scratch folder, as it stands and with its files. It gives the manifest's path.
+// WithCopy writes a valid mod and its files to a scratch folder, unsaved changes included, and calls work with the manifest's path.
 func WithCopy(mod *modfile.Mod, work func(path string) error) (err error) {
 	files := []outdir.File{{Path: mod.Base(), Data: []byte(mod.Text)}}
 	if disk.Exists(mod.Path) {

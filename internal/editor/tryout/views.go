@@ -22,7 +22,7 @@ var samples = map[string]string{
 	"turn-end": `{"word": "Baked", "durationMs": 3000}`, "spinner": `{"word": "Baking", "mode": "thinking"}`, "footer": `{"hint": "? for shortcuts"}`,
 }
 
-// sites lists those in which the mod draws, other than the pane.
+// sites lists the places in which the mod draws, other than the pane.
 func (p *player) sites() []string {
 	return slices.DeleteFunc(spec.SiteNames(), func(site string) bool {
 		return site == spec.Pane || !p.stage.Pack.Has(func(m *lang.Manifest) bool {

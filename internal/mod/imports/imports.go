@@ -7,7 +7,7 @@ import (
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
-// A File is one as it lies on disk.
+// A File is a file of rules, as it lies on disk.
 type File struct {
 	Path string
 	Data []byte
@@ -17,7 +17,7 @@ type File struct {
 type Result struct {
 	// Manifest is empty when no rule has carried over.
 	Manifest string
-	// Rules have carried over, of so many that were Found.
+	// Rules counts those that have carried over, and Found all that there were.
 	Rules, Found int
 	Notes        []Note
 }
@@ -31,7 +31,7 @@ type Note struct {
 	IsLoss bool
 }
 
-// Comment writes any text as lines of YAML that mean nothing.
+// Comment writes any text as a YAML comment.
 func Comment(indent, text string) string {
 	var out strings.Builder
 	for line := range strings.SplitSeq(strings.NewReplacer("\u2028", "\n", "\u2029", "\n", "\uFFFE", "", "\uFFFF", "").Replace(prose.Plain(text)), "\n") {

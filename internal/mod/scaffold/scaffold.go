@@ -41,7 +41,7 @@ func Shipped() (all []*lang.Manifest) {
 	return all
 }
 
-// Files returns those of the new mod's folder. from is the valid mod that the answers name, or nil.
+// Files returns the files of the new mod's folder. from is the valid mod that the answers name, or nil.
 func Files(a Answers, from *modfile.Mod) (files []outdir.File, err error) {
 	if from == nil {
 		files = guard(a)
@@ -153,7 +153,8 @@ func entryPath(root *yamltree.Node, i int) yamltree.Path {
 
 var ownHeading = lazy.Regexp(`(?m)^(name|description|version): .*\n`)
 
-// renamed leaves somebody else's mod as it is written, with its author, but for what the answers say and where the mods that it uses lie.
+// renamed gives the manifest of a copy. A shipped mod gets a new heading.
+// In any other mod, only what the answers say and the paths of the mods that it uses are changed.
 func renamed(a Answers, from *modfile.Mod) (string, error) {
 	if from.Origin.BuiltIn != "" {
 		return heading(a, from.Manifest.Description) + ownHeading().ReplaceAllString(from.Text, ""), nil

@@ -16,7 +16,7 @@ import (
 // A target is an event on which a rule can fire.
 type target struct {
 	on, tool string
-	// fields gives the expression for each of hookify's, and takesAny makes any other a tool's argument.
+	// fields has the expression for each of hookify's fields. With takesAny, any other field is an argument of the tool.
 	fields   map[string]string
 	takesAny bool
 	// usual is the field of a rule that has just a pattern.

@@ -12,13 +12,13 @@ import (
 	"github.com/modctl/modctl/internal/text/textfile"
 )
 
-// A value is one of a rule's, with its line.
+// A value is the text of one setting of a rule, with its line.
 type value struct {
 	text string
 	line int
 }
 
-// word is for a value that is one of a few, and so can have neither capitals nor a comment.
+// word reads a value that is one of a few keywords, and so drops its quotes, capitals and comment.
 func (v value) word() string {
 	text, _, _ := strings.Cut(v.text, " #")
 	return strings.ToLower(strings.Trim(text, `"' `))

@@ -17,7 +17,7 @@ import (
 // A hook is what one rule comes to. Each part may be empty.
 type hook struct {
 	tool, filter, value, when string
-	// let is the one that its condition calls, and remark says where it differs from the rule.
+	// let names the function that when calls. remark tells the person how the hook differs from the rule.
 	let, remark string
 }
 

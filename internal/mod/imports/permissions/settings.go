@@ -31,9 +31,17 @@ var lets = [][2]string{
 	{"fits(pattern)", `any(lines, # matches pattern)`},
 }
 
+// letSection writes the functions that are needed, and lines, which they all read.
+func letSection(needs map[string]bool) string {
+	return "let:\n" + mapping("  ", slices.DeleteFunc(slices.Clone(lets), func(let [2]string) bool {
+		name, _, isFunction := strings.Cut(let[0], "(")
+		return isFunction && !needs[name]
+	}))
+}
+
 type converter struct {
 	imports.Result
-	// hooks has the YAML of each, by the list that it is from.
+	// hooks has each hook's YAML, by the list that its rule is from.
 	hooks   map[string][]string
 	leftOut []string
 	ids     map[string]bool
@@ -53,11 +61,7 @@ func Convert(name string, files []imports.File, userDir string) imports.Result {
 	}
 	c.Manifest = "name: " + yamltree.FormatScalar(name, "") + "\ndescription: Rules brought over from the permissions in Claude Code's settings.\n"
 	if len(c.needs) > 0 {
-		needed := slices.DeleteFunc(slices.Clone(lets), func(let [2]string) bool {
-			name, _, _ := strings.Cut(let[0], "(")
-			return !c.needs[name]
-		})
-		c.Manifest += "\n# A rule on commands is tested on the whole line, and on each command in it.\nlet:\n" + mapping("  ", needed)
+		c.Manifest += "\n# A rule on commands is tested on the whole line, and on each command in it.\n" + letSection(c.needs)
 	}
 	c.Manifest += "\nhooks:\n" + strings.Join(slices.Concat(c.hooks["deny"], c.hooks["ask"], c.leftOut), "\n")
 	return c.Result
@@ -136,15 +140,13 @@ func (c *converter) rule(list, written, base string) (remark string, _ error) {
 		"    do:\n      - " + list + ": " + yamltree.FormatScalar(yamltree.EscapeTemplate(fmt.Sprintf(reason, prose.Line(written))), "          ") + "\n"
 	alone := "hooks:\n" + text
 	if h.let != "" {
-		alone += "let:\n" + mapping("  ", slices.DeleteFunc(slices.Clone(lets), func(let [2]string) bool {
-			return !strings.HasPrefix(let[0], "lines") && !strings.HasPrefix(let[0], h.let)
-		}))
+		alone += letSection(map[string]bool{h.let: true})
 	}
 	if d := interp.Load([]byte(alone), "rule", actions.All()).Problems.FirstError(); d != nil {
 		return "", errors.New(d.Message)
 	}
 	if h.let != "" {
-		c.needs["lines"], c.needs[h.let] = true, true
+		c.needs[h.let] = true
 	}
 	c.ids[id], c.hooks[list] = true, append(c.hooks[list], text)
 	c.Rules, c.Found = c.Rules+1, c.Found+1
