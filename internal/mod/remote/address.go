@@ -47,7 +47,8 @@ func Parse(text string) (a Address, err error) {
 	if hasRef {
 		rest, a.Ref = rest[:at], rest[at+1:]
 	}
-	switch a.URL = start + rest; {
+	a.URL = start + rest
+	switch {
 	case start == "" && strings.Contains(text, "://"):
 		return a, fmt.Errorf("%s is no address that modctl hands to git; write one such as https://example.com/team/mods.git", WithoutPassword(text))
 	case start == "" && !isLocal(text, rest):

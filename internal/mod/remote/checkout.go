@@ -106,7 +106,8 @@ func (c *Checkout) load() (mods []*modfile.Mod, err error) {
 	}
 	for _, file := range files {
 		mod, loadErr := modfile.Loader{Root: c.dir}.Load(file)
-		if err = errors.Join(err, loadErr); loadErr == nil {
+		err = errors.Join(err, loadErr)
+		if loadErr == nil {
 			mod.Origin, mods = c.Origin, append(mods, mod)
 		}
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp/lang"
@@ -26,10 +25,11 @@ func Summary(findings []Finding, mods int, style Style) string {
 	if len(parts) == 0 {
 		parts = []string{style.Good("No problems")}
 	}
-	text := fmt.Sprintf("%s in %s.", prose.And(parts), prose.Count(mods, "mod"))
+	notes := ""
 	if counts[lang.Note] > 0 {
-		text = strings.TrimSuffix(text, ".") + ", with " + prose.Count(counts[lang.Note], "note") + "."
+		notes = ", with " + prose.Count(counts[lang.Note], "note")
 	}
+	text := fmt.Sprintf("%s in %s%s.", prose.And(parts), prose.Count(mods, "mod"), notes)
 	if fixable > 0 {
 		text += fmt.Sprintf(" validate --fix can mend %d.", fixable)
 	}

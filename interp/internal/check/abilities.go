@@ -33,8 +33,9 @@ func (c *checker) canDo(what string, h *plan.Hook) {
 }
 
 var (
-	filledIn   = lazy.Regexp(`(?s)\$\{\{(.*?)\}\}`)
-	optionOnly = lazy.Regexp(`^\s*options\.(\w+)\s*$`)
+	filledIn = lazy.Regexp(`(?s)\$\{\{.*?\}\}`)
+	// oneOption matches ${{ options.NAME }} with nothing around it.
+	oneOption = lazy.Regexp(`^\$\{\{\s*options\.(\w+)\s*\}\}$`)
 )
 
 // isGiven reports whether a key is there, and as a switch may be on.
@@ -78,7 +79,7 @@ func defaultOf(o lang.Option) string { return lang.Format(o.Default) }
 // fillInOptions describes each option in a text, and puts … for whatever else is filled in.
 func (c *checker) fillInOptions(text string, describe func(lang.Option) string) string {
 	return filledIn().ReplaceAllStringFunc(text, func(part string) string {
-		if name := optionOnly().FindStringSubmatch(filledIn().FindStringSubmatch(part)[1]); name != nil {
+		if name := oneOption().FindStringSubmatch(part); name != nil {
 			if i := slices.IndexFunc(c.Plan.Options, func(o lang.Option) bool { return o.Name == name[1] }); i >= 0 {
 				return describe(c.Plan.Options[i])
 			}
@@ -92,10 +93,8 @@ func (c *checker) listAbilities() {
 	for _, h := range m.Chain {
 		c.canDo("see EVENTS", h)
 	}
-	for read := range c.scope.Reads {
-		if name, ok := strings.CutPrefix(read, "env."); ok {
-			c.can("read the environment variable", name)
-		}
+	for _, name := range m.Variables() {
+		c.can("read the environment variable", name)
 	}
 	for _, name := range m.Commands {
 		c.can("add the command", "/"+name)

@@ -18,8 +18,5 @@ func (c *checker) describe(root *yamltree.Node, defaultName string) {
 		m.Keywords = c.texts(keywords, "a keyword")
 	}
 	m.Version = cmp.Or(c.text(root, "version"), "0.1.0")
-	m.Name = c.text(root, "name")
-	if m.Name == "" {
-		m.Name = spec.Slug(defaultName)
-	}
+	m.Name = cmp.Or(c.text(root, "name"), spec.Slug(defaultName))
 }

@@ -56,7 +56,8 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 		case key.Form == lang.CollectionForm:
 			collections = append(collections, pair)
 		default:
-			if given.Type = c.arg(s, site, key, pair, at); action.SeesAll {
+			given.Type = c.arg(s, site, key, pair, at)
+			if action.SeesAll {
 				c.noteRewrite(pair.Key.Text, given.Type)
 			}
 		}
@@ -116,8 +117,7 @@ func (c *checker) longForm(action *lang.Action, pos lang.Pos, n *yamltree.Node) 
 		c.Problems.Errorf(n.Pos, checks.MissingValue, "%s is empty", action.Name)
 	}
 	if n.Kind != yamltree.Map || action.Whole {
-		key := &yamltree.Node{Kind: yamltree.Scalar, Pos: pos, Text: action.Keys[0].Name}
-		return []yamltree.Pair{{Key: key, Value: n}}
+		return []yamltree.Pair{{Key: scalarAt(pos, action.Keys[0].Name), Value: n}}
 	}
 	for _, pair := range n.Pairs {
 		c.checkActionKey(action, n, pair.Key)
@@ -167,7 +167,7 @@ func (c *checker) arg(s *plan.Step, site *lang.Site, key *lang.Key, pair yamltre
 		c.Problems.Errorf(n.Pos, checks.MissingValue, "%s is empty", what).Hint = key.Doc
 	}
 	if n.Kind == yamltree.Empty && key.AllowEmpty {
-		n = &yamltree.Node{Kind: yamltree.Scalar, Pos: n.Pos}
+		n = scalarAt(n.Pos, "")
 	}
 	if n.Kind == yamltree.Empty && key.Form == lang.ValueForm {
 		c.expect(n, yamltree.Scalar, what)
@@ -175,15 +175,13 @@ func (c *checker) arg(s *plan.Step, site *lang.Site, key *lang.Key, pair yamltre
 	if s.Decides != "" && name == "reason" {
 		s.Reason = n.Text
 	}
-	if c.needs(key.Ops...); key.Ops != nil {
+	if key.Ops != nil {
+		c.needs(key.Ops...)
 		s.Variant = name
 	}
 	c.Args = append(c.Args, Arg{n, key})
 	before := len(*c.Problems)
 	value, t := c.value(n, key, what, at.scope)
-	if t.DeepTaint()&lang.Secret != 0 && !key.AllowSecret {
-		c.exposesSecret(n.Pos)
-	}
 	if (*c.Problems)[before:].FirstError() == nil {
 		if known, ok := c.known(n, value); ok {
 			site.Known = append(site.Known, lang.Arg{Name: name, Value: known})

@@ -17,9 +17,6 @@ type Spot struct {
 
 // mark keeps the place of a node for an editor.
 func (c *checker) mark(n *yamltree.Node, isAfter bool, at place) {
-	if c.spots == nil {
-		c.spots = map[Spot]place{}
-	}
 	c.spots[Spot{n.Pos, isAfter}] = at.snapshot()
 }
 
@@ -34,10 +31,11 @@ func (r *Result) NamesAt(spot Spot) (names exprs.Names, tools []string) {
 // ActionsAt lists the actions that have an effect. Where nothing was checked, that is all of them.
 func (r *Result) ActionsAt(spot Spot) []*lang.Action {
 	at, ok := r.checker.spots[spot]
-	return slices.DeleteFunc(slices.Clone(r.checker.actions), func(action *lang.Action) bool {
-		if !ok {
-			return false
-		}
+	actions := slices.Clone(r.checker.actions)
+	if !ok {
+		return actions
+	}
+	return slices.DeleteFunc(actions, func(action *lang.Action) bool {
 		site := at.site(new(lang.Diagnostics), spot.Pos)
 		if action.Check != nil {
 			action.Check(site)

@@ -93,6 +93,7 @@ func newChecker(root *yamltree.Node, actions []*lang.Action, stored map[string]l
 		triggers:  map[lang.Trigger]bool{},
 		kept:      keptTypes{first: map[string]lang.Type{}, learnt: stored, assigned: map[string]lang.Type{}},
 		corrected: map[*yamltree.Node]string{},
+		spots:     map[Spot]place{},
 	}
 	c.scope = &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: c.Lets, Log: &c.Log, Can: c.can, Sees: c.uses}
 	return c
@@ -148,7 +149,6 @@ func (c *checker) mod(root *yamltree.Node, defaultName string) {
 	c.inHooks = false
 	c.views(root)
 	c.checkReferences()
-	c.listAbilities()
 	c.tidyUses()
 	if c.Plan.Metrics {
 		c.listen(lang.TurnComplete.Name)
@@ -167,6 +167,7 @@ func (c *checker) mod(root *yamltree.Node, defaultName string) {
 	c.needs(protocol.Toast{}, protocol.Record{}, protocol.Session{})
 	c.Plan.Ops = slices.Sorted(maps.Keys(c.scope.Ops))
 	c.Plan.Reads = slices.Sorted(maps.Keys(c.scope.Reads))
+	c.listAbilities()
 }
 
 func (c *checker) misplacedInMod(key string) string {

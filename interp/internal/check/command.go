@@ -50,11 +50,8 @@ func (c *checker) variables(n *yamltree.Node, form lang.Form, what string, scope
 			c.Problems.Errorf(pair.Key.Pos, checks.BadName, "a header's name may have only letters, digits and hyphens")
 		}
 	}
-	var taint lang.Taint
-	fields := c.fields(n, func(n *yamltree.Node) plan.Value {
-		value, t := c.value(n, &lang.Key{Form: lang.TextForm}, "a value in "+what, scope)
-		taint |= t.DeepTaint()
-		return value
+	fields, t := c.fields(n, func(n *yamltree.Node) (plan.Value, lang.Type) {
+		return c.valueInForm(n, &lang.Key{Form: lang.TextForm}, "a value in "+what, scope)
 	})
-	return plan.Variables(fields), lang.Type{Taint: taint}
+	return plan.Variables(fields), lang.Type{Taint: t.DeepTaint()}
 }

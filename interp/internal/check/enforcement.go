@@ -70,8 +70,8 @@ func (c *checker) enforcement(h *Hook) {
 func (c *checker) offerExceptions(pos lang.Pos) {
 	name := "allow-" + c.Plan.Owner()
 	name = name[:min(len(name), longestCommand)]
-	if own := c.Root.Get("commands").Get(name); own != nil {
-		c.Problems.Errorf(c.Root.Get("commands").KeyPos(name), checks.NameTaken, "/%s is the command that makes an exception", name).Hintf("Give yours another name.")
+	if commands := c.Root.Get("commands"); commands.Get(name) != nil {
+		c.Problems.Errorf(commands.KeyPos(name), checks.NameTaken, "/%s is the command that makes an exception", name).Hintf("Give yours another name.")
 	}
 	c.Plan.ExceptionCommand = name
 	c.uses("exceptions", pos)

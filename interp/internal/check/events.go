@@ -98,8 +98,8 @@ func (c *checker) unknownEvent(n *yamltree.Node) string {
 	}
 	meanings := map[string]string{"any": "any"}
 	var titles []string
-	for _, ev := range slices.Backward(lang.Events()) {
-		meanings[ev.Title()], titles = ev.Title(), slices.Insert(titles, 0, ev.Title())
+	for _, ev := range lang.Events() {
+		meanings[ev.Title()], titles = ev.Title(), append(titles, ev.Title())
 		if bare, ok := strings.CutPrefix(ev.Name, "classic."); ok && ev.Short == "" && bare != "SessionStart" {
 			meanings[bare] = ev.Name
 		}
@@ -118,9 +118,10 @@ func (c *checker) unknownEvent(n *yamltree.Node) string {
 	return meanings[nearest]
 }
 
+var rawField = lang.Type{Taint: lang.Private}.Named("raw", "Everything that Claude Code sent, unchecked.")
+
 // eventTypes returns the types of e and of result.
 func eventTypes(events []*lang.Event, tools Tools) (event, result lang.Type) {
-	raw := lang.Type{Taint: lang.Private}.Named("raw", "Everything that Claude Code sent, unchecked.")
 	event = lang.ObjectOf()
 	result = lang.ObjectOf(lang.Text.Type().Tainted(lang.Private).Named("error", "Set when the chain beneath threw."))
 	for _, ev := range events {
@@ -129,7 +130,7 @@ func eventTypes(events []*lang.Event, tools Tools) (event, result lang.Type) {
 	if slices.ContainsFunc(events, func(ev *lang.Event) bool { return ev.Is(lang.AboutTool) }) {
 		event = tools.narrow(event)
 	}
-	return event.Or(lang.ObjectOf(raw)), result.Or(lang.ObjectOf(raw))
+	return event.Or(lang.ObjectOf(rawField)), result.Or(lang.ObjectOf(rawField))
 }
 
 // A typedHook has the eventTypes of some events and tools.

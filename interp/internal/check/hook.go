@@ -39,12 +39,12 @@ func (c *checker) hooks(root *yamltree.Node) {
 	}
 	ids := map[string]lang.Pos{}
 	keys := map[string]int{}
-	for i, item := range n.Each() {
+	for _, item := range n.Each() {
 		if c.isSwamped() || c.isLeftOut(item) || slices.Contains(c.skipped, item.Pos.Line) || !c.group(item, spec.Hook, c.misplacedInHook) {
 			continue
 		}
 		h := c.hook(item)
-		h.Index, c.Hooks = i, append(c.Hooks, h)
+		c.Hooks = append(c.Hooks, h)
 		if first, taken := ids[h.ID]; taken && h.ID != "" {
 			c.Problems.Errorf(item.Get("id").Pos, checks.NameTaken, "the hook on line %d already has the id %q", first.Line, h.ID)
 		}
@@ -68,11 +68,12 @@ func (c *checker) add(h *Hook) {
 	c.Plan.Chain, c.Plan.Hooks = append(c.Plan.Chain, h.Hook), append(c.Plan.Hooks, h.Hook.Hook)
 }
 
+var envType = lang.Type{Kind: lang.Object, Item: &lang.Type{Kind: lang.Text, Taint: lang.Private}}
+
 // start returns the place at the top of a hook, with the names that all steps and views can use.
 func (c *checker) start(h *Hook) place {
 	at := place{hook: h, scope: c.scope.Nested()}
-	at.scope.DeclareAll(exprs.HostNames)
-	at.scope.DeclareAll(exprs.Names{"session": c.kept.afterRewrites(lang.Session.Type), "state": c.kept.state, "saved": c.kept.saved})
+	at.scope.DeclareAll(exprs.Names{"env": envType, "session": c.kept.afterRewrites(lang.Session.Type), "state": c.kept.state, "saved": c.kept.saved})
 	at.scope.Explain = explainAbsence(h)
 	return at
 }

@@ -64,13 +64,14 @@ func (c *checker) includeKeys(n *yamltree.Node, include *lang.Include) {
 
 func (c *checker) setting(pair yamltree.Pair) lang.Setting {
 	n, s := pair.Value, lang.Setting{Name: pair.Key.Text, Pos: pair.Key.Pos}
-	if whole := filledIn().FindStringSubmatch(n.Text); whole != nil && whole[0] == strings.TrimSpace(n.Text) && optionOnly().MatchString(whole[1]) {
+	if option := oneOption().FindStringSubmatch(strings.TrimSpace(n.Text)); option != nil {
 		exprs.CheckTemplate(n.Span(), c.optionsOnly(s.Name))
-		s.From = optionOnly().FindStringSubmatch(whole[1])[1]
+		s.From = option[1]
 		return s
 	}
 	texts := c.texts(n, "the option "+s.Name)
-	if s.Value = texts; n.Kind == yamltree.Scalar {
+	s.Value = texts
+	if n.Kind == yamltree.Scalar {
 		s.Value = n.Text
 	}
 	if slices.ContainsFunc(texts, exprs.HasExpression) {

@@ -20,13 +20,9 @@ func (c *checker) offer(key string, pair yamltree.Pair, section spec.Section, ev
 	// A fault takes the place of the answer.
 	h := &Hook{Hook: &plan.Hook{Hook: lang.Hook{ID: name, Pos: pair.Key.Pos, Events: []*lang.Event{event}}, OnError: plan.DenyOnError}}
 	at := c.start(h)
-	h.Offer = &plan.Offer{Name: name, Description: plan.Const{Value: name}, Conditions: c.conditions(n, at.scope)}
-	if description := n.Get("description"); description != nil {
-		h.Offer.Description = c.shown(description, lang.TextForm, "description", at.scope)
-	}
-	if hint := n.Get("hint"); hint != nil {
-		h.Offer.Hint = c.shown(hint, lang.TextForm, "hint", at.scope)
-	}
+	h.Offer = &plan.Offer{Name: name, Conditions: c.conditions(n, at.scope)}
+	h.Offer.Description = c.shownText(n, "description", plan.Const{Value: name}, at.scope)
+	h.Offer.Hint = c.shownText(n, "hint", nil, at.scope)
 	at.scope.Declare("e", e)
 	at.conditional = true
 	c.mark(n, false, at)

@@ -60,7 +60,7 @@ func (c *checker) period(group *yamltree.Node, key string, least time.Duration) 
 		c.needs(protocol.Sleep{})
 	}
 	before := len(*c.Problems)
-	value, _ := c.value(n, &lang.Key{Form: lang.DurationForm}, key, c.optionsOnly(key))
+	value, _ := c.valueInForm(n, &lang.Key{Form: lang.DurationForm}, key, c.optionsOnly(key))
 	if parsed, ok := value.(plan.Parsed); ok {
 		parsed.Least = least
 		value = parsed

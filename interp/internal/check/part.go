@@ -63,7 +63,8 @@ func (c *checker) part(n *yamltree.Node, at place) *plan.Part {
 // checkFit reports a part that Claude Code would not draw in this place, and notes what the others need.
 func (c *checker) checkFit(kind *spec.PartKind, n *yamltree.Node, site spec.Site) {
 	pos := n.KeyPos(kind.Name)
-	switch c.uses("part: "+kind.Name, pos); {
+	c.uses("part: "+kind.Name, pos)
+	switch {
 	case kind.Name == "original" && site.IsOwn():
 		c.Problems.Errorf(pos, checks.MisplacedKey, "nothing would have stood in a %s, so there is no original", site.Name).Hintf(`It is for a view with a line such as "in: tool-call".`)
 	case kind.Name == "original" && !c.flag(n, "original"):
@@ -78,7 +79,8 @@ func (c *checker) checkFit(kind *spec.PartKind, n *yamltree.Node, site spec.Site
 		if n.Get(style.Name) == nil {
 			continue
 		}
-		if c.uses("layout", pos); site.Name == spec.Permission && (style.Name == "width" || style.Name == "grow") {
+		c.uses("layout", pos)
+		if site.Name == spec.Permission && (style.Name == "width" || style.Name == "grow") {
 			c.Problems.Errorf(n.KeyPos(style.Name), checks.MisplacedKey, "Claude Code takes no %s above the permission dialog", style.Name)
 		}
 	}
@@ -151,7 +153,7 @@ func (c *checker) tableRows(table *yamltree.Node, at place) []*plan.Part {
 	head, body := &plan.Part{Kind: "row", Pos: table.Pos}, &plan.Part{Kind: "row", Pos: table.Pos, Loop: loop}
 	text := func(n *yamltree.Node) *plan.Part {
 		if n.Kind != yamltree.Map {
-			n = &yamltree.Node{Kind: yamltree.Map, Pos: n.Pos, Pairs: []yamltree.Pair{{Key: scalarAt(n.Pos, "text"), Value: n}}}
+			n = mapAt(n.Pos, yamltree.Pair{Key: scalarAt(n.Pos, "text"), Value: n})
 		} else if n.Get("text") == nil || n.Get("for") != nil || n.Get("when") != nil || n.Get("unless") != nil {
 			c.Problems.Errorf(n.Pos, checks.WrongType, "a column has a text for each row, with its colour and the like, and no for, when or unless")
 			return new(plan.Part)
@@ -170,9 +172,6 @@ func (c *checker) tableRows(table *yamltree.Node, at place) []*plan.Part {
 func (c *checker) drawn(n *yamltree.Node, key spec.Key, scope *exprs.Scope) plan.Arg {
 	before := len(*c.Problems)
 	value, t := c.value(n, &lang.Key{Form: key.Form, Asset: key.Asset}, key.Name, scope)
-	if t.DeepTaint()&lang.Secret != 0 {
-		c.exposesSecret(n.Pos)
-	}
 	if len(*c.Problems) == before {
 		known, ok := c.known(n, value)
 		// A value of the kind that it is sure to have shows whether that fits.

@@ -22,14 +22,18 @@ func (c *checker) refuseUnanswered(h *Hook, at place) {
 	unread := slices.DeleteFunc(slices.Clone(h.questions), func(q question) bool { return h.Reads[q.name.Text+".ok"] })
 	for _, q := range unread {
 		if canRefuse && c.Problems.FirstError() == nil {
-			pair := func(key, value string) yamltree.Pair {
-				return yamltree.Pair{Key: scalarAt(q.name.Pos, key), Value: scalarAt(q.name.Pos, value)}
-			}
-			h.Do = insertAfter(h.Do, q.step, c.step(&yamltree.Node{Kind: yamltree.Map, Pos: q.name.Pos, Pairs: []yamltree.Pair{
-				pair("when", fmt.Sprintf("%s != nil and not %[1]s.ok", q.name.Text)), pair("deny", "This needs the person's answer to a question, and none came."),
-			}}, at))
+			h.Do = insertAfter(h.Do, q.step, c.step(q.refusal(), at))
 		}
 	}
+}
+
+// refusal makes up the step that denies when no answer has come.
+func (q question) refusal() *yamltree.Node {
+	pair := func(key, value string) yamltree.Pair {
+		return yamltree.Pair{Key: scalarAt(q.name.Pos, key), Value: scalarAt(q.name.Pos, value)}
+	}
+	when := pair("when", fmt.Sprintf("%s != nil and not %[1]s.ok", q.name.Text))
+	return mapAt(q.name.Pos, when, pair("deny", "This needs the person's answer to a question, and none came."))
 }
 
 func insertAfter(steps []*plan.Step, before, added *plan.Step) []*plan.Step {

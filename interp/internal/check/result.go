@@ -42,9 +42,7 @@ type Result struct {
 // A Hook is a hook of the plan, with its source.
 type Hook struct {
 	*plan.Hook
-	// Index is its place under hooks.
-	Index int
-	Node  *yamltree.Node
+	Node *yamltree.Node
 	// Named are the events that it names or implies. They are nil when one is not understood.
 	Named []*lang.Event
 	Tools Tools

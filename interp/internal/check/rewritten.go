@@ -38,11 +38,13 @@ func withPrivate(t lang.Type, names []string) lang.Type {
 	if names == nil {
 		return t
 	}
-	if t.Fields = slices.Clone(t.Fields); t.Item != nil {
+	if t.Item != nil {
 		t.Item = new(withPrivate(*t.Item, names))
 	}
+	t.Fields = slices.Clone(t.Fields)
 	for i, f := range t.Fields {
-		if t.Fields[i].Type = withPrivate(f.Type, names); slices.Contains(names, f.Name) {
+		t.Fields[i].Type = withPrivate(f.Type, names)
+		if slices.Contains(names, f.Name) {
 			t.Fields[i].Type.Taint |= lang.Private
 		}
 	}

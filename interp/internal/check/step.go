@@ -27,7 +27,8 @@ func (c *checker) steps(n *yamltree.Node, key string, at place) []*plan.Step {
 	var steps []*plan.Step
 	var previous *plan.Step
 	for _, item := range n.Each() {
-		if item = c.bare(item); item.Kind == yamltree.Scalar {
+		item = c.bare(item)
+		if item.Kind == yamltree.Scalar {
 			c.textForStep(item)
 		} else if !c.isSwamped() && c.expect(item, yamltree.Map, "a step") {
 			s := c.step(item, at)
@@ -44,7 +45,7 @@ func (c *checker) bare(n *yamltree.Node) *yamltree.Node {
 	if action == nil || len(action.Keys) == 0 || action.Keys[0].Required || !action.Keys[0].AllowEmpty || c.groups.named[n.Text].Key != nil {
 		return n
 	}
-	return &yamltree.Node{Kind: yamltree.Map, Pos: n.Pos, Pairs: []yamltree.Pair{{Key: n, Value: scalarAt(n.Pos, "")}}}
+	return mapAt(n.Pos, yamltree.Pair{Key: n, Value: scalarAt(n.Pos, "")})
 }
 
 var actionThenText = lazy.Regexp(`^(\w+)(:| +)\S`)

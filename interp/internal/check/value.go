@@ -16,8 +16,17 @@ import (
 	"github.com/modctl/modctl/interp/yamltree"
 )
 
-// value checks n in its key's form. what names the key in a sentence.
+// value checks n, and reports a secret in it unless the key may have one. what names the key in a sentence.
 func (c *checker) value(n *yamltree.Node, key *lang.Key, what string, scope *exprs.Scope) (plan.Value, lang.Type) {
+	value, t := c.valueInForm(n, key, what, scope)
+	if t.DeepTaint()&lang.Secret != 0 && !key.AllowSecret {
+		c.exposesSecret(n.Pos)
+	}
+	return value, t
+}
+
+// valueInForm checks n as the form of its key says.
+func (c *checker) valueInForm(n *yamltree.Node, key *lang.Key, what string, scope *exprs.Scope) (plan.Value, lang.Type) {
 	switch key.Form {
 	case lang.ValueForm:
 		return c.data(n, scope)
@@ -95,26 +104,17 @@ func isConstant(n *yamltree.Node) bool {
 
 // data checks any YAML.
 func (c *checker) data(n *yamltree.Node, scope *exprs.Scope) (plan.Value, lang.Type) {
-	var types []lang.Type
-	part := func(n *yamltree.Node) plan.Value {
-		value, t := c.data(n, scope)
-		types = append(types, t)
-		return value
-	}
 	switch {
 	case n.Kind == yamltree.List:
 		items, itemType := make(plan.List, len(n.Items)), lang.Nothing.Type()
 		for i, item := range n.Items {
-			items[i] = part(item)
-			itemType = itemType.Or(types[i])
+			value, t := c.data(item, scope)
+			items[i], itemType = value, itemType.Or(t)
 		}
 		return items, lang.ListOf(itemType)
 	case n.Kind == yamltree.Map:
-		object, t := plan.Object(c.fields(n, part)), lang.ObjectOf()
-		for i, pair := range n.Pairs {
-			t.Fields = append(t.Fields, types[i].Named(pair.Key.Text, ""))
-		}
-		return object, t
+		fields, t := c.fields(n, func(n *yamltree.Node) (plan.Value, lang.Type) { return c.data(n, scope) })
+		return plan.Object(fields), t
 	case n.Kind != yamltree.Scalar:
 		return plan.Const{}, lang.Nothing.Type()
 	}
@@ -141,19 +141,25 @@ func literal(text string) any {
 	return text
 }
 
-// fields checks the values of a map.
-func (c *checker) fields(n *yamltree.Node, value func(*yamltree.Node) plan.Value) []plan.Arg {
-	fields := make([]plan.Arg, len(n.Pairs))
+// fields checks the values of a map, and returns them with the type of the whole.
+func (c *checker) fields(n *yamltree.Node, check func(*yamltree.Node) (plan.Value, lang.Type)) ([]plan.Arg, lang.Type) {
+	fields, object := make([]plan.Arg, len(n.Pairs)), lang.ObjectOf()
 	for i, pair := range n.Pairs {
 		if exprs.HasExpression(pair.Key.Text) {
 			c.Problems.Errorf(pair.Key.Pos, checks.NotFilledIn, "${{ }} is not filled in inside a key")
 		}
-		fields[i] = plan.Arg{Name: pair.Key.Text, Pos: pair.Value.Pos, Value: value(pair.Value)}
+		value, t := check(pair.Value)
+		fields[i] = plan.Arg{Name: pair.Key.Text, Pos: pair.Value.Pos, Value: value}
+		object.Fields = append(object.Fields, t.Named(pair.Key.Text, ""))
 	}
-	return fields
+	return fields, object
 }
 
 // scalarAt makes up a value that the author has not had to write.
 func scalarAt(pos lang.Pos, text string) *yamltree.Node {
 	return &yamltree.Node{Kind: yamltree.Scalar, Pos: pos, Text: text}
+}
+
+func mapAt(pos lang.Pos, pairs ...yamltree.Pair) *yamltree.Node {
+	return &yamltree.Node{Kind: yamltree.Map, Pos: pos, Pairs: pairs}
 }

@@ -37,7 +37,6 @@ func (c *checker) view(name, n *yamltree.Node) {
 	v := &plan.View{
 		Hook:    &plan.Hook{Hook: lang.Hook{ID: name.Text, Pos: name.Pos}},
 		Site:    site.Name,
-		Title:   plan.Const{Value: name.Text},
 		Refresh: c.period(n, "refresh", shortestPeriod),
 		Reads:   map[string]bool{},
 		Keys:    map[string][]*plan.Step{},
@@ -45,9 +44,7 @@ func (c *checker) view(name, n *yamltree.Node) {
 	c.uses("views", name.Pos)
 	c.uses("in: "+site.Name, name.Pos)
 	at := c.start(&Hook{Hook: v.Hook})
-	if title := n.Get("title"); title != nil {
-		v.Title = c.shown(title, lang.TextForm, "title", at.scope)
-	}
+	v.Title = c.shownText(n, "title", plan.Const{Value: name.Text}, at.scope)
 	outside := at.snapshot()
 	at.scope.Reads, at.stands = v.Reads, site
 	at.scope.Declare("view", lang.ObjectOf(lang.Number.Field("width", "How many columns it has.")))
@@ -80,7 +77,8 @@ func (c *checker) view(name, n *yamltree.Node) {
 	if v.Reads[plan.PanesRead] {
 		c.uses(plan.PanesRead, name.Pos)
 	}
-	if c.Plan.HasBand = c.Plan.HasBand || site.Name == spec.Band; site.Name == spec.Pane {
+	c.Plan.HasBand = c.Plan.HasBand || site.Name == spec.Band
+	if site.Name == spec.Pane {
 		c.Plan.Panes = append(c.Plan.Panes, v.ID)
 		c.define(lang.Pane, v.ID)
 	}
@@ -94,7 +92,7 @@ var siteSubjects = map[string]string{
 
 // siteType is that of e in a view.
 func siteType(site spec.Site) lang.Type {
-	e := lang.ObjectOf(lang.Type{Taint: lang.Private}.Named("raw", "Everything that Claude Code sent, unchecked."))
+	e := lang.ObjectOf(rawField)
 	if site.IsAboutTool {
 		e, _ = eventTypes([]*lang.Event{lang.ToolCall}, Tools{})
 		e.Fields = slices.DeleteFunc(e.Fields, func(f lang.Field) bool { return f.Name == "agentId" || slices.Contains(lang.WorkedOutFields(), f.Name) })
@@ -138,12 +136,13 @@ func (c *checker) reaction(n *yamltree.Node, key string, event *lang.Event, at p
 	return c.steps(n, key, inner)
 }
 
-// shown checks text that a person or Claude gets to see.
-func (c *checker) shown(n *yamltree.Node, form lang.Form, what string, scope *exprs.Scope) plan.Value {
-	value, t := c.value(n, &lang.Key{Form: form}, what, scope)
-	if t.DeepTaint()&lang.Secret != 0 {
-		c.exposesSecret(n.Pos)
+// shownText checks a key whose text a person or Claude gets to see.
+func (c *checker) shownText(group *yamltree.Node, key string, whenAbsent plan.Value, scope *exprs.Scope) plan.Value {
+	n := group.Get(key)
+	if n == nil {
+		return whenAbsent
 	}
+	value, _ := c.value(n, &lang.Key{Form: lang.TextForm}, key, scope)
 	return value
 }
 

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/interp/spec/checks"
@@ -9,6 +8,8 @@ import (
 )
 
 func init() { register(firstValues) }
+
+var switchWords = map[string]string{"yes": "true", "no": "false"}
 
 // firstValues warns of yes and no under state and saved, which are text.
 func firstValues(p pass) {
@@ -22,8 +23,8 @@ func firstValues(p pass) {
 }
 
 func (p pass) firstValue(n *yamltree.Node) {
-	if i := slices.Index([]string{"no", "yes"}, strings.ToLower(n.Text)); i >= 0 && n.Style == yamltree.Plain {
+	if meant := switchWords[strings.ToLower(n.Text)]; meant != "" && n.Style == yamltree.Plain {
 		p.Warnf(n.Pos, checks.WrongValue, "%s is text here, which a condition cannot test by itself", n.Text).
-			Hintf("Write true or false. If you do mean this text, put it in quotes.").Replace(n.Pos, n.Text, []string{"false", "true"}[i]).Guess()
+			Hintf("Write true or false. If you do mean this text, put it in quotes.").Replace(n.Pos, n.Text, meant).Guess()
 	}
 }

@@ -85,9 +85,7 @@ func (w *walker) callLet(node *ast.Node, l *Let, args []ast.Node) lang.Type {
 	maps.Copy(w.Uses, use.uses)
 	for name := range use.reads {
 		w.scope.Reads[name] = true
-		if w.notesUses() {
-			w.scope.Sees(name, pos)
-		}
+		w.noteUse(name, pos)
 	}
 	if w.scope.looked != nil {
 		maps.Copy(w.scope.looked, use.looked)

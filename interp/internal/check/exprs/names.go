@@ -31,13 +31,15 @@ func (w *walker) name(node *ast.Node, n *ast.IdentifierNode) lang.Type {
 
 func (w *walker) read(at ast.Node, name string) {
 	w.scope.Reads[name], w.Uses[name] = true, true
-	if w.notesUses() {
-		w.scope.Sees(name, w.Pos(at))
-	}
+	w.noteUse(name, w.Pos(at))
 }
 
-// notesUses reports whether Sees is to be told. What a let reads counts where the let is used.
-func (w *walker) notesUses() bool { return len(w.scope.Lets.open) == 0 }
+// noteUse notes a lang.Use, except inside a let: what a let reads counts at the place that uses the let.
+func (w *walker) noteUse(name string, pos lang.Pos) {
+	if len(w.scope.Lets.open) == 0 {
+		w.scope.Sees(name, pos)
+	}
+}
 
 // otherWords are how other languages, and YAML, spell the constants.
 var otherWords = map[string]string{
@@ -61,7 +63,7 @@ func (w *walker) suggestNear(d *lang.Diagnostic, node ast.Node, old, proper stri
 // lookup finds a name, and rewrites it where expr would not read the right value.
 func (w *walker) lookup(node *ast.Node, n *ast.IdentifierNode, hasField bool) (lang.Type, bool) {
 	t, ok := w.scope.Lookup(n.Value)
-	if ok && IsBuiltin(n.Value) && !slices.Contains(w.variables, n.Value) {
+	if ok && IsBuiltin(n.Value) && w.site.has(n.Value) {
 		callHelper(node, plan.NameHelper, varsNode(), &ast.StringNode{Value: n.Value})
 	} else if ok && n.Value == "saved" {
 		w.scope.Ops[protocol.Load{}.Op()] = true

@@ -39,14 +39,15 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 		callHelper(node, plan.MatchesHelper, budgetNode(), n.Left, n.Right)
 	case "==", "!=":
 		w.compare(n)
-		if len(w.items) > 0 && !plan.IsLiteral(left) && !plan.IsLiteral(right) {
+		if plan.IsLiteral(left) || plan.IsLiteral(right) {
+			break
+		}
+		if len(w.items) > 0 {
 			weighed(&n.Left)
 		}
-		if !plan.IsLiteral(left) && !plan.IsLiteral(right) {
-			callHelper(node, plan.EqualHelper, n.Left, n.Right)
-			if n.Operator == "!=" {
-				ast.Patch(node, &ast.UnaryNode{Operator: "!", Node: *node})
-			}
+		callHelper(node, plan.EqualHelper, n.Left, n.Right)
+		if n.Operator == "!=" {
+			ast.Patch(node, &ast.UnaryNode{Operator: "!", Node: *node})
 		}
 	case "<", ">", "<=", ">=":
 		w.compare(n)
@@ -125,8 +126,8 @@ func (w *walker) compare(n *ast.BinaryNode) {
 
 // noteTool tells of a tool that an expression names, which some clients lack.
 func (w *walker) noteTool(subject, value ast.Node) {
-	if text, ok := value.(*ast.StringNode); ok && w.notesUses() && subject.String() == "e.tool" {
-		w.scope.Sees("may be tool: "+text.Value, w.Pos(text))
+	if text, ok := value.(*ast.StringNode); ok && subject.String() == "e.tool" {
+		w.noteUse("may be tool: "+text.Value, w.Pos(text))
 	}
 }
 

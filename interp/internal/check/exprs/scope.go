@@ -81,12 +81,6 @@ func (s *Scope) SpreadTaint(among func(name string) bool) {
 	s.DeclareAll(lang.SpreadTaint(chosen))
 }
 
-// HostNames are those whose fields are fetched from the host when used.
-var HostNames = Names{
-	"session": lang.Session.Type,
-	"env":     {Kind: lang.Object, Item: &lang.Type{Kind: lang.Text, Taint: lang.Private}},
-}
-
 // Lookup returns the type of a name.
 func (s *Scope) Lookup(name string) (lang.Type, bool) {
 	t, ok := s.Names[name]

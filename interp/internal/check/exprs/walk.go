@@ -17,8 +17,6 @@ type walker struct {
 	*plan.Expr
 	// site is the scope in which the expression stands, and scope has its own let names too.
 	scope, site *Scope
-	// variables are the names that the expression gives by itself.
-	variables []string
 	// items holds the type of # for each enclosing predicate.
 	items   []lang.Type
 	visited []ast.Node
@@ -185,9 +183,9 @@ func (w *walker) variable(n *ast.VariableDeclaratorNode) lang.Type {
 		w.errorf(n, checks.NameTaken, "%q already has a meaning here", n.Name).Hintf("Choose another name.")
 	}
 	value := w.walk(&n.Value)
-	scope, variables := w.scope, w.variables
-	defer func() { w.scope, w.variables = scope, variables }()
-	w.scope, w.variables = scope.Nested(), append(w.variables, n.Name)
+	outer := w.scope
+	defer func() { w.scope = outer }()
+	w.scope = outer.Nested()
 	w.scope.Declare(n.Name, value)
 	return w.walk(&n.Expr)
 }
