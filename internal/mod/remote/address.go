@@ -26,10 +26,10 @@ var (
 	refName       = lazy.Regexp(`^\w[\w./+-]*$`)
 )
 
-// ErrNoAddress is for text that is meant as something else.
+// ErrNoAddress is for text that is not meant as an address, such as a path or the name of a mod.
 var ErrNoAddress = errors.New("this is no git address")
 
-// Parse also takes a repository on this computer, when that is bare or has a ref after it.
+// Parse reads an address. A repository on this computer counts as one when it is bare or has a ref after it.
 func Parse(text string) (a Address, err error) {
 	start, rest := "", text
 	for _, form := range []*regexp.Regexp{withScheme(), scpLike(), withoutScheme()} {

@@ -10,9 +10,9 @@ import (
 
 // A Loader loads mods from git addresses too, and keeps their files until it is closed.
 type Loader struct {
-	// ScratchDir is as for Fetch.
+	// ScratchDir is where repositories are cloned. When it is empty, that is the temporary folder.
 	ScratchDir string
-	checkouts  map[Address]*Checkout
+	checkouts  map[Address]*checkout
 }
 
 // Load is modfile.LoadAll, with addresses among the paths.
@@ -40,31 +40,32 @@ func (l *Loader) Load(ctx context.Context, args []string) (mods []*modfile.Mod, 
 func (l *Loader) Fetch(ctx context.Context, address Address) ([]*modfile.Mod, error) {
 	key := Address{URL: address.URL, Ref: address.Ref}
 	if l.checkouts[key] == nil {
-		checkout, err := Fetch(ctx, key, l.ScratchDir)
+		c, err := fetch(ctx, key, l.ScratchDir)
 		if err != nil {
 			return nil, err
-		} else if l.checkouts == nil {
-			l.checkouts = map[Address]*Checkout{}
 		}
-		l.checkouts[key] = checkout
+		if l.checkouts == nil {
+			l.checkouts = map[Address]*checkout{}
+		}
+		l.checkouts[key] = c
 	}
-	return l.checkouts[key].Mods(address.Mod)
+	return l.checkouts[key].mods(address.Mod)
 }
 
 // Close removes the files.
 func (l *Loader) Close() {
-	for _, checkout := range l.checkouts {
-		checkout.Close()
+	for _, c := range l.checkouts {
+		c.remove()
 	}
 }
 
-// Problems gives those of some mods, with each fetched mod's path as it is in its repository.
+// Problems writes the problems of some mods. A fetched mod is shown with its path inside its repository.
 func (l *Loader) Problems(mods []*modfile.Mod, style report.Style) (text string) {
 	for _, mod := range mods {
 		text += report.Problems(mod, style)
 	}
-	for _, checkout := range l.checkouts {
-		text = checkout.Tidy(text)
+	for _, c := range l.checkouts {
+		text = c.tidy(text)
 	}
 	return text
 }

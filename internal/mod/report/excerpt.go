@@ -14,12 +14,12 @@ import (
 // excerptLength is as much of a command or prompt as a report shows.
 const excerptLength = 300
 
-// Excerpt makes text from a transcript fit to print: one short line, with no key and no terminal command in it.
+// Excerpt makes text from a transcript fit to print: one short line, with no secret and no terminal escape in it.
 func Excerpt(text string) string {
 	return prose.Clip(strings.Join(strings.Fields(strings.ReplaceAll(secrets.Redact(prose.Plain(text)), "\n", " ⏎ ")), " "), excerptLength)
 }
 
-// CallExcerpt is that of the most telling of a tool call's arguments, which are given as JSON.
+// CallExcerpt is the Excerpt of a tool call's main argument, such as its command or path. input has the arguments as JSON.
 func CallExcerpt(input string) string {
 	for _, value := range gjson.GetMany(input, "command", "cmd", "file_path", "notebook_path", "url", "pattern", "query") {
 		if value.Str != "" {
@@ -29,7 +29,7 @@ func CallExcerpt(input string) string {
 	return Excerpt(spellOut(gjson.Parse(input)))
 }
 
-// spellOut writes JSON with its text decoded, so that no key hides behind an escape.
+// spellOut writes JSON with its strings decoded, so that an escape cannot hide a secret from redaction.
 func spellOut(value gjson.Result) string {
 	if value.Type != gjson.JSON {
 		return value.String()

@@ -35,12 +35,12 @@ func (p Printer) Abilities(heading string, abilities []lang.Ability) {
 	}
 }
 
-// Gained lists what a new version can do besides.
+// Gained lists what a new version can do that the old one could not.
 func (p Printer) Gained(abilities []lang.Ability) {
 	p.Abilities(p.Doubtful("It can now also:"), abilities)
 }
 
-// Caveats lists what does not hold of a mod.
+// Caveats prints notes on how a mod is enforced, such as that it only warns.
 func (p Printer) Caveats(caveats []string) {
 	for _, caveat := range caveats {
 		p.Warnf("  Note: %s.", prose.Line(caveat))

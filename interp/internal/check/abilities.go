@@ -19,7 +19,8 @@ func (c *checker) can(what, detail string) {
 	c.abilities[lang.Ability{What: what, Detail: prose.Line(detail)}] = true
 }
 
-// canDo notes an action's ability. In a command or tool, an answer is just its own.
+// canDo notes an action's ability, once for each event if it mentions EVENTS.
+// A command or tool gets none of those, since it answers only calls of itself.
 func (c *checker) canDo(what string, h *plan.Hook) {
 	if what != "" && !strings.Contains(what, "EVENTS") {
 		c.can(what, "")
@@ -38,7 +39,7 @@ var (
 	oneOption = lazy.Regexp(`^\$\{\{\s*options\.(\w+)\s*\}\}$`)
 )
 
-// isGiven reports whether a key is there, and as a switch may be on.
+// isGiven reports whether a key is written. A switch that is set to false counts as absent.
 func isGiven(key *lang.Key, n *yamltree.Node) bool {
 	on, err := spec.ParseSwitch(n.String())
 	return n != nil && (key.Form != lang.SwitchForm || on || err != nil)

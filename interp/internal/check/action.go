@@ -16,9 +16,8 @@ import (
 	"github.com/modctl/modctl/interp/yamltree"
 )
 
-// use checks the keys of a step's action, given as n, and returns the type
-// of its result.
-func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node, at place) *lang.Type {
+// actionStep checks the action of a step, whose value is n, and returns the type of its result.
+func (c *checker) actionStep(s *plan.Step, action *lang.Action, step, n *yamltree.Node, at place) *lang.Type {
 	s.Action, s.Decides = action.Name, action.Decides
 	c.needs(action.Ops...)
 	c.reads(action.Reads...)
@@ -31,9 +30,9 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	if !slices.ContainsFunc(action.Keys, func(key lang.Key) bool { return key.SaysAll && isGiven(&key, n.Get(key.Name)) }) {
 		c.canDo(action.Can, at.hook.Hook)
 	}
-	c.uses(action.Name, s.Pos)
+	c.noteUse(action.Name, s.Pos)
 	if at.after {
-		c.uses(action.Name+" in after", s.Pos)
+		c.noteUse(action.Name+" in after", s.Pos)
 	}
 	site := at.site(c.Problems, s.Pos)
 	if step.Get("as") != nil {
@@ -43,9 +42,9 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	var nested, collections []yamltree.Pair
 	var inputs lang.Taint
 	for _, pair := range c.longForm(action, s.Pos, n) {
-		c.uses(action.Name+"."+pair.Key.Text, pair.Key.Pos)
+		c.noteUse(action.Name+"."+pair.Key.Text, pair.Key.Pos)
 		if items := pair.Value.Each(); !at.after && len(items) == 1 && wholeCommand().MatchString(items[0].Text) {
-			c.uses(action.Name+"."+pair.Key.Text+" of e.command", pair.Value.Pos)
+			c.noteUse(action.Name+"."+pair.Key.Text+" of e.command", pair.Value.Pos)
 		}
 		given := lang.Given{Name: pair.Key.Text, Pos: pair.Key.Pos, ValuePos: pair.Value.Pos, Text: pair.Value.Text}
 		switch key := cmp.Or(findKey(action, pair.Key.Text), action.Rest); {
@@ -66,9 +65,9 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	}
 	for _, pair := range collections {
 		item := cmp.Or(site.Key("value"), new(lang.Given)).Type
-		s.Args = append(s.Args, plan.Arg{Name: pair.Key.Text, Value: c.holder(pair.Value, pair.Key.Text, lang.ListOf(item), at.scope)})
+		s.Args = append(s.Args, plan.Arg{Name: pair.Key.Text, Value: c.accumulator(pair.Value, pair.Key.Text, lang.ListOf(item), at.scope)})
 	}
-	// What a program prints may repeat whatever it was given.
+	// The names that nested steps get, such as line, are private if an input is: a program may print what it was given.
 	for _, pair := range nested {
 		inner := at.inBackground()
 		inner.conditional = true
@@ -76,7 +75,7 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 			inner.scope.Declare(name.Name, name.Type.Tainted(inputs))
 		}
 		arg := plan.Arg{Name: pair.Key.Text}
-		c.repeatedly(inner.scope, func() { arg.Value = plan.Steps(c.steps(pair.Value, pair.Key.Text, inner)) })
+		c.untilTaintSettles(inner.scope, func() { arg.Value = plan.Steps(c.steps(pair.Value, pair.Key.Text, inner)) })
 		s.Args = append(s.Args, arg)
 	}
 
@@ -88,7 +87,7 @@ func (c *checker) use(s *plan.Step, action *lang.Action, step, n *yamltree.Node,
 	}
 	s.Lasting, c.Plan.Keeps = site.Lasting, c.Plan.Keeps || site.Keeps
 	if s.Lasting {
-		c.uses("lasting "+action.Name, s.Pos)
+		c.noteUse("lasting "+action.Name, s.Pos)
 	}
 	at.hook.Insists = at.hook.Insists || site.Insists
 	c.listen(site.Listens...)
@@ -183,7 +182,7 @@ func (c *checker) arg(s *plan.Step, site *lang.Site, key *lang.Key, pair yamltre
 	before := len(*c.Problems)
 	value, t := c.value(n, key, what, at.scope)
 	if (*c.Problems)[before:].FirstError() == nil {
-		if known, ok := c.known(n, value); ok {
+		if known, ok := c.constantValue(n, value); ok {
 			site.Known = append(site.Known, lang.Arg{Name: name, Value: known})
 		}
 		c.canWith(key, n)
@@ -197,7 +196,7 @@ func (c *checker) arg(s *plan.Step, site *lang.Site, key *lang.Key, pair yamltre
 	return t
 }
 
-func (c *checker) exposesSecret(pos lang.Pos) {
+func (c *checker) reportSecret(pos lang.Pos) {
 	c.Problems.Errorf(pos, checks.SecretExposed, "this would give away a secret option").
 		Hintf("A secret may go only to a program's env or stdin, or to a request's headers.")
 }

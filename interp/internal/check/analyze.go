@@ -15,8 +15,8 @@ type Spot struct {
 	IsAfter bool
 }
 
-// mark keeps the place of a node for an editor.
-func (c *checker) mark(n *yamltree.Node, isAfter bool, at place) {
+// keepSpot remembers the place of a node, so that the editor can ask which names and actions fit there.
+func (c *checker) keepSpot(n *yamltree.Node, isAfter bool, at place) {
 	c.spots[Spot{n.Pos, isAfter}] = at.snapshot()
 }
 
@@ -28,7 +28,7 @@ func (r *Result) NamesAt(spot Spot) (names exprs.Names, tools []string) {
 	return nil, nil
 }
 
-// ActionsAt lists the actions that have an effect. Where nothing was checked, that is all of them.
+// ActionsAt lists the actions that would have an effect at a spot. At one that was not checked, it lists them all.
 func (r *Result) ActionsAt(spot Spot) []*lang.Action {
 	at, ok := r.checker.spots[spot]
 	actions := slices.Clone(r.checker.actions)

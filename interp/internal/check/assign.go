@@ -28,7 +28,8 @@ var (
 	targetField = lazy.Regexp(`^\.(\w+)`)
 )
 
-// target checks a place, and is nil after a problem. takesNumber means that declaring it as 0 would do.
+// target checks a place, and returns nil after a problem.
+// takesNumber means that the step could store a number, so an undeclared place can be mended by declaring it as 0.
 func (c *checker) target(n *yamltree.Node, what string, takesNumber bool, scope *exprs.Scope) *target {
 	if !c.expect(n, yamltree.Scalar, what) {
 		return nil
@@ -54,7 +55,7 @@ func (c *checker) target(n *yamltree.Node, what string, takesNumber bool, scope 
 		return nil
 	}
 	if t.Root != "" {
-		c.uses("set "+t.fullName(), n.Pos)
+		c.noteUse("set "+t.fullName(), n.Pos)
 	}
 	if t.Root == "saved" {
 		c.needs(protocol.Load{}, protocol.Save{})
@@ -133,7 +134,7 @@ func (c *checker) store(t *target, value lang.Type, scope *exprs.Scope) {
 	case t.Root == "":
 		declareLocal(scope, t.Name, loosened(value))
 	case value.DeepTaint()&lang.Secret != 0:
-		c.exposesSecret(t.node.Pos)
+		c.reportSecret(t.node.Pos)
 	default:
 		if earlier, ok := c.kept.assigned[full]; ok {
 			value = value.Or(earlier)
@@ -142,8 +143,8 @@ func (c *checker) store(t *target, value lang.Type, scope *exprs.Scope) {
 	}
 }
 
-// holder checks a key of CounterForm or CollectionForm, which is given a value of some type.
-func (c *checker) holder(n *yamltree.Node, what string, value lang.Type, scope *exprs.Scope) plan.Value {
+// accumulator checks the place that count or add changes. value is the type that the place then holds.
+func (c *checker) accumulator(n *yamltree.Node, what string, value lang.Type, scope *exprs.Scope) plan.Value {
 	t := c.target(n, what, value.Kind == lang.Number, scope)
 	if t == nil {
 		return plan.Const{}

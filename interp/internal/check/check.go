@@ -28,10 +28,10 @@ const (
 type checker struct {
 	*Result
 	actions []*lang.Action
-	// overrides come from outside the manifest, and defaults are what it says for all its hooks.
+	// overrides come from the mods that use this one. defaults are what this one says for all its hooks.
 	overrides protocol.Overrides
 	defaults  defaults
-	// skipped is as in protocol.Mod.
+	// skipped has the lines of the hooks that a command hook need not load for its event.
 	skipped []int
 	// scope holds the names that every expression in the mod can use.
 	scope    *exprs.Scope
@@ -49,12 +49,12 @@ type checker struct {
 	// corrected has the keys that are read as another one, each with its own text.
 	corrected map[*yamltree.Node]string
 	spots     map[Spot]place
-	// typed has one hook of each kind, as most of a mod's have the same events and tools.
+	// typed caches the types of e and result, since most hooks of a mod have the same events and tools.
 	typed []typedHook
 }
 
 // Check adds what is wrong with a manifest to problems. root is the tree of the mod's Source.
-// With the Learnt of an earlier Check of the same text, it takes one pass.
+// When mod.Learnt comes from an earlier Check of the same text, one pass is enough.
 func Check(root *yamltree.Node, mod protocol.Mod, actions []*lang.Action, problems *lang.Diagnostics) *Result {
 	c, before := new(checker), len(*problems)
 	pass := func(stored map[string]lang.Type) {
@@ -70,13 +70,13 @@ func Check(root *yamltree.Node, mod protocol.Mod, actions []*lang.Action, proble
 		}
 	}
 	var stored map[string]lang.Type
-	_ = json.Unmarshal([]byte(mod.Learnt), &stored) // Without it, it is learnt again.
+	_ = json.Unmarshal([]byte(mod.Learnt), &stored) // If Learnt is empty or damaged, the passes below work the types out.
 	// What a step stores can be read further up the file, so a mod with memory takes several passes.
 	pass(stored)
-	for passes := 1; passes < maxPasses && c.kept.hasNews() && (passes == 1 || problems.FirstError() == nil); passes++ {
+	for passes := 1; passes < maxPasses && c.kept.needsAnotherPass() && (passes == 1 || problems.FirstError() == nil); passes++ {
 		pass(c.kept.assigned)
 	}
-	if c.kept.hasNews() && problems.FirstError() == nil {
+	if c.kept.needsAnotherPass() && problems.FirstError() == nil {
 		pass(lang.SpreadTaint(c.kept.assigned))
 	}
 	data, _ := json.Marshal(c.kept.learnt) // It is plain data.
@@ -95,12 +95,12 @@ func newChecker(root *yamltree.Node, actions []*lang.Action, stored map[string]l
 		corrected: map[*yamltree.Node]string{},
 		spots:     map[Spot]place{},
 	}
-	c.scope = &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: c.Lets, Log: &c.Log, Can: c.can, Sees: c.uses}
+	c.scope = &exprs.Scope{Problems: problems, Reads: map[string]bool{}, Ops: map[string]bool{}, Lets: c.Lets, Log: &c.Log, Can: c.can, NoteUse: c.noteUse}
 	return c
 }
 
-// isSwamped reports whether there are so many problems that checking should stop.
-func (c *checker) isSwamped() bool { return len(*c.Problems) >= lang.MaxProblems }
+// hasTooManyProblems reports whether checking should stop.
+func (c *checker) hasTooManyProblems() bool { return len(*c.Problems) >= lang.MaxProblems }
 
 // knownFormat is checked first, since a newer mod's keys would all look like mistakes.
 func (c *checker) knownFormat(root *yamltree.Node) bool {

@@ -12,14 +12,14 @@ import (
 	"github.com/modctl/modctl/interp/yamltree"
 )
 
-// longestCommand is that of a slash command's name in Claude Code.
+// longestCommand is how long Claude Code lets the name of a slash command be.
 const longestCommand = 64
 
 // defaults are what a mod says for the hooks that do not say it themselves.
 type defaults struct {
 	onError plan.OnError
 	mode    protocol.Mode
-	// exceptions is nil when neither the mod nor one that uses it has said.
+	// exceptions is nil when neither this mod nor one that uses it has that key.
 	exceptions *bool
 }
 
@@ -32,7 +32,7 @@ func (c *checker) readDefaults(root *yamltree.Node) {
 	}
 }
 
-// exceptions reads that key. A mod that forbids them has the last word over those that it uses.
+// exceptions reads the key of that name. When a mod that uses this one forbids exceptions, the key is ignored.
 func (c *checker) exceptions(group *yamltree.Node, fallback *bool) *bool {
 	if outer := c.overrides.Exceptions; outer != nil && !*outer {
 		return outer
@@ -74,7 +74,7 @@ func (c *checker) offerExceptions(pos lang.Pos) {
 		c.Problems.Errorf(commands.KeyPos(name), checks.NameTaken, "/%s is the command that makes an exception", name).Hintf("Give yours another name.")
 	}
 	c.Plan.ExceptionCommand = name
-	c.uses("exceptions", pos)
+	c.noteUse("exceptions", pos)
 	c.can("add the command", "/"+name+", with which you let a refused call through once")
 	c.needs(protocol.Command{}, protocol.Number{})
 	c.reads("session.cwd")

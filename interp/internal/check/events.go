@@ -16,7 +16,7 @@ import (
 func (c *checker) events(h *Hook) bool {
 	hook, n := h.Node, h.Node.Get("on")
 	if hook.Get("every") != nil {
-		c.uses("every", hook.KeyPos("every"))
+		c.noteUse("every", hook.KeyPos("every"))
 		defer func() { h.Events = append(h.Events, lang.Timer) }()
 	}
 	switch implied := spec.ImpliedEvent(func(key string) bool { return hook.Get(key) != nil }); {
@@ -26,7 +26,7 @@ func (c *checker) events(h *Hook) bool {
 		h.Events = []*lang.Event{implied}
 		return true
 	case n == nil && hasUnknownKey(hook, spec.Hook):
-		return false // Most likely it is misspelt, which has been said.
+		return false // The unknown key is probably a misspelt on, and has been reported.
 	case n == nil || n.Kind == yamltree.List && len(n.Items) == 0:
 		c.Problems.Errorf(hook.Pos, checks.NoEvent, "this hook does not say when it runs").
 			Hintf("Add a line such as \"on: tool.call\" or \"on: prompt.submit\".")
@@ -40,14 +40,14 @@ func (c *checker) events(h *Hook) bool {
 		}
 		named := eventsNamed(item.Text)
 		if named == nil {
-			// Going on with the likely one finds the hook's other mistakes in the same run.
+			// The hook is checked with the event that was probably meant, so that its other mistakes show in the same run.
 			named = eventsNamed(c.unknownEvent(item))
 			understood = understood && named != nil
 		}
 		if len(named) == 1 {
-			c.uses("on: "+named[0].Title(), item.Pos)
+			c.noteUse("on: "+named[0].Title(), item.Pos)
 		} else {
-			c.uses("on: any", item.Pos)
+			c.noteUse("on: any", item.Pos)
 		}
 		h.Watches = h.Watches || item.Text == "any"
 		for _, ev := range named {
@@ -78,7 +78,7 @@ var otherEventNames = map[string]string{
 
 var afterToolNames = []string{"PostToolUse", "PostToolUseFailure", "AfterTool", "tool.result"}
 
-// withheldEvents are those that Claude Code raises only when its settings have a hook for them, each with what a mod can do.
+// withheldEvents maps the events that Claude Code raises only for hooks in its settings to advice on what to use instead.
 var withheldEvents = map[string]string{
 	"CwdChanged":     "Look at session.cwd in the after steps of a hook with \"tool: Bash\".",
 	"WorktreeRemove": "Use a hook with \"tool: ExitWorktree\".",
@@ -133,7 +133,7 @@ func eventTypes(events []*lang.Event, tools Tools) (event, result lang.Type) {
 	return event.Or(lang.ObjectOf(rawField)), result.Or(lang.ObjectOf(rawField))
 }
 
-// A typedHook has the eventTypes of some events and tools.
+// A typedHook is a cached result of eventTypes.
 type typedHook struct {
 	events        []*lang.Event
 	tools         Tools

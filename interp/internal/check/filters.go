@@ -54,7 +54,7 @@ func (c *checker) filter(h *Hook, kind *filter.Kind) {
 	if n.Kind == yamltree.List && len(n.Items) == 0 {
 		c.Problems.Errorf(n.Pos, checks.MissingValue, "%s is empty, so this would never match", key)
 	}
-	c.uses(key, h.Node.KeyPos(key))
+	c.noteUse(key, h.Node.KeyPos(key))
 	f := plan.Filter{Kind: kind}
 	for _, item := range n.Each() {
 		switch {

@@ -26,7 +26,7 @@ func (c *checker) hooks(root *yamltree.Node) {
 	n := root.Get("hooks")
 	switch {
 	case n == nil && hasUnknownKey(root, spec.Mod):
-		return // Most likely it is misspelt, which has been said.
+		return // The unknown key is probably a misspelt hooks, and has been reported.
 	case n == nil && (root.Get("use") != nil || root.Get("commands") != nil || root.Get("tools") != nil || root.Get("views") != nil):
 		return
 	case n == nil || n.Kind == yamltree.Empty || n.Kind == yamltree.List && len(n.Items) == 0:
@@ -40,7 +40,7 @@ func (c *checker) hooks(root *yamltree.Node) {
 	ids := map[string]lang.Pos{}
 	keys := map[string]int{}
 	for _, item := range n.Each() {
-		if c.isSwamped() || c.isLeftOut(item) || slices.Contains(c.skipped, item.Pos.Line) || !c.group(item, spec.Hook, c.misplacedInHook) {
+		if c.hasTooManyProblems() || c.isLeftOut(item) || slices.Contains(c.skipped, item.Pos.Line) || !c.group(item, spec.Hook, c.misplacedInHook) {
 			continue
 		}
 		h := c.hook(item)
@@ -51,27 +51,27 @@ func (c *checker) hooks(root *yamltree.Node) {
 		ids[h.ID] = h.Pos
 		c.pace(h, keys)
 		c.enforcement(h)
-		c.add(h)
+		c.addToChain(h)
 		for _, ev := range h.Events {
 			if ev == lang.Timer {
 				continue
 			}
 			c.trigger(lang.Trigger{Event: ev.Name, Tools: filter.ToolPattern(h.Tools.Matcher), Guards: h.Guards(ev) && !h.Warns, GuardsResult: h.GuardsResult(ev) && !h.Warns})
 			if c.Plan.Metrics {
-				c.listen(ev.Name) // A call counts whatever its tool is.
+				c.listen(ev.Name) // Metrics count the calls of every tool, not only the hook's.
 			}
 		}
 	}
 }
 
-func (c *checker) add(h *Hook) {
+func (c *checker) addToChain(h *Hook) {
 	c.Plan.Chain, c.Plan.Hooks = append(c.Plan.Chain, h.Hook), append(c.Plan.Hooks, h.Hook.Hook)
 }
 
 var envType = lang.Type{Kind: lang.Object, Item: &lang.Type{Kind: lang.Text, Taint: lang.Private}}
 
-// start returns the place at the top of a hook, with the names that all steps and views can use.
-func (c *checker) start(h *Hook) place {
+// topOfHook returns the place at the top of a hook, with the names that all steps and views can use.
+func (c *checker) topOfHook(h *Hook) place {
 	at := place{hook: h, scope: c.scope.Nested()}
 	at.scope.DeclareAll(exprs.Names{"env": envType, "session": c.kept.afterRewrites(lang.Session.Type), "state": c.kept.state, "saved": c.kept.saved})
 	at.scope.Explain = explainAbsence(h)
@@ -97,7 +97,7 @@ func (c *checker) hook(n *yamltree.Node) *Hook {
 		Reads:   map[string]bool{},
 	}}
 	if h.Agent == plan.MainAgent || h.Agent == plan.SubAgent {
-		c.uses("agent", n.KeyPos("agent"))
+		c.noteUse("agent", n.KeyPos("agent"))
 	}
 	h.Tools = c.tools(h)
 	for _, kind := range filter.All {
@@ -112,7 +112,7 @@ func (c *checker) hook(n *yamltree.Node) *Hook {
 		event, result = c.kept.afterRewrites(event), c.kept.afterRewrites(result)
 	}
 
-	at := c.start(h)
+	at := c.topOfHook(h)
 	at.scope.Reads = h.Reads
 	at.scope.HasLine = h.Named == nil || h.IsOnTool() && h.Tools.MayBeIn(lang.AnyShell)
 	at.scope.Declare("e", event)
@@ -135,17 +135,17 @@ func (c *checker) hook(n *yamltree.Node) *Hook {
 	return h
 }
 
-// phases checks a hook's do and after. result is the type of that name.
+// phases checks a hook's do and after. result is the type that the name result has in after.
 func (c *checker) phases(h *Hook, at place, result lang.Type) {
 	do, after := h.Node.Get("do"), h.Node.Get("after")
 	if do == nil && after == nil && !hasUnknownKey(h.Node, spec.Hook) {
 		c.Problems.Errorf(h.Pos, checks.NoSteps, "this hook does nothing").Hintf("Add \"do:\" with its steps, lined up with the hook's other keys.")
 	}
-	c.mark(h.Node, false, at)
+	c.keepSpot(h.Node, false, at)
 	h.Do = c.steps(do, "do", at)
 	at.scope.DeclareAll(exprs.Names{"result": result, "trace": lang.Trace.Type})
 	at.after = true
-	c.mark(h.Node, true, at)
+	c.keepSpot(h.Node, true, at)
 	h.After = c.steps(after, "after", at)
 	c.refuseUnanswered(h, at)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/modctl/modctl/interp/yamltree"
 )
 
-// includes checks the form of use. Whoever loads the mod finds the others, as a checker reads no file.
+// includes checks how the entries of use are written. It does not load those mods, since a checker reads no file.
 func (c *checker) includes(root *yamltree.Node) {
 	n := root.Get("use")
 	if n != nil && len(n.Each()) == 0 {
@@ -29,7 +29,7 @@ func (c *checker) includes(root *yamltree.Node) {
 			c.expect(item, yamltree.Scalar, "a mod under use")
 		}
 		include.Mode = cmp.Or(c.overrides.Mode, include.Mode)
-		// Enforce is only what a mod has anyway, so it does not overrule the warn of another.
+		// Only warn is passed on. Enforce is the default, so it must not overrule a used mod that says warn.
 		if include.Mode == "" && c.defaults.mode == protocol.Warn {
 			include.Mode = protocol.Warn
 		}
@@ -45,7 +45,7 @@ func (c *checker) includeKeys(n *yamltree.Node, include *lang.Include) {
 		c.unknownKey(n, name, spec.Use.What, nil, fmt.Sprintf(`Write "- mod: %s", and its other keys lined up with mod.`, name.Text))
 		return
 	}
-	c.group(n, spec.Use, nowhere)
+	c.group(n, spec.Use, noHint)
 	if mod := c.get(n, "mod", yamltree.Scalar); mod != nil {
 		include.Mod, include.Pos = mod.Text, mod.Pos
 	}

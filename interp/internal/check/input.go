@@ -18,8 +18,8 @@ var (
 		"string": lang.Text, "number": lang.Number, "integer": lang.Number, "boolean": lang.Switch,
 		"array": lang.List, "object": lang.Object, "null": lang.Nothing,
 	}
-	// ourKinds are what the types of options are called in JSON Schema.
-	ourKinds = map[string]string{"text": "string", "switch": "boolean", "bool": "boolean", "list": "array", "int": "integer"}
+	// schemaNames maps words for types, such as those of options, to the ones of JSON Schema.
+	schemaNames = map[string]string{"text": "string", "switch": "boolean", "bool": "boolean", "list": "array", "int": "integer"}
 
 	schemaKeywords = strings.Fields(`type description properties required enum items default const title examples format pattern
 		minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems uniqueItems prefixItems
@@ -80,7 +80,7 @@ func (c *checker) schemaType(n *yamltree.Node) (t lang.Type) {
 	for _, name := range n.Get("type").Each() {
 		if _, ok := schemaKinds[name.Text]; !ok {
 			d := c.Problems.Errorf(name.Pos, checks.BadInput, "JSON Schema has no type %q", name.Text).Hintf("Use string, number, integer, boolean, array or object.")
-			if proper := ourKinds[name.Text]; proper != "" {
+			if proper := schemaNames[name.Text]; proper != "" {
 				d.Replace(name.Locate(0), name.Text, proper)
 			}
 		}

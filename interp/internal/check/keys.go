@@ -41,7 +41,7 @@ func (c *checker) group(n *yamltree.Node, s spec.Section, misplaced func(key str
 	return true
 }
 
-func nowhere(string) string { return "" }
+func noHint(string) string { return "" }
 
 // hasUnknownKey reports whether something that seems to be missing may just be misspelt.
 func hasUnknownKey(n *yamltree.Node, s spec.Section) bool {

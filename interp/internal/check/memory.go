@@ -19,11 +19,12 @@ type keptTypes struct {
 	names        []string
 	// first has the types of the first values.
 	first map[string]lang.Type
-	// assigned has what steps store, and learnt what they did in the pass before.
+	// assigned has the types that steps store in this pass, and learnt those of the pass before.
 	assigned, learnt map[string]lang.Type
 }
 
-func (k *keptTypes) hasNews() bool {
+// needsAnotherPass reports whether what steps have stored changes the types with which this pass began.
+func (k *keptTypes) needsAnotherPass() bool {
 	next := keptTypes{names: k.names, first: k.first, learnt: k.assigned}
 	return !reflect.DeepEqual(next.typeOf("state"), k.state) || !reflect.DeepEqual(next.typeOf("saved"), k.saved) || len(next.rewritten()) > len(k.rewritten())
 }
@@ -42,15 +43,15 @@ func (k *keptTypes) typeOf(root string) lang.Type {
 			if k.learnt != nil && !isKnown {
 				stored = lang.Nothing.Type()
 			}
-			all.Fields = append(all.Fields, keptField(name, holding(k.first[full], stored)))
+			all.Fields = append(all.Fields, keptField(name, heldType(k.first[full], stored)))
 		}
 	}
 	return all
 }
 
-// holding returns the type of a place that starts as first and is given stored.
-// It keeps the kind that the author chose, even when stored is not known.
-func holding(first, stored lang.Type) lang.Type {
+// heldType returns the type of a place whose first value has the type first, and in which steps put stored.
+// When the kind of stored is unknown, the place keeps the kind of its first value.
+func heldType(first, stored lang.Type) lang.Type {
 	if stored.Kind == lang.Unknown && first.Kind != lang.Nothing {
 		stored = lang.Type{Kind: first.Kind, Taint: stored.Taint}
 		if first.Kind == lang.List || first.Kind == lang.Object {
@@ -65,7 +66,8 @@ func keptField(name string, t lang.Type) lang.Field {
 	return lang.Field{Name: name, Type: t, NilWhenAbsent: true}
 }
 
-// loosened forgets what held only for the values that the type was taken from.
+// loosened widens the type of some values to that of a place which holds them.
+// For example, it drops the Choices of a text, since another text may be stored later.
 func loosened(t lang.Type) lang.Type {
 	if t.Kind == lang.Nothing {
 		return lang.Type{Taint: t.Taint}

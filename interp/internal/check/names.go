@@ -45,7 +45,7 @@ func (c *checker) checkLocal(name string, pos lang.Pos) bool {
 	return c.checkName(name, pos)
 }
 
-// declareLocal gives a name one more type, since the step that gives it may be skipped.
+// declareLocal declares a name that a step sets. The name keeps its earlier type too, since that step may be skipped.
 func declareLocal(scope *exprs.Scope, name string, t lang.Type) {
 	if earlier, ok := scope.Lookup(name); ok {
 		t = t.Or(earlier)
@@ -90,5 +90,5 @@ func (c *checker) loop(group *yamltree.Node, scope *exprs.Scope) (_ *plan.Loop, 
 			names[name] = []lang.Type{key, item}[i]
 		}
 	}
-	return loop, scope.Borrow(names)
+	return loop, scope.DeclareForNow(names)
 }

@@ -16,16 +16,16 @@ func (c *checker) offer(key string, pair yamltree.Pair, section spec.Section, ev
 	if !c.group(n, section, c.misplacedInHook) {
 		return nil
 	}
-	c.uses(key, pair.Key.Pos)
-	// A fault takes the place of the answer.
+	c.noteUse(key, pair.Key.Pos)
+	// When the steps fail, the caller gets the fault as a refusal.
 	h := &Hook{Hook: &plan.Hook{Hook: lang.Hook{ID: name, Pos: pair.Key.Pos, Events: []*lang.Event{event}}, OnError: plan.DenyOnError}}
-	at := c.start(h)
+	at := c.topOfHook(h)
 	h.Offer = &plan.Offer{Name: name, Conditions: c.conditions(n, at.scope)}
 	h.Offer.Description = c.shownText(n, "description", plan.Const{Value: name}, at.scope)
 	h.Offer.Hint = c.shownText(n, "hint", nil, at.scope)
 	at.scope.Declare("e", e)
 	at.conditional = true
-	c.mark(n, false, at)
+	c.keepSpot(n, false, at)
 	h.Do = c.steps(n.Get("do"), "do", at)
 	return h
 }
@@ -40,7 +40,7 @@ func (c *checker) commands(root *yamltree.Node) {
 				c.Plan.Immediate = append(c.Plan.Immediate, h.ID)
 			}
 			c.shortcut(h, pair.Value)
-			c.add(h)
+			c.addToChain(h)
 			c.Plan.Commands = append(c.Plan.Commands, h.ID)
 			c.needs(protocol.Command{})
 			c.trigger(lang.Trigger{Event: event.Name})
@@ -69,7 +69,7 @@ func (c *checker) ownTools(root *yamltree.Node) {
 			continue
 		}
 		h.Offer.Input = input
-		c.add(h)
+		c.addToChain(h)
 		c.needs(protocol.Tool{})
 		pattern := filter.ToolPattern(filter.ToolMatcher(lang.ToolName("*", h.ID)))
 		c.trigger(lang.Trigger{Event: lang.OwnTool.Name, Tools: pattern, Guards: true})

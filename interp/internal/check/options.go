@@ -21,7 +21,7 @@ func (c *checker) options(root *yamltree.Node) lang.Type {
 	for _, pair := range c.entries(root, "options") {
 		c.identifier(pair.Key, "an option's name")
 		t, doc := lang.Type{}, ""
-		if c.group(pair.Value, spec.Option, nowhere) {
+		if c.group(pair.Value, spec.Option, noHint) {
 			option := c.option(pair.Key.Text, pair.Value)
 			c.Plan.Options = append(c.Plan.Options, option)
 			t, doc = optionType(option), option.Description

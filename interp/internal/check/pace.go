@@ -16,7 +16,7 @@ import (
 // shortestPeriod keeps a timer from spinning. Claude Code draws a pane about this often at most.
 const shortestPeriod = 30 * time.Millisecond
 
-// pace checks how often a hook runs. keys counts the Keys given out so far.
+// pace checks every, cooldown and once. keys counts the hooks with each Key, so that two equal hooks get different ones.
 func (c *checker) pace(h *Hook, keys map[string]int) {
 	h.Every, h.Cooldown = c.period(h.Node, "every", shortestPeriod), c.period(h.Node, "cooldown", 0)
 	if h.Once == plan.OncePerTurn {
@@ -28,7 +28,7 @@ func (c *checker) pace(h *Hook, keys map[string]int) {
 	if h.Once == "" && h.Cooldown == nil {
 		return
 	}
-	// Without an id, a hook is the same for as long as it says the same, wherever it moves.
+	// A hook without an id is known by a hash of its content, so that moving it in the file does not reset once or cooldown.
 	h.Key = h.ID
 	if h.ID == "" {
 		sum := sha256.New()
@@ -66,7 +66,7 @@ func (c *checker) period(group *yamltree.Node, key string, least time.Duration) 
 		value = parsed
 	}
 	if (*c.Problems)[before:].FirstError() == nil {
-		c.known(n, value)
+		c.constantValue(n, value)
 	}
 	return value
 }

@@ -24,7 +24,7 @@ func (c *checker) parts(n *yamltree.Node, key string, at place) (parts []*plan.P
 			if n.Kind == yamltree.List && item.Style == yamltree.Plain {
 				d.Replace(item.Pos, "", "text: ")
 			}
-		} else if !c.isSwamped() && c.group(item, spec.Part, c.misplacedInPart) {
+		} else if !c.hasTooManyProblems() && c.group(item, spec.Part, c.misplacedInPart) {
 			parts = append(parts, c.part(item, at))
 		}
 	}
@@ -50,11 +50,11 @@ func (c *checker) misplacedInPart(key string) string {
 func (c *checker) part(n *yamltree.Node, at place) *plan.Part {
 	loop, endLoop := c.loop(n, at.scope)
 	defer endLoop()
-	c.mark(n, false, at)
+	c.keepSpot(n, false, at)
 	part := &plan.Part{Pos: n.Pos, Loop: loop, Conditions: c.conditions(n, at.scope)}
 	if kind := c.partKind(n); kind != nil {
 		part.Kind = kind.Name
-		c.checkFit(kind, n, at.stands)
+		c.checkFit(kind, n, at.viewSite)
 		c.partKeys(part, n, append([]spec.Key{kind.Key}, kind.Styles...), at)
 	}
 	return part
@@ -63,7 +63,7 @@ func (c *checker) part(n *yamltree.Node, at place) *plan.Part {
 // checkFit reports a part that Claude Code would not draw in this place, and notes what the others need.
 func (c *checker) checkFit(kind *spec.PartKind, n *yamltree.Node, site spec.Site) {
 	pos := n.KeyPos(kind.Name)
-	c.uses("part: "+kind.Name, pos)
+	c.noteUse("part: "+kind.Name, pos)
 	switch {
 	case kind.Name == "original" && site.IsOwn():
 		c.Problems.Errorf(pos, checks.MisplacedKey, "nothing would have stood in a %s, so there is no original", site.Name).Hintf(`It is for a view with a line such as "in: tool-call".`)
@@ -79,7 +79,7 @@ func (c *checker) checkFit(kind *spec.PartKind, n *yamltree.Node, site spec.Site
 		if n.Get(style.Name) == nil {
 			continue
 		}
-		c.uses("layout", pos)
+		c.noteUse("layout", pos)
 		if site.Name == spec.Permission && (style.Name == "width" || style.Name == "grow") {
 			c.Problems.Errorf(n.KeyPos(style.Name), checks.MisplacedKey, "Claude Code takes no %s above the permission dialog", style.Name)
 		}
@@ -98,9 +98,9 @@ func (c *checker) partKeys(part *plan.Part, group *yamltree.Node, keys []spec.Ke
 		case key.Form == lang.NamedPartsForm:
 			part.Children = c.tableRows(group, at)
 		case key.Form == lang.KeysForm && key.Of.Short() != nil && (n.Kind == yamltree.Scalar || n.Kind == yamltree.List):
-			part.Args = append(part.Args, c.drawn(n, *key.Of.Short(), at.scope))
+			part.Args = append(part.Args, c.drawnArg(n, *key.Of.Short(), at.scope))
 		case key.Form == lang.KeysForm:
-			misplaced := nowhere
+			misplaced := noHint
 			if key.Of.Has("do") {
 				misplaced = c.misplacedInHook
 			}
@@ -112,14 +112,15 @@ func (c *checker) partKeys(part *plan.Part, group *yamltree.Node, keys []spec.Ke
 			if part.Kind != "button" {
 				inner.scope.Declare("value", valueOf(part))
 			}
-			part.Do = c.reaction(n, key.Name, lang.Press, inner)
+			part.Do = c.viewSteps(n, key.Name, lang.Press, inner)
 		case key.Set != nil:
-			part.Args = append(part.Args, c.drawn(n, key, at.scope))
+			part.Args = append(part.Args, c.drawnArg(n, key, at.scope))
 		}
 	}
 }
 
-// valueOf is the type of what is typed or picked. One of some options that are written out gives nothing away.
+// valueOf is the type of the name value in an input or a select.
+// It is private, unless it is picked from options that are all written out in the mod.
 func valueOf(part *plan.Part) lang.Type {
 	for _, arg := range part.Args {
 		if options, ok := arg.Value.(plan.List); ok && !slices.ContainsFunc(options, func(option plan.Value) bool {
@@ -134,9 +135,9 @@ func valueOf(part *plan.Part) lang.Type {
 
 func (c *checker) cells(n *yamltree.Node, at place) (cells []*plan.Part) {
 	for _, item := range n.Each() {
-		if c.group(item, spec.Cell, nowhere) {
+		if c.group(item, spec.Cell, noHint) {
 			loop, endLoop := c.loop(item, at.scope)
-			c.mark(item, false, at)
+			c.keepSpot(item, false, at)
 			cell := &plan.Part{Kind: spec.CellKind, Pos: item.Pos, Loop: loop, Conditions: c.conditions(item, at.scope)}
 			c.partKeys(cell, item, spec.Cell.Keys, at)
 			cells = append(cells, cell)
@@ -164,17 +165,17 @@ func (c *checker) tableRows(table *yamltree.Node, at place) []*plan.Part {
 	for _, column := range c.entries(table, "columns") {
 		head.Children, body.Children = append(head.Children, text(column.Key)), append(body.Children, text(column.Value))
 	}
-	c.uses("layout", table.Pos)
+	c.noteUse("layout", table.Pos)
 	return []*plan.Part{head, body}
 }
 
-// drawn checks a key whose value is shown, or says how.
-func (c *checker) drawn(n *yamltree.Node, key spec.Key, scope *exprs.Scope) plan.Arg {
+// drawnArg checks a key of a part that gives its content or its style.
+func (c *checker) drawnArg(n *yamltree.Node, key spec.Key, scope *exprs.Scope) plan.Arg {
 	before := len(*c.Problems)
 	value, t := c.value(n, &lang.Key{Form: key.Form, Asset: key.Asset}, key.Name, scope)
 	if len(*c.Problems) == before {
-		known, ok := c.known(n, value)
-		// A value of the kind that it is sure to have shows whether that fits.
+		known, ok := c.constantValue(n, value)
+		// When only the kind of the value is known, a sample of that kind shows whether the key takes it.
 		if sample := map[lang.Kind]any{lang.Text: "", lang.Number: 0, lang.Switch: false, lang.List: []any{}}[t.Kind]; !ok && key.Form == lang.ValueForm {
 			known, ok = sample, true
 		}

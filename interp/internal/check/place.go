@@ -15,8 +15,8 @@ type place struct {
 	scope                          *exprs.Scope
 	after, background, conditional bool
 	looseTest                      string
-	// stands is where the view that is being checked does.
-	stands spec.Site
+	// viewSite is where the view that is being checked is drawn.
+	viewSite spec.Site
 	// testsWholeLine means that onlyRuns has been tested on the way here.
 	testsWholeLine bool
 }
@@ -40,11 +40,13 @@ func (p place) under(c plan.Conditions) place {
 	for _, e := range slices.Concat(c.When, c.Unless) {
 		if e.Uses["runs"] {
 			p.looseTest = "runs"
-		} else if e.Uses["e.command"] && !exprs.Pins(e, "e.command") && p.looseTest == "" {
+		} else if e.Uses["e.command"] && !exprs.RequiresValue(e, "e.command") && p.looseTest == "" {
 			p.looseTest = "a test on the command's text"
 		}
 	}
-	p.testsWholeLine = p.testsWholeLine || slices.ContainsFunc(c.When, func(e *plan.Expr) bool { return exprs.Requires(e, "onlyRuns") || exprs.Pins(e, "e.command") })
+	p.testsWholeLine = p.testsWholeLine || slices.ContainsFunc(c.When, func(e *plan.Expr) bool {
+		return exprs.RequiresCall(e, "onlyRuns") || exprs.RequiresValue(e, "e.command")
+	})
 	return p
 }
 

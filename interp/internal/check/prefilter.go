@@ -12,7 +12,7 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// prefilterOf derives one from a runs filter. It holds whatever the options are.
+// prefilterOf finds the words that a line needs to match a runs filter, whatever the options are set to.
 func prefilterOf(runs plan.Filter) lang.Prefilter {
 	var patterns []*shell.Pattern
 	for _, item := range runs.Items {
@@ -33,9 +33,10 @@ func knownStart(item plan.Template) string {
 	return item[0].Text[:max(strings.LastIndexByte(item[0].Text, ' '), 0)]
 }
 
-// filesNeeded gives the kinds of access of which a call needs one for a hook's conditions to hold, as with any(e.deletes, …). It is 0 when any call may do.
+// filesNeeded finds the kinds of file access without which a hook's conditions cannot hold.
+// For any(e.deletes, …) that is deleting. It returns 0 when the conditions may hold for any call.
 func filesNeeded(h *plan.Hook) (needed paths.Access) {
-	if h.Once == plan.OnceWhileTrue { // It must see its conditions fail too.
+	if h.Once == plan.OnceWhileTrue { // Such a hook must also see the calls for which its conditions fail.
 		return 0
 	}
 	for _, e := range h.When {

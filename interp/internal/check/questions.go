@@ -9,13 +9,14 @@ import (
 	"github.com/modctl/modctl/interp/yamltree"
 )
 
-// A question is a step whose answer may not come, with the name of that.
+// A question is a step that asks the person, who may not answer. name is the value of its as.
 type question struct {
 	step *plan.Step
 	name *yamltree.Node
 }
 
-// refuseUnanswered puts a refusal behind each question of a guard whose ok it never looks at, so that no step acts on no answer.
+// refuseUnanswered adds a deny after each question whose ok a guard never reads.
+// Otherwise the guard's later steps would take a missing answer for a real one.
 func (c *checker) refuseUnanswered(h *Hook, at place) {
 	at.after = false
 	canRefuse := h.Refuses && !slices.ContainsFunc(h.Events, func(ev *lang.Event) bool { return !h.Guards(ev) })

@@ -18,7 +18,7 @@ type reference struct {
 
 func (c *checker) define(kind, name string) { c.defined[kind] = append(c.defined[kind], name) }
 
-// checkReferences reports what is named but not there, unless a name is known only when the mod runs.
+// checkReferences reports the references to names that nothing defines. A name with ${{ }} in it may match any other.
 func (c *checker) checkReferences() {
 	for _, r := range c.references {
 		name, known := r.name.Text, c.defined[r.kind]

@@ -31,7 +31,7 @@ type Result struct {
 	Identifiers, Labels []Name
 	// Namesakes are the plain names that steps set although state or saved has the same name.
 	Namesakes []Namesake
-	// Opened has the panes that a step names, and "" when one is named only as the mod runs.
+	// Opened has the names of the panes that steps refer to. A name with ${{ }} in it stands here as "".
 	Opened []string
 	Lets   *exprs.Lets
 	exprs.Log
@@ -109,7 +109,7 @@ type Name struct {
 	What string
 }
 
-// A Namesake is a place that lacks its Root, which is state or saved.
+// A Namesake is a step's plain name, such as calls, where Root has a field of that Name, such as state.calls.
 type Namesake struct {
 	Node       *yamltree.Node
 	Root, Name string

@@ -10,7 +10,7 @@ import (
 // rewrittenPrefix starts the entries of keptTypes for the fields that a rewrite fills with private text.
 const rewrittenPrefix = "rewrite."
 
-// laterNames are those under which a rewritten field comes back, besides its own.
+// laterNames lists the other names under which later events show a field that has been rewritten.
 var laterNames = map[string][]string{
 	"subagentType": {"type", "agent_type", "agent"}, "subagent_type": {"subagentType", "type", "agent_type", "agent"},
 	"model": {"parentModel"},
@@ -31,7 +31,7 @@ func (k *keptTypes) rewritten() (fields []string) {
 	return fields
 }
 
-// afterRewrites marks those fields as private, at any depth.
+// afterRewrites marks as private each field of t, at any depth, that some rewrite fills with private text.
 func (k *keptTypes) afterRewrites(t lang.Type) lang.Type { return withPrivate(t, k.rewritten()) }
 
 func withPrivate(t lang.Type, names []string) lang.Type {

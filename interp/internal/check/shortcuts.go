@@ -38,7 +38,7 @@ func (c *checker) shortcut(h *Hook, command *yamltree.Node) {
 	h.Offer.Key, c.Plan.Shortcuts[key] = key, h.ID
 	c.can("take the key", key)
 	c.needs(protocol.Print{}, protocol.Sleep{})
-	// A key has no output for what is told to go with.
+	// A command that a key runs has no output to carry a tell, so the text waits for the next prompt.
 	if slices.ContainsFunc(h.actions, func(a *lang.Action) bool { return a.Name == "tell" }) {
 		c.listen(lang.PromptSubmit.Name)
 		c.Plan.Keeps = true
@@ -55,8 +55,8 @@ func (c *checker) viewKeys(v *plan.View, view *yamltree.Node, at place) {
 		case isText && (hasPart(v.Show, "input") || hasPart(v.Show, "select") && slices.Contains([]string{"up", "down", "enter"}, key)):
 			c.Problems.Warnf(pair.Key.Pos, checks.KeysConflict, "%s would never reach this view's input or select", key).Hintf("Use a key with ctrl or alt.")
 		}
-		v.Keys[key] = c.reaction(pair.Value, pair.Key.Text, lang.KeyPress, at)
-		c.uses("keys", pair.Key.Pos)
+		v.Keys[key] = c.viewSteps(pair.Value, pair.Key.Text, lang.KeyPress, at)
+		c.noteUse("keys", pair.Key.Pos)
 		c.needs(protocol.Sleep{})
 	}
 }

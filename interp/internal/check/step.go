@@ -21,16 +21,16 @@ func (c *checker) steps(n *yamltree.Node, key string, at place) []*plan.Step {
 		c.Problems.Errorf(n.Pos, checks.NoSteps, "%s has no steps", key).Hintf("List them beneath it, each starting with a dash.")
 		return nil
 	}
-	if n.Is(yamltree.Scalar) && !strings.ContainsAny(n.Text, ": ") && c.bare(n) == n {
+	if n.Is(yamltree.Scalar) && !strings.ContainsAny(n.Text, ": ") && c.bareAction(n) == n {
 		return c.namedGroup(n, at)
 	}
 	var steps []*plan.Step
 	var previous *plan.Step
 	for _, item := range n.Each() {
-		item = c.bare(item)
+		item = c.bareAction(item)
 		if item.Kind == yamltree.Scalar {
 			c.textForStep(item)
-		} else if !c.isSwamped() && c.expect(item, yamltree.Map, "a step") {
+		} else if !c.hasTooManyProblems() && c.expect(item, yamltree.Map, "a step") {
 			s := c.step(item, at)
 			c.Steps = append(c.Steps, Step{s, item, at.hook.Events, previous, at.conditional || s.Loop != nil || !s.IsEmpty()})
 			steps, previous = append(steps, s), s
@@ -39,8 +39,8 @@ func (c *checker) steps(n *yamltree.Node, key string, at place) []*plan.Step {
 	return steps
 }
 
-// bare reads the name of an action that needs no value, such as sound, as a step. It returns any other node as it is.
-func (c *checker) bare(n *yamltree.Node) *yamltree.Node {
+// bareAction reads the name of an action that needs no value, such as sound, as a step. It returns any other node as it is.
+func (c *checker) bareAction(n *yamltree.Node) *yamltree.Node {
 	action := c.action(n.Text)
 	if action == nil || len(action.Keys) == 0 || action.Keys[0].Required || !action.Keys[0].AllowEmpty || c.groups.named[n.Text].Key != nil {
 		return n
@@ -62,15 +62,15 @@ func (c *checker) textForStep(n *yamltree.Node) {
 
 func (c *checker) step(n *yamltree.Node, at place) (s *plan.Step) {
 	if n.Get("for") == nil {
-		return c.round(n, at)
+		return c.stepOnce(n, at)
 	}
-	c.repeatedly(at.scope, func() { s = c.round(n, at) })
+	c.untilTaintSettles(at.scope, func() { s = c.stepOnce(n, at) })
 	return s
 }
 
-// repeatedly checks steps that run many times, again and again while one
-// round can leave something private or secret in a name for the next.
-func (c *checker) repeatedly(scope *exprs.Scope, round func()) {
+// untilTaintSettles checks steps that run many times. One round can leave something private
+// or secret in a name for the next, so it calls round until no name gains a taint.
+func (c *checker) untilTaintSettles(scope *exprs.Scope, round func()) {
 	problems := len(*c.Problems)
 	for range maxPasses {
 		before := scope.Nested()
@@ -83,14 +83,14 @@ func (c *checker) repeatedly(scope *exprs.Scope, round func()) {
 	round()
 }
 
-// round checks a step for one round of its loop, if it has one.
-func (c *checker) round(n *yamltree.Node, at place) *plan.Step {
+// stepOnce checks a step. Of a step with a loop, it checks one round.
+func (c *checker) stepOnce(n *yamltree.Node, at place) *plan.Step {
 	main, hasMain := c.mainKey(n)
 	c.groups.checked++
 	loop, endLoop := c.loop(n, at.scope)
 	defer endLoop()
 	at.conditional = at.conditional || loop != nil
-	c.mark(n, false, at)
+	c.keepSpot(n, false, at)
 	s := &plan.Step{
 		Pos:        n.Pos,
 		Loop:       loop,
@@ -101,7 +101,7 @@ func (c *checker) round(n *yamltree.Node, at place) *plan.Step {
 	inner := at.under(s.Conditions)
 	if s.Background {
 		inner = inner.inBackground()
-		c.uses("background", n.KeyPos("background"))
+		c.noteUse("background", n.KeyPos("background"))
 		c.needs(protocol.Hold{})
 	}
 	var result *lang.Type
@@ -112,7 +112,7 @@ func (c *checker) round(n *yamltree.Node, at place) *plan.Step {
 		s.Do = c.steps(main.Value, "do", inner)
 	default:
 		s.Pos = main.Key.Pos
-		result = c.use(s, c.action(main.Key.Text), n, main.Value, inner)
+		result = c.actionStep(s, c.action(main.Key.Text), n, main.Value, inner)
 	}
 	inner.testsWholeLine = at.testsWholeLine
 	s.Else = c.steps(n.Get("else"), "else", inner)

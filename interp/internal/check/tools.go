@@ -32,14 +32,14 @@ func (c *checker) tools(h *Hook) Tools {
 	for _, item := range h.Items {
 		if item.IsConstant {
 			for _, name := range filter.InFull(&c.Plan.Manifest, "*", item.Text) {
-				c.uses("tool: "+name, item.Pos)
+				c.noteUse("tool: "+name, item.Pos)
 				names = append(names, name)
 			}
 			continue
 		}
 		fromOptions = true
 		for _, name := range filter.ToolNames(c.fillInOptions(item.Text, defaultOf)) {
-			c.uses("may be tool: "+name, item.Pos)
+			c.noteUse("may be tool: "+name, item.Pos)
 		}
 	}
 	if fromOptions || len(names) == 0 {

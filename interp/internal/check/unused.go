@@ -26,19 +26,19 @@ func (r *Result) Unused() (lets []*exprs.Let, steps []*yamltree.Node, trial *Res
 	}
 	t := c.forTrial()
 	for _, l := range lets {
-		scope := t.anywhere().scope
+		scope := t.placeWithAllNames().scope
 		for _, param := range l.Params {
 			scope.Declare(param, lang.Type{})
 		}
 		t.Lets.All[l.Name].Check(scope)
 	}
 	for _, name := range steps {
-		t.namedGroup(name, t.anywhere())
+		t.namedGroup(name, t.placeWithAllNames())
 	}
 	return lets, steps, t.Result
 }
 
-// forTrial returns a checker that knows the mod's names, and adds nothing to it.
+// forTrial returns a checker that knows the mod's names, but has a plan and problems of its own.
 func (c *checker) forTrial() *checker {
 	t := newChecker(new(yamltree.Node), c.actions, nil, new(lang.Diagnostics))
 	t.Plan.Options, t.Plan.Commands = c.Plan.Options, c.Plan.Commands
@@ -50,9 +50,9 @@ func (c *checker) forTrial() *checker {
 
 var anyEventTypes = sync.OnceValues(func() (event, result lang.Type) { return eventTypes(lang.Events(), Tools{Open: true}) })
 
-// anywhere is a place that has the names of every place.
-func (c *checker) anywhere() place {
-	at := c.start(&Hook{Hook: new(plan.Hook)})
+// placeWithAllNames has the names of every place, since it is not known where an unused let or group would be used.
+func (c *checker) placeWithAllNames() place {
+	at := c.topOfHook(&Hook{Hook: new(plan.Hook)})
 	at.conditional, at.scope.HasLine = true, true
 	event, result := anyEventTypes()
 	at.scope.DeclareAll(exprs.Names{"e": event, "result": result, "trace": {}, "view": {}, "line": {}})

@@ -7,8 +7,8 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// uses notes a lang.Use for the hook that is being checked.
-func (c *checker) uses(name string, pos lang.Pos) {
+// noteUse notes a lang.Use for the hook that is being checked.
+func (c *checker) noteUse(name string, pos lang.Pos) {
 	hook := len(c.Plan.Hooks)
 	if !c.inHooks {
 		hook = -1

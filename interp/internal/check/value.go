@@ -20,7 +20,7 @@ import (
 func (c *checker) value(n *yamltree.Node, key *lang.Key, what string, scope *exprs.Scope) (plan.Value, lang.Type) {
 	value, t := c.valueInForm(n, key, what, scope)
 	if t.DeepTaint()&lang.Secret != 0 && !key.AllowSecret {
-		c.exposesSecret(n.Pos)
+		c.reportSecret(n.Pos)
 	}
 	return value, t
 }
@@ -35,7 +35,7 @@ func (c *checker) valueInForm(n *yamltree.Node, key *lang.Key, what string, scop
 	case lang.VariablesForm, lang.HeadersForm:
 		return c.variables(n, key.Form, what, scope)
 	case lang.CounterForm:
-		return c.holder(n, what, lang.Number.Type(), scope), lang.Type{}
+		return c.accumulator(n, what, lang.Number.Type(), scope), lang.Type{}
 	case lang.PlacesForm:
 		return c.places(n, what, scope), lang.Type{}
 	case lang.AssignmentsForm:
@@ -67,7 +67,7 @@ func (c *checker) asset(n *yamltree.Node, name plan.Template, endings []string, 
 	if name.Constant() && !slices.Contains(endings, strings.ToLower(path.Ext(n.Text))) {
 		c.Problems.Errorf(n.Pos, checks.WrongValue, "Claude Code takes only a %s file here", prose.Or(endings))
 	} else if name.Constant() && isRelative {
-		c.uses("asset: "+n.Text, n.Pos)
+		c.noteUse("asset: "+n.Text, n.Pos)
 	}
 	if !isRelative {
 		return name
@@ -80,8 +80,8 @@ func (c *checker) template(n *yamltree.Node, scope *exprs.Scope) plan.Template {
 	return exprs.CheckTemplate(n.Span(), scope)
 }
 
-// known works out a value that has nothing filled in, and reports what is wrong with it.
-func (c *checker) known(n *yamltree.Node, value plan.Value) (_ any, ok bool) {
+// constantValue works out a value that has nothing filled in, and reports what is wrong with it. For any other, ok is false.
+func (c *checker) constantValue(n *yamltree.Node, value plan.Value) (_ any, ok bool) {
 	if parsed, ok := value.(plan.Parsed); !isConstant(n) || ok && !parsed.Constant() {
 		return nil, false
 	}

@@ -41,25 +41,25 @@ func (c *checker) view(name, n *yamltree.Node) {
 		Reads:   map[string]bool{},
 		Keys:    map[string][]*plan.Step{},
 	}
-	c.uses("views", name.Pos)
-	c.uses("in: "+site.Name, name.Pos)
-	at := c.start(&Hook{Hook: v.Hook})
+	c.noteUse("views", name.Pos)
+	c.noteUse("in: "+site.Name, name.Pos)
+	at := c.topOfHook(&Hook{Hook: v.Hook})
 	v.Title = c.shownText(n, "title", plan.Const{Value: name.Text}, at.scope)
 	outside := at.snapshot()
-	at.scope.Reads, at.stands = v.Reads, site
+	at.scope.Reads, at.viewSite = v.Reads, site
 	at.scope.Declare("view", lang.ObjectOf(lang.Number.Field("width", "How many columns it has.")))
 	if !site.IsOwn() {
 		at.scope.Declare("e", c.kept.afterRewrites(siteType(site)))
 		c.can("see and redraw", siteSubjects[site.Name])
 	}
-	c.mark(n, false, at)
+	c.keepSpot(n, false, at)
 	v.Conditions = c.conditions(n, at.scope)
-	v.RestsWhenHidden = v.Refresh != nil && !v.ReadsSession() && !slices.ContainsFunc(slices.Concat(v.When, v.Unless), looksOutside)
+	v.RestsWhenHidden = v.Refresh != nil && !v.ReadsSession() && !slices.ContainsFunc(slices.Concat(v.When, v.Unless), readsClockOrHost)
 	v.Show = c.parts(n.Get("show"), "show", at)
 	c.viewKeys(v, n, outside)
 	if steps := n.Get("on_close"); steps != nil {
-		v.OnClose = c.reaction(steps, "on_close", lang.PaneClosed, outside)
-		c.uses("on_close", steps.Pos)
+		v.OnClose = c.viewSteps(steps, "on_close", lang.PaneClosed, outside)
+		c.noteUse("on_close", steps.Pos)
 	}
 	c.checkSite(v, n, site)
 	maps.Copy(c.scope.Reads, v.Reads)
@@ -75,7 +75,7 @@ func (c *checker) view(name, n *yamltree.Node) {
 		c.listen(lang.PromptEdit.Name, lang.PromptSubmit.Name)
 	}
 	if v.Reads[plan.PanesRead] {
-		c.uses(plan.PanesRead, name.Pos)
+		c.noteUse(plan.PanesRead, name.Pos)
 	}
 	c.Plan.HasBand = c.Plan.HasBand || site.Name == spec.Band
 	if site.Name == spec.Pane {
@@ -129,8 +129,8 @@ func hidesOthers(parts []*plan.Part) bool {
 	return !hasPart(parts, "original") && slices.ContainsFunc(parts, func(p *plan.Part) bool { return p.IsEmpty() && p.Loop == nil })
 }
 
-// reaction checks the steps that the person's use of a view runs.
-func (c *checker) reaction(n *yamltree.Node, key string, event *lang.Event, at place) []*plan.Step {
+// viewSteps checks the steps that run when the person uses a view, as by pressing a button.
+func (c *checker) viewSteps(n *yamltree.Node, key string, event *lang.Event, at place) []*plan.Step {
 	inner := place{hook: &Hook{Hook: &plan.Hook{Hook: lang.Hook{Events: []*lang.Event{event}}}}, scope: at.scope.Nested(), conditional: true}
 	inner.scope.Reads = c.scope.Reads
 	return c.steps(n, key, inner)
@@ -146,7 +146,7 @@ func (c *checker) shownText(group *yamltree.Node, key string, whenAbsent plan.Va
 	return value
 }
 
-// looksOutside reports whether an expression calls a function that reads the clock or asks the host.
-func looksOutside(e *plan.Expr) bool {
+// readsClockOrHost reports whether an expression calls a function that reads the clock or asks the host.
+func readsClockOrHost(e *plan.Expr) bool {
 	return slices.ContainsFunc(eval.Functions(), func(f *eval.Function) bool { return e.Uses[f.Name] && (f.ReadsClock || f.Ops != nil) })
 }

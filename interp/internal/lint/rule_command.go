@@ -9,10 +9,10 @@ import (
 	"github.com/modctl/modctl/interp/spec/slash"
 )
 
-func init() { register(ownCommands) }
+func init() { register(declaredCommands) }
 
-// ownCommands reports a command that Claude Code has already, or that would show nothing.
-func ownCommands(p pass) {
+// declaredCommands reports a command that Claude Code has already, or that would show nothing.
+func declaredCommands(p pass) {
 	for _, h := range p.Plan.Chain {
 		if h.Offer == nil || h.Events[0] != lang.CommandRun {
 			continue

@@ -9,7 +9,7 @@ import (
 
 func init() { registerFinal(each(hooks, enforcement)) }
 
-// enforcement warns of a mode or an exceptions that promises what its hook cannot keep.
+// enforcement warns of the keys mode and exceptions on a hook where they have no effect.
 func enforcement(p pass, h *check.Hook) {
 	if h.Node.Get("mode") != nil && !h.Intervenes {
 		p.Warnf(h.Node.KeyPos("mode"), checks.MisplacedKey, "this hook refuses and changes nothing, so its mode makes no difference").

@@ -28,8 +28,8 @@ var (
 // filterItem reports an item of a filter that cannot be read, or that reads otherwise than it looks.
 func filterItem(p pass, item check.Item) {
 	kind, n := item.Filter, item.Node
-	isTypedRight := kind == filter.Contains || p.typography(n)
-	if !isTypedRight || !item.IsConstant || kind == filter.Tool {
+	hasPlainCharacters := kind == filter.Contains || p.typography(n)
+	if !hasPlainCharacters || !item.IsConstant || kind == filter.Tool {
 		return
 	}
 	_, err := kind.Compile([]string{n.Text})
@@ -57,7 +57,7 @@ func (p pass) plainText(n *yamltree.Node) {
 	}
 }
 
-// program warns of a pattern that starts with something which no computer has as a program.
+// program warns of a runs pattern that starts with SQL, an address or a file name instead of a program.
 func (p pass) program(n *yamltree.Node) {
 	pattern, _ := shell.Compile(n.Text) // It has been compiled before.
 	hint := ""

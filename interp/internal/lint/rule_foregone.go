@@ -21,7 +21,7 @@ func foregone(p pass, c comparison) {
 		c.left, c.right = c.right, c.left
 	}
 	warn := func(outcome bool, format string, args ...any) *lang.Diagnostic {
-		return p.warn(c, "this is always %t: %s", outcome, fmt.Sprintf(format, args...))
+		return p.warnForegone(c, "this is always %t: %s", outcome, fmt.Sprintf(format, args...))
 	}
 	outcome, left := c.operator == "!=", c.Nodes[c.left].Type
 	call, _ := c.left.(*ast.BuiltinNode)
@@ -33,17 +33,17 @@ func foregone(p pass, c comparison) {
 	case isText && call != nil && (c.looksInside() || c.isEquality()):
 		change := map[string]func(string) string{"lower": strings.ToLower, "upper": strings.ToUpper}[call.Name]
 		if change != nil && change(text.Value) != text.Value {
-			old, _ := exprs.Written(c.Expr, text)
-			retype(warn(outcome, "%s leaves no letters of the other case", call.Name), c.LoggedExpr, text, change(old))
+			old, _ := exprs.AsWritten(c.Expr, text)
+			replaceLiteral(warn(outcome, "%s leaves no letters of the other case", call.Name), c.LoggedExpr, text, change(old))
 		}
 	case isText && c.isEquality() && left.Choices != nil && text.Value != "" && !slices.Contains(left.Choices, text.Value):
 		d := warn(outcome, "it is never %q here", text.Value).Hintf("It is %s.", prose.Or(left.Choices))
 		if nearest, ok := prose.Nearest(text.Value, left.Choices); ok {
-			retype(d, c.LoggedExpr, text, exprs.Literal(nearest))
+			replaceLiteral(d, c.LoggedExpr, text, exprs.Literal(nearest))
 		}
 	case isText && c.isEquality() && left.Usual != nil && !slices.Contains(left.Usual, text.Value):
 		if nearest, ok := prose.Nearest(text.Value, left.Usual); ok {
-			retype(warn(outcome, "it is spelt %q", nearest), c.LoggedExpr, text, exprs.Literal(nearest))
+			replaceLiteral(warn(outcome, "it is spelt %q", nearest), c.LoggedExpr, text, exprs.Literal(nearest))
 		}
 	case isNil && c.isEquality() && left.NeverNil:
 		warn(outcome, "when this is absent it is empty, not nil").Hintf(`Compare text with "", and a list's len(…) with 0.`)

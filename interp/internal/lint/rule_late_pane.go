@@ -10,7 +10,7 @@ import (
 
 func init() { registerFinal(latePane) }
 
-// slowActions outlast the 50 ms for which Claude Code takes a pane for the answer to a key.
+// slowActions can take over 50 ms. After that, Claude Code no longer treats a pane as opened by the key.
 var slowActions = []string{"spawn", "fetch", "model", "call", "wait"}
 
 // latePane warns of a pane that a shortcut opens only after a slow step.

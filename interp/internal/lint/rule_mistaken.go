@@ -25,7 +25,7 @@ func mistaken(p pass, c comparison) {
 		return
 	}
 	if n := numberOf(c.right); n != nil && *n > 0 && *n < 1000 && calleeOf(c.left) == "since" {
-		p.warn(c, "a plain number counts milliseconds here").Hintf("For minutes, write minutes(%v).", *n)
+		p.warnForegone(c, "a plain number counts milliseconds here").Hintf("For minutes, write minutes(%v).", *n)
 	}
 	text, isText := c.right.(*ast.StringNode)
 	if !isText || text.Value == "" {
@@ -34,18 +34,18 @@ func mistaken(p pass, c comparison) {
 	subject, value := c.left.String(), text.Value
 	switch {
 	case subject == "e.path" && strings.Contains(value, "*"):
-		p.warn(c, "* is only a star here").Hintf("To match files by a pattern, use the hook's path key, or glob(e.path, %s).", exprs.Literal(value))
+		p.warnForegone(c, "* is only a star here").Hintf("To match files by a pattern, use the hook's path key, or glob(e.path, %s).", exprs.Literal(value))
 	case subject == "e.path" && (c.isEquality() || c.operator == "startsWith") && !paths.IsAbs(value) && !strings.HasSuffix(value, ":"):
-		p.warn(c, "e.path is a full path, so it never starts like this").Hintf("Use the hook's path key, or test relative(e.path).")
+		p.warnForegone(c, "e.path is a full path, so it never starts like this").Hintf("Use the hook's path key, or test relative(e.path).")
 	case subject == "e.url" && c.looksInside() && siteName().MatchString(value):
 		site := siteName().FindStringSubmatch(value)[1]
 		p.Warnf(c.Pos(c.right), checks.Loophole, "other sites can have this text in their address too, such as %s.example.org", site).
 			Hintf(`Use the hook's domain key, as in "domain: %s", or for all other sites "domain: '!%[1]s'".`, site)
 	case c.looksInside() && subject != "e.command" && alternatives().MatchString(value):
-		p.warn(c, "%s looks for this very text, with its |", c.operator).Hintf("For either of several, write matches.")
+		p.warnForegone(c, "%s looks for this very text, with its |", c.operator).Hintf("For either of several, write matches.")
 	case c.isEquality() && strings.HasSuffix(subject, ".stdout") && subject != "result.stdout" && !strings.HasSuffix(value, "\n"):
-		p.warn(c, "what a program prints mostly ends in a line break, and is then not equal to this").Hintf("Test trim(%s).", subject)
+		p.warnForegone(c, "what a program prints mostly ends in a line break, and is then not equal to this").Hintf("Test trim(%s).", subject)
 	case calleeOf(c.left) == "clock" && shortHour().MatchString(value):
-		retype(p.warn(c, "the clock has two digits for the hour, and is compared as text"), c.LoggedExpr, text, exprs.Literal("0"+value))
+		replaceLiteral(p.warnForegone(c, "the clock has two digits for the hour, and is compared as text"), c.LoggedExpr, text, exprs.Literal("0"+value))
 	}
 }

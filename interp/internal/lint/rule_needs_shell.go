@@ -14,8 +14,8 @@ import (
 
 func init() { register(each(commands, needsShell)) }
 
-// shellHabits are what a shell would act on in an unquoted word. Those that
-// only a word by itself can be are checked in a list of arguments too.
+// shellHabits are what a shell would act on in an unquoted word.
+// Those marked alone are whole words, such as |, and are reported in a list of arguments too.
 var shellHabits = []struct {
 	word     func() *regexp.Regexp
 	what     string

@@ -31,13 +31,13 @@ func overruled(p pass) {
 	for _, h := range hooks {
 		for _, step := range h.Do {
 			if step.Decides == protocol.Allow {
-				p.overruled(step, h, hooks)
+				p.overruledAllow(step, h, hooks)
 			}
 		}
 	}
 }
 
-func (p pass) overruled(allow *plan.Step, h outline, hooks []outline) {
+func (p pass) overruledAllow(allow *plan.Step, h outline, hooks []outline) {
 	lines := pinnedLines(slices.Concat(h.When, allow.When))
 	for _, other := range hooks {
 		isUnconditional := other.IsEmpty() && other.Once == "" && other.Cooldown == nil && other.Agent == ""
@@ -52,7 +52,7 @@ func (p pass) overruled(allow *plan.Step, h outline, hooks []outline) {
 	}
 }
 
-// An outline is what is known of a hook before its options are.
+// An outline is what is known of a hook without the values of the options.
 type outline struct {
 	*check.Hook
 	// texts has the items of its filters that are written out.
@@ -76,7 +76,7 @@ func outlineOf(h *check.Hook) outline {
 	return o
 }
 
-// covers names a call that an allowing hook is for, and for which the filters of o hold too. It is empty when it finds none.
+// covers describes a call that both o and the allowing hook match. It is empty when it finds none.
 func (o outline) covers(allowing outline, lines []string) string {
 	hasTools := !o.Has(filter.Tool) || o.Tools.Matcher != nil && allowing.Tools.Names != nil &&
 		!slices.ContainsFunc(allowing.Tools.Known(), func(t lang.Tool) bool { return !o.Tools.Matcher.MatchString(t.Name) }) && !allowing.Tools.Open

@@ -8,10 +8,10 @@ import (
 	"github.com/modctl/modctl/interp/spec/checks"
 )
 
-func init() { register(each(steps, ownCommand)) }
+func init() { register(each(steps, slashOfOwnCommand)) }
 
-// ownCommand reports a slash of one of the mod's own commands, which Claude Code never hands back to it.
-func ownCommand(p pass, s check.Step) {
+// slashOfOwnCommand reports a slash of one of the mod's own commands, which Claude Code never hands back to it.
+func slashOfOwnCommand(p pass, s check.Step) {
 	n := s.Node.Get("slash")
 	if n.Get("command") != nil {
 		n = n.Get("command")

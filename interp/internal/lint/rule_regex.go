@@ -50,12 +50,12 @@ func (p pass) regex(e exprs.LoggedExpr, node ast.Node) {
 	if doubled().MatchString(n.Value) {
 		d := p.Errorf(e.Pos(n), checks.Backslash, "this doubled backslash looks for a real backslash in the text").
 			Hintf("Between backticks, write each backslash once. For a real one, write [\\\\].")
-		retype(d, e, n, exprs.Literal(strings.ReplaceAll(n.Value, `\\`, `\`)))
+		replaceLiteral(d, e, n, exprs.Literal(strings.ReplaceAll(n.Value, `\\`, `\`)))
 		return
 	}
 	if len(n.Value) > 2 && strings.HasPrefix(n.Value, "/") && strings.HasSuffix(n.Value, "/i") {
 		d := p.Errorf(e.Pos(n), checks.BadPattern, "a regular expression has no slashes around it here").Hintf("To ignore letter case, start it with (?i).")
-		retype(d, e, n, exprs.Literal("(?i)"+n.Value[1:len(n.Value)-2]))
+		replaceLiteral(d, e, n, exprs.Literal("(?i)"+n.Value[1:len(n.Value)-2]))
 		return
 	}
 	_, err := regexp.Compile(n.Value)

@@ -24,15 +24,15 @@ func slashCommand(p pass, c comparison) {
 	name, known := text.Value, slices.Concat(slash.BuiltIn(), p.Plan.Commands)
 	switch {
 	case strings.HasPrefix(name, "/"):
-		retype(p.warn(c, "e.command is the name without its slash, so it never has this"), c.LoggedExpr, text, exprs.Literal(name[1:]))
+		replaceLiteral(p.warnForegone(c, "e.command is the name without its slash, so it never has this"), c.LoggedExpr, text, exprs.Literal(name[1:]))
 	case !c.isEquality():
 	case slash.MainName(name) != name:
-		retype(p.warn(c, "/%s comes under its main name, %s", name, slash.MainName(name)), c.LoggedExpr, text, exprs.Literal(slash.MainName(name)))
+		replaceLiteral(p.warnForegone(c, "/%s comes under its main name, %s", name, slash.MainName(name)), c.LoggedExpr, text, exprs.Literal(slash.MainName(name)))
 	case !slices.Contains(known, name) && !strings.Contains(name, ":"):
-		d := p.warn(c, "neither Claude Code nor this mod has a command /%s, and a hook does not add one", name).
+		d := p.warnForegone(c, "neither Claude Code nor this mod has a command /%s, and a hook does not add one", name).
 			Hintf(`To add it, declare it under "commands:". If a skill or another mod brings it, write e.raw.command.`)
 		if nearest, ok := prose.Nearest(name, known); ok {
-			retype(d, c.LoggedExpr, text, exprs.Literal(nearest)).Guess()
+			replaceLiteral(d, c.LoggedExpr, text, exprs.Literal(nearest)).Guess()
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 func init() { register(eachComparison(phraseInPiece), eachNode(anchorInAttachment)) }
 
+// isOn reports whether an expression is in a hook on just this event: e then has only its fields, and raw.
 func isOn(e exprs.LoggedExpr, event *lang.Event) bool {
 	names := e.Names["e"].FieldNames()
 	return len(names) == len(event.Fields)+1 && !slices.ContainsFunc(event.Fields, func(f lang.Field) bool { return !slices.Contains(names, f.Name) })

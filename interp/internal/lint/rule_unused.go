@@ -27,7 +27,7 @@ func unused(p pass) {
 	}
 	apply(rules, trial)
 	for _, d := range *trial.Problems {
-		// These depend on the place of use.
+		// These problems depend on where the let or the steps would be used, which is not known.
 		if d.Check == checks.UnknownName && d.Fix == nil || d.Check == checks.MisplacedAction || d.Check == checks.UnsafeAllow {
 			continue
 		}

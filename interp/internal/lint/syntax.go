@@ -23,7 +23,7 @@ func eachNode[N ast.Node](visit func(pass, exprs.LoggedExpr, N)) rule {
 	}
 }
 
-// A comparison is a test of one value against another. A test with in is one of == for each item that is written out.
+// A comparison is a test of one value against another. x in ["a", "b"] counts as x == "a" and as x == "b", with isItem set.
 type comparison struct {
 	exprs.LoggedExpr
 	operator    string
@@ -53,14 +53,14 @@ func eachComparison(visit func(pass, comparison)) rule {
 	})
 }
 
-// warn reports a comparison that does not come out as its author thinks.
-func (p pass) warn(c comparison, format string, args ...any) *lang.Diagnostic {
+// warnForegone reports a comparison that does not come out as its author thinks.
+func (p pass) warnForegone(c comparison, format string, args ...any) *lang.Diagnostic {
 	return p.Warnf(c.Pos(c.right), checks.Foregone, format, args...)
 }
 
-// retype gives a problem the fix of replacing a string literal.
-func retype(d *lang.Diagnostic, e exprs.LoggedExpr, n *ast.StringNode, text string) *lang.Diagnostic {
-	old, at := exprs.Written(e.Expr, n)
+// replaceLiteral gives a problem the fix of replacing a string literal.
+func replaceLiteral(d *lang.Diagnostic, e exprs.LoggedExpr, n *ast.StringNode, text string) *lang.Diagnostic {
+	old, at := exprs.AsWritten(e.Expr, n)
 	return e.Source.Fix(d, at, old, text)
 }
 

@@ -13,7 +13,7 @@ var (
 	curlyQuote = lazy.Regexp(`[“”]|\B[‘’]\b|\b’\B`)
 )
 
-// typography reports what a word processor has done to a command or a path.
+// typography reports the curly quotes and long dashes in a command or a path. ok means that it has none.
 func (p pass) typography(n *yamltree.Node) (ok bool) {
 	var edits []lang.Edit
 	for _, at := range longDash().FindAllStringSubmatchIndex(n.Text, lang.MaxProblems) {

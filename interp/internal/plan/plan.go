@@ -27,7 +27,7 @@ type Plan struct {
 	// State and Saved hold the first values.
 	State, Saved map[string]any
 	Metrics      bool
-	// Within is as in protocol.Overrides.
+	// Within names the outermost mod that uses this one, or is empty.
 	Within string
 	// Heard names the events that the engine needs for itself.
 	Heard []string
@@ -38,7 +38,8 @@ type Hook struct {
 	lang.Hook
 	// Filters are in the order of spec.Filters.
 	Filters []Filter
-	// A shell line is nothing to the hook if its Prefilter rules that out, or if NeedsFiles is set and the line names no file with such access.
+	// The hook skips a shell line that Prefilter rules out. When NeedsFiles is set,
+	// it also skips one that names no file with that kind of access.
 	Prefilter  lang.Prefilter
 	NeedsFiles paths.Access
 	Agent      Agent
@@ -47,11 +48,11 @@ type Hook struct {
 	// Every and Cooldown give a time.Duration from the options, or are nil.
 	Every, Cooldown Value
 	Once            Once
-	// Key tells the hook from others across a reload.
+	// Key identifies the hook across a reload, for once and cooldown.
 	Key string
 	// Offer is set when the hook serves a command or tool.
 	Offer *Offer
-	// Insists is as in lang.Site, for any of its steps.
+	// Insists means that one of its steps sends Claude back without limit.
 	Insists bool
 	// Reads is as in lang.Manifest, for this hook.
 	Reads map[string]bool
@@ -76,7 +77,7 @@ func (h *Hook) MayRefuse(trait lang.Trait) bool {
 	return h.Offer == nil && slices.ContainsFunc(h.Events, func(ev *lang.Event) bool { return ev.Is(trait) && (h.Refuses || h.Guards(ev)) })
 }
 
-// Once says when a hook that has run may run again. The empty one is at once.
+// Once says when a hook that has run may run again. When it is empty, there is no limit.
 type Once string
 
 // The values of once, besides session.
@@ -107,7 +108,7 @@ type Filter struct {
 // An Agent says whose events a hook wants.
 type Agent string
 
-// The agents. Any other takes both, and the empty one leaves the choice to the event.
+// The agents. Any other value takes the events of both. When it is empty, each event has its own default.
 const (
 	MainAgent Agent = "main"
 	SubAgent  Agent = "sub"
@@ -144,7 +145,7 @@ func (h *Hook) ReadsWorkedOut() bool {
 	return slices.ContainsFunc(lang.WorkedOutFields(), func(name string) bool { return h.Reads["e."+name] })
 }
 
-// Guards reports whether a fault before the chain beneath refuses ev.
+// Guards reports whether ev is refused when the hook fails before the after steps.
 func (h *Hook) Guards(ev *lang.Event) bool {
 	if h.Watches || !ev.Is(lang.Refusable) {
 		return false
@@ -160,7 +161,7 @@ func (h *Hook) GuardsResult(ev *lang.Event) bool {
 		(h.DeniesResult || h.OnError == DenyOnError)
 }
 
-// MayWithhold reports whether the result of ev can still be refused after it came, or if it streams be rewritten.
+// MayWithhold reports whether the hook may still refuse the result of ev, or rewrite a response that streams.
 func (h *Hook) MayWithhold(ev *lang.Event) bool {
 	return h.DeniesResult || h.GuardsResult(ev) || h.RewritesResult && ev == lang.TurnStep
 }
@@ -213,7 +214,8 @@ type View struct {
 	// Keys has the steps for each, by the names of protocol.Key.
 	Keys    map[string][]*Step
 	OnClose []*Step
-	// RestsWhenHidden means that only a change which draws it again can bring it back, so it needs no refresh meanwhile.
+	// RestsWhenHidden means that the view needs no refresh while its conditions hide it,
+	// because they can change only through something that redraws it anyway.
 	RestsWhenHidden bool
 	// Reads is as in lang.Manifest, for drawing this view.
 	Reads map[string]bool
@@ -226,7 +228,7 @@ func (v *View) ReadsSession() bool {
 	})
 }
 
-// A Part is one of a view.
+// A Part is one element of a view, such as a text or a button.
 type Part struct {
 	Pos  lang.Pos
 	Loop *Loop
@@ -245,7 +247,7 @@ type Arg struct {
 	Name  string
 	Pos   lang.Pos
 	Value Value
-	// Late is as in lang.Key.
+	// Late means that the action works the value out itself, when it needs it.
 	Late bool
 }
 

@@ -143,11 +143,11 @@ func option() object {
 
 func hook() object {
 	schema := section(spec.Hook)
-	occasions := []string{"on", "every"}
+	eventKeys := []string{"on", "every"}
 	for _, filter := range spec.Filters {
-		occasions = append(occasions, filter.Name)
+		eventKeys = append(eventKeys, filter.Name)
 	}
-	schema["allOf"] = []object{anyOf(requiring(occasions...)...), anyOf(requiring("do", "after")...)}
+	schema["allOf"] = []object{anyOf(requiring(eventKeys...)...), anyOf(requiring("do", "after")...)}
 	return schema
 }
 

@@ -29,7 +29,7 @@ func (w *walker) call(node *ast.Node, n *ast.CallNode) lang.Type {
 			w.suggestNear(d.Hintf("Did you mean %s?", nearest), callee, callee.Value, nearest)
 		}
 	case *ast.MemberNode:
-		return w.method(node, own[*ast.MemberNode](&n.Callee), n.Arguments)
+		return w.method(node, copyNode[*ast.MemberNode](&n.Callee), n.Arguments)
 	default:
 		w.errorf(n, checks.UnknownFunction, "this is not a function")
 	}
@@ -106,7 +106,7 @@ func (w *walker) function(node *ast.Node, f *eval.Function, args []ast.Node) lan
 	}
 	callHelper(node, plan.FunctionHelper(f.Name), slices.Concat([]ast.Node{hostNode(), budgetNode()}, args)...)
 	if result.Kind == lang.Text {
-		charged(node)
+		chargeByLength(node)
 	}
 	return result
 }
@@ -176,13 +176,13 @@ func (w *walker) predicate(n *ast.BuiltinNode) lang.Type {
 	body := item
 	if len(n.Arguments) > 1 {
 		w.items = append(w.items, item)
-		if p, ok := own[ast.Node](&n.Arguments[1]).(*ast.PredicateNode); ok && !slices.Contains([]string{"map", "sum", "groupBy", "sortBy", "reduce"}, n.Name) {
+		if p, ok := copyNode[ast.Node](&n.Arguments[1]).(*ast.PredicateNode); ok && !slices.Contains([]string{"map", "sum", "groupBy", "sortBy", "reduce"}, n.Name) {
 			w.expect(&p.Node, lang.Switch, "the test in "+n.Name)
 		} else {
 			body = w.walk(&n.Arguments[1])
 		}
 		if p, ok := n.Arguments[1].(*ast.PredicateNode); ok {
-			weighed(&p.Node)
+			chargeInDepth(&p.Node)
 		}
 		w.items = w.items[:len(w.items)-1]
 		body.Taint |= w.walkAll(n.Arguments[2:])

@@ -6,16 +6,16 @@ import (
 	"github.com/modctl/modctl/interp/internal/plan"
 )
 
-// Requires reports whether a condition holds only when a call of the named function does.
-func Requires(e *plan.Expr, function string) bool {
+// RequiresCall reports whether a condition holds only when a call of the named function does.
+func RequiresCall(e *plan.Expr, function string) bool {
 	return e.Uses[function] && implies(e, e.Syntax, func(test ast.Node) bool {
 		call, ok := test.(*ast.CallNode)
 		return ok && call.Callee.String() == function
 	})
 }
 
-// Pins reports whether a condition holds only when a field is one of some known values.
-func Pins(e *plan.Expr, field string) bool {
+// RequiresValue reports whether a condition holds only when a field has certain values, as in e.command == "ls".
+func RequiresValue(e *plan.Expr, field string) bool {
 	return e.Uses[field] && implies(e, e.Syntax, func(test ast.Node) bool {
 		n, ok := test.(*ast.BinaryNode)
 		return ok && (n.Operator == "==" || n.Operator == "in") && n.Left.String() == field

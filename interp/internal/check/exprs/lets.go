@@ -17,8 +17,8 @@ import (
 
 const (
 	// maxLetUses keeps lets that double each other from filling the memory.
-	maxLetUses = 20_000
-	mostRecent = 8
+	maxLetUses    = 20_000
+	maxCachedUses = 8
 )
 
 // A Let is a named expression. It reads the names of whatever place uses it,
@@ -37,7 +37,7 @@ type Let struct {
 type Lets struct {
 	All map[string]*Let
 
-	// open lists the ones being checked, outermost first, and site is where that one is used.
+	// open lists the lets that are being checked, outermost first. site is the scope in which the outermost is used.
 	open    []string
 	site    *Scope
 	checked int
@@ -103,7 +103,7 @@ type letUse struct {
 	result lang.Type
 	// uses, reads and looked are as in a Scope.
 	uses, reads, looked map[string]bool
-	// It serves any other place that gives the same types to its parameters and to the names looked up.
+	// params and site are those of that place. Another place can share the result when its types are the same.
 	params []lang.Type
 	site   *Scope
 }
@@ -118,7 +118,7 @@ func (u *letUse) fits(params []lang.Type, site *Scope) bool {
 	return site.HasLine == u.site.HasLine && reflect.DeepEqual(params, u.params)
 }
 
-// use checks a let for the present site, unless it has been for one like it.
+// use checks a let for ls.site, or returns the result from a recent place with the same types.
 func (ls *Lets) use(l *Let, params []lang.Type, pos lang.Pos) *letUse {
 	for _, earlier := range l.recent {
 		if earlier.fits(params, ls.site) {
@@ -138,7 +138,7 @@ func (ls *Lets) use(l *Let, params []lang.Type, pos lang.Pos) *letUse {
 
 	problems := (*scope.Problems)[before:]
 	if problems.FirstError() == nil {
-		l.recent = append(l.recent[max(len(l.recent)-mostRecent, 0):], u)
+		l.recent = append(l.recent[max(len(l.recent)-maxCachedUses, 0):], u)
 	}
 	for _, d := range problems {
 		if len(ls.open) == 0 && (d.Check == checks.UnknownName || d.Check == checks.UnknownField) {

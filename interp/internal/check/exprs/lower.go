@@ -11,8 +11,8 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// own puts a copy in a node's place, whose children can be replaced while the syntax tree stays as it is.
-func own[N ast.Node](node *ast.Node) N {
+// copyNode replaces a node with a shallow copy, so that rewriting its children leaves the Syntax tree as it was written.
+func copyNode[N ast.Node](node *ast.Node) N {
 	copied := reflect.New(reflect.TypeOf(*node).Elem())
 	copied.Elem().Set(reflect.ValueOf(*node).Elem())
 	*node = copied.Interface().(ast.Node)
@@ -41,12 +41,12 @@ func varsNode() ast.Node { return &ast.IdentifierNode{Value: "$env"} }
 
 func budgetNode() ast.Node { return &ast.IdentifierNode{Value: plan.BudgetVar} }
 
-// charged makes a node count against the budget, by the size of its value.
+// chargeByLength makes a node count against the budget, by the size of its value.
 // Nothing else can stop a loop that is running.
-func charged(node *ast.Node) { callHelper(node, plan.ChargeHelper, budgetNode(), *node) }
+func chargeByLength(node *ast.Node) { callHelper(node, plan.ChargeHelper, budgetNode(), *node) }
 
-// weighed is charged, for all that is inside the value too.
-func weighed(node *ast.Node) { callHelper(node, plan.WeighHelper, budgetNode(), *node) }
+// chargeInDepth is like chargeByLength, but also counts everything inside the value.
+func chargeInDepth(node *ast.Node) { callHelper(node, plan.WeighHelper, budgetNode(), *node) }
 
 // emptyIfNil rewrites x as (x ?? empty), for kinds that have an empty value.
 func emptyIfNil(node *ast.Node, kind lang.Kind) {
@@ -72,7 +72,8 @@ func emptyNode(kind lang.Kind) ast.Node {
 	}
 }
 
-// lowerBuiltin has a list be checked for being one, and calls a helper where the language has its own function.
+// lowerBuiltin rewrites a call of one of expr's functions. It adds a test that a list argument is a list,
+// and calls a helper where modctl's function differs from expr's.
 func lowerBuiltin(node *ast.Node, n *ast.BuiltinNode, declared *builtin.Function) {
 	args := n.Arguments
 	if params, _ := signatureOf(declared); len(args) > 0 && (declared.Predicate || len(params) > 0 && params[0] == lang.List) {

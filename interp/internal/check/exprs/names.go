@@ -37,7 +37,7 @@ func (w *walker) read(at ast.Node, name string) {
 // noteUse notes a lang.Use, except inside a let: what a let reads counts at the place that uses the let.
 func (w *walker) noteUse(name string, pos lang.Pos) {
 	if len(w.scope.Lets.open) == 0 {
-		w.scope.Sees(name, pos)
+		w.scope.NoteUse(name, pos)
 	}
 }
 
@@ -52,7 +52,8 @@ func (w *walker) suggest(d *lang.Diagnostic, node ast.Node, old, proper string) 
 	w.Source.Fix(d, w.Offset(node), old, proper)
 }
 
-// suggestNear is suggest for a name that is only close. With a letter more or less, another thing may be meant, as files is not file.
+// suggestNear is suggest for a name that is only similar. When one name starts with the other,
+// as with file and files, the author may mean something else, so the fix is only a guess.
 func (w *walker) suggestNear(d *lang.Diagnostic, node ast.Node, old, proper string) {
 	w.suggest(d, node, old, proper)
 	if !strings.EqualFold(old, proper) && (strings.HasPrefix(old, proper) || strings.HasPrefix(proper, old)) {

@@ -43,7 +43,7 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 			break
 		}
 		if len(w.items) > 0 {
-			weighed(&n.Left)
+			chargeInDepth(&n.Left)
 		}
 		callHelper(node, plan.EqualHelper, n.Left, n.Right)
 		if n.Operator == "!=" {
@@ -58,7 +58,7 @@ func (w *walker) binary(node *ast.Node, n *ast.BinaryNode) lang.Type {
 	case "??":
 		return w.walk(&n.Left).Or(w.walk(&n.Right))
 	case "+":
-		defer charged(node)
+		defer chargeByLength(node)
 		return w.plus(n)
 	case "-", "*":
 		return w.numeric(n, w.walk(&n.Left), w.walk(&n.Right))
@@ -103,7 +103,7 @@ func (w *walker) misplacedNot(n *ast.BinaryNode) bool {
 	d := w.errorf(not, checks.MisplacedNot, "%s applies only to the value right after it, not to the whole test", not.Operator).
 		Hintf("Put brackets around the test, or write it under unless.")
 	w.Source.Fix(d, from, old, "not ("+strings.TrimSpace(strings.TrimPrefix(old, not.Operator))+")")
-	w.walk(&own[*ast.UnaryNode](&n.Left).Node)
+	w.walk(&copyNode[*ast.UnaryNode](&n.Left).Node)
 	w.walk(&n.Right)
 	return true
 }
@@ -116,7 +116,7 @@ func (w *walker) compare(n *ast.BinaryNode) {
 	}
 	leftType, rightType := w.walk(&n.Left), w.walk(&n.Right)
 	w.sameKinds(n, leftType, rightType)
-	// What is kept as nil equals nil, and the empty value too.
+	// A field of state or saved that holds nil also equals "", false and [].
 	if isKept(left) && isEmpty(right) {
 		emptyIfNil(&n.Left, rightType.Kind)
 	} else if isKept(right) && isEmpty(left) {
@@ -124,7 +124,7 @@ func (w *walker) compare(n *ast.BinaryNode) {
 	}
 }
 
-// noteTool tells of a tool that an expression names, which some clients lack.
+// noteTool notes the tool in a test such as e.tool == "Bash", since some clients lack some tools.
 func (w *walker) noteTool(subject, value ast.Node) {
 	if text, ok := value.(*ast.StringNode); ok && subject.String() == "e.tool" {
 		w.noteUse("may be tool: "+text.Value, w.Pos(text))
@@ -144,7 +144,7 @@ func (w *walker) sameKinds(n *ast.BinaryNode, left, right lang.Type) {
 		d := w.errorf(n, checks.ExpressionType, "%s cannot be compared with %s", left.Kind, right.Kind)
 		if text, ok := n.Right.(*ast.StringNode); ok && (left.Kind == lang.Number || left.Kind == lang.Switch) {
 			if value, _ := lang.ParseJSON([]byte(text.Value)); lang.KindOf(value) == left.Kind {
-				old, at := Written(w.Expr, text)
+				old, at := AsWritten(w.Expr, text)
 				w.Source.Fix(d.Hintf("Leave out the quotes."), at, old, text.Value)
 			}
 		} else if left.Kind == lang.Text && right.Kind == lang.Number {
@@ -162,7 +162,7 @@ func (w *walker) in(n *ast.BinaryNode) {
 			w.noteTool(subject, item)
 		}
 	} else if len(w.items) > 0 {
-		charged(&n.Right)
+		chargeByLength(&n.Right)
 	}
 	switch {
 	case right.Kind == lang.List && right.Item != nil:

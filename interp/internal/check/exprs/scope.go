@@ -14,10 +14,10 @@ type Scope struct {
 	Reads map[string]bool
 	// Ops collects what the expressions may ask of the host.
 	Ops map[string]bool
-	// Can is told of each lang.Ability.
+	// Can is called with each lang.Ability that an expression needs.
 	Can func(what, detail string)
-	// Sees is told of each of the Reads, with its place. For a let, that is where it is used.
-	Sees func(name string, pos lang.Pos)
+	// NoteUse is called with each name that is read, and its position. For a name inside a let, that is where the let is used.
+	NoteUse func(name string, pos lang.Pos)
 	// Explain may say why a name, or a field such as "e.command", is not
 	// there although it exists elsewhere.
 	Explain func(name string) string
@@ -49,8 +49,8 @@ func (s *Scope) DeclareAll(names Names) {
 	s.Names = all
 }
 
-// Borrow declares names for a while, and returns a function that ends that.
-func (s *Scope) Borrow(names Names) (giveBack func()) {
+// DeclareForNow declares names, such as those of a loop, until undo is called.
+func (s *Scope) DeclareForNow(names Names) (undo func()) {
 	before := s.Names
 	s.DeclareAll(names)
 	return func() {

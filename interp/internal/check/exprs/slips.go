@@ -34,7 +34,7 @@ type slip struct {
 	check, reason string
 }
 
-// findSlips lists what keeps an expression from parsing, as far as the cure is plain.
+// findSlips lists the mistakes with an obvious fix, such as = for ==, in an expression that does not parse.
 func findSlips(text string) (slips []slip) {
 	var before, twoBefore string
 	inFillIn := false
@@ -48,7 +48,7 @@ func findSlips(text string) (slips []slip) {
 			runes := []rune(old)
 			add(Literal(string(runes[1:len(runes)-1])), checks.Typography, "these curly quotes come from a document; an expression needs straight ones")
 		case (first == '"' || first == '\'') && hasBadEscape(old):
-			add(Literal(UnescapeKnown(old[1:len(old)-1])), checks.Backslash, "between these quotes a backslash has a meaning of its own, which a regular expression does not share")
+			add(Literal(UnescapeQuotes(old[1:len(old)-1])), checks.Backslash, "between these quotes a backslash has a meaning of its own, which a regular expression does not share")
 		case old == "${{":
 			inFillIn = true
 			add("(", checks.NotFilledIn, "this is an expression already, so it needs no ${{ }} inside it")
@@ -69,13 +69,13 @@ func hasBadEscape(quoted string) bool {
 	return slices.ContainsFunc(escape().FindAllStringSubmatch(quoted, -1), func(m []string) bool { return !strings.ContainsAny(m[1], `nrt\"'uUx`) })
 }
 
-// UnescapeKnown keeps every backslash but those that plainly escape a quote or another backslash.
-func UnescapeKnown(text string) string {
+// UnescapeQuotes removes the backslashes that escape a quote or another backslash, and keeps all others.
+func UnescapeQuotes(text string) string {
 	return strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\'`, "'").Replace(text)
 }
 
-// Written returns a text literal as it stands in the source, and its offset.
-func Written(e *plan.Expr, n *ast.StringNode) (string, int) {
+// AsWritten returns a text literal as it stands in the source, and its offset.
+func AsWritten(e *plan.Expr, n *ast.StringNode) (string, int) {
 	return token().FindString(e.Source.Text[e.Offset(n):]), e.Offset(n)
 }
 
@@ -99,7 +99,7 @@ func mendSlips(src yamltree.Span, slips []slip, scope *Scope) yamltree.Span {
 		case s.check == checks.Backslash:
 			d.Hintf("Put the text between backticks, where it is taken just as it is written.")
 		case s.old == "${{":
-			unwrap(src, d, slips[i:])
+			fixByUnwrapping(src, d, slips[i:])
 		}
 	}
 	for _, s := range slices.Backward(slips) {
@@ -110,8 +110,8 @@ func mendSlips(src yamltree.Span, slips []slip, scope *Scope) yamltree.Span {
 
 var simpleName = lazy.Regexp(`^[\w.]+$`)
 
-// unwrap sets the fix that removes the ${{ }} with which slips start.
-func unwrap(s yamltree.Span, d *lang.Diagnostic, slips []slip) {
+// fixByUnwrapping sets the fix that removes the ${{ }} with which slips start.
+func fixByUnwrapping(s yamltree.Span, d *lang.Diagnostic, slips []slip) {
 	d.Fix = nil
 	if i := slices.IndexFunc(slips, func(s slip) bool { return s.old == "}}" }); i > 0 {
 		old := s.Text[slips[0].at : slips[i].at+len("}}")]

@@ -15,7 +15,7 @@ import (
 // cannot work, and replaces each node with the one to run.
 type walker struct {
 	*plan.Expr
-	// site is the scope in which the expression stands, and scope has its own let names too.
+	// site is the scope in which the expression stands. scope also has its variables, such as x in "let x = 1; x".
 	scope, site *Scope
 	// items holds the type of # for each enclosing predicate.
 	items   []lang.Type
@@ -37,7 +37,7 @@ func (w *walker) walk(node *ast.Node) lang.Type {
 
 func (w *walker) visit(node *ast.Node) lang.Type {
 	isOwner := *node == w.owner
-	switch n := own[ast.Node](node).(type) {
+	switch n := copyNode[ast.Node](node).(type) {
 	case *ast.NilNode:
 		return lang.Nothing.Type()
 	case *ast.StringNode:
@@ -71,11 +71,11 @@ func (w *walker) visit(node *ast.Node) lang.Type {
 		return w.slice(node, n)
 	case *ast.ArrayNode:
 		if slices.ContainsFunc(n.Nodes, func(item ast.Node) bool { return !plan.IsLiteral(item) }) {
-			defer weighed(node)
+			defer chargeInDepth(node)
 		}
 		return w.list(n)
 	case *ast.MapNode:
-		defer weighed(node)
+		defer chargeInDepth(node)
 		return w.object(n)
 	case *ast.VariableDeclaratorNode:
 		return w.variable(n)
@@ -107,7 +107,7 @@ func (w *walker) expect(node *ast.Node, want lang.Kind, user string) lang.Type {
 	}
 	emptyIfNil(node, want)
 	if len(w.items) > 0 && want != lang.Switch && want != lang.Number && !plan.IsLiteral(original) {
-		charged(node)
+		chargeByLength(node)
 	}
 	return t
 }
@@ -164,7 +164,7 @@ func (w *walker) list(n *ast.ArrayNode) lang.Type {
 func (w *walker) object(n *ast.MapNode) lang.Type {
 	t, field := lang.Object.Type(), lang.Nothing.Type()
 	for i := range n.Pairs {
-		pair := own[*ast.PairNode](&n.Pairs[i])
+		pair := copyNode[*ast.PairNode](&n.Pairs[i])
 		t.Taint |= w.walk(&pair.Key).DeepTaint()
 		if key, ok := pair.Key.(*ast.StringNode); ok {
 			t.Fields = append(t.Fields, w.walk(&pair.Value).Named(key.Value, ""))

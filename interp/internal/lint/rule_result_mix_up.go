@@ -10,10 +10,10 @@ import (
 	"github.com/modctl/modctl/interp/spec/checks"
 )
 
-func init() { register(each(steps, lookAlike)) }
+func init() { register(each(steps, resultMixUp)) }
 
-// lookAlike warns of a test of the event's result, right after a step whose own result is named and never read.
-func lookAlike(p pass, s check.Step) {
+// resultMixUp warns of a test of the event's result, right after a step whose own result is named and never read.
+func resultMixUp(p pass, s check.Step) {
 	if s.Previous == nil || s.Previous.As == "" {
 		return
 	}
