@@ -22,11 +22,19 @@ func All() []*lang.Action {
 	}
 }
 
-// decide gives the step's verdict. The host ignores some that have no reason.
+// decide gives the step's verdict. There is a fallback reason, as the host ignores some verdicts that have none.
 func decide(step *lang.Step, decision protocol.Decision, fallback string) (any, error) {
 	reason := cmp.Or(strings.TrimSpace(step.Mod.Mask(step.Args.Text("reason"))), fallback)
 	step.Verdict = &protocol.Verdict{Decision: decision, Reason: reason}
 	return nil, nil
+}
+
+// errorText is the field error of a step's result.
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
 }
 
 // warnAtExit warns of a step on session.end that works only after /clear and /resume.

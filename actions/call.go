@@ -99,9 +99,6 @@ func runCall(step *lang.Step) (any, error) {
 	case called.IsError:
 		err = fmt.Errorf("%s failed: %s", op.Tool, prose.Clip(text, 500))
 	}
-	result := map[string]any{"ok": err == nil, "text": text, "error": ""}
-	if result["json"], _ = lang.ParseJSON([]byte(text)); err != nil { // Much is not JSON.
-		result["error"] = step.Mod.HideSecrets(err.Error())
-	}
-	return result, err
+	parsed, _ := lang.ParseJSON([]byte(text)) // Much is not JSON.
+	return map[string]any{"ok": err == nil, "text": text, "json": parsed, "error": step.Mod.HideSecrets(errorText(err))}, err
 }

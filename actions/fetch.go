@@ -98,8 +98,8 @@ func checkFetch(site *lang.Site) {
 }
 
 func runFetch(step *lang.Step) (any, error) {
-	result := map[string]any{"ok": false, "text": "", "error": ""}
 	response, err := request(step)
+	result := map[string]any{"ok": err == nil, "text": "", "error": step.Mod.HideSecrets(errorText(err))}
 	if response != nil {
 		text := step.Mod.HideSecrets(response.Text)
 		result["status"], result["text"] = response.Status, text
@@ -109,9 +109,6 @@ func runFetch(step *lang.Step) (any, error) {
 		}
 		result["headers"] = headers
 		result["json"], _ = lang.ParseJSON([]byte(strings.TrimPrefix(text, "\uFEFF"))) // Much is not JSON.
-	}
-	if result["ok"] = err == nil; err != nil {
-		result["error"] = step.Mod.HideSecrets(err.Error())
 	}
 	return result, err
 }

@@ -11,20 +11,13 @@ export async function fetchAction(args, { hook: { mod }, task }, step) {
   try {
     const [request, server] = requestOf(args)
     // Messages name only the server: the rest of an address may be a secret of its own.
-    const {
-      status,
-      text: body = '',
-      headers = {},
-    } = await task.call('fetch', request).catch(({ message }) => {
+    const response = await task.call('fetch', request).catch(({ message }) => {
       throw new Error(messages.ServerSilent(server, message.split(request.url).join(server)))
     })
-    const text = mod.hideSecrets(body)
-    Object.assign(result, {
-      status,
-      text,
-      json: parseJSON(withoutPrefix(text, '\uFEFF')),
-      headers: parseJSON(mod.hideSecrets(JSON.stringify(headers))),
-    })
+    const { status } = response
+    const text = mod.hideSecrets(response.text ?? '')
+    const headers = parseJSON(mod.hideSecrets(JSON.stringify(response.headers ?? {})))
+    Object.assign(result, { status, text, headers, json: parseJSON(withoutPrefix(text, '\uFEFF')) })
     if (status < 200 || status > 299) throw new Error(messages.BadStatus(server, status))
     result.ok = true
   } catch (error) {

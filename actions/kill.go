@@ -34,7 +34,7 @@ func runKill(step *lang.Step) (any, error) {
 	if j.killed = true; j.current != nil {
 		j.current.stop(step.Task, errKilled)
 	}
-	// The next step may start it again. From its own lines, there is no waiting for it.
+	// Wait for the program's end, as the next step may start it again. A kill in its own lines would wait for ever, so it does not.
 	return nil, step.Task.Until(func() bool {
 		return memory.running[id] != j || step.Streaming && j.current != nil && j.current.delivering
 	})

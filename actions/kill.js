@@ -10,6 +10,6 @@ export async function killAction({ id }, { hook, task, isStreaming }) {
   if (!job) return
   job.isKilled = true
   job.child?.stop(KILLED)
-  // The next step may start it again. From its own lines, there is no waiting for it.
+  // Wait for the program's end, as the next step may start it again. A kill in its own lines would wait for ever, so it does not.
   await until(task, () => running.get(id) !== job || Boolean(isStreaming && job.child?.isDelivering))
 }

@@ -43,10 +43,7 @@ do:
 		Check:  checkModel,
 		Run: func(step *lang.Step) (any, error) {
 			text, err := askModel(step)
-			if err != nil {
-				return map[string]any{"ok": false, "text": "", "error": err.Error()}, err
-			}
-			return map[string]any{"ok": true, "text": text, "error": ""}, nil
+			return map[string]any{"ok": err == nil, "text": text, "error": errorText(err)}, err
 		},
 	}
 }

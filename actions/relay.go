@@ -2,6 +2,7 @@ package actions
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -93,7 +94,7 @@ type relayQueue struct {
 
 func (q *relayQueue) add(item relayed) {
 	if len(item.text) > limits.MaxQueueBytes {
-		item.text = strings.ToValidUTF8(item.text[:limits.MaxQueueBytes-len("…")], "") + "…"
+		item.text = cut(item.text, limits.MaxQueueBytes-len("…")) + "…"
 	}
 	q.items = append(q.items, item)
 	for q.bytes += len(item.text); q.bytes > limits.MaxQueueBytes; q.dropped++ {
@@ -108,10 +109,7 @@ func (q *relayQueue) removeFirst() relayed {
 }
 
 func (q *relayQueue) burstEnd() time.Time {
-	if q.quietAt.Before(q.lastAt) {
-		return q.quietAt
-	}
-	return q.lastAt
+	return slices.MinFunc([]time.Time{q.quietAt, q.lastAt}, time.Time.Compare)
 }
 
 // extendBurst keeps one timer running, however many lines arrive.

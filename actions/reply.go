@@ -34,14 +34,14 @@ func isShell(tool string) bool {
 	return slices.Contains([]string{"bash", "powershell", lang.AnyShell}, strings.ToLower(tool))
 }
 
-func isServers(tool string) bool { return strings.HasPrefix(strings.ToLower(tool), "mcp__") }
+func isServerTool(tool string) bool { return strings.HasPrefix(strings.ToLower(tool), "mcp__") }
 
 func mayBeShell(tool string) bool {
-	return isShell(tool) || strings.ContainsAny(tool, "*?") && !isServers(tool)
+	return isShell(tool) || strings.ContainsAny(tool, "*?") && !isServerTool(tool)
 }
 
 // takesText reports whether Claude Code accepts plain text as a tool's result. The others each have a form of their own.
-func takesText(tool string) bool { return isShell(tool) || isServers(tool) }
+func takesText(tool string) bool { return isShell(tool) || isServerTool(tool) }
 
 func checkReply(site *lang.Site) {
 	for _, event := range site.Events {

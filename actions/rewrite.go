@@ -111,19 +111,17 @@ func takes(want, got lang.Kind) bool {
 
 func rewritable(site *lang.Site, event *lang.Event) []string {
 	switch {
-	case event != lang.ToolCall && site.After:
+	case site.After && (event != lang.ToolCall || site.Tools == nil):
 		return event.RewritesResult
 	case event != lang.ToolCall:
 		return event.Rewrites
-	case site.After && site.Tools != nil:
+	case site.After:
 		return slices.DeleteFunc(slices.Clone(event.RewritesResult), func(field string) bool {
 			mayBeRead := func(tool string) bool {
 				return slices.Contains([]string{"read", "grep"}, strings.ToLower(tool)) || strings.ContainsAny(tool, "*?")
 			}
 			return field == "content" && !slices.ContainsFunc(site.Tools, mayBeRead) || strings.HasPrefix(field, "std") && !slices.ContainsFunc(site.Tools, mayBeShell)
 		})
-	case site.After:
-		return event.RewritesResult
 	}
 	return slices.DeleteFunc(site.E.FieldNames(), func(name string) bool {
 		return name == "raw" || slices.Contains(slices.Concat(lang.HostArguments(), lang.WorkedOutFields()), name)

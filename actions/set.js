@@ -2,6 +2,4 @@ import { assignAll } from '../interp/internal/engine/assign.js'
 
 /** @type {Action} */
 export const setAction = ({ places }, frame) => assignAll(frame, places)
-
-/** @type {Action} */
-export const resetAction = ({ places }, frame) => assignAll(frame, places)
+export const resetAction = setAction

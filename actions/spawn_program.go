@@ -51,10 +51,7 @@ type finished struct {
 func (f finished) cancelled() bool { return errors.Is(f.err, lang.ErrCancelled) }
 
 func (f finished) result() map[string]any {
-	result := map[string]any{"ok": f.err == nil, "stdout": f.stdout, "stderr": f.stderr, "error": ""}
-	if f.err != nil {
-		result["error"] = f.err.Error()
-	}
+	result := map[string]any{"ok": f.err == nil, "stdout": f.stdout, "stderr": f.stderr, "error": errorText(f.err)}
 	if f.exit != nil && f.exit.Signal == "" {
 		result["code"] = f.exit.Code
 		result["json"], _ = lang.ParseJSON([]byte(f.stdout)) // Most output is not JSON.
@@ -68,13 +65,13 @@ func (p program) run(t lang.Task) finished {
 	if err != nil {
 		return finished{err: err}
 	}
-	c := &child{program: p, process: process}
+	c := &child{program: p, process: process, callOffKill: func() {}}
 	if p.current = c; p.killed {
 		c.stop(t, errKilled)
 	}
 	defer func() { p.current = nil }()
 	if p.timeout != lang.Unlimited {
-		// A clean-up, since the hooks of a session's end have timeouts too.
+		// The timer is a clean-up task, so that it also runs while the session ends.
 		defer t.CleanUp(func(t lang.Task) {
 			if lang.Sleep(t, p.timeout) == nil {
 				c.stop(t, p.timedOut())
@@ -86,7 +83,7 @@ func (p program) run(t lang.Task) finished {
 		c.stop(t, end.err)
 		t.CleanUp(c.drain)
 	} else {
-		c.gone()
+		c.callOffKill()
 	}
 	return end
 }
@@ -113,9 +110,9 @@ func (p program) start(t lang.Task) (string, error) {
 type child struct {
 	program
 	process string
-	// stopped says why it was told to end; spare calls off the KILL that follows.
-	stopped error
-	spare   func()
+	// stopped says why the program was told to end.
+	stopped     error
+	callOffKill func()
 	// delivering is set while its lines steps run.
 	delivering bool
 }
@@ -126,7 +123,7 @@ func (c *child) stop(t lang.Task, why error) {
 		return
 	}
 	c.stopped = why
-	c.spare = t.CleanUp(func(t lang.Task) {
+	c.callOffKill = t.CleanUp(func(t lang.Task) {
 		t.Notify(protocol.Stop{Process: c.process})
 		if lang.Sleep(t, limits.TermGrace) == nil {
 			t.Notify(protocol.Stop{Process: c.process, Force: true})
@@ -134,18 +131,12 @@ func (c *child) stop(t lang.Task, why error) {
 	})
 }
 
-func (c *child) gone() {
-	if c.spare != nil {
-		c.spare()
-	}
-}
-
 // drain waits for the end of a program whose output nobody wants any more.
 func (c *child) drain(t lang.Task) {
 	for {
 		var piece protocol.Piece
 		if t.Call(protocol.Read{Process: c.process}, &piece) != nil || piece.Exit != nil {
-			c.gone()
+			c.callOffKill()
 			return
 		}
 	}

@@ -38,14 +38,14 @@ export async function runProgram(task, job) {
   if (typeof process !== 'string') return process
   const child = (job.child = new Child(task.scheduler, job, process))
   if (job.isKilled) child.stop(KILLED)
-  // A clean-up, since the hooks of a session's end have timeouts too.
+  // The timer is a clean-up task, so that it also runs while the session ends.
   const callOff =
     job.timeout === UNLIMITED
       ? undefined
       : task.scheduler.go((own) => sleep(own, job.timeout).then(() => child.stop(timedOut(job))), 'cleanUp')
   const end = await child.read(task)
   if (end.exit) {
-    child.spare?.()
+    child.callOffKill()
   } else {
     child.stop(end.error)
     task.scheduler.go((own) => child.drain(own), 'cleanUp')
@@ -70,8 +70,7 @@ async function startProgram(task, job) {
 class Child {
   /** @type {Error | undefined} Why it was told to end. */
   stopped
-  /** @type {(() => void) | undefined} It calls off the KILL that follows. */
-  spare
+  callOffKill = () => {}
   isDelivering = false
 
   /** @param {Task['scheduler']} scheduler @param {Job} job @param {string} process */
@@ -89,7 +88,7 @@ class Child {
     if (this.stopped) return
     const { process } = this
     this.stopped = why
-    this.spare = this.scheduler.go(async (task) => {
+    this.callOffKill = this.scheduler.go(async (task) => {
       task.notify('stop', { process })
       await sleep(task, limits.TermGrace)
       task.notify('stop', { process, force: true })
@@ -104,7 +103,7 @@ class Child {
     try {
       while (!(await task.call('read', { process: this.process })).exit);
     } finally {
-      this.spare?.()
+      this.callOffKill()
     }
   }
 
