@@ -15,7 +15,7 @@ const (
 	itemsPerStep = 4
 )
 
-var errTooLong = errors.New(messages.TooMuchWork)
+var errTooMuchWork = errors.New(messages.TooMuchWork)
 
 // Seconds is about how long all the evaluations with these values have taken.
 func (v Vars) Seconds() float64 {
@@ -25,7 +25,7 @@ func (v Vars) Seconds() float64 {
 
 func spend(budget *int, steps int) error {
 	if *budget -= steps; *budget < 0 {
-		return errTooLong
+		return errTooMuchWork
 	}
 	return nil
 }
@@ -73,8 +73,8 @@ func weigh(budget *int, value any) (any, error) {
 	return value, spend(budget, 1+size/limits.BytesPerStep)
 }
 
-// pairs charges for comparing each item of a list with each other.
-func pairs(budget *int, list any) (any, error) {
+// chargePairs charges for comparing each item of a list with each other.
+func chargePairs(budget *int, list any) (any, error) {
 	if v := reflect.ValueOf(list); v.Kind() == reflect.Slice {
 		return list, spend(budget, v.Len()*v.Len()/32)
 	}

@@ -24,16 +24,8 @@ export function grow(values) {
 
 /** @type {(value: Value) => Value} */
 export function charge(value) {
-  spend(
-    1 +
-      (typeof value === 'string'
-        ? value.length / limits.BytesPerStep
-        : Array.isArray(value)
-          ? value.length / 4
-          : isGroup(value)
-            ? Object.keys(value).length / 4
-            : 0),
-  )
+  const items = Array.isArray(value) ? value.length : isGroup(value) ? Object.keys(value).length : 0
+  spend(1 + (typeof value === 'string' ? value.length / limits.BytesPerStep : items / 4))
   return value
 }
 

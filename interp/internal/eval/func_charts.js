@@ -31,15 +31,13 @@ export function sparkline(list, most) {
 }
 
 /**
- * It rounds where each part ends, not its length, so that the errors do not add up.
+ * Rounds where each part ends, not its length, so that the errors do not add up.
  * @type {(list: Value, whole: Value, size: Value) => number[]}
  */
 export function cells(list, whole, size) {
   const parts = amountsFor('cells', list)
-  const total = Math.max(
-    numberFor('cells', whole),
-    parts.reduce((a, b) => a + b, 0),
-  )
+  const sum = parts.reduce((a, b) => a + b, 0)
+  const total = Math.max(numberFor('cells', whole), sum)
   const width = wholeWithin(numberFor('cells', size), 0, limits.Widest)
   let reached = 0
   let filled = 0

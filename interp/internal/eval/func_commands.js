@@ -1,4 +1,4 @@
-import { format, TEXT } from '../../lang/value.js'
+import { format } from '../../lang/value.js'
 import { lineOf } from '../engine/reach.js'
 import { lineRunsDownload } from '../shell/downloads.js'
 import { parseLine } from '../shell/line.js'
@@ -7,15 +7,14 @@ import { compilePattern } from '../shell/pattern.js'
 import { queriesOfLine } from '../shell/queries.js'
 import { spend } from './budget.js'
 import { compileEach } from './cache.js'
-import { needKind } from './helpers.js'
+import { textFor } from './helpers.js'
 
 /**
  * Reads the text that is given, or else the event's line, and pays for matching so many patterns with it.
  * @type {(v: Vars, name: string, text: Value, patterns: number) => Line}
  */
 function lineFor(v, name, text, patterns) {
-  needKind(name, TEXT, text)
-  spend(format(text).length)
+  spend(textFor(name, text).length)
   const line = text === undefined ? lineOf(v.$frame.input) : parseLine(format(text))
   spend(patterns * line.commands.reduce((words, c) => words + 1 + (c.isGuess ? 0 : c.argv.length), 0))
   return line

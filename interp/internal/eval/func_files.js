@@ -1,4 +1,4 @@
-import { format, TEXT } from '../../lang/value.js'
+import { format } from '../../lang/value.js'
 import { foldersOf, locate } from '../engine/run.js'
 import { deletesLink } from '../engine/reach.js'
 import { joined } from '../js/lib/path.js'
@@ -9,30 +9,24 @@ import { absolute, fromRoot } from '../paths/paths.js'
 import { filesFitting } from '../workspace/wildcards.js'
 import { matchesFile, Workspace } from '../workspace/workspace.js'
 import { compileEach } from './cache.js'
-import { needKind } from './helpers.js'
-
-/** @type {(name: string, path: Value) => string} */
-function pathFor(name, path) {
-  needKind(name, TEXT, path)
-  return format(path)
-}
+import { textFor } from './helpers.js'
 
 /** @type {(v: Vars, op: string, name: string) => Promise<Value>} */
 const lookAt = async ({ $frame: frame }, op, name) =>
   name === '' ? null : ((await frame.task.call(op, { path: await locate(frame, name) })) ?? null)
 
 /** @type {(v: Vars, path: Value) => Promise<boolean>} */
-export const exists = async (v, path) => (await lookAt(v, 'stat', pathFor('exists', path))) !== null
+export const exists = async (v, path) => (await lookAt(v, 'stat', textFor('exists', path))) !== null
 
 /** @type {(v: Vars, path: Value) => Promise<string | null>} */
 export async function file(v, path) {
-  const text = await lookAt(v, 'readFile', pathFor('file', path))
+  const text = await lookAt(v, 'readFile', textFor('file', path))
   return text === null || text.includes('\0') ? text : text.replace(/^\uFEFF+/, '').replace(/\r\r?\n|\r/g, '\n')
 }
 
 /** @type {(v: Vars, name: Value) => Promise<string | null>} */
 export async function findUp(v, name) {
-  const wanted = pathFor('findUp', name)
+  const wanted = textFor('findUp', name)
   const folders = await foldersOf(v.$frame.run, v.$frame.task)
   for (let dir = absolute(folders, '.'); wanted; dir = absolute(folders, `${dir}/..`)) {
     if (await lookAt(v, 'stat', joined(dir, wanted))) return joined(dir, wanted)
@@ -43,19 +37,19 @@ export async function findUp(v, name) {
 
 /** @type {(v: Vars, path: Value) => Promise<string | null>} */
 export async function realpath(v, path) {
-  const info = await lookAt(v, 'stat', pathFor('realpath', path))
+  const info = await lookAt(v, 'stat', textFor('realpath', path))
   return info?.realPath ? absolute({}, info.realPath) : null
 }
 
 /** @type {(v: Vars, path: Value) => Promise<Value>} */
 export async function modified(v, path) {
-  const info = await lookAt(v, 'stat', pathFor('modified', path))
+  const info = await lookAt(v, 'stat', textFor('modified', path))
   return info && localTime(info.mtimeMs)
 }
 
 /** @type {(v: Vars, path: Value, patterns: Value) => Promise<boolean>} */
 export async function glob({ $frame: { run, task, input, outcome } }, path, patterns) {
-  const name = pathFor('glob', path)
+  const name = textFor('glob', path)
   const globs = compileEach(patterns, 'path', compileGlob)
   const folders = await foldersOf(run, task)
   const full = absolute(folders, name)
@@ -68,21 +62,21 @@ export async function glob({ $frame: { run, task, input, outcome } }, path, patt
 
 /** @type {(v: Vars, path: Value) => Promise<string>} */
 export const relative = async (v, path) =>
-  pathFor('relative', path) && fromRoot(await foldersOf(v.$frame.run, v.$frame.task), format(path))
+  textFor('relative', path) && fromRoot(await foldersOf(v.$frame.run, v.$frame.task), format(path))
 
 /** @type {(path: Value) => boolean} */
-export const isPicked = (path) => pathFor('isPicked', path).endsWith('/…')
+export const isPicked = (path) => textFor('isPicked', path).endsWith('/…')
 
 /** @type {(path: Value) => string} */
-export const basename = (path) => trimEnd(pathFor('basename', path), among('/\\')).split(/[/\\]/).at(-1) ?? ''
+export const basename = (path) => trimEnd(textFor('basename', path), among('/\\')).split(/[/\\]/).at(-1) ?? ''
 
 /** @type {(v: Vars, program: Value) => Promise<string | null>} */
 export const which = async (v, program) =>
-  (pathFor('which', program) && (await v.$frame.task.call('which', { name: format(program) }))) || null
+  (textFor('which', program) && (await v.$frame.task.call('which', { name: format(program) }))) || null
 
 /** @type {(path: Value) => string} */
 export function dirname(path) {
-  const given = pathFor('dirname', path)
+  const given = textFor('dirname', path)
   const name = trimEnd(given, among('/\\'))
   const at = Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\'))
   return at >= 0 || (given && !name) ? name.slice(0, Math.max(at, 0)) || '/' : '.'
@@ -90,6 +84,6 @@ export function dirname(path) {
 
 /** @type {(v: Vars, pattern: Value) => Promise<string[]>} */
 export async function files({ $frame: { run, task } }, pattern) {
-  const wildcard = pathFor('files', pattern)
+  const wildcard = textFor('files', pattern)
   return filesFitting(new Workspace(task, await foldersOf(run, task)), wildcard)
 }

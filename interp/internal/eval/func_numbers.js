@@ -21,7 +21,7 @@ export function scale(value, thresholds) {
 
 const dice = { state: 0 }
 
-/** It is Mulberry32, started from the clock. */
+/** Rolls by the algorithm Mulberry32, started from the clock. */
 function rollDice() {
   const state = (dice.state = ((dice.state || Date.now()) + 0x6d2b79f5) >>> 0)
   let n = Math.imul(state ^ (state >>> 15), state | 1)

@@ -4,7 +4,7 @@ import { graphemes } from '../js/lib/width.js'
 import { kindsOfSecrets, withoutSecrets } from '../../../internal/text/secrets/secrets.js'
 import { limits } from '../js/tables.js'
 import { spend } from './budget.js'
-import { needKind } from './helpers.js'
+import { needKind, textFor } from './helpers.js'
 
 /**
  * What is absent or not a number, as 0/0, counts as 0.
@@ -51,11 +51,7 @@ export function plural(value, word, words) {
   const n = numberFor('plural', value)
   const singular = format(word)
   needKind('plural', TEXT, word, words)
-  const regular = /(?:[sxz]|[cs]h)$/.test(singular)
-    ? `${singular}es`
-    : /[^aeiou]y$/.test(singular)
-      ? `${singular.slice(0, -1)}ies`
-      : `${singular}s`
+  const regular = /(?:[sxz]|[cs]h)$/.test(singular) ? `${singular}es` : `${singular.replace(/([^aeiou])y$/, '$1ie')}s`
   return `${format(fraction(n))} ${n === 1 ? singular : format(words ?? regular)}`
 }
 
@@ -84,13 +80,7 @@ export function pad(value, n) {
 }
 
 /** @type {(text: Value) => string[]} */
-export function secrets(text) {
-  needKind('secrets', TEXT, text)
-  return kindsOfSecrets(format(text))
-}
+export const secrets = (text) => kindsOfSecrets(textFor('secrets', text))
 
 /** @type {(text: Value) => string} */
-export function redact(text) {
-  needKind('redact', TEXT, text)
-  return withoutSecrets(format(text))
-}
+export const redact = (text) => withoutSecrets(textFor('redact', text))

@@ -88,7 +88,7 @@ func fromMillis(millis float64) time.Duration {
 	return time.Duration(min(max(millis, -longest), longest) * float64(time.Millisecond))
 }
 
-// Methods are those of a time or a length of time that an expression can call.
+// Methods names the methods that an expression can call on a time or a length of time.
 var Methods = strings.Fields(`Abs Add AddDate After Before Clock Compare Date Day Equal Format Hour Hours ISOWeek In IsDST IsZero Local Location
 	Microseconds Milliseconds Minute Minutes Month Nanosecond Nanoseconds Round Second Seconds String Sub Truncate
 	UTC Unix UnixMicro UnixMilli UnixNano Weekday Year YearDay Zone`)

@@ -1,7 +1,7 @@
-import { format, GROUP, isGroup, isNil, kindOf, parseJSON, sortedKeys, TEXT } from '../../lang/value.js'
+import { format, GROUP, isGroup, isNil, kindOf, parseJSON, sortedKeys } from '../../lang/value.js'
 import { characters, withoutPrefix } from '../js/lib/strings.js'
 import { messages } from '../js/tables.js'
-import { needKind } from './helpers.js'
+import { needKind, textFor } from './helpers.js'
 
 /** @type {(value: Value) => number} */
 export function len(value) {
@@ -20,10 +20,7 @@ export async function hash(value) {
 export const string = (value) => format(value)
 
 /** @type {(text: Value) => Value} */
-export function json(text) {
-  needKind('json', TEXT, text)
-  return parseJSON(withoutPrefix(format(text), '\uFEFF'))
-}
+export const json = (text) => parseJSON(withoutPrefix(textFor('json', text), '\uFEFF'))
 
 /** @type {(name: string, group: Value) => string[]} */
 function namesFor(name, group) {

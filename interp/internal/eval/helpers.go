@@ -35,7 +35,7 @@ func newHelpers() conf.FunctionsTable {
 	})
 	add(plan.ChargeHelper, func(args ...any) (any, error) { return charge(args[0].(*int), args[1]) })
 	add(plan.WeighHelper, func(args ...any) (any, error) { return weigh(args[0].(*int), args[1]) })
-	add(plan.PairsHelper, func(args ...any) (any, error) { return pairs(args[0].(*int), args[1]) })
+	add(plan.PairsHelper, func(args ...any) (any, error) { return chargePairs(args[0].(*int), args[1]) })
 	add(plan.MatchesHelper, func(args ...any) (any, error) { return matches(args[0].(*int), args[1], args[2]) })
 	add(plan.MethodHelper, func(args ...any) (any, error) { return methodResult(args[0]), nil })
 	add(plan.GivenHelper, func(args ...any) (any, error) { return given(args[0]) })
@@ -179,7 +179,7 @@ func given(value any) (any, error) {
 	return value, nil
 }
 
-// withinInt refuses a number that each kind of computer would make another whole one of.
+// withinInt refuses a number that does not fit an int, since processors differ in what they convert it to.
 func withinInt(value any) (any, error) {
 	if n, ok := value.(float64); ok && (math.IsNaN(n) || math.Abs(n) >= 1<<63) {
 		return nil, errors.New(messages.NumberTooLarge)

@@ -1,4 +1,4 @@
-import { fieldOf, format, indexIn, isGroup, isNil, isNumber, kindOf, normalized, Scalar } from '../../lang/value.js'
+import { fieldOf, format, indexIn, isGroup, isNil, isNumber, kindOf, normalized, Scalar, TEXT } from '../../lang/value.js'
 import { toInt } from '../js/lib/numbers.js'
 import { compare } from '../js/lib/operators.js'
 import { characters } from '../js/lib/strings.js'
@@ -30,7 +30,7 @@ export const session = async (v, name) =>
 const askOnce = (v, op, name, args) => ((v.$answers ??= {})[`${op} ${name}`] ??= v.$frame.task.call(op, args))
 
 /**
- * A drawing reads each once.
+ * Reads a fact, such as session.cwd, only once while a view is drawn.
  * @type {(frame: Frame, name: string, read: () => Promise<Value>) => Promise<Value>}
  */
 export async function fact({ facts }, name, read) {
@@ -75,6 +75,12 @@ export function slice(value, from, to) {
 export function needKind(name, kind, ...args) {
   for (const got of args.map(kindOf))
     if (got !== kind && got !== 'nil' && got !== 'a value') throw new Error(messages.NeedsKind(name, kind, got))
+}
+
+/** @type {(name: string, value: Value) => string} */
+export function textFor(name, value) {
+  needKind(name, TEXT, value)
+  return format(value)
 }
 
 /** @type {(name: string, value: Value) => Value[]} */

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/expr-lang/expr/vm/runtime"
@@ -14,7 +13,7 @@ import (
 	"github.com/modctl/modctl/interp/lang/messages"
 )
 
-// These take the place of expr's own, whose results depend on Go's types and on the order of a map.
+// The functions in this file take the place of expr's own, whose results depend on Go's types and on the order of a map.
 
 func listFor(name string, value any) ([]any, error) {
 	items, ok := lang.Items(value)
@@ -36,12 +35,7 @@ func equal(a, b any) bool {
 	case kind == lang.Object:
 		first, _ := lang.Entries(a)
 		second, _ := lang.Entries(b)
-		for key, field := range first {
-			if other, ok := second[key]; !ok || !equal(field, other) {
-				return false
-			}
-		}
-		return len(first) == len(second)
+		return maps.EqualFunc(first, second, equal)
 	}
 	return runtime.Equal(a, b)
 }
@@ -76,7 +70,7 @@ func sortList(list []any, order ...any) ([]any, error) {
 	return sortByKeys(keyed, order...)
 }
 
-// sortByKeys sorts the items of a list, each of which comes after its key. Equal ones keep their order.
+// sortByKeys sorts [key, item] pairs, and returns the items. Those with equal keys keep their order.
 func sortByKeys(keyed []any, order ...any) ([]any, error) {
 	sign := map[any]int{"asc": 1, "desc": -1}[lang.Format(append(order, "asc")[0])]
 	if sign == 0 {
@@ -91,23 +85,18 @@ func sortByKeys(keyed []any, order ...any) ([]any, error) {
 }
 
 func compareKeys(a, b any) int {
-	// What is no number goes first.
-	rank := func(value any) int {
-		if n, ok := value.(float64); ok && math.IsNaN(n) {
-			return 0
-		}
-		return 1
-	}
 	switch {
 	case runtime.Less(a, b):
 		return -1
 	case runtime.Less(b, a):
 		return 1
+	case lang.KindOf(a) == lang.Number:
+		return cmp.Compare(runtime.ToFloat64(a), runtime.ToFloat64(b)) // This puts NaN first.
 	}
-	return cmp.Compare(rank(a), rank(b))
+	return 0
 }
 
-// groupByKeys groups the items of a list, each of which comes after its key.
+// groupByKeys groups the items of [key, item] pairs.
 func groupByKeys(keyed []any) map[string]any {
 	groups := map[string]any{}
 	for _, pair := range keyed {

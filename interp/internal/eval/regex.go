@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// shortText takes less time to search than to look over.
+	// shortText is the length up to which a search is quicker than looking for the clues first.
 	shortText = 1 << 10
 	// regexWorkPerStep is in bytes of text times instructions, which bounds a search that never backtracks.
 	regexWorkPerStep = 64
@@ -23,7 +23,8 @@ const (
 type regex struct {
 	*regexp.Regexp
 	instructions int
-	clues        []string
+	// clues are texts of which every match contains one.
+	clues []string
 }
 
 var compileRegex = cached(func(pattern string) (*regex, error) {

@@ -3,7 +3,7 @@ import { Regex } from '../js/lib/regexp.js'
 import { limits, messages } from '../js/tables.js'
 import { spend } from './budget.js'
 import { cached } from './cache.js'
-import { needKind } from './helpers.js'
+import { needKind, textFor } from './helpers.js'
 import { withinLimit } from './template.js'
 
 /** @type {(pattern: string) => Regex} */
@@ -19,45 +19,42 @@ export function matches(text, pattern) {
   return cached(compileRegex, pattern).test(text, payForSearch)
 }
 
+/** @param {string} text @param {string} pattern */
+function* eachMatch(text, pattern) {
+  if (!matches(text, pattern)) return
+  const regex = cached(compileRegex, pattern)
+  for (let at = 0, done = -1, found; at <= text.length && (found = regex.find(text, at, payForSearch)); done = found.end) {
+    // An empty match right after another is none.
+    if (found.end > done) yield found
+    at = Math.max(found.end, at + (Number(text.codePointAt(at)) > 0xffff ? 2 : 1))
+  }
+}
+
 /** @type {(text: Value, pattern: Value) => string | null} */
 export function capture(text, pattern) {
-  needKind('capture', TEXT, text, pattern)
-  return matches(format(text), format(pattern))
-    ? (cached(compileRegex, format(pattern)).find(format(text), 0, payForSearch)?.text ?? null)
-    : null
+  const [found] = eachMatch(textFor('capture', text), textFor('capture', pattern))
+  return found?.text ?? null
 }
 
 /** @type {(given: Value, pattern: Value, replacement: Value) => string} */
 export function replacePattern(given, pattern, replacement) {
   needKind('replacePattern', TEXT, given, pattern, replacement)
   const text = format(given)
-  const regex = cached(compileRegex, format(pattern))
   let out = ''
   let done = 0
-  for (
-    let at = matches(text, format(pattern)) ? 0 : Infinity, found;
-    at <= text.length && (found = regex.find(text, at, payForSearch));
-  ) {
-    // An empty match right after another is none.
-    out = withinLimit(out + text.slice(done, found.start) + (found.end > done || found.start === 0 ? format(replacement) : ''))
-    done = found.end
-    at = Math.max(found.end, at + (Number(text.codePointAt(at)) > 0xffff ? 2 : 1))
+  for (const { start, end } of eachMatch(text, format(pattern))) {
+    out = withinLimit(out + text.slice(done, start) + format(replacement))
+    done = end
   }
   return out + text.slice(done)
 }
 
-/** @type {(given: Value, pattern: Value) => string[]} */
-export function captureAll(given, pattern) {
-  needKind('captureAll', TEXT, given, pattern)
-  const text = format(given)
-  const regex = cached(compileRegex, format(pattern))
+/** @type {(text: Value, pattern: Value) => string[]} */
+export function captureAll(text, pattern) {
   const all = []
-  let at = matches(text, format(pattern)) ? 0 : Infinity
-  for (let done = -1, found; at <= text.length && (found = regex.find(text, at, payForSearch)); done = found.end) {
-    // An empty match right after another is none.
-    if (found.end > done && all.push(found.text) > limits.MaxCaptures)
-      throw new Error(messages.TooManyCaptures(limits.MaxCaptures))
-    at = Math.max(found.end, at + (Number(text.codePointAt(at)) > 0xffff ? 2 : 1))
+  for (const found of eachMatch(textFor('captureAll', text), textFor('captureAll', pattern))) {
+    if (all.length === limits.MaxCaptures) throw new Error(messages.TooManyCaptures(limits.MaxCaptures))
+    all.push(found.text)
   }
   return all
 }

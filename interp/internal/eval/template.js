@@ -36,14 +36,13 @@ export function fillInAddress(...pieces) {
  * @type {(...lists: Value[][]) => string[]}
  */
 export function combinations(...lists) {
-  return lists.reduce(
-    (texts, choices) => {
-      if (texts.length * choices.length > limits.MaxCombinations)
-        throw new Error(messages.TooManyCombinations(limits.MaxCombinations))
-      return texts.flatMap((text) => choices.map((choice) => text + format(choice)))
-    },
-    [''],
-  )
+  let texts = ['']
+  for (const choices of lists) {
+    if (texts.length * choices.length > limits.MaxCombinations)
+      throw new Error(messages.TooManyCombinations(limits.MaxCombinations))
+    texts = texts.flatMap((text) => choices.map((choice) => text + format(choice)))
+  }
+  return texts
 }
 
 /** @type {(value: Value) => Value[]} */

@@ -169,10 +169,8 @@ class BashParser {
     const words = text.split(' ').filter(Boolean)
     if (!words[0] || words[0].includes('=') || tokenAt(words[0], 0, KEYWORD)) return undefined
     this.at += text.length
-    return syntax(
-      'call',
-      words.map((word) => syntax('word', [syntax('bare', [], word)])),
-    )
+    const children = words.map((word) => syntax('word', [syntax('bare', [], word)]))
+    return syntax('call', children)
   }
 
   /** @returns {Syntax | undefined} */
@@ -458,12 +456,15 @@ class BashParser {
     }
   }
 
-  /** @param {RegExp} [plain] What stands for itself, outside an ordinary word. @returns {Syntax[]} */
-  parts(plain) {
+  /**
+   * @param {RegExp} [plain] What stands for itself, outside an ordinary word.
+   * @param {() => Syntax | undefined} readOther Reads a part that does not. @returns {Syntax[]}
+   */
+  parts(plain, readOther = () => this.special() ?? (plain ? undefined : this.pattern())) {
     const parts = []
     for (;;) {
       const text = this.bare(plain)
-      const part = text ? syntax('bare', [], text) : (this.special() ?? (plain ? undefined : this.pattern()))
+      const part = text ? syntax('bare', [], text) : readOther()
       if (!part) return parts
       parts.push(part)
     }
@@ -471,13 +472,7 @@ class BashParser {
 
   /** @param {RegExp} plain */
   quoted(plain) {
-    const parts = []
-    for (;;) {
-      const text = this.bare(plain)
-      const part = text ? syntax('bare', [], text) : this.expansion(true)
-      if (!part) return parts
-      parts.push(part)
-    }
+    return this.parts(plain, () => this.expansion(true))
   }
 
   /** @returns {Syntax | undefined} It is <(…) or a pattern such as !(a|b). */
@@ -505,16 +500,8 @@ class BashParser {
   expansion(inQuotes) {
     if (this.take('`')) return syntax('output', this.backquoted(inQuotes))
     if (!this.take('$')) return undefined
-    if (this.take('(('))
-      return syntax(
-        'group',
-        this.deeper(() => this.arithmetic('))')),
-      )
-    if (this.take('['))
-      return syntax(
-        'group',
-        this.deeper(() => this.arithmetic(']')),
-      )
+    if (this.take('((')) return this.deeper(() => syntax('group', this.arithmetic('))')))
+    if (this.take('[')) return this.deeper(() => syntax('group', this.arithmetic(']')))
     if (this.take('(')) return this.substitution()
     if (this.take(/\{[\s|]/y)) return this.endedBy(syntax('output', this.list('}')), this.take('}'))
     if (this.take('{')) return this.deeper(() => this.parameter())

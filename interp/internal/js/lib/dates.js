@@ -4,7 +4,7 @@ import { inQuotes } from '../../../../internal/text/prose/prose.js'
 import { Scalar } from '../../../lang/value.js'
 import { parseTime } from './layout.js'
 import { asText } from './operators.js'
-import { Duration, fixedZone, wallOf, zoneAt } from './time.js'
+import { Duration, fixedZone, zoneAt } from './time.js'
 
 /** @import { Zone } from './time.js' */
 
@@ -31,22 +31,12 @@ export class Location extends Scalar {
 export function timezone(name) {
   if (asText(name) === '' || name === 'UTC') return new Location('UTC', fixedZone(0, 'UTC'))
   const timeZone = name === 'Local' ? undefined : name
-  const clock = new Intl.DateTimeFormat('en-US', {
-    timeZone,
-    hourCycle: 'h23',
-    year: 'numeric',
-    month: 'numeric',
-    day: 'numeric',
-    hour: 'numeric',
-    minute: 'numeric',
-    second: 'numeric',
-  })
+  const clock = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' })
   return new Location(name, (millis) => {
-    const { year, month, day, hour, minute, second } = Object.fromEntries(
-      clock.formatToParts(millis).map(({ type, value }) => [type, value]),
-    )
-    const wall = wallOf(Number(year), Number(month), Number(day), Number(hour) * 3600 + Number(minute) * 60 + Number(second))
-    return zoneAt(timeZone, millis, wall / 1000 - Math.floor(millis / 1000))
+    // The clock writes a date such as "1/2/2026, GMT-03:30".
+    const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT(\D)(\d+):(\d+)(?::(\d+))?/.exec(clock.format(millis)) ?? []
+    const offset = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)
+    return zoneAt(timeZone, millis, sign === '+' ? offset : 0 - offset)
   })
 }
 
@@ -76,9 +66,8 @@ export function duration(text) {
   const written = asText(text).replace(/^[-+]/, '')
   const invalid = new Error(`invalid duration ${inQuotes(text)}`)
   let nanos = 0n
-  for (const [, whole = '', rest = '', name = ''] of written === '0'
-    ? []
-    : written.matchAll(/(?=[^]|^)(\d*)(?:\.(\d*))?([^\d.]*)/g)) {
+  const amounts = written === '0' ? [] : written.matchAll(/(?=[^]|^)(\d*)(?:\.(\d*))?([^\d.]*)/g)
+  for (const [, whole = '', rest = '', name = ''] of amounts) {
     const unit = units.get(name)
     if (!unit || whole + rest === '') throw invalid
     nanos +=

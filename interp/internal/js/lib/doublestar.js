@@ -1,5 +1,6 @@
 // Globs with ** and {a,b}, as the Go library doublestar reads them.
 
+import { cached } from '../../eval/cache.js'
 import { fitsSequence, fitsWildcard, inClass, wildcardTokens } from './wildcard.js'
 
 const GLOB_CLASS = /^([!^]?)((?:\\.|[^\\\]])+)\]/su
@@ -40,18 +41,12 @@ function globClass(rest) {
   return [new RegExp(`[${not ? '^' : ''}${source}]`, 'u'), whole.length]
 }
 
-/** @type {Map<string, (import('./wildcard.js').Token[] | null)[][]>} */
-const readGlobs = new Map()
+/** @param {string} glob */
+const globChoices = (glob) =>
+  withoutBraces(glob).map((choice) => choice.split('/').map((part) => (part === '**' ? null : wildcardTokens(part, globClass))))
 
 /** @type {(glob: string, name: string) => boolean} */
 export function fitsGlob(glob, name) {
-  let choices = readGlobs.get(glob)
-  if (!choices) {
-    choices = withoutBraces(glob).map((choice) =>
-      choice.split('/').map((part) => (part === '**' ? null : wildcardTokens(part, globClass))),
-    )
-    if (readGlobs.size < 5000) readGlobs.set(glob, choices)
-  }
   const parts = name.split('/')
-  return choices.some((choice) => fitsSequence(choice, parts, fitsWildcard))
+  return cached(globChoices, glob).some((choice) => fitsSequence(choice, parts, fitsWildcard))
 }

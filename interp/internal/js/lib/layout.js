@@ -1,13 +1,14 @@
 // Go's layouts of times, such as "2006-01-02 15:04".
 
 import { fixedZone, floorMod, SECOND, timeOnWall, wallOf, zeroPadded } from './time.js'
+import { inClass } from './wildcard.js'
 
 /** @import { Time, Zone } from './time.js' */
 
 const LAYOUT_TOKEN =
   /(January|Jan(?![a-z])|Monday|Mon(?![a-z])|MST|0[1-6]|002|15|2006|_2(?!006)|__2|[1-5]|PM|pm|[-Z]07(?:0000|:00:00|00|:00)?|[.,](?:0+|9+)(?!\d))/
 
-export const MONTHS = 'January February March April May June July August September October November December'.split(' ')
+const MONTHS = 'January February March April May June July August September October November December'.split(' ')
 export const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ')
 
 /** @type {(wall: Date) => number} */
@@ -74,16 +75,16 @@ function readerOf(token, next) {
   return token === '2006' ? ['year', '\\d{4}'] : token === '15' ? ['hour', '\\d\\d?'] : ['day', ' ?\\d\\d?']
 }
 
+/** @type {(text: string) => string} */
+const literalSource = (text) => text.replace(/[^\w ]/gu, inClass).replace(/ +/g, '(?: +|$)')
+
 /** @type {(layout: string, text: string, zone: Zone) => Time | undefined} */
 export function parseTime(layout, text, zone) {
   /** @type {Record<string, string | undefined>} */
   const read = {}
   const parts = layout.split(LAYOUT_TOKEN)
   for (const [i, part] of parts.entries()) {
-    const [name, source] =
-      i % 2
-        ? readerOf(part, parts[i + 2] ?? '')
-        : ['', part.replace(/[^\w ]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`).replace(/ +/g, '(?: +|$)')]
+    const [name, source] = i % 2 ? readerOf(part, parts[i + 2] ?? '') : ['', literalSource(part)]
     const found = new RegExp(`^(?:${source})`, name === 'monthName' || name === 'weekday' ? 'iu' : 'u').exec(text)?.[0]
     if (found === undefined) return undefined
     read[name] = found

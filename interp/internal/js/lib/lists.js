@@ -48,19 +48,19 @@ export function uniq(list) {
 }
 
 /**
- * Sorts the items of a list, each of which comes after its key.
+ * Sorts [key, item] pairs, and returns the items.
  * @type {(keyed: [Value, Value][], order?: Value) => Value[]}
  */
 export function sortByKeys(keyed, order = 'asc') {
   if (order !== 'asc' && order !== 'desc') throw new Error(messages.WrongOrder)
-  // What is no number goes first.
   const sign = order === 'asc' ? 1 : -1
+  // NaN goes first.
   const sorted = keyed.toSorted(([a], [b]) => sign * (compare(a, b) || Number(Number.isNaN(b)) - Number(Number.isNaN(a))))
   return sorted.map(([, item]) => item)
 }
 
 /** @type {(list: Value[], order?: Value) => Value[]} */
-export const sort = (list, order = 'asc') =>
+export const sort = (list, order) =>
   sortByKeys(
     list.map((item) => [item, item]),
     order,

@@ -1,7 +1,7 @@
 // The functions of expr on numbers.
 
 import { clip } from '../../../../internal/text/prose/prose.js'
-import { fraction, isGroup, isInt, isNil, isNumber, kindOf, Scalar } from '../../../lang/value.js'
+import { fraction, isInt, isNil, isNumber, kindOf, Scalar } from '../../../lang/value.js'
 import { readFloat, roundHalfAway, toFloat, toInt, wrapInt } from './numbers.js'
 import { compare, negate } from './operators.js'
 
@@ -9,15 +9,9 @@ import { compare, negate } from './operators.js'
 export function type(value) {
   if (isNumber(value)) return isInt(value) ? 'int' : 'float'
   if (value instanceof Scalar) return `time.${Object(value.constructor).title}`
-  return isNil(value)
-    ? 'nil'
-    : Array.isArray(value)
-      ? 'array'
-      : isGroup(value)
-        ? 'map'
-        : typeof value === 'string'
-          ? 'string'
-          : 'bool'
+  if (isNil(value)) return 'nil'
+  if (typeof value === 'object') return Array.isArray(value) ? 'array' : 'map'
+  return typeof value === 'string' ? 'string' : 'bool'
 }
 
 /** @type {(n: Value) => Value} */
@@ -46,9 +40,8 @@ export function float(value) {
 export function int(value) {
   if (typeof value !== 'string') return isDuration(value) ? wrapInt(value.nanos) : toInt(value)
   if (/^[-+]?\d+$/.test(value) && BigInt.asIntN(64, BigInt(value)) === BigInt(value)) return wrapInt(BigInt(value))
-  throw new Error(
-    `"${clip(value, 40)}" is not a ${readFloat(value) === undefined ? 'number' : 'whole number; float(…) reads it'}`,
-  )
+  const wanted = readFloat(value) === undefined ? 'number' : 'whole number; float(…) reads it'
+  throw new Error(`"${clip(value, 40)}" is not a ${wanted}`)
 }
 
 /** @type {(name: string, args: Value[]) => Value[]} */

@@ -38,11 +38,8 @@ const TIME_METHODS = {
     const { wall } = t
     const [y = 0, m = 0, d = 0] = [years, months, days].map((n) => Number(toInt(n)))
     const seconds = wall.getUTCHours() * 3600 + wall.getUTCMinutes() * 60 + wall.getUTCSeconds()
-    return timeOnWall(
-      wallOf(wall.getUTCFullYear() + y, wall.getUTCMonth() + 1 + m, wall.getUTCDate() + d, seconds),
-      floorMod(t.nanos, SECOND),
-      t.zone,
-    )
+    const shifted = wallOf(wall.getUTCFullYear() + y, wall.getUTCMonth() + 1 + m, wall.getUTCDate() + d, seconds)
+    return timeOnWall(shifted, floorMod(t.nanos, SECOND), t.zone)
   },
   After: (t, other) => t.nanos > instance(other, Time).nanos,
   Before: (t, other) => t.nanos < instance(other, Time).nanos,

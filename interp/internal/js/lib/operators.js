@@ -33,24 +33,22 @@ function arithmetic(a, b, operate) {
     : wrapInt(operate(BigInt(a), BigInt(b)))
 }
 
+/** @type {(a: Value, name: string, b: Value) => Value} */
+const scalarMethod = (a, name, b) => (a instanceof Scalar ? Object(a)[name]?.(b) : null)
+
 /** @type {(a: Value, b: Value) => Value} */
 export function plus(a, b) {
   if (typeof a === 'string' && typeof b === 'string') return charge(a + b)
-  return charge(arithmetic(a, b, (x, y) => x + y) ?? (a instanceof Scalar ? Object(a).plus?.(b) : null) ?? cannotUse('+', a, b))
+  return charge(arithmetic(a, b, (x, y) => x + y) ?? scalarMethod(a, 'plus', b) ?? cannotUse('+', a, b))
 }
 
 /** @type {(a: Value, b: Value) => Value} */
-export const minus = (a, b) =>
-  arithmetic(a, b, (x, y) => x - y) ?? (a instanceof Scalar ? Object(a).minus?.(b) : null) ?? cannotUse('-', a, b)
+export const minus = (a, b) => arithmetic(a, b, (x, y) => x - y) ?? scalarMethod(a, 'minus', b) ?? cannotUse('-', a, b)
 
 /** @type {(a: Value, b: Value) => Value} */
 export function times(a, b) {
   const [scaled, factor] = a instanceof Scalar && 'times' in a ? [a, b] : [b, a]
-  return (
-    arithmetic(a, b, (x, y) => x * y) ??
-    (scaled instanceof Scalar ? Object(scaled).times?.(factor) : null) ??
-    cannotUse('*', a, b)
-  )
+  return arithmetic(a, b, (x, y) => x * y) ?? scalarMethod(scaled, 'times', factor) ?? cannotUse('*', a, b)
 }
 
 /** @type {(a: Value, b: Value) => Value} */
@@ -74,12 +72,12 @@ export function range(from, to) {
 }
 
 /**
- * It is NaN for numbers that have no order.
+ * Gives NaN for numbers that have no order.
  * @type {(a: Value, b: Value, operator?: string) => number}
  */
 export function compare(a, b, operator = '<') {
   if (typeof a === 'string' && typeof b === 'string') return compareText(a, b)
-  if (!isNumber(a) || !isNumber(b)) return (a instanceof Scalar ? Object(a).compare?.(b) : null) ?? cannotUse(operator, a, b)
+  if (!isNumber(a) || !isNumber(b)) return scalarMethod(a, 'compare', b) ?? cannotUse(operator, a, b)
   if (!isInt(a) || !isInt(b)) [a, b] = [Number(a), Number(b)]
   return a < b ? -1 : a > b ? 1 : a >= b ? 0 : NaN
 }

@@ -102,7 +102,7 @@ export function* reduce(list, ...first) {
 }
 
 /**
- * Groups the items of a list, each of which comes after its key.
+ * Groups the items of [key, item] pairs.
  * @type {(keyed: [Value, Value][]) => Fields}
  */
 export function groupByKeys(keyed) {

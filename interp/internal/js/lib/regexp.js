@@ -194,12 +194,8 @@ export class Regex {
       const code = text.codePointAt(at) ?? -1
       let next = front.steps.get(code)
       if (!next) {
-        const reached = this.follow(
-          [...front.states, this.start].map((state) => ({ state, marks: [0, 0, 0] })),
-          at,
-          front.before,
-          code,
-        )
+        const threads = [...front.states, this.start].map((state) => ({ state, marks: [0, 0, 0] }))
+        const reached = this.follow(threads, at, front.before, code)
         pay(4 * reached.length + 8)
         const states = reached.flatMap(({ state }) => (code >= 0 && state.next && state.takes?.(code) ? [state.next] : []))
         next = reached.some(({ state }) => state.op === 'match') || this.front([...new Set(states)], code)
@@ -228,11 +224,8 @@ export class Regex {
       threads = []
       for (const { state, marks } of reached) {
         if (!state.next) {
-          found = {
-            start: marks[0] ?? 0,
-            end: at,
-            text: this.hasGroup ? text.slice(marks[1], marks[2]) : text.slice(marks[0], at),
-          }
+          const [start = 0, groupStart, groupEnd] = marks
+          found = { start, end: at, text: this.hasGroup ? text.slice(groupStart, groupEnd) : text.slice(start, at) }
           break
         }
         if (code >= 0 && state.takes?.(code)) threads.push({ state: state.next, marks })

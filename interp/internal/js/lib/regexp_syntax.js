@@ -101,22 +101,21 @@ export class RegexParser {
     /** @type {ClassItem[]} */
     const items = []
     while (items.length === 0 || !this.take(/\]/y)) {
-      const [, not, name] = this.take(/\[:(\^?)([^]*?):\]/y) ?? []
-      const named =
-        name === undefined
-          ? this.namedClass()
-          : {
-              source: Object.hasOwn(POSIX_CLASSES, name)
-                ? String(POSIX_CLASSES[name])
-                : this.fail('invalid character class range'),
-              isNegated: Boolean(not),
-            }
+      const named = this.posixClass() ?? this.namedClass()
       const from = named ? '' : this.literal()
       const to = !named && this.take(/-(?=[^\]])/y) ? this.literal() : from
       if (Number(to.codePointAt(0)) < Number(from.codePointAt(0))) this.fail('invalid character class range')
       items.push(named ?? { source: `${inClass(from)}-${inClass(to)}` })
     }
     return this.char(items, isNegated)
+  }
+
+  /** @returns {ClassItem | undefined} */
+  posixClass() {
+    const [, not, name] = this.take(/\[:(\^?)([^]*?):\]/y) ?? []
+    if (name === undefined) return undefined
+    if (!Object.hasOwn(POSIX_CLASSES, name)) this.fail('invalid character class range')
+    return { source: String(POSIX_CLASSES[name]), isNegated: Boolean(not) }
   }
 
   /** @returns {ClassItem | undefined} */

@@ -31,19 +31,13 @@ function schemaType(value) {
 /** @type {(schema: Value, reference: string) => Value} */
 function resolveSchema(root, reference) {
   const fragment = decodeURIComponent(reference.split('#')[1] ?? '')
-  if (/^(?:\/|$)/.test(fragment))
-    return fragment
-      .split('/')
-      .slice(1)
-      .reduce((at, key) => at?.[key.replaceAll('~1', '/').replaceAll('~0', '~')], root)
+  const [anchor, ...keys] = fragment.split('/')
+  if (!anchor) return keys.reduce((at, key) => at?.[key.replaceAll('~1', '/').replaceAll('~0', '~')], root)
   /** @type {(part: Value) => Value} */
-  const anchored = (part) =>
-    part?.$anchor === fragment
-      ? part
-      : typeof part === 'object' &&
-        Object.values(part ?? {})
-          .map(anchored)
-          .find(Boolean)
+  const anchored = (part) => {
+    if (typeof part !== 'object' || part === null) return false
+    return part.$anchor === fragment ? part : Object.values(part).map(anchored).find(Boolean)
+  }
   return anchored(root)
 }
 
@@ -82,16 +76,12 @@ export function validate(context, schema, value) {
     need('exclusiveMinimum', (n) => value > n)
     need('exclusiveMaximum', (n) => value < n)
   }
-  const [noun, size] =
-    type === 'string'
-      ? ['Length', [...value].length]
-      : type === 'array'
-        ? ['Items', value.length]
-        : type === 'object'
-          ? ['Properties', Object.keys(value).length]
-          : ['', 0]
-  need(`min${noun}`, (n) => size >= n)
-  need(`max${noun}`, (n) => size <= n)
+  const noun = { string: 'Length', array: 'Items', object: 'Properties' }[type]
+  if (noun) {
+    const size = type === 'string' ? [...value].length : Object.keys(value).length
+    need(`min${noun}`, (n) => size >= n)
+    need(`max${noun}`, (n) => size <= n)
+  }
   need('pattern', (pattern) => type !== 'string' || context.matches?.(value, pattern))
   if (schema.$ref) apply(resolveSchema(context.root, schema.$ref))
   schema.allOf?.forEach(apply)
@@ -130,10 +120,8 @@ export function validate(context, schema, value) {
       validate(context, schema.propertyNames ?? true, name)
       apply(fieldOf(schema.dependentSchemas, name))
     }
-    const missing = [
-      ...(schema.required ?? []),
-      ...names.flatMap((name) => fieldOf(schema.dependentRequired, name) ?? []),
-    ].filter((name) => !names.includes(name))
+    const required = [...(schema.required ?? []), ...names.flatMap((name) => fieldOf(schema.dependentRequired, name) ?? [])]
+    const missing = required.filter((name) => !names.includes(name))
     if (missing.length > 0) throw new Error(`required: missing properties: ${asJSON(missing)}`)
     for (const name of names) if (!covered.has(name)) inside(name, schema.unevaluatedProperties)
   }

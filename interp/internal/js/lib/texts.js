@@ -27,11 +27,8 @@ export const upper = (text) => toUpper(asText(text))
 /** @type {(text: Value) => string} */
 export const lower = (text) => toLower(asText(text))
 
-/** @type {(text: Value, prefix: Value) => boolean} */
-export const hasPrefix = (text, prefix) => startsWith(text, prefix)
-
-/** @type {(text: Value, suffix: Value) => boolean} */
-export const hasSuffix = (text, suffix) => endsWith(text, suffix)
+export const hasPrefix = startsWith
+export const hasSuffix = endsWith
 
 /** @type {(text: Value, separator: Value, most?: Value) => string[]} */
 export function split(text, separator, most = -1) {
@@ -65,10 +62,8 @@ export function repeat(text, n) {
 /** @type {(list: Value[], glue?: Value) => string} */
 export function join(list, glue = '') {
   const lengths = list.map((item) => byteLength(asText(item)))
-  grow(
-    lengths.reduce((a, b) => a + b, byteLength(asText(glue)) * Math.max(list.length - 1, 0)) -
-      lengths.reduce((a, b) => Math.max(a, b), 0),
-  )
+  const total = lengths.reduce((a, b) => a + b, byteLength(asText(glue)) * Math.max(list.length - 1, 0))
+  grow(total - lengths.reduce((a, b) => Math.max(a, b), 0))
   return list.join(glue)
 }
 
@@ -96,18 +91,10 @@ export function toJSON(value, indent = '\n') {
   /** @type {(open: string, parts: string[], close: string) => string} */
   const block = (open, parts, close) =>
     parts.length > 0 ? `${open}${indent}  ${parts.join(`,${indent}  `)}${indent}${close}` : open + close
-  if (Array.isArray(value))
-    return block(
-      '[',
-      value.map((item) => toJSON(item, `${indent}  `)),
-      ']',
-    )
-  if (isGroup(value))
-    return block(
-      '{',
-      sortedKeys(value).map((key) => `${toJSON(key)}: ${toJSON(value[key], `${indent}  `)}`),
-      '}',
-    )
+  const nested = (/** @type {Value} */ part) => toJSON(part, `${indent}  `)
+  const field = (/** @type {string} */ key) => `${toJSON(key)}: ${nested(value[key])}`
+  if (Array.isArray(value)) return block('[', value.map(nested), ']')
+  if (isGroup(value)) return block('{', sortedKeys(value).map(field), '}')
   if (typeof value === 'number' && !Number.isFinite(value)) throw new Error('JSON has no such number')
   if (isNumber(value)) return Object.is(value.valueOf(), -0) ? '-0' : String(value.valueOf())
   if (value instanceof Scalar) return Object(value).inJSON()

@@ -42,11 +42,8 @@ export class Duration extends Scalar {
 
   /** @param {Value} other @returns {Time | Duration | undefined} */
   plus(other) {
-    return other instanceof Duration
-      ? new Duration(this.nanos + other.nanos)
-      : other instanceof Time
-        ? other.plus(this)
-        : undefined
+    if (other instanceof Time) return other.plus(this)
+    return other instanceof Duration ? new Duration(this.nanos + other.nanos) : undefined
   }
 
   /** @param {Value} other */
@@ -161,11 +158,8 @@ export function readRFC3339(text) {
     ) ?? []
   const wall = wallOf(Number(year), Number(month), Number(day), Number(hour) * 3600 + Number(minute) * 60 + Number(second))
   if (new Date(wall).getUTCDate() !== Number(day)) return undefined
-  return timeOnWall(
-    wall,
-    BigInt(rest.padEnd(9, '0').slice(0, 9)),
-    sign ? fixedZone(Number(`${sign}60`) * (Number(hours) * 60 + Number(minutes))) : fixedZone(0, 'UTC'),
-  )
+  const zone = sign ? fixedZone(Number(`${sign}60`) * (Number(hours) * 60 + Number(minutes))) : fixedZone(0, 'UTC')
+  return timeOnWall(wall, BigInt(rest.padEnd(9, '0').slice(0, 9)), zone)
 }
 
 /**

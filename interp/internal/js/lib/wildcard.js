@@ -1,6 +1,6 @@
 // Wildcards are matched here, since as regular expressions they could take for ever.
 
-import { cut } from './strings.js'
+import { characters, cut } from './strings.js'
 
 /** @typedef {string | RegExp | null} Token A character, a class of them, or null for any text. */
 
@@ -92,8 +92,5 @@ export function fitsSequence(tokens, items, fits) {
 }
 
 /** @type {(tokens: Token[], text: string) => boolean} */
-export function fitsWildcard(tokens, text) {
-  return fitsSequence(tokens, /[\ud800-\udbff]/.test(text) ? [...text] : text, (token, char) =>
-    typeof token === 'string' ? token === char : token.test(char),
-  )
-}
+export const fitsWildcard = (tokens, text) =>
+  fitsSequence(tokens, characters(text), (token, char) => (typeof token === 'string' ? token === char : token.test(char)))
