@@ -12,6 +12,15 @@ export const NARROWING_TEST: RegExp
 export const VARIABLE_USE: RegExp
 export const QUERY_NOISE: RegExp
 export const QUERY_OPENING: RegExp
+export const SHELL_URL: RegExp
+export const NOT_A_FILE: RegExp
+export const PATH_NAME: RegExp
+export const SOURCE_NAME: RegExp
+export const TARGET_NAME: RegExp
+export const READING_TOOL: RegExp
+export const WRITING_TOOL: RegExp
+export const REMOVING_TOOL: RegExp
+export const TOOL_URL: RegExp
 /** By the text of each glob that the compiler has seen, in the form that readPrefilter takes. */
 export const GLOB_PREFILTERS: Record<string, string>
 export const HIDES_WORDS: RegExp

@@ -12,6 +12,7 @@ import (
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/internal/text/secrets"
 	"github.com/modctl/modctl/interp/internal/shell"
+	"github.com/modctl/modctl/interp/internal/toolargs"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/spec"
 )
@@ -51,6 +52,15 @@ func tables(d *demand, mods []Mod) string {
 		{"VARIABLE_USE", regex(shell.VariableUse().String(), "g")},
 		{"QUERY_NOISE", regex(shell.QueryNoise().String(), "g")},
 		{"QUERY_OPENING", regex(shell.QueryOpening().String(), "")},
+		{"SHELL_URL", regex(shell.URL().String(), "")},
+		{"NOT_A_FILE", regex(shell.NotAFile().String(), "")},
+		{"PATH_NAME", regex(toolargs.PathName().String(), "")},
+		{"SOURCE_NAME", regex(toolargs.SourceName().String(), "")},
+		{"TARGET_NAME", regex(toolargs.TargetName().String(), "")},
+		{"READING_TOOL", regex(toolargs.ReadingTool().String(), "")},
+		{"WRITING_TOOL", regex(toolargs.WritingTool().String(), "")},
+		{"REMOVING_TOOL", regex(toolargs.RemovingTool().String(), "")},
+		{"TOOL_URL", regex(toolargs.URL().String(), "")},
 		{"GLOB_PREFILTERS", objectOf(d.globPrefilters(), quote)},
 		{"HIDES_WORDS", regex(lang.HidesWords().String(), "")},
 		{"SECRET_FORMATS", listOf(secrets.Formats, secretFormat)},
@@ -110,6 +120,9 @@ func kinds(fields []lang.Field) string {
 
 // regex writes one of modctl's own, which means the same in both languages but for its spaces.
 func regex(pattern, flags string) string {
+	if rest, ok := strings.CutPrefix(pattern, "(?i)"); ok {
+		pattern, flags = rest, flags+"i"
+	}
 	return "/" + strings.NewReplacer("/", `\/`, `\s`, `[ \t\n\f\r]`, `\S`, `[^ \t\n\f\r]`).Replace(pattern) + "/" + flags
 }
 

@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 )
 
-// args are a command's arguments, told apart.
+// args are a command's arguments, sorted into flags and words.
 type args struct {
 	// leaf is the program, or the deepest subcommand that was named.
 	leaf  *program
@@ -18,14 +18,14 @@ type args struct {
 }
 
 type flag struct {
-	// name is its usual one, spelling the one that was used, and text the whole argument.
+	// For the f of -rf, name is --force, spelling is -f, and text is -rf.
 	name, spelling, text string
 	// value is given after = or, for a flag known to take one, as the next argument.
 	value    string
 	hasValue bool
 	// next is the argument after a flag that is not known, which may be its value.
 	next string
-	// spec is nil when it is not known.
+	// spec is nil for a flag that is not in the table.
 	spec *flagSpec
 }
 
@@ -37,7 +37,7 @@ type word struct {
 	after string
 	// index is its place among the arguments.
 	index int
-	// maybeValue means that it stands before the subcommand, but may be a flag's value.
+	// maybeValue marks a word before the subcommand that may be the value of an unknown flag.
 	maybeValue bool
 
 	// isValue marks a flag's value, which a pattern's word can match too, such as the SQL of psql -c.
@@ -62,7 +62,7 @@ func (a args) holds(conditions []string) bool {
 	return slices.ContainsFunc(conditions, func(name string) bool { return name == "" || a.has(name) })
 }
 
-// values lists those of the flags that have a role.
+// values lists the values of the flags that have a role, such as "write".
 func (a args) values(role string) (values []string) {
 	for _, f := range a.flags {
 		if f.spec != nil && f.hasValue && a.holds(f.spec.roles[role]) {
@@ -72,7 +72,7 @@ func (a args) values(role string) (values []string) {
 	return values
 }
 
-// operands are the words that are no subcommand.
+// operands are the words that are neither a subcommand nor a flag's value.
 func (a args) operands() (texts []string) {
 	for _, w := range a.words {
 		if !w.isSubcommand && !w.isValue && w.text != "" {
@@ -80,6 +80,10 @@ func (a args) operands() (texts []string) {
 		}
 	}
 	return texts
+}
+
+func readArgs(p *program, argv []string) args {
+	return (&argReader{args: args{leaf: p}, unread: argv}).read()
 }
 
 // An argReader sorts arguments into flags and words.

@@ -34,13 +34,9 @@ export function readArgs(program, argv, { flagsOf, unwrap } = {}) {
     const arg = String(argv[at++])
     const { traits } = a.leaf
     const isFlag = !flagsOver && arg.length > 1 && (arg[0] === '-' || (arg[0] === '+' && traits.shell))
-    if (
-      unwrap &&
-      !isFlag &&
-      (traits.wraps || traits.evals || traits.shell) &&
-      ++own > Number(traits.wraps?.join('') ?? 0) + Number(traits.evals?.join('') ?? 0)
-    ) {
-      return { ...a, rest: argv.slice(at - 1) }
+    if (unwrap && !isFlag && (traits.wraps || traits.evals || traits.shell)) {
+      const ownWords = Number(traits.wraps?.join('') ?? 0) + Number(traits.evals?.join('') ?? 0)
+      if (++own > ownWords) return { ...a, rest: argv.slice(at - 1) }
     }
     if (isFlag && arg === '--') {
       a.flags.push({ name: arg, spelling: arg, text: arg })

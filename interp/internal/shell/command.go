@@ -10,7 +10,7 @@ import (
 type Command struct {
 	// Index is its place among the commands of its line.
 	Index int
-	// IsGuess marks one that is not written out, but that the line may well run.
+	// IsGuess marks a command that is not written out, but that the line may well run.
 	IsGuess bool
 
 	// path is the program as written, and name its usual name.
@@ -41,7 +41,7 @@ type scope struct {
 // A span is a range of a line's commands.
 type span struct{ start, end int }
 
-// A variable is the newest of those that a line has put into the environment.
+// A variable is one that a line has set or unset in the environment. It links to those before it.
 type variable struct {
 	name, value string
 	isSet       bool
@@ -56,12 +56,6 @@ func (v *variable) lookUp(name string) (value string, isSet bool) {
 		}
 	}
 	return "", false
-}
-
-func newCommand(words []string) *Command {
-	c := &Command{path: words[0], argv: words[1:]}
-	c.name, c.program = lookUp(baseName(words[0]))
-	return c
 }
 
 // baseName folds case, as Windows and macOS do, and drops the version of prisma@latest.
@@ -118,12 +112,12 @@ func (c *Command) workDir(a args) string {
 
 func (c *Command) args() args {
 	if c.parsed == nil {
-		c.parsed = new((&argReader{args: args{leaf: c.program}, unread: c.argv}).read())
+		c.parsed = new(readArgs(c.program, c.argv))
 	}
 	return *c.parsed
 }
 
-// ownArgs leaves out those of a command that it wraps.
+// ownArgs leaves out the arguments of a wrapped command, such as the -f of sudo rm -f.
 func (c *Command) ownArgs() args {
 	if !c.args().leaf.runsOthers() {
 		return c.args()
@@ -131,5 +125,5 @@ func (c *Command) ownArgs() args {
 	return (&argReader{args: args{leaf: c.program}, unread: c.argv, unwrap: true}).read()
 }
 
-// shown takes the marks out of text.
+// shown takes the unknowable marks out of text.
 func shown(text string) string { return strings.ReplaceAll(text, unknowable, "") }

@@ -1,34 +1,13 @@
 import { cut, toLower } from '../js/lib/strings.js'
 import { FOLDER_VARIABLES } from '../js/tables.js'
 import { readArgs, valuesOf } from './args.js'
-import { lookUp, runsOthers, UNKNOWN } from './table.js'
+import { runsOthers } from './table.js'
 
-/** It marks the place of text that only running the line would tell. */
+/** Marks the place of text that only running the line would tell. */
 export const UNKNOWABLE = '\uE000'
-
-/** @type {Scope} */
-export const FIRST_SCOPE = { dir: '', lastDir: '', from: [0, 0], isRemote: false }
 
 /** @type {(text: string) => string} */
 export const shown = (text) => text.replaceAll(UNKNOWABLE, '')
-
-/** @type {(words: string[]) => Command} */
-export function newCommand(words) {
-  const path = words[0] ?? ''
-  const argv = words.slice(1)
-  const name = baseName(path)
-  const program = lookUp(name)
-  return {
-    index: 0,
-    isGuess: false,
-    path,
-    name: program === UNKNOWN ? name : program.name,
-    program,
-    argv,
-    scope: FIRST_SCOPE,
-    stdin: '',
-  }
-}
 
 /** @type {(path: string) => string} */
 export function baseName(path) {

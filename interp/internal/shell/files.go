@@ -9,13 +9,13 @@ import (
 	"github.com/modctl/modctl/interp/internal/paths"
 )
 
-// Files lists those that the line redirects to or from, and those that it names to programs.
+// Files lists the files that the line redirects to or from, and those that it names to programs.
 func (l *Line) Files() []paths.File {
 	files := slices.Clone(l.redirects)
 	for _, c := range l.Commands {
 		named, dir := c.named()
 		for _, file := range named {
-			if file.Index = c.Index; !isURL().MatchString(file.Path) {
+			if file.Index = c.Index; !URL().MatchString(file.Path) {
 				files = c.appendFile(files, dir, file)
 			}
 			if file.Access&paths.Delete != 0 {
@@ -26,7 +26,7 @@ func (l *Line) Files() []paths.File {
 	return slices.DeleteFunc(files, func(file paths.File) bool { return l.isFilledIn(file.Path) })
 }
 
-// isFilledIn reports whether text has a loop's variable in it, and so stands again with each of its values.
+// isFilledIn reports whether text has a loop's variable in it. Such text is left out, as the line also has it with each value filled in.
 func (l *Line) isFilledIn(text string) bool {
 	return l.looped != nil && slices.ContainsFunc(variableName().FindAllString(text, -1), func(name string) bool { return slices.Contains(l.looped, name) })
 }
@@ -36,7 +36,7 @@ func (s scope) appendFile(files []paths.File, dir string, file paths.File) []pat
 		file.Access &= paths.Read
 	}
 	file.Path = strings.TrimPrefix(file.Path, "file://")
-	if name := shown(file.Path); file.Access == 0 || slices.Contains([]string{"", "-", "{}", "…"}, name) || notAFile().MatchString(name) {
+	if name := shown(file.Path); file.Access == 0 || slices.Contains([]string{"", "-", "{}", "…"}, name) || NotAFile().MatchString(name) {
 		return files
 	}
 	file.HasWildcard = strings.ContainsAny(file.Path, "*?[")
@@ -48,7 +48,7 @@ func (s scope) appendFile(files []paths.File, dir string, file paths.File) []pat
 var (
 	variableName = lazy.Regexp(`\$\w+`)
 	rooted       = lazy.Regexp(`^(/|~|[A-Za-z]:[/\\])`)
-	// FolderVariables are those whose meaning is known well enough.
+	// FolderVariables gives the folder that each well-known variable stands for.
 	FolderVariables = map[string]string{
 		"$HOME": "~", "$USERPROFILE": "~", "$PWD": ".", "$TMPDIR": "/tmp", "$CLAUDE_PROJECT_DIR": paths.Top,
 		"$CLAUDE_CONFIG_DIR": "~/.claude", "$XDG_CONFIG_HOME": "~/.config",
@@ -100,7 +100,7 @@ func (c *Command) named() (files []paths.File, dir string) {
 	case p.has("fetches"):
 		add(paths.Read, slices.DeleteFunc(a.operands(), func(url string) bool { return !strings.HasPrefix(url, "file://") })...)
 	case c.name == "find" && a.has("-delete"):
-		add(paths.Write|paths.Delete, found(c.argv)...)
+		add(paths.Write|paths.Delete, foundBy(c.argv)...)
 	case p.has("shell") && !a.has("-c"):
 		add(paths.Read, a.rest...)
 	case !a.holds(p.traits["nofiles"]) && !p.has("wraps") && !p.has("evals") && !p.has("shell"):
@@ -135,7 +135,7 @@ func (c *Command) fileArgs() args {
 			argv[i] = "-" + arg
 		}
 	}
-	return (&argReader{args: args{leaf: c.program}, unread: argv}).read()
+	return readArgs(c.program, argv)
 }
 
 // withOperands returns the nearest program that says what it does with its operands, or else p.
@@ -148,7 +148,7 @@ func (p *program) withOperands() *program {
 	return p
 }
 
-// operandFiles follows the traits of p.
+// operandFiles lists the files that the operands name, by the traits of p.
 func (a args) operandFiles(p *program) (files []paths.File) {
 	access, operands := a.access(p), a.operands()
 	if p.has("dashes") {

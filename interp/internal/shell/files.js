@@ -1,5 +1,6 @@
 import { baseOf } from '../js/lib/path.js'
 import { cut, withoutPrefix, withoutSuffix } from '../js/lib/strings.js'
+import { NOT_A_FILE, SHELL_URL } from '../js/tables.js'
 import { DELETE, READ, TOP, WRITE } from '../paths/file.js'
 import { applies, findFlag, operandsOf, readArgs, valuesOf } from './args.js'
 import { filesInCode } from './code.js'
@@ -8,9 +9,6 @@ import { foundBy } from './find.js'
 import { addMishaps } from './mishaps.js'
 import { orElse } from './output.js'
 import { UNKNOWN } from './table.js'
-
-export const NOT_A_FILE = /^\/dev\/(?:null|stdin|stdout|stderr|tty|fd\/\d+)$/
-export const SHELL_URL = /^(?:[a-z]+\+)?(?:https?|s?ftps?|wss?|ssh|git|rsync|s3|gs):\//i
 
 /**
  * Lists the files that the line redirects to or from, and those that it names to programs.
@@ -29,7 +27,7 @@ export function filesOfLine(line) {
 }
 
 /**
- * Reports whether text has a loop's variable in it, and so stands again with each of its values.
+ * Reports whether text has a loop's variable in it. Such text is left out, as the line also has it with each value filled in.
  * @type {(line: Line, text: string) => boolean}
  */
 export const isFilledIn = ({ looped }, text) =>
@@ -54,6 +52,10 @@ export function addFile(files, scope, dir, file) {
 /** @type {(access: number, paths: string[]) => NamedFile[]} */
 const filesWith = (access, paths) => paths.map((path) => ({ path, access }))
 
+/** @type {(diff: string) => string[]} */
+const patchedFiles = (diff) =>
+  Array.from(diff.matchAll(/(?:^|\n)(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)/g), (match) => String(match[1]))
+
 /**
  * Lists what a command's arguments name, URLs too, and the folder from which that counts.
  * @type {(c: Command) => { named: NamedFile[], dir: string }}
@@ -64,21 +66,9 @@ export function namedBy(c) {
   const attached = valuesOf(a, 'form').map((value) => /^[\w.-]*(?:=?@|=<)([^;@]*)[^]/.exec(`${value}@`)?.[1] ?? '')
   const files = [filesWith(READ, valuesOf(a, 'read')), filesWith(WRITE, valuesOf(a, 'write')), filesWith(READ, attached)]
   if (a.leaf.traits.code) files.push(filesInCode([...valuesOf(a, 'code'), c.stdin].join('\n')))
-  if (a.leaf.traits.patch)
-    files.push(
-      filesWith(
-        WRITE,
-        Array.from(c.stdin.matchAll(/(?:^|\n)(?:\+\+\+|---) (?:[ab]\/)?([^\t\n]+)/g), (match) => String(match[1])),
-      ),
-    )
+  if (a.leaf.traits.patch) files.push(filesWith(WRITE, patchedFiles(c.stdin)))
   const { traits } = withOperands(a.leaf)
-  if (traits.fetches)
-    files.push(
-      filesWith(
-        READ,
-        operandsOf(a.words).filter((url) => url.startsWith('file://')),
-      ),
-    )
+  if (traits.fetches) files.push(filesWith(READ, operandsOf(a.words)).filter(({ path }) => path.startsWith('file://')))
   else if (c.name === 'find' && findFlag(a, '-delete')) files.push(filesWith(WRITE | DELETE, foundBy(c.argv)))
   else if (traits.shell && !findFlag(a, '-c')) files.push(filesWith(READ, a.rest))
   else if (!applies(a, traits.nofiles) && !traits.wraps && !traits.evals && !traits.shell) files.push(operandFiles(a))
@@ -91,9 +81,8 @@ export function namedBy(c) {
  */
 export function splitChangedFiles(c) {
   const a = argsOf(c)
-  const changed = new Set(
-    !withOperands(a.leaf).traits.target && accessOf(a) & WRITE ? operandFiles(a).map((file) => file.path) : [],
-  )
+  const changesOperands = !withOperands(a.leaf).traits.target && accessOf(a) & WRITE
+  const changed = new Set(changesOperands ? operandFiles(a).map((file) => file.path) : [])
   return [[...changed], { ...c, parsed: { ...a, words: a.words.filter((word) => word.isSubcommand || !changed.has(word.text)) } }]
 }
 
@@ -104,10 +93,8 @@ export function splitChangedFiles(c) {
 function fileArgs(c) {
   if (!c.program.traits.dashless) return ownArgs(c)
   const isKey = (/** @type {string} */ arg) => arg.includes('=') && c.program.flags.has(`-${cut(arg, '=')[0]}`)
-  return readArgs(
-    c.program,
-    c.argv.map((arg, i) => (arg[0] !== '-' && (i === 0 || isKey(arg)) ? `-${arg}` : arg)),
-  )
+  const argv = c.argv.map((arg, i) => (arg[0] !== '-' && (i === 0 || isKey(arg)) ? `-${arg}` : arg))
+  return readArgs(c.program, argv)
 }
 
 /**
@@ -147,11 +134,8 @@ function operandFiles(a) {
   const [base] = valuesOf(a, 'base')
   for (const operand of operands) {
     if (traits.target && target) files.push(copyOf(a, operand, target))
-    files.push({
-      path: fileIn(p, base === undefined ? operand : within(base, operand)),
-      access,
-      followsLink: Boolean(traits.follows),
-    })
+    const path = fileIn(p, base === undefined ? operand : within(base, operand))
+    files.push({ path, access, followsLink: Boolean(traits.follows) })
   }
   const globs = valuesOf(a, 'glob').filter((glob) => glob[0] !== '!')
   const searched = globs.flatMap((glob) => orElse(operands, '.').map((dir) => `${dir}/**/${glob}`))
@@ -159,18 +143,16 @@ function operandFiles(a) {
   return files.concat(filesWith(READ, [...searched, ...values]))
 }
 
-/** It matches the host in host:path. */
+/** Matches the host in host:path. */
 const ON_SERVER = /^[^/:]{2,}:/
 
 /** @type {(a: Args, source: string, target: string) => NamedFile} */
 function copyOf(a, source, target) {
   const name = baseOf(source.replace(ON_SERVER, ''))
   const { mirrors, contents } = a.leaf.traits
+  const mirrored = contents || source.endsWith('/') || name === '.' ? '*' : name
   if (applies(a, mirrors) && !ON_SERVER.test(target))
-    return {
-      path: `${withoutSuffix(target, '/')}/${contents || source.endsWith('/') || name === '.' ? '*' : name}`,
-      access: WRITE | DELETE,
-    }
+    return { path: `${withoutSuffix(target, '/')}/${mirrored}`, access: WRITE | DELETE }
   return target.endsWith('/') ? { path: target + name, access: WRITE } : { path: target, name, access: WRITE }
 }
 

@@ -8,14 +8,14 @@ import (
 )
 
 var (
-	// findOption matches those that go before the folders, macOS's too.
+	// findOption matches the options that go before the folders, macOS's too.
 	findOption = lazy.Regexp(`^-[HLPEXdsxf]+$`)
 	// NarrowingTest matches a test of find, with its value, that leaves some files out whatever their names.
 	NarrowingTest = lazy.Regexp(`^-(?:[amcB](?:time|min|newer)|newer\w*|size|perm|(?:no)?(?:user|group)|[ug]id|links|inum|samefile|i?regex|i?lname|i?wholename|xtype|executable|type [^fd])`)
 )
 
-// found gives wildcards for the files that find would list.
-func found(args []string) (wildcards []string) {
+// foundBy gives wildcards for the files that find would list.
+func foundBy(args []string) (wildcards []string) {
 	for len(args) > 0 && findOption().MatchString(args[0]) {
 		args = args[1:]
 	}

@@ -29,9 +29,9 @@ type Line struct {
 	Commands []*Command
 	// Opaque means that a program's name cannot be known, or that the text does not parse.
 	Opaque bool
-	// Unread names the limit past which some of it lies. Not to find a command then means nothing.
+	// Unread names a limit that kept part of the line from being read. A command that is not found may then still be there.
 	Unread error
-	// doesMore means that it does more than run its commands, such as write a file.
+	// doesMore means that the line does more than run its commands, such as write a file.
 	doesMore bool
 	// redirects are the files that the shell itself opens.
 	redirects []paths.File
@@ -52,7 +52,7 @@ func (l *Line) Size() (words int) {
 	return words
 }
 
-// HasSeveralCommands does not count those that are guesses.
+// HasSeveralCommands reports whether the line has more than one command that is no guess.
 func (l *Line) HasSeveralCommands() bool {
 	return len(l.Commands) > 1 && slices.ContainsFunc(l.Commands[1:], func(c *Command) bool { return !c.IsGuess })
 }
@@ -102,8 +102,8 @@ type reader struct {
 }
 
 func (r *reader) add(words []string) *Command {
-	c := newCommand(words)
-	c.Index, c.scope, c.IsGuess = len(r.Commands), r.scope, r.guessing
+	c := &Command{Index: len(r.Commands), IsGuess: r.guessing, path: words[0], argv: words[1:], scope: r.scope}
+	c.name, c.program = lookUp(baseName(c.path))
 	r.Commands = append(r.Commands, c)
 	return c
 }

@@ -2,7 +2,8 @@ import { parseBash } from '../js/lib/bash.js'
 import { byteLength, splitAtSpaces } from '../js/lib/strings.js'
 import { limits, messages, SPLIT_OPERATOR } from '../js/tables.js'
 import { WRITE } from '../paths/file.js'
-import { FIRST_SCOPE, newCommand, UNKNOWABLE } from './command.js'
+import { baseName, UNKNOWABLE } from './command.js'
+import { lookUp, UNKNOWN } from './table.js'
 import { readStatement } from './walk.js'
 
 /** @type {() => Line} */
@@ -22,7 +23,7 @@ export function parseLine(text) {
     plainWordsRead: 0,
     gaveUp: false,
     variables: new Map(),
-    scope: FIRST_SCOPE,
+    scope: { dir: '', lastDir: '', from: [0, 0], isRemote: false },
     guessing: false,
     searching: false,
   }
@@ -45,7 +46,20 @@ export function parsePowerShell(text) {
 
 /** @type {(r: Reader, words: string[]) => Command} */
 export function addCommand(r, words) {
-  const c = { ...newCommand(words), index: r.commands.length, scope: r.scope, isGuess: r.guessing }
+  const path = words[0] ?? ''
+  const base = baseName(path)
+  const program = lookUp(base)
+  const name = program === UNKNOWN ? base : program.name
+  const c = {
+    index: r.commands.length,
+    isGuess: r.guessing,
+    path,
+    name,
+    program,
+    argv: words.slice(1),
+    scope: r.scope,
+    stdin: '',
+  }
   r.commands.push(c)
   return c
 }

@@ -2,7 +2,7 @@ import { splitAtSpaces } from '../js/lib/strings.js'
 import { limits } from '../js/tables.js'
 import { shown } from './command.js'
 import { guess, nested, walk } from './walk.js'
-import { wordsOf } from './word.js'
+import { wordNodes, wordsOf } from './word.js'
 
 /** @type {(r: Reader, loop: Syntax[]) => void} */
 export function guessFor(r, [over, ...body]) {
@@ -10,13 +10,8 @@ export function guessFor(r, [over, ...body]) {
   guess(r, () => {
     const items = wordsOf(r, over.children)
     const name = `$${over.text}`
-    if (
-      items.length > 0 &&
-      items.length <= limits.MaxShellRounds &&
-      r.looped.length < limits.MaxShellRounds &&
-      !r.looped.includes(name)
-    )
-      r.looped.push(name)
+    const most = limits.MaxShellRounds
+    if (items.length > 0 && items.length <= most && r.looped.length < most && !r.looped.includes(name)) r.looped.push(name)
     readRounds(r, over.text, items, body)
   })
 }
@@ -29,10 +24,7 @@ export function guessWhile(r, [condition, ...body], stdin) {
   const call = condition?.children[0]?.command
   if (!stdin.given || r.guessing || call?.kind !== 'call') return
   guess(r, () => {
-    const words = wordsOf(
-      r,
-      call.children.filter((child) => child.kind === 'word'),
-    )
+    const words = wordsOf(r, wordNodes(call))
     if (words.length > 1 && words[0] === 'read') readRounds(r, String(words.at(-1)), splitAtSpaces(shown(stdin.text)), body)
   })
 }

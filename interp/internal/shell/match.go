@@ -119,14 +119,14 @@ func (p *Pattern) matchesVariant(variant []string, c *Command, strict bool) bool
 // isRisky reports whether a command can run or write more than a pattern shows.
 func isRisky(have, want args) bool {
 	p, operands := have.leaf, have.operands()
-	return slices.ContainsFunc(have.flags, func(f flag) bool { return have.isRisky(f) && !want.has(f.name) }) ||
+	return slices.ContainsFunc(have.flags, func(f flag) bool { return have.isRiskyFlag(f) && !want.has(f.name) }) ||
 		p.has("output") && len(operands) > max(len(want.operands()), 1) ||
 		p.risky != nil && slices.ContainsFunc(append(have.values("skip"), operands[:min(len(operands), 1)]...), p.risky().MatchString)
 }
 
-func (a args) isRisky(f flag) bool {
+func (a args) isRiskyFlag(f flag) bool {
 	changes := slices.Contains(a.leaf.traits["writes"], f.name) || slices.Contains(a.leaf.traits["deletes"], f.name)
-	return changes || f.spec != nil && (f.spec.risky || a.holds(f.spec.roles["write"]) && f.value != "-" && !notAFile().MatchString(f.value))
+	return changes || f.spec != nil && (f.spec.risky || a.holds(f.spec.roles["write"]) && f.value != "-" && !NotAFile().MatchString(f.value))
 }
 
 func (p *Pattern) matchesProgram(word string, c *Command) bool {

@@ -1,7 +1,8 @@
 import { cut } from '../js/lib/strings.js'
+import { NOT_A_FILE } from '../js/tables.js'
 import { applies, findFlag, operandsOf, readArgs, valuesOf } from './args.js'
 import { argsOf, baseName, variableIn } from './command.js'
-import { NOT_A_FILE, splitChangedFiles } from './files.js'
+import { splitChangedFiles } from './files.js'
 import { fits, fitsAnyCase, fitsWord, programGlob } from './pattern.js'
 import { findProgram } from './table.js'
 import { unescaped } from './word.js'
@@ -93,21 +94,15 @@ function isRisky(have, want) {
   const operands = operandsOf(have.words)
   if (have.flags.some((flag) => isRiskyFlag(have, flag) && !findFlag(want, flag.name))) return true
   if (output && operands.length > Math.max(operandsOf(want.words).length, 1)) return true
-  return (
-    Boolean(risky) &&
-    [...valuesOf(have, 'skip'), ...operands.slice(0, 1)].some((script) => new RegExp(String(risky?.at(-1))).test(script))
-  )
+  if (!risky) return false
+  return [...valuesOf(have, 'skip'), ...operands.slice(0, 1)].some((script) => new RegExp(String(risky.at(-1))).test(script))
 }
 
 /** @type {(a: Args, flag: Flag) => boolean} */
 export function isRiskyFlag(a, { name, spec, value = '' }) {
   const { writes, deletes } = a.leaf.traits
-  return (
-    writes?.includes(name) ||
-    deletes?.includes(name) ||
-    spec?.isRisky ||
-    (applies(a, spec?.roles.write) && value !== '-' && !NOT_A_FILE.test(value))
-  )
+  if (writes?.includes(name) || deletes?.includes(name) || spec?.isRisky) return true
+  return applies(a, spec?.roles.write) && value !== '-' && !NOT_A_FILE.test(value)
 }
 
 /** @type {(p: Pattern, want: Flag, have: Flag) => boolean} */
@@ -117,10 +112,8 @@ function matchesFlag(p, want, have) {
   // --dry-run=false is no dry run.
   if (want.value === undefined) return !p.isAnywhere || (have.value !== 'false' && have.value !== 'none')
   const value = have.value ?? (have.next || undefined)
-  return (
-    value !== undefined &&
-    (fitsWord(p, want.value, value) || (Boolean(have.spec?.roles.anycase) && fitsAnyCase(p, want.value, value)))
-  )
+  if (value === undefined) return false
+  return fitsWord(p, want.value, value) || (Boolean(have.spec?.roles.anycase) && fitsAnyCase(p, want.value, value))
 }
 
 /** @type {(p: Pattern, wanted: Word[], c: Command, isStrict: boolean) => boolean} */
@@ -132,13 +125,9 @@ function matchesWords(p, wanted, c, isStrict) {
     const value = want.after ? findFlag(have, want.after)?.value : undefined
     if (value !== undefined && fits(p, want.text, value)) return true
     const isInPlace = (/** @type {Word} */ word) => (word.afterDashes || !want.afterDashes) && !(isStrict && word.isValue)
-    const at = words.findIndex(
-      (word) =>
-        isInPlace(word) &&
-        (fitsWord(p, want.text, word.text) ||
-          fits(p, want.usual, word.usual) ||
-          (have.leaf.traits.anycase && fitsAnyCase(p, want.text, word.text))),
-    )
+    const isWanted = (/** @type {Word} */ { text, usual }) =>
+      fitsWord(p, want.text, text) || fits(p, want.usual, usual) || (have.leaf.traits.anycase && fitsAnyCase(p, want.text, text))
+    const at = words.findIndex((word) => isInPlace(word) && isWanted(word))
     if (at < 0) return false
     const between = words.slice(0, at).filter((word) => !word.isValue && (isStrict || !word.maybeValue)).length
     const isSubcommand = i === 0 && !want.after && c.program.subcommands && !p.isAnywhere

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	// SplitOperator matches one that a backslash spreads over several lines. The library reads that otherwise than bash does.
+	// SplitOperator matches an operator that a backslash spreads over several lines. The library reads that otherwise than bash does.
 	SplitOperator = lazy.Regexp(`\$\\\n|[<>&|;](?:\\\n)+[<>&|;(]|\((?:\\\n)+[()]`)
 	// oddComment matches where the library may get a comment wrong.
 	oddComment = lazy.Regexp(`\S#|\\\n#|#.*\\\n`)
@@ -33,8 +33,8 @@ func parse(text string) (*syntax.File, error) {
 	return nil, errors.New("it cannot be read as bash would")
 }
 
-// mendComment rewrites the first that the library gets wrong. Inside brackets it takes the # of "a"#b for one,
-// and after one that ends in a backslash it goes on with the same command.
+// mendComment rewrites the first # that the library gets wrong. Inside brackets, the library takes the # of "a"#b for
+// a comment. After a comment that ends in a backslash, it goes on with the same command.
 func mendComment(text string) string {
 	if !strings.Contains(text, "#") || !oddComment().MatchString(text) {
 		return text

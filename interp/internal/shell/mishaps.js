@@ -36,13 +36,8 @@ export function addMishaps(files, line, { scope }, dir, file) {
   const path = emptied(file.path)
   if (emptied(dir) !== dir || path !== file.path) addFile(files, scope, emptied(dir), { ...file, path, isMishap: true })
   const { cd } = scope
-  if (
-    cd &&
-    dir === scope.dir &&
-    !cd.to.includes(UNKNOWABLE) &&
-    careless(line).goesOn &&
-    (careless(line).firstNamed.get(stem(cd.to)) ?? 0) >= cd.index
-  )
+  if (!cd || dir !== scope.dir || cd.to.includes(UNKNOWABLE)) return
+  if (careless(line).goesOn && (careless(line).firstNamed.get(stem(cd.to)) ?? 0) >= cd.index)
     addFile(files, scope, cd.from, { ...file, isMishap: true, missing: cd.to })
 }
 

@@ -25,19 +25,23 @@ func printed(words []string, in input) string {
 		}
 		return escapedBreaks.Replace(args[0])
 	case name == "find" || name == "gfind":
-		return unknowable + strings.Join(found(args), " ")
+		return unknowable + strings.Join(foundBy(args), " ")
 	case name == "ls":
 		return unknowable + strings.Join(orElse(slices.DeleteFunc(slices.Clone(args), isFlagLike), "*"), " ")
 	}
-	return unknowable + strings.Join(newCommand(words).listed(), " ")
+	return unknowable + strings.Join(listedBy(words), " ")
 }
 
-// listed gives a file in each folder from which a command such as grep -l picks names.
-func (c *Command) listed() (files []string) {
-	if !c.program.has("lists") && c.name != "git" || !c.args().holds(c.args().leaf.traits["lists"]) {
+// listedBy gives a file in each folder from which a command such as grep -l picks names.
+func listedBy(words []string) (files []string) {
+	name, p := lookUp(baseName(words[0]))
+	if !p.has("lists") && name != "git" {
 		return nil
 	}
-	a := c.args()
+	a := readArgs(p, words[1:])
+	if !a.holds(a.leaf.traits["lists"]) {
+		return nil
+	}
 	dirs := a.operands()
 	if a.leaf.has("skip") && len(a.values("skip")) == 0 && !a.has("--files") && len(dirs) > 0 {
 		dirs = dirs[1:]
@@ -95,12 +99,10 @@ func isPlainHeredoc(redirect *syntax.Redirect) bool {
 	return (redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc) && (redirect.Hdoc == nil || !hasSubstitution(redirect.Hdoc))
 }
 
-func hasSubstitution(w *syntax.Word) bool {
-	var has func(part syntax.WordPart) bool
-	has = func(part syntax.WordPart) bool {
-		_, is := part.(*syntax.CmdSubst)
-		quoted, isQuoted := part.(*syntax.DblQuoted)
-		return is || isQuoted && slices.ContainsFunc(quoted.Parts, has)
-	}
-	return slices.ContainsFunc(w.Parts, has)
+func hasSubstitution(w *syntax.Word) bool { return slices.ContainsFunc(w.Parts, isSubstitution) }
+
+func isSubstitution(part syntax.WordPart) bool {
+	_, is := part.(*syntax.CmdSubst)
+	quoted, isQuoted := part.(*syntax.DblQuoted)
+	return is || isQuoted && slices.ContainsFunc(quoted.Parts, isSubstitution)
 }

@@ -1,8 +1,9 @@
 import { among, trimEnd, withoutSuffix } from '../js/lib/strings.js'
-import { applies, findFlag, isFlagLike, operandsOf, valuesOf } from './args.js'
-import { argsOf, baseName, newCommand, shown, UNKNOWABLE } from './command.js'
+import { applies, findFlag, isFlagLike, operandsOf, readArgs, valuesOf } from './args.js'
+import { baseName, shown, UNKNOWABLE } from './command.js'
 import { foundBy } from './find.js'
-import { heredocText, wordsOf } from './word.js'
+import { lookUp } from './table.js'
+import { heredocText, wordNodes, wordsOf } from './word.js'
 
 export const ANYTHING = '\uE000…'
 
@@ -25,27 +26,19 @@ export function printed(words, stdin) {
   if (name === 'cat' && args.length === 0 && stdin.given) return stdin.text
   if (name === 'echo') return withBreaks(pastFlags(args, /^-(?:e|n|en|ne)$/).join(' '))
   if (name === 'printf' && args[0] !== undefined) return args[0].includes('%') ? args.slice(1).join('\n') : withBreaks(args[0])
-  return (
-    UNKNOWABLE +
-    (name === 'find' || name === 'gfind'
-      ? foundBy(args)
-      : name === 'ls'
-        ? orElse(
-            args.filter((arg) => !isFlagLike(arg)),
-            '*',
-          )
-        : listedBy(newCommand(words))
-    ).join(' ')
-  )
+  if (name === 'find' || name === 'gfind') return UNKNOWABLE + foundBy(args).join(' ')
+  if (name !== 'ls') return UNKNOWABLE + listedBy(lookUp(name), args).join(' ')
+  const listed = args.filter((arg) => !isFlagLike(arg))
+  return UNKNOWABLE + orElse(listed, '*').join(' ')
 }
 
-/** @type {(c: Command) => string[]} */
-function listedBy(c) {
-  if ((!c.program.traits.lists && c.name !== 'git') || !applies(argsOf(c), argsOf(c).leaf.traits.lists)) return []
-  const a = argsOf(c)
-  const dirs = operandsOf(a.words).slice(
-    a.leaf.traits.skip && valuesOf(a, 'skip').length === 0 && !findFlag(a, '--files') ? 1 : 0,
-  )
+/** @type {(program: Program, args: string[]) => string[]} */
+function listedBy(program, args) {
+  if (!program.traits.lists && program.name !== 'git') return []
+  const a = readArgs(program, args)
+  if (!applies(a, a.leaf.traits.lists)) return []
+  const dirs = operandsOf(a.words)
+  if (a.leaf.traits.skip && valuesOf(a, 'skip').length === 0 && !findFlag(a, '--files')) dirs.shift()
   return orElse(dirs.slice(0, 32), '.').map((dir) => (dir[0] === '*' ? `./**/${dir}` : `${withoutSuffix(dir, '/')}/…`))
 }
 
@@ -55,7 +48,7 @@ function listedBy(c) {
  */
 export function substitutionOf(r, statements) {
   const call = statements.length === 1 ? statements[0]?.command : undefined
-  const args = call?.kind === 'call' ? call.children.filter((child) => child.kind === 'word') : []
+  const args = call?.kind === 'call' ? wordNodes(call) : []
   if (args.length === 0 || args.some(hasSubstitution)) return ANYTHING
   const words = wordsOf(r, args)
   const line = words.join(' ')

@@ -127,6 +127,7 @@ func (p *Pattern) addWord(word string, isProgram bool) error {
 			globs = append(globs, word[i:])
 		}
 	}
+	// fitsAnyCase looks a glob up in small letters. Whether it will is only known once there is a command.
 	for _, glob := range globs {
 		if lower := strings.ToLower(glob); lower != glob {
 			globs = append(globs, lower)

@@ -122,13 +122,13 @@ export function fits(p, glob, text) {
 }
 
 /**
- * It is fits for a word such as the name of a git setting.
+ * Matches in any letter case, as the name of a git setting does.
  * @type {(p: Pattern, glob: string, text: string) => boolean}
  */
 export const fitsAnyCase = (p, glob, text) => fits(p, toLower(glob), toLower(text))
 
 /**
- * It is fits for a word that may be a path, in any of its spellings.
+ * Matches a word that may be a path, in any of its spellings.
  * @type {(p: Pattern, glob: string, text: string) => boolean}
  */
 export const fitsWord = (p, glob, text) => fits(p, glob, text) || fits(p, cleanWord(glob), cleanWord(text))

@@ -63,16 +63,12 @@ func (p *Pattern) spellings(variant []string, i int) []string {
 }
 
 // longestRun gives the longest run of letters and digits that is in all that a glob matches. A shell may add or take away anything else.
-func longestRun(glob string) (longest string) {
+func longestRun(glob string) string {
 	if strings.Contains(glob, "[") {
 		return ""
 	}
-	for run := range strings.FieldsFuncSeq(glob, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if len(run) > len(longest) {
-			longest = run
-		}
-	}
-	return strings.ToLower(longest)
+	runs := strings.FieldsFunc(glob, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.ToLower(slices.MaxFunc(append(runs, ""), byLength))
 }
 
 func (p *program) spellingsOf(sub *program) (spellings []string) {

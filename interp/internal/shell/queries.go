@@ -9,7 +9,7 @@ import (
 	"github.com/modctl/modctl/interp/internal/paths"
 )
 
-// Queries lists the statements that the line gives to database clients, as statements does.
+// Queries lists the statements that the line gives to database clients, each tidied by the function statements.
 func (l *Line) Queries() (queries []string) {
 	// A script may come by a pipe, or by a file that the line writes first.
 	var texts []string

@@ -15,7 +15,7 @@ var (
 )
 
 // Rows returns the rows of the table that it takes to match some patterns, and those with some more traits or roles.
-// Of a program that has no bearing on them, only its names are left.
+// Any other program keeps only its names, so that it still counts as known.
 func Rows(patterns []*Pattern, more []string) (rows []string) {
 	named, isAny := map[string]bool{"cd": true, "pushd": true, "popd": true, "find": true}, false
 	for _, last := range patterns {

@@ -25,7 +25,7 @@ type program struct {
 	// risky matches a script that can run or write. It is nil for most.
 	risky func() *regexp.Regexp
 
-	// unread has what follows its name in each of its rows. A command hook needs few of them, and has no time for all.
+	// unread has what follows the name in each of its rows. They are read on first use, as a command hook has no time for all programs.
 	unread []string
 	once   sync.Once
 }
@@ -56,7 +56,7 @@ func (p *program) runsOthers() bool {
 
 // number is the value of a trait that counts words, or 0.
 func (p *program) number(trait string) int {
-	n, _ := strconv.Atoi(strings.Join(p.traits[trait], "")) // None are given as "".
+	n, _ := strconv.Atoi(strings.Join(p.traits[trait], "")) // A trait without a number gives 0.
 	return n
 }
 
@@ -119,7 +119,7 @@ func (p *program) read() *program {
 				p.describe(strings.Fields(row))
 				continue
 			}
-			names, rest := cutWord(row)
+			names, rest, _ := strings.Cut(row, " ")
 			for spellings := range strings.SplitSeq(names, "|") {
 				child := p.child(spellings)
 				child.unread = append(child.unread, rest)
@@ -127,13 +127,6 @@ func (p *program) read() *program {
 		}
 	})
 	return p
-}
-
-func cutWord(text string) (word, rest string) {
-	if i := strings.IndexAny(text, " \n"); i >= 0 {
-		return text[:i], text[i:]
-	}
-	return text, ""
 }
 
 // below gives the subcommands, one for each spelling.
@@ -192,7 +185,7 @@ func (p *program) addFlag(word string) {
 	word, means, isShorthand := strings.Cut(word, ">")
 	spellings := strings.Split(word, ",")
 	// The longest spelling names it, and the first of those that are as long.
-	spec.means = []string{slices.MaxFunc(spellings, func(a, b string) int { return len(a) - len(b) })}
+	spec.means = []string{slices.MaxFunc(spellings, byLength)}
 	if isShorthand {
 		spec.means = strings.Split(means, "+")
 	}
@@ -201,18 +194,11 @@ func (p *program) addFlag(word string) {
 	}
 }
 
-// rawRows gives each row with its further lines, and leaves out the comments.
-func rawRows() (rows []string) {
+func byLength(a, b string) int { return len(a) - len(b) }
+
+// rawRows gives each row on one line, and leaves out the comments.
+func rawRows() []string {
 	text := strings.ReplaceAll(programsText, "|\n    ", "|")
-	start, end := 0, 0
-	for line := range strings.Lines(text) {
-		end += len(line)
-		if !strings.HasPrefix(text[end:], " ") {
-			if text[start] != '#' && text[start] != '\n' {
-				rows = append(rows, text[start:end])
-			}
-			start = end
-		}
-	}
-	return rows
+	rows := strings.Split(strings.ReplaceAll(text, "\n ", " "), "\n")
+	return slices.DeleteFunc(rows, func(row string) bool { return row == "" || row[0] == '#' })
 }

@@ -32,7 +32,7 @@ export function flagOf(p, spelling, anywhere) {
 }
 
 /**
- * Only lookUp reads its rows, since most are never needed.
+ * Finds a program without reading its rows. That is left to lookUp, since most are never needed.
  * @type {(name: string) => Program | undefined}
  */
 export function findProgram(name) {

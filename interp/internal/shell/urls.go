@@ -8,7 +8,8 @@ import (
 )
 
 var (
-	isURL = lazy.Regexp(`(?i)^(?:[a-z]+\+)?(?:https?|s?ftps?|wss?|ssh|git|rsync|s3|gs):/`)
+	// URL matches the start of an address that has a scheme.
+	URL = lazy.Regexp(`(?i)^(?:[a-z]+\+)?(?:https?|s?ftps?|wss?|ssh|git|rsync|s3|gs):/`)
 	// bareURL is what curl takes without a scheme.
 	bareURL = lazy.Regexp(`(?i)^(?:\x{E000}|(?:[^/@]*@)?(?:localhost|\[[\da-f:]+\]|[^/:?#\s]+\.[^/:?#\s]+)(?:[:/?#]|$))`)
 	// remotePath is the user@host:path of git and scp.
@@ -20,7 +21,7 @@ func (l *Line) URLs() (urls []string) {
 	for _, c := range l.Commands {
 		named, _ := c.named()
 		for _, file := range named {
-			if isURL().MatchString(file.Path) {
+			if URL().MatchString(file.Path) {
 				urls = append(urls, file.Path)
 			}
 		}
@@ -31,7 +32,7 @@ func (l *Line) URLs() (urls []string) {
 		for _, text := range append(a.values("url"), a.operands()...) {
 			fetches, isRemote := a.leaf.has("fetches"), a.leaf.inherits("urls")
 			switch {
-			case fetches && bareURL().MatchString(text), (fetches || isRemote) && isURL().MatchString(text):
+			case fetches && bareURL().MatchString(text), (fetches || isRemote) && URL().MatchString(text):
 				urls = append(urls, text)
 			case isRemote && remotePath().MatchString(text):
 				host, _, _ := strings.Cut(text, ":")

@@ -1,7 +1,8 @@
 import { cut } from '../js/lib/strings.js'
+import { SHELL_URL } from '../js/tables.js'
 import { operandsOf, valuesOf } from './args.js'
 import { ownArgs, shown, UNKNOWABLE } from './command.js'
-import { isFilledIn, namedBy, SHELL_URL } from './files.js'
+import { isFilledIn, namedBy } from './files.js'
 import { inherits } from './table.js'
 
 /**
@@ -39,13 +40,8 @@ export function urlsOfLine(line) {
       if ((fetches && isBareURL(text)) || ((fetches || isRemote) && SHELL_URL.test(text))) return [text]
       return isRemote && isRemotePath(text) ? [cut(text, ':')[0]] : []
     })
-    return [
-      ...namedBy(c)
-        .named.map((file) => file.path)
-        .filter((path) => SHELL_URL.test(path)),
-      ...operands.slice(0, connects ? 1 : 0),
-      ...given,
-    ]
+    const named = namedBy(c).named.map((file) => file.path)
+    return [...named.filter((path) => SHELL_URL.test(path)), ...operands.slice(0, connects ? 1 : 0), ...given]
   })
   return urls.map(shown).filter((url) => !isFilledIn(line, url))
 }

@@ -130,7 +130,7 @@ func (r *reader) call(cmd *syntax.CallExpr, in input) (out string) {
 	if len(words) == 0 {
 		return unknowable
 	}
-	r.Opaque = r.Opaque || !hasPlainName(cmd.Args[0])
+	r.Opaque = r.Opaque || !hasPlainName(cmd.Args[0].Parts, false, true)
 	r.run(words, in)
 	if in.substitutions.end > before && !r.guessing {
 		r.guess(func() {
@@ -186,7 +186,7 @@ func (r *reader) chain(last *syntax.BinaryCmd, in input) {
 			if r.from = outer; isPipe {
 				r.from = span{start, len(r.Commands)}
 			}
-			// A cd that fails skips what follows &&, and is seen to by what follows ||.
+			// A failed cd does no harm to what follows &&, which is skipped, or to what follows ||, which handles it.
 			if link.Op == syntax.OrStmt {
 				skipping = failedCd{}
 			} else if link.Op == syntax.AndStmt && r.cd != earlier {
@@ -205,7 +205,8 @@ func (r *reader) chain(last *syntax.BinaryCmd, in input) {
 
 var (
 	descriptor = lazy.Regexp(`^(\d+-?|-)$`)
-	notAFile   = lazy.Regexp(`^/dev/(null|stdin|stdout|stderr|tty|fd/\d+)$`)
+	// NotAFile matches a device that it does no harm to read or write.
+	NotAFile = lazy.Regexp(`^/dev/(null|stdin|stdout|stderr|tty|fd/\d+)$`)
 )
 
 // redirect notes the file that is touched, and returns the text that it gives as stdin.
@@ -219,7 +220,7 @@ func (r *reader) redirect(redirect *syntax.Redirect) (stdin string, ok bool) {
 		if delimiter := redirect.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
 			return redirect.Hdoc.Lit(), true
 		}
-		return r.quoted(redirect.Hdoc.Parts, "$`\\\n"), true
+		return r.joinParts(redirect.Hdoc.Parts, "$`\\\n"), true
 	case syntax.WordHdoc:
 		return r.text(redirect.Word), true
 	case syntax.RdrIn:
@@ -233,7 +234,7 @@ func (r *reader) redirect(redirect *syntax.Redirect) (stdin string, ok bool) {
 	default:
 	}
 	file := r.text(redirect.Word)
-	if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && descriptor().MatchString(file) || notAFile().MatchString(file) {
+	if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && descriptor().MatchString(file) || NotAFile().MatchString(file) {
 		return "", false
 	}
 	r.doesMore = r.doesMore || access != paths.Read || strings.HasPrefix(file, "/dev/")

@@ -1,12 +1,12 @@
-import { limits, STEERS_PROGRAMS } from '../js/tables.js'
+import { limits, NOT_A_FILE, STEERS_PROGRAMS } from '../js/tables.js'
 import { READ, WRITE } from '../paths/file.js'
 import { UNKNOWABLE, variableIn } from './command.js'
-import { addFile, NOT_A_FILE } from './files.js'
+import { addFile } from './files.js'
 import { addCommand } from './line.js'
 import { guessFor, guessWhile } from './loops.js'
 import { printed, substitutionOf } from './output.js'
 import { followExport, noteAssignment, setEnv } from './variables.js'
-import { hasPlainName, heredocText, textOfWord, wordsOf } from './word.js'
+import { hasPlainName, heredocText, textOfWord, wordNodes, wordsOf } from './word.js'
 import { runCommand } from './wrappers.js'
 
 /** @type {(r: Reader, read: () => void) => void} */
@@ -92,12 +92,13 @@ export function readStatement(r, { children: redirects, command }, stdin) {
 }
 
 /** @type {(r: Reader, call: Syntax, stdin: Stdin) => string} */
-function readCall(r, { children }, stdin) {
+function readCall(r, call, stdin) {
+  const { children } = call
   const before = r.commands.length
   nested(r, () => walk(r, children))
   stdin = { ...stdin, substitutions: [before, r.commands.length] }
   const hasSubstitutions = r.commands.length > before
-  const args = children.filter((child) => child.kind === 'word')
+  const args = wordNodes(call)
   const assignments = children.slice(0, children.length - args.length)
   const words = wordsOf(r, args)
   const { env } = r.scope
@@ -130,7 +131,7 @@ function readChain(r, statements, stdin) {
   statements.forEach((statement, i) => {
     const isPiped = statement.text === '|' || statement.text === '|&'
     if (i > 0) feedFrom(r, isPiped ? [start, r.commands.length] : from)
-    // A cd that fails skips what follows &&, and is seen to by what follows ||.
+    // A failed cd does no harm to what follows &&, which is skipped, or to what follows ||, which handles it.
     if (i > 0 && statement.text === '||') skipping = undefined
     if (i > 0 && !isPiped && r.scope.cd !== earlier) {
       if (statement.text === '&&') skipping ??= r.scope.cd

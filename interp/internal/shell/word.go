@@ -54,15 +54,20 @@ func (r *reader) text(w *syntax.Word) string {
 	if w == nil {
 		return ""
 	}
+	return r.joinParts(w.Parts, "")
+}
+
+// joinParts removes the quotes from the parts of a word. escapable is as for unescape.
+func (r *reader) joinParts(parts []syntax.WordPart, escapable string) string {
 	var text strings.Builder
-	for _, part := range w.Parts {
+	for _, part := range parts {
 		switch p := part.(type) {
 		case *syntax.Lit:
-			text.WriteString(unescape(p.Value, ""))
+			text.WriteString(unescape(p.Value, escapable))
 		case *syntax.SglQuoted:
 			text.WriteString(singleQuoted(p))
 		case *syntax.DblQuoted:
-			text.WriteString(r.quoted(p.Parts, "$`\\\"\n"))
+			text.WriteString(r.joinParts(p.Parts, "$`\\\"\n"))
 		default:
 			text.WriteString(r.expansion(part))
 		}
@@ -79,19 +84,6 @@ func singleQuoted(q *syntax.SglQuoted) string {
 		return unknowable
 	}
 	return text
-}
-
-// quoted reads text in which a backslash escapes only some characters.
-func (r *reader) quoted(parts []syntax.WordPart, escapable string) string {
-	var text strings.Builder
-	for _, part := range parts {
-		if lit, ok := part.(*syntax.Lit); ok {
-			text.WriteString(unescape(lit.Value, escapable))
-		} else {
-			text.WriteString(r.expansion(part))
-		}
-	}
-	return text.String()
 }
 
 // unescape removes the backslashes before the escapable characters, or before any when that is empty.
@@ -131,25 +123,20 @@ func (r *reader) expansion(part syntax.WordPart) string {
 }
 
 // hasPlainName reports whether a program's base name is written out, with no
-// expansion or wildcard in it.
-func hasPlainName(w *syntax.Word) bool {
-	plain := true
-	var visit func(parts []syntax.WordPart, quoted bool)
-	visit = func(parts []syntax.WordPart, quoted bool) {
-		for _, part := range parts {
-			switch p := part.(type) {
-			case *syntax.Lit:
-				base := p.Value[strings.LastIndex(p.Value, "/")+1:]
-				plain = (plain || base != p.Value) && (quoted || base == "[" || !strings.ContainsAny(base, "*?["))
-			case *syntax.SglQuoted:
-				plain = plain || strings.Contains(p.Value, "/")
-			case *syntax.DblQuoted:
-				visit(p.Parts, true)
-			default:
-				plain = false
-			}
+// expansion or wildcard in it. plain is the answer for what comes before the parts.
+func hasPlainName(parts []syntax.WordPart, quoted, plain bool) bool {
+	for _, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			base := p.Value[strings.LastIndex(p.Value, "/")+1:]
+			plain = (plain || base != p.Value) && (quoted || base == "[" || !strings.ContainsAny(base, "*?["))
+		case *syntax.SglQuoted:
+			plain = plain || strings.Contains(p.Value, "/")
+		case *syntax.DblQuoted:
+			plain = hasPlainName(p.Parts, true, plain)
+		default:
+			plain = false
 		}
 	}
-	visit(w.Parts, false)
 	return plain
 }

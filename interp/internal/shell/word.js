@@ -6,6 +6,9 @@ import { ANYTHING, substitutionOf } from './output.js'
 /** @type {(text: string) => string} */
 export const unescaped = (text) => (text.includes('\\') ? text.replace(/\\\n|\\([^])/g, '$1') : text)
 
+/** @type {(call: Syntax) => Syntax[]} */
+export const wordNodes = (call) => call.children.filter((child) => child.kind === 'word')
+
 /**
  * Gives the arguments that words come to, after braces and quote removal.
  * @type {(r: Reader, words: Syntax[]) => string[]}

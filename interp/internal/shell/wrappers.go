@@ -156,7 +156,7 @@ func (r *reader) guessSynonym(c *Command, head []string, in input) {
 		first = c.args().words[i].index
 	}
 	words := slices.Concat(head[:1], c.argv[:first], head[1:], c.argv[c.pastSubcommands():])
-	// Two that stand for each other must not go round.
+	// Two commands that are synonyms of each other must not be guessed for ever.
 	if c.Index == 0 || !slices.Equal(r.Commands[c.Index-1].argv, words[1:]) {
 		r.guess(func() { r.run(words, in) })
 	}
@@ -197,7 +197,7 @@ func (r *reader) unwrap(c *Command, in input) {
 	if a.holds(p.traits["quiet"]) {
 		return
 	}
-	r.doesMore = r.doesMore || p.has("harmless") && slices.ContainsFunc(a.flags, a.isRisky)
+	r.doesMore = r.doesMore || p.has("harmless") && slices.ContainsFunc(a.flags, a.isRiskyFlag)
 	r.dir = c.workDir(a)
 	for _, name := range p.traits["script"] {
 		if f, ok := a.find(name); ok {
@@ -223,7 +223,11 @@ func (r *reader) unwrap(c *Command, in input) {
 		r.script(strings.Join(a.rest[:min(len(a.rest), 1)], ""))
 	case p.has("evals"):
 		c.getsScript(strings.Join(a.rest, " "), in)
-		r.script(strings.Join(a.rest, p.separator()))
+		separator := " "
+		if p.has("each") {
+			separator = "\n"
+		}
+		r.script(strings.Join(a.rest, separator))
 	case p.has("wraps"):
 		words := r.pastAssignments(a.rest)
 		r.run(words, in)
@@ -232,13 +236,6 @@ func (r *reader) unwrap(c *Command, in input) {
 			r.guessWith(words, cmp.Or(placeholder.value, "{}"), items)
 		}
 	}
-}
-
-func (p *program) separator() string {
-	if p.has("each") {
-		return "\n"
-	}
-	return " "
 }
 
 // getsScript notes that sh -c "$(curl …)" is fed by curl, just as in a pipeline.
@@ -264,7 +261,7 @@ func (r *reader) scriptFile(c *Command, args []string, in input) {
 }
 
 func (r *reader) findActions(args []string) {
-	for files := found(args); len(args) > 0; {
+	for files := foundBy(args); len(args) > 0; {
 		start := slices.IndexFunc(args, func(arg string) bool { return slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, arg) })
 		if start < 0 {
 			return

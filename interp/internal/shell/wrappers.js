@@ -110,7 +110,7 @@ const pastSubcommands = (c) => (argsOf(c).words.findLast((word) => word.isSubcom
 function guessSynonym(r, c, [program = '', ...subcommands], stdin) {
   const first = argsOf(c).words.find((word) => word.isSubcommand)?.index ?? 0
   const argv = [...c.argv.slice(0, first), ...subcommands, ...c.argv.slice(pastSubcommands(c))]
-  // Two that stand for each other must not go round.
+  // Two commands that are synonyms of each other must not be guessed for ever.
   if (c.index === 0 || !isSameWords(r.commands[c.index - 1]?.argv ?? [], argv))
     guess(r, () => runCommand(r, [program, ...argv], stdin))
 }

@@ -13,43 +13,45 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
+// These match the names of arguments and tools in snake_case, and an argument that is an address.
+var (
+	PathName     = lazy.Regexp(`(^|_)(paths?|files?|filenames?|file_names?|filepaths?|dirs?|director(y|ies)|folders?)$|^(source|src|destination|dest|dst)$`)
+	SourceName   = lazy.Regexp(`^(source|src|from|old|input|local)(_|$)`)
+	TargetName   = lazy.Regexp(`^(destination|dest|dst|target|to|new|out|output|save)(_|$)`)
+	ReadingTool  = lazy.Regexp(`(^|_)(read|get|list|search|find|view|show|open|grep|tree|query|fetch|analyze|upload|send|attach)(_|$)`)
+	WritingTool  = lazy.Regexp(`(^|_)(write|edit|create|update|replace|insert|append|patch|put|set|save|mkdir|download)(_|$)`)
+	RemovingTool = lazy.Regexp(`(^|_)(delete|remove|move|rename|rm|mv)(_|$)`)
+	URL          = lazy.Regexp(`(?i)^\s*(https?|wss?|s?ftp):\S+\s*$`)
+)
+
 var (
 	wordStart = lazy.Regexp(`([a-z])([A-Z])`)
-	// These match names that are written as in snake_case.
-	pathName   = lazy.Regexp(`(^|_)(paths?|files?|filenames?|file_names?|filepaths?|dirs?|director(y|ies)|folders?)$|^(source|src|destination|dest|dst)$`)
-	sourceName = lazy.Regexp(`^(source|src|from|old|input|local)(_|$)`)
-	targetName = lazy.Regexp(`^(destination|dest|dst|target|to|new|out|output|save)(_|$)`)
-	readsName  = lazy.Regexp(`(^|_)(read|get|list|search|find|view|show|open|grep|tree|query|fetch|analyze|upload|send|attach)(_|$)`)
-	writesName = lazy.Regexp(`(^|_)(write|edit|create|update|replace|insert|append|patch|put|set|save|mkdir|download)(_|$)`)
-	removeName = lazy.Regexp(`(^|_)(delete|remove|move|rename|rm|mv)(_|$)`)
-
-	globItem = lazy.Regexp(`(?:\{[^{}]*\}|[^\s,])+`)
-	braces   = lazy.Regexp(`^([^{]*)\{([^{}]*)\}(.*)$`)
-	isURL    = lazy.Regexp(`(?i)^\s*(https?|wss?|s?ftp):\S+\s*$`)
+	globItem  = lazy.Regexp(`(?:\{[^{}]*\}|[^\s,])+`)
+	braces    = lazy.Regexp(`^([^{]*)\{([^{}]*)\}(.*)$`)
 )
 
 func snakeCase(name string) string {
 	return strings.ToLower(strings.ReplaceAll(wordStart().ReplaceAllString(name, "${1}_$2"), "-", "_"))
 }
 
-// Files lists those in the arguments that are named like paths.
+// Files lists the files in the arguments that are named like paths.
 func Files(tool string, input map[string]any) (files []paths.File) {
 	access := accessOf(tool, input)
 	eachText("", input, func(name, text string) {
 		file := paths.File{Path: text, Access: access}
 		switch name = snakeCase(name); {
-		case strings.HasPrefix(text, "file://") && !strings.Contains(text, "\n") && (pathName().MatchString(name) || strings.HasSuffix(name, "uri") || strings.HasSuffix(name, "url")):
+		case strings.HasPrefix(text, "file://") && !strings.Contains(text, "\n") && (PathName().MatchString(name) || strings.HasSuffix(name, "uri") || strings.HasSuffix(name, "url")):
 			file.Path = strings.TrimPrefix(text, "file://")
 			if plain, err := url.PathUnescape(file.Path); err == nil {
 				file.Path = plain
 			}
-		case text == "" || !pathName().MatchString(name) || isURL().MatchString(text):
+		case text == "" || !PathName().MatchString(name) || URL().MatchString(text):
 			return
-		case targetName().MatchString(name):
+		case TargetName().MatchString(name):
 			file.Access = paths.Write
-		case sourceName().MatchString(name) && access&paths.Delete == 0:
+		case SourceName().MatchString(name) && access&paths.Delete == 0:
 			file.Access = paths.Read
-		case sourceName().MatchString(name):
+		case SourceName().MatchString(name):
 			file.Access |= paths.Read
 		}
 		files = append(files, file)
@@ -60,7 +62,7 @@ func Files(tool string, input map[string]any) (files []paths.File) {
 	return files
 }
 
-// accessOf goes by its name for a tool of a server. In doubt, it both reads and writes.
+// accessOf says what a tool does to its files. A server's tool is judged by its name, and in doubt both reads and writes.
 func accessOf(tool string, input map[string]any) paths.Access {
 	known, isKnown := lang.FindTool(tool)
 	name := snakeCase(tool[strings.LastIndex(tool, "__")+1:])
@@ -71,11 +73,11 @@ func accessOf(tool string, input map[string]any) paths.Access {
 		return paths.Write
 	case isKnown:
 		return paths.Read
-	case removeName().MatchString(name):
+	case RemovingTool().MatchString(name):
 		return paths.Write | paths.Delete
-	case writesName().MatchString(name):
+	case WritingTool().MatchString(name):
 		return paths.Write
-	case readsName().MatchString(name):
+	case ReadingTool().MatchString(name):
 		return paths.Read
 	}
 	return paths.Read | paths.Write
@@ -107,7 +109,7 @@ func searched(dir, globs string) (files []paths.File) {
 func URLs(tool string, input map[string]any) (urls []string) {
 	_, isKnown := lang.FindTool(tool)
 	eachText("", input, func(name, text string) {
-		if tool == "WebFetch" && name == "url" || isURL().MatchString(text) && (!isKnown || name == "url") {
+		if tool == "WebFetch" && name == "url" || URL().MatchString(text) && (!isKnown || name == "url") {
 			urls = append(urls, strings.TrimSpace(text))
 		}
 	})

@@ -1,13 +1,17 @@
 import { format, isGroup, sortedKeys } from '../../lang/value.js'
 import { trimSpace, unescapePath } from '../js/lib/strings.js'
-import { EDIT_TOOLS, TOOL_NAMES } from '../js/tables.js'
+import {
+  EDIT_TOOLS,
+  PATH_NAME,
+  READING_TOOL,
+  REMOVING_TOOL,
+  SOURCE_NAME,
+  TARGET_NAME,
+  TOOL_NAMES,
+  TOOL_URL,
+  WRITING_TOOL,
+} from '../js/tables.js'
 import { DELETE, READ, WRITE } from '../paths/file.js'
-
-const PATH_NAME =
-  /(?:^|_)(?:paths?|files?|file_?names?|filepaths?|dirs?|director(?:y|ies)|folders?)$|^(?:source|src|destination|dest|dst)$/
-const SOURCE_NAME = /^(?:source|src|from|old|input|local)(?:_|$)/
-const TARGET_NAME = /^(?:destination|dest|dst|target|to|new|out|output|save)(?:_|$)/
-const TOOL_URL = /^[ \t\n\f\r]*(?:https?|wss?|s?ftp):[^ \t\n\f\r]+[ \t\n\f\r]*$/i
 
 /** @type {(name: string) => string} */
 const snakeCase = (name) =>
@@ -43,7 +47,7 @@ export function filesOfTool(tool, input) {
 }
 
 /**
- * For a tool of a server it goes by the name. In doubt, it both reads and writes.
+ * A server's tool is judged by its name, and in doubt both reads and writes.
  * @type {(tool: string, input: Fields) => number}
  */
 function accessOfTool(tool, { change }) {
@@ -51,12 +55,9 @@ function accessOfTool(tool, { change }) {
   if (EDIT_TOOLS.includes(tool.toLowerCase()))
     return change === 'delete' || (change === 'move' && tool === 'Write') ? WRITE | DELETE : WRITE
   if (TOOL_NAMES.includes(tool.toLowerCase())) return READ
-  if (/(?:^|_)(?:delete|remove|move|rename|rm|mv)(?:_|$)/.test(name)) return WRITE | DELETE
-  if (/(?:^|_)(?:write|edit|create|update|replace|insert|append|patch|put|set|save|mkdir|download)(?:_|$)/.test(name))
-    return WRITE
-  return /(?:^|_)(?:read|get|list|search|find|view|show|open|grep|tree|query|fetch|analyze|upload|send|attach)(?:_|$)/.test(name)
-    ? READ
-    : READ | WRITE
+  if (REMOVING_TOOL.test(name)) return WRITE | DELETE
+  if (WRITING_TOOL.test(name)) return WRITE
+  return READING_TOOL.test(name) ? READ : READ | WRITE
 }
 
 /**
