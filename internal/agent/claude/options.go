@@ -1,6 +1,9 @@
 package claude
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -17,12 +20,18 @@ func personsFile() (string, error) {
 }
 
 // PersonsSettings gives the options that the person has set for a plugin in a skills folder, and whether they have left it on.
-func PersonsSettings(name string) (options map[string]any, isOn bool) {
+func PersonsSettings(name string) (options map[string]any, isOn bool, err error) {
 	var file settingsFile
 	path, _ := personsFile() // Without one, nothing is set.
-	jsonedit.ReadFile(path, &file)
+	tree, err := jsonedit.ParseFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, true, nil
+	} else if err != nil {
+		return nil, true, fmt.Errorf("%s: %w", path, err)
+	}
+	jsonedit.Decode(tree, &file)
 	id := name + "@" + SkillsDir
-	return file.PluginConfigs[id].Options, settings{file}.isEnabled(id, true)
+	return file.PluginConfigs[id].Options, settings{file}.isEnabled(id, true), nil
 }
 
 // ExtendOptions adds items to the list options of a plugin in a skills folder. The person's settings file must exist.
@@ -35,9 +44,9 @@ func ExtendOptions(name string, items map[string][]any) error {
 	if err != nil {
 		return err
 	}
-	set, _ := PersonsSettings(name)
+	set, _, _ := PersonsSettings(name) // The file has just been read.
 	for _, option := range slices.Sorted(maps.Keys(items)) {
-		jsonedit.Set(&tree, append(lang.AsList(set[option]), items[option]...), jsonedit.IndentOf(tree), 1, "pluginConfigs", name+"@"+SkillsDir, "options", option)
+		jsonedit.Set(&tree, lang.Extend(set[option], items[option]), jsonedit.IndentOf(tree), 1, "pluginConfigs", name+"@"+SkillsDir, "options", option)
 	}
 	return disk.ReplaceText(path, tree.String())
 }

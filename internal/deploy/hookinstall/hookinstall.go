@@ -119,7 +119,9 @@ type part struct {
 	protocol.Overrides
 }
 
-func partOf(mod protocol.Mod) (part, error) {
+// partOf describes a manifest as it will be once it is installed in dir.
+func partOf(mod protocol.Mod, dir string) (part, error) {
+	mod.Dir = dir
 	filters, err := cmdhook.OutlineOf(mod)
 	return part{File: mod.File, Sum: sumOf([]byte(mod.Source)), Learnt: mod.Learnt, Options: mod.Options, Filters: filters, Overrides: mod.Overrides}, err
 }
@@ -204,15 +206,17 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 		return nil, nil, err
 	}
 	o := outline{Format: outlineFormat, Used: make([]part, len(entry.Used)), Triggers: entry.Triggers}
-	if o.part, err = partOf(entry.Mod); err != nil {
+	dir := filepath.Join(p.Mods().Dir, mod.Name(), "mod")
+	if o.part, err = partOf(entry.Mod, dir); err != nil {
 		return nil, nil, err
 	}
 	o.Options, o.IsPartial = options, modfile.Alone(mod).Has(cmdhook.IsPartial)
 	for i, used := range entry.Used {
-		if o.Used[i], err = partOf(used); err != nil {
+		folder := mod.Members()[i].Folder
+		if o.Used[i], err = partOf(used, filepath.Join(dir, folder)); err != nil {
 			return nil, nil, err
 		}
-		o.Used[i].Name, o.Used[i].Folder = used.Name, mod.Members()[i].Folder
+		o.Used[i].Name, o.Used[i].Folder = used.Name, folder
 	}
 	now, before, err = p.Mods().Put(mod, append(files, outdir.File{Path: outlineFile, Data: []byte(plainjson.Compact(o))}))
 	return now, before, cmp.Or(err, p.markUnguarded())

@@ -2,10 +2,12 @@ package install
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/deploy/receipt"
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
 )
 
@@ -48,6 +50,7 @@ func (m *Installed) plugin() claude.Plugin {
 func (m *Installed) examine(setup *claude.Setup) {
 	if m.Receipt != nil {
 		m.Caveats = m.Receipt.Enforcement.Caveats(setup.Options(m.ID()))
+		m.noteWrongOptions(setup.Options(m.ID()))
 		if gaps := m.Receipt.Enforcement.AtCompany; gaps != "" && setup.WithholdsEventsFrom(m.plugin()) {
 			m.Caveats = append(m.Caveats, "your organisation keeps some events from it: "+gaps)
 		}
@@ -55,5 +58,23 @@ func (m *Installed) examine(setup *claude.Setup) {
 	why, cure := setup.WhyOff(m.plugin())
 	if m.Off == "" && why != "" {
 		m.Off, m.Cure = "does not load: "+why, cure
+	}
+}
+
+// noteWrongOptions adds a caveat if the plugin's copy of the mod cannot work with what the person has set.
+func (m *Installed) noteWrongOptions(options map[string]any) {
+	if len(options) == 0 {
+		return
+	}
+	paths, _ := modfile.Find(filepath.Join(m.Folder, "mod")) // A plugin without its copy is reported as broken.
+	if len(paths) == 0 {
+		return
+	}
+	mod, err := modfile.Load(paths[0])
+	if err != nil || !modfile.AreValid([]*modfile.Mod{mod}) {
+		return
+	}
+	if err := modfile.Alone(mod).CheckSettings(options); err != nil {
+		m.Caveats = append(m.Caveats, "an option is set wrongly under /plugin: "+prose.Line(err.Error()))
 	}
 }

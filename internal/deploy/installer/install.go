@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/modctl/modctl/internal/agent"
@@ -67,10 +66,17 @@ func (in *Installer) install(ctx context.Context, mods []*modfile.Mod) error {
 	if err != nil {
 		return err
 	}
-	if mods, err = in.withoutRepeats(place, mods); err != nil || len(mods) == 0 {
+	named := map[string]bool{}
+	for _, mod := range mods {
+		named[mod.Origin.BuiltIn] = true
+	}
+	if mods, err = in.withoutRepeats(ctx, place, mods, named); err != nil || len(mods) == 0 {
 		return err
 	}
-	takeovers := in.planTakeovers(place, mods)
+	takeovers, err := in.planTakeovers(place, mods, named)
+	if err != nil {
+		return err
+	}
 	if err := in.prepare(place, mods, takeovers); err != nil {
 		return err
 	}
@@ -138,10 +144,6 @@ func (in *Installer) apply(ctx context.Context, place install.Place, mods []*mod
 			break
 		}
 		receipts = append(receipts, [2]*receipt.Receipt{now, before})
-		// The separate mods go only now, so that nothing is unguarded meanwhile.
-		if err = takeovers[mod].finish(target); err != nil {
-			break
-		}
 	}
 	installed, areOn := target.list(), true
 	for i, pair := range receipts {
@@ -150,8 +152,15 @@ func (in *Installer) apply(ctx context.Context, place install.Place, mods []*mod
 		if source := before.From(); source != "" && source != now.From() {
 			in.Warnf("  It takes the place of the mod of that name from %s.", source)
 		}
-		if names := takeovers[mods[i]].names; names != nil && err == nil {
-			in.Linef("  It takes the place of %s, and has the settings that you gave there.", prose.And(names))
+		// The separate mods go only now, so that nothing is unguarded meanwhile.
+		if t, m := takeovers[mods[i]], findIn(installed, place, now.Name); t.names != nil && m != nil {
+			// A client's mods share one command hook, so what keeps that off holds for the separate guards too.
+			outcome, err := t.finish(target, m.Off == "" || in.Client != nil, in.Project)
+			if err != nil {
+				return err
+			}
+			in.Linef("  %s", outcome)
+			installed = target.list()
 		}
 		switch {
 		case isShown(mods[i]):
@@ -163,9 +172,9 @@ func (in *Installer) apply(ctx context.Context, place install.Place, mods []*mod
 				in.Lost(now.Enforcement.Lost(before.Enforcement))
 			}
 		}
-		if at := slices.IndexFunc(installed, func(m install.Installed) bool { return m.Folder == filepath.Join(place.Dir, now.Name) }); at >= 0 {
-			installed[at].PrintStatus(in.Printer)
-			areOn = areOn && installed[at].Off == ""
+		if m := findIn(installed, place, now.Name); m != nil {
+			m.PrintStatus(in.Printer)
+			areOn = areOn && m.Off == ""
 		}
 	}
 	if err == nil {

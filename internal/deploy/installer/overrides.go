@@ -25,7 +25,7 @@ func (in *Installer) override(place install.Place, mods []*modfile.Mod, takeover
 		o := in.withFlags(in.kept(place.Receipt(mod.Manifest.Name), mod))
 		o.Without, o.WarnOnly = slices.Concat(o.Without, takeovers[mod].without), slices.Concat(o.WarnOnly, takeovers[mod].warnOnly)
 		o.Without = slices.DeleteFunc(o.Without, func(id string) bool { return !mod.HasHook(id) })
-		if in.Mode == protocol.Enforce {
+		if in.Mode != "" {
 			o.WarnOnly = nil
 		}
 		if o.Mode == modfile.AsWritten || !mod.IsGuard() {

@@ -41,11 +41,8 @@ func (in *Installer) target(ctx context.Context, place install.Place, mods []*mo
 			return place.Install(mod)
 		},
 		uninstall: place.Uninstall,
-		list: func() []install.Installed {
-			all, _ := install.List() // The place has been found.
-			return all
-		},
-		where: func(name string) string { return "in " + filepath.Join(place.Dir, name) },
+		list:      func() []install.Installed { return in.examine(ctx) },
+		where:     func(name string) string { return "in " + filepath.Join(place.Dir, name) },
 		closing: func(areOn bool) string {
 			switch {
 			case !areOn:
@@ -85,10 +82,10 @@ func (in *Installer) hookTarget(ctx context.Context, mods []*modfile.Mod) (targe
 	return target{
 		install: func(mod *modfile.Mod, items map[string][]any) (_, _ *receipt.Receipt, _ error) {
 			all := place.Options(mod.Name())
-			for name, more := range items {
-				all[name] = append(lang.AsList(all[name]), more...)
-			}
 			maps.Copy(all, settings)
+			for name, more := range items {
+				all[name] = lang.Extend(all[name], more)
+			}
 			return place.Install(mod, all)
 		},
 		uninstall: place.Uninstall,

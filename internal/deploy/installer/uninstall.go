@@ -76,6 +76,10 @@ func (in *Installer) whereElse(name string, notInstalled error) error {
 		return fmt.Errorf("%s is installed as a command hook of several agents; add --host all", name)
 	}
 	place, _ := in.place() // It has been found before.
+	return explainAbsence(place, name, notInstalled)
+}
+
+func explainAbsence(place install.Place, name string, notInstalled error) error {
 	for _, other := range place.Names() {
 		if r := place.Receipt(other); r != nil && slices.Contains(r.Enforcement.UsedMods(), name) {
 			return fmt.Errorf("%s runs as part of %s; to leave it out, install that with --without %[1]s", name, other)
@@ -91,7 +95,7 @@ func (in *Installer) uninstallFromHook(name string, client *agent.Client) error 
 	}
 	othersLeft, err := place.Uninstall(name)
 	if errors.Is(err, install.ErrNotInstalled) {
-		return fmt.Errorf(`%w for %s; "modctl list" shows what is`, err, client.Title)
+		return explainAbsence(place.Mods(), name, fmt.Errorf("%w for %s", err, client.Title))
 	} else if err != nil {
 		return err
 	}

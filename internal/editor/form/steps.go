@@ -68,7 +68,8 @@ func (l *layout) steps(f Field, n *yamltree.Node, in scope) Field {
 func (l *layout) newStep(choice string) (string, *yamltree.Node) {
 	action := l.action(choice)
 	if action == nil {
-		return "", yamltree.MapOf(group, yamltree.ScalarOf(strings.TrimPrefix(strings.TrimPrefix(choice, useSteps), group)))
+		_, name, _ := strings.Cut(choice, useSteps)
+		return "", yamltree.MapOf(group, yamltree.ScalarOf(name))
 	}
 	value := blank(specKeys(action, nil))
 	if panes := l.panes(); len(action.Keys) > 0 && action.Keys[0].Refers == lang.Pane && len(panes) > 0 {

@@ -61,6 +61,8 @@ func (m Move) describe() (title string, steps []string, err error) {
 		return "You close the pane", []string{"the person closes the pane"}, nil
 	case "enter":
 		return "You enter " + m.Text, []string{"the person enters " + text + label}, nil
+	case "pick":
+		title, steps = "You pick "+m.Text, []string{"the person picks " + text + label}
 	case "edit":
 		title, steps, isBlank = "Claude writes to "+m.Path, []string{"claude calls Write " + m.file() + " " + script.Word("content="+m.Text)}, strings.TrimSpace(m.Path) == ""
 	case "read":
@@ -88,7 +90,7 @@ func (m Move) describe() (title string, steps []string, err error) {
 // textMoves have the start of the title and of the step, for those that are no more than a text.
 var textMoves = map[string][2]string{
 	"prompt": {"You say ", "the person says "}, "answer": {"You answer ", "the person answers "},
-	"press": {"You press ", "the person presses "}, "pick": {"You pick ", "the person picks "}, "key": {"You press the key ", "the person presses the key "},
+	"press": {"You press ", "the person presses "}, "key": {"You press the key ", "the person presses the key "},
 }
 
 // fromHome writes the person's own home folder as ~, since the session has another.

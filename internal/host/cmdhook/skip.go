@@ -23,14 +23,16 @@ const outlineFormat = 1
 
 // An Outline is a manifest's protocol.Outline as JSON, which is read only for the events that need it.
 type Outline struct {
-	Format int             `json:"format"`
-	Data   json.RawMessage `json:"data"`
+	Format int `json:"format"`
+	// Dir is the mod's folder, which a filter may name. The outline holds only while the mod is there.
+	Dir  string          `json:"dir"`
+	Data json.RawMessage `json:"data"`
 }
 
 // OutlineOf takes as long as loading the mod, so it is for install.
 func OutlineOf(mod protocol.Mod) (Outline, error) {
 	o, err := interp.NewEngine(actions.All()).Outline(pluginName, mod)
-	return Outline{outlineFormat, []byte(plainjson.Compact(o))}, err
+	return Outline{outlineFormat, mod.Dir, []byte(plainjson.Compact(o))}, err
 }
 
 // modsToLoad gives the manifests that the event needs, without the hooks that it cannot concern.
@@ -43,7 +45,8 @@ func (inv *invocation) modsToLoad() (mods []protocol.Mod) {
 	}
 	outlines := make([]protocol.Mod, len(mods))
 	for i := range mods {
-		if len(stored) != len(mods) || stored[i].Format != outlineFormat || json.Unmarshal(stored[i].Data, &outlines[i].Outline) != nil {
+		isCurrent := len(stored) == len(mods) && stored[i].Format == outlineFormat && stored[i].Dir == mods[i].Dir
+		if !isCurrent || json.Unmarshal(stored[i].Data, &outlines[i].Outline) != nil {
 			return mods
 		} else if outlines[i].Outline == nil || outlines[i].Outline.Rewrites && inv.phase == agent.BeforeTool {
 			return mods

@@ -39,12 +39,22 @@ func (m *Mod) CheckMembers(check func(Member) lang.Diagnostics) {
 	if m.Manifest == nil {
 		return
 	}
+	// What holds for many places in the mods that it uses is said once.
+	first, count := map[string]*lang.Diagnostic{}, map[string]int{}
 	for _, member := range m.members {
 		for _, d := range check(member) {
-			if member.Within != "" {
-				d.Pos, d.Message = member.Entry, fmt.Sprintf("%s (%s:%d)", d.Message, member.File, d.Pos.Line)
+			if message := d.Message; member.Within != "" {
+				if count[message]++; count[message] > 1 {
+					continue
+				}
+				d.Pos, d.Message, first[message] = member.Entry, fmt.Sprintf("%s (%s:%d)", message, member.File, d.Pos.Line), d
 			}
 			m.Problems = append(m.Problems, d)
+		}
+	}
+	for message, d := range first {
+		if count[message] > 1 {
+			d.Message = strings.TrimSuffix(d.Message, ")") + ", and " + prose.Count(count[message]-1, "other place") + ")"
 		}
 	}
 	slices.SortStableFunc(m.Problems, func(a, b *lang.Diagnostic) int { return a.Pos.Compare(b.Pos) })

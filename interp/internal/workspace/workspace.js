@@ -160,7 +160,10 @@ export async function resolveFiles(w, named) {
  * Reports whether a file that has been looked at is deleted or moved away, and may be a folder.
  * @type {(w: Workspace, path: string, access: number) => boolean}
  */
-const removesFolder = (w, path, access) => Boolean(access & DELETE) && (w.infos.get(path)?.kind ?? 'dir') === 'dir'
+function removesFolder(w, path, access) {
+  const info = w.infos.get(path)
+  return Boolean(access & DELETE) && (!info || info.kind === 'dir')
+}
 
 /** It matches the end of a wildcard that takes in all of a folder. */
 const ALL_CONTENTS = /(^|\/)(?:\*\*\/)?\*+\/?$/
