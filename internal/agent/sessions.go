@@ -40,8 +40,8 @@ func SessionsIn(pattern string, read func(row gjson.Result, s *Session) bool) fu
 // answeredSession reads a transcript up to the model's first answer, and gives an empty Session when there is none.
 func answeredSession(path string, read func(gjson.Result, *Session) bool) Session {
 	var s Session
-	for line := range jsonl.Lines(path, protocol.MaxEventBytes) {
-		if read(gjson.ParseBytes(line), &s) {
+	for line, err := range jsonl.Lines(path, protocol.MaxEventBytes) {
+		if err == nil && read(gjson.ParseBytes(line), &s) {
 			return s
 		}
 	}
@@ -58,8 +58,10 @@ func CallsIn(pattern, separator string, read func(row gjson.Result, visit CallVi
 		names, _ := fs.Glob(os.DirFS(configDir), pattern) // The pattern is valid.
 		for _, name := range names {
 			if strings.HasSuffix(name, separator+session+".jsonl") {
-				for line := range jsonl.Lines(filepath.Join(configDir, name), protocol.MaxEventBytes) {
-					read(gjson.ParseBytes(line), visit)
+				for line, err := range jsonl.Lines(filepath.Join(configDir, name), protocol.MaxEventBytes) {
+					if err == nil {
+						read(gjson.ParseBytes(line), visit)
+					}
 				}
 			}
 		}

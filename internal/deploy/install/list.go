@@ -100,7 +100,7 @@ func NoteRepeats(mods []Installed) {
 	}
 	for i, m := range mods {
 		if within[m.Name] != "" && m.Off == "" {
-			mods[i].Caveats = append(m.Caveats, "a mod of this name also runs as part of "+within[m.Name]+", so calls are judged twice")
+			mods[i].Caveats = append(mods[i].Caveats, "a mod of this name also runs as part of "+within[m.Name]+", so calls are judged twice")
 		}
 	}
 }

@@ -24,12 +24,12 @@ func (d *Draft) withdraw() (map[string]*receipt.Receipt, error) {
 		if e, isListed := d.index.find(name); !isListed || e.name() != name {
 			return nil, d.notListed(name)
 		}
-		r, _, err := d.published(name)
-		if errors.Is(err, errNotOurs) {
+		switch r, _, err := d.published(name); {
+		case errors.Is(err, errNotOurs):
 			return nil, fmt.Errorf("modctl did not publish %s, and leaves it alone; take its entry out of %s yourself", name, indexPath)
-		} else if err != nil {
+		case err != nil:
 			return nil, err
-		} else if r != nil {
+		case r != nil:
 			withdrawn[name] = r
 		}
 	}
