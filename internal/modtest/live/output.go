@@ -149,7 +149,9 @@ func (c *client) takeRows(take func(kind session.Kind, row string)) {
 		files, _ := jsonl.Files(dir) // The next poll looks again.
 		for _, file := range files {
 			data, err := os.ReadFile(file.Path)
-			if err != nil {
+			// A row that is still being written waits for the next poll, and so does a file that is being written again.
+			data = data[:bytes.LastIndexByte(data, '\n')+1]
+			if err != nil || len(data) < c.rowsRead[file.Path] {
 				continue
 			}
 			for line := range strings.Lines(string(data[c.rowsRead[file.Path]:])) {
