@@ -26,14 +26,16 @@ func declare(kind, prefixes, rest string, more ...string) Format {
 
 // Formats lists those that are known.
 var Formats = []Format{
-	// A search puts the file's name before each line of the body.
-	declare("private key", "BEGIN ", `[A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)?-*`, `(?:\\[rn]|\s)+(?:\S*[:-])?[A-Za-z\d+/=]{16,}`),
+	// A search puts the file's name before each line, an empty one too. An encrypted key has headers before its body.
+	declare("private key", "BEGIN ", `[A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)?-*`, `(?:\\[rn]|\s)+(?:\S{0,300}[:-]\s+)?(?:\S*[:-])?`,
+		`(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]*)`),
 	declare("Anthropic key", "sk-ant-", `[\w-]{24,}`),
 	declare("OpenAI key", "sk-proj-,sk-svcacct-,sk-admin-", `[\w-]{20,}`),
 	declare("OpenAI key", "sk-", `[A-Za-z\d]{32,}`),
 	declare("AWS key", "AKIA,ASIA", `[A-Z\d]{16}\b`),
 	declare("AWS key", "aws_secret_access_key,AWS_SECRET_ACCESS_KEY,SecretAccessKey", `["']? ?[=:] ?["']?[A-Za-z\d+/]{40}`),
 	declare("GitHub token", "ghp_,gho_,ghu_,ghs_,ghr_", `\w{36,}`),
+	declare("GitHub token", "ghs_", `\w{1,40}_eyJ[\w-]+\.[\w-]+\.[\w-]+`),
 	declare("GitHub token", "github_pat_", `\w{36,}`),
 	declare("GitLab token", "glpat-,gldt-,glrt-,glptt-", `[\w-]{20,}`, `\.\w+`),
 	declare("Slack token", "xoxb-,xoxp-,xoxa-,xoxr-,xoxs-,xoxe-,xapp-", `\d+-[A-Za-z\d-]{10,}`),
@@ -41,6 +43,7 @@ var Formats = []Format{
 	declare("Stripe key", "sk_live_,sk_test_,rk_live_,rk_test_,whsec_", `[A-Za-z\d]{20,}`),
 	declare("Google key", "AIza", `[\w-]{35}`),
 	declare("Google key", "GOCSPX-,ya29.", `[\w-]{24,}`),
+	declare("Google key", "AQ.", `[\w-]{40,}`),
 	declare("npm token", "npm_", `[A-Za-z\d]{36,}`),
 	declare("PyPI token", "pypi-AgE", `[\w-]{50,}`),
 	declare("Hugging Face token", "hf_", `[A-Za-z\d]{34,}`),
@@ -52,6 +55,7 @@ var Formats = []Format{
 	declare("Vault token", "hvs.", `[\w-]{24,}`),
 	declare("Atlassian token", "ATATT3", `[\w=-]{50,}`),
 	declare("Azure key", "AccountKey=", `[A-Za-z\d+/]{60,}=*`),
+	declare("web token", "eyJ", `[\w-]{8,500}\.eyJ[\w-]{8,}\.[\w-]{20,}`),
 }
 
 type finding struct {
@@ -79,7 +83,13 @@ func find(text string) (found []finding) {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b finding) int { return a.from - b.from })
-	return found
+	// A form that lies wholly within another is part of that, as the web token in GitHub's is.
+	end := 0
+	return slices.DeleteFunc(found, func(f finding) bool {
+		isWithin := f.to <= end
+		end = max(end, f.to)
+		return isWithin
+	})
 }
 
 // startsWord reports whether a word can start after some text. In JSON, a line break before it ends in a letter.
@@ -109,7 +119,7 @@ func Redact(text string) string {
 		if f.from >= done {
 			out.WriteString(text[done:f.from] + "[masked " + f.kind + "]")
 		}
-		done = max(done, f.to)
+		done = f.to
 	}
 	return out.String() + text[done:]
 }

@@ -16,7 +16,15 @@ function findSecrets(text) {
       }
     }
   }
-  return found.sort((a, b) => a.from - b.from)
+  // A form that lies wholly within another is part of that, as the web token in GitHub's is.
+  let end = 0
+  return found
+    .sort((a, b) => a.from - b.from)
+    .filter(({ to }) => {
+      const isWithin = to <= end
+      end = Math.max(end, to)
+      return !isWithin
+    })
 }
 
 /** @type {(text: string) => string[]} */
@@ -28,7 +36,7 @@ export function withoutSecrets(text) {
   let done = 0
   for (const { kind, from, to } of findSecrets(text)) {
     if (from >= done) out += `${text.slice(done, from)}[masked ${kind}]`
-    done = Math.max(done, to)
+    done = to
   }
   return out + text.slice(done)
 }
