@@ -70,7 +70,7 @@ func TestTryFollowsEachSave(t *testing.T) {
 	wantRefusal("Two", "First edition.")
 
 	save(form + "deny: Third edition.")
-	term.want("Built probe again")
+	term.want("probe: Built again")
 	term.wantGone("has a mistake")
 	wantRefusal("Three", "Third edition.")
 }

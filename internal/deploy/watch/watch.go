@@ -38,7 +38,7 @@ func (s *Session) Run(claude *exec.Cmd) (err error) {
 	}
 	defer func() { _ = os.RemoveAll(s.dir) }()
 	first := s.read()
-	if err := errors.Join(s.build(first), s.announce("", "")); err != nil {
+	if err := errors.Join(s.build(first, ""), s.announce("", "")); err != nil {
 		return err
 	}
 	claude.Args = append([]string{claude.Args[0], "--plugin-dir", s.pluginDir(), "--plugin-dir", s.messengerDir()}, claude.Args[1:]...)
@@ -74,11 +74,19 @@ func (s *Session) read() save {
 	return save{digest: receipt.Digest(files)}
 }
 
-func (s *Session) build(saved save) error {
+// build writes the mod's plugin, which shows the greeting once Claude Code has loaded it. Another plugin might say so too early.
+func (s *Session) build(saved save, greeting string) error {
 	if saved.problem != "" {
 		return errors.New(saved.problem)
 	}
-	return plugin.Build(modfile.Alone(s.Mod), s.pluginDir())
+	pack := modfile.Alone(s.Mod)
+	about := plugin.Describe(pack)
+	about.Greeting = linesOf(greeting)
+	files, err := plugin.Files(pack, about)
+	if err != nil {
+		return err
+	}
+	return outdir.Write(s.pluginDir(), files)
 }
 
 // watch acts on a save once it has stood still for a moment, so never on one that is half written.
@@ -112,11 +120,11 @@ func (s *Session) stamp() string {
 }
 
 func (s *Session) rebuild(saved save) error {
-	if err := s.build(saved); err != nil {
+	greeting := fmt.Sprintf("Built again at %s.\n%s", time.Now().Format(time.TimeOnly), report.Problems(s.Mod, false))
+	if err := s.build(saved, greeting); err != nil {
 		return s.announce("The last good version is still running.\n"+err.Error(), s.Mod.Base()+" has a mistake, and its last good version is running")
 	}
-	warnings := report.Problems(s.Mod, false)
-	return s.announce(strings.TrimSpace(fmt.Sprintf("Built %s again at %s.\n%s", s.Mod.Manifest.Name, time.Now().Format(time.TimeOnly), warnings)), "")
+	return s.announce("", "")
 }
 
 const messenger = `const [lines, status] = %s
@@ -130,14 +138,18 @@ export function register(on) {
 }
 `
 
-// announce shows a text and a status inside Claude Code, by rewriting the messenger plugin, which Claude Code then reloads.
-func (s *Session) announce(text, status string) error {
+func linesOf(text string) []string {
 	const mostLines = 16
 	lines := strings.FieldsFunc(prose.Plain(text), func(r rune) bool { return r == '\n' })
 	if len(lines) > mostLines {
 		lines = append(lines[:mostLines], `"modctl validate" shows the rest.`)
 	}
-	data, _ := json.Marshal([]any{append([]string{}, lines...), prose.Plain(status)}) // It is only text.
+	return lines
+}
+
+// announce shows a text and a status inside Claude Code, by rewriting the messenger plugin, which Claude Code then reloads.
+func (s *Session) announce(text, status string) error {
+	data, _ := json.Marshal([]any{append([]string{}, linesOf(text)...), prose.Plain(status)}) // It is only text.
 	return outdir.Write(s.messengerDir(), []outdir.File{
 		{Path: ".claude-plugin/plugin.json", Data: []byte(`{"name": "modctl"}`)},
 		{Path: "hooks/hooks.json", Data: []byte(`{"modules": ["./register.js"]}`)},

@@ -42,7 +42,7 @@ const entryName = "register.js"
 var hooksFile = outdir.File{Path: "hooks/hooks.json", Data: []byte(`{"modules": ["./` + entryName + `"]}` + "\n")}
 
 // scripts returns the pack's JavaScript, by the names of its modules.
-func scripts(pack *modfile.Pack) (map[string]string, error) {
+func scripts(pack *modfile.Pack, greeting []string) (map[string]string, error) {
 	var mods []protocol.Mod
 	for _, mod := range pack.Mods {
 		for _, member := range mod.Members() {
@@ -54,7 +54,7 @@ func scripts(pack *modfile.Pack) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if modules[entryName], err = register(pack); err != nil {
+	if modules[entryName], err = register(pack, greeting); err != nil {
 		return nil, err
 	}
 	return modules, link.Link(modules)
@@ -88,7 +88,7 @@ func Files(pack *modfile.Pack, about Listing) ([]outdir.File, error) {
 	if keeps(pack) {
 		files = append(files, outdir.File{Path: typesPath, Data: fmt.Appendf(nil, stateTypes, pack.Name)})
 	}
-	modules, err := scripts(pack)
+	modules, err := scripts(pack, about.Greeting)
 	entry := outdir.File{Path: "hooks/" + entryName, Data: []byte(modules[entryName])}
 	delete(modules, entryName)
 	for _, name := range slices.Sorted(maps.Keys(modules)) {

@@ -33,7 +33,7 @@ func packOf(t *testing.T, manifest string) *modfile.Pack {
 
 func compile(t *testing.T, manifest string) map[string]string {
 	t.Helper()
-	modules, err := scripts(packOf(t, manifest))
+	modules, err := scripts(packOf(t, manifest), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,7 +156,7 @@ func TestALargeModIsSpreadOverFiles(t *testing.T) {
 	if lines := regexp.MustCompile(`// Line \d+\n`).FindAllString(whole(modules), -1); len(lines) != 2000 {
 		t.Errorf("%d hooks name their line", len(lines))
 	}
-	_, err := scripts(packOf(t, "hooks:\n- {on: turn.start, do: {tell: '"+strings.Repeat(`"`, 600_000)+"'}}"))
+	_, err := scripts(packOf(t, "hooks:\n- {on: turn.start, do: {tell: '"+strings.Repeat(`"`, 600_000)+"'}}"), nil)
 	if err == nil || !strings.HasPrefix(err.Error(), "probe.yaml:2: this comes to more than the 1 MiB") {
 		t.Errorf("a hook that is too large gives %v", err)
 	}

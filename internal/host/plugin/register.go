@@ -21,7 +21,7 @@ var registerTemplate = sync.OnceValue(func() *template.Template {
 })
 
 // register writes the plugin's entry module.
-func register(pack *modfile.Pack) (string, error) {
+func register(pack *modfile.Pack, greeting []string) (string, error) {
 	all := needsOf(pack)
 	events := gather(all, func(n need) []string { return n.events })
 	imports := gather(all, func(n need) []string { return slices.Concat(n.imports, n.observers, n.taps) })
@@ -59,6 +59,7 @@ func register(pack *modfile.Pack) (string, error) {
 		"Facts":       gather(all, func(n need) []string { return n.facts }),
 		"Observers":   gather(all, func(n need) []string { return n.observers }),
 		"Extras":      gather(all, func(n need) []string { return n.extras }),
+		"Greeting":    greeting,
 		"Refusals":    refusals,
 		"Guards":      guards(pack),
 		"Options":     settings(pack),
