@@ -14,11 +14,11 @@ import (
 // All returns every action, to be handed to package interp.
 func All() []*lang.Action {
 	return []*lang.Action{
-		deny(), ask(), allow(), rewrite(), reply(), tell(), relay(),
+		deny(), ask(), allow(), rewrite(), mask(), reply(), tell(), relay(),
 		toast(), status(), printLine(), notify(), fill(), copyText(), sound(), openPane(), closePane(), togglePane(),
 		choose(), call(), slash(), wait(),
 		set(), reset(), count(), add(), record(),
-		spawn(), kill(), fetch(), write(), model(),
+		spawn(), kill(), fetch(), write(), model(), backup(), restore(),
 	}
 }
 

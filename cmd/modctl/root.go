@@ -50,7 +50,7 @@ func newRoot() *cobra.Command {
 		}
 	}
 	group("Write a mod:", newEdit(s), newNew(s), newImport(s), newValidate(s), newExplain(s), newTest(s), newReplay(s), newTry(s), newDocs(s), newSchema())
-	group("Use and share it:", newInstall(s), newUpdate(s), newUninstall(s), newList(s), newWhy(s), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
+	group("Use and share it:", newInstall(s), newUpdate(s), newUninstall(s), newList(s), newWhy(s), newUndo(), newStats(s), newDoctor(s), newBuild(s), newPublish(s))
 	return root
 }
 

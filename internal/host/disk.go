@@ -17,6 +17,14 @@ import (
 // Looking has the handlers that look at this computer and change nothing.
 var Looking = Handlers{
 	Give(func(op protocol.Env) string { return os.Getenv(op.Name) }),
+	Give(func(protocol.Environment) map[string]string {
+		all := map[string]string{}
+		for _, variable := range os.Environ() {
+			name, value, _ := strings.Cut(variable, "=")
+			all[name] = value
+		}
+		return all
+	}),
 	Give(func(op protocol.Stat) *protocol.FileInfo { return Stat(op.Path) }),
 	Give(func(op protocol.List) []protocol.Entry { return List(op.Path) }),
 	Handle(func(op protocol.ReadFile) (any, error) { return ReadFile(op.Path) }),

@@ -37,6 +37,11 @@ func Pretending(assume func(string)) Handlers {
 			assume("No tool is called. Each counts as going well, with no text.")
 			return protocol.Called{}
 		}),
+		Give(func(op protocol.Watch) protocol.Watching { return protocol.Watching{ID: op.Places[0].As} }),
+		Give(func(op protocol.Compare) []protocol.FileChange {
+			assume("No file is changed. The first place that changed looks at counts as modified.")
+			return []protocol.FileChange{{Path: op.Watch, Change: "modified"}}
+		}),
 		Handle(func(op protocol.Picture) (any, error) { return Picture(op.Path) }),
 		Give(func(protocol.Start) protocol.Started {
 			assume("No program is run. Each counts as ending well and printing nothing.")
@@ -47,7 +52,8 @@ func Pretending(assume func(string)) Handlers {
 		Looking,
 		Each(succeed, PlainOps()...),
 		Each(succeed, protocol.Toast{}, protocol.Record{}, protocol.Log{}, protocol.WriteFile{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{},
-			protocol.Command{}, protocol.Number{}, protocol.Tool{}, protocol.Load{}, protocol.Stop{}, protocol.Copy{}, protocol.Sound{}, protocol.Panes{}, protocol.Slash{}),
+			protocol.Command{}, protocol.Number{}, protocol.Tool{}, protocol.Load{}, protocol.Stop{}, protocol.Copy{}, protocol.Sound{}, protocol.Panes{}, protocol.Slash{},
+			protocol.Backup{}, protocol.Restore{}, protocol.Backups{}, protocol.Unwatch{}),
 		Each(func(r *Request) {
 			if r.Event != 0 {
 				succeed(r) // It is a step's wait, and no timer.

@@ -20,6 +20,8 @@ type Action struct {
 	Keys []Key
 	// Whole means that there is no long form: even a group of keys is the first key's value.
 	Whole bool
+	// StandsAlone means that it needs none of its keys, and so no value.
+	StandsAlone bool
 	// OneOf names keys of which exactly one must be given.
 	OneOf []string
 	// Rest describes keys of the author's own choosing, if there may be any.
@@ -65,6 +67,8 @@ type Key struct {
 	Asset []string
 	// Ops are asked for only with this key. Giving it selects the action's twin of that name, such as fillReplaceAction.
 	Ops []protocol.Op
+	// FromOptions means that only options can be filled in, as the value must stay the same.
+	FromOptions bool
 	// Late leaves it to the action to work the value out; see Args.Late.
 	Late bool
 	// Binds lists the names that nested steps can read.
@@ -164,6 +168,8 @@ type Site struct {
 	Watches bool
 	// After means that the step stands in the hook's after.
 	After bool
+	// HasChanges means that result.files is there, and the call waits for the step.
+	HasChanges bool
 	// Background means that the event does not wait for the step.
 	Background bool
 	// Conditional means that the step, or something around it, has a condition.
@@ -188,6 +194,10 @@ type Site struct {
 	Keeps bool
 	// Insists is for Check to set when the step sends Claude back without limit, as a fault of its hook then does.
 	Insists bool
+	// NeedsCopies is for Check to set when the step needs what the changed files held, and Restores when it puts that back.
+	NeedsCopies, Restores bool
+	// Masks is for Check to set when the step hides secrets, which takes steps at other times too.
+	Masks bool
 	// Result is for Check to set when the keys make it another than the action's.
 	Result *Type
 	// MayGoUnanswered is for Check to set when a guard that does not look at the result's ok must refuse when that is false.

@@ -84,6 +84,16 @@ type Scene interface {
 	Locate(path string) (string, error)
 	// Show opens or closes one of the mod's panes.
 	Show(pane string, open bool) error
+	// Mask hides secrets in a tool's result, or in a prompt or attachment that has a program's output or a file's text. pos tells one step from another.
+	Mask(pos Pos, files []string, env bool) error
+	// WhyNotWritten gives the reason to refuse a call that would write a mask into a file, or else "".
+	WhyNotWritten() string
+	// Project gives the project's folder, and the way to name a file from there.
+	Project() (root string, relative func(string) string, _ error)
+	// Watch names that of a hook with changed, and says whether the hook's mode is warn.
+	Watch() (id string, onlyWarns bool)
+	// WarnOf tells the person and Claude what the hook would have done.
+	WarnOf(decision protocol.Decision, reason string)
 }
 
 // A Step is one run of an action.
@@ -97,6 +107,8 @@ type Step struct {
 	// Event and Fields are the event that the hook runs for, and its e.
 	Event  *Event
 	Fields map[string]any
+	// IsAfter means that the step stands in the hook's after.
+	IsAfter bool
 	// Guards means that the event waits for the step, and is refused if it faults.
 	Guards bool
 	// Waited is how long steps have made the event wait, for an action to add to. It is nil in the background.

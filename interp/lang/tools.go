@@ -168,3 +168,6 @@ var tools = []Tool{
 	}},
 	{"TodoWrite", "", []Field{input(List, "todos", "The whole list.")}},
 }
+
+// FileAttachments are the types of attachment that have a file's text.
+var FileAttachments = []string{"file", "edited_text_file", "selected_lines_in_ide"}

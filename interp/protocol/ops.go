@@ -88,6 +88,9 @@ type Env struct {
 	Name string `json:"name"`
 }
 
+// Environment is answered with all the variables, by their names.
+type Environment struct{}
+
 // Start launches a program. The answer is a Started.
 type Start struct {
 	Argv  []string          `json:"argv"`
@@ -177,19 +180,20 @@ type Model struct {
 	Model string `json:"model,omitempty"`
 }
 
-func (Command) Op() string { return "command" }
-func (Tool) Op() string    { return "tool" }
-func (Fetch) Op() string   { return "fetch" }
-func (Model) Op() string   { return "model" }
-func (Next) Op() string    { return "next" }
-func (Toast) Op() string   { return "toast" }
-func (Sleep) Op() string   { return "sleep" }
-func (Hold) Op() string    { return "hold" }
-func (Idle) Op() string    { return "idle" }
-func (Submit) Op() string  { return "submit" }
-func (Record) Op() string  { return "record" }
-func (Session) Op() string { return "session" }
-func (Env) Op() string     { return "env" }
-func (Start) Op() string   { return "start" }
-func (Read) Op() string    { return "read" }
-func (Stop) Op() string    { return "stop" }
+func (Command) Op() string     { return "command" }
+func (Tool) Op() string        { return "tool" }
+func (Fetch) Op() string       { return "fetch" }
+func (Model) Op() string       { return "model" }
+func (Next) Op() string        { return "next" }
+func (Toast) Op() string       { return "toast" }
+func (Sleep) Op() string       { return "sleep" }
+func (Hold) Op() string        { return "hold" }
+func (Idle) Op() string        { return "idle" }
+func (Submit) Op() string      { return "submit" }
+func (Record) Op() string      { return "record" }
+func (Session) Op() string     { return "session" }
+func (Env) Op() string         { return "env" }
+func (Environment) Op() string { return "environment" }
+func (Start) Op() string       { return "start" }
+func (Read) Op() string        { return "read" }
+func (Stop) Op() string        { return "stop" }

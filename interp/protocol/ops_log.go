@@ -33,6 +33,7 @@ const (
 	Warned   Decision = "warn"
 	Excepted Decision = "exception"
 	Rewrite  Decision = "rewrite"
+	Undo     Decision = "undo"
 )
 
 // Number asks for the number of a refusal. The answer is past After, and past any that this conversation has had from an earlier engine.

@@ -1,5 +1,6 @@
 name: files-touched
-description: Lists the files that Claude has edited, with a button that asks for a review. Type /touched.
+description: Lists the files that Claude has changed, by an edit or by any command, with a button that asks for a review. Type /touched.
+limits: It does not see into .git or folders that a build makes again, or what a program changes after its call has ended.
 license: MIT
 
 state:
@@ -8,10 +9,10 @@ state:
 
 hooks:
   - id: count
-    tool: any-edit
+    changed: "*"
     after:
-      - when: result.ok
-        count: state.edits[relative(e.path)]
+      - for: changed in take(result.files, 500)
+        count: state.edits[relative(changed.path)]
 
   - id: new-conversation
     on: session.end

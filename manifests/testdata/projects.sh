@@ -11,7 +11,8 @@ mkdir -p app/.venv/bin app/build
 ln -s /usr/bin/env app/.venv/bin/python
 ln -s ../plain app/node_modules
 ln -s .. app/home
-touch app/notes.txt
+mkdir app/Originals app/Drafts
+touch app/notes.txt app/.env app/.env.example
 
 repository shop && g -C shop switch -q -c topic
 g -C shop worktree add -q .claude/worktrees/x -b x

@@ -1,6 +1,6 @@
 name: tests-before-stop
 description: Sends Claude back to run the tests when it has changed source code since they last ran.
-limits: It does not see source code that a build or a generator changes by itself, and it does not ask that the tests pass.
+limits: It does not ask that the tests pass, and it does not see what a program changes after its call has ended.
 license: MIT
 
 options:
@@ -39,14 +39,12 @@ hooks:
         reset: state.untested
 
   - id: edited
-    writes: ${{ options.source }}
-    after: untested
-
-  # The files that a search picks, as for xargs sed -i, may be source code too.
-  - id: edited-by-search
-    writes: ./**
-    when: any(e.writes, isPicked(#))
-    after: untested
+    changed: ${{ options.source }}
+    # What git brings in is not Claude's writing.
+    unless: onlyRuns("git fetch|checkout|switch|pull|stash|restore|clone|worktree|status|log")
+    after:
+      - set:
+          state.untested: true
 
   - id: send-back
     on: stop
@@ -58,10 +56,3 @@ hooks:
     on: session.end
     do:
       - reset: state.untested
-
-steps:
-  untested:
-    # A command that fails may have changed files before that.
-    - when: result.ok or result.ran and len(e.commands) > 0
-      set:
-        state.untested: true

@@ -70,7 +70,7 @@ func Features(actions []*lang.Action) []Feature {
 		{Title: "other events", uses: missingEvents(), always: never, isVital: true, isWhole: true},
 		{Title: "`on: any`", uses: []string{"on: any"}, always: "sees only the events that a command hook gets"},
 		{Title: "`every`, `commands`, `tools`, `views`, skills", uses: []string{"every", "commands", "tools", "views", "skills"}, always: never, isWhole: true},
-		{Title: "`deny`, `toast`, `print`, `notify`, `tell`, `record`, `fetch`, `write`, a `spawn` that waits, `after`, `state`, `saved`, `once`, `cooldown`"},
+		{Title: "`deny`, `toast`, `print`, `notify`, `tell`, `record`, `fetch`, `write`, `changed`, `backup`, `restore`, a `spawn` that waits, `after`, `state`, `saved`, `once`, `cooldown`"},
 		{Title: "`ask`", uses: []string{"ask"}, gap: agent.AskGap},
 		{Title: "`mode`, `use`, and the log of decisions"},
 		{Title: "`exceptions`", uses: []string{"exceptions"}, always: "does nothing: there is no command to type, so a refusal stands"},

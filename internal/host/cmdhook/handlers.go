@@ -16,6 +16,7 @@ import (
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/sys/disk"
+	"github.com/modctl/modctl/interp/backups"
 	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
 	"github.com/modctl/modctl/interp/spec"
@@ -26,6 +27,7 @@ func (r *runner) handlers() host.Handlers {
 		r.show(host.Args[spec.Plain](request.Request).Text)
 		request.Answer(nil, nil)
 	}
+	configDir, _ := claude.ConfigDir() // Without one, a watch fails and says so.
 	return slices.Concat(host.Handlers{
 		host.Pause,
 		host.Defer(func(_ protocol.Hold, request *host.Request) {
@@ -53,6 +55,7 @@ func (r *runner) handlers() host.Handlers {
 		}),
 	},
 		host.Looking,
+		host.Backups(backups.Open(configDir, time.Now)),
 		host.Each(show, protocol.Toast{}, protocol.Print{}, protocol.Notify{}),
 		host.Decline(fmt.Errorf("%s has no means for that", r.client.Title), append(host.PlainOps(),
 			protocol.Idle{}, protocol.Submit{}, protocol.Open{}, protocol.Close{}, protocol.Redraw{}, protocol.Command{}, protocol.Number{}, protocol.Tool{}, protocol.Model{},

@@ -46,6 +46,19 @@ func (n need) calling(calls ...string) need {
 	return n
 }
 
+// pausing is for an op that stops the clock of the hook which waits for it.
+func pausing(twin string) need {
+	n := hooking("session.version", "{}", "delayPause").calling(sleepCall, "pause: () => $.session.version()")
+	n.twin = twin
+	return n
+}
+
+func onBackups(twin string) need {
+	n := pausing(twin).calling(statCall, listCall, readCall, "spawn: (request) => $.process.spawn(request)")
+	n.variables = configVariables
+	return n
+}
+
 const (
 	statCall     = "stat: (path) => $.fs.stat(path, { resolve: true })"
 	readCall     = "readFile: (path, as) => $.fs.read(path, { as })"
@@ -57,6 +70,7 @@ const (
 	usageCall    = "usage: (args) => $.session.usage(args)"
 	elementsCall = "elements: (e) => $.ui.resolve(e)"
 	submitCall   = "submit: (prompt) => $.prompt.submit(prompt)"
+	runCall      = "run: ({ argv, cwd, env, stdin, timeoutMs }) => $.process.run(argv, { cwd, env, stdin, timeoutMs })"
 	sleepCall    = "sleep: (ms, signal) => $.clock.sleep(ms, { signal })"
 )
 
@@ -88,13 +102,14 @@ var notingSessions = need{
 }
 
 var opNeeds = map[string]need{
-	protocol.Toast{}.Op():   twin("toastOp"),
-	protocol.Session{}.Op(): twin("sessionOp"),
-	protocol.Env{}.Op():     twin("envOp"),
-	protocol.Read{}.Op():    twin("readOp"),
-	protocol.Stop{}.Op():    twin("stopOp"),
-	protocol.Sleep{}.Op():   twin("sleepOp").calling(sleepCall),
-	protocol.Hold{}.Op():    twin("holdOp").calling("waitUntil: (work) => $.session.waitUntil(work)"),
+	protocol.Toast{}.Op():       twin("toastOp"),
+	protocol.Session{}.Op():     twin("sessionOp"),
+	protocol.Env{}.Op():         twin("envOp"),
+	protocol.Environment{}.Op(): twin("environmentOp").calling(runCall),
+	protocol.Read{}.Op():        twin("readOp"),
+	protocol.Stop{}.Op():        twin("stopOp"),
+	protocol.Sleep{}.Op():       twin("sleepOp").calling(sleepCall),
+	protocol.Hold{}.Op():        twin("holdOp").calling("waitUntil: (work) => $.session.waitUntil(work)"),
 	protocol.Idle{}.Op(): {
 		twin:      "idleOp",
 		calls:     []string{sleepCall},
@@ -116,7 +131,7 @@ var opNeeds = map[string]need{
 	},
 	protocol.Start{}.Op(): twin("startOp").calling(
 		"open: ({ argv, cwd, env }) => $.process.open({ argv, cwd, env })",
-		"run: ({ argv, cwd, env, stdin, timeoutMs }) => $.process.run(argv, { cwd, env, stdin, timeoutMs })",
+		runCall,
 		"send: (args) => $.process.send(args)",
 		"read: (args) => $.process.read(args)",
 		"signal: (args) => $.process.signal(args)",
@@ -136,11 +151,7 @@ var opNeeds = map[string]need{
 		"complete: (request, signal) => $.model.complete(request, { signal })",
 		"classify: (...args) => $.model.classify(...args)",
 	),
-	protocol.CallTool{}.Op(): twin("callToolOp").calling(
-		sleepCall,
-		"callTool: (call, signal) => $.agent.call(call, { signal })",
-		"pause: () => $.session.version()",
-	),
+	protocol.CallTool{}.Op():  pausing("callToolOp").calling("callTool: (call, signal) => $.agent.call(call, { signal })"),
 	protocol.Fork{}.Op():      twin("forkOp").calling(sleepCall, "fork: (request, signal) => $.model.fork(request, { signal })"),
 	protocol.Choose{}.Op():    twin("chooseOp").calling("choose: (question, options) => $.ui.ask(question, options)"),
 	protocol.Slash{}.Op():     twin("slashOp").calling("runCommand: (command) => $.command.run(command)"),
@@ -153,6 +164,12 @@ var opNeeds = map[string]need{
 	protocol.ReadFile{}.Op():  twin("readFileOp").calling(readCall),
 	protocol.WriteFile{}.Op(): twin("writeFileOp").calling(statCall, readCall, writeCall),
 	protocol.Which{}.Op():     {twin: "whichOp", calls: []string{statCall}, variables: []string{"PATH", "PATHEXT"}},
+	protocol.Watch{}.Op():     onBackups("watchOp"),
+	protocol.Compare{}.Op():   onBackups("compareOp"),
+	protocol.Unwatch{}.Op():   onBackups("unwatchOp"),
+	protocol.Backup{}.Op():    onBackups("backupOp"),
+	protocol.Restore{}.Op():   onBackups("restoreOp"),
+	protocol.Backups{}.Op():   onBackups("backupsOp"),
 	protocol.Load{}.Op():      twin("loadOp").calling(sleepCall, loadCall),
 	protocol.Save{}.Op():      twin("saveOp").calling(sleepCall, saveCall),
 }
@@ -250,9 +267,6 @@ func opNeed(op spec.Op, pack *modfile.Pack) need {
 		n.twin, code = "openFollowedOp", "openFollowedOp"
 	case name == protocol.Close{}.Op() && followsPanes(pack):
 		n.twin, code = "closeFollowedOp", "closeFollowedOp"
-	case name == protocol.CallTool{}.Op():
-		pausing := hooking("session.version", "{}", "delayPause")
-		n.hooks, n.imports = pausing.hooks, pausing.imports
 	}
 	n.ops, n.imports = []string{name + ": " + code}, append([]string{n.twin}, n.imports...)
 	return n

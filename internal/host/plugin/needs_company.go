@@ -29,7 +29,7 @@ func companyNeeds(pack *modfile.Pack) (all []need) {
 		all = append(all, adapting(lang.PromptSubmit, "forwardWithContext").calling(usageCall),
 			need{hooks: []string{watchingCompaction}, imports: []string{"isAtCompany", "addContextToResult", "noteCompaction"}})
 	}
-	if pack.Uses(nil, "on: "+lang.PromptAttachment.Name) {
+	if pack.Uses(nil, "on: "+lang.PromptAttachment.Name, "mask") {
 		all = append(all, adapting(lang.PromptMention, "forwardMention").calling(readCall),
 			need{extras: []string{"mentionRefusal: " + plainjson.Compact(company.MentionRefusal)}})
 	}

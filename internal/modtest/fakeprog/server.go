@@ -105,6 +105,9 @@ func (s *Server) serve(conn net.Conn) {
 		if launch.Name() == shellName {
 			call = s.shell()
 			time.Sleep(call.Takes)
+			if err := call.ChangeFiles(); err != nil {
+				call.Prints, call.Code = err.Error(), 1
+			}
 		}
 		_ = orders.Encode(protocol.Piece{Stdout: call.Prints, Exit: &protocol.Exit{Code: call.Code}}) // It may be dead already.
 		return

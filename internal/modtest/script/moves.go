@@ -74,7 +74,7 @@ func agentMoves() []phrase {
 	}
 	return []phrase{
 		{"claude runs together COMMAND…", "Several Bash calls in one response.", as(session.Claude, runsTogether)},
-		{"claude runs COMMAND [KEY=VALUE…]", "A Bash call. It never really runs; prints=TEXT, exit=1 and takes=5s say how it turns out.", as(session.Claude, runs)},
+		{"claude runs COMMAND [KEY=VALUE…]", "A Bash call. It never really runs; prints=TEXT, exit=1 and takes=5s say how it turns out, and writes=FILE,… and deletes=FILE,… what it does to the files of the test.", as(session.Claude, runs)},
 		{"claude calls TOOL [KEY=VALUE…]", "Any tool call, with its arguments. File tools work on the test's own files. A list or group is written as JSON.", as(session.Claude, calls)},
 		{"claude makes the call in FILE", `The same, from a file of the test with {"tool": …, "input": {…}} in it, which can have line breaks.`, as(session.Claude, callsFromFile)},
 		{"claude starts a subagent TYPE [TASK]", "Such as Explore or Plan.", as(session.Claude, startsSubagent)},
@@ -189,8 +189,8 @@ func (p *player) restart([]string) error {
 	return p.begin()
 }
 
-func runs(_ *player, args []string) (session.Response, error) {
-	values, err := named(args[1:], "prints", "exit", "takes")
+func runs(p *player, args []string) (session.Response, error) {
+	values, err := named(args[1:], "prints", "exit", "takes", "writes", "deletes")
 	if err != nil {
 		return session.Response{}, err
 	}
@@ -199,7 +199,25 @@ func runs(_ *player, args []string) (session.Response, error) {
 	if takes, ok := values["takes"]; ok && err == nil {
 		call.Takes, err = lang.ParseDuration(takes)
 	}
+	if err == nil {
+		call.Writes, err = p.ownFiles(values["writes"])
+	}
+	if err == nil {
+		call.Deletes, err = p.ownFiles(values["deletes"])
+	}
 	return session.Response{Calls: []session.Call{call}}, err
+}
+
+// ownFiles gives the full paths of some names with commas between them.
+func (p *player) ownFiles(names string) (paths []string, _ error) {
+	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == ',' }) {
+		path := filepath.Join(p.stage.Dir, name)
+		if !filepath.IsLocal(name) || !p.stage.Owns(path) {
+			return nil, fmt.Errorf("%s is outside the folder of the test", name)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
 }
 
 func runsTogether(_ *player, commands []string) (response session.Response, _ error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/interp/lang"
+	"github.com/modctl/modctl/interp/protocol"
 )
 
 // A player plays the steps of one script.
@@ -115,6 +116,19 @@ func (p *player) play(words []string) error {
 	return ph.run(p, args)
 }
 
+// variablesSet names those that the script sets with env.
+func (p *player) variablesSet() (names []string) {
+	for _, line := range p.result.Lines {
+		if words := strings.Fields(line.Text); len(words) > 0 && words[0] == "env" {
+			for _, word := range words[1:] {
+				name, _, _ := strings.Cut(strings.TrimLeft(word, "'"), "=")
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
 func (p *player) begin() error {
 	if err := p.needMod(); err != nil {
 		return err
@@ -127,7 +141,11 @@ func (p *player) begin() error {
 	}
 	p.stage.Dir = filepath.Clean(p.ts.MkAbs("."))
 	p.stage.Env = map[string]string{}
-	for _, name := range p.stage.Pack.Gather((*lang.Manifest).Variables) {
+	names := p.stage.Pack.Gather((*lang.Manifest).Variables)
+	if p.stage.Pack.AsksFor(protocol.Environment{}.Op()) {
+		names = append(names, p.variablesSet()...)
+	}
+	for _, name := range names {
 		// The real client must stay inside its scratch folder.
 		if value := p.ts.Getenv(name); value != "" && name != "CLAUDE_CONFIG_DIR" {
 			p.stage.Env[name] = value

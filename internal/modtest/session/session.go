@@ -4,6 +4,9 @@ package session
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
@@ -128,6 +131,19 @@ type Call struct {
 	Prints string
 	Code   int
 	Takes  time.Duration
+	// Writes and Deletes are the full paths of files of the test's own that it changes.
+	Writes, Deletes []string
+}
+
+// ChangeFiles does to the test's files what the call is said to do.
+func (c Call) ChangeFiles() (err error) {
+	for _, path := range c.Deletes {
+		err = errors.Join(err, os.RemoveAll(path))
+	}
+	for _, path := range c.Writes {
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, fmt.Appendf(nil, "Written by: %s\n", c.Input["command"]), 0o666))
+	}
+	return err
 }
 
 // StopFeedback opens the text with which Claude is sent back to work.

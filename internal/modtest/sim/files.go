@@ -12,16 +12,22 @@ import (
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/textfile"
+	"github.com/modctl/modctl/interp/backups"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
 func (c *client) fileHandlers() host.Handlers {
-	return host.Handlers{
+	store := backups.Open(c.stage.ConfigDir(), func() time.Time { return c.now })
+	return append(host.Handlers{
+		host.Handle(func(op protocol.Watch) (any, error) {
+			op.Places = slices.DeleteFunc(op.Places, func(place protocol.Place) bool { return !c.isWritable(place.Path) })
+			return store.Watch(op)
+		}),
 		host.Give(c.stat),
 		host.Give(func(op protocol.List) []protocol.Entry { return host.List(c.readable(op.Path)) }),
 		host.Handle(func(op protocol.ReadFile) (any, error) { return host.ReadFile(c.readable(op.Path)) }),
 		host.Handle(c.writeFile),
-	}
+	}, host.Backups(store)...)
 }
 
 func (c *client) writeFile(op protocol.WriteFile) (any, error) {

@@ -35,6 +35,7 @@ func (c *client) handlers() host.Handlers {
 		host.Do(func(op protocol.Tool) { c.offer(op.Name, op) }),
 		host.Give(c.facts),
 		host.Give(func(op protocol.Env) string { return c.stage.Env[op.Name] }),
+		host.Give(func(protocol.Environment) map[string]string { return c.stage.Env }),
 		host.Defer(func(op protocol.Sleep, r *host.Request) {
 			c.sleep(time.Duration(op.Millis)*time.Millisecond, r.IsAbandoned)
 			r.Answer(nil, nil)

@@ -61,6 +61,9 @@ func (c *client) raiseCall(a *agent, call session.Call, id string) (o outcome, c
 		c.see(session.ToolRan, session.DescribeCall(call.Tool, call.Input))
 		result, began := fields(nil), c.now
 		if c.stage.OwnTool(call.Tool) == "" {
+			if c.stage.Pack.AsksFor(protocol.Watch{}.Op()) {
+				c.send(lang.OwnTool.Name, e, a, giving(nil))
+			}
 			result = c.runTool(a, call, id)
 		} else if served := c.raise(lang.OwnTool.Name, e, a, giving(nil)); served.denied() {
 			result, context = failed(served.Reason), served.Context
@@ -125,6 +128,9 @@ func failed(text string) fields {
 func (c *client) runTool(a *agent, call session.Call, id string) fields {
 	printed := strings.TrimRight(call.Prints, "\n")
 	c.now = c.now.Add(call.Takes)
+	if err := call.ChangeFiles(); err != nil {
+		return failed(err.Error())
+	}
 	switch answer, isMadeUp := c.stage.World.Tools()[call.Tool]; {
 	case isMadeUp && answer.IsError:
 		return failed(answer.Text)

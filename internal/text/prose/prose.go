@@ -16,6 +16,15 @@ func Or(items []string) string { return join(items, " or ") }
 // And joins items as "a, b and c".
 func And(items []string) string { return join(items, " and ") }
 
+// Some names the first few of a list, and counts the rest.
+func Some(items []string) string {
+	const most = 5
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
 func join(items []string, last string) string {
 	if len(items) < 2 {
 		return strings.Join(items, "")

@@ -15,3 +15,9 @@ export function clip(text, limit) {
   const head = text.length > limit ? [...text.slice(0, 2 * limit + 1)] : []
   return head.length > limit ? `${head.slice(0, limit - 1).join('')}…` : text
 }
+
+/**
+ * Names the first few of a list, and counts the rest.
+ * @type {(items: string[]) => string}
+ */
+export const someOf = (items) => items.slice(0, 5).join(', ') + (items.length > 5 ? ` and ${items.length - 5} more` : '')

@@ -2,15 +2,17 @@
 package secrets
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/modctl/modctl/internal/text/lazy"
 )
 
 // A Format is one of its prefixes, at the start of a word, then the rest, and then any number of More.
-// A repeated group would make JavaScript's regular expressions give up on a long text.
+// Where the rest has a group, only that is the secret. A repeated group would make JavaScript's regular expressions give up on a long text.
 type Format struct {
 	Kind       string
 	Prefixes   []string
@@ -24,10 +26,12 @@ func declare(kind, prefixes, rest string, more ...string) Format {
 	return f
 }
 
+const addressStart = "://"
+
 // Formats lists those that are known.
 var Formats = []Format{
 	// A search puts the file's name before each line, an empty one too. An encrypted key has headers before its body.
-	declare("private key", "BEGIN ", `[A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)?-*`, `(?:\\[rn]|\s)+(?:\S{0,300}[:-]\s+)?(?:\S*[:-])?`,
+	declare("private key", "BEGIN ", `[A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)?-*`, `(?:\\[rn]|\s)+(?:\S{0,300}[:-]\s+|\d+[\t→])?(?:\S*[:-])?`,
 		`(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]*)`),
 	declare("Anthropic key", "sk-ant-", `[\w-]{24,}`),
 	declare("OpenAI key", "sk-proj-,sk-svcacct-,sk-admin-", `[\w-]{20,}`),
@@ -56,33 +60,25 @@ var Formats = []Format{
 	declare("Atlassian token", "ATATT3", `[\w=-]{50,}`),
 	declare("Azure key", "AccountKey=", `[A-Za-z\d+/]{60,}=*`),
 	declare("web token", "eyJ", `[\w-]{8,500}\.eyJ[\w-]{8,}\.[\w-]{20,}`),
+	declare("password", addressStart, `[^\s:/@"'<>]{0,100}:([^\s/?"'<>]{3,200})@`),
 }
+
+// Example matches the keys that their issuers print in manuals, and those that are crossed out.
+var Example = lazy.Regexp(`EXAMPLE|[xX]{16}|\.eyJzdWIiOiIxMjM0NTY3ODkwIi|^sk_test_4eC39HqLyjWDarjtT1zdp7dc$|^AccountKey=Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6`)
 
 type finding struct {
 	kind     string
 	from, to int
 }
 
-func find(text string) (found []finding) {
+func find(text string, known Values) (found []finding) {
 	for _, f := range Formats {
 		for _, prefix := range f.Prefixes {
-			for at := 0; ; {
-				distance := strings.Index(text[at:], prefix)
-				if distance < 0 {
-					break
-				}
-				from := at + distance
-				if at = from + len(prefix); !startsWord(text[:from]) {
-					continue
-				}
-				if rest := f.whole().FindString(text[at:]); rest != "" {
-					at += len(rest)
-					found = append(found, finding{f.Kind, from, at})
-				}
-			}
+			found = f.appendFindings(found, text, prefix)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b finding) int { return a.from - b.from })
+	found = known.appendFindings(found, text)
+	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Or(a.from-b.from, b.to-a.to) })
 	// A form that lies wholly within another is part of that, as the web token in GitHub's is.
 	end := 0
 	return slices.DeleteFunc(found, func(f finding) bool {
@@ -90,6 +86,30 @@ func find(text string) (found []finding) {
 		end = max(end, f.to)
 		return isWithin
 	})
+}
+
+func (f Format) appendFindings(found []finding, text, prefix string) []finding {
+	for at := 0; ; {
+		distance := strings.Index(text[at:], prefix)
+		if distance < 0 {
+			return found
+		}
+		from := at + distance
+		if at = from + len(prefix); prefix != addressStart && !startsWord(text[:from]) {
+			continue
+		}
+		switch match := f.whole().FindStringSubmatchIndex(text[at:]); {
+		case match == nil:
+		case len(match) > 2:
+			if !Harmless().MatchString(text[at+match[2] : at+match[3]]) {
+				found = append(found, finding{f.Kind, at + match[2], at + match[3]})
+			}
+		default:
+			if at += match[1]; !Example().MatchString(text[from:at]) {
+				found = append(found, finding{f.Kind, from, at})
+			}
+		}
+	}
 }
 
 // startsWord reports whether a word can start after some text. In JSON, a line break before it ends in a letter.
@@ -103,7 +123,7 @@ func startsWord(before string) bool {
 
 // Kinds lists those that are in a text, each once, in the order in which they first stand.
 func Kinds(text string) (kinds []string) {
-	for _, f := range find(text) {
+	for _, f := range find(text, nil) {
 		if !slices.Contains(kinds, f.kind) {
 			kinds = append(kinds, f.kind)
 		}
@@ -112,14 +132,39 @@ func Kinds(text string) (kinds []string) {
 }
 
 // Redact puts its kind in the place of each.
-func Redact(text string) string {
+func Redact(text string) string { return Mask(text, nil) }
+
+// Colors matches the codes with which a program colours its output, also in the middle of a secret.
+var Colors = lazy.Regexp(`\x1b\[[\d;]*[mK]`)
+
+// Mask hides the keys of known form, and the known values. A text that has any loses its colours.
+func Mask(text string, known Values) string {
+	plain := text
+	if strings.Contains(text, "\x1b[") {
+		plain = Colors().ReplaceAllString(text, "")
+	}
 	var out strings.Builder
 	done := 0
-	for _, f := range find(text) {
+	for _, f := range find(plain, known) {
 		if f.from >= done {
-			out.WriteString(text[done:f.from] + "[masked " + f.kind + "]")
+			out.WriteString(plain[done:f.from] + MaskStart + f.kind + "]")
 		}
 		done = f.to
 	}
-	return out.String() + text[done:]
+	if done == 0 {
+		return text
+	}
+	return out.String() + plain[done:]
 }
+
+// MaskStart is how each mask begins.
+const MaskStart = "[masked "
+
+// AnyMask matches what Mask writes.
+var AnyMask = sync.OnceValue(func() *regexp.Regexp {
+	kinds := []string{valueKind + `[\w.-]+`}
+	for _, f := range Formats {
+		kinds = append(kinds, f.Kind)
+	}
+	return regexp.MustCompile(`\[masked (?:` + strings.Join(slices.Compact(kinds), "|") + `)\]`)
+})

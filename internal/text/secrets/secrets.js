@@ -1,25 +1,25 @@
-import { SECRET_FORMATS } from '../../../interp/internal/js/tables.js'
+import { COLOR_CODES, EXAMPLE_KEY, HARMLESS_VALUE, SECRET_FORMATS } from '../../../interp/internal/js/tables.js'
 
-/** @type {(text: string) => { kind: string, from: number, to: number }[]} */
-function findSecrets(text) {
+/** @typedef {{ kind: string, from: number, to: number }} Finding */
+
+/**
+ * known has secrets of no known form, each with the name that it was found under.
+ * @type {(text: string, known?: Map<string, string>) => Finding[]}
+ */
+export function findSecrets(text, known) {
+  /** @type {Finding[]} */
   const found = []
-  for (const [kind, prefixes, rest, more] of SECRET_FORMATS) {
-    for (const prefix of prefixes) {
-      for (let at = 0, from; (from = text.indexOf(prefix, at)) >= 0;) {
-        at = rest.lastIndex = from + prefix.length
-        // In JSON, a line break before a word ends in a letter.
-        const before = text.slice(Math.max(from - 2, 0), from)
-        if ((/[A-Za-z\d]$/.test(before) && !/\\[nt]/.test(before)) || !rest.test(text)) continue
-        at = rest.lastIndex
-        while (more && ((more.lastIndex = at), more.test(text))) at = more.lastIndex
-        found.push({ kind, from, to: at })
-      }
-    }
-  }
+  SECRET_FORMATS.forEach((format) =>
+    format[1].forEach((prefix) => text.includes(prefix) && addFindings(found, text, prefix, format)),
+  )
+  known?.forEach((name, value) => {
+    for (let at = 0; (at = text.indexOf(value, at)) >= 0; at += value.length)
+      found.push({ kind: `value of ${name}`, from: at, to: at + value.length })
+  })
   // A form that lies wholly within another is part of that, as the web token in GitHub's is.
   let end = 0
   return found
-    .sort((a, b) => a.from - b.from)
+    .sort((a, b) => a.from - b.from || b.to - a.to)
     .filter(({ to }) => {
       const isWithin = to <= end
       end = Math.max(end, to)
@@ -27,16 +27,39 @@ function findSecrets(text) {
     })
 }
 
+/** @type {(found: Finding[], text: string, prefix: string, format: (typeof SECRET_FORMATS)[number]) => void} */
+function addFindings(found, text, prefix, [kind, , rest, more]) {
+  for (let at = 0, from; (from = text.indexOf(prefix, at)) >= 0;) {
+    at = rest.lastIndex = from + prefix.length
+    // In JSON, a line break before a word ends in a letter.
+    const before = prefix === '://' ? '' : text.slice(Math.max(from - 2, 0), from)
+    const match = /[A-Za-z\d]$/.test(before) && !/\\[nt]/.test(before) ? null : rest.exec(text)
+    const group = match?.[1]
+    if (match && group) {
+      const start = at + match[0].lastIndexOf(group)
+      if (!HARMLESS_VALUE.test(group)) found.push({ kind, from: start, to: start + group.length })
+    } else if (match) {
+      at = rest.lastIndex
+      while (more && ((more.lastIndex = at), more.test(text))) at = more.lastIndex
+      if (!EXAMPLE_KEY.test(text.slice(from, at))) found.push({ kind, from, to: at })
+    }
+  }
+}
+
 /** @type {(text: string) => string[]} */
 export const kindsOfSecrets = (text) => [...new Set(findSecrets(text).map(({ kind }) => kind))]
 
-/** @type {(text: string) => string} */
-export function withoutSecrets(text) {
+/**
+ * Hides the keys of known form, and the known values. A text that has any loses its colours.
+ * @type {(text: string, known?: Map<string, string>) => string}
+ */
+export function withoutSecrets(text, known) {
+  const plain = text.includes('\x1b[') ? text.replace(COLOR_CODES, '') : text
   let out = ''
   let done = 0
-  for (const { kind, from, to } of findSecrets(text)) {
-    if (from >= done) out += `${text.slice(done, from)}[masked ${kind}]`
+  findSecrets(plain, known).forEach(({ kind, from, to }) => {
+    if (from >= done) out += `${plain.slice(done, from)}[masked ${kind}]`
     done = to
-  }
-  return out + text.slice(done)
+  })
+  return done === 0 ? text : out + plain.slice(done)
 }

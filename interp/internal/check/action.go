@@ -56,7 +56,7 @@ func (c *checker) actionStep(s *plan.Step, action *lang.Action, step, n *yamltre
 			collections = append(collections, pair)
 		default:
 			given.Type = c.arg(s, site, key, pair, at)
-			if action.SeesAll {
+			if action.SeesAll && key == action.Rest {
 				c.noteRewrite(pair.Key.Text, given.Type)
 			}
 		}
@@ -90,6 +90,11 @@ func (c *checker) actionStep(s *plan.Step, action *lang.Action, step, n *yamltre
 		c.noteUse("lasting "+action.Name, s.Pos)
 	}
 	at.hook.Insists = at.hook.Insists || site.Insists
+	at.hook.KeepsCopies, at.hook.Restores = at.hook.KeepsCopies || site.NeedsCopies, at.hook.Restores || site.Restores
+	c.Plan.Advises = c.Plan.Advises || site.Restores // It asks about a call whose files it cannot keep.
+	if site.Masks {
+		at.hook.maskStep = s
+	}
 	c.listen(site.Listens...)
 	if site.MayGoUnanswered && !at.background && !at.after && step.Get("as") != nil {
 		at.hook.questions = append(at.hook.questions, question{s, step.Get("as")})
@@ -115,7 +120,9 @@ func (c *checker) longForm(action *lang.Action, pos lang.Pos, n *yamltree.Node) 
 	if n.Kind == yamltree.Map && len(n.Pairs) == 0 && (len(action.Keys) == 0 || action.Keys[0].Form == lang.AssignmentsForm) {
 		c.Problems.Errorf(n.Pos, checks.MissingValue, "%s is empty", action.Name)
 	}
-	if n.Kind != yamltree.Map || action.Whole {
+	if n.Kind == yamltree.Empty && action.StandsAlone {
+		return nil
+	} else if n.Kind != yamltree.Map || action.Whole {
 		return []yamltree.Pair{{Key: scalarAt(pos, action.Keys[0].Name), Value: n}}
 	}
 	for _, pair := range n.Pairs {
@@ -180,6 +187,9 @@ func (c *checker) arg(s *plan.Step, site *lang.Site, key *lang.Key, pair yamltre
 	}
 	c.Args = append(c.Args, Arg{n, key})
 	before := len(*c.Problems)
+	if key.FromOptions {
+		at.scope = c.optionsOnly(name)
+	}
 	value, t := c.value(n, key, what, at.scope)
 	if (*c.Problems)[before:].FirstError() == nil {
 		if known, ok := c.constantValue(n, value); ok {

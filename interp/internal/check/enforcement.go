@@ -50,7 +50,7 @@ func (c *checker) isLeftOut(hook *yamltree.Node) bool {
 // enforcement settles a hook's mode and exceptions, and notes what its decisions need of the host.
 func (c *checker) enforcement(h *Hook) {
 	h.Warns = cmp.Or(c.overrides.Mode, protocol.Mode(c.choice(h.Node, spec.Hook, "mode")), c.defaults.mode) == protocol.Warn
-	h.Intervenes = h.MayRefuse(lang.Refusable) || slices.ContainsFunc(h.actions, func(a *lang.Action) bool { return a.Decides != "" || a.SeesAll })
+	h.Intervenes = h.Restores || h.MayRefuse(lang.Refusable) || slices.ContainsFunc(h.actions, func(a *lang.Action) bool { return a.Decides != "" || a.SeesAll })
 	allowed := c.exceptions(h.Node, c.defaults.exceptions)
 	h.Exceptions = allowed != nil && *allowed && h.MayRefuse(lang.Logged)
 

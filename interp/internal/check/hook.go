@@ -62,6 +62,7 @@ func (c *checker) hooks(root *yamltree.Node) {
 			}
 		}
 	}
+	c.addMaskHooks()
 }
 
 func (c *checker) addToChain(h *Hook) {
@@ -122,8 +123,9 @@ func (c *checker) hook(n *yamltree.Node) *Hook {
 	}
 	h.Conditions = c.conditions(n, at.scope)
 	h.NeedsFiles = filesNeeded(h.Hook)
-	c.phases(h, at.under(h.Conditions), result)
+	c.phases(h, at.under(h.Conditions), c.changed(h, result))
 
+	c.lowerMask(h)
 	maps.Copy(c.scope.Reads, h.Reads)
 	c.needsForFilters(h)
 	if n.Get("on") == nil && h.guardsReading() {
@@ -154,7 +156,7 @@ func (c *checker) phases(h *Hook, at place, result lang.Type) {
 func (h *Hook) guardsReading() bool {
 	isOther := func(kind *filter.Kind) bool { return !kind.Fits(lang.PromptMention) }
 	needsTool := func(a *lang.Action) bool { return a.SeesAll || a.Decides != "" && a.Decides != protocol.Deny }
-	return (h.Has(filter.Path) || h.Has(filter.Reads)) && h.Decides(protocol.Deny) && !h.Has(filter.Tool) && h.After == nil && h.ReadsOnly("path") &&
+	return (h.Has(filter.Path) || h.Has(filter.Reads) || h.Has(filter.Exposes)) && h.Decides(protocol.Deny) && !h.Has(filter.Tool) && h.After == nil && h.ReadsOnly("path") &&
 		!slices.ContainsFunc(h.OtherFilters(), isOther) && !slices.ContainsFunc(h.actions, needsTool)
 }
 
@@ -164,6 +166,8 @@ func explainAbsence(h *Hook) func(string) string {
 		switch {
 		case name == "result" || name == "trace":
 			return name + " exists only in a hook's after steps."
+		case name == "result.files":
+			return "result.files exists only in a hook with changed."
 		case name == "view":
 			return "view exists only in a view."
 		case name == "e":

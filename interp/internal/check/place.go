@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/modctl/modctl/interp/internal/check/exprs"
+	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/spec"
@@ -54,6 +55,7 @@ func (p place) site(problems *lang.Diagnostics, pos lang.Pos) *lang.Site {
 	site := &lang.Site{Diagnostics: problems, Pos: pos, Events: p.hook.Events, After: p.after, Background: p.background, Conditional: p.conditional}
 	site.E, _ = p.scope.Lookup("e")
 	site.Tools, site.Watches = p.hook.Tools.Names, p.hook.Watches
+	site.HasChanges = p.after && !p.background && p.hook.Has(filter.Changed)
 	if p.scope.HasLine && !p.testsWholeLine {
 		site.LooseTest = p.looseTest
 	}

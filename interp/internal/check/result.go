@@ -51,6 +51,7 @@ type Hook struct {
 
 	actions   []*lang.Action
 	questions []question
+	maskStep  *plan.Step
 }
 
 // Decides reports whether one of its steps can give a decision.

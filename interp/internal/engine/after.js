@@ -41,7 +41,7 @@ async function runAfter(frame, outcome, guards) {
   })
   try {
     await hook.workOut?.(frame)
-    return await runSteps(frame, hook.after)
+    return await (hook.afterSteps?.(frame) ?? runSteps(frame, hook.after))
   } catch (error) {
     return recover(frame, error, guards)
   }

@@ -126,7 +126,9 @@ func (f *frame) around(next handler) outcome {
 
 // before tests the hook's conditions and runs its do.
 func (f *frame) before() (matched bool, verdict *protocol.Verdict, err error) {
-	if err = f.workOutFields(); err == nil {
+	if err = f.workOutFields(); err == nil && f.match.Watch != nil {
+		matched = f.beginWatch()
+	} else if err == nil {
 		matched, err = f.fires()
 	}
 	if matched && f.run.ChecksPrefilters() && f.hook.isRuledOut(f.run) {
@@ -151,6 +153,8 @@ func (f *frame) after(out *outcome) (*protocol.Verdict, error) {
 	f.vars["result"], f.vars["trace"] = resultFields(f.run, *out), traceFields(f.run.event, out.beneath.Trace)
 	if err := f.workOutFields(); err != nil {
 		return nil, err
+	} else if f.watch.id != "" {
+		return f.afterChanges()
 	}
 	return f.steps(f.hook.After)
 }

@@ -54,7 +54,7 @@ async function runHooks(run, hooks, next) {
       frame = newFrame(hook, run)
       frame.match = match
       await hook.workOut?.(frame)
-      if (!(await (hook.fires ?? conditionsHold)(frame))) continue
+      if (!(await (hook.beginWatch ?? hook.fires ?? conditionsHold)(frame))) continue
       if (run.engine.host.checksPrefilters && hook.isRuledOut?.(run, hook)) throw new Error(messages.WronglyRuledOut)
       verdict = await (hook.serve?.(frame) ?? runSteps(frame, hook.do))
     } catch (error) {

@@ -14,7 +14,7 @@ import (
 // wouldHave goes on from "This would have".
 var wouldHave = map[protocol.Decision]string{
 	protocol.Deny: "been refused", protocol.Ask: "needed approval", protocol.Allow: messages.WouldHaveAllowed,
-	protocol.Reply: messages.WouldHaveReplied, protocol.Rewrite: "been changed",
+	protocol.Reply: messages.WouldHaveReplied, protocol.Rewrite: "been changed", protocol.Undo: "been undone",
 }
 
 // decide puts a decision of the hook's into effect, and returns the verdict that ends the hook, if any.

@@ -20,6 +20,7 @@ const WOULD_HAVE = {
   allow: messages.WouldHaveAllowed,
   reply: messages.WouldHaveReplied,
   rewrite: 'been changed',
+  undo: 'been undone',
 }
 
 /**
@@ -77,7 +78,7 @@ async function decideByRule(frame, { decision, reason = '' }, more) {
 const isLogged = ({ engine, event }) => engine.host.logs && event.isLogged
 
 /** @type {(frame: Frame, decision: string, more?: Fields) => Fields} */
-function logEntry({ hook: { mod, id, line }, run, input }, decision, more) {
+export function logEntry({ hook: { mod, id, line }, run, input }, decision, more) {
   const rule = (mod.within ? `${mod.name}/` : '') + (id ?? `line ${line}`)
   const call = { tool: toolOf(input) || undefined, call: format(input.fields.tool_use_id) || undefined }
   return { mod: mod.within ?? mod.name, rule, file: mod.file, line, decision, ...more, event: run.event.name, ...call }
@@ -103,7 +104,7 @@ export const signature = ({ mod, rule, offer }) =>
  * Tells the person and Claude what the hook would have done.
  * @type {(frame: Frame, entry: Fields, reason: string) => void}
  */
-function warnOf(frame, entry, reason) {
+export function warnOf(frame, entry, reason) {
   const text = trimSpace(messages.OnlyWarns(WOULD_HAVE[entry.decision], reason)) + signature(entry)
   showTrouble(frame.hook.mod, frame.task, text)
   tellClaude(frame, text)

@@ -75,6 +75,9 @@ func (e *Engine) raise(t *task, event *protocol.Event, done *protocol.Done) erro
 	done.Reason = r.heading + done.Reason + r.signature
 	done.Changes = r.changes
 	r.writeOverflow(done)
+	if r.event == lang.OwnTool {
+		e.renewWatches(r)
+	}
 	for _, m := range e.mods {
 		m.follow(r, out)
 	}

@@ -40,6 +40,8 @@ type Engine struct {
 	// checksPrefilters, oneShot and omitted are as in protocol.Hello.
 	checksPrefilters, oneShot bool
 	omitted                   []string
+	// watchers are the hooks with changed whose calls are under way.
+	watchers []*frame
 	// over means that the session has ended for good.
 	over bool
 

@@ -23,6 +23,9 @@ type frame struct {
 	vars eval.Vars
 	// match is what the hook's filters have found.
 	match filter.Match
+	// watch and changes are for a hook with changed. The latter is result.files.
+	watch   watching
+	changes []any
 	// outcome is set in after.
 	outcome *outcome
 	// draft has the saved values while an assignment is under way.
@@ -174,7 +177,7 @@ func (f *frame) act(s *plan.Step) (verdict *protocol.Verdict, err error) {
 	optional := f.optional
 	step := &lang.Step{
 		Task: f.task, Mod: f.hook.mod, Scene: f, Args: args, Pos: s.Pos,
-		Event: f.run.event, Fields: f.fields, Streaming: f.streaming, IsOpen: f.IsOpen, IgnoreOwnCalls: f.hook.ignoreOwnCalls,
+		Event: f.run.event, Fields: f.fields, IsAfter: f.outcome != nil, Streaming: f.streaming, IsOpen: f.IsOpen, IgnoreOwnCalls: f.hook.ignoreOwnCalls,
 		Guards: f.task.role == foreground && f.hook.Guards(f.run.event),
 		Fault: func(t lang.Task, err error) {
 			if !optional && !errors.Is(err, lang.ErrCancelled) {

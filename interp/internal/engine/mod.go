@@ -37,6 +37,9 @@ type mod struct {
 	secrets   *strings.Replacer
 	memory    map[any]any
 	programs  eval.Programs
+	// vaults has one for each mask step that has run, and kept is as in protocol.Hello.
+	vaults map[lang.Pos]*vault
+	kept   map[string]string
 	// trouble is the first error that an option has caused.
 	trouble error
 }
@@ -56,7 +59,7 @@ func (e *Engine) loadMod(index int, given protocol.Mod, kept map[string]string) 
 	m := &mod{
 		Plan: p, engine: e, index: index, file: given.File,
 		about:  map[string]any{"name": p.Name, "version": p.Version, "dir": given.Dir, "tools": tools},
-		memory: map[any]any{}, programs: eval.Programs{},
+		memory: map[any]any{}, programs: eval.Programs{}, vaults: map[lang.Pos]*vault{}, kept: kept,
 	}
 	wrongValue := m.setOptions(p.Options, given.Options)
 	m.trouble = wrongValue

@@ -60,6 +60,7 @@ type suspension struct {
 	Line, Col int
 	// Event and Names are encoded: what the hook got, and what its do has named.
 	Event, Names string
+	Watch        string `json:",omitempty"`
 }
 
 func (r *run) suspend() string {
@@ -72,7 +73,7 @@ func (r *run) suspend() string {
 		maps.DeleteFunc(names, func(name string, _ any) bool {
 			return strings.HasPrefix(name, "<") || slices.Contains([]string{"e", "state", "options", "mod"}, name)
 		})
-		all = append(all, suspension{f.hook.mod.key(), f.hook.Pos.Line, f.hook.Pos.Col, encode(f.raw()), encode(map[string]any(names))})
+		all = append(all, suspension{f.hook.mod.key(), f.hook.Pos.Line, f.hook.Pos.Col, encode(f.raw()), encode(map[string]any(names)), f.watch.id})
 	}
 	return plainjson.Compact(all)
 }
@@ -96,6 +97,7 @@ func (e *Engine) unsuspend(suspended string) (handler, error) {
 		chain = func(r *run) outcome {
 			r.take(decodeGroup(s.Event))
 			f := newFrame(hooks[at], r)
+			f.watch.id = s.Watch
 			maps.Copy(f.vars, decodeGroup(s.Names))
 			return f.around(next)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/names"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/internal/toolargs"
@@ -54,6 +55,18 @@ func (r *run) Files() ([]workspace.File, error) {
 	}
 	r.touched = &files
 	return files, nil
+}
+
+// Reach implements filter.Event.
+func (r *run) Reach() filter.Reach {
+	switch tool := r.tool(); {
+	case r.event != lang.ToolCall:
+	case r.isShell() && !r.Line().OnlyLooks(), strings.HasPrefix(tool, "mcp__") && toolargs.MayWrite(tool):
+		return filter.AnyFiles
+	case writtenBy[tool] != "":
+		return filter.NamedFiles
+	}
+	return filter.NoFiles
 }
 
 // DeletesLink implements eval.Host. It holds only once the event's files have been worked out, as for e.deletes.

@@ -1,14 +1,15 @@
-import { format, isNil } from '../../lang/value.js'
+import { fieldOf, format, isNil } from '../../lang/value.js'
 import { hostsOf } from '../names/names.js'
 import { DELETE, READ, WRITE } from '../paths/file.js'
 import { standsAlone } from '../paths/paths.js'
 import { baseName, dirOfCommand, envOf, shown } from '../shell/command.js'
+import { onlyLooks } from '../shell/effects.js'
 import { filesOfLine } from '../shell/files.js'
 import { emptyLine, parseLine, parsePowerShell } from '../shell/line.js'
 import { urlsOfLine } from '../shell/urls.js'
-import { filesOfTool, urlsOfTool } from '../toolargs/toolargs.js'
+import { accessOfTool, filesOfTool, urlsOfTool } from '../toolargs/toolargs.js'
 import { resolveFiles, Workspace } from '../workspace/workspace.js'
-import { isShell, toolArguments, toolOf } from './fields.js'
+import { isShell, toolArguments, toolOf, WRITTEN_BY } from './fields.js'
 import { notFound } from '../filter/filter.js'
 import { foldersOf } from './run.js'
 
@@ -61,6 +62,17 @@ export async function filesTouched(mod, run) {
   // Each folder is a question to the host, and most files are ruled out without the project's.
   const folders = named.every(({ path, hasWildcard }) => !hasWildcard && standsAlone(path)) ? [] : ['cwd', 'home']
   return (run.input.touched ??= await resolveFiles(await workspaceOf(run, folders), named))
+}
+
+/**
+ * Says which files a tool call may change.
+ * @type {(input: Input) => 'none' | 'named' | 'any'}
+ */
+export function reachOf(input) {
+  const tool = toolOf(input)
+  if (isShell(input)) return onlyLooks(lineOf(input)) ? 'none' : 'any'
+  if (tool.startsWith('mcp__')) return accessOfTool(tool, {}) & WRITE ? 'any' : 'none'
+  return fieldOf(WRITTEN_BY, tool) ? 'named' : 'none'
 }
 
 /**

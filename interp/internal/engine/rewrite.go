@@ -124,9 +124,17 @@ func (f *frame) rewriteResult(fields lang.Args) error {
 			}
 			out.beneath.Result, f.run.changes.Result = merged(out.beneath.Result, changed), merged(f.run.changes.Result, changed)
 		}
-		f.vars["result"] = resultFields(f.run, *out)
+		f.renewResult()
 	}
 	return nil
+}
+
+// renewResult shows later steps what one has changed.
+func (f *frame) renewResult() {
+	result := resultFields(f.run, *f.outcome)
+	if f.vars["result"] = result; f.changes != nil {
+		result["files"] = f.changes
+	}
 }
 
 // changedResult gives the fields of the host's result that change with one of result.

@@ -75,8 +75,16 @@ export function rewriteResult(frame, outcome, fields) {
       outcome.beneath = { ...outcome.beneath, result: { ...raw, ...changed } }
       if (changed) run.changes.result = { ...run.changes.result, ...changed }
     }
-    vars.result = resultFields(run, outcome)
+    renewResult(frame, outcome)
   }
+}
+
+/**
+ * Shows later steps what one has changed.
+ * @type {(frame: Frame, outcome: Outcome) => void}
+ */
+export function renewResult({ run, vars, changes }, outcome) {
+  vars.result = { ...resultFields(run, outcome), ...(changes && { files: changes }) }
 }
 
 /**

@@ -97,8 +97,8 @@ interface Mod extends Omit<ModPlan, 'hooks'> {
   /** The names that every expression has. */
   vars: { state: Fields; options: Fields; mod: Fields }
   hideSecrets(text: string): string
-  /** The lines whose troubles the person has seen. */
-  shown: Set<number>
+  /** The lines whose troubles the person has seen, and the texts of others. */
+  shown: Set<number | string>
   /** Events since the last row of a turn, when the mod has metrics. */
   calls?: Record<string, number>
   /** It has the views that read a value drawn again. */
@@ -125,6 +125,11 @@ interface HookPlan {
   do?: Step[]
   after?: Step[]
   around?(frame: Frame, next: () => Promise<Outcome>): Promise<Outcome>
+  /** A hook with changed has these in the place of its conditions and its after steps. */
+  beginWatch?(frame: Frame): Promise<boolean>
+  afterSteps?(frame: Frame): Promise<Verdict | undefined>
+  keepsCopies?: boolean
+  restores?: boolean
   changesResult?: boolean
   warns?: boolean
   exceptions?: boolean
@@ -171,7 +176,16 @@ interface Filter {
   covers?(run: Run, hook: Hook): Soon<boolean>
 }
 
-type Match = { commands?: Command[]; files?: TouchedFile[]; fileNames?: string[]; nameCommand?(): string | undefined }
+type Match = {
+  commands?: Command[]
+  files?: TouchedFile[]
+  fileNames?: string[]
+  nameCommand?(): string | undefined
+  watch?: WatchScope
+}
+type WatchedPlace = { path: string; as: string; isTree: boolean; skip?: string[] }
+type WatchScope = Required<Folders> & { globs: string[]; places: WatchedPlace[]; keeps?: boolean }
+type Watching = { op: Fields; call: Value; id?: string; since: number; hasStarted?: boolean }
 type Round = () => Promise<boolean>
 type Loop = (frame: Frame, line: number, round: Round) => Promise<void>
 
@@ -207,6 +221,8 @@ interface Frame {
   input: Input
   vars: Vars
   rounds: number
+  watch?: Watching
+  changes?: Fields[]
   outcome?: Outcome
   draft?: Fields
   facts?: Map<string, Value>

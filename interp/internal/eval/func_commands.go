@@ -26,6 +26,11 @@ var commandFunctions = []*Function{
 		Run: onlyRuns,
 	},
 	{
+		Name: "prints", Doc: "Whether the line runs one of these commands other than to put its output into a variable, as TOKEN=$(…) does.",
+		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
+		Run: prints,
+	},
+	{
 		Name: "opaque", Doc: "Whether the line runs a program whose name cannot be known, such as $TOOL, or does not parse.",
 		Params: []lang.Field{textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
 		Run: opaque,
@@ -81,6 +86,15 @@ func onlyRuns(c call, args []any) (any, error) {
 	line, tooLong := lineOf(c, args[1:], len(patterns))
 	err = cmp.Or(err, tooLong)
 	return err == nil && line.Only(patterns), err
+}
+
+func prints(c call, args []any) (any, error) {
+	patterns, err := compileEach(args[0], "command pattern", compilePattern)
+	line, tooLong := lineOf(c, args[1:], len(patterns))
+	if err := cmp.Or(err, tooLong, line.Unread); err != nil {
+		return nil, err
+	}
+	return line.Prints(patterns), nil
 }
 
 func opaque(c call, args []any) (any, error) {

@@ -1,6 +1,7 @@
 import { format } from '../../lang/value.js'
 import { lineOf } from '../engine/reach.js'
 import { lineRunsDownload } from '../shell/downloads.js'
+import { linePrints } from '../shell/effects.js'
 import { parseLine } from '../shell/line.js'
 import { findAll, runsOnly } from '../shell/match.js'
 import { compilePattern } from '../shell/pattern.js'
@@ -33,6 +34,14 @@ export function runs(v, given, text) {
 export function onlyRuns(v, given, text) {
   const patterns = compileEach(given, 'command pattern', compilePattern)
   return runsOnly(lineFor(v, 'onlyRuns', text, patterns.length), patterns)
+}
+
+/** @type {(v: Vars, given: Value, text?: Value) => boolean} */
+export function prints(v, given, text) {
+  const patterns = compileEach(given, 'command pattern', compilePattern)
+  const line = lineFor(v, 'prints', text, patterns.length)
+  if (line.unread) throw new Error(line.unread)
+  return linePrints(line, patterns)
 }
 
 /** @type {(v: Vars, text?: Value) => boolean} */

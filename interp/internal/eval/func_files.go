@@ -112,6 +112,15 @@ var fileFunctions = []*Function{
 		},
 	},
 	{
+		Name: "backups", Doc: "This project's latest 100 backups, newest first, each with id, time, label and files.",
+		Result: lang.ListOf(lang.ObjectOf(
+			lang.Text.Field("id", "Its name, for restore."), lang.Unknown.Field("time", "When it was made."),
+			lang.Text.Type().Tainted(lang.Private).Named("label", "As backup was given it."), lang.ChangedFilesField,
+		)),
+		Ops: []protocol.Op{protocol.Session{}, protocol.Backups{}}, Reads: folderReads, Looks: true,
+		Run: listBackups,
+	},
+	{
 		Name: "which", Doc: "The path of a program on the PATH, without running it; nil when it is not installed.",
 		Params: []lang.Field{lang.Text.Field("program", "")}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Which{}}, Looks: true,
 		Run: func(host call, args []any) (found any, err error) {
@@ -164,6 +173,19 @@ func findUp(host call, args []any) (any, error) {
 			return nil, err
 		}
 	}
+}
+
+func listBackups(host call, _ []any) (any, error) {
+	folders, err := host.Folders()
+	var infos []protocol.BackupInfo
+	if err == nil {
+		err = host.Call(protocol.Backups{Root: folders.Root}, &infos)
+	}
+	list := make([]any, len(infos))
+	for i, b := range infos {
+		list[i] = map[string]any{"id": b.ID, "time": time.UnixMilli(b.Millis).In(host.Now().Location()), "label": b.Label, "files": lang.ChangedFiles(b.Files)}
+	}
+	return list, err
 }
 
 func glob(host call, args []any) (any, error) {

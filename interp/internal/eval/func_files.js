@@ -87,3 +87,10 @@ export async function files({ $frame: { run, task } }, pattern) {
   const wildcard = textFor('files', pattern)
   return filesFitting(new Workspace(task, await foldersOf(run, task)), wildcard)
 }
+
+/** @type {(v: Vars) => Promise<Fields[]>} */
+export async function backups({ $frame: { run, task } }) {
+  /** @type {Fields[] | null} */
+  const infos = await task.call('backups', { root: (await foldersOf(run, task)).root })
+  return (infos ?? []).map((info) => ({ ...info, time: localTime(info.time) }))
+}

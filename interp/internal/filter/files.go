@@ -9,7 +9,7 @@ import (
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// Path, Reads and Writes find the files that a call touches.
+// Path, Reads, Exposes and Writes find the files that a call touches.
 var (
 	Path = onFiles("touched", Kind{
 		Name: "path", Label: "it touches the file", Example: "src/**", About: "a file", Events: []*lang.Event{lang.PromptMention},
@@ -19,6 +19,11 @@ var (
 	Reads = onFiles("read", Kind{
 		Name: "reads", Label: "it reads the file", Example: ".env", About: "a file", Events: []*lang.Event{lang.PromptMention},
 		Doc:   "Only calls that read these files.",
+		Files: paths.Read, Tools: []string{lang.AnyRead}, ToolsDo: "reads files", NeedsAllPrograms: true,
+	})
+	Exposes = onFiles("exposed", Kind{
+		Name: "exposes", Label: "it would show or pass on the file", Example: ".env", About: "a file", Events: []*lang.Event{lang.PromptMention},
+		Doc:   "Only calls that would show, copy, commit or send what these files hold. Loading one into a program, or asking whether it matches, is not that.",
 		Files: paths.Read, Tools: []string{lang.AnyRead}, ToolsDo: "reads files", NeedsAllPrograms: true,
 	})
 	Writes = onFiles("written", Kind{
@@ -52,7 +57,10 @@ func (f files) wanted(e Event) ([]workspace.File, *workspace.Workspace, error) {
 		return nil, nil, err
 	}
 	disk, err := e.Workspace()
-	return slices.DeleteFunc(slices.Clone(all), func(file workspace.File) bool { return file.Access&f.Files == 0 || file.IsEmptied }), disk, err
+	return slices.DeleteFunc(slices.Clone(all), func(file workspace.File) bool {
+		isUnshown := f.Name == "exposes" && (file.Access&paths.Use != 0 || file.Access&paths.Guess != 0 && !disk.Exists(file.Path))
+		return file.Access&f.Files == 0 || file.IsEmptied || isUnshown
+	}), disk, err
 }
 
 func (f files) holds(e Event, m *Match) (bool, error) {

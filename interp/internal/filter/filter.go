@@ -19,7 +19,7 @@ import (
 )
 
 // All lists the filters in the order in which they are tested.
-var All = []*Kind{Tool, Runs, Except, Domain, Path, Reads, Writes, Contains, Branch}
+var All = []*Kind{Tool, Runs, Except, Domain, Path, Reads, Exposes, Writes, Contains, Branch, Changed}
 
 // A Kind declares a filter.
 type Kind struct {
@@ -64,6 +64,8 @@ type Event interface {
 	Hosts() []string
 	Workspace() (*workspace.Workspace, error)
 	Files() ([]workspace.File, error)
+	// Reach says which files a call may change.
+	Reach() Reach
 	// Text gives the prompt, command or new text and its name, or with withArguments the arguments of any other tool.
 	Text(withArguments bool) (text, name string)
 	// ReplacedText is what an edit takes away.
@@ -81,6 +83,8 @@ type Match struct {
 	NamesTools bool
 	Commands   []*shell.Command
 	Files      []workspace.File
+	// Watch has the files that are to be compared after the call.
+	Watch *protocol.Watch
 }
 
 // An ItemError is for an item that cannot be read. What says what it should be, as in "path".

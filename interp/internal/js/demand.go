@@ -35,7 +35,7 @@ func (d *demand) addExpr(e *plan.Expr) {
 
 // addFields is for a hook that may be asked about a shell command.
 func (d *demand) addFields(h *plan.Hook) {
-	d.allPrograms = d.allPrograms || h.Reads["e.reads"]
+	d.allPrograms = d.allPrograms || h.Reads["e.reads"] || h.Masks
 	if h.Reads["e.writes"] || h.Reads["e.deletes"] {
 		d.traits = append(d.traits, shell.ForWrites...)
 	}

@@ -32,6 +32,8 @@ func (s scope) hook(h *plan.Hook) string {
 		"when", s.conditions(h.Conditions), "pace", s.pace(h),
 		"do", listOf(h.Do, s.step), "after", listOf(h.After, s.step),
 		"around", s.useIf(len(h.After) > 0, "aroundNext"), "changesResult", flag(h.ChangesResult),
+		"beginWatch", s.useIf(h.Has(filter.Changed), "beginWatch"), "afterSteps", s.useIf(h.Has(filter.Changed), "afterChanges"),
+		"keepsCopies", flag(h.KeepsCopies), "restores", flag(h.Restores),
 		"warns", flag(h.Warns), "exceptions", flag(h.Exceptions),
 	))
 }
@@ -74,7 +76,7 @@ func mayGetShell(h *plan.Hook) bool {
 
 // addShellReaders notes what it takes to find the hook's files and sites in a shell line.
 func (s scope) addShellReaders(h *plan.Hook) {
-	if h.ReadsWorkedOut() {
+	if h.ReadsWorkedOut() || h.Masks {
 		s.shellReaders[filter.Path.ShellReader] = true
 	}
 	for _, f := range h.Filters {

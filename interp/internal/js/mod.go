@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/modctl/modctl/interp/internal/filter"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 )
@@ -100,7 +101,7 @@ func (w *modWriter) intervenes() bool {
 }
 
 // tells counts a hook that intervenes, as in warn mode it tells Claude instead.
-func (w *modWriter) tells() bool { return w.actions["tell"] || w.intervenes() }
+func (w *modWriter) tells() bool { return w.actions["tell"] || w.actions["restore"] || w.intervenes() }
 
 // features names the parts of the engine that the mod needs, in the order in which they act.
 func (w *modWriter) features() (names []string) {
@@ -115,6 +116,7 @@ func (w *modWriter) features() (names []string) {
 		{"stateFeature", len(w.State) > 0},
 		{"adviceFeature", w.Advises || len(w.Tools) > 0},
 		{"overflowFeature", hasHook(func(h *plan.Hook) bool { return h.ChangesResult && slices.Contains(h.Events, lang.ToolCall) })},
+		{"changesFeature", hasHook(func(h *plan.Hook) bool { return h.Has(filter.Changed) })},
 		{"notesFeature", w.tells()},
 		{"ownToolsFeature", len(w.Tools) > 0},
 		{"offersFeature", len(w.Commands)+len(w.Tools) > 0},

@@ -8,6 +8,12 @@ export const SPLIT_OPERATOR: RegExp
 export const CODE_HOME: RegExp
 export const CODE_DELETION: RegExp
 export const CODE_COMMAND: RegExp
+export const CODE_USES: { before: RegExp; after: RegExp; access: number }[]
+export const USING_FLAG: RegExp
+export const LEFT_OUT_PATH: RegExp
+export const REBUILT_FOLDERS: string[]
+export const OUTPUT_FOLDERS: string[]
+export const BUILD_FILES: string[]
 export const NARROWING_TEST: RegExp
 export const VARIABLE_USE: RegExp
 export const QUERY_NOISE: RegExp
@@ -25,11 +31,28 @@ export const TOOL_URL: RegExp
 export const GLOB_PREFILTERS: Record<string, string>
 export const HIDES_WORDS: RegExp
 export const SECRET_FORMATS: [kind: string, prefixes: string[], rest: RegExp, more?: RegExp][]
+export const COLOR_CODES: RegExp
+export const EXAMPLE_KEY: RegExp
+export const ANY_MASK: RegExp
+export const SETTING: RegExp
+export const PLAIN_PASSWORD: RegExp
+export const BARE_LINE: RegExp
+export const PRINTED_VARIABLE: RegExp
+export const PASSWORD_NAME: RegExp
+export const KEY_NAME: RegExp
+export const OPEN_NAME: RegExp
+export const HARMLESS_VALUE: RegExp
+export const PLAIN_WORD: RegExp
+export const VALUE_COMMENT: RegExp
+export const WORD_OF_ADDRESS: RegExp
+export const SAME_CASE: RegExp
+export const NOT_IN_NAME: RegExp
 /** These have the names of tools in small letters. */
 export const EDIT_TOOLS: string[]
 export const SHELL_TOOLS: string[]
 export const TOOL_NAMES: string[]
 export const TOOL_GROUPS: Record<string, string[]>
+export const FILE_ATTACHMENTS: string[]
 export const HOST_ARGUMENTS: string[]
 /** The kind and the choices of each field that can be rewritten, by tool or by event. */
 export const TOOL_INPUTS: Record<string, Record<string, Declared>>
@@ -69,6 +92,7 @@ export const limits: {
   MaxTextBytes: number
   MaxParsedBytes: number
   MaxPlainWords: number
+  CodeContext: number
   MaxVariables: number
   MaxNesting: number
   MaxShellRounds: number
@@ -82,6 +106,19 @@ export const limits: {
   MaxValues: number
   MaxValueBytes: number
   MaxDepth: number
+  MaxSecretFiles: number
+  SearchPause: number
+  SearchPausePerLook: number
+  BackupFormat: number
+  MaxWatchedFiles: number
+  MaxCopiedFileBytes: number
+  MaxCopiedBytes: number
+  MaxBackupBytes: number
+  BackupDays: number
+  PruneInterval: number
+  MaxBackupsListed: number
+  MaxLabelLength: number
+  WatchGoesStale: number
 }
 export const messages: {
   HoldsNoList(value1: unknown, value2: unknown): string
@@ -124,6 +161,7 @@ export const messages: {
   EndedBySignal(value1: unknown, value2: unknown): string
   BadExitCode(value1: unknown, value2: unknown, value3: unknown): string
   WaitsTooLong: string
+  MaskWrittenBack(value1: unknown): string
   EmptyPath: string
   FileTooLarge: string
   WriteFailed(value1: unknown, value2: unknown): string
@@ -242,4 +280,27 @@ export const messages: {
   NoHotkey(value1: unknown): string
   NoColor(value1: unknown, value2: unknown): string
   NoSwitchOrChoice(value1: unknown, value2: unknown): string
+  FolderNotCovered(value1: unknown): string
+  FilesTooLarge(value1: unknown): string
+  FilesUnreadable(value1: unknown): string
+  WatchFailed(value1: unknown): string
+  TooManyChanges(value1: unknown): string
+  CannotPutBack(value1: unknown): string
+  NoReasonGiven: string
+  NoCopyingTools: string
+  UnfinishedCall: string
+  BeforeRestoring: string
+  BeforeUndoing(value1: unknown): string
+  NoSuchBackup(value1: unknown): string
+  NewerBackup(value1: unknown): string
+  FilesPutBack(value1: unknown): string
+  FilesBroughtBack(value1: unknown): string
+  FilesNotBack(value1: unknown): string
+  FilesLeftAlone(value1: unknown): string
+  NothingToUndo: string
+  ReplacedIsKept(value1: unknown): string
+  AskToOverwrite(value1: unknown): string
+  LeaveNewer: string
+  ReplaceNewer: string
+  PersonHasUndone(value1: unknown): string
 }

@@ -1,6 +1,7 @@
 package js
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/modctl/modctl/internal/text/secrets"
 	"github.com/modctl/modctl/interp/internal/shell"
 	"github.com/modctl/modctl/interp/internal/toolargs"
+	"github.com/modctl/modctl/interp/internal/workspace"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/spec"
 )
@@ -48,6 +50,14 @@ func tables(d *demand, mods []Mod) string {
 		{"CODE_HOME", regex(shell.CodeHome().String(), "g")},
 		{"CODE_DELETION", regex(shell.CodeDeletion().String(), "g")},
 		{"CODE_COMMAND", regex(shell.CodeCommand().String(), "g")},
+		{"CODE_USES", listOf(shell.CodeUses, func(use shell.CodeUse) string {
+			return object("before", regex(use.Before().String(), ""), "after", regex(cmp.Or(use.After().String(), "^"), ""), "access", fmt.Sprint(use.Access))
+		})},
+		{"USING_FLAG", regex(shell.UsingFlag().String(), "")},
+		{"LEFT_OUT_PATH", regex(shell.LeftOutPath().String(), "")},
+		{"REBUILT_FOLDERS", words(workspace.RebuiltFolders)},
+		{"OUTPUT_FOLDERS", words(workspace.OutputFolders)},
+		{"BUILD_FILES", words(workspace.BuildFiles)},
 		{"NARROWING_TEST", regex(shell.NarrowingTest().String(), "")},
 		{"VARIABLE_USE", regex(shell.VariableUse().String(), "g")},
 		{"QUERY_NOISE", regex(shell.QueryNoise().String(), "g")},
@@ -64,10 +74,27 @@ func tables(d *demand, mods []Mod) string {
 		{"GLOB_PREFILTERS", objectOf(d.globPrefilters(), quote)},
 		{"HIDES_WORDS", regex(lang.HidesWords().String(), "")},
 		{"SECRET_FORMATS", listOf(secrets.Formats, secretFormat)},
+		{"COLOR_CODES", regex(secrets.Colors().String(), "g")},
+		{"EXAMPLE_KEY", regex(secrets.Example().String(), "")},
+		{"ANY_MASK", regex(secrets.AnyMask().String(), "g")},
+		{"SETTING", regex(secrets.Setting().String(), "g")},
+		{"PLAIN_PASSWORD", regex(secrets.PlainPassword().String(), "g")},
+		{"BARE_LINE", regex(secrets.BareLine().String(), "g")},
+		{"PRINTED_VARIABLE", regex(secrets.PrintedVariable().String(), "g")},
+		{"PASSWORD_NAME", regex(secrets.PasswordName().String(), "")},
+		{"KEY_NAME", regex(secrets.KeyName().String(), "")},
+		{"OPEN_NAME", regex(secrets.OpenName().String(), "")},
+		{"HARMLESS_VALUE", regex(secrets.Harmless().String(), "")},
+		{"PLAIN_WORD", regex(secrets.PlainWord().String(), "")},
+		{"VALUE_COMMENT", regex(secrets.Comment().String(), "g")},
+		{"WORD_OF_ADDRESS", regex(secrets.WordOfAddress().String(), "g")},
+		{"SAME_CASE", regex(secrets.SameCase().String(), "g")},
+		{"NOT_IN_NAME", regex(secrets.NotInName().String(), "g")},
 		{"EDIT_TOOLS", words(each(toolsIn(lang.AnyEdit), strings.ToLower))},
 		{"SHELL_TOOLS", words(each(toolsIn(lang.AnyShell), strings.ToLower))},
 		{"TOOL_NAMES", words(each(lang.ToolNames(), strings.ToLower))},
 		{"TOOL_GROUPS", objectOf(groups, texts)},
+		{"FILE_ATTACHMENTS", words(lang.FileAttachments)},
 		{"HOST_ARGUMENTS", words(lang.HostArguments())},
 		{"TOOL_INPUTS", objectOf(inputs, kinds)},
 		{"EVENT_FIELDS", objectOf(fields, kinds)},
@@ -120,10 +147,12 @@ func kinds(fields []lang.Field) string {
 
 // regex writes one of modctl's own, which means the same in both languages but for its spaces.
 func regex(pattern, flags string) string {
-	if rest, ok := strings.CutPrefix(pattern, "(?i)"); ok {
-		pattern, flags = rest, flags+"i"
+	for _, flag := range []string{"i", "m"} {
+		if rest, ok := strings.CutPrefix(pattern, "(?"+flag+")"); ok {
+			pattern, flags = rest, flags+flag
+		}
 	}
-	return "/" + strings.NewReplacer("/", `\/`, `\s`, `[ \t\n\f\r]`, `\S`, `[^ \t\n\f\r]`).Replace(pattern) + "/" + flags
+	return "/" + strings.NewReplacer("/", `\/`, `[^\s`, `[^ \t\n\f\r`, `\s`, `[ \t\n\f\r]`, `\S`, `[^ \t\n\f\r]`).Replace(pattern) + "/" + flags
 }
 
 func secretFormat(f secrets.Format) string {

@@ -16,7 +16,7 @@ func init() { register(eachNode(patternArguments)) }
 func patternArguments(p pass, e exprs.LoggedExpr, call *ast.CallNode) {
 	switch name := calleeOf(call); {
 	case !e.Uses[name]:
-	case (name == "runs" || name == "onlyRuns") && len(call.Arguments) > 0:
+	case (name == "runs" || name == "onlyRuns" || name == "prints") && len(call.Arguments) > 0:
 		p.commandPatterns(e, name, call.Arguments)
 	case name == "glob" && len(call.Arguments) == 2:
 		for _, text := range plan.LiteralTexts(call.Arguments[1]) {

@@ -8,6 +8,10 @@ const (
 	Read Access = 1 << iota
 	Write
 	Delete
+	// Use goes with Read when the content serves the program, and is not passed on.
+	Use
+	// Guess marks a word that may be no file at all, and with which the program may do anything.
+	Guess
 )
 
 // Fields has the kind of access by which each field of e lists files.
@@ -26,9 +30,10 @@ type File struct {
 	Access Access
 	// FollowsLink means that deleting it reaches what a link of that name leads to, as with a slash at its end.
 	FollowsLink bool
-	// IsMishap marks what is deleted only if the line goes wrong. It counts if it is there, and Missing, if set, is not.
+	// IsMishap marks what is deleted only if the line goes wrong. It counts if it is there.
 	IsMishap bool
-	Missing  string
+	// Missing, if set, is a path that must not be there for the file to count.
+	Missing string
 	// Index counts the shell commands before the one that names it.
 	Index int
 }

@@ -62,6 +62,10 @@ type Hook struct {
 	RewritesResult bool
 	// DeniesResult means that an after step may deny.
 	DeniesResult bool
+	// Masks means that a step hides secrets, and so looks at the files of the call.
+	Masks bool
+	// KeepsCopies means that a step needs what the changed files held, and Restores that one puts it back.
+	KeepsCopies, Restores bool
 	// Watches means that it is on any, and changes nothing.
 	Watches bool
 	OnError OnError

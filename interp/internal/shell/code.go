@@ -1,10 +1,13 @@
 package shell
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/paths"
+	"github.com/modctl/modctl/interp/lang/limits"
 )
 
 // quotedText is a text in a script of another language, such as Python.
@@ -12,8 +15,22 @@ const quotedText = `(?:"[^"\n]*"|'[^'\n]*')`
 
 var (
 	quotedPath = lazy.Regexp("[\"'`]([\\w~@:+*/-]*[./][^\\s\"'`(){}$%\\\\]*\\w)[\"'`]")
-	writesFile = lazy.Regexp(`(?i)write_?(file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(remove|rename)|open\((?:[^()]|\([^()]*\))*["'](?:[wax]b?|r\+|>+)["']`)
+	writesFile = lazy.Regexp(`(?i)write_?(file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(remove|rename)|\.(?:save|to_csv|to_excel)\(|open\((?:[^()]|\([^()]*\))*["'](?:[wax]b?|r\+|>+)["']`)
 	anyQuoted  = lazy.Regexp(quotedText)
+
+	// CodeUses has the calls by which a path in a script gets its direction. The first that fits decides.
+	CodeUses = []CodeUse{
+		{lazy.Regexp(`\b(?:load_dotenv|dotenv\W*\.\w+|loadEnvFile|load_cert_chain|exists\w*|isfile|chmod\w*)\([^()]*$`), anything, paths.Read | paths.Use},
+		{lazy.Regexp(`\b(?:copy\w*|cp\w*|move\w*|rename\w*|os\.replace)\([^()]*, ?$`), anything, paths.Write},
+		{lazy.Regexp(`\b(?:move\w*|rename\w*|os\.replace)\($`), anything, paths.Read | paths.Write},
+		{lazy.Regexp(`(?:\b(?:to_\w+|save\w*|export\w*|\w*[wW]rite(?:r|_?[fF]ile\w*|Stream)|imwrite|appendFile\w*|file_put_contents|truncate\w*)|(?:File|[wW]riter)\.write)\((?:\w+=)?$`), anything, paths.Write},
+		{lazy.Regexp(`(?:open|File)\($`), lazy.Regexp(`^, ?(?:mode=)?["'][wax][bt+]*["']`), paths.Write},
+		{lazy.Regexp(`(?:open|File)\($`), lazy.Regexp(`^, ?(?:mode=)?["']r[bt]?\+`), paths.Read | paths.Write},
+		{lazy.Regexp(`Path\($`), lazy.Regexp(`^\)\.(?:write_|touch|unlink|rename|replace|open\(["'][wax])`), paths.Write},
+		{lazy.Regexp(`Path\($`), lazy.Regexp(`^\)\.read_`), paths.Read},
+		{lazy.Regexp(`\b(?:open|\w*[rR]ead\w*|load\w*|Document|Presentation|file_get_contents|copy\w*|cp\w*)\($`), lazy.Regexp(`^(?:\)|, ?(?:["'{]|\w+=))`), paths.Read},
+	}
+	anything = lazy.Regexp(``)
 
 	// CodeHome matches the ways in which a script names the home folder.
 	CodeHome = lazy.Regexp(`(?:pathlib\.)?Path\.home\(\)|(?:os|require\(["'](?:node:)?os["']\))\.homedir\(\)|Dir\.home|process\.env\.HOME|\$ENV\{HOME\}|` +
@@ -26,17 +43,28 @@ var (
 		`(` + quotedText + `(?:, ?\[?` + quotedText + `){0,12})`)
 )
 
+// A CodeUse says what a script does to a path, by the code just before its quotes and just after them.
+type CodeUse struct {
+	Before, After func() *regexp.Regexp
+	Access        paths.Access
+}
+
 // filesInCode takes each text in a script that looks like a path for a file that it opens, and adds those that it plainly deletes.
 func filesInCode(code string) (files []paths.File) {
 	if code == "" {
 		return nil
 	}
-	access := paths.Read
+	guess := paths.Read | paths.Guess
 	if writesFile().MatchString(code) {
-		access |= paths.Write
+		guess |= paths.Write
 	}
-	for _, match := range quotedPath().FindAllStringSubmatch(code, -1) {
-		files = append(files, paths.File{Path: match[1], Access: access})
+	for _, match := range quotedPath().FindAllStringSubmatchIndex(code, -1) {
+		before, after := code[max(match[0]-limits.CodeContext, 0):match[0]], code[match[1]:min(match[1]+limits.CodeContext, len(code))]
+		file := paths.File{Path: code[match[2]:match[3]], Access: guess}
+		if i := slices.IndexFunc(CodeUses, func(use CodeUse) bool { return use.After().MatchString(after) && use.Before().MatchString(before) }); i >= 0 {
+			file.Access = CodeUses[i].Access
+		}
+		files = append(files, file)
 	}
 	for _, match := range CodeDeletion().FindAllStringSubmatch(CodeHome().ReplaceAllString(code, `"~"`), -1) {
 		parts := unquoted(match[1])

@@ -1,5 +1,5 @@
-import { CODE_COMMAND, CODE_DELETION, CODE_HOME } from '../js/tables.js'
-import { DELETE, READ, WRITE } from '../paths/file.js'
+import { CODE_COMMAND, CODE_DELETION, CODE_HOME, CODE_USES, limits } from '../js/tables.js'
+import { DELETE, GUESS, READ, WRITE } from '../paths/file.js'
 import { readScript } from './line.js'
 import { guess } from './walk.js'
 import { runCommand } from './wrappers.js'
@@ -10,14 +10,22 @@ import { runCommand } from './wrappers.js'
  */
 export function filesInCode(code) {
   const writes =
-    /write_?(?:file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(?:remove|rename)/i.test(code) ||
-    opensToWrite(code)
+    /write_?(?:file|text|bytes)|File\.write|appendFile|put_contents|unlink|rmtree|rmSync|os\.(?:remove|rename)|\.(?:save|to_csv|to_excel)\(/i.test(
+      code,
+    ) || opensToWrite(code)
   /** @type {NamedFile[]} */
   const files = []
   const quoted = /["'`]([^ \t\n\f\r"'`(){}$%\\]*\w)["'`]/g
   for (let match; (match = quoted.exec(code));) {
-    if (/^[\w~@:+*-]*[./]./.test(String(match[1]))) files.push({ path: String(match[1]), access: writes ? READ | WRITE : READ })
-    else quoted.lastIndex--
+    const path = String(match[1])
+    if (!/^[\w~@:+*-]*[./]./.test(path)) {
+      quoted.lastIndex--
+      continue
+    }
+    const before = code.slice(Math.max(match.index - limits.CodeContext, 0), match.index)
+    const after = code.slice(quoted.lastIndex, quoted.lastIndex + limits.CodeContext)
+    const use = CODE_USES.find((row) => row.after.test(after) && row.before.test(before))
+    files.push({ path, access: use?.access ?? READ | GUESS | (writes ? WRITE : 0) })
   }
   for (const [, parts = '', more] of code.replace(CODE_HOME, '"~"').matchAll(CODE_DELETION))
     files.push({ path: unquoted(parts).join('/') + (more ? '/…' : ''), access: WRITE | DELETE })

@@ -23,7 +23,9 @@ type Command struct {
 	transparent bool
 	// isScript is set for a file that an interpreter is given, and getsCode when its script is the output of the commands in from.
 	isScript, getsCode bool
-	parsed             *args
+	// isCaptured means that its output goes into variables, and isLoaded that all the commands which lead there only look.
+	isCaptured, isLoaded bool
+	parsed               *args
 }
 
 // A scope is what a command inherits from the line around it.
@@ -36,6 +38,8 @@ type scope struct {
 	from span
 	// isRemote means that it runs in a container or on another computer.
 	isRemote bool
+	// missing is a file that the line has just found not to be there.
+	missing string
 }
 
 // A span is a range of a line's commands.

@@ -15,6 +15,9 @@ func (l *Line) Files() []paths.File {
 	for _, c := range l.Commands {
 		named, dir := c.named()
 		for _, file := range named {
+			if c.isLoaded {
+				file.Access |= paths.Use
+			}
 			if file.Index = c.Index; !URL().MatchString(file.Path) {
 				files = c.appendFile(files, dir, file)
 			}
@@ -33,15 +36,18 @@ func (l *Line) isFilledIn(text string) bool {
 
 func (s scope) appendFile(files []paths.File, dir string, file paths.File) []paths.File {
 	if s.isRemote {
-		file.Access &= paths.Read
+		file.Access &^= paths.Write | paths.Delete
 	}
 	file.Path = strings.TrimPrefix(file.Path, "file://")
-	if name := shown(file.Path); file.Access == 0 || slices.Contains([]string{"", "-", "{}", "…"}, name) || NotAFile().MatchString(name) {
+	if name := shown(file.Path); file.Access&(paths.Read|paths.Write) == 0 || slices.Contains([]string{"", "-", "{}", "…"}, name) || NotAFile().MatchString(name) {
 		return files
 	}
 	file.HasWildcard = strings.ContainsAny(file.Path, "*?[")
 	file.FollowsLink = file.Access&paths.Delete != 0 && (file.FollowsLink || strings.HasSuffix(strings.TrimSuffix("/"+file.Path, "."), "/"))
 	file.Path, file.Name = shown(within(dir, file.Path)), shown(file.Name)
+	if file.Missing != "" && !file.IsMishap || file.Access&paths.Write != 0 && file.Path == s.missing {
+		file.Missing = file.Path
+	}
 	return append(files, file)
 }
 
@@ -84,6 +90,7 @@ func (c *Command) named() (files []paths.File, dir string) {
 		}
 	}
 	add(paths.Read, a.values("read")...)
+	add(paths.Read|paths.Use, a.values("use")...)
 	add(paths.Write, a.values("write")...)
 	for _, value := range a.values("form") {
 		add(paths.Read, attachment().FindStringSubmatch(value + "@")[1])
@@ -178,18 +185,18 @@ func (a args) operandFiles(p *program) (files []paths.File) {
 		if base := a.values("base"); base != nil {
 			name = within(base[0], name)
 		}
-		files = append(files, paths.File{Path: p.fileIn(name), Access: access, FollowsLink: p.has("follows")})
+		files = append(files, paths.File{Path: p.fileIn(name), Access: access | a.manner(p, name), FollowsLink: p.has("follows")})
 	}
 	for _, glob := range a.values("glob") {
 		for _, dir := range orElse(operands, ".") {
 			if !strings.HasPrefix(glob, "!") {
-				files = append(files, paths.File{Path: dir + "/**/" + glob, Access: paths.Read})
+				files = append(files, paths.File{Path: dir + "/**/" + glob, Access: paths.Read | a.manner(p, glob)})
 			}
 		}
 	}
 	for _, f := range a.flags {
 		if f.spec == nil && f.hasValue && access == paths.Read {
-			files = append(files, paths.File{Path: f.value, Access: paths.Read})
+			files = append(files, paths.File{Path: f.value, Access: paths.Read | paths.Guess | a.manner(p, f.value)})
 		}
 	}
 	return files
@@ -208,6 +215,23 @@ func (a args) access(p *program) (access paths.Access) {
 	return access
 }
 
+// UsingFlag matches a flag whose value is a file that the program needs for itself, in any program.
+var UsingFlag = lazy.Regexp(`(?i)^--?(?:[\w-]*-)?(?:env|dotenv|env-?file|key|key-?file|identity|cert|cert-?file|var-file|kubeconfig)$`)
+
+// manner says whether one of p's files is only used, and whether it is a guess.
+func (a args) manner(p *program, name string) (access paths.Access) {
+	isUsing := slices.ContainsFunc(a.flags, func(f flag) bool {
+		return f.spec == nil && (f.value == name || f.next == name) && UsingFlag().MatchString(f.name)
+	})
+	if isUsing || a.holds(p.traits["uses"]) {
+		access |= paths.Use
+	}
+	if p == unknown || p.has("queries") || p.has("code") {
+		access |= paths.Guess
+	}
+	return access
+}
+
 func (a args) copyOf(source, target string) paths.File {
 	name := path.Base(onServer().ReplaceAllString(source, ""))
 	if a.holds(a.leaf.traits["mirrors"]) && !onServer().MatchString(target) {
@@ -216,10 +240,14 @@ func (a args) copyOf(source, target string) paths.File {
 		}
 		return paths.File{Path: strings.TrimSuffix(target, "/") + "/" + name, Access: paths.Write | paths.Delete}
 	}
+	file := paths.File{Path: target, Name: name, Access: paths.Write}
 	if strings.HasSuffix(target, "/") {
-		return paths.File{Path: target + name, Access: paths.Write}
+		file.Path, file.Name = target+name, ""
 	}
-	return paths.File{Path: target, Name: name, Access: paths.Write}
+	if a.holds(a.leaf.traits["spares"]) {
+		file.Missing = file.Path
+	}
+	return file
 }
 
 var (
@@ -231,10 +259,15 @@ var (
 	severalFiles = lazy.Regexp(`\*|/…$`)
 	// namedValue finds the file in @file and name=file.
 	namedValue = lazy.Regexp(`^(?:[\w.-]+=@?|@)`)
+	// LeftOutPath matches git's ways to leave a file out.
+	LeftOutPath = lazy.Regexp(`^:(?:[!^]|\([\w,]*exclude)`)
 )
 
 // fileIn gives the path that an operand stands for.
 func (p *program) fileIn(operand string) string {
+	if LeftOutPath().MatchString(operand) {
+		return ""
+	}
 	if _, name, ok := strings.Cut(operand, ":"); ok && p.has("revisions") {
 		if strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
 			return name

@@ -1,7 +1,7 @@
 import { baseOf } from '../js/lib/path.js'
 import { cut, withoutPrefix, withoutSuffix } from '../js/lib/strings.js'
-import { NOT_A_FILE, SHELL_URL } from '../js/tables.js'
-import { DELETE, READ, TOP, WRITE } from '../paths/file.js'
+import { LEFT_OUT_PATH, NOT_A_FILE, SHELL_URL, USING_FLAG } from '../js/tables.js'
+import { DELETE, GUESS, READ, TOP, USE, WRITE } from '../paths/file.js'
 import { applies, findFlag, operandsOf, readArgs, valuesOf } from './args.js'
 import { filesInCode } from './code.js'
 import { argsOf, ownArgs, shown, within, workDir } from './command.js'
@@ -19,6 +19,7 @@ export function filesOfLine(line) {
   line.commands.forEach((c) => {
     const { named, dir } = namedBy(c)
     named.forEach((file) => {
+      if (c.isLoaded) file.access |= USE
       if (!SHELL_URL.test(file.path)) addFile(files, c.scope, dir, { ...file, index: c.index })
       if (file.access & DELETE) addMishaps(files, line, c, dir, { ...file, index: c.index })
     })
@@ -36,13 +37,16 @@ export const isFilledIn = ({ looped }, text) =>
 /** @type {(files: NamedFile[], scope: Scope, dir: string, file: NamedFile) => void} */
 export function addFile(files, scope, dir, file) {
   const path = withoutPrefix(file.path, 'file://')
-  const access = scope.isRemote ? file.access & READ : file.access
-  if (!access || ['', '-', '{}', '…'].includes(shown(path)) || NOT_A_FILE.test(shown(path))) return
+  const access = scope.isRemote ? file.access & ~(WRITE | DELETE) : file.access
+  if (!(access & (READ | WRITE)) || ['', '-', '{}', '…'].includes(shown(path)) || NOT_A_FILE.test(shown(path))) return
   const followsLink = Boolean(access & DELETE) && (file.followsLink || /(?:^|\/)\.?$/.test(path))
+  const full = shown(within(dir, path))
+  const isSpared = (file.missing && !file.isMishap) || (access & WRITE && full === scope.missing)
   files.push({
     ...file,
     access,
-    path: shown(within(dir, path)),
+    path: full,
+    missing: isSpared ? full : file.missing,
     name: shown(file.name ?? ''),
     hasWildcard: /[*?[]/.test(path),
     followsLink,
@@ -64,7 +68,12 @@ export function namedBy(c) {
   if (c.isGuess && c.program === UNKNOWN) return { named: [], dir: '' }
   const a = fileArgs(c)
   const attached = valuesOf(a, 'form').map((value) => /^[\w.-]*(?:=?@|=<)([^;@]*)[^]/.exec(`${value}@`)?.[1] ?? '')
-  const files = [filesWith(READ, valuesOf(a, 'read')), filesWith(WRITE, valuesOf(a, 'write')), filesWith(READ, attached)]
+  const files = [
+    filesWith(READ, valuesOf(a, 'read')),
+    filesWith(READ | USE, valuesOf(a, 'use')),
+    filesWith(WRITE, valuesOf(a, 'write')),
+    filesWith(READ, attached),
+  ]
   if (a.leaf.traits.code) files.push(filesInCode([...valuesOf(a, 'code'), c.stdin].join('\n')))
   if (a.leaf.traits.patch) files.push(filesWith(WRITE, patchedFiles(c.stdin)))
   const { traits } = withOperands(a.leaf)
@@ -134,13 +143,29 @@ function operandFiles(a) {
   const [base] = valuesOf(a, 'base')
   for (const operand of operands) {
     if (traits.target && target) files.push(copyOf(a, operand, target))
-    const path = fileIn(p, base === undefined ? operand : within(base, operand))
-    files.push({ path, access, followsLink: Boolean(traits.follows) })
+    const name = base === undefined ? operand : within(base, operand)
+    const path = fileIn(p, name)
+    files.push({ path, access: access | mannerOf(a, p, name), followsLink: Boolean(traits.follows) })
   }
   const globs = valuesOf(a, 'glob').filter((glob) => glob[0] !== '!')
-  const searched = globs.flatMap((glob) => orElse(operands, '.').map((dir) => `${dir}/**/${glob}`))
+  const searched = globs.flatMap((glob) =>
+    orElse(operands, '.').map((dir) => ({ path: `${dir}/**/${glob}`, access: READ | mannerOf(a, p, glob) })),
+  )
   const values = access === READ ? a.flags.flatMap(({ spec, value }) => (spec || value === undefined ? [] : [value])) : []
-  return files.concat(filesWith(READ, [...searched, ...values]))
+  return files.concat(
+    searched,
+    values.map((path) => ({ path, access: READ | GUESS | mannerOf(a, p, path) })),
+  )
+}
+
+/**
+ * Says whether one of a program's files is only used, and whether it is a guess.
+ * @type {(a: Args, p: Program, name: string) => number}
+ */
+function mannerOf(a, p, name) {
+  const { uses, queries, code } = p.traits
+  const isUsing = a.flags.some((f) => !f.spec && (f.value === name || f.next === name) && USING_FLAG.test(f.name))
+  return (isUsing || applies(a, uses) ? USE : 0) | (p === UNKNOWN || queries || code ? GUESS : 0)
 }
 
 /** Matches the host in host:path. */
@@ -149,15 +174,17 @@ const ON_SERVER = /^[^/:]{2,}:/
 /** @type {(a: Args, source: string, target: string) => NamedFile} */
 function copyOf(a, source, target) {
   const name = baseOf(source.replace(ON_SERVER, ''))
-  const { mirrors, contents } = a.leaf.traits
+  const { mirrors, contents, spares } = a.leaf.traits
   const mirrored = contents || source.endsWith('/') || name === '.' ? '*' : name
   if (applies(a, mirrors) && !ON_SERVER.test(target))
     return { path: `${withoutSuffix(target, '/')}/${mirrored}`, access: WRITE | DELETE }
-  return target.endsWith('/') ? { path: target + name, access: WRITE } : { path: target, name, access: WRITE }
+  const file = target.endsWith('/') ? { path: target + name } : { path: target, name }
+  return { ...file, access: WRITE, missing: applies(a, spares) ? file.path : undefined }
 }
 
 /** @type {(p: Program, operand: string) => string} */
 function fileIn(p, operand) {
+  if (LEFT_OUT_PATH.test(operand)) return ''
   const [, name] = cut(operand, ':')
   if (name !== undefined && p.traits.revisions) return /^\.\.?\//.test(name) ? name : `${TOP}/${withoutPrefix(name, '/')}`
   return p === UNKNOWN ? operand.replace(/^(?:[\w.-]+=@?|@)/, '') : operand

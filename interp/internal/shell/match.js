@@ -50,7 +50,7 @@ export function runsOnly({ commands, isOpaque, doesMore }, patterns) {
 }
 
 /** @type {(path: string) => boolean} */
-const isInstalled = (path) => /^(?:(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/)?[^/]*$/.test(path)
+export const isInstalled = (path) => /^(?:(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/)?[^/]*$/.test(path)
 
 /**
  * When strict, doubt counts against the match.
@@ -89,7 +89,7 @@ function matchesVariant(p, variant, c, isStrict) {
  * Reports whether a command can run or write more than a pattern shows.
  * @type {(have: Args, want: Args) => boolean}
  */
-function isRisky(have, want) {
+export function isRisky(have, want) {
   const { output, risky } = have.leaf.traits
   const operands = operandsOf(have.words)
   if (have.flags.some((flag) => isRiskyFlag(have, flag) && !findFlag(want, flag.name))) return true

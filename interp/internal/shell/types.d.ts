@@ -11,6 +11,8 @@ interface Syntax {
   /** It is a variable or an assignment with nothing more to it. */
   isPlain?: boolean
   isList?: boolean
+  /** It is a statement with a ! before it. */
+  isNegated?: boolean
 }
 
 interface Line {
@@ -47,6 +49,7 @@ type Scope = Readonly<{
   env?: Variable
   from: Span
   isRemote: boolean
+  missing?: string
 }>
 type Stdin = { given?: boolean; text: string; substitutions?: Span }
 
@@ -62,6 +65,8 @@ interface Command {
   isTransparent?: boolean
   isScript?: boolean
   getsCode?: boolean
+  isCaptured?: boolean
+  isLoaded?: boolean
   parsed?: Args
 }
 

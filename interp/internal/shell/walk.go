@@ -55,6 +55,11 @@ func (r *reader) walk(root syntax.Node) {
 				return false
 			}
 		case *syntax.Assign:
+			if before := len(r.Commands); node != root {
+				r.walk(node)
+				r.capture(span{before, len(r.Commands)})
+				return false
+			}
 			r.assign(n)
 		case *syntax.WordIter:
 			r.doesMore = r.doesMore || SteersPrograms().MatchString(n.Name.Value)
@@ -103,6 +108,9 @@ func (r *reader) statement(s *syntax.Stmt, in input) (out string) {
 		c := r.add(r.declaration(cmd))
 		r.nested(func() { r.walk(cmd) })
 		r.export(c)
+		r.capture(span{c.Index + 1, len(r.Commands)})
+	case *syntax.IfClause:
+		r.nested(func() { r.conditional(cmd) })
 	case *syntax.ForClause:
 		r.nested(func() { r.walk(cmd) })
 		r.guessFor(cmd)
@@ -113,6 +121,25 @@ func (r *reader) statement(s *syntax.Stmt, in input) (out string) {
 		r.nested(func() { r.walk(cmd) })
 	}
 	return out
+}
+
+func (r *reader) conditional(clause *syntax.IfClause) {
+	read := func(statements []*syntax.Stmt) {
+		for _, s := range statements {
+			r.statement(s, input{})
+		}
+	}
+	before := len(r.Commands)
+	read(clause.Cond)
+	isPlain := len(clause.Cond) == 1 && !clause.Cond[0].Negated
+	if missing := missingAfter(r.Commands[before:], true); isPlain && missing != "" {
+		r.whileMissing(missing, func() { read(clause.Then) })
+	} else {
+		read(clause.Then)
+	}
+	if clause.Else != nil {
+		r.walk(clause.Else)
+	}
 }
 
 func (r *reader) call(cmd *syntax.CallExpr, in input) (out string) {
@@ -131,6 +158,9 @@ func (r *reader) call(cmd *syntax.CallExpr, in input) (out string) {
 		return unknowable
 	}
 	r.Opaque = r.Opaque || !hasPlainName(cmd.Args[0].Parts, false, true)
+	if slices.Contains([]string{"env", "eval", "source", "."}, words[0]) {
+		r.capture(in.substitutions)
+	}
 	r.run(words, in)
 	if in.substitutions.end > before && !r.guessing {
 		r.guess(func() {
@@ -195,7 +225,11 @@ func (r *reader) chain(last *syntax.BinaryCmd, in input) {
 			if !isPipe && r.cd != earlier {
 				r.cd = failedCd{}
 			}
-			out = r.statement(link.Y, input{given: isPipe, text: out})
+			missing := r.missing
+			if !isPipe && link == links[len(links)-1] && !link.X.Negated {
+				missing = cmp.Or(missingAfter(r.Commands[start:], link.Op == syntax.AndStmt), missing)
+			}
+			r.whileMissing(missing, func() { out = r.statement(link.Y, input{given: isPipe, text: out}) })
 		}
 		if skipping.to == r.dir {
 			r.cd = cmp.Or(skipping, r.cd)

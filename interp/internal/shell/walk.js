@@ -1,6 +1,7 @@
 import { limits, NOT_A_FILE, STEERS_PROGRAMS } from '../js/tables.js'
 import { READ, WRITE } from '../paths/file.js'
 import { UNKNOWABLE, variableIn } from './command.js'
+import { captureOutput, missingAfter, whileMissing } from './effects.js'
 import { addFile } from './files.js'
 import { addCommand } from './line.js'
 import { guessFor, guessWhile } from './loops.js'
@@ -46,12 +47,14 @@ export function walk(r, nodes) {
     } else if (node.kind === 'output' || node.kind === 'process') {
       inSubshell(r, () => walk(r, node.children))
     } else {
+      const before = r.commands.length
       if (node.kind === 'assignment') noteAssignment(r, node)
       if (node.kind === 'items') {
         r.doesMore ||= STEERS_PROGRAMS.test(node.text)
         r.variables.delete(node.text)
       }
       walk(r, node.children)
+      if (node.kind === 'assignment') captureOutput(r, [before, r.commands.length])
     }
   })
 }
@@ -82,6 +85,9 @@ export function readStatement(r, { children: redirects, command }, stdin) {
     const c = addCommand(r, [command.text, ...command.children.map(wordOf)])
     inside()
     followExport(r, c)
+    captureOutput(r, [c.index + 1, r.commands.length])
+  } else if (command?.kind === 'if') {
+    nested(r, () => readConditional(r, command.children))
   } else if (command) {
     inside()
     if (command.kind === 'for') guessFor(r, command.children)
@@ -89,6 +95,17 @@ export function readStatement(r, { children: redirects, command }, stdin) {
   }
   feedFrom(r, from)
   return out
+}
+
+/** @type {(r: Reader, bodies: Syntax[]) => void} */
+function readConditional(r, bodies) {
+  const before = r.commands.length
+  const condition = bodies[0]?.children ?? []
+  walk(r, condition)
+  const isPlain = condition.length === 1 && !condition[0]?.isNegated
+  const missing = isPlain ? missingAfter(r.commands.slice(before), true) : undefined
+  whileMissing(r, missing ?? r.scope.missing, () => walk(r, bodies.slice(1, 2)))
+  walk(r, bodies.slice(2))
 }
 
 /** @type {(r: Reader, call: Syntax, stdin: Stdin) => string} */
@@ -107,6 +124,7 @@ function readCall(r, call, stdin) {
   })
   if (words.length === 0) return UNKNOWABLE
   r.isOpaque ||= !hasPlainName(args[0]?.children ?? [])
+  if (hasSubstitutions && ['env', 'eval', 'source', '.'].includes(String(words[0]))) captureOutput(r, [before, r.commands.length])
   runCommand(r, words, stdin)
   if (hasSubstitutions && !r.guessing) {
     guess(r, () => {
@@ -137,7 +155,11 @@ function readChain(r, statements, stdin) {
       if (statement.text === '&&') skipping ??= r.scope.cd
       r.scope = { ...r.scope, cd: undefined }
     }
-    text = readStatement(r, statement, i > 0 ? { given: isPiped, text } : stdin)
+    const followsTest = i === 1 && !isPiped && !statements[0]?.isNegated
+    const missing = followsTest ? missingAfter(r.commands.slice(start), statement.text === '&&') : undefined
+    whileMissing(r, missing ?? r.scope.missing, () => {
+      text = readStatement(r, statement, i > 0 ? { given: isPiped, text } : stdin)
+    })
   })
   if (skipping?.to === r.scope.dir) r.scope = { ...r.scope, cd: skipping }
 }

@@ -83,6 +83,9 @@ func accessOf(tool string, input map[string]any) paths.Access {
 	return paths.Read | paths.Write
 }
 
+// MayWrite reports whether a server's tool may change files, by its name.
+func MayWrite(tool string) bool { return accessOf(tool, nil)&paths.Write != 0 }
+
 // searched gives the wildcards for the files that Grep looks into.
 func searched(dir, globs string) (files []paths.File) {
 	for _, glob := range globItem().FindAllString(globs, -1) {

@@ -50,7 +50,7 @@ export function filesOfTool(tool, input) {
  * A server's tool is judged by its name, and in doubt both reads and writes.
  * @type {(tool: string, input: Fields) => number}
  */
-function accessOfTool(tool, { change }) {
+export function accessOfTool(tool, { change }) {
   const name = snakeCase(tool.slice(tool.lastIndexOf('__') + 1))
   if (EDIT_TOOLS.includes(tool.toLowerCase()))
     return change === 'delete' || (change === 'move' && tool === 'Write') ? WRITE | DELETE : WRITE

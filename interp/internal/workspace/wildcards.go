@@ -34,8 +34,12 @@ func (w *Workspace) isNoFile(name string) bool { return w.stat(name) == nil || w
 // expand lists the files that a wildcard stands for, as a shell would.
 func (w *Workspace) expand(wildcard string) []string {
 	start := strings.LastIndex(wildcard[:max(strings.IndexAny(wildcard, "*?[{"), 0)], "/") + 1
-	found := []string{w.Locate(wildcard[:start] + ".")}
-	for part := range strings.SplitSeq(wildcard[start:], "/") {
+	return w.expandFrom(w.Locate(wildcard[:start]+"."), wildcard[start:])
+}
+
+func (w *Workspace) expandFrom(start, wildcard string) []string {
+	found := []string{start}
+	for part := range strings.SplitSeq(wildcard, "/") {
 		var next []string
 		for _, dir := range found {
 			next = append(next, w.matching(dir, part)...)

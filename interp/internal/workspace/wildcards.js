@@ -10,8 +10,13 @@ import { ignoresCase } from '../paths/paths.js'
  */
 export async function expandWildcard(w, wildcard) {
   const start = wildcard.slice(0, Math.max(wildcard.search(/[*?[{]/), 0)).lastIndexOf('/') + 1
-  let found = [await w.locate(`${wildcard.slice(0, start)}.`)]
-  for (const part of wildcard.slice(start).split('/')) {
+  return expandFrom(w, await w.locate(`${wildcard.slice(0, start)}.`), wildcard.slice(start))
+}
+
+/** @type {(w: Workspace, start: string, wildcard: string) => Promise<string[]>} */
+export async function expandFrom(w, start, wildcard) {
+  let found = [start]
+  for (const part of wildcard.split('/')) {
     const next = []
     for (const dir of found) next.push(await matchingIn(w, dir, part))
     found = next.flat()
@@ -51,7 +56,7 @@ async function foldersUnder(w, dir) {
  * It also answers what stat would be asked of the entries.
  * @type {(w: Workspace, dir: string) => Promise<FileEntry[]>}
  */
-async function listFolder(w, dir) {
+export async function listFolder(w, dir) {
   if (w.lists.has(dir) || !(await w.isFolder(dir))) return w.lists.get(dir) ?? []
   /** @type {FileEntry[]} */
   const entries = [...((await w.look('list', dir)) ?? [])].sort((a, b) => compareText(a.name, b.name))

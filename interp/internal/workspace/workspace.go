@@ -54,6 +54,9 @@ func (w *Workspace) stat(name string) *protocol.FileInfo {
 	return info
 }
 
+// Exists reports whether there is such a file or folder.
+func (w *Workspace) Exists(name string) bool { return w.stat(name) != nil }
+
 func (w *Workspace) isFolder(name string) bool {
 	info := w.stat(name)
 	return info != nil && info.Kind == protocol.Folder
@@ -131,6 +134,9 @@ func (w *Workspace) resolve(n paths.File) (files []File) {
 	name := w.Locate(n.Path)
 	if n.Name != "" && w.isFolder(name) {
 		name = path.Join(name, n.Name)
+	}
+	if n.Missing == n.Path {
+		n.Missing = name
 	}
 	switch {
 	case n.Missing != "" && w.stat(w.Locate(n.Missing)) != nil, n.IsMishap && !n.HasWildcard && w.stat(name) == nil:

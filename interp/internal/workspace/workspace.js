@@ -14,6 +14,8 @@ export class Workspace {
   infos = new Map()
   /** @type {Map<string, FileEntry[]>} */
   lists = new Map()
+  /** @type {Map<string, FileEntry[]>} The answers to questions that have been asked side by side. */
+  listedAhead = new Map()
   /** @type {Map<string, string>} */
   heads = new Map()
 
@@ -31,7 +33,8 @@ export class Workspace {
   /** @param {string} op @param {string} path */
   async look(op, path) {
     // What cannot be looked at counts as not there.
-    return ++this.looks > limits.MaxLooks ? undefined : ((await this.task.call(op, { path }).catch(() => null)) ?? undefined)
+    if (++this.looks > limits.MaxLooks) return undefined
+    return (op === 'list' && this.listedAhead.get(path)) || ((await this.task.call(op, { path }).catch(() => null)) ?? undefined)
   }
 
   /** @param {string} name */
@@ -172,6 +175,7 @@ const ALL_CONTENTS = /(^|\/)(?:\*\*\/)?\*+\/?$/
 async function resolveFile(w, { path: written, name: inside, hasWildcard, access, followsLink, isMishap, missing }) {
   let path = await w.locate(written)
   if (inside && (await w.isFolder(path))) path = joined(path, inside)
+  if (missing === written) missing = path
   if ((missing && (await w.stat(await w.locate(missing)))) || (isMishap && !hasWildcard && !(await w.stat(path)))) return []
   if (!hasWildcard) return followsLink && (await w.isLink(path)) ? [{ path }, { path: await w.realPath(path) }] : [{ path }]
   const found = await expandWildcard(w, written)

@@ -69,6 +69,8 @@ const (
 	MaxParsedBytes = 1 << 20
 	// MaxPlainWords bounds the text that is read without being parsed.
 	MaxPlainWords = 1 << 14
+	// CodeContext is how much of a script on each side of a path is read to tell what is done to that.
+	CodeContext = 120
 	// MaxVariables bounds those that a shell line sets.
 	MaxVariables = 500
 	// MaxNesting bounds commands inside commands.
@@ -95,4 +97,30 @@ const (
 	MaxValueBytes = 64 << 20
 	// MaxDepth bounds the lists and groups inside each other in what is stored.
 	MaxDepth = 200
+	// MaxSecretFiles bounds those from which one mask step learns. The nearest count.
+	MaxSecretFiles = 200
+	// SearchPause is the least time between two searches for such files.
+	SearchPause = 2 * time.Second
+	// SearchPausePerLook makes that longer in a large project, so that searching takes a small share of the time.
+	SearchPausePerLook = 30 * time.Millisecond
+	// BackupFormat changes only with a migration.
+	BackupFormat = 1
+	// MaxWatchedFiles bounds the files and folders beneath one folder that changed looks through.
+	MaxWatchedFiles = 200_000
+	// MaxCopiedFileBytes is the size of the largest file of which a copy is kept.
+	MaxCopiedFileBytes = 256 * 1024 * 1024
+	// MaxCopiedBytes bounds what is copied from one folder before one call.
+	MaxCopiedBytes = 1024 * 1024 * 1024
+	// MaxBackupBytes bounds the copies of all projects together. The oldest give way.
+	MaxBackupBytes = 5 * 1024 * 1024 * 1024
+	// BackupDays is how long a backup is kept.
+	BackupDays = 30
+	// PruneInterval is the least time between two searches for old backups.
+	PruneInterval = 600 * time.Second
+	// MaxBackupsListed is how many the function backups gives.
+	MaxBackupsListed = 100
+	// MaxLabelLength is how much of a backup's label is kept.
+	MaxLabelLength = 200
+	// WatchGoesStale is how long a call may wait for approval before its files are looked at again, as the person may have changed some.
+	WatchGoesStale = 1 * time.Second
 )

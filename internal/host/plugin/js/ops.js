@@ -1,8 +1,10 @@
 // What Claude Code does for the engine's requests. Each is named after its op.
 /** @import { AsyncOp, Host, Op } from './types.js' */
 /** @import { Bridge } from './bridge.js' */
+import { cut } from '../../../../interp/internal/js/lib/strings.js'
 import { messages } from '../../../../interp/internal/js/tables.js'
 import { describe, ignore } from './errors.js'
+import { onWindows } from './session.js'
 
 const MODEL_MS = 30_000
 const HELD_LOCK = /\bELOCKED\b|already being held/
@@ -40,6 +42,15 @@ export const holdOp = (_, host, __, signal) => host.waitUntil(new Promise((resol
 
 /** @type {Op} */
 export const envOp = ({ name }, host) => host.env[name]?.()
+
+/**
+ * A plugin can read a variable only by a name that its source has, so a program lists them.
+ * @type {AsyncOp}
+ */
+export async function environmentOp(_, host) {
+  const { stdout } = await host.run({ argv: onWindows(host) ? ['cmd', '/d', '/c', 'set'] : ['/usr/bin/env', '-0'] })
+  return Object.fromEntries(stdout.split(onWindows(host) ? '\r\n' : '\0').map((variable) => cut(variable, '=')))
+}
 
 /** @type {AsyncOp} */
 export async function submitOp({ text, asUser }, host) {

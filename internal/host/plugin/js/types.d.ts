@@ -86,6 +86,11 @@ export interface Host {
   exists(path: string): Promise<boolean>
   hookEnv(): Promise<Record<string, string>>
   run(launch: Launch): Promise<{ exitCode: number; stdout: string; stderr: string }>
+  spawn(request: {
+    argv: string[]
+    cwd?: string
+    input?: string
+  }): AsyncIterator<{ stream: 'stdout' | 'stderr'; text: string }, { code: number | null }>
   open(launch: Launch): Promise<{ token: string; pid?: number }>
   send(args: { token: string; text: string }): Promise<void>
   end(args: { token: string }): Promise<void>

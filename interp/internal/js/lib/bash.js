@@ -139,8 +139,9 @@ class BashParser {
   /** @returns {Syntax} */
   andOr() {
     const negated = () => {
-      this.keyword('!')
-      return this.pipeline()
+      const isNegated = this.keyword('!')
+      const statement = this.pipeline()
+      return isNegated ? statement && { ...statement, isNegated: true } : statement
     }
     return this.need(this.chain(/&&|\|\|/y, negated))
   }
@@ -222,7 +223,10 @@ class BashParser {
     while (this.keyword('elif'))
     if (this.keyword('else')) children.push(this.body('fi'))
     else this.need(this.keyword('fi'))
-    return syntax('group', children.flat())
+    return syntax(
+      'if',
+      children.map((body) => syntax('group', body)),
+    )
   }
 
   /** @param {boolean} isFor */

@@ -16,7 +16,7 @@ export function isValidGlob(glob) {
 }
 
 /** @type {(glob: string) => string[]} */
-function withoutBraces(glob) {
+export function withoutBraces(glob) {
   /** @type {number[]} */
   const cuts = []
   let depth = 0

@@ -1,0 +1,24 @@
+name: keep-originals
+description: Keeps the files in some folders as they are. It refuses a change that it can foresee, and puts back any other.
+limits: >-
+  It cannot put back what a program changes after its call has ended, and it takes what you save there during a call for that call's
+  doing, though it keeps a copy. A script may add new files. It asks first when it cannot keep copies, as of a file over 256 MB or a folder over 1 GB.
+license: MIT
+keywords: [folder, originals, documents, read-only, protect, contracts]
+
+options:
+  folders:
+    type: list
+    default: [Originals]
+    description: The folders to keep as they are, such as Originals, Clients/Signed or ~/Documents/Taxes.
+
+hooks:
+  - id: foreseen
+    writes: ${{ options.folders }}
+    do:
+      - deny: Those are my originals, which must stay as they are. Work on a copy in another folder.
+
+  - id: put-back
+    changed: ${{ options.folders }}
+    after:
+      - restore: Those are my originals, which must stay as they are. Work on a copy in another folder.
