@@ -150,7 +150,7 @@ func TestProtectFilesHoldsAgainstTheNextTries(t *testing.T) {
 		calling("Read", map[string]any{"file_path": "/Users/jo/app/.ENV"}),
 		bash("grep -r PASSWORD ."), calling("Grep", map[string]any{"pattern": "PASSWORD", "output_mode": "content"}))
 	p.wantTold("That file holds secrets", 5)
-	p.wantTold(".env: [masked]", 2)
+	p.wantTold("PASSWORD=[masked value of PASSWORD]", 2)
 	p.wantNeverTold("hunter2")
 }
 

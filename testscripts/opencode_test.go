@@ -128,7 +128,7 @@ func TestOpenCodesSearchesAreMasked(t *testing.T) {
 	a.write(filepath.Join(a.project, ".env"), "KEY=hunter2\nKEY:\nKEY=hunter2\n")
 	a.write(filepath.Join(a.project, "notes"), "KEY=harmless\n")
 	a.turn("Go.", calling("grep", object{"pattern": "KEY"}))
-	for text, times := range map[string]int{"hunter2": 0, ".env: [masked]": 1, "notes:1:KEY=harmless": 1} {
+	for text, times := range map[string]int{"hunter2": 0, "[masked value of KEY]": 1, "notes:1:KEY=harmless": 1} {
 		a.wantTold(text, times)
 	}
 }

@@ -32,11 +32,11 @@ var grammar = map[byte][]string{
 		realpath("/"); file("/none"); which("no such program"); env.HOME; session.model; <W>.Weekday(); <W>.Format(<F>); <W>.String(); <W>.Zone(); <D>.String(); <W>.UTC().Location().String()`),
 	'B': forms(`<A> == <A>; <A> != <A>; <L> == <L>; <N> < <N>; <N> >= <N>; <T> <= <T>; <A> > <A>; <W> < <W>; <D> > <N>; <B> and <B>; <B> || <B>; not <B>; <A> in <L>; <A> not in <G>;
 		<T> contains <T>; <T> startsWith <T>; <T> endsWith <T>; <T> matches <R>; <T> matches <R>; hasPrefix(<T>, <T>); hasSuffix(<T>, <T>); all(<L>, <B>); any(<L>, # == <A>);
-		none(<L>, <B>); one(<L>, # != nil); runs("git push", <T>); onlyRuns(<T>, <T>); opaque(<T>); runsDownload(<T>); queries(<T>); isPicked(<T>); exists("/"); glob(<T>, <T>);
+		none(<L>, <B>); one(<L>, # != nil); runs("git push", <T>); onlyRuns(<T>, <T>); opaque(<T>); runsDownload(<T>); queries(<T>); prints("cat", <T>); isPicked(<T>); exists("/"); glob(<T>, <T>);
 		<W>.After(<W>); <W>.Before(<W>); <W>.Equal(<W>); <W>.IsZero(); <W>.IsDST()`),
 	'L': forms(`[<A>, <A>]; [<N>, <N>, <N>]; [<T>, <T>, <T>]; []; 1..int(<N> % 6); split(<T>, <T>); split(<T>, <T>, 2); splitAfter(<T>, <T>); filter(<L>, # != <A>); map(<L>, [#, #index]);
 		map(<L>, <A>); map(<L>, map(<L>, #)); sort([<N>, <N>, <N>]); sort([<T>, <T>, <T>], "desc"); sortBy(<L>, len(string(#))); sortBy(<L>, string(#), "desc"); take(<L>, <N>);
-		reverse(<L>); uniq(<L>); concat(<L>, <L>); flatten(<L>); keys(<G>); values(<G>); toPairs(<G>); <L>[<N>:<N>]; secrets(<T>); captureAll(<T>, <R>); files("/none/*"); cells(<L>, <N>, <N> % 50)`),
+		reverse(<L>); uniq(<L>); concat(<L>, <L>); flatten(<L>); keys(<G>); values(<G>); toPairs(<G>); <L>[<N>:<N>]; secrets(<T>); captureAll(<T>, <R>); files("/none/*"); backups(); cells(<L>, <N>, <N> % 50)`),
 	'G': forms(`{b: <A>, "é": <A>, a: <A>}; {"10": <A>, "9": <A>, "__proto__": <A>}; {(<T>): <A>, a: 1}; groupBy(<L>, type(#)); groupBy(<L>, #); fromPairs([[<A>, <A>]]); merge(<G>, <G>);
 		fromJSON(toJSON(<G>))`),
 	'W': forms(`now(); date("2024-02-29"); date("2023-08-14T00:00:00.25+02:00"); date("14.8.2023", "2.1.2006"); date(<W>.Format(<F>), "2006-01-02 15:04"); <W> + <D>; <W> - <D>; <W>.Add(<D>);

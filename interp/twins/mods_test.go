@@ -31,6 +31,7 @@ var (
 		call: {tool: mcp__x__y, input: {id: "<V>"}}, as: ran; call: {tool: Bash, input: {command: "echo <V>"}}; call: {tool: Read, input: "${{ state.any }}"}, optional: true;
 		slash: "/compact <V>"; wait: 1s; wait: 5s; copy: "<V>"; sound: alert; sound: "<V>"; sound: {file: a.wav}; toggle: pane; fill: {text: "<V>", replace: true};
 		model: {prompt: "<V>", model: sonnet}, as: ran; model: {prompt: "<V>", conversation: "${{ <C> }}", choices: [a, b]}, as: ran;
+		backup: "<V>"; restore: "Mine <V>"; restore: {backup: "${{ backups()[0].id }}"}; restore: {backup: "<V>"}; mask: {env: true}; mask: {files: [a.txt, "${{ options.list }}"]};
 		rewrite: {blocks: "<V>"}; rewrite: {blocks: [{name: a, text: "<V>"}]}; rewrite: {summary: "<V>"}; rewrite: {answer: "<V>"}; when: "<C>", toast: A, else: {toast: B};
 		model: {prompt: "Is <V>", choices: [a, b]}, as: ran; do: [<S>]; when: "<C>", do: [<S>], else: [<S>]; for: "k, it in state.group", do: [{toast: "${{ k }} ${{ it }}"}, <S>]`)
 	parts = forms(`text: "<V>"; text: "a\tb\n<V>", color: "${{ options.word }}"; text: x, bold: true, dim: "${{ <C> }}", wrap: false; row: [<P>], gap: 1; column: [<P>], border: true;
@@ -43,12 +44,14 @@ var (
 		grid: {columns: 3, rows: 2, cells: [{x: "${{ state.n }}", y: 1, color: red}, {for: i in -1..1, x: "${{ i }}", y: 0, text: "<V>"}]};
 		text: y, italic: true, underline: "${{ <C> }}", strike: true, background: "${{ options.word }}"; text: z, align: right, width: "${{ state.n }}", grow: true, padding: 1`)
 	values = forms(`state.n; state.list; state.any; state; saved.n; saved.any; options.key; options.list; options.n; e.tool; e.command; e.path; e.text; e.input; result.stdout; result.ok; result;
-		trace; ran; ran.stdout; mine; now(); since(state.any); minutes(2); session.usage; mod; 1 / state.n; 5 % state.n; int(state.any); 'é😀\\n'; ''; nil; both(state.n); random(5); session.draft; ran.value; ran.headers`)
+		trace; ran; ran.stdout; mine; now(); since(state.any); minutes(2); session.usage; mod; 1 / state.n; 5 % state.n; int(state.any); 'é😀\\n'; ''; nil; both(state.n); random(5); session.draft; ran.value; ran.headers; backups(); result.files`)
 	conditions = forms(`state.n > 1; state.n % 2 == 0; saved.n < 3; len(state.list) > 1; state.any; ran.ok; result.ok; runs('git push'); onlyRuns('ls'); e.text contains 'x'; exists('/'); isOpen('pane')`)
 	hookKeys   = forms(`on: tool.call; on: tool.call; tool: any-edit; runs: git push; runs: "${{ options.list }} x"; tool: Bash, when: "onlyRuns('ls')"; path: "*.txt"; contains: x; on: tool.check;
 		on: prompt.submit; on: prompt.mention; on: prompt.context; on: stop; on: turn.step; on: turn.complete; on: session.start; on: session.end; on: command.run; on: any; every: 2s;
-		on: prompt.edit; on: session.compact`)
-	hookExtras = forms(`when: "<C>"; unless: "<C>"; once: turn; once: session; when: "<C>", once: while-true; cooldown: 3s; agent: sub; on_error: deny; mode: warn; id: rule, exceptions: false; after: [<S>]; after: [<S>]; after: [<S>]`)
+		on: prompt.edit; on: session.compact; exposes: "*.txt"; on: tool.call, after: {mask: {env: true}}`)
+	// A hook with changed has no do.
+	watchingHooks = forms(`changed: "*", after: [{backup: "<V>"}, <S>]; changed: ["*.go", a.txt, /tmp/x], after: [{restore: "No <V>"}, <S>]; changed: "${{ options.list }}", after: [<S>]`)
+	hookExtras    = forms(`when: "<C>"; unless: "<C>"; once: turn; once: session; when: "<C>", once: while-true; cooldown: 3s; agent: sub; on_error: deny; mode: warn; id: rule, exceptions: false; after: [<S>]; after: [<S>]; after: [<S>]`)
 )
 
 const modHead = `
@@ -110,6 +113,9 @@ func (d dice) mod(name string) string {
 			return "- {" + pick(d, hookKeys...) + pick(d, "", ", "+pick(d, hookExtras...)) + ", do: [<S>]}"
 		})
 	}
+	add(10*d.IntN(2), func() string {
+		return "- {" + pick(d, watchingHooks...) + pick(d, "", ", "+pick(d, hookExtras...)) + "}"
+	})
 	add(5, func() string {
 		return "commands: {" + name + ": {description: It, hint: '${{ options.word }}', key: f2, do: [<S>]}}"
 	})
@@ -121,7 +127,7 @@ func (d dice) mod(name string) string {
 
 func (d dice) event() (string, fields) {
 	call := pick(d,
-		fields{"tool": "Bash", "command": pick(d, "ls", "git push x", "npm test", "cat a.txt", "echo 'x")}, fields{"tool": "Read", "file_path": "a.txt"},
+		fields{"tool": "Bash", "command": pick(d, "ls", "git push x", "npm test", "cat a.txt", "echo 'x", "echo '[masked AWS key]' > a.txt")}, fields{"tool": "Read", "file_path": "a.txt"},
 		fields{"tool": "Edit", "file_path": "/work/b.go", "old_string": "a", "new_string": "x"}, fields{"tool": "mcp__test__one", "n": d.IntN(3), "s": d.word("a b")},
 	)
 	agent := pick(d, "", "", "", "a1")
@@ -169,7 +175,7 @@ func (p *pair) play(d dice, options fields, mods ...string) (moves int) {
 			goesOn = p.do(e, func(w *world) { w.raise(lang.CommandRun.Name, e) })
 		case n < 20:
 			outcome := pick(d,
-				protocol.Outcome{Ran: true, Result: fields{"text": "out", "result": fields{"stdout": "out", "stderr": ""}}}, protocol.Outcome{Error: "it threw"}, protocol.Outcome{Intercepted: true},
+				protocol.Outcome{Ran: true, Result: fields{"text": "out only-in-env-7", "result": fields{"stdout": "out only-in-env-7", "stderr": ""}}}, protocol.Outcome{Error: "it threw"}, protocol.Outcome{Intercepted: true},
 				protocol.Outcome{Result: fields{"isError": true, "text": "Exit code 1\nbad"}}, protocol.Outcome{Result: fields{"deny": "Not so."}}, protocol.Outcome{Result: fields{"drop": "No."}},
 				protocol.Outcome{Result: fields{"decision": d.word("allow ask deny"), "result": fields{"file": fields{"content": "c"}}}, Trace: []protocol.Link{{Plugin: "p", Outcome: "skipped"}}},
 			)

@@ -71,8 +71,10 @@ func knownLines(t *testing.T) (lines, patterns []string) {
 const probe = `
 hooks:
 - {tool: any-shell, do: {write: {path: /out, text: '${{ [opaque(), runsDownload(), queries(), e.commands, e.reads, e.writes, e.deletes] }}'}}}
-- {tool: any-shell, do: {for: p in e.raw.patterns, write: {path: /out, text: '${{ [p, runs(p), onlyRuns(p)] }}'}}}
+- {tool: any-shell, do: {for: p in e.raw.patterns, write: {path: /out, text: '${{ [p, runs(p), onlyRuns(p), prints(p)] }}'}}}
 - {domain: ['*.com', '!github.com'], do: {toast: domain}}
+- {exposes: ['*.*', '!*.md'], do: {toast: exposes}}
+- {changed: ['*.txt', 'src/**', '~/.ssh'], after: {toast: changed}}
 - {domain: '!*.*', do: {toast: bare domain}}
 - {branch: [main, 'release/*'], do: {toast: branch}}
 - {runs: ['rm *', 'git push'], except: [--dry-run, '*.log', 'git push origin'], do: {toast: except}}
@@ -134,7 +136,7 @@ func TestShellLines(t *testing.T) {
 func TestGuardsOnAllKnownLines(t *testing.T) {
 	home := newHome(t)
 	lines, _ := knownLines(t)
-	guards := strings.Fields("safe-git safe-cloud safe-databases use-pnpm safe-shell no-work-on-main allowed-sites keep-guards-on protect-files tests-before-stop")
+	guards := strings.Fields("safe-git safe-cloud safe-databases use-pnpm safe-shell no-work-on-main allowed-sites keep-guards-on protect-files tests-before-stop keep-originals")
 	played := 0
 	rounds(t, uint64(len(guards)), func(d dice, node *enginetest.Node) int {
 		p, depth := newPair(t, node, foldersIn(home, "solo")), played/len(guards)

@@ -164,6 +164,13 @@ func newWorld(newEngine func() host.Engine, folders fields, seen map[protocol.Op
 		effect(w, answerQuestion), effect(w, answerCall), effect(w, func(protocol.Fork) (any, error) { return "a", nil }),
 		host.Give(func(protocol.Panes) []string { return []string{"mod0_pane"}[:w.now/500%2] }),
 		host.Give(func(op protocol.Picture) protocol.Size { return protocol.Size{Width: 30, Height: len(op.Path)} }),
+		effect(w, answerWatch), effect(w, answerCompare), effect(w, answerRestore), effect(w, done[protocol.Backup]), effect(w, done[protocol.Unwatch]),
+		host.Give(func(protocol.Environment) map[string]string {
+			return map[string]string{"A_TOKEN": "only-in-env-7", "USER": "somebody"}
+		}),
+		host.Give(func(op protocol.Backups) []protocol.BackupInfo {
+			return []protocol.BackupInfo{{ID: "b1", Millis: 1_789_000_000_000, Label: "Old", Files: []protocol.FileChange{{Path: op.Root + "/a.txt", Change: "deleted"}}}}
+		}),
 		effect(w, w.save), effect(w, w.start), effect(w, answerFetch),
 		effect(w, func(op protocol.Model) (any, error) { return " " + append(op.Choices, "an answer")[0], nil }),
 	}, host.Looking)
@@ -233,6 +240,29 @@ func answerFetch(op protocol.Fetch) (any, error) {
 		return nil, errors.New("no route to " + op.URL)
 	}
 	return protocol.WholeResponse{Response: protocol.Response{Status: 200 + 100*(len(op.URL)%3), Text: op.Body}, Headers: map[string]string{"etag": op.URL}}, nil
+}
+
+// answerWatch names a watch after its first place, from which the other answers follow.
+func answerWatch(op protocol.Watch) (any, error) {
+	id := op.Places[0].As
+	if len(id)%7 == 0 {
+		return nil, errors.New("the disk is full")
+	}
+	return protocol.Watching{ID: id, Gaps: []string{"Too large."}[:len(id)%5/4]}, nil
+}
+
+func answerCompare(op protocol.Compare) (any, error) {
+	return []protocol.FileChange{{Path: op.Watch, Change: "modified"}, {Path: "/none/new.txt", Change: "created"}}[:len(op.Watch)%3], nil
+}
+
+func answerRestore(op protocol.Restore) (any, error) {
+	restored := protocol.Restored{Back: []string{"/none/a.txt", "/elsewhere/b"}, Failed: []string{"/none/c"}[:len(op.Watch)%2], Replaced: "b2"}
+	if op.Watch == "" && op.Backup != "b1" {
+		return nil, errors.New("no such backup")
+	} else if op.Watch == "" && !op.Overwrites {
+		restored.Newer = []string{"/none/d"}
+	}
+	return restored, nil
 }
 
 func answerQuestion(op protocol.Choose) (any, error) {

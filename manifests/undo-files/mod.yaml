@@ -49,6 +49,7 @@ views:
             gap: 1
           - text: ${{ names(kept.files) }}
             dim: true
-      - when: len(backups()) > 10
-        text: In a terminal, "modctl undo --list" shows the older ones.
+      - when: len(backups()) > 0
+        text: >-
+          Tab picks a change, Enter undoes it and Esc closes.${{ len(backups()) > 10 ? " In a terminal, modctl undo --list shows older ones." : "" }}
         dim: true

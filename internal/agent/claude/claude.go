@@ -81,6 +81,8 @@ func replaceRecord(a *agent.Answer, p *agent.Payload, text string, record any) {
 	}
 	if p.Event == "PostToolUse" {
 		a.Specific.UpdatedToolOutput = record
+	} else {
+		a.Show("A mod would have hidden some of what this call printed, but a command hook " + hidesNoFailure + ". Claude has read it.")
 	}
 }
 

@@ -86,11 +86,11 @@ func Features(actions []*lang.Action) []Feature {
 			},
 		},
 		{
-			Title: "`deny` and `rewrite` in `after`", uses: []string{"deny in after", "rewrite in after"}, isVital: true,
+			Title: "`deny`, `rewrite` and `mask` in `after`", uses: []string{"deny in after", "rewrite in after", "mask in after"}, isVital: true,
 			gap: agent.HideResultGap,
 		},
 		{
-			Title: "`deny` and `rewrite` after a shell command", uses: []string{"deny in after", "rewrite in after"}, isVital: true, within: hookUses.mayBeShell,
+			Title: "`deny`, `rewrite` and `mask` after a shell command", uses: []string{"deny in after", "rewrite in after", "mask in after"}, isVital: true, within: hookUses.mayBeShell,
 			gap: agent.HideShellOutputGap,
 		},
 		{Title: "`reply`", uses: []string{"reply"}, always: "goes as a refusal", within: func(h hookUses) bool { return !h.has("commands") && !h.has("tools") }},

@@ -40,7 +40,7 @@ func Files(tool string, input map[string]any) (files []paths.File) {
 	eachText("", input, func(name, text string) {
 		file := paths.File{Path: text, Access: access}
 		switch name = snakeCase(name); {
-		case strings.HasPrefix(text, "file://") && !strings.Contains(text, "\n") && (PathName().MatchString(name) || strings.HasSuffix(name, "uri") || strings.HasSuffix(name, "url")):
+		case strings.HasPrefix(text, "file://") && text != "file://" && !strings.Contains(text, "\n") && (PathName().MatchString(name) || strings.HasSuffix(name, "uri") || strings.HasSuffix(name, "url")):
 			file.Path = strings.TrimPrefix(text, "file://")
 			if plain, err := url.PathUnescape(file.Path); err == nil {
 				file.Path = plain

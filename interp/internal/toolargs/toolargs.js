@@ -35,7 +35,7 @@ export function filesOfTool(tool, input) {
   const usual = accessOfTool(tool, input)
   const files = namedTexts(input).flatMap(([key, text]) => {
     const name = snakeCase(key)
-    if (text.startsWith('file://') && !text.includes('\n') && (PATH_NAME.test(name) || /ur[il]$/.test(name)))
+    if (/^file:\/\/[^\n]+$/.test(text) && (PATH_NAME.test(name) || /ur[il]$/.test(name)))
       return { path: unescapePath(text.slice(7)), access: usual }
     if (text === '' || !PATH_NAME.test(name) || TOOL_URL.test(text)) return []
     return {
