@@ -1,6 +1,6 @@
 name: essentials
 description: The six guards that most people want, in one mod. They keep Claude from losing work in git, reading secrets, wiping folders, destroying data and turning guards off, and keep pasted keys from being sent.
-limits: It judges a call by its wording, and so does not see what a script in a file does. Each of the six guards names its own limits.
+limits: It masks the secrets that any program prints. Otherwise it judges a call by its wording, and so does not see what a script in a file does; undo-files brings back what that changes. Each of the six guards names its own limits.
 license: MIT
 keywords: [safety, guards, git, secrets, shell, cloud]
 

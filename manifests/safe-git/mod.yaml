@@ -1,6 +1,6 @@
 name: safe-git
 description: Keeps Claude from rewriting shared history, throwing work away or skipping a repository's checks.
-limits: It does not see what a script or a git alias does, or edits that are lost by writing over a file.
+limits: It does not see what a script or a git alias does, or edits that are lost by writing over a file. undo-files brings such edits back.
 license: MIT
 exceptions: true
 

@@ -1,6 +1,6 @@
 name: safe-shell
 description: Keeps Claude from wiping or opening up your home folder, the system or the whole project, from destroying disks, from running downloads unseen, and from ending programs by name.
-limits: It does not see what a script in a file does, or a download that a later command runs. It does not know the value of a variable that is set elsewhere, and so judges a deletion as if that were empty.
+limits: It does not see a download that a later command runs, or what a script in a file does. In the project, undo-files brings back what that deletes. It does not know the value of a variable that is set elsewhere, and so judges a deletion as if that were empty.
 license: MIT
 exceptions: true
 
