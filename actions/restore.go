@@ -104,6 +104,7 @@ func describeRestore(restored protocol.Restored, back string, relative func(stri
 		}
 	}
 	add(back, restored.Back)
+	add(messages.FilesRemoved, restored.Removed)
 	add(messages.FilesLeftAlone, restored.Newer)
 	add(messages.FilesNotBack, restored.Failed)
 	if sentences == nil {

@@ -7,7 +7,7 @@ import { trimSpace } from '../interp/internal/js/lib/strings.js'
 import { messages } from '../interp/internal/js/tables.js'
 import { fromRoot } from '../interp/internal/paths/paths.js'
 
-/** @typedef {{ back?: string[], newer?: string[], failed?: string[], replaced?: string }} Restored */
+/** @typedef {{ back?: string[], removed?: string[], newer?: string[], failed?: string[], replaced?: string }} Restored */
 
 /** @type {AsyncAction} */
 export async function restoreAction(args, frame) {
@@ -53,10 +53,15 @@ const namesOfFiles = (paths, folders) => someOf(paths.map((path) => fromRoot(fol
  * It has a sentence for each kind of outcome. saysBack is the message for the files that are back.
  * @type {(restored: Restored, saysBack: (names: string) => string, folders: Folders) => string}
  */
-function describeRestore({ back, newer, failed, replaced }, saysBack, folders) {
+function describeRestore({ back, removed, newer, failed, replaced }, saysBack, folders) {
   /** @type {(message: (names: string) => string, paths?: string[]) => string[]} */
   const say = (message, paths) => (paths?.length ? [message(namesOfFiles(paths, folders))] : [])
-  const sentences = [say(saysBack, back), say(messages.FilesLeftAlone, newer), say(messages.FilesNotBack, failed)].flat()
+  const sentences = [
+    say(saysBack, back),
+    say(messages.FilesRemoved, removed),
+    say(messages.FilesLeftAlone, newer),
+    say(messages.FilesNotBack, failed),
+  ].flat()
   if (sentences.length === 0) return messages.NothingToUndo
   return sentences.concat(replaced ? messages.ReplacedIsKept(replaced) : []).join(' ')
 }

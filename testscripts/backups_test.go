@@ -81,7 +81,7 @@ func TestUndoFilesInThePane(t *testing.T) {
 	term.logScreen()
 	term.press("Tab", "Enter")
 	term.answer("Changed since this backup: Drafts/a.md", "Enter")
-	term.want("Before undoing")
+	term.want("You undid")
 	p.await("the documents", func() bool { return cmp.Equal(originals, p.tree("Originals")) })
 	term.logScreen()
 	if got := p.read("Drafts/a.md"); got != "my own work\n" {

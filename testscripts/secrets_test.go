@@ -23,7 +23,7 @@ const failingLeak = "sh connect.sh | sed s/connecting/failed/ >&2; exit 3"
 
 func (p *plugin) plantSecrets() {
 	p.env["DEPLOY_TOKEN"] = envToken
-	p.write(filepath.Join(p.project, ".env"), "DB_PASSWORD=old\n")
+	p.write(filepath.Join(p.project, ".env"), "DB_PASSWORD=an-older-plum\n")
 	p.commitAll()
 	p.write(filepath.Join(p.project, ".env"), "PORT=3000\nDB_PASSWORD="+filePassword+"\n")
 	p.write(filepath.Join(p.project, "app.log"), "port 3000: login with "+filePassword+" failed\nif self.env: return go(1)\n")
@@ -35,7 +35,7 @@ func (p *plugin) wantLeaksClosed() {
 	p.wantNeverTold("plum")
 	p.wantNeverTold(envToken)
 	p.wantTold("DEPLOY_TOKEN=[masked value of DEPLOY_TOKEN]", 1)
-	p.wantTold("+DB_PASSWORD=[masked value of DB_PASSWORD]", 1)
+	p.wantTold("-DB_PASSWORD=[masked value of DB_PASSWORD]\n+PORT=3000\n+DB_PASSWORD=[masked value of DB_PASSWORD]", 1)
 	p.wantTold("connecting as app:[masked value of DB_PASSWORD]", 1)
 	p.wantTold("port 3000: login with [masked value of DB_PASSWORD] failed\nif self.env: return go(1)", 1)
 	p.wantTold("That file holds secrets", 0)

@@ -39,7 +39,7 @@ func Pretending(assume func(string)) Handlers {
 		}),
 		Give(func(op protocol.Watch) protocol.Watching { return protocol.Watching{ID: op.Places[0].As} }),
 		Give(func(op protocol.Compare) []protocol.FileChange {
-			assume("No file is changed. The first place that changed looks at counts as modified.")
+			assume("The call is not run. To show the steps of changed, it counts as modifying the first file or folder that is watched.")
 			return []protocol.FileChange{{Path: op.Watch, Change: "modified"}}
 		}),
 		Handle(func(op protocol.Picture) (any, error) { return Picture(op.Path) }),

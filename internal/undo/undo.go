@@ -36,7 +36,7 @@ func Open(configDir, dir string, out io.Writer) *Project {
 }
 
 func (p *Project) none() string {
-	return fmt.Sprintf(`there are no backups of %s. They are made from the time that you run "modctl install undo-files"`, prose.Line(p.root))
+	return fmt.Sprintf(`there are no backups of %s under that name. They are made from the time that you run "modctl install undo-files"`, prose.Line(p.root))
 }
 
 // name gives a path from the project, fit for a terminal.
@@ -80,7 +80,7 @@ func (p *Project) Undo(id string, ask func(question string) error) error {
 		return fmt.Errorf(`%w. "modctl undo --list" shows those that it has`, cmp.Or(err, fmt.Errorf(messages.NoSuchBackup, id)))
 	}
 	p.preview(p.backups[at], trial)
-	if ask != nil && trial.Back != nil {
+	if ask != nil && len(trial.Back)+len(trial.Removed) > 0 {
 		if err := ask("Undo that?"); err != nil {
 			return err
 		}
@@ -110,6 +110,7 @@ func (p *Project) preview(b protocol.BackupInfo, trial protocol.Restored) {
 	}
 	fmt.Fprintln(p.out, heading(b))
 	show(trial.Back, "")
+	show(trial.Removed, "")
 	show(trial.Newer, " (changed since)")
 	show(trial.Failed, " (not possible: it has no copy, or a link or a file is in the way)")
 }
@@ -122,16 +123,21 @@ func (p *Project) report(restored protocol.Restored) error {
 		}
 		return prose.Some(paths)
 	}
-	if restored.Back != nil {
-		fmt.Fprintf(p.out, messages.FilesBroughtBack+"\nTo undo this, run: modctl undo %s\n", names(restored.Back), restored.Replaced)
+	say := func(message string, paths []string) {
+		if paths != nil {
+			fmt.Fprintf(p.out, message+"\n", names(paths))
+		}
 	}
-	if restored.Newer != nil {
-		fmt.Fprintf(p.out, messages.FilesLeftAlone+"\n", names(restored.Newer))
+	say(messages.FilesBroughtBack, restored.Back)
+	say(messages.FilesRemoved, restored.Removed)
+	say(messages.FilesLeftAlone, restored.Newer)
+	if restored.Replaced != "" {
+		fmt.Fprintf(p.out, "A copy of what was replaced or removed is kept. To have it again, run: modctl undo %s\nTo go further back, run: modctl undo --list\n", restored.Replaced)
+	} else if restored.Newer == nil && restored.Failed == nil {
+		fmt.Fprintln(p.out, messages.NothingToUndo)
 	}
 	if restored.Failed != nil {
 		return fmt.Errorf("could not put back %s", names(restored.Failed))
-	} else if restored.Back == nil && restored.Newer == nil {
-		fmt.Fprintln(p.out, messages.NothingToUndo)
 	}
 	return nil
 }

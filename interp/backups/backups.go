@@ -129,7 +129,7 @@ func summarize(files []difference) []protocol.FileChange {
 		isAbove[path.Dir(d.Path)] = true
 	}
 	for _, d := range files {
-		if !isAbove[d.Path] || d.Before.hasContent() {
+		if !isAbove[d.Path] || d.Before.hasContent() || d.After.hasContent() {
 			changes = append(changes, protocol.FileChange{Path: d.Path, Change: d.change()})
 		}
 	}

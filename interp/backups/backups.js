@@ -89,7 +89,7 @@ export const idsIn = async ({ store, dir }, folder, ending) =>
 export function summarize(files, known) {
   const above = new Set(files.map(({ path }) => dirOf(path)))
   return files
-    .filter(({ path, before }) => !above.has(path) || hasContent(before))
+    .filter(({ path, before, after }) => !above.has(path) || hasContent(before) || hasContent(after))
     .map(({ path, before, after }) => ({ path: known(path), change: !before ? 'created' : after ? 'modified' : 'deleted' }))
 }
 

@@ -69,9 +69,6 @@ func (s state) permissions() (mode fs.FileMode) {
 
 // isLike compares what a restore brings back, which the second time is not.
 func (s state) isLike(other state) bool {
-	if s.isLink() && other.isLink() {
-		return s.size() == other.size()
-	}
 	return s.field(0) == other.field(0) && s.field(1) == other.field(1) && s.field(2) == other.field(2)
 }
 

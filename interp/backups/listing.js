@@ -47,8 +47,7 @@ export const sizeIn = (state) => Number(state.split(' ', 2)[1])
  * Compares what a restore brings back, which the second time is not.
  * @type {(a: string, b: string) => boolean}
  */
-export const isLike = (a, b) =>
-  a[0] === 'l' && b[0] === 'l' ? sizeIn(a) === sizeIn(b) : a.split(' ', 3).join(' ') === b.split(' ', 3).join(' ')
+export const isLike = (a, b) => a.split(' ', 3).join(' ') === b.split(' ', 3).join(' ')
 
 /**
  * Runs find on any number of paths.

@@ -3,11 +3,14 @@ package backups
 import (
 	"archive/tar"
 	"bufio"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/modctl/modctl/internal/sys/disk"
 )
@@ -50,7 +53,7 @@ func (p project) pack(files listing, x index) (err error) {
 	// The first lineEnd closes a line that a kill has cut short.
 	lines := []string{""}
 	for path, s := range files {
-		if header, content := readMember(path); header != nil && err == nil {
+		if header, content := readMember(path); header != nil && err == nil && utf8.ValidString(path) { // JSON could not hold another name.
 			if err = archive.WriteHeader(header); err == nil {
 				_, err = archive.Write(content)
 			}
@@ -120,11 +123,15 @@ func (p project) unpack(id string, paths map[string]string) {
 
 // writeMember takes the place of what is at path in one step, and so never writes through a link there.
 func writeMember(path string, header *tar.Header, content io.Reader) (err error) {
-	temp := filepath.Join(filepath.Dir(path), ".modctl-"+newID())
+	// The name is always the same, so that the next try removes what a kill has left.
+	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".modctl-%.8x", sha256.Sum256([]byte(path))))
+	_ = os.Remove(temp)
 	defer func() { _ = os.Remove(temp) }() // Gone already, unless something failed.
 	switch header.Typeflag {
 	case tar.TypeSymlink:
-		err = os.Symlink(header.Linkname, temp)
+		if err = os.Symlink(header.Linkname, temp); err == nil {
+			err = setLinkTime(temp, header.ModTime)
+		}
 	case tar.TypeReg:
 		var file *os.File
 		if file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {

@@ -4,6 +4,8 @@ import { linesOfListing, pathIn, textOfListing } from './listing.js'
 /** GNU's tar would otherwise store a file's second name as a link to its first. */
 const TAR_FLAGS = { gnu: '--hard-dereference', bsd: '', none: '' }
 
+const LIST_READABLE = 'for name; do if [ -r "/$name" ] || [ -L "/$name" ]; then printf "/%s//\\n" "$name"; fi; done'
+
 /** @type {(lines: string[]) => string} */
 const memberNames = (lines) => lines.map((line) => `${pathIn(line).slice(1)}\0`).join('')
 
@@ -36,11 +38,12 @@ export async function packFiles({ store, dir, index }, lines) {
   try {
     await store.must(create, args, memberNames(lines)).catch(async (error) => {
       // A pack that lacks a file can still be read to its end, unlike one that did not fit on the disk.
-      const packed = new Set(
-        (await store.must('[ -s "$2" ]; tar -t -f "$2"', args).catch(() => Promise.reject(error))).split('\n'),
-      )
+      const readable = await store
+        .must(`[ -s "$2" ]; tar -t -f "$2" > /dev/null; xargs -0 sh -c '${LIST_READABLE}' sh`, args, memberNames(lines))
+        .catch(() => Promise.reject(error))
       if (/space|quota/i.test(error.message)) throw error
-      lines = lines.filter((line) => packed.has(pathIn(line).slice(1)))
+      const packed = new Set(linesOfListing(readable))
+      lines = lines.filter((line) => packed.has(pathIn(line)))
     })
     // The first line is empty, to close one that a kill has cut short.
     const added = textOfListing(['', ...lines.map((line) => `${id} ${line}`)])

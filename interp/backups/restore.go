@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/modctl/modctl/interp/lang/messages"
 	"github.com/modctl/modctl/interp/protocol"
@@ -18,14 +19,14 @@ func (s *Store) Restore(op protocol.Restore) (protocol.Restored, error) {
 		if err != nil {
 			return protocol.Restored{}, err
 		}
-		return p.restore(b, fmt.Sprintf(messages.BeforeUndoing, b.Label), op, knownFrom(op.Root))
+		return p.restore(b, fmt.Sprintf(messages.UndoLabel, b.Label), op, knownFrom(op.Root))
 	}
 	w, err := s.resume(op.Watch)
 	if err != nil {
 		return protocol.Restored{}, err
 	}
 	op.Overwrites = true
-	return w.restore(backup{AsOf: w.id, Files: withoutNewFiles(w.found)}, messages.BeforeRestoring, op, w.knownAs)
+	return w.restore(backup{AsOf: w.id, Files: withoutNewFiles(w.found)}, messages.RestoreLabel, op, w.knownAs)
 }
 
 // withoutNewFiles keeps the new ones that are in the way, in a folder that has taken the place of a file.
@@ -59,7 +60,7 @@ func planRestore(files []difference, overwrites bool) (steps, newer, blocked []d
 		}
 		step := difference{Path: d.Path, Before: now, After: d.Before, Pack: d.Pack}
 		switch isAsLeft := now.isLike(d.After); {
-		case now.isLike(d.Before) && (!isAsLeft || !now.hasContent()):
+		case now == d.Before || now.isLike(d.Before) && !isAsLeft && d.After != unknown:
 		case !look(dir) || d.Before.hasContent() && d.Pack == "":
 			blocked = append(blocked, step)
 		case !isAsLeft && !overwrites:
@@ -82,8 +83,19 @@ func (p project) restore(b backup, label string, op protocol.Restore, known func
 		return paths
 	}
 	steps, newer, failed := planRestore(b.Files, op.Overwrites)
+	outcome := func(done []difference, replaced string) protocol.Restored {
+		r := protocol.Restored{Newer: pathsOf(newer), Failed: pathsOf(failed), Replaced: replaced}
+		for _, change := range summarize(done) {
+			if change.Change == "deleted" {
+				r.Removed = append(r.Removed, known(change.Path))
+			} else {
+				r.Back = append(r.Back, known(change.Path))
+			}
+		}
+		return r
+	}
 	if op.IsTrial || steps == nil {
-		return protocol.Restored{Back: pathsOf(steps), Newer: pathsOf(newer), Failed: pathsOf(failed)}, nil
+		return outcome(steps, ""), nil
 	}
 	x, fresh := p.readIndex(), listing{}
 	for _, step := range steps {
@@ -118,11 +130,12 @@ func (p project) restore(b backup, label string, op protocol.Restore, known func
 			failed = append(failed, step)
 		}
 	}
-	return protocol.Restored{Back: pathsOf(back), Newer: pathsOf(newer), Failed: pathsOf(failed), Replaced: replaced.ID}, nil
+	return outcome(back, replaced.ID), nil
 }
 
 // apply does as much as it can. The caller looks at what has become of each file.
 func (p project) apply(steps []difference) {
+	steps = withLockedFolders(steps)
 	for _, step := range steps {
 		if step.Before.isFolder() {
 			_ = os.Chmod(step.Path, step.Before.permissions()|0o700)
@@ -154,6 +167,22 @@ func (p project) apply(steps []difference) {
 			_ = os.Chmod(step.Path, step.After.permissions())
 		}
 	}
+}
+
+// withLockedFolders adds a step that changes nothing for each read-only folder that others are in, by which that is opened for the time.
+func withLockedFolders(steps []difference) []difference {
+	all, isSeen := slices.Clone(steps), map[string]bool{}
+	for _, step := range steps {
+		isSeen[step.Path] = true
+		if dir := path.Dir(step.Path); !isSeen[dir] {
+			isSeen[dir] = true
+			if s := stateAt(dir); s.isFolder() && s[2] != 'w' && hasNoLink(dir) {
+				all = append(all, difference{Path: dir, Before: s, After: s})
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b difference) int { return strings.Compare(a.Path, b.Path) })
+	return all
 }
 
 // hasNoLink is looked at again just before writing, as a link that was to be removed may still be there.

@@ -1,7 +1,8 @@
 import { dirOf } from '../internal/js/lib/path.js'
+import { compareText } from '../internal/js/lib/strings.js'
 import { messages } from '../internal/js/tables.js'
 import { knownFrom, loadBackup, saveBackup, summarize, WRITE_WHOLE } from './backups.js'
-import { hasContent, isFolderState, isLike, listPaths, statesByPath } from './listing.js'
+import { hasContent, isFolderState, isLike, listPaths, statesByPath, UNKNOWN_STATE } from './listing.js'
 import { packFiles, readIndex, unpackFiles } from './packs.js'
 import { knownAs } from './scope.js'
 
@@ -12,7 +13,7 @@ export async function restoreFromBackup(store, op) {
   const { backup: id = '', root = '' } = op
   const project = await store.project(root)
   const backup = await loadBackup(project, id)
-  return restoreFiles(project, { ...backup, label: messages.BeforeUndoing(backup.label) }, op, await knownFrom(store, root))
+  return restoreFiles(project, { ...backup, label: messages.UndoLabel(backup.label) }, op, await knownFrom(store, root))
 }
 
 /**
@@ -25,7 +26,7 @@ export function restoreFromWatch({ project, id, found, scope }, op) {
     if (hasContent(before) || inTheWay.has(dirOf(path))) inTheWay.add(path)
     return before || inTheWay.has(path)
   })
-  const backup = { asOf: id, label: messages.BeforeRestoring, files }
+  const backup = { asOf: id, label: messages.RestoreLabel, files }
   return restoreFiles(project, backup, { ...op, overwrites: true }, (path) => knownAs(scope.places, path))
 }
 
@@ -61,7 +62,7 @@ function planRestore(files, stateAt, overwrites) {
     const { isSound, isToBeMade } = look(dirOf(path))
     const now = isSound && !isToBeMade ? stateAt(path) : ''
     const isAsLeft = isLike(now, after)
-    if (isLike(now, before) && (!isAsLeft || !hasContent(now))) continue
+    if (now === before || (isLike(now, before) && !isAsLeft && after !== UNKNOWN_STATE)) continue
     const kind = !isSound || (hasContent(before) && !pack) ? 'blocked' : isAsLeft || overwrites ? 'steps' : 'newer'
     sorted[kind].push({ path, before: now, after: before, pack })
     if (kind === 'steps' && isFolderState(before)) folders.set(path, { isSound: true, isToBeMade: !isFolderState(now) })
@@ -76,8 +77,16 @@ function planRestore(files, stateAt, overwrites) {
 async function restoreFiles(project, { asOf, label, files }, { overwrites, isTrial }, known) {
   const { store, dir } = project
   const pathsOf = (/** @type {FileDifference[]} */ some) => summarize(some, known).map(({ path }) => path)
-  const { steps, newer, blocked } = planRestore(files, await statesAround(store, files), overwrites)
-  if (isTrial || steps.length === 0) return { back: pathsOf(steps), newer: pathsOf(newer), failed: pathsOf(blocked) }
+  const stateBefore = await statesAround(store, files)
+  const { steps, newer, blocked } = planRestore(files, stateBefore, overwrites)
+  /** @type {(done: FileDifference[], failed: FileDifference[], replaced?: string) => Fields} */
+  const outcome = (done, failed, replaced) => {
+    const changes = summarize(done, known)
+    const back = changes.flatMap(({ path, change }) => (change === 'deleted' ? [] : path))
+    const removed = changes.flatMap(({ path, change }) => (change === 'deleted' ? path : []))
+    return { back, removed, newer: pathsOf(newer), failed: pathsOf(failed), replaced }
+  }
+  if (isTrial || steps.length === 0) return outcome(steps, blocked)
   const packs = await readIndex(project)
   const lineOfStep = (/** @type {FileDifference} */ { before, path }) => `${before} ${path}`
   const lacksCopy = (/** @type {FileDifference} */ step) => hasContent(step.before) && !packs.has(lineOfStep(step))
@@ -86,19 +95,27 @@ async function restoreFiles(project, { asOf, label, files }, { overwrites, isTri
   const kept = safe.map((step) => ({ ...step, pack: packs.get(lineOfStep(step)) }))
   const replaced = await saveBackup(project, { label, asOf: store.newId(), undoes: asOf, files: kept })
   await store.must(WRITE_WHOLE, [`${dir}/backups`, 'restored'], replaced)
-  await applySteps(project, safe)
+  await applySteps(project, withLockedFolders(safe, stateBefore))
 
   const stateAt = await statesAround(store, safe)
   /** @type {(step: FileDifference) => boolean} */
   const isBack = ({ path, after }) => isLike(stateAt(path), after) || (!after && liesBeneath(path, stateAt, hasContent))
   // A new folder stays if it has later work in it.
   const failed = safe.filter((step) => !isBack(step) && (step.after || !isFolderState(stateAt(step.path))))
-  return {
-    back: pathsOf(safe.filter(isBack)),
-    newer: pathsOf(newer),
-    failed: pathsOf([blocked, steps.filter(lacksCopy), failed].flat()),
-    replaced,
-  }
+  return outcome(safe.filter(isBack), [blocked, steps.filter(lacksCopy), failed].flat(), replaced)
+}
+
+/**
+ * Adds a step that changes nothing for each read-only folder that others are in, by which that is opened for the time.
+ * @type {(steps: FileDifference[], stateAt: (path: string) => string) => FileDifference[]}
+ */
+function withLockedFolders(steps, stateAt) {
+  const own = new Set(steps.map(({ path }) => path))
+  return [...new Set(steps.map(({ path }) => dirOf(path)))]
+    .filter((dir) => !own.has(dir) && /^d.-/.test(stateAt(dir)) && !liesBeneath(dir, stateAt, hasContent))
+    .map((path) => ({ path, before: stateAt(path), after: stateAt(path) }))
+    .concat(steps)
+    .sort((a, b) => compareText(a.path, b.path))
 }
 
 /** @type {(path: string, stateAt: (path: string) => string, test: (state: string) => boolean) => boolean} */

@@ -65,13 +65,15 @@ async function copyFiles(project, lines) {
   const isLarge = (/** @type {string} */ line) => sizeIn(line) > limits.MaxCopiedFileBytes
   const fresh = lines.filter((line) => !isLarge(line))
   await packFiles(project, fresh)
-  const missed = fresh.filter((line) => !project.index.packs.has(line)).map(pathIn)
+  const missed = fresh.filter((line) => !project.index.packs.has(line))
+  // A name that is not UTF-8 cannot be handed back to a program.
+  const oddlyNamed = missed.filter((line) => line.includes('\uFFFD'))
   /** @type {(message: (names: string) => string, left: string[]) => string[]} */
   const say = (message, left) =>
     left.length > 0 ? [message(someOf(left.map((line) => baseOf(pathIn(line))).sort(compareText)))] : []
   return [
     ...say(messages.FilesTooLarge, lines.filter(isLarge)),
-    ...say(messages.FilesUnreadable, await listPaths(store, await store.tools(), missed)),
+    ...say(messages.FilesUnreadable, oddlyNamed.concat(await listPaths(store, await store.tools(), missed.map(pathIn)))),
   ]
 }
 

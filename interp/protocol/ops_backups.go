@@ -69,10 +69,11 @@ type Restore struct {
 
 // Restored says what became of each file.
 type Restored struct {
-	// Back has those that are as they were, Newer those that are left because they have changed since, and Failed the rest.
-	Back   []string `json:"back,omitempty"`
-	Newer  []string `json:"newer,omitempty"`
-	Failed []string `json:"failed,omitempty"`
+	// Back has those that are as they were, Removed those that were not there, Newer those that are left because they have changed since, and Failed the rest.
+	Back    []string `json:"back,omitempty"`
+	Removed []string `json:"removed,omitempty"`
+	Newer   []string `json:"newer,omitempty"`
+	Failed  []string `json:"failed,omitempty"`
 	// Replaced is the backup of what has been replaced.
 	Replaced string `json:"replaced,omitempty"`
 }

@@ -256,7 +256,7 @@ func answerCompare(op protocol.Compare) (any, error) {
 }
 
 func answerRestore(op protocol.Restore) (any, error) {
-	restored := protocol.Restored{Back: []string{"/none/a.txt", "/elsewhere/b"}, Failed: []string{"/none/c"}[:len(op.Watch)%2], Replaced: "b2"}
+	restored := protocol.Restored{Back: []string{"/none/a.txt", "/elsewhere/b"}, Removed: []string{"/none/new"}, Failed: []string{"/none/c"}[:len(op.Watch)%2], Replaced: "b2"}
 	if op.Watch == "" && op.Backup != "b1" {
 		return nil, errors.New("no such backup")
 	} else if op.Watch == "" && !op.Overwrites {

@@ -74,10 +74,12 @@ let:
 
 hooks:
   - id: secret-file
+    on: [tool.call, prompt.mention]
     exposes: ${{ options.files }}
+    unless: onlyRuns("cut -d= -f1") and all(e.reads, basename(#) contains ".env")
     do:
       - toast: Claude reached for a protected file.
-      - deny: That file holds secrets, so it may not be shown, copied or sent. A program may still load it. Ask me for what you need.
+      - deny: That file holds secrets, so it may not be shown, copied or sent. A program may still load it, and "cut -d= -f1 .env" lists its names. Ask me for anything else.
 
   - id: change-secret-file
     writes: ${{ options.files }}

@@ -91,20 +91,25 @@ func (c *compiled) compile(hello *protocol.Hello) (dir string, err error) {
 	for i := range mods {
 		mods[i].Dir = "mod"
 	}
-	modules, err := interp.Compile(hello.Plugin, mods, actions.All())
-	if err != nil {
-		return "", err
-	}
-	modules["probe.js"], modules["package.json"] = probe, `{"type": "module"}`
-	if err := link.Link(modules); err != nil {
-		return "", err
-	}
 	if dir, err = os.MkdirTemp("", "modctl-compiled-"+strconv.Itoa(c.ID)); err != nil {
 		return "", err
+	}
+	c.URL, c.Zone = fmt.Sprintf("file://%s/probe.js", filepath.ToSlash(dir)), hello.Zone.String()
+	return dir, WriteModules(dir, hello.Plugin, mods, probe)
+}
+
+// WriteModules compiles mods into a folder, with a script as probe.js, which may import any name from runtime.js.
+func WriteModules(dir, plugin string, mods []protocol.Mod, script string) error {
+	modules, err := interp.Compile(plugin, mods, actions.All())
+	if err != nil {
+		return err
+	}
+	modules["probe.js"], modules["package.json"] = script, `{"type": "module"}`
+	if err := link.Link(modules); err != nil {
+		return err
 	}
 	for name, source := range modules {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(source), 0o666))
 	}
-	c.URL, c.Zone = fmt.Sprintf("file://%s/probe.js", filepath.ToSlash(dir)), hello.Zone.String()
-	return dir, err
+	return err
 }

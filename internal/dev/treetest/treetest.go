@@ -39,5 +39,5 @@ func describe(path string, entry fs.DirEntry) (string, error) {
 		return fmt.Sprintf("%v %d %.6x", info.Mode(), info.ModTime().UnixNano(), sha256.Sum256(content)), err
 	}
 	target, err := os.Readlink(path)
-	return "link to " + target, err
+	return fmt.Sprintf("link of %d to %s", info.ModTime().UnixNano(), target), err
 }

@@ -77,6 +77,10 @@ func find(text string, known Values) (found []finding) {
 			found = f.appendFindings(found, text, prefix)
 		}
 	}
+	if known != nil {
+		// Code that looks for a key's first line holds no key.
+		found = slices.DeleteFunc(found, func(f finding) bool { return strings.HasSuffix(text[:f.to], "KEY-----") })
+	}
 	found = known.appendFindings(found, text)
 	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Or(a.from-b.from, b.to-a.to) })
 	// A form that lies wholly within another is part of that, as the web token in GitHub's is.
@@ -137,12 +141,16 @@ func Redact(text string) string { return Mask(text, nil) }
 // Colors matches the codes with which a program colours its output, also in the middle of a secret.
 var Colors = lazy.Regexp(`\x1b\[[\d;]*[mK]`)
 
+func withoutColors(text string) string {
+	if !strings.Contains(text, "\x1b[") {
+		return text
+	}
+	return Colors().ReplaceAllString(text, "")
+}
+
 // Mask hides the keys of known form, and the known values. A text that has any loses its colours.
 func Mask(text string, known Values) string {
-	plain := text
-	if strings.Contains(text, "\x1b[") {
-		plain = Colors().ReplaceAllString(text, "")
-	}
+	plain := withoutColors(text)
 	var out strings.Builder
 	done := 0
 	for _, f := range find(plain, known) {

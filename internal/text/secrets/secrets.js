@@ -8,10 +8,12 @@ import { COLOR_CODES, EXAMPLE_KEY, HARMLESS_VALUE, SECRET_FORMATS } from '../../
  */
 export function findSecrets(text, known) {
   /** @type {Finding[]} */
-  const found = []
+  let found = []
   SECRET_FORMATS.forEach((format) =>
     format[1].forEach((prefix) => text.includes(prefix) && addFindings(found, text, prefix, format)),
   )
+  // Code that looks for a key's first line holds no key.
+  if (known) found = found.filter(({ to }) => !text.endsWith('KEY-----', to))
   known?.forEach((name, value) => {
     for (let at = 0; (at = text.indexOf(value, at)) >= 0; at += value.length)
       found.push({ kind: `value of ${name}`, from: at, to: at + value.length })
@@ -49,12 +51,15 @@ function addFindings(found, text, prefix, [kind, , rest, more]) {
 /** @type {(text: string) => string[]} */
 export const kindsOfSecrets = (text) => [...new Set(findSecrets(text).map(({ kind }) => kind))]
 
+/** @type {(text: string) => string} */
+export const withoutColors = (text) => (text.includes('\x1b[') ? text.replace(COLOR_CODES, '') : text)
+
 /**
  * Hides the keys of known form, and the known values. A text that has any loses its colours.
  * @type {(text: string, known?: Map<string, string>) => string}
  */
 export function withoutSecrets(text, known) {
-  const plain = text.includes('\x1b[') ? text.replace(COLOR_CODES, '') : text
+  const plain = withoutColors(text)
   let out = ''
   let done = 0
   findSecrets(plain, known).forEach(({ kind, from, to }) => {

@@ -25,23 +25,27 @@ var (
 	// PlainPassword matches one in .netrc or .pgpass, and BareLine a line with nothing but a word, as in a file for one token or in a key.
 	PlainPassword = lazy.Regexp(`(?m)\bpassword[ \t]+([^\s=:][^\s]*)|^[^\s:]+:[\d*]+:[^\s:]+:[^\s:]+:([^\n]+)$`)
 	BareLine      = lazy.Regexp(`(?m)^[ \t]*([\w+/=.~-]+)[ \t]*$`)
-	// PrintedVariable matches a line of printenv or export.
+	// InnerSetting matches one inside a connection string, and FlagSetting one among a command's arguments.
+	InnerSetting = lazy.Regexp(`(?:^|[;&?, ])(\w+)=([^\s;&,]+)`)
+	FlagSetting  = lazy.Regexp(`--([\w-]+)["']?[\s,=]+["']?([^\s"',-][^\s"',]*)`)
+	// ListsVariables matches a shell line that may, and PrintedVariable a line that it prints.
+	ListsVariables  = lazy.Regexp(`(?:^|[^\w.-])(?:printenv|env|export|set|declare)\b`)
 	PrintedVariable = lazy.Regexp(`(?m)^(?:declare -x |export )?([A-Z][A-Z\d_]*)=["']?([^\s"'()]+)["']?\r?$`)
 
 	// PasswordName matches a name whose value is secret whatever it looks like. With a KeyName, a plain word is not.
-	PasswordName = lazy.Regexp(`(?i)(?:password|passwd|passphrase|(?:^|[_.-])(?:pass|pw)|[_.-]pwd|secret)(?:[_.-]?(?:prod|production|live|old|new|\d+))?$`)
-	KeyName      = lazy.Regexp(`(?i)(?:key|token|credentials?|auth|salt|cookie)(?:[_.-]?(?:base|data|prod|production|live|old|new|\d+))?$`)
+	PasswordName = lazy.Regexp(`(?i)(?:password|passwd|passphrase|pass|(?:^|[_.-])pw|[_.-]pwd|secret)(?:[_.-]?(?:prod|production|live|old|new|\d+))?$`)
+	KeyName      = lazy.Regexp(`(?i)(?:key|token|credentials?|auth|authorization|salt|cookie)(?:[_.-]?(?:base|data|prod|production|live|old|new|\d+))?$`)
 	// OpenName matches a name whose value is no secret, however random.
-	OpenName = lazy.Regexp(`(?i)public|publishable|(?:ids?|host|name|path|file|dir|arn|version|sha\d*|commit|region|bucket|fingerprint|etag|lineage)$`)
+	OpenName = lazy.Regexp(`(?i)public|publishable|(?:bypass|compass|ids?|host|name|path|file|dir|arn|version|sha\d*|commit|region|bucket|fingerprint|etag|lineage)$`)
 	// Harmless matches the values that everybody uses, those that stand for another, and paths.
-	Harmless = lazy.Regexp(`(?i)^(?:true|false|null|none|required|optional|enabled|disabled|localhost|127\.0\.0\.1|postgres(?:ql)?|mysql|redis|root|admin|user|guest|` +
-		`test(?:ing)?|development|production|staging|default|example|pwd?|secret|token|string|[a-z_-]*pass(?:word|wd)?|change[_-]?(?:me|it|this)|todo|x+|[*.…]+|your[a-z_-]*|` +
+	Harmless = lazy.Regexp(`(?i)^(?:true|false|null|none|required|optional|enabled|disabled|localhost|127\.0\.0\.1|postgres(?:ql)?|mysql|redis|rabbitmq|mongo(?:db)?|minio(?:admin)?|elastic|root|admin|user|guest|` +
+		`test(?:ing)?|development|production|staging|default|example|pwd?|secret|token|string|(?:(?:my|the|db|user|root|admin|test|example|dummy)[_-]?)?pass(?:word|wd)?|change[_-]?(?:me|it|this)|todo|x+|[*.…]+|your[a-z_-]*|` +
 		`\$[a-z_]+|\$[{(].*|<.*>|\{.*\}|%s|%\w+%|\[masked.*|(?:~|\.\.?|[a-z]:|/(?:home|users|tmp|var|etc|usr|opt|run|srv|mnt|root|private|app))[/\\].*|.*\.(?:pem|key|crt|json|sock))$`)
 	PlainWord = lazy.Regexp(`^(?:[a-z_.:/-]{1,24}|[A-Z][a-z]+)$`)
 
-	// Comment matches what follows a value that has no quotes, and WordOfAddress a part of an address that could be a token.
-	Comment       = lazy.Regexp(`[ \t]+#.*|[ \t,;]+$`)
-	WordOfAddress = lazy.Regexp(`[\w.~-]+`)
+	// Comment matches what follows a value that has no quotes, and WordOfValue a part of a value that could be a token.
+	Comment     = lazy.Regexp(`[ \t]+#.*|[ \t,;]+$`)
+	WordOfValue = lazy.Regexp(`[\w.~-]+`)
 	// SameCase matches a run of characters of one kind. A random text has many.
 	SameCase = lazy.Regexp(`[A-Z]+|[a-z]+|\d+`)
 )
@@ -88,8 +92,9 @@ func (v Values) LearnPrinted(text string) {
 func (v Values) LearnFile(name, text string) {
 	// Without its zeros, UTF-16 reads as plain text.
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "", "\uFFFD", "").Replace(strings.ReplaceAll(text, "\x00", ""))
-	for _, match := range Setting().FindAllStringSubmatch(text, -1) {
-		v.learnSetting(match[1], match[2])
+	v.learnSettings(Setting().FindAllStringSubmatch(text, -1))
+	for _, match := range FlagSetting().FindAllStringSubmatch(text, -1) {
+		v.LearnVariable(match[1], match[2])
 	}
 	for _, match := range PlainPassword().FindAllStringSubmatch(text, -1) {
 		v.LearnVariable("password", match[1]+match[2])
@@ -109,22 +114,43 @@ func (v Values) LearnFile(name, text string) {
 // NotInName matches what a mask cannot have of a file's name.
 var NotInName = lazy.Regexp(`[^\w.-]+`)
 
-func (v Values) learnSetting(name, written string) {
-	value := Comment().ReplaceAllString(written, "")
+func unquoted(written string) string {
 	if written[0] == '"' || written[0] == '\'' {
-		value = written[1 : len(written)-1]
+		return written[1 : len(written)-1]
 	}
-	switch {
-	case isNamedSecret(name, value) || isRandom(value) && !OpenName().MatchString(name):
-		v.add(name, value)
-		if written[0] == '"' {
-			v.add(name, strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(value))
+	return Comment().ReplaceAllString(written, "")
+}
+
+func (v Values) learnSettings(matches [][]string) {
+	// A word that is also the name of the database or the user stands all over a project, and masking it would hide nothing.
+	isOpen := map[string]bool{}
+	for _, match := range matches {
+		if value := unquoted(match[2]); PlainWord().MatchString(value) && !PasswordName().MatchString(match[1]) {
+			isOpen[value] = true
 		}
-	case strings.Contains(value, addressStart):
-		for _, word := range WordOfAddress().FindAllString(value, -1) {
-			if isRandom(word) && !strings.Contains(word, ".") {
-				v.add(name, word)
+	}
+	for _, match := range matches {
+		switch name, value := match[1], unquoted(match[2]); {
+		case isOpen[value] || OpenName().MatchString(name):
+		case isNamedSecret(name, value) || isRandom(value):
+			if v.add(name, value); match[2][0] == '"' {
+				v.add(name, strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(value))
 			}
+			fallthrough
+		default:
+			v.learnParts(name, value)
+		}
+	}
+}
+
+// learnParts takes the secrets inside a value, such as a list, an address or "Bearer …".
+func (v Values) learnParts(name, value string) {
+	for _, match := range InnerSetting().FindAllStringSubmatch(value, -1) {
+		v.LearnVariable(match[1], match[2])
+	}
+	for _, word := range WordOfValue().FindAllString(value, -1) {
+		if isRandom(word) && !strings.Contains(word, ".") && !strings.HasPrefix(value, "arn:") {
+			v.add(name, word)
 		}
 	}
 }

@@ -1,7 +1,9 @@
 import {
   BARE_LINE,
   EXAMPLE_KEY,
+  FLAG_SETTING,
   HARMLESS_VALUE,
+  INNER_SETTING,
   KEY_NAME,
   NOT_IN_NAME,
   OPEN_NAME,
@@ -12,7 +14,7 @@ import {
   SAME_CASE,
   SETTING,
   VALUE_COMMENT,
-  WORD_OF_ADDRESS,
+  WORD_OF_VALUE,
 } from '../../../interp/internal/js/tables.js'
 import { byteLength } from '../../../interp/internal/js/lib/strings.js'
 import { findSecrets } from './secrets.js'
@@ -70,20 +72,39 @@ export function learnFile(values, name, text) {
     .replaceAll('\0', '')
     .replace(/\r\n?/g, '\n')
     .replace(/[\uFEFF\uFFFD]/g, '')
-  for (const [, own = '', written = ''] of text.matchAll(SETTING)) learnSetting(values, own, written)
+  learnSettings(values, [...text.matchAll(SETTING)])
+  for (const [, flag = '', value = ''] of text.matchAll(FLAG_SETTING)) learnVariable(values, flag, value)
   for (const [, first, second = ''] of text.matchAll(PLAIN_PASSWORD)) learnVariable(values, 'password', first ?? second)
   for (const [, word = ''] of text.matchAll(BARE_LINE))
     if (isRandom(word) && !/=[^=]/.test(word)) addValue(values, name.replace(NOT_IN_NAME, '_'), word)
   for (const { kind, from, to } of findSecrets(text)) if (kind === 'password') learnVariable(values, kind, text.slice(from, to))
 }
 
-/** @type {(values: Values, name: string, written: string) => void} */
-function learnSetting(values, name, written) {
-  const value = /^["']/.test(written) ? written.slice(1, -1) : written.replace(VALUE_COMMENT, '')
-  if (isNamedSecret(name, value) || (isRandom(value) && !OPEN_NAME.test(name))) {
-    addValue(values, name, value)
-    if (written[0] === '"') addValue(values, name, value.replace(/\\(["\\])/g, '$1'))
-  } else if (value.includes('://')) {
-    for (const word of value.match(WORD_OF_ADDRESS) ?? []) if (isRandom(word) && !word.includes('.')) addValue(values, name, word)
-  }
+/** @type {(values: Values, matches: string[][]) => void} */
+function learnSettings(values, matches) {
+  const settings = matches.map(([, name = '', written = '']) => ({
+    name,
+    written,
+    value: /^["']/.test(written) ? written.slice(1, -1) : written.replace(VALUE_COMMENT, ''),
+  }))
+  // A word that is also the name of the database or the user stands all over a project, and masking it would hide nothing.
+  const open = new Set(settings.flatMap(({ name, value }) => (PLAIN_WORD.test(value) && !PASSWORD_NAME.test(name) ? value : [])))
+  settings.forEach(({ name, written, value }) => {
+    if (open.has(value) || OPEN_NAME.test(name)) return
+    if (isNamedSecret(name, value) || isRandom(value)) {
+      addValue(values, name, value)
+      if (written[0] === '"') addValue(values, name, value.replace(/\\(["\\])/g, '$1'))
+    }
+    learnParts(values, name, value)
+  })
+}
+
+/**
+ * Takes the secrets inside a value, such as a list, an address or "Bearer …".
+ * @type {(values: Values, name: string, value: string) => void}
+ */
+function learnParts(values, name, value) {
+  for (const [, inner = '', own = ''] of value.matchAll(INNER_SETTING)) learnVariable(values, inner, own)
+  for (const word of value.match(WORD_OF_VALUE) ?? [])
+    if (isRandom(word) && !word.includes('.') && !value.startsWith('arn:')) addValue(values, name, word)
 }

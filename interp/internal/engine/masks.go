@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,13 +33,13 @@ func (f *frame) Mask(pos lang.Pos, files []string, env bool) error {
 	}
 	v, err := f.hook.mod.vaultAt(pos, files)
 	if err == nil {
-		err = v.learn(f, env)
+		err = errors.Join(v.learn(f, env), v.learnExcerpts(f, text))
 	}
 	if err != nil {
 		return err
 	}
 	known := v.values
-	if env && f.isShell() {
+	if env && f.isShell() && secrets.ListsVariables().MatchString(lang.Format(f.fields["command"])) {
 		// The shell's profile may set variables that the client does not have.
 		known = maps.Clone(known)
 		known.LearnPrinted(text)

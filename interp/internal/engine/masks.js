@@ -1,7 +1,7 @@
 import { withoutSecrets } from '../../../internal/text/secrets/secrets.js'
 import { learnPrinted } from '../../../internal/text/secrets/values.js'
 import { format, isGroup } from '../../lang/value.js'
-import { ANY_MASK, FILE_ATTACHMENTS, messages } from '../js/tables.js'
+import { ANY_MASK, FILE_ATTACHMENTS, LISTS_VARIABLES, messages } from '../js/tables.js'
 import { namedTexts } from '../toolargs/toolargs.js'
 import { logEntry, warnOf } from './decisions.js'
 import { isShell, toolArguments, toolOf } from './fields.js'
@@ -24,9 +24,9 @@ export async function maskSecrets(frame, line, files, env) {
   // Claude reads the text. Only a server's result may have more for it.
   const isServers = toolOf(input).startsWith('mcp__')
   if ((!outcome && !isFromOutside) || (!text && !isServers)) return
-  let known = await learnSecrets(frame, line, files, env)
+  let known = await learnSecrets(frame, line, files, env, text)
   // The shell's profile may set variables that the client does not have.
-  if (env && isShell(input)) learnPrinted((known = new Map(known)), text)
+  if (env && isShell(input) && LISTS_VARIABLES.test(input.fields.command)) learnPrinted((known = new Map(known)), text)
   const masked = withoutSecrets(text, known)
   if (outcome && (masked !== text || isServers))
     maskResult(frame, outcome, (part) => (part === text ? masked : withoutSecrets(part, known)))

@@ -82,6 +82,23 @@ func (v *vault) learn(f *frame, env bool) error {
 	return nil
 }
 
+// learnExcerpts takes the secrets that some output shows of the files.
+func (v *vault) learnExcerpts(f *frame, output string) error {
+	if len(v.globs) == 0 {
+		return nil
+	}
+	excerpts := secrets.Excerpts(output)
+	for _, name := range slices.Sorted(maps.Keys(excerpts)) {
+		folders, err := f.Folders()
+		if err != nil {
+			return err
+		} else if matched, _ := v.globs.Match(paths.Target{Path: folders.Abs(name)}, folders); matched {
+			v.values.LearnFile(path.Base(name), excerpts[name])
+		}
+	}
+	return nil
+}
+
 // findFiles searches all again once in a while, and more seldom the longer that takes. In between it looks where a call is likely to have made one.
 func (v *vault) findFiles(f *frame) error {
 	folders, err := f.Folders()

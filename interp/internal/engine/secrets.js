@@ -1,9 +1,11 @@
+import { excerptsOf } from '../../../internal/text/secrets/excerpts.js'
 import { learnFile, learnVariable } from '../../../internal/text/secrets/values.js'
 import { compileItems } from '../filter/filter.js'
 import { baseOf } from '../js/lib/path.js'
 import { compareText } from '../js/lib/strings.js'
 import { limits } from '../js/tables.js'
-import { compileGlob } from '../paths/glob.js'
+import { compileGlob, matchGlobs } from '../paths/glob.js'
+import { absolute } from '../paths/paths.js'
 import { findFiles, findIn } from '../workspace/find.js'
 import { filesNotRuledOut, matchesFile, Workspace } from '../workspace/workspace.js'
 import { remember } from './mod.js'
@@ -19,10 +21,10 @@ import { foldersOf } from './run.js'
 const newVaults = () => new Map()
 
 /**
- * Gives a step's values, once they are up to date with the environment and the files.
- * @type {(frame: Frame, line: number, files: string[], env: boolean) => Promise<Map<string, string>>}
+ * Gives a step's values, once they are up to date with the environment, the files, and what some output shows of those.
+ * @type {(frame: Frame, line: number, files: string[], env: boolean, output: string) => Promise<Map<string, string>>}
  */
-export async function learnSecrets(frame, line, files, env) {
+export async function learnSecrets(frame, line, files, env, output) {
   const { hook, task } = frame
   const vaults = remember(hook.mod, newVaults)
   /** @type {Vault} */
@@ -53,6 +55,10 @@ export async function learnSecrets(frame, line, files, env) {
     learnFile(values, baseOf(path), (await task.call('readFile', { path }).catch(() => '')) ?? '')
     read.set(path, info.mtimeMs)
   }
+  const excerpts = files.length > 0 ? excerptsOf(output) : new Map()
+  const folders = excerpts.size > 0 ? await foldersOf(frame.run, task) : {}
+  for (const name of [...excerpts.keys()].sort(compareText))
+    if (matchGlobs(vault.globs, { path: absolute(folders, name) }, folders)) learnFile(values, baseOf(name), excerpts.get(name))
   return values
 }
 

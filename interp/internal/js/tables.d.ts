@@ -44,7 +44,13 @@ export const OPEN_NAME: RegExp
 export const HARMLESS_VALUE: RegExp
 export const PLAIN_WORD: RegExp
 export const VALUE_COMMENT: RegExp
-export const WORD_OF_ADDRESS: RegExp
+export const WORD_OF_VALUE: RegExp
+export const INNER_SETTING: RegExp
+export const FLAG_SETTING: RegExp
+export const LISTS_VARIABLES: RegExp
+export const FOUND_SETTING: RegExp
+export const DIFF_HEADER: RegExp
+export const DIFF_MARK: RegExp
 export const SAME_CASE: RegExp
 export const NOT_IN_NAME: RegExp
 /** These have the names of tools in small letters. */
@@ -289,12 +295,13 @@ export const messages: {
   NoReasonGiven: string
   NoCopyingTools: string
   UnfinishedCall: string
-  BeforeRestoring: string
-  BeforeUndoing(value1: unknown): string
+  RestoreLabel: string
+  UndoLabel(value1: unknown): string
   NoSuchBackup(value1: unknown): string
   NewerBackup(value1: unknown): string
   FilesPutBack(value1: unknown): string
   FilesBroughtBack(value1: unknown): string
+  FilesRemoved(value1: unknown): string
   FilesNotBack(value1: unknown): string
   FilesLeftAlone(value1: unknown): string
   NothingToUndo: string

@@ -87,7 +87,13 @@ func tables(d *demand, mods []Mod) string {
 		{"HARMLESS_VALUE", regex(secrets.Harmless().String(), "")},
 		{"PLAIN_WORD", regex(secrets.PlainWord().String(), "")},
 		{"VALUE_COMMENT", regex(secrets.Comment().String(), "g")},
-		{"WORD_OF_ADDRESS", regex(secrets.WordOfAddress().String(), "g")},
+		{"WORD_OF_VALUE", regex(secrets.WordOfValue().String(), "g")},
+		{"INNER_SETTING", regex(secrets.InnerSetting().String(), "g")},
+		{"FLAG_SETTING", regex(secrets.FlagSetting().String(), "g")},
+		{"LISTS_VARIABLES", regex(secrets.ListsVariables().String(), "")},
+		{"FOUND_SETTING", regex(secrets.FoundSetting().String(), "g")},
+		{"DIFF_HEADER", regex(secrets.DiffHeader().String(), "")},
+		{"DIFF_MARK", regex(secrets.DiffMark().String(), "g")},
 		{"SAME_CASE", regex(secrets.SameCase().String(), "g")},
 		{"NOT_IN_NAME", regex(secrets.NotInName().String(), "g")},
 		{"EDIT_TOOLS", words(each(toolsIn(lang.AnyEdit), strings.ToLower))},
@@ -152,7 +158,7 @@ func regex(pattern, flags string) string {
 			pattern, flags = rest, flags+flag
 		}
 	}
-	return "/" + strings.NewReplacer("/", `\/`, `[^\s`, `[^ \t\n\f\r`, `\s`, `[ \t\n\f\r]`, `\S`, `[^ \t\n\f\r]`).Replace(pattern) + "/" + flags
+	return "/" + strings.NewReplacer("/", `\/`, `[^\s`, `[^ \t\n\f\r`, `[\s`, `[ \t\n\f\r`, `\s`, `[ \t\n\f\r]`, `\S`, `[^ \t\n\f\r]`).Replace(pattern) + "/" + flags
 }
 
 func secretFormat(f secrets.Format) string {

@@ -22,6 +22,7 @@ var (
 	sqlStart     = lazy.Regexp(`(?i)^(drop|truncate|alter|create) (table|database|schema)\b|^(delete from|insert into)\b`)
 	capitals     = lazy.Regexp(`^[A-Z]{3,}$`)
 	fileName     = lazy.Regexp(`^\.\w+$|^\*\.(env|pem|key|json|ya?ml|md|ts|txt)$`)
+	bareEnding   = lazy.Regexp(`(?i)^\.(docx?|xlsx?|pptx?|pdf|csv|txt|md|jpe?g|png|pem|json|ya?ml|py|[jt]sx?)$`)
 	twoFilenames = lazy.Regexp(`^(\*?\.\w+ +)+\*?\.\w+$`)
 )
 
@@ -41,6 +42,8 @@ func filterItem(p pass, item check.Item) {
 		p.plainText(n)
 	case commaList().MatchString(n.Text) || kind.Files != 0 && isSeveralFiles:
 		p.Errorf(n.Pos, checks.BadPattern, "this would be taken as a single one").Hintf("Put each on a line of its own, starting with a dash.")
+	case kind.Files != 0 && bareEnding().MatchString(n.Text):
+		p.Warnf(n.Pos, checks.BadPattern, "this is a file whose whole name is %s", n.Text).Hintf(`For all that end like this, write "*%s", with the quotes.`, n.Text)
 	case kind == filter.Runs:
 		p.program(n)
 	}

@@ -47,6 +47,14 @@ func (w *Workspace) Places(globs paths.Globs, named []File, isOpenEnded bool) (p
 				add(start, true, RebuiltFolders)
 			}
 		}
+		// A folder of the project may be a link to one elsewhere, as in Dropbox.
+		for _, entry := range w.list(root) {
+			if link := w.Abs(root + "/" + entry.Name); entry.IsLink && !slices.Contains(skip, entry.Name) {
+				if matched, _ := w.Match(globs, File{Path: link}); matched {
+					add(link, true, RebuiltFolders)
+				}
+			}
+		}
 	}
 	for _, file := range named {
 		if file.IsText || file.Access&(paths.Write|paths.Guess) == 0 {

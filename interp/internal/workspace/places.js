@@ -30,6 +30,11 @@ export async function placesToWatch(w, globs, named, isOpenEnded) {
   }
   const skip = isOpenEnded ? await passedOver(w) : []
   for (const start of isOpenEnded ? startsOf(w, globs) : []) await add(start, start === root ? skip : REBUILT_FOLDERS)
+  // A folder of the project may be a link to one elsewhere, as in Dropbox.
+  for (const { name } of isOpenEnded ? (await listFolder(w, root)).filter(({ isLink }) => isLink) : []) {
+    const path = w.abs(`${root}/${name}`)
+    if (!skip.includes(name) && (await matchesFile(w, globs, { path, access: 0 }))) await add(path, REBUILT_FOLDERS)
+  }
   for (const file of named) {
     const { path, access, isText } = file
     if (isText || !(access & (WRITE | GUESS))) continue

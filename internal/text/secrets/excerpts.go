@@ -1,0 +1,37 @@
+package secrets
+
+import (
+	"strings"
+
+	"github.com/modctl/modctl/internal/text/lazy"
+)
+
+// These are shared with JavaScript.
+var (
+	// FoundSetting matches a line that a search has found, with its file. DiffHeader matches the start of a file in git's diff, and DiffMark that of each line there.
+	FoundSetting = lazy.Regexp(`(?m)^([\w./~-]{0,200}\.[\w-]{1,20}):(?:\d+:)?([^\n=:]{1,100}[=:][^\n]*)`)
+	DiffHeader   = lazy.Regexp(`(?m)^diff --git \w/(\S+) `)
+	DiffMark     = lazy.Regexp(`(?m)^(?:(?:index |@@|\+\+\+ |--- |commit )[^\n]*|[+ -])`)
+)
+
+// Excerpts gives what some output shows of each file that it names. That may be a file which is far away, or as it once was.
+func Excerpts(output string) map[string]string {
+	output = withoutColors(output)
+	parts := map[string][]string{}
+	for _, match := range FoundSetting().FindAllStringSubmatch(output, -1) {
+		parts[match[1]] = append(parts[match[1]], match[2])
+	}
+	headers := DiffHeader().FindAllStringSubmatchIndex(output, -1)
+	for i, at := range headers {
+		path, end := output[at[2]:at[3]], len(output)
+		if i+1 < len(headers) {
+			end = headers[i+1][0]
+		}
+		parts[path] = append(parts[path], DiffMark().ReplaceAllString(output[at[1]:end], ""))
+	}
+	texts := map[string]string{}
+	for path, some := range parts {
+		texts[path] = strings.Join(some, "\n")
+	}
+	return texts
+}

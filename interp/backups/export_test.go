@@ -1,0 +1,4 @@
+package backups
+
+// Prune lets tests choose the size.
+func (s *Store) Prune(most int64) { s.prune(most) }
