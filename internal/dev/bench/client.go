@@ -73,6 +73,8 @@ func (b *bench) compareCalls(w workload, sets [][]string) error {
 		out, _, err := b.print(w.prepare, append([]string{meter}, plugins...)...)
 		if err != nil {
 			return nil, err
+		} else if bytes.Contains(out, []byte(madeUpPassword)) {
+			return nil, errors.New("a secret has got through")
 		}
 		return readings(out, w.warmUp(), w.calls)
 	})

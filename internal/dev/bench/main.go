@@ -1,7 +1,7 @@
 // Bench measures what a mod costs, and prints the tables of docs/speed.md.
 // Run it from the top of the repository, on an idle computer:
 //
-//	go run ./internal/dev/bench [-beside PROGRAM] [guards] [client] [many] [hook] [commands]
+//	go run ./internal/dev/bench [-beside PROGRAM] [guards] [client] [masks] [backups] [many] [hook] [commands]
 package main
 
 import (
@@ -31,6 +31,8 @@ var parts = []struct {
 }{
 	{"guards", (*bench).sixGuards},
 	{"client", (*bench).oneMod},
+	{"masks", (*bench).masks},
+	{"backups", (*bench).backups},
 	{"many", (*bench).manyPlugins},
 	{"hook", (*bench).commandHook},
 	{"commands", (*bench).commands},
@@ -109,12 +111,16 @@ func compare[T any](name string, turns int, subjects []T, measure func(T) (timin
 			all[i] = append(all[i], t...)
 		}
 	}
+	rowOf(name, all)
+	return nil
+}
+
+func rowOf(name string, all []timings) {
 	cells := []string{name, millis(all[0].median())}
 	for _, t := range all[1:] {
 		cells = append(cells, fmt.Sprintf("%s (%.1f×)", millis(t.median()), t.median()/all[0].median()))
 	}
 	row(cells...)
-	return nil
 }
 
 func millis(ms float64) string {

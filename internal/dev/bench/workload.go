@@ -19,6 +19,8 @@ type workload struct {
 	command, tool string
 	// bytes is the size of what Write writes, and files the number of those in the folder d.
 	bytes, files int
+	// lines is how many found.sh prints.
+	lines int
 }
 
 // warmUp is how many calls of a session are not measured.
@@ -43,6 +45,9 @@ func (w workload) prepare(dir string) ([]session.Call, error) {
 	for _, name := range names {
 		path := filepath.Join(dir, name)
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte("old\n"), 0o666))
+	}
+	if w.lines > 0 {
+		err = errors.Join(err, plantSecrets(dir, w.lines))
 	}
 	return calls, err
 }
