@@ -68,11 +68,11 @@ func (p project) path(names ...string) string {
 }
 
 // write makes a file whole or not at all, for its owner alone.
-func (p project) write(folder, name, text string) error {
+func (p project) write(folder, name string, text []byte) error {
 	if err := disk.MkdirAll(p.path(folder), 0o700); err != nil {
 		return err
 	}
-	return disk.Replace(p.path(folder, name), []byte(text), 0o600)
+	return disk.Replace(p.path(folder, name), text, 0o600)
 }
 
 // ids lists the files in a folder that have an ending, without it, oldest first.
@@ -139,7 +139,7 @@ func summarize(files []difference) []protocol.FileChange {
 // save gives a backup its ID and time, and writes it.
 func (p project) save(b *backup) error {
 	b.Format, b.ID, b.Millis = limits.BackupFormat, newID(), p.now().UnixMilli()
-	if err := p.write("backups", b.ID+".json", plainjson.Compact(b)); err != nil {
+	if err := p.write("backups", b.ID+".json", []byte(plainjson.Compact(b))); err != nil {
 		return err
 	}
 	// A pack's time is that of its latest use, by which it is pruned.

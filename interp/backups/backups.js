@@ -7,6 +7,9 @@ import { knownAs } from './scope.js'
 
 const FIND_TOOLS = `if find / -prune -printf '' && tar --version | grep -q GNU; then echo gnu; elif [ "$(stat -f %HT /)" = Directory ]; then echo bsd; fi`
 
+/** A pack's time may be so much older than its latest use. */
+const TOUCH_PAUSE_MS = 60_000
+
 /** The backups of all projects. */
 export class BackupStore {
   /** @type {Map<string, BackupProject>} */
@@ -15,12 +18,14 @@ export class BackupStore {
   watches = new Map()
   /** @type {Set<string>} The folders that are past the limits. */
   large = new Set()
-  /** @type {Map<string, number>} How many lines each folder's listing has had. */
-  lengths = new Map()
+  /** @type {Map<string, import('./scan.js').LargeTree>} */
+  trees = new Map()
   /** @type {Map<string, (path: string) => boolean>} */
   matchers = new Map()
   /** @type {Promise<Tools> | undefined} */
   found
+  /** @type {Map<string, number>} When each pack was last given the time. */
+  touched = new Map()
   lastMicros = 0
   prunedAt = 0
 
@@ -70,8 +75,21 @@ export class BackupStore {
   }
 }
 
-/** It makes the file $2 in the folder $1, whole or not at all. */
-export const WRITE_WHOLE = `[ -d "$1" ] || mkdir -p "$1"; cat > "$1/.modctl-$$" || { rm -f "$1/.modctl-$$"; exit 1; }; mv -f "$1/.modctl-$$" "$1/$2"`
+/** The client writes a text of this length, and faster than a program starts. */
+const SHORT_TEXT = 1_000_000
+
+/**
+ * Writes a file for its owner alone. A kill may cut it short, which its readers can tell.
+ * @type {(project: Pick<BackupProject, 'store' | 'dir' | 'isMade'>, name: string, text: string) => Promise<void>}
+ */
+export async function writeStored(project, name, text) {
+  const { store, dir } = project
+  if (!project.isMade) await store.must('mkdir -p "$1/backups" "$1/packs" "$1/watches"', [dir])
+  project.isMade = true
+  await (text.length <= SHORT_TEXT
+    ? store.disk.write(`${dir}/${name}`, text)
+    : store.must('cat > "$1"', [`${dir}/${name}`], text))
+}
 
 /**
  * Lists the files in a folder that have an ending, without it, oldest first.
@@ -97,11 +115,15 @@ export function summarize(files, known) {
  * Writes a backup, and gives its ID. A pack's time is that of its latest use, by which it is pruned.
  * @type {(project: BackupProject, backup: Omit<Backup, 'id' | 'time'>) => Promise<string>}
  */
-export async function saveBackup({ store, dir }, backup) {
+export async function saveBackup(project, backup) {
+  const { store, dir } = project
   const id = store.newId()
   const packs = [...new Set(backup.files.flatMap(({ pack }) => (pack ? `${dir}/packs/${pack}.tar` : [])))]
   const text = JSON.stringify({ format: limits.BackupFormat, id, time: Date.now(), ...backup })
-  await store.must(`${WRITE_WHOLE}; shift 2; [ $# = 0 ] || touch -c "$@"`, [`${dir}/backups`, `${id}.json`, ...packs], text)
+  await writeStored(project, `backups/${id}.json`, text)
+  const due = packs.filter((pack) => Date.now() - (store.touched.get(pack) ?? 0) > TOUCH_PAUSE_MS)
+  due.forEach((pack) => store.touched.set(pack, Date.now()))
+  if (due.length > 0) await store.disk.sh('xargs -0 touch -c', [], due.join('\0'))
   return id
 }
 

@@ -3,6 +3,8 @@
 package backups_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -152,6 +154,7 @@ func TestOldBackupsGoAndTheRestStayWhole(t *testing.T) {
 		w.shell("echo old > a; echo old > b")
 		s.call("rm a")
 		age(20)
+		s = w.start(backEnd)
 		second := s.call("rm b") // Its copy is as old as the first backup.
 		age(20)
 		w.check(s.try(prune{1 << 30}, nil))
@@ -161,6 +164,7 @@ func TestOldBackupsGoAndTheRestStayWhole(t *testing.T) {
 		w.wantNames("back", s.undo(second, false).Back, "b")
 
 		age(1)
+		s = w.start(backEnd)
 		w.shell("echo new > b")
 		third := s.call("rm b")
 		w.check(s.try(prune{12_000}, nil))
@@ -180,5 +184,21 @@ func TestABackupOfANewerFormatIsRefused(t *testing.T) {
 		if err := w.start(backEnd).try(protocol.Restore{Backup: id, Root: w.root}, nil); err == nil || !strings.Contains(err.Error(), "newer modctl") {
 			w.t.Errorf("got %v", err)
 		}
+	})
+}
+
+// The text is that of format 1, and never changes.
+func TestABackupOfTheFirstFormatOpens(t *testing.T) {
+	onBoth(t, func(w *world, backEnd string) {
+		key := sha256.Sum256([]byte(w.root))
+		w.shell(fmt.Sprintf(`store=../config/mods/backups/%x; mkdir -p $store/backups $store/packs
+			echo old > a; chmod 640 a; TZ=UTC touch -t 202001020304 a; tar -c -f $store/packs/p1.tar -C / "${PWD#/}/a"; rm a
+			cat > $store/backups/b1.json <<END
+{"format":1,"id":"b1","time":1798917309000,"label":"Tidy up","asOf":"a1","files":[
+{"path":"$PWD/a","before":"-rw-r----- 4 1577934240.0000000000 1798917309.5000000000","after":"","pack":"p1"},
+{"path":"$PWD/empty","before":"drwx------ 0 0 0","after":""}]}
+END`, key[:6]))
+		w.wantNames("back", w.start(backEnd).undo("b1", false).Back, "a", "empty")
+		w.shell(`[ "$(cat a)" = old ] && [ -d empty ]`)
 	})
 }

@@ -20,17 +20,16 @@ func (p project) packPath(id string) string { return p.path("packs", id+".tar") 
 
 func memberName(path string) string { return strings.TrimPrefix(path, "/") }
 
-// An index says which pack has each state of each file. Its keys are the lines of a listing.
-type index map[string]string
-
-func (x index) packOf(path string, s state) string { return x[string(s)+" "+path] }
+// An index says which pack has the copy for each line.
+type index map[line]string
 
 func (p project) readIndex() index {
 	text, _ := os.ReadFile(p.path("packs", "index")) // Without it, all is copied again.
-	x := make(index, len(text)/100)
-	for line := range strings.SplitSeq(string(text), lineEnd) {
-		if pack, copied, ok := strings.Cut(line, " "); ok {
-			x[copied] = pack
+	entries := parseListing(string(text))
+	x := make(index, len(entries))
+	for _, entry := range entries {
+		if pack, copied, ok := strings.Cut(string(entry), " "); ok {
+			x[line(copied)] = pack
 		}
 	}
 	return x
@@ -50,25 +49,26 @@ func (p project) pack(files listing, x index) (err error) {
 	}
 	buffer := bufio.NewWriterSize(out, 1<<20)
 	archive := tar.NewWriter(buffer)
-	// The first lineEnd closes a line that a kill has cut short.
-	lines := []string{""}
-	for path, s := range files {
-		if header, content := readMember(path); header != nil && err == nil && utf8.ValidString(path) { // JSON could not hold another name.
+	var packed listing
+	for _, one := range files {
+		// A backup, being JSON, could not hold a name that is not UTF-8.
+		if header, content := readMember(one.path()); header != nil && err == nil && utf8.ValidString(header.Name) {
 			if err = archive.WriteHeader(header); err == nil {
 				_, err = archive.Write(content)
 			}
-			lines = append(lines, id+" "+string(s)+" "+path)
+			packed = append(packed, one)
 		}
 	}
 	if err = errors.Join(err, archive.Close(), buffer.Flush(), out.Close()); err == nil {
-		err = appendTo(p.path("packs", "index"), strings.Join(lines, lineEnd)+lineEnd)
+		// The first lineEnd closes a line that a kill has cut short.
+		err = appendTo(p.path("packs", "index"), packed.appendText([]byte(lineEnd), id+" "))
 	}
-	if err != nil || len(lines) == 1 {
+	if err != nil || packed == nil {
 		_ = os.Remove(out.Name()) // Pruning removes it otherwise.
 		return err
 	}
-	for _, line := range lines[1:] {
-		x[line[len(id)+1:]] = id
+	for _, one := range packed {
+		x[one] = id
 	}
 	return nil
 }
@@ -94,12 +94,12 @@ func readMember(path string) (header *tar.Header, content []byte) {
 	return header, content
 }
 
-func appendTo(path, text string) error {
+func appendTo(path string, text []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString(text)
+	_, err = file.Write(text)
 	return errors.Join(err, file.Close())
 }
 

@@ -1,5 +1,6 @@
 import { byteLength } from '../internal/js/lib/strings.js'
 import { linesOfListing, pathIn, textOfListing } from './listing.js'
+import { FEW_PATHS } from './scan.js'
 
 /** GNU's tar would otherwise store a file's second name as a link to its first. */
 const TAR_FLAGS = { gnu: '--hard-dereference', bsd: '', none: '' }
@@ -35,19 +36,26 @@ export async function packFiles({ store, dir, index }, lines) {
   const id = store.newId()
   const args = [`${dir}/packs`, `${dir}/packs/${id}.tar`]
   const create = `unset TAR_OPTIONS; [ -d "$1" ] || mkdir -p "$1"; tar -c -f "$2" -C / --format=pax --no-recursion ${TAR_FLAGS[await store.tools()]} --null -T -`
+  // The first line is empty, to close one that a kill has cut short.
+  const entries = () => textOfListing(['', ...lines.map((line) => `${id} ${line}`)])
   try {
-    await store.must(create, args, memberNames(lines)).catch(async (error) => {
-      // A pack that lacks a file can still be read to its end, unlike one that did not fit on the disk.
-      const readable = await store
-        .must(`[ -s "$2" ]; tar -t -f "$2" > /dev/null; xargs -0 sh -c '${LIST_READABLE}' sh`, args, memberNames(lines))
-        .catch(() => Promise.reject(error))
-      if (/space|quota/i.test(error.message)) throw error
-      const packed = new Set(linesOfListing(readable))
-      lines = lines.filter((line) => packed.has(pathIn(line)))
-    })
-    // The first line is empty, to close one that a kill has cut short.
-    const added = textOfListing(['', ...lines.map((line) => `${id} ${line}`)])
-    await store.must('cat >> "$1/index"', args, added)
+    // A few entries go along as an argument, which spares a program.
+    let isIndexed = lines.length <= FEW_PATHS
+    await store
+      .must(`${create}; printf %s "$3" >> "$1/index"`, [...args, isIndexed ? entries() : ''], memberNames(lines))
+      .catch(async (error) => {
+        // A pack that lacks a file can still be read to its end, unlike one that did not fit on the disk.
+        const readable = await store
+          .must(`[ -s "$2" ]; tar -t -f "$2" > /dev/null; xargs -0 sh -c '${LIST_READABLE}' sh`, args, memberNames(lines))
+          .catch(() => Promise.reject(error))
+        if (/space|quota/i.test(error.message)) throw error
+        const packed = new Set(linesOfListing(readable))
+        lines = lines.filter((line) => packed.has(pathIn(line)))
+        isIndexed = false
+      })
+    const added = entries()
+    if (!isIndexed) await store.must('cat >> "$1/index"', args, added)
+    store.touched.set(`${dir}/packs/${id}.tar`, Date.now())
     index.size += byteLength(added)
     lines.forEach((line) => index.packs.set(line, id))
   } catch (error) {

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -98,6 +97,25 @@ func TestUndoGivesTheTreeAsItWas(t *testing.T) {
 			w.changeTree(dice)
 			s.wantUndone(s.keep(watch), before)
 		})
+	})
+}
+
+// A plugin lists only what has changed in a folder of this size.
+func TestUndoInALargeFolder(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.shell("mkdir -p many a/a/a b/a/a; echo 1 > a/a/a/a; echo 22 > b/a/a/a; cd many; seq 10000 | xargs touch")
+	s := w.start("JavaScript")
+	s.call("true")
+	time.Sleep(2100 * time.Millisecond) // What has changed in the last two seconds is always listed.
+	s.call("touch new")
+	before := w.tree()
+	s.wantUndone(s.call("mv a c; mv b a"), before)
+	w.eachSeed(func(dice *rand.Rand) {
+		before, watch := w.tree(), s.watch().ID
+		w.changeTree(dice)
+		s.undo(s.keep(watch), false)
+		w.want("after the undo", before)
 	})
 }
 
@@ -193,8 +211,5 @@ func TestAKillAtAnyPointLosesNothing(t *testing.T) {
 			}
 			w.want("after undoing both tries", after)
 		})
-		if left, _ := filepath.Glob(w.configDir + "/mods/backups/*/watches/*.open"); left != nil {
-			w.t.Errorf("these are still open: %v", left)
-		}
 	})
 }

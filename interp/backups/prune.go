@@ -78,14 +78,14 @@ func (p project) remove(files []stored) {
 		}
 	}
 	if len(isGone) > 0 {
-		var kept strings.Builder
-		for line, pack := range p.readIndex() {
+		var kept []byte
+		for copied, pack := range p.readIndex() {
 			if !isGone[pack] {
-				kept.WriteString(pack + " " + line + lineEnd)
+				kept = listing{copied}.appendText(kept, pack+" ")
 			}
 		}
 		// On a full disk the index goes whole, and all is copied again.
-		if p.write("packs", "index", kept.String()) != nil && os.Remove(p.path("packs", "index")) != nil {
+		if p.write("packs", "index", kept) != nil && os.Remove(p.path("packs", "index")) != nil {
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 import { limits } from '../internal/js/tables.js'
-import { WRITE_WHOLE } from './backups.js'
-import { linesOfListing, listTree, pathIn, sizeIn, textOfListing } from './listing.js'
+import { writeStored } from './backups.js'
+import { linesOfListing, pathIn, sizeIn, textOfListing } from './listing.js'
+import { listTree } from './scan.js'
 
 /** @typedef {{ path: string, project: string, size: number, used: number }} StoredFile */
 
@@ -63,7 +64,9 @@ async function removeStored(store, project, files) {
     const lines = linesOfListing((await store.disk.sh('cat "$1/index"', [packs])).out)
     const kept = textOfListing(lines.filter((line) => line && !gone.has(line.slice(0, line.indexOf(' ')))))
     // On a full disk the index goes whole, and all is copied again.
-    await store.must(WRITE_WHOLE, [packs, 'index'], kept).catch(() => store.must('rm -f "$1/index"', [packs]))
+    await writeStored({ store, dir: `${store.dir}/${project}` }, 'packs/index', kept).catch(() =>
+      store.must('rm -f "$1/index"', [packs]),
+    )
   }
   await store.must('xargs -0 rm -f', [], files.map(({ path }) => path).join('\0'))
 }

@@ -97,10 +97,10 @@ func (p project) restore(b backup, label string, op protocol.Restore, known func
 	if op.IsTrial || steps == nil {
 		return outcome(steps, ""), nil
 	}
-	x, fresh := p.readIndex(), listing{}
+	x, fresh := p.readIndex(), listing(nil)
 	for _, step := range steps {
-		if step.Before.hasContent() && x.packOf(step.Path, step.Before) == "" {
-			fresh[step.Path] = step.Before
+		if step.Before.hasContent() && x[lineOf(step.Before, step.Path)] == "" {
+			fresh = append(fresh, lineOf(step.Before, step.Path))
 		}
 	}
 	if err := p.pack(fresh, x); err != nil {
@@ -109,7 +109,7 @@ func (p project) restore(b backup, label string, op protocol.Restore, known func
 	replaced := backup{Label: label, AsOf: newID(), Undoes: b.AsOf}
 	var safe, back []difference
 	for _, step := range steps {
-		kept := difference{step.Path, step.Before, step.After, x.packOf(step.Path, step.Before)}
+		kept := difference{step.Path, step.Before, step.After, x[lineOf(step.Before, step.Path)]}
 		if step.Before.hasContent() && kept.Pack == "" {
 			failed = append(failed, step)
 		} else {
@@ -118,7 +118,7 @@ func (p project) restore(b backup, label string, op protocol.Restore, known func
 	}
 	if err := p.save(&replaced); err != nil {
 		return protocol.Restored{}, err
-	} else if err := p.write("backups", "restored", replaced.ID); err != nil {
+	} else if err := p.write("backups", "restored", []byte(replaced.ID)); err != nil {
 		return protocol.Restored{}, err
 	}
 	p.apply(safe)

@@ -1,9 +1,10 @@
 import { dirOf } from '../internal/js/lib/path.js'
 import { compareText } from '../internal/js/lib/strings.js'
 import { messages } from '../internal/js/tables.js'
-import { knownFrom, loadBackup, saveBackup, summarize, WRITE_WHOLE } from './backups.js'
-import { hasContent, isFolderState, isLike, listPaths, statesByPath, UNKNOWN_STATE } from './listing.js'
+import { knownFrom, loadBackup, saveBackup, summarize, writeStored } from './backups.js'
+import { hasContent, isFolderState, isLike, statesByPath, UNKNOWN_STATE } from './listing.js'
 import { packFiles, readIndex, unpackFiles } from './packs.js'
+import { listPaths } from './scan.js'
 import { knownAs } from './scope.js'
 
 /** @typedef {{ backup?: string, root?: string, overwrites?: boolean, isTrial?: boolean }} RestoreOp */
@@ -75,7 +76,7 @@ function planRestore(files, stateAt, overwrites) {
  * @type {(project: BackupProject, backup: Pick<Backup, 'asOf' | 'label' | 'files'>, op: RestoreOp, known: (path: string) => string) => Promise<Fields>}
  */
 async function restoreFiles(project, { asOf, label, files }, { overwrites, isTrial }, known) {
-  const { store, dir } = project
+  const { store } = project
   const pathsOf = (/** @type {FileDifference[]} */ some) => summarize(some, known).map(({ path }) => path)
   const stateBefore = await statesAround(store, files)
   const { steps, newer, blocked } = planRestore(files, stateBefore, overwrites)
@@ -94,7 +95,7 @@ async function restoreFiles(project, { asOf, label, files }, { overwrites, isTri
   const safe = steps.filter((step) => !lacksCopy(step))
   const kept = safe.map((step) => ({ ...step, pack: packs.get(lineOfStep(step)) }))
   const replaced = await saveBackup(project, { label, asOf: store.newId(), undoes: asOf, files: kept })
-  await store.must(WRITE_WHOLE, [`${dir}/backups`, 'restored'], replaced)
+  await writeStored(project, 'backups/restored', replaced)
   await applySteps(project, withLockedFolders(safe, stateBefore))
 
   const stateAt = await statesAround(store, safe)

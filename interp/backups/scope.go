@@ -1,7 +1,6 @@
 package backups
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,14 +52,13 @@ func (s *scope) matcher(store string) func(path string) bool {
 	}
 }
 
-// list gives the state of the places, and adds what tree gives for each folder among them, or nil for one that it gives up on.
-func (s *scope) list(tree func(protocol.Place) listing) listing {
-	all := listing{}
+// list gives the state of the places, and adds what tree gives for each folder among them. One that tree gives up on is noted as uncovered.
+func (s *scope) list(tree func(protocol.Place) (listing, bool)) (all listing) {
 	var listed []protocol.Place
 	for _, place := range s.Places {
 		top := stateAt(place.Path)
 		if top != absent {
-			all[place.Path] = top
+			all = append(all, lineOf(top, place.Path))
 		}
 		reaches := func(outer protocol.Place) bool {
 			rest, ok := beneath(outer.Path, place.Path)
@@ -69,16 +67,11 @@ func (s *scope) list(tree func(protocol.Place) listing) listing {
 		if !place.IsTree || !top.isFolder() || slices.Contains(s.Uncovered, place.Path) || slices.ContainsFunc(listed, reaches) {
 			continue
 		}
-		found := tree(place)
-		if found == nil {
+		if found, ok := tree(place); ok {
+			listed, all = append(listed, place), append(all, found...)
+		} else {
 			s.Uncovered = append(s.Uncovered, place.Path)
-			continue
 		}
-		listed = append(listed, place)
-		if len(found) > len(all) {
-			all, found = found, all
-		}
-		maps.Copy(all, found)
 	}
 	return all
 }

@@ -1,5 +1,5 @@
 import { compileGlob, matchGlobs } from '../internal/paths/glob.js'
-import { isFolderState, listPaths, statesByPath } from './listing.js'
+import { listPaths } from './scan.js'
 
 /**
  * Gives the rest of a path after a folder, with its first slash.
@@ -38,32 +38,38 @@ export async function matcherOf(store, { globs: texts, places: all, home, root, 
 }
 
 /**
- * Lists the places, and adds what tree gives for each folder among them. One for which it gives nothing is noted as uncovered.
+ * Lists the places, each folder among them by what tree gives. One for which it gives nothing is noted as uncovered.
  * @type {(store: BackupStore, scope: CoveredScope, tree: (place: WatchedPlace, tools: Tools) => Promise<string[] | undefined>) => Promise<string[]>}
  */
 export async function listScope(store, { places, uncovered, keeps }, tree) {
   // The client looks at a few files faster than a program starts.
   const tools = keeps || places.some(({ isTree }) => isTree) ? await store.tools() : 'none'
-  let all = await listPaths(
-    store,
-    tools,
-    places.map(({ path }) => path),
-  )
-  const tops = statesByPath(all)
+  /** @type {string[]} */
+  let all = []
   /** @type {WatchedPlace[]} */
   const listed = []
-  for (const place of places) {
-    const { path, isTree } = place
-    /** @type {(outer: WatchedPlace) => boolean} */
-    const reaches = (outer) =>
+  /** @type {(place: WatchedPlace) => boolean} */
+  const isListed = ({ path }) =>
+    listed.some((outer) =>
       restBeneath(outer.path, path)
         ?.split('/')
-        .every((name) => !outer.skip?.includes(name)) ?? false
-    if (!isTree || !isFolderState(tops.get(path) ?? '') || uncovered.includes(path) || listed.some(reaches)) continue
+        .every((name) => !outer.skip?.includes(name)),
+    )
+  for (const place of places) {
+    const { path, isTree } = place
+    if (!isTree || uncovered.includes(path) || isListed(place)) continue
+    const info = await store.disk.stat(path)
+    if (info?.kind !== 'dir' || info.isLink) continue
     const found = await tree(place, tools)
     if (found) listed.push(place)
     else uncovered.push(path)
     all = all.concat(found ?? [])
   }
-  return all
+  return all.concat(
+    await listPaths(
+      store,
+      tools,
+      places.flatMap((place) => (isListed(place) ? [] : place.path)),
+    ),
+  )
 }

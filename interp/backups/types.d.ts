@@ -8,6 +8,10 @@ interface Disk {
   list(path: string): Promise<(DiskEntry & { name: string })[]>
   /** It reads a short file, and gives "" for none. */
   read(path: string): Promise<string>
+  write(path: string, text: string): Promise<void>
+  rename(from: string, to: string): Promise<void>
+  /** It never fails. */
+  remove(path: string): Promise<void>
 }
 
 type DiskEntry = { kind: string; isLink?: boolean; size?: number; mtimeMs?: number; version?: number; realPath?: string }
@@ -25,6 +29,8 @@ interface BackupProject {
   index: { size: number; packs: Map<string, string> }
   loaded: Map<string, Backup>
   isSettled?: boolean
+  /** It means that its folders are there. */
+  isMade?: boolean
 }
 
 type FileDifference = { path: string; before: string; after: string; pack?: string }

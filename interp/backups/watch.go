@@ -22,7 +22,7 @@ import (
 	"github.com/modctl/modctl/interp/protocol"
 )
 
-// A watch lasts for one call. Its file has the scope on the first line, and then the listing.
+// A watch lasts for one call. Its file has the scope on the first line, then the listing, and an empty line to show that it is whole.
 type watch struct {
 	project
 	scope
@@ -54,19 +54,24 @@ func (s *Store) Watch(op protocol.Watch) (protocol.Watching, error) {
 		ending, x = openEnding, w.readIndex()
 	}
 	counts := w.matcher(s.dir)
-	lacksCopy := func(path string, s state) bool {
-		return op.Keeps && s.hasContent() && x.packOf(path, s) == "" && counts(path)
+	withoutCopy := func(lines listing) (lacking listing) {
+		for _, one := range lines {
+			if op.Keeps && state(one).hasContent() && x[one] == "" && counts(one.path()) {
+				lacking = append(lacking, one)
+			}
+		}
+		return lacking
 	}
-	w.before = w.list(func(place protocol.Place) listing { return w.listIfSmall(place, lacksCopy) })
+	w.before = w.list(func(place protocol.Place) (listing, bool) { return w.listIfSmall(place, withoutCopy) })
 	listed := time.Now()
 
 	watching := protocol.Watching{ID: w.key + "/" + w.id}
 	for _, folder := range w.Uncovered {
 		watching.Gaps = append(watching.Gaps, fmt.Sprintf(messages.FolderNotCovered, w.knownAs(folder)))
 	}
-	gaps, err := w.copyFiles(lacksCopy, x)
+	gaps, err := w.copyFiles(slices.Compact(slices.Sorted(slices.Values(withoutCopy(w.before)))), x)
 	if watching.Gaps = append(watching.Gaps, gaps...); err == nil {
-		err = w.write("watches", w.id+ending, plainjson.Compact(w.scope)+"\n"+w.before.String())
+		err = w.write("watches", w.id+ending, append(w.before.appendText([]byte(plainjson.Compact(w.scope)+"\n"), ""), lineEnd...))
 	}
 	s.watches[watching.ID] = w
 	w.before.outlastTick(listed)
@@ -76,53 +81,52 @@ func (s *Store) Watch(op protocol.Watch) (protocol.Watching, error) {
 // outlastTick waits if a file has only just changed, as a second change within the same tick would leave its state as it is.
 func (l listing) outlastTick(listed time.Time) {
 	recent := fmt.Sprintf("%.9f", float64(listed.Add(-2*clockTick).UnixNano())/1e9)
-	for _, s := range l {
-		if s.hasContent() && string(s[strings.LastIndexByte(string(s), ' ')+1:]) >= recent {
+	for _, one := range l {
+		if s := one.state(); s.hasContent() && string(s[strings.LastIndexByte(string(s), ' ')+1:]) >= recent {
 			time.Sleep(clockTick - time.Since(listed))
 			return
 		}
 	}
 }
 
-// listIfSmall gives nil for a folder that is past the limits. That is noted for a day, as finding it out takes time.
-func (w *watch) listIfSmall(place protocol.Place, lacksCopy func(string, state) bool) listing {
+// listIfSmall gives up on a folder that is past the limits. That is noted for a day, as finding it out takes time.
+func (w *watch) listIfSmall(place protocol.Place, withoutCopy func(listing) listing) (_ listing, ok bool) {
 	sum := sha256.Sum256([]byte(plainjson.Compact([]any{place, w.Globs, w.Keeps})))
 	note := hex.EncodeToString(sum[:8]) + ".large"
 	if info, err := os.Stat(w.path("watches", note)); err == nil && time.Since(info.ModTime()) < 24*time.Hour {
-		return nil
+		return nil, false
 	} else if _, hasHome := beneath(strings.TrimSuffix(place.Path, "/"), filepath.ToSlash(disk.RealPath(w.Home))); hasHome && w.Home != "" {
-		return nil
+		return nil, false
 	}
-	found, total := listTree(place.Path, place.Skip, limits.MaxWatchedFiles), int64(0)
-	for path, s := range found {
-		if lacksCopy(path, s) && s.size() <= limits.MaxCopiedFileBytes {
-			total += s.size()
+	found, ok := listTree(place.Path, place.Skip, limits.MaxWatchedFiles)
+	total := int64(0)
+	for _, one := range withoutCopy(found) {
+		if size := one.state().size(); size <= limits.MaxCopiedFileBytes {
+			total += size
 		}
 	}
-	if found == nil || total > limits.MaxCopiedBytes {
-		_ = w.write("watches", note, "") // Without it, the next call finds out again.
-		return nil
+	if !ok || total > limits.MaxCopiedBytes {
+		_ = w.write("watches", note, nil) // Without it, the next call finds out again.
+		return nil, false
 	}
-	return found
+	return found, true
 }
 
-// copyFiles packs those that have no copy yet, and says which it cannot.
-func (w *watch) copyFiles(lacksCopy func(string, state) bool, x index) (gaps []string, err error) {
-	fresh := listing{}
+// copyFiles packs some, and says which it cannot.
+func (w *watch) copyFiles(files listing, x index) (gaps []string, err error) {
+	var fresh listing
 	var large, unreadable []string
-	for path, s := range w.before {
-		switch {
-		case !lacksCopy(path, s):
-		case s.size() > limits.MaxCopiedFileBytes:
-			large = append(large, filepath.Base(path))
-		default:
-			fresh[path] = s
+	for _, one := range files {
+		if one.state().size() > limits.MaxCopiedFileBytes {
+			large = append(large, filepath.Base(one.path()))
+		} else {
+			fresh = append(fresh, one)
 		}
 	}
 	err = w.pack(fresh, x)
-	for path, s := range fresh {
-		if x.packOf(path, s) == "" && stateAt(path) != absent {
-			unreadable = append(unreadable, filepath.Base(path))
+	for _, one := range fresh {
+		if x[one] == "" && stateAt(one.path()) != absent {
+			unreadable = append(unreadable, filepath.Base(one.path()))
 		}
 	}
 	if slices.Sort(large); large != nil {
@@ -150,13 +154,19 @@ func (s *Store) resume(name string) (*watch, error) {
 	return w, err
 }
 
+var errCutShort = errors.New("the list of files is not whole")
+
 func (p project) readWatch(id, ending string) (*watch, error) {
 	data, err := os.ReadFile(p.path("watches", id+ending))
 	if err != nil {
 		return nil, err
 	}
 	first, rest, _ := strings.Cut(string(data), "\n")
-	w := &watch{project: p, id: id, before: parseListing(rest)}
+	lines := parseListing(rest)
+	if len(lines) == 0 || lines[len(lines)-1] != "" {
+		return nil, errCutShort
+	}
+	w := &watch{project: p, id: id, before: lines[:len(lines)-1]}
 	return w, json.Unmarshal([]byte(first), &w.scope)
 }
 
@@ -177,27 +187,31 @@ func (s *Store) Compare(op protocol.Compare) ([]protocol.FileChange, error) {
 }
 
 func (w *watch) compare() (err error) {
-	after := w.list(func(place protocol.Place) listing {
-		found := listTree(place.Path, place.Skip, 2*limits.MaxWatchedFiles)
-		if found == nil {
+	was, is := w.before, w.list(func(place protocol.Place) (listing, bool) {
+		found, ok := listTree(place.Path, place.Skip, 2*limits.MaxWatchedFiles)
+		if !ok {
 			err = fmt.Errorf(messages.TooManyChanges, place.As)
 		}
-		return found
+		return found, ok
 	})
 	restored, counts := w.restoredMeanwhile(), w.matcher(w.dir)
-	maps.Copy(w.before, restored)
+	if len(restored) == 0 {
+		was, is = differing(was, is)
+	}
+	before, after := was.byPath(), is.byPath()
+	maps.Copy(before, restored)
 	w.found = nil
 	note := func(path string) {
-		d := difference{Path: path, Before: w.before[path], After: after[path]}
+		d := difference{Path: path, Before: before[path], After: after[path]}
 		if _, isRestored := restored[path]; d.Before != d.After && (!isRestored || !d.Before.isLike(d.After)) && counts(path) {
 			w.found = append(w.found, d)
 		}
 	}
-	for path := range w.before {
+	for path := range before {
 		note(path)
 	}
 	for path := range after {
-		if _, isOld := w.before[path]; !isOld {
+		if _, isOld := before[path]; !isOld {
 			note(path)
 		}
 	}
@@ -205,7 +219,7 @@ func (w *watch) compare() (err error) {
 	if w.Keeps && w.found != nil {
 		x := w.readIndex()
 		for i, d := range w.found {
-			w.found[i].Pack = x.packOf(d.Path, d.Before)
+			w.found[i].Pack = x[lineOf(d.Before, d.Path)]
 		}
 	}
 	return err
@@ -213,8 +227,8 @@ func (w *watch) compare() (err error) {
 
 // restoredMeanwhile has what others have put back during the call, if that is older than the watch. Otherwise a
 // guard would take a parallel call's restore for damage, and put the damage back.
-func (w *watch) restoredMeanwhile() listing {
-	restored := listing{}
+func (w *watch) restoredMeanwhile() map[string]state {
+	restored := map[string]state{}
 	if latest, _ := os.ReadFile(w.path("backups", "restored")); !w.Keeps || string(latest) < w.id {
 		return restored
 	}
@@ -270,7 +284,7 @@ func (p project) settleAbandoned(before string) {
 func (p project) settle(id string) {
 	w, err := p.readWatch(id, openEnding)
 	if err != nil || w.compare() != nil {
-		return
+		return // Pruning removes it.
 	}
 	for i := range w.found {
 		if w.found[i].After != absent {

@@ -2,13 +2,12 @@ import { someOf } from '../../internal/text/prose/prose.js'
 import { baseOf } from '../internal/js/lib/path.js'
 import { compareText, cut } from '../internal/js/lib/strings.js'
 import { limits, messages } from '../internal/js/tables.js'
-import { idsIn, loadBackup, saveBackup, summarize, WRITE_WHOLE } from './backups.js'
+import { idsIn, loadBackup, saveBackup, summarize, writeStored } from './backups.js'
 import {
   differingLines,
   isLike,
+  LINE_END,
   linesOfListing,
-  listPaths,
-  listTree,
   pathIn,
   sizeIn,
   statesByPath,
@@ -16,6 +15,7 @@ import {
   UNKNOWN_STATE,
 } from './listing.js'
 import { packFiles, readIndex } from './packs.js'
+import { listPaths, listTree } from './scan.js'
 import { knownAs, listScope, matcherOf, restBeneath } from './scope.js'
 
 /** @type {(store: BackupStore, op: WatchScope) => Promise<{ id: string, gaps: string[] }>} */
@@ -34,7 +34,7 @@ export async function watchScope(store, op) {
   const gaps = scope.uncovered.map((folder) => messages.FolderNotCovered(knownAs(scope.places, folder)))
   if (op.keeps) {
     gaps.push(...(await copyFiles(project, [...new Set(withoutCopy(before))])))
-    await store.must(WRITE_WHOLE, [`${project.dir}/watches`, `${id}.open`], `${JSON.stringify(scope)}\n${textOfListing(before)}`)
+    await writeStored(project, `watches/${id}.open`, `${JSON.stringify(scope)}\n${textOfListing(before)}${LINE_END}`)
   }
   store.watches.set(id, { project, id, scope, before, found: [] })
   return { id, gaps }
@@ -131,10 +131,12 @@ export async function settleAbandoned(project) {
     const [first, rest = ''] = cut(await store.must('cat "$1"', [`${dir}/watches/${id}.open`]), '\n')
     /** @type {FileWatch} */
     const watch = { project, id, scope: { uncovered: [], ...JSON.parse(first) }, before: linesOfListing(rest), found: [] }
+    // A listing without its empty last line was cut short, before the call.
+    if (watch.before.pop() !== '') return store.disk.remove(`${dir}/watches/${id}.open`)
     await compareScope(watch)
     const files = watch.found.map((d) => ({ ...d, after: d.after && UNKNOWN_STATE }))
     if (files.length > 0) await saveBackup(project, { label: messages.UnfinishedCall, asOf: id, files })
-    await store.must('mv "$1.open" "$1.noted"', [`${dir}/watches/${id}`])
+    return store.disk.rename(`${dir}/watches/${id}.open`, `${dir}/watches/${id}.noted`)
   }
   // One that fails stays for the next session.
   for (const id of isSettled ? [] : await idsIn(project, 'watches', '.open')) await settle(id).catch(() => {})
@@ -143,5 +145,5 @@ export async function settleAbandoned(project) {
 /** @type {(watch: FileWatch) => Promise<void>} */
 export async function endWatch({ project: { store, dir }, id, scope }) {
   store.watches.delete(id)
-  if (scope.keeps) await store.disk.sh('rm -f "$1.open" "$1.noted"', [`${dir}/watches/${id}`])
+  if (scope.keeps) await store.disk.remove(`${dir}/watches/${id}.open`)
 }

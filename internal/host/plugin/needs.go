@@ -54,7 +54,7 @@ func pausing(twin string) need {
 }
 
 func onBackups(twin string) need {
-	n := pausing(twin).calling(statCall, listCall, readCall, "spawn: (request) => $.process.spawn(request)")
+	n := pausing(twin).calling(statCall, listCall, readCall, writeCall, renameCall, removeCall, "spawn: (request) => $.process.spawn(request)")
 	n.variables = configVariables
 	return n
 }
@@ -64,6 +64,7 @@ const (
 	readCall     = "readFile: (path, as) => $.fs.read(path, { as })"
 	writeCall    = "write: (path, data, condition) => $.fs.write(path, data, condition)"
 	listCall     = "list: (path) => $.fs.list(path)"
+	renameCall   = "rename: (from, to) => $.fs.rename(from, to)"
 	removeCall   = "remove: (path) => $.fs.remove(path)"
 	loadCall     = "load: (key) => $.store.get(key, { isVersioned: true })"
 	saveCall     = "save: (key, value, ifVersion) => $.store.set(key, value, { ifVersion })"
@@ -119,7 +120,7 @@ var opNeeds = map[string]need{
 	protocol.Submit{}.Op(): twin("submitOp").calling(submitCall),
 	protocol.Record{}.Op(): {
 		twin:      "recordOp",
-		calls:     []string{writeCall, "rename: (from, to) => $.fs.rename(from, to)"},
+		calls:     []string{writeCall, renameCall},
 		events:    []string{lang.SessionEnd.Name},
 		variables: configVariables,
 		observers: []string{"Records"},

@@ -1,6 +1,7 @@
 // Performs the ops on backups under Node.js, as a plugin does. It answers each line that it reads with one.
 import { spawnSync } from 'node:child_process'
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { rename, rm, writeFile } from 'node:fs/promises'
 import { createInterface } from 'node:readline'
 import {
   BackupStore,
@@ -47,6 +48,9 @@ const disk = {
   list: orElse([], (dir) =>
     readdirSync(dir).map((name) => ({ name, ...entryAt(`${dir}/${name}`, lstatSync(`${dir}/${name}`)) })),
   ),
+  write: (path, text) => writeFile(path, text, { mode: 0o600 }),
+  rename,
+  remove: (path) => rm(path, { force: true }).catch(() => {}),
   read: orElse('', (path) => readFileSync(path, 'utf8')),
 }
 

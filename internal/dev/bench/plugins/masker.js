@@ -1,9 +1,6 @@
-// A masker as people write it by hand: the values of .env, read once, and one regular expression for keys.
+// A masker as people write it by hand: the values that .env has now, and one regular expression for keys.
 
 /** @typedef {{ deny?: string, result?: { stdout: string } }} Result */
-
-/** @type {string[] | undefined} */
-let values
 
 /**
  * @param {(event: string, hook: ($: { fs: { read(path: string): Promise<string> } }, e: { command: string }, next: (e: unknown) => Promise<Result>) => Promise<Result>) => void} on
@@ -13,7 +10,7 @@ export function register(on, { input }) {
   const keys = new RegExp(input, 'g')
   on('tool.call', async ($, e, next) => {
     if (e.command.includes('.env')) return { deny: 'No.' }
-    values ??= (await $.fs.read('.env')).match(/(?<==).{8,}/g) ?? []
+    const values = (await $.fs.read('.env')).match(/(?<==).{8,}/g) ?? []
     const { result } = await next(e)
     const stdout = values.reduce((text, value) => text.replaceAll(value, '[masked]'), result?.stdout ?? '')
     return { result: { ...result, stdout: stdout.replace(keys, '[masked]') } }

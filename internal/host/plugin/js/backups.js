@@ -23,6 +23,9 @@ const diskOf = (host) => ({
   },
   stat: (path) => host.stat(path).catch(() => undefined),
   list: (path) => /** @type {ReturnType<Disk['list']>} */ (host.list(path).catch(() => [])),
+  write: (path, text) => host.write(path, text).then(ignore),
+  rename: (from, to) => host.rename(from, to),
+  remove: (path) => host.remove(path).catch(ignore),
   read: (path) => host.readFile(path, 'text').then(String, () => ''),
 })
 
@@ -38,7 +41,7 @@ class BackupQueue {
  * The work is detached, so that an interrupt leaves no file half put back.
  * @type {<T>(host: Host, bridge: Bridge, work: (store: BackupStore) => Promise<T>) => Promise<T>}
  */
-function withStore(host, bridge, work) {
+function enqueue(host, bridge, work) {
   const queue = bridge.service(BackupQueue)
   const previous = queue.latest
   const done = bridge.detach(async () => {
@@ -47,8 +50,11 @@ function withStore(host, bridge, work) {
     return work(queue.store)
   })
   queue.latest = done.catch(ignore)
-  return bridge.service(Clocks).stopDuring(host, done)
+  return done
 }
+
+/** @type {typeof enqueue} */
+const withStore = (host, bridge, work) => bridge.service(Clocks).stopDuring(host, enqueue(host, bridge, work))
 
 /** @type {(store: BackupStore, op: Fields) => FileWatch} */
 const watchNamed = (store, { watch }) => /** @type {FileWatch} */ (store.watches.get(watch))
@@ -64,9 +70,12 @@ export const watchOp = (op, host, bridge, signal) =>
 /** @type {Op} */
 export const compareOp = (op, host, bridge) => withStore(host, bridge, (store) => compareScope(watchNamed(store, op)))
 
-/** @type {Op} */
+/**
+ * The call does not wait for the tidying.
+ * @type {Op}
+ */
 export const unwatchOp = (op, host, bridge) =>
-  withStore(host, bridge, async (store) => {
+  void enqueue(host, bridge, async (store) => {
     const watch = watchNamed(store, op)
     await endWatch(watch)
     if (watch.scope.keeps) await pruneIfDue(store)
