@@ -122,7 +122,7 @@ func TestWhatIsTooLargeIsSaidBeforeTheCall(t *testing.T) {
 		}
 		grow("film.mov", 300)
 		wantGap("No copy is kept of film.mov")
-		for _, name := range strings.Fields("a b c d e") {
+		for name := range strings.FieldsSeq("a b c d e") {
 			grow(name, 250)
 		}
 		if wantGap("my project is too large"); w.stored("packs/*.tar") != nil {

@@ -199,7 +199,7 @@ func listFolder(dir string, skip []string) listing {
 	_ = file.Close()
 	lines, text := make(listing, 0, len(infos)), make([]byte, 0, 256)
 	for _, info := range infos {
-		if text = appendState(text[:0], info); len(text) > 0 && !(info.IsDir() && slices.Contains(skip, info.Name())) {
+		if text = appendState(text[:0], info); len(text) > 0 && (!info.IsDir() || !slices.Contains(skip, info.Name())) {
 			lines = append(lines, line(append(append(append(append(text, ' '), dir...), '/'), info.Name()...)))
 		}
 	}

@@ -79,6 +79,7 @@ func TestWhichValuesAreSecret(t *testing.T) {
 	plain := strings.NewReplacer("‹", "", "›", "").Replace(marked)
 	want := regexp.MustCompile(`‹.*?›`).ReplaceAllString(marked, "‹›")
 	for name, c := range map[string]struct{ file, before string }{
+		"a file with escapes":     {strings.Replace(plain, "space &", `space \u0026`, 1), ""},
 		"a plain file":            {plain, ""},
 		"a file from Notepad":     {"\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"), ""},
 		"a file from PowerShell":  {"\xff\xfe" + strings.Join(strings.Split(plain, ""), "\x00") + "\x00", ""},

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -130,11 +131,12 @@ func (v Values) learnSettings(matches [][]string) {
 		}
 	}
 	for _, match := range matches {
+		var unescaped string
 		switch name, value := match[1], unquoted(match[2]); {
 		case isOpen[value] || OpenName().MatchString(name):
 		case isNamedSecret(name, value) || isRandom(value):
-			if v.add(name, value); match[2][0] == '"' {
-				v.add(name, strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(value))
+			if v.add(name, value); match[2][0] == '"' && json.Unmarshal([]byte(match[2]), &unescaped) == nil {
+				v.add(name, unescaped)
 			}
 			fallthrough
 		default:

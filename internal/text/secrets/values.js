@@ -80,6 +80,15 @@ export function learnFile(values, name, text) {
   for (const { kind, from, to } of findSecrets(text)) if (kind === 'password') learnVariable(values, kind, text.slice(from, to))
 }
 
+/** @type {(quoted: string, otherwise: string) => string} */
+function unescapedOr(quoted, otherwise) {
+  try {
+    return JSON.parse(quoted).toWellFormed()
+  } catch {
+    return otherwise
+  }
+}
+
 /** @type {(values: Values, matches: string[][]) => void} */
 function learnSettings(values, matches) {
   const settings = matches.map(([, name = '', written = '']) => ({
@@ -93,7 +102,7 @@ function learnSettings(values, matches) {
     if (open.has(value) || OPEN_NAME.test(name)) return
     if (isNamedSecret(name, value) || isRandom(value)) {
       addValue(values, name, value)
-      if (written[0] === '"') addValue(values, name, value.replace(/\\(["\\])/g, '$1'))
+      if (written[0] === '"') addValue(values, name, unescapedOr(written, value))
     }
     learnParts(values, name, value)
   })
