@@ -18,8 +18,8 @@ type Prefilter [][][]string
 var ErrWronglyRuledOut = errors.New(messages.WronglyRuledOut)
 
 // HidesWords matches the ways in which a line can run a word that is not written in it: escapes, braces, variables, substitutions,
-// the placeholder of xargs, and letters from outside ASCII, some of which count as plain ones.
-var HidesWords = lazy.Regexp("[\\\\{$`]|[^\\x01-\\x7f]|xargs")
+// the placeholder of xargs, the shells of Windows, and letters from outside ASCII, some of which count as plain ones.
+var HidesWords = lazy.Regexp("[\\\\{$`]|[^\\x01-\\x7f]|xargs|pwsh|powershell|cmd(?:\\.exe)? +/")
 
 // A SearchedText is a shell line or a path as a Prefilter reads it. The zero value has no words.
 type SearchedText struct {
@@ -37,6 +37,9 @@ func SearchLine(line string) SearchedText {
 	text := quoteMarks.Replace(strings.ToLower(line))
 	return SearchedText{text, HidesWords().MatchString(text)}
 }
+
+// SearchPowerShell stands for any line of PowerShell, in which each command has several names.
+func SearchPowerShell() SearchedText { return SearchedText{hidesWords: true} }
 
 // SearchPath prepares a path, which hides nothing.
 func SearchPath(path string) SearchedText { return SearchedText{text: strings.ToLower(path)} }

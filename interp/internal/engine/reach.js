@@ -5,7 +5,8 @@ import { standsAlone } from '../paths/paths.js'
 import { baseName, dirOfCommand, envOf, shown } from '../shell/command.js'
 import { onlyLooks } from '../shell/effects.js'
 import { filesOfLine } from '../shell/files.js'
-import { emptyLine, parseLine, parsePowerShell } from '../shell/line.js'
+import { emptyLine, parseLine } from '../shell/line.js'
+import { readPowerShell } from '../shell/powershell.js'
 import { urlsOfLine } from '../shell/urls.js'
 import { accessOfTool, filesOfTool, urlsOfTool } from '../toolargs/toolargs.js'
 import { resolveFiles, Workspace } from '../workspace/workspace.js'
@@ -22,7 +23,7 @@ export function lineOf(input) {
   const tool = toolOf(input).toLowerCase()
   const command = format(input.fields.command)
   if (tool !== lastParsed.tool || command !== lastParsed.command)
-    lastParsed = { tool, command, line: (tool === 'powershell' ? parsePowerShell : parseLine)(command) }
+    lastParsed = { tool, command, line: parseLine(command, tool === 'powershell' ? readPowerShell : undefined) }
   return (input.line = lastParsed.line)
 }
 

@@ -39,7 +39,7 @@ export function prefilterOf({ words, needsFiles = 0 }) {
   const prefilter = words && readPrefilter(words)
   const isNeeded = (/** @type {NamedFile} */ { access }) => access & needsFiles
   return ({ input }, { mod }) => {
-    input.searched ??= isShell(input) ? searchLine(format(input.fields.command)) : ''
+    input.searched ??= isShell(input) ? !/^powershell$/i.test(toolOf(input)) && searchLine(format(input.fields.command)) : ''
     if (prefilter && prefilterRulesOut(prefilter, input.searched)) return true
     return (
       needsFiles > 0 && isShell(input) && mod.shellReaders?.shellFiles?.(input).some(isNeeded) === false && !input.line?.unread

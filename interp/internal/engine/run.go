@@ -120,12 +120,16 @@ func (in *input) isShell() bool {
 func (in *input) searchedLine() lang.SearchedText {
 	if in.searched == nil {
 		in.searched = new(lang.SearchedText)
-		if in.isShell() {
+		if in.isPowerShell() {
+			*in.searched = lang.SearchPowerShell()
+		} else if in.isShell() {
 			*in.searched = lang.SearchLine(lang.Format(in.fields["command"]))
 		}
 	}
 	return *in.searched
 }
+
+func (in *input) isPowerShell() bool { return strings.EqualFold(in.tool(), "PowerShell") }
 
 // Line parses the event's shell line, once for all hooks.
 func (in *input) Line() *shell.Line {
@@ -135,7 +139,7 @@ func (in *input) Line() *shell.Line {
 	switch command := lang.Format(in.fields["command"]); {
 	case !in.isShell():
 		in.line = new(shell.Line)
-	case strings.EqualFold(in.tool(), "PowerShell"):
+	case in.isPowerShell():
 		in.line = shell.ParsePowerShell(command)
 	default:
 		in.line = shell.Parse(command)

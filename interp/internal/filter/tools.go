@@ -13,7 +13,7 @@ import (
 // Tool has no Compile, as the checks and the engine sort hooks by their ToolMatcher before they test any other filter.
 var Tool = &Kind{
 	Name: "tool", Label: "the tool is", Example: "Bash", About: "a tool",
-	Doc: "Only these tools, in any letter case: names, globs such as mcp__github__*, or any-shell, any-edit and any-read.",
+	Doc: "Only these tools, in any letter case: names, globs such as mcp__github__*, or any-shell, any-edit and any-read. Bash takes in PowerShell.",
 }
 
 // ToolMatcher turns the value of a tool key into a test on tool names.
@@ -26,7 +26,9 @@ func ToolMatcher(value any) *regexp.Regexp {
 				choices = append(choices, tool.Name)
 			}
 		}
-		if len(choices) == before {
+		if strings.EqualFold(name, "Bash") {
+			choices = append(choices, "Bash", "PowerShell") // That is the shell on Windows.
+		} else if len(choices) == before {
 			choices = append(choices, wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(name, "?"))))
 		}
 	}

@@ -2,6 +2,20 @@
 
 /** The rows of programs.txt, one on each line. */
 export const PROGRAMS: string
+export const CMDLETS: string
+export const COMMON_PARAMETERS: string
+export const POWERSHELL_TOKENS: Record<string, RegExp>
+export const WINDOWS_FOLDERS: Record<string, string>
+export const PARAMETER: RegExp
+export const SLASH_SWITCH: RegExp
+export const NO_FILE_PATH: RegExp
+export const LOADS_VARIABLES: RegExp
+export const WEB_PARAMETER: RegExp
+export const CMD_TOKEN: RegExp
+export const CMD_PREFIX: RegExp
+export const CMD_SWITCH: RegExp
+export const CMD_PART: RegExp
+export const SCRIPT_PARAMETER: RegExp
 export const FOLDER_VARIABLES: Record<string, string>
 export const STEERS_PROGRAMS: RegExp
 export const SPLIT_OPERATOR: RegExp

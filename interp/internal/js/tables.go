@@ -3,6 +3,7 @@ package js
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -30,6 +31,7 @@ func tables(d *demand, mods []Mod) string {
 			groups[tool.Group] = toolsIn(tool.Group)
 		}
 	}
+	groups["bash"] = []string{"Bash", "PowerShell"}
 	for _, event := range lang.Events() {
 		if !slices.ContainsFunc(mods, func(mod Mod) bool { return mod.Concerns(event) }) {
 			continue
@@ -44,6 +46,22 @@ func tables(d *demand, mods []Mod) string {
 	var out strings.Builder
 	for _, table := range append(sharedConstants(), [][2]string{
 		{"PROGRAMS", quote(strings.Join(shell.Rows(d.patterns, d.traits), "\n"))},
+		{"CMDLETS", quote(strings.Join(shell.CmdletRows(), "\n"))},
+		{"COMMON_PARAMETERS", quote(shell.CommonParameters)},
+		{"POWERSHELL_TOKENS", objectOf(shell.PowerShellTokens, func(token func() *regexp.Regexp) string {
+			return regex(strings.Replace(token().String(), "^", "", 1), "y")
+		})},
+		{"WINDOWS_FOLDERS", objectOf(shell.WindowsFolders, quote)},
+		{"PARAMETER", regex(shell.Parameter().String(), "g")},
+		{"SLASH_SWITCH", regex(shell.SlashSwitch().String(), "")},
+		{"NO_FILE_PATH", regex(shell.NoFilePath().String(), "")},
+		{"LOADS_VARIABLES", regex(shell.LoadsVariables().String(), "")},
+		{"WEB_PARAMETER", regex(shell.WebParameter().String(), "")},
+		{"CMD_TOKEN", regex(shell.CmdToken().String(), "g")},
+		{"CMD_PREFIX", regex(shell.CmdPrefix().String(), "")},
+		{"CMD_SWITCH", regex(shell.CmdSwitch().String(), "")},
+		{"CMD_PART", regex(shell.CmdPart().String(), "g")},
+		{"SCRIPT_PARAMETER", regex(shell.ScriptParameter().String(), "")},
 		{"FOLDER_VARIABLES", objectOf(shell.FolderVariables, quote)},
 		{"STEERS_PROGRAMS", regex(shell.SteersPrograms().String(), "")},
 		{"SPLIT_OPERATOR", regex(shell.SplitOperator().String(), "")},

@@ -145,6 +145,8 @@ func (r *argReader) readFlag(arg string) (open string) {
 	f, isLong, isSingle := flag{text: arg}, strings.HasPrefix(arg, "--"), r.leaf.inherits("single")
 	if isSingle && isLong {
 		arg = arg[1:]
+	} else if r.leaf.has("cmdlet") {
+		arg = strings.ToLower(arg)
 	}
 	if isNumber := strings.Trim(arg[1:], "0123456789") == ""; isLong || isNumber || isSingle {
 		f.spelling, f.value, f.hasValue = strings.Cut(arg, "=")

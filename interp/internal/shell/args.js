@@ -1,4 +1,4 @@
-import { cut } from '../js/lib/strings.js'
+import { cut, toLower } from '../js/lib/strings.js'
 import { flagOf, inherits, subcommandOf } from './table.js'
 
 /** @type {(word: string) => boolean} */
@@ -92,6 +92,7 @@ function readFlag(a, text, next, flagsOf) {
     return flag
   }
   const isLong = text.startsWith('--')
+  if (a.leaf.traits.cmdlet && !isLong) return addFlag(...cut(toLower(text), '='))
   if (inherits(a.leaf, 'single')) return addFlag(...cut(isLong ? text.slice(1) : text, '='))
   if (isLong || /^-\d+$/.test(text)) return addFlag(...cut(text, '='))
   for (let at = 1; ;) {

@@ -19,6 +19,8 @@ type Command struct {
 	argv       []string
 	scope
 	stdin string
+	// equivalent is set for a cmdlet, to the guess that does the same.
+	equivalent *Command
 	// transparent is set for a harmless wrapper whose command is in the line too.
 	transparent bool
 	// isScript is set for a file that an interpreter is given, and getsCode when its script is the output of the commands in from.

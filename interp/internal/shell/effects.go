@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/modctl/modctl/interp/internal/paths"
@@ -13,7 +14,8 @@ func (l *Line) OnlyLooks() bool {
 
 func allLook(commands []*Command) bool {
 	return !slices.ContainsFunc(commands, func(c *Command) bool {
-		looks := c.transparent || c.args().leaf.inherits("looks") && !isRisky(c.args(), args{})
+		a := cmp.Or(c.equivalent, c).args()
+		looks := c.transparent || a.leaf.inherits("looks") && !isRisky(a, args{})
 		return !c.IsGuess && (!looks || !isInstalled(c.path))
 	})
 }

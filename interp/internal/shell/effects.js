@@ -12,7 +12,7 @@ export const onlyLooks = ({ commands, isOpaque, doesMore, unread }) => !isOpaque
 /** @type {(c: Command) => boolean} */
 function looks(c) {
   if (c.isGuess) return true
-  const a = argsOf(c)
+  const a = argsOf(c.equivalent ?? c)
   return isInstalled(c.path) && (c.isTransparent || (inherits(a.leaf, 'looks') && !isRisky(a, { ...a, flags: [], words: [] })))
 }
 

@@ -57,7 +57,7 @@ var (
 	// FolderVariables gives the folder that each well-known variable stands for.
 	FolderVariables = map[string]string{
 		"$HOME": "~", "$USERPROFILE": "~", "$PWD": ".", "$TMPDIR": "/tmp", "$CLAUDE_PROJECT_DIR": paths.Top,
-		"$CLAUDE_CONFIG_DIR": "~/.claude", "$XDG_CONFIG_HOME": "~/.config",
+		"$CLAUDE_CONFIG_DIR": "~/.claude", "$XDG_CONFIG_HOME": "~/.config", "$APPDATA": "~/AppData/Roaming", "$LOCALAPPDATA": "~/AppData/Local",
 	}
 )
 

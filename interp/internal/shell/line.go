@@ -13,7 +13,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/internal/paths"
 	"github.com/modctl/modctl/interp/lang/limits"
 	"github.com/modctl/modctl/interp/lang/messages"
@@ -58,32 +57,20 @@ func (l *Line) HasSeveralCommands() bool {
 }
 
 // Parse reads a line of bash.
-func Parse(text string) *Line {
+func Parse(text string) *Line { return read(text, (*reader).script) }
+
+// ParsePowerShell reads a line of PowerShell.
+func ParsePowerShell(text string) *Line { return read(text, (*reader).powerShell) }
+
+func read(text string, as func(*reader, string)) *Line {
 	if len(text) > limits.MaxParsedBytes {
 		return &Line{Opaque: true, Unread: fmt.Errorf(messages.CommandTooLong, limits.MaxParsedBytes>>10)}
 	}
 	r := &reader{Line: &Line{text: text}, budget: limits.MaxParsedBytes, variables: map[string]string{}}
-	if r.script(text); r.gaveUp {
+	if as(r, text); r.gaveUp {
 		r.plainWords(text)
 	}
 	return r.Line
-}
-
-var (
-	// commandPrefix matches the call operator, and an assignment of the output.
-	commandPrefix  = lazy.Regexp(`(^|[;|{\n]|&&)\s*(&|\$\w+\s*=(\s*&)?)\s+`)
-	powerShellText = strings.NewReplacer("`\r\n", " ", "`\n", " ", `\`, "/", "$null", "/dev/null")
-)
-
-// ParsePowerShell reads a line of PowerShell, as far as it looks like bash.
-func ParsePowerShell(text string) *Line {
-	if len(text) > limits.MaxParsedBytes {
-		return Parse(text)
-	}
-	text = powerShellText.Replace(text)
-	line := Parse(commandPrefix().ReplaceAllString(text, "$1 "))
-	line.doesMore = line.doesMore || strings.ContainsAny(text, "`$@(){}#‘’“”")
-	return line
 }
 
 // A reader collects a Line.

@@ -9,8 +9,8 @@ import { readStatement } from './walk.js'
 /** @type {() => Line} */
 export const emptyLine = () => ({ commands: [], isOpaque: false, doesMore: false, redirects: [], looped: [] })
 
-/** @type {(text: string) => Line} */
-export function parseLine(text) {
+/** @type {(text: string, read?: (r: Reader, text: string) => void) => Line} */
+export function parseLine(text, read = readScript) {
   if (byteLength(text) > limits.MaxParsedBytes)
     return { ...emptyLine(), isOpaque: true, unread: messages.CommandTooLong(limits.MaxParsedBytes >> 10) }
   /** @type {Reader} */
@@ -27,21 +27,9 @@ export function parseLine(text) {
     guessing: false,
     searching: false,
   }
-  readScript(r, text)
+  read(r, text)
   if (r.gaveUp) readPlainWords(r, text)
   return r
-}
-
-/** @type {(text: string) => Line} */
-export function parsePowerShell(text) {
-  if (byteLength(text) > limits.MaxParsedBytes) return parseLine(text)
-  text = text
-    .replace(/`\r?\n/g, ' ')
-    .replaceAll('\\', '/')
-    .replaceAll('$null', '/dev/null')
-  const line = parseLine(text.replace(/(^|[;|{\n]|&&)[ \t\n\f\r]{0,200}(?:&|\$\w+\s*=(?:\s*&)?)\s+/g, '$1 '))
-  line.doesMore ||= /[`$@(){}#‘’“”]/.test(text)
-  return line
 }
 
 /** @type {(r: Reader, words: string[]) => Command} */
@@ -86,7 +74,7 @@ export function readScript(r, text) {
  * Reads text that does not parse: any word may start a command.
  * @type {(r: Reader, text: string) => void}
  */
-function readPlainWords(r, text) {
+export function readPlainWords(r, text) {
   r.isOpaque = true
   // A backslash joins two lines, unless it ends a comment, so both are read.
   if (text.includes('\\\n')) text += `\n\n${text.replaceAll('\\\n', '')}`

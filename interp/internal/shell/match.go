@@ -72,9 +72,17 @@ func (l *Line) Only(patterns []*Pattern) bool {
 		return false
 	}
 	return !slices.ContainsFunc(l.Commands, func(c *Command) bool {
-		matched := slices.ContainsFunc(patterns, func(p *Pattern) bool { return p.from == nil && p.matches(c, true) })
+		matched := slices.ContainsFunc(patterns, func(p *Pattern) bool { return p.from == nil && p.approves(c) })
 		return !matched && !c.IsGuess && (!c.transparent || !isInstalled(c.path))
 	})
+}
+
+// approves lets a pattern name a cmdlet or its equivalent.
+func (p *Pattern) approves(c *Command) bool {
+	if same := c.equivalent; same != nil {
+		return p.matches(same, true) || p.matches(c, true) && !isRisky(same.args(), args{})
+	}
+	return p.matches(c, true)
 }
 
 // isInstalled tells a system's program from a file in the project that has its name.

@@ -45,8 +45,18 @@ export function withoutExcepted(line, commands, exceptions) {
  */
 export function runsOnly({ commands, isOpaque, doesMore }, patterns) {
   const isApproved = (/** @type {Command} */ c) =>
-    c.isGuess || (c.isTransparent && isInstalled(c.path)) || patterns.some((p) => !p.from && matchesCommand(p, c, true))
+    c.isGuess || (c.isTransparent && isInstalled(c.path)) || patterns.some((p) => !p.from && approves(p, c))
   return !isOpaque && !doesMore && commands.length > 0 && commands.every(isApproved)
+}
+
+/**
+ * A pattern may name a cmdlet or its equivalent.
+ * @type {(p: Pattern, c: Command) => boolean}
+ */
+function approves(p, c) {
+  if (!c.equivalent) return matchesCommand(p, c, true)
+  const a = argsOf(c.equivalent)
+  return matchesCommand(p, c.equivalent, true) || (matchesCommand(p, c, true) && !isRisky(a, { ...a, flags: [], words: [] }))
 }
 
 /** @type {(path: string) => boolean} */

@@ -22,7 +22,7 @@ var (
 	VariableUse     = lazy.Regexp(`-[nzdef] "?\$\{?(\w+)|\$([A-Za-z_]\w*|\{[A-Za-z_]\w*\})|(\w+)`)
 	unknownVariable = lazy.Regexp(unknowable + `\$\w+`)
 	stopsAtUnset    = lazy.Regexp(`\b(?:set|sh|bash) -[a-z]*u|nounset`)
-	stopsAtFailure  = lazy.Regexp(`\b(?:set|sh|bash) -[a-z]*e|errexit`)
+	stopsAtFailure  = lazy.Regexp(`\b(?:set|sh|bash) -[a-z]*e|errexit|(?i:ErrorAction\w*[ ='"]+Stop)`)
 )
 
 // carelessness says which of a line's mistakes would go unnoticed.

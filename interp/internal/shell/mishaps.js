@@ -22,7 +22,11 @@ function careless(line) {
   checked.forEach((name) => unchecked.delete(name))
   const firstNamed = new Map()
   for (const { argv, index } of line.commands.toReversed()) for (const arg of argv) firstNamed.set(stem(arg), index)
-  return (line.carelessness = { unchecked, firstNamed, goesOn: !/\b(?:set|sh|bash) -[a-z]*e|errexit/.test(text) })
+  return (line.carelessness = {
+    unchecked,
+    firstNamed,
+    goesOn: !/\b(?:set|sh|bash) -[a-z]*e|errexit/.test(text) && !/ErrorAction\w*[ ='"]+Stop/i.test(text),
+  })
 }
 
 /**

@@ -8,7 +8,7 @@ import (
 // These name the traits of programs, and the roles of their flags, that have a say in something.
 var (
 	// forLine is for which commands a line runs, and on which branch.
-	forLine = []string{"wraps", "evals", "shell", "script", "mayrun", "also", "code", "lists", "remote", "commonword", "checkout", "worktree"}
+	forLine = []string{"wraps", "evals", "shell", "script", "mayrun", "also", "code", "lists", "remote", "commonword", "checkout", "worktree", "cmdlet"}
 	// ForWrites is for the files that it writes, and ForFolders for where each command runs.
 	ForWrites  = []string{"writes", "deletes", "target", "output", "archive", "patch", "mirrors", "write"}
 	ForFolders = []string{"dir"}

@@ -200,5 +200,5 @@ func byLength(a, b string) int { return len(a) - len(b) }
 func rawRows() []string {
 	text := strings.ReplaceAll(programsText, "|\n    ", "|")
 	rows := strings.Split(strings.ReplaceAll(text, "\n ", " "), "\n")
-	return slices.DeleteFunc(rows, func(row string) bool { return row == "" || row[0] == '#' })
+	return append(slices.DeleteFunc(rows, func(row string) bool { return row == "" || row[0] == '#' }), cmdletsAsPrograms())
 }

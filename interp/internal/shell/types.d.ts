@@ -62,6 +62,7 @@ interface Command {
   argv: string[]
   scope: Scope
   stdin: string
+  equivalent?: Command
   isTransparent?: boolean
   isScript?: boolean
   getsCode?: boolean
@@ -69,6 +70,11 @@ interface Command {
   isLoaded?: boolean
   parsed?: Args
 }
+
+type Cmdlet = { name: string; isProgram: boolean; parameters: string; equivalent: string; output: string }
+type Argument = { parameter?: string; values: string[] }
+type Binding = Record<string, string[] | undefined>
+type PowerShell = { r: Reader; text: string; at: number; values: Map<string, string[] | undefined>; hasFailed?: boolean }
 
 interface Program {
   name: string

@@ -48,8 +48,10 @@ func (r *reader) follow(c *Command, in input) {
 		r.scriptFile(c, c.argv, in)
 	case c.name == "find":
 		r.findActions(c.argv)
-	case c.name == "cmd" && len(c.argv) > 1 && strings.EqualFold(strings.TrimLeft(c.argv[0], "/"), "c"):
-		r.script(strings.Join(c.argv[1:], " "))
+	case c.name == "cmd":
+		r.subshell(func() { r.followCmd(c.argv) })
+	case c.name == "pwsh":
+		r.subshell(func() { r.followPowerShell(c, in) })
 	case c.name == "python":
 		if i := slices.Index(c.argv, "-m"); i >= 0 && !slices.ContainsFunc(c.argv[:i], isWord) {
 			r.run(c.argv[i+1:], in)
@@ -201,7 +203,7 @@ func (r *reader) unwrap(c *Command, in input) {
 	r.dir = c.workDir(a)
 	for _, name := range p.traits["script"] {
 		if f, ok := a.find(name); ok {
-			// What follows the script may be more of it, as with env -S and pwsh -Command.
+			// What follows the script may be more of it, as with env -S.
 			more := c.argv[slices.Index(c.argv, f.value)+1:]
 			if !slices.Contains(c.argv, f.value) || p.parent != nil {
 				more = nil

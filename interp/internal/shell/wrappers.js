@@ -1,6 +1,7 @@
 import { splitAtSpaces } from '../js/lib/strings.js'
 import { limits } from '../js/tables.js'
 import { applies, findFlag, isFlagLike, operandsOf, valuesOf } from './args.js'
+import { followCmd, followPowerShell } from './cmd.js'
 import { guessCommandsIn } from './code.js'
 import { argsOf, baseName, ownArgs, shown, UNKNOWABLE, within, workDir } from './command.js'
 import { foundBy } from './find.js'
@@ -44,7 +45,8 @@ function followCommand(r, c, stdin) {
   if (name === 'unset') return argv.forEach((variable) => setEnv(r, variable, undefined))
   if (name === 'source' || name === '.') return followScriptFile(r, c, argv, stdin)
   if (name === 'find') return followFind(r, argv)
-  if (name === 'cmd' && argv.length > 1 && /^\/*c$/i.test(argv[0] ?? '')) return readScript(r, argv.slice(1).join(' '))
+  if (name === 'cmd') return inSubshell(r, () => followCmd(r, argv))
+  if (name === 'pwsh') return inSubshell(r, () => followPowerShell(r, c, stdin))
   if (name === 'python') {
     const at = argv.indexOf('-m')
     return at >= 0 && argv.slice(0, at).every((arg) => arg[0] === '-')
@@ -97,7 +99,7 @@ function interpret(r, c, stdin) {
 }
 
 /** @type {(r: Reader, words: string[]) => void} */
-function guessScript(r, words) {
+export function guessScript(r, words) {
   const name = baseName(words[0] ?? '')
   if (lookUp(name) === UNKNOWN && /[./]/.test(words[0] ?? '') && !name.includes(UNKNOWABLE))
     guess(r, () => (addCommand(r, words).isScript = true))
@@ -175,7 +177,7 @@ function unwrap(r, c, stdin) {
  * Notes that sh -c "$(curl …)" is fed by curl, just as in a pipeline.
  * @type {(c: Command, script: string, stdin: Stdin) => void}
  */
-function getsScript(c, script, stdin) {
+export function getsScript(c, script, stdin) {
   const from = stdin.substitutions ?? [0, 0]
   if (script === ANYTHING) Object.assign(c, { scope: { ...c.scope, from }, getsCode: from[0] < from[1] })
 }
