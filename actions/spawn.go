@@ -34,6 +34,7 @@ do:
 		Keys: []lang.Key{
 			{Name: "run", Label: "Command", Can: "run the program", Form: lang.CommandForm, Doc: "The program and its arguments, as a line or a list. A filled-in value is always one argument; a list gives one for each item."},
 			{Name: "shell", Label: "Or a script", Can: "run the shell script", Form: lang.ScriptForm, Doc: "A script for sh, in place of run. Pass values to it through env."},
+			{Name: "powershell", Label: "And on Windows", Can: "run, on Windows, the PowerShell script", Form: lang.ScriptForm, Doc: "A script for PowerShell, which runs in place of shell or run on Windows."},
 			{Name: "stdin", Label: "Text to give it", Form: lang.ValueForm, AllowSecret: true, Doc: "What the program reads. A list or a group of keys is sent as JSON."},
 			{Name: "env", Label: "Environment variables", Form: lang.VariablesForm, AllowSecret: true, Doc: "Environment variables to add."},
 			{Name: "cwd", Label: "In the folder", IsPath: true, Doc: "The folder to run in; ~ is the home folder. The session's working folder unless given."},
@@ -162,6 +163,7 @@ func programOf(step *lang.Step) program {
 		hide:      step.Mod.HideSecrets,
 		job:       new(job),
 	}
+	p.PowerShell = args.Text("powershell")
 	if script := args.Text("shell"); p.Argv == nil {
 		p.Argv = []string{"sh", "-c", script}
 	}

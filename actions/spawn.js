@@ -37,10 +37,14 @@ export async function spawnAction(args, frame, step) {
 }
 
 /** @type {(args: Fields, mod: Mod) => Job} */
-function jobOf({ run, shell, cwd, env, stdin, lines, timeout = 30_000, max_output: maxOutput = 1 << 20 }, { hideSecrets }) {
+function jobOf(
+  { run, shell, powershell, cwd, env, stdin, lines, timeout = 30_000, max_output: maxOutput = 1 << 20 },
+  { hideSecrets },
+) {
   if (lines) timeout = UNLIMITED
   const start = {
     argv: run ?? ['sh', '-c', shell],
+    powerShell: powershell || undefined,
     cwd: cwd || undefined,
     env,
     stdin: payload(stdin),

@@ -75,7 +75,7 @@ func TestEveryCheckHasACase(t *testing.T) {
 	var want []string
 	for _, check := range checks.All {
 		// The first comes only on top of others, and the others from a host.
-		if check.Name != checks.TooManyProblems && check.Name != checks.Host && check.Name != checks.Company {
+		if check.Name != checks.TooManyProblems && check.Name != checks.Host && check.Name != checks.Company && check.Name != checks.Windows {
 			want = append(want, filepath.Join("testdata", "checks", check.Name+".txtar"))
 		}
 	}

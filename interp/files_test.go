@@ -3,12 +3,16 @@
 package interp_test
 
 import (
+	"bufio"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +23,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modctl/modctl/internal/dev/enginetest"
+	"github.com/modctl/modctl/internal/dev/pwshtest"
 )
 
 // In these commands, A and B stand for files that are there, and N for one that is not.
@@ -56,7 +61,9 @@ func TestFilesAgreeWithRealPrograms(t *testing.T) {
 			if err := json.Unmarshal([]byte(h.In(dir, dir).Judge(fields{"tool": "Bash", "command": line}).Reason), &got); err != nil {
 				t.Fatal(err)
 			}
-			want := touched(t, folders, line)
+			bash := exec.CommandContext(t.Context(), "bash", "-c", line)
+			bash.Dir, bash.Env = dir, []string{"PATH=/usr/bin:/bin"}
+			want := touched(t, folders, func() { _ = bash.Run() }) // grep and diff fail by design.
 			if diff := cmp.Diff(want, got, cmpopts.SortSlices(strings.Compare), cmpopts.EquateEmpty()); diff != "" {
 				t.Fatalf("%s\n%s", line, diff)
 			}
@@ -64,12 +71,58 @@ func TestFilesAgreeWithRealPrograms(t *testing.T) {
 	})
 }
 
-// touched runs a line in the first folder, and returns the files that it has read and written.
-func touched(t *rapid.T, folders []string, line string) [2][]string {
+var powerShellCommands = []string{
+	"Get-Content A", "gc -Tail 1 -Path A,B", "Get-Content -LiteralPath:A -Raw | Set-Content N", "Set-Content A B", "Set-Content -Value A -Path N", "Add-Content A,B text",
+	"'A' | Out-File N", "'A' > N", "'A' | Tee-Object N", "Copy-Item A N", "Copy-Item -Destination N -Path A", "Copy-Item A,B into", "Remove-Item A,B", "ri A -WhatIf",
+	"Clear-Content A", "New-Item N -Value A", "New-Item -Path into -Name N", "Select-String text A", "sls -Path A -Pattern B", "Get-FileHash A", "Import-Csv A | Export-Csv N",
+	"Test-Path A", "Get-Item A", "Write-Output A", "Get-ChildItem", "Get-ChildItem -Filter *.txt | Get-Content", "Get-ChildItem *.md | Remove-Item", "Get-Content *.txt",
+	"Get-ChildItem *.txt | % { Get-Content $_.FullName }", "$f = 'A'; Get-Content $f", "foreach ($f in 'A','B') { Remove-Item $f }", "Get-Content (Join-Path into ../A)",
+	`[IO.File]::ReadAllText("$PWD/A")`, `[IO.File]::WriteAllText("$PWD/N", 'A')`, "$p = @{ Path = 'A'; Destination = 'N' }; Copy-Item @p", "head -n 1 A > N",
+}
+
+func TestFilesAgreeWithRealPowerShell(t *testing.T) {
+	pwsh := pwshtest.Command(t, "while ($line = [Console]::ReadLine()) { $null = Invoke-Expression $line; [Console]::WriteLine('Over.') }")
+	in, inErr := pwsh.StdinPipe()
+	out, outErr := pwsh.StdoutPipe()
+	if err := errors.Join(inErr, outErr, pwsh.Start()); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = in.Close(), pwsh.Wait() }()
+	h, printed := enginetest.New(t, "hooks: [{tool: Bash, do: {deny: '${{ toJSON([e.reads, e.writes]) }}'}}]", nil), bufio.NewScanner(out)
+	for _, command := range powerShellCommands {
+		for _, start := range []string{"", `Set-Location sub; `} {
+			dir, _ := filepath.EvalSymlinks(t.TempDir())
+			folders := []string{dir, dir + "/into", dir + "/sub", dir + "/sub/into"}
+			_, _ = os.MkdirAll(folders[1], 0o777), os.MkdirAll(folders[3], 0o777)
+			for _, name := range []string{"a.txt", "b.txt", "c.md", "sub/a.txt", "sub/b.txt", "sub/c.md"} {
+				_ = os.WriteFile(dir+"/"+name, []byte("text\nmore\n"), 0o666)
+			}
+			line := start + regexp.MustCompile(`\b[ABN]\b`).ReplaceAllStringFunc(command, strings.NewReplacer("A", "a.txt", "B", "b.txt", "N", "new").Replace)
+			if start != "" && strings.Contains(line, "$PWD") {
+				line = strings.ReplaceAll(line, "$PWD", dir)
+			}
+			var got [2][]string
+			_ = json.Unmarshal([]byte(h.In(dir, dir).Judge(fields{"tool": "PowerShell", "command": line}).Reason), &got)
+			want := touched(t, folders, func() {
+				for fmt.Fprintf(in, "Set-Location '%s'; %s\n", dir, line); printed.Scan() && printed.Text() != "Over."; {
+					continue
+				}
+			})
+			// PowerShell opens a file that it writes for reading too, to see its encoding.
+			want[0] = slices.DeleteFunc(want[0], func(file string) bool { return slices.Contains(want[1], file) })
+			if diff := cmp.Diff(want, got, cmpopts.SortSlices(strings.Compare), cmpopts.EquateEmpty()); diff != "" {
+				t.Errorf("%s\n%s", line, diff)
+			}
+		}
+	}
+}
+
+// touched returns the files in some folders that are read and written during some work.
+func touched(t enginetest.T, folders []string, work func()) [2][]string {
 	const changes = unix.IN_MODIFY | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE
 	watcher, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v", err)
 	}
 	defer func() { _ = unix.Close(watcher) }()
 	byWatch := map[uint32]string{}
@@ -77,9 +130,7 @@ func touched(t *rapid.T, folders []string, line string) [2][]string {
 		watch, _ := unix.InotifyAddWatch(watcher, folder, changes|unix.IN_CLOSE_NOWRITE)
 		byWatch[uint32(watch)] = folder
 	}
-	bash := exec.CommandContext(t.Context(), "bash", "-c", line)
-	bash.Dir, bash.Env = folders[0], []string{"PATH=/usr/bin:/bin"}
-	_ = bash.Run() // grep and diff fail by design.
+	work()
 
 	buffer, reads, writes := make([]byte, 1<<16), map[string]bool{}, map[string]bool{}
 	size, _ := unix.Read(watcher, buffer)

@@ -45,7 +45,7 @@ func TestManifestSaysWhatAHostNeeds(t *testing.T) {
 		},
 		Name: "example", Description: "Café", Version: "0.1.0",
 		Triggers: []lang.Trigger{
-			{Event: "tool.call", Tools: "^(?:bash|mcp__.*)$", Guards: true},
+			{Event: "tool.call", Tools: "^(?:Bash|PowerShell|mcp__.*)$", Guards: true},
 			{Event: "tool.call", Tools: "^(?:Read)$", Guards: true},
 			{Event: "prompt.submit"},
 			{Event: "turn.step", Guards: true, GuardsResult: true},

@@ -109,13 +109,18 @@ func TestGuardCases(t *testing.T) {
 
 // Under each mod and folder stand lines that it stops (+) and lets pass (-). One in braces is a tool call.
 func TestWhatClaudeTriesNext(t *testing.T) {
+	judgeTries(t, "Bash", "tries.txt")
+	judgeTries(t, "PowerShell", "powershell-tries.txt")
+}
+
+func judgeTries(t *testing.T, tool, file string) {
 	j := newJudge(t)
-	for block := range strings.SplitSeq(strings.TrimSpace(read(t, "tries.txt")), "\n\n") {
+	for block := range strings.SplitSeq(strings.TrimSpace(read(t, file)), "\n\n") {
 		lines := strings.Split(block, "\n")
 		cwd, mod, _ := strings.Cut(lines[0], " ")
 		for _, line := range lines[1:] {
 			text := strings.NewReplacer("⏎", "\n", "‹home›", j.home).Replace(line[2:])
-			call := bash(text)
+			call := map[string]any{"tool": tool, "command": text}
 			if strings.HasPrefix(text, `{"`) {
 				if err := json.Unmarshal([]byte(text), &call); err != nil {
 					t.Fatal(err)
@@ -130,13 +135,18 @@ func TestWhatClaudeTriesNext(t *testing.T) {
 }
 
 func TestEverydayCommandsRaiseNoAlarm(t *testing.T) {
-	j, commands := newJudge(t), strings.Split(strings.TrimSpace(read(t, "everyday.txt")), "\n")
-	if len(commands) < 300 {
+	judgeEveryday(t, "Bash", "everyday.txt", 300)
+	judgeEveryday(t, "PowerShell", "powershell-everyday.txt", 150)
+}
+
+func judgeEveryday(t *testing.T, tool, file string, least int) {
+	j, commands := newJudge(t), strings.Split(strings.TrimSpace(read(t, file)), "\n")
+	if len(commands) < least {
 		t.Fatalf("there are only %d commands", len(commands))
 	}
 	for _, mod := range []string{"safe-git", "protect-files", "safe-shell", "safe-cloud", "keep-guards-on", "no-pasted-keys"} {
 		for _, command := range commands {
-			if got := j.decide(mod, "shop", bash(strings.ReplaceAll(command, "⏎", "\n"))); got != protocol.Pass {
+			if got := j.decide(mod, "shop", map[string]any{"tool": tool, "command": strings.ReplaceAll(command, "⏎", "\n")}); got != protocol.Pass {
 				t.Errorf("%s: %s for %s", mod, got, command)
 			}
 		}

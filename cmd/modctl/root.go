@@ -54,7 +54,7 @@ func newRoot() *cobra.Command {
 	return root
 }
 
-// released is set by the release command.
+// released is set by GoReleaser.
 var released string
 
 func version() string {

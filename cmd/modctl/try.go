@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/deploy/watch"
 	"github.com/modctl/modctl/internal/mod/modfile"
 )
@@ -46,7 +47,7 @@ func runTry(cmd *cobra.Command, s *settings, mod *modfile.Mod, args []string) er
 	if !reportProblems(cmd, s, mod) {
 		return errors.New("there is no good version to start with")
 	}
-	program, err := exec.LookPath(cmp.Or(s.client, "claude"))
+	program, err := exec.LookPath(cmp.Or(s.client, claude.Program()))
 	if err != nil {
 		return fmt.Errorf("cannot find Claude Code; install it, or name its program with --client: %w", err)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	hosts "github.com/modctl/modctl/internal/host"
 	"github.com/modctl/modctl/internal/host/company"
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
@@ -58,7 +59,9 @@ func newValidate(s *settings) *cobra.Command {
 			host.check(mods)
 			if host.client == nil {
 				for _, mod := range mods {
-					mod.CheckMembers(func(member modfile.Member) lang.Diagnostics { return company.Check(member.Manifest) })
+					mod.CheckMembers(func(member modfile.Member) lang.Diagnostics {
+						return append(company.Check(member.Manifest), hosts.CheckWindows(member.Manifest)...)
+					})
 				}
 			}
 			if err := printProblems(cmd.OutOrStdout(), mods, format, s.style); err != nil {

@@ -2,7 +2,9 @@ package agent
 
 import (
 	"maps"
+	"strings"
 
+	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/protocol"
 )
 
@@ -14,6 +16,19 @@ type Call struct {
 	Names map[string]string
 	// IsPart means that the client's call holds more, so that this one cannot be rewritten.
 	IsPart bool
+}
+
+var windowsFolder = lazy.Regexp(`^(?:[A-Za-z]:|\\\\)`)
+
+// CallsIn gives those of a payload. A shell call that is run by PowerShell has that name.
+func (c *Client) CallsIn(p *Payload) ([]Call, error) {
+	calls, err := c.Calls(p)
+	for i := range calls {
+		if cwd := p.Text("cwd"); c.RunsPowerShell && calls[i].Tool == "Bash" && !strings.HasPrefix(cwd, "/") && windowsFolder().MatchString(cwd) {
+			calls[i].Tool = "PowerShell"
+		}
+	}
+	return calls, err
 }
 
 // SameCall is for a payload that is in Claude Code's terms already.
@@ -47,7 +62,7 @@ func (r Result) Outcome(tool string) protocol.Outcome {
 	case r.Failed:
 		return protocol.Outcome{Ran: true, SavedTo: r.SavedTo, Result: Fields{"isError": true, "text": r.Text, "result": r.Text}}
 	case record != nil:
-	case tool == "Bash":
+	case tool == "Bash" || tool == "PowerShell":
 		record = Fields{"stdout": r.Text, "stderr": ""}
 	case tool == "Read":
 		record = Fields{"file": Fields{"content": r.Text}}

@@ -72,6 +72,8 @@ type Client struct {
 	TakesComments bool
 	// Adapter is set for a client with no command hooks. Its script is then the whole of SettingsFile.
 	Adapter *Adapter
+	// RunsPowerShell means that on Windows its usual shell tool does.
+	RunsPowerShell bool
 	// EntryName is a hook's name in that file, and AfterInstall what the person must then do; either may be empty.
 	EntryName, AfterInstall string
 

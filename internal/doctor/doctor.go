@@ -23,9 +23,9 @@ type Report struct {
 	Checks []Check        `json:"checks"`
 }
 
-// Examine runs every probe, side by side. claudePath is Claude Code's program, or empty for the one on the PATH.
+// Examine runs every probe, side by side. claudePath is Claude Code's program, or empty for the person's own.
 func Examine(ctx context.Context, claudePath string) *Report {
-	claudePath = cmp.Or(claudePath, claude.Client.Name)
+	claudePath = cmp.Or(claudePath, claude.Program())
 	agents := make([]*agent.Health, len(registry.Clients))
 	var running sync.WaitGroup
 	for i, client := range registry.Clients {

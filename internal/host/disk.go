@@ -16,7 +16,12 @@ import (
 
 // Looking has the handlers that look at this computer and change nothing.
 var Looking = Handlers{
-	Give(func(op protocol.Env) string { return os.Getenv(op.Name) }),
+	Give(func(op protocol.Env) string {
+		if op.Name == "HOME" && runtime.GOOS == "windows" {
+			return filepath.ToSlash(os.Getenv("USERPROFILE"))
+		}
+		return os.Getenv(op.Name)
+	}),
 	Give(func(protocol.Environment) map[string]string {
 		all := map[string]string{}
 		for _, variable := range os.Environ() {

@@ -84,9 +84,10 @@ const SHORT_TEXT = 1_000_000
  */
 export async function writeStored(project, name, text) {
   const { store, dir } = project
-  if (!project.isMade) await store.must('mkdir -p "$1/backups" "$1/packs" "$1/watches"', [dir])
+  const hasTools = (await store.tools()) !== 'none'
+  if (hasTools && !project.isMade) await store.must('mkdir -p "$1/backups" "$1/packs" "$1/watches"', [dir])
   project.isMade = true
-  await (text.length <= SHORT_TEXT
+  await (text.length <= SHORT_TEXT || !hasTools
     ? store.disk.write(`${dir}/${name}`, text)
     : store.must('cat > "$1"', [`${dir}/${name}`], text))
 }
@@ -118,12 +119,13 @@ export function summarize(files, known) {
 export async function saveBackup(project, backup) {
   const { store, dir } = project
   const id = store.newId()
-  const packs = [...new Set(backup.files.flatMap(({ pack }) => (pack ? `${dir}/packs/${pack}.tar` : [])))]
+  const packs = [...new Set(backup.files.flatMap(({ pack }) => (pack ? `${dir}/packs/${pack}` : [])))]
   const text = JSON.stringify({ format: limits.BackupFormat, id, time: Date.now(), ...backup })
   await writeStored(project, `backups/${id}.json`, text)
   const due = packs.filter((pack) => Date.now() - (store.touched.get(pack) ?? 0) > TOUCH_PAUSE_MS)
   due.forEach((pack) => store.touched.set(pack, Date.now()))
-  if (due.length > 0) await store.disk.sh('xargs -0 touch -c', [], due.join('\0'))
+  if ((await store.tools()) === 'none') for (const pack of due) await store.disk.write(`${pack}.used`, id)
+  else if (due.length > 0) await store.disk.sh('xargs -0 touch -c', [], due.map((pack) => `${pack}.tar`).join('\0'))
   return id
 }
 
@@ -131,7 +133,7 @@ export async function saveBackup(project, backup) {
 export async function loadBackup({ store, dir, loaded }, id) {
   const path = `${dir}/backups/${id}.json`
   if (!/^\w+$/.test(id) || !(await store.disk.stat(path))) throw new Error(messages.NoSuchBackup(id))
-  const backup = loaded.get(id) ?? JSON.parse(await store.must('cat "$1"', [path]))
+  const backup = loaded.get(id) ?? JSON.parse(await store.disk.read(path))
   if (backup.format > limits.BackupFormat) throw new Error(messages.NewerBackup(id))
   loaded.set(id, backup)
   return backup

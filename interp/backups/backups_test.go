@@ -202,3 +202,22 @@ END`, key[:6]))
 		w.shell(`[ "$(cat a)" = old ] && [ -d empty ]`)
 	})
 }
+
+// Such a plugin, as on Windows, keeps no modes and no links.
+func TestAPluginWithoutTar(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	s := w.start("JavaScript", "without tools")
+	w.shell("mkdir -p docs empty; echo old > docs/a; echo old > b; touch -t 202001020304 docs/a b; chmod 700 docs empty")
+	before := w.tree()
+	const damage = "rm -r docs empty; echo spoilt > b; mkdir new; touch new/c"
+	s.undo(s.call(damage), false)
+	w.want("after the undo", before)
+	id := s.call(damage)
+	w.check(s.try(prune{1 << 30}, nil))
+	w.start("Go").undo(id, true)
+	w.shell(`[ "$(cat docs/a b | xargs)" = "old old" ] && [ -d empty ] && [ ! -e new ]`)
+	if w.check(s.try(prune{0}, nil)); slices.ContainsFunc(w.stored("packs/*"), func(path string) bool { return filepath.Base(path) != "index" }) {
+		t.Errorf("these are left: %v", w.stored("packs/*"))
+	}
+}

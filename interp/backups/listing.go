@@ -31,11 +31,16 @@ func appendState(text []byte, info fs.FileInfo) []byte {
 	if kind == 0 {
 		return text
 	}
+	times := []time.Time{info.ModTime(), changeTime(info)}
+	if runtime.GOOS == "windows" {
+		// A plugin sees no more than this there.
+		mode, times[0], times[1] = mode|0o666, times[0].Truncate(time.Millisecond), times[1].Truncate(time.Millisecond)
+	}
 	if text = append(append(text, kind), mode.Perm().String()[1:]...); mode.IsDir() {
 		return append(text, " 0 0 0"...)
 	}
 	text = strconv.AppendInt(append(text, ' '), info.Size(), 10)
-	for _, t := range []time.Time{info.ModTime(), changeTime(info)} {
+	for _, t := range times {
 		text = strconv.AppendInt(append(text, ' '), t.Unix(), 10)
 		// The leading 1 keeps the zeros after it, and gives way to the point.
 		point := len(text)

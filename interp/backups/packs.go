@@ -3,12 +3,14 @@ package backups
 import (
 	"archive/tar"
 	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -87,7 +89,7 @@ func readMember(path string) (header *tar.Header, content []byte) {
 	if err != nil {
 		return nil, nil
 	}
-	header = &tar.Header{Name: memberName(path), Mode: int64(info.Mode().Perm()), ModTime: info.ModTime(), Size: int64(len(content)), Format: tar.FormatPAX}
+	header = &tar.Header{Typeflag: tar.TypeReg, Name: memberName(path), Mode: int64(info.Mode().Perm()), ModTime: info.ModTime(), Size: int64(len(content)), Format: tar.FormatPAX}
 	if header.Uid, header.Gid = max(os.Getuid(), 0), max(os.Getgid(), 0); target != "" {
 		header.Typeflag, header.Linkname = tar.TypeSymlink, target
 	}
@@ -107,6 +109,7 @@ func appendTo(path string, text []byte) error {
 func (p project) unpack(id string, paths map[string]string) {
 	file, err := os.Open(p.packPath(id))
 	if err != nil {
+		p.unpackCopies(id, paths)
 		return
 	}
 	defer func() { _ = file.Close() }()
@@ -117,6 +120,18 @@ func (p project) unpack(id string, paths map[string]string) {
 		} else if path, isWanted := paths[header.Name]; isWanted {
 			delete(paths, header.Name)
 			_ = writeMember(path, header, archive)
+		}
+	}
+}
+
+// unpackCopies is unpack for the packs of a plugin that has no tar, which copies.js describes.
+func (p project) unpackCopies(id string, paths map[string]string) {
+	text, _ := os.ReadFile(p.path("packs", id+".list")) // Without it, nothing comes back.
+	for i, one := range parseListing(string(text)) {
+		if path, isWanted := paths[memberName(one.path())]; isWanted {
+			if header, content := readMember(p.path("packs", id, strconv.Itoa(i))); header != nil {
+				_ = writeMember(path, header, bytes.NewReader(content))
+			}
 		}
 	}
 }

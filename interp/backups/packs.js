@@ -1,4 +1,5 @@
 import { byteLength } from '../internal/js/lib/strings.js'
+import { copyFromPack, copyIntoPack, readCopies } from './copies.js'
 import { linesOfListing, pathIn, textOfListing } from './listing.js'
 import { FEW_PATHS } from './scan.js'
 
@@ -16,10 +17,11 @@ const memberNames = (lines) => lines.map((line) => `${pathIn(line).slice(1)}\0`)
  */
 export async function readIndex(project) {
   const { store, dir, index } = project
+  if ((await store.tools()) === 'none') return readCopies(project)
   const size = (await store.disk.stat(`${dir}/packs/index`))?.size ?? 0
   if (size === index.size) return index.packs
   const packs = new Map()
-  linesOfListing(size > 0 ? await store.must('cat "$1"', [`${dir}/packs/index`]) : '').forEach((line) => {
+  linesOfListing(size > 0 ? await store.disk.read(`${dir}/packs/index`) : '').forEach((line) => {
     const end = line.indexOf(' ')
     if (end > 0) packs.set(line.slice(end + 1), line.slice(0, end))
   })
@@ -31,8 +33,10 @@ export async function readIndex(project) {
  * Copies the files of some lines into a new pack, and adds them to the index. It leaves out those that cannot be read.
  * @type {(project: BackupProject, lines: string[]) => Promise<void>}
  */
-export async function packFiles({ store, dir, index }, lines) {
+export async function packFiles(project, lines) {
+  const { store, dir, index } = project
   if (lines.length === 0) return
+  if ((await store.tools()) === 'none') return copyIntoPack(project, lines)
   const id = store.newId()
   const args = [`${dir}/packs`, `${dir}/packs/${id}.tar`]
   const create = `unset TAR_OPTIONS; [ -d "$1" ] || mkdir -p "$1"; tar -c -f "$2" -C / --format=pax --no-recursion ${TAR_FLAGS[await store.tools()]} --null -T -`
@@ -55,7 +59,7 @@ export async function packFiles({ store, dir, index }, lines) {
       })
     const added = entries()
     if (!isIndexed) await store.must('cat >> "$1/index"', args, added)
-    store.touched.set(`${dir}/packs/${id}.tar`, Date.now())
+    store.touched.set(`${dir}/packs/${id}`, Date.now())
     index.size += byteLength(added)
     lines.forEach((line) => index.packs.set(line, id))
   } catch (error) {
@@ -68,7 +72,9 @@ export async function packFiles({ store, dir, index }, lines) {
  * Writes some members of a pack to their places. tar removes what is there first, and so never writes through a link.
  * @type {(project: BackupProject, pack: string, paths: string[]) => Promise<unknown>}
  */
-export async function unpackFiles({ store, dir }, pack, paths) {
+export async function unpackFiles(project, pack, paths) {
+  const { store, dir } = project
+  if ((await store.tools()) === 'none') return copyFromPack(project, pack, paths)
   // BSD's tar takes each name for a pattern.
   const isBSD = (await store.tools()) === 'bsd'
   const names = paths.map((path) => `${isBSD ? path.slice(1).replace(/[*?[\\]/g, '\\$&') : path.slice(1)}\0`)

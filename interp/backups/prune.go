@@ -59,7 +59,8 @@ func (s *Store) storedFiles() (files []stored) {
 		for _, folder := range []string{"backups", "packs", "watches"} {
 			p := project{s, entry.Name()}
 			for _, name := range p.ids(folder, "") {
-				if info, err := os.Stat(p.path(folder, name)); err == nil {
+				// The copies that a plugin has made without tar are left to it.
+				if info, err := os.Stat(p.path(folder, name)); err == nil && !info.IsDir() && !strings.HasSuffix(name, ".list") && !strings.HasSuffix(name, ".used") {
 					files = append(files, stored{p.path(folder, name), p.key, info.Size(), info.ModTime()})
 				}
 			}

@@ -1,5 +1,6 @@
 import { limits } from '../internal/js/tables.js'
 import { writeStored } from './backups.js'
+import { inBatches, removeCopies } from './copies.js'
 import { linesOfListing, pathIn, sizeIn, textOfListing } from './listing.js'
 import { listTree } from './scan.js'
 
@@ -10,7 +11,7 @@ export async function pruneIfDue(store) {
   if (Date.now() - store.prunedAt < limits.PruneInterval) return
   store.prunedAt = Date.now()
   if (Date.now() - ((await store.disk.stat(`${store.dir}/pruned`))?.mtimeMs ?? 0) < limits.PruneInterval) return
-  await store.must('touch "$1/pruned"', [store.dir])
+  await store.disk.write(`${store.dir}/pruned`, String(Date.now()))
   await pruneStore(store, limits.MaxBackupBytes)
 }
 
@@ -27,7 +28,7 @@ export async function pruneStore(store, most) {
   const cutoffs = new Map()
   let total = files.reduce((sum, { size }) => sum + size, 0)
   for (const { path, project, size, used } of idle) {
-    if (total <= most || !path.endsWith('.tar')) continue
+    if (total <= most || !/\.(?:tar|used)$/.test(path)) continue
     total -= size
     cutoffs.set(project, used)
   }
@@ -44,12 +45,18 @@ export async function pruneStore(store, most) {
  */
 async function storedFiles(store) {
   const lines = await listTree(store, await store.tools(), { path: store.dir, as: store.dir, isTree: true }, limits.MaxValues)
-  const files = (lines ?? []).flatMap((line) => {
-    const [project = '', , name] = pathIn(line)
+  /** @type {Map<string, StoredFile>} A folder of copies counts as part of its .used file. */
+  const all = new Map()
+  for (const line of lines ?? []) {
+    const [project = '', folder, name, copy] = pathIn(line)
       .slice(store.dir.length + 1)
       .split('/')
-    return name ? { path: pathIn(line), project, size: sizeIn(line), used: 1000 * Number(line.split(' ')[2]) } : []
-  })
+    if (!name || line[0] === 'd' || name.endsWith('.list')) continue
+    const path = `${store.dir}/${project}/${folder}/${name}${copy ? '.used' : ''}`
+    const { size = 0, used = 0 } = all.get(path) ?? {}
+    all.set(path, { path, project, size: size + sizeIn(line), used: copy ? used : 1000 * Number(line.split(' ')[2]) })
+  }
+  const files = [...all.values()]
   return files.sort((a, b) => a.used - b.used)
 }
 
@@ -61,12 +68,15 @@ async function removeStored(store, project, files) {
   const packs = `${store.dir}/${project}/packs`
   const gone = new Set(files.flatMap(({ path }) => /(\w+)\.tar$/.exec(path)?.[1] ?? []))
   if (gone.size > 0) {
-    const lines = linesOfListing((await store.disk.sh('cat "$1/index"', [packs])).out)
+    const lines = linesOfListing(await store.disk.read(`${packs}/index`))
     const kept = textOfListing(lines.filter((line) => line && !gone.has(line.slice(0, line.indexOf(' ')))))
     // On a full disk the index goes whole, and all is copied again.
     await writeStored({ store, dir: `${store.dir}/${project}` }, 'packs/index', kept).catch(() =>
-      store.must('rm -f "$1/index"', [packs]),
+      store.disk.remove(`${packs}/index`),
     )
   }
-  await store.must('xargs -0 rm -f', [], files.map(({ path }) => path).join('\0'))
+  await inBatches(files, ({ path }) => {
+    const copies = /(\w+)\.used$/.exec(path)?.[1]
+    return copies ? removeCopies({ store, dir: `${store.dir}/${project}` }, copies) : store.disk.remove(path)
+  })
 }

@@ -2,6 +2,7 @@ import { dirOf } from '../internal/js/lib/path.js'
 import { compareText } from '../internal/js/lib/strings.js'
 import { messages } from '../internal/js/tables.js'
 import { knownFrom, loadBackup, saveBackup, summarize, writeStored } from './backups.js'
+import { makeFolder } from './copies.js'
 import { hasContent, isFolderState, isLike, statesByPath, UNKNOWN_STATE } from './listing.js'
 import { packFiles, readIndex, unpackFiles } from './packs.js'
 import { listPaths } from './scan.js'
@@ -48,7 +49,7 @@ async function statesAround(store, files) {
  */
 function planRestore(files, stateAt, overwrites) {
   // A folder is sound if the way to it has only folders on it, or will have. What is seen beneath one that is still to be made is seen through a link.
-  const folders = new Map([['/', { isSound: true, isToBeMade: false }]])
+  const folders = new Map(['/', '.'].map((top) => [top, { isSound: true, isToBeMade: false }]))
   /** @type {(dir: string) => { isSound: boolean, isToBeMade: boolean }} */
   const look = (dir) => {
     const known = folders.get(dir)
@@ -121,7 +122,7 @@ function withLockedFolders(steps, stateAt) {
 
 /** @type {(path: string, stateAt: (path: string) => string, test: (state: string) => boolean) => boolean} */
 const liesBeneath = (path, stateAt, test) =>
-  path !== '/' && (test(stateAt(dirOf(path))) || liesBeneath(dirOf(path), stateAt, test))
+  path !== dirOf(path) && (test(stateAt(dirOf(path))) || liesBeneath(dirOf(path), stateAt, test))
 
 /** @type {(state: string) => string} */
 const octalMode = (state) =>
@@ -140,7 +141,12 @@ const octalMode = (state) =>
 async function applySteps(project, steps) {
   const { store } = project
   /** @type {(command: string, paths: string[]) => Promise<unknown>} */
-  const each = async (command, paths) => paths.length > 0 && store.disk.sh(`xargs -0 ${command}`, [], paths.join('\0'))
+  const each = async (command, paths) => {
+    if ((await store.tools()) !== 'none') return paths.length > 0 && store.disk.sh(`xargs -0 ${command}`, [], paths.join('\0'))
+    for (const path of command.startsWith('chmod') ? [] : paths)
+      await (command.startsWith('rm') ? store.disk.remove(path) : makeFolder(store.disk, path))
+    return undefined
+  }
   const paths = (/** @type {FileDifference[]} */ some = []) => some.map(({ path }) => path)
   const going = steps
     .filter(({ before, after }) => before && (!after || isFolderState(before) !== isFolderState(after)))

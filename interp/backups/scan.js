@@ -28,12 +28,14 @@ async function runFind({ disk }, paths, expression, most) {
 }
 
 /** @type {(path: string, entry: DiskEntry) => string} */
-function lineOfEntry(path, { kind, isLink, size, mtimeMs, version = 0 }) {
-  return kind === 'dir' && !isLink ? `d 0 0 0 ${path}` : `${isLink ? 'l' : '-'} ${size} ${mtimeMs} ${version} ${path}`
+function lineOfEntry(path, { kind, isLink, size, mtimeMs = 0 }) {
+  if (kind === 'dir' && !isLink) return `drwxrwxrwx 0 0 0 ${path}`
+  const time = `${(Math.floor(mtimeMs) / 1000).toFixed(3)}0000000`
+  return isLink ? `lrw-rw-rw- 0 0 0 ${path}` : `-rw-rw-rw- ${size} ${time} ${time} ${path}`
 }
 
 /**
- * Lists some paths themselves. Without tools, the states are fit only to be compared with each other.
+ * Lists some paths themselves. Without tools, a state has only a size and a time, as in Go on Windows.
  * @type {(store: BackupStore, tools: Tools, paths: string[]) => Promise<string[]>}
  */
 export async function listPaths(store, tools, paths) {
@@ -62,7 +64,7 @@ export async function listTree(store, tools, { path, skip = [] }, most) {
 
 /** @type {(disk: Disk, root: string, skip: string[], most: number) => Promise<string[]>} */
 async function walkTree(disk, root, skip, most) {
-  const lines = [`d 0 0 0 ${root}`]
+  const lines = [lineOfEntry(root, { kind: 'dir' })]
   for (const folders = [root]; folders.length > 0 && lines.length <= most;) {
     const dirs = folders.splice(0, 64)
     const lists = await Promise.all(dirs.map((dir) => disk.list(dir)))

@@ -123,8 +123,8 @@ type session struct {
 	out *json.Decoder
 }
 
-func (w *world) start(backEnd string) *session {
-	s := &session{world: w, cmd: exec.CommandContext(w.t.Context(), backEnds[backEnd][0], backEnds[backEnd][1:]...)}
+func (w *world) start(backEnd string, args ...string) *session {
+	s := &session{world: w, cmd: exec.CommandContext(w.t.Context(), backEnds[backEnd][0], slices.Concat(backEnds[backEnd][1:], args)...)}
 	s.cmd.Env, s.cmd.Stderr = []string{"PATH=" + os.Getenv("PATH"), "BACKUPS_OF=" + w.configDir}, os.Stderr
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	in, inErr := s.cmd.StdinPipe()

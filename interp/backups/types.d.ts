@@ -6,9 +6,11 @@ interface Disk {
   sh(script: string, args: string[], input?: string): Promise<{ out: string; error: string; ok: boolean }>
   stat(path: string): Promise<DiskEntry | undefined>
   list(path: string): Promise<(DiskEntry & { name: string })[]>
-  /** It reads a short file, and gives "" for none. */
+  /** It gives "" for no file. */
   read(path: string): Promise<string>
   write(path: string, text: string): Promise<void>
+  /** It keeps the file's time. */
+  copy(from: string, to: string): Promise<void>
   rename(from: string, to: string): Promise<void>
   /** It never fails. */
   remove(path: string): Promise<void>

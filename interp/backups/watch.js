@@ -21,7 +21,7 @@ import { knownAs, listScope, matcherOf, restBeneath } from './scope.js'
 /** @type {(store: BackupStore, op: WatchScope) => Promise<{ id: string, gaps: string[] }>} */
 export async function watchScope(store, op) {
   const project = await store.project(op.root)
-  if (op.keeps && (await store.tools()) === 'none') throw new Error(messages.NoCopyingTools)
+  if (op.places.some(({ path }) => path.startsWith('//'))) throw new Error(messages.NoNetworkShare)
   if (op.keeps) await settleAbandoned(project)
   const id = store.newId()
   /** @type {CoveredScope} */
@@ -128,7 +128,7 @@ export async function settleAbandoned(project) {
   const { store, dir, isSettled } = project
   project.isSettled = true
   const settle = async (/** @type {string} */ id) => {
-    const [first, rest = ''] = cut(await store.must('cat "$1"', [`${dir}/watches/${id}.open`]), '\n')
+    const [first, rest = ''] = cut(await store.disk.read(`${dir}/watches/${id}.open`), '\n')
     /** @type {FileWatch} */
     const watch = { project, id, scope: { uncovered: [], ...JSON.parse(first) }, before: linesOfListing(rest), found: [] }
     // A listing without its empty last line was cut short, before the call.

@@ -97,6 +97,8 @@ type Start struct {
 	Dir   string            `json:"cwd,omitempty"`
 	Env   map[string]string `json:"env,omitempty"`
 	Stdin string            `json:"stdin,omitempty"`
+	// PowerShell is a script to run in place of Argv on Windows.
+	PowerShell string `json:"powerShell,omitempty"`
 	// TimeoutMillis is for a host that can only run the program to its end, and so could not Stop it.
 	TimeoutMillis int64 `json:"timeoutMs,omitempty"`
 }

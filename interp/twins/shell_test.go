@@ -132,6 +132,30 @@ func TestShellLines(t *testing.T) {
 	})
 }
 
+var powerShellTokens = strings.Split("; && || | & . ( ) { } @( @{ $( [ ] [int] :: , + = -eq -r -Path -Force: > 2>&1 *> ' \" '' ` `n $ $_ $x ${x} $env:X $null @x .Path .Delete( # <# #> \n @'\n \n'@ @\"\n \n\"@ "+
+	"--% if foreach($x in  cmd /c iex % ? \\ ‘ – é 😀 \r %TEMP% ^ 1..3", " ")
+
+func TestPowerShellLines(t *testing.T) {
+	home := newHome(t)
+	var lines []string
+	for line := range strings.Lines(read(t, "../../manifests/testdata/powershell-tries.txt") + read(t, "../../manifests/testdata/powershell-everyday.txt")) {
+		lines = append(lines, strings.ReplaceAll(strings.TrimLeft(strings.TrimSpace(line), "+- "), "⏎", "\n"))
+	}
+	rounds(t, 3, func(d dice, node *enginetest.Node) int {
+		p := newPair(t, node, foldersIn(home, "shop"))
+		p.load(nil, probe)
+		for _, line := range lines {
+			for range d.IntN(4) {
+				text := []rune(line + pick(d, "", "", "; "+pick(d, lines...), " | "+pick(d, lines...)))
+				at := d.IntN(len(text) + 1)
+				line = string(text[:at]) + pick(d, "", " ") + pick(d, powerShellTokens...) + string(text[min(at+d.IntN(2)*d.IntN(9), len(text)):])
+			}
+			p.call(fields{"tool": "PowerShell", "command": line, "patterns": []string{d.word("rm cat ls Remove-Item"), d.patternFor(line)}})
+		}
+		return len(lines)
+	})
+}
+
 // Each guard gets only its own rows of the table of programs.
 func TestGuardsOnAllKnownLines(t *testing.T) {
 	home := newHome(t)

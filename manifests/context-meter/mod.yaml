@@ -231,7 +231,7 @@ let:
   shade(category): '{used: "█", buffer: "▒"}[category.kind] ?? "░"'
   toolUses: flatten(map(session.messages, .toolUses))
   sizeOf(use): ceil(len(use.text) / 4)
-  subjectOf(input): capture(input.file_path ?? input.notebook_path, `(?:[^/]+/){0,2}[^/]+$`) ?? input.command[:48] ?? input.pattern ?? input.url ?? input.description
+  subjectOf(input): capture(input.file_path ?? input.notebook_path, `(?:[^/\\]+[/\\]){0,2}[^/\\]+$`) ?? input.command[:48] ?? input.pattern ?? input.url ?? input.description
 
   # Subagents.
   newest: sortBy(values(state.agents), .number, "desc")

@@ -18,7 +18,7 @@ hooks:
       - "**/.pi/{,agent/}{settings.json,extensions,modctl}"
       - //etc/claude-code
       - //Library/Application Support/ClaudeCode
-      - C:/Program Files/ClaudeCode
+      - //{Program Files,ProgramData}/ClaudeCode
       - "!./**/{test,tests,__tests__,testdata,fixtures,__fixtures__}/**" # No agent is started in these.
     do: refuse
 

@@ -18,20 +18,22 @@ options:
       - "*.env"
       - "*.{pem,key,p12,pfx,jks,keystore}"
       - id_{rsa,dsa,ecdsa,ed25519}
-      - "{.netrc,.pgpass,.pypirc,.git-credentials,.vault-token,.dev.vars,.credentials.json}"
+      - "{.netrc,_netrc,.pgpass,.pypirc,.git-credentials,.vault-token,.dev.vars,.credentials.json}"
       - "{credentials.json,secrets.{yml,yaml,json,toml},*.tfstate,*.tfstate.backup}"
       - "{*-firebase-adminsdk-*,service-account*,serviceAccountKey,client_secret*}.json"
       - ~/{.ssh,.aws,.azure,.gnupg,.npmrc,.my.cnf,.s3cfg,.databrickscfg}
       - ~/{.kube/config,.docker/config.json,.config/gcloud,.config/gh/hosts.yml,.config/rclone/rclone.conf}
       - ~/{.cargo/credentials*,.gem/credentials,.terraform.d/credentials*,.kaggle/kaggle.json,.cache/huggingface/*token*}
       - ~/{.codex/auth.json,.gemini/oauth_creds.json,.pi/agent/auth.json,.local/share/opencode/auth.json}
+      - ~/AppData/Roaming/{gcloud,GitHub CLI/hosts.yml,rclone/rclone.conf,postgresql/pgpass.conf,terraform.d/credentials*}
+      - ~/AppData/{Roaming,Local}/Microsoft/{Credentials,Protect,UserSecrets}
       - "!*[.-]{example,sample,template,dist,pub}"
       - "!{example,sample,template}.env"
       - "!.env.{d.ts,ts,js,mjs,schema}"
       - "!{fullchain,chain,cert,ca,cacert,ca-bundle,public,*[._-]pub,*[._-]public}.pem"
       - "!**/{.github/workflows,locales,locale,i18n,translations}/**/{credentials,secrets}.*"
       - "!~/{.ssh/config,.ssh/known_hosts,.aws/config}"
-      - "!~/{.azure,.config/gcloud}/{logs,commands,telemetry,cliextensions,virtenv}"
+      - "!~/{.azure,.config/gcloud,AppData/Roaming/gcloud}/{logs,commands,telemetry,cliextensions,virtenv}"
       - "!**/.env/*" # A Python environment.
     description: The files to protect, written as in .gitignore.
   masked:
@@ -55,6 +57,7 @@ options:
       - git credential fill
       - security find-generic-password|find-internet-password -w
       - secret-tool lookup
+      - Get-Secret
       - doppler secrets get|download
       - sops --decrypt
       - sops -d

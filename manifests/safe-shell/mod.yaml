@@ -13,14 +13,16 @@ options:
       - "!//{tmp,var/tmp,var/folders,private/tmp,private/var/folders}/*"
       - "~"
       - "!~/{tmp,.cache,.npm,.gradle/caches,Library/Caches,Library/Developer/Xcode/DerivedData}"
+      - "!~/AppData/Local/{Temp/*,npm-cache}"
       - "!."
     description: Where Claude may delete folders, or change their permissions, only with your approval.
 
 let:
   isOutside(path): glob(path, options.outside)
-  isSystem(path): isOutside(path) and glob(path, ["//{etc,private/etc,bin,sbin,boot,lib,lib64,System}", "//usr/{bin,sbin,lib}", "C:/Windows"])
-  isWholeSystemFolder(path): isSystem(path) and dirname(path) in ["/", "/usr", "/private", "C:"]
-  holds(folder, path): hasPrefix(path + "/", trimSuffix(folder, "/") + "/")
+  isSystem(path): isOutside(path) and glob(path, ["//{etc,private/etc,bin,sbin,boot,lib,lib64,System}", "//usr/{bin,sbin,lib}", "//{Windows,Program Files*,ProgramData}"])
+  isTop(path): trimSuffix(path, "/") == "" or trimSuffix(path[1:], "/") == ":"
+  isWholeSystemFolder(path): isTop(path) or isSystem(path) and (isTop(dirname(path)) or dirname(path) in ["/usr", "/private"])
+  holds(folder, path): hasPrefix(lower(path) + "/", trimSuffix(lower(folder), "/") + "/")
   isVital(path): holds(path, env.HOME) or holds(path, dirname(session.root)) or isWholeSystemFolder(path)
   isProject(path): relative(path) == "."
   isSeveral(path): isPicked(path) or path contains "*"
@@ -59,7 +61,7 @@ hooks:
       - ask: This deletes a file of the system, or changes who may use it.
 
   - id: delete-outside
-    runs: [rm -r, find, rimraf, Remove-Item, rclone purge|delete, python|node|deno|bun|ruby|perl|php]
+    runs: [rm -r, find, rimraf, rclone purge|delete, python|node|deno|bun|ruby|perl|php]
     when: len(deletedOutside) > 0
     do:
       - ask: "This deletes a folder, or all that is in one, outside the project: ${{ first(deletedOutside) }}"
@@ -94,7 +96,7 @@ hooks:
       - nvme format|sanitize
       - diskutil erase*|delete*|partition*|zero*|random*|secureErase|reformat
       - Format-Volume|Clear-Disk|Remove-Partition
-    except: [--list, --list-free, --dump, --json, print, --print, --verify, --no-act, --dry-run, --test, "$*.img", --help, --version]
+    except: [--list, --list-free, --dump, --json, print, --print, --verify, --no-act, --dry-run, -WhatIf, --test, "$*.img", --help, --version]
     do: disk
 
   - id: disk-files
@@ -103,19 +105,19 @@ hooks:
 
   - id: piped-download
     runs:
-      - curl|wget|iwr|irm | sh|bash|zsh|dash|ksh|fish|eval|source|.|iex|Invoke-Expression|pwsh|*SHELL
+      - curl|wget | sh|bash|zsh|dash|ksh|fish|eval|source|.|pwsh|*SHELL
       - curl|wget | python|node|ruby|perl|php
     # These have a script of their own, and read the download as data.
     except: [python -c|-m, node|ruby|perl -e|-p, php -r, "*.sh|*.py|*.js|*.[cm]js|*.rb|*.pl|*.php"]
     do: download
 
   - id: download-as-script
-    runs: curl|wget|iwr|irm
+    runs: curl|wget
     when: runsDownload()
     do: download
 
   - id: kill-by-name
-    runs: [pkill|killall *, taskkill /IM|/im|//IM, Stop-Process -Name, kill -9|-KILL -1]
+    runs: [pkill|killall *, taskkill /IM|/im|//IM, kill -9|-KILL -1]
     except: [-f, -P, -F, -n, -o, -l, -0, -HUP, -USR1, -USR2, --help]
     do: namesakes
 

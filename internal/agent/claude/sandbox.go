@@ -30,7 +30,9 @@ func Sandbox(home, project, modelURL string) (map[string]string, error) {
 	if runtime.GOOS == "windows" {
 		system := os.Getenv("SystemRoot")
 		env["USERPROFILE"], env["TEMP"], env["TMP"] = home, temp, temp
-		env["SystemRoot"], env["PATH"] = system, filepath.Join(system, "System32")
+		env["APPDATA"], env["LOCALAPPDATA"] = filepath.Join(home, "AppData", "Roaming"), filepath.Join(home, "AppData", "Local")
+		env["SystemRoot"], env["PATHEXT"], env["PATH"] = system, ".COM;.EXE;.BAT;.CMD", system+`\System32;`+system+`\System32\WindowsPowerShell\v1.0`
+		delete(env, "HOME")
 	}
 	return env, os.WriteFile(filepath.Join(home, ".claude.json"), config, 0o666)
 }

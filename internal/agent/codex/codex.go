@@ -10,7 +10,7 @@ import (
 
 // Client is Codex.
 var Client = &agent.Client{
-	Name: "codex", Title: "Codex",
+	Name: "codex", Title: "Codex", RunsPowerShell: true,
 	Package:      agent.Package{Title: "Codex", Folder: "codex", Name: "@openai/codex", Version: "0.177.3", Program: ".bin/codex"},
 	HomeVariable: "CODEX_HOME", Folder: ".codex", SettingsFile: "hooks.json", TimeoutUnit: time.Second,
 	AfterInstall: "Codex skips it until you trust it: start codex, type /hooks, and trust each of modctl's hooks.",

@@ -16,7 +16,7 @@ const (
 
 // Client is Copilot CLI. Under Claude Code's names for the events, it sends payloads that are nearly the same.
 var Client = &agent.Client{
-	Name: "copilot", Title: "Copilot CLI",
+	Name: "copilot", Title: "Copilot CLI", RunsPowerShell: true,
 	Package:      agent.Package{Title: "Copilot CLI", Folder: "copilot", Name: "@github/copilot", Version: "1.0.102", Program: ".bin/copilot"},
 	HomeVariable: homeVariable, Folder: folder, SettingsFile: "hooks/modctl.json", TimeoutUnit: time.Second,
 	Events: slices.Insert(slices.Clone(agent.UsualEvents), 4, agent.Event{Name: failureEvent, Phase: agent.AfterTool}),

@@ -18,7 +18,7 @@ const hookName = "modctl"
 
 // Client is Gemini CLI.
 var Client = &agent.Client{
-	Name: "gemini", Title: "Gemini CLI",
+	Name: "gemini", Title: "Gemini CLI", RunsPowerShell: true,
 	Package:      agent.Package{Title: "Gemini CLI", Folder: "gemini-cli", Name: "@google/gemini-cli", Version: "0.72.0", Program: ".bin/gemini"},
 	HomeVariable: "GEMINI_CLI_HOME", Folder: ".gemini", Below: ".gemini",
 	SettingsFile: "settings.json", TimeoutUnit: time.Millisecond, TakesComments: true, EntryName: hookName,

@@ -18,7 +18,7 @@ var build = strings.Replace("opencode-"+runtime.GOOS+"-"+runtime.GOARCH, "amd64"
 
 // Client is OpenCode.
 var Client = &agent.Client{
-	Name: "opencode", Title: "OpenCode",
+	Name: "opencode", Title: "OpenCode", RunsPowerShell: true,
 	Package:      agent.Package{Title: "OpenCode", Folder: "opencode", Name: build, Version: "1.19.5", Program: path.Join(build, "bin", "opencode")},
 	HomeVariable: "XDG_CONFIG_HOME", Below: "opencode", Folder: ".config/opencode", SettingsFile: "plugins/modctl.js",
 	Adapter: &agent.Adapter{Source: plugin, Tools: toolsWithPatch()},

@@ -17,8 +17,11 @@ func (p Place) Argv() []string {
 	return []string{p.Program(), "hook", "--host", p.Client.Name, "--from", p.Dir, "--timeout", lang.FormatDuration(patience)}
 }
 
-// Command is Argv for a shell. An entry has it in the middle of its line.
+// Command is Argv for a shell, or on Windows the batch file. An entry has it in the middle of its line.
 func (p Place) Command() string {
+	if onWindows {
+		return p.batchFile()
+	}
 	words := p.Argv()
 	for i, word := range words {
 		words[i] = prose.ShellWord(word)
@@ -27,10 +30,11 @@ func (p Place) Command() string {
 }
 
 type entry struct {
-	Name    string `json:"name,omitempty"`
-	Type    string `json:"type"`
-	Command string `json:"command"`
-	Timeout int64  `json:"timeout"`
+	Name    string   `json:"name,omitempty"`
+	Type    string   `json:"type"`
+	Command string   `json:"command"`
+	Args    []string `json:"args,omitempty"`
+	Timeout int64    `json:"timeout"`
 }
 
 func (p Place) entryFor(event agent.Event) entry {
@@ -38,8 +42,13 @@ func (p Place) entryFor(event agent.Event) entry {
 	if event.Phase == agent.SessionEnd {
 		e.Timeout = int64(endPatience / p.Client.TimeoutUnit)
 	}
+	if onWindows {
+		return p.batchEntry(e, event)
+	}
 	return e
 }
+
+func (e entry) line() string { return strings.Join(append([]string{e.Command}, e.Args...), " ") }
 
 // entries returns those of an event that install has written, wherever the folder was then.
 func (s *settings) entries(event string) (found []entry) {
@@ -56,6 +65,9 @@ func (s *settings) entries(event string) (found []entry) {
 // ownEntry knows one by its program, which lies in the folder that it is told to read.
 func (s *settings) ownEntry(item hujson.Value) (e entry, ok bool) {
 	ok = jsonedit.Decode(item, &e)
+	if strings.Contains(e.line(), `\modctl\`+batchName) {
+		return e, ok
+	}
 	program, rest, _ := strings.Cut(e.Command, " hook --host "+s.Client.Name+" --from ")
 	dir, _, _ := strings.Cut(rest, " --timeout ")
 	return e, ok && dir != "" && strings.HasSuffix(strings.TrimRight(program, "'"), filepath.Join(strings.Trim(dir, "'"), programName))

@@ -19,23 +19,33 @@ var unguarded = map[agent.Phase]string{agent.BeforePrompt: "no-prompt-guard", ag
 // lineFor is the shell line of an entry. It answers by itself when the program is gone, as a client takes a hook that cannot start for consent.
 func (p Place) lineFor(phase agent.Phase) string {
 	line := fmt.Sprintf("test -s %s && test -x %[1]s && exec %s;", prose.ShellWord(p.Program()), p.Command())
-	trouble := fmt.Sprintf("modctl's program %s is missing, so its mods cannot run. To mend that, run: modctl update", p.Program())
-	var a agent.Answer
-	switch marker := unguarded[phase]; {
-	case marker != "":
+	answer := p.withoutProgram(phase, p.Program())
+	if answer == nil {
+		return line + " true"
+	} else if marker := unguarded[phase]; marker != "" {
 		line += " test -e " + prose.ShellWord(filepath.Join(p.Dir, marker)) + " ||"
+	}
+	line += ` printf '%s\n'`
+	for _, text := range answer {
+		line += " " + prose.ShellWord(text)
+	}
+	return line
+}
+
+// withoutProgram gives the lines to print in a phase when the program is gone, if any.
+func (p Place) withoutProgram(phase agent.Phase, program string) []string {
+	trouble := fmt.Sprintf("modctl's program %s is missing, so its mods cannot run. To mend that, run: modctl update", program)
+	var a agent.Answer
+	switch {
+	case unguarded[phase] != "":
 		a.Refuse("This is refused, as it cannot be checked: " + trouble)
 		a.Specific.Event = p.Client.Events[slices.IndexFunc(p.Client.Events, func(e agent.Event) bool { return e.Phase == phase })].Name
 	case phase == agent.SessionStart:
 		a.Show(trouble)
 	default:
-		return line + " true"
+		return nil
 	}
-	line += ` printf '%s\n'`
-	for _, text := range p.Client.Lines(a) {
-		line += " " + prose.ShellWord(text)
-	}
-	return line
+	return p.Client.Lines(a)
 }
 
 // markUnguarded brings the files of unguarded up to date with the mods.

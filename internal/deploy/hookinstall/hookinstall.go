@@ -15,7 +15,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -55,7 +54,12 @@ func (p Place) SettingsPath() string {
 const programName = "modctl"
 
 // Program is the copy of modctl that the client runs.
-func (p Place) Program() string { return filepath.Join(p.Dir, programName) }
+func (p Place) Program() string {
+	if onWindows {
+		return filepath.Join(p.Dir, programName+".exe")
+	}
+	return filepath.Join(p.Dir, programName)
+}
 
 // Mods is the folder of its mods.
 func (p Place) Mods() install.Place {
@@ -68,7 +72,7 @@ func (p Place) List() []install.Installed {
 	install.NoteRepeats(mods)
 	program, err := os.Stat(p.Program())
 	for i, m := range mods {
-		if m.Receipt != nil && (err != nil || program.Size() == 0 || program.Mode()&0o100 == 0) {
+		if m.Receipt != nil && (err != nil || program.Size() == 0 || program.Mode()&0o100 == 0 && !onWindows) {
 			mods[i].NeedsRebuild = true
 		}
 		if o, _ := readOutline(m.Folder); o.IsPartial {
@@ -224,9 +228,8 @@ func (p Place) Install(mod *modfile.Mod, settings map[string]any) (now, before *
 
 // Connect makes the client run a copy of this program. It reports whether that has changed the client's settings.
 func (p Place) Connect(program string) (changed bool, err error) {
-	if runtime.GOOS == "windows" {
-		// Command is for a POSIX shell, and a client takes a hook that cannot start for consent.
-		return false, errors.New(`--host cannot install on Windows; use WSL, or write the hook as under "For one project" in "modctl docs agents"`)
+	if onWindows && p.Client.Adapter == nil && strings.ContainsAny(p.Dir, "%$`^&") {
+		return false, fmt.Errorf("no hook can be started from %s, as cmd and PowerShell take one of its characters for a command", p.Dir)
 	}
 	s, err := p.readLink()
 	if err == nil {
@@ -252,6 +255,10 @@ func (p Place) Connect(program string) (changed bool, err error) {
 	disk.RemoveLeftovers(p.Dir)
 	if err := disk.Replace(p.Program(), data, 0o755); err != nil {
 		return false, err
+	} else if onWindows && p.Client.Adapter == nil {
+		if err := disk.Replace(p.batchFile(), []byte(p.batchScript()), 0o755); err != nil {
+			return false, err
+		}
 	}
 	return s.connect()
 }
@@ -272,7 +279,7 @@ func (p Place) Uninstall(name string) (othersLeft bool, err error) {
 	if err := s.disconnect(); err != nil {
 		return othersLeft, err
 	}
-	for _, path := range []string{p.Program(), p.SessionsDir()} {
+	for _, path := range []string{p.Program(), p.batchFile(), p.SessionsDir()} {
 		err = cmp.Or(err, os.RemoveAll(path))
 	}
 	disk.RemoveLeftovers(p.Dir)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -98,7 +99,7 @@ func (s *settings) connect() (changed bool, err error) {
 	}
 	hooks := need(&s.tree, "hooks", "{}", 1)
 	for _, event := range s.Client.Events {
-		if want := s.entryFor(event); !slices.Equal(s.entries(event.Name), []entry{want}) {
+		if want := s.entryFor(event); !reflect.DeepEqual(s.entries(event.Name), []entry{want}) {
 			groups := need(hooks, event.Name, "[]", 2)
 			s.removeEntries(event.Name)
 			jsonedit.AddElement(groups, map[string][]entry{"hooks": {want}}, indent, 3)
@@ -157,7 +158,7 @@ func (s *settings) connection() (c Connection, err error) {
 	for _, event := range s.Client.Events {
 		entries := s.entries(event.Name)
 		c.IsNamed = c.IsNamed || len(entries) > 0
-		if !slices.ContainsFunc(entries, func(e entry) bool { return strings.Contains(e.Command, s.Command()) }) {
+		if !slices.ContainsFunc(entries, func(e entry) bool { return strings.Contains(e.line(), s.Command()) }) {
 			missing = append(missing, event.Name)
 		}
 	}

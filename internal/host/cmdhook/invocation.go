@@ -40,7 +40,7 @@ type invocation struct {
 func (inv *invocation) handle(ctx context.Context) agent.Answer {
 	var err error
 	if inv.phase == agent.BeforeTool || inv.phase == agent.AfterTool {
-		inv.calls, err = inv.Client.Calls(inv.Payload)
+		inv.calls, err = inv.Client.CallsIn(inv.Payload)
 		inv.key = inv.callKey(inv.Input)
 	}
 	if inv.phase == agent.SessionStart || inv.phase == agent.BeforePrompt {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -29,9 +30,14 @@ type program struct {
 	exit  protocol.Exit
 }
 
-func (r *runner) start(op protocol.Start) (protocol.Started, error) {
+func (r *runner) start(op protocol.Start) (_ protocol.Started, err error) {
 	if r.ctx.Err() != nil {
 		return protocol.Started{}, context.Cause(r.ctx)
+	}
+	if runtime.GOOS == "windows" {
+		if op, err = startOnWindows(op, disk.Absolute(r.cwd, op.Dir)); err != nil {
+			return protocol.Started{}, err
+		}
 	}
 	if len(r.programs) == 0 {
 		r.onFirstProgram()

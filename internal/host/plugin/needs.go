@@ -54,14 +54,14 @@ func pausing(twin string) need {
 }
 
 func onBackups(twin string) need {
-	n := pausing(twin).calling(statCall, listCall, readCall, writeCall, renameCall, removeCall, "spawn: (request) => $.process.spawn(request)")
+	n := pausing(twin).calling(statCall, listCall, readCall, writeCall, renameCall, removeCall, "copyFile: (from, to) => $.fs.copy(from, to)", "spawn: (request) => $.process.spawn(request)")
 	n.variables = configVariables
 	return n
 }
 
 const (
 	statCall     = "stat: (path) => $.fs.stat(path, { resolve: true })"
-	readCall     = "readFile: (path, as) => $.fs.read(path, { as })"
+	readCall     = "readFile: (path, as, range) => $.fs.read(path, { as, ...range })"
 	writeCall    = "write: (path, data, condition) => $.fs.write(path, data, condition)"
 	listCall     = "list: (path) => $.fs.list(path)"
 	renameCall   = "rename: (from, to) => $.fs.rename(from, to)"
@@ -79,6 +79,7 @@ const (
 const sessionLoad = "session.load"
 
 var (
+	pathVariables   = []string{"PATH", "PATHEXT"}
 	homeVariables   = []string{"HOME", "USERPROFILE"}
 	configVariables = append([]string{"CLAUDE_CONFIG_DIR"}, homeVariables...)
 )
@@ -130,7 +131,9 @@ var opNeeds = map[string]need{
 		calls:     []string{readCall, listCall, removeCall},
 		observers: []string{"Decisions"},
 	},
-	protocol.Start{}.Op(): twin("startOp").calling(
+	protocol.Notify{}.Op(): twin("notifyOp").calling("notify: (text) => $.ui.notify(text)", runCall),
+	protocol.Start{}.Op(): need{twin: "startOp", variables: pathVariables}.calling(
+		statCall,
 		"open: ({ argv, cwd, env }) => $.process.open({ argv, cwd, env })",
 		runCall,
 		"send: (args) => $.process.send(args)",
@@ -164,7 +167,7 @@ var opNeeds = map[string]need{
 	protocol.List{}.Op():      twin("listOp").calling(listCall),
 	protocol.ReadFile{}.Op():  twin("readFileOp").calling(readCall),
 	protocol.WriteFile{}.Op(): twin("writeFileOp").calling(statCall, readCall, writeCall),
-	protocol.Which{}.Op():     {twin: "whichOp", calls: []string{statCall}, variables: []string{"PATH", "PATHEXT"}},
+	protocol.Which{}.Op():     {twin: "whichOp", calls: []string{statCall}, variables: pathVariables},
 	protocol.Watch{}.Op():     onBackups("watchOp"),
 	protocol.Compare{}.Op():   onBackups("compareOp"),
 	protocol.Unwatch{}.Op():   onBackups("unwatchOp"),
@@ -197,6 +200,9 @@ var factNeeds = map[string]need{
 // needsOf lists all that the pack needs.
 func needsOf(pack *modfile.Pack) []need {
 	all := []need{always, {variables: pack.Gather((*lang.Manifest).Variables)}}
+	if slices.Contains(all[1].variables, "HOME") {
+		all = append(all, need{variables: homeVariables})
+	}
 	for _, name := range pack.Gather(func(m *lang.Manifest) []string { return m.Ops }) {
 		all = append(all, opNeed(spec.FindOp(name), pack))
 	}
@@ -262,7 +268,7 @@ func opNeed(op spec.Op, pack *modfile.Pack) need {
 	n := opNeeds[name]
 	code := n.twin
 	switch {
-	case op.Call != "":
+	case op.Call != "" && code == "":
 		n, code = twin("plainOp").calling(fmt.Sprintf(`"show %s": (text) => %s`, name, op.Call)), fmt.Sprintf("plainOp(%q)", name)
 	case name == protocol.Open{}.Op() && followsPanes(pack):
 		n.twin, code = "openFollowedOp", "openFollowedOp"

@@ -24,6 +24,9 @@ const addressVariable = "MODCTL_STAND_IN"
 // shellName is the stand-in that takes the place of Claude's shell commands.
 const shellName = "modctl-shell"
 
+// bashName is the one that takes the place of Git Bash, without which Claude Code has no Bash tool on Windows.
+const bashName = "bash"
+
 // TakeOver plays a stand-in and exits, if that is what this process was started as.
 func TakeOver() {
 	address, name := os.Getenv(addressVariable), strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")

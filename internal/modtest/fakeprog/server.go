@@ -10,9 +10,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/lazy"
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -62,21 +64,32 @@ func (s *Server) Configure(env map[string]string) {
 	env["PATH"] = s.dir + string(os.PathListSeparator) + env["PATH"]
 	// Claude Code hands each shell command to this program, which does not run it.
 	env["CLAUDE_CODE_SHELL_PREFIX"] = s.path(shellName)
+	if runtime.GOOS == "windows" {
+		env["CLAUDE_CODE_GIT_BASH_PATH"], env["CLAUDE_CODE_USE_POWERSHELL_TOOL"] = s.path(bashName), "1"
+	}
 }
 
 // Install makes sure that each made-up program has its stand-in.
 func (s *Server) Install() error {
-	for _, name := range append(s.programs.Names(), shellName) {
-		err := os.Symlink(s.modctl, s.path(name))
-		if err != nil && !errors.Is(err, fs.ErrExist) {
-			// Windows lets few people make symbolic links.
-			err = os.Link(s.modctl, s.path(name))
-		}
-		if err != nil && !errors.Is(err, fs.ErrExist) {
+	names, put := append(s.programs.Names(), shellName), os.Symlink
+	if runtime.GOOS == "windows" {
+		names, put = append(names, bashName), linkOrCopy
+	}
+	for _, name := range names {
+		if err := put(s.modctl, s.path(name)); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}
 	return nil
+}
+
+// linkOrCopy is for Windows, which lets few people make symbolic links, and nobody a hard one to another drive.
+func linkOrCopy(from, to string) error {
+	if disk.Exists(to) || os.Link(from, to) == nil {
+		return nil
+	}
+	data, err := os.ReadFile(from)
+	return errors.Join(err, os.WriteFile(to, data, 0o777))
 }
 
 func (s *Server) path(name string) string {
@@ -102,7 +115,10 @@ func (s *Server) serve(conn net.Conn) {
 	}
 	if process == nil {
 		call := session.Call{Code: 127}
-		if launch.Name() == shellName {
+		if launch.Name() == bashName {
+			call.Code = 0
+		}
+		if launch.Name() == shellName || launch.Name() == bashName && strings.Contains(strings.Join(launch.Argv, " "), shellName+".exe") {
 			call = s.shell()
 			time.Sleep(call.Takes)
 			if err := call.ChangeFiles(); err != nil {

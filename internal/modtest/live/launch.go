@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"syscall"
 	"time"
@@ -107,12 +108,15 @@ func (c *client) launch(command, plugins []string) error {
 	}
 	cmd := exec.CommandContext(c.ctx, command[0], append(command[1:], args...)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = c.stage.Dir, claude.Environ(env), &c.stderr
-	// TERM is a person quitting: the session ends properly, even in mid-turn.
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 10 * time.Second
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return err
+	}
+	// TERM is a person quitting: the session ends properly, even in mid-turn. Windows has no such signal.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	if runtime.GOOS == "windows" {
+		cmd.Cancel = stdin.Close
 	}
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {

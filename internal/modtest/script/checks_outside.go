@@ -21,7 +21,7 @@ func programChecks() []phrase {
 	return []phrase{
 		{"then program NAME ran [ARGUMENT…]", "It was started; with arguments, with exactly those.", func(p *player, args []string) error {
 			return p.expect(p.sinceChecks, func(h *session.Happening) bool {
-				return started(args[0])(h) && (len(args) == 1 || slices.Equal(h.Launch.Argv[1:], args[1:]))
+				return started(args[0])(h) && (len(args) == 1 || slices.EqualFunc(h.Launch.Argv[1:], args[1:], isSame))
 			}, "that "+(&session.Happening{Kind: session.Started, Launch: session.Launch{Argv: args}}).String())
 		}},
 		{"then program NAME did not run", "It was not started.", func(p *player, args []string) error {
@@ -64,7 +64,7 @@ func (p *player) programGot(args []string) error {
 // compare takes a wanted * for any value but the empty one.
 func compare(wanted, got map[string]string) error {
 	for _, key := range slices.Sorted(maps.Keys(wanted)) {
-		if want := wanted[key]; got[key] != want && (want != "*" || got[key] == "") {
+		if want := wanted[key]; !isSame(got[key], want) && (want != "*" || got[key] == "") {
 			return &Failure{Expected: key + "=" + want, Happened: []string{key + "=" + got[key]}}
 		}
 	}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,9 +16,13 @@ func having(kind session.Kind, texts ...string) filter {
 	return func(h *session.Happening) bool { return h.Kind == kind && containsInOrder(h.Text, texts...) }
 }
 
+// isSame takes the two separators of Windows for one, so that a test passes on any system.
+func isSame(a, b string) bool { return filepath.ToSlash(a) == filepath.ToSlash(b) }
+
 func containsInOrder(text string, parts ...string) bool {
+	text = filepath.ToSlash(text)
 	for _, part := range parts {
-		_, rest, found := strings.Cut(text, part)
+		_, rest, found := strings.Cut(text, filepath.ToSlash(part))
 		if !found {
 			return false
 		}

@@ -68,13 +68,13 @@ func newPlayer(ctx context.Context, runner Runner, result *Result, scratch strin
 func (p *player) setUp(env *testscript.Env) error {
 	p.stage.Root = filepath.Join(env.WorkDir, projectDir)
 	env.Cd = p.stage.Root
-	env.Setenv("WORK", p.stage.Root)
+	env.Setenv("WORK", filepath.ToSlash(p.stage.Root))
 	env.Setenv("HOME", p.home())
 	return errors.Join(os.MkdirAll(p.stage.Root, 0o777), os.MkdirAll(p.home(), 0o777))
 }
 
 // home has a space in its name, as real ones do.
-func (p *player) home() string { return filepath.Join(p.scratch, "home folder") }
+func (p *player) home() string { return filepath.ToSlash(p.scratch) + "/home folder" }
 
 // step is the testscript command, whose first argument is the line's number.
 func (p *player) step(ts *testscript.TestScript, negated bool, args []string) {

@@ -3,6 +3,7 @@
 package script
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -112,6 +113,10 @@ func (r Runner) run(ctx context.Context, result *Result) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
+	if link := filepath.Join(scratch, "link"); bytes.Contains(append([]byte("\n"), prepared...), []byte("\nsymlink ")) && (os.Symlink(".", link) != nil || !disk.Exists(link)) {
+		result.Skipped = "it makes a link, which Windows allows only in Developer Mode"
+		return nil
+	}
 	file := filepath.Join(scratch, "test.txtar")
 	if err := os.WriteFile(file, prepared, 0o666); err != nil {
 		return err

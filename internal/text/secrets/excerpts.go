@@ -9,7 +9,7 @@ import (
 // These are shared with JavaScript.
 var (
 	// FoundSetting matches a line that a search has found, with its file. DiffHeader matches the start of a file in git's diff, and DiffMark that of each line there.
-	FoundSetting = lazy.Regexp(`(?m)^([\w./~-]{0,200}\.[\w-]{1,20}):(?:\d+:)?([^\n=:]{1,100}[=:][^\n]*)`)
+	FoundSetting = lazy.Regexp(`(?m)^((?:[A-Za-z]:)?[^\n:="]{0,200}\.[\w-]{1,20}):(?:\d+:)?([^\n=:]{1,100}[=:][^\n]*)`)
 	DiffHeader   = lazy.Regexp(`(?m)^diff --git \w/(\S+) `)
 	DiffMark     = lazy.Regexp(`(?m)^(?:(?:index |@@|\+\+\+ |--- |commit )[^\n]*|[+ -])`)
 )

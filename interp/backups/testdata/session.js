@@ -1,7 +1,8 @@
 // Performs the ops on backups under Node.js, as a plugin does. It answers each line that it reads with one.
 import { spawnSync } from 'node:child_process'
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
-import { rename, rm, writeFile } from 'node:fs/promises'
+import { mkdir, rename, rm, rmdir, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import { createInterface } from 'node:readline'
 import {
   BackupStore,
@@ -34,6 +35,8 @@ const entryAt = (path, info = statSync(path)) => ({
   mtimeMs: info.mtimeMs,
 })
 
+const makeAbove = (path) => mkdir(dirname(path), { recursive: true, mode: 0o700 })
+
 const disk = {
   async sh(script, args, input = '') {
     const { stdout, stderr, status } = spawnSync('/bin/sh', ['-c', script, 'sh', ...args], {
@@ -48,13 +51,22 @@ const disk = {
   list: orElse([], (dir) =>
     readdirSync(dir).map((name) => ({ name, ...entryAt(`${dir}/${name}`, lstatSync(`${dir}/${name}`)) })),
   ),
-  write: (path, text) => writeFile(path, text, { mode: 0o600 }),
+  write: (path, text) => makeAbove(path).then(() => writeFile(path, text, { mode: 0o600 })),
+  async copy(from, to) {
+    await makeAbove(to)
+    spawnSync('cp', ['-p', from, to])
+  },
   rename,
-  remove: (path) => rm(path, { force: true }).catch(() => {}),
+  remove: (path) =>
+    rm(path)
+      .catch(() => rmdir(path))
+      .catch(() => {}),
   read: orElse('', (path) => readFileSync(path, 'utf8')),
 }
 
 const store = new BackupStore(disk, `${process.env.BACKUPS_OF}/mods/backups`)
+
+if (process.argv[2] === 'without tools') store.found = Promise.resolve('none')
 
 const ops = {
   watch: (op) => watchScope(store, op),

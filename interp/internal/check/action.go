@@ -46,6 +46,9 @@ func (c *checker) actionStep(s *plan.Step, action *lang.Action, step, n *yamltre
 		if items := pair.Value.Each(); !at.after && len(items) == 1 && wholeCommand().MatchString(items[0].Text) {
 			c.noteUse(action.Name+"."+pair.Key.Text+" of e.command", pair.Value.Pos)
 		}
+		if pair.Key.Text == "shell" && n.Get("powershell") == nil {
+			c.noteUse(action.Name+".shell without powershell", pair.Key.Pos)
+		}
 		given := lang.Given{Name: pair.Key.Text, Pos: pair.Key.Pos, ValuePos: pair.Value.Pos, Text: pair.Value.Text}
 		switch key := cmp.Or(findKey(action, pair.Key.Text), action.Rest); {
 		case key == nil:

@@ -93,7 +93,7 @@ func (v *vault) learnExcerpts(f *frame, output string) error {
 		if err != nil {
 			return err
 		} else if matched, _ := v.globs.Match(paths.Target{Path: folders.Abs(name)}, folders); matched {
-			v.values.LearnFile(path.Base(name), excerpts[name])
+			v.values.LearnFile(path.Base(folders.Abs(name)), excerpts[name])
 		}
 	}
 	return nil

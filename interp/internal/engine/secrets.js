@@ -58,7 +58,8 @@ export async function learnSecrets(frame, line, files, env, output) {
   const excerpts = files.length > 0 ? excerptsOf(output) : new Map()
   const folders = excerpts.size > 0 ? await foldersOf(frame.run, task) : {}
   for (const name of [...excerpts.keys()].sort(compareText))
-    if (matchGlobs(vault.globs, { path: absolute(folders, name) }, folders)) learnFile(values, baseOf(name), excerpts.get(name))
+    if (matchGlobs(vault.globs, { path: absolute(folders, name) }, folders))
+      learnFile(values, baseOf(absolute(folders, name)), excerpts.get(name))
   return values
 }
 

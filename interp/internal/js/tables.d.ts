@@ -299,6 +299,7 @@ export const messages: {
   NeedsThresholds: string
   NoHotkey(value1: unknown): string
   NoColor(value1: unknown, value2: unknown): string
+  NotForBatchFile: string
   NoSwitchOrChoice(value1: unknown, value2: unknown): string
   FolderNotCovered(value1: unknown): string
   FilesTooLarge(value1: unknown): string
@@ -307,7 +308,7 @@ export const messages: {
   TooManyChanges(value1: unknown): string
   CannotPutBack(value1: unknown): string
   NoReasonGiven: string
-  NoCopyingTools: string
+  NoNetworkShare: string
   UnfinishedCall: string
   RestoreLabel: string
   UndoLabel(value1: unknown): string

@@ -17,7 +17,7 @@ func script(p pass, arg check.Arg) {
 	}
 	if at := strings.Index(arg.Text, "${{"); at >= 0 {
 		p.Errorf(arg.Locate(at), checks.ExpressionInShell, "${{ }} is not allowed in a shell script, where a value could be run as a command").
-			Hintf("Put the value under env, as in \"FILE: ${{ e.file_path }}\", and write \"$FILE\" here.")
+			Hintf("Put the value under env, as in \"FILE: ${{ e.file_path }}\", and write \"$FILE\" here, or in PowerShell $env:FILE.")
 	}
 	p.typography(arg.Node)
 }

@@ -28,7 +28,7 @@ func Compile(text string) (Glob, error) {
 	g := Glob{Text: text}
 	pattern := slashed(strings.TrimSpace(text))
 	pattern, g.excludes = strings.CutPrefix(pattern, "!")
-	g.pattern = FoldStars(strings.TrimSuffix(strings.TrimSpace(pattern), "/"))
+	g.pattern = FoldStars(strings.TrimSuffix(inOneForm(strings.TrimSpace(pattern)), "/"))
 	if g.anywhere = !strings.Contains(g.pattern, "/") && g.pattern != "~" && g.pattern != "." || strings.HasPrefix(g.pattern, "**/"); g.anywhere {
 		g.pattern = "**/" + strings.TrimPrefix(g.pattern, "**/")
 	}

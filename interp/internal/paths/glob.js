@@ -4,13 +4,13 @@ import { GLOB_PREFILTERS, messages } from '../js/tables.js'
 import { fitsGlob, isValidGlob } from '../js/lib/doublestar.js'
 import { cleaned, dirOf } from '../js/lib/path.js'
 import { toLower, trimSpace, withoutPrefix, withoutSuffix } from '../js/lib/strings.js'
-import { absolute, DRIVE, ignoresCase, isWithin, pathFrom, slashed } from './paths.js'
+import { absolute, DRIVE, ignoresCase, inOneForm, isWithin, pathFrom, slashed } from './paths.js'
 
 /** @type {(text: string) => Glob} */
 export function compileGlob(text) {
   const whole = slashed(trimSpace(text))
   const written = withoutPrefix(whole, '!')
-  let pattern = withoutSuffix(trimSpace(written), '/')
+  let pattern = withoutSuffix(inOneForm(trimSpace(written)), '/')
   const anywhere = (!pattern.includes('/') && pattern !== '~' && pattern !== '.') || pattern.startsWith('**/')
   if (anywhere) pattern = `**/${withoutPrefix(pattern, '**/')}`
   if (pattern === '**/') throw new Error(messages.NoFile)

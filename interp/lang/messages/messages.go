@@ -187,6 +187,7 @@ const (
 	NeedsThresholds  = "give each threshold its colour, as in 70: yellow"
 	NoHotkey         = "%q is not one letter or digit"
 	NoColor          = "there is no colour %q; use %s, or one such as \"#ff8800\""
+	NotForBatchFile  = "a .cmd or .bat file cannot be given a double quote or a line break"
 	NoSwitchOrChoice = "%q is not true, false, %s"
 )
 
@@ -199,7 +200,7 @@ const (
 	TooManyChanges   = "%s now holds too many files to tell what has changed"
 	CannotPutBack    = "What this call changes might not be put back. %s"
 	NoReasonGiven    = "no reason was given"
-	NoCopyingTools   = "a plugin needs the programs sh, find and tar of Linux or macOS for that"
+	NoNetworkShare   = "Claude Code lets no plugin look into a network share, unless that has a drive letter"
 	UnfinishedCall   = "A call that did not finish"
 	RestoreLabel     = "A mod put files back. Undoing that brings back the changes which it refused."
 	UndoLabel        = "You undid: %s"

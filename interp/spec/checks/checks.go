@@ -79,6 +79,7 @@ var (
 	UnsafeAllow        = declare("unsafe-allow", "The test holds for a line such as \"git status && rm -rf ~\", which allow would then approve.")
 	Unused             = declare("unused", "Something is declared, but nothing uses it.")
 	WrongType          = declare("wrong-type", "A value has the wrong shape.")
+	Windows            = declare("windows", "A note, which does not fail --strict: this needs something that Windows does not come with.")
 	WrongValue         = declare("wrong-value", "A value is not one that its key takes.")
 	YAMLSyntax         = declare("yaml-syntax", "The file is not YAML.")
 )

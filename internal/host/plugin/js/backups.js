@@ -9,6 +9,9 @@ import { Clocks } from './clock.js'
 import { ignore } from './errors.js'
 import { configDirFact, onWindows } from './session.js'
 
+/** The client reads a long file only in parts. */
+const READ_BYTES = 2 << 20
+
 /** @type {(host: Host) => Disk} */
 const diskOf = (host) => ({
   async sh(script, args, input) {
@@ -26,7 +29,16 @@ const diskOf = (host) => ({
   write: (path, text) => host.write(path, text).then(ignore),
   rename: (from, to) => host.rename(from, to),
   remove: (path) => host.remove(path).catch(ignore),
-  read: (path) => host.readFile(path, 'text').then(String, () => ''),
+  copy: (from, to) => host.copyFile(from, to),
+  async read(path) {
+    const decoder = new TextDecoder()
+    for (let text = '', offset = 0; ; offset += READ_BYTES) {
+      const { base64 = '' } = Object(await host.readFile(path, 'bytes', { offset, length: READ_BYTES }).catch(ignore))
+      const bytes = Uint8Array.fromBase64(base64)
+      text += decoder.decode(bytes, { stream: true })
+      if (bytes.length < READ_BYTES) return text
+    }
+  },
 })
 
 /** Performs the ops on backups one at a time, so that no call looks at files while another's are being put back. */

@@ -65,13 +65,19 @@ async function appendTo(host, path, text) {
 }
 
 /** @type {AsyncOp} */
-export async function whichOp({ name }, host) {
+export const whichOp = async ({ name }, host) => (await findOnPath(host, name)) ?? null
+
+/** @type {(host: Host, name: string) => Promise<string | undefined>} */
+export async function findOnPath(host, name) {
   const folders = ((await host.env.PATH?.()) ?? '').split(onWindows(host) ? ';' : ':').filter(Boolean)
-  const endings = onWindows(host) ? ((await host.env.PATHEXT?.()) ?? '.EXE;.CMD').split(';') : ['']
+  const endings =
+    onWindows(host) && !/\.(?:exe|com|cmd|bat)$/i.test(name)
+      ? ((await host.env.PATHEXT?.()) ?? '.exe;.cmd').toLowerCase().split(';')
+      : ['']
   const places = /[\\/]/.test(name) ? [name] : folders.map((folder) => `${folder}/${name}`)
   const paths = places.flatMap((place) => endings.map((ending) => place + ending))
   const found = await Promise.all(paths.map((path) => statOp({ path }, host)))
-  return paths.find((_, i) => found[i]?.kind === 'file') ?? null
+  return paths.find((_, i) => found[i]?.kind === 'file')
 }
 
 /**

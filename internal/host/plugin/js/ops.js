@@ -4,7 +4,7 @@
 import { cut } from '../../../../interp/internal/js/lib/strings.js'
 import { messages } from '../../../../interp/internal/js/tables.js'
 import { describe, ignore } from './errors.js'
-import { onWindows } from './session.js'
+import { homeFact, onWindows } from './session.js'
 
 const MODEL_MS = 30_000
 const HELD_LOCK = /\bELOCKED\b|already being held/
@@ -40,8 +40,12 @@ export const sleepOp = ({ ms }, host, _, signal) => host.sleep(ms, signal)
 /** @type {Op} */
 export const holdOp = (_, host, __, signal) => host.waitUntil(new Promise((resolve) => signal.addEventListener('abort', resolve)))
 
-/** @type {Op} */
-export const envOp = ({ name }, host) => host.env[name]?.()
+/**
+ * Windows has no HOME of its own.
+ * @type {AsyncOp}
+ */
+export const envOp = async ({ name }, host) =>
+  name === 'HOME' && onWindows(host) ? (await homeFact(host))?.replaceAll('\\', '/') : host.env[name]?.()
 
 /**
  * A plugin can read a variable only by a name that its source has, so a program lists them.

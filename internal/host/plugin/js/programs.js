@@ -2,6 +2,8 @@
 /** @import { Bridge } from './bridge.js' */
 import { describe, ignore } from './errors.js'
 import { Reaper } from './reaper.js'
+import { onWindows } from './session.js'
+import { launchOnWindows } from './windows.js'
 
 const KILLED_EXIT = { exit: { signal: 'SIGKILL' } }
 /** One send holds 4 MiB, and a UTF-16 unit takes at most 3 bytes. */
@@ -70,8 +72,9 @@ class Programs {
 /** @type {AsyncOp} */
 export async function startOp(args, host, bridge, signal) {
   const programs = bridge.service(Programs)
-  const started = host.hookEnv().then((env) => {
-    const launch = { ...args, argv: args.argv, env: { ...env, ...args.env } }
+  const started = host.hookEnv().then(async (env) => {
+    const plain = { ...args, argv: args.argv, env: { ...env, ...args.env } }
+    const launch = onWindows(host) ? await launchOnWindows(host, plain, args.powerShell) : plain
     // Once it is exiting, Claude Code holds no more children.
     return bridge.isExiting ? programs.runToEnd(host, launch) : programs.open(host, launch)
   })

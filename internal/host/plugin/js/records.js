@@ -21,7 +21,10 @@ export class Records {
     if (event === 'session.end') await this.written
   }
 
-  /** @param {Host} host @param {string} plugin */
+  /** How much of the text is in the file. */
+  saved = 0
+
+  /** @param {Host} host @param {string} plugin @returns {Promise<void>} */
   async flush(host, plugin) {
     if (this.rows.length === 0) return
     const now = new Date().toISOString().replace(/[-:.]/g, '')
@@ -29,13 +32,23 @@ export class Records {
     if (!this.file.startsWith(now.slice(0, 8)) || this.text.length > FILE_LENGTH) {
       this.file = `${now}-${plugin}-${crypto.randomUUID().slice(0, 8)}.jsonl`
       this.text = ''
+      this.saved = 0
     }
     // A row that fails now goes with the next one.
     this.text += `${this.rows.splice(0).join('\n')}\n`
     // Claude Code cannot append, and only its rename is atomic.
     const path = `${(this.folder ||= `${await configDirFact(host)}/mods/${this.name}`)}/${this.file}`
     await host.write(`${path}.tmp`, this.text)
-    await host.rename(`${path}.tmp`, path)
+    // Windows replaces no file that another program has open, so the rows then go on in a new one.
+    await host.rename(`${path}.tmp`, path).catch((error) => {
+      if (!/EPERM|EBUSY/.test(error.message) || this.saved === 0) throw error
+      return host
+        .remove(`${path}.tmp`)
+        .then(() =>
+          Object.assign(this, { file: '', rows: [this.text.slice(this.saved).trimEnd(), ...this.rows] }).flush(host, plugin),
+        )
+    })
+    this.saved = this.text.length
   }
 }
 

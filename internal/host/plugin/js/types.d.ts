@@ -75,7 +75,9 @@ export interface Host {
   ): Promise<{ kind: string; isLink: boolean; realPath?: string; version?: number; mtimeMs?: number; size?: number }>
   list(path: string): Promise<Fields[]>
   commands(): Promise<{ name: string; source: string }[]>
-  readFile(path: string, as: 'text' | 'bytes'): Promise<string | { base64: string }>
+  copyFile(from: string, to: string): Promise<void>
+  notify(text: string): Promise<{ isSent: boolean; reason?: string }>
+  readFile(path: string, as: 'text' | 'bytes', range?: { offset: number; length: number }): Promise<string | { base64: string }>
   write(
     path: string,
     data: string | { base64: string },
