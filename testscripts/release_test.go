@@ -12,7 +12,7 @@ import (
 // It has a tag of its own, as it builds for six platforms, and needs GoReleaser.
 func TestSnapshotRelease(t *testing.T) {
 	dir := t.TempDir()
-	release := exec.CommandContext(t.Context(), "sh", "-c", "git tag v1.2.3; git remote remove origin; goreleaser release --snapshot && mv dist ..")
+	release := exec.CommandContext(t.Context(), "sh", "-c", "git remote remove origin; goreleaser release --snapshot && mv dist ..")
 	release.Dir = cloneInto(t, dir)
 	if out, err := release.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -25,7 +25,7 @@ func TestSnapshotRelease(t *testing.T) {
 		}
 	}
 	program := filepath.Join(dir, "modctl")
-	wantIn(t, runIn(t, dir, []string{"PATH=" + dir, "HOME=" + t.TempDir()}, program, "--version"), "v1.2.3")
+	wantIn(t, runIn(t, dir, []string{"PATH=" + dir, "HOME=" + t.TempDir()}, program, "--version"), "SNAPSHOT")
 	wantAllToWork(t, program)
 
 	p := newHome(t)

@@ -92,6 +92,13 @@ func TestWhichValuesAreSecret(t *testing.T) {
 	}
 }
 
+func TestASearchOnWindowsNamesItsFile(t *testing.T) {
+	const found = `C:\Users\Jo Doe\api\.env:3:DB_PASS=`
+	if got := masked(t, startNode(t), "", found+"next-door-7\r\n"); got != found+"[masked value of DB_PASS]\r\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestMasks(t *testing.T) {
 	rounds(t, 40, func(d dice, node *enginetest.Node) int {
 		line := func() string {

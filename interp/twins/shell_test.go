@@ -316,6 +316,28 @@ func TestTheWordThatEndsAHeredoc(t *testing.T) {
 }
 
 // Each line is denied exactly if it has a + before it.
+func TestPathsOfWindowsAndMacOS(t *testing.T) {
+	windows, share := fields{"cwd": `C:\Users\Jo\shop`, "root": `C:\Users\Jo\shop`, "home": `C:\Users\Jo`}, fields{"cwd": `\\files\legal\case`, "root": `\\files\legal\case`, "home": `C:\Users\Jo`}
+	mac, node := fields{"cwd": "/private/tmp/none", "root": "/private/tmp/none", "home": "/Users/none"}, startNode(t)
+	for _, c := range []struct {
+		folders    fields
+		glob, path string
+		matches    bool
+	}{
+		{windows, "src/*.ts", `c:\users\jo\SHOP\Src\a.ts`, true}, {windows, "src/*.ts", `D:\Users\Jo\shop\src\a.ts`, false}, {windows, `src\*.ts`, "/c/Users/Jo/shop/src/a.ts", true},
+		{windows, "~/.ssh", `\\?\C:\Users\Jo\.ssh\id`, true}, {windows, "./.env", ".env::$DATA", true}, {windows, "./.env", ".env. ", true}, {windows, "D:/Clients", `d:\clients\a.docx`, true},
+		{windows, "//files/legal", `\\FILES\legal\a.docx`, true}, {windows, "//files/legal", `\\?\UNC\files\legal\a.docx`, true}, {windows, "//files/legal", `\\files\other\a.docx`, false},
+		{share, "Signed/**", `signed\a.docx`, true}, {share, "Signed/**", `\\files\legal\case\Signed\a.docx`, true}, {share, "Signed/**", `..\Signed\a.docx`, false},
+		{mac, "Müller", "Mu\u0308ller/a.docx", true}, {mac, "cafe\u0301.txt", "café.txt", true}, {mac, "Müller", "Muller/a.docx", false},
+		{mac, "src/*", "/tmp/none/src/a", true}, {mac, "//etc/none", "/private/etc/none", true}, {mac, "//private/var/none", "/var/none", true},
+	} {
+		p := newPair(t, node, c.folders)
+		p.about = c.glob
+		p.load(nil, "hooks: [{path: '"+c.glob+"', do: {deny: No.}}]")
+		p.want(fields{"tool": "Read", "file_path": c.path}, c.matches)
+	}
+}
+
 func TestFilesWithTheirRightAnswers(t *testing.T) {
 	home := t.TempDir()
 	for link, target := range map[string]string{"notes.txt": "keys/a.pem", "shortcut": "keys"} {

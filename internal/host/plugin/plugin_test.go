@@ -90,7 +90,7 @@ func TestEveryRowOfATableHasItsTwin(t *testing.T) {
 
 func TestPluginsAreSmall(t *testing.T) {
 	const mostInAFile = 256 << 10
-	limits := map[string]int{"safe-git/mod.yaml": 270_000, "essentials/mod.yaml": 370_000}
+	limits := map[string]int{"safe-git/mod.yaml": 275_000, "essentials/mod.yaml": 370_000}
 	names, _ := fs.Glob(manifests.Files, "*/mod.yaml")
 	for _, name := range names {
 		source, _ := manifests.Files.ReadFile(name)

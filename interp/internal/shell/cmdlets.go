@@ -23,10 +23,10 @@ func CmdletRows() []string {
 func cmdletsAsPrograms() string {
 	var programs []string
 	for _, row := range CmdletRows() {
-		if names, _, _ := strings.Cut(row, " "); !strings.Contains(names, ":") {
-			for spellings := range strings.SplitSeq(strings.ToLower(names), "|") {
-				own := slices.DeleteFunc(strings.Split(spellings, ","), func(name string) bool { return name[0] < 'a' || strings.HasSuffix(name, "*") })
-				programs = append(programs, strings.Join(own, ","))
+		names, _, _ := strings.Cut(row, " ")
+		for spellings := range strings.SplitSeq(names, "|") {
+			if name, _, _ := strings.Cut(spellings, ","); strings.Contains(name, "-") {
+				programs = append(programs, strings.ToLower(name))
 			}
 		}
 	}

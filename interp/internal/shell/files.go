@@ -80,7 +80,7 @@ func within(dir, name string) string {
 
 // named lists what a command's arguments name, URLs too, and the folder from which that counts.
 func (c *Command) named() (files []paths.File, dir string) {
-	if c.IsGuess && c.program == unknown {
+	if (c.IsGuess || c.equivalent != nil) && c.program == unknown {
 		return nil, ""
 	}
 	a := c.fileArgs()

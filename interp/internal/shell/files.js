@@ -65,7 +65,7 @@ const patchedFiles = (diff) =>
  * @type {(c: Command) => { named: NamedFile[], dir: string }}
  */
 export function namedBy(c) {
-  if (c.isGuess && c.program === UNKNOWN) return { named: [], dir: '' }
+  if ((c.isGuess || c.equivalent) && c.program === UNKNOWN) return { named: [], dir: '' }
   const a = fileArgs(c)
   const attached = valuesOf(a, 'form').map((value) => /^[\w.-]*(?:=?@|=<)([^;@]*)[^]/.exec(`${value}@`)?.[1] ?? '')
   const files = [

@@ -63,7 +63,7 @@ func TestPowerShellsOwnParserFindsTheSameCommands(t *testing.T) {
 		ours, runsOthers := slices.DeleteFunc(ParsePowerShell(text).Commands, func(c *Command) bool { return c.IsGuess }), false
 		for _, want := range theirs {
 			at := slices.IndexFunc(ours, func(c *Command) bool {
-				isComparable := len(want.Words) > 0 && !c.program.has("cmdlet") && !slices.Contains(want.Words, "--%")
+				isComparable := len(want.Words) > 0 && c.equivalent == nil && !c.program.has("cmdlet") && !slices.Contains(want.Words, "--%")
 				return usual(c.path) == usual(want.Name) && (!isComparable || slices.Equal(c.argv, allWithSlashes(want.Words[1:])))
 			})
 			if at < 0 {
