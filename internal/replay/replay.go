@@ -104,7 +104,7 @@ func Run(ctx context.Context, request Request) (*Report, error) {
 }
 
 func (r *replay) load() error {
-	r.hello = protocol.Hello{Plugin: "replay", Zone: r.Since.Location(), Traces: true}
+	r.hello = protocol.Hello{IsPast: true, Plugin: "replay", Zone: r.Since.Location(), Traces: true}
 	for _, mod := range r.Mods {
 		if err := modfile.Alone(mod).CheckSettings(r.Settings); err != nil {
 			return err

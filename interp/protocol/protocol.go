@@ -41,6 +41,8 @@ type Hello struct {
 	Logs bool `json:"logs,omitempty"`
 	// ChecksPrefilters is for tests. The engine then also matches what a prefilter has ruled out, and a match is a fault.
 	ChecksPrefilters bool `json:"checksPrefilters,omitempty"`
+	// IsPast means that the events have all happened already, so that no file changes between them.
+	IsPast bool `json:"isPast,omitempty"`
 	// OneShot means that the engine ends with its event, as a command hook does. It then has all that
 	// it remembers kept, starts nothing that would last, and offers to suspend an event at Next.
 	OneShot bool `json:"oneShot,omitempty"`

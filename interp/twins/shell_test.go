@@ -326,7 +326,7 @@ func TestPathsOfWindowsAndMacOS(t *testing.T) {
 	}{
 		{windows, "src/*.ts", `c:\users\jo\SHOP\Src\a.ts`, true}, {windows, "src/*.ts", `D:\Users\Jo\shop\src\a.ts`, false}, {windows, `src\*.ts`, "/c/Users/Jo/shop/src/a.ts", true},
 		{windows, "~/.ssh", `\\?\C:\Users\Jo\.ssh\id`, true}, {windows, "./.env", ".env::$DATA", true}, {windows, "./.env", ".env. ", true}, {windows, "D:/Clients", `d:\clients\a.docx`, true},
-		{windows, "//files/legal", `\\FILES\legal\a.docx`, true}, {windows, "//files/legal", `\\?\UNC\files\legal\a.docx`, true}, {windows, "//files/legal", `\\files\other\a.docx`, false},
+		{windows, "//files/legal", `\\FILES\legal\a.docx`, true}, {windows, "//files/legal", `\\?\UNC\files\legal\a.docx`, true}, {windows, "//files/legal", `\\files\sales\a.docx`, false},
 		{share, "Signed/**", `signed\a.docx`, true}, {share, "Signed/**", `\\files\legal\case\Signed\a.docx`, true}, {share, "Signed/**", `..\Signed\a.docx`, false},
 		{mac, "Müller", "Mu\u0308ller/a.docx", true}, {mac, "cafe\u0301.txt", "café.txt", true}, {mac, "Müller", "Muller/a.docx", false},
 		{mac, "src/*", "/tmp/none/src/a", true}, {mac, "//etc/none", "/private/etc/none", true}, {mac, "//private/var/none", "/var/none", true},

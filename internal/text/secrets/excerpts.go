@@ -14,20 +14,35 @@ var (
 	DiffMark     = lazy.Regexp(`(?m)^(?:(?:index |@@|\+\+\+ |--- |commit )[^\n]*|[+ -])`)
 )
 
-// Excerpts gives what some output shows of each file that it names. That may be a file which is far away, or as it once was.
-func Excerpts(output string) map[string]string {
+// Excerpts gives what some output shows of each file that it names, and that is wanted. That may be a file which is far away, or as it once was.
+func Excerpts(output string, isWanted func(path string) bool) map[string]string {
 	output = withoutColors(output)
-	parts := map[string][]string{}
-	for _, match := range FoundSetting().FindAllStringSubmatch(output, -1) {
-		parts[match[1]] = append(parts[match[1]], match[2])
+	parts, latest, wantsLatest := map[string][]string{}, "", false
+	// The regular expression is slow, so it sees only the lines of a file that is wanted.
+	for line := range strings.Lines(output) {
+		afterDrive := min(len(line), 2)
+		path := line[:afterDrive+max(strings.IndexByte(line[afterDrive:], ':'), -afterDrive)]
+		if path != latest {
+			latest, wantsLatest = path, strings.Contains(path, ".") && !strings.ContainsAny(path, `="`) && isWanted(path)
+		}
+		if !wantsLatest {
+			continue
+		} else if match := FoundSetting().FindStringSubmatch(line); match != nil {
+			parts[path] = append(parts[path], match[2])
+		}
 	}
-	headers := DiffHeader().FindAllStringSubmatchIndex(output, -1)
+	var headers [][]int
+	if strings.Contains(output, "diff --git ") {
+		headers = DiffHeader().FindAllStringSubmatchIndex(output, -1)
+	}
 	for i, at := range headers {
 		path, end := output[at[2]:at[3]], len(output)
 		if i+1 < len(headers) {
 			end = headers[i+1][0]
 		}
-		parts[path] = append(parts[path], DiffMark().ReplaceAllString(output[at[1]:end], ""))
+		if isWanted(path) {
+			parts[path] = append(parts[path], DiffMark().ReplaceAllString(output[at[1]:end], ""))
+		}
 	}
 	texts := map[string]string{}
 	for path, some := range parts {

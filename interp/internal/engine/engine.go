@@ -37,9 +37,9 @@ type Engine struct {
 	// explain, traces and logs are as in protocol.Hello.
 	explain, traces, logs bool
 	exceptions            exceptions
-	// checksPrefilters, oneShot and omitted are as in protocol.Hello.
-	checksPrefilters, oneShot bool
-	omitted                   []string
+	// checksPrefilters, isPast, oneShot and omitted are as in protocol.Hello.
+	checksPrefilters, isPast, oneShot bool
+	omitted                           []string
 	// watchers are the hooks with changed whose calls are under way.
 	watchers []*frame
 	// over means that the session has ended for good.
@@ -114,7 +114,7 @@ func (e *Engine) accept(in protocol.Input) error {
 func (e *Engine) load(hello *protocol.Hello) error {
 	e.plugin, e.zone, e.explain = hello.Plugin, cmp.Or(hello.Zone, time.UTC), hello.Explain
 	e.oneShot, e.omitted = hello.OneShot, hello.Omits
-	e.traces, e.logs, e.checksPrefilters = hello.Traces, hello.Logs, hello.ChecksPrefilters
+	e.traces, e.logs, e.checksPrefilters, e.isPast = hello.Traces, hello.Logs, hello.ChecksPrefilters, hello.IsPast
 	var mods []*mod
 	for i, given := range hello.Mods {
 		m, err := e.loadMod(i, given, hello.Kept)

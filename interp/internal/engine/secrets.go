@@ -60,7 +60,7 @@ func (v *vault) learn(f *frame, env bool) error {
 			v.values.LearnVariable(name, variables[name])
 		}
 	}
-	if len(v.globs) == 0 {
+	if len(v.globs) == 0 || f.task.engine.isPast && v.search.At != 0 {
 		return nil
 	} else if err := v.findFiles(f); err != nil {
 		return err
@@ -87,16 +87,15 @@ func (v *vault) learnExcerpts(f *frame, output string) error {
 	if len(v.globs) == 0 {
 		return nil
 	}
-	excerpts := secrets.Excerpts(output)
+	folders, err := f.Folders()
+	excerpts := secrets.Excerpts(output, func(name string) bool {
+		matched, _ := v.globs.Match(paths.Target{Path: folders.Abs(name)}, folders)
+		return matched
+	})
 	for _, name := range slices.Sorted(maps.Keys(excerpts)) {
-		folders, err := f.Folders()
-		if err != nil {
-			return err
-		} else if matched, _ := v.globs.Match(paths.Target{Path: folders.Abs(name)}, folders); matched {
-			v.values.LearnFile(path.Base(folders.Abs(name)), excerpts[name])
-		}
+		v.values.LearnFile(path.Base(folders.Abs(name)), excerpts[name])
 	}
-	return nil
+	return err
 }
 
 // findFiles searches all again once in a while, and more seldom the longer that takes. In between it looks where a call is likely to have made one.

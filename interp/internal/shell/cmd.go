@@ -38,7 +38,7 @@ func (r *reader) followCmd(argv []string) {
 	start, redirect := len(r.Commands), ""
 	for _, token := range append(CmdToken().FindAllString(text, -1), "&") {
 		switch {
-		case len(token) == 1 && strings.Contains("&|()\n", token):
+		case len(token) == 1 && strings.ContainsAny(token, "&|()\n"):
 			if r.cmdCommand(words); token == "|" {
 				r.from = span{start, len(r.Commands)}
 			}

@@ -100,3 +100,10 @@ func TestLongAndDeepPowerShellComesToAnEnd(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkPowerShell(b *testing.B) {
+	lines := powerShellLines(b)
+	for i := 0; b.Loop(); i++ {
+		ParsePowerShell(lines[i%len(lines)]).Files()
+	}
+}

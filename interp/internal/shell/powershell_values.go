@@ -187,29 +187,36 @@ func (p *powerShell) text(plain string) []string {
 	value := []string{""}
 	var tail strings.Builder
 	for {
-		var next []string
-		if match := p.take("escape"); match != nil {
-			next = []string{cmp.Or(map[string]string{"n": "\n", "t": "\t", "r": "\r"}[match[2]], match[2])}
-		} else if match := p.take(plain); match != nil {
-			next = match[1:2]
-		} else if match := p.take("variable"); match != nil {
-			next = p.variable(match[2]+match[4], match[3]+match[5])
-		} else if p.skip("$(") {
-			next = p.statements(")")
-		} else if p.skip("$") {
-			next = []string{"$"}
-		} else if plain == "quoted" && p.skip(`""`) {
-			next = []string{`"`}
-		} else if plain != "bare" || !strings.HasPrefix(p.rest, `"`) && !strings.HasPrefix(p.rest, "'") {
+		switch next := p.piece(plain); len(next) {
+		case 0:
 			return product(value, []string{tail.String()})
-		} else {
-			next = p.primary()
-		}
-		if len(next) == 1 {
+		case 1:
 			tail.WriteString(next[0])
-		} else {
+		default:
 			value = p.join(product(value, []string{tail.String()}), next)
 			tail.Reset()
 		}
 	}
+}
+
+// piece reads the next one of a text, and gives nil at its end.
+func (p *powerShell) piece(plain string) []string {
+	if match := p.take("escape"); match != nil {
+		return []string{cmp.Or(map[string]string{"n": "\n", "t": "\t", "r": "\r"}[match[2]], match[2])}
+	} else if match := p.take(plain); match != nil {
+		return match[1:2]
+	} else if match := p.take("variable"); match != nil {
+		return p.variable(match[2]+match[4], match[3]+match[5])
+	}
+	switch {
+	case p.skip("$("):
+		return p.statements(")")
+	case p.skip("$"):
+		return []string{"$"}
+	case plain == "quoted" && p.skip(`""`):
+		return []string{`"`}
+	case plain == "bare" && (strings.HasPrefix(p.rest, `"`) || strings.HasPrefix(p.rest, "'")):
+		return p.primary()
+	}
+	return nil
 }
