@@ -89,7 +89,7 @@ hooks:
     # A first copy of a template replaces nothing, and a mode is not a file's content.
     unless:
       - runs("cp") and len(e.writes) > 0 and all(e.writes, isNew(#))
-      - onlyRuns(["chmod", "ls", "stat"])
+      - onlyRuns(["chmod", "ls", "stat"]) or runs("icacls") and len(e.commands) == 1
     do:
       - toast: Claude reached for a protected file.
       - deny: That file holds secrets, so it may not be changed. Tell me what to put there.

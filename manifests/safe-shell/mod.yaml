@@ -125,7 +125,10 @@ hooks:
     runs:
       - pkill node|python|python3|java|ruby|php|bun|deno|npm|bash|zsh|chrome|firefox|code|claude
       - pgrep|pidof|grep node|python|python3|java|ruby|php|bun|deno|npm|bash|zsh|chrome|firefox|code|claude | kill
+      - Get-Process|Get-CimInstance|Get-WmiObject | kill
+      - wmic process delete|terminate
     except: [-P, -n, -o, -0]
+    unless: runs("Get-Process -Id") or lower(e.command) contains "processid="
     do: namesakes
 
 steps:

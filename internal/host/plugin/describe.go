@@ -14,7 +14,7 @@ import (
 // A Listing is .claude-plugin/plugin.json.
 type Listing struct {
 	// Greeting has lines that the plugin shows each time that it is loaded.
-	Greeting []string `json:"-"`
+	Greeting    []string `json:"-"`
 	Name        string   `json:"name"`
 	Version     string   `json:"version"`
 	Description string   `json:"description,omitempty"`

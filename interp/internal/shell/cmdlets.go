@@ -221,9 +221,6 @@ func (r *reader) callCmdlet(row *cmdlet, b binding, words []string) []string {
 	if b["Path"] = slices.DeleteFunc(slices.Clone(b["Path"]), NoFilePath().MatchString); len(b["Filter"]) > 0 {
 		b["Path"] = b.narrowed()
 	}
-	if b["Exclude"] != nil {
-		b["Path"] = someOf(b["Path"])
-	}
 	r.guessing = true
 	for command := range strings.SplitSeq(row.equivalent, "; ") {
 		for _, equivalent := range b.commands(command) {

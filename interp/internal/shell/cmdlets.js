@@ -153,7 +153,6 @@ function callCmdlet(r, row, bound, words) {
   c.isGuess ||= row.name.includes('::')
   bound.Path = bound.Path?.filter((path) => !NO_FILE_PATH.test(path))
   if (bound.Filter) bound.Path = narrowedPaths(bound)
-  if (bound.Exclude) bound.Path = someFilesOf(bound.Path ?? [])
   r.guessing = true
   for (const equivalent of bound.WhatIf ? [] : row.equivalent.split('; ').flatMap((command) => filledCommands(bound, command))) {
     const at = r.commands.length

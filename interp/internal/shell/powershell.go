@@ -13,7 +13,15 @@ type powerShell struct {
 	*reader
 	rest      string
 	values    map[string][]string
+	functions map[string]function
 	hasFailed bool
+}
+
+// A function is one that the script defines.
+type function struct {
+	// parameters has their names in small letters. The body ends with a brace.
+	parameters []string
+	body       string
 }
 
 // plainCharacters are what PowerShell takes some others for.
@@ -26,7 +34,7 @@ func (r *reader) powerShell(text string) {
 		r.gaveUp = true
 		return
 	}
-	p := &powerShell{reader: r, rest: text, values: map[string][]string{"true": {"true"}, "false": {"false"}, "null": {""}}}
+	p := &powerShell{reader: r, rest: text, functions: map[string]function{}, values: map[string][]string{"true": {"true"}, "false": {"false"}, "null": {""}}}
 	if p.statements(""); p.hasFailed {
 		r.plainWords(withSlashes(text))
 	}
@@ -83,6 +91,17 @@ func (p *powerShell) statement() (out []string) {
 	if loop := p.take("foreach"); loop != nil {
 		p.values[strings.ToLower(loop[2])] = p.statements(")")
 		return nil
+	} else if head := p.take("function"); head != nil {
+		f, from := function{parameters: variableName().FindAllString(strings.ToLower(head[3]+head[4]), -1)}, p.rest
+		p.readBody(f, nil)
+		f.body = from[:len(from)-len(p.rest)]
+		p.functions[strings.ToLower(head[2])] = f
+		return nil
+	} else if p.take("ifMissing") != nil {
+		p.operand()
+		p.skipSpace(true)
+		p.whileMissing(missingAfter(p.Commands[max(len(p.Commands)-1, 0):], false), func() { p.operand() })
+		return nil
 	} else if p.take("keyword") != nil {
 		return nil
 	}
@@ -94,6 +113,27 @@ func (p *powerShell) statement() (out []string) {
 		p.cd = failedCd{}
 		p.skipSpace(true)
 	}
+}
+
+// readBody reads that of a function, with the arguments of a call. A parameter without one is unknown.
+func (p *powerShell) readBody(f function, args []argument) {
+	given, name := map[string][]string{}, ""
+	for _, arg := range args {
+		if arg.parameter != "" {
+			name = "$" + strings.ToLower(arg.parameter)
+		} else if at := slices.IndexFunc(f.parameters, func(other string) bool { return given[other] == nil }); name == "" && at >= 0 {
+			name = f.parameters[at]
+		}
+		if len(arg.values) > 0 {
+			given[name], name = arg.values, ""
+		}
+	}
+	for _, name := range f.parameters {
+		if name != "$true" && name != "$false" && name != "$null" {
+			p.values[name[1:]] = orElse(given[name], unknowable+"…")
+		}
+	}
+	p.statements("}")
 }
 
 func (p *powerShell) pipeline() []string {
@@ -132,8 +172,18 @@ func (p *powerShell) element(piped []string) []string {
 	case row != nil && (strings.HasSuffix(lowered, ".exe") && (row.isProgram || !row.takesSlashes()) || strings.HasPrefix(name, ".")):
 		row = nil
 	}
-	// A script that is made by the commands in its arguments is fed by them, as if through a pipe.
+	if f, isOwn := p.functions[lowered]; isOwn && !p.guessing {
+		after := p.rest
+		if p.rest, p.budget = f.body, p.budget-len(f.body); p.budget >= 0 {
+			p.guess(func() { p.readBody(f, args) })
+		}
+		p.rest = after
+	}
+	// A script that is made by the commands in its arguments is fed by them, as if through a pipe. One in a variable may be any earlier command's.
 	fed := span{start, len(p.Commands)}
+	if fed.start == fed.end && row != nil && len(args) > 0 && slices.Equal(args[len(args)-1].values, unknownValue()) {
+		fed.start = 0
+	}
 	getsCode := fed.start < fed.end && (strings.Contains(name, unknowable) || row != nil && row.name == "Invoke-Expression")
 	if getsCode {
 		defer func(outer span) { p.from = outer }(p.from)

@@ -3,12 +3,12 @@ import { LOADS_VARIABLES, POWERSHELL_TOKENS, WEB_PARAMETER } from '../js/tables.
 import { READ, WRITE } from '../paths/file.js'
 import { cmdletNamed, invokeCommand, product, takesSlashes, withSlashes } from './cmdlets.js'
 import { UNKNOWABLE } from './command.js'
-import { captureOutput } from './effects.js'
+import { captureOutput, missingAfter, whileMissing } from './effects.js'
 import { addFile } from './files.js'
 import { readPlainWords } from './line.js'
 import { ANYTHING } from './output.js'
 import { psExpression, psOperand, psText, psVariable } from './powershell_values.js'
-import { nested } from './walk.js'
+import { guess, nested } from './walk.js'
 
 /** @type {(r: Reader, text: string) => void} */
 export function readPowerShell(r, text) {
@@ -26,6 +26,7 @@ export function readPowerShell(r, text) {
     r,
     text,
     at: 0,
+    functions: new Map(),
     values: new Map([
       ['true', ['true']],
       ['false', ['false']],
@@ -85,13 +86,50 @@ export function psStatements(p, closer, read = psStatement) {
 export function psStatement(p) {
   const loop = psTake(p, 'foreach')
   if (loop) p.values.set(toLower(String(loop[2])), psStatements(p, ')'))
-  if (loop || psTake(p, 'keyword')) return []
+  if (loop || psDefinition(p) || psIfMissing(p) || psTake(p, 'keyword')) return []
   for (;;) {
     const out = psPipeline(p)
     if (!psTake(p, 'chain')) return out
     p.r.scope = { ...p.r.scope, cd: undefined }
     psSkipSpace(p, true)
   }
+}
+
+/** @type {(p: PowerShell) => boolean} */
+function psDefinition(p) {
+  const [, head, name = '', outer = '', inner = ''] = psTake(p, 'function') ?? []
+  if (!head) return false
+  const { at } = p
+  const parameters = toLower(outer + inner).match(/\$\w+/g) ?? []
+  psBody(p, parameters, [])
+  p.functions.set(toLower(name), { parameters, body: p.text.slice(at, p.at) })
+  return true
+}
+
+/**
+ * Reads that of a function, with the arguments of a call. A parameter without one is unknown.
+ * @type {(p: PowerShell, parameters: string[], args: Argument[]) => void}
+ */
+function psBody(p, parameters, args) {
+  const given = new Map()
+  let name = ''
+  for (const { parameter, values } of args) {
+    name = parameter ? `$${toLower(parameter)}` : name || (parameters.find((other) => !given.has(other)) ?? '')
+    if (values.length === 0) continue
+    given.set(name, values)
+    name = ''
+  }
+  for (const own of parameters) if (!/^\$(?:true|false|null)$/.test(own)) p.values.set(own.slice(1), given.get(own) ?? [ANYTHING])
+  psStatements(p, '}')
+}
+
+/** @type {(p: PowerShell) => boolean} */
+function psIfMissing(p) {
+  if (!psTake(p, 'ifMissing')) return false
+  psOperand(p)
+  psSkipSpace(p, true)
+  whileMissing(p.r, missingAfter(p.r.commands.slice(-1), false), () => psOperand(p))
+  return true
 }
 
 /** @type {(p: PowerShell) => string[]} */
@@ -115,7 +153,7 @@ function psPipeline(p) {
 /** @type {(p: PowerShell, piped?: string[]) => string[]} */
 function psElement(p, piped) {
   const { r } = p
-  const start = r.commands.length
+  let start = r.commands.length
   if ((!psTake(p, 'call') || psSees(p, '{')) && psTake(p, 'expression')) {
     const value = psExpression(p)
     for (psSkipSpace(p); psRedirect(p); psSkipSpace(p)) continue
@@ -129,7 +167,14 @@ function psElement(p, piped) {
   if (/^(?:curl|wget)$/.test(lowered) && args.some(({ parameter = '' }) => WEB_PARAMETER.test(parameter)))
     row = cmdletNamed('iwr')
   else if (row && ((lowered.endsWith('.exe') && (row.isProgram || !takesSlashes(row))) || name[0] === '.')) row = undefined
-  // A script that is made by the commands in its arguments is fed by them, as if through a pipe.
+  const own = r.guessing ? undefined : p.functions.get(lowered)
+  if (own && (r.budget -= byteLength(own.body)) >= 0) {
+    const { text, at } = p
+    guess(r, () => psBody(Object.assign(p, { text: own.body, at: 0 }), own.parameters, args))
+    Object.assign(p, { text, at })
+  }
+  // A script that is made by the commands in its arguments is fed by them, as if through a pipe. One in a variable may be any earlier command's.
+  if (start === r.commands.length && row && String(args.at(-1)?.values) === ANYTHING) start = 0
   const [end, { from }] = [r.commands.length, r.scope]
   const getsCode = start < end && (name.includes(UNKNOWABLE) || row?.name === 'Invoke-Expression')
   if (getsCode) r.scope = { ...r.scope, from: [start, end] }

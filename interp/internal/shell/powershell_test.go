@@ -93,7 +93,7 @@ func FuzzPowerShell(f *testing.F) {
 
 func TestLongAndDeepPowerShellComesToAnEnd(t *testing.T) {
 	forcePush, _ := Compile("git push --force")
-	for _, piece := range []string{"(", "$(", `"$(`, "{", "@{a=", "$a=", "$a=$a+$a;", "$a+=$a,1;", "a|", "[a]", "-", "<#", "iex ", "cmd /c ", "$a[", "1,"} {
+	for _, piece := range []string{"(", "$(", `"$(`, "{", "@{a=", "$a=", "$a=$a+$a;", "$a+=$a,1;", "a|", "[a]", "-", "<#", "iex ", "cmd /c ", "$a[", "function a{a};a;", "1,"} {
 		line := ParsePowerShell("git push --force;" + strings.Repeat(piece, 20_000))
 		if line.Files(); line.FindAll([]*Pattern{forcePush}) == nil {
 			t.Errorf("with %s, the first command is lost", piece)

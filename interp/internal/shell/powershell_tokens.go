@@ -13,6 +13,8 @@ var PowerShellTokens = map[string]func() *regexp.Regexp{
 	"keyword": lazy.Regexp(`(?i)^(if|elseif|else|while|for|do|until|switch|try|catch|finally|trap|begin|process|end|default|param|return|throw|exit|break|continue|` +
 		`(?:function|filter|using +\w+) +[^\s({]+)(?:$|[\s;({}])`),
 	"foreach":    lazy.Regexp(`(?i)^(foreach\s*\(\s*\$(\w+)\s+in\s)`),
+	"function":   lazy.Regexp(`(?i)^(function +([\w-]+)\s*(?:\(([^()]*)\)\s*)?\{\s*(?:param\s*\(((?:[^()]|\([^()]*\))*)\))?)`),
+	"ifMissing":  lazy.Regexp(`(?i)^(if\s*)\(\s*(?:-not|!)\s*\(\s*test-path [^();|]*\)\s*\)\s*\{`),
 	"chain":      lazy.Regexp(`^(&&|\|\||&)`),
 	"pipe":       lazy.Regexp(`^(\s*\|)(?:$|[^|])`),
 	"call":       lazy.Regexp(`^(&[ \t]*|\.[ \t]+)`),
@@ -35,7 +37,7 @@ var PowerShellTokens = map[string]func() *regexp.Regexp{
 	"value":      lazy.Regexp(`^()(?:[({'"]|[$@]\(|@[{'"]|\$[\w:]+(?:\.[a-zA-Z]|\[))`),
 	"parameter":  lazy.Regexp(`^(-([a-zA-Z]\w*))(?:$|[\s:;|(){}])`),
 	"splat":      lazy.Regexp(`^(@(\w+))(?:$|[\s;|)}])`),
-	"verbatim":   lazy.Regexp(`^(--%([^\n|]*))`),
+	"verbatim":   lazy.Regexp(`^(--%([^\n|]*[^\s|]))`),
 	"comma":      lazy.Regexp(`^([ \t]*,\s*)`),
 	"redirect":   lazy.Regexp(`^([\d*]?>(?:(&\d)|>?[ \t]*))`),
 }

@@ -49,6 +49,7 @@ func (p *powerShell) assignTo(isEnv bool, name string, adds bool) {
 	switch value := p.assigned(); {
 	case isEnv:
 		p.setEnv(strings.ToUpper(name), value[0], true)
+	case strings.EqualFold(name, "home"): // PowerShell refuses that, and goes on with the real one.
 	case adds:
 		p.values[strings.ToLower(name)] = slices.Concat(p.variable("", name), value)
 	default:

@@ -17,7 +17,8 @@ export function psExpression(p) {
   if (target) {
     const value = psAssigned(p)
     if (env) setEnv(p.r, toUpper(name), value[0])
-    else p.values.set(toLower(name), adds ? psVariable(p, '', name).concat(value) : value)
+    // PowerShell refuses to set $home, and goes on with the real one.
+    else if (toLower(name) !== 'home') p.values.set(toLower(name), adds ? psVariable(p, '', name).concat(value) : value)
     return [ANYTHING]
   }
   /** @type {string[][]} */

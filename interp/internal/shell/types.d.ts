@@ -74,7 +74,14 @@ interface Command {
 type Cmdlet = { name: string; isProgram: boolean; parameters: string; equivalent: string; output: string }
 type Argument = { parameter?: string; values: string[] }
 type Binding = Record<string, string[] | undefined>
-type PowerShell = { r: Reader; text: string; at: number; values: Map<string, string[] | undefined>; hasFailed?: boolean }
+type PowerShell = {
+  r: Reader
+  text: string
+  at: number
+  values: Map<string, string[] | undefined>
+  functions: Map<string, { parameters: string[]; body: string }>
+  hasFailed?: boolean
+}
 
 interface Program {
   name: string
