@@ -221,3 +221,17 @@ func TestAPluginWithoutTar(t *testing.T) {
 		t.Errorf("these are left: %v", w.stored("packs/*"))
 	}
 }
+
+func TestInAHomeFolderOnlyNamedFilesAreCovered(t *testing.T) {
+	onBoth(t, func(w *world, backEnd string) {
+		s := w.start(backEnd)
+		w.shell("echo old > named; echo old > other")
+		op, watch := s.watchOp(), protocol.Watching{}
+		op.Home, op.Places = w.root, append(op.Places, protocol.Place{Path: w.root + "/named", As: w.root + "/named"})
+		if w.check(s.try(op, &watch)); len(watch.Gaps) != 1 || !strings.Contains(watch.Gaps[0], "only the files that a call names") {
+			w.t.Errorf("the gaps are %q", watch.Gaps)
+		}
+		w.shell("rm named other")
+		w.wantNames("back", s.undo(s.keep(watch.ID), false).Back, "named")
+	})
+}
