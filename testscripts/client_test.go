@@ -289,7 +289,7 @@ func TestClientAcceptsEveryShippedMod(t *testing.T) {
 func TestAuditNamesOnlyWhatTheModUses(t *testing.T) {
 	p := build(t, guard)
 	audit := string(p.claude("plugin", "validate", p.dir))
-	if hooks := regexp.MustCompile(`hooks: (.*tool\.call.*)`).FindStringSubmatch(audit); hooks == nil || hooks[1] != `session.end, session.start, turn.start, tool.call{tool=/"^(?:Bash)$"/isu}, tool.check{tool_use_id=/":preamble-"/}` {
+	if hooks := regexp.MustCompile(`hooks: (.*tool\.call.*)`).FindStringSubmatch(audit); hooks == nil || hooks[1] != `session.end, session.start, turn.start, tool.call{tool=/"^(?:Bash|PowerShell)$"/isu}, tool.check{tool_use_id=/":preamble-"/}` {
 		t.Errorf("the hooks are %q", hooks)
 	}
 	for _, unused := range []string{"$.prompt.submit", "$.process", "$.session.model", "without .catch", " may "} {
