@@ -33,7 +33,12 @@ func TestAGuardThatCannotKeepItsWordAsksEachTime(t *testing.T) {
 
 func TestABackupSaysOnceWhatItCannotCover(t *testing.T) {
 	h := enginetest.New(t, `hooks: [{changed: "*", after: {backup: It}}]`, nil).In(t.TempDir(), t.TempDir())
-	if watchWithAGap(t, h) != nil || watchWithAGap(t, h) != nil || len(h.Toasts) != 1 || !strings.Contains(h.Toasts[0], "film.mov") {
+	for range 2 {
+		if asked := watchWithAGap(t, h); asked != nil {
+			t.Errorf("got %+v", asked)
+		}
+	}
+	if len(h.Toasts) != 1 || !strings.Contains(h.Toasts[0], "film.mov") {
 		t.Errorf("the toasts are %q", h.Toasts)
 	}
 }
