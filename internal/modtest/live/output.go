@@ -148,6 +148,10 @@ func (c *client) takeRows(take func(kind session.Kind, row string)) {
 	for kind, dir := range map[session.Kind]string{session.Row: claude.RecordsDir(configDir), session.Logged: decisions.Dir(configDir)} {
 		files, _ := jsonl.Files(dir) // The next poll looks again.
 		for _, file := range files {
+			// On Windows, a file that is open here cannot be replaced, and its next row would come late.
+			if info, err := os.Stat(file.Path); err != nil || info.Size() == int64(c.rowsRead[file.Path]) {
+				continue
+			}
 			data, err := os.ReadFile(file.Path)
 			// A row that is still being written waits for the next poll, and so does a file that is being written again.
 			data = data[:bytes.LastIndexByte(data, '\n')+1]
