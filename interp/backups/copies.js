@@ -45,10 +45,13 @@ export async function copyIntoPack(project, lines) {
       (error) => (trouble = /ENOSPC|EDQUOT/.test(error.message) ? error : trouble),
     )
   })
-  if (trouble || !copied.some(Boolean)) await removeCopies(project, id)
-  if (trouble) throw trouble
-  if (copied.some(Boolean)) await writeStored(project, `packs/${id}.list`, textOfListing(copied))
-  if (copied.some(Boolean)) await writeStored(project, `packs/${id}.used`, id)
+  if (trouble || !copied.some(Boolean)) {
+    await removeCopies(project, id)
+    if (trouble) throw trouble
+    return
+  }
+  await writeStored(project, `packs/${id}.list`, textOfListing(copied))
+  await writeStored(project, `packs/${id}.used`, id)
   copied.forEach((line) => line && index.packs.set(line, id))
 }
 
