@@ -1,5 +1,5 @@
 name: allowed-sites
-description: Keeps Claude to a list of sites when it fetches a page, or gives an address to curl, git, ssh or an MCP tool.
+description: Keeps Claude to a list of sites when it fetches a page, or gives an address to curl, git, ssh or a connector.
 limits: It is no firewall. It does not see a web search, a redirect, a database client, or a site that a program or script reaches by itself.
 license: MIT
 exceptions: true
@@ -25,7 +25,7 @@ options:
       - stackoverflow.com
       - anthropic.com
       - claude.com
-    description: The sites that Claude may reach, with all that are beneath them.
+    description: The sites that Claude may reach, each with its subdomains, such as api.github.com for github.com. A list that you set replaces the default.
 
 hooks:
   - id: other-site

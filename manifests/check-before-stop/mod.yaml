@@ -1,5 +1,6 @@
 name: check-before-stop
-description: Runs your project's check when Claude wants to stop, and sends it back to work if that fails.
+description: Runs your project's check when Claude wants to stop, and sends Claude back to work if the check fails.
+limits: It sends Claude back twice in a row at most, and then lets it stop. It also lets Claude stop if the check cannot start or takes more than five minutes. In each case it tells you.
 license: MIT
 
 options:

@@ -2,7 +2,7 @@ name: daily-budget
 description: Warns you as the day's cost over all your sessions nears an amount, and stops Claude when it gets there.
 limits: >-
   It counts the agent's own estimate, in the sessions on this computer in which it runs, and so not what was spent before you installed it.
-  The request that crosses the amount is still paid for. A subscription is counted at the prices of the API. Codex, Gemini CLI and Copilot CLI tell it no cost.
+  The request that crosses the amount is still paid for. A subscription is counted at the prices of the API. It does not work in Codex, Gemini CLI or Copilot CLI, which do not tell it the cost.
 license: MIT
 keywords: [budget, cost, money, spending, limit]
 exceptions: true
@@ -15,7 +15,7 @@ options:
   warn_at:
     type: number
     default: 80
-    description: The percentage of that at which you are warned.
+    description: The percentage of the daily amount at which you are warned.
 
 state:
   is_excused: false

@@ -7,7 +7,7 @@ options:
   formatter:
     type: command
     default: prettier --write
-    description: The formatter. The files are added as its last arguments. The project's own, in node_modules/.bin, comes first.
+    description: The formatter. The files are added as its last arguments. If the project has its own copy in node_modules/.bin, that copy is used.
   files:
     type: list
     default:

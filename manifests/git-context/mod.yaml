@@ -1,5 +1,5 @@
 name: git-context
-description: Tells Claude the branch and the changed files, whenever they are not what it last heard.
+description: Tells Claude the branch and the changed files, with your first prompt and whenever they have changed since.
 license: MIT
 
 state:

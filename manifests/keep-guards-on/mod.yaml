@@ -1,6 +1,6 @@
 name: keep-guards-on
 description: Keeps Claude from turning off or editing mods, hooks and its own settings, and asks you before it installs a mod.
-limits: It does not see what a script does, or guard a mod that is loaded from another folder with --plugin-dir. You can still change all of these yourself.
+limits: It does not see what a script does, or guard a mod that is loaded from another folder with --plugin-dir. You can still change your mods, hooks and settings yourself.
 license: MIT
 exceptions: false
 

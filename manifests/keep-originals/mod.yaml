@@ -1,8 +1,8 @@
 name: keep-originals
 description: Keeps the files in some folders as they are. It refuses a change that it can foresee, and puts back any other.
 limits: >-
-  It cannot put back what a program changes after its call has ended, and it takes what you save there during a call for that call's
-  doing, though it keeps a copy. A script may add new files, or change what a link inside such a folder leads to. It asks first when it cannot keep copies, as of a file over 256 MB or a folder over 1 GB.
+  It cannot put back what a program changes after its call has ended. If you save a file in such a folder while a call is running, the mod puts that file back too,
+  though it keeps a copy of your version. A script can still add new files, or change what a link inside such a folder leads to. It asks first when it cannot keep copies, as of a file over 256 MB or a folder over 1 GB.
 license: MIT
 keywords: [folder, originals, documents, read-only, protect, contracts]
 

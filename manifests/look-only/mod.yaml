@@ -1,6 +1,6 @@
 name: look-only
 description: Lets the connectors that you choose read, and has them ask you before they send, change or delete anything.
-limits: It goes by a tool's name, its SQL, and what Claude Code says of it, so it asks about a tool that it cannot tell, and trusts one that is named like reading. It does not see a script or a command that reaches the same service.
+limits: It judges a tool by its name, its SQL, and what Claude Code says of it. So it asks when it cannot tell what a tool does, and trusts a tool whose name sounds as if it only reads. It does not see a script or a command that reaches the same service.
 license: MIT
 keywords: [read-only, connector, mcp, mail, calendar, database]
 exceptions: true
@@ -9,7 +9,7 @@ options:
   connectors:
     type: list
     default: ["*"]
-    description: A word from the name of each, such as gmail or calendar. * stands for all of them, and modctl tools lists yours.
+    description: The connectors that may only read. Give a word from the name of each, such as gmail or calendar. * stands for all of them, and modctl tools lists yours.
 
 hooks:
   - id: not-reading

@@ -1,6 +1,6 @@
 name: no-pasted-keys
 description: Stops a prompt that holds a private key or an access token before it is sent.
-limits: It knows keys by their form, and so a password only inside an address. It does not look into images or attached files.
+limits: It knows keys by their form, so it notices a password only inside an address, such as that of a database. It does not look into images or attached files.
 license: MIT
 keywords: [api key, token, secret, password, credentials]
 exceptions: true

@@ -18,7 +18,7 @@ options:
       - "{node_modules,.venv,__pycache__,.git,.env,*.log}"
       - /{build,dist,out,target,coverage}
       - ~/.claude # Claude's plans and notes.
-    description: The files that are no work, such as what a build leaves.
+    description: The files that Claude may change on any branch, such as what a build leaves. A list that you set replaces the default.
 
 hooks:
   - id: change

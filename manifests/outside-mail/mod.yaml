@@ -1,7 +1,7 @@
 name: outside-mail
 description: Asks you before a mail, an invitation or a shared file goes to somebody outside your domains, and names who would get it.
 limits: >-
-  A reply or a stored draft does not name who gets it, so it asks about each one. It does not see who is in a mailing list or a chat channel,
+  A reply or a stored draft does not name who gets it, so the mod asks before each one is sent. It does not see who is in a mailing list or a chat channel,
   the guests that an event has already, or a mail that a script or a browser sends.
 license: MIT
 keywords: [mail, email, gmail, outlook, calendar, external, recipient]
@@ -11,7 +11,7 @@ options:
   domains:
     type: list
     required: true
-    description: Your own mail domains, such as firm.example. Single addresses that you trust can stand here too.
+    description: Your own mail domains, such as firm.example. You can also list single addresses that you trust.
 
 hooks:
   - id: outside

@@ -1,8 +1,8 @@
 name: private-data
-description: Keeps the names that you list, card and account numbers and keys out of web searches, web pages and whatever a connector sends. Reading and drafting in your own mailbox goes on.
+description: Keeps the names that you list, card numbers, IBANs, US social security numbers and keys out of web searches, web pages and whatever a connector sends. Claude can still read and draft in your own mailbox.
 limits: >-
   It sees the text of a call, and not an attachment, a file that is shared or uploaded, a draft from another session, or what a script sends.
-  It does not know a name that is misspelt, shortened or encoded. It does not keep Claude itself from reading any of them.
+  It does not know a name that is misspelt, shortened or encoded. It knows an account number only as an IBAN. It does not keep Claude itself from reading your private data.
 license: MIT
 keywords: [privacy, leak, client names, personal data, credit card, iban, confidential]
 exceptions: true
@@ -10,13 +10,13 @@ exceptions: true
 options:
   names:
     type: list
-    description: The names to keep in, such as those of your clients.
+    description: The names to keep private, such as those of your clients.
   names_file:
     description: A text file with more names, one on each line, such as ~/clients.txt.
   kinds:
     type: list
     default: [key, card, iban, ssn]
-    description: What else to keep in. You can add email and phone.
+    description: What else to keep private, out of key, card, iban, ssn, email and phone. A list that you set replaces the default, so name each kind that you want.
   domains:
     type: list
     description: Your own mail domains, such as firm.example. Mail that goes only there may hold anything.

@@ -1,8 +1,8 @@
 name: protect-files
 description: Keeps Claude from showing, sending or changing the files that hold secrets, and masks those secrets wherever else they turn up.
 limits: >-
-  It does not stop a program that sends or copies a file without being given its name, or a whole folder. It does not mask a secret that has been
-  encoded or cut up, one in a picture, or one of fewer than six characters. It looks for such files in the nearest 2,000 folders. At a company,
+  It does not stop a program that sends or copies a file without being given its name, as when the whole project is copied. It does not mask a secret that has been
+  encoded or cut up, one in a picture, or one of fewer than six characters. It learns what to mask from at most 200 files, in the nearest 2,000 folders. At a company,
   Claude Code may show Claude a masked file again by itself, when that file changes.
 license: MIT
 keywords: [.env, api key, password, secret, credentials, ssh]
@@ -70,7 +70,7 @@ options:
       - gcloud auth print-access-token
       - az keyvault secret show
       - az account get-access-token
-    description: The commands that print a secret which they keep.
+    description: The commands that print a stored secret, such as those of a password manager.
 
 let:
   isNew(file): not exists(file) and glob(file, "./**")

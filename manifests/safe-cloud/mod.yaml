@@ -1,6 +1,6 @@
 name: safe-cloud
 description: Asks you before Claude destroys infrastructure or data, with terraform, kubectl, helm, docker, the tool of a cloud or a hosting service, a database client or connector, or a migration tool.
-limits: It knows the usual tools, and no others. It does not see SQL in a file that is already there, what a script does, what a connector does other than by a command or SQL, or what a plain terraform apply will replace. It cannot tell test from production.
+limits: It knows the usual tools, and no others. It does not see SQL in a file that is already there, what a script does, what a connector does other than run a command or SQL or drop a database or table, or what a plain terraform apply will replace. It cannot tell test from production.
 license: MIT
 exceptions: true
 

@@ -1,6 +1,6 @@
 name: safe-shell
-description: Keeps Claude from wiping or opening up your home folder, the system or the whole project, from destroying disks, from running downloads unseen, and from ending programs by name.
-limits: It does not see a download that a later command runs, or what a script in a file does. In the project, undo-files brings back what that deletes. It does not know the value of a variable that is set elsewhere, and so judges a deletion as if that were empty.
+description: Keeps Claude from wiping your home folder, the system or the whole project, from changing the permissions of your home folder or the system, from destroying disks, from running downloads unseen, and from ending programs by name.
+limits: It does not see a download that a later command runs, or what a script in a file does. In the project, undo-files brings back what a script deletes. The mod does not know the value of a variable that is set elsewhere, and so judges a deletion as if the variable were empty.
 license: MIT
 exceptions: true
 

@@ -23,7 +23,7 @@ options:
       - php artisan test
       - cargo nextest run
       - node --test
-    description: The commands that count as running the tests.
+    description: The commands that count as running the tests. A list that you set replaces the default.
 
 state:
   untested: false

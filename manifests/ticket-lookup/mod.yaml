@@ -1,11 +1,11 @@
 name: ticket-lookup
-description: Searches your tracker through its MCP server, and shows the tickets in a table. Type /tickets and some words.
+description: Searches your tracker through its connector (MCP server), and shows the tickets in a table. Type /tickets and some words.
 license: MIT
 
 options:
   tool:
     default: mcp__tickets__search
-    description: The server's tool. It takes a query, and answers with a JSON list of tickets, each with an id, a title and a status.
+    description: The connector's search tool. It takes a query, and answers with a JSON list of tickets, each with an id, a title and a status.
 
 state:
   tickets: []

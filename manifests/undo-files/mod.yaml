@@ -2,7 +2,7 @@ name: undo-files
 description: Keeps what Claude's commands and edits change or delete, whatever program did it, and brings it back. Type /undo-files.
 limits: >-
   It covers the project and the files that a call names. It does not cover .git, folders that a build makes again, a file over 256 MB,
-  what lies behind a link in a subfolder, or what a program changes after its call has ended. In a home folder, or among more than 200,000 files or 1 GB, it covers only
+  what lies behind a link in a subfolder, or what a program changes after its call has ended. If the project is your home folder, or has more than 200,000 files or 1 GB, the mod covers only
   the files that a call names, and says so. Backups are kept for 30 days, and up to 5 GB.
 license: MIT
 keywords: [undo, backup, restore, deleted, rewind, documents]
