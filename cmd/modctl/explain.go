@@ -101,11 +101,10 @@ func loadAsInstalled(cmd *cobra.Command, paths []string, settings *[]string) (*m
 	}
 	installed, _, _ := claude.PersonsSettings(paths[0]) // Claude Code applies nothing of a file that it cannot read.
 	shown := mod.WithHiddenSecrets(installed)
-	given := slices.Clone(*settings)
 	for _, option := range mod.Manifest.Options {
-		isGiven := slices.ContainsFunc(given, func(setting string) bool { return strings.HasPrefix(setting, option.Name+"=") })
+		isGiven := slices.ContainsFunc(*settings, func(setting string) bool { return strings.HasPrefix(setting, option.Name+"=") })
 		if value := shown[option.Name]; value != nil && !isGiven {
-			*settings = append(*settings, option.Name+"="+lang.Format(value))
+			*settings = slices.Insert(*settings, 0, option.Name+"="+lang.Format(value))
 		}
 	}
 	cmd.PrintErrln("This is " + paths[0] + " as you have installed it for Claude Code.")

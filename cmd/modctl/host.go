@@ -46,7 +46,7 @@ func (f *hostFlag) String() string {
 	return f.client.Name
 }
 
-func (*hostFlag) Type() string { return "client" }
+func (*hostFlag) Type() string { return "agent" }
 
 func (f *hostFlag) isGiven() bool { return f.client != nil || f.isAll }
 

@@ -13,14 +13,14 @@ func newImport(s *settings) *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
 		Use:   "import PATH…",
-		Short: "Turn hookify's rules, or the deny and ask lists and the hooks of Claude Code's settings, into a mod",
-		Long: "Make one mod of the rules at each PATH: a hookify rule's file, a settings.json, a .claude folder, or a project.\n" +
-			"Of a folder it takes the hookify rules, or if there are none the settings.\n" +
-			"Whatever cannot carry over is named. The rules' own files are left as they are.",
+		Short: "Turn hookify files, or Claude Code's permissions and settings hooks, into a mod",
+		Long: "Make one mod of what is at each PATH: a hookify file, a settings.json, a .claude folder, or a project.\n" +
+			"Of a folder it takes the hookify files, or if there are none the settings.\n" +
+			"Whatever cannot carry over is named. The files themselves are left as they are.",
 		Example: "  modctl import .claude\n  modctl import ~/.claude . -o my-rules\n  modctl import .claude/settings.json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
-				return wrongCall(cmd, "import needs a rule's file or its folder, such as .claude")
+				return wrongCall(cmd, "import needs a hookify file, a settings file or their folder, such as .claude")
 			}
 			debug.SetGCPercent(400)            // Each rule is checked by itself, which makes much garbage.
 			configDir, _ := claude.ConfigDir() // Without one, no rule is in it.

@@ -29,6 +29,7 @@ func newInstall(s *settings) *cobra.Command {
 			"With --host all, each agent that is on this computer gets it, or with --project every one: Claude Code as a plugin, and the others as a command hook.",
 		Example: `  modctl install essentials
   modctl install outside-mail --option domains=firm.example
+  modctl install keep-originals --option folders+=Contracts
   modctl install --mode warn --without hard-reset safe-git
   modctl install https://example.com/team/mods.git@v2
   modctl install --project --host all my-mod
@@ -41,9 +42,7 @@ func newInstall(s *settings) *cobra.Command {
 			in := newInstaller(cmd, s, yes)
 			defer in.Close()
 			in.Client, in.Project, in.Options, in.Mode = host.client, project, options, protocol.Mode(mode)
-			if cmd.Flags().Changed("without") {
-				in.Without = append([]string{}, modfile.Listed(without)...)
-			}
+			in.Without, in.RestoresRules = modfile.Listed(without), slices.Contains(without, "")
 			if host.isAll {
 				return in.InstallForAll(cmd.Context(), args)
 			}
@@ -51,10 +50,10 @@ func newInstall(s *settings) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&mode, "mode", "", "warn has its rules only say what they would do, and enforce has them all hold; as-written undoes either `mode`")
-	cmd.Flags().StringArrayVar(&without, "without", nil, "leave out the rule with this `id`, or a mod that is used; repeat it for more, or give '' for none")
+	cmd.Flags().StringArrayVar(&without, "without", nil, "leave out the rule with this `id`, or a mod that is used, beside those left out before; '' brings those back")
 	cmd.Flags().BoolVar(&project, "project", false, "install into the folder that you are in, as files to commit")
 	host.addTo(cmd, "install as a command hook of this agent")
-	cmd.Flags().StringArrayVar(&options, "option", nil, "set an option, as `NAME=VALUE`; repeat it for a list")
+	cmd.Flags().StringArrayVar(&options, "option", nil, "set an option, as `NAME=VALUE`; NAME+=ITEM adds to a list, and NAME-=ITEM takes from it")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "ask nothing, not even before installing from an address")
 	return cmd
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/modctl/modctl/internal/agent/claude"
-	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/modtest/live"
 	"github.com/modctl/modctl/internal/modtest/script"
 	"github.com/modctl/modctl/internal/modtest/session"
@@ -21,15 +20,12 @@ func newTest(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test PATH…",
 		Short: "Play a mod's session tests",
-		Long:  "Play the .txtar tests at each PATH on a simulator, or with --live in a real Claude Code.\nNeither needs an account or spends tokens.\n" + stepList(),
+		Long: "Play the .txtar tests at each PATH on a simulator, or with --live in a real Claude Code.\n" +
+			"A PATH can also be the name of a mod that comes with modctl.\nNeither needs an account or spends tokens.\n" + stepList(),
 		Example: `  modctl test -v my-mod
   modctl test --live my-mod`,
 		Args: needPaths,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			files, err := modfile.Expand(paths, modfile.FindTests)
-			if err != nil {
-				return err
-			}
 			runner := script.Simulator(s.scratchDir)
 			runner.Update, runner.AtCompany = update, atCompany
 			if inClient {
@@ -42,7 +38,7 @@ func newTest(s *settings) *cobra.Command {
 					return live.Start(ctx, programs, stage, scratch)
 				}
 			}
-			ok, err := runner.RunAll(cmd.Context(), s.printer(cmd), files, verbose)
+			ok, err := runner.RunAll(cmd.Context(), s.printer(cmd), paths, verbose)
 			if err == nil && !ok {
 				return errFindings
 			}

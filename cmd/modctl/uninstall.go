@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -14,7 +15,7 @@ func newUninstall(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "uninstall NAME…",
 		Short:   "Remove installed mods",
-		Long:    "Remove what install wrote. The mod's source, its records and its saved values stay.",
+		Long:    "Remove what install wrote, and your options for the mod. The mod's source, its records and its saved values stay.",
 		Example: "  modctl uninstall my-mod",
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return installer.Names(project), cobra.ShellCompDirectiveNoFileComp
@@ -28,15 +29,14 @@ func newUninstall(s *settings) *cobra.Command {
 			if host.isAll {
 				remove = in.UninstallFromAll
 			}
+			var failures []error
 			for _, name := range names {
-				if err := remove(filepath.Clean(name)); err != nil {
-					return err
-				}
+				failures = append(failures, remove(filepath.Clean(name)))
 			}
-			return nil
+			return errors.Join(failures...)
 		},
 	}
 	cmd.Flags().BoolVar(&project, "project", false, "remove it from the folder that you are in")
-	host.addTo(cmd, "remove it from the command hook of this client")
+	host.addTo(cmd, "remove it from the command hook of this agent")
 	return cmd
 }

@@ -11,6 +11,8 @@ import (
 type Option struct {
 	Name, Description string
 	Type              OptionType
+	// Format narrows a text option, and is empty for any text.
+	Format OptionFormat `json:"-"`
 	// Default is a string, number, bool or list of text, or nil when there is none.
 	Default any
 	Choices []string
@@ -31,6 +33,15 @@ const (
 	SwitchOption  OptionType = "switch"
 	ListOption    OptionType = "list"
 	CommandOption OptionType = "command"
+)
+
+// An OptionFormat says what a text option names. A mod writes it as the option's type, and install checks it.
+type OptionFormat string
+
+// The option formats.
+const (
+	FileFormat OptionFormat = "file"
+	URLFormat  OptionFormat = "url"
 )
 
 // Help is the option's description for whoever sets it. For one that Extends or is Required, it says so.

@@ -63,6 +63,37 @@ func SetSecrets(ctx context.Context, program, name string, secrets map[string]st
 	return nil
 }
 
+// ForgetOptions removes a plugin's options from the person's settings, and its secrets from Claude Code's credentials where those are a file.
+func ForgetOptions(name string) error {
+	configDir, err := ConfigDir()
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		removeMember(filepath.Join(configDir, "settings.json"), "pluginConfigs", name+"@"+SkillsDir),
+		removeMember(filepath.Join(configDir, ".credentials.json"), "pluginSecrets", name+"@"+SkillsDir),
+	)
+}
+
+// removeMember leaves all else in a file as it is, but for a group that has become empty.
+func removeMember(path, group, name string) error {
+	tree, err := jsonedit.ParseFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	members := jsonedit.Member(&tree, group)
+	if jsonedit.Member(members, name) == nil {
+		return nil
+	}
+	jsonedit.RemoveMember(members, name)
+	if jsonedit.IsEmpty(members) {
+		jsonedit.RemoveMember(&tree, group)
+	}
+	return disk.ReplaceText(path, tree.String())
+}
+
 // setMembers leaves all else in a file as it is. A new file is for the person alone to read.
 func setMembers[T any](path string, members map[string]T, within ...string) error {
 	if !disk.Exists(path) {

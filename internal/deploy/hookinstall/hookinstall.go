@@ -78,7 +78,9 @@ func (p Place) List() []install.Installed {
 		if m.Receipt != nil && p.Project == "" && (err != nil || program.Size() == 0 || program.Mode()&0o100 == 0 && !onWindows) {
 			mods[i].NeedsRebuild = true
 		}
-		if o, _ := readOutline(m.Folder); o.IsPartial {
+		o, _ := readOutline(m.Folder) // A mod without one is reported as broken.
+		mods[i].NoteOptions(o.Options)
+		if o.IsPartial {
 			caveat := fmt.Sprintf("some of this never runs in %s; modctl validate --host %s says what", cmp.Or(p.Client.HookTitle, p.Client.Title), p.Client.Name)
 			mods[i].Caveats = append(mods[i].Caveats, caveat)
 		}

@@ -24,7 +24,7 @@ func (p Place) WhyOff(ctx context.Context) (details, cure string) {
 
 func (p Place) whyUnconnected(ctx context.Context, connection Connection) (details, cure string) {
 	mods := p.List()
-	cure = fmt.Sprintf("Install a mod with modctl install --host %s, or take modctl's hooks out of %s.", p.Client.Name, p.SettingsPath())
+	cure = fmt.Sprintf("Install a mod with modctl install --host %s, or take modctl's command hooks out of %s.", p.Client.Name, p.SettingsPath())
 	if len(mods) > 0 {
 		cure = "Run " + mods[0].Reinstall()
 	}
@@ -81,9 +81,9 @@ func (p Place) Examine(ctx context.Context) []install.Installed {
 			mods[i].CompareWith(history)
 		}
 		if cure != "" && mods[i].Off == "" {
-			mods[i].Off, mods[i].Cure = "does not run: modctl's hook "+details, cure
+			mods[i].Off, mods[i].Cure = "does not run: modctl's command hook "+details, cure
 		} else if cure == "" && details != "" {
-			mods[i].Caveats = append(mods[i].Caveats, "modctl's hook "+details)
+			mods[i].Caveats = append(mods[i].Caveats, "modctl's command hook "+details)
 		}
 	}
 	return mods

@@ -41,6 +41,8 @@ type Installed struct {
 	SourceState SourceState    `json:"source_state"`
 	Can         []lang.Ability `json:"can"`
 	Problem     string         `json:"problem,omitempty"`
+	// Options are those that the person has set, with *** for a secret.
+	Options map[string]string `json:"options,omitempty"`
 	// Commit is that of a mod from a repository, and Marketplace names the one that a mod is from.
 	Commit      string `json:"commit,omitempty"`
 	Marketplace string `json:"marketplace,omitempty"`

@@ -45,6 +45,7 @@ func (m *Installed) Print(p report.Printer) {
 	case m.SourceState == Unknown && m.Marketplace == "":
 		p.Linef("  from outside this project")
 	}
+	p.Settings("Your options:", m.Options)
 	m.PrintStatus(p)
 	p.Abilities("It can:", m.Can)
 }

@@ -71,7 +71,7 @@ func (m *Installed) plugin() claude.Plugin {
 func (m *Installed) examine(setup *claude.Setup) {
 	if m.Receipt != nil {
 		m.Caveats = m.Receipt.Enforcement.Caveats(setup.Options(m.ID()))
-		m.noteWrongOptions(setup.Options(m.ID()))
+		m.NoteOptions(setup.Options(m.ID()))
 		if gaps := m.Receipt.Enforcement.AtCompany; gaps != "" && setup.WithholdsEventsFrom(m.plugin()) {
 			m.Caveats = append(m.Caveats, "your organisation keeps some events from it: "+gaps)
 		}
@@ -82,20 +82,30 @@ func (m *Installed) examine(setup *claude.Setup) {
 	}
 }
 
-// noteWrongOptions adds a caveat if the plugin's copy of the mod cannot work with what the person has set.
-func (m *Installed) noteWrongOptions(options map[string]any) {
+// NoteOptions takes down what the person has set, and adds a caveat if the installed copy of the mod cannot work with that.
+func (m *Installed) NoteOptions(options map[string]any) {
 	if len(options) == 0 {
 		return
 	}
-	paths, _ := modfile.Find(filepath.Join(m.Folder, "mod")) // A plugin without its copy is reported as broken.
-	if len(paths) == 0 {
+	mod := CopyIn(m.Folder)
+	if mod == nil {
 		return
+	}
+	m.Options = mod.Shown(options)
+	if err := cmp.Or(modfile.Alone(mod).CheckSettings(mod.WithHiddenSecrets(options)), mod.CheckFormats(options, m.project)); err != nil {
+		m.Caveats = append(m.Caveats, "an option is set wrongly: "+prose.Line(err.Error()))
+	}
+}
+
+// CopyIn loads the mod from the folder in which it is installed. It gives nil for a copy that is missing or broken, which is reported elsewhere.
+func CopyIn(folder string) *modfile.Mod {
+	paths, _ := modfile.Find(filepath.Join(folder, "mod"))
+	if len(paths) == 0 {
+		return nil
 	}
 	mod, err := modfile.Load(paths[0])
 	if err != nil || !modfile.AreValid([]*modfile.Mod{mod}) {
-		return
+		return nil
 	}
-	if err := modfile.Alone(mod).CheckSettings(mod.WithHiddenSecrets(options)); err != nil {
-		m.Caveats = append(m.Caveats, "an option is set wrongly under /plugin: "+prose.Line(err.Error()))
-	}
+	return mod
 }

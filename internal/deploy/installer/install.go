@@ -35,11 +35,13 @@ type Installer struct {
 	Ask func(question string) (string, error)
 	// Program is Claude Code, if the person has named it.
 	Program string
-	// Options are those to set, each as NAME=VALUE.
+	// Options are those to set, each as NAME=VALUE, NAME+=ITEMS or NAME-=ITEMS.
 	Options []string
-	// Mode and Without are empty and nil when each mod keeps what it was last installed with.
-	Mode    protocol.Mode
-	Without []string
+	// Mode is empty when each mod keeps the one that it was last installed with.
+	Mode protocol.Mode
+	// Without has more rules to leave out. With RestoresRules, those that were left out before come back.
+	Without       []string
+	RestoresRules bool
 
 	// projectDir is that of the mods that are being updated.
 	projectDir string
@@ -151,12 +153,18 @@ func (in *Installer) prepare(place install.Place, mods []*modfile.Mod, takeovers
 
 // apply installs prepared mods, and says of each whether it runs. What it can do is left out when that isShown already.
 func (in *Installer) apply(ctx context.Context, place install.Place, mods []*modfile.Mod, takeovers map[*modfile.Mod]takeover, isShown func(*modfile.Mod) bool) error {
-	target, err := in.target(ctx, place, mods)
+	settings, err := in.settings(place, mods)
+	if err != nil {
+		return err
+	}
+	target, err := in.target(ctx, place, mods, settings)
 	if err != nil {
 		return err
 	}
 	var receipts [][2]*receipt.Receipt
+	var dropped [][]string
 	for _, mod := range mods {
+		dropped = append(dropped, in.droppedItems(mod, settings[mod]))
 		now, before, installErr := target.install(mod, takeovers[mod].options)
 		if err = installErr; err != nil {
 			break
@@ -191,8 +199,12 @@ func (in *Installer) apply(ctx context.Context, place install.Place, mods []*mod
 			}
 		}
 		if m := findIn(installed, place, now.Name); m != nil {
+			in.Settings("Your options:", m.Options)
 			m.PrintStatus(in.Printer)
 			areOn = areOn && m.Off == ""
+		}
+		for _, note := range dropped[i] {
+			in.Warnf("  %s", prose.Line(note))
 		}
 	}
 	if err == nil {

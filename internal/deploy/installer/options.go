@@ -1,10 +1,13 @@
 package installer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,51 +17,93 @@ import (
 	"github.com/modctl/modctl/internal/deploy/install"
 	"github.com/modctl/modctl/internal/deploy/receipt"
 	"github.com/modctl/modctl/internal/mod/modfile"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
 	"github.com/modctl/modctl/interp"
 	"github.com/modctl/modctl/interp/lang"
 )
 
-// settings gives the options that this command sets. It asks for each that a mod cannot do without, and checks them with those that are set already.
-func (in *Installer) settings(place install.Place, mods []*modfile.Mod) (map[string]any, error) {
-	given, err := modfile.Settings(mods, in.Options)
-	if err != nil {
+// settings gives the options that this command sets, for each of the mods.
+func (in *Installer) settings(place install.Place, mods []*modfile.Mod) (map[*modfile.Mod]map[string]any, error) {
+	if err := modfile.CheckOptionNames(mods, in.Options); err != nil {
 		return nil, err
 	}
+	settings := map[*modfile.Mod]map[string]any{}
 	for _, mod := range mods {
-		if mode, without := mod.Switches(); given[mode] != nil || given[without] != nil {
-			return nil, errors.New("to set a mode or leave a rule out, use --mode and --without")
+		given, err := in.settingsFor(place, mod)
+		if err != nil {
+			return nil, fmt.Errorf("%w, as %w", errNothingInstalled, err)
 		}
-		all, _, _ := in.settingsOf(mod.Name()) // Claude Code applies nothing of a file that it cannot read.
-		if in.Client == nil && place.Receipt(mod.Name()) != nil {
-			all = mod.WithHiddenSecrets(all)
-		}
-		all = maps.Collect(maps.All(all))
-		maps.Copy(all, given)
-		for _, option := range mod.Manifest.Options {
-			if option.Secret && in.Client != nil && place.Project != "" && (option.Required || all[option.Name] != nil) {
-				return nil, fmt.Errorf("%w, as the option %s is secret, and a project's files are shared; each person installs %s without --project", errNothingInstalled, option.Name, mod.Name())
-			} else if !option.Required || strings.TrimSpace(lang.Format(all[option.Name])) != "" {
-				continue
-			}
+		settings[mod] = given
+	}
+	return settings, nil
+}
+
+// settingsFor asks for each option that a mod cannot do without, and checks the new settings with those that are set already.
+func (in *Installer) settingsFor(place install.Place, mod *modfile.Mod) (map[string]any, error) {
+	current, _, _ := in.settingsOf(mod.Name()) // Claude Code applies nothing of a file that it cannot read.
+	given, err := mod.Assign(in.Options, current)
+	if err != nil {
+		return nil, err
+	} else if mode, without := mod.Switches(); given[mode] != nil || given[without] != nil {
+		return nil, errors.New("a mode is set with --mode, and a rule is left out with --without")
+	}
+	all := map[string]any{}
+	if in.Client == nil && place.Receipt(mod.Name()) != nil {
+		all = mod.WithHiddenSecrets(nil)
+	}
+	maps.Copy(all, current)
+	maps.Copy(all, given)
+	for _, option := range mod.Manifest.Options {
+		if option.Secret && in.Client != nil && place.Project != "" && (option.Required || all[option.Name] != nil) {
+			return nil, fmt.Errorf("the option %s is secret, and a project's files are shared; each person installs %s without --project", option.Name, mod.Name())
+		} else if option.Required && strings.TrimSpace(lang.Format(all[option.Name])) == "" {
 			answer, err := in.askFor(mod, option)
 			if err != nil {
 				return nil, err
 			}
-			// With --host all, the next client gets the same answer.
-			given[option.Name], all[option.Name], in.Options = answer, answer, append(in.Options, option.Name+"="+answer)
+			// With --host all, the next agent gets the same answer.
+			given[option.Name], in.Options = answer, append(in.Options, option.Name+"="+answer)
 		}
-		// A plugin's options that are wrong already are shown with its status, and keep nothing from being installed.
-		if len(given) > 0 || in.Client != nil {
-			if err := modfile.Alone(mod).CheckSettings(all); err != nil {
-				return nil, fmt.Errorf("%w, as %w", errNothingInstalled, err)
-			}
-		}
-		if len(given) > 0 {
-			in.warnOfConnectors(mod, all)
+		if path := lang.Format(given[option.Name]); option.Format == lang.FileFormat && path != "" && place.Project == "" {
+			// A person's mod also runs in their other folders.
+			cwd, _ := os.Getwd() // Without one, the file is not found.
+			given[option.Name] = filepath.ToSlash(disk.Absolute(cwd, filepath.ToSlash(path)))
 		}
 	}
+	maps.Copy(all, given)
+	// A plugin's options that are wrong already are shown with its status, and keep nothing from being installed.
+	if len(given) > 0 || in.Client != nil {
+		if err := cmp.Or(mod.CheckFormats(given, place.Project), modfile.Alone(mod).CheckSettings(all)); err != nil {
+			return nil, err
+		}
+	}
+	if len(given) > 0 {
+		in.warnOfConnectors(mod, all)
+	}
 	return given, nil
+}
+
+// droppedItems says which items of its lists a mod is about to lose to a NAME=VALUE, since people often mean to add one.
+func (in *Installer) droppedItems(mod *modfile.Mod, given map[string]any) (notes []string) {
+	current, _, _ := in.settingsOf(mod.Name()) // Claude Code applies nothing of a file that it cannot read.
+	for _, option := range mod.Manifest.Options {
+		isReplaced := slices.ContainsFunc(in.Options, func(text string) bool { return strings.HasPrefix(text, option.Name+"=") })
+		if option.Type != lang.ListOption || !isReplaced {
+			continue
+		}
+		var dropped []string
+		for _, item := range lang.AsList(current[option.Name]) {
+			if !slices.Contains(lang.AsList(given[option.Name]), item) {
+				dropped = append(dropped, lang.Format(item))
+			}
+		}
+		if dropped != nil {
+			notes = append(notes, fmt.Sprintf("%s no longer has %s. To add that again, install with --option %s",
+				option.Name, prose.And(dropped), prose.ShellWord(option.Name+"+="+strings.Join(dropped, ","))))
+		}
+	}
+	return notes
 }
 
 // warnOfConnectors speaks up when a mod's options would have its rules match no connector.
@@ -89,7 +134,7 @@ func (in *Installer) askFor(mod *modfile.Mod, option lang.Option) (string, error
 			return answer, nil
 		}
 	}
-	return "", fmt.Errorf("%w, as %s cannot do without its option %s; add --option %[3]s=VALUE", errNothingInstalled, mod.Name(), option.Name)
+	return "", fmt.Errorf("%s cannot do without its option %s; add --option %[2]s=VALUE", mod.Name(), option.Name)
 }
 
 // installPlugin also sets its options, for this person alone. items are added to some of its lists.

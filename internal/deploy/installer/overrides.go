@@ -41,10 +41,15 @@ func (in *Installer) override(place install.Place, mods []*modfile.Mod, takeover
 	return nil
 }
 
-// withFlags puts what the command says in the place of what was said before.
+// withFlags applies what the command says to what was said before.
 func (in *Installer) withFlags(o protocol.Overrides) protocol.Overrides {
-	if in.Without != nil {
-		o.Without = in.Without
+	if in.RestoresRules {
+		o.Without = nil
+	}
+	for _, id := range in.Without {
+		if !slices.Contains(o.Without, id) {
+			o.Without = append(slices.Clip(o.Without), id)
+		}
 	}
 	if in.Mode != "" {
 		o.Mode, o.WarnOnly = in.Mode, nil
@@ -62,7 +67,7 @@ func (in *Installer) kept(before *receipt.Receipt, mod *modfile.Mod) protocol.Ov
 		in.Warnf("%s is now locked, so it will run as it is written, whatever --mode and --without said.", mod.Manifest.Name)
 		return protocol.Overrides{}
 	}
-	if gone := slices.DeleteFunc(slices.Clone(o.Without), mod.HasHook); len(gone) > 0 && in.Without == nil {
+	if gone := slices.DeleteFunc(slices.Clone(o.Without), mod.HasHook); len(gone) > 0 && !in.RestoresRules {
 		in.Warnf("%s no longer has %s, which you had left out. If that has only been renamed, it will run.", mod.Manifest.Name, prose.Line(prose.And(gone)))
 	}
 	return o

@@ -159,7 +159,7 @@ func (in *Installer) withoutRepeats(ctx context.Context, place install.Place, mo
 		switch outer := within[mod.Origin.BuiltIn]; {
 		case outer == "":
 			rest = append(rest, mod)
-		case (in.Mode != "" || in.Without != nil || in.Options != nil) && !named[outer]:
+		case (in.Mode != "" || in.Without != nil || in.RestoresRules || in.Options != nil) && !named[outer]:
 			return nil, fmt.Errorf("%s runs as part of %s; give your settings to that, or first install that with --without %[1]s", mod.Name(), outer)
 		default:
 			in.Linef("%s is part of %s, so it is not installed a second time.", in.Bold(mod.Name()), outer)

@@ -29,22 +29,19 @@ type target struct {
 	closing func(areOn bool) string
 }
 
-func (in *Installer) target(ctx context.Context, place install.Place, mods []*modfile.Mod) (target, error) {
-	settings, err := in.settings(place, mods)
-	if err != nil {
-		return target{}, err
-	} else if in.Client != nil {
+func (in *Installer) target(ctx context.Context, place install.Place, mods []*modfile.Mod, settings map[*modfile.Mod]map[string]any) (target, error) {
+	if in.Client != nil {
 		return in.hookTarget(ctx, settings)
 	}
 	return target{
 		install: func(mod *modfile.Mod, items map[string][]any) (now, before *receipt.Receipt, err error) {
-			return in.installPlugin(ctx, place, mod, settings, items)
+			return in.installPlugin(ctx, place, mod, settings[mod], items)
 		},
 		uninstall: place.Uninstall,
 		list:      func() []install.Installed { return in.examine(ctx) },
 		where:     func(name string) string { return "in " + filepath.Join(place.Dir, name) },
 		closing: func(areOn bool) string {
-			if place.Project != "" && len(settings) > 0 {
+			if place.Project != "" && len(in.Options) > 0 {
 				in.Warnf("Claude Code keeps options for each person, so your colleagues must set theirs under /plugin.")
 			}
 			switch {
@@ -66,7 +63,7 @@ func pluginDirFlags(mods []*modfile.Mod) string {
 }
 
 // hookTarget also puts the hook into the client's settings.
-func (in *Installer) hookTarget(ctx context.Context, settings map[string]any) (target, error) {
+func (in *Installer) hookTarget(ctx context.Context, settings map[*modfile.Mod]map[string]any) (target, error) {
 	client := in.Client
 	place, placeErr := in.hookPlace(client)
 	self, selfErr := os.Executable()
@@ -77,7 +74,7 @@ func (in *Installer) hookTarget(ctx context.Context, settings map[string]any) (t
 	return target{
 		install: func(mod *modfile.Mod, items map[string][]any) (_, _ *receipt.Receipt, _ error) {
 			all := place.Options(mod.Name())
-			maps.Copy(all, settings)
+			maps.Copy(all, settings[mod])
 			for name, more := range items {
 				all[name] = lang.Extend(all[name], more)
 			}
@@ -93,14 +90,14 @@ func (in *Installer) hookTarget(ctx context.Context, settings map[string]any) (t
 		},
 		where: func(string) string { return "for " + client.Title },
 		closing: func(areOn bool) string {
-			added := "\nAdded modctl's hook to " + prose.Plain(place.SettingsPath()) + "."
+			added := "\nAdded modctl's command hook to " + prose.Plain(place.SettingsPath()) + "."
 			switch {
 			case place.Project != "":
 				return in.projectClosing(ctx, place)
 			case !isNew && !areOn:
 				return ""
 			case !isNew:
-				return "\n" + client.Title + " already has modctl's hook, so this holds from its next event.\n"
+				return "\n" + client.Title + " already has modctl's command hook, so this holds from its next event.\n"
 			case client.AfterInstall != "":
 				return added + "\n" + in.Doubtful(client.AfterInstall) + "\n"
 			case !areOn:

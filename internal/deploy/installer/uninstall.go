@@ -4,12 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/modctl/modctl/internal/agent"
+	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/agent/registry"
 	"github.com/modctl/modctl/internal/deploy/install"
+	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/interp/lang"
 )
 
 // Uninstall removes a mod.
@@ -50,6 +54,10 @@ func (in *Installer) uninstallPlugin(name string) error {
 	if err != nil {
 		return err
 	}
+	var mod *modfile.Mod
+	if slices.Contains(place.Names(), name) {
+		mod = install.CopyIn(filepath.Join(place.Dir, name))
+	}
 	othersLeft, err := place.Uninstall(name)
 	if errors.Is(err, install.ErrNotInstalled) {
 		return in.whereElse(name, err)
@@ -60,7 +68,31 @@ func (in *Installer) uninstallPlugin(name string) error {
 	if othersLeft {
 		in.Linef("Files that modctl did not write are still in %s.", prose.Plain(filepath.Join(place.Dir, name)))
 	}
+	if mod != nil && len(mod.Options()) > 0 {
+		in.forgetOptions(mod)
+	}
 	return nil
+}
+
+// forgetOptions removes what the person had set for an uninstalled plugin, and shows it, so that they can set it again.
+// Claude Code keeps one set of options for all plugins of a name, so those stay while a project may have another.
+func (in *Installer) forgetOptions(mod *modfile.Mod) {
+	settings, _, _ := claude.PersonsSettings(mod.Name()) // Removing says what is wrong with the file.
+	hasSecret := slices.ContainsFunc(mod.Manifest.Options, func(o lang.Option) bool { return o.Secret })
+	if in.Project || slices.Contains(Names(true), mod.Name()) {
+		if len(settings) > 0 || hasSecret {
+			in.Linef("Your options for it stay, since a project's mod of this name would use them too.")
+		}
+		return
+	}
+	if err := claude.ForgetOptions(mod.Name()); err != nil {
+		in.Warnf("Your options for it could not be removed: %s", prose.Line(err.Error()))
+		return
+	}
+	in.Settings("These options of yours went with it:", mod.Shown(settings))
+	if hasSecret && runtime.GOOS == "darwin" {
+		in.Warnf("Claude Code keeps its secret options in your keychain, from which modctl cannot remove them.")
+	}
 }
 
 // whereElse says how to reach a mod that is not among the plugins of this place.
@@ -101,7 +133,7 @@ func (in *Installer) uninstallFromHook(name string, client *agent.Client) error 
 	}
 	in.Linef("Uninstalled %s from %s.", name, client.Title)
 	if place.Mods().Names() == nil {
-		in.Linef("It was the last, so modctl's hook is gone from %s.", prose.Plain(place.SettingsPath()))
+		in.Linef("It was the last, so modctl's command hook is gone from %s.", prose.Plain(place.SettingsPath()))
 	}
 	if othersLeft {
 		in.Linef("Files that modctl did not write are still in %s.", prose.Plain(place.Dir))

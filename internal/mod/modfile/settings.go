@@ -3,7 +3,6 @@ package modfile
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -58,34 +57,6 @@ func (m *Mod) Options() []lang.Option {
 		description = "What to leave out: all the rules of " + prose.Or(groups) + ", or single rules, by the ids that their refusals show, such as " + m.hookIDs()[0] + "."
 	}
 	return append(options, lang.Option{Name: without, Type: lang.ListOption, Default: []string{}, Description: prose.Clip(description, 600)})
-}
-
-// Settings reads options written as NAME=VALUE, for whichever of the valid mods have them. Repeats make a list.
-func Settings(mods []*Mod, given []string) (map[string]any, error) {
-	var options []lang.Option
-	for _, mod := range mods {
-		options = append(options, mod.Options()...)
-	}
-	settings, lists := map[string]any{}, map[string][]string{}
-	for _, setting := range given {
-		name, value, _ := strings.Cut(setting, "=")
-		option, ok := findOption(options, name)
-		if !ok {
-			var names []string
-			for _, option := range options {
-				names = append(names, option.Name)
-			}
-			if nearest, isSlip := prose.Nearest(name, names); isSlip {
-				return nil, fmt.Errorf("the mod has no option %q; did you mean %s?", name, nearest)
-			}
-			return nil, fmt.Errorf("the mod has no option %q", name)
-		}
-		settings[name], lists[name] = value, append(lists[name], value)
-		if option.Type == lang.ListOption && len(lists[name]) > 1 {
-			settings[name] = lists[name]
-		}
-	}
-	return settings, nil
 }
 
 // Hello is what starts an engine on the mods where they lie. settings are keyed by OptionKey.

@@ -1,8 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/modctl/modctl/internal/text/prose"
@@ -32,6 +35,16 @@ func (p Printer) Abilities(heading string, abilities []lang.Ability) {
 	}
 	for _, a := range abilities {
 		p.Linef("    - %s", prose.Line(a.String()))
+	}
+}
+
+// Settings prints options with their values, and nothing when there are none.
+func (p Printer) Settings(heading string, values map[string]string) {
+	if len(values) > 0 {
+		p.Linef("  %s", heading)
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		p.Linef("    %s: %s", name, prose.Line(cmp.Or(values[name], "(empty)")))
 	}
 }
 

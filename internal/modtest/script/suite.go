@@ -4,14 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/modctl/modctl/internal/mod/modfile"
 	"github.com/modctl/modctl/internal/mod/report"
 	"github.com/modctl/modctl/internal/modtest/session"
 	"github.com/modctl/modctl/internal/modtest/sim"
+	"github.com/modctl/modctl/internal/sys/disk"
 	"github.com/modctl/modctl/internal/text/prose"
+	"github.com/modctl/modctl/manifests"
 )
 
 // Simulator gives a Runner for the side Sim.
@@ -22,7 +29,16 @@ func Simulator(scratchDir string) Runner {
 }
 
 // RunAll plays scripts side by side, and prints their results in order. It reports whether none has failed.
-func (r Runner) RunAll(ctx context.Context, p report.Printer, files []string, verbose bool) (ok bool, _ error) {
+func (r Runner) RunAll(ctx context.Context, p report.Printer, paths []string, verbose bool) (ok bool, _ error) {
+	shipped, err := r.makeScratch()
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = os.RemoveAll(shipped) }()
+	files, err := findTests(paths, shipped)
+	if err != nil {
+		return false, err
+	}
 	r.mods = new(sync.Map)
 	results := make([]chan Result, len(files))
 	queue := make(chan int, len(files))
@@ -57,7 +73,7 @@ func (r Runner) RunAll(ctx context.Context, p report.Printer, files []string, ve
 			passed++
 			leftOut += len(result.leftOut())
 		}
-		fmt.Fprint(p, result.Format(p.Style, verbose))
+		fmt.Fprint(p, strings.ReplaceAll(result.Format(p.Style, verbose), shipped+string(filepath.Separator), ""))
 	}
 	if ctx.Err() != nil {
 		return false, errors.New("interrupted")
@@ -85,4 +101,20 @@ func (r Runner) load(path string) (*modfile.Mod, error) {
 		load = first.(func() (*modfile.Mod, error))
 	}
 	return load()
+}
+
+// findTests lists the tests at some paths. Where there is no such path, the name of a mod that comes with modctl will do, and that is copied into dir.
+func findTests(paths []string, dir string) ([]string, error) {
+	paths = slices.Clone(paths)
+	for i, name := range paths {
+		if disk.Exists(name) || !slices.Contains(modfile.BuiltInNames(), name) {
+			continue
+		}
+		paths[i] = filepath.Join(dir, name)
+		folder, _ := fs.Sub(manifests.Files, name) // The name is a valid path.
+		if err := os.CopyFS(paths[i], folder); err != nil && !errors.Is(err, fs.ErrExist) {
+			return nil, err
+		}
+	}
+	return modfile.Expand(paths, modfile.FindTests)
 }

@@ -40,6 +40,9 @@ func (c *checker) option(name string, n *yamltree.Node) lang.Option {
 		Extends:     c.flag(n, "extend"),
 		Type:        cmp.Or(lang.OptionType(c.choice(n, spec.Option, "type")), lang.TextOption),
 	}
+	if format := lang.OptionFormat(option.Type); format == lang.FileFormat || format == lang.URLFormat {
+		option.Type, option.Format = lang.TextOption, format
+	}
 	if option.Secret && option.Type != lang.TextOption {
 		c.Problems.Errorf(n.KeyPos("secret"), checks.KeysConflict, "only an option of type text can be secret")
 	}
