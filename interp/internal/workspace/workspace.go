@@ -201,7 +201,16 @@ func (w *Workspace) Match(globs paths.Globs, file File) (matched bool, by string
 			t.Tree = w.top(w.folderOf(t.Path))
 		}
 		if matched, by = globs.Match(t, w.Folders); matched {
-			break
+			return matched, by
+		}
+	}
+	// A glob without a slash, such as Contracts, leads into no folder, so it is tried on what a deleted folder holds.
+	// A folder that is also read is being moved, and its files keep their names.
+	if file.Access&(paths.Delete|paths.Read) == paths.Delete && !file.IsLink && !file.IsEmptied && w.isFolder(file.Path) {
+		for _, entry := range w.list(file.Path) {
+			if holds, glob := globs.Match(paths.Target{Path: path.Join(file.Path, entry.Name)}, w.Folders); holds {
+				return holds, glob
+			}
 		}
 	}
 	return matched, by

@@ -1,10 +1,10 @@
 import { baseOf, dirOf, joined } from '../js/lib/path.js'
 import { toLower } from '../js/lib/strings.js'
 import { limits } from '../js/tables.js'
-import { DELETE, TOP } from '../paths/file.js'
+import { DELETE, READ, TOP } from '../paths/file.js'
 import { globsRuleOut, matchGlobs, mayMatch, needTops } from '../paths/glob.js'
 import { absolute, isWithin } from '../paths/paths.js'
-import { expandWildcard } from './wildcards.js'
+import { expandWildcard, listFolder } from './wildcards.js'
 
 /** The disk at one moment. It asks each question once. */
 export class Workspace {
@@ -206,9 +206,9 @@ export function filesNotRuledOut(globs, files) {
 
 /**
  * Reports whether globs name a file, as it is given or where it really is.
- * @type {(w: Workspace, globs: Glob[], file: { path: string, access: number, isLink?: boolean }) => Promise<boolean>}
+ * @type {(w: Workspace, globs: Glob[], file: { path: string, access: number, isLink?: boolean, isEmptied?: boolean }) => Promise<boolean>}
  */
-export async function matchesFile(w, globs, { path, access, isLink }) {
+export async function matchesFile(w, globs, { path, access, isLink, isEmptied }) {
   for (const target of await targetsOf(w, globs, path, isLink)) {
     target.isFolder = await w.isFolder(path)
     target.isRemoved = removesFolder(w, path, access)
@@ -216,7 +216,10 @@ export async function matchesFile(w, globs, { path, access, isLink }) {
     if (needTops(globs)) target.tree = await w.top(isLink ? w.parentOf(target.path) : await w.folderOf(target.path))
     if (matchGlobs(globs, target, w.folders)) return true
   }
-  return false
+  // A glob without a slash, such as Contracts, leads into no folder, so it is tried on what a deleted folder holds.
+  // A folder that is also read is being moved, and its files keep their names.
+  if ((access & (DELETE | READ)) !== DELETE || isLink || isEmptied) return false
+  return (await listFolder(w, path)).some(({ name }) => matchGlobs(globs, { path: joined(path, name) }, w.folders))
 }
 
 /**
