@@ -80,6 +80,7 @@ var commonFunctions = []functionGroup{
 		{name: "plural", example: `plural(3, "file")`, result: `"3 files"`},
 		{name: "truncate", example: `truncate("Quarterly report", 10)`, result: `"Quarterly…"`},
 		{name: "pad", example: `pad("Tax", 6) + "|"`, result: `"Tax   |"`},
+		{name: "textAfter", example: `textAfter("Note: call the bank", "note:")`, result: `"call the bank"`},
 		{name: "capture", example: "capture(\"Invoice 2041 is due\", `Invoice (\\d+)`)", result: `"2041"`},
 		{name: "captureAll", example: "captureAll(\"Rooms 12 and 14\", `\\d+`)", result: `["12", "14"]`},
 		{name: "replacePattern", example: "replacePattern(\"Call 555 0100\", `\\d`, \"x\")", result: `"Call xxx xxxx"`},
@@ -230,11 +231,11 @@ var commonFunctions = []functionGroup{
 		},
 		{
 			name: "until", given: "On Monday 7 January 2030 at 09:00 in London",
-			example: `elapsed(until("2030-01-07T17:30:00Z"))`, result: `"8h 30m"`,
+			example: `until("2030-01-07T17:30:00Z") > hours(8)`, result: "true",
 		},
 		{
 			name: "since", given: "On Monday 7 January 2030 at 09:00 in London",
-			example: `elapsed(since("2030-01-07T07:30:00Z"))`, result: `"1h 30m"`,
+			example: `since("2030-01-07T07:30:00Z") == minutes(90)`, result: "true",
 		},
 		{name: "seconds", example: "seconds(90) > minutes(1)", result: "true"},
 		{

@@ -126,7 +126,7 @@ func (w *writer) modCommands(t *testing.T, mod *modfile.Mod) {
 		allowsExceptions = allowsExceptions || member.Manifest.ExceptionCommand != ""
 	}
 	if allowsExceptions {
-		lines.item("/allow-"+mod.Name(), "Let through something that the mod has refused")
+		lines.item("/allow-"+mod.Name(), "Let through something that the mod has refused, or would ask about")
 	}
 	if lines.Len() > 0 {
 		w.printf("\n## Commands\n\nYou can type these in Claude Code:\n\n%s", lines.String())

@@ -65,7 +65,7 @@ func (p *page) title() string { return p.sections[0].heading }
 
 // isCatalogue reports whether the page has an entry for each name of some kind.
 func (p *page) isCatalogue() bool {
-	return p.part == reference && slices.Contains([]string{"keys", "actions", "events", "functions", "checks", "appendix"}, p.name)
+	return p.part == reference && slices.Contains([]string{"keys", "actions", "events", "functions", "checks", "appendix", "commands"}, p.name)
 }
 
 func (s *section) isOpening() bool { return s == s.page.sections[0] }

@@ -46,7 +46,7 @@ func bestFirst(a, b match) int {
 
 // tier is 1 for the pages that come last however well they fit, because few who search are looking for them. Otherwise it is 0.
 func (p *page) tier() int {
-	if p.part == contributing || p.name == "changelog" || p.name == "checks" {
+	if p.part == contributing || p.name == "upgrading" || p.name == "checks" {
 		return 1
 	}
 	return 0

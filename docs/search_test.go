@@ -48,8 +48,8 @@ func TestSearchRanks(t *testing.T) {
 			"lantern", []string{"b", "a"},
 		},
 		"the changelog, the checks and the contributors' pages last": {
-			map[string]string{"changelog.md": "# Lanterns\n", "reference/checks.md": "# Lanterns\n", "contributing/a.md": "# Lanterns\n", "z.md": mention},
-			"lantern", []string{"z", "changelog", "checks", "a"},
+			map[string]string{"upgrading.md": "# Lanterns\n", "reference/checks.md": "# Lanterns\n", "contributing/a.md": "# Lanterns\n", "z.md": mention},
+			"lantern", []string{"z", "checks", "upgrading", "a"},
 		},
 		"words side by side before words apart, and not one of two": {
 			map[string]string{"a.md": "# A\n\nA push needs no force.\n", "b.md": "# B\n\nIt stops a force-push.\n", "c.md": "# Push\n"},

@@ -29,7 +29,7 @@ func limit(name, doc string) Field {
 	return ObjectOf(
 		Number.Field("used", "How much is used, from 0 to 100."),
 		Number.Field("left", "How much is left, from 100 to 0."),
-		Unknown.Field("resetsIn", "How long it is until it starts afresh, to show with elapsed(…)."),
+		Unknown.Field("resetsIn", "How long it is until it starts afresh."),
 	).Named(name, doc)
 }
 

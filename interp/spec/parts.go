@@ -90,7 +90,8 @@ var Part = func() Section {
 	for _, kind := range PartKinds {
 		s.Keys = append(s.Keys, slices.DeleteFunc(slices.Clone(kind.Styles), func(style Key) bool { return s.Has(style.Name) })...)
 	}
-	s.Keys = append(s.Keys, when, unless, loop)
+	s.Keys = append(s.Keys, when, unless, loop,
+		Key{Name: "else", Label: "Otherwise", Form: lang.PartsForm, Doc: "The parts that stand in the place of this part when its conditions do not hold."})
 	return s
 }()
 

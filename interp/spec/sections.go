@@ -66,7 +66,7 @@ func named(name, label, pattern string, entry Key, doc string) Key {
 
 // Option is one entry of options.
 var Option = Section{"an option", []Key{
-	{Name: "type", Label: "Kind", Form: lang.WordForm, Doc: "text unless given. A command is split into words.", Example: "list", Choices: []string{"text", "number", "switch", "list", "command"}},
+	{Name: "type", Label: "Kind", Form: lang.WordForm, Doc: "text unless given. A command is split into words. A file and a url are text that install checks: the file must be there, and the url must be a web address.", Example: "list", Choices: []string{"text", "number", "switch", "list", "command", "file", "url"}},
 	{Name: "default", Label: "Value unless set", Form: lang.TextsForm, Doc: "Its value until somebody sets it.", Example: "main"},
 	{Name: "required", Label: "It must be set", Form: lang.SwitchForm, Doc: "true means that the mod cannot do without it. install asks for it, and until it is set the mod says so, and a guard refuses what it is about.", Example: "true"},
 	{Name: "extend", Label: "Add to that value", Form: lang.SwitchForm, Doc: "true adds what is set to a list's default, which it would otherwise replace. An item !x takes x out of the default.", Example: "true"},

@@ -26,7 +26,7 @@ var grammar = map[byte][]string{
 		<W>.Hour(); <W>.Minute(); <W>.Second(); <W>.Nanosecond(); <W>.Day(); <W>.Month(); <W>.Year(); <W>.YearDay(); <W>.Unix(); <W>.UnixMilli(); <W>.UnixMicro();
 		<W>.UnixNano(); <W>.Compare(<W>); <W>.Clock(); <W>.Date(); <W>.ISOWeek(); <D>.Hours(); <D>.Minutes(); <D>.Seconds(); <D>.Milliseconds(); <D>.Microseconds(); <D>.Nanoseconds()`),
 	'T': forms(`<T> + <T>; string(<A>); type(<A>); trim(<T>); trim(<T>, <T>); trimPrefix(<T>, <T>); trimSuffix(<T>, <T>); upper(<T>); lower(<T>); replace(<T>, <T>, <T>);
-		replace(<T>, <T>, <T>, 1); repeat(<T>, <N> % 4); conversation(<N>); join(<L>); join(split(<T>, <T>), <T>); toJSON(<A>); toBase64(<T>); fromBase64(toBase64(<T>)); <T>[<N>:<N>]; <T>[:<N>]; <T>[<N>:];
+		replace(<T>, <T>, <T>, 1); repeat(<T>, <N> % 4); conversation(<N>); textAfter(<T>, <T>); join(<L>); join(split(<T>, <T>), <T>); toJSON(<A>); toBase64(<T>); fromBase64(toBase64(<T>)); <T>[<N>:<N>]; <T>[:<N>]; <T>[<N>:];
 		compact(<N>); money(<N>); plural(<N>, <T>); plural(<N>, <T>, <T>); truncate(<A>, <N>); pad(<A>, <N> % 30); capture(<T>, <R>); replacePattern(<T>, <R>, <T>); redact(<T>);
 		bar(<N>, <N> % 20); sparkline(<L>); sparkline(<L>, <N>); today(); clock(<A>); elapsed(<D>); elapsed(<N>); hash(<A>); basename(<T>); dirname(<T>); relative(<T>); findUp("none");
 		realpath("/"); file("/none"); which("no such program"); env.HOME; session.model; <W>.Weekday(); <W>.Format(<F>); <W>.String(); <W>.Zone(); <D>.String(); <W>.UTC().Location().String()`),

@@ -12,10 +12,12 @@ options:
 state:
   active: false
   context: {} # Its window, and the tokens in use.
-  history: [] # The tokens at the end of each turn.
-  rising: [] # The end of the history, back to where it last shrank.
   warned: 0 # The level that the last toast was about.
   subagents: [] # The latest 20, oldest first.
+
+chat:
+  history: [] # The tokens at the end of each turn.
+  rising: [] # The end of the history, back to where it last shrank.
   task: nil
 
 hooks:
@@ -55,10 +57,10 @@ hooks:
     on: turn.complete
     when: tokens != nil
     do:
-      - when: tokens < last(state.history)
-        reset: state.rising
-      - add: {to: state.rising, value: "${{ tokens }}", keep: 6}
-      - add: {to: state.history, value: "${{ tokens }}", keep: 60}
+      - when: tokens < last(chat.history)
+        reset: chat.rising
+      - add: {to: chat.rising, value: "${{ tokens }}", keep: 6}
+      - add: {to: chat.history, value: "${{ tokens }}", keep: 60}
 
   - id: subagent-request
     on: turn.step
@@ -92,7 +94,7 @@ hooks:
     on: session.end
     when: state.active and e.reason in ["clear", "resume"]
     do:
-      - reset: [state.context.tokens, state.history, state.rising, state.subagents, state.task]
+      - reset: [state.context.tokens, state.subagents]
 
 commands:
   ctx:
@@ -109,8 +111,6 @@ views:
     show:
       - gap: 1
         column:
-          - when: tokens == nil
-            text: No response yet, so there is nothing to measure.
           - when: tokens != nil
             column:
               - text: ${{ percent }}% full  ${{ compact(tokens) }} of ${{ compact(window) }} tokens  ${{ session.model }}
@@ -128,9 +128,11 @@ views:
                     Tokens: ${{ compact(category.tokens) }}
               - when: compactsAt != nil
                 text: Auto-compact at ${{ compact(compactsAt) }}.
-          - when: len(state.history) >= 2
+            else:
+              - text: No response yet, so there is nothing to measure.
+          - when: len(chat.history) >= 2
             column:
-              - chart: {values: "${{ state.history }}", max: "${{ window }}", height: 1}
+              - chart: {values: "${{ chat.history }}", max: "${{ window }}", height: 1}
                 color: ${{ scale(percent, colors) }}
               - when: tokens >= compactsAt
                 text: Auto-compact is due.
@@ -153,12 +155,12 @@ views:
                 Context: {text: "${{ gauge(agent) }}", color: "${{ scale(fullness(agent), colors) }}"}
                 Requests: ${{ agent.requests }}
                 Peak: ${{ compact(agent.peak) }}
-          - when: state.task != nil
+          - when: chat.task != nil
             column:
-              - text: "Task ${{ state.task.id }}, ${{ state.task.title }}: ${{ compact(taskTotal) }} tokens"
+              - text: "Task ${{ chat.task.id }}, ${{ chat.task.title }}: ${{ compact(taskTotal) }} tokens"
                 bold: true
               - table:
-                  for: role in take(sortBy(state.task.roles, .tokens, "desc"), 4)
+                  for: role in take(sortBy(chat.task.roles, .tokens, "desc"), 4)
                   columns:
                     Role: ${{ role.name }}
                     Share: ${{ bar(share(role.tokens, taskTotal), 20) }} ${{ share(role.tokens, taskTotal) }}%
@@ -182,7 +184,7 @@ steps:
           do:
             - when: task != nil
               do: ask-for-usage
-              else: {reset: state.task}
+              else: {reset: chat.task}
 
   ask-for-usage:
     - spawn: ${{ options.tracker }} usage ${{ task.id }} --json
@@ -192,7 +194,7 @@ steps:
         - for: role, buckets in groupBy(find(answerOf(usage).tasks, .id == task.id).buckets, .role)
           add: {to: roles, value: {name: "${{ role }}", tokens: "${{ sum(buckets, sum(values(.tokens))) }}"}}
         - set:
-            state.task: {id: "${{ task.id }}", title: "${{ task.title }}", roles: "${{ roles }}"}
+            chat.task: {id: "${{ task.id }}", title: "${{ task.title }}", roles: "${{ roles }}"}
 
 let:
   colors: {0: green, 70: yellow, 85: red}
@@ -205,9 +207,9 @@ let:
   tokensSent: result.usage.input_tokens + (result.usage.cache_read_input_tokens ?? 0) + (result.usage.cache_creation_input_tokens ?? 0)
 
   # Growth.
-  move: "tokens == nil or len(state.history) < 2 ? 0 : state.history[-1] - state.history[-2]"
+  move: "tokens == nil or len(chat.history) < 2 ? 0 : chat.history[-1] - chat.history[-2]"
   change: 'move == 0 ? "" : (move > 0 ? " +" : " ") + compact(move)'
-  growth: (last(state.rising) - first(state.rising)) / max(len(state.rising) - 1, 1)
+  growth: (last(chat.rising) - first(chat.rising)) / max(len(chat.rising) - 1, 1)
   turnsLeft: ceil((compactsAt - tokens) / growth)
   compactsAt: "session.breakdown.isAutoCompactEnabled ? session.breakdown.autoCompactThreshold : nil"
 
@@ -236,4 +238,4 @@ let:
   spill(run): capture(trim(run.stdout), `(?:^|\n)… \(\d+ lines in (.+)\)$`)
   answerOf(run): "spill(run) == nil ? run.json : json(file(spill(run)))"
   task: find(answerOf(tasks), .status == "in_progress")
-  taskTotal: sum(state.task.roles, .tokens)
+  taskTotal: sum(chat.task.roles, .tokens)

@@ -6,6 +6,7 @@ keywords: [phone, notification, push, webhook, ntfy, slack, discord]
 
 options:
   webhook:
+    type: url
     required: true
     secret: true
     description: The address to post to, such as https://ntfy.sh/a-long-name-of-your-own. It is kept secret.

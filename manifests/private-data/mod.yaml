@@ -12,6 +12,7 @@ options:
     type: list
     description: The names to keep private, such as those of your clients.
   names_file:
+    type: file
     description: A text file with more names, one on each line, such as ~/clients.txt.
   kinds:
     type: list

@@ -15,7 +15,7 @@ var Client = &agent.Client{
 	HomeVariable: "CODEX_HOME", Folder: ".codex", SettingsFile: "hooks.json", TimeoutUnit: time.Second,
 	ProjectFolder: ".codex", ProjectTrust: "until you trust the project, and each of its hooks under /hooks", Market: market,
 	SentTools:    map[string][]string{"Bash": {"Bash"}, "apply_patch": {"Edit", "Write"}, "view_image": {"Read"}},
-	AfterInstall: "Codex skips it until you trust it: start codex, type /hooks, and trust each of modctl's hooks.",
+	AfterInstall: "Codex skips it until you trust it: start codex, type /hooks, and trust each of modctl's command hooks.",
 	Events:       agent.UsualEvents,
 	Tools:        []string{"Bash", "Edit", "Write"}, OwnTools: []string{"apply_patch"},
 	Servers: []agent.ServerList{{File: "config.toml", Member: "mcp_servers"}, {File: ".codex/config.toml", Member: "mcp_servers", InProject: true}},

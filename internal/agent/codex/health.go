@@ -38,9 +38,9 @@ func whySkipped(ctx context.Context, own agent.Installation) (details, cure stri
 	case len(hooks) < len(agent.UsualEvents):
 		return "is skipped: Codex does not list it", "Remove hooks = false from the features in " + filepath.Join(own.ConfigDir, "config.toml") + "."
 	case slices.ContainsFunc(hooks, func(h hook) bool { return h.TrustStatus != "trusted" && h.TrustStatus != "managed" }):
-		return "is skipped: you have not trusted it as it is now", "Start codex, type /hooks, and trust each of modctl's hooks."
+		return "is skipped: you have not trusted it as it is now", "Start codex, type /hooks, and trust each of modctl's command hooks."
 	case slices.ContainsFunc(hooks, func(h hook) bool { return !h.Enabled }):
-		return "is skipped: it is turned off", "Start codex, type /hooks, and turn on each of modctl's hooks."
+		return "is skipped: it is turned off", "Start codex, type /hooks, and turn on each of modctl's command hooks."
 	}
 	return "", ""
 }

@@ -109,6 +109,9 @@ func (l *layout) part(path yamltree.Path, n *yamltree.Node, in scope) Entry {
 	if isRepeatable {
 		keys = append([]spec.Key{*spec.Part.Find("for"), *spec.Part.Find("when"), *spec.Part.Find("unless")}, keys...)
 	}
+	if n.At("when") != nil || n.At("unless") != nil || n.At("else") != nil {
+		keys = append(keys, *spec.Part.Find("else"))
+	}
 	in.actions = reactions(l.actions)
 	e.Title, e.Help, e.Fields = labelOf(own), inFormWords(kind.Doc), l.section(path, n, spec.Section{Keys: keys}, in)
 	e.Fields = slices.DeleteFunc(e.Fields, func(f Field) bool { return f.Key == "original" && !hasTexts })

@@ -112,7 +112,7 @@ func Features(actions []*lang.Action) []Feature {
 			Title: "`trace`, `result.durationMs`; `session.usage`, `breakdown`, `agents`, `messages`, `interactive`, `effort`, `draft`, `limits`, `turn.cost`; `conversation`; `e.usage`, `origin`, `attachments`, `isReadOnly`, `ceiling`, `isInteractive`, `blocks`",
 			uses: []string{
 				"trace", "result.durationMs", "session.usage", "session.breakdown", "session.agents", "session.messages", "session.interactive", "session.effort", "session.draft",
-				"session.limits", "session.limits.week", "session.limits.fiveHour", "session.turn.cost", "conversation",
+				"session.limits", "session.limits.week", "session.limits.fiveHour", "session.turn", "session.turn.cost", "conversation",
 				"e.usage", "e.origin", "e.attachments", "e.isReadOnly", "e.ceiling", "e.isInteractive", "e.blocks",
 			},
 			always: "is empty", isVital: true,

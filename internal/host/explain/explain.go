@@ -98,7 +98,7 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 		x.assume("/" + name + " counts as a skill, whose text is a prompt.")
 		event = Event{lang.PromptSubmit.Name, fields{"text": strings.TrimSpace("/" + name + " " + lang.Format(event.E["args"])), "origin": event.E["origin"]}}
 	}
-	verdict, err := x.raise(event, nil)
+	verdict, err := x.raiseWithMentions(event)
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +109,19 @@ func Run(mod *modfile.Mod, event Event, options []string) (*Explanation, error) 
 		}
 	}
 	return &x.Explanation, nil
+}
+
+// raiseWithMentions first raises an event for each file that a prompt names with @, and ends at one that is refused.
+func (x *explainer) raiseWithMentions(event Event) (protocol.Verdict, error) {
+	if event.Name == lang.PromptSubmit.Name {
+		cwd, _ := os.Getwd() // Without one, a path stays as it is typed.
+		for _, e := range host.Mentions(lang.Format(event.E["text"]), cwd) {
+			if verdict, err := x.raise(Event{lang.PromptMention.Name, e}, nil); err != nil || verdict.Decision == protocol.Deny {
+				return verdict, err
+			}
+		}
+	}
+	return x.raise(event, nil)
 }
 
 func (x *explainer) listHooks(mods []protocol.Mod) error {

@@ -50,8 +50,8 @@ func TestEveryRowOfATableHasItsTwin(t *testing.T) {
 		names = append(names, action.Name+"Action")
 	}
 	for _, f := range interp.Functions() {
-		// conversation is written in the language itself.
-		if name, _, _ := strings.Cut(f.Name, "("); name != "conversation" {
+		// conversation and textAfter are written in the language itself.
+		if name, _, _ := strings.Cut(f.Name, "("); name != "conversation" && name != "textAfter" {
 			names = append(names, strings.Replace(name, "until", "timeUntil", 1))
 		}
 	}

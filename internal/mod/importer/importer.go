@@ -37,7 +37,7 @@ func (im Importer) Import(paths []string, out string) (isWhole bool, _ error) {
 		return false, err
 	}
 	if slices.ContainsFunc(found, func(path string) bool { return isSettings(path) != isSettings(found[0]) }) {
-		return false, modfile.ArgumentError{Err: errors.New("hookify's rules and Claude Code's settings each make a mod of their own; import one and then the other")}
+		return false, modfile.ArgumentError{Err: errors.New("hookify files and Claude Code's settings each make a mod of their own; import one and then the other")}
 	}
 	return im.convert(found, out)
 }
@@ -64,13 +64,13 @@ func findRules(path string, passedOver *[]imports.Note) (rules []string, err err
 	switch {
 	case rules != nil:
 		for _, file := range settings {
-			*passedOver = append(*passedOver, imports.Note{File: file, Line: 1, Text: "this file's own permissions and hooks make a mod of their own; to have that, import this file"})
+			*passedOver = append(*passedOver, imports.Note{File: file, Line: 1, Text: "this file's own permissions and settings hooks make a mod of their own; to have that, import this file"})
 		}
 		return rules, nil
 	case settings != nil:
 		return settings, nil
 	}
-	return nil, fmt.Errorf("%s has no rule; their files are named hookify.NAME.local.md, or settings.json", path)
+	return nil, fmt.Errorf("%s has nothing to import; the files for that are named hookify.NAME.local.md, or settings.json", path)
 }
 
 func (im Importer) printNotes(notes []imports.Note) {
@@ -85,8 +85,9 @@ func (im Importer) printNotes(notes []imports.Note) {
 
 // A ruleSource is what differs between the kinds of rules.
 type ruleSource struct {
-	name    string
-	convert func(name string, files []imports.File) imports.Result
+	// name is that of the mod, and unit is the word for what becomes one rule.
+	name, unit string
+	convert    func(name string, files []imports.File) imports.Result
 	// whole closes an import of all the rules, and partial one of some.
 	whole, partial string
 }
@@ -94,16 +95,16 @@ type ruleSource struct {
 func (im Importer) sourceOf(path string) ruleSource {
 	if !isSettings(path) {
 		return ruleSource{
-			"hookify-rules", hookify.Convert,
-			"Turn hookify off after that, or each rule fires twice.", "The others stand at its end, as comments. Keep hookify until you have rewritten them.",
+			"hookify-rules", "hookify file", hookify.Convert,
+			"Turn hookify off after that, or everything is checked twice.", "The others stand at its end, as comments. Keep hookify until you have rewritten them.",
 		}
 	}
 	return ruleSource{
-		"permission-rules", func(name string, files []imports.File) imports.Result {
+		"permission-rules", "setting", func(name string, files []imports.File) imports.Result {
 			return permissions.Convert(name, files, im.ConfigDir)
 		},
-		"The settings go on holding too, and their hooks run twice, until you take them out.",
-		"The others stand at its end, as comments. Those that Claude Code honours should stay in the settings. Take out the hooks that have carried over, or they run twice.",
+		"The settings go on holding too, and their settings hooks run twice, until you take them out.",
+		"The others stand at its end, as comments. Those that Claude Code honours should stay in the settings. Take out the settings hooks that have carried over, or they run twice.",
 	}
 }
 
@@ -128,7 +129,7 @@ func (im Importer) convert(paths []string, out string) (isWhole bool, _ error) {
 	result := source.convert(name, files)
 	im.printNotes(result.Notes)
 	if result.Rules == 0 {
-		return false, errors.New("no rule has carried over, so nothing was written")
+		return false, errors.New("nothing has carried over, so no mod was written")
 	}
 	if err := disk.Create(target, []byte(result.Manifest)); errors.Is(err, fs.ErrExist) {
 		return false, fmt.Errorf("%s is there already, and is left as it is; name another with -o", target)
@@ -140,8 +141,8 @@ func (im Importer) convert(paths []string, out string) (isWhole bool, _ error) {
 		fmt.Fprint(im, report.Problems(mod, im.Style))
 		return false, fmt.Errorf("%s is written, but does not work until you have mended this", target)
 	}
-	fmt.Fprintf(im, "Wrote %d of %s to %s. Read it, and then run:\n\n  modctl install %s%s\n\n",
-		result.Rules, prose.Count(result.Found, "rule"), prose.Plain(target), im.scopeOf(paths), prose.ShellWord(out))
+	fmt.Fprintf(im, "Carried over %d of %s to %s. Read it, and then run:\n\n  modctl install %s%s\n\n",
+		result.Rules, prose.Count(result.Found, source.unit), prose.Plain(target), im.scopeOf(paths), prose.ShellWord(out))
 	if result.Rules < result.Found {
 		fmt.Fprintln(im, source.partial)
 		return false, nil

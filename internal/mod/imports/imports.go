@@ -15,7 +15,7 @@ type File struct {
 
 // A Result is a mod made of rules.
 type Result struct {
-	// Manifest is empty when no rule has carried over.
+	// Manifest is empty when nothing has carried over.
 	Manifest string
 	// Rules counts those that have carried over, and Found all that there were.
 	Rules, Found int

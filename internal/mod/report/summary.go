@@ -17,10 +17,11 @@ func Summary(findings []Finding, mods int, style Style) string {
 		}
 	}
 	var parts []string
-	for _, severity := range []lang.Severity{lang.Error, lang.Warning} {
-		if counts[severity] > 0 {
-			parts = append(parts, prose.Count(counts[severity], string(severity)))
-		}
+	if counts[lang.Error] > 0 {
+		parts = append(parts, prose.Count(counts[lang.Error], "mistake"))
+	}
+	if counts[lang.Warning] > 0 {
+		parts = append(parts, prose.Count(counts[lang.Warning], "warning"))
 	}
 	if len(parts) == 0 {
 		parts = []string{style.Good("No problems")}

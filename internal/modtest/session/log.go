@@ -83,7 +83,7 @@ var leadIns = map[Kind]string{
 	Row: "a row is recorded: ", Told: "Claude is told: ", Hidden: "a type of subagent is hidden: ",
 	Printed: "the transcript shows: ", Notice: "a notice shows: ", Draft: "the prompt box gets: ", Fetched: "an address is fetched: ",
 	Consulted: "the small model is asked: ", System: "the system prompt says: ", Requested: "a request goes to the model: ",
-	Output: "the command prints: ", OutOfBounds: "a file is not written: ", Offered: "the mod adds: ",
+	Output: "the answer is: ", OutOfBounds: "a file is not written: ", Offered: "the mod adds: ",
 	Terminated: "a program is asked to stop: ", Asked: "the person is asked to approve: ", ToolRan: "the tool runs: ",
 	Logged: "a decision is logged: ", Question: "a question is asked: ", Copied: "the clipboard gets: ", Sound: "a sound plays",
 	Slashed: "the mod runs: ", Written: "a file is written: ",

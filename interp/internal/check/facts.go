@@ -86,7 +86,8 @@ func (c *checker) builtInLets() {
 			continue
 		}
 		c.Lets.BuiltIn[f.Name] = &exprs.Let{Name: f.Name, Params: lang.ObjectOf(f.Params...).FieldNames(), Check: func(scope *exprs.Scope) (plan.Value, lang.Type) {
-			return c.generatedExpr(c.Lets.UsedAt, f.Body, scope), f.Result
+			body := c.generatedExpr(c.Lets.UsedAt, f.Body, scope)
+			return body, f.Result.Tainted(body.Type.DeepTaint())
 		}}
 	}
 	c.optionLets()

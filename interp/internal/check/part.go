@@ -13,7 +13,7 @@ import (
 	"github.com/modctl/modctl/interp/yamltree"
 )
 
-func (c *checker) parts(n *yamltree.Node, key string, at place) (parts []*plan.Part) {
+func (c *checker) parts(n *yamltree.Node, key string, isInRow bool, at place) (parts []*plan.Part) {
 	if n.Is(yamltree.Empty) || n.Is(yamltree.List) && len(n.Items) == 0 {
 		c.Problems.Errorf(n.Pos, checks.MissingValue, "%s has no parts", key).Hintf(`List them beneath it, such as "- text: Hello".`)
 		return nil
@@ -25,10 +25,10 @@ func (c *checker) parts(n *yamltree.Node, key string, at place) (parts []*plan.P
 				d.Replace(item.Pos, "", "text: ")
 			}
 		} else if !c.hasTooManyProblems() && c.group(item, spec.Part, c.misplacedInPart) {
-			if item.Get("optional") != nil && key != "row" {
+			if item.Get("optional") != nil && !isInRow {
 				c.Problems.Errorf(item.KeyPos("optional"), checks.MisplacedKey, "optional would do nothing outside a row").Hintf(`Put the parts that share a line under "row:".`)
 			}
-			parts = append(parts, c.part(item, at))
+			parts = append(parts, c.part(item, isInRow, at))
 		}
 	}
 	return parts
@@ -50,7 +50,7 @@ func (c *checker) misplacedInPart(key string) string {
 	return ""
 }
 
-func (c *checker) part(n *yamltree.Node, at place) *plan.Part {
+func (c *checker) part(n *yamltree.Node, isInRow bool, at place) *plan.Part {
 	loop, endLoop := c.loop(n, at.scope)
 	defer endLoop()
 	c.keepSpot(n, false, at)
@@ -64,6 +64,13 @@ func (c *checker) part(n *yamltree.Node, at place) *plan.Part {
 			c.partKeys(part, n, []spec.Key{kind.Key}, at)
 		}
 		c.partKeys(part, n, kind.Styles, at)
+	}
+	switch others := n.Get("else"); {
+	case others == nil:
+	case n.Get("when") == nil && n.Get("unless") == nil:
+		c.Problems.Errorf(n.KeyPos("else"), checks.MisplacedKey, "else needs when or unless beside it in the same part")
+	default:
+		part.Else = c.parts(others, "else", isInRow, at)
 	}
 	return part
 }
@@ -123,7 +130,7 @@ func (c *checker) partKeys(part *plan.Part, group *yamltree.Node, keys []spec.Ke
 		case key.Of == &spec.Cell:
 			part.Children = c.cells(n, at)
 		case key.Form == lang.PartsForm:
-			part.Children = c.parts(n, key.Name, at)
+			part.Children = c.parts(n, key.Name, key.Name == "row", at)
 		case key.Form == lang.NamedPartsForm:
 			part.Children = c.tableRows(group, at)
 		case key.Form == lang.KeysForm && key.Of.Short() != nil && (n.Kind == yamltree.Scalar || n.Kind == yamltree.List):
@@ -189,7 +196,7 @@ func (c *checker) tableRows(table *yamltree.Node, at place) []*plan.Part {
 			return new(plan.Part)
 		}
 		c.group(n, spec.Part, c.misplacedInPart)
-		return c.part(n, at)
+		return c.part(n, false, at)
 	}
 	for _, column := range c.entries(table, "columns") {
 		head.Children, body.Children = append(head.Children, text(column.Key)), append(body.Children, text(column.Value))

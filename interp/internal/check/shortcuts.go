@@ -62,5 +62,5 @@ func (c *checker) viewKeys(v *plan.View, view *yamltree.Node, at place) {
 }
 
 func hasPart(parts []*plan.Part, kind string) bool {
-	return slices.ContainsFunc(parts, func(p *plan.Part) bool { return p.Kind == kind || hasPart(p.Children, kind) })
+	return slices.ContainsFunc(parts, func(p *plan.Part) bool { return p.Kind == kind || hasPart(p.Children, kind) || hasPart(p.Else, kind) })
 }

@@ -60,7 +60,7 @@ func (c *checker) view(name, n *yamltree.Node) {
 	c.keepSpot(n, false, at)
 	v.Conditions = c.inProjects(c.conditions(n, at.scope), at.scope)
 	v.RestsWhenHidden = v.Refresh != nil && !v.ReadsSession() && !slices.ContainsFunc(slices.Concat(v.When, v.Unless), readsClockOrHost)
-	v.Show = c.parts(n.Get("show"), "show", at)
+	v.Show = c.parts(n.Get("show"), "show", false, at)
 	v.HasOptional = hasOptional(v.Show)
 	if width := c.get(n, "width", yamltree.Scalar); width != nil {
 		var err error
@@ -140,7 +140,7 @@ func (c *checker) checkSite(v *plan.View, n *yamltree.Node, site spec.Site) {
 
 func hasOptional(parts []*plan.Part) bool {
 	return slices.ContainsFunc(parts, func(p *plan.Part) bool {
-		return hasOptional(p.Children) || slices.ContainsFunc(p.Args, func(arg plan.Arg) bool { return arg.Name == "optional" })
+		return hasOptional(p.Children) || hasOptional(p.Else) || slices.ContainsFunc(p.Args, func(arg plan.Arg) bool { return arg.Name == "optional" })
 	})
 }
 

@@ -56,7 +56,11 @@ func nodesOf(drafts []spec.Draft) (nodes []protocol.Node) {
 func (d *drawing) drafts(all []*plan.Part) (drawn []spec.Draft, err error) {
 	for _, n := range all {
 		err = d.each(n.Loop, n.Pos, func() (bool, error) {
-			if failing, err := eval.Failing(n.Conditions, d.vars); failing != nil {
+			if failing, err := eval.Failing(n.Conditions, d.vars); err != nil {
+				return true, err
+			} else if failing != nil {
+				others, err := d.drafts(n.Else)
+				drawn = append(drawn, others...)
 				return true, err
 			}
 			draft, err := d.draft(n)

@@ -35,6 +35,7 @@ async function drawParts(drawing, parts = []) {
   for (const part of parts) {
     const round = async () => {
       if (!part.when || (await part.when(frame.vars))) nodes.push(await drawPart(drawing, part))
+      else if (part.else) nodes.push(...(await drawParts(drawing, part.else)))
       return true
     }
     await (part.for?.(frame, part.line, round) ?? round())

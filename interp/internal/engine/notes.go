@@ -49,12 +49,22 @@ func (h *hook) note(r *run, note protocol.Note) {
 	if isStep := note.Line > 0 && (note.Runs || note.Fault != ""); !r.Explains() && (!r.task.engine.traces || !isStep) {
 		return
 	}
-	note.Mod, note.Hook = h.mod.index, h.index
+	note.Mod, note.Hook = h.mod.index, h.writtenIndex()
 	for _, why := range r.why {
 		note.Why = append(note.Why, h.mod.Mask(why))
 	}
 	r.why = nil
 	r.task.engine.send(protocol.Output{Note: &note})
+}
+
+// writtenIndex is the hook's place among those that the author has written. A hook that modctl adds for a mask counts as the one that it is made from.
+func (h *hook) writtenIndex() int {
+	if h.index >= len(h.mod.Hooks) {
+		if source := slices.IndexFunc(h.mod.Hooks, func(written lang.Hook) bool { return written.Pos == h.Pos }); source >= 0 {
+			return source
+		}
+	}
+	return h.index
 }
 
 func (f *frame) noteDecision(decision protocol.Decision) {

@@ -317,6 +317,7 @@ interface Part {
   styles?: Formula<Partial<Draft>>
   build?(...args: Parameters<Builder>): Soon<ViewNode>
   children?: Part[]
+  else?: Part[]
   id?: string
   do?: Step[]
 }

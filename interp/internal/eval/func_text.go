@@ -63,6 +63,12 @@ var textFunctions = []*Function{
 		Body: `n >= 1 ? join(map(filter(session.messages, ` + IsSaid + `)[-int(n):], (.role == "user" ? "Person: " : "Claude: ") + .text), "\n\n") : ""`,
 	},
 	{
+		Name: "textAfter", Doc: "What follows some words in the text, without the spaces around it. Letter case is ignored, and it is empty when the words are not there.",
+		Params: []lang.Field{textParam, lang.Text.Field("words", "")}, Result: lang.Text.Type(),
+		Body: `let modctl_sides = split(lower(text), lower(words), 2);
+			words == "" ? trim(text) : len(modctl_sides) < 2 ? "" : trim(text[len(modctl_sides[0]) + len(words):])`,
+	},
+	{
 		Name: "capture", Doc: "What a regular expression finds in the text: its first part in brackets, or else all of it. nil when it finds nothing.",
 		Params: []lang.Field{textParam, lang.Text.Field("regex", "")}, Result: lang.Text.Type(),
 		Run: capture,

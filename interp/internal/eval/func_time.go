@@ -21,8 +21,8 @@ var timeFunctions = []*Function{
 		Run: func(host call, _ []any) (any, error) { return host.Now().Format(time.DateOnly), nil },
 	},
 	ofTime("clock", "A time on the local clock, as in 14:05.", lang.Text, func(t, now time.Time) any { return t.In(now.Location()).Format("15:04") }),
-	ofTime("since", "How long ago a time was, to compare with minutes(…) or to show with elapsed(…).", lang.Unknown, func(t, now time.Time) any { return now.Sub(t) }),
-	ofTime("until", "How long it is until a time, to show with elapsed(…). It is no time at all once that has passed.", lang.Unknown, func(t, now time.Time) any {
+	ofTime("since", "How long ago a time was, to compare with minutes(…) or to show.", lang.Unknown, func(t, now time.Time) any { return now.Sub(t) }),
+	ofTime("until", "How long it is until a time. It is no time at all once that has passed.", lang.Unknown, func(t, now time.Time) any {
 		return fromMillis(max(float64(t.UnixMilli()-now.UnixMilli()), 0))
 	}),
 	lengthOfTime("seconds", time.Second), lengthOfTime("minutes", time.Minute), lengthOfTime("hours", time.Hour),

@@ -53,6 +53,6 @@ func (s scope) part(p *plan.Part) string {
 		})
 	}
 	return object("line", line(p.Pos), "for", s.loop(p.Loop), "when", s.conditions(p.Conditions), "kind", quote(p.Kind),
-		"styles", styles, "children", listOf(p.Children, s.part), "id", text(id), "do", listOf(p.Do, s.step),
+		"styles", styles, "children", listOf(p.Children, s.part), "else", listOf(p.Else, s.part), "id", text(id), "do", listOf(p.Do, s.step),
 		"build", s.useIf(slices.Contains(builtParts, p.Kind), p.Kind+"Part"))
 }

@@ -258,6 +258,8 @@ type Part struct {
 	Args []Arg
 	// Children are, for a table, a row of headings and a row with the loop.
 	Children []*Part
+	// Else is drawn in its place when its conditions do not hold.
+	Else []*Part
 	// Do is that of a button, an input or a select.
 	Do []*Step
 }

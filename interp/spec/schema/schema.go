@@ -158,7 +158,7 @@ func hook() object {
 func part() object {
 	schema := section(spec.Part)
 	schema["oneOf"] = requiring(spec.PartKindsWith("")...)
-	dependencies := object{}
+	dependencies := object{"else": anyOf(requiring("when", "unless")...)}
 	for _, style := range spec.Part.Names() {
 		if kinds := spec.PartKindsWith(style); kinds != nil {
 			dependencies[style] = anyOf(requiring(kinds...)...)

@@ -26,7 +26,7 @@ func Find(dir string) (paths []string, misnamed []imports.Note) {
 		case looksLikeRule(path):
 			misnamed = append(misnamed, imports.Note{
 				File: path, Line: 1, IsLoss: true,
-				Text: "this looks like a rule, but hookify reads only files named hookify.NAME.local.md; rename it, or name it here too",
+				Text: "this looks like a hookify file, but hookify reads only files named hookify.NAME.local.md; rename it, or name it here too",
 			})
 		}
 	}

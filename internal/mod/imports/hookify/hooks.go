@@ -121,7 +121,7 @@ func targetForAll(conditions []group, tools string) target {
 
 func (t target) limitedTo(matcher value) (target, error) {
 	if !t.takesAny {
-		return t, lost(matcher.line, "a rule on %s has no tool, so with a tool_matcher it never fired", t.on)
+		return t, lost(matcher.line, "the event %s has no tool, so with a tool_matcher it never fired", t.on)
 	}
 	// MultiEdit has become Edit.
 	names := strings.Split(strings.ReplaceAll(matcher.text, "MultiEdit", "Edit"), "|")
@@ -171,7 +171,7 @@ func (r *rule) tests(t target, condition group) (tests []string, err error) {
 		}
 		holdsForNothing = regexp.MustCompile(text).MatchString("") == (operator == "matches")
 	} else if choices := alternatives(text); choices != nil && operator != "==" && (name != "command" || operator == "not contains") {
-		r.note(pattern.line, "the mod takes | for \"or\", as the rule means it; hookify looked for the very text, with its |")
+		r.note(pattern.line, "the mod takes | for \"or\", as the file means it; hookify looked for the very text, with its |")
 		text, operator = anyOf(operator, choices)
 	}
 	if isArgument {

@@ -36,7 +36,7 @@ type scriptEvent struct {
 const (
 	toolName   = "e.tool"
 	justShown  = "show-complaint"
-	cannotStop = "the script runs as before, but a mod cannot block this event"
+	cannotStop = "the script runs as before, but a mod cannot refuse this event"
 )
 
 var scriptEvents = map[string]scriptEvent{
@@ -72,11 +72,11 @@ func (s script) yaml() (text string, h hook, _ error) {
 	event, isKnown := scriptEvents[s.event]
 	switch {
 	case s.Type != "command":
-		return "", h, fmt.Errorf("only a hook of the type command runs a script, and this one's is %q", s.Type)
+		return "", h, fmt.Errorf("only a settings hook of the type command runs a script, and this one's is %q", s.Type)
 	case strings.TrimSpace(s.Command) == "":
 		return "", h, errors.New("it names no command")
 	case !isKnown:
-		return "", h, errors.New("a mod cannot stand in for a hook on this event")
+		return "", h, errors.New("a mod cannot stand in for a settings hook on this event")
 	case s.AsyncRewake:
 		return "", h, errors.New("it wakes Claude later, which in a mod takes spawn and relay")
 	}

@@ -16,7 +16,7 @@ steps:
     - when: answer.systemMessage != nil
       toast: ${{ answer.systemMessage }}
     - when: script.error != "" and script.code != 2
-      toast: "A hook's script has failed: ${{ script.error }}"
+      toast: "A settings hook's script has failed: ${{ script.error }}"
   show-complaint:
     - when: script.code == 2
       toast: ${{ reason }}

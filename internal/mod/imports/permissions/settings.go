@@ -108,7 +108,7 @@ func (c *converter) file(f imports.File, userDir string) {
 	}
 	c.permissions(permissions, baseOf(f.Path, userDir), note)
 	if off := jsonedit.Member(&tree, "disableAllHooks"); off != nil && strings.TrimSpace(off.String()) == "true" {
-		note(off, false, "while this is set, Claude Code runs no hook, and no mod either")
+		note(off, false, "while this is set, Claude Code runs no settings hook, and no mod either")
 	}
 	c.settingsHooks(hooks, note)
 }
@@ -159,8 +159,8 @@ func (c *converter) settingsHooks(all *hujson.Value, note noter) {
 			}
 			for _, item := range jsonedit.Elements(hooks) {
 				if remark, err := c.script(script{event: event, matcher: jsonedit.Text(&group, "matcher")}, item); err != nil {
-					note(&item, true, "a hook on %s: %v", event, err)
-					c.leftOut = append(c.leftOut, imports.Comment("", fmt.Sprintf("Not carried over from the hooks on %s, as %v. It stays in the settings.", event, err)))
+					note(&item, true, "a settings hook on %s: %v", event, err)
+					c.leftOut = append(c.leftOut, imports.Comment("", fmt.Sprintf("Not carried over from the settings hooks on %s, as %v. It stays in the settings.", event, err)))
 				} else if c.isNew(remark) {
 					note(&item, false, "%s", remark)
 				}
@@ -206,7 +206,7 @@ func (c *converter) rule(list, written, base string) (remark string, _ error) {
 	if err != nil {
 		return "", err
 	}
-	reason := map[string]string{"deny": "The rule %s forbids this.", "ask": "The rule %s asks for your approval."}[list]
+	reason := map[string]string{"deny": "The permission %s forbids this.", "ask": "The permission %s asks for your approval."}[list]
 	text := mapping("    ", [][2]string{{"tool", h.tool}, {h.filter, yamltree.EscapeTemplate(h.value)}, {"when", h.when}}) +
 		"    do:\n      - " + list + ": " + yamltree.FormatScalar(yamltree.EscapeTemplate(fmt.Sprintf(reason, prose.Line(written))), "          ") + "\n"
 	return h.remark, c.add(list, written, text, h.let)
