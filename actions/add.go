@@ -14,7 +14,7 @@ func add() *lang.Action {
 	return &lang.Action{
 		Name:  "add",
 		Title: "Add to a list",
-		Doc:   "Appends a value to a list. None is lost to parallel calls, nor in saved to other sessions.",
+		Doc:   "Adds a value to the end of a list. No value is lost when several calls run at once, or when several sessions add under saved.",
 		Example: `state:
   durations: []
 hooks:

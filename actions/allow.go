@@ -12,8 +12,7 @@ func allow() *lang.Action {
 		Name:  "allow",
 		Title: "Approve it without asking",
 		Can:   "approve EVENTS without asking you",
-		Doc: "Skips the permission dialog for a tool call. It gives way to any deny or ask: " +
-			"another rule's, another mod's, a permission of the person's own, or the organisation's.",
+		Doc:   "Skips the permission dialog for a tool call. A deny or an ask of the same call always wins, whether it comes from another rule, another mod, or the permissions of the person or their organisation.",
 		Example: `tool: Bash
 when: onlyRuns(["git status", "git diff"])
 do:

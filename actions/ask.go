@@ -13,7 +13,7 @@ func ask() *lang.Action {
 		Title: "Ask me to approve it",
 		Can:   "have you approve EVENTS",
 		Doc: "Has the person approve a tool call in Claude Code's own dialog. With nobody there, as under claude -p, the call is refused. " +
-			"Later steps do not wait for the answer, and any deny wins.",
+			"Later steps do not wait for the answer. If any rule denies the same call, the call is refused.",
 		Example: `runs: npm publish
 do:
   - ask: This publishes the package for everyone.`,

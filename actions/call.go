@@ -20,8 +20,8 @@ func call() *lang.Action {
 	return &lang.Action{
 		Name:  "call",
 		Title: "Use one of Claude's tools",
-		Doc: "Calls a tool as Claude would, a server's too. The person's permissions and every other rule hold for it, and Claude does not see it. " +
-			"With as, a failure is yours to look at; without, it is a fault.",
+		Doc: "Calls one of Claude's tools, or a connector's, as Claude would. The person's permissions and every other rule hold for the call, and Claude does not see it. " +
+			"If the call fails, that is a fault, unless the step names its result with as. Then the rule goes on, and later steps can look at ok.",
 		Example: `commands:
   ticket:
     do:
@@ -32,13 +32,13 @@ func call() *lang.Action {
         as: found
       - reply: ${{ found.json.title ?? found.error }}`,
 		Keys: []lang.Key{
-			{Name: "tool", Can: "call, under your permissions, the tool", Required: true, Doc: "Its name, such as Read or mcp__SERVER__TOOL."},
+			{Name: "tool", Can: "call, under your permissions, the tool", Required: true, Doc: "Its name, such as Read or mcp__CONNECTOR__TOOL."},
 			{Name: "input", Label: "Arguments", Form: lang.ValueForm, Doc: "Its arguments, each under its name."},
 		},
 		Result: new(lang.ObjectOf(
 			lang.Switch.Field("ok", "It ran and did not fail."),
 			private.Named("text", "The result, as Claude would read it."),
-			lang.Type{Taint: lang.Private}.Named("json", "text read as JSON; nil when it is not."),
+			lang.Type{Taint: lang.Private}.Named("json", "text read as JSON; nil when it is not JSON."),
 			private.Named("error", "What went wrong, in words."),
 		)),
 		Ops:   []protocol.Op{protocol.CallTool{}},

@@ -18,8 +18,8 @@ func choose() *lang.Action {
 		Name:  "choose",
 		Title: "Ask me a question",
 		Can:   "ask you questions",
-		Doc: "Asks the person a question, and waits for the answer. They may also type one of their own. After Esc, or with nobody there, it is not ok, " +
-			"and a rule that can deny then does so at once, unless it looks at ok itself.",
+		Doc: "Asks the person a question, and waits for the answer. They may also type one of their own. If they press Esc, or nobody is there, the result's ok is false. " +
+			"A rule that can deny then refuses at once, unless its own steps look at ok.",
 		Example: `runs: terraform apply
 do:
   - choose:

@@ -14,7 +14,7 @@ func copyText() *lang.Action {
 		Name:  "copy",
 		Title: "Copy to the clipboard",
 		Can:   "put text on your clipboard",
-		Doc:   "Puts text on the clipboard. With nobody there, it does nothing.",
+		Doc:   "Puts text on the clipboard. With nobody there, as under claude -p, it does nothing. Empty text is a fault.",
 		Example: `commands:
   last:
     do:

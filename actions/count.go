@@ -11,7 +11,7 @@ func count() *lang.Action {
 	return &lang.Action{
 		Name:  "count",
 		Title: "Count it",
-		Doc:   "Adds one to a number. No count is lost to parallel calls, nor in saved to other sessions.",
+		Doc:   "Adds one to a number. No count is lost when several calls run at once, or when several sessions count under saved.",
 		Example: `saved:
   calls: {}
 hooks:

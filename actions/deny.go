@@ -15,14 +15,15 @@ func deny() *lang.Action {
 		Name:  "deny",
 		Title: "Refuse it",
 		Can:   "refuse EVENTS",
-		Doc: "Refuses the event and ends the rule. The reason reaches Claude, or the person where Claude is not involved. " +
-			"In after, it withholds a tool's result or the model's response.",
+		Doc: "Refuses the event and ends the rule. The reason goes to Claude. Where Claude is not involved, as with a refused prompt, it goes to the person. " +
+			"Under after, deny withholds a tool's result or the model's response.",
 		Example: `runs: sudo
 do:
   - deny: Ask me to run this myself.`,
 		Keys: []lang.Key{
 			{Name: "reason", Required: true, Doc: "Say why, and what to do instead."},
-			{Name: "max", Label: "How often in a row", Form: lang.CountForm, AllowNone: true, Doc: "On stop: how many times in a row Claude is sent back. 3 unless given; none leaves it to Claude Code, which gives up after 8 unless CLAUDE_CODE_STOP_HOOK_BLOCK_CAP says otherwise."},
+			{Name: "max", Label: "How often in a row", Form: lang.CountForm, AllowNone: true, Doc: "In a rule on stop, how many times in a row Claude is sent back to work. 3 unless given. " +
+				"With none, Claude Code's own limit holds, which is 8 unless the environment variable CLAUDE_CODE_STOP_HOOK_BLOCK_CAP sets another."},
 		},
 		Decides: protocol.Deny,
 		Check:   checkDeny,

@@ -26,7 +26,8 @@ func fetch() *lang.Action {
 	return &lang.Action{
 		Name:  "fetch",
 		Title: "Fetch a web address",
-		Doc:   "Makes a web request. With as, a failure is yours to look at; without, it is a fault.",
+		Doc: "Makes a web request. If the request fails, that is a fault, unless the step names its result with as. Then the rule goes on, and later steps can look at ok. " +
+			"The result also has the answer's headers, by their names in small letters.",
 		Example: `on: turn.complete
 do:
   - fetch:
@@ -35,7 +36,8 @@ do:
         seconds: ${{ round(e.durationMs / 1000) }}
     background: true`,
 		Keys: []lang.Key{
-			{Name: "url", Label: "Address", Can: "send requests to", Form: lang.AddressForm, Required: true, AllowSecret: true, Doc: "The address, which may be a secret option. A value that is filled in after its start is escaped."},
+			{Name: "url", Label: "Address", Can: "send requests to", Form: lang.AddressForm, Required: true, AllowSecret: true, Doc: "The address, which may be a secret option. " +
+				"A value that is filled in after the start of the address is escaped, so that a space or a & in it does no harm."},
 			{Name: "method", Doc: "GET unless given, or POST when there is a body."},
 			{Name: "headers", Form: lang.HeadersForm, AllowSecret: true, Doc: "Headers to send."},
 			{Name: "body", Label: "Text to send", Form: lang.ValueForm, Doc: "What to send. A list or a group of keys is sent as JSON."},
@@ -45,7 +47,7 @@ do:
 			lang.Switch.Field("ok", "The status is from 200 to 299."),
 			lang.Number.Field("status", "The HTTP status; nil when no answer came."),
 			lang.Text.Field("text", "The body of the answer."),
-			lang.Unknown.Field("json", "text read as JSON; nil when it is not."),
+			lang.Unknown.Field("json", "text read as JSON; nil when it is not JSON."),
 			lang.Type{Kind: lang.Object, Item: new(lang.Text.Type())}.Named("headers", `Those of the answer, in small letters, as in headers["content-type"].`),
 			lang.Text.Field("error", "What went wrong, in words."),
 		)),

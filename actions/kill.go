@@ -8,8 +8,7 @@ func kill() *lang.Action {
 	return &lang.Action{
 		Name:  "kill",
 		Title: "Stop a program",
-		Doc: "Ends a program that a spawn with this id has started, and its children. " +
-			"It is not restarted. When none is running, nothing happens.",
+		Doc:   "Ends a program that a spawn with this id has started, and the programs that it has started in turn. It is not restarted. When none is running, nothing happens.",
 		Example: `on: session.state
 do:
   - when: e.status == "busy"

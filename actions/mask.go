@@ -18,9 +18,8 @@ func mask() *lang.Action {
 		Name:  "mask",
 		Title: "Hide secrets in the result",
 		Can:   "hide secrets in what tools give Claude, and read the files that hold them",
-		Doc: "In after, hides secrets in all of a tool's result: always the keys of known form, and the values that its keys name. " +
-			"It also refuses a call that would write a mask into a file. In a rule with no other filter than tool and no condition, it covers " +
-			"what background programs print and attached files too.",
+		Doc: "Hides secrets in a tool's result, before Claude reads it. The step goes under after. It always hides keys and tokens of a known form, such as a GitHub token, and you can have it hide more. " +
+			"It also refuses a call that would write a mask into a file. If the rule has no condition, and no filter other than tool, mask also covers attached files and what background programs print.",
 		Example: `on: tool.call
 after:
   - mask:
@@ -29,7 +28,7 @@ after:
 		Keys: []lang.Key{
 			{
 				Name: "files", Label: "Files with secrets", Form: lang.ValueForm, FromOptions: true,
-				Doc: "The secret values in these files are hidden, wherever they turn up. They are written as in .gitignore.",
+				Doc: "The secret values in these files are hidden, wherever they turn up. Name the files with patterns, as in the filter path.",
 			},
 			{
 				Name: "env", Label: "Variables too", Form: lang.SwitchForm, FromOptions: true, Can: "read all environment variables, to hide the secret ones",

@@ -17,7 +17,8 @@ func model() *lang.Action {
 		Name:  "model",
 		Title: "Ask a model",
 		Can:   "ask a small model, which costs tokens",
-		Doc:   "Asks a model, on the person's account. Unless the keys say otherwise, it is a small, quick one that sees nothing but the prompt. It gets 30 seconds, or for the conversation 5 minutes.",
+		Doc: "Asks a model, on the person's account. Unless the keys say otherwise, it is a small, quick one that sees nothing but this step's prompt. " +
+			"The model has 30 seconds to answer, or 5 minutes when it is shown the conversation.",
 		Example: `on: prompt.submit
 do:
   - model:
@@ -29,7 +30,7 @@ do:
   - when: kind.text == "bug report"
     tell: Write a failing test before you change any code.`,
 		Keys: []lang.Key{
-			{Name: "prompt", Label: "Question", Required: true, Doc: "The question, or with choices the text to sort."},
+			{Name: "prompt", Label: "Question", Required: true, Doc: "The question. With choices, it is the text for which the model picks one of them."},
 			{Name: "choices", Label: "Answers to pick from", Form: lang.ValueForm, Doc: "Two or more answers, of which it must pick one."},
 			{Name: "model", Can: "ask, which costs tokens, the model", SaysAll: true, Doc: "haiku unless given. It can be sonnet, opus or a model's full id."},
 			{

@@ -19,7 +19,7 @@ func record() *lang.Action {
 		Name:  "record",
 		Title: "Keep a record",
 		Can:   "keep records on your computer",
-		Doc:   "Appends a row to the records. Rows hold kinds, counts and lengths, not what anybody wrote.",
+		Doc:   "Adds a row to the records on your computer, which modctl stats sums up. Rows hold kinds, counts and lengths, not what anybody wrote.",
 		Example: `on: prompt.submit
 do:
   - record:

@@ -24,7 +24,7 @@ func relay() *lang.Action {
 		Name:  "relay",
 		Title: "Send Claude a message",
 		Can:   "send Claude messages, which start turns and cost tokens",
-		Doc:   "Sends Claude a message as soon as it is idle, which starts a turn. Messages keep their order, and a burst goes as one.",
+		Doc:   "Sends Claude a message as soon as it is idle, which starts a turn. Messages keep their order, and several that come close together are sent as one.",
 		Example: `on: session.start
 do:
   - spawn:
@@ -34,8 +34,8 @@ do:
           relay: ${{ line }}`,
 		Keys: []lang.Key{
 			{Name: "text", Required: true, Doc: "The message. One that comes out blank is dropped."},
-			{Name: "quiet", Label: "Wait for quiet", Form: lang.DurationForm, Doc: "The silence that ends a burst. 1.5s inside lines, else 0."},
-			{Name: "max_wait", Label: "Wait at most", Form: lang.DurationForm, Doc: "The longest that a burst is held after its first line. 10s unless given."},
+			{Name: "quiet", Label: "Wait for quiet", Form: lang.DurationForm, Doc: "How long to wait for a further message before sending. Unless given, it is 1.5s under a spawn's lines, and 0 elsewhere."},
+			{Name: "max_wait", Label: "Wait at most", Form: lang.DurationForm, Doc: "The longest that the first message is held while further ones keep coming. 10s unless given."},
 			{Name: "as_user", Label: "As your own words", Form: lang.SwitchForm, Doc: "true sends it as the person's own words, not as a message from the mod."},
 		},
 		Ops:   []protocol.Op{protocol.Sleep{}, protocol.Idle{}, protocol.Submit{}},

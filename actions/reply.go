@@ -16,13 +16,13 @@ func reply() *lang.Action {
 		Name:  "reply",
 		Title: "Give the answer",
 		Can:   "answer EVENTS",
-		Doc: "Answers one of the mod's commands or tools, and ends its steps. In a rule, it answers in the place of any command, " +
-			"of a shell command, or of a connector's tool, which then does not run. It also answers a prompt, which Claude then never sees.",
+		Doc: "Answers one of the mod's commands or tools, and ends its steps. In a rule, it answers in the place of a slash command, a shell command or a connector's tool, which then does not run. " +
+			"It can also answer a prompt, which Claude then never sees.",
 		Example: `on: command.run
 when: e.command == "usage"
 do:
   - reply: Ask the platform team for this month's figures.`,
-		Keys:    []lang.Key{{Name: "value", Label: "Answer", Form: lang.ValueForm, Required: true, Doc: "Text. A list or a group of keys is sent as JSON."}},
+		Keys:    []lang.Key{{Name: "value", Label: "Answer", Form: lang.ValueForm, Required: true, Doc: "The answer, as text. A list or a group of keys is sent as JSON."}},
 		Whole:   true,
 		Decides: protocol.Reply,
 		Check:   checkReply,

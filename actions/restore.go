@@ -16,13 +16,13 @@ func restore() *lang.Action {
 		Title: "Put files back",
 		Can:   "put files back as they were",
 		Doc: "In a rule with changed, puts back the files that the call has modified or deleted, and tells the person and Claude. New files stay. " +
-			"With the key backup it brings a backup back, from anywhere, and asks about files that have changed since. Either way it first keeps what it replaces, as a backup.",
+			"With the key backup, the step needs no such rule: it brings that backup back, and asks about files that have changed since. Either way, it first keeps what it replaces as a backup.",
 		Example: `changed: Originals/**
 after:
   - restore: Those are my originals. Work on a copy.`,
 		Keys: []lang.Key{
 			{Name: "reason", Doc: "Say why, and what to do instead."},
-			{Name: "backup", Doc: "The id of one of backups().", Ops: []protocol.Op{protocol.Choose{}}},
+			{Name: "backup", Doc: "The id of the backup to bring back. The function backups() lists them.", Ops: []protocol.Op{protocol.Choose{}}},
 		},
 		OneOf: []string{"reason", "backup"},
 		Ops:   []protocol.Op{protocol.Restore{}},

@@ -14,9 +14,9 @@ func rewrite() *lang.Action {
 		Name:  "rewrite",
 		Title: "Change it",
 		Can:   "change EVENTS",
-		Doc: "Changes the event for the rules and plugins beneath and for Claude Code, or in after changes its result. " +
-			"Later steps see the change. The list of events says which fields can be rewritten. " +
-			"Rewritten output of a command that failed looks like a refusal to other plugins and to tests.",
+		Doc: "Changes the event, or under after its result. Later steps see the change. A changed event also goes on to the later rules and plugins, and to Claude Code. " +
+			"The list of events says which fields can be rewritten. " +
+			"If you rewrite the output of a command that has failed, other plugins and tests take that for a refusal.",
 		Example: `tool: Bash
 when: e.command == "npm test"
 do:

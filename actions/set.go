@@ -6,8 +6,7 @@ func set() *lang.Action {
 	return &lang.Action{
 		Name:  "set",
 		Title: "Remember a value",
-		Doc: "Keeps values: in state, in saved, or under a plain name for the rest of the rule. " +
-			"They are set in order, and all together or not at all.",
+		Doc:   "Keeps values under state, chat or saved, or under a plain name for the rest of the rule. It can also change an option. The values are set in order, and if one fails, none is set.",
 		Example: `state:
   last: ""
 hooks:
@@ -15,7 +14,8 @@ hooks:
     do:
       - set:
           state.last: ${{ e.command }}`,
-		Keys:  []lang.Key{{Name: "places", Label: "Values", Form: lang.AssignmentsForm, Doc: "Each place with its new value. nil takes an entry or item out, such as state.files[e.path] or state.list[0]."}},
+		Keys: []lang.Key{{Name: "places", Label: "Values", Form: lang.AssignmentsForm, Doc: "Each place, such as state.last, with its new value. " +
+			"nil takes an entry or item out, such as state.files[e.path] or state.list[0]."}},
 		Whole: true,
 		Run:   assignAll,
 	}
@@ -25,7 +25,7 @@ func reset() *lang.Action {
 	return &lang.Action{
 		Name:  "reset",
 		Title: "Forget a value",
-		Doc:   "Gives values of state or saved their first values back.",
+		Doc:   "Gives values under state, chat or saved their first values back. An option gets back the value that the mod was installed with.",
 		Example: `state:
   edits: 0
 hooks:

@@ -48,7 +48,7 @@ do:
 	action.Keys[0].AllowEmpty = true
 	action.Keys = append(action.Keys, lang.Key{
 		Name: "replace", Label: "Replace what is typed", Form: lang.SwitchForm, Ops: []protocol.Op{protocol.Refill{}}, Can: "change what you have typed",
-		Doc: "true takes out what they have typed, which session.draft has.",
+		Doc: "true replaces what the person has typed. Before that, a step can read their text as session.draft.",
 	})
 	appendDraft := action.Run
 	action.Check = func(site *lang.Site) {

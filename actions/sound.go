@@ -18,7 +18,7 @@ func sound() *lang.Action {
 		Name:  "sound",
 		Title: "Play a sound",
 		Can:   "play sounds, which a terminal does only on a Mac",
-		Doc:   "Plays a sound, and does not wait for it. In a terminal, Claude Code does that only on a Mac.",
+		Doc:   "Plays a sound, and does not wait for it. In a terminal, Claude Code plays sounds only on a Mac.",
 		Example: `on: turn.complete
 do:
   - sound: chime`,

@@ -24,7 +24,7 @@ func spawn() *lang.Action {
 		Name:  "spawn",
 		Title: "Run a program",
 		Doc: "Runs a program, never through a shell unless you write one. " +
-			"With as, a failure is yours to look at; without, it is a fault.",
+			"If the program fails, that is a fault, unless the step names its result with as. Then the rule goes on, and later steps can look at ok.",
 		Example: `on: session.start
 do:
   - spawn: git branch --show-current
@@ -38,15 +38,19 @@ do:
 			{Name: "stdin", Label: "Text to give it", Form: lang.ValueForm, AllowSecret: true, Doc: "What the program reads. A list or a group of keys is sent as JSON."},
 			{Name: "env", Label: "Environment variables", Form: lang.VariablesForm, AllowSecret: true, Doc: "Environment variables to add."},
 			{Name: "cwd", Label: "In the folder", IsPath: true, Doc: "The folder to run in; ~ is the home folder. The session's working folder unless given."},
-			{Name: "timeout", Label: "Give up after", Form: lang.DurationForm, AllowNone: true, Doc: "When to give up. 30s unless given; none only in a tool or in the background."},
-			{Name: "max_output", Label: "Most output", Form: lang.SizeForm, Doc: "How much it may print before it is stopped; with lines, where a long line is cut. 1 MiB unless given."},
-			{Name: "cache", Label: "Reuse its result for", Form: lang.DurationForm, Doc: "How long the same command's result is used again, a failure too."},
-			{Name: "id", Label: "Name to stop it by", Defines: programKind, Doc: "A name, for kill. While a program of this name runs, a second start is ignored; in a guard that waits for it, that is a failure."},
+			{Name: "timeout", Label: "Give up after", Form: lang.DurationForm, AllowNone: true, Doc: "When to give up. 30s unless given. " +
+				"In the background, or in one of the mod's own tools, it can be none, for no limit."},
+			{Name: "max_output", Label: "Most output", Form: lang.SizeForm, Doc: "How much the program may print before it is stopped. With lines, it is the length at which one line is cut instead. " +
+				"1 MiB unless given."},
+			{Name: "cache", Label: "Reuse its result for", Form: lang.DurationForm, Doc: "For this long, the same command is not run again, and its last result is used. That holds for a failure too."},
+			{Name: "id", Label: "Name to stop it by", Defines: programKind, Doc: "A name, for kill. While a program of this name runs, a second start is ignored. " +
+				"In a guard that waits for the program, the second start counts as a failure."},
 			{
-				Name: "lines", Label: "For each line that it prints", Form: lang.StepsForm, Doc: "Steps to run for each line that it prints. The event does not wait, and there is no timeout.",
+				Name: "lines", Label: "For each line that it prints", Form: lang.StepsForm, Doc: "Steps to run for each line that the program prints. They read its text as line. " +
+					"The event does not wait, and there is no timeout.",
 				Binds: []lang.Field{lang.Text.Field("line", "The line, without its line break.")},
 			},
-			{Name: "restart", Label: "Start it again after", Form: lang.DurationForm, Doc: "Start it again this long after it ends. Needs lines or the background."},
+			{Name: "restart", Label: "Start it again after", Form: lang.DurationForm, Doc: "Starts the program again this long after it ends. The step must have lines, or run in the background."},
 		},
 		OneOf: []string{"run", "shell"},
 		Result: new(lang.ObjectOf(
@@ -54,7 +58,7 @@ do:
 			lang.Number.Field("code", "Its exit code; nil when it did not end by itself."),
 			lang.Text.Field("stdout", "What it printed."),
 			lang.Text.Field("stderr", "What it complained of."),
-			lang.Unknown.Field("json", "stdout read as JSON; nil when it is not."),
+			lang.Unknown.Field("json", "stdout read as JSON; nil when it is not JSON."),
 			lang.Text.Field("error", "What went wrong, in words."),
 		)),
 		Ops:   []protocol.Op{protocol.Start{}, protocol.Read{}, protocol.Stop{}, protocol.Sleep{}},

@@ -12,8 +12,9 @@ func tell() *lang.Action {
 		Name:  "tell",
 		Title: "Let Claude know something",
 		Can:   "tell Claude things that you do not see",
-		Doc: "Gives Claude something to know, which the person does not see. It goes with a prompt, a mention, a tool's result or a command's output, " +
-			"or on prompt.compose into the system prompt. From session.start it opens every conversation. From anywhere else it waits for the next prompt.",
+		Doc: "Gives Claude something to know, which the person does not see. " +
+			"On prompt.submit, prompt.mention, tool.call or command.run, the text goes along with that prompt, file, result or output. " +
+			"On session.start or prompt.context, it opens every conversation. On prompt.compose, it goes into the system prompt. On any other event, and in the background, it waits for the next prompt.",
 		Example: `on: session.start
 do:
   - tell: This project uses pnpm, and its tests run with pnpm test.`,

@@ -17,7 +17,7 @@ func wait() *lang.Action {
 	return &lang.Action{
 		Name:  "wait",
 		Title: "Wait",
-		Doc:   "Waits before the next step. Unless the steps are in the background, the event waits too, and its waits may add up to 8s at most.",
+		Doc:   "Waits before the next step. Unless the steps are in the background, the event waits too, and then all the waits together may take 8s at most.",
 		Example: `on: turn.complete
 do:
   - background: true

@@ -14,7 +14,7 @@ func write() *lang.Action {
 	return &lang.Action{
 		Name:  "write",
 		Title: "Write a file",
-		Doc:   "Writes a file of at most 4 MiB, and makes the folders above it.",
+		Doc:   "Writes a file of at most 4 MiB, and makes any folders that are missing on its path.",
 		Example: `on: turn.complete
 do:
   - write:

@@ -37,14 +37,16 @@ func events(t *testing.T) string {
 	w.events(others)
 	w.printf("\n### any\n\n%s\n", spec.AnyDoc())
 	w.printf("\n## Classic events\n\nFew mods need the events whose names start with `classic.`, so [the appendix](appendix.md#classic-events) describes them.\n")
-	w.printf("\n## tools\n\nOn a tool event, `e` has the tool's arguments. Those of other tools can be read too, unchecked.\n\n")
+	w.printf("\n## tools\n\nOn `tool.call` and `tool.check`, `e` has the tool's arguments, such as `e.command`. These are the common tools, with their arguments and the group by which the filter `tool` can name them. You can read the arguments of other tools too, but `validate` may not notice when one is misspelt.\n\n")
 	for _, tool := range lang.Tools() {
 		w.item(tool.Name, strings.TrimSuffix(strings.Join(lang.ObjectOf(tool.Inputs...).FieldNames(), ", ")+". In "+tool.Group+".", " In ."))
 	}
 	w.printf("\nClaude Code's other tools are %s.\n", markdown.Replace(prose.And(lang.ToolNames()[len(lang.Tools()):])))
-	w.printf("\n## session\n\nEvery expression can read these.\n\n")
+	w.printf("\n## session\n\nEvery expression can read these facts about the session. `session.turn` is the turn that is under way, or else the last one. " +
+		"`session.usage` is about this session, and `session.cost` about all your sessions that the mod has seen. `session.limits.week` and `session.limits.fiveHour` are a subscription's limits. " +
+		"Each is `nil` until Claude Code has heard of it, and always without a subscription.\n\n")
 	w.fields("session", lang.Session.Type.Fields)
-	w.printf("\n## trace\n\nIn `after`, a list of the plugins beneath that handle the event, outermost first.\n\n")
+	w.printf("\n## trace\n\nThe steps under `after` can read `trace`. It lists the plugins that got the event after this mod, in the order in which they got it.\n\n")
 	w.fields("trace[0]", lang.Trace.Type.Item.Fields)
 	return w.String()
 }

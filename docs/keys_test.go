@@ -23,7 +23,7 @@ func (w *writer) keys(keys []spec.Key) {
 	for _, key := range keys {
 		doc := key.Doc
 		if key.Choices != nil {
-			doc = "One of " + prose.And(key.Choices) + ". " + doc
+			doc += " Write " + prose.Or(codes(key.Choices)) + "."
 		}
 		w.item(key.Name, doc)
 	}

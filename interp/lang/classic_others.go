@@ -6,7 +6,7 @@ var (
 	classicCall = []Field{Text.Field("tool_name", "The tool."), privateValue.Named("tool_input", "Its arguments."), Text.Field("tool_use_id", "Names the call.")}
 	classicTask = []Field{Text.Field("task_id", "Names the task."), privateText.Named("task_subject", "Its title."), privateText.Named("task_description", "What is to be done.")}
 	modelSwitch = []Field{Text.Field("from_model", "The model so far."), Text.Field("to_model", "The new one."), Text.Field("source", "Such as command or picker.")}
-	serverName  = Text.Field("mcp_server_name", "The server.")
+	serverName  = Text.Field("mcp_server_name", "The connector.")
 	blocking    = Refusal{Field: "block"}
 )
 
@@ -49,8 +49,8 @@ var otherClassics = []*Event{
 	classic("DirectoryAdded", Event{Doc: "A folder has been added, as with /add-dir."}, privateText.Named("directory", "The folder.")),
 	classic("FileChanged", Event{Doc: "A file has changed that is among the watchPaths of classic.SessionStart."},
 		privateText.Named("file_path", "The file."), OneOf("change", "add", "unlink").Named("event", "What became of it.")),
-	classic("Elicitation", Event{Doc: "A server asks the person for something.", Subject: "the questions of servers"}, serverName, privateText.Named("message", "What it asks.")),
-	classic("ElicitationResult", Event{Doc: "The person has answered a server.", Subject: "your answers to servers"},
+	classic("Elicitation", Event{Doc: "A connector asks the person for something.", Subject: "the questions of servers"}, serverName, privateText.Named("message", "What it asks.")),
+	classic("ElicitationResult", Event{Doc: "The person has answered a connector.", Subject: "your answers to servers"},
 		serverName, OneOf("accept", "decline", "cancel").Named("action", "What they did."), privateValue.Named("content", "What they gave.")),
 	classic("WorktreeCreate", Event{Doc: "A work tree is about to be made."}, privateText.Named("name", "Its name.")),
 }

@@ -13,7 +13,7 @@ var (
 	agentID = Text.Field("agentId", "The subagent in which this happens; empty in the main conversation.")
 	turnID  = Text.Field("turnId", "Names the turn.")
 	origin  = ObjectOf(
-		Text.Field("kind", "composer when typed at the terminal, sdk under claude -p, plugin, task-notification and others."),
+		Text.Field("kind", "Where it came from: composer when it was typed at the terminal, sdk under claude -p, or another word, such as plugin or task-notification."),
 		Text.Field("name", "The plugin that sent it."),
 	).Named("origin", "Where it came from.")
 	provider = ObjectOf(
@@ -44,13 +44,13 @@ var (
 		privateText.Named("written", "The new text, for a tool that edits."),
 		ListOf(privateText).Named("reads", "The files that the call reads, by their full paths."),
 		ListOf(privateText).Named("writes", "The files that it creates, changes, moves or deletes."),
-		ListOf(privateText).Named("deletes", "Those of them that it deletes or moves away, and the folders that it empties."),
+		ListOf(privateText).Named("deletes", "The files that it deletes or moves away, and the folders that it empties."),
 		ListOf(ObjectOf(
 			privateText.Named("program", "Its name, without the folder."),
 			ListOf(privateText).Named("args", "Its arguments."),
 			Type{Kind: Object, Item: &privateText}.Named("env", "The variables that the line sets for it."),
 			privateText.Named("dir", "The folder that it works in."),
-		)).Named("commands", "Each single command of a shell line."),
+		)).Named("commands", "Each single command of a shell line. Besides the fields below, each has env, with the variables that the line sets for it."),
 		ListOf(privateText).Named("recipients", "The addresses that a connector's call goes to, in small letters."),
 		carries,
 		Text.Field("tool_use_id", "Names this call."),
@@ -70,7 +70,7 @@ var events = append([]*Event{
 var (
 	SessionStart = &Event{
 		Name: "session.start",
-		Doc:  "Claude Code has started, or the mod was reloaded. /clear does not raise it.",
+		Doc:  "Claude Code has started, or the mod was reloaded. It does not happen after /clear.",
 		Fields: []Field{
 			Text.Field("cwd", "The working folder."),
 			Text.Field("surface", "Where the session is drawn, such as terminal; empty under claude -p."),
@@ -89,7 +89,7 @@ var (
 	}
 	SessionEnd = &Event{
 		Name: "session.end",
-		Doc:  "The conversation ends. All mods together get about 1.5 seconds.",
+		Doc:  "The conversation ends. All mods together get about 1.5 seconds for their steps.",
 		Fields: []Field{
 			OneOf("clear", "resume", "logout", "prompt_input_exit", "unload", "other").
 				Named("reason", "Why. After clear and resume, Claude Code goes on running."),
@@ -102,7 +102,7 @@ var (
 		Traits: EveryTurn | ChangesSession,
 		Fields: []Field{
 			contextWindow, cost, rateLimits,
-			ListOf(Text.Type()).Named("changed", "Which of these moved."),
+			ListOf(Text.Type()).Named("changed", "Which of the figures have changed."),
 		},
 	}
 	SessionCompact = &Event{
@@ -148,7 +148,7 @@ var (
 
 	CommandRun = &Event{
 		Name:    "command.run",
-		Doc:     "A slash command is about to run. Claude reads what was typed after it with the next prompt, unless the command is denied.",
+		Doc:     "A slash command is about to run. Unless the command is denied, Claude gets what was typed after its name, along with the next prompt.",
 		Subject: "slash commands", Refusal: Refusal{Field: "text"},
 		Traits: Refusable | TakesContext, Rewrites: []string{"args"}, RewritesResult: []string{"text"},
 		Fields: []Field{
@@ -168,7 +168,7 @@ var (
 	}
 	TurnStep = &Event{
 		Name:    "turn.step",
-		Doc:     "A request is about to go to the model. A turn has one more than it has rounds of tool calls.",
+		Doc:     "A request is about to go to the model. A turn starts with one request, and has another after each round of tool calls.",
 		Subject: "requests to the model", Agent: "agentId", Refusal: Refusal{Field: "answer"},
 		Traits: Refusable | FailsClosed | Withholds | NotInAny | EveryTurn, Rewrites: []string{"model", "effort"}, RewritesResult: []string{"answer"},
 		Fields: []Field{
@@ -208,7 +208,7 @@ var (
 			Switch.Field("isAborted", "Whether the person interrupted it."),
 			usage, turnID, agentID,
 		},
-		Result: []Field{privateText.Named("text", "The answer. A rewritten one is shown beneath it.")},
+		Result: []Field{privateText.Named("text", "The answer. If a rule rewrites it, the new text is shown beneath Claude's own.")},
 	}
 	AgentOffer = &Event{
 		Name:    "agent.offer",
@@ -261,7 +261,7 @@ var (
 
 	PromptSubmit = &Event{
 		Name:    "prompt.submit",
-		Doc:     "A prompt is about to reach Claude, or a skill with text after its name. A refusal's reason is shown to the person.",
+		Doc:     "A prompt is about to reach Claude. A skill that is typed with text after its name counts too. A refusal's reason is shown to the person.",
 		Subject: "your prompts", Refusal: Refusal{Field: "drop"},
 		Traits: Refusable | FailsClosed | TakesContext | Logged, Rewrites: []string{"text"},
 		Fields: []Field{
@@ -293,7 +293,7 @@ var (
 		Subject: "the files and reminders that go to Claude", Agent: "agentId", Refusal: Refusal{JSON: `{"text": null}`},
 		Traits: Refusable | FailsClosed | NotInAny | EveryTurn | Withheld, Rewrites: []string{"text"},
 		Fields: []Field{
-			Type{Kind: Text, Usual: []string{"file", "instructions", "date", "environment"}}.Named("type", "file for one named with @, instructions for CLAUDE.md, and many others."),
+			Type{Kind: Text, Usual: []string{"file", "instructions", "date", "environment"}}.Named("type", "Its kind: file for a file named with @, instructions for CLAUDE.md, and many others."),
 			privateText.Named("text", "What Claude reads."),
 			agentID,
 		},
@@ -336,14 +336,14 @@ var (
 			privateText.Named("stdout", "What a shell command printed. After a failure, its complaints too."),
 			privateText.Named("stderr", "What a shell command complained of."),
 			privateText.Named("content", "What Read found in a text file, or the lines that Grep found."),
-			privateValue.Named("result", "The tool's own record. A rewritten one needs the same fields; only that of an MCP tool can be text."),
+			privateValue.Named("result", "The tool's own record. A rewritten one needs the same fields; only that of a connector's tool can be text."),
 			Switch.Field("isError", "Claude reads the result as an error."),
 			refusal,
 		},
 	}
 	ToolCheck = &Event{
 		Name:    "tool.check",
-		Doc:     "Claude Code decides whether a tool call needs the person's approval. It has the tool's arguments too.",
+		Doc:     "Claude Code decides whether a tool call needs the person's approval. The tool's arguments are fields of e, as on tool.call.",
 		Subject: "Claude's tool calls", Agent: "agentId", Refusal: Refusal{JSON: `{"decision": "deny", "reason": "$reason"}`},
 		Traits: Refusable | FailsClosed | AboutTool | Logged,
 		Fields: slices.Concat(toolFields, []Field{

@@ -44,9 +44,9 @@ var Session = ObjectOf(
 	Text.Field("configDir", "Claude Code's configuration folder."),
 	Text.Field("transcript", "The file that holds the conversation."),
 	Text.Field("permissionMode", "Such as default or plan, as of the latest prompt or tool call. At a company it is always default."),
-	Text.Field("agent", "The name of who is at work: Claude, Codex, Gemini, Copilot, OpenCode or Pi."),
+	Text.Field("agent", "The agent that is at work: Claude, Codex, Gemini, Copilot, OpenCode or Pi."),
 	Text.Field("model", "The model of the main conversation."),
-	Text.Field("effort", "How hard it was to think at its latest request, such as high; empty before the first."),
+	Text.Field("effort", "How hard the model was asked to think at its latest request, such as high; empty before the first."),
 	OneOf("macos", "windows", "wsl", "linux", "unknown").Named("platform", "The system that Claude Code runs on."),
 	privateText.Named("draft", "What stands in the prompt box."),
 	Switch.Field("interactive", "Whether a person is at the prompt."),
@@ -59,7 +59,7 @@ var Session = ObjectOf(
 		Named("limits", "A subscription's limits. Each is nil until Claude Code has heard of it, and always without a subscription."),
 	privateText.Named("lastPrompt", "The last prompt that reached Claude, up to 100,000 characters. It is empty before the first."),
 	privateText.Named("lastAnswer", "Claude's last answer, up to 100,000 characters. It is empty before the first."),
-	ObjectOf(contextWindow, cost, rateLimits, Number.Field("startedAt", "When the session began, for since and clock.")).
+	ObjectOf(contextWindow, cost, rateLimits, Number.Field("startedAt", "When the session began. The functions clock and since turn it into words.")).
 		Named("usage", "What the session has used."),
 	ObjectOf(Number.Field("today", "In US dollars, since midnight. A resumed session counts once.")).
 		Named("cost", "What all your sessions have cost, as far as this mod has seen them."),
@@ -100,7 +100,7 @@ var Session = ObjectOf(
 
 // Trace is the name trace, which after steps can read.
 var Trace = ListOf(ObjectOf(
-	Text.Field("plugin", "The name of a plugin, or of a mod in the same pack."),
+	Text.Field("plugin", "The name of a plugin, or of another mod in the same plugin."),
 	Text.Field("event", "The event."),
 	OneOf("returned", "passed", "skipped", "kept", "expired", "caught", "rejected").Named("outcome", "How its rule ended. All but the first two mean that it failed or was passed over."),
 	Text.Field("reason", "Why it was passed over, if it was."),

@@ -15,5 +15,5 @@ func AnyDoc() string {
 			missed = append(missed, event.Title())
 		}
 	}
-	return "Every event but " + prose.And(append(missed, "the classic ones")) + ". Such a rule only watches: it cannot deny, ask, allow, reply or rewrite."
+	return "Every event but " + prose.And(append(missed, "the classic ones")) + ". Such a rule only watches: it cannot deny, ask, allow, reply, rewrite or tell."
 }

@@ -25,13 +25,13 @@ var (
 		{Name: "label", Set: setText, Doc: "What stands before it.", Example: "Title"},
 		{Name: "placeholder", Label: "While it is empty", Set: setString(func(d *Draft) *string { return &d.Placeholder }), Doc: "What it shows while it is empty.", Example: "What has changed?"},
 		{Name: "value", Label: "At first", Set: setValue, Doc: "What it holds at first."},
-		{Name: "do", Label: "Steps", Form: lang.StepsForm, Required: true, Doc: "The steps that Enter runs. They have the text as value."},
+		{Name: "do", Label: "Steps", Form: lang.StepsForm, Required: true, Doc: "The steps that run when the person presses Enter. They read the typed text as value."},
 	}}
 	selection = Section{"a select", []Key{
 		{Name: "label", Set: setText, Doc: "What stands before it.", Example: "Type"},
 		{Name: "options", Label: "Choices", Form: lang.ValueForm, Set: setOptions, Required: true, Doc: "A list of what can be picked.", Example: "[fix, feat]"},
 		{Name: "value", Label: "At first", Set: setValue, Doc: "The one that is picked at first.", Example: "fix"},
-		{Name: "do", Label: "Steps", Form: lang.StepsForm, Required: true, Doc: "The steps that a pick runs. They have it as value."},
+		{Name: "do", Label: "Steps", Form: lang.StepsForm, Required: true, Doc: "The steps that run when the person picks an option. They read that option as value."},
 	}}
 	code = Section{"a code part", []Key{
 		{Name: "text", Set: setText, Required: true, Doc: "The code.", Example: "npm test"},
@@ -43,7 +43,7 @@ var (
 	}}
 	colors = Key{
 		Name: "colors", Label: "Colours", Form: lang.ValueForm, Set: setColors, Example: "{70%: yellow, 90%: red}",
-		Doc: "The colour from each threshold up. A threshold is a value, or with % a share of max.",
+		Doc: "Thresholds, each with the colour that holds from there up, as in 90: red. A threshold with %, such as 70%, is a share of max.",
 	}
 	meter = Section{"a meter", []Key{
 		{Name: "value", Form: lang.ValueForm, Set: setNumber(func(d *Draft) *float64 { return &d.Amount }), Twin: "amountStyle", Required: true, Doc: "How much there is.", Example: "40"},
@@ -53,12 +53,13 @@ var (
 	chart = Section{"a chart", []Key{
 		{Name: "values", Label: "Numbers", Form: lang.ValueForm, Set: setAmounts, Required: true, Doc: "A list of numbers.", Example: "[1, 4, 2]"},
 		{Name: "max", Label: "Full at", Form: lang.ValueForm, Set: setMax, Doc: "The value that fills a column. The largest unless given.", Example: "100"},
-		{Name: "height", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Rows }, 1, 20), Doc: "How many lines it takes. 4 unless given.", Example: "1"},
+		{Name: "height", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Rows }, 1, 20), Doc: "How many lines it takes, up to 20. 4 unless given.", Example: "1"},
 		colors,
 	}}
 	table = Section{"a table", []Key{
 		{Name: "for", Label: "A row for each", Form: lang.LoopForm, Required: true, Doc: "The list, as x in LIST.", Example: "file in state.files"},
-		{Name: "columns", Form: lang.NamedPartsForm, Required: true, Doc: "Each heading with its text, or with the keys text, color and their like. Numbers stand on the right."},
+		{Name: "columns", Form: lang.NamedPartsForm, Required: true, Doc: "Each column's heading, with the text to show in its cells. " +
+			"For a colour or another style, give keys such as text and color in the place of the text. Numbers stand on the right."},
 	}}
 	image = Section{"an image", []Key{
 		{Name: "file", Set: setString(func(d *Draft) *string { return &d.File }), Asset: []string{".png"}, Required: true, Doc: "A PNG of at most 2 MiB, in the mod's folder.", Example: "logo.png"},
@@ -66,8 +67,8 @@ var (
 		width("How many columns it takes. 40 unless given.", "20"),
 	}}
 	grid = Section{"a grid", []Key{
-		{Name: "columns", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Columns }, 1, 80), Required: true, Doc: "How many cells wide it is. Each takes two columns of the screen.", Example: "20"},
-		{Name: "rows", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Rows }, 1, 40), Required: true, Doc: "How many cells high it is.", Example: "10"},
+		{Name: "columns", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Columns }, 1, 80), Required: true, Doc: "How many cells wide it is, up to 80. Each takes two columns of the screen.", Example: "20"},
+		{Name: "rows", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Rows }, 1, 40), Required: true, Doc: "How many cells high it is, up to 40.", Example: "10"},
 		{Name: "cells", Form: lang.PartsForm, Of: &Cell, Required: true, Doc: "The cells that are not empty. A later one covers an earlier, and one outside the grid is left out."},
 	}}
 	// Cell is one item of a grid's cells.

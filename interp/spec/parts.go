@@ -36,14 +36,15 @@ var PartKinds = []PartKind{
 	partKind(Key{Name: "select", Label: "Choice", Form: lang.KeysForm, Of: &selection, Doc: "A choice among options, in a pane or the band."}),
 	partKind(Key{Name: "markdown", Label: "Formatted text", Doc: "Text with headings, lists and the like, drawn as Claude's is.", Example: "All **done**.", Set: setText, Twin: "textStyle"}),
 	partKind(Key{Name: "code", Form: lang.KeysForm, Of: &code, Doc: "Code, in the colours of its language."}),
-	partKind(Key{Name: "diff", Label: "Difference of two texts", Form: lang.KeysForm, Of: &diff, Doc: "The lines in which two texts differ, up to 200."}),
+	partKind(Key{Name: "diff", Label: "Difference of two texts", Form: lang.KeysForm, Of: &diff, Doc: "The lines in which two texts differ. It shows up to 200 lines."}),
 	partKind(Key{Name: "meter", Form: lang.KeysForm, Of: &meter, Doc: "A bar that fills."}, textStyles[0]),
-	partKind(Key{Name: "chart", Form: lang.KeysForm, Of: &chart, Doc: "A column for each of some numbers. It shows the last that fit."}, textStyles[0]),
+	partKind(Key{Name: "chart", Form: lang.KeysForm, Of: &chart, Doc: "A bar chart, with a column for each number. When there is no room for all of them, it shows the last ones."}, textStyles[0]),
 	partKind(Key{Name: "table", Form: lang.KeysForm, Of: &table, Doc: "A row for each item of a list, under headings. It shows nothing for an empty list."}),
 	partKind(Key{Name: "image", Label: "Picture", Form: lang.KeysForm, Of: &image, Doc: "A picture, in a terminal that can show one."}),
 	partKind(Key{Name: "grid", Label: "Grid of squares", Form: lang.KeysForm, Of: &grid, Doc: "Square cells in colours, for games and animation."}),
 	partKind(Key{Name: "original", Label: "What Claude Code shows", Form: lang.SwitchForm, Example: "true", Set: setChanges,
-		Doc: "true stands for what Claude Code would have drawn here. Without it, the view takes its place. In the place of true, texts such as word or text change what it says."}),
+		Doc: "true stands for what Claude Code would have drawn here. A view without this part replaces that. " +
+			"To keep the look and change the words, write a key such as word or text beneath it, in the place of true."}),
 }
 
 func partKind(key Key, styles ...Key) PartKind {
@@ -58,11 +59,12 @@ var (
 		{Name: "italic", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Italic }), Doc: "Beside text: true slants it.", Example: "true"},
 		{Name: "underline", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Underline }), Doc: "Beside text: true underlines it.", Example: "true"},
 		{Name: "strike", Label: "Struck through", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Strike }), Doc: "Beside text: true strikes it through.", Example: "true"},
-		{Name: "wrap", Label: "Wrap long lines", Form: lang.WordForm, Set: setWrap, Doc: "Beside text: false cuts a long line at its end, and truncate-start or truncate-middle elsewhere.", Example: "false"},
+		{Name: "wrap", Label: "Wrap long lines", Form: lang.WordForm, Set: setWrap, Doc: "Beside text: false cuts a long line off at its end. " +
+			"truncate-start cuts it at its start, and truncate-middle in its middle.", Example: "false"},
 	}
 	boxStyles = []Key{
-		{Name: "border", Label: "Frame", Form: lang.WordForm, Set: setBorder, Doc: "Beside row or column: true draws a frame, as do round, single, double and bold.", Example: "true"},
-		{Name: "gap", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Gap }, 0, 20), Doc: "Beside row or column: how many spaces or lines stand between its parts. 0 unless given.", Example: "1"},
+		{Name: "border", Label: "Frame", Form: lang.WordForm, Set: setBorder, Doc: "Beside row or column: true draws a frame. To pick the frame's style, write round, single, double or bold.", Example: "true"},
+		{Name: "gap", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Gap }, 0, 20), Doc: "Beside row or column: how many spaces or lines stand between its parts, up to 20. 0 unless given.", Example: "1"},
 		textStyles[0],
 	}
 	// LayoutStyles go beside any part.
@@ -72,8 +74,8 @@ var (
 		width("How many columns it takes.", "20"),
 		{Name: "grow", Label: "Fill the row", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Grow }), Doc: "true gives it the room that is left in its row.", Example: "true"},
 		{Name: "optional", Label: "Drop it if room is short", Form: lang.WordForm, Set: setSwitch(func(d *Draft) *bool { return &d.Optional }), Example: "true",
-			Doc: "true lets its row leave it out, rather than wrap. The last such part goes first."},
-		{Name: "padding", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Padding }, 0, 20), Doc: "How many spaces stand on its left and on its right.", Example: "1"},
+			Doc: "true leaves the part out when its row is too long for the window. Of several such parts, the last is left out first."},
+		{Name: "padding", Form: lang.WordForm, Set: setCount(func(d *Draft) *int { return &d.Padding }, 0, 20), Doc: "How many spaces stand on its left and on its right, up to 20.", Example: "1"},
 	}
 )
 

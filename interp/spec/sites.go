@@ -35,7 +35,7 @@ var (
 	// rowFields are those of everything that stands in the transcript.
 	rowFields = []lang.Field{
 		lang.Text.Field("id", "Names this row. Two rows with the same text have different ids."),
-		lang.Number.Field("firstSeen", "When the row was first shown in this session, for clock and since."),
+		lang.Number.Field("firstSeen", "When the row was first shown in this session. The functions clock and since turn it into words."),
 	}
 	callState = []lang.Field{
 		lang.Switch.Field("isRunning", "It runs, and so no longer waits for approval."),
@@ -67,7 +67,7 @@ var Sites = []Site{
 		lang.ListOf(lang.ObjectOf(slices.Concat([]lang.Field{
 			lang.Text.Field("tool", "The tool."), lang.Text.Field("tool_use_id", "Names the call."), lang.Type{Taint: lang.Private}.Named("input", "Its arguments."),
 		}, callState)...)).Named("calls", "The calls."),
-		lang.Switch.Field("isActive", "More may come."),
+		lang.Switch.Field("isActive", "More calls may join it."),
 	)},
 	{Name: CommandOutput, Component: "CommandOutput", Doc: "What a slash command has printed.", Changes: []string{"text"}, Fields: inRow(
 		lang.Text.Field("command", "The command's name, without the slash."), privateText.Named("args", "What was typed after the name."),
@@ -88,7 +88,7 @@ var Sites = []Site{
 	}},
 	{
 		Name: Permission, Component: "Ask", IsAboutTool: true, Fields: []lang.Field{privateText.Named("reason", "Why the person is asked.")},
-		Doc: "Above the permission dialog, in the lines that the transcript leaves free. When it leaves none, Claude Code only counts them.",
+		Doc: "Above the permission dialog, in the lines that the transcript leaves free. When none is free, Claude Code shows only a count of the lines.",
 	},
 }
 

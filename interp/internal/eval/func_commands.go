@@ -16,27 +16,28 @@ var (
 
 var commandFunctions = []*Function{
 	{
-		Name: "runs", Doc: "Whether the shell line would run one of these commands, as in a rule's runs key.",
+		Name: "runs", Doc: "Whether the shell line would run one of these commands, as in a rule's runs key. Given a text, it looks at that in the place of Claude's line.",
 		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
 		Run: runs,
 	},
 	{
-		Name: "onlyRuns", Doc: "Whether every command in the line is one of these, with no redirect to a file. Only this is fit for allow.",
+		Name: "onlyRuns", Doc: "Whether every command in the shell line is one of these, with no redirect to a file. Use this, and not runs, to decide on an allow. " +
+			"Given a text, it looks at that in the place of Claude's line.",
 		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
 		Run: onlyRuns,
 	},
 	{
-		Name: "prints", Doc: "Whether the line runs one of these commands other than to put its output into a variable, as TOKEN=$(…) does.",
+		Name: "prints", Doc: "Whether the shell line runs one of these commands. A command whose output only goes into a variable, as in TOKEN=$(…), does not count.",
 		Params: []lang.Field{patternsParam, textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
 		Run: prints,
 	},
 	{
-		Name: "opaque", Doc: "Whether the line runs a program whose name cannot be known, such as $TOOL, or does not parse.",
+		Name: "opaque", Doc: "Whether modctl cannot tell what the shell line runs. That is so for a program such as $TOOL, for a download that is piped into sh, and for a line with broken syntax.",
 		Params: []lang.Field{textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
 		Run: opaque,
 	},
 	{
-		Name: "runsDownload", Doc: "Whether the line saves a download and runs it, or gives one to a program as its script.",
+		Name: "runsDownload", Doc: "Whether the shell line saves a download and runs it, or gives one to a program as its script, as in sh -c \"$(curl …)\". A download that is piped into a program does not count.",
 		Params: []lang.Field{textParam}, Optional: 1, Result: lang.Switch.Type(), Conceals: true, ReadsLine: true,
 		Run: func(c call, args []any) (any, error) {
 			line, err := lineOf(c, args, 1)
@@ -44,7 +45,7 @@ var commandFunctions = []*Function{
 		},
 	},
 	{
-		Name: "queries", Doc: "The statements that the line gives to a database client, or the call to a connector, in small letters, with no comments, and with '' for each quoted text.",
+		Name: "queries", Doc: "The statements that a shell line or a connector's call gives to a database. They come in small letters, with no comments, and with '' for each quoted text.",
 		Params: []lang.Field{textParam}, Optional: 1, Result: lang.ListOf(lang.Text.Type()), ReadsLine: true,
 		Run: func(c call, args []any) (any, error) {
 			line, err := lineOf(c, args, 1)

@@ -42,7 +42,7 @@ var fileFunctions = []*Function{
 		},
 	},
 	{
-		Name: "findUp", Doc: "The path of the nearest file of this name in the working folder or above it; nil when there is none.",
+		Name: "findUp", Doc: "The path of the nearest file or folder of this name in the working folder or above it; nil when there is none.",
 		Params: []lang.Field{lang.Text.Field("name", "")}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Stat{}}, Reads: folderReads, Looks: true,
 		Run: findUp,
 	},
@@ -59,7 +59,7 @@ var fileFunctions = []*Function{
 		return time.UnixMilli(int64(info.ModifiedMillis)).In(host.Now().Location())
 	}),
 	{
-		Name: "glob", Doc: "Whether a path is among those that a pattern, or a list of them, names, as in a rule's path key.",
+		Name: "glob", Doc: "Whether a path fits a pattern, or any of a list of patterns. They are written as in a rule's path key.",
 		Params: []lang.Field{pathParam, patternsParam}, Result: lang.Switch.Type(), Conceals: true,
 		Ops: []protocol.Op{protocol.Session{}, protocol.Stat{}}, Reads: folderReads,
 		Run: glob,
@@ -88,7 +88,7 @@ var fileFunctions = []*Function{
 		},
 	},
 	{
-		Name: "relative", Doc: "The path from the project's folder. One outside it stays whole.",
+		Name: "relative", Doc: "The path as it is written from the project's folder. A path outside that folder stays whole.",
 		Params: []lang.Field{pathParam}, Result: lang.Text.Type(), Ops: []protocol.Op{protocol.Session{}}, Reads: folderReads,
 		Run: func(host call, args []any) (any, error) {
 			folders, err := host.Folders()
@@ -125,7 +125,7 @@ var fileFunctions = []*Function{
 	},
 	{
 		Name: "files", Doc: "The full paths of the files that fit a pattern such as docs/*.md or **/*.go, from the working folder. ** leaves out .git and node_modules.",
-		Params: []lang.Field{lang.Text.Field("glob", "")}, Result: lang.ListOf(lang.Text.Type()), Looks: true,
+		Params: []lang.Field{lang.Text.Field("pattern", "")}, Result: lang.ListOf(lang.Text.Type()), Looks: true,
 		Ops: []protocol.Op{protocol.Session{}, protocol.Stat{}, protocol.List{}}, Reads: folderReads,
 		Run: func(host call, args []any) (any, error) {
 			folders, err := host.Folders()

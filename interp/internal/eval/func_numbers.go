@@ -32,7 +32,8 @@ var numberFunctions = []*Function{
 		},
 	},
 	{
-		Name: "random", Doc: "By chance, an item of a list, or a whole number from 0 to below a number. With neither, a fraction from 0 to below 1.",
+		Name: "random", Doc: "Something picked by chance. Given a list, it is one of the items. Given a number, it is a whole number from 0 to just below that one. " +
+			"Given nothing, it is a fraction from 0 to just below 1.",
 		Params: []lang.Field{lang.Unknown.Field("among", "")}, Optional: 1, Result: lang.Number.Type(), Varies: true, Run: random,
 		ResultOf: func(among lang.Type) lang.Type {
 			if among.Kind == lang.Number {

@@ -36,14 +36,14 @@ var textFunctions = []*Function{
 		},
 	},
 	{
-		Name: "truncate", Doc: "The text cut to at most n columns, ending in … when something is cut.",
+		Name: "truncate", Doc: "The text cut to the width of at most n letters, ending in … when something is cut.",
 		Params: []lang.Field{anyText, numberParam}, Result: lang.Text.Type(),
 		Run: func(_ call, args []any) (any, error) {
 			return truncate(lang.Format(args[0]), whole(args[1], 0, math.MaxInt32)), nil
 		},
 	},
 	{
-		Name: "pad", Doc: "The text filled up to n columns with spaces on its right, or for a negative n on its left.",
+		Name: "pad", Doc: "The text filled up with spaces to the width of n letters. The spaces go on its right, or on its left when n is negative.",
 		Params: []lang.Field{anyText, numberParam}, Result: lang.Text.Type(),
 		Run: func(c call, args []any) (any, error) {
 			text, n := lang.Format(args[0]), whole(args[1], -limits.Widest, limits.Widest)
@@ -58,7 +58,7 @@ var textFunctions = []*Function{
 		},
 	},
 	{
-		Name: "conversation", Doc: `The last messages of the conversation as one text, each after "Person:" or "Claude:". Tool calls and slash commands are left out.`,
+		Name: "conversation", Doc: `The last n messages of the conversation as one text, each after "Person:" or "Claude:". Tool calls and slash commands are left out.`,
 		Params: []lang.Field{lang.Number.Field("n", "")}, Result: lang.Text.Type().Tainted(lang.Private),
 		Body: `n >= 1 ? join(map(filter(session.messages, ` + IsSaid + `)[-int(n):], (.role == "user" ? "Person: " : "Claude: ") + .text), "\n\n") : ""`,
 	},
@@ -69,22 +69,22 @@ var textFunctions = []*Function{
 			words == "" ? trim(text) : len(modctl_sides) < 2 ? "" : trim(text[len(modctl_sides[0]) + len(words):])`,
 	},
 	{
-		Name: "capture", Doc: "What a regular expression finds in the text: its first part in brackets, or else all of it. nil when it finds nothing.",
+		Name: "capture", Doc: "The first thing that a regular expression finds in the text, or nil when it finds nothing. If the regular expression has round brackets, you get only what the first pair finds.",
 		Params: []lang.Field{textParam, lang.Text.Field("regex", "")}, Result: lang.Text.Type(),
 		Run: capture,
 	},
 	{
-		Name: "captureAll", Doc: "All that a regular expression finds in the text, as a list: of each find its first part in brackets, or else all of it.",
+		Name: "captureAll", Doc: "All that a regular expression finds in the text, as a list. If the regular expression has round brackets, you get only what the first pair finds each time.",
 		Params: []lang.Field{textParam, lang.Text.Field("regex", "")}, Result: lang.ListOf(lang.Text.Type()),
 		Run: captureAll,
 	},
 	{
-		Name: "replacePattern", Doc: "The text with all that a regular expression finds in it replaced by another text, which is taken as it is.",
+		Name: "replacePattern", Doc: "The text with a new piece in each place where a regular expression finds something. The new piece is taken just as it is written.",
 		Params: []lang.Field{textParam, lang.Text.Field("regex", ""), lang.Text.Field("new", "")}, Result: lang.Text.Type(),
 		Run: replacePattern,
 	},
 	{
-		Name: "secrets", Doc: `The kinds of key or token that are in the text, such as ["GitHub token"]. It knows them by their form, and so no passwords.`,
+		Name: "secrets", Doc: `The kinds of key or token that are in the text, such as ["GitHub token"]. It knows them by their form, so it finds a password inside an address, but not one that stands by itself.`,
 		Params: []lang.Field{textParam}, Result: lang.ListOf(lang.Text.Type()), Conceals: true,
 		Run: func(_ call, args []any) (any, error) {
 			kinds, _ := lang.Items(secrets.Kinds(lang.Format(args[0])))
@@ -92,7 +92,7 @@ var textFunctions = []*Function{
 		},
 	},
 	{
-		Name: "redact", Doc: "The text with each such key or token masked, as in [masked GitHub token].",
+		Name: "redact", Doc: "The text with each key or token that secrets(…) would find in it masked, as in [masked GitHub token].",
 		Params: []lang.Field{textParam}, Result: lang.Text.Type(),
 		Run: func(_ call, args []any) (any, error) { return secrets.Redact(lang.Format(args[0])), nil },
 	},

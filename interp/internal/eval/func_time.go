@@ -44,7 +44,7 @@ var timeFunctions = []*Function{
 
 func lengthOfTime(name string, unit time.Duration) *Function {
 	return &Function{
-		Name: name, Doc: "A length of time, as in since(state.checked) > " + name + "(5).", Params: []lang.Field{numberParam},
+		Name: name, Doc: "A length of time of n " + name + ", as in since(state.checked) > " + name + "(5).", Params: []lang.Field{numberParam},
 		Run: func(_ call, args []any) (any, error) {
 			return fromMillis(number(args[0]) * float64(unit.Milliseconds())), nil
 		},

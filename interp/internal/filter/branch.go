@@ -11,7 +11,7 @@ import (
 // Branch finds the git branches of what the other filters have found, or else those of the whole event.
 var Branch = &Kind{
 	Name: "branch", Label: "the git branch is", Example: "main",
-	Doc: "Only these git branches: where a push goes, or else the one checked out where the command runs or the file lies.",
+	Doc: "Only these git branches. For a push, the branch that it goes to counts. For anything else, it is the branch that is checked out where the command runs or the file lies.",
 	Ops: slices.Concat(workspace.FileOps, workspace.BranchOps), Traits: shell.ForFolders,
 	Compile: func(items []string) (Test, error) {
 		patterns, err := CompileItems(items, "branch", names.Branch)

@@ -14,7 +14,7 @@ import (
 // Carries finds keys and personal data.
 var Carries = &Kind{
 	Name: "carries", Label: "its text has", Example: "card", About: "a prompt or a tool", Events: textEvents, Choices: secrets.CarriedKinds,
-	Doc: "Only texts that have a key, card, iban, ssn, email or phone in them, with the right check digits where there are any.",
+	Doc: "Only texts with one of these kinds of data in them: key, card, iban, ssn (a US social security number), email or phone. A card or account number counts only if its check digits are right.",
 	Ops: []protocol.Op{protocol.ReadFile{}},
 	Compile: func(items []string) (Test, error) {
 		patterns, err := CompileItems(items, "kind of data", names.Choice(secrets.CarriedKinds))

@@ -22,7 +22,7 @@ const (
 // Changed holds before a call that may change its files. The engine finds out afterwards whether it has.
 var Changed = &Kind{
 	Name: "changed", Label: "it has really changed the file", Example: "Originals/**", About: "changing a file",
-	Doc:   "Only calls during which these files were created, modified or deleted, by whatever program. Its steps go in after, where result.files lists them.",
+	Doc:   "Only calls during which these files were created, modified or deleted, by whatever program. The rule's steps go under after. There, result.files lists the files, each with its path and its change.",
 	Files: paths.Write, Tools: []string{lang.AnyEdit}, ToolsDo: "writes files",
 	Ops:         append(slices.Clone(workspace.FileOps), protocol.Watch{}, protocol.Compare{}, protocol.Unwatch{}),
 	ShellReader: "shellFiles", NeedsAllPrograms: true,

@@ -14,7 +14,7 @@ import (
 // Connector finds the calls of an MCP server's tools.
 var Connector = &Kind{
 	Name: "connector", Label: "it uses the connector", Example: "gmail", About: "a tool",
-	Doc:        `Only the tools of connectors, or MCP servers, that have this word in their name. "*" stands for all of them.`,
+	Doc:        `Only the tools of connectors, or MCP servers, that have this text anywhere in their name. "*" stands for all of them.`,
 	NamesTools: true, ForConnectors: true, IsWhole: true,
 	Compile: func(items []string) (Test, error) {
 		patterns, err := CompileItems(items, "connector", names.Connector)
@@ -38,7 +38,7 @@ var Connector = &Kind{
 // Does finds the calls that have an effect.
 var Does = &Kind{
 	Name: "does", Label: "the tool would", Example: "send", About: "a tool", Choices: lang.Effects,
-	Doc:        "Only tools that would read, send, change or delete, as their name tells. One that cannot be told counts as change.",
+	Doc:        "Only calls that would read, send, change or delete, which modctl mostly tells from the tool's name. When it cannot tell, as for any shell command, the call counts as change.",
 	NamesTools: true, IsWhole: true,
 	Compile: func(items []string) (Test, error) {
 		patterns, err := CompileItems(items, "effect", names.Choice(lang.Effects))
@@ -72,7 +72,8 @@ func effectsOf(e Event) (effects []string, isGuess bool) {
 // Recipient finds the people whom a call addresses.
 var Recipient = &Kind{
 	Name: "recipient", Label: "it goes to", Example: `"!firm.example"`, About: "a tool",
-	Doc:        "Only a connector's calls that go to somebody at these domains or addresses. Put ! before one to leave it out. A reply that names nobody is on no list.",
+	Doc: "Only a connector's calls that go to somebody at these domains or addresses. Put ! before one to leave it out, so that !firm.example means anybody outside that domain. " +
+		"A reply that names nobody counts as going outside.",
 	NamesTools: true, ForConnectors: true, IsWhole: true,
 	Compile: func(items []string) (Test, error) {
 		patterns, err := CompileItems(items, "recipient", names.Recipient)

@@ -9,7 +9,8 @@ import (
 // Contains finds plain text.
 var Contains = &Kind{
 	Name: "contains", Label: "its text contains", Example: "console.log", About: "a prompt or a tool", Events: textEvents,
-	Doc:     "Only prompts, shell lines and newly written text with one of these plain texts in them, in any letter case and inside words too.",
+	Doc: "Only prompts, shell lines and newly written text with one of these plain texts in them, in any letter case and inside words too. " +
+		"Beside tool, connector or does, it also looks at the arguments of other tools.",
 	Ops:     []protocol.Op{protocol.ReadFile{}},
 	Compile: func(items []string) (Test, error) { return Test{Holds: texts(items).holds}, nil },
 }

@@ -23,7 +23,7 @@ var (
 	})
 	Exposes = onFiles("exposed", Kind{
 		Name: "exposes", Label: "it would show or pass on the file", Example: ".env", About: "a file", Events: []*lang.Event{lang.PromptMention},
-		Doc:   "Only calls that would show, copy, commit or send what these files hold. Loading one into a program, or asking whether it matches, is not that.",
+		Doc:   "Only calls that would show, copy, commit or send what these files hold. Loading a file into a program does not count, nor does asking whether some text is in it.",
 		Files: paths.Read, Tools: []string{lang.AnyRead}, ToolsDo: "reads files", NeedsAllPrograms: true,
 	})
 	Writes = onFiles("written", Kind{

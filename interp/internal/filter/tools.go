@@ -14,7 +14,8 @@ import (
 // Tool has no Compile, as the checks and the engine sort hooks by their ToolMatcher before they test any other filter.
 var Tool = &Kind{
 	Name: "tool", Label: "the tool is", Example: "Bash", About: "a tool",
-	Doc:        "Only these tools, in any letter case: names, patterns such as mcp__github__*, or any-shell, any-edit and any-read. Bash takes in PowerShell, and any-shell a connector's shell.",
+	Doc: "Only calls of these tools, in any letter case. Write a name, a pattern such as mcp__github__*, or one of the groups any-shell, any-edit and any-read. " +
+		"Bash also covers PowerShell, and any-shell also covers a connector's shell.",
 	NamesTools: true,
 }
 
