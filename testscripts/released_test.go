@@ -8,7 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// The folder released holds what commit 990f5c5 shipped and stored. It never changes.
+// The folder released holds what commit 990f5c5 shipped and stored, and what commit 19b33c5 stored. None of that ever changes.
 
 func TestReleasedModsAndSessionsPass(t *testing.T) {
 	t.Log(run(t, "test", "released/mods", "released/sessions"))
