@@ -145,6 +145,16 @@ function toolForm({ name, inputs: names = [] }) {
   return h('form.move', { onsubmit: use }, row)
 }
 
+/**
+ * Plays a command. One with words in capitals goes into the prompt's box instead, since those stand for the person's own words.
+ * @type {(form: string) => void}
+ */
+function typeCommand(form) {
+  if (!/ [A-Z]/.test(form)) return void play({ kind: 'prompt', text: `/${form}` })
+  Object.assign(next, { kind: 'prompt', prompt: `/${form}` })
+  redraw()
+}
+
 function moveForm() {
   const choices = Object.entries(kinds)
     .filter(([kind]) => kind !== 'outside' || wanted())
@@ -152,9 +162,7 @@ function moveForm() {
       const onchange = () => ((next.kind = kind), redraw())
       return h('label', {}, h('input', { type: 'radio', name: 'kind', checked: next.kind === kind, onchange }), label)
     })
-  const commands = entriesOf('commands').map(({ name }) =>
-    button(`Type /${name}`, () => play({ kind: 'prompt', text: `/${name}` }), '.small'),
-  )
+  const commands = entriesOf('commands').map(({ name = '' }) => button(`Type /${name}`, () => typeCommand(name), '.small'))
   const keys = entriesOf('views').flatMap(({ inputs }) => inputs ?? [])
   const presses = state.session?.views?.length
     ? keys.map((name) => button(`Press ${name}`, () => play({ kind: 'key', text: name }), '.small'))

@@ -213,7 +213,7 @@ func (s Survey) Format(style report.Style) string {
 	for _, rule := range s {
 		fmt.Fprintln(&out, style.Bold("The rule "+prose.Line(strings.Replace(rule.Rule, "line ", "on line ", 1))))
 		if len(rule.Stops)+len(rule.Everyday) == 0 {
-			fmt.Fprintln(&out, style.Doubtful("  It stops none of the calls that modctl has tried. Try one of your own, with --bash or --event."))
+			fmt.Fprintln(&out, style.Doubtful("  It stops none of the calls that modctl has tried, as things stand at the start of a session. Try one of your own, with --bash or --event."))
 		}
 		if rule.Branch == "" {
 			list("It "+rule.Verb+":", rule.Stops)

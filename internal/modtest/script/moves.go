@@ -52,7 +52,7 @@ func personMoves() []phrase {
 		{"the person declines", "Refuses it.", decide(false)},
 		{"the person interrupts", "Presses Esc.", whileOpen(func(p *player, _ []string) error { return p.client.Interrupt() })},
 		{"the person exits", "Quits Claude Code.", whileOpen(func(p *player, _ []string) error { return p.client.Exit() })},
-		{"a new session starts", "Quits Claude Code, unless that has happened, and starts it again.", (*player).restart},
+		{"a new session starts", "Quits Claude Code, unless that has happened, and starts it again. The clock goes on from where it was.", (*player).restart},
 		{"the mod reloads", "As after a new build. Claude finishes its turn first.", func(p *player, _ []string) error {
 			if err := cmp.Or(p.finishTurn(), p.ready()); err != nil {
 				return err

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/modctl/modctl/interp/protocol"
 )
@@ -17,6 +18,8 @@ type World struct {
 	Cost   float64
 	Limits map[string]float64
 	Store  map[string]protocol.Stored
+	// Now is the simulator's clock as the last session has left it, and is zero before that.
+	Now time.Time
 	// Conversations has those that the simulator has begun, the one that was left last at the end.
 	Conversations []*Conversation
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/modctl/modctl/internal/host"
@@ -58,9 +59,13 @@ func (c *client) usage() fields {
 	}
 	limits := []fields{}
 	for _, kind := range slices.Sorted(maps.Keys(c.stage.World.Limits)) {
-		limits = append(limits, fields{"kind": kind, "percentUsed": c.stage.World.Limits[kind], "resetsAt": startTime.Add(5 * time.Hour).Format(time.RFC3339)})
+		resetsIn := 5 * time.Hour
+		if strings.HasPrefix(kind, "seven_day") {
+			resetsIn = 7 * 24 * time.Hour
+		}
+		limits = append(limits, fields{"kind": kind, "percentUsed": c.stage.World.Limits[kind], "resetsAt": startTime.Add(resetsIn).Format(time.RFC3339)})
 	}
-	return fields{"context": context, "cost": fields{"usd": c.stage.World.Cost}, "rateLimits": limits, "startedAt": startTime.UnixMilli()}
+	return fields{"context": context, "cost": fields{"usd": c.stage.World.Cost}, "rateLimits": limits, "startedAt": c.began.UnixMilli()}
 }
 
 func (c *client) breakdown() fields {

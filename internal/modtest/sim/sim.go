@@ -4,6 +4,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ type fields = map[string]any
 
 // A client is a simulated Claude Code. It implements session.Client.
 type client struct {
+	// began is when the session started.
+	began time.Time
 	scheduler
 	stage  session.Stage
 	driver host.Driver
@@ -69,8 +72,10 @@ type client struct {
 
 // Start begins a session.
 func Start(stage session.Stage) (session.Client, error) {
+	began := cmp.Or(stage.World.Now, startTime)
 	c := &client{
-		scheduler: scheduler{now: startTime},
+		scheduler: scheduler{now: began},
+		began:     began,
 		stage:     stage,
 		main:      agent{model: session.ModelID(stage.Model)},
 		stamps:    map[string]stamp{},
@@ -233,6 +238,7 @@ func (c *client) Close() {
 		c.stage.Log = new(session.Log) // The test is over, and sees no more.
 		_ = c.Exit()                   // This lets the engine's coroutines end.
 	}
+	c.stage.World.Now = c.now
 }
 
 func (c *client) see(kind session.Kind, text string) {
