@@ -31,7 +31,7 @@ func (f *hostFlag) Set(name string) error {
 	}
 	f.client, f.isAll = registry.Find(name), f.takesAll && strings.EqualFold(name, everyHost)
 	if !f.isGiven() {
-		return fmt.Errorf("the host must be %s, not %q", f.choices(), name)
+		return fmt.Errorf("the agent must be %s, not %q", f.choices(), name)
 	}
 	return nil
 }

@@ -56,9 +56,9 @@ func (t savedTest) with(rule *Rule, e Example) (savedTest, error) {
 	return t, nil
 }
 
-// tidy takes out the keys, and the folders of this computer.
+// tidy takes out the keys, the personal data, and the folders of this computer.
 func (e Example) tidy(text string) string {
-	text = secrets.Mask(text, nil, "card", "iban", "ssn")
+	text = withStandIns(secrets.Mask(text, nil, "card", "iban", "ssn"))
 	if len(e.Project) > 1 {
 		text = strings.NewReplacer(e.Project+"/", "", e.Project, ".").Replace(text)
 	}
@@ -66,6 +66,21 @@ func (e Example) tidy(text string) string {
 		text = strings.ReplaceAll(text, home, "~")
 	}
 	return text
+}
+
+// withStandIns replaces mail addresses and phone numbers with made-up ones, at which a rule still fires. An address keeps its domain, by which rules go.
+func withStandIns(text string) string {
+	var out strings.Builder
+	done := 0
+	for _, f := range secrets.Carried(text, []string{"email", "phone"}) {
+		standIn := "+1 202 555 0100"
+		if _, domain, isMail := strings.Cut(text[f.From:f.To], "@"); isMail {
+			standIn = "someone@" + domain
+		}
+		out.WriteString(text[done:max(done, f.From)] + standIn)
+		done = f.To
+	}
+	return out.String() + text[done:]
 }
 
 func (e Example) tidyAll(value any) any {

@@ -85,7 +85,11 @@ func (c *checker) builtInLets() {
 		if f.Body == "" {
 			continue
 		}
-		c.Lets.BuiltIn[f.Name] = &exprs.Let{Name: f.Name, Params: lang.ObjectOf(f.Params...).FieldNames(), Check: func(scope *exprs.Scope) (plan.Value, lang.Type) {
+		var kinds []lang.Kind
+		for _, param := range f.Params {
+			kinds = append(kinds, param.Type.Kind)
+		}
+		c.Lets.BuiltIn[f.Name] = &exprs.Let{Name: f.Name, Params: lang.ObjectOf(f.Params...).FieldNames(), Kinds: kinds, Check: func(scope *exprs.Scope) (plan.Value, lang.Type) {
 			body := c.generatedExpr(c.Lets.UsedAt, f.Body, scope)
 			return body, f.Result.Tainted(body.Type.DeepTaint())
 		}}

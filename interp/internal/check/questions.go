@@ -23,7 +23,11 @@ func (c *checker) refuseUnanswered(h *Hook, at place) {
 	unread := slices.DeleteFunc(slices.Clone(h.questions), func(q question) bool { return h.Reads[q.name.Text+".ok"] })
 	for _, q := range unread {
 		if canRefuse && c.Problems.FirstError() == nil {
-			h.Do = insertAfter(h.Do, q.step, c.step(q.refusal(), at))
+			c.generated(func() {
+				refusal := c.step(q.refusal(), at)
+				refusal.When[0].WhyTrue = "the question has got no answer"
+				h.Do = insertAfter(h.Do, q.step, refusal)
+			})
 		}
 	}
 }

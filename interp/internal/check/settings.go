@@ -202,6 +202,10 @@ func (c *checker) changing(option lang.Option) list {
 		fits, wanted, value = `lower(modctl_value) in ["true", "yes", "on", "false", "no", "off"]`, "on or off", `lower(modctl_value) in ["true", "yes", "on"]`
 	case option.Type == lang.ListOption:
 		value = `filter(map(split(modctl_value, ","), trim(#)), # != "")`
+	case option.Format == lang.URLFormat:
+		fits, wanted = "modctl_value matches `(?i)^https?://[^/\\s]\\S*$`", "a whole web address, which starts with https://"
+	case option.Format == lang.FileFormat:
+		fits, wanted = "exists(modctl_value)", "the path of a file that is there"
 	case option.Choices != nil:
 		value = "find(" + plainjson.Compact(option.Choices) + ", lower(#) == lower(modctl_value))"
 		fits, wanted = value+" != nil", "${{ "+strconv.Quote(prose.Or(option.Choices))+" }}"

@@ -10,6 +10,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
+	"github.com/modctl/modctl/interp/internal/eval"
 	"github.com/modctl/modctl/interp/internal/plan"
 	"github.com/modctl/modctl/interp/lang"
 	"github.com/modctl/modctl/interp/spec/checks"
@@ -27,8 +28,10 @@ type Let struct {
 	Name   string
 	Pos    lang.Pos
 	Params []string
-	Check  func(*Scope) (plan.Value, lang.Type)
-	Used   bool
+	// Kinds are those that a built-in function wants of its arguments. An author's let takes any.
+	Kinds []lang.Kind
+	Check func(*Scope) (plan.Value, lang.Type)
+	Used  bool
 
 	recent []*letUse
 }
@@ -99,7 +102,11 @@ func (w *walker) callLet(node *ast.Node, l *Let, args []ast.Node) lang.Type {
 	}
 	params := make([]lang.Type, len(args))
 	for i := range args {
-		params[i] = w.walk(&args[i])
+		if l.Kinds == nil {
+			params[i] = w.walk(&args[i])
+		} else if params[i] = w.expect(&args[i], l.Kinds[i], l.Name); !eval.Fits(params[i], l.Kinds[i]) {
+			params[i] = l.Kinds[i].Type() // The mistake has been reported once.
+		}
 	}
 	if len(lets.open) == 0 {
 		lets.site = w.site
