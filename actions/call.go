@@ -74,7 +74,7 @@ func checkCall(site *lang.Site) {
 		site.Errorf(pos, checks.UnknownTool, "there is no tool %q", name).Hintf("Did you mean %s?", nearest).Replace(pos, name, nearest)
 	default:
 		site.Warnf(site.Key("tool").ValuePos, checks.UnknownTool, "modctl knows no tool %q", name).
-			Hintf("A tool from a server is named mcp__SERVER__TOOL. To run a program, use spawn.")
+			Hintf("A connector's tool is named mcp__SERVER__TOOL. To run a program, use spawn.")
 	}
 }
 

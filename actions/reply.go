@@ -52,7 +52,7 @@ func checkReply(site *lang.Site) {
 		case site.After:
 			site.Errorf(site.Pos, checks.MisplacedAction, "in after, %s has been answered already", event.Title()).Hintf("To change the answer, use rewrite.")
 		case event == lang.ToolCall && (site.Tools == nil || slices.ContainsFunc(site.Tools, func(tool string) bool { return !takesText(tool) })):
-			site.Errorf(site.Pos, checks.MisplacedAction, "Claude Code takes a reply only in the place of a shell command or a server's tool").
+			site.Errorf(site.Pos, checks.MisplacedAction, "Claude Code takes a reply only in the place of a shell command or a connector's tool").
 				Hintf("Name such tools in tool, or use deny.")
 		default:
 			continue

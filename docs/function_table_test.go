@@ -63,7 +63,7 @@ var commonFunctions = []functionGroup{
 		},
 		{
 			name: "join", usage: "join(list, [separator])",
-			doc:     "One text that is made of all the texts in a list, with the separator between them.",
+			doc:     "One text that is made of all the items of a list, with the separator between them.",
 			example: `join(["tax", "rent"], " and ")`, result: `"tax and rent"`,
 		},
 		{

@@ -15,7 +15,7 @@ func newTools(s *settings) *cobra.Command {
 		Use:   "tools [WORD]",
 		Short: "List your connectors, with their tools and arguments",
 		Long: "List the connectors, or MCP servers, in your agents' settings and in Claude Code's past sessions, with what each tool does and the names of its arguments.\n" +
-			"With WORD, only those that have it in their name. It starts no server, and prints no value.",
+			"With WORD, only those that have it in their name. It starts no connector, and prints no value.",
 		Example: "  modctl tools\n  modctl tools mail --json",
 		RunE: func(cmd *cobra.Command, words []string) error {
 			word := strings.Join(words, " ")

@@ -49,8 +49,8 @@ var otherClassics = []*Event{
 	classic("DirectoryAdded", Event{Doc: "A folder has been added, as with /add-dir."}, privateText.Named("directory", "The folder.")),
 	classic("FileChanged", Event{Doc: "A file has changed that is among the watchPaths of classic.SessionStart."},
 		privateText.Named("file_path", "The file."), OneOf("change", "add", "unlink").Named("event", "What became of it.")),
-	classic("Elicitation", Event{Doc: "A connector asks the person for something.", Subject: "the questions of servers"}, serverName, privateText.Named("message", "What it asks.")),
-	classic("ElicitationResult", Event{Doc: "The person has answered a connector.", Subject: "your answers to servers"},
+	classic("Elicitation", Event{Doc: "A connector asks the person for something.", Subject: "the questions of connectors"}, serverName, privateText.Named("message", "What it asks.")),
+	classic("ElicitationResult", Event{Doc: "The person has answered a connector.", Subject: "your answers to connectors"},
 		serverName, OneOf("accept", "decline", "cancel").Named("action", "What they did."), privateValue.Named("content", "What they gave.")),
 	classic("WorktreeCreate", Event{Doc: "A work tree is about to be made."}, privateText.Named("name", "Its name.")),
 }

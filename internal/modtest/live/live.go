@@ -42,7 +42,7 @@ type client struct {
 	rowsRead map[string]int
 	// plugin is the folder of the mods' plugin.
 	plugin string
-	// served has the tools of the made-up servers.
+	// served has the tools of the made-up connectors.
 	served []string
 
 	inputMu sync.Mutex
@@ -80,10 +80,10 @@ func (c *client) update(change func()) {
 	c.lastSign = time.Now()
 }
 
-// beginMove readies the made-up servers and programs for a move.
+// beginMove readies the made-up connectors and programs for a move.
 func (c *client) beginMove() error {
 	if !slices.Equal(c.served, c.serversTools()) {
-		return errors.New("in a live test, a server's tool must first be made up before the session starts")
+		return errors.New("in a live test, a connector's tool must first be made up before the session starts")
 	}
 	c.update(func() { c.programsBefore = c.stage.Programs.Count() })
 	return c.standIns.Install()

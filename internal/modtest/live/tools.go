@@ -58,7 +58,7 @@ func (c *client) awaitServers() (err error) {
 		status, err = c.exchange("mcp_status", map[string]any{})
 		return err != nil || !gjson.GetBytes(status, `mcpServers.#(status!="connected")`).Exists()
 	}) {
-		return errors.New("the agent has not connected to the made-up servers")
+		return errors.New("the agent has not connected to the made-up connectors")
 	}
 	return err
 }

@@ -31,7 +31,7 @@ func arrangements() []phrase {
 			p.stage.World.Serve(args[0], nil)
 			return nil
 		}},
-		{"tool NAME answers [TEXT]", "From now on, a call that is let through gives this, and nothing runs. It makes up a server's tool too.", toolAnswers(false)},
+		{"tool NAME answers [TEXT]", "From now on, a call that is let through gives this, and nothing runs. It makes up a connector's tool too.", toolAnswers(false)},
 		{"tool NAME fails [TEXT]", "The same, with an error.", toolAnswers(true)},
 		{"the small model answers TEXT", "What the action model gets from now on, whichever model it asks.", func(p *player, args []string) error {
 			p.stage.World.SetSmallModel(args[0])
@@ -147,7 +147,7 @@ func toolAnswers(isError bool) stepFunc {
 		if tool, isBuiltIn := lang.FindTool(name); isBuiltIn {
 			name = tool.Name
 		} else if !strings.HasPrefix(name, "mcp__") || strings.Count(name, "__") < 2 {
-			return fmt.Errorf("there is no tool %s; one from a server is named mcp__SERVER__TOOL", name)
+			return fmt.Errorf("there is no tool %s; a connector's is named mcp__SERVER__TOOL", name)
 		}
 		p.stage.World.SetTool(name, session.ToolAnswer{Text: strings.Join(args[1:], ""), IsError: isError})
 		return nil

@@ -31,6 +31,7 @@ func newHelpers() conf.FunctionsTable {
 	add(plan.TimesHelper, func(args ...any) (any, error) { return times(args[0], args[1]), nil })
 	add(plan.DivideHelper, func(args ...any) (any, error) { return divide(args[0], args[1]) })
 	add(plan.WholeHelper, func(args ...any) (any, error) { return withoutFraction(args[0]) })
+	add(plan.TextsHelper, func(args ...any) (any, error) { return asTexts(args[0].([]any)), nil })
 	add(plan.BuiltinHelper("abs"), func(args ...any) (any, error) { return abs(args[0]) })
 	add(plan.LetHelper, func(args ...any) (any, error) { return let(args[0].(*plan.Let), args[1].(map[string]any), args[2:]) })
 	add(plan.OrderHelper, func(args ...any) (any, error) { return order(args[0].(string), args[1], args[2]), nil })
@@ -190,4 +191,12 @@ func withinInt(value any) (any, error) {
 		return nil, errors.New(messages.NumberTooLarge)
 	}
 	return value, nil
+}
+
+func asTexts(items []any) []any {
+	texts := make([]any, len(items))
+	for i, item := range items {
+		texts[i] = lang.Format(item)
+	}
+	return texts
 }

@@ -225,6 +225,8 @@ func (x exprWriter) callOf(n *ast.CallNode) string {
 		return x.await(x.call("readStore", x.vars(), x.use(args[1].(*ast.StringNode).Value+"Store")))
 	case plan.WholeHelper:
 		return x.call("toInt", x.node(args[0]))
+	case plan.TextsHelper:
+		return x.node(args[0]) + ".map(" + x.use("format") + ")"
 	case plan.LetHelper:
 		return x.callLet(args[0].(*ast.ConstantNode).Value.(*plan.Let), x.nodes(args[2:]))
 	case plan.MemberHelper:

@@ -27,6 +27,6 @@ func modName(p pass) {
 			Replace(pos, m.Name, spec.Slug(m.Name))
 	case err != nil:
 		p.Errorf(pos, checks.BadName, "Claude Code keeps names like %q for its own plugins", m.Name).
-			Hintf("Give the mod a name without claude or anthropic in it, as in \"name: my-mod\".")
+			Hintf("Give the mod a name with neither claude, anthropic nor cc-plugin in it, as in \"name: my-mod\".")
 	}
 }

@@ -50,13 +50,13 @@ func (p pass) toolName(n check.Item, name string) {
 			Hintf(`For a command, write "runs: git push". For a file, write "path: src/**".`)
 	case strings.HasPrefix(strings.ToLower(name), "mcp__"):
 		if strings.Count(name, "__") < 2 {
-			p.Errorf(pos, checks.UnknownTool, "this names a server, not one of its tools").
+			p.Errorf(pos, checks.UnknownTool, "this names a connector, not one of its tools").
 				Hintf("For all of them, write %s__*.", name).Replace(pos, name, name+"__*")
 		}
 	case otherToolNames[strings.ToLower(name)] == "" && slices.ContainsFunc(lang.Connectors(), func(c lang.Connector) bool { return strings.EqualFold(c.Name, name) }):
 		p.Warnf(pos, checks.UnknownTool, "%s is a connector, and no tool", name).Hintf(`For all of its tools, write "connector: %s".`, name)
 	case otherToolNames[strings.ToLower(name)] == "" && lang.ListedEffect(name) != "":
-		p.Errorf(pos, checks.UnknownTool, "a connector's tool has its server in its name").Hintf("For that of any connector, write mcp__*__%s.", name).Replace(pos, name, "mcp__*__"+name).Guess()
+		p.Errorf(pos, checks.UnknownTool, "a connector's tool has the connector in its name").Hintf("For that of any connector, write mcp__*__%s.", name).Replace(pos, name, "mcp__*__"+name).Guess()
 	case isSlip:
 		d := p.Errorf(pos, checks.UnknownTool, "there is no tool %q", name).Hintf("Did you mean %s?", nearest).Replace(pos, name, nearest)
 		if nearest == "*" {

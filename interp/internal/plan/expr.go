@@ -58,6 +58,7 @@ const (
 	TimesHelper     = "<times>"     // left, right
 	DivideHelper    = "<divide>"    // left, right
 	WholeHelper     = "<whole>"     // a value for a place that takes only whole numbers
+	TextsHelper     = "<texts>"     // a list whose items are wanted as filled-in text shows them
 	SliceHelper     = "<slice>"     // value, from, to
 	MatchesHelper   = "<matches>"   // budget, text, pattern
 	EqualHelper     = "<equal>"     // left, right

@@ -130,6 +130,7 @@ func (r *reader) interpret(c *Command, in input) {
 		c.getsScript(code[0], in)
 		r.guessCommandsIn(code[0])
 	} else if i := slices.IndexFunc(a.words, func(w word) bool { return !w.isValue }); i >= 0 {
+		c.getsScript(c.argv[a.words[i].index], in)
 		r.guessScript(c.argv[a.words[i].index:])
 	}
 }

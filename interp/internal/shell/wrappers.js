@@ -93,9 +93,13 @@ function followTraits(r, c, stdin) {
 function interpret(r, c, stdin) {
   const [code] = valuesOf(argsOf(c), 'code')
   const script = argsOf(c).words.find((word) => !word.isValue)
-  if (code === undefined) return script && guessScript(r, c.argv.slice(script.index))
-  getsScript(c, code, stdin)
-  guessCommandsIn(r, code)
+  if (code !== undefined) {
+    getsScript(c, code, stdin)
+    guessCommandsIn(r, code)
+  } else if (script) {
+    getsScript(c, c.argv[script.index] ?? '', stdin)
+    guessScript(r, c.argv.slice(script.index))
+  }
 }
 
 /** @type {(r: Reader, words: string[]) => void} */

@@ -103,6 +103,9 @@ func lowerBuiltin(node *ast.Node, n *ast.BuiltinNode, declared *builtin.Function
 	case name == "int" && count == 1:
 		callHelper(&args[0], plan.IntHelper, args[0])
 		return
+	case name == "join" && count > 0:
+		callHelper(&args[0], plan.TextsHelper, args[0])
+		return
 	case name == "concat":
 		emptyIfNil(node, lang.List) // expr makes nil of empty lists.
 		return
