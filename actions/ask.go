@@ -12,7 +12,7 @@ func ask() *lang.Action {
 		Name:  "ask",
 		Title: "Ask me to approve it",
 		Can:   "have you approve EVENTS",
-		Doc: "Has the person approve a tool call in Claude Code's own dialog. With nobody there, as under claude -p, the call is refused. " +
+		Doc: "Has the person approve a tool call in Claude Code's own dialog, also in auto mode. With nobody there, as under claude -p, the call is refused. " +
 			"Later steps do not wait for the answer. If any rule denies the same call, the call is refused.",
 		Example: `runs: npm publish
 do:

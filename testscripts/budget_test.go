@@ -3,10 +3,12 @@
 package testscripts
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/modctl/modctl/internal/modtest/session"
+	"github.com/modctl/modctl/internal/sys/disk"
 )
 
 // Each run here costs 47 cents.
@@ -48,4 +50,20 @@ func TestADailyBudgetInTheAgentsThatTellTheirCost(t *testing.T) {
 			wantIn(t, a.output, "have cost $3.00")
 		})
 	}
+}
+
+func TestTheRefusalOfAPromptSaysHowToSendIt(t *testing.T) {
+	p := newPlugin(t)
+	p.modctl("install", "daily-budget", "--option", "dollars=0")
+	term := p.openTerminal(200)
+	term.say("Sort my reports")
+	term.want(`Ctrl\+S,\s+and\s+type:\s+/allow-daily-budget\s+1`, inBox("Sort my reports"))
+	term.press("C-s")
+	term.wantGone(inBox("Sort my reports"))
+	term.say("/allow-daily-budget 1")
+	term.want("Allowed once", inBox("Sort my reports"))
+	term.logScreen()
+	p.script(bash("touch sorted"))
+	term.press("Enter")
+	p.await("Claude's work", func() bool { return disk.Exists(filepath.Join(p.project, "sorted")) })
 }

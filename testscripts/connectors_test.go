@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -209,5 +210,25 @@ func TestEachWishIsOneLine(t *testing.T) {
 	p.print("Bash", bash("echo more >> Contracts/lease.txt"))
 	if got := p.read("Contracts/lease.txt"); got != "The lease." {
 		t.Errorf("the lease is now %q", got)
+	}
+}
+
+// In auto mode a model approves calls in the person's place. The neighbour stands in for one that approves everything.
+func TestAutoModeDoesNotAnswerAModsQuestion(t *testing.T) {
+	p := newPlugin(t)
+	p.connect("gmail")
+	p.modctl("install", "outside-mail", "--option", "domains=firm.example")
+	p.neighbour(`on('tool.judge', () => ({ decision: 'allow' }))`)
+	term := p.openWith(100, slices.Concat([]string{pinnedClaude(t), "--permission-mode", "auto"}, p.above)...)
+	term.want("auto mode on")
+	p.script(
+		calling("mcp__gmail__send_message", object{"to": []string{"al@firm.example"}, "body": "The agenda"}),
+		calling("mcp__gmail__send_message", object{"to": []string{"cy@other.example"}, "body": "The figures"}),
+	)
+	term.say("Send both")
+	term.want(`This goes outside firm\.example`, "Do you want to proceed")
+	term.logScreen()
+	if calls := p.read("calls"); !strings.Contains(calls, "The agenda") || strings.Contains(calls, "The figures") {
+		t.Errorf("only the mail to the colleague should have gone unasked, but the connector got: %s", calls)
 	}
 }

@@ -16,7 +16,7 @@ let:
   isKept(file): glob(file, options.folders)
 
 hooks:
-  - id: foreseen
+  - id: no-changes
     writes: ${{ options.folders }}
     # A copy of the whole folder has its name, and is not one of the originals yet.
     unless: runs("cp -r") and none(e.writes, isKept(#) and (exists(#) or isKept(dirname(#))))

@@ -82,7 +82,9 @@ hooks:
     unless: onlyRuns("cut -d= -f1") and all(e.reads, basename(#) contains ".env")
     do:
       - toast: ${{ session.agent }} reached for a protected file.
-      - deny: That file holds secrets, so it may not be shown, copied or sent. A program may still load it, and "cut -d= -f1 .env" lists its names. Ask me for anything else.
+      - when: any(e.reads, basename(#) contains ".env")
+        deny: That file holds secrets, so it may not be shown, copied or sent. A program may still load it, and "cut -d= -f1 .env" lists its names. Ask me for anything else.
+      - deny: That file holds secrets, so it may not be shown, copied or sent. Ask me for what you need from it.
 
   - id: change-secret-file
     writes: ${{ options.files }}

@@ -112,6 +112,9 @@ func (f *frame) considerException(entry *protocol.Log) (offer string, isGranted 
 		return prose.Plain(fmt.Sprintf(messages.LastingOffer, "/"+m.ExceptionCommand+" "+entry.Rule)), false
 	}
 	entry.Offer = f.numberRefusal(call, *entry)
+	if entry.Event == lang.PromptSubmit.Name { // A refused prompt stays in the box, where the command would be added to it.
+		return fmt.Sprintf(messages.PromptOffer, entry.Offer), false
+	}
 	return fmt.Sprintf(messages.ExceptionOffer, entry.Offer), false
 }
 

@@ -63,7 +63,8 @@ export class Exceptions {
       this.refusals = [...this.refusals, refusal].slice(-limits.MaxRefusals)
     }
     entry.offer = `/${name} ${refusal.number}`
-    return messages.ExceptionOffer(entry.offer)
+    // A refused prompt stays in the box, where the command would be added to it.
+    return entry.event === 'prompt.submit' ? messages.PromptOffer(entry.offer) : messages.ExceptionOffer(entry.offer)
   }
 
   /**

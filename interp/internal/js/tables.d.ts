@@ -259,6 +259,7 @@ export const messages: {
   WouldHaveAllowed: string
   WouldHaveReplied: string
   ExceptionOffer(value1: unknown): string
+  PromptOffer(value1: unknown): string
   LastingOffer(value1: unknown): string
   RuleLifted(value1: unknown, value2: unknown): string
   RulesHoldAgain: string

@@ -59,7 +59,7 @@ export function logOp(entry, host, bridge) {
 function refusalLine({ mod, rule, tool, offer }, e = {}) {
   const { command, url, file_path, notebook_path, path } = e.input ?? e
   const target = String(command ?? url ?? file_path ?? notebook_path ?? path ?? '').replaceAll('\n', ' ')
-  const by = rule ? `the rule ${rule}` : `the mod ${mod}`
+  const by = rule ? `the rule ${rule.replace(/^line /, 'on line ')}` : `the mod ${mod}`
   return (
     plainText(`Refused by ${by}: ${tool} ${clip(target, 200)}`.trimEnd()) +
     (offer ? `. To let it through once, type ${offer}` : '')
