@@ -96,6 +96,17 @@ func (globs Globs) RuleOut(t Target) bool {
 	return (len(globs) == 0 || !globs[0].excludes) && !slices.ContainsFunc(globs, func(g Glob) bool { return !g.excludes && g.mayMatch(t, searched) })
 }
 
+// LikelyNames keeps the names that the prefilters of the globs without a slash do not rule out.
+func (globs Globs) LikelyNames(names []string) []string {
+	// One search through all the names spares most globs a search through each.
+	all := lang.SearchPath(strings.Join(names, "\n"))
+	likely := slices.DeleteFunc(slices.Clone(globs), func(g Glob) bool { return g.excludes || !g.anywhere || g.Prefilter.RulesOut(all) })
+	if len(likely) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return likely.RuleOut(Target{Path: name}) })
+}
+
 // WithoutPrefilters gives globs that are always matched in full, for tests to compare with.
 func (globs Globs) WithoutPrefilters() (all Globs) {
 	for _, g := range globs {

@@ -39,6 +39,17 @@ export const globsRuleOut = (globs, searched, isRemoved) =>
   !globs[0]?.excludes && !globs.some((glob) => !glob.excludes && mayMatch(glob, searched, isRemoved))
 
 /**
+ * Keeps the names that the prefilters of the globs without a slash do not rule out.
+ * @type {(globs: Glob[], names: string[]) => string[]}
+ */
+export function likelyNames(globs, names) {
+  // One search through all the names spares most globs a search through each.
+  const all = toLower(names.join('\n'))
+  const likely = globs.filter((glob) => !glob.excludes && glob.anywhere && mayMatch(glob, all))
+  return likely.length === 0 ? [] : names.filter((name) => !globsRuleOut(likely, toLower(name)))
+}
+
+/**
  * The last glob that matches decides. A list that starts by excluding starts from every file.
  * @type {(globs: Glob[], target: Target, folders: Folders) => boolean}
  */

@@ -207,8 +207,12 @@ func (w *Workspace) Match(globs paths.Globs, file File) (matched bool, by string
 	// A glob without a slash, such as Contracts, leads into no folder, so it is tried on what a deleted folder holds.
 	// A folder that is also read is being moved, and its files keep their names.
 	if file.Access&(paths.Delete|paths.Read) == paths.Delete && !file.IsLink && !file.IsEmptied && w.isFolder(file.Path) {
+		var inside []string
 		for _, entry := range w.list(file.Path) {
-			if holds, glob := globs.Match(paths.Target{Path: path.Join(file.Path, entry.Name)}, w.Folders); holds {
+			inside = append(inside, entry.Name)
+		}
+		for _, name := range globs.LikelyNames(inside) {
+			if holds, glob := globs.Match(paths.Target{Path: path.Join(file.Path, name)}, w.Folders); holds {
 				return holds, glob
 			}
 		}

@@ -2,7 +2,7 @@ import { baseOf, dirOf, joined } from '../js/lib/path.js'
 import { toLower } from '../js/lib/strings.js'
 import { limits } from '../js/tables.js'
 import { DELETE, READ, TOP } from '../paths/file.js'
-import { globsRuleOut, matchGlobs, mayMatch, needTops } from '../paths/glob.js'
+import { globsRuleOut, likelyNames, matchGlobs, mayMatch, needTops } from '../paths/glob.js'
 import { absolute, isWithin } from '../paths/paths.js'
 import { expandWildcard, listFolder } from './wildcards.js'
 
@@ -219,7 +219,8 @@ export async function matchesFile(w, globs, { path, access, isLink, isEmptied })
   // A glob without a slash, such as Contracts, leads into no folder, so it is tried on what a deleted folder holds.
   // A folder that is also read is being moved, and its files keep their names.
   if ((access & (DELETE | READ)) !== DELETE || isLink || isEmptied) return false
-  return (await listFolder(w, path)).some(({ name }) => matchGlobs(globs, { path: joined(path, name) }, w.folders))
+  const inside = (await listFolder(w, path)).map(({ name }) => name)
+  return likelyNames(globs, inside).some((name) => matchGlobs(globs, { path: joined(path, name) }, w.folders))
 }
 
 /**
