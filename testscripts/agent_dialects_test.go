@@ -58,6 +58,8 @@ var dialects = map[string]dialect{
 	"gemini": {
 		setUp: func(a *agent, url string) {
 			a.env["GEMINI_API_KEY"], a.env["GOOGLE_GEMINI_BASE_URL"], a.env["GEMINI_CLI_TRUST_WORKSPACE"] = "made-up", url, "true"
+			a.env["NODE_COMPILE_CACHE"] = sharedCache("gemini")
+			a.env["GEMINI_CLI_NO_RELAUNCH"] = "true" // It would start twice, only to have more memory.
 			a.write(filepath.Join(a.home, ".gemini", "settings.json"), geminiSettings)
 		},
 		headless:    []string{"-m", "gemini-2.5-flash", "--yolo", "-p"},
@@ -72,6 +74,7 @@ var dialects = map[string]dialect{
 		setUp: func(a *agent, url string) {
 			a.env["COPILOT_OFFLINE"], a.env["COPILOT_AUTO_UPDATE"] = "true", "false"
 			a.env["COPILOT_PROVIDER_BASE_URL"], a.env["COPILOT_MODEL"] = url+"/v1", "scripted"
+			a.env["XDG_CACHE_HOME"] = sharedCache("copilot") // It unpacks 240 MB there.
 		},
 		headless:    []string{"--allow-all-tools", "-p"},
 		resume:      []string{"--continue"},

@@ -67,6 +67,9 @@ func (p *plugin) using(t *testing.T, host string) *agent {
 	return a
 }
 
+// sharedCache is where an agent keeps its own unpacked or compiled code. The tests of one run share it, since making it takes seconds.
+func sharedCache(host string) string { return filepath.Join(cachesDir, host) }
+
 // install installs shipped mods by name, and others by their text.
 func (a *agent) install(mods ...string) {
 	a.t.Helper()

@@ -54,7 +54,7 @@ func TestEditorProtectsAFolderByItsOptions(t *testing.T) {
 	b.want("No problems", "It stops", "Write: Client Invoices/report.txt")
 	b.pick("More for Mod", "leave out")
 	b.click("Pick a rule")
-	b.want("Foreseen", "Put back")
+	b.want("No changes", "Put back")
 	b.look("used")
 	b.press(kb.Escape)
 	b.click("Install", "Save and install")

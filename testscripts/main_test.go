@@ -24,17 +24,18 @@ import (
 	"github.com/modctl/modctl/internal/agent/claude"
 )
 
-// binDir holds modctl, and nothing else.
-var binDir string
+// binDir holds modctl, and nothing else. cachesDir holds each sharedCache.
+var binDir, cachesDir string
 
 func TestMain(m *testing.M) {
 	// These tests mostly wait for a client, so two can share a core. The command line can still say otherwise.
 	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0))) // The flag exists.
-	var err error
-	if binDir, err = os.MkdirTemp("", "modctl-bin-"); err != nil {
+	root, err := os.MkdirTemp("", "modctl-tests-")
+	if err != nil {
 		panic(err)
 	}
-	defer func() { _ = os.RemoveAll(binDir) }()
+	defer func() { _ = os.RemoveAll(root) }()
+	binDir, cachesDir = filepath.Join(root, "bin"), filepath.Join(root, "caches")
 	m.Run()
 }
 

@@ -67,7 +67,11 @@ func (r *run) Files() ([]workspace.File, error) {
 		}
 		files = disk.Resolve(named)
 	}
-	r.touched = &files
+	r.touched, r.onlyUnlinked = &files, map[string]bool{}
+	for _, file := range files {
+		soFar, isKnown := r.onlyUnlinked[file.Path]
+		r.onlyUnlinked[file.Path] = file.IsLink && (soFar || !isKnown)
+	}
 	return files, nil
 }
 
@@ -85,13 +89,7 @@ func (r *run) Reach() filter.Reach {
 
 // DeletesLink implements eval.Host. It holds only once the event's files have been worked out, as for e.deletes.
 func (f *frame) DeletesLink(path string) bool {
-	if f.touched == nil {
-		return false
-	}
-	touches := func(isLink bool) bool {
-		return slices.ContainsFunc(*f.touched, func(file workspace.File) bool { return file.Path == path && file.IsLink == isLink })
-	}
-	return touches(true) && !touches(false)
+	return f.touched != nil && f.onlyUnlinked[path]
 }
 
 // Hosts lists those that a call reaches.

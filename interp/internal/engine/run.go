@@ -63,6 +63,8 @@ type input struct {
 	searched *lang.SearchedText
 	named    []paths.File
 	touched  *[]workspace.File
+	// onlyUnlinked has the paths among those at which a link is deleted, and nothing else is done.
+	onlyUnlinked map[string]bool
 }
 
 // runWithoutEvent returns a run that no event of the host's stands behind.

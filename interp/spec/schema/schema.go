@@ -122,7 +122,7 @@ func shape(key spec.Key) object {
 	case lang.NamedPartsForm:
 		return object{"type": "object", "minProperties": 1, "additionalProperties": anyOf(ref("text"), object{"type": "null"}, ref("part"))}
 	case lang.ModsForm:
-		return oneOrMore(anyOf(object{"type": "string"}, section(*key.Of)), 1)
+		return oneOrMore(anyOf(form(lang.Key{Form: lang.WordForm}), section(*key.Of)), 1)
 	default:
 		return form(lang.Key{Form: key.Form})
 	}
