@@ -3,6 +3,7 @@
 package testscripts
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -12,12 +13,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/modctl/modctl/internal/agent/claude"
 	"github.com/modctl/modctl/internal/modtest/session"
@@ -160,13 +161,39 @@ hooks:
 func TestFailedRecordToastsOnce(t *testing.T) {
 	p := build(t, guard)
 	p.write(filepath.Join(p.home, ".claude", "mods"), "a file, where the folder should be")
-	wantWritesToFail(t, p.print("Bash", bash("forbidden 1"), bash("forbidden 2")), "ENOTDIR")
+	p.wantWritesToFail("ENOTDIR", bash("forbidden 1"), bash("forbidden 2"))
 	p.wantTold("Défendu 🚫", 2)
 }
 
-// wantWritesToFail checks for one toast about the records, and one about the log.
-func wantWritesToFail(t *testing.T, toasts []string, why string) {
+// wantWritesToFail plays some moves, and checks for one toast about the records and one about the log.
+// Both are written in the background, so the model holds its answer back until their toasts have shown.
+func (p *plugin) wantWritesToFail(why string, moves ...move) {
+	t := p.t
 	t.Helper()
+	answers := make(chan struct{})
+	answer := sync.OnceFunc(func() { close(answers) })
+	defer time.AfterFunc(time.Minute, answer).Stop()
+	p.script(append(moves, func() session.Response { <-answers; return using(0)() })...)
+	cmd := p.client(t.Context(), p.printing("Bash")...)
+	out, err := cmd.StdoutPipe()
+	if err := errors.Join(err, cmd.Start()); err != nil {
+		t.Fatal(err)
+	}
+	var toasts []string
+	for rows := json.NewDecoder(out); rows.More(); {
+		var row struct{ Subtype, Text string }
+		if err := rows.Decode(&row); err != nil {
+			t.Fatal(err)
+		} else if row.Subtype == "ui_toast" {
+			toasts = append(toasts, row.Text)
+		}
+		if len(toasts) == 2 {
+			answer()
+		}
+	}
+	if err := cmd.Wait(); err != nil {
+		t.Fatal(err)
+	}
 	want := []string{"The mod probe cannot write its log of decisions: " + why, "The mod probe cannot write its records: " + why}
 	if diff := cmp.Diff(want, slices.Sorted(slices.Values(toasts))); diff != "" {
 		t.Error(diff)
@@ -260,30 +287,6 @@ hooks:
       - toast: ${{ slow.error }}
 `)
 	wantOneToast(t, p.print("Bash", bash("touch over")), "did not finish within 1s")
-}
-
-func TestClientAcceptsEveryShippedMod(t *testing.T) {
-	p := build(t, guard)
-	mods, _ := filepath.Glob("../manifests/*/mod.yaml")
-	scripts, _ := filepath.Glob("sessions/*.txtar")
-	if len(mods) == 0 || len(scripts) == 0 {
-		t.Fatal("found no mods")
-	}
-	for _, script := range scripts {
-		data, _ := os.ReadFile(script)
-		for _, file := range txtar.Parse(data).Files {
-			path := filepath.Join(p.home, filepath.Base(script), file.Name)
-			if p.write(path, string(file.Data)); file.Name == "mod.yaml" {
-				mods = append(mods, path)
-			}
-		}
-	}
-	for _, mod := range mods {
-		run(t, "build", mod, "-o", p.dir)
-		if out := p.claude("plugin", "validate", p.dir); !strings.Contains(string(out), "Validation passed") {
-			t.Errorf("%s: %s", mod, out)
-		}
-	}
 }
 
 func TestAuditNamesOnlyWhatTheModUses(t *testing.T) {

@@ -61,6 +61,13 @@ func TestChatComesBackWithItsConversation(t *testing.T) {
 	wantOneToast(t, p.print(""), "startup after 0 prompts")
 }
 
+func TestAPaneGetsTheWidthThatItAsksFor(t *testing.T) {
+	term := build(t, ledger).openTerminal(160)
+	term.say("/ledger")
+	term.want(`(?m)^[^\n]{125,132}Room for`)
+	term.logScreen()
+}
+
 func TestConversationsInTheTerminal(t *testing.T) {
 	term := build(t, ledger).openTerminal(80)
 	term.want("Prompts: 0", "In the lab")

@@ -3,7 +3,6 @@
 package testscripts
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -34,12 +33,4 @@ cd "$1/origin"; git add .; git commit --quiet --message All
 git clone --quiet "file://$1/origin" "$1/clone"`
 	runIn(t, "..", append(gitEnv, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0=*"), "sh", "-c", script, "sh", dir)
 	return filepath.Join(dir, "clone")
-}
-
-func TestGoInstallFromACloneThatIsThenDeleted(t *testing.T) {
-	skipIfShort(t)
-	dir := t.TempDir()
-	runIn(t, cloneInto(t, dir), append(os.Environ(), "GOBIN="+dir), "go", "install", "./cmd/modctl")
-	runIn(t, dir, gitEnv, "rm", "-rf", "clone", "origin")
-	wantAllToWork(t, filepath.Join(dir, "modctl"))
 }

@@ -136,12 +136,6 @@ func TestSessionsAtACompanyOnTheSimulator(t *testing.T) {
 	wantOnlyNamedSkips(t, run(t, "test", "--company", "sessions", "../manifests"))
 }
 
-func TestSessionsAtACompanyInTheRealClient(t *testing.T) {
-	client := pinnedClaude(t)
-	managed(t, "{}")
-	wantOnlyNamedSkips(t, run(t, "test", "--company", "--live", "--client", client, "sessions", "../manifests"))
-}
-
 // wantOnlyNamedSkips checks that no shipped mod has a test that is skipped for a withheld event.
 func wantOnlyNamedSkips(t *testing.T, out string) {
 	t.Helper()

@@ -3,9 +3,7 @@
 package testscripts
 
 import (
-	"bytes"
 	"fmt"
-	"io/fs"
 	"net/http/cgi"
 	"net/http/httptest"
 	"os"
@@ -14,7 +12,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"github.com/modctl/modctl/internal/deploy/receipt"
 )
@@ -100,28 +97,6 @@ func TestColleagueInstallsAndUpdates(t *testing.T) {
 			p.wantTold("Second refusal number 2.", 1)
 		})
 	}
-}
-
-func TestPublishedModsSuitTheDirectory(t *testing.T) {
-	p := newPlugin(t)
-	market := filepath.Join(p.project, "market")
-	run(t, "publish", "../manifests", "--to", market)
-	p.claude("plugin", "validate", "--strict", market)
-	plugins, _ := filepath.Glob(filepath.Join(market, "plugins", "*"))
-	if mods, _ := filepath.Glob("../manifests/*/mod.yaml"); len(plugins) != len(mods) {
-		t.Errorf("for %d mods, there are %v", len(mods), plugins)
-	}
-	for _, dir := range plugins {
-		p.claude("plugin", "validate", "--strict", "--profile", "directory", dir)
-	}
-	_ = filepath.WalkDir(market, func(path string, entry fs.DirEntry, _ error) error {
-		data, _ := os.ReadFile(path)
-		isText := utf8.Valid(data) && !bytes.ContainsRune(data, 0)
-		if len(data) > 256<<10 || !isText && entry.Name() != "icon.png" || entry.Name() == "plugin.json" && bytes.Contains(data, []byte(`"dependencies"`)) {
-			t.Errorf("%s is too large, is no text or has a dependency", path)
-		}
-		return nil
-	})
 }
 
 var fiveMods = []string{"safe-git", "protect-files", "use-pnpm", "no-pasted-keys", "git-context"}

@@ -167,8 +167,7 @@ func TestDiskThatTakesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := build(t, guard)
 			p.neighbour(fmt.Sprintf("on('fs.write', () => ({ deny: '%s' }))", code))
-			toasts := p.print("Bash", bash("forbidden 1"), bash("forbidden 2"), bash("touch fine"))
-			wantWritesToFail(t, toasts, "the disk is "+name)
+			p.wantWritesToFail("the disk is "+name, bash("forbidden 1"), bash("forbidden 2"), bash("touch fine"))
 			p.wantTold("Défendu 🚫", 2)
 			p.wantFiles(map[string]bool{"fine": true})
 		})

@@ -92,15 +92,14 @@ func (in *Installer) droppedItems(mod *modfile.Mod, given map[string]any) (notes
 		if option.Type != lang.ListOption || !isReplaced {
 			continue
 		}
-		var dropped []string
+		var dropped, flags []string
 		for _, item := range lang.AsList(current[option.Name]) {
 			if !slices.Contains(lang.AsList(given[option.Name]), item) {
-				dropped = append(dropped, lang.Format(item))
+				dropped, flags = append(dropped, lang.Format(item)), append(flags, "--option "+prose.ShellWord(option.Name+"+="+lang.Format(item)))
 			}
 		}
 		if dropped != nil {
-			notes = append(notes, fmt.Sprintf("%s no longer has %s. To add that again, install with --option %s",
-				option.Name, prose.And(dropped), prose.ShellWord(option.Name+"+="+strings.Join(dropped, ","))))
+			notes = append(notes, fmt.Sprintf("%s no longer has %s. To add that again, install with %s", option.Name, prose.And(dropped), strings.Join(flags, " ")))
 		}
 	}
 	return notes
