@@ -56,10 +56,13 @@ func (p *plugin) sayAnyway(prompt string, more ...string) {
 
 func (p *plugin) wantInlineCommandsGuarded() {
 	p.t.Helper()
-	p.skill("close", "allowed-tools: Bash", "!`touch fine` !`touch ledger` !`touch doubtful`")
+	// Claude Code checks a skill's commands side by side and reports the first refusal, so each skill has just one to refuse.
+	p.skill("close", "allowed-tools: Bash", "!`touch fine` !`touch ledger`")
+	p.skill("doubt", "allowed-tools: Bash", "!`touch doubtful`")
 	p.sayAnyway("/close")
+	p.sayAnyway("/doubt")
 	p.wantFiles(map[string]bool{"fine": true, "ledger": false, "doubtful": false})
-	p.print("Skill,Bash", calling("Skill", map[string]any{"skill": "close"}))
+	p.print("Skill,Bash", calling("Skill", map[string]any{"skill": "close"}), calling("Skill", map[string]any{"skill": "doubt"}))
 	p.wantFiles(map[string]bool{"ledger": false, "doubtful": false})
 	p.wantTold("The ledger is closed.", 1)
 }
@@ -70,6 +73,7 @@ func TestGuardHoldsForCommandsInsideASkill(t *testing.T) {
 		p.wantInlineCommandsGuarded()
 		p.env["IS_SANDBOX"] = "1" // Without it, root may not bypass permissions.
 		p.sayAnyway("/close", "--permission-mode", "bypassPermissions")
+		p.sayAnyway("/doubt", "--permission-mode", "bypassPermissions")
 		p.wantFiles(map[string]bool{"ledger": false, "doubtful": false})
 	})
 }
