@@ -214,13 +214,13 @@ func (p Place) Connect(program string) (changed bool, err error) {
 func (p Place) Uninstall(name string) (othersLeft bool, err error) {
 	s, settingsErr := p.readLink()
 	if settingsErr != nil {
-		if mods := p.List(); len(mods) == 1 && mods[0].Name == name {
+		if mods := p.Mods().List(); len(mods) == 1 && mods[0].Name == name {
 			return false, settingsErr
 		}
 	}
 	// A hook that has been left without mods is taken out all the same.
 	othersLeft, err = p.Mods().Uninstall(name)
-	if err = cmp.Or(err, p.noteGuards()); len(p.List()) > 0 || settingsErr != nil {
+	if err = cmp.Or(err, p.noteGuards()); len(p.Mods().List()) > 0 || settingsErr != nil {
 		return othersLeft, err
 	}
 	if err := s.disconnect(); err != nil {

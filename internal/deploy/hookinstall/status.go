@@ -23,7 +23,7 @@ func (p Place) WhyOff(ctx context.Context) (details, cure string) {
 }
 
 func (p Place) whyUnconnected(ctx context.Context, connection Connection) (details, cure string) {
-	mods := p.List()
+	mods := p.Mods().List()
 	cure = fmt.Sprintf("Install a mod with modctl install --host %s, or take modctl's command hooks out of %s.", p.Client.Name, p.SettingsPath())
 	if len(mods) > 0 {
 		cure = "Run " + mods[0].Reinstall()

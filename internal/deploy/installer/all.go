@@ -68,7 +68,7 @@ func (in *Installer) installFor(ctx context.Context, client *agent.Client, mods 
 // takesPlugins is false for a Claude Code that has mods as command hooks, as plugins may not be allowed there.
 func (in *Installer) takesPlugins(client *agent.Client) bool {
 	place, err := in.hookPlace(client)
-	return client == claude.Client && (err != nil || len(place.List()) == 0)
+	return client == claude.Client && (err != nil || len(place.Mods().List()) == 0)
 }
 
 // confirmOnce takes the reply that was given when it was asked about the same matter for another client.

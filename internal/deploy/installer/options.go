@@ -93,8 +93,9 @@ func (in *Installer) droppedItems(mod *modfile.Mod, given map[string]any) (notes
 			continue
 		}
 		var dropped, flags []string
+		kept := lang.AsList(given[option.Name])
 		for _, item := range lang.AsList(current[option.Name]) {
-			if !slices.Contains(lang.AsList(given[option.Name]), item) {
+			if !slices.Contains(kept, item) {
 				dropped, flags = append(dropped, lang.Format(item)), append(flags, "--option "+prose.ShellWord(option.Name+"+="+lang.Format(item)))
 			}
 		}

@@ -62,10 +62,10 @@ func CheckOptionNames(mods []*Mod, assignments []string) error {
 // Assign gives the new value of each of the mod's options that the assignments name. Repeats of NAME=VALUE make a list.
 // An assignment that adds or removes items starts from the current settings, or else from the default.
 func (m *Mod) Assign(assignments []string, current map[string]any) (map[string]any, error) {
-	settings, repeats := map[string]any{}, map[string][]string{}
+	options, settings, repeats := m.Options(), map[string]any{}, map[string][]string{}
 	for _, text := range assignments {
 		a := parseAssignment(text)
-		option, isOwn := findOption(m.Options(), a.name)
+		option, isOwn := findOption(options, a.name)
 		switch isList := option.Type == lang.ListOption; {
 		case !isOwn:
 		case a.operator == "=":
@@ -95,10 +95,10 @@ func editList(option lang.Option, setting any, a assignment) ([]any, error) {
 	if setting == nil && !option.Extends {
 		setting = option.Default
 	}
-	items := slices.Clone(lang.AsList(setting))
+	items, defaults := slices.Clone(lang.AsList(setting)), lang.AsList(option.Default)
 	for _, item := range lang.AsList(a.value) {
 		isOwn, negated := slices.Contains(items, item), any("!"+lang.Format(item))
-		isDefault := option.Extends && slices.Contains(lang.AsList(option.Default), item)
+		isDefault := option.Extends && slices.Contains(defaults, item)
 		items = slices.DeleteFunc(items, func(old any) bool { return old == item || isDefault && old == negated })
 		switch {
 		case a.operator == "+=":

@@ -89,7 +89,7 @@ func (r *run) Reach() filter.Reach {
 
 // DeletesLink implements eval.Host. It holds only once the event's files have been worked out, as for e.deletes.
 func (f *frame) DeletesLink(path string) bool {
-	return f.touched != nil && f.onlyUnlinked[path]
+	return f.onlyUnlinked[path]
 }
 
 // Hosts lists those that a call reaches.
